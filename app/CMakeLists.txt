@@ -1,0 +1,6 @@
+if(NOT MPILENS_ENGINE_ONLY)
+    add_subdirectory(commands)
+    add_executable(mpilens main.cpp)
+    target_link_libraries(mpilens PRIVATE mpilens_commands)
+    install(TARGETS mpilens)
+endif()

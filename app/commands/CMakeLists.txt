@@ -1,0 +1,1 @@
+mpilens_library(commands mpilens_formats nlohmann_json::nlohmann_json)

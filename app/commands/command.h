@@ -1,0 +1,24 @@
+// The subcommands of mpilens. Each lives in a file of its name.
+#pragma once
+
+#include "core/result/arguments.h"
+
+#include <functional>
+
+namespace mpilens
+{
+
+enum ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
+
+struct Command {
+    std::string name;
+    std::string summary;
+    /// Takes the words after the name. Failures are thrown as InputError or RunError.
+    std::function<int(std::span<const std::string>)> run;
+};
+
+/// A command with fixed options. It answers --help itself, and `action` finds the defaults filled in.
+Command makeCommand(const std::string& name, const std::string& summary, const std::string& operands,
+                    const std::vector<Option>& options, const std::function<int(const Arguments&)>& action);
+
+} // namespace mpilens

@@ -1,0 +1,15 @@
+// The files that a subcommand reads, and the options that say how.
+#pragma once
+
+#include "core/result/run.h"
+
+namespace mpilens
+{
+
+/// `options` followed by the options of every subcommand that reads results.
+std::vector<Option> withInputOptions(std::vector<Option> options);
+
+/// Opens each path, keeps the series that --series selects, and prints the readers' warnings on standard error.
+std::vector<Run> openInputs(std::span<const std::string> paths, const Settings& settings);
+
+} // namespace mpilens

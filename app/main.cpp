@@ -1,0 +1,76 @@
+// mpilens: runs a subcommand, or opens the window.
+#include "app/commands/command.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <cstring>
+
+using namespace mpilens;
+
+namespace
+{
+
+std::vector<Command> commands()
+{
+    return {
+        // Measuring
+
+        // Analysing
+
+        // Converting
+    };
+}
+
+void printHelp()
+{
+    std::vector<std::vector<std::string>> rows;
+    for (const Command& command : commands())
+        rows.push_back({command.name, command.summary});
+    fmt::print("usage: mpilens [FILE...]      open the window\n"
+               "       mpilens COMMAND ...    work in the terminal; needs no display\n"
+               "       mpilens --version\n\n"
+               "Measures, plots, models and explains MPI performance.\n\n{}\n"
+               "'mpilens COMMAND --help' lists a command's options.\n"
+               "Exit status: 0 done, 1 the run or check failed, 2 bad usage or input.\n",
+               alignedTable(rows, 2));
+}
+
+int dispatch(std::span<const std::string> words)
+{
+    const std::string first = words.empty() ? "" : words.front();
+    if (first == "--help" || first == "-h" || first == "help") {
+        printHelp();
+        return Done;
+    }
+    if (first == "--version") {
+        fmt::print("mpilens {}\n", MPILENS_VERSION);
+        return Done;
+    }
+    for (const Command& command : commands())
+        if (command.name == first)
+            return command.run(words.subspan(1));
+    throw InputError("'{}' is not a command. See 'mpilens --help'.", first);
+}
+
+int complain(const std::exception& error, int status) noexcept
+{
+    std::fprintf(stderr, "mpilens: %s\n", printable(error.what()).c_str());
+    return status;
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+{
+    try {
+        const int status = dispatch(std::vector<std::string>(argv + 1, argv + argc));
+        if (std::fflush(stdout) != 0)
+            throw RunError("cannot write to standard output: {}.", std::strerror(errno));
+        return status;
+    } catch (const InputError& error) {
+        return complain(error, BadInput);
+    } catch (const std::exception& error) {
+        return complain(error, Failed);
+    }
+}

@@ -1,0 +1,1 @@
+mpilens_library(analysis mpilens_result Boost::boost)

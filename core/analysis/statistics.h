@@ -1,0 +1,25 @@
+// Order statistics and moments of a list of numbers. No function here takes an empty list.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace mpilens
+{
+
+struct Interval {
+    double low = 0;
+    double high = 0;
+};
+
+double mean(std::span<const double> values);
+double median(std::vector<double> values);
+
+/// Linear interpolation between the two nearest of the `sorted` values; `share` runs from 0 to 1.
+double quantile(std::span<const double> sorted, double share);
+
+/// The distribution-free 95% interval of the median. Fewer than six values have none.
+std::optional<Interval> medianInterval(std::span<const double> sorted);
+
+} // namespace mpilens

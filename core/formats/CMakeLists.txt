@@ -1,0 +1,1 @@
+mpilens_library(formats mpilens_analysis)

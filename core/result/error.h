@@ -1,0 +1,29 @@
+// The two ways a command fails. A message names what was wrong and what to do about it.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+namespace mpilens
+{
+
+/// Bad usage or input: exit status 2.
+struct InputError : std::runtime_error {
+    template <typename... Args>
+    explicit InputError(fmt::format_string<Args...> format, Args&&... args)
+        : std::runtime_error(fmt::format(format, std::forward<Args>(args)...))
+    {
+    }
+};
+
+/// A run or a write that was asked for properly, and failed: exit status 1.
+struct RunError : std::runtime_error {
+    template <typename... Args>
+    explicit RunError(fmt::format_string<Args...> format, Args&&... args)
+        : std::runtime_error(fmt::format(format, std::forward<Args>(args)...))
+    {
+    }
+};
+
+} // namespace mpilens

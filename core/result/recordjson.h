@@ -1,0 +1,20 @@
+// The JSON form of the structures that records hold, shared by the writer and the reader.
+#pragma once
+
+#include "core/result/run.h"
+
+#include <nlohmann/json.hpp>
+
+namespace mpilens
+{
+
+/// Ordered, because the key "mpilens" must come first.
+using RecordJson = nlohmann::ordered_json;
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Ending, {{Ending::Unknown, "unknown"},
+                                      {Ending::Complete, "complete"},
+                                      {Ending::Stopped, "stopped"},
+                                      {Ending::Failed, "failed"},
+                                      {Ending::Corrupt, "corrupt"}})
+
+} // namespace mpilens

@@ -1,0 +1,256 @@
+#include "core/result/error.h"
+#include "core/result/recordjson.h"
+#include "core/result/records.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+using Strings = std::vector<std::string>;
+using Dictionary = std::map<std::string, std::string>;
+
+constexpr std::size_t maxDamageWarnings = 20;
+
+void requireSound(bool condition)
+{
+    if (!condition)
+        throw std::out_of_range("a value in the record is impossible");
+}
+
+/// The member `key`, or nothing to iterate over if there is none. Unlike value(), it copies nothing.
+const RecordJson& member(const RecordJson& json, const char* key)
+{
+    static const RecordJson none = RecordJson::object();
+    return json.contains(key) ? json.at(key) : none;
+}
+
+Settings settingsFrom(const RecordJson& json)
+{
+    return {json.get<std::map<std::string, Strings>>()};
+}
+
+Environment environmentFrom(const RecordJson& json)
+{
+    Environment environment{.started = json.value("started", ""),
+                            .engine = json.value("engine", ""),
+                            .mpi = json.value("mpi", ""),
+                            .processor = json.value("processor", ""),
+                            .kernel = json.value("kernel", ""),
+                            .transports = json.value("transports", Strings()),
+                            .fabrics = json.value("fabrics", Strings()),
+                            .variables = json.value("variables", Dictionary()),
+                            .clockResolutionSeconds = json.value("clock_resolution_s", 0.0),
+                            .clockOverheadSeconds = json.value("clock_overhead_s", 0.0)};
+    std::map<std::string, int> hostByName;
+    for (const auto& host : member(json, "hosts")) {
+        hostByName[host.at("name")] = static_cast<int>(environment.hosts.size());
+        environment.hosts.push_back({host.at("name"), host.value("cpus", 0), host.value("cores", 0)});
+    }
+    for (const auto& rank : member(json, "ranks"))
+        environment.ranks.push_back({hostByName.at(rank.at("host")), parseCpuList(rank.value("cpus", "")),
+                                     parseCpuList(rank.value("cores", ""))});
+    for (const auto& cache : member(json, "caches"))
+        environment.caches.push_back({cache.at("level"), cache.at("bytes")});
+    return environment;
+}
+
+/// Where a record begins, after any tag or time stamp that a launcher put before it.
+std::size_t recordStart(std::string_view text)
+{
+    return text.find(recordPrefix);
+}
+
+} // namespace
+
+struct RecordReader::Record {
+    RecordJson json;
+};
+
+RecordReader::RecordReader(std::string source) : m_run{.source = std::move(source), .tool = "mpilens"} {}
+
+LineKind RecordReader::read(std::string_view line)
+{
+    ++m_line;
+    const auto start = recordStart(line);
+    if (start == std::string_view::npos) {
+        if (!trimmed(line).empty())
+            m_run.log.emplace_back(line.substr(0, line.find_last_not_of('\r') + 1));
+        return LineKind::Chatter;
+    }
+    try {
+        return apply({RecordJson::parse(line.substr(start))});
+    } catch (const RecordJson::exception&) { // NOLINT(bugprone-empty-catch): reported below
+    } catch (const std::out_of_range&) {     // NOLINT(bugprone-empty-catch): reported below
+    }
+    if (m_run.warnings.size() < maxDamageWarnings)
+        m_run.warnings.push_back(fmt::format("line {}: a record is cut off or damaged, and was skipped", m_line));
+    else if (m_run.warnings.size() == maxDamageWarnings)
+        m_run.warnings.push_back(fmt::format("line {}: this and further damaged records were skipped", m_line));
+    return LineKind::Damaged;
+}
+
+LineKind RecordReader::apply(const Record& record)
+{
+    const RecordJson& json = record.json;
+    const std::string kind = json.at("mpilens");
+    if (kind == "start") {
+        startLaunch(record);
+        return LineKind::Start;
+    }
+    if (kind == "progress") {
+        m_progress = {json.at("fraction"), json.at("phase")};
+        return LineKind::Progress;
+    }
+    if (kind == "end") {
+        const std::string message = json.value("message", "");
+        const Ending ending = json.at("status");
+        if (m_run.launches.empty()) {
+            m_refusal = message;
+            return LineKind::End;
+        }
+        // A second end record belongs to a launch that never started.
+        if (m_run.launches.back().ending != Ending::Unknown)
+            m_run.launches.emplace_back();
+        m_run.launches.back().ending = ending;
+        m_run.launches.back().message = message;
+        return LineKind::End;
+    }
+    if (kind == "log") {
+        m_run.log.push_back(json.at("text"));
+    } else if (kind == "series") {
+        declareSeries(record);
+    } else if (kind == "samples") {
+        addSamples(record);
+    } else if (kind == "step") {
+        const Step step{json.at("below"), json.at("above"), json.at("ratio"), json.value("rendezvous", false)};
+        requireSound(step.below >= 0 && step.above > step.below && step.ratio > 0);
+        auto& steps = seriesOf(record).steps;
+        const auto place = std::ranges::lower_bound(steps, step.below, {}, &Step::below);
+        if (place == steps.end() || place->below != step.below)
+            steps.insert(place, step);
+    } else if (kind == "stop") {
+        auto& points = seriesOf(record).points;
+        for (const Bytes bytes : json.at("bytes").get<std::vector<Bytes>>()) {
+            const auto point = std::ranges::lower_bound(points, bytes, {}, &Point::bytes);
+            if (point != points.end() && point->bytes == bytes)
+                point->notes["stop"] = json.at("reason");
+        }
+    }
+    return LineKind::Data;
+}
+
+void RecordReader::startLaunch(const Record& record)
+{
+    const RecordJson& json = record.json;
+    m_seriesById.clear();
+    if (const int version = json.at("version"); version > formatVersion)
+        throw InputError("{}: this is format version {}, and mpilens {} reads up to version {}. Open it with a "
+                         "newer mpilens.",
+                         m_run.source, version, MPILENS_VERSION, formatVersion);
+    const RecordJson& context = member(json, "run");
+    Launch launch{.benchmark = json.at("benchmark"),
+                  .options = settingsFrom(member(json, "options")),
+                  .launcher = settingsFrom(member(context, "launcher")),
+                  .command = json.value("command", ""),
+                  .environment = environmentFrom(member(json, "environment"))};
+    m_label = context.value("label", "");
+    m_mca = context.value("mca", "");
+    m_run.command = context.value("command", m_run.command);
+    m_run.plannedLaunches = context.value("launches", m_run.plannedLaunches);
+    m_run.launches.push_back(std::move(launch));
+    m_progress = {};
+}
+
+void RecordReader::declareSeries(const Record& record)
+{
+    const RecordJson& json = record.json;
+    const int id = json.at("id");
+    Series series{.name = json.at("name"),
+                  .benchmark = json.at("benchmark"),
+                  .ranks = json.at("ranks"),
+                  .settings = json.value("settings", Dictionary()),
+                  .meaning = {json.value("span", ""), "samples", json.value("clock", "")},
+                  .transfers = json.value("transfers", 1.0),
+                  .sized = json.value("sized", true)};
+    requireSound(!m_run.launches.empty() && series.transfers >= 0);
+    if (!m_label.empty())
+        series.name += ", " + m_label;
+    if (!m_mca.empty())
+        series.settings["mca"] = m_mca;
+
+    // A repeated launch adds to its series. A job log can also hold launches that share a name and nothing else.
+    const Launch& launch = m_run.launches.back();
+    const auto repeats = [&](const Series& other) {
+        if (other.ranks != series.ranks || other.settings != series.settings)
+            return false;
+        if (!m_run.command.empty() || other.points.empty())
+            return true;
+        const Launch& earlier = m_run.launches[other.points.front().samples.front().launch];
+        const auto sameHosts = earlier.environment.hosts.size() == launch.environment.hosts.size();
+        return sameHosts && earlier.environment.variables == launch.environment.variables &&
+               earlier.environment.mpi == launch.environment.mpi;
+    };
+    const std::string name = series.name;
+    for (int copy = 2;; ++copy) {
+        const auto found = std::ranges::find(m_run.series, series.name, &Series::name);
+        m_seriesById[id] = found - m_run.series.begin();
+        if (found == m_run.series.end())
+            break;
+        if (repeats(*found))
+            return;
+        series.name = fmt::format("{} ({})", name, copy);
+    }
+    m_run.series.push_back(std::move(series));
+}
+
+void RecordReader::addSamples(const Record& record)
+{
+    const RecordJson& json = record.json;
+    Series& series = seriesOf(record);
+    const int round = json.at("round");
+    const std::vector<Bytes> sizes = json.at("bytes");
+    const std::vector<double> seconds = json.at("seconds");
+    const std::map<std::string, std::vector<double>> columns = member(json, "columns");
+    requireSound(seconds.size() == sizes.size() && std::ranges::none_of(sizes, [](Bytes n) { return n < 0; }) &&
+                 std::ranges::none_of(seconds, [](double t) { return t < 0; }));
+    for (const auto& column : columns)
+        requireSound(column.second.size() == sizes.size());
+
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+        Point& point = series.at(sizes[i]);
+        point.samples.push_back({seconds[i], static_cast<int>(m_run.launches.size()) - 1, round});
+        for (const auto& [name, values] : columns)
+            point.columns[name].push_back(values[i]);
+    }
+}
+
+Series& RecordReader::seriesOf(const Record& record)
+{
+    return m_run.series[m_seriesById.at(record.json.at("series"))];
+}
+
+bool holdsRecords(std::string_view text)
+{
+    return recordStart(text) != std::string_view::npos;
+}
+
+Run readRecords(std::string_view text, const std::string& source)
+{
+    RecordReader reader(source);
+    while (!text.empty()) {
+        const auto end = std::min(text.find('\n'), text.size());
+        reader.read(text.substr(0, end));
+        text.remove_prefix(std::min(end + 1, text.size()));
+    }
+    if (!reader.refusal().empty() && reader.run().launches.empty())
+        throw InputError("{}: the run never started: {}", source, reader.refusal());
+    if (reader.run().launches.empty())
+        throw InputError("{}: too short: it ends before its first record does, so nothing was measured.", source);
+    return reader.take();
+}
+
+} // namespace mpilens

@@ -1,0 +1,155 @@
+#include "core/result/recordjson.h"
+#include "core/result/records.h"
+
+#include <fmt/format.h>
+
+namespace mpilens::record
+{
+namespace
+{
+
+std::string line(const RecordJson& json)
+{
+    return json.dump(-1, ' ', false, RecordJson::error_handler_t::replace) + '\n';
+}
+
+RecordJson environmentJson(const Environment& environment)
+{
+    auto hosts = RecordJson::array();
+    for (const Host& host : environment.hosts)
+        hosts.push_back({{"name", host.name}, {"cpus", host.cpus}, {"cores", host.cores}});
+    auto ranks = RecordJson::array();
+    for (const Placement& rank : environment.ranks)
+        ranks.push_back({{"host", environment.hosts[rank.host].name},
+                         {"cpus", formatCpuList(rank.cpus)},
+                         {"cores", formatCpuList(rank.cores)}});
+    auto caches = RecordJson::array();
+    for (const Cache& cache : environment.caches)
+        caches.push_back({{"level", cache.level}, {"bytes", cache.bytes}});
+    return {{"started", environment.started},
+            {"engine", environment.engine},
+            {"mpi", environment.mpi},
+            {"processor", environment.processor},
+            {"kernel", environment.kernel},
+            {"hosts", hosts},
+            {"ranks", ranks},
+            {"caches", caches},
+            {"transports", environment.transports},
+            {"fabrics", environment.fabrics},
+            {"variables", environment.variables},
+            {"clock_resolution_s", environment.clockResolutionSeconds},
+            {"clock_overhead_s", environment.clockOverheadSeconds}};
+}
+
+/// Six digits are far finer than any timing repeats, and halve the file.
+std::string numbers(std::span<const Measured> measured, const auto& field)
+{
+    std::vector<double> values;
+    for (const Measured& one : measured)
+        values.push_back(field(one));
+    return fmt::format("[{:.6g}]", fmt::join(values, ","));
+}
+
+} // namespace
+
+std::string start(const Launch& launch)
+{
+    return line({{"mpilens", "start"},
+                 {"version", formatVersion},
+                 {"benchmark", launch.benchmark},
+                 {"options", launch.options.values},
+                 {"command", launch.command},
+                 {"environment", environmentJson(launch.environment)}});
+}
+
+std::string withContext(std::string_view startLine, const LaunchContext& context)
+{
+    auto json = RecordJson::parse(startLine);
+    json["command"] = context.launchCommand;
+    json["run"] = {{"command", context.runCommand},
+                   {"launcher", context.launcher.values},
+                   {"launches", context.plannedLaunches},
+                   {"label", context.label},
+                   {"mca", context.mca}};
+    return line(json);
+}
+
+std::string series(int id, const Series& series)
+{
+    return line({{"mpilens", "series"},
+                 {"id", id},
+                 {"name", series.name},
+                 {"benchmark", series.benchmark},
+                 {"ranks", series.ranks},
+                 {"settings", series.settings},
+                 {"span", series.meaning.span},
+                 {"clock", series.meaning.ranks},
+                 {"transfers", series.transfers},
+                 {"sized", series.sized}});
+}
+
+std::string samples(int series, int round, std::span<const Measured> measured)
+{
+    constexpr std::size_t samplesPerLine = 40;
+    std::string lines;
+    for (std::size_t first = 0; first < measured.size(); first += samplesPerLine) {
+        const auto part = measured.subspan(first, std::min(samplesPerLine, measured.size() - first));
+        std::vector<Bytes> sizes;
+        std::vector<int> repetitions;
+        for (const Measured& one : part) {
+            sizes.push_back(one.bytes);
+            repetitions.push_back(one.repetitions);
+        }
+        std::vector<std::string> columns;
+        for (const auto& column : part.front().columns)
+            columns.push_back(fmt::format(R"("{}":{})", column.first, numbers(part, [&](const Measured& one) {
+                                              return one.columns.at(column.first);
+                                          })));
+        lines += fmt::format(R"({}"samples","series":{},"round":{},"bytes":[{}],"repetitions":[{}],"seconds":{})",
+                             recordPrefix, series, round, fmt::join(sizes, ","), fmt::join(repetitions, ","),
+                             numbers(part, [](const Measured& one) { return one.seconds; }));
+        lines += columns.empty() ? "}\n" : fmt::format(",\"columns\":{{{}}}}}\n", fmt::join(columns, ","));
+    }
+    return lines;
+}
+
+std::string step(int series, const Step& step)
+{
+    return line({{"mpilens", "step"},
+                 {"series", series},
+                 {"below", step.below},
+                 {"above", step.above},
+                 {"ratio", step.ratio},
+                 {"rendezvous", step.rendezvous}});
+}
+
+std::string stop(int series, std::string_view reason, std::span<const Bytes> sizes)
+{
+    constexpr std::size_t sizesPerLine = 200;
+    std::string lines;
+    for (std::size_t first = 0; first < sizes.size(); first += sizesPerLine) {
+        const auto part = sizes.subspan(first, std::min(sizesPerLine, sizes.size() - first));
+        lines += line({{"mpilens", "stop"},
+                       {"series", series},
+                       {"reason", reason},
+                       {"bytes", std::vector(part.begin(), part.end())}});
+    }
+    return lines;
+}
+
+std::string progress(const Progress& progress)
+{
+    return line({{"mpilens", "progress"}, {"fraction", progress.fraction}, {"phase", progress.phase}});
+}
+
+std::string log(std::string_view text)
+{
+    return line({{"mpilens", "log"}, {"text", text}});
+}
+
+std::string end(Ending ending, std::string_view message)
+{
+    return line({{"mpilens", "end"}, {"status", ending}, {"message", message}});
+}
+
+} // namespace mpilens::record

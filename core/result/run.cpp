@@ -1,0 +1,48 @@
+#include "core/result/run.h"
+
+#include "core/result/text.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+
+Point& Series::at(Bytes bytes)
+{
+    const auto place = std::ranges::lower_bound(points, bytes, {}, &Point::bytes);
+    return place != points.end() && place->bytes == bytes ? *place : *points.insert(place, {.bytes = bytes});
+}
+
+Ending Run::ending() const
+{
+    for (const Launch& launch : launches)
+        if (launch.ending != Ending::Complete)
+            return launch.ending;
+    return std::ssize(launches) < plannedLaunches ? Ending::Unknown : Ending::Complete;
+}
+
+std::string describe(const Meaning& meaning)
+{
+    std::vector<std::string> parts = {meaning.span, meaning.statistic == "samples" ? "" : meaning.statistic,
+                                      meaning.ranks.ends_with(" rank") ? "on the " + meaning.ranks : meaning.ranks};
+    std::erase(parts, "");
+    return parts.empty() ? "not stated" : joined(parts, ", ");
+}
+
+std::string describe(Ending ending)
+{
+    switch (ending) {
+    case Ending::Complete:
+        return "complete";
+    case Ending::Stopped:
+        return "incomplete (stopped)";
+    case Ending::Failed:
+        return "incomplete (failed)";
+    case Ending::Corrupt:
+        return "incomplete (data corrupt)";
+    default:
+        return "incomplete";
+    }
+}
+
+} // namespace mpilens

@@ -1,0 +1,110 @@
+// What was measured. A live run, a saved run and another tool's file are all a Run. Units: seconds and bytes.
+#pragma once
+
+#include "core/result/environment.h"
+#include "core/result/option.h"
+
+#include <optional>
+
+namespace mpilens
+{
+
+/// One timed batch, as the time of one operation.
+struct Sample {
+    double seconds = 0;
+    int launch = 0; ///< Index into Run::launches; 0 where the source has none.
+    int round = -1; ///< Samples of one launch and round were taken moments apart. -1 where that is not known.
+};
+
+/// Figures that another tool worked out itself, converted to seconds and bytes but otherwise as printed.
+struct Printed {
+    std::optional<double> time; ///< The tool's headline time; Meaning::statistic says which it is.
+    std::optional<double> minimum;
+    std::optional<double> mean;
+    std::optional<double> maximum;
+    std::optional<double> bandwidth;
+};
+
+struct Point {
+    Bytes bytes = 0;
+    std::vector<Sample> samples;
+    Printed printed;
+    /// Further figures, by a name that ends in the unit (_s, _Bps): one for each sample, or a single one.
+    std::map<std::string, std::vector<double>> columns;
+    /// Further text, such as "stop", the reason why sampling ended.
+    std::map<std::string, std::string> notes;
+};
+
+/// A jump in time between two adjacent sizes, confirmed by the engine.
+struct Step {
+    Bytes below = 0;
+    Bytes above = 0;
+    double ratio = 1;        ///< Time above over time below, from paired timings.
+    bool rendezvous = false; ///< A send starts to wait for a late receiver here.
+};
+
+/// What a series' time is the time of. Series that differ in this are not directly comparable.
+struct Meaning {
+    std::string span;      ///< "one way", "round trip", "per message", "per exchange", "per call"; empty if unknown.
+    std::string statistic; ///< "samples" when raw samples are kept, else "mean", "minimum"; empty if unknown.
+    std::string ranks;     ///< Whose clock: "first rank", "slowest rank", "mean over ranks"; empty if unknown.
+
+    bool operator==(const Meaning&) const = default;
+};
+
+/// One curve.
+struct Series {
+    std::string name;      ///< Unique within its run.
+    std::string benchmark; ///< The catalogue's name wherever one fits, also for another tool's series.
+    int ranks = 0;         ///< How many took part; 0 if unknown.
+    std::map<std::string, std::string> settings; ///< What sets this curve apart: "mode", "algorithm", "mca"...
+    Meaning meaning;
+    /// Bandwidth is transfers × bytes / time, and message rate transfers / time. 0 where neither means anything.
+    double transfers = 1;
+    bool sized = true;         ///< False for a barrier, whose one point has no size.
+    std::vector<Point> points; ///< By rising size.
+    std::vector<Step> steps;   ///< By rising size.
+
+    /// The point of this size, which is inserted if there is none.
+    Point& at(Bytes bytes);
+};
+
+enum class Ending {
+    Unknown, ///< No end record: still running, killed, or cut off.
+    Complete,
+    Stopped,
+    Failed,
+    Corrupt, ///< A payload arrived changed.
+};
+
+/// One start of the engine.
+struct Launch {
+    std::string benchmark;
+    Settings options;    ///< The engine's options, defaults included.
+    Settings launcher;   ///< The launch options; empty when the engine was started by hand.
+    std::string command; ///< What started it.
+    Environment environment;
+    Ending ending = Ending::Unknown;
+    std::string message; ///< Why it ended early.
+};
+
+struct Run {
+    std::string source;  ///< The path it was read from or is written to.
+    std::string tool;    ///< "mpilens", "OSU 7.4"...
+    std::string command; ///< The mpilens command that repeats it, if known.
+    std::vector<Series> series;
+    std::vector<Launch> launches; ///< Empty for another tool's file.
+    int plannedLaunches = 0;
+    std::vector<std::string> log;      ///< Lines that were not results: launcher chatter.
+    std::vector<std::string> warnings; ///< What the reader skipped or guessed, with line numbers.
+
+    /// Complete only if every planned launch was; otherwise the first other ending.
+    Ending ending() const;
+};
+
+/// "one way, on the first rank's clock".
+std::string describe(const Meaning& meaning);
+/// "complete", "incomplete", "incomplete (stopped)"...
+std::string describe(Ending ending);
+
+} // namespace mpilens

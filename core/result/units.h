@@ -1,0 +1,36 @@
+// Sizes, times and rates as people read and type them. Inside the program everything is seconds and bytes.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace mpilens
+{
+
+using Bytes = std::int64_t;
+
+constexpr Bytes kibibyte = 1024;
+constexpr Bytes mebibyte = 1024 * kibibyte;
+constexpr Bytes gibibyte = 1024 * mebibyte;
+
+/// Exact: "4 KiB", "1.5 MiB", "4041 B".
+std::string formatBytes(Bytes bytes);
+/// To three digits, for a size that is an estimate: "37.6 KiB".
+std::string formatRoughBytes(double bytes);
+/// "0.420 µs", "1.25 ms".
+std::string formatSeconds(double seconds);
+/// "9.60 GB/s", in powers of ten.
+std::string formatBandwidth(double bytesPerSecond);
+/// "6.70 M/s".
+std::string formatRate(double perSecond);
+/// Three significant digits, without an exponent where that is practical.
+std::string formatDigits(double value);
+
+/// "4096", "4K", "4 KiB", "1.5MB". Suffixes are binary in any spelling. Nothing for a negative or fractional size.
+std::optional<Bytes> parseBytes(std::string_view text);
+/// "0.5", "50us", "2 ms", "5min". A bare number is seconds.
+std::optional<double> parseSeconds(std::string_view text);
+
+} // namespace mpilens

@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(support)
+
+# Makes the current folder the program test_<name>. Property tests are seeded, so a failure repeats.
+function(mpilens_test name)
+    add_executable(test_${name})
+    mpilens_sources(test_${name})
+    target_link_libraries(test_${name} PRIVATE mpilens_testsupport GTest::gtest_main ${ARGN})
+    target_precompile_headers(test_${name} PRIVATE <gmock/gmock.h> <rapidcheck.h>)
+    target_compile_options(test_${name} PRIVATE -O0) # Tests compile three times as fast, and run the optimised code.
+    set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                         PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+endfunction()
+
+# Every other folder here is a test program, or holds the benchmarks.
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+list(TRANSFORM folders REPLACE /CMakeLists.txt "")
+list(REMOVE_ITEM folders support)
+foreach(folder ${folders})
+    add_subdirectory(${folder})
+endforeach()

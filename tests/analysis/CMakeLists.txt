@@ -1,0 +1,1 @@
+mpilens_test(analysis mpilens_analysis)
