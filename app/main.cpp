@@ -1,5 +1,6 @@
 // mpilens: runs a subcommand, or opens the window.
 #include "app/commands/command.h"
+#include "app/commands/export.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
 
@@ -19,6 +20,7 @@ std::vector<Command> commands()
         // Analysing
 
         // Converting
+        exportCommand(),
     };
 }
 

@@ -1,1 +1,2 @@
 mpilens_library(formats mpilens_analysis)
+target_link_libraries(mpilens_formats PRIVATE nlohmann_json::nlohmann_json)

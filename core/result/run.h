@@ -95,6 +95,7 @@ struct Run {
     std::vector<Series> series;
     std::vector<Launch> launches; ///< Empty for another tool's file.
     int plannedLaunches = 0;
+    long dataRows = 0;                 ///< How many rows of another tool's file held a measurement.
     std::vector<std::string> log;      ///< Lines that were not results: launcher chatter.
     std::vector<std::string> warnings; ///< What the reader skipped or guessed, with line numbers.
 

@@ -1,0 +1,58 @@
+#include "app/commands/export.h"
+
+#include "app/commands/inputs.h"
+#include "core/formats/export.h"
+#include "core/formats/writefile.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <unistd.h>
+
+#include <cstring>
+#include <filesystem>
+
+namespace mpilens
+{
+namespace
+{
+
+int exportFiles(const Arguments& arguments)
+{
+    const Settings& given = arguments.given;
+    const std::string output = given.text("output");
+    std::error_code ignored;
+    for (const auto& path : arguments.operands)
+        if (std::filesystem::equivalent(path, output, ignored))
+            throw InputError("{} is one of the files being exported. Give --output another name.", output);
+
+    const auto format = given.has("format") ? exportFormatNamed(given.text("format")) : exportFormatFor(output);
+    std::string text = exportText(openInputs(arguments.operands, given), format);
+    if (!output.empty() && output != "-") {
+        writeFile(output, text);
+        return Done;
+    }
+    if (::isatty(STDOUT_FILENO))
+        text = printable(text);
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
+        throw RunError("cannot write to standard output: {}.", std::strerror(errno));
+    return Done;
+}
+
+} // namespace
+
+Command exportCommand()
+{
+    return makeCommand("export", "Write results as CSV, JSON, or in OSU's or mpptest's layout.", "FILE",
+                       withInputOptions({{.name = "format",
+                                          .type = OptionType::Choice,
+                                          .help = "csv has a row per size, samples a row per sample. By default the "
+                                                  "output's extension decides (.json, .osu, .gpl), else csv.",
+                                          .choices = exportFormatNames()},
+                                         {.name = "output",
+                                          .help = "Write to this file, not to standard output.",
+                                          .letter = 'o',
+                                          .placeholder = "FILE"}}),
+                       exportFiles);
+}
+
+} // namespace mpilens

@@ -1,0 +1,138 @@
+#include "core/formats/export.h"
+
+#include "core/formats/exporters.h"
+#include "core/formats/numbers.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace mpilens
+{
+namespace
+{
+
+using namespace formats;
+
+std::string identityLines(const Series& series)
+{
+    std::string text;
+    const auto add = [&](std::string_view key, std::string value) {
+        std::ranges::replace(value, '\n', ' ');
+        text += fmt::format("{}{}: {}\n", identityComment, key, printable(value));
+    };
+    add("series", series.name);
+    add("benchmark", series.benchmark);
+    add("ranks", std::to_string(series.ranks));
+    add("transfers", fmt::to_string(series.transfers));
+    add("meaning",
+        fmt::format("{}; {}; {}", series.meaning.span,
+                    series.meaning.statistic == "samples" ? "median" : series.meaning.statistic, series.meaning.ranks));
+    if (!series.sized)
+        add("sized", "no");
+    return text;
+}
+
+std::string shiftedOrDash(std::optional<double> value, int powerOfTen)
+{
+    return value ? shiftedText(*value, powerOfTen) : "-";
+}
+
+std::string osuTable(const Series& series, const Curve& curve)
+{
+    const bool streaming = series.benchmark.ends_with("stream");
+    const bool timed = std::ranges::any_of(curve.points, [](const Summary& point) { return point.time.has_value(); });
+    const bool rated =
+        streaming || std::ranges::any_of(series.points, [](const Point& p) { return p.printed.bandwidth.has_value(); });
+    const auto row = [&](const std::string& size, const std::string& time, const std::string& rate) {
+        const std::string timeCell = timed ? fmt::format("  {:>22}", time) : "";
+        const std::string rateCell = rated ? fmt::format("  {:>22}", rate) : "";
+        return fmt::format("{:<10}{}\n", size, streaming ? rateCell + timeCell : timeCell + rateCell);
+    };
+    std::string text =
+        fmt::format("# OSU MPI {} Test\n{}", streaming || !timed ? "Bandwidth" : "Latency", identityLines(series));
+    text += row(series.sized ? "# Size" : "#", "Latency (us)", "Bandwidth (MB/s)");
+    for (const Summary& point : curve.points)
+        text += row(series.sized ? std::to_string(point.bytes) : "", shiftedOrDash(point.time, 6),
+                    shiftedOrDash(point.bandwidth, -6));
+    return text;
+}
+
+std::string mpptestTable(const Series& series, const Curve& curve)
+{
+    std::string text = identityLines(series) + "#p0\tp1\tdist\tlen\tave time (us)\trate\n";
+    for (const Summary& point : curve.points)
+        text += fmt::format("0\t{0}\t{0}\t{1}\t{2}\t{3}\n", std::max(series.ranks - 1, 1), point.bytes,
+                            shiftedOrDash(point.time, 6), shiftedOrDash(point.bandwidth, 0));
+    return text;
+}
+
+std::string tablesText(std::span<const Run> runs, std::string (*table)(const Series&, const Curve&))
+{
+    std::vector<std::string> tables;
+    for (const Run& run : runs) {
+        const auto curves = summarise(run);
+        for (std::size_t i = 0; i < curves.size(); ++i)
+            tables.push_back(table(run.series[i], curves[i]));
+    }
+    // Two blank lines make each table an index of its own in gnuplot.
+    return joined(tables, "\n\n");
+}
+
+} // namespace
+
+formats::Statistics formats::statisticsOf(const Summary& summary)
+{
+    const auto& interval = summary.interval;
+    return {{{"samples", summary.samples > 0 ? std::optional<double>(summary.samples) : std::nullopt},
+             {"median_s", summary.median},
+             {"median_low_s", interval ? std::optional(interval->low) : std::nullopt},
+             {"median_high_s", interval ? std::optional(interval->high) : std::nullopt},
+             {"min_s", summary.minimum},
+             {"mean_s", summary.mean},
+             {"max_s", summary.maximum},
+             {"p5_s", summary.p5},
+             {"p25_s", summary.p25},
+             {"p75_s", summary.p75},
+             {"p95_s", summary.p95},
+             {"p99_s", summary.p99}}};
+}
+
+const std::vector<std::string>& exportFormatNames()
+{
+    static const std::vector<std::string> names = {"csv", "json", "osu", "mpptest", "samples"};
+    return names;
+}
+
+ExportFormat exportFormatNamed(std::string_view name)
+{
+    return static_cast<ExportFormat>(std::ranges::find(exportFormatNames(), name) - exportFormatNames().begin());
+}
+
+ExportFormat exportFormatFor(const std::string& path)
+{
+    const std::string extension = lowerCase(std::filesystem::path(path).extension().string());
+    if (extension == ".json")
+        return ExportFormat::Json;
+    if (extension == ".osu")
+        return ExportFormat::Osu;
+    return extension == ".gpl" ? ExportFormat::Mpptest : ExportFormat::Csv;
+}
+
+std::string exportText(std::span<const Run> runs, ExportFormat format)
+{
+    switch (format) {
+    case ExportFormat::Json:
+        return jsonText(runs);
+    case ExportFormat::Osu:
+        return tablesText(runs, osuTable);
+    case ExportFormat::Mpptest:
+        return tablesText(runs, mpptestTable);
+    case ExportFormat::Samples:
+        return samplesText(runs);
+    default:
+        return csvText(runs);
+    }
+}
+
+} // namespace mpilens

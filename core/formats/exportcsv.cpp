@@ -1,0 +1,168 @@
+#include "core/formats/exporters.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+/// Past this many repeats of a size, columns are no way to list them; the samples format is.
+constexpr std::size_t maxRepeatColumns = 100;
+
+/// An apostrophe keeps a spreadsheet from taking a label for a formula. The reader removes it.
+std::string csvLabel(std::string text)
+{
+    if (text.find_first_of("=+-@\t\r'") == 0)
+        text.insert(0, "'");
+    if (text.find_first_of(",;\"\t\r\n") == std::string::npos)
+        return text;
+    std::string quoted = "\"";
+    for (const char c : text)
+        quoted.append(c == '"' ? 2 : 1, c);
+    return quoted + '"';
+}
+
+std::string csvNumber(std::optional<double> value)
+{
+    return value ? fmt::to_string(*value) : "";
+}
+
+/// Rows whose further columns are known only once all have been seen.
+class Sheet
+{
+public:
+    void startRow(const Run& run, const Series& series, Bytes bytes, std::optional<double> time,
+                  std::optional<double> bandwidth)
+    {
+        m_rows.push_back(
+            {fmt::format("{},{},{},{},{},{},{}", csvLabel(run.source), csvLabel(series.name),
+                         csvLabel(series.benchmark), series.ranks > 0 ? std::to_string(series.ranks) : "",
+                         series.sized ? std::to_string(bytes) : "", csvNumber(time), csvNumber(bandwidth))});
+    }
+
+    /// Of two cells under one name, the first that is not empty stays.
+    void set(std::string_view name, const std::string& cell)
+    {
+        auto found = m_columns.find(name);
+        if (found == m_columns.end()) {
+            found = m_columns.emplace(name, m_names.size()).first;
+            m_names.push_back(csvLabel(std::string(name)));
+        }
+        if (!cell.empty())
+            m_rows.back().cells.emplace_back(found->second, cell);
+    }
+
+    void setIdentity(const Series& series, const std::string& statistic)
+    {
+        set("span", csvLabel(series.meaning.span));
+        set("statistic", csvLabel(statistic));
+        set("clock", csvLabel(series.meaning.ranks));
+        set("transfers", csvNumber(series.transfers));
+        for (const auto& [name, value] : series.settings)
+            set("setting_" + name, csvLabel(value));
+    }
+
+    std::string text() const
+    {
+        std::string text = fmt::format("{}{}{}\n", csvHeader, m_names.empty() ? "" : ",", joined(m_names, ","));
+        for (const Row& row : m_rows) {
+            std::vector<std::string_view> cells(m_names.size());
+            for (const auto& [column, cell] : row.cells)
+                if (cells[column].empty())
+                    cells[column] = cell;
+            fmt::format_to(std::back_inserter(text), "{},{}\n", row.start, fmt::join(cells, ","));
+        }
+        return text;
+    }
+
+private:
+    struct Row {
+        std::string start;
+        std::vector<std::pair<std::size_t, std::string>> cells;
+    };
+    std::map<std::string, std::size_t, std::less<>> m_columns;
+    std::vector<std::string> m_names;
+    std::vector<Row> m_rows;
+};
+
+std::span<const double> repeatBandwidths(const Point& point)
+{
+    const auto found = point.columns.find(repeatBandwidth);
+    return found == point.columns.end() ? std::span<const double>() : found->second;
+}
+
+void setRepeats(Sheet& sheet, const Point& point)
+{
+    const auto bandwidths = repeatBandwidths(point);
+    if (std::max(point.samples.size(), bandwidths.size()) > maxRepeatColumns)
+        return;
+    for (std::size_t i = 0; i < point.samples.size(); ++i)
+        sheet.set(fmt::format("repeat_{}_s", i + 1), csvNumber(point.samples[i].seconds));
+    for (std::size_t i = 0; i < bandwidths.size(); ++i)
+        sheet.set(fmt::format("repeat_{}_Bps", i + 1), csvNumber(bandwidths[i]));
+}
+
+void addSampleRows(Sheet& sheet, const Run& run, const Series& series, const Point& point)
+{
+    const auto bandwidths = repeatBandwidths(point);
+    const std::size_t count = std::max({point.samples.size(), bandwidths.size(), std::size_t{1}});
+    for (std::size_t i = 0; i < count; ++i) {
+        const Sample* sample = i < point.samples.size() ? &point.samples[i] : nullptr;
+        const auto time = sample ? sample->seconds : point.printed.time;
+        auto bandwidth = bandwidths.size() == count ? bandwidths[i] : point.printed.bandwidth;
+        if (!bandwidth && series.sized && series.transfers > 0 && time > 0)
+            bandwidth = series.transfers * static_cast<double>(point.bytes) / *time;
+        sheet.startRow(run, series, point.bytes, time, bandwidth);
+        sheet.set("sample", sample ? std::to_string(i + 1) : "");
+        sheet.set("launch", sample ? std::to_string(sample->launch) : "");
+        sheet.set("round", sample && sample->round >= 0 ? std::to_string(sample->round) : "");
+        sheet.setIdentity(series, series.meaning.statistic);
+        for (const auto& [name, values] : point.columns)
+            if (name != repeatBandwidth && (values.size() == count || values.size() == 1))
+                sheet.set(name, csvNumber(values[i % values.size()]));
+    }
+}
+
+} // namespace
+
+std::string csvText(std::span<const Run> runs)
+{
+    Sheet sheet;
+    for (const Run& run : runs) {
+        const auto curves = summarise(run);
+        for (std::size_t s = 0; s < curves.size(); ++s) {
+            const Series& series = run.series[s];
+            for (std::size_t p = 0; p < series.points.size(); ++p) {
+                const Summary& point = curves[s].points[p];
+                sheet.startRow(run, series, point.bytes, point.time, point.bandwidth);
+                for (const auto& [name, value] : statisticsOf(point))
+                    sheet.set(name, csvNumber(value));
+                sheet.setIdentity(series, series.meaning.statistic);
+                for (const auto& [name, value] : point.columns)
+                    if (name != repeatBandwidth)
+                        sheet.set(name, csvNumber(value));
+                for (const auto& [name, note] : point.notes)
+                    sheet.set(name, csvLabel(note));
+                // Another tool printed each repeat as a result, so each is kept. The engine's samples are raw material.
+                if (run.launches.empty())
+                    setRepeats(sheet, series.points[p]);
+            }
+        }
+    }
+    return sheet.text();
+}
+
+std::string samplesText(std::span<const Run> runs)
+{
+    Sheet sheet;
+    for (const Run& run : runs)
+        for (const Series& series : run.series)
+            for (const Point& point : series.points)
+                addSampleRows(sheet, run, series, point);
+    return sheet.text();
+}
+
+} // namespace mpilens::formats

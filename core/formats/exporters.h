@@ -1,0 +1,26 @@
+// The exporters behind exportText, and the names that they share with the readers of what they write.
+#pragma once
+
+#include "core/analysis/curve.h"
+
+#include <array>
+
+namespace mpilens::formats
+{
+
+/// The column that holds the printed bandwidth of each repeat of a size.
+inline const std::string repeatBandwidth = "printed_Bps";
+
+constexpr std::string_view csvHeader = "file,series,benchmark,ranks,bytes,time_s,bandwidth_Bps";
+/// Begins the comments that carry a series' identity through OSU's and mpptest's layouts.
+constexpr std::string_view identityComment = "# mpilens ";
+
+using Statistics = std::array<std::pair<std::string_view, std::optional<double>>, 12>;
+/// The sample count and every statistic but the headline, under their exported names.
+Statistics statisticsOf(const Summary& summary);
+
+std::string csvText(std::span<const Run> runs);
+std::string samplesText(std::span<const Run> runs);
+std::string jsonText(std::span<const Run> runs);
+
+} // namespace mpilens::formats

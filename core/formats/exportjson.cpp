@@ -1,0 +1,82 @@
+#include "core/formats/exporters.h"
+
+#include <nlohmann/json.hpp>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+using ExportJson = nlohmann::ordered_json;
+
+ExportJson orNull(std::optional<double> value)
+{
+    return value ? ExportJson(*value) : ExportJson();
+}
+
+ExportJson pointJson(const Series& series, const Point& point, const Summary& summary)
+{
+    ExportJson json;
+    json["bytes"] = series.sized ? ExportJson(point.bytes) : ExportJson();
+    json["time_s"] = orNull(summary.time);
+    json["bandwidth_Bps"] = orNull(summary.bandwidth);
+    for (const auto& [name, value] : statisticsOf(summary))
+        if (value)
+            json[std::string(name)] = name == "samples" ? ExportJson(summary.samples) : ExportJson(*value);
+    if (!point.columns.empty())
+        json["columns"] = point.columns;
+    if (!point.notes.empty())
+        json["notes"] = point.notes;
+    for (const Sample& sample : point.samples) {
+        json["samples_s"].push_back(sample.seconds);
+        json["launches"].push_back(sample.launch);
+        json["rounds"].push_back(sample.round);
+    }
+    return json;
+}
+
+ExportJson seriesJson(const Series& series, const Curve& curve)
+{
+    ExportJson json;
+    json["name"] = series.name;
+    json["benchmark"] = series.benchmark;
+    json["ranks"] = series.ranks > 0 ? ExportJson(series.ranks) : ExportJson();
+    json["settings"] = series.settings;
+    json["span"] = series.meaning.span;
+    json["statistic"] = series.meaning.statistic;
+    json["clock"] = series.meaning.ranks;
+    json["transfers"] = series.transfers;
+    json["steps"] = ExportJson::array();
+    for (const Step& step : series.steps)
+        json["steps"].push_back(
+            {{"below", step.below}, {"above", step.above}, {"ratio", step.ratio}, {"rendezvous", step.rendezvous}});
+    json["points"] = ExportJson::array();
+    for (std::size_t i = 0; i < series.points.size(); ++i)
+        json["points"].push_back(pointJson(series, series.points[i], curve.points[i]));
+    return json;
+}
+
+} // namespace
+
+std::string jsonText(std::span<const Run> runs)
+{
+    ExportJson all;
+    all["mpilens_export"] = 1;
+    all["runs"] = ExportJson::array();
+    for (const Run& run : runs) {
+        ExportJson json;
+        json["file"] = run.source;
+        json["tool"] = run.tool;
+        if (run.dataRows > 0)
+            json["data_rows"] = run.dataRows;
+        json["warnings"] = run.warnings;
+        json["series"] = ExportJson::array();
+        const auto curves = summarise(run);
+        for (std::size_t i = 0; i < curves.size(); ++i)
+            json["series"].push_back(seriesJson(run.series[i], curves[i]));
+        all["runs"].push_back(std::move(json));
+    }
+    return all.dump(1, ' ', false, ExportJson::error_handler_t::replace) + '\n';
+}
+
+} // namespace mpilens::formats

@@ -1,0 +1,70 @@
+#include "core/formats/numbers.h"
+
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace mpilens::formats
+{
+
+std::optional<double> scaled(std::string_view text, Scale scale)
+{
+    if (text.starts_with('+'))
+        text.remove_prefix(1);
+    constexpr std::size_t longest = 400;
+    if (text.empty() || text.size() > longest)
+        return std::nullopt;
+    std::array<char, longest + 16> shifted; // NOLINT(cppcoreguidelines-pro-type-member-init): written before read
+    if (scale.powerOfTen != 0) {
+        const auto* const mark = std::ranges::find_if(text, [](char c) { return c == 'e' || c == 'E'; });
+        short exponent = 0;
+        if (mark != text.end()) {
+            const auto* const first = mark + (mark + 1 != text.end() && mark[1] == '+' ? 2 : 1);
+            const auto [end, error] = std::from_chars(first, text.end(), exponent);
+            if (error != std::errc() || end != text.end())
+                return std::nullopt;
+        }
+        char* end = std::copy(text.begin(), mark, shifted.data());
+        *end++ = 'e';
+        text = {shifted.data(), std::to_chars(end, shifted.end(), exponent + scale.powerOfTen).ptr};
+    }
+    const auto value = parseNumber(text);
+    return value && std::isfinite(*value * scale.factor) ? std::optional(*value * scale.factor) : std::nullopt;
+}
+
+std::optional<double> measured(std::string_view text, Scale scale)
+{
+    const auto value = scaled(text, scale);
+    return value && *value >= 0 ? std::optional(std::abs(*value)) : std::nullopt;
+}
+
+std::optional<Bytes> wholeNumber(std::string_view text)
+{
+    Bytes value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc() || end != text.end() || value < 0 || value > (Bytes{1} << 53))
+        return std::nullopt;
+    return value;
+}
+
+std::string shiftedText(double value, int powerOfTen)
+{
+    if (value == 0 || !std::isfinite(value))
+        return value == 0 ? "0.00" : "-";
+    std::array<char, 32> buffer{};
+    std::string digits(buffer.data(),
+                       std::to_chars(buffer.begin(), buffer.end(), std::abs(value), std::chars_format::scientific).ptr);
+    const auto mark = digits.find('e');
+    const int whole = std::stoi(digits.substr(mark + 1)) + powerOfTen + 1;
+    digits.erase(mark);
+    std::erase(digits, '.');
+    digits.insert(0, std::max(1 - whole, 0), '0');
+    const std::size_t point = std::max(whole, 1);
+    digits.resize(std::max(digits.size(), point + 2), '0');
+    return (value < 0 ? "-" : "") + digits.insert(point, ".");
+}
+
+} // namespace mpilens::formats
