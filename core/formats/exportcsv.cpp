@@ -16,7 +16,7 @@ constexpr std::size_t maxRepeatColumns = 100;
 std::string csvLabel(std::string text)
 {
     if (text.find_first_of("=+-@\t\r'") == 0)
-        text.insert(0, "'");
+        text.insert(text.begin(), '\'');
     if (text.find_first_of(",;\"\t\r\n") == std::string::npos)
         return text;
     std::string quoted = "\"";
