@@ -22,4 +22,7 @@ double quantile(std::span<const double> sorted, double share);
 /// The distribution-free 95% interval of the median. Fewer than six values have none.
 std::optional<Interval> medianInterval(std::span<const double> sorted);
 
+/// How many standard errors a two-sided 95% interval reaches each way.
+double studentT95(int freedom);
+
 } // namespace mpilens

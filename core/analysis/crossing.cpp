@@ -1,0 +1,116 @@
+#include "core/analysis/crossing.h"
+
+#include "core/analysis/timings.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mpilens
+{
+namespace
+{
+
+constexpr double leastLead = 1.05;
+constexpr int noLeader = -1;
+
+struct Standing {
+    Bytes bytes = 0;
+    std::vector<double> seconds; ///< Of each contender.
+    int leader = noLeader;
+};
+
+/// Where `next` first draws level with the leader at the start of `standings`, interpolated on log axes.
+double sizeWhereLevel(std::span<const Standing> standings, int next)
+{
+    const int earlier = standings.front().leader;
+    const auto lag = [&](std::size_t i) {
+        return std::log(standings[i].seconds[next] / standings[i].seconds[earlier]);
+    };
+    std::size_t past = 1;
+    while (past + 1 < standings.size() && lag(past) > 0)
+        ++past;
+    const auto logSize = [&](std::size_t i) { return std::log(std::max(static_cast<double>(standings[i].bytes), 0.5)); };
+    return std::exp(std::lerp(logSize(past - 1), logSize(past), lag(past - 1) / (lag(past - 1) - lag(past))));
+}
+
+std::vector<Crossing> changesOfLead(std::span<const Standing> standings, std::span<const std::string> names)
+{
+    std::vector<Crossing> crossings;
+    std::optional<std::size_t> last;
+    for (std::size_t i = 0; i < standings.size(); ++i) {
+        const int leader = standings[i].leader;
+        const bool lasts = (i > 0 && standings[i - 1].leader == leader) ||
+                           (i + 1 < standings.size() && standings[i + 1].leader == leader);
+        if (leader == noLeader || !lasts)
+            continue;
+        if (last && standings[*last].leader != leader)
+            crossings.push_back({standings[*last].bytes, standings[i].bytes,
+                                 sizeWhereLevel(standings.subspan(*last, i - *last + 1), leader),
+                                 names[standings[*last].leader], names[leader]});
+        last = i;
+    }
+    return crossings;
+}
+
+bool areRivals(const Series& first, const Series& second)
+{
+    const auto otherSettings = [](std::map<std::string, std::string> settings) {
+        settings.erase("algorithm");
+        settings.erase("mca");
+        return settings;
+    };
+    return first.benchmark == second.benchmark && first.ranks == second.ranks && first.settings != second.settings &&
+           otherSettings(first.settings) == otherSettings(second.settings);
+}
+
+} // namespace
+
+std::vector<Crossing> findCrossings(const Curve& first, const Curve& second)
+{
+    const auto leads = [](const Timing& one, const Timing& other) {
+        return one.seconds * leastLead < other.seconds && one.range().high < other.range().low;
+    };
+    std::vector<Standing> standings;
+    for (const auto& [one, other] : pairedTimings(first, second))
+        standings.push_back(
+            {one.bytes, {one.seconds, other.seconds}, leads(one, other) ? 0 : (leads(other, one) ? 1 : noLeader)});
+    return changesOfLead(standings, std::vector{first.series.name, second.series.name});
+}
+
+std::vector<Crossing> findCrossings(std::span<const Curve> curves)
+{
+    std::vector<Crossing> crossings;
+    for (std::size_t first = 0; first < curves.size(); ++first)
+        for (std::size_t second = first + 1; second < curves.size(); ++second)
+            if (areRivals(curves[first].series, curves[second].series))
+                std::ranges::move(findCrossings(curves[first], curves[second]), std::back_inserter(crossings));
+    return crossings;
+}
+
+std::vector<Crossing> findCrossings(std::span<const Textbook> algorithms, const Fit& pingpong, int ranks, Bytes from,
+                                    Bytes to)
+{
+    if (algorithms.size() < 2)
+        return {};
+    std::vector<Standing> standings;
+    for (Bytes bytes = from; bytes <= to; bytes += std::max<Bytes>(bytes / 16, 1)) {
+        Standing standing{bytes};
+        for (const Textbook& algorithm : algorithms)
+            standing.seconds.push_back(algorithm.timeAt(pingpong, static_cast<double>(bytes), ranks));
+        auto sorted = standing.seconds;
+        std::ranges::sort(sorted);
+        if (sorted[0] <= 0)
+            continue;
+        // Of algorithms that cost the same, as several do at two ranks, the first stands for all.
+        const auto runnerUp = std::ranges::upper_bound(sorted, sorted[0]);
+        if (runnerUp != sorted.end() && sorted[0] * leastLead < *runnerUp)
+            standing.leader = static_cast<int>(std::ranges::min_element(standing.seconds) - standing.seconds.begin());
+        standings.push_back(std::move(standing));
+    }
+    std::vector<std::string> names;
+    for (const Textbook& algorithm : algorithms)
+        names.push_back(algorithm.algorithm);
+    return changesOfLead(standings, names);
+}
+
+} // namespace mpilens

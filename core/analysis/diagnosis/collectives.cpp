@@ -1,0 +1,110 @@
+// Findings that set one curve of a collective against another.
+#include "core/analysis/diagnosis/families.h"
+
+#include "core/analysis/scaling.h"
+#include "core/analysis/textbook.h"
+#include "core/analysis/timings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace mpilens::diagnosis
+{
+namespace
+{
+
+constexpr double notableLead = 1.15;
+constexpr double seriousLead = 2;
+
+struct Lead {
+    std::vector<Bytes> sizes;
+    double ratio = 0; ///< The greatest.
+    std::string evidence;
+};
+
+/// Where `quick` beats `slow` by that ratio and beyond both intervals, at two sizes in a row if there are several.
+Lead leadOf(const Curve& quick, const Curve& slow, double leastRatio)
+{
+    const auto pairs = pairedTimings(quick, slow);
+    const auto leadsAt = [&](std::size_t i) {
+        return i < pairs.size() && pairs[i].first.seconds * leastRatio <= pairs[i].second.seconds &&
+               pairs[i].first.range().high < pairs[i].second.range().low;
+    };
+    Lead lead;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        if (!leadsAt(i) || !(pairs.size() == 1 || leadsAt(i + 1) || (i > 0 && leadsAt(i - 1))))
+            continue;
+        const auto& [less, more] = pairs[i];
+        lead.sizes.push_back(less.bytes);
+        if (more.seconds / less.seconds <= lead.ratio)
+            continue;
+        lead.ratio = more.seconds / less.seconds;
+        lead.evidence = fmt::format("'{}' takes {} and '{}' {}{}: {} times as long.", quick.series.name,
+                                    formatSeconds(less.seconds), slow.series.name, formatSeconds(more.seconds),
+                                    slow.series.sized ? " at " + formatBytes(less.bytes) : "", formatDigits(lead.ratio));
+    }
+    return lead;
+}
+
+std::string algorithmOf(const Series& series)
+{
+    return series.settings.contains("algorithm") ? series.settings.at("algorithm") : "library";
+}
+
+bool differOnlyInAlgorithm(const Series& one, const Series& other)
+{
+    auto settings = one.settings;
+    settings["algorithm"] = algorithmOf(other);
+    return one.benchmark == other.benchmark && one.ranks == other.ranks && settings == other.settings;
+}
+
+void checkAlgorithms(const Curve& library, std::span<const Curve> curves, Findings& findings)
+{
+    for (const Curve& rival : curves) {
+        if (algorithmOf(rival.series) == "library" || !differOnlyInAlgorithm(library.series, rival.series))
+            continue;
+        const Lead lead = leadOf(rival, library, notableLead);
+        if (lead.sizes.empty())
+            continue;
+        findings.push_back(
+            {"textbook-beats-library", lead.ratio >= seriousLead ? Severity::Warning : Severity::Info,
+             fmt::format("The textbook {} algorithm beats the library's {} {}. The library's choice of algorithm does "
+                         "not suit this machine there.",
+                         algorithmOf(rival.series), library.series.benchmark, atSizes(library, lead.sizes)),
+             lead.evidence,
+             fmt::format("Try the library's other algorithms. For Open MPI: --mca coll_tuned_use_dynamic_rules=1 --mca "
+                         "coll_tuned_{}_algorithm=N; 'ompi_info --param coll tuned --level 9' lists them.",
+                         library.series.benchmark == "reduce-scatter" ? "reduce_scatter_block" : library.series.benchmark),
+             library.series.name, lead.sizes});
+    }
+}
+
+void checkRankCounts(const Curve& fewer, const Curve& more, Findings& findings)
+{
+    const Lead lead = leadOf(more, fewer, seriousLead);
+    if (lead.sizes.empty())
+        return;
+    findings.push_back({"more-ranks-faster", Severity::Warning,
+                        fmt::format("{} is much slower on {} ranks than on {} {}, although it has less to do. The "
+                                    "library picks its algorithm by rank count, and may pick badly here.",
+                                    fewer.series.benchmark, fewer.series.ranks, more.series.ranks,
+                                    atSizes(fewer, lead.sizes)),
+                        lead.evidence,
+                        "Repeat the sweep with --launches 4. If it stays, try other algorithms at this rank count.",
+                        fewer.series.name, lead.sizes});
+}
+
+} // namespace
+
+void checkCollectives(std::span<const Curve> curves, Findings& findings)
+{
+    for (const Curve& curve : curves)
+        if (isCollective(curve.series.benchmark) && algorithmOf(curve.series) == "library")
+            checkAlgorithms(curve, curves, findings);
+    for (const auto& sweep : rankSweeps(curves))
+        for (std::size_t i = 1; i < sweep.size() && isCollective(curves[sweep[0]].series.benchmark); ++i)
+            checkRankCounts(curves[sweep[i - 1]], curves[sweep[i]], findings);
+}
+
+} // namespace mpilens::diagnosis

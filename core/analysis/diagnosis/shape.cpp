@@ -1,0 +1,186 @@
+// Findings on the shape of one curve: steps, falling bandwidth, larger sizes that are faster, and its range.
+#include "core/analysis/diagnosis/families.h"
+
+#include "core/analysis/timings.h"
+#include "core/analysis/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mpilens::diagnosis
+{
+namespace
+{
+
+constexpr double notableJump = 1.25;
+constexpr double seriousInversion = 2;
+constexpr double fallenShareOfPeak = 0.8;
+constexpr Bytes smallestCache = 16 * kibibyte;
+
+double rateOf(const Timing& timing)
+{
+    return static_cast<double>(timing.bytes) / timing.seconds;
+}
+
+void checkSteps(const Curve& curve, const Fit& fit, Findings& findings)
+{
+    const std::string advice = "Keep frequent messages on the cheap side, or move the limit: for Open MPI, --mca "
+                               "btl_vader_eager_limit=N on a node, btl_tcp_eager_limit=N over TCP, or UCX_RNDV_THRESH.";
+    for (const Step& step : curve.series.steps) {
+        const std::string where = fmt::format("between {} and {}", formatBytes(step.below), formatBytes(step.above));
+        findings.push_back(
+            {"protocol-step", Severity::Info,
+             step.rendezvous
+                 ? fmt::format("MPI goes from eager to rendezvous {}: a larger send waits until its receive is posted.",
+                               where)
+                 : fmt::format("The time {} {}, where the library or the hardware changes how it moves a message.",
+                               step.ratio > 1 ? "jumps" : "drops", where),
+             fmt::format("Timed in pairs, the larger size takes {} times as long{}.", formatDigits(step.ratio),
+                         step.rendezvous ? ", and only it blocks on a late receiver" : ""),
+             step.rendezvous ? advice : "Such steps are normal. Keep frequent messages on the cheap side of this one.",
+             curve.series.name, {step.below, step.above}});
+    }
+    // Where the engine confirmed steps, it has also looked at these and found none.
+    if (!curve.series.steps.empty() || curve.series.benchmark == "memcpy" || curve.series.benchmark == "io")
+        return;
+    for (const Break& gap : fit.breaks)
+        if (gap.ratio >= notableJump)
+            findings.push_back({"protocol-step", Severity::Info,
+                                fmt::format("The time jumps between {} and {}. A change of protocol is the usual "
+                                            "cause, but a cache can do the same.",
+                                            formatBytes(gap.below), formatBytes(gap.above)),
+                                fmt::format("The fitted line above lies at least {} times as high as the one below.",
+                                            formatDigits(gap.ratio)),
+                                "'mpilens run pingpong' with sizes given as A:B narrows a step to the byte, and tests "
+                                "whether sends start to block there.",
+                                curve.series.name,
+                                {gap.below, gap.above}});
+}
+
+/// A rank holds a send and a receive buffer and shares some caches, so the edge can come well before the cache's size.
+const Cache* cacheNear(const Launch& launch, Bytes lastFast, Bytes firstSlow)
+{
+    const Cache* nearest = nullptr;
+    for (const Cache& cache : launch.environment.caches)
+        if (!nearest && cache.bytes >= lastFast / 2 && cache.bytes / 16 <= firstSlow)
+            nearest = &cache;
+    return nearest;
+}
+
+void checkCacheEdge(const Run& run, const Curve& curve, std::span<const Timing> timings, Findings& findings)
+{
+    if (transfersOf(curve) <= 0 || timings.size() < 4)
+        return;
+    // Two neighbours must both reach the peak, so that one lucky size does not make all the others look slow.
+    double peak = 0;
+    for (std::size_t i = 1; i < timings.size(); ++i)
+        peak = std::max(peak, std::min(rateOf(timings[i - 1]), rateOf(timings[i])));
+    std::size_t firstSlow = timings.size();
+    while (rateOf(timings[firstSlow - 1]) < fallenShareOfPeak * peak)
+        --firstSlow;
+    const auto slow = timings.subspan(firstSlow);
+    const Timing& lastFast = timings[firstSlow - 1];
+    if (slow.empty() || lastFast.bytes < smallestCache || (slow.size() == 1 && rateOf(slow[0]) > 0.7 * peak))
+        return;
+    if (std::ranges::any_of(curve.series.steps, [&](const Step& s) { return s.rendezvous && s.below == lastFast.bytes; }))
+        return;
+
+    const Launch* launch = launchOf(run, curve);
+    const Cache* cache = launch ? cacheNear(*launch, lastFast.bytes, slow.front().bytes) : nullptr;
+    Finding finding{"cache-edge", Severity::Info,
+                    fmt::format("Bandwidth falls above {}, {}. The peak holds only for smaller messages.",
+                                formatBytes(lastFast.bytes),
+                                cache ? "about where the buffers outgrow a cache"
+                                      : "as it does when the buffers outgrow a cache, or the protocol changes"),
+                    fmt::format("It reaches {}, and is {} at {}.", formatBandwidth(transfersOf(curve) * peak),
+                                formatBandwidth(transfersOf(curve) * rateOf(slow.back())), formatBytes(slow.back().bytes)),
+                    "For data that is not in cache, use the figure of the largest sizes. Running with --buffers "
+                    "reuse,cold shows how much of the peak is owed to the cache.",
+                    curve.series.name};
+    if (cache)
+        finding.evidence += fmt::format(" The L{} cache holds {}.", cache->level, formatBytes(cache->bytes));
+    for (const Timing& timing : slow)
+        finding.sizes.push_back(timing.bytes);
+    findings.push_back(std::move(finding));
+}
+
+void checkInversions(const Curve& curve, std::span<const Timing> timings, Findings& findings)
+{
+    std::set<Bytes> sizes;
+    const Timing* quickest = nullptr; // Of the larger sizes.
+    std::pair<const Timing*, const Timing*> worst;
+    double worstRatio = 0;
+    for (auto timing = timings.rbegin(); timing != timings.rend(); ++timing) {
+        const double ratio = quickest ? timing->seconds / quickest->seconds : 0;
+        if (ratio >= notableJump && timing->range().low > quickest->range().high) {
+            sizes.insert({timing->bytes, quickest->bytes});
+            if (ratio > worstRatio) {
+                worst = {&*timing, quickest};
+                worstRatio = ratio;
+            }
+        }
+        if (!quickest || timing->seconds < quickest->seconds)
+            quickest = &*timing;
+    }
+    if (sizes.empty())
+        return;
+    findings.push_back({"larger-is-faster", worstRatio >= seriousInversion ? Severity::Warning : Severity::Info,
+                        "A larger message takes less time than a smaller one. The library changes protocol or "
+                        "algorithm at the wrong size for this machine, or the smaller size was disturbed.",
+                        fmt::format("{} takes {}, but {} takes {}.", formatBytes(worst.first->bytes),
+                                    formatSeconds(worst.first->seconds), formatBytes(worst.second->bytes),
+                                    formatSeconds(worst.second->seconds)),
+                        "Repeat the run. If it stays, move the limit (the eager limit, or a collective's choice of "
+                        "algorithm), or pad messages to the faster size.",
+                        curve.series.name,
+                        {sizes.begin(), sizes.end()}});
+}
+
+void checkRange(const Curve& curve, const Fit& fit, std::span<const Timing> timings, Findings& findings)
+{
+    if (timings.empty())
+        return;
+    const bool noLatency = fit.startsTooLarge && !fit.bandwidthOnly;
+    const bool noBandwidth = fit.endsTooSmall && fit.transfers > 0;
+    // These are measured at one size, or at large ones, by design.
+    static const std::set<std::string> withoutRange = {"io", "pairs", "redistribute"};
+    if ((fit.ok() && !noLatency && !noBandwidth) || withoutRange.contains(curve.series.benchmark))
+        return;
+    Finding finding{"short-range", fit.ok() ? Severity::Warning : Severity::Info,
+                    fmt::format("The sizes cannot support {}.",
+                                !fit.ok() || (noLatency && noBandwidth) ? "a latency and a bandwidth"
+                                : noLatency ? "a latency: the fitted intercept is an extrapolation"
+                                            : "a peak bandwidth: larger messages may well go faster"),
+                    fmt::format("The sizes cover {}, where the time goes from {} to {}.",
+                                formatSizeRange(timings.front().bytes, timings.back().bytes),
+                                formatSeconds(timings.front().seconds), formatSeconds(timings.back().seconds)),
+                    fmt::format("Measure a wider range, such as --sizes 0:{}MiB.",
+                                std::max<Bytes>(4, (noBandwidth ? 16 : 1) * (timings.back().bytes / mebibyte))),
+                    curve.series.name};
+    if (!fit.ok())
+        finding.evidence = fmt::format("Only {} was measured.", formatBytes(timings.front().bytes));
+    if (noLatency || !fit.ok())
+        finding.sizes.push_back(timings.front().bytes);
+    if (noBandwidth)
+        finding.sizes.push_back(timings.back().bytes);
+    findings.push_back(std::move(finding));
+}
+
+} // namespace
+
+void checkShape(const Run& run, const Curve& curve, const Fit& fit, Findings& findings)
+{
+    if (!curve.series.sized)
+        return;
+    const auto timings = timingsOf(curve);
+    checkRange(curve, fit, timings, findings);
+    checkSteps(curve, fit, findings);
+    checkCacheEdge(run, curve, timings, findings);
+    // A collective of no data may return at once or take a path of its own, so it is no yardstick.
+    const bool skipEmpty = isCollective(curve.series.benchmark) && !timings.empty() && timings.front().bytes == 0;
+    checkInversions(curve, std::span(timings).subspan(skipEmpty ? 1 : 0), findings);
+}
+
+} // namespace mpilens::diagnosis

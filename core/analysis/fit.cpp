@@ -1,0 +1,237 @@
+#include "core/analysis/fit.h"
+
+#include "core/analysis/fitfigures.h"
+#include "core/analysis/segments.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace mpilens
+{
+namespace
+{
+
+/// MPI libraries change protocol as late as this, so smaller sizes say little about large ones.
+constexpr Bytes leastSizeForBandwidth = 64 * kibibyte;
+constexpr double poorFitError = 0.15;
+
+bool isFitted(const FitOptions& options, Bytes bytes)
+{
+    return bytes >= options.from && bytes <= options.to && !options.excluded.contains(bytes);
+}
+
+std::string refusalOf(const Curve& curve, std::size_t timed, std::size_t fitted)
+{
+    if (!curve.series.sized)
+        return "this series has no message size, so there is no line to fit";
+    if (timed == 0)
+        return "no size has a time or a bandwidth above zero";
+    if (timed == 1)
+        return "a line needs two sizes, and only one was measured";
+    if (fitted < 2)
+        return fmt::format("a line needs two sizes, and the range and exclusions leave {} of {}", fitted, timed);
+    return {};
+}
+
+std::size_t firstAtOrAbove(std::span<const Timing> timings, Bytes bytes)
+{
+    return std::ranges::lower_bound(timings, bytes, {}, &Timing::bytes) - timings.begin();
+}
+
+std::vector<std::size_t> pieceStarts(const Curve& curve, std::span<const Timing> timings, const FitOptions& options,
+                                     std::vector<std::string>& warnings)
+{
+    if (options.model != Model::Piecewise)
+        return {0};
+    std::set<std::size_t> starts = {0, timings.size()};
+    if (options.breaks) {
+        for (const Bytes bytes : *options.breaks)
+            if (!starts.insert(firstAtOrAbove(timings, bytes)).second)
+                warnings.push_back(fmt::format("The break at {} would leave a piece without sizes, so it is not used.",
+                                               formatBytes(bytes)));
+    } else {
+        for (const Step& step : curve.series.steps)
+            starts.insert(firstAtOrAbove(timings, step.above));
+    }
+    const std::vector<std::size_t> fixed(starts.begin(), std::prev(starts.end()));
+    return options.breaks ? fixed : choosePieceStarts(timings, fixed);
+}
+
+Line lineThrough(std::span<const Timing> timings, Model model)
+{
+    if (model != Model::Ols)
+        return relativeSums(timings).nonNegative();
+    LineSums sums;
+    for (const Timing& timing : timings)
+        sums.add(static_cast<double>(timing.bytes), timing.seconds, 1);
+    return sums.free();
+}
+
+Break breakBetween(const Piece& lower, const Piece& upper, const Curve& curve, const FitOptions& options)
+{
+    const auto origin = options.breaks ? Break::Origin::Given : Break::Origin::Found;
+    for (const Step& step : curve.series.steps)
+        if (step.above > lower.to && step.above <= upper.from)
+            return {std::max(step.below, lower.to), step.above, step.ratio, Break::Origin::Confirmed, step.rendezvous};
+    const auto ratioAt = [&](Bytes bytes) {
+        const double before = lower.timeAt(static_cast<double>(bytes));
+        return before > 0 ? upper.timeAt(static_cast<double>(bytes)) / before : 1;
+    };
+    const double first = ratioAt(lower.to);
+    const double last = ratioAt(upper.from);
+    return {lower.to, upper.from, std::clamp(1.0, std::min(first, last), std::max(first, last)), origin};
+}
+
+void addResiduals(Fit& fit, std::span<const Timing> timings, const FitOptions& options)
+{
+    double count = 0;
+    double relativeSquares = 0;
+    double squares = 0;
+    double squaredSizes = 0;
+    for (const Timing& timing : timings) {
+        const auto bytes = static_cast<double>(timing.bytes);
+        const double error = timing.seconds - fit.timeAt(bytes);
+        const double relative = error / timing.seconds;
+        fit.residuals.push_back({timing.bytes, timing.seconds, relative, isFitted(options, timing.bytes)});
+        if (!fit.residuals.back().fitted)
+            continue;
+        ++count;
+        relativeSquares += relative * relative;
+        squares += error * error;
+        squaredSizes += bytes * bytes;
+        fit.worstRelativeError = std::max(fit.worstRelativeError, std::abs(relative));
+    }
+    fit.rmsRelativeError = std::sqrt(relativeSquares / count);
+    if (fit.model == Model::Ols && count > 2)
+        fit.relativeVariance = squares / squaredSizes / (count - 2);
+}
+
+void warnOfRange(Fit& fit, std::span<const Timing> timings)
+{
+    const Piece& first = fit.pieces.front();
+    const Piece& last = fit.pieces.back();
+    const auto transferDominates = [](const Piece& piece, Bytes bytes) {
+        return piece.secondsPerByte.value * static_cast<double>(bytes) > piece.intercept.value;
+    };
+    fit.startsTooLarge = first.from > 4 * kibibyte ||
+                         2 * first.secondsPerByte.value * static_cast<double>(first.from) > timings.front().seconds;
+    // A short last piece does not undo a plateau that was reached just before it.
+    fit.endsTooSmall = last.to < leastSizeForBandwidth || std::ranges::none_of(fit.pieces, [&](const Piece& piece) {
+                           return piece.to >= last.to / 8 && transferDominates(piece, piece.to);
+                       });
+    if (fit.startsTooLarge && !fit.bandwidthOnly)
+        fit.warnings.push_back(fmt::format("The smallest size, {}, is too large to show the latency: the intercept is "
+                                           "an extrapolation. Include sizes of a few bytes.",
+                                           formatBytes(first.from)));
+    if (fit.transfers <= 0)
+        return;
+    if (fit.endsTooSmall)
+        fit.warnings.push_back(fmt::format("The largest size, {}, is too small to show the bandwidth of large "
+                                           "messages. Include larger sizes.",
+                                           formatBytes(last.to)));
+    else if (!fit.bandwidth)
+        fit.warnings.push_back(fmt::format("The last piece, from {}, has no slope that can be told from zero, so it "
+                                           "gives no bandwidth. Include larger sizes.",
+                                           formatBytes(last.from)));
+}
+
+void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings, std::size_t untimed)
+{
+    if (fit.bandwidthOnly)
+        fit.warnings.emplace_back("This series holds only bandwidths. Its times are bytes / bandwidth, and their "
+                                  "intercept is the cost of one more message in a stream, not a latency.");
+    if (fit.latency.value < 0)
+        fit.warnings.emplace_back("The latency is negative, which no link has: plain least squares follows the largest "
+                                  "sizes and all but ignores the small ones. Use the piecewise or weighted model.");
+    else if (fit.rmsRelativeError > poorFitError)
+        fit.warnings.push_back(fmt::format(
+            "The model misses the measured times by {:.0f}% (RMS), so its figures are rough. {}",
+            100 * fit.rmsRelativeError,
+            fit.model == Model::Piecewise ? "Look at the residuals for outliers." : "Try the piecewise model."));
+    if (untimed > 0)
+        fit.warnings.push_back(fmt::format("Left out for want of a time above zero: {} of {} sizes.", untimed,
+                                           curve.points.size()));
+    const auto lacksStatistic = [&](const Timing& timing) {
+        return !(fit.statistic == Statistic::Minimum ? timing.point->minimum : timing.point->mean);
+    };
+    const bool isHeadline = curve.series.meaning.statistic == (fit.statistic == Statistic::Mean ? "mean" : "minimum");
+    if (fit.statistic != Statistic::Median && !isHeadline && std::ranges::any_of(timings, lacksStatistic))
+        fit.warnings.push_back(fmt::format("The source holds no {} for some sizes; its one figure was fitted there.",
+                                           fit.statistic == Statistic::Mean ? "mean" : "minimum"));
+}
+
+} // namespace
+
+const std::vector<std::string>& modelNames()
+{
+    static const std::vector<std::string> names = {"piecewise", "weighted", "ols"};
+    return names;
+}
+
+Model modelNamed(std::string_view name)
+{
+    return static_cast<Model>(std::ranges::find(modelNames(), name) - modelNames().begin());
+}
+
+double Fit::timeAt(double bytes) const
+{
+    if (!ok())
+        return 0;
+    std::size_t index = 0;
+    while (index < breaks.size() && bytes >= static_cast<double>(breaks[index].above))
+        ++index;
+    // A last piece without a slope of its own would make ever larger messages free.
+    if (const auto end = static_cast<double>(pieces.back().to); bytes > end && !pieces.back().bandwidth)
+        for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece)
+            if (piece->bandwidth)
+                return pieces.back().timeAt(end) + piece->secondsPerByte.value * (bytes - end);
+    return pieces[index].timeAt(bytes);
+}
+
+std::optional<double> Fit::bandwidthAt(double bytes) const
+{
+    const double seconds = timeAt(bytes);
+    return seconds > 0 && transfers > 0 ? std::optional(transfers * bytes / seconds) : std::nullopt;
+}
+
+Fit fitCurve(const Curve& curve, const FitOptions& options)
+{
+    const auto all = timingsOf(curve, options.statistic);
+    auto timings = all;
+    std::erase_if(timings, [&](const Timing& timing) { return !isFitted(options, timing.bytes); });
+    Fit fit{.model = options.model,
+            .statistic = options.statistic,
+            .refusal = refusalOf(curve, all.size(), timings.size())};
+    if (!fit.refusal.empty())
+        return fit;
+    fit.transfers = transfersOf(curve);
+    fit.bandwidthOnly = isBandwidthOnly(curve);
+
+    auto starts = pieceStarts(curve, timings, options, fit.warnings);
+    starts.push_back(timings.size());
+    std::vector<FittedSpan> spans;
+    for (std::size_t i = 0; i + 1 < starts.size(); ++i) {
+        const auto own = std::span(timings).subspan(starts[i], starts[i + 1] - starts[i]);
+        spans.push_back({own, lineThrough(own, options.model)});
+    }
+    setFigures(fit, spans);
+    for (std::size_t i = 1; i < fit.pieces.size(); ++i)
+        fit.breaks.push_back(breakBetween(fit.pieces[i - 1], fit.pieces[i], curve, options));
+    addResiduals(fit, all, options);
+    warnOfQuality(fit, curve, timings, curve.points.size() - all.size());
+    warnOfRange(fit, timings);
+    return fit;
+}
+
+std::vector<Fit> fitCurves(std::span<const Curve> curves, const FitOptions& options)
+{
+    std::vector<Fit> fits;
+    fits.reserve(curves.size());
+    for (const Curve& curve : curves)
+        fits.push_back(fitCurve(curve, options));
+    return fits;
+}
+
+} // namespace mpilens

@@ -1,0 +1,103 @@
+// Fits time = intercept + bytes × slope to a curve, as one line or in pieces. docs/models.md gives the method.
+#pragma once
+
+#include "core/analysis/curve.h"
+
+#include <limits>
+
+namespace mpilens
+{
+
+enum class Model { Piecewise, Weighted, Ols };
+
+/// "piecewise", "weighted" and "ols", as the command line spells them.
+const std::vector<std::string>& modelNames();
+Model modelNamed(std::string_view name);
+
+struct FitOptions {
+    Model model = Model::Piecewise;
+    Statistic statistic = Statistic::Median;
+    /// A piece starts at the first fitted size at or above each of these. When given, even empty, they replace the
+    /// automatic breaks and the engine's steps. Only the piecewise model has breaks.
+    std::optional<std::vector<Bytes>> breaks;
+    Bytes from = 0; ///< The fitted range, both ends included.
+    Bytes to = std::numeric_limits<Bytes>::max();
+    std::set<Bytes> excluded;
+
+    bool operator==(const FitOptions&) const = default;
+};
+
+struct Estimate {
+    double value = 0;
+    std::optional<Interval> interval; ///< 95%. None for `ols`, with too few sizes, or where it has no upper end.
+};
+
+struct Piece {
+    Bytes from = 0; ///< The first fitted size.
+    Bytes to = 0;   ///< The last.
+    int sizes = 0;
+    Estimate intercept; ///< Seconds.
+    Estimate secondsPerByte;
+    std::optional<Estimate> bandwidth; ///< Transfers / slope. None where the slope cannot be told from zero.
+
+    double timeAt(double bytes) const { return intercept.value + secondsPerByte.value * bytes; }
+};
+
+/// Where one piece gives way to the next: somewhere above `below`, and at `above` at the latest.
+struct Break {
+    enum class Origin { Found, Confirmed, Given }; ///< By the fit, by the engine, by the user.
+
+    Bytes below = 0;
+    Bytes above = 0;
+    /// The jump in time: the engine's figure, or else the least that the two lines differ by within the bracket.
+    double ratio = 1;
+    Origin origin = Origin::Found;
+    bool rendezvous = false;
+};
+
+struct Residual {
+    Bytes bytes = 0;
+    double seconds = 0;  ///< As measured.
+    double relative = 0; ///< (measured - model) / measured.
+    bool fitted = true;  ///< False outside the fitted range, and for an excluded size.
+};
+
+struct Fit {
+    Model model = Model::Piecewise;
+    Statistic statistic = Statistic::Median;
+    /// Why there is no fit; empty when there is one. Without a fit, nothing below is set.
+    std::string refusal;
+    std::vector<Piece> pieces;
+    std::vector<Break> breaks; ///< One fewer than the pieces.
+    std::vector<Residual> residuals;
+    std::vector<std::string> warnings;
+
+    Estimate latency;                  ///< The first piece's intercept.
+    std::optional<Estimate> bandwidth; ///< The last piece's.
+    /// The highest that the model reaches within the fitted sizes, or its asymptote if that is higher and supported.
+    std::optional<Estimate> peakBandwidth;
+    std::optional<Estimate> halfBandwidthBytes; ///< Where the model first reaches half the peak.
+    double rmsRelativeError = 0;
+    double worstRelativeError = 0;
+    /// `ols` only: squared residuals / squared sizes / (N - 2), in (seconds per byte)².
+    std::optional<double> relativeVariance;
+
+    double transfers = 1;
+    int launches = 1;              ///< How many launches the intervals allow for.
+    bool bandwidthOnly = false;    ///< The times were worked out from bandwidths, so `latency` is no latency.
+    bool startsTooLarge = false;   ///< The sizes cannot support a latency.
+    bool endsTooSmall = false;     ///< The sizes cannot support a bandwidth.
+
+    bool ok() const { return !pieces.empty(); }
+    /// The model at any size; within a bracket, the lower piece. 0 without a fit, and `ols` can give less.
+    double timeAt(double bytes) const;
+    /// Nothing where the time is not above zero or the series has no bandwidth.
+    std::optional<double> bandwidthAt(double bytes) const;
+};
+
+Fit fitCurve(const Curve& curve, const FitOptions& options = {});
+
+/// A fit for each curve, in the same order.
+std::vector<Fit> fitCurves(std::span<const Curve> curves, const FitOptions& options = {});
+
+} // namespace mpilens

@@ -1,0 +1,50 @@
+#include "core/analysis/line.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+
+void LineSums::add(double x, double y, double pointWeight)
+{
+    const double dx = x - meanX;
+    const double dy = y - meanY;
+    const double total = weight + pointWeight;
+    const double gain = weight * pointWeight / total;
+    const double grownXx = xx + gain * dx * dx;
+    // Adding each point's own surprise avoids taking the difference of two large sums.
+    const double surprise = dy - free().slope * dx;
+    leastSquares += gain * surprise * surprise * (grownXx > 0 ? xx / grownXx : 1);
+    xx = grownXx;
+    xy += gain * dx * dy;
+    meanX = (weight * meanX + pointWeight * x) / total;
+    meanY = (weight * meanY + pointWeight * y) / total;
+    weight = total;
+}
+
+Line LineSums::free() const
+{
+    const double slope = xx > 0 ? xy / xx : 0;
+    return {meanY - slope * meanX, slope};
+}
+
+Line LineSums::nonNegative() const
+{
+    const Line best = free();
+    if (best.intercept >= 0 && best.slope >= 0)
+        return best;
+    const Line flat{std::max(meanY, 0.0), 0};
+    if (xx <= 0)
+        return flat;
+    const Line throughOrigin{0, std::max((xy + weight * meanX * meanY) / (xx + weight * meanX * meanX), 0.0)};
+    return squaresOf(flat) <= squaresOf(throughOrigin) ? flat : throughOrigin;
+}
+
+double LineSums::squaresOf(const Line& line) const
+{
+    const double offset = line.at(meanX) - meanY;
+    const double tilt = line.slope - free().slope;
+    return leastSquares + weight * offset * offset + xx * tilt * tilt;
+}
+
+} // namespace mpilens

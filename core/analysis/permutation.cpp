@@ -1,0 +1,107 @@
+#include "core/analysis/permutation.h"
+
+#include "core/analysis/statistics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <random>
+
+namespace mpilens
+{
+namespace
+{
+
+constexpr int mostRelabellings = 13'000; // All those of eight launches a side.
+/// Added to every deviation, so that a size whose few launches agree by chance does not set the bar for all.
+constexpr double leastDeviation = 0.01;
+
+double relabellingCount(int baseCount, int newCount)
+{
+    double count = 1;
+    for (int i = 1; i <= baseCount; ++i)
+        count = count * (newCount + i) / i;
+    return count;
+}
+
+/// A row less its mean, from which any labelling's t follows by one sum.
+struct CentredRow {
+    std::vector<double> values;
+    double squares = 0;
+
+    explicit CentredRow(std::span<const double> row)
+    {
+        const double centre = mean(row);
+        for (const double value : row) {
+            values.push_back(value - centre);
+            squares += values.back() * values.back();
+        }
+    }
+
+    /// Rises with |t|. `inBase` holds 1 for each member of the base group, else 0.
+    double score(std::span<const double> inBase, double baseCount) const
+    {
+        const auto count = static_cast<double>(values.size());
+        const double sum = std::inner_product(values.begin(), values.end(), inBase.begin(), 0.0);
+        const double between = sum * sum * count / (baseCount * (count - baseCount));
+        return between / (std::max(squares - between, 0.0) + std::max(count - 2, 1.0) * leastDeviation * leastDeviation);
+    }
+};
+
+} // namespace
+
+Contrast contrastOf(std::span<const double> values, int baseCount)
+{
+    const double baseMean = mean(values.first(baseCount));
+    const double newMean = mean(values.subspan(baseCount));
+    double squares = 0;
+    for (int i = 0; i < std::ssize(values); ++i)
+        squares += std::pow(values[i] - (i < baseCount ? baseMean : newMean), 2);
+    const double freedom = static_cast<double>(values.size()) - 2;
+    return {baseMean, newMean - baseMean, freedom > 0 ? std::sqrt(squares / freedom) : 0};
+}
+
+double smallestP(int baseCount, int newCount)
+{
+    const double count = relabellingCount(baseCount, newCount);
+    // Between groups of one size, swapping them gives the same |t|.
+    return count > mostRelabellings ? 1.0 / mostRelabellings : (baseCount == newCount ? 2 : 1) / count;
+}
+
+std::vector<double> adjustedP(std::span<const std::vector<double>> rows, int baseCount)
+{
+    const std::vector<CentredRow> centred(rows.begin(), rows.end());
+    std::vector<double> inBase(rows.front().size());
+    std::fill_n(inBase.begin(), baseCount, 1);
+    std::vector<double> observed;
+    observed.reserve(rows.size());
+    for (const CentredRow& row : centred)
+        observed.push_back(row.score(inBase, baseCount));
+    std::vector<std::size_t> weakestFirst(rows.size());
+    std::iota(weakestFirst.begin(), weakestFirst.end(), 0);
+    std::ranges::sort(weakestFirst, {}, [&](std::size_t row) { return observed[row]; });
+
+    const double all = relabellingCount(baseCount, static_cast<int>(inBase.size()) - baseCount);
+    const bool exact = all <= mostRelabellings;
+    const auto tried = static_cast<int>(exact ? std::lround(all) : mostRelabellings);
+    std::mt19937_64 random(1);
+    std::vector<double> p(rows.size());
+    for (int i = 0; i < tried; ++i) {
+        double highest = 0;
+        for (const std::size_t row : weakestFirst) {
+            highest = std::max(highest, centred[row].score(inBase, baseCount));
+            // The slack makes a tie count whatever the rounding.
+            p[row] += highest >= observed[row] * (1 - 1e-7) - 1e-12 ? 1 : 0;
+        }
+        if (exact)
+            std::ranges::prev_permutation(inBase);
+        else
+            std::ranges::shuffle(inBase, random);
+    }
+    double atLeast = 0;
+    for (auto row = weakestFirst.rbegin(); row != weakestFirst.rend(); ++row)
+        p[*row] = atLeast = std::max(atLeast, p[*row] / tried);
+    return p;
+}
+
+} // namespace mpilens

@@ -1,0 +1,116 @@
+#include "core/analysis/segments.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace mpilens
+{
+namespace
+{
+
+constexpr std::size_t leastSizesInPiece = 3;
+constexpr std::size_t mostFoundBreaks = 8;
+/// The chance allowed for a break that noise alone explains, shared among all the places where one could be.
+constexpr double falseBreakChance = 0.02;
+/// leastRelativeScatter counts as this many further residuals, so that a short clean curve can show a break.
+constexpr double assumedResiduals = 4;
+
+/// The best way found to cover some first timings.
+struct Cover {
+    double squares = std::numeric_limits<double>::infinity();
+    std::size_t lastStart = 0;
+};
+
+/// By the number of found breaks.
+using Covers = std::array<Cover, mostFoundBreaks + 1>;
+
+void addRelative(LineSums& sums, const Timing& timing)
+{
+    sums.add(static_cast<double>(timing.bytes), timing.seconds, 1 / (timing.seconds * timing.seconds));
+}
+
+/// Element `end` holds the best covers of the timings before `end`. `fixed` marks the fixed starts and the end.
+std::vector<Covers> bestCovers(std::span<const Timing> timings, const std::vector<bool>& fixed)
+{
+    std::vector<Covers> best(timings.size() + 1);
+    best[0][0].squares = 0;
+    for (std::size_t end = 1; end <= timings.size(); ++end) {
+        LineSums sums;
+        for (std::size_t start = end; start-- > 0;) {
+            addRelative(sums, timings[start]);
+            if (end - start >= leastSizesInPiece || (fixed[start] && fixed[end])) {
+                const double squares = sums.squaresOf(sums.nonNegative());
+                const std::size_t added = fixed[start] ? 0 : 1;
+                for (std::size_t breaks = added; breaks <= mostFoundBreaks; ++breaks) {
+                    const double total = best[start][breaks - added].squares + squares;
+                    if (total < best[end][breaks].squares)
+                        best[end][breaks] = {total, start};
+                }
+            }
+            if (fixed[start])
+                break;
+        }
+    }
+    return best;
+}
+
+/// The fewest breaks that no greater number beats in an F test. `freedom` is that of the fit without any.
+std::size_t breaksWorthHaving(const Covers& covers, double freedom, double places)
+{
+    const double price = std::log(places / falseBreakChance);
+    const double leastVariance = leastRelativeScatter * leastRelativeScatter;
+    const auto beats = [&](std::size_t more, std::size_t fewer) {
+        if (!std::isfinite(covers[more].squares))
+            return false;
+        const double left = std::max(freedom - 2 * static_cast<double>(more), 0.0) + assumedResiduals;
+        const double noise = std::max(covers[more].squares + assumedResiduals * leastVariance, left * leastVariance);
+        const double gain = std::max(covers[fewer].squares - covers[more].squares, 0.0);
+        return left / 2 * std::log1p(gain / noise) > price * static_cast<double>(more - fewer);
+    };
+    std::size_t chosen = 0;
+    for (std::size_t more = 1; more <= mostFoundBreaks; ++more)
+        if (beats(more, chosen))
+            chosen = more;
+    return chosen;
+}
+
+} // namespace
+
+LineSums relativeSums(std::span<const Timing> timings)
+{
+    LineSums sums;
+    for (const Timing& timing : timings)
+        addRelative(sums, timing);
+    return sums;
+}
+
+std::vector<std::size_t> choosePieceStarts(std::span<const Timing> timings, std::span<const std::size_t> fixedStarts)
+{
+    std::vector<bool> fixed(timings.size() + 1);
+    fixed.back() = true;
+    double freedom = 0;
+    double places = 0;
+    for (std::size_t i = 0; i < fixedStarts.size(); ++i) {
+        fixed[fixedStarts[i]] = true;
+        const std::size_t end = i + 1 < fixedStarts.size() ? fixedStarts[i + 1] : timings.size();
+        const auto sizes = static_cast<double>(end - fixedStarts[i]);
+        freedom += std::max(sizes - 2, 0.0);
+        places += std::max(sizes - 2 * leastSizesInPiece + 1, 0.0);
+    }
+    if (places == 0)
+        return {fixedStarts.begin(), fixedStarts.end()};
+
+    const auto best = bestCovers(timings, fixed);
+    std::size_t breaks = breaksWorthHaving(best.back(), freedom, places);
+    std::vector<std::size_t> starts;
+    for (std::size_t end = timings.size(); end > 0; end = starts.back()) {
+        starts.push_back(best[end][breaks].lastStart);
+        breaks -= fixed[starts.back()] ? 0 : 1;
+    }
+    std::ranges::reverse(starts);
+    return starts;
+}
+
+} // namespace mpilens
