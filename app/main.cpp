@@ -1,6 +1,10 @@
 // mpilens: runs a subcommand, or opens the window.
 #include "app/commands/command.h"
+#include "app/commands/compare.h"
+#include "app/commands/diagnose.h"
 #include "app/commands/export.h"
+#include "app/commands/fit.h"
+#include "app/commands/show.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
 
@@ -18,6 +22,10 @@ std::vector<Command> commands()
         // Measuring
 
         // Analysing
+        showCommand(),
+        fitCommand(),
+        compareCommand(),
+        diagnoseCommand(),
 
         // Converting
         exportCommand(),

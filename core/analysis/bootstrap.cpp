@@ -22,13 +22,15 @@ public:
     explicit Response(std::span<const Timing> timings) : m_sums(relativeSums(timings))
     {
         for (const Timing& timing : timings)
-            m_terms.push_back({1 / timing.seconds, (static_cast<double>(timing.bytes) - m_sums.meanX) / timing.seconds});
+            m_terms.push_back(
+                {1 / timing.seconds, (static_cast<double>(timing.bytes) - m_sums.meanX) / timing.seconds});
     }
 
     double leverage(std::size_t i) const { return explained(m_terms[i].level, m_terms[i].tilt); }
 
     /// Calls `nextChange` once a size, in order. Adds what the new line leaves unexplained to `squares`.
-    template <typename Source> Line to(Source nextChange, double& squares) const
+    template <typename Source>
+    Line to(Source nextChange, double& squares) const
     {
         double level = 0;
         double tilt = 0;

@@ -30,8 +30,8 @@ void dropFragments(PooledSeries& pooled, std::vector<std::string>& warnings)
     const auto dropped = std::erase_if(
         pooled.launches, [&](const auto& launch) { return 4 * static_cast<double>(launch.second.size()) < usual; });
     if (dropped > 0)
-        warnings.push_back(fmt::format("Launches of '{}' left out for having few of the sizes: {}.",
-                                       pooled.series.name, dropped));
+        warnings.push_back(
+            fmt::format("Launches of '{}' left out for having few of the sizes: {}.", pooled.series.name, dropped));
 }
 
 SeriesComparison ratiosOf(const SeriesPair& pair, LogTimes& rows)

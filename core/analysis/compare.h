@@ -32,7 +32,8 @@ struct SeriesComparison {
     int baseLaunches = 0;
     int newLaunches = 0;
     bool tooFewLaunches = false; ///< No outcome could have been significant.
-    /// When undecided, launches a side: the least for any verdict, or else enough to bring the band to the least effect.
+    /// When undecided, launches a side: the least for any verdict, or else enough to bring the band to the least
+    /// effect.
     int launchesNeeded = 0;
     /// How far from 1 the band of a typical size reaches, as a share: a difference that could have been missed.
     std::optional<double> couldMiss;

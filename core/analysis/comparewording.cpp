@@ -54,10 +54,10 @@ std::string describe(const SeriesComparison& series, const CompareOptions& optio
         return fmt::format("With {} against {}, chance could explain any ratio: {} launches a side are needed.",
                            counted(series.baseLaunches, "base launch", "base launches"),
                            counted(series.newLaunches, "new launch", "new launches"), series.launchesNeeded);
-    std::string text = fmt::format("The ratio is beyond {} at {} of {}, but launches vary too much to tell that from "
-                                   "chance. At a typical size, a difference of up to {} could have been missed.",
-                                   least, sizesCalled(series, Verdict::Undecided), sizes,
-                                   formatPercent(*series.couldMiss));
+    std::string text =
+        fmt::format("The ratio is beyond {} at {} of {}, but launches vary too much to tell that from "
+                    "chance. At a typical size, a difference of up to {} could have been missed.",
+                    least, sizesCalled(series, Verdict::Undecided), sizes, formatPercent(*series.couldMiss));
     if (series.launchesNeeded > 0)
         text += fmt::format(" Resolving {} would take about {} launches a side.", least, series.launchesNeeded);
     return text;

@@ -1,6 +1,7 @@
 #include "core/analysis/crossing.h"
 
 #include "core/analysis/timings.h"
+#include "core/result/sizes.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,7 +30,9 @@ double sizeWhereLevel(std::span<const Standing> standings, int next)
     std::size_t past = 1;
     while (past + 1 < standings.size() && lag(past) > 0)
         ++past;
-    const auto logSize = [&](std::size_t i) { return std::log(std::max(static_cast<double>(standings[i].bytes), 0.5)); };
+    const auto logSize = [&](std::size_t i) {
+        return std::log(std::max(static_cast<double>(standings[i].bytes), 0.5));
+    };
     return std::exp(std::lerp(logSize(past - 1), logSize(past), lag(past - 1) / (lag(past - 1) - lag(past))));
 }
 
@@ -93,7 +96,7 @@ std::vector<Crossing> findCrossings(std::span<const Textbook> algorithms, const 
     if (algorithms.size() < 2)
         return {};
     std::vector<Standing> standings;
-    for (Bytes bytes = from; bytes <= to; bytes += std::max<Bytes>(bytes / 16, 1)) {
+    for (Bytes bytes = from; bytes <= std::min(to, maxMessageBytes); bytes += std::max<Bytes>(bytes / 16, 1)) {
         Standing standing{bytes};
         for (const Textbook& algorithm : algorithms)
             standing.seconds.push_back(algorithm.timeAt(pingpong, static_cast<double>(bytes), ranks));
@@ -111,6 +114,14 @@ std::vector<Crossing> findCrossings(std::span<const Textbook> algorithms, const 
     for (const Textbook& algorithm : algorithms)
         names.push_back(algorithm.algorithm);
     return changesOfLead(standings, names);
+}
+
+std::vector<Crossing> textbookCrossings(const Curve& curve, const Fit& pingpong)
+{
+    if (curve.points.empty())
+        return {};
+    return findCrossings(textbookAlgorithms(curve.series.benchmark), pingpong, curve.series.ranks,
+                         curve.points.front().bytes, curve.points.back().bytes);
 }
 
 } // namespace mpilens

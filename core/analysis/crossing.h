@@ -24,4 +24,7 @@ std::vector<Crossing> findCrossings(std::span<const Curve> curves);
 std::vector<Crossing> findCrossings(std::span<const Textbook> algorithms, const Fit& pingpong, int ranks, Bytes from,
                                     Bytes to);
 
+/// The same for a collective's own algorithms, rank count and sizes.
+std::vector<Crossing> textbookCrossings(const Curve& curve, const Fit& pingpong);
+
 } // namespace mpilens

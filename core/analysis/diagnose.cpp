@@ -23,7 +23,8 @@ std::string diagnosis::atSizes(const Curve& curve, std::span<const Bytes> sizes)
         return "in this series";
     if (sizes.size() == 1)
         return "at " + formatBytes(sizes.front());
-    return fmt::format("at {} sizes from {} to {}", sizes.size(), formatBytes(sizes.front()), formatBytes(sizes.back()));
+    return fmt::format("at {} sizes from {} to {}", sizes.size(), formatBytes(sizes.front()),
+                       formatBytes(sizes.back()));
 }
 
 std::string nameOf(Severity severity)

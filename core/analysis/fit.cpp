@@ -118,9 +118,11 @@ void warnOfRange(Fit& fit, std::span<const Timing> timings)
     fit.startsTooLarge = first.from > 4 * kibibyte ||
                          2 * first.secondsPerByte.value * static_cast<double>(first.from) > timings.front().seconds;
     // A short last piece does not undo a plateau that was reached just before it.
-    fit.endsTooSmall = last.to < leastSizeForBandwidth || std::ranges::none_of(fit.pieces, [&](const Piece& piece) {
-                           return piece.to >= last.to / 8 && transferDominates(piece, piece.to);
-                       });
+    fit.endsTooSmall =
+        last.to < leastSizeForBandwidth ||
+        std::ranges::none_of(
+            fit.pieces,
+            [&](const Piece& piece) { return piece.to >= last.to / 8 && transferDominates(piece, piece.to); });
     if (fit.startsTooLarge && !fit.bandwidthOnly)
         fit.warnings.push_back(fmt::format("The smallest size, {}, is too large to show the latency: the intercept is "
                                            "an extrapolation. Include sizes of a few bytes.",
@@ -151,8 +153,8 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
             100 * fit.rmsRelativeError,
             fit.model == Model::Piecewise ? "Look at the residuals for outliers." : "Try the piecewise model."));
     if (untimed > 0)
-        fit.warnings.push_back(fmt::format("Left out for want of a time above zero: {} of {} sizes.", untimed,
-                                           curve.points.size()));
+        fit.warnings.push_back(
+            fmt::format("Left out for want of a time above zero: {} of {} sizes.", untimed, curve.points.size()));
     const auto lacksStatistic = [&](const Timing& timing) {
         return !(fit.statistic == Statistic::Minimum ? timing.point->minimum : timing.point->mean);
     };

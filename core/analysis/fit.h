@@ -83,10 +83,10 @@ struct Fit {
     std::optional<double> relativeVariance;
 
     double transfers = 1;
-    int launches = 1;              ///< How many launches the intervals allow for.
-    bool bandwidthOnly = false;    ///< The times were worked out from bandwidths, so `latency` is no latency.
-    bool startsTooLarge = false;   ///< The sizes cannot support a latency.
-    bool endsTooSmall = false;     ///< The sizes cannot support a bandwidth.
+    int launches = 1;            ///< How many launches the intervals allow for.
+    bool bandwidthOnly = false;  ///< The times were worked out from bandwidths, so `latency` is no latency.
+    bool startsTooLarge = false; ///< The sizes cannot support a latency.
+    bool endsTooSmall = false;   ///< The sizes cannot support a bandwidth.
 
     bool ok() const { return !pieces.empty(); }
     /// The model at any size; within a bracket, the lower piece. 0 without a fit, and `ols` can give less.

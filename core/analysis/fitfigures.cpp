@@ -78,8 +78,8 @@ void setPeak(Fit& fit, const Lines& lines, const Resamples& resamples)
     if (std::ranges::none_of(fit.pieces, [](const Piece& piece) { return piece.bandwidth.has_value(); }))
         return;
     const auto end = static_cast<double>(fit.pieces.back().to);
-    const bool withAsymptote =
-        fit.bandwidth && (lines.size() == 1 || lines.back().slope * end >= leastShareOfAsymptote * lines.back().at(end));
+    const bool withAsymptote = fit.bandwidth && (lines.size() == 1 || lines.back().slope * end >=
+                                                                          leastShareOfAsymptote * lines.back().at(end));
     const auto rate = [&](const Lines& draw) { return peakRate(draw, fit.pieces, withAsymptote); };
     fit.peakBandwidth = estimated([&](const Lines& draw) { return fit.transfers * rate(draw); }, lines, resamples);
     const Estimate half = estimated(

@@ -70,7 +70,8 @@ std::vector<PooledSeries> poolSide(std::span<const Run> runs, std::string_view s
     }
     std::erase_if(pool, [](const PooledSeries& pooled) { return pooled.launches.empty(); });
     if (pool.empty())
-        throw InputError("the {} side holds no series with a time or a bandwidth, so there is nothing to compare.", side);
+        throw InputError("the {} side holds no series with a time or a bandwidth, so there is nothing to compare.",
+                         side);
     return pool;
 }
 

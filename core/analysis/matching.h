@@ -10,7 +10,7 @@ namespace mpilens
 using LaunchId = std::pair<std::size_t, int>;
 
 struct PooledSeries {
-    Series series; ///< The identity of the first one pooled.
+    Series series;                                        ///< The identity of the first one pooled.
     std::map<LaunchId, std::map<Bytes, double>> launches; ///< Each launch's median seconds.
 };
 

@@ -44,7 +44,8 @@ struct CentredRow {
         const auto count = static_cast<double>(values.size());
         const double sum = std::inner_product(values.begin(), values.end(), inBase.begin(), 0.0);
         const double between = sum * sum * count / (baseCount * (count - baseCount));
-        return between / (std::max(squares - between, 0.0) + std::max(count - 2, 1.0) * leastDeviation * leastDeviation);
+        return between /
+               (std::max(squares - between, 0.0) + std::max(count - 2, 1.0) * leastDeviation * leastDeviation);
     }
 };
 

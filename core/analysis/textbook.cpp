@@ -22,7 +22,8 @@ double treeLevels(const MessageTime& time, double bytes, int ranks)
     return static_cast<double>(std::bit_width(static_cast<unsigned>(ranks - 1))) * time(bytes);
 }
 
-template <auto oneWay> double thereAndBack(const MessageTime& time, double bytes, int ranks)
+template <auto oneWay>
+double thereAndBack(const MessageTime& time, double bytes, int ranks)
 {
     return 2 * oneWay(time, bytes, ranks);
 }

@@ -40,9 +40,10 @@ Lead leadOf(const Curve& quick, const Curve& slow, double leastRatio)
         if (more.seconds / less.seconds <= lead.ratio)
             continue;
         lead.ratio = more.seconds / less.seconds;
-        lead.evidence = fmt::format("'{}' takes {} and '{}' {}{}: {} times as long.", quick.series.name,
-                                    formatSeconds(less.seconds), slow.series.name, formatSeconds(more.seconds),
-                                    slow.series.sized ? " at " + formatBytes(less.bytes) : "", formatDigits(lead.ratio));
+        lead.evidence =
+            fmt::format("'{}' takes {} and '{}' {}{}: {} times as long.", quick.series.name,
+                        formatSeconds(less.seconds), slow.series.name, formatSeconds(more.seconds),
+                        slow.series.sized ? " at " + formatBytes(less.bytes) : "", formatDigits(lead.ratio));
     }
     return lead;
 }
@@ -75,7 +76,8 @@ void checkAlgorithms(const Curve& library, std::span<const Curve> curves, Findin
              lead.evidence,
              fmt::format("Try the library's other algorithms. For Open MPI: --mca coll_tuned_use_dynamic_rules=1 --mca "
                          "coll_tuned_{}_algorithm=N; 'ompi_info --param coll tuned --level 9' lists them.",
-                         library.series.benchmark == "reduce-scatter" ? "reduce_scatter_block" : library.series.benchmark),
+                         library.series.benchmark == "reduce-scatter" ? "reduce_scatter_block"
+                                                                      : library.series.benchmark),
              library.series.name, lead.sizes});
     }
 }
@@ -85,14 +87,13 @@ void checkRankCounts(const Curve& fewer, const Curve& more, Findings& findings)
     const Lead lead = leadOf(more, fewer, seriousLead);
     if (lead.sizes.empty())
         return;
-    findings.push_back({"more-ranks-faster", Severity::Warning,
-                        fmt::format("{} is much slower on {} ranks than on {} {}, although it has less to do. The "
-                                    "library picks its algorithm by rank count, and may pick badly here.",
-                                    fewer.series.benchmark, fewer.series.ranks, more.series.ranks,
-                                    atSizes(fewer, lead.sizes)),
-                        lead.evidence,
-                        "Repeat the sweep with --launches 4. If it stays, try other algorithms at this rank count.",
-                        fewer.series.name, lead.sizes});
+    findings.push_back(
+        {"more-ranks-faster", Severity::Warning,
+         fmt::format("{} is much slower on {} ranks than on {} {}, although it has less to do. The "
+                     "library picks its algorithm by rank count, and may pick badly here.",
+                     fewer.series.benchmark, fewer.series.ranks, more.series.ranks, atSizes(fewer, lead.sizes)),
+         lead.evidence, "Repeat the sweep with --launches 4. If it stays, try other algorithms at this rank count.",
+         fewer.series.name, lead.sizes});
 }
 
 } // namespace

@@ -30,9 +30,10 @@ std::string howItEnded(const Run& run)
     const auto early = std::ranges::find_if(run.launches, [](const Launch& l) { return l.ending != Ending::Complete; });
     if (early == run.launches.end())
         return fmt::format("Only {} of {} planned launches are in the file.", run.launches.size(), run.plannedLaunches);
-    const std::string which = run.launches.size() == 1
-                                  ? "The launch"
-                                  : fmt::format("Launch {} of {}", early - run.launches.begin() + 1, run.launches.size());
+    const std::string which =
+        run.launches.size() == 1
+            ? "The launch"
+            : fmt::format("Launch {} of {}", early - run.launches.begin() + 1, run.launches.size());
     if (early->ending == Ending::Unknown)
         return which + " has no end record: it is still running, was killed, or the file was cut off.";
     return fmt::format("{} {}{}{}", which, early->ending == Ending::Stopped ? "was stopped" : "failed",

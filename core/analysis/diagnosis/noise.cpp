@@ -61,7 +61,8 @@ double zigzagOf(std::span<const Timing> timings)
         const auto x = [&](std::size_t at) { return std::log1p(static_cast<double>(timings[at].bytes)); };
         const auto y = [&](std::size_t at) { return std::log(timings[at].seconds); };
         if (x(i + 1) > x(i - 1))
-            departures.push_back(std::abs(y(i) - std::lerp(y(i - 1), y(i + 1), (x(i) - x(i - 1)) / (x(i + 1) - x(i - 1)))));
+            departures.push_back(
+                std::abs(y(i) - std::lerp(y(i - 1), y(i + 1), (x(i) - x(i - 1)) / (x(i + 1) - x(i - 1)))));
     }
     return departures.size() < 6 ? 0 : median(std::move(departures));
 }

@@ -31,7 +31,8 @@ void checkSteps(const Curve& curve, const Fit& fit, Findings& findings)
     for (const Step& step : curve.series.steps) {
         const std::string where = fmt::format("between {} and {}", formatBytes(step.below), formatBytes(step.above));
         findings.push_back(
-            {"protocol-step", Severity::Info,
+            {"protocol-step",
+             Severity::Info,
              step.rendezvous
                  ? fmt::format("MPI goes from eager to rendezvous {}: a larger send waits until its receive is posted.",
                                where)
@@ -40,14 +41,16 @@ void checkSteps(const Curve& curve, const Fit& fit, Findings& findings)
              fmt::format("Timed in pairs, the larger size takes {} times as long{}.", formatDigits(step.ratio),
                          step.rendezvous ? ", and only it blocks on a late receiver" : ""),
              step.rendezvous ? advice : "Such steps are normal. Keep frequent messages on the cheap side of this one.",
-             curve.series.name, {step.below, step.above}});
+             curve.series.name,
+             {step.below, step.above}});
     }
     // Where the engine confirmed steps, it has also looked at these and found none.
     if (!curve.series.steps.empty() || curve.series.benchmark == "memcpy" || curve.series.benchmark == "io")
         return;
     for (const Break& gap : fit.breaks)
         if (gap.ratio >= notableJump)
-            findings.push_back({"protocol-step", Severity::Info,
+            findings.push_back({"protocol-step",
+                                Severity::Info,
                                 fmt::format("The time jumps between {} and {}. A change of protocol is the usual "
                                             "cause, but a cache can do the same.",
                                             formatBytes(gap.below), formatBytes(gap.above)),
@@ -84,18 +87,21 @@ void checkCacheEdge(const Run& run, const Curve& curve, std::span<const Timing> 
     const Timing& lastFast = timings[firstSlow - 1];
     if (slow.empty() || lastFast.bytes < smallestCache || (slow.size() == 1 && rateOf(slow[0]) > 0.7 * peak))
         return;
-    if (std::ranges::any_of(curve.series.steps, [&](const Step& s) { return s.rendezvous && s.below == lastFast.bytes; }))
+    if (std::ranges::any_of(curve.series.steps,
+                            [&](const Step& s) { return s.rendezvous && s.below == lastFast.bytes; }))
         return;
 
     const Launch* launch = launchOf(run, curve);
     const Cache* cache = launch ? cacheNear(*launch, lastFast.bytes, slow.front().bytes) : nullptr;
-    Finding finding{"cache-edge", Severity::Info,
+    Finding finding{"cache-edge",
+                    Severity::Info,
                     fmt::format("Bandwidth falls above {}, {}. The peak holds only for smaller messages.",
                                 formatBytes(lastFast.bytes),
                                 cache ? "about where the buffers outgrow a cache"
                                       : "as it does when the buffers outgrow a cache, or the protocol changes"),
                     fmt::format("It reaches {}, and is {} at {}.", formatBandwidth(transfersOf(curve) * peak),
-                                formatBandwidth(transfersOf(curve) * rateOf(slow.back())), formatBytes(slow.back().bytes)),
+                                formatBandwidth(transfersOf(curve) * rateOf(slow.back())),
+                                formatBytes(slow.back().bytes)),
                     "For data that is not in cache, use the figure of the largest sizes. Running with --buffers "
                     "reuse,cold shows how much of the peak is owed to the cache.",
                     curve.series.name};
@@ -126,7 +132,8 @@ void checkInversions(const Curve& curve, std::span<const Timing> timings, Findin
     }
     if (sizes.empty())
         return;
-    findings.push_back({"larger-is-faster", worstRatio >= seriousInversion ? Severity::Warning : Severity::Info,
+    findings.push_back({"larger-is-faster",
+                        worstRatio >= seriousInversion ? Severity::Warning : Severity::Info,
                         "A larger message takes less time than a smaller one. The library changes protocol or "
                         "algorithm at the wrong size for this machine, or the smaller size was disturbed.",
                         fmt::format("{} takes {}, but {} takes {}.", formatBytes(worst.first->bytes),
@@ -148,7 +155,8 @@ void checkRange(const Curve& curve, const Fit& fit, std::span<const Timing> timi
     static const std::set<std::string> withoutRange = {"io", "pairs", "redistribute"};
     if ((fit.ok() && !noLatency && !noBandwidth) || withoutRange.contains(curve.series.benchmark))
         return;
-    Finding finding{"short-range", fit.ok() ? Severity::Warning : Severity::Info,
+    Finding finding{"short-range",
+                    fit.ok() ? Severity::Warning : Severity::Info,
                     fmt::format("The sizes cannot support {}.",
                                 !fit.ok() || (noLatency && noBandwidth) ? "a latency and a bandwidth"
                                 : noLatency ? "a latency: the fitted intercept is an extrapolation"

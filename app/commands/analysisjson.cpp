@@ -1,0 +1,210 @@
+#include "app/commands/analysisjson.h"
+
+#include "core/analysis/timings.h"
+
+#include <nlohmann/json.hpp>
+
+namespace mpilens
+{
+namespace
+{
+
+using Document = nlohmann::ordered_json;
+
+std::string documentText(const Document& json)
+{
+    return json.dump(2, ' ', false, Document::error_handler_t::replace) + '\n';
+}
+
+template <typename Range, typename Convert>
+Document arrayOf(const Range& items, Convert convert)
+{
+    Document array = Document::array();
+    for (const auto& item : items)
+        array.push_back(convert(item));
+    return array;
+}
+
+Document numberOrNull(std::optional<double> value)
+{
+    return value ? Document(*value) : Document();
+}
+
+Document intervalOrNull(const std::optional<Interval>& interval)
+{
+    return interval ? Document::array({interval->low, interval->high}) : Document();
+}
+
+/// "latency" and "_s" give latency_s and latency_interval_s.
+void putEstimate(Document& json, const std::string& name, const std::string& unit,
+                 const std::optional<Estimate>& figure)
+{
+    json[name + unit] = figure ? Document(figure->value) : Document();
+    json[name + "_interval" + unit] = intervalOrNull(figure ? figure->interval : std::nullopt);
+}
+
+Document pieceJson(const Piece& piece)
+{
+    Document json = {{"from_bytes", piece.from}, {"to_bytes", piece.to}, {"sizes", piece.sizes}};
+    putEstimate(json, "intercept", "_s", piece.intercept);
+    putEstimate(json, "seconds_per_byte", "", piece.secondsPerByte);
+    putEstimate(json, "bandwidth", "_Bps", piece.bandwidth);
+    return json;
+}
+
+Document breakJson(const Break& gap)
+{
+    static const std::vector<std::string> origins = {"fit", "engine", "user"};
+    return {{"below_bytes", gap.below},
+            {"above_bytes", gap.above},
+            {"ratio", gap.ratio},
+            {"origin", origins[static_cast<std::size_t>(gap.origin)]},
+            {"rendezvous", gap.rendezvous}};
+}
+
+Document logGpJson(const LogGp& piece)
+{
+    return {{"from_bytes", piece.from},
+            {"to_bytes", piece.to},
+            {"L_s", piece.latency},
+            {"o_send_s", piece.sendOverhead},
+            {"o_receive_s", piece.receiveOverhead},
+            {"g_s", piece.gap},
+            {"G_seconds_per_byte", piece.gapPerByte},
+            {"o_send_seconds_per_byte", piece.sendOverheadPerByte},
+            {"o_receive_seconds_per_byte", piece.receiveOverheadPerByte}};
+}
+
+Document crossingJson(const Crossing& crossing)
+{
+    return {{"bytes", crossing.bytes},
+            {"below_bytes", crossing.below},
+            {"above_bytes", crossing.above},
+            {"faster_below", crossing.fasterBelow},
+            {"faster_above", crossing.fasterAbove}};
+}
+
+Document textbookCosts(const std::string& benchmark, const Fit& pingpong, Bytes bytes, int ranks)
+{
+    Document costs = Document::object();
+    for (const Textbook& algorithm : textbookAlgorithms(benchmark))
+        costs[algorithm.algorithm] = algorithm.timeAt(pingpong, static_cast<double>(bytes), ranks);
+    return costs;
+}
+
+Document fitJson(const std::string& file, const Curve& curve, const Fit& fit, const std::optional<Fit>& pingpong)
+{
+    const Series& series = curve.series;
+    const auto ifFitted = [&](double value) { return fit.ok() ? Document(value) : Document(); };
+    Document json = {{"name", series.name},
+                     {"file", file},
+                     {"benchmark", series.benchmark},
+                     {"model", modelNames()[static_cast<std::size_t>(fit.model)]},
+                     {"statistic", statisticNames()[static_cast<std::size_t>(fit.statistic)]}};
+    if (!fit.ok())
+        json["no_fit"] = fit.refusal;
+    putEstimate(json, "latency", "_s", fit.ok() ? std::optional(fit.latency) : std::nullopt);
+    putEstimate(json, "bandwidth", "_Bps", fit.bandwidth);
+    putEstimate(json, "peak_bandwidth", "_Bps", fit.peakBandwidth);
+    putEstimate(json, "half_bandwidth", "_bytes", fit.halfBandwidthBytes);
+    json["rms_relative_error"] = ifFitted(fit.rmsRelativeError);
+    json["worst_relative_error"] = ifFitted(fit.worstRelativeError);
+    if (fit.model == Model::Ols)
+        json["relative_variance"] = numberOrNull(fit.relativeVariance);
+    json["launches"] = fit.launches;
+    json["pieces"] = arrayOf(fit.pieces, pieceJson);
+    json["breaks"] = arrayOf(fit.breaks, breakJson);
+    json["warnings"] = fit.warnings;
+    json["residuals"] = arrayOf(fit.residuals, [](const Residual& r) -> Document {
+        return {{"bytes", r.bytes}, {"time_s", r.seconds}, {"relative", r.relative}, {"fitted", r.fitted}};
+    });
+    if (const auto logGp = deriveLogGp(curve, fit); !logGp.empty())
+        json["loggp"] = arrayOf(logGp, logGpJson);
+    if (pingpong && isCollective(series.benchmark) && series.ranks > 1) {
+        json["textbook"] = arrayOf(timingsOf(curve, fit.statistic), [&](const Timing& timing) -> Document {
+            return {{"bytes", timing.bytes},
+                    {"time_s", timing.seconds},
+                    {"textbook_s", textbookCosts(series.benchmark, *pingpong, timing.bytes, series.ranks)}};
+        });
+        json["textbook_crossings"] = arrayOf(textbookCrossings(curve, *pingpong), crossingJson);
+    }
+    return json;
+}
+
+Document scalingJson(const Scaling& scaling, const std::optional<Fit>& pingpong)
+{
+    const auto pointJson = [&](const ScalingPoint& point) {
+        Document json = {{"ranks", point.ranks}};
+        putEstimate(json, "time", "_s", Estimate{point.seconds, point.interval});
+        if (pingpong)
+            json["textbook_s"] = textbookCosts(scaling.benchmark, *pingpong, scaling.bytes, point.ranks);
+        return json;
+    };
+    return {{"name", scaling.name}, {"bytes", scaling.bytes}, {"points", arrayOf(scaling.points, pointJson)}};
+}
+
+} // namespace
+
+std::string modelsJson(const Models& models)
+{
+    Document json = {{"series", Document::array()}, {"crossings", arrayOf(findCrossings(models.curves), crossingJson)}};
+    for (std::size_t i = 0; i < models.curves.size(); ++i)
+        json["series"].push_back(fitJson(models.files[i], models.curves[i], models.fits[i], models.pingpong));
+    if (!models.scalings.empty())
+        json["by_ranks"] = arrayOf(models.scalings, [&](const Scaling& s) { return scalingJson(s, models.pingpong); });
+    return documentText(json);
+}
+
+std::string comparisonJson(const Comparison& comparison)
+{
+    Document sizes = Document::array();
+    Document allSeries = Document::array();
+    for (const SeriesComparison& series : comparison.series) {
+        allSeries.push_back(
+            {{"name", series.newName},
+             {"base_name", series.baseName},
+             {"verdict", nameOf(series.verdict)},
+             {"message", describe(series, comparison.options)},
+             {"base_launches", series.baseLaunches},
+             {"new_launches", series.newLaunches},
+             {"launches_needed", series.launchesNeeded > 0 ? Document(series.launchesNeeded) : Document()},
+             {"could_miss", numberOrNull(series.couldMiss)}});
+        for (const SizeComparison& size : series.sizes)
+            sizes.push_back({{"series", series.newName},
+                             {"bytes", series.sized ? Document(size.bytes) : Document()},
+                             {"ratio", size.ratio},
+                             {"verdict", nameOf(size.verdict)},
+                             {"ratio_interval", intervalOrNull(size.band)},
+                             {"p", numberOrNull(size.p)},
+                             {"base_time_s", size.baseSeconds},
+                             {"new_time_s", size.newSeconds}});
+    }
+    const auto differenceJson = [](const Difference& d) -> Document {
+        return {{"name", d.label}, {"base", d.baseValue}, {"new", d.newValue}};
+    };
+    return documentText({{"verdict", nameOf(comparison.verdict)},
+                         {"message", describe(comparison)},
+                         {"least_effect", comparison.options.leastEffect},
+                         {"series", allSeries},
+                         {"sizes", sizes},
+                         {"differences", arrayOf(comparison.differences, differenceJson)},
+                         {"warnings", comparison.warnings}});
+}
+
+std::string findingsJson(std::span<const FileFindings> files)
+{
+    Document json = {{"findings", Document::array()}};
+    for (const auto& [file, findings] : files)
+        for (const Finding& finding : findings)
+            json["findings"].push_back({{"id", finding.id},
+                                        {"severity", nameOf(finding.severity)},
+                                        {"message", finding.message},
+                                        {"evidence", finding.evidence},
+                                        {"advice", finding.advice},
+                                        {"file", file},
+                                        {"series", finding.series.empty() ? Document() : Document(finding.series)},
+                                        {"bytes", finding.sizes}});
+    return documentText(json);
+}
+
+} // namespace mpilens

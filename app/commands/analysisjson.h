@@ -1,0 +1,18 @@
+// The JSON that fit, compare and diagnose print, in seconds and bytes. It is valid whatever bytes a name holds.
+#pragma once
+
+#include "app/commands/analysistext.h"
+
+namespace mpilens
+{
+
+struct FileFindings {
+    std::string file;
+    std::vector<Finding> findings;
+};
+
+std::string modelsJson(const Models& models);
+std::string comparisonJson(const Comparison& comparison);
+std::string findingsJson(std::span<const FileFindings> files);
+
+} // namespace mpilens

@@ -1,0 +1,20 @@
+// mpilens compare: a verdict between two sets of runs.
+#pragma once
+
+#include "app/commands/command.h"
+#include "core/analysis/compare.h"
+
+namespace mpilens
+{
+
+Command compareCommand();
+
+/// --least-effect, --fail-if-slower and --json.
+std::vector<Option> compareOptions();
+/// Throws InputError, so call it before measuring anything.
+CompareOptions compareOptionsFrom(const Settings& settings);
+
+/// Prints the comparison and returns the exit status. `settings` holds compareOptions(), with the defaults filled in.
+int printComparison(std::span<const Run> base, std::span<const Run> changed, const Settings& settings);
+
+} // namespace mpilens

@@ -1,0 +1,38 @@
+#include "app/commands/diagnose.h"
+
+#include "app/commands/analysisjson.h"
+#include "app/commands/analysistext.h"
+#include "app/commands/inputs.h"
+#include "core/result/text.h"
+
+#include <fmt/format.h>
+
+namespace mpilens
+{
+namespace
+{
+
+int runDiagnose(const Arguments& arguments)
+{
+    const auto runs = openInputs(arguments.operands, arguments.given);
+    std::vector<FileFindings> files;
+    std::vector<std::string> texts;
+    for (const Run& run : runs) {
+        files.push_back({run.source, diagnose(run)});
+        texts.push_back((runs.size() > 1 ? printable(run.source) + '\n' : "") +
+                        findingsText(files.back().findings, run.series.size() > 1));
+    }
+    fmt::print("{}", arguments.given.has("json") ? findingsJson(files) : joined(texts, "\n"));
+    return Done;
+}
+
+} // namespace
+
+Command diagnoseCommand()
+{
+    return makeCommand("diagnose", "Explain what a run measured, and what looks wrong.", "FILE",
+                       withInputOptions({{.name = "json", .type = OptionType::Flag, .help = "Print JSON."}}),
+                       runDiagnose);
+}
+
+} // namespace mpilens

@@ -1,0 +1,156 @@
+#include "app/commands/fit.h"
+
+#include "app/commands/analysisjson.h"
+#include "app/commands/analysistext.h"
+#include "app/commands/inputs.h"
+#include "core/result/error.h"
+#include "core/result/sizes.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+std::vector<Bytes> sizesOf(const Settings& settings, const std::string& name)
+{
+    std::vector<Bytes> sizes;
+    for (const auto& text : settings.list(name))
+        if (const auto bytes = parseBytes(text))
+            sizes.push_back(*bytes);
+    return sizes;
+}
+
+Fit messageTimeFrom(const std::string& path, Settings settings, Statistic statistic)
+{
+    settings.values.erase("series");
+    std::string reason = "it holds no series";
+    for (const Run& run : openInputs(std::vector{path}, settings)) {
+        for (const Curve& curve : summarise(run)) {
+            Fit fit = fitCurve(curve, {.statistic = statistic});
+            reason = whyNotMessageTime(curve, fit);
+            if (reason.empty())
+                return fit;
+        }
+    }
+    throw InputError("--pingpong: {} cannot give the time of one message: {}. Give a run of 'mpilens run pingpong'.",
+                     path, reason);
+}
+
+void requireMeasured(const std::set<Bytes>& excluded, std::span<const Curve> curves)
+{
+    for (const Bytes bytes : excluded)
+        if (std::ranges::none_of(curves, [&](const Curve& curve) {
+                return std::ranges::binary_search(curve.points, bytes, {}, &Summary::bytes);
+            }))
+            throw InputError("--exclude: {} was not measured. 'mpilens show' lists the sizes.", formatBytes(bytes));
+}
+
+std::vector<Scaling> scalingsAt(std::span<const Bytes> sizes, std::span<const Curve> curves, Statistic statistic)
+{
+    std::vector<Scaling> scalings;
+    for (const Bytes bytes : sizes) {
+        auto found = byRankCount(curves, bytes, statistic);
+        if (found.empty())
+            throw InputError("--by-ranks: no benchmark was measured at {} on two rank counts. Give a run that sweeps "
+                             "-n, or a file for each rank count, and a size that they hold.",
+                             formatBytes(bytes));
+        std::ranges::move(found, std::back_inserter(scalings));
+    }
+    return scalings;
+}
+
+int runFit(const Arguments& arguments)
+{
+    const Settings& settings = arguments.given;
+    const FitOptions options = fitOptionsFrom(settings);
+    Models models;
+    for (const Run& run : openInputs(arguments.operands, settings)) {
+        std::ranges::move(summarise(run), std::back_inserter(models.curves));
+        models.files.resize(models.curves.size(), run.source);
+    }
+    if (models.curves.empty())
+        throw InputError("{} holds no series to fit.", joined(arguments.operands, ", "));
+    requireMeasured(options.excluded, models.curves);
+    models.fits = fitCurves(models.curves, options);
+    models.scalings = scalingsAt(sizesOf(settings, "by-ranks"), models.curves, options.statistic);
+    if (settings.has("pingpong")) {
+        if (std::ranges::none_of(models.curves, [](const Curve& curve) {
+                return isCollective(curve.series.benchmark) && curve.series.ranks > 1;
+            }))
+            throw InputError("--pingpong: textbook costs need a collective with a known rank count, and there is none "
+                             "here. Leave the option out.");
+        models.pingpong = messageTimeFrom(settings.text("pingpong"), settings, options.statistic);
+    }
+    fmt::print("{}", settings.has("json") ? modelsJson(models) : modelsText(models));
+    return Done;
+}
+
+} // namespace
+
+std::vector<Option> fitOptions()
+{
+    const auto sizeOption = [](std::string name, std::string help, Arity arity, std::vector<std::string> words = {}) {
+        return Option{.name = std::move(name),
+                      .type = OptionType::Size,
+                      .help = std::move(help),
+                      .choices = std::move(words),
+                      .maximum = static_cast<double>(maxMessageBytes),
+                      .arity = arity};
+    };
+    return {{.name = "model",
+             .type = OptionType::Choice,
+             .fallback = "piecewise",
+             .help = "Lines in pieces or one line, both by relative error; or one line by plain least squares.",
+             .choices = modelNames()},
+            {.name = "statistic",
+             .type = OptionType::Choice,
+             .fallback = "median",
+             .help = "Which time of each size to fit.",
+             .choices = statisticNames()},
+            sizeOption("breaks", "Start the pieces at these sizes, and nowhere else.", Arity::Sweep, {"none"}),
+            sizeOption("from", "Fit no size below this.", Arity::One),
+            sizeOption("to", "Fit no size above this.", Arity::One),
+            sizeOption("exclude", "Leave these sizes out of the fit.", Arity::Sweep)};
+}
+
+FitOptions fitOptionsFrom(const Settings& settings)
+{
+    const auto excluded = sizesOf(settings, "exclude");
+    FitOptions options{.model = modelNamed(settings.text("model")),
+                       .statistic = statisticNamed(settings.text("statistic")),
+                       .excluded = {excluded.begin(), excluded.end()}};
+    if (settings.has("breaks")) {
+        if (options.model != Model::Piecewise)
+            throw InputError("--breaks: the {} model is one line. Leave the option out, or use --model piecewise.",
+                             settings.text("model"));
+        options.breaks = sizesOf(settings, "breaks");
+    }
+    if (settings.has("from"))
+        options.from = settings.bytes("from");
+    if (settings.has("to"))
+        options.to = settings.bytes("to");
+    if (options.from > options.to)
+        throw InputError("--from {} is above --to {}. Swap them.", settings.text("from"), settings.text("to"));
+    return options;
+}
+
+Command fitCommand()
+{
+    auto options = fitOptions();
+    options.insert(options.end(),
+                   {{.name = "pingpong",
+                     .help = "Set each collective beside its textbook costs, worked out from this ping-pong result.",
+                     .placeholder = "FILE"},
+                    {.name = "by-ranks",
+                     .type = OptionType::Size,
+                     .help = "Also list time against rank count at these sizes.",
+                     .maximum = static_cast<double>(maxMessageBytes),
+                     .arity = Arity::Sweep},
+                    {.name = "json", .type = OptionType::Flag, .help = "Print JSON, in seconds and bytes."}});
+    return makeCommand("fit", "Fit latency and bandwidth to each series.", "FILE", withInputOptions(options), runFit);
+}
+
+} // namespace mpilens

@@ -1,0 +1,15 @@
+// mpilens show: a run's table, fit and findings.
+#pragma once
+
+#include "app/commands/command.h"
+#include "core/analysis/fit.h"
+
+namespace mpilens
+{
+
+Command showCommand();
+
+/// What `show` prints for one run. Safe for a terminal.
+std::string showText(const Run& run, const FitOptions& options = {});
+
+} // namespace mpilens
