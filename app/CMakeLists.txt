@@ -1,6 +1,11 @@
+add_executable(mpilens-engine engine.cpp)
+target_link_libraries(mpilens-engine PRIVATE mpilens_engine)
+install(TARGETS mpilens-engine)
+
 if(NOT MPILENS_ENGINE_ONLY)
     add_subdirectory(commands)
     add_executable(mpilens main.cpp)
     target_link_libraries(mpilens PRIVATE mpilens_commands)
+    add_dependencies(mpilens mpilens-engine)
     install(TARGETS mpilens)
 endif()

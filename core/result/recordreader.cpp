@@ -121,6 +121,8 @@ LineKind RecordReader::apply(const Record& record)
     }
     if (kind == "log") {
         m_run.log.push_back(json.at("text"));
+    } else if (kind == "warning") {
+        m_run.warnings.push_back(json.at("text"));
     } else if (kind == "series") {
         declareSeries(record);
     } else if (kind == "samples") {

@@ -38,7 +38,8 @@ struct Progress {
 namespace record
 {
 std::string start(const Launch& launch);
-std::string withContext(std::string_view startLine, const LaunchContext& context);
+/// Any line but a start record is left as it is.
+std::string withContext(std::string_view text, const LaunchContext& context);
 /// Declares the series' identity, not its points. Ids count from 0 in each launch.
 std::string series(int id, const Series& series);
 /// As many lines as keep each under the 4096 bytes that mpirun forwards in one piece.
@@ -47,6 +48,7 @@ std::string step(int series, const Step& step);
 std::string stop(int series, std::string_view reason, std::span<const Bytes> sizes);
 std::string progress(const Progress& progress);
 std::string log(std::string_view text);
+std::string warning(std::string_view text);
 std::string end(Ending ending, std::string_view message = {});
 } // namespace record
 

@@ -62,9 +62,12 @@ std::string start(const Launch& launch)
                  {"environment", environmentJson(launch.environment)}});
 }
 
-std::string withContext(std::string_view startLine, const LaunchContext& context)
+std::string withContext(std::string_view text, const LaunchContext& context)
 {
-    auto json = RecordJson::parse(startLine);
+    const auto start = text.find(fmt::format(R"({}"start")", recordPrefix));
+    auto json = start == std::string_view::npos ? RecordJson() : RecordJson::parse(text.substr(start), nullptr, false);
+    if (!json.is_object())
+        return fmt::format("{}\n", text);
     json["command"] = context.launchCommand;
     json["run"] = {{"command", context.runCommand},
                    {"launcher", context.launcher.values},
@@ -145,6 +148,11 @@ std::string progress(const Progress& progress)
 std::string log(std::string_view text)
 {
     return line({{"mpilens", "log"}, {"text", text}});
+}
+
+std::string warning(std::string_view text)
+{
+    return line({{"mpilens", "warning"}, {"text", text}});
 }
 
 std::string end(Ending ending, std::string_view message)

@@ -1,0 +1,165 @@
+#include "core/engine/benchmarks/algorithms.h"
+
+#include <bit>
+#include <cstring>
+#include <map>
+
+namespace mpilens
+{
+namespace
+{
+
+using Call = CollectiveCall;
+
+void sendTo(const Call& call, int rank, const char* data)
+{
+    MPI_Send(data, call.count, call.type, rank, 0, call.team.comm);
+}
+
+void receiveFrom(const Call& call, int rank, char* data)
+{
+    MPI_Recv(data, call.count, call.type, rank, 0, call.team.comm, MPI_STATUS_IGNORE);
+}
+
+/// Sends to the rank `distance` above, and receives from the one as far below.
+void shiftBy(const Call& call, int distance, const char* out, int outCount, char* in, int inCount)
+{
+    const Team& team = call.team;
+    MPI_Sendrecv(out, outCount, call.type, (team.rank + distance) % team.size, 0, in, inCount, call.type,
+                 (team.rank + team.size - distance) % team.size, 0, team.comm, MPI_STATUS_IGNORE);
+}
+
+char* broadcastData(const Call& call)
+{
+    return call.team.rank == call.root ? call.send : call.receive;
+}
+
+void linearBroadcast(const Call& call)
+{
+    if (call.team.rank != call.root) {
+        receiveFrom(call, call.root, call.receive);
+        return;
+    }
+    for (int step = 1; step < call.team.size; ++step)
+        sendTo(call, (call.root + step) % call.team.size, call.send);
+}
+
+/// Counting from the root, a rank gets the data from itself less its lowest set bit, and serves the bits below that.
+void binomialBroadcast(const Call& call)
+{
+    const int size = call.team.size;
+    const int place = (call.team.rank - call.root + size) % size;
+    const int lowestBit = place == 0 ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(size))) : place & -place;
+    if (place != 0)
+        receiveFrom(call, (place - lowestBit + call.root) % size, call.receive);
+    for (int bit = lowestBit / 2; bit > 0; bit /= 2)
+        if (place + bit < size)
+            sendTo(call, (place + bit + call.root) % size, broadcastData(call));
+}
+
+/// The vector is cut in one chunk for each rank. Chunks go round once to be summed, and once more to be shared.
+void ringAllreduce(const Call& call)
+{
+    const int size = call.team.size;
+    const auto start = [&](int chunk) { return Bytes{call.count} * chunk / size; };
+    const auto length = [&](int chunk) { return static_cast<int>(start(chunk + 1) - start(chunk)); };
+    const auto data = [&](int chunk) { return call.receive + start(chunk) * call.elementBytes; };
+    std::memcpy(call.receive, call.send, call.count * call.elementBytes);
+    for (int step = 0; step < 2 * (size - 1); ++step) {
+        const int out = (call.team.rank + 2 * size - step) % size;
+        const int in = (out + size - 1) % size;
+        const bool summing = step < size - 1;
+        shiftBy(call, 1, data(out), length(out), summing ? call.scratch : data(in), length(in));
+        if (summing)
+            MPI_Reduce_local(call.scratch, data(in), length(in), call.type, MPI_SUM);
+    }
+}
+
+/// Ranks past the greatest power of two hand their vector to a rank below it, and get the result back at the end.
+void recursiveDoublingAllreduce(const Call& call)
+{
+    const int rank = call.team.rank;
+    const auto core = static_cast<int>(std::bit_floor(static_cast<unsigned>(call.team.size)));
+    if (rank >= core) {
+        sendTo(call, rank - core, call.send);
+        receiveFrom(call, rank - core, call.receive);
+        return;
+    }
+    const bool hasGuest = rank + core < call.team.size;
+    std::memcpy(call.receive, call.send, call.count * call.elementBytes);
+    if (hasGuest) {
+        receiveFrom(call, rank + core, call.scratch);
+        MPI_Reduce_local(call.scratch, call.receive, call.count, call.type, MPI_SUM);
+    }
+    for (int bit = 1; bit < core; bit *= 2) {
+        MPI_Sendrecv(call.receive, call.count, call.type, rank ^ bit, 0, call.scratch, call.count, call.type,
+                     rank ^ bit, 0, call.team.comm, MPI_STATUS_IGNORE);
+        MPI_Reduce_local(call.scratch, call.receive, call.count, call.type, MPI_SUM);
+    }
+    if (hasGuest)
+        sendTo(call, rank + core, call.receive);
+}
+
+void pairwiseAlltoall(const Call& call)
+{
+    const int rank = call.team.rank;
+    const int size = call.team.size;
+    const Bytes block = call.count;
+    std::memcpy(call.receive + rank * block, call.send + rank * block, block);
+    for (int step = 1; step < size; ++step)
+        shiftBy(call, step, call.send + (rank + step) % size * block, call.count,
+                call.receive + (rank + size - step) % size * block, call.count);
+}
+
+/// Block i is the one that has i ranks to travel; it moves 2^k ranks in step k if bit k of i is set.
+void bruckAlltoall(const Call& call)
+{
+    const int rank = call.team.rank;
+    const int size = call.team.size;
+    const Bytes block = call.count;
+    const auto held = [&](int i) { return call.receive + (rank + size - i) % size * block; };
+    for (int i = 0; i < size; ++i)
+        std::memcpy(held(i), call.send + (rank + i) % size * block, block);
+    char* const out = call.scratch;
+    char* const in = call.scratch + size * block;
+    for (int bit = 1; bit < size; bit *= 2) {
+        int packed = 0;
+        for (int i = bit; i < size; i = (i + 1) | bit)
+            std::memcpy(out + packed++ * block, held(i), block);
+        shiftBy(call, bit, out, packed * call.count, in, packed * call.count);
+        packed = 0;
+        for (int i = bit; i < size; i = (i + 1) | bit)
+            std::memcpy(held(i), in + packed++ * block, block);
+    }
+}
+
+} // namespace
+
+CollectiveFunction collectiveFunction(const std::string& benchmark, const std::string& algorithm)
+{
+    static const std::map<std::string, CollectiveFunction> functions = {
+        {"barrier", [](const Call& c) { MPI_Barrier(c.team.comm); }},
+        {"bcast", [](const Call& c) { MPI_Bcast(broadcastData(c), c.count, c.type, c.root, c.team.comm); }},
+        {"reduce", [](const Call& c) { MPI_Reduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.root, c.team.comm); }},
+        {"allreduce", [](const Call& c) { MPI_Allreduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.team.comm); }},
+        {"gather",
+         [](const Call& c) { MPI_Gather(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.team.comm); }},
+        {"scatter",
+         [](const Call& c) { MPI_Scatter(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.team.comm); }},
+        {"allgather",
+         [](const Call& c) { MPI_Allgather(c.send, c.count, c.type, c.receive, c.count, c.type, c.team.comm); }},
+        {"alltoall",
+         [](const Call& c) { MPI_Alltoall(c.send, c.count, c.type, c.receive, c.count, c.type, c.team.comm); }},
+        {"reduce-scatter",
+         [](const Call& c) { MPI_Reduce_scatter_block(c.send, c.receive, c.count, c.type, MPI_SUM, c.team.comm); }},
+        {"scan", [](const Call& c) { MPI_Scan(c.send, c.receive, c.count, c.type, MPI_SUM, c.team.comm); }},
+        {"linear", linearBroadcast},
+        {"binomial", binomialBroadcast},
+        {"ring", ringAllreduce},
+        {"recursive-doubling", recursiveDoublingAllreduce},
+        {"pairwise", pairwiseAlltoall},
+        {"bruck", bruckAlltoall}};
+    return functions.at(algorithm.empty() || algorithm == "library" ? benchmark : algorithm);
+}
+
+} // namespace mpilens

@@ -1,0 +1,186 @@
+// Times a collective on every rank, and checks what each rank got against what it must have got.
+#include "core/engine/benchmarks/algorithms.h"
+#include "core/engine/benchmarks/experiment.h"
+#include "core/engine/benchmarks/payload.h"
+#include "core/result/partners.h"
+
+#include <cstring>
+#include <numeric>
+
+namespace mpilens
+{
+namespace
+{
+
+/// Where a collective's data goes.
+struct Flow {
+    bool sendsBlockPerRank = false;
+    bool receivesBlockPerRank = false;
+    enum { All, Root, AllButRoot, None } receivers = All;
+};
+
+Flow flowOf(const std::string& benchmark)
+{
+    static const std::map<std::string, Flow> flows = {{"barrier", {false, false, Flow::None}},
+                                                      {"bcast", {false, false, Flow::AllButRoot}},
+                                                      {"reduce", {false, false, Flow::Root}},
+                                                      {"allreduce", {false, false}},
+                                                      {"gather", {false, true, Flow::Root}},
+                                                      {"scatter", {true, false}},
+                                                      {"allgather", {false, true}},
+                                                      {"alltoall", {true, true}},
+                                                      {"reduce-scatter", {true, false}},
+                                                      {"scan", {false, false}}};
+    return flows.at(benchmark);
+}
+
+/// Element i of rank r is i mod this, plus r + 1: small whole numbers, whose sums are exact in any order.
+constexpr Bytes addendPeriod = 1021;
+
+template <typename Element>
+void fillAddends(char* buffer, Bytes length, int rank)
+{
+    auto* elements = reinterpret_cast<Element*>(buffer);
+    for (Bytes i = 0; i < length / Bytes{sizeof(Element)}; ++i)
+        elements[i] = static_cast<Element>(i % addendPeriod + rank + 1);
+}
+
+/// Whether `received` holds the sum over the first `ranks` ranks of their elements at `offset`.
+template <typename Element>
+bool holdsSum(const char* received, Bytes bytes, Bytes offset, Bytes ranks)
+{
+    const auto* elements = reinterpret_cast<const Element*>(received);
+    const Bytes rankTerms = ranks * (ranks + 1) / 2;
+    Bytes phase = offset / Bytes{sizeof(Element)} % addendPeriod;
+    for (Bytes i = 0; i < bytes / Bytes{sizeof(Element)}; ++i, phase = phase + 1 == addendPeriod ? 0 : phase + 1)
+        if (elements[i] != static_cast<Element>(ranks * phase + rankTerms))
+            return false;
+    return true;
+}
+
+class Collective : public Experiment
+{
+public:
+    explicit Collective(const Setup& setup)
+        : Experiment(setup), m_name(setup.benchmark.name), m_flow(flowOf(m_name)), m_type(m_settings.text("type")),
+          m_function(collectiveFunction(m_name, m_settings.text("algorithm"))),
+          m_isolated(m_settings.text("timing") == "isolated"), m_rotates(m_settings.text("root") == "rotate"),
+          m_root(m_settings.has("root") && !m_rotates ? m_settings.integer("root") : 0)
+    {
+        const auto [first, last] = subsetOf(m_settings, setup.world.size());
+        const int rank = setup.world.rank();
+        m_team = setup.world.split(rank >= first && rank <= last ? 0 : -1, rank);
+        m_blocks = m_flow.sendsBlockPerRank || m_flow.receivesBlockPerRank ? m_team.size : 1;
+        m_buffers = Buffers(m_settings, setup.largestSize * m_blocks, setup.lastCacheBytes);
+        if (m_name != "bcast" && m_settings.has("algorithm") && m_settings.text("algorithm") != "library")
+            m_scratchBytes = 2 * setup.largestSize * m_blocks;
+    }
+
+    Bytes footprint() const override { return m_buffers.footprint() + m_scratchBytes; }
+
+    void prepare() override
+    {
+        Experiment::prepare();
+        m_scratch = Memory(m_scratchBytes);
+        if (!m_type.empty())
+            (m_type == "int" ? fillAddends<int> : fillAddends<double>)(m_buffers.send(), m_buffers.length(),
+                                                                       m_team.rank);
+    }
+
+    void select(Bytes bytes) override { m_bytes = bytes; }
+    void wipe() override { std::memset(m_buffers.receive(m_buffers.upcoming(span())), 0, span()); }
+    std::vector<std::string> columnNames() const override { return {"rank_mean_s"}; }
+
+    Timing time(int warmUps, int repetitions) override
+    {
+        const Bytes elementBytes = m_type.empty() ? 1 : m_type == "int" ? sizeof(int) : sizeof(double);
+        CollectiveCall call{m_team,
+                            nullptr,
+                            nullptr,
+                            m_scratch.data(),
+                            static_cast<int>(m_bytes / elementBytes),
+                            m_type.empty()    ? MPI_BYTE
+                            : m_type == "int" ? MPI_INT
+                                              : MPI_DOUBLE,
+                            elementBytes,
+                            m_root};
+        std::vector<double> durations(m_isolated ? repetitions : 1);
+        for (int i = 0; i < warmUps; ++i)
+            callNext(call);
+
+        const double batchStart = Clock::now();
+        for (double& duration : durations) {
+            MPI_Barrier(m_team.comm);
+            const double start = Clock::now();
+            for (int i = m_isolated ? 1 : repetitions; i > 0; --i)
+                callNext(call);
+            duration = m_clock.since(start);
+        }
+        return combine(durations, repetitions, m_clock.since(batchStart));
+    }
+
+    bool intact() override
+    {
+        const bool isRoot = m_team.rank == m_root;
+        if (m_flow.receivers == Flow::None || m_flow.receivers == (isRoot ? Flow::AllButRoot : Flow::Root))
+            return true;
+        const Bytes sentFrom = m_offset + (m_flow.sendsBlockPerRank ? m_team.rank * m_bytes : 0);
+        if (!m_type.empty())
+            return (m_type == "int" ? holdsSum<int> : holdsSum<double>)(m_buffers.receive(m_offset), m_bytes, sentFrom,
+                                                                        m_name == "scan" ? m_team.rank + 1
+                                                                                         : m_team.size);
+        for (int block = 0; block < (m_flow.receivesBlockPerRank ? m_team.size : 1); ++block)
+            if (!isPayload({m_buffers.receive(m_offset + block * m_bytes), static_cast<std::size_t>(m_bytes)},
+                           m_flow.receivesBlockPerRank ? block : m_root, sentFrom))
+                return false;
+        return true;
+    }
+
+private:
+    Bytes span() const { return m_bytes * m_blocks; }
+
+    void callNext(CollectiveCall& call)
+    {
+        if (m_rotates)
+            call.root = m_root = m_root + 1 == m_team.size ? 0 : m_root + 1;
+        m_offset = m_buffers.next(span());
+        m_buffers.beforeSend(m_offset, m_flow.sendsBlockPerRank ? span() : m_bytes);
+        call.send = m_buffers.send(m_offset);
+        call.receive = m_buffers.receive(m_offset);
+        m_function(call);
+    }
+
+    /// The slowest rank may be another one in each call, so the maximum is taken call by call.
+    Timing combine(std::vector<double>& durations, int calls, double batchSeconds) const
+    {
+        double total = std::accumulate(durations.begin(), durations.end(), 0.0);
+        MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_DOUBLE, MPI_SUM, m_team.comm);
+        MPI_Allreduce(MPI_IN_PLACE, durations.data(), static_cast<int>(durations.size()), MPI_DOUBLE, MPI_MAX,
+                      m_team.comm);
+        return {std::accumulate(durations.begin(), durations.end(), 0.0) / calls,
+                batchSeconds,
+                {total / m_team.size / calls}};
+    }
+
+    std::string m_name;
+    Flow m_flow;
+    std::string m_type; ///< Empty where bytes are moved and not summed.
+    CollectiveFunction m_function;
+    bool m_isolated;
+    bool m_rotates;
+    int m_root;
+    Bytes m_blocks = 1;
+    Bytes m_scratchBytes = 0;
+    Memory m_scratch;
+    Bytes m_bytes = 0;
+    Bytes m_offset = 0;
+};
+
+} // namespace
+
+std::unique_ptr<Experiment> makeCollective(const Setup& setup)
+{
+    return std::make_unique<Collective>(setup);
+}
+
+} // namespace mpilens

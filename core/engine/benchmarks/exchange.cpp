@@ -1,0 +1,224 @@
+#include "core/engine/benchmarks/exchange.h"
+
+#include <cstring>
+
+namespace mpilens
+{
+namespace
+{
+
+std::vector<Shift> shiftsOf(const std::string& traffic, const Settings& settings, const Team& team)
+{
+    if (traffic == "halo")
+        return haloShifts(settings, team.rank, team.size);
+    if (settings.text("neighbours") == "shift") {
+        const int distance = settings.integer("distance");
+        return {{(team.rank + distance) % team.size, (team.rank + team.size - distance) % team.size}};
+    }
+    const int peer = 1 - team.rank;
+    const Shift shift = traffic != "stream" ? Shift{peer, peer}
+                        : team.rank == 0    ? Shift{.to = peer}
+                                            : Shift{.from = peer};
+    return std::vector<Shift>(settings.has("window") ? settings.integer("window") : 1,
+                              shift); // NOLINT(*-braced-init-list)
+}
+
+} // namespace
+
+Exchange::Exchange(const Setup& setup) : Messaging(setup), m_waitsForAny(m_settings.text("wait") == "any")
+{
+    const std::string traffic = trafficOf(setup.benchmark, m_settings);
+    m_windowed = m_settings.has("window");
+    m_acknowledged = traffic == "stream";
+    const Bytes largest = Layout::spanOf(m_settings, setup.largestSize);
+    if (!takesPart())
+        return;
+    m_shifts = shiftsOf(traffic, m_settings, m_team);
+    for (Shift& shift : m_shifts) {
+        for (int* peer : {&shift.to, &shift.from}) {
+            if (*peer == noRank)
+                *peer = MPI_PROC_NULL;
+            else
+                m_requests.push_back(MPI_REQUEST_NULL);
+        }
+        m_receives += shift.from != MPI_PROC_NULL ? 1 : 0;
+    }
+    // The slots depend on the buffer policy, so that must be known before their length is.
+    m_buffers = Buffers(m_settings, largest, setup.lastCacheBytes);
+    m_buffers = Buffers(m_settings, operationSpan(largest), setup.lastCacheBytes);
+}
+
+void Exchange::prepare()
+{
+    Messaging::prepare();
+    if (mode() == Mode::Put || mode() == Mode::Get)
+        m_epoch = m_oneSided.emplace(m_team, m_buffers, mode(), m_settings.text("sync")).epoch(m_shifts);
+}
+
+Bytes Exchange::operationSpan(Bytes messageSpan) const
+{
+    return slotBytes(messageSpan) * (std::ssize(m_shifts) - 1) + messageSpan;
+}
+
+void Exchange::wipe()
+{
+    const Bytes span = operationSpan(layout().span());
+    std::memset(m_buffers.receive(m_buffers.upcoming(span)), 0, span);
+}
+
+bool Exchange::intact()
+{
+    Bytes offset = m_lastOffset;
+    for (const Shift& shift : m_shifts) {
+        if (shift.from != MPI_PROC_NULL && !layout().holdsPayload(m_buffers.receive(offset), shift.from, offset))
+            return false;
+        if (m_windowed && !m_buffers.cold())
+            break;
+        offset += slotBytes(layout().span());
+    }
+    return true;
+}
+
+template <typename Operation>
+Timing Exchange::repeat(int warmUps, int repetitions, Operation operation)
+{
+    const Bytes span = operationSpan(layout().span());
+    double start = 0;
+    startTogether();
+    for (int i = -warmUps; i < repetitions; ++i) {
+        if (i == 0)
+            start = Clock::now();
+        operation(m_lastOffset = m_buffers.next(span), i + 1 == repetitions);
+        if (m_acknowledged && m_team.rank == 0)
+            awaitNotice(1);
+        else if (m_acknowledged)
+            sendNotice(0);
+    }
+    return timingOf(start, static_cast<double>(repetitions) * static_cast<double>(m_windowed ? m_shifts.size() : 1));
+}
+
+template <typename Receive>
+void Exchange::postReceives(Bytes offset, Receive receive, MPI_Request* requests)
+{
+    const Bytes slot = slotBytes(layout().span());
+    for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += slot)
+        if (m_shifts[i].from != MPI_PROC_NULL)
+            receive(m_buffers.receive(offset), layout().count(), layout().type(), source(m_shifts[i].from), tagOf(i),
+                    m_team.comm, requests++);
+}
+
+template <typename Send>
+void Exchange::postSends(Bytes offset, Send send, MPI_Request* requests)
+{
+    const Bytes slot = slotBytes(layout().span());
+    for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += slot) {
+        if (m_shifts[i].to == MPI_PROC_NULL)
+            continue;
+        // A buffer that an earlier send of the window still owns must not be written.
+        if (i == 0 || slot > 0)
+            m_buffers.beforeSend(offset, layout().span());
+        send(m_buffers.send(offset), layout().count(), layout().type(), m_shifts[i].to, tagOf(i), m_team.comm,
+             requests++);
+    }
+}
+
+void Exchange::complete(std::span<MPI_Request> requests)
+{
+    if (m_meanwhile)
+        m_meanwhile();
+    const auto count = static_cast<int>(requests.size());
+    if (!m_waitsForAny) {
+        MPI_Waitall(count, requests.data(), MPI_STATUSES_IGNORE);
+        return;
+    }
+    for (int done = 0, index = 0; done < count; ++done)
+        MPI_Waitany(count, requests.data(), &index, MPI_STATUS_IGNORE);
+}
+
+void Exchange::exchangeBlocking(Bytes offset)
+{
+    const int count = layout().count();
+    MPI_Datatype type = layout().type();
+    for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += slotBytes(layout().span())) {
+        const auto [to, from] = m_shifts[i];
+        if (to == MPI_PROC_NULL) {
+            MPI_Recv(m_buffers.receive(offset), count, type, source(from), tagOf(i), m_team.comm, MPI_STATUS_IGNORE);
+            continue;
+        }
+        m_buffers.beforeSend(offset, layout().span());
+        if (from == MPI_PROC_NULL)
+            MPI_Send(m_buffers.send(offset), count, type, to, tagOf(i), m_team.comm);
+        else
+            MPI_Sendrecv(m_buffers.send(offset), count, type, to, tagOf(i), m_buffers.receive(offset), count, type,
+                         source(from), tagOf(i), m_team.comm, MPI_STATUS_IGNORE);
+    }
+    if (m_meanwhile)
+        m_meanwhile();
+}
+
+/// Receives are posted one operation ahead. Whoever has a rank's messages of this operation, or its acknowledgement,
+/// thus knows that its receives for the next are posted.
+Timing Exchange::timeReady(int warmUps, int repetitions)
+{
+    const Bytes span = operationSpan(layout().span());
+    std::vector<MPI_Request> ahead(m_requests.size(), MPI_REQUEST_NULL);
+    postReceives(m_buffers.upcoming(span), MPI_Irecv, m_requests.data());
+    return repeat(warmUps, repetitions, [&](Bytes offset, bool last) {
+        if (!last)
+            postReceives(m_buffers.upcoming(span), MPI_Irecv, ahead.data());
+        postSends(offset, MPI_Irsend, m_requests.data() + m_receives);
+        complete(m_requests);
+        m_requests.swap(ahead);
+    });
+}
+
+Timing Exchange::timePersistent(int warmUps, int repetitions)
+{
+    postReceives(0, MPI_Recv_init, m_requests.data());
+    postSends(0, MPI_Send_init, m_requests.data() + m_receives);
+    const Timing timing = repeat(warmUps, repetitions, [&](Bytes /*offset*/, bool /*last*/) {
+        if (std::ssize(m_requests) > m_receives)
+            m_buffers.beforeSend(0, operationSpan(layout().span()));
+        if (!m_requests.empty())
+            MPI_Startall(static_cast<int>(m_requests.size()), m_requests.data());
+        complete(m_requests);
+    });
+    for (MPI_Request& request : m_requests)
+        MPI_Request_free(&request);
+    return timing;
+}
+
+Timing Exchange::time(int warmUps, int repetitions)
+{
+    switch (mode()) {
+    case Mode::Blocking:
+        return repeat(warmUps, repetitions, [&](Bytes offset, bool /*last*/) { exchangeBlocking(offset); });
+    case Mode::Nonblocking:
+    case Mode::Ssend:
+        return repeat(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
+            postReceives(offset, MPI_Irecv, m_requests.data());
+            postSends(offset, mode() == Mode::Ssend ? MPI_Issend : MPI_Isend, m_requests.data() + m_receives);
+            complete(m_requests);
+        });
+    case Mode::Ready:
+        return timeReady(warmUps, repetitions);
+    case Mode::Persistent:
+        return timePersistent(warmUps, repetitions);
+    default:
+        m_oneSided->open();
+        const Timing timing = repeat(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
+            if (std::ssize(m_requests) > m_receives)
+                m_buffers.beforeSend(offset, operationSpan(layout().span()));
+            m_oneSided->run(m_epoch, layout(), offset, slotBytes(layout().span()));
+        });
+        m_oneSided->close();
+        return timing;
+    }
+}
+
+std::unique_ptr<Experiment> makeExchange(const Setup& setup)
+{
+    return std::make_unique<Exchange>(setup);
+}
+
+} // namespace mpilens

@@ -1,0 +1,52 @@
+// head, stream, bistream and halo: a rank starts several sends and receives, then completes them all.
+#pragma once
+
+#include "core/engine/benchmarks/onesided.h"
+
+#include <functional>
+
+namespace mpilens
+{
+
+class Exchange : public Messaging
+{
+public:
+    explicit Exchange(const Setup& setup);
+
+    void prepare() override;
+    void wipe() override;
+    Timing time(int warmUps, int repetitions) override;
+    bool intact() override;
+
+protected:
+    /// Runs between the start of the transfers and their completion, or after them in the blocking mode.
+    std::function<void()> m_meanwhile;
+
+private:
+    /// From one shift's buffers to the next one's. 0 where a window of messages reuses one buffer, as OSU's does.
+    Bytes slotBytes(Bytes messageSpan) const { return m_windowed && !m_buffers.cold() ? 0 : wholeLines(messageSpan); }
+    Bytes operationSpan(Bytes messageSpan) const;
+    int tagOf(std::size_t shift) const { return m_windowed ? PayloadTag : FirstShiftTag + static_cast<int>(shift); }
+
+    template <typename Operation>
+    Timing repeat(int warmUps, int repetitions, Operation operation);
+    template <typename Receive>
+    void postReceives(Bytes offset, Receive receive, MPI_Request* requests);
+    template <typename Send>
+    void postSends(Bytes offset, Send send, MPI_Request* requests);
+    void complete(std::span<MPI_Request> requests);
+    void exchangeBlocking(Bytes offset);
+    Timing timeReady(int warmUps, int repetitions);
+    Timing timePersistent(int warmUps, int repetitions);
+
+    std::vector<Shift> m_shifts;
+    int m_receives = 0;
+    bool m_windowed = false;
+    bool m_acknowledged = false;
+    bool m_waitsForAny;
+    std::vector<MPI_Request> m_requests; ///< The receives, then the sends.
+    std::optional<OneSided> m_oneSided;
+    OneSided::Epoch m_epoch;
+};
+
+} // namespace mpilens

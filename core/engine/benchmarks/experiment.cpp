@@ -1,0 +1,25 @@
+#include "core/engine/benchmarks/experiment.h"
+
+#include "core/engine/benchmarks/payload.h"
+
+namespace mpilens
+{
+
+void Experiment::prepare()
+{
+    m_buffers.allocate();
+    fillPayload({m_buffers.send(), static_cast<std::size_t>(m_buffers.length())}, m_team.rank);
+}
+
+std::unique_ptr<Experiment> makeExperiment(const Setup& setup)
+{
+    static const std::map<std::string, std::unique_ptr<Experiment> (*)(const Setup&)> makers = {
+        {"pingpong", makeRelay},  {"ring", makeRelay},        {"head", makeExchange},
+        {"stream", makeExchange}, {"bistream", makeExchange}, {"halo", makeExchange},
+        {"overlap", makeOverlap}, {"loggp", makeLogGp},       {"memcpy", makeCopy}};
+    if (setup.benchmark.family == Family::Collective)
+        return makeCollective(setup);
+    return makers.at(trafficOf(setup.benchmark, setup.variant.settings))(setup);
+}
+
+} // namespace mpilens

@@ -1,0 +1,69 @@
+// One curve's operation, as one rank carries it out. A benchmark is an Experiment and a line in makeExperiment.
+#pragma once
+
+#include "core/engine/benchmarks/buffers.h"
+#include "core/engine/clock.h"
+#include "core/engine/world.h"
+#include "core/result/variants.h"
+
+namespace mpilens
+{
+
+/// All of it outlives the experiment.
+struct Setup {
+    const World& world;
+    const Clock& clock;
+    const Benchmark& benchmark;
+    const Variant& variant;
+    Bytes largestSize;
+    Bytes lastCacheBytes; ///< The largest of any rank, so that all ranks' pools are alike.
+};
+
+/// Constructors are collective over the world. All else is called on all members of the team, and only on them.
+class Experiment
+{
+public:
+    virtual ~Experiment() = default;
+
+    bool takesPart() const { return m_team.member(); }
+    /// The memory that prepare() will take.
+    virtual Bytes footprint() const { return m_buffers.footprint(); }
+    /// Allocates the buffers and fills in the payload.
+    virtual void prepare();
+
+    /// Chooses the size for the calls below.
+    virtual void select(Bytes bytes) = 0;
+    /// Wipes where the next operation will receive, so that a message that never arrives is noticed too.
+    virtual void wipe() = 0;
+    /// Synchronises, makes `warmUps` untimed operations, and times `repetitions` more.
+    virtual Timing time(int warmUps, int repetitions) = 0;
+    /// Whether the last operation delivered the right bytes to this rank.
+    virtual bool intact() = 0;
+
+    virtual std::vector<std::string> columnNames() const { return {}; }
+    /// Adds the columns that need timings of their own.
+    virtual void timeColumns(int /*repetitions*/, Timing& /*timing*/) {}
+
+    virtual bool hasEagerLimit() const { return false; }
+    /// See Visit::LateReceiver.
+    virtual Timing lateReceiver(int /*handshakes*/) { return {}; }
+
+protected:
+    explicit Experiment(const Setup& setup) : m_clock(setup.clock), m_settings(setup.variant.settings) {}
+
+    Team m_team;
+    const Clock& m_clock;
+    const Settings& m_settings;
+    Buffers m_buffers;
+};
+
+std::unique_ptr<Experiment> makeExperiment(const Setup& setup);
+
+std::unique_ptr<Experiment> makeRelay(const Setup& setup);
+std::unique_ptr<Experiment> makeExchange(const Setup& setup);
+std::unique_ptr<Experiment> makeOverlap(const Setup& setup);
+std::unique_ptr<Experiment> makeLogGp(const Setup& setup);
+std::unique_ptr<Experiment> makeCopy(const Setup& setup);
+std::unique_ptr<Experiment> makeCollective(const Setup& setup);
+
+} // namespace mpilens

@@ -1,0 +1,55 @@
+// What all point-to-point experiments share: their team, their mode, and the message being sent.
+#pragma once
+
+#include "core/engine/benchmarks/experiment.h"
+#include "core/engine/benchmarks/layout.h"
+
+namespace mpilens
+{
+
+enum class Mode { Blocking, Nonblocking, Ssend, Ready, Persistent, Put, Get };
+
+enum Tag { PayloadTag, NoticeTag, UnmatchedTag, FirstShiftTag };
+
+class Messaging : public Experiment
+{
+public:
+    ~Messaging() override;
+
+    void prepare() override;
+    void select(Bytes bytes) override;
+    bool hasEagerLimit() const override;
+    Timing lateReceiver(int handshakes) override;
+
+protected:
+    /// The team is a pair whose rank 0 times, one of bisect's pairs, or the whole world.
+    explicit Messaging(const Setup& setup);
+
+    /// A barrier over all ranks that take part, so that bisect's pairs start together.
+    void startTogether() const { MPI_Barrier(m_everyone.comm); }
+    /// What to name as the source when receiving from `peer`.
+    int source(int peer) const { return m_anySource && peer != MPI_PROC_NULL ? MPI_ANY_SOURCE : peer; }
+    void sendNotice(int peer) const { MPI_Send(nullptr, 0, MPI_BYTE, peer, NoticeTag, m_team.comm); }
+    void awaitNotice(int peer) const
+    {
+        MPI_Recv(nullptr, 0, MPI_BYTE, peer, NoticeTag, m_team.comm, MPI_STATUS_IGNORE);
+    }
+    /// A batch that began at `start` and held this many operations.
+    Timing timingOf(double start, double operations) const;
+
+    const Layout& layout() const { return *m_layout; }
+    Mode mode() const { return m_mode; }
+
+    /// Where the last operation was in the buffers.
+    Bytes m_lastOffset = 0;
+
+private:
+    Mode m_mode;
+    bool m_anySource;
+    bool m_timesOnAllRanks;
+    Team m_everyone;
+    std::optional<Layout> m_layout;
+    MPI_Request m_unmatched = MPI_REQUEST_NULL;
+};
+
+} // namespace mpilens

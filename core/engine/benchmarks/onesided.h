@@ -1,0 +1,48 @@
+// Moves messages by MPI_Put or MPI_Get, completed by fences, by post/start/complete/wait, or by locks and notices.
+#pragma once
+
+#include "core/engine/benchmarks/messaging.h"
+#include "core/result/partners.h"
+
+namespace mpilens
+{
+
+class OneSided
+{
+public:
+    /// The transfers of one epoch. Shift i uses slot i of both buffers; an absent partner is MPI_PROC_NULL.
+    struct Epoch {
+        std::vector<Shift> shifts;
+        std::vector<int> targets; ///< Ranks whose window this one reaches into, without repeats.
+        std::vector<int> origins; ///< Ranks that reach into this one's.
+        Group targetGroup;
+        Group originGroup;
+    };
+
+    /// Collective. The window is the receive buffer for puts, and the send buffer for gets.
+    OneSided(const Team& team, const Buffers& buffers, Mode mode, const std::string& sync);
+
+    Epoch epoch(std::vector<Shift> shifts) const;
+    bool usesFences() const { return m_sync == Sync::Fence; }
+
+    /// Call once before a series of epochs.
+    void open() const;
+    /// On return, what this rank was to receive has arrived.
+    void run(const Epoch& epoch, const Layout& layout, Bytes offset, Bytes slotBytes) const;
+    /// Call once after a series of epochs, before reading the buffers.
+    void close() const;
+
+private:
+    enum class Sync { Fence, Pscw, Lock };
+
+    void transfer(const Epoch& epoch, const Layout& layout, Bytes offset, Bytes slotBytes) const;
+    void notify(const std::vector<int>& to, const std::vector<int>& from) const;
+
+    const Team& m_team;
+    const Buffers& m_buffers;
+    bool m_puts;
+    Sync m_sync;
+    RmaWindow m_window;
+};
+
+} // namespace mpilens

@@ -1,0 +1,18 @@
+// The bytes that messages carry. They depend on the sender and on their place in its buffer, so a receiver can work
+// out what it must have got without being told.
+#pragma once
+
+#include "core/result/units.h"
+
+#include <span>
+
+namespace mpilens
+{
+
+/// Fills a whole send buffer, whose length is a multiple of 8.
+void fillPayload(std::span<char> buffer, int rank);
+
+/// Whether `received` equals what `rank` has at `offset` in its send buffer.
+bool isPayload(std::span<const char> received, int rank, Bytes offset);
+
+} // namespace mpilens

@@ -1,0 +1,151 @@
+#include "core/engine/benchmarks/relay.h"
+
+#include <cstring>
+
+namespace mpilens
+{
+
+Relay::Relay(const Setup& setup) : Messaging(setup)
+{
+    m_buffers = Buffers(m_settings, Layout::spanOf(m_settings, setup.largestSize), setup.lastCacheBytes);
+}
+
+void Relay::prepare()
+{
+    Messaging::prepare();
+    m_next = (m_team.rank + 1) % m_team.size;
+    m_previous = (m_team.rank + m_team.size - 1) % m_team.size;
+    if (mode() != Mode::Put && mode() != Mode::Get)
+        return;
+    m_oneSided.emplace(m_team, m_buffers, mode(), m_settings.text("sync"));
+    for (int sender = 0; sender < m_team.size; ++sender) {
+        const Shift hop{sender == m_team.rank ? m_next : MPI_PROC_NULL,
+                        sender == m_previous ? m_previous : MPI_PROC_NULL};
+        // A fence involves every rank, even in a hop that passes it by.
+        if (m_oneSided->usesFences() || hop.to != MPI_PROC_NULL || hop.from != MPI_PROC_NULL)
+            m_hops.push_back(m_oneSided->epoch({hop}));
+    }
+}
+
+void Relay::wipe()
+{
+    if (!m_buffers.shared() || m_team.rank != 0)
+        std::memset(m_buffers.receive(m_buffers.upcoming(layout().span())), 0, layout().span());
+}
+
+bool Relay::intact()
+{
+    return layout().holdsPayload(m_buffers.receive(m_lastOffset), m_buffers.shared() ? 0 : m_previous, m_lastOffset);
+}
+
+template <typename Trip>
+Timing Relay::circulate(int warmUps, int repetitions, Trip trip)
+{
+    const Bytes span = layout().span();
+    startTogether();
+    for (int i = 0; i < warmUps; ++i)
+        trip(m_buffers.next(span), false);
+    const double start = Clock::now();
+    for (int left = repetitions; left > 0; --left)
+        trip(m_lastOffset = m_buffers.next(span), left == 1);
+    return timingOf(start, static_cast<double>(repetitions) * m_team.size);
+}
+
+template <auto Send>
+Timing Relay::timeBlocking(int warmUps, int repetitions)
+{
+    const int count = layout().count();
+    MPI_Datatype type = layout().type();
+    const int from = source(m_previous);
+    const bool first = m_team.rank == 0;
+    return circulate(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
+        if (!first)
+            MPI_Recv(m_buffers.receive(offset), count, type, from, PayloadTag, m_team.comm, MPI_STATUS_IGNORE);
+        m_buffers.beforeSend(offset, layout().span());
+        Send(m_buffers.send(offset), count, type, m_next, PayloadTag, m_team.comm);
+        if (first)
+            MPI_Recv(m_buffers.receive(offset), count, type, from, PayloadTag, m_team.comm, MPI_STATUS_IGNORE);
+    });
+}
+
+/// Every rank posts its next receive before it sends, so a message always finds one, as the ready mode demands.
+template <typename Post, typename Send>
+Timing Relay::timePreposted(int warmUps, int repetitions, MPI_Request& receiving, Post post, Send send)
+{
+    const Bytes span = layout().span();
+    const bool first = m_team.rank == 0;
+    if (!first)
+        post(m_buffers.upcoming(span));
+    return circulate(warmUps, repetitions, [&](Bytes offset, bool last) {
+        if (!first)
+            MPI_Wait(&receiving, MPI_STATUS_IGNORE);
+        if (first || !last)
+            post(first ? offset : m_buffers.upcoming(span));
+        m_buffers.beforeSend(offset, span);
+        send(offset);
+        if (first)
+            MPI_Wait(&receiving, MPI_STATUS_IGNORE);
+    });
+}
+
+Timing Relay::timeWithRequests(int warmUps, int repetitions)
+{
+    const int count = layout().count();
+    MPI_Datatype type = layout().type();
+    MPI_Request receiving = MPI_REQUEST_NULL;
+    MPI_Request sending = MPI_REQUEST_NULL;
+    const auto post = [&](Bytes offset) {
+        MPI_Irecv(m_buffers.receive(offset), count, type, source(m_previous), PayloadTag, m_team.comm, &receiving);
+    };
+    if (mode() == Mode::Ready)
+        return timePreposted(warmUps, repetitions, receiving, post, [&](Bytes offset) {
+            MPI_Rsend(m_buffers.send(offset), count, type, m_next, PayloadTag, m_team.comm);
+        });
+    if (mode() == Mode::Nonblocking)
+        return timePreposted(warmUps, repetitions, receiving, post, [&](Bytes offset) {
+            MPI_Isend(m_buffers.send(offset), count, type, m_next, PayloadTag, m_team.comm, &sending);
+            MPI_Wait(&sending, MPI_STATUS_IGNORE);
+        });
+
+    MPI_Recv_init(m_buffers.receive(), count, type, source(m_previous), PayloadTag, m_team.comm, &receiving);
+    MPI_Send_init(m_buffers.send(), count, type, m_next, PayloadTag, m_team.comm, &sending);
+    const Timing timing = timePreposted(
+        warmUps, repetitions, receiving, [&](Bytes /*offset*/) { MPI_Start(&receiving); },
+        [&](Bytes /*offset*/) {
+            MPI_Start(&sending);
+            MPI_Wait(&sending, MPI_STATUS_IGNORE);
+        });
+    MPI_Request_free(&receiving);
+    MPI_Request_free(&sending);
+    return timing;
+}
+
+Timing Relay::timeOneSided(int warmUps, int repetitions)
+{
+    m_oneSided->open();
+    const Timing timing = circulate(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
+        for (const auto& hop : m_hops) {
+            if (hop.shifts.front().to != MPI_PROC_NULL)
+                m_buffers.beforeSend(offset, layout().span());
+            m_oneSided->run(hop, layout(), offset, 0);
+        }
+    });
+    m_oneSided->close();
+    return timing;
+}
+
+Timing Relay::time(int warmUps, int repetitions)
+{
+    if (mode() == Mode::Blocking)
+        return timeBlocking<MPI_Send>(warmUps, repetitions);
+    if (mode() == Mode::Ssend)
+        return timeBlocking<MPI_Ssend>(warmUps, repetitions);
+    return m_oneSided ? timeOneSided(warmUps, repetitions) : timeWithRequests(warmUps, repetitions);
+}
+
+std::unique_ptr<Experiment> makeRelay(const Setup& setup)
+{
+    return std::make_unique<Relay>(setup);
+}
+
+} // namespace mpilens

@@ -1,0 +1,35 @@
+// pingpong, ring and bisect: one message goes from the team's rank 0 through every other rank and back.
+#pragma once
+
+#include "core/engine/benchmarks/onesided.h"
+
+namespace mpilens
+{
+
+class Relay : public Messaging
+{
+public:
+    explicit Relay(const Setup& setup);
+
+    void prepare() override;
+    void wipe() override;
+    Timing time(int warmUps, int repetitions) override;
+    bool intact() override;
+
+private:
+    template <typename Trip>
+    Timing circulate(int warmUps, int repetitions, Trip trip);
+    template <auto Send>
+    Timing timeBlocking(int warmUps, int repetitions);
+    template <typename Post, typename Send>
+    Timing timePreposted(int warmUps, int repetitions, MPI_Request& receiving, Post post, Send send);
+    Timing timeWithRequests(int warmUps, int repetitions);
+    Timing timeOneSided(int warmUps, int repetitions);
+
+    int m_next = 0;
+    int m_previous = 0;
+    std::optional<OneSided> m_oneSided;
+    std::vector<OneSided::Epoch> m_hops;
+};
+
+} // namespace mpilens

@@ -1,0 +1,168 @@
+#include "core/engine/engine.h"
+
+#include "core/engine/machine.h"
+#include "core/engine/mpitestbed.h"
+#include "core/engine/mpptest/mpptest.h"
+#include "core/engine/sampling/sampler.h"
+#include "core/engine/watchdog.h"
+#include "core/result/arguments.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+namespace mpilens
+{
+namespace
+{
+
+/// For a machine that does not tell its cache sizes.
+constexpr Bytes assumedCacheBytes = 64 * mebibyte;
+
+double deadlineOf(const Workload& workload, int ranks)
+{
+    if (workload.settings.text("deadline") != "auto")
+        return workload.settings.seconds("deadline");
+    constexpr double slowestBytesPerSecond = 5e6;
+    int messages = ranks;
+    for (const Variant& variant : workload.variants)
+        for (const char* option : {"window", "burst"})
+            if (variant.settings.has(option))
+                messages = std::max(messages, 2 * variant.settings.integer(option));
+    const double bytes = static_cast<double>(workload.sizes.values.back()) * messages;
+    return std::min(2 * workload.settings.seconds("budget") + 10 + bytes / slowestBytesPerSecond, 2e6);
+}
+
+void armDeadline(const World& world, const EngineJob& job, double seconds)
+{
+    const auto message = fmt::format("the run was still going after {:.0f} s, and was ended as hung. If it is only "
+                                     "slow, raise --deadline.",
+                                     seconds);
+    // The other ranks wait a little, so that rank 0 gets to say why.
+    if (world.rank() != 0)
+        setDeadline(seconds + 2, "", "mpilens-engine: " + message + '\n');
+    else
+        setDeadline(seconds, job.streamsRecords ? '\n' + record::end(Ending::Failed, message) : "",
+                    "mpilens-engine: " + message + '\n');
+}
+
+void printRecords(const std::string& lines)
+{
+    if (std::fwrite(lines.data(), 1, lines.size(), stdout) != lines.size() || std::fflush(stdout) != 0)
+        throw std::system_error(errno, std::generic_category(), "cannot write the results");
+}
+
+Usage usageOf(const Benchmark& benchmark)
+{
+    return {"mpilens-engine " + benchmark.name, benchmark.summary + ".", engineOptions(benchmark)};
+}
+
+void printEngineHelp(const std::string& topic)
+{
+    std::vector<std::vector<std::string>> rows;
+    for (const Benchmark& benchmark : benchmarks()) {
+        if (benchmark.name == topic) {
+            fmt::print("{}", helpText(usageOf(benchmark)));
+            return;
+        }
+        rows.push_back({benchmark.name, benchmark.summary});
+    }
+    rows.push_back({"mpptest", "Takes mpptest's flags and writes its columns"});
+    fmt::print(
+        "usage: mpirun -np N mpilens-engine BENCHMARK [OPTION...] > FILE\n\n"
+        "Measures, and writes records that mpilens opens. 'mpilens-engine BENCHMARK --help' lists options.\n\n{}",
+        alignedTable(rows, 2));
+}
+
+int runUnderMpi(const std::vector<std::string>& commandLine)
+{
+    const std::string& name = commandLine[1];
+    const auto words = std::span(commandLine).subspan(2);
+    const bool streamsRecords = name != "mpptest";
+    const World world;
+    if (world.size() > 1)
+        dieWithLauncher();
+    bool started = false;
+    const auto fail = [&](const std::exception& error, int status) {
+        if (world.rank() == 0 && streamsRecords && !started)
+            printRecords(record::end(Ending::Failed, error.what()));
+        if (world.rank() == 0)
+            fmt::print(stderr, "mpilens-engine: {}\n", error.what());
+        return status;
+    };
+    try {
+        refuseSingleton(world);
+        if (!streamsRecords) {
+            runMpptest(world, words);
+            return 0;
+        }
+        const Benchmark& benchmark = benchmarkNamed(name);
+        runEngine(world, {benchmark, parseArguments(usageOf(benchmark), words).given, shellCommand(commandLine)},
+                  [&](const std::string& lines) {
+                      started = true;
+                      printRecords(lines);
+                  });
+        return 0;
+    } catch (const InputError& error) {
+        return fail(error, 2);
+    } catch (const RunError& error) {
+        return fail(error, 1);
+    }
+}
+
+} // namespace
+
+void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
+{
+    const Workload workload = workloadOf(job.benchmark, job.given, world.size());
+    armDeadline(world, job, deadlineOf(workload, world.size()));
+    const Clock clock = Clock::measure();
+    const Environment environment = surveyEnvironment(world, clock);
+    const Bytes ownCache = environment.caches.empty() ? assumedCacheBytes : environment.caches.back().bytes;
+    const auto lastCacheBytes = static_cast<Bytes>(world.maxima({static_cast<double>(ownCache)}).front());
+
+    std::optional<MpiTestbed> testbed;
+    try {
+        testbed.emplace(world, clock, job.benchmark, workload, lastCacheBytes);
+        if (world.rank() != 0) {
+            testbed->follow();
+            return;
+        }
+        sink(record::start({.benchmark = job.benchmark.name,
+                            .options = workload.settings,
+                            .command = job.command,
+                            .environment = environment}));
+        sample(*testbed, workload, sink);
+        sink(record::end(Ending::Complete));
+        testbed->dismiss();
+    } catch (const InputError&) {
+        throw;
+    } catch (const CorruptData& corrupt) {
+        sink(record::end(Ending::Corrupt, corrupt.what()));
+        testbed->dismiss();
+        throw RunError("{}", corrupt.what());
+    } catch (const std::exception& error) {
+        // Only this rank knows, and the others are waiting for it.
+        fmt::print(stderr, "mpilens-engine: rank {}: {}\n", world.rank(), error.what());
+        world.abort(1);
+    }
+}
+
+int engineMain(const std::vector<std::string>& commandLine)
+{
+    const auto has = [&](const char* word) { return std::ranges::count(commandLine, word) > 0; };
+    if (has("--version")) {
+        fmt::print("mpilens-engine {}\n", MPILENS_VERSION);
+        return 0;
+    }
+    if (commandLine.size() < 2 || has("--help") || has("-h") || has("-help")) {
+        if (has("mpptest"))
+            fmt::print("{}", mpptestHelp());
+        else
+            printEngineHelp(commandLine.size() < 2 ? "" : commandLine[1]);
+        return commandLine.size() < 2 ? 2 : 0;
+    }
+    constexpr double startUpSeconds = 600;
+    setDeadline(startUpSeconds, "", "mpilens-engine: MPI did not start within ten minutes.\n");
+    return runUnderMpi(commandLine);
+}
+
+} // namespace mpilens

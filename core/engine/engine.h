@@ -1,0 +1,25 @@
+// One launch of the engine, from its arguments to its end record.
+#pragma once
+
+#include "core/engine/sampling/rounds.h"
+#include "core/engine/world.h"
+
+namespace mpilens
+{
+
+struct EngineJob {
+    const Benchmark& benchmark;
+    Settings given;
+    std::string command;
+    /// Whether the records go to standard output, where a deadline must then leave an end record too.
+    bool streamsRecords = true;
+};
+
+/// Collective. Rank 0 sends all records to `sink`, and alone learns of corrupt data, as a RunError.
+/// A plan that is refused throws InputError on all ranks, and makes no record.
+void runEngine(const World& world, const EngineJob& job, const RecordSink& sink);
+
+/// The whole of mpilens-engine. Returns the exit status.
+int engineMain(const std::vector<std::string>& commandLine);
+
+} // namespace mpilens

@@ -1,0 +1,101 @@
+#include "core/engine/mpitestbed.h"
+
+#include "core/engine/machine.h"
+
+#include <fmt/format.h>
+
+namespace mpilens
+{
+
+MpiTestbed::MpiTestbed(const World& world, const Clock& clock, const Benchmark& benchmark, const Workload& workload,
+                       Bytes lastCacheBytes)
+    : m_world(world), m_clock(clock), m_workload(workload)
+{
+    Bytes footprint = 0;
+    for (const Variant& variant : workload.variants) {
+        m_experiments.push_back(
+            makeExperiment({world, clock, benchmark, variant, workload.sizes.values.back(), lastCacheBytes}));
+        if (m_experiments.back()->takesPart())
+            footprint += std::min(m_experiments.back()->footprint(), Bytes{1} << 52); // The sum must not overflow.
+    }
+    requireMemory(world, footprint);
+    for (const auto& experiment : m_experiments)
+        if (experiment->takesPart())
+            experiment->prepare();
+}
+
+void MpiTestbed::follow()
+{
+    for (std::vector<Visit> visits; m_world.broadcast(visits), !visits.empty();)
+        carryOut(visits);
+}
+
+void MpiTestbed::dismiss()
+{
+    std::vector<Visit> none;
+    m_world.broadcast(none);
+}
+
+std::vector<Timing> MpiTestbed::visit(std::span<const Visit> visits)
+{
+    std::vector<Visit> orders(visits.begin(), visits.end());
+    m_world.broadcast(orders);
+    std::vector<Timing> timings;
+    for (const Outcome& outcome : carryOut(orders)) {
+        const Visit& visit = visits[timings.size()];
+        if (outcome.corruptRank >= 0)
+            throw CorruptData(fmt::format("data corrupt: rank {} received wrong bytes in {} at {}. This is a fault in "
+                                          "the MPI library, the network or the memory; try another transport, and "
+                                          "tell the administrator.",
+                                          outcome.corruptRank, m_workload.variants[visit.series].series.name,
+                                          formatBytes(visit.bytes)));
+        timings.push_back(outcome.timing);
+    }
+    return timings;
+}
+
+double MpiTestbed::shortestBatchSeconds() const
+{
+    return 100 * m_clock.resolutionSeconds;
+}
+
+std::vector<MpiTestbed::Outcome> MpiTestbed::carryOut(const std::vector<Visit>& visits)
+{
+    std::vector<double> figures;
+    figures.reserve(6 * visits.size());
+    for (const Visit& visit : visits) {
+        const auto [timing, corruptRank] = carryOut(visit);
+        figures.insert(figures.end(), {timing.seconds, timing.batchSeconds, timing.columns[0], timing.columns[1],
+                                       timing.columns[2], corruptRank});
+    }
+    figures = m_world.maxima(figures);
+    std::vector<Outcome> outcomes;
+    for (auto at = figures.begin(); at != figures.end(); at += 6)
+        outcomes.push_back({{at[0], at[1], {at[2], at[3], at[4]}}, at[5]});
+    return outcomes;
+}
+
+MpiTestbed::Outcome MpiTestbed::carryOut(const Visit& visit)
+{
+    // Ranks that sit this visit out must not run ahead into the next.
+    m_world.barrier();
+    Experiment& experiment = *m_experiments[visit.series];
+    if (!experiment.takesPart())
+        return {};
+    experiment.select(visit.bytes);
+    if (visit.kind == Visit::LateReceiver)
+        return {experiment.lateReceiver(visit.repetitions)};
+
+    bool intact = true;
+    if (m_visited.insert({visit.series, visit.bytes}).second) {
+        experiment.wipe();
+        experiment.time(0, 1);
+        intact = experiment.intact();
+    }
+    Timing timing = experiment.time(1, visit.repetitions);
+    if (visit.kind == Visit::Sample)
+        experiment.timeColumns(visit.repetitions, timing);
+    return {timing, intact && experiment.intact() ? notMine : m_world.rank()};
+}
+
+} // namespace mpilens

@@ -1,0 +1,120 @@
+#include "core/engine/sampling/refinement.h"
+
+#include "core/engine/sampling/bends.h"
+#include "core/engine/sampling/stepsearch.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mpilens
+{
+namespace
+{
+
+/// Of the budget; the rest is for sampling what was found.
+constexpr double searchUntilShare = 0.5;
+/// An interval whose visits cost more is searched only if the survey hints at a step in it.
+constexpr double cheapVisitSeconds = 1e-3;
+/// A search makes at least this many visits.
+constexpr double visitsPerSearch = 135;
+
+struct Gap {
+    Slot low;
+    Slot high;
+    double visitSeconds = 0;
+};
+
+std::vector<Gap> gapsToSearch(const std::vector<Curve>& curves, const Rounds& rounds, double leastStep)
+{
+    std::vector<Gap> gaps;
+    for (int series = 0; series < std::ssize(curves); ++series) {
+        const Curve& curve = curves[series];
+        for (std::size_t i = 0; i + 1 < curve.points.size(); ++i) {
+            Gap gap{{series, curve.points[i].bytes}, {series, curve.points[i + 1].bytes}};
+            gap.visitSeconds = rounds.visitSeconds(gap.high);
+            const double hint = std::max(std::abs(departureAt(curve, i)), std::abs(departureAt(curve, i + 1)));
+            if (gap.visitSeconds < cheapVisitSeconds || hint > leastStep || curve.points.size() < 3)
+                gaps.push_back(gap);
+        }
+    }
+    std::ranges::sort(gaps, {}, &Gap::visitSeconds);
+    return gaps;
+}
+
+std::vector<Bytes> sizesOf(const Series& series)
+{
+    std::vector<Bytes> sizes;
+    sizes.reserve(series.points.size());
+    for (const Point& point : series.points)
+        sizes.push_back(point.bytes);
+    return sizes;
+}
+
+/// Keeps the changes of protocol and then the largest steps, for as long as the curve has room for their sizes.
+void adopt(int series, std::vector<Step> steps, const Workload& workload, Rounds& rounds)
+{
+    std::ranges::stable_sort(steps, std::greater(), [](const Step& step) {
+        return std::pair(step.rendezvous, std::abs(std::log(step.ratio)));
+    });
+    auto sizes = sizesOf(rounds.run().series[series]);
+    for (const Step& step : steps) {
+        std::vector<Slot> added;
+        for (const Bytes bytes : {step.below, step.above})
+            if (std::ranges::count(sizes, bytes) == 0)
+                added.push_back({series, bytes});
+        const bool known = std::ranges::count(rounds.run().series[series].steps, step.below, &Step::below) > 0;
+        if (known || std::ssize(sizes) + std::ssize(added) > workload.settings.integer("max-sizes"))
+            continue;
+        for (const Slot& slot : added)
+            sizes.push_back(slot.bytes);
+        rounds.add(added);
+        rounds.addStep(series, step);
+    }
+}
+
+} // namespace
+
+void addStepSizes(Testbed& testbed, const Workload& workload, Rounds& rounds)
+{
+    const StepSearch::Limits limits{workload.granule, workload.settings.number("least-step"),
+                                    testbed.now() + (searchUntilShare - rounds.budgetShareUsed()) *
+                                                        workload.settings.seconds("budget")};
+    const auto curves = summarise(rounds.run());
+    std::vector<std::vector<Step>> steps(curves.size());
+
+    for (int series = 0; series < std::ssize(curves) && !rounds.outOfBudget(); ++series) {
+        if (!testbed.hasEagerLimit(series))
+            continue;
+        const auto repetitionsAt = [&](Bytes bytes) { return rounds.repetitionsAt({series, bytes}); };
+        if (const auto step =
+                StepSearch(testbed, series, limits).eagerLimit(sizesOf(rounds.run().series[series]), repetitionsAt))
+            steps[series].push_back(*step);
+    }
+    for (const Gap& gap : gapsToSearch(curves, rounds, limits.leastStep)) {
+        if (testbed.now() + visitsPerSearch * gap.visitSeconds > limits.endTime)
+            break;
+        StepSearch search(testbed, gap.low.series, limits);
+        for (const Step& step : search.between(gap.low.bytes, gap.high.bytes, rounds.repetitionsAt(gap.high)))
+            steps[gap.low.series].push_back(step);
+    }
+    for (int series = 0; series < std::ssize(curves); ++series)
+        adopt(series, steps[series], workload, rounds);
+}
+
+bool addBendSizes(const Workload& workload, Rounds& rounds)
+{
+    const BendLimits limits{workload.settings.number("tolerance"), parseBytes(workload.settings.text("spacing")),
+                            workload.granule};
+    const auto curves = summarise(rounds.run());
+    std::vector<Slot> added;
+    for (int series = 0; series < std::ssize(curves); ++series) {
+        auto room = workload.settings.integer("max-sizes") - std::ssize(curves[series].points);
+        for (const Bytes bytes : sizesAtBends(curves[series], limits))
+            if (room-- > 0)
+                added.push_back({series, bytes});
+    }
+    rounds.add(added);
+    return !added.empty();
+}
+
+} // namespace mpilens

@@ -1,0 +1,150 @@
+#include "core/engine/sampling/rounds.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace mpilens
+{
+namespace
+{
+
+constexpr double flushEverySeconds = 0.2;
+/// The budget is looked at, and results can leave, after about this much measuring.
+constexpr double stretchSeconds = 0.05;
+/// A first visit this long has outlasted any warming up, and is too dear to throw away.
+constexpr double worthKeepingSeconds = 0.05;
+constexpr double mostRepetitions = 1e7;
+
+} // namespace
+
+Rounds::Rounds(Testbed& testbed, const Workload& workload, RecordSink sink)
+    : m_testbed(testbed), m_sink(std::move(sink)), m_start(testbed.now()),
+      m_budgetSeconds(workload.settings.seconds("budget")),
+      m_goalSeconds(workload.settings.has("goal") ? workload.settings.seconds("goal") : 0),
+      m_fixedRepetitions(m_goalSeconds > 0 ? 1 : workload.settings.integer("repetitions"))
+{
+    for (const Variant& variant : workload.variants) {
+        m_sink(record::series(static_cast<int>(m_run.series.size()), variant.series));
+        m_run.series.push_back(variant.series);
+    }
+}
+
+void Rounds::add(const std::vector<Slot>& slots)
+{
+    for (const Slot& slot : slots) {
+        // However small the budget, a curve gets its first size.
+        if (outOfBudget() && !m_run.series[slot.series].points.empty())
+            continue;
+        m_paces[slot] = {m_fixedRepetitions};
+        // The first batches at a size also pay for connections, page faults and cold code.
+        for (int pass = 0; pass < 3; ++pass) {
+            const Timing timing = visit({&slot, 1}).front();
+            const bool dear = timing.batchSeconds >= worthKeepingSeconds;
+            if (dear || (pass == 2 && outOfBudget()))
+                keep(slot, timing, -1);
+            adjustPace(slot, timing);
+            if (dear || (pass == 1 && !outOfBudget()))
+                break;
+        }
+        if (m_testbed.now() >= m_nextFlush && !m_held.empty())
+            flush();
+    }
+}
+
+void Rounds::measure(std::vector<Slot> slots)
+{
+    std::ranges::shuffle(slots, m_random);
+    for (std::size_t first = 0, last = 0; first < slots.size(); first = last) {
+        // Past the budget, only sizes that have no sample yet are still worth a visit.
+        if (outOfBudget())
+            slots.erase(std::remove_if(slots.begin() + std::ptrdiff_t(first), slots.end(),
+                                       [&](const Slot& slot) { return samplesAt(slot) > 0; }),
+                        slots.end());
+        for (double cost = 0; last < slots.size() && cost < stretchSeconds; ++last)
+            cost += visitSeconds(slots[last]);
+        const auto stretch = std::span(slots).subspan(first, last - first);
+        const auto timings = visit(stretch);
+        for (std::size_t i = 0; i < stretch.size(); ++i) {
+            // Judged by the pace and not by this batch, since dropping quick batches would bias what is kept.
+            const Pace& pace = m_paces[stretch[i]];
+            if (pace.repetitions * pace.operationSeconds >= m_testbed.shortestBatchSeconds())
+                keep(stretch[i], timings[i], m_round);
+            adjustPace(stretch[i], timings[i]);
+        }
+        if (m_testbed.now() >= m_nextFlush && (m_round > 0 || last == slots.size()))
+            flush();
+    }
+    ++m_round;
+}
+
+std::vector<Timing> Rounds::visit(std::span<const Slot> slots)
+{
+    std::vector<Visit> visits;
+    for (const Slot& slot : slots)
+        visits.push_back({Visit::Sample, slot.series, slot.bytes, repetitionsAt(slot)});
+    return visits.empty() ? std::vector<Timing>() : m_testbed.visit(visits);
+}
+
+void Rounds::adjustPace(const Slot& slot, const Timing& timing)
+{
+    Pace& pace = m_paces[slot];
+    // A coarse clock can read a short batch as no time at all, which only says that it is far too short.
+    const double floor = m_testbed.shortestBatchSeconds();
+    const double seen = std::max(timing.batchSeconds, floor / 100) / pace.repetitions;
+    pace.operationSeconds = pace.operationSeconds > 0 ? std::min(pace.operationSeconds, seen) : seen;
+    const double wanted = std::ceil(std::max(m_goalSeconds, floor) / pace.operationSeconds);
+    pace.repetitions = std::max(m_fixedRepetitions, static_cast<int>(std::min(wanted, mostRepetitions)));
+    if (wanted > mostRepetitions)
+        pace.operationSeconds = floor;
+}
+
+void Rounds::keep(const Slot& slot, const Timing& timing, int round)
+{
+    m_run.series[slot.series].at(slot.bytes).samples.push_back({timing.seconds, 0, round});
+    Measured measured{slot.bytes, repetitionsAt(slot), timing.seconds};
+    const auto names = m_testbed.columnNames(slot.series);
+    for (std::size_t column = 0; column < names.size(); ++column)
+        measured.columns[names[column]] = timing.columns[column];
+    m_held[{round, slot.series}].push_back(std::move(measured));
+}
+
+void Rounds::addStep(int series, const Step& step)
+{
+    m_run.series[series].steps.push_back(step);
+    m_sink(record::step(series, step));
+}
+
+void Rounds::flush()
+{
+    std::string lines;
+    for (const auto& [key, measured] : std::exchange(m_held, {}))
+        lines += record::samples(key.second, key.first, measured);
+    m_sink(lines +
+           record::progress({std::min(std::max(m_progress.fraction, budgetShareUsed()), 1.0), m_progress.phase}));
+    m_nextFlush = m_testbed.now() + flushEverySeconds;
+}
+
+std::vector<Slot> Rounds::slots() const
+{
+    std::vector<Slot> all;
+    all.reserve(m_paces.size());
+    for (const auto& entry : m_paces)
+        all.push_back(entry.first);
+    return all;
+}
+
+std::size_t Rounds::samplesAt(const Slot& slot) const
+{
+    const auto& points = m_run.series[slot.series].points;
+    const auto point = std::ranges::lower_bound(points, slot.bytes, {}, &Point::bytes);
+    return point != points.end() && point->bytes == slot.bytes ? point->samples.size() : 0;
+}
+
+double Rounds::visitSeconds(const Slot& slot) const
+{
+    const Pace& pace = m_paces.at(slot);
+    return (pace.repetitions + 1) * pace.operationSeconds;
+}
+
+} // namespace mpilens

@@ -1,0 +1,187 @@
+#include "core/engine/sampling/sampler.h"
+
+#include "core/engine/sampling/bends.h"
+#include "core/engine/sampling/refinement.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+/// Enough for a median with an interval, so that bends are told from noise.
+constexpr std::size_t surveyRounds = 7;
+/// An interval from fewer samples is narrow too often by luck.
+constexpr std::size_t leastRounds = 20;
+constexpr int spikeRounds = 10;
+/// A settled size that costs less than this stays in the rounds, which keeps all sizes in the same machine states.
+constexpr double dearVisitSeconds = 5e-3;
+
+class Sampler
+{
+public:
+    Sampler(Testbed& testbed, const Workload& workload, const RecordSink& sink)
+        : m_testbed(testbed), m_workload(workload), m_settings(workload.settings), m_sink(sink),
+          m_rounds(testbed, workload, sink), m_fixedRounds(!m_settings.has("until")),
+          m_mostRounds(m_settings.integer(m_fixedRounds ? "rounds" : "max-rounds"))
+    {
+    }
+
+    void run()
+    {
+        std::vector<Slot> slots;
+        for (const Bytes bytes : m_workload.sizes.values)
+            for (int series = 0; series < std::ssize(m_workload.variants); ++series)
+                slots.push_back({series, bytes});
+        m_rounds.setProgress({0.05, "surveying"});
+        m_rounds.add(slots);
+        refine();
+        settle();
+        remeasureSpikes();
+        m_rounds.setProgress({1, "done"});
+        m_rounds.flush();
+        reportStops();
+    }
+
+    void flush() { m_rounds.flush(); }
+
+private:
+    std::vector<Slot> slotsWithFewerThan(std::size_t samples) const
+    {
+        auto slots = m_rounds.slots();
+        std::erase_if(slots, [&](const Slot& slot) { return m_rounds.samplesAt(slot) >= samples; });
+        return slots;
+    }
+
+    /// Brings new sizes up to a survey's worth of samples, with the old ones beside them for comparison.
+    void survey()
+    {
+        do
+            m_rounds.measure(slotsWithFewerThan(m_mostRounds));
+        while (m_rounds.budgetShareUsed() < 0.6 && !slotsWithFewerThan(std::min(surveyRounds, m_mostRounds)).empty());
+    }
+
+    void refine()
+    {
+        const std::string& what = m_workload.refine;
+        survey();
+        if (what == "all" || what == "steps") {
+            m_rounds.setProgress({0.1, "locating steps"});
+            m_rounds.flush();
+            addStepSizes(m_testbed, m_workload, m_rounds);
+            survey();
+        }
+        if (what == "all" || what == "bends") {
+            m_rounds.setProgress({0.4, "refining bends"});
+            while (m_rounds.budgetShareUsed() < 0.6 && addBendSizes(m_workload, m_rounds))
+                survey();
+        }
+    }
+
+    bool meetsRule(const Point& point, const Summary& summary) const
+    {
+        if (m_fixedRounds)
+            return point.samples.size() >= m_mostRounds;
+        if (m_settings.text("until") == "minimum") {
+            const auto best = std::ranges::min_element(point.samples, {}, &Sample::seconds);
+            return point.samples.end() - best > m_settings.integer("patience");
+        }
+        return point.samples.size() >= std::min(leastRounds, m_mostRounds) && summary.interval &&
+               summary.interval->high - summary.interval->low <= 2 * m_settings.number("precision") * *summary.median;
+    }
+
+    /// Calls `action` with each measured slot, and whether it meets the stopping rule.
+    void judge(const std::function<void(const Slot&, bool)>& action) const
+    {
+        const auto curves = summarise(m_rounds.run());
+        for (int series = 0; series < std::ssize(curves); ++series) {
+            const auto& points = m_rounds.run().series[series].points;
+            for (std::size_t i = 0; i < points.size(); ++i)
+                action({series, points[i].bytes}, meetsRule(points[i], curves[series].points[i]));
+        }
+    }
+
+    void settle()
+    {
+        for (std::size_t done = 0; !m_rounds.outOfBudget();) {
+            std::vector<Slot> slots;
+            std::size_t fewest = m_mostRounds;
+            judge([&](const Slot& slot, bool settled) {
+                if (!settled)
+                    fewest = std::min(fewest, m_rounds.samplesAt(slot));
+                if (!settled || m_rounds.visitSeconds(slot) < dearVisitSeconds)
+                    slots.push_back(slot);
+            });
+            if (fewest == m_mostRounds)
+                return;
+            const double share = static_cast<double>(fewest) / static_cast<double>(m_mostRounds);
+            m_rounds.setProgress({std::lerp(m_workload.refine == "off" ? 0.05 : 0.5, 1.0, share), "sampling"});
+            // Judging reads every sample, so it is done ever more rarely to keep its cost in proportion.
+            for (const std::size_t until = done + std::max<std::size_t>(5, done / 5); done < until; ++done) {
+                std::erase_if(slots, [&](const Slot& slot) { return m_rounds.samplesAt(slot) >= m_mostRounds; });
+                m_rounds.measure(slots);
+            }
+        }
+    }
+
+    /// A fixed number of rounds is kept to the letter.
+    void remeasureSpikes()
+    {
+        if (m_fixedRounds || m_rounds.outOfBudget())
+            return;
+        std::vector<Slot> slots;
+        const auto curves = summarise(m_rounds.run());
+        for (int series = 0; series < std::ssize(curves); ++series)
+            for (std::size_t i = 0; i < curves[series].points.size(); ++i)
+                if (isSpike(curves[series], i))
+                    for (const std::size_t near : {i - 1, i, i + 1})
+                        slots.push_back({series, curves[series].points[near].bytes});
+        slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
+        for (int round = 0; round < spikeRounds && !slots.empty(); ++round)
+            m_rounds.measure(slots);
+    }
+
+    void reportStops() const
+    {
+        std::map<std::pair<int, std::string>, std::vector<Bytes>> sizes;
+        std::size_t measured = 0;
+        judge([&](const Slot& slot, bool settled) {
+            const std::string rule = m_fixedRounds ? "rounds" : m_settings.text("until");
+            const std::string limit = m_rounds.samplesAt(slot) >= m_mostRounds ? "max-rounds"
+                                      : m_rounds.outOfBudget()                 ? "budget"
+                                                                               : rule;
+            sizes[{slot.series, settled ? rule : limit}].push_back(slot.bytes);
+            measured += std::ranges::binary_search(m_workload.sizes.values, slot.bytes) ? 1 : 0;
+        });
+        for (const auto& [key, list] : sizes)
+            m_sink(record::stop(key.first, key.second, list));
+        if (const auto asked = m_workload.sizes.values.size() * m_workload.variants.size(); measured < asked)
+            m_sink(record::warning(
+                fmt::format("the budget ran out before {} of the {} sizes were measured. Raise --budget.",
+                            asked - measured, asked)));
+    }
+
+    Testbed& m_testbed;
+    const Workload& m_workload;
+    const Settings& m_settings;
+    const RecordSink& m_sink;
+    Rounds m_rounds;
+    bool m_fixedRounds;
+    std::size_t m_mostRounds;
+};
+
+} // namespace
+
+void sample(Testbed& testbed, const Workload& workload, const RecordSink& sink)
+{
+    Sampler sampler(testbed, workload, sink);
+    try {
+        sampler.run();
+    } catch (const CorruptData&) {
+        sampler.flush();
+        throw;
+    }
+}
+
+} // namespace mpilens

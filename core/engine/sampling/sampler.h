@@ -1,0 +1,12 @@
+// Decides what to measure and when to stop: survey the sizes, refine them, then sample until each is settled.
+#pragma once
+
+#include "core/engine/sampling/rounds.h"
+
+namespace mpilens
+{
+
+/// Sends every record between the start and the end record to `sink`. Throws CorruptData.
+void sample(Testbed& testbed, const Workload& workload, const RecordSink& sink);
+
+} // namespace mpilens

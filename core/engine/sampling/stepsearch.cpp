@@ -1,0 +1,149 @@
+#include "core/engine/sampling/stepsearch.h"
+
+#include "core/analysis/statistics.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace mpilens
+{
+namespace
+{
+
+constexpr int searchTrials = 15;
+constexpr int confirmTrials = 31;
+
+/// The rising ratios of two sizes' times, one for each trial.
+std::vector<double> pairedRatios(const std::vector<std::vector<double>>& trials, std::size_t over, std::size_t under)
+{
+    std::vector<double> ratios;
+    ratios.reserve(trials.size());
+    for (const auto& times : trials)
+        ratios.push_back(times[over] / times[under]);
+    std::ranges::sort(ratios);
+    return ratios;
+}
+
+} // namespace
+
+StepSearch::StepSearch(Testbed& testbed, int series, Limits limits)
+    : m_testbed(testbed), m_series(series), m_limits(limits)
+{
+}
+
+std::vector<Step> StepSearch::between(Bytes low, Bytes high, int repetitions)
+{
+    m_low = low;
+    m_high = high;
+    m_repetitions = repetitions;
+    // Over a whole octave the slope can hide a small downward step in one of only four parts.
+    narrow(low, high, 8);
+    return std::exchange(m_found, {});
+}
+
+// Two halves cannot tell a rise in one from a fall in the other. With four or more parts, their median is the trend.
+void StepSearch::narrow(Bytes low, Bytes high, int parts)
+{
+    const Bytes granules = (high - low) / m_limits.granule;
+    if (m_testbed.now() > m_limits.endTime)
+        return;
+    if (granules == 1) {
+        if (const auto step = confirm(low, high))
+            m_found.push_back(*step);
+        return;
+    }
+    parts = static_cast<int>(std::min<Bytes>(parts, granules));
+    std::vector<Bytes> sizes;
+    for (int part = 0; part <= parts; ++part)
+        sizes.push_back(low + granules * part / parts * m_limits.granule);
+    const auto trials = timeTogether(sizes, searchTrials);
+
+    // Each size's time in units of the lowest size's, and the rise per byte of each part.
+    std::vector<double> level = {1};
+    std::vector<double> slopes;
+    for (int part = 0; part < parts; ++part) {
+        level.push_back(level[part] * quantile(pairedRatios(trials, part + 1, part), 0.5));
+        slopes.push_back((level[part + 1] - level[part]) / static_cast<double>(sizes[part + 1] - sizes[part]));
+    }
+    const double trend = parts >= 3 ? median(slopes) : 0;
+
+    std::vector<std::pair<double, int>> departures;
+    for (int part = 0; part < parts; ++part) {
+        const double expected = level[part] + trend * static_cast<double>(sizes[part + 1] - sizes[part]);
+        departures.emplace_back(std::abs(level[part + 1] - expected) / std::min(level[part], level[part + 1]), part);
+    }
+    std::ranges::sort(departures, std::greater());
+    // Following at most two parts bounds the search on a machine so noisy that every part departs.
+    const std::size_t followed = high - low == m_high - m_low ? 2 : 1;
+    for (const auto& [departure, part] : std::span(departures).first(followed))
+        if (departure > 0.6 * m_limits.leastStep)
+            narrow(sizes[part], sizes[part + 1], 4);
+}
+
+std::optional<Step> StepSearch::confirm(Bytes below, Bytes above)
+{
+    // A size that is slow by itself, as odd alignments are, is no step: the jump must hold a little way out too.
+    const Bytes reach = std::max(below / 64 / m_limits.granule, Bytes{1}) * m_limits.granule;
+    const auto trials =
+        timeTogether({std::max(below - reach, m_low), below, above, std::min(above + reach, m_high)}, confirmTrials);
+    const auto inner = pairedRatios(trials, 2, 1);
+    const double ratio = quantile(inner, 0.5);
+    const auto clears = [&](double value, double share) {
+        const double least = 1 + share * m_limits.leastStep;
+        return ratio > 1 ? value >= least : value <= 1 / least;
+    };
+    const Interval interval = *medianInterval(inner);
+    // From one granule to two the message doubles, and so may its time without any step.
+    const double growth = below > 0 ? static_cast<double>(above) / static_cast<double>(below) : 1;
+    if (clears(ratio > 1 ? ratio / growth : ratio, 1) && clears(interval.low, 0.5) && clears(interval.high, 0.5) &&
+        clears(quantile(pairedRatios(trials, 3, 0), 0.5), 0.5))
+        return Step{below, above, ratio};
+    return std::nullopt;
+}
+
+std::vector<std::vector<double>> StepSearch::timeTogether(const std::vector<Bytes>& sizes, int trials)
+{
+    std::vector<std::size_t> order(sizes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::vector<Visit> visits;
+    std::vector<std::size_t> sizeOfVisit;
+    for (int trial = 0; trial < trials; ++trial) {
+        std::ranges::shuffle(order, m_random);
+        for (const std::size_t index : order) {
+            visits.push_back({Visit::Probe, m_series, sizes[index], m_repetitions});
+            sizeOfVisit.push_back(index);
+        }
+    }
+    const auto timings = m_testbed.visit(visits);
+    std::vector times(trials, std::vector<double>(sizes.size()));
+    for (std::size_t i = 0; i < timings.size(); ++i)
+        times[i / sizes.size()][sizeOfVisit[i]] = std::max(timings[i].seconds, 1e-12);
+    return times;
+}
+
+bool StepSearch::sendWaits(Bytes bytes)
+{
+    // Each handshake lets both ranks make progress; a larger message may need more of it to leave.
+    const Visit visit{Visit::LateReceiver, m_series, bytes, static_cast<int>(std::min<Bytes>(32 + bytes / 4096, 1000))};
+    const auto answers = m_testbed.visit(std::vector(2, visit));
+    return std::ranges::all_of(answers, [](const Timing& answer) { return answer.seconds > 0; });
+}
+
+std::optional<Step> StepSearch::eagerLimit(std::span<const Bytes> sizes, const std::function<int(Bytes)>& repetitionsAt)
+{
+    const auto first = std::ranges::partition_point(sizes, [&](Bytes bytes) { return !sendWaits(bytes); });
+    if (first == sizes.begin() || first == sizes.end())
+        return std::nullopt;
+    Step step{*(first - 1), *first, 1, true};
+    while (step.above - step.below > m_limits.granule) {
+        const Bytes middle = std::midpoint(step.below, step.above) / m_limits.granule * m_limits.granule;
+        (sendWaits(middle) ? step.above : step.below) = middle;
+    }
+    m_repetitions = repetitionsAt(*first);
+    step.ratio = quantile(pairedRatios(timeTogether({step.below, step.above}, confirmTrials), 1, 0), 0.5);
+    return step;
+}
+
+} // namespace mpilens

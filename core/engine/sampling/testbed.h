@@ -1,0 +1,57 @@
+// What the sampler needs of a machine. MPI provides the real one; tests provide machines with known curves.
+#pragma once
+
+#include "core/result/units.h"
+
+#include <array>
+#include <limits>
+#include <span>
+#include <stdexcept>
+#include <vector>
+
+namespace mpilens
+{
+
+struct Visit {
+    enum Kind {
+        Sample,       ///< One untimed operation, then a timed batch.
+        Probe,        ///< The same, without the further columns.
+        LateReceiver, ///< Send, and see if that completes within `repetitions` handshakes with no receive posted.
+    };
+    Kind kind = Sample;
+    int series = 0;
+    Bytes bytes = 0;
+    int repetitions = 1;
+};
+
+/// What a rank gives for a figure that another rank reports.
+constexpr double notMine = std::numeric_limits<double>::lowest();
+
+struct Timing {
+    double seconds = notMine;      ///< Of one operation. For Visit::LateReceiver, 1 if the send waited and else 0.
+    double batchSeconds = notMine; ///< Of the timed batch.
+    std::array<double, 3> columns = {notMine, notMine, notMine};
+};
+
+/// A payload arrived changed.
+struct CorruptData : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+class Testbed
+{
+public:
+    virtual ~Testbed() = default;
+
+    /// Makes the visits one after another. Throws CorruptData.
+    virtual std::vector<Timing> visit(std::span<const Visit> visits) = 0;
+    virtual double now() = 0;
+    /// A shorter batch is too short for the clock.
+    virtual double shortestBatchSeconds() const = 0;
+    /// The names of Timing::columns for this series.
+    virtual std::vector<std::string> columnNames(int series) const = 0;
+    /// Whether Visit::LateReceiver says anything about this series.
+    virtual bool hasEagerLimit(int series) const = 0;
+};
+
+} // namespace mpilens

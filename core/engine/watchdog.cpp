@@ -1,0 +1,42 @@
+#include "core/engine/watchdog.h"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <csignal>
+#include <tuple>
+
+namespace mpilens
+{
+namespace
+{
+
+// A signal handler can be given nothing but globals.
+std::string lastOutput;
+std::string lastComplaint;
+
+void onDeadline(int /*signal*/)
+{
+    std::ignore = write(STDOUT_FILENO, lastOutput.data(), lastOutput.size());
+    std::ignore = write(STDERR_FILENO, lastComplaint.data(), lastComplaint.size());
+    _exit(1);
+}
+
+} // namespace
+
+void dieWithLauncher()
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+void setDeadline(double seconds, const std::string& output, const std::string& complaint)
+{
+    alarm(0);
+    lastOutput = output;
+    lastComplaint = complaint;
+    std::signal(SIGALRM, onDeadline);
+    alarm(static_cast<unsigned>(std::ceil(seconds)));
+}
+
+} // namespace mpilens

@@ -1,0 +1,16 @@
+// Makes sure that no rank outlives its launcher or its deadline.
+#pragma once
+
+#include <string>
+
+namespace mpilens
+{
+
+/// From now on, the kernel kills this process when its parent ends, however that ends.
+void dieWithLauncher();
+
+/// Ends the process after this long, even from inside a hung MPI call, having written the two texts to standard
+/// output and standard error. Replaces any earlier deadline.
+void setDeadline(double seconds, const std::string& output, const std::string& complaint);
+
+} // namespace mpilens

@@ -1,0 +1,78 @@
+#include "core/engine/world.h"
+
+#include <boost/mpi/collectives/all_reduce.hpp>
+#include <boost/mpi/collectives/broadcast.hpp>
+#include <boost/mpi/collectives/gather.hpp>
+#include <boost/mpi/environment.hpp>
+#include <boost/serialization/string.hpp>
+#include <boost/serialization/vector.hpp>
+
+namespace mpilens
+{
+
+template <typename Archive>
+void serialize(Archive& archive, Visit& visit, unsigned /*version*/)
+{
+    archive & visit.kind & visit.series & visit.bytes & visit.repetitions;
+}
+
+struct World::Boost {
+    boost::mpi::environment environment{false};
+    boost::mpi::communicator world;
+};
+
+World::World() : m_boost(std::make_unique<Boost>()), m_rank(m_boost->world.rank()), m_size(m_boost->world.size())
+{
+    // Boost asks for error codes, which the timed loops do not look at: a failed call must end the run.
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
+}
+
+World::~World() = default;
+
+Team World::split(int colour, int key) const
+{
+    auto part =
+        std::make_shared<boost::mpi::communicator>(m_boost->world.split(colour < 0 ? MPI_UNDEFINED : colour, key));
+    if (colour < 0)
+        return {};
+    MPI_Comm_set_errhandler(*part, MPI_ERRORS_ARE_FATAL);
+    return {*part, part->rank(), part->size(), part};
+}
+
+void World::barrier() const
+{
+    m_boost->world.barrier();
+}
+
+void World::broadcast(std::vector<Visit>& visits) const
+{
+    boost::mpi::broadcast(m_boost->world, visits, 0);
+}
+
+void World::broadcast(std::string& text) const
+{
+    boost::mpi::broadcast(m_boost->world, text, 0);
+}
+
+std::vector<double> World::maxima(const std::vector<double>& values) const
+{
+    std::vector<double> greatest(values.size());
+    boost::mpi::all_reduce(m_boost->world, values.data(), static_cast<int>(values.size()), greatest.data(),
+                           boost::mpi::maximum<double>());
+    return greatest;
+}
+
+std::vector<std::string> World::gather(const std::string& text) const
+{
+    std::vector<std::string> texts;
+    boost::mpi::gather(m_boost->world, text, texts, 0);
+    return texts;
+}
+
+void World::abort(int status) const
+{
+    m_boost->world.abort(status);
+    std::abort();
+}
+
+} // namespace mpilens

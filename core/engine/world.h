@@ -1,0 +1,54 @@
+// The control plane: start-up, communicators, and what the ranks tell each other between timings.
+// This is the only file that uses Boost.MPI. Timed loops call MPI directly, as Boost's requests cost time.
+#pragma once
+
+#include "core/engine/sampling/testbed.h"
+
+#include <mpi.h>
+
+#include <memory>
+
+namespace mpilens
+{
+
+/// Some of the ranks, with a communicator of their own. On the other ranks it is empty.
+struct Team {
+    MPI_Comm comm = MPI_COMM_NULL;
+    int rank = -1;
+    int size = 0;
+    std::shared_ptr<void> owner;
+
+    bool member() const { return size > 0; }
+};
+
+class World
+{
+public:
+    World();
+    ~World();
+
+    int rank() const { return m_rank; }
+    int size() const { return m_size; }
+
+    /// Ranks that give the same colour form a team, ordered by key. A negative colour joins none.
+    Team split(int colour, int key) const;
+
+    void barrier() const;
+    /// From rank 0 to all.
+    void broadcast(std::vector<Visit>& visits) const;
+    void broadcast(std::string& text) const;
+    /// The greatest of each element over all ranks; every rank gets it.
+    std::vector<double> maxima(const std::vector<double>& values) const;
+    /// Every rank's text, by rank; only rank 0 gets them.
+    std::vector<std::string> gather(const std::string& text) const;
+
+    [[noreturn]] void abort(int status) const;
+
+private:
+    struct Boost;
+    std::unique_ptr<Boost> m_boost;
+    int m_rank;
+    int m_size;
+};
+
+} // namespace mpilens

@@ -1,0 +1,37 @@
+// Every benchmark and option. Flags, the run form, validation and the reference page all derive from this.
+#pragma once
+
+#include "core/result/run.h"
+
+namespace mpilens
+{
+
+enum class Family { PointToPoint, Local, Collective };
+
+struct Benchmark {
+    std::string name;
+    Family family = Family::PointToPoint;
+    std::string summary;
+    std::string time;      ///< What exactly one sample is.
+    std::string bandwidth; ///< The formula; empty where there is no bandwidth.
+    Meaning meaning;
+    std::string sizes;           ///< The default for --sizes; empty if it has no size.
+    std::vector<Option> options; ///< Its own: those that change what is measured.
+    int leastRanks = 2;
+};
+
+const std::vector<Benchmark>& benchmarks();
+
+/// Throws InputError listing the names.
+const Benchmark& benchmarkNamed(std::string_view name);
+
+/// Which sizes are measured, and how often.
+std::vector<Option> samplingOptions(const Benchmark& benchmark);
+
+/// All that mpilens-engine takes: the benchmark's own options and the sampling options.
+std::vector<Option> engineOptions(const Benchmark& benchmark);
+
+/// How and where the engine is started.
+const std::vector<Option>& launchOptions();
+
+} // namespace mpilens

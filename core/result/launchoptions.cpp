@@ -1,0 +1,49 @@
+// The part of the catalogue that says how and where the engine is started.
+#include "core/result/catalogue.h"
+
+namespace mpilens
+{
+
+const std::vector<Option>& launchOptions()
+{
+    using enum OptionType;
+    static const std::vector<Option> options = {
+        {.name = "ranks",
+         .type = Integer,
+         .help = "Number of ranks; a list gives a curve for each. Default: 2, or 1 for memcpy.",
+         .minimum = 1,
+         .maximum = 1e6,
+         .arity = Arity::Sweep,
+         .letter = 'n'},
+        {.name = "launches",
+         .type = Integer,
+         .fallback = "1",
+         .help = "Repeat the launch into the same file. A verdict from 'compare' needs at least 4.",
+         .minimum = 1,
+         .maximum = 1000},
+        {.name = "mca",
+         .help = "Set an Open MPI parameter. The value is passed whole, commas included.",
+         .arity = Arity::Repeated,
+         .placeholder = "NAME=VALUE"},
+        {.name = "sweep-mca",
+         .help = "A curve for each value of one parameter. Separate values with semicolons if they hold commas.",
+         .placeholder = "NAME=A,B"},
+        {.name = "bind-to",
+         .type = Choice,
+         .help = "What each rank is pinned to. Default: core, or none when oversubscribing.",
+         .choices = {"core", "hwthread", "l2cache", "l3cache", "socket", "numa", "none"}},
+        {.name = "map-by",
+         .type = Choice,
+         .help = "What consecutive ranks are spread over. Default: core, or node when several are named.",
+         .choices = {"core", "hwthread", "l3cache", "socket", "numa", "node"}},
+        {.name = "oversubscribe",
+         .type = Flag,
+         .help = "Allow more ranks than cores. Such times measure the scheduler, and are marked."},
+        {.name = "nodes", .help = "Hosts to run on, as mpirun knows them.", .placeholder = "A,B"},
+        {.name = "mpirun", .help = "The launcher. Default: mpirun on PATH.", .placeholder = "PROGRAM"},
+        {.name = "engine", .help = "The engine. Default: mpilens-engine beside mpilens.", .placeholder = "PROGRAM"},
+    };
+    return options;
+}
+
+} // namespace mpilens

@@ -1,0 +1,113 @@
+#include "core/result/plan.h"
+
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+constexpr std::size_t maxLaunches = 10'000;
+
+/// The NAME of NAME=VALUE.
+std::string parameterName(const std::string& option, const std::string& setting)
+{
+    const auto equals = setting.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    if (equals == 0 || equals == std::string::npos || setting[equals] != '=' || equals + 1 == setting.size())
+        throw InputError("--{}: '{}' is not NAME=VALUE. Write, for example, btl_vader_eager_limit=8192.", option,
+                         setting);
+    return setting.substr(0, equals);
+}
+
+/// A NAME=VALUE for each value of --sweep-mca; one empty text without it.
+std::vector<std::string> sweptParameters(const Settings& given)
+{
+    std::vector<std::string> names;
+    for (const char* option : {"mca", "sweep-mca"}) {
+        for (const auto& setting : given.list(option)) {
+            names.push_back(parameterName(option, setting));
+            if (std::ranges::count(names, names.back()) > 1)
+                throw InputError("--{}: {} is set twice. Keep one; --sweep-mca compares values.", option, names.back());
+        }
+    }
+    if (!given.has("sweep-mca"))
+        return {""};
+    const std::string values = given.text("sweep-mca").substr(names.back().size() + 1);
+    auto settings = split(values, values.find(';') == std::string::npos ? ',' : ';');
+    std::erase(settings, "");
+    if (settings.empty())
+        throw InputError("--sweep-mca: there are no values after {}=. Give at least one.", names.back());
+    for (auto& setting : settings)
+        setting.insert(0, names.back() + "=");
+    return settings;
+}
+
+} // namespace
+
+std::vector<Option> planOptions(const Benchmark& benchmark)
+{
+    auto options = launchOptions();
+    std::ranges::copy(engineOptions(benchmark), std::back_inserter(options));
+    return options;
+}
+
+Settings restrictedTo(std::span<const Option> options, Settings settings)
+{
+    std::erase_if(settings.values,
+                  [&](const auto& entry) { return std::ranges::count(options, entry.first, &Option::name) == 0; });
+    return settings;
+}
+
+std::string commandOf(const Plan& plan)
+{
+    std::vector<std::string> words = {"mpilens", "run", plan.benchmark};
+    std::ranges::copy(toArguments(planOptions(benchmarkNamed(plan.benchmark)), plan.given), std::back_inserter(words));
+    return shellCommand(words);
+}
+
+std::vector<PlannedLaunch> launchesOf(const Plan& plan)
+{
+    const Benchmark& benchmark = benchmarkNamed(plan.benchmark);
+    const Settings given = checked(planOptions(benchmark), plan.given);
+    const auto rankCounts =
+        given.has("ranks") ? given.list("ranks") : std::vector{std::to_string(benchmark.leastRanks)};
+    const auto parameters = sweptParameters(given);
+    const int repeats = withDefaults(launchOptions(), given).integer("launches");
+    if (rankCounts.size() * parameters.size() * repeats > maxLaunches)
+        throw InputError("the plan takes more than {} launches. Sweep fewer values.", maxLaunches);
+
+    std::vector<PlannedLaunch> sweep;
+    for (const auto& ranks : rankCounts) {
+        PlannedLaunch launch{benchmark.name, std::stoi(ranks), restrictedTo(launchOptions(), given),
+                             restrictedTo(engineOptions(benchmark), given)};
+        launch.refines = workloadOf(benchmark, launch.engine, launch.ranks).refine != "off";
+        launch.launcher.set("ranks", ranks);
+        launch.launcher.values.erase("sweep-mca");
+        for (const auto& parameter : parameters) {
+            PlannedLaunch& added = sweep.emplace_back(launch);
+            std::vector<std::string> labels = {rankCounts.size() > 1 ? ranks + " ranks" : "", parameter};
+            std::erase(labels, "");
+            added.label = joined(labels, ", ");
+            added.mca = parameter;
+            if (!parameter.empty())
+                added.launcher.values["mca"].push_back(parameter);
+        }
+    }
+    std::vector<PlannedLaunch> launches;
+    for (int repeat = 0; repeat < repeats; ++repeat)
+        launches.insert(launches.end(), sweep.begin(), sweep.end());
+    return launches;
+}
+
+void fixSizes(PlannedLaunch& launch, std::span<const Bytes> sizes)
+{
+    for (const Option& option : samplingOptions(benchmarkNamed(launch.benchmark)))
+        if (option.name == "refine" || option.needs.option == "refine")
+            launch.engine.values.erase(option.name);
+    launch.engine.set("sizes", fmt::to_string(fmt::join(sizes, ",")));
+}
+
+} // namespace mpilens

@@ -1,0 +1,123 @@
+// The part of the catalogue that all benchmarks share: which sizes are measured, and how often.
+#include "core/result/catalogue.h"
+#include "core/result/sizes.h"
+
+namespace mpilens
+{
+
+std::vector<Option> samplingOptions(const Benchmark& benchmark)
+{
+    using enum OptionType;
+    const Condition bends{"refine", {"auto", "all", "bends"}};
+    const Condition refined{"refine", {"auto", "all", "steps", "bends"}};
+    std::vector<Option> options;
+    if (!benchmark.sizes.empty())
+        options = {
+            {.name = "sizes",
+             .type = OptionType::Sizes,
+             .fallback = benchmark.sizes,
+             .help = "A:B doubles from A to B and then refines; A:B:STEP and A,B,C are measured as given."},
+            {.name = "refine",
+             .type = Choice,
+             .fallback = "auto",
+             .help = "Add sizes on each side of a step, found to the byte, and where the curve bends. auto is all "
+                     "for A:B and off otherwise.",
+             .choices = {"auto", "all", "steps", "bends", "off"}},
+            {.name = "tolerance",
+             .type = Number,
+             .fallback = "0.05",
+             .help = "A point further than this share from its neighbours' line is a bend.",
+             .minimum = 0.001,
+             .maximum = 1,
+             .needs = bends},
+            {.name = "spacing",
+             .type = Size,
+             .fallback = "auto",
+             .help = "Least distance between sizes added at a bend; auto is a fifth of the size.",
+             .choices = {"auto"},
+             .minimum = 1,
+             .maximum = 0x1p40,
+             .needs = bends},
+            {.name = "least-step",
+             .type = Number,
+             .fallback = "0.12",
+             .help = "The smallest jump in time, as a share, that counts as a step.",
+             .minimum = 0.02,
+             .maximum = 10,
+             .needs = {"refine", {"auto", "all", "steps"}}},
+            {.name = "max-sizes",
+             .type = Integer,
+             .fallback = "80",
+             .help = "Refining stops when a curve has this many sizes.",
+             .minimum = 2,
+             .maximum = maxSizeCount,
+             .needs = refined},
+        };
+    options.insert(
+        options.end(),
+        {{.name = "budget",
+          .type = Seconds,
+          .fallback = "20",
+          .help = "A launch ends after this long at the latest, with the results it has.",
+          .minimum = 0.01,
+          .maximum = 604800},
+         {.name = "deadline",
+          .type = Seconds,
+          .fallback = "auto",
+          .help = "A launch still running after this long is taken to hang, and is killed. auto is twice the budget "
+                  "and 10 s, plus time for the largest messages at 5 MB/s.",
+          .choices = {"auto"},
+          .minimum = 1,
+          .maximum = 2e6},
+         {.name = "repetitions",
+          .type = Integer,
+          .fallback = "auto",
+          .help = "Operations in a timed batch, which gives one sample. A batch too short for the clock is lengthened.",
+          .choices = {"auto"},
+          .minimum = 1,
+          .maximum = 1e7},
+         {.name = "goal",
+          .type = Seconds,
+          .fallback = "50us",
+          .help = "How long a batch should take.",
+          .minimum = 1e-6,
+          .maximum = 60,
+          .needs = {"repetitions", {"auto"}}},
+         {.name = "rounds",
+          .type = Integer,
+          .fallback = "auto",
+          .help = "Samples of each size. auto goes on until the stopping rule is met.",
+          .choices = {"auto"},
+          .minimum = 1,
+          .maximum = 1e6},
+         {.name = "until",
+          .type = Choice,
+          .fallback = "interval",
+          .help = "The stopping rule: the median's 95% interval is narrow enough, or the minimum is stable.",
+          .choices = {"interval", "minimum"},
+          .needs = {"rounds", {"auto"}}},
+         {.name = "precision",
+          .type = Number,
+          .fallback = "0.02",
+          .help = "Half the interval's width, as a share of the median.",
+          .minimum = 1e-4,
+          .maximum = 1,
+          .needs = {"until", {"interval"}}},
+         {.name = "patience",
+          .type = Integer,
+          .fallback = "20",
+          .help = "Rounds in a row without a new minimum.",
+          .minimum = 1,
+          .maximum = 1e6,
+          .needs = {"until", {"minimum"}}},
+         {.name = "max-rounds",
+          .type = Integer,
+          .fallback = "100",
+          .help = "Samples after which a size stops without meeting the rule.",
+          .minimum = 1,
+          .maximum = 1e6,
+          .needs = {"rounds", {"auto"}}}});
+    return options;
+}
+
+} // namespace mpilens
