@@ -47,8 +47,10 @@ endfunction()
 
 add_subdirectory(core/result)
 add_subdirectory(core/analysis)
+add_subdirectory(core/engine)
 if(NOT MPILENS_ENGINE_ONLY)
     add_subdirectory(core/formats)
+    add_subdirectory(core/launch)
 endif()
 add_subdirectory(app)
 

@@ -1,9 +1,11 @@
 // mpilens: runs a subcommand, or opens the window.
-#include "app/commands/command.h"
+#include "app/commands/ab.h"
 #include "app/commands/compare.h"
 #include "app/commands/diagnose.h"
 #include "app/commands/export.h"
 #include "app/commands/fit.h"
+#include "app/commands/list.h"
+#include "app/commands/run.h"
 #include "app/commands/show.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
@@ -20,6 +22,9 @@ std::vector<Command> commands()
 {
     return {
         // Measuring
+        listCommand(),
+        runCommand(),
+        abCommand(),
 
         // Analysing
         showCommand(),

@@ -1,0 +1,115 @@
+#include "app/commands/measuring.h"
+
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <QCoreApplication>
+
+#include <unistd.h>
+
+#include <csignal>
+
+namespace mpilens
+{
+namespace
+{
+
+volatile std::sig_atomic_t interrupted = 0;
+
+void drawProgress(const Progress& progress)
+{
+    constexpr std::size_t width = 30;
+    const auto filled = static_cast<std::size_t>(std::clamp(progress.fraction, 0.0, 1.0) * width);
+    fmt::print(stderr, "\r\033[K[{:<{}}] {:3.0f}%  {}", std::string(filled, '#'), width, 100 * progress.fraction,
+               printable(progress.phase));
+}
+
+/// The benchmark comes first, or else is the first word that names one.
+std::vector<std::string>::iterator benchmarkIn(std::vector<std::string>& words)
+{
+    if (!words.empty() && !words.front().starts_with('-'))
+        return words.begin();
+    return std::ranges::find_if(
+        words, [](const std::string& word) { return std::ranges::count(benchmarks(), word, &Benchmark::name) > 0; });
+}
+
+} // namespace
+
+Command makeMeasuringCommand(const std::string& name, const std::string& summary, const std::vector<Option>& own,
+                             const std::function<int(const Plan&, const Settings&)>& action)
+{
+    return {name, summary, [=](std::span<const std::string> typed) -> int {
+                std::vector<std::string> words(typed.begin(), typed.end());
+                const auto named = benchmarkIn(words);
+                const bool isNamed = named != words.end();
+                const Benchmark& benchmark = isNamed ? benchmarkNamed(*named) : benchmarks().front();
+                if (isNamed)
+                    words.erase(named);
+
+                Usage usage{
+                    fmt::format("mpilens {} {}", name, isNamed ? benchmark.name : "BENCHMARK"),
+                    summary + (isNamed ? "." : ". 'mpilens list' names the benchmarks; these are pingpong's options."),
+                    own};
+                const auto options = planOptions(benchmark);
+                usage.options.insert(usage.options.end(), options.begin(), options.end());
+                const Arguments arguments = parseArguments(usage, words);
+                if (arguments.help) {
+                    fmt::print("{}", helpText(usage));
+                    return Done;
+                }
+                if (!isNamed)
+                    throw InputError("no benchmark was named. Try 'mpilens {} pingpong'; 'mpilens list' shows all.",
+                                     name);
+                return action({benchmark.name, restrictedTo(options, arguments.given)},
+                              withDefaults(own, restrictedTo(own, arguments.given)));
+            }};
+}
+
+void Measurement::requireComplete() const
+{
+    if (failure && failure->refused)
+        throw InputError("{}", failure->message);
+    if (failure)
+        throw RunError("{}", failure->message);
+    if (stopped)
+        throw RunError("stopped before the run was complete.");
+}
+
+Measurement measure(const std::vector<Job>& jobs)
+{
+    int argumentCount = 0;
+    const QCoreApplication application(argumentCount, nullptr);
+    Runner runner(jobs);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP})
+        if (std::signal(signal, [](int) { interrupted = 1; }) == SIG_IGN && signal == SIGHUP)
+            std::signal(signal, SIG_IGN); // Started under nohup.
+
+    const bool onTerminal = isatty(STDERR_FILENO) != 0;
+    QTimer tick;
+    QObject::connect(&tick, &QTimer::timeout, [&] {
+        if (interrupted != 0)
+            runner.stop();
+        if (onTerminal)
+            drawProgress(runner.progress());
+    });
+    QObject::connect(&runner, &Runner::finished, &QCoreApplication::quit);
+    tick.start(200);
+    runner.start();
+    QCoreApplication::exec();
+    for (const int signal : {SIGINT, SIGTERM})
+        std::signal(signal, SIG_DFL);
+    if (onTerminal)
+        fmt::print(stderr, "\r\033[K");
+
+    Measurement measurement{.failure = runner.failure(), .stopped = runner.stopped()};
+    for (std::size_t job = 0; job < jobs.size(); ++job) {
+        const Run& run = measurement.runs.emplace_back(runner.run(job));
+        for (const auto& warning : run.warnings)
+            fmt::print(stderr, "mpilens: {}\n", printable(warning));
+        if (!run.launches.empty())
+            fmt::print(stderr, "Saved {}\n", printable(run.source));
+    }
+    return measurement;
+}
+
+} // namespace mpilens

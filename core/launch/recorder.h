@@ -1,0 +1,49 @@
+// Turns the output of a run's launches into its file and its Run, line by line as it arrives.
+#pragma once
+
+#include "core/result/records.h"
+
+#include <QFile>
+
+namespace mpilens
+{
+
+/// Where runs go that are not given a name.
+std::string runsFolder();
+
+class Recorder
+{
+public:
+    /// An empty path gives a new file in runsFolder(). Throws InputError if the file cannot be written.
+    /// An existing file keeps its contents until the first record arrives.
+    Recorder(const std::string& path, const std::string& benchmark);
+    ~Recorder();
+
+    void beginLaunch(LaunchContext context);
+    /// Throws RunError if the file cannot take it.
+    void add(std::string_view line);
+    /// Records how a launch ended, unless the engine did.
+    void endLaunch(Ending ending, const std::string& message);
+
+    const Run& run() const { return m_reader->run(); }
+    const Progress& progress() const { return m_reader->progress(); }
+    /// Of the current launch.
+    int startsSeen() const { return m_starts; }
+    std::optional<std::pair<Ending, std::string>> engineEnding() const;
+    std::span<const std::string> launchLog() const { return std::span(run().log).subspan(m_logStart); }
+
+private:
+    void write(const std::string& lines);
+
+    QFile m_file;
+    bool m_created = false;
+    bool m_written = false;
+    std::optional<RecordReader> m_reader;
+    LaunchContext m_context;
+    std::string m_early; ///< Records of what the launcher said before the first start record.
+    int m_starts = 0;
+    bool m_ended = false;
+    std::size_t m_logStart = 0;
+};
+
+} // namespace mpilens
