@@ -1,1 +1,2 @@
 mpilens_test(analysis mpilens_analysis)
+add_dependencies(test_analysis mpilens)
