@@ -58,6 +58,7 @@ Document breakJson(const Break& gap)
     return {{"below_bytes", gap.below},
             {"above_bytes", gap.above},
             {"ratio", gap.ratio},
+            {"measured_ratio", gap.measuredRatio},
             {"origin", origins[static_cast<std::size_t>(gap.origin)]},
             {"rendezvous", gap.rendezvous}};
 }

@@ -26,6 +26,7 @@ public:
                 {1 / timing.seconds, (static_cast<double>(timing.bytes) - m_sums.meanX) / timing.seconds});
     }
 
+    std::size_t sizes() const { return m_terms.size(); }
     double leverage(std::size_t i) const { return explained(m_terms[i].level, m_terms[i].tilt); }
 
     /// Calls `nextChange` once a size, in order. Adds what the new line leaves unexplained to `squares`.
@@ -131,13 +132,20 @@ std::vector<std::vector<double>> launchDepartures(std::span<const FittedSpan> pi
 void addLaunchVariation(std::span<const std::vector<double>> departures, std::span<const Response> responses,
                         std::vector<std::vector<Line>>& draws, std::mt19937_64& random)
 {
-    std::vector<std::vector<Line>> changes;
+    // A piece's common departure scales its line, which keeps a wide interval above zero; the rest tilts it.
+    struct Change {
+        double logFactor;
+        Line tilt;
+    };
+    std::vector<std::vector<Change>> changes;
     for (const auto& own : departures) {
         auto next = own.begin();
         double unused = 0;
         changes.emplace_back();
-        for (const Response& response : responses)
-            changes.back().push_back(response.to([&] { return *next++; }, unused));
+        for (const Response& response : responses) {
+            const double common = mean(std::span(next, response.sizes()));
+            changes.back().push_back({common, response.to([&] { return *next++ - common; }, unused)});
+        }
     }
     const auto launches = static_cast<double>(departures.size());
     const double medianOverMean = launches > 2 ? std::sqrt(std::numbers::pi / 2) : 1;
@@ -145,12 +153,18 @@ void addLaunchVariation(std::span<const std::vector<double>> departures, std::sp
     std::chi_squared_distribution<double> chiSquared(launches - 1);
     for (auto& lines : draws) {
         const double scale = medianOverMean / std::sqrt(launches * std::max(chiSquared(random), 1e-12));
+        std::vector<double> logFactors(lines.size());
         for (const auto& change : changes) {
             const double weight = scale * normal(random);
             for (std::size_t p = 0; p < lines.size(); ++p) {
-                lines[p].intercept += weight * change[p].intercept;
-                lines[p].slope += weight * change[p].slope;
+                lines[p].intercept += weight * change[p].tilt.intercept;
+                lines[p].slope += weight * change[p].tilt.slope;
+                logFactors[p] += weight * change[p].logFactor;
             }
+        }
+        for (std::size_t p = 0; p < lines.size(); ++p) {
+            const double factor = std::exp(std::clamp(logFactors[p], -30.0, 30.0));
+            lines[p] = {factor * lines[p].intercept, factor * lines[p].slope};
         }
     }
 }

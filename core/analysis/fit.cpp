@@ -69,19 +69,22 @@ Line lineThrough(std::span<const Timing> timings, Model model)
     return sums.free();
 }
 
-Break breakBetween(const Piece& lower, const Piece& upper, const Curve& curve, const FitOptions& options)
+Break breakBetween(const FittedSpan& lower, const FittedSpan& upper, const Curve& curve, const FitOptions& options)
 {
-    const auto origin = options.breaks ? Break::Origin::Given : Break::Origin::Found;
-    for (const Step& step : curve.series.steps)
-        if (step.above > lower.to && step.above <= upper.from)
-            return {std::max(step.below, lower.to), step.above, step.ratio, Break::Origin::Confirmed, step.rendezvous};
-    const auto ratioAt = [&](Bytes bytes) {
-        const double before = lower.timeAt(static_cast<double>(bytes));
-        return before > 0 ? upper.timeAt(static_cast<double>(bytes)) / before : 1;
+    const Timing& below = lower.timings.back();
+    const Timing& above = upper.timings.front();
+    const auto lowerAt = [&](const Timing& size) { return lower.line.at(static_cast<double>(size.bytes)); };
+    const auto lineRatio = [&](const Timing& size) {
+        return upper.line.at(static_cast<double>(size.bytes)) / lowerAt(size);
     };
-    const double first = ratioAt(lower.to);
-    const double last = ratioAt(upper.from);
-    return {lower.to, upper.from, std::clamp(1.0, std::min(first, last), std::max(first, last)), origin};
+    const double measured = above.seconds / below.seconds * lowerAt(below) / lowerAt(above);
+    for (const Step& step : curve.series.steps)
+        if (step.above > below.bytes && step.above <= above.bytes)
+            return {std::max(step.below, below.bytes), step.above,     step.ratio, measured,
+                    Break::Origin::Confirmed,          step.rendezvous};
+    const auto [least, most] = std::minmax({lineRatio(below), lineRatio(above), measured});
+    return {below.bytes, above.bytes, std::clamp(1.0, least, most), measured,
+            options.breaks ? Break::Origin::Given : Break::Origin::Found};
 }
 
 void addResiduals(Fit& fit, std::span<const Timing> timings, const FitOptions& options)
@@ -220,7 +223,7 @@ Fit fitCurve(const Curve& curve, const FitOptions& options)
     }
     setFigures(fit, spans);
     for (std::size_t i = 1; i < fit.pieces.size(); ++i)
-        fit.breaks.push_back(breakBetween(fit.pieces[i - 1], fit.pieces[i], curve, options));
+        fit.breaks.push_back(breakBetween(spans[i - 1], spans[i], curve, options));
     addResiduals(fit, all, options);
     warnOfQuality(fit, curve, timings, curve.points.size() - all.size());
     warnOfRange(fit, timings);

@@ -49,8 +49,10 @@ struct Break {
 
     Bytes below = 0;
     Bytes above = 0;
-    /// The jump in time: the engine's figure, or else the least that the two lines differ by within the bracket.
+    /// The jump in time: the engine's figure, or else the least that both the lines and the measured times show.
     double ratio = 1;
+    /// The jump between the two measured times, beyond what the lower piece grows by in between.
+    double measuredRatio = 1;
     Origin origin = Origin::Found;
     bool rendezvous = false;
 };

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace mpilens
 {
@@ -104,6 +105,9 @@ std::string describe(const Break& gap)
     const bool jumps = gap.origin == Break::Origin::Confirmed || gap.ratio > 1.05 || gap.ratio < 1 / 1.05;
     std::string text = fmt::format("between {} and {}: {}", formatBytes(gap.below), formatBytes(gap.above),
                                    jumps ? "time × " + formatDigits(gap.ratio) : "a bend with no clear jump");
+    // A machine with several states can have been in another one when the engine timed the step.
+    if (gap.origin == Break::Origin::Confirmed && std::abs(std::log(gap.measuredRatio / gap.ratio)) > std::log(1.25))
+        text += fmt::format(" when timed in pairs but × {} in this curve", formatDigits(gap.measuredRatio));
     if (gap.origin == Break::Origin::Confirmed)
         return text + (gap.rendezvous ? ", eager to rendezvous" : ", confirmed by paired timings");
     return text + (gap.origin == Break::Origin::Given ? ", set by hand" : ", found by the fit");

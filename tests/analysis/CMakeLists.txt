@@ -1,2 +1,2 @@
 mpilens_test(analysis mpilens_analysis)
-add_dependencies(test_analysis mpilens)
+add_dependencies(test_analysis mpilens mpilens-engine)

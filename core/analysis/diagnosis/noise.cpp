@@ -37,8 +37,8 @@ void checkDrift(std::span<const Curve> curves, Findings& findings)
                                 drift.rounds - std::ssize(drift.setAside));
     const bool ofAll = std::ranges::all_of(curves, [&](const Curve& c) { return c.drift.ratio == drift.ratio; });
     findings.push_back({"drift", drift.ratio >= seriousDrift ? Severity::Warning : Severity::Info,
-                        "The machine's speed changed during the run. The shape of the curve holds, but another run "
-                        "may come out at another level.",
+                        "The machine's speed changed during the run, so another run may come out at another level, and "
+                        "its steps at other heights.",
                         evidence,
                         "Other load, frequency scaling and a virtual machine's moving cores all do this. Use "
                         "--launches 5 for figures that repeat, and compare with 'mpilens ab', which alternates.",

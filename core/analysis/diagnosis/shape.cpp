@@ -44,7 +44,7 @@ void checkSteps(const Curve& curve, const Fit& fit, Findings& findings)
              curve.series.name,
              {step.below, step.above}});
     }
-    // Where the engine confirmed steps, it has also looked at these and found none.
+    // Beside steps that the engine confirmed, the fit's own jumps are mostly the edges of caches.
     if (!curve.series.steps.empty() || curve.series.benchmark == "memcpy" || curve.series.benchmark == "io")
         return;
     for (const Break& gap : fit.breaks)
@@ -54,7 +54,7 @@ void checkSteps(const Curve& curve, const Fit& fit, Findings& findings)
                                 fmt::format("The time jumps between {} and {}. A change of protocol is the usual "
                                             "cause, but a cache can do the same.",
                                             formatBytes(gap.below), formatBytes(gap.above)),
-                                fmt::format("The fitted line above lies at least {} times as high as the one below.",
+                                fmt::format("The time is at least {} times what the smaller sizes lead one to expect.",
                                             formatDigits(gap.ratio)),
                                 "'mpilens run pingpong' with sizes given as A:B narrows a step to the byte, and tests "
                                 "whether sends start to block there.",
