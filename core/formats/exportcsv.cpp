@@ -97,7 +97,9 @@ std::span<const double> repeatBandwidths(const Point& point)
 void setRepeats(Sheet& sheet, const Point& point)
 {
     const auto bandwidths = repeatBandwidths(point);
-    if (std::max(point.samples.size(), bandwidths.size()) > maxRepeatColumns)
+    // Another tool printed each repeat as a result. The engine's samples, which have rounds, are raw material.
+    if (std::max(point.samples.size(), bandwidths.size()) > maxRepeatColumns ||
+        (!point.samples.empty() && point.samples.front().round >= 0))
         return;
     for (std::size_t i = 0; i < point.samples.size(); ++i)
         sheet.set(fmt::format("repeat_{}_s", i + 1), csvNumber(point.samples[i].seconds));
@@ -146,9 +148,7 @@ std::string csvText(std::span<const Run> runs)
                         sheet.set(name, csvNumber(value));
                 for (const auto& [name, note] : point.notes)
                     sheet.set(name, csvLabel(note));
-                // Another tool printed each repeat as a result, so each is kept. The engine's samples are raw material.
-                if (run.launches.empty())
-                    setRepeats(sheet, series.points[p]);
+                setRepeats(sheet, series.points[p]);
             }
         }
     }

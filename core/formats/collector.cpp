@@ -1,0 +1,238 @@
+#include "core/formats/collector.h"
+
+#include "core/formats/exporters.h"
+#include "core/formats/lines.h"
+#include "core/formats/numbers.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+constexpr std::size_t maxWarnings = 50;
+constexpr std::size_t maxLogLines = 10'000;
+constexpr std::size_t maxPlacesNamed = 10;
+
+/// Moves what one row printed to the repeats of `point`.
+void addRepeat(Point& point, const Printed& printed)
+{
+    if (printed.time)
+        point.samples.push_back({*printed.time});
+    if (printed.bandwidth)
+        point.columns[repeatBandwidth].push_back(*printed.bandwidth);
+    if (printed.minimum && printed.minimum != printed.time)
+        point.columns["printed_min_s"].push_back(*printed.minimum);
+    if (printed.maximum)
+        point.columns["printed_max_s"].push_back(*printed.maximum);
+}
+
+} // namespace
+
+Point* SeriesDraft::find(Bytes bytes)
+{
+    auto& points = series.points;
+    if (!m_placeOfSize) {
+        if (points.empty() || bytes > points.back().bytes)
+            return nullptr;
+        if (bytes == points.back().bytes)
+            return &points.back();
+        m_placeOfSize = std::make_unique<std::unordered_map<Bytes, std::size_t>>();
+        for (std::size_t i = 0; i < points.size(); ++i)
+            m_placeOfSize->emplace(points[i].bytes, i);
+    }
+    const auto found = m_placeOfSize->find(bytes);
+    return found == m_placeOfSize->end() ? nullptr : &points[found->second];
+}
+
+void SeriesDraft::add(Point row)
+{
+    Point* point = find(row.bytes);
+    if (!point) {
+        if (m_placeOfSize)
+            m_placeOfSize->emplace(row.bytes, series.points.size());
+        series.points.push_back(std::move(row));
+        return;
+    }
+    addRepeat(*point, std::exchange(point->printed, {}));
+    addRepeat(*point, row.printed);
+    point->samples.insert(point->samples.end(), row.samples.begin(), row.samples.end());
+    for (const auto& [name, values] : row.columns) {
+        auto& column = point->columns[name];
+        column.insert(column.end(), values.begin(), values.end());
+    }
+    for (const auto& [name, note] : row.notes)
+        point->notes[name] = note;
+}
+
+Series SeriesDraft::finish()
+{
+    if (m_placeOfSize)
+        std::ranges::sort(series.points, {}, &Point::bytes);
+    std::size_t sampled = 0;
+    for (Point& point : series.points) {
+        sampled += point.samples.empty() ? 0 : 1;
+        const auto bandwidths = point.columns.find(repeatBandwidth);
+        if (bandwidths != point.columns.end() && !bandwidths->second.empty() && !point.printed.bandwidth)
+            point.printed.bandwidth = median(bandwidths->second);
+    }
+    if (2 * sampled > series.points.size())
+        series.meaning.statistic = "samples";
+    return std::move(series);
+}
+
+void Collector::Places::add(long line)
+{
+    if (!first.empty() && first.back() == line)
+        return;
+    ++count;
+    if (first.size() < maxPlacesNamed)
+        first.push_back(line);
+}
+
+std::string Collector::Places::text() const
+{
+    const long more = count - std::ssize(first);
+    return fmt::format("line{} {}{}", count > 1 ? "s" : "", fmt::join(first, ", "),
+                       more > 0 ? fmt::format(" and {} more", more) : "");
+}
+
+SeriesDraft& Collector::start(Series series, long line)
+{
+    // Tables in one log tend to be of one length, and a Point is large.
+    const std::size_t likelyLength = m_drafts.empty() ? 0 : m_drafts.back().series.points.size();
+    SeriesDraft& draft = m_drafts.emplace_back(m_declared ? std::move(*m_declared) : std::move(series), line);
+    draft.declared = m_declared.has_value();
+    draft.series.points.reserve(likelyLength);
+    m_declared.reset();
+    return draft;
+}
+
+void Collector::declare(std::string_view field)
+{
+    const std::string value(after(field, ":"));
+    Series& series = m_declared ? *m_declared : m_declared.emplace();
+    if (field.starts_with("series:"))
+        series = {.name = value};
+    else if (field.starts_with("benchmark:"))
+        series.benchmark = value;
+    else if (field.starts_with("ranks:"))
+        series.ranks = rankCount(value);
+    else if (field.starts_with("transfers:"))
+        series.transfers = measured(value).value_or(0);
+    else if (field.starts_with("sized:"))
+        series.sized = value != "no";
+    else if (const auto parts = split(value, ';'); field.starts_with("meaning:") && parts.size() == 3)
+        series.meaning = {parts[0], parts[1], parts[2]};
+}
+
+void Collector::nameTool(const std::string& tool)
+{
+    constexpr std::size_t mostTools = 10;
+    if (m_tools.size() == mostTools || std::ranges::find(m_tools, tool) != m_tools.end())
+        return;
+    m_tools.push_back(tool);
+    m_run.tool = joined(m_tools, ", ");
+}
+
+void Collector::cutOff(long line)
+{
+    warn(fmt::format("line {}: the file ends in the middle of this row, which was skipped", line));
+}
+
+void Collector::warn(const std::string& warning)
+{
+    auto& warnings = m_run.warnings;
+    if (warnings.size() <= maxWarnings && std::ranges::find(warnings, warning) == warnings.end())
+        warnings.push_back(warnings.size() < maxWarnings ? warning : "further warnings are left out");
+}
+
+void Collector::refuse(const std::string& cause)
+{
+    if (m_refusal.empty())
+        m_refusal = cause;
+    warn(cause);
+}
+
+void Collector::log(std::string_view line)
+{
+    if (m_run.log.size() <= maxLogLines)
+        m_run.log.emplace_back(m_run.log.size() < maxLogLines ? line : "(further lines are left out)");
+}
+
+Run Collector::finish(Run run)
+{
+    std::unordered_map<std::string, long> copies;
+    for (const Series& series : run.series)
+        copies[series.name] = 1;
+    Places empty;
+    run.series.reserve(run.series.size() + m_drafts.size());
+    for (SeriesDraft& draft : m_drafts) {
+        if (draft.series.points.empty()) {
+            empty.add(draft.line);
+            continue;
+        }
+        Series& series = run.series.emplace_back(draft.finish());
+        long& copy = copies[series.name];
+        if (++copy == 1)
+            continue;
+        const std::string name = series.name;
+        while (!copies.emplace(series.name = fmt::format("{} ({})", name, copy), 1).second)
+            ++copy;
+    }
+
+    std::vector<std::string> account;
+    if (const long count = m_notUnderstood.count)
+        account.push_back(fmt::format("{} {} not understood and skipped: {}", count,
+                                      count > 1 ? "rows were" : "row was", m_notUnderstood.text()));
+    if (const long count = m_gaps.count)
+        account.push_back(fmt::format("{} {} no result, such as after a time-out, and left a gap: {}", count,
+                                      count > 1 ? "rows have" : "row has", m_gaps.text()));
+    if (empty.count > 0)
+        account.push_back(fmt::format("no data rows follow the heading on {}", empty.text()));
+    if (run.series.empty() && run.launches.empty()) {
+        if (!m_refusal.empty())
+            throw InputError("{}: {}.", source(), m_refusal);
+        throw InputError("{}: no data: this {} holds no measurement{}{}. The run may have failed or not yet begun.",
+                         source(), m_run.tool == "table" ? "table" : m_run.tool + " output",
+                         account.empty() ? "" : "; ", joined(account, "; "));
+    }
+    run.source = m_run.source;
+    run.tool += (run.tool.empty() || m_run.tool.empty() ? "" : ", ") + m_run.tool;
+    run.dataRows = m_run.dataRows;
+    run.log.insert(run.log.end(), m_run.log.begin(), m_run.log.end());
+    run.warnings.insert(run.warnings.end(), m_run.warnings.begin(), m_run.warnings.end());
+    run.warnings.insert(run.warnings.end(), account.begin(), account.end());
+    return run;
+}
+
+std::string columnName(std::string_view heading)
+{
+    std::string name;
+    for (const char c : lowerCase(heading)) {
+        if (isDigit(c) || (c >= 'a' && c <= 'z') || static_cast<unsigned char>(c) >= 0x80)
+            name += c;
+        else if (!name.empty() && name.back() != '_')
+            name += '_';
+    }
+    if (name.ends_with('_'))
+        name.pop_back();
+    return name;
+}
+
+int rankCount(std::string_view text)
+{
+    const Bytes count = wholeNumber(text).value_or(0);
+    return count <= std::numeric_limits<int>::max() ? static_cast<int>(count) : 0;
+}
+
+std::string ranksSuffix(int ranks)
+{
+    return ranks > 0 ? fmt::format(", {} rank{}", ranks, ranks > 1 ? "s" : "") : "";
+}
+
+} // namespace mpilens::formats

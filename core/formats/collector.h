@@ -1,0 +1,90 @@
+// Where readers put what they find: series, and an account of every row that gave no point.
+#pragma once
+
+#include "core/formats/options.h"
+#include "core/result/run.h"
+
+#include <deque>
+#include <memory>
+#include <unordered_map>
+
+namespace mpilens::formats
+{
+
+/// A series whose rows may come in any order. Rows of one size become that size's samples.
+class SeriesDraft
+{
+public:
+    SeriesDraft(Series identity, long firstLine) : series(std::move(identity)), line(firstLine) {}
+
+    void add(Point row);
+    bool has(Bytes bytes) { return find(bytes) != nullptr; }
+    Series finish();
+
+    Series series;
+    long line;             ///< Where its table begins.
+    bool declared = false; ///< Its identity was exported with it, and is not to be inferred.
+
+private:
+    Point* find(Bytes bytes);
+
+    /// Made only once sizes stop rising.
+    std::unique_ptr<std::unordered_map<Bytes, std::size_t>> m_placeOfSize;
+};
+
+class Collector
+{
+public:
+    Collector(const std::string& source, const ReadOptions& options) : m_run{.source = source}, m_options(options) {}
+
+    const std::string& source() const { return m_run.source; }
+    const ReadOptions& options() const { return m_options; }
+
+    /// The draft stays where it is until `finish`.
+    SeriesDraft& start(Series series, long line);
+    /// Takes one "key: value" of the identity that an export wrote above the next table.
+    void declare(std::string_view field);
+    void nameTool(const std::string& tool);
+    void countRows(long rows = 1) { m_run.dataRows += rows; }
+
+    void notUnderstood(long line) { m_notUnderstood.add(line); }
+    /// A row that says it has no result, such as a time-out.
+    void gap(long line) { m_gaps.add(line); }
+    void cutOff(long line);
+    /// The same text is kept once.
+    void warn(const std::string& warning);
+    /// Why a table cannot be read: the error if nothing else can be either, otherwise a warning.
+    void refuse(const std::string& cause);
+    void log(std::string_view line);
+
+    bool recognised() const { return !m_drafts.empty() || !m_run.tool.empty(); }
+
+    /// Adds everything to `run`, which may hold series from records. Throws InputError if it is left without any.
+    Run finish(Run run);
+
+private:
+    struct Places {
+        long count = 0;
+        std::vector<long> first;
+        void add(long line);
+        std::string text() const;
+    };
+
+    Run m_run;
+    const ReadOptions& m_options;
+    std::deque<SeriesDraft> m_drafts;
+    std::optional<Series> m_declared;
+    std::vector<std::string> m_tools;
+    std::string m_refusal;
+    Places m_notUnderstood;
+    Places m_gaps;
+};
+
+/// "Coll. Init" as "coll_init": how a printed heading names a further column.
+std::string columnName(std::string_view heading);
+/// The text as a count of ranks; 0 if it is none.
+int rankCount(std::string_view text);
+/// ", 4 ranks", or nothing if that is not known.
+std::string ranksSuffix(int ranks);
+
+} // namespace mpilens::formats

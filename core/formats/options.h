@@ -1,0 +1,44 @@
+// What a user can tell the readers about a file that does not say it itself.
+#pragma once
+
+#include "core/result/units.h"
+
+#include <vector>
+
+namespace mpilens
+{
+
+enum class ColumnRole { Size, Time, Minimum, Maximum, Bandwidth, Ranks, Key, Other, Skip };
+
+/// "size", "time", "min", "max", "bandwidth", "ranks", "key", "other" and "skip", as --columns spells them.
+const std::vector<std::string>& columnRoleNames();
+
+struct ColumnChoice {
+    ColumnRole role = ColumnRole::Other;
+    std::string unit; ///< "us", "KiB", "MB/s"; empty to take it from the file, or guess.
+};
+
+/// From "size,time:us,skip". Throws InputError.
+std::vector<ColumnChoice> parseColumnChoices(std::string_view text);
+
+/// All but the last two concern hand-made tables only. A unit written in a cell always wins.
+struct ReadOptions {
+    std::vector<ColumnChoice> columns;    ///< One for each column, from the left; empty to guess.
+    std::string sizeColumn;               ///< By name, or by number from 1.
+    std::vector<std::string> timeColumns; ///< Likewise.
+    std::string timeUnit;
+    std::string sizeUnit;
+    std::string bandwidthUnit;
+    char decimalMark = 0;           ///< '.' or ','; 0 to work it out.
+    bool roundTrip = false;         ///< The times are round trips, and are halved to one way.
+    std::vector<Bytes> columnSizes; ///< The size of each column of goptest's data file.
+    bool growing = false;           ///< The file is still being written, so a last line without a newline waits.
+
+    bool concernTables() const
+    {
+        return !columns.empty() || !sizeColumn.empty() || !timeColumns.empty() || !timeUnit.empty() ||
+               !sizeUnit.empty() || !bandwidthUnit.empty() || decimalMark != 0 || roundTrip;
+    }
+};
+
+} // namespace mpilens

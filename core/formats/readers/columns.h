@@ -1,0 +1,23 @@
+// A row of numbers under known headings, as OSU, IMB, nccl-tests and IOR print them.
+#pragma once
+
+#include "core/formats/numbers.h"
+#include "core/result/run.h"
+
+namespace mpilens::formats
+{
+
+struct PrintedColumn {
+    enum Kind { Size, Time, Minimum, Maximum, Bandwidth, Further, Note };
+    Kind kind = Further;
+    Scale scale;
+    std::string name; ///< Of a further column or a note.
+};
+
+/// Nothing unless there is a fitting cell for each column. A dash or N/A is a cell left empty.
+std::optional<Point> readRow(std::span<const PrintedColumn> columns, std::span<const std::string_view> cells);
+
+/// The catalogue's name for a collective as tools spell it ("Reduce_scatter", "all_reduce"); else empty.
+std::string collectiveNamed(std::string_view name);
+
+} // namespace mpilens::formats

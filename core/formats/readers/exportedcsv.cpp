@@ -1,0 +1,155 @@
+// Our own CSV exports, also after a spreadsheet has saved them with another separator.
+#include "core/formats/exporters.h"
+#include "core/formats/readers/reader.h"
+#include "core/formats/table/cells.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+enum ExportedColumn : std::size_t { File, Name, Benchmark, Ranks, Size, Time, Bandwidth, FirstFurther };
+
+std::string exportedLabel(const std::string& cell)
+{
+    return cell.substr(cell.starts_with('\'') ? 1 : 0);
+}
+
+class ExportedRows
+{
+public:
+    ExportedRows(const Cells& header, char separator, Collector& collector) : m_separator(separator), m_out(collector)
+    {
+        std::ranges::transform(header, std::back_inserter(m_header), exportedLabel);
+    }
+
+    bool add(const Cells& cells, long line)
+    {
+        if (cells.size() != m_header.size())
+            return false;
+        const auto bytes = cells[Size].empty() ? 0 : wholeNumber(cells[Size]);
+        Point point{bytes.value_or(0), {}, {.time = figure(cells[Time]), .bandwidth = figure(cells[Bandwidth])}};
+        if (!bytes || !(point.printed.time ? point.printed.time >= 0 : cells[Time].empty() && point.printed.bandwidth))
+            return false;
+        Series series{.name = exportedLabel(cells[Name]),
+                      .benchmark = exportedLabel(cells[Benchmark]),
+                      .ranks = rankCount(cells[Ranks]),
+                      .sized = !cells[Size].empty()};
+        for (std::size_t i = FirstFurther; i < cells.size(); ++i)
+            if (!cells[i].empty())
+                takeCell(m_header[i], cells[i], series, point);
+        if (point.columns.contains("sample"))
+            makeSample(point, series);
+
+        SeriesDraft*& draft = m_drafts[{exportedLabel(cells[File]), series.name}];
+        if (!draft)
+            draft = &m_out.start(std::move(series), line);
+        draft->add(std::move(point));
+        m_out.countRows();
+        return true;
+    }
+
+    /// Series of several files are told apart by the file's name.
+    void finish()
+    {
+        if (!m_drafts.empty() && m_drafts.begin()->first.first != m_drafts.rbegin()->first.first)
+            for (const auto& [key, draft] : m_drafts)
+                draft->series.name = fmt::format("{}: {}", key.first, key.second);
+    }
+
+private:
+    std::optional<double> figure(std::string cell) const
+    {
+        if (m_separator != ',')
+            std::ranges::replace(cell, ',', '.');
+        return scaled(cell);
+    }
+
+    void takeCell(const std::string& name, const std::string& cell, Series& series, Point& point) const
+    {
+        const auto value = figure(cell);
+        if (name == "span" || name == "statistic" || name == "clock") {
+            Meaning& meaning = series.meaning;
+            (name == "span" ? meaning.span : name == "clock" ? meaning.ranks : meaning.statistic) = exportedLabel(cell);
+        } else if (name.starts_with("setting_")) {
+            series.settings[name.substr(std::size("setting"))] = exportedLabel(cell);
+        } else if (!value) {
+            point.notes[name] = exportedLabel(cell);
+        } else if (name == "transfers") {
+            series.transfers = std::max(*value, 0.0);
+        } else if (name == "min_s" || name == "mean_s" || name == "max_s") {
+            Printed& printed = point.printed;
+            (name == "min_s" ? printed.minimum : name == "max_s" ? printed.maximum : printed.mean) = value;
+        } else if (name.starts_with("repeat_") && name.ends_with("_s")) {
+            point.samples.push_back({*value});
+        } else {
+            point.columns[name.starts_with("repeat_") ? repeatBandwidth : name].push_back(*value);
+        }
+    }
+
+    /// A row of the samples format.
+    static void makeSample(Point& point, const Series& series)
+    {
+        const auto take = [&](const char* name, int fallback) {
+            const auto column = point.columns.extract(name);
+            return column ? static_cast<int>(std::clamp(column.mapped()[0], 0.0, 1e9)) : fallback;
+        };
+        take("sample", 0);
+        const Printed printed = std::exchange(point.printed, {});
+        if (printed.time)
+            point.samples.push_back({*printed.time, take("launch", 0), take("round", -1)});
+        const double derived = series.transfers * static_cast<double>(point.bytes) / printed.time.value_or(0);
+        if (printed.bandwidth && printed.bandwidth != derived)
+            point.columns[repeatBandwidth] = {*printed.bandwidth};
+    }
+
+    Cells m_header;
+    char m_separator;
+    Collector& m_out;
+    std::map<std::pair<std::string, std::string>, SeriesDraft*> m_drafts;
+};
+
+} // namespace
+
+bool readExportedCsv(std::string_view text, Collector& collector)
+{
+    const auto place = text.substr(0, 4096).find("bandwidth_Bps");
+    if (place == std::string_view::npos)
+        return false;
+    const std::size_t start = text.find_last_of("\r\n", place) + 1;
+    const auto mark = text.find_first_of(",;\t", start);
+    if (mark > place)
+        return false;
+    const char separator = text[mark];
+    long line = std::count(text.begin(), text.begin() + start, '\n');
+    text.remove_prefix(start);
+    Cells cells;
+    const auto nextRow = [&] {
+        bool quoted = false;
+        std::size_t end = 0;
+        for (; end < text.size() && (quoted || (text[end] != '\n' && text[end] != '\r')); ++end)
+            quoted = quoted != (text[end] == '"');
+        splitCells(text.substr(0, end), separator, cells);
+        line += 1 + std::count(text.begin(), text.begin() + end, '\n');
+        text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+    };
+    nextRow();
+    if (cells.size() < FirstFurther || joined(std::span(cells).first(FirstFurther), ",") != csvHeader)
+        return false;
+
+    collector.nameTool("mpilens export");
+    const Cells header = cells;
+    ExportedRows rows(header, separator, collector);
+    while (!text.empty()) {
+        nextRow();
+        if (!std::ranges::all_of(cells, &std::string::empty) && cells != header && !rows.add(cells, line))
+            collector.notUnderstood(line);
+    }
+    rows.finish();
+    return true;
+}
+
+} // namespace mpilens::formats

@@ -1,0 +1,239 @@
+// Intel MPI Benchmarks and Pallas. Times are µs. Mbytes is 2^20 bytes up to 4.1 and 10^6 since, so it is tested.
+#include "core/formats/exporters.h"
+#include "core/formats/readers/columns.h"
+#include "core/formats/readers/reader.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+constexpr double binaryOverDecimal = 1.048576;
+
+PrintedColumn imbColumn(std::string_view heading)
+{
+    const std::string lower = lowerCase(heading);
+    const std::string name = columnName(lower.substr(0, lower.find('[')));
+    if (name == "bytes")
+        return {PrintedColumn::Size};
+    if (name == "mbytes_sec")
+        return {PrintedColumn::Bandwidth, mega};
+    if (name == "msg_sec")
+        return {PrintedColumn::Further, {}, "messages_per_second"};
+    if (!lower.ends_with("[usec]"))
+        return {PrintedColumn::Further, {}, holds(lower, "%") ? name + "_percent" : name};
+    if (name == "t" || name == "t_avg" || name == "t_pure")
+        return {PrintedColumn::Time, micro};
+    if (name == "t_min" || name == "t_max")
+        return {name == "t_min" ? PrintedColumn::Minimum : PrintedColumn::Maximum, micro};
+    return {PrintedColumn::Further, micro, name + "_s"};
+}
+
+void identifyImb(Series& series, const std::string& lower)
+{
+    const auto set = [&](const std::string& benchmark, const char* span, double transfers) {
+        series.benchmark = benchmark;
+        series.meaning.span = span;
+        series.transfers = transfers;
+    };
+    if (lower.starts_with("pingpong"))
+        set("pingpong", "one way", 1);
+    else if (lower.starts_with("pingping"))
+        set("head", "per exchange", 1);
+    else if (lower == "sendrecv")
+        set(lower, "per exchange", 2);
+    else if (lower == "exchange")
+        set("halo", "per exchange", 4);
+    else if (lower == "uniband" || lower == "biband")
+        set(lower == "uniband" ? "stream" : "bistream", "per message", 0);
+    else if (holds(lower, "write") || holds(lower, "read"))
+        set("io", "per call", 0);
+    else if (const auto known = collectiveNamed(lower); !known.empty())
+        set(known, "per call", 0);
+    else
+        set(lower, lower.empty() ? "" : "per call", 0);
+}
+
+/// Bytes in one "Mbytes" over 10^6, if a row has enough digits to tell 2^20 from 10^6.
+std::optional<double> megabyteShown(const Series& series)
+{
+    constexpr double enough = 0.02;
+    for (auto point = series.points.rbegin(); point != series.points.rend(); ++point) {
+        const auto time = point->printed.maximum ? point->printed.maximum : point->printed.time;
+        const auto messages = point->columns.find("messages_per_second");
+        const double bandwidth = point->printed.bandwidth.value_or(0);
+        const double rate = messages != point->columns.end() ? messages->second.front() : time > 0 ? 1 / *time : 0;
+        if (bandwidth <= 0 || rate <= 0)
+            continue;
+        const double rounding = 0.005e6 / bandwidth + (time > 0 ? 0.005e-6 / *time : 1 / rate) + 1e-4;
+        if (rounding > enough)
+            continue;
+        const double ratio = static_cast<double>(point->bytes) * rate / bandwidth;
+        for (const int messagesAtOnce : {1, 2, 4, series.ranks - 1})
+            for (const double unit : {1.0, binaryOverDecimal})
+                if (std::abs(messagesAtOnce * ratio / unit - 1) <= rounding)
+                    return unit;
+    }
+    return std::nullopt;
+}
+
+class ImbReader : public Reader
+{
+public:
+    using Reader::Reader;
+
+    bool take(const Line& line) override
+    {
+        if (isDigit(line.text.front()))
+            return m_draft && takeRow(line);
+        if (line.words.size() > 1 && line.words.size() < 16 && isHeader(line))
+            return takeHeader(line);
+        if (!line.text.starts_with('#'))
+            return false;
+        if (holds(line.text, "MPI Benchmark") && (holds(line.text, "Intel") || holds(line.text, "PALLAS")))
+            return takeBanner(line);
+        if (line.words.size() == 3 && line.words[1] == "Benchmarking") {
+            close();
+            m_name = line.words[2];
+            return true;
+        }
+        return !m_name.empty() && takeDetail(line);
+    }
+
+    bool inTable() const override { return m_draft != nullptr; }
+
+    void close() override
+    {
+        endTable();
+        m_name.clear();
+        m_mode.clear();
+        m_ranks = m_groups = 0;
+    }
+
+private:
+    static bool isHeader(const Line& line)
+    {
+        return std::ranges::any_of(line.words, [](std::string_view word) {
+            return word.size() == std::size("repetitions") && lowerCase(word) == "#repetitions";
+        });
+    }
+
+    bool takeBanner(const Line& line)
+    {
+        close();
+        const auto first = std::ranges::find_if(line.words, [](std::string_view word) {
+            return isDigit(word[0]) || (word.size() > 1 && word[0] == 'V' && isDigit(word[1]));
+        });
+        const auto version = first == line.words.end() ? "" : firstWord(first->substr(first->starts_with('V') ? 1 : 0));
+        const Bytes major = wholeNumber(version.substr(0, version.find('.'))).value_or(0);
+        m_megabyte.reset();
+        if (major != 0 && major != 2017)
+            m_megabyte = major < 2017 ? binaryOverDecimal : 1;
+        m_bannered = true;
+        out.nameTool(std::string(trimmed(fmt::format("{} {}", holds(line.text, "PALLAS") ? "PMB" : "IMB", version))));
+        return true;
+    }
+
+    bool takeDetail(const Line& line)
+    {
+        const auto text = line.text;
+        if (holds(text, "#processes")) {
+            m_ranks = rankCount(firstWord(after(text, "=")));
+        } else if (holds(text, "groups of")) {
+            m_groups = rankCount(firstWord(after(text, "(")));
+            m_ranks = rankCount(firstWord(after(text, "groups of")));
+        } else if (holds(text, "MODE:")) {
+            m_mode = lowerCase(after(text, "MODE:"));
+        } else if (holds(text, "All processes entering")) {
+            close();
+        } else {
+            return text.starts_with("#--") || text == "#" || holds(text, "Group") || holds(text, "additional process");
+        }
+        return true;
+    }
+
+    bool takeHeader(const Line& line)
+    {
+        endTable();
+        m_columns.clear();
+        for (const auto heading : line.words)
+            m_columns.push_back(imbColumn(heading));
+        const auto has = [&](PrintedColumn::Kind kind) {
+            return std::ranges::find(m_columns, kind, &PrintedColumn::kind) != m_columns.end();
+        };
+        Series series{.name = m_name.empty() ? "IMB" : "IMB " + m_name,
+                      .ranks = m_ranks,
+                      .meaning = {"", "mean", has(PrintedColumn::Maximum) ? "mean over ranks" : "slowest rank"},
+                      .sized = has(PrintedColumn::Size)};
+        identifyImb(series, lowerCase(m_name.substr(m_name.starts_with("Multi-") ? std::size("Multi") : 0)));
+        series.name += m_groups > 0 ? fmt::format(", {} groups of {} ranks", m_groups, m_ranks) : ranksSuffix(m_ranks);
+        if (m_groups > 0)
+            series.settings["groups"] = std::to_string(m_groups);
+        if (series.benchmark == "io")
+            series.settings["operation"] = m_name;
+        if (!m_mode.empty()) {
+            series.settings["mode"] = m_mode;
+            series.name += ", " + m_mode;
+        }
+        if (!m_bannered)
+            out.nameTool("IMB");
+        m_draft = &out.start(std::move(series), line.number);
+        return true;
+    }
+
+    bool takeRow(const Line& line)
+    {
+        auto row = readRow(m_columns, line.words);
+        if (!row) {
+            const bool gap =
+                holds(line.text, "time-out") || holds(line.text, "out-of-mem") || holds(line.text, "int-overflow");
+            if (gap)
+                out.gap(line.number);
+            return gap;
+        }
+        row->printed.mean = row->printed.time;
+        m_draft->add(std::move(*row));
+        out.countRows();
+        return true;
+    }
+
+    void endTable()
+    {
+        if (!m_draft)
+            return;
+        Series& series = std::exchange(m_draft, nullptr)->series;
+        if (const auto shown = megabyteShown(series))
+            m_megabyte = shown;
+        for (Point& point : series.points) {
+            if (!m_megabyte && point.printed.bandwidth > 0)
+                out.warn("neither a version nor the figures show whether Mbytes is 10^6 or 2^20 bytes; took 10^6");
+            if (point.printed.bandwidth)
+                *point.printed.bandwidth *= m_megabyte.value_or(1);
+            else if (const auto repeats = point.columns.find(repeatBandwidth); repeats != point.columns.end())
+                for (double& bandwidth : repeats->second)
+                    bandwidth *= m_megabyte.value_or(1);
+        }
+    }
+
+    std::string m_name;
+    std::string m_mode;
+    int m_ranks = 0;
+    int m_groups = 0;
+    bool m_bannered = false;
+    std::optional<double> m_megabyte; ///< From the version, or from the last table that showed it.
+    std::vector<PrintedColumn> m_columns;
+    SeriesDraft* m_draft = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Reader> imbReader(Collector& collector)
+{
+    return std::make_unique<ImbReader>(collector);
+}
+
+} // namespace mpilens::formats

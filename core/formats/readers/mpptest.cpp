@@ -1,0 +1,194 @@
+// mpptest and goptest, as cit plot commands or as gnuplot data. "ave time" is the best time, unless -givedy was used.
+#include "core/formats/readers/columns.h"
+#include "core/formats/readers/reader.h"
+#include "core/result/text.h"
+
+#include <cmath>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+/// From the plot's "type = ...", which a gnuplot data file lacks.
+Series mpptestSeries(const std::string& type)
+{
+    const std::string lower = lowerCase(type);
+    const auto series = [&](const std::string& benchmark, const char* span, double transfers, int ranks) {
+        return Series{.name = type.empty() ? "mpptest" : "mpptest " + type,
+                      .benchmark = benchmark,
+                      .ranks = ranks,
+                      .meaning = {span, "minimum", "first rank"},
+                      .transfers = transfers};
+    };
+    if (holds(lower, "halo"))
+        return series("halo", "per exchange", 1, 0);
+    if (holds(lower, "memcpy"))
+        return series("memcpy", "per call", 1, 1);
+    if (holds(lower, "overlap"))
+        return series("overlap", "one way", 0, 2);
+    if (holds(lower, "head"))
+        return series("head", "per exchange", 1, 2);
+    if (lower.ends_with("sum"))
+        return series("allreduce", "per call", 0, 0);
+    // goptest's "scatter" is a broadcast.
+    if (lower == "scatter" || lower.starts_with("bcast"))
+        return series("bcast", "per call", 0, 0);
+    if (lower == "sync")
+        return series("barrier", "per call", 0, 0);
+    if (lower.starts_with("col"))
+        return series("allgather", "per call", 0, 0);
+    return series(holds(lower, "bisect") ? "bisect" : "pingpong", "one way", 1, 2);
+}
+
+class MpptestReader : public Reader
+{
+public:
+    using Reader::Reader;
+
+    bool take(const Line& line) override
+    {
+        const auto text = line.text;
+        if (isDigit(text.front()))
+            return m_table == Table::Diagnostics || (m_table == Table::Pairs && takePairRow(line)) ||
+                   (m_table == Table::Collective && takeCollectiveRow(line));
+        if (text.starts_with("title left '")) {
+            close();
+            m_elementBytes = holds(text, "(doubles)") ? 8 : holds(text, "(ints)") ? 4 : 1;
+        } else if (text.starts_with("'type =")) {
+            const auto type = after(text, "=");
+            m_type = type.substr(0, type.find('\''));
+        } else if (line.words.size() > 4 && lowerCase(line.words[0]) == "#p0") {
+            m_table = Table::Pairs;
+            m_rateScale = holds(lowerCase(text), "mb/s") ? mega : Scale{};
+            m_draft = holds(m_type, "overlap") ? nullptr : &out.start(mpptestSeries(m_type), line.number);
+            out.nameTool("mpptest");
+        } else if (text.starts_with("#np") && holds(text, "time (us)")) {
+            m_table = Table::Collective;
+            out.nameTool("goptest");
+        } else if (text.starts_with("#Test Diagnostics")) {
+            m_table = Table::Diagnostics;
+        } else if (m_table != Table::None && (text == "wait" || text == "new page")) {
+            close();
+        } else {
+            return m_table != Table::None && (text.starts_with("plot ") || text.starts_with("join"));
+        }
+        return true;
+    }
+
+    bool inTable() const override { return m_table != Table::None; }
+
+    void close() override
+    {
+        m_table = Table::None;
+        m_type.clear();
+        m_elementBytes = 1;
+    }
+
+private:
+    enum class Table { None, Pairs, Collective, Diagnostics };
+
+    bool takePairRow(const Line& line)
+    {
+        if (line.words.size() < 6)
+            return false;
+        const PrintedColumn columns[] = {{PrintedColumn::Size},
+                                         {PrintedColumn::Time, micro},
+                                         {PrintedColumn::Bandwidth, m_rateScale},
+                                         {PrintedColumn::Minimum, micro},
+                                         {PrintedColumn::Maximum, micro}};
+        const bool spread = line.words.size() == 8;
+        auto row = readRow(std::span(columns).first(spread ? 5 : 3), line.words.subspan(3));
+        if (!row)
+            return false;
+        out.countRows();
+        if (m_draft && m_draft->declared) {
+            m_draft->add(std::move(*row));
+            return true;
+        }
+        Printed& printed = row->printed;
+        (spread ? printed.mean : printed.minimum) = printed.time;
+        // Where the length does not count bytes, the rate is not bytes a second.
+        if ((!m_draft || m_elementBytes != 1) && printed.bandwidth)
+            row->columns["printed_rate"] = {*std::exchange(printed.bandwidth, {})};
+        SeriesDraft& draft = m_draft ? *m_draft : startOverlap(*row, line.number);
+        row->bytes *= m_elementBytes;
+        if (spread)
+            draft.series.meaning.statistic = "mean";
+        inferPairs(draft.series, *row);
+        draft.add(std::move(*row));
+        return true;
+    }
+
+    /// With -overlap, the length is an amount of computing, and the one message size is in the title.
+    SeriesDraft& startOverlap(Point& row, long line)
+    {
+        Series series = mpptestSeries(m_type);
+        series.name += fmt::format(", work {}", row.bytes);
+        series.settings["work"] = std::to_string(row.bytes);
+        const auto bytes = wholeNumber(firstWord(after(m_type, "overlap-")));
+        series.sized = bytes.has_value();
+        row.bytes = bytes.value_or(0);
+        return out.start(std::move(series), line);
+    }
+
+    /// -bisect adds up the rates of all pairs, which is the only trace of it in a data file.
+    static void inferPairs(Series& series, const Point& row)
+    {
+        if (row.bytes == 0 || !row.printed.bandwidth || !row.printed.minimum || series.transfers == 0)
+            return;
+        const double pairs = std::round(*row.printed.bandwidth * *row.printed.minimum / static_cast<double>(row.bytes));
+        if (pairs < 2 || pairs > 1e8)
+            return;
+        series.transfers = pairs;
+        if (series.benchmark == "pingpong" || series.benchmark == "bisect") {
+            series.benchmark = "bisect";
+            series.ranks = 2 * static_cast<int>(pairs);
+        }
+    }
+
+    bool takeCollectiveRow(const Line& line)
+    {
+        const auto& sizes = out.options().columnSizes;
+        const int ranks = rankCount(line.words[0]);
+        std::vector<double> times;
+        for (const auto word : line.words.subspan(1))
+            if (const auto time = measured(word, micro))
+                times.push_back(*time);
+        if (ranks == 0 || times.empty() || times.size() + 1 != line.words.size())
+            return false;
+        const bool barrier = m_type == "sync" && times.size() == 1;
+        if (times.size() != sizes.size() && !barrier) {
+            out.refuse(fmt::format("line {}: goptest's sizes run across the columns, and only its plot script names "
+                                   "them. Give the {} sizes, in bytes, with --column-sizes",
+                                   line.number, times.size()));
+            return true;
+        }
+        Series series{.name = (m_type.empty() ? "goptest" : "goptest " + m_type) + ranksSuffix(ranks),
+                      .benchmark = m_type.empty() ? "" : mpptestSeries(m_type).benchmark,
+                      .ranks = ranks,
+                      .meaning = {"per call", "minimum", "first rank"},
+                      .transfers = 0,
+                      .sized = !barrier};
+        SeriesDraft& draft = out.start(std::move(series), line.number);
+        for (std::size_t i = 0; i < times.size(); ++i)
+            draft.add({barrier ? 0 : sizes[i], {}, {.time = times[i], .minimum = times[i]}});
+        out.countRows();
+        return true;
+    }
+
+    Table m_table = Table::None;
+    std::string m_type;
+    Bytes m_elementBytes = 1;
+    Scale m_rateScale;
+    SeriesDraft* m_draft = nullptr; ///< Null for -overlap, where each row is a series.
+};
+
+} // namespace
+
+std::unique_ptr<Reader> mpptestReader(Collector& collector)
+{
+    return std::make_unique<MpptestReader>(collector);
+}
+
+} // namespace mpilens::formats

@@ -1,0 +1,155 @@
+// nccl-tests and rccl-tests. The curve is the out-of-place time and algbw; the rest are further columns.
+#include "core/formats/readers/columns.h"
+#include "core/formats/readers/reader.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+class NcclReader : public Reader
+{
+public:
+    using Reader::Reader;
+
+    bool take(const Line& line) override
+    {
+        const auto text = line.text;
+        if (isDigit(text.front()))
+            return m_draft && takeRow(line);
+        if (!text.starts_with('#') || line.words.size() < 2)
+            return false;
+        if (holds(text, "algbw") && holds(text, "busbw") && holds(text, "time") && !holds(text, ","))
+            return takeHeader(line);
+        if (holds(text, "Collective test starting:")) {
+            close();
+            const auto program = after(text, ":");
+            m_collective = program.substr(0, program.find("_perf"));
+        } else if (line.words[1] == "nThread") {
+            close();
+            m_ranks = 0;
+        } else if (line.words[1] == "Rank" && holds(text, " Pid ")) {
+            ++m_ranks;
+        } else if (m_draft && holds(text, "Avg bus bandwidth")) {
+            close();
+        } else {
+            return m_draft && holds(text, "(GB/s)");
+        }
+        return true;
+    }
+
+    bool inTable() const override { return m_draft != nullptr; }
+    void close() override { m_draft = nullptr; }
+
+private:
+    bool takeHeader(const Line& line)
+    {
+        const auto headings = line.words.subspan(line.words[0] == "#" ? 1 : 0);
+        // The first releases headed the sizes "bytes", and printed milliseconds.
+        const Scale timeScale = headings[0].ends_with("bytes") ? Scale{-3} : micro;
+        m_columns.clear();
+        m_leading = 0;
+        int times = 0;
+        for (const auto heading : headings) {
+            const bool time = heading == "time" || heading == "cputime";
+            times += time ? 1 : 0;
+            const std::string name = (times > 1 ? "in_place_" : "") + columnName(heading);
+            if (times == 0)
+                ++m_leading;
+            else if (time)
+                m_columns.push_back(
+                    {times == 1 ? PrintedColumn::Time : PrintedColumn::Further, timeScale, name + "_s"});
+            else if (heading.ends_with("bw"))
+                m_columns.push_back(
+                    {name == "algbw" ? PrintedColumn::Bandwidth : PrintedColumn::Further, giga, name + "_Bps"});
+            else if (heading.starts_with("i_") && !holds(heading, "%"))
+                m_columns.push_back({PrintedColumn::Further, timeScale, name + "_s"});
+            else if (heading != "timestamp")
+                m_columns.push_back({PrintedColumn::Further, {}, name});
+        }
+        const std::string known = collectiveNamed(m_collective);
+        Series series{.name = (m_collective.empty() ? "NCCL" : "NCCL " + m_collective) + ranksSuffix(m_ranks),
+                      .benchmark = known.empty() ? m_collective : known,
+                      .ranks = m_ranks,
+                      .meaning = {"per call", "mean", "mean over ranks"}};
+        if (holds(known, "gather") || holds(known, "scatter") || known == "alltoall")
+            series.settings["size"] = "all ranks' parts together";
+        if (holds(line.text, "cputime"))
+            series.meaning.span = "CPU time per call";
+        out.nameTool("nccl-tests");
+        m_draft = &out.start(std::move(series), line.number);
+        m_collective.clear();
+        m_kind.clear();
+        return true;
+    }
+
+    bool takeRow(const Line& line)
+    {
+        auto cells = line.words;
+        const auto isStamp = [](std::string_view cell) {
+            return holds(cell, ":") || std::ranges::count(cell, '-') > 1;
+        };
+        while (!cells.empty() && isStamp(cells.back()))
+            cells = cells.first(cells.size() - 1);
+        // Old releases leave redop blank, so figures are counted from the right.
+        if (cells.size() < m_columns.size() + 3 || cells.size() > m_columns.size() + m_leading)
+            return false;
+        const auto leading = cells.first(cells.size() - m_columns.size());
+        const auto bytes = wholeNumber(leading[0]);
+        auto row = readRow(m_columns, cells.last(m_columns.size()));
+        if (!bytes || !row || !row->printed.time)
+            return false;
+        row->bytes = *bytes;
+        // A row that lost its end is also short, but its figures do not agree.
+        const double implied = static_cast<double>(*bytes) / *row->printed.time;
+        if (leading.size() != m_leading &&
+            !(std::abs(implied - row->printed.bandwidth.value_or(0)) < 0.02 * implied + 1e7))
+            return false;
+        row->printed.mean = row->printed.time;
+        for (const auto* check : {"wrong", "in_place_wrong"})
+            if (const auto wrong = row->columns.find(check); wrong != row->columns.end() && wrong->second[0] > 0)
+                out.warn(
+                    fmt::format("line {}: nccl-tests found wrong values, so the data arrived changed", line.number));
+        selectKind(leading.subspan(2), line.number);
+        m_draft->add(std::move(*row));
+        out.countRows();
+        return true;
+    }
+
+    /// One table can go through several types, operations and roots, each from the smallest size again.
+    void selectKind(std::span<const std::string_view> cells, long line)
+    {
+        if (std::ranges::equal(cells, m_kind))
+            return;
+        const std::string kind = fmt::to_string(fmt::join(cells, " "));
+        if (m_kind.empty()) {
+            m_identity = m_draft->series;
+        } else {
+            m_draft = &out.start(m_identity, line);
+            m_draft->series.name += ", " + kind;
+        }
+        m_draft->series.settings["type"] = kind;
+        m_kind.assign(cells.begin(), cells.end());
+    }
+
+    std::string m_collective;
+    int m_ranks = 0;
+    std::size_t m_leading = 0; ///< Headings before the first time.
+    std::vector<PrintedColumn> m_columns;
+    std::vector<std::string> m_kind;
+    Series m_identity;
+    SeriesDraft* m_draft = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Reader> ncclReader(Collector& collector)
+{
+    return std::make_unique<NcclReader>(collector);
+}
+
+} // namespace mpilens::formats

@@ -1,0 +1,152 @@
+// NetPIPE 3 and 5, as np.out and as screen output. np.out has no header, and is recognised by its arithmetic.
+#include "core/formats/readers/reader.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+/// Version 3's "Mbps" is 2^20 bits a second.
+constexpr Scale mebibits{0, 0x1p17};
+constexpr Scale gigabits{9, 0.125};
+
+struct NetpipeRow {
+    int version = 0;
+    Point point;
+    bool roundedSize = false;
+};
+
+std::size_t decimalsOf(std::string_view number)
+{
+    return after(number, ".").size();
+}
+
+/// Whether bytes / time is the bandwidth, given half a unit in the last printed digit of each.
+bool agrees(const Point& point, double timeRounding, double bandwidthRounding)
+{
+    const auto bytes = static_cast<double>(point.bytes);
+    const Printed& printed = point.printed;
+    if (!(printed.time > timeRounding) || !printed.bandwidth)
+        return false;
+    return *printed.bandwidth + bandwidthRounding >= 0.999 * bytes / (*printed.time + timeRounding) &&
+           *printed.bandwidth - bandwidthRounding <= 1.001 * bytes / (*printed.time - timeRounding);
+}
+
+std::optional<NetpipeRow> fileRow(std::span<const std::string_view> words)
+{
+    const Bytes bytes = wholeNumber(words[0]).value_or(0);
+    if (bytes == 0)
+        return std::nullopt;
+    if (words.size() == 3 && decimalsOf(words[2]) >= 6) {
+        const Point point{bytes, {}, {.time = measured(words[2]), .bandwidth = measured(words[1], mebibits)}};
+        if (agrees(point, 0.5 * std::pow(10.0, -static_cast<double>(decimalsOf(words[2]))), 1))
+            return NetpipeRow{3, point};
+    } else if (words.size() >= 5 && decimalsOf(words[1]) == 3 && decimalsOf(words[4]) == 2) {
+        Point point{bytes, {}, {.time = measured(words[4], micro), .bandwidth = measured(words[1], gigabits)}};
+        const auto lowest = measured(words[2], gigabits);
+        const auto highest = measured(words[3], gigabits);
+        if (!lowest || !highest || !agrees(point, 0.005e-6, 0.0005e9 / 8))
+            return std::nullopt;
+        point.columns = {{"min_bandwidth_Bps", {*lowest}}, {"max_bandwidth_Bps", {*highest}}};
+        return NetpipeRow{5, point};
+    }
+    return std::nullopt;
+}
+
+/// The power of ten of a unit such as "KB", "usecs" or "Gbps".
+std::optional<int> prefixPower(std::string_view unit, std::string_view base)
+{
+    if (unit.starts_with(base))
+        return 0;
+    constexpr std::string_view prefixes = "num KMGT";
+    const auto place = prefixes.find(unit[0] == 'k' ? 'K' : unit[0]);
+    if (place == std::string_view::npos || !unit.substr(1).starts_with(base))
+        return std::nullopt;
+    return 3 * static_cast<int>(place) - 9;
+}
+
+/// Version 5 shows four digits of a size. Its sizes are 2^k and 1.5 × 2^k, which those digits identify.
+Bytes unrounded(double bytes, double rounding)
+{
+    const double power = std::exp2(std::floor(std::log2(bytes)));
+    for (const double size : {power, 1.5 * power, 2 * power})
+        if (std::abs(size - bytes) <= rounding)
+            return std::llround(size);
+    return std::llround(bytes);
+}
+
+/// SIZE UNIT N times --> RATE UNIT in TIME UNIT
+std::optional<NetpipeRow> screenRow(std::span<const std::string_view> words)
+{
+    const auto arrow = std::ranges::find(words, "-->");
+    if (arrow - words.begin() < 4 || words.end() - arrow < 6 || arrow[-1] != "times" || arrow[3] != "in")
+        return std::nullopt;
+    const bool old = arrow[-3] == "bytes";
+    const auto sizePower = old ? 0 : prefixPower(arrow[-3], "B");
+    const auto ratePower = prefixPower(arrow[2], "bps");
+    const auto timePower = prefixPower(arrow[5], "sec");
+    if (!sizePower || !ratePower || !timePower)
+        return std::nullopt;
+    // From a million on, version 3's size touches the row's number.
+    const auto size = measured(holds(arrow[-4], ":") ? after(arrow[-4], ":") : arrow[-4], {*sizePower});
+    const Printed printed{.time = measured(arrow[4], {*timePower}),
+                          .bandwidth = measured(arrow[1], old ? mebibits : Scale{*ratePower, 0.125})};
+    const auto repetitions = measured(arrow[-2]);
+    if (!(size >= 1) || size > 0x1p53 || !printed.time || !printed.bandwidth || !repetitions)
+        return std::nullopt;
+    const bool rounded = *sizePower > 3;
+    const Bytes bytes = rounded ? unrounded(*size, 0.0005 * std::pow(10, *sizePower)) : std::llround(*size);
+    return NetpipeRow{old ? 3 : 5, {bytes, {}, printed, {{"repetitions", {*repetitions}}}}, rounded};
+}
+
+class NetpipeReader : public Reader
+{
+public:
+    using Reader::Reader;
+
+    bool take(const Line& line) override
+    {
+        if (!isDigit(line.text.front()))
+            return false;
+        auto row = holds(line.text, "-->") ? screenRow(line.words) : fileRow(line.words);
+        if (!row)
+            return false;
+        if (!m_draft || row->version != m_version || row->point.bytes < m_draft->series.points.back().bytes) {
+            m_version = row->version;
+            out.nameTool(fmt::format("NetPIPE {}", m_version));
+            m_draft = &out.start({.name = "NetPIPE",
+                                  .benchmark = "pingpong",
+                                  .ranks = 2,
+                                  .meaning = {"one way", m_version == 3 ? "minimum" : "mean", "first rank"}},
+                                 line.number);
+        }
+        if (row->roundedSize)
+            out.warn("NetPIPE's screen rounds sizes from 1 MB up, so each was taken as the nearest size that NetPIPE "
+                     "uses; np.out has them exactly");
+        Printed& printed = row->point.printed;
+        (m_version == 3 ? printed.minimum : printed.mean) = printed.time;
+        m_draft->add(std::move(row->point));
+        out.countRows();
+        return true;
+    }
+
+    bool inTable() const override { return m_draft != nullptr; }
+    void close() override { m_draft = nullptr; }
+
+private:
+    int m_version = 0;
+    SeriesDraft* m_draft = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Reader> netpipeReader(Collector& collector)
+{
+    return std::make_unique<NetpipeReader>(collector);
+}
+
+} // namespace mpilens::formats

@@ -1,0 +1,223 @@
+// OSU Micro-Benchmarks 3 to 7. Times are µs, and MB is 10^6 bytes.
+#include "core/formats/readers/columns.h"
+#include "core/formats/readers/reader.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+/// A heading ends with its unit or is a word that has none; the spaces between headings cannot be relied on.
+std::vector<std::string> osuHeadings(const Line& line)
+{
+    std::vector<std::string> headings;
+    std::string heading;
+    for (auto word : line.words) {
+        if (word.starts_with('#'))
+            word.remove_prefix(1);
+        const std::string lower = lowerCase(word);
+        heading += heading.empty() ? "" : " ";
+        heading += lower;
+        if (lower.ends_with(')') || lower.ends_with("/s") || lower == "size" || lower == "iterations" ||
+            lower == "validation")
+            headings.push_back(std::exchange(heading, {}));
+    }
+    if (!heading.empty())
+        headings.push_back(heading);
+    return headings;
+}
+
+PrintedColumn osuColumn(const std::string& heading)
+{
+    const std::string name = columnName(heading.substr(0, heading.find('(')));
+    if (name == "size")
+        return {PrintedColumn::Size};
+    if (name == "validation")
+        return {PrintedColumn::Note, {}, name};
+    if (holds(heading, "(us)")) {
+        if (name == "latency" || name == "avg_latency" || name == "pure_comm")
+            return {PrintedColumn::Time, micro};
+        if (name == "min_latency" || name == "min_comm")
+            return {PrintedColumn::Minimum, micro};
+        if (name == "max_latency" || name == "max_comm")
+            return {PrintedColumn::Maximum, micro};
+        return {PrintedColumn::Further, micro, name + "_s"};
+    }
+    if (holds(heading, "mb/s"))
+        return {holds(name, "tail") ? PrintedColumn::Further : PrintedColumn::Bandwidth, mega, name + "_Bps"};
+    if (name == "messages_s")
+        return {PrintedColumn::Further, {}, "messages_per_second"};
+    return {PrintedColumn::Further, {}, holds(heading, "%") ? name + "_percent" : name};
+}
+
+/// From the title between "OSU" and "Test".
+Series osuSeries(const std::string& title, int pairs)
+{
+    Series series{.name = "OSU " + title};
+    std::string lower = lowerCase(title);
+    for (const std::string device : {"cuda", "rocm", "openacc", "sycl"}) {
+        if (lower.starts_with(device + ' ')) {
+            series.settings["device"] = device;
+            lower.erase(0, device.size() + 1);
+        }
+    }
+    const std::string operation =
+        columnName(lower.substr(0, std::min(lower.find(" personal"), lower.find(" latency"))));
+    const bool rated = holds(lower, "bandwidth");
+    const bool both = holds(lower, "bi-dir") || holds(lower, "bidir");
+    const bool oneSided =
+        holds(lower, "mpi_") || holds(lower, "one sided") || holds(lower, "put") || holds(lower, "get");
+    if (rated) {
+        series.benchmark = both ? "bistream" : "stream";
+        series.ranks = 2 * std::max(pairs, 1);
+        series.transfers = both ? 2 : std::max(pairs, 1);
+        series.meaning = {"per message", "mean", "first rank"};
+        if (oneSided)
+            series.settings["mode"] = holds(lower, "get") ? "get" : "put";
+    } else if (oneSided) {
+        series.benchmark = operation;
+        series.ranks = 2;
+        series.meaning = {"per call", "mean", "first rank"};
+    } else if (lower.starts_with("latency") || lower.starts_with("multi")) {
+        const bool manyPairs = operation == "multi";
+        series.benchmark = "pingpong";
+        series.ranks = manyPairs ? 0 : 2;
+        series.meaning = {"one way", "mean", manyPairs ? "mean over ranks" : "first rank"};
+        if (lower != "latency")
+            series.settings["variant"] = lower;
+    } else {
+        const bool nonBlocking = operation.starts_with("non_blocking_");
+        const std::string plain = operation.substr(nonBlocking ? std::size("non_blocking") : 0);
+        const std::string known = collectiveNamed(plain);
+        series.benchmark = nonBlocking ? "i" : "";
+        series.benchmark += known.empty() ? plain : known;
+        series.meaning = {"per call", "mean", "mean over ranks"};
+        series.transfers = 0;
+    }
+    return series;
+}
+
+class OsuReader : public Reader
+{
+public:
+    using Reader::Reader;
+
+    bool take(const Line& line) override
+    {
+        if (isDigit(line.text.front()))
+            return m_draft && takeRow(line);
+        if (line.words.size() > 2 && line.words[0] == "#" && line.words[1] == "OSU")
+            return takeTitle(line);
+        if (m_title.empty())
+            return false;
+        const std::string lower = lowerCase(line.text);
+        const auto start = trimmed(std::string_view(lower).substr(lower.starts_with('#') ? 1 : 0));
+        const bool headed = start.starts_with("size") || start.starts_with("avg latency") ||
+                            start.starts_with("latency") || start.starts_with("overall") || start.starts_with("bandw");
+        if (headed && (holds(lower, "(us)") || holds(lower, "mb/s")) && lower.find_first_of("=,:") == lower.npos)
+            return takeHeader(line);
+        return line.text.starts_with('#') && takeSetting(line.text);
+    }
+
+    bool inTable() const override { return !m_title.empty(); }
+
+    void close() override
+    {
+        m_title.clear();
+        m_draft = nullptr;
+    }
+
+private:
+    bool takeTitle(const Line& line)
+    {
+        close();
+        std::vector<std::string> words;
+        std::string tool = "OSU";
+        for (auto word : line.words.subspan(2)) {
+            if (word.size() > 1 && word[0] == 'v' && isDigit(word[1]))
+                tool = fmt::format("OSU {}", word.substr(1));
+            else if (word != "MPI" && word != "Test")
+                words.emplace_back(word.substr(word.starts_with("MPI-") ? 4 : 0));
+        }
+        m_title = joined(words, " ");
+        m_settings.clear();
+        m_pairs = 0;
+        out.nameTool(tool);
+        return true;
+    }
+
+    bool takeSetting(std::string_view text)
+    {
+        if (holds(text, "[ pairs:")) {
+            m_pairs = std::min(rankCount(firstWord(after(text, "pairs:"))), 1 << 28);
+            m_settings["window"] = firstWord(after(text, "window size:"));
+        } else if (const auto type = after(text, "Datatype:"); !type.empty()) {
+            m_settings["datatype"] = type.substr(0, type.find('.'));
+        } else if (holds(text, "Synchronization:")) {
+            m_settings["synchronization"] = after(text, ":");
+        } else if (holds(text, "Window creation:")) {
+            m_settings["window creation"] = after(text, ":");
+        } else if (holds(text, "Send Buffer on")) {
+            m_settings["memory"] = lowerCase(fmt::format("{} to {}", firstWord(after(text, "Send Buffer on")),
+                                                         firstWord(after(text, "Receive Buffer on"))));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    bool takeHeader(const Line& line)
+    {
+        m_columns.clear();
+        for (const auto& heading : osuHeadings(line))
+            m_columns.push_back(osuColumn(heading));
+        Series series = osuSeries(m_title, m_pairs);
+        series.sized = m_columns.front().kind == PrintedColumn::Size;
+        series.settings.insert(m_settings.begin(), m_settings.end());
+        if (const auto type = m_settings.find("datatype"); type != m_settings.end() && type->second != "MPI_CHAR")
+            series.name += ", " + type->second;
+        m_draft = &out.start(std::move(series), line.number);
+        return true;
+    }
+
+    bool takeRow(const Line& line)
+    {
+        const Series& series = m_draft->series;
+        // Some builds of 7.3 print the columns of --full under the short header.
+        const auto time = std::ranges::find(m_columns, PrintedColumn::Time, &PrintedColumn::kind);
+        if (series.points.empty() && line.words.size() == m_columns.size() + 3 && time != m_columns.end() &&
+            series.transfers == 0 && m_columns.size() <= 3)
+            m_columns.insert(time + 1, {{PrintedColumn::Minimum, micro},
+                                        {PrintedColumn::Maximum, micro},
+                                        {PrintedColumn::Further, {}, "iterations"}});
+        auto row = readRow(m_columns, line.words);
+        // OSU's sizes only rise, so any other row is some other program's.
+        if (!row || (!series.points.empty() && row->bytes <= series.points.back().bytes))
+            return false;
+        if (const auto check = row->notes.find("validation"); check != row->notes.end() && check->second == "Fail")
+            out.warn(fmt::format("line {}: OSU's validation failed, so the data arrived changed", line.number));
+        if (series.meaning.statistic == "mean")
+            row->printed.mean = row->printed.time;
+        m_draft->add(std::move(*row));
+        out.countRows();
+        return true;
+    }
+
+    std::string m_title;
+    std::map<std::string, std::string> m_settings;
+    int m_pairs = 0;
+    std::vector<PrintedColumn> m_columns;
+    SeriesDraft* m_draft = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Reader> osuReader(Collector& collector)
+{
+    return std::make_unique<OsuReader>(collector);
+}
+
+} // namespace mpilens::formats

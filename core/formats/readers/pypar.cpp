@@ -1,0 +1,71 @@
+// pypar's timing table: whole µs per hop of a ring, as minimum, mean and maximum.
+#include "core/formats/readers/columns.h"
+#include "core/formats/readers/reader.h"
+
+namespace mpilens::formats
+{
+namespace
+{
+
+class PyparReader : public Reader
+{
+public:
+    using Reader::Reader;
+
+    bool take(const Line& line) override
+    {
+        if (isDigit(line.text.front()))
+            return m_draft && takeRow(line);
+        if (line.text.starts_with("MAXM")) {
+            close();
+            m_ranks = rankCount(firstWord(after(line.text, "processors =")));
+        } else if (line.text.starts_with("Bytes transferred") && holds(line.text, "micro seconds")) {
+            out.nameTool("pypar");
+            m_draft = &out.start({.name = "pypar" + ranksSuffix(m_ranks),
+                                  .benchmark = "ring",
+                                  .ranks = m_ranks,
+                                  .meaning = {"one way", "mean", "first rank"}},
+                                 line.number);
+            m_ranks = 0;
+        } else if (m_draft && line.text.starts_with("Linear regression")) {
+            close();
+            return false;
+        } else {
+            return m_draft && (line.words[0] == "min" || line.text.starts_with("---"));
+        }
+        return true;
+    }
+
+    bool inTable() const override { return m_draft != nullptr; }
+    void close() override { m_draft = nullptr; }
+
+private:
+    bool takeRow(const Line& line)
+    {
+        static const PrintedColumn columns[] = {{PrintedColumn::Size},
+                                                {PrintedColumn::Minimum, micro},
+                                                {PrintedColumn::Time, micro},
+                                                {PrintedColumn::Maximum, micro}};
+        auto row = readRow(columns, line.words);
+        if (!row)
+            return false;
+        if (row->printed.minimum == 0)
+            out.warn("pypar cuts times down to whole microseconds, so a time of 0 means less than 1 µs");
+        row->printed.mean = row->printed.time;
+        m_draft->add(std::move(*row));
+        out.countRows();
+        return true;
+    }
+
+    int m_ranks = 0;
+    SeriesDraft* m_draft = nullptr;
+};
+
+} // namespace
+
+std::unique_ptr<Reader> pyparReader(Collector& collector)
+{
+    return std::make_unique<PyparReader>(collector);
+}
+
+} // namespace mpilens::formats

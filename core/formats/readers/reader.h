@@ -1,0 +1,55 @@
+// The interface of a reader of one tool's output, and the list of them. Several tools can share a job log.
+#pragma once
+
+#include "core/formats/collector.h"
+#include "core/formats/lines.h"
+#include "core/formats/numbers.h"
+
+namespace mpilens::formats
+{
+
+/// A line goes to the reader that took the last one, and then to each of the others, until one takes it.
+class Reader
+{
+public:
+    explicit Reader(Collector& collector) : out(collector) {}
+    virtual ~Reader() = default;
+
+    /// Whether the line, which is not blank, is this tool's.
+    virtual bool take(const Line& line) = 0;
+    /// Whether rows may follow, so that a line of numbers that nobody takes is reported.
+    virtual bool inTable() const = 0;
+    /// Another reader took a line, or the text ended.
+    virtual void close() = 0;
+
+protected:
+    Collector& out;
+};
+
+using Readers = std::vector<std::unique_ptr<Reader>>;
+
+std::unique_ptr<Reader> ctfReader(Collector& collector);
+std::unique_ptr<Reader> gridReader(Collector& collector);
+std::unique_ptr<Reader> imbReader(Collector& collector);
+std::unique_ptr<Reader> iorReader(Collector& collector);
+std::unique_ptr<Reader> iorJsonReader(Collector& collector);
+std::unique_ptr<Reader> mpptestReader(Collector& collector);
+std::unique_ptr<Reader> ncclReader(Collector& collector);
+std::unique_ptr<Reader> netpipeReader(Collector& collector);
+std::unique_ptr<Reader> osuReader(Collector& collector);
+std::unique_ptr<Reader> pyparReader(Collector& collector);
+
+inline Readers allReaders(Collector& collector)
+{
+    Readers readers;
+    for (const auto make : {osuReader, imbReader, mpptestReader, pyparReader, ncclReader, iorReader, iorJsonReader,
+                            gridReader, ctfReader, netpipeReader})
+        readers.push_back(make(collector));
+    return readers;
+}
+
+/// Readers of a whole text. Each says whether the text was its kind.
+bool readJsonDocument(std::string_view text, Collector& collector);
+bool readExportedCsv(std::string_view text, Collector& collector);
+
+} // namespace mpilens::formats

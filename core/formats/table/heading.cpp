@@ -1,0 +1,124 @@
+#include "core/formats/table/heading.h"
+
+#include "core/formats/lines.h"
+#include "core/formats/table/cells.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+/// Split at punctuation, at digits and inside camelCase. "MB/s" and "KiB" stay whole.
+Cells headingWords(std::string_view text)
+{
+    Cells words;
+    const auto isLetter = [](char c) {
+        return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '/' || (c & 0x80) != 0;
+    };
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const std::size_t start = at;
+        while (at < text.size() && isLetter(text[at]))
+            ++at;
+        auto word = text.substr(start, at - start);
+        while (!word.empty()) {
+            std::size_t end = unitNamed(word) ? word.size() : 1;
+            while (end < word.size() && !(word[end] <= 'Z' && word[end] >= 'A' && word[end - 1] >= 'a') &&
+                   word[end] != '/')
+                ++end;
+            words.emplace_back(word.substr(0, end));
+            word.remove_prefix(end + (word.substr(end).starts_with('/') ? 1 : 0));
+        }
+    }
+    return words;
+}
+
+std::string unitAmong(const Cells& words)
+{
+    const std::size_t count = words.size();
+    if (count >= 2 && unitNamed(words[count - 1]) && unitNamed(words[count - 1])->dimension == Dimension::Time) {
+        // "micro seconds", "MB_s", "bytes per second"
+        const std::size_t amount = count - (count > 2 && lowerCase(words[count - 2]) == "per" ? 3 : 2);
+        for (const auto* join : {"", "/"})
+            if (const std::string unit = words[amount] + join + words[count - 1]; unitNamed(unit))
+                return unit;
+    }
+    // One letter is a unit only at the end: "time_s", but not "k" or "m" alone.
+    for (std::size_t i = count; i-- > 0;)
+        if (unitNamed(words[i]) && (words[i].size() > 1 || (i > 0 && i + 1 == count)))
+            return words[i];
+    return {};
+}
+
+} // namespace
+
+Heading readHeading(std::string_view text)
+{
+    text = trimmed(text.substr(0, 200));
+    Heading heading{.name = std::string(text)};
+    Cells words = headingWords(text);
+    if (const auto open = text.find_first_of("(["); open != std::string_view::npos) {
+        const auto close = std::min(text.find_first_of(")]", open), text.size());
+        if (const auto unit = trimmed(text.substr(open + 1, close - open - 1)); unitNamed(unit)) {
+            heading.unit = unit;
+            heading.name =
+                trimmed(fmt::format("{}{}", text.substr(0, open), text.substr(std::min(close + 1, text.size()))));
+        }
+    }
+    if (heading.unit.empty())
+        heading.unit = unitAmong(words);
+    for (auto& word : words)
+        word = lowerCase(word);
+    const std::string phrase = fmt::format(" {} ", joined(words, " "));
+    const auto says = [&](std::initializer_list<std::string_view> choices) {
+        return std::ranges::any_of(choices, [&](std::string_view word) {
+            return holds(word, " ") ? holds(phrase, word) : std::ranges::find(words, word) != words.end();
+        });
+    };
+    const Dimension dimension = heading.unit.empty() ? Dimension::None : unitNamed(heading.unit)->dimension;
+
+    heading.span = says({"rtt", "roundtrip", " round trip"}) && !says({"half"}) && !holds(text, "/2") ? "round trip"
+                   : says({"oneway", " one way", "half", "rtt"})                                      ? "one way"
+                                                                                                      : "";
+    heading.statistic = says({"min", "minimum", "best", "tmin"})          ? "minimum"
+                        : says({"max", "maximum", "worst", "tmax"})       ? "maximum"
+                        : says({"avg", "ave", "average", "mean", "tavg"}) ? "mean"
+                        : says({"median", "med"})                         ? "median"
+                                                                          : "";
+    const bool numbered = std::ranges::any_of(text, isDigit);
+    heading.repeat = numbered && says({"run", "trial", "sample", "rep", "repeat", "iter", "iteration", "try"});
+    const bool timed =
+        says({"time", "times", "latency", "lat", "rtt", "roundtrip", "duration", "elapsed", "runtime", "walltime"});
+
+    if (says({"fitted",        "fit",       "computed", "predicted",    "model",     "theoretical", "std",
+              "stddev",        "stdev",     "sd",       "dev",          "deviation", "err",         "error",
+              "stderr",        "var",       "variance", "ci",           "timestamp", "date",        "ops",
+              " message rate", " msg rate", " msg sec", " messages s ", "speedup",   "efficiency"}) ||
+        (numbered && says({"p", "percentile", "q"})))
+        heading.role = ColumnRole::Other;
+    else if (dimension == Dimension::Bandwidth || says({"bandwidth", "bandwith", "bw", "throughput", "speed", "rate"}))
+        heading.role = ColumnRole::Bandwidth;
+    else if (dimension == Dimension::Time || timed || heading.repeat || !heading.span.empty() ||
+             (dimension == Dimension::None && !says({"size"}) && (says({"t"}) || !heading.statistic.empty())))
+        heading.role = heading.statistic == "minimum"   ? ColumnRole::Minimum
+                       : heading.statistic == "maximum" ? ColumnRole::Maximum
+                                                        : ColumnRole::Time;
+    else if (says({"np", "nprocs", "nproc", "procs", "processes", "processors", "ranks", "nranks", "tasks", "ntasks",
+                   "numprocs", " comm size", " world size", " mpi size"}) ||
+             phrase == " p ")
+        heading.role = ColumnRole::Ranks;
+    else if (says({"window", "nodes", "threads", "ppn"}))
+        heading.role = ColumnRole::Key;
+    else if (says({"total",     "repetitions", "repetition", "reps",  "rep",    "repeat", "iterations",
+                   "iteration", "iter",        "iters",      "trial", "trials", "run",    "runs",
+                   "sample",    "samples",     "index",      "id",    "loops",  "rank"}))
+        heading.role = ColumnRole::Other;
+    else if (dimension == Dimension::Size ||
+             says({"size", "sizes", "length", "len", "msgsize", "msglen", "nbytes", "messagesize", "payload"}))
+        heading.role = ColumnRole::Size;
+    return heading;
+}
+
+} // namespace mpilens::formats

@@ -1,0 +1,20 @@
+// What a column's heading says about it: "MaxLatency", "t[usec]", "message size in KiB".
+#pragma once
+
+#include "core/formats/options.h"
+
+namespace mpilens::formats
+{
+
+struct Heading {
+    std::optional<ColumnRole> role; ///< Empty if the words say nothing.
+    std::string unit;
+    std::string name;      ///< Without a bracketed unit.
+    std::string span;      ///< "round trip" or "one way", if it says.
+    std::string statistic; ///< "mean", "median", "minimum" or "maximum", if it says.
+    bool repeat = false;   ///< One of several repeats side by side: "run 3".
+};
+
+Heading readHeading(std::string_view text);
+
+} // namespace mpilens::formats

@@ -1,0 +1,49 @@
+// Finds the shape of a hand-made table: its separator, its header, and which lines are rows.
+#pragma once
+
+#include "core/formats/table/cells.h"
+
+#include <deque>
+#include <span>
+
+namespace mpilens::formats
+{
+
+struct TableLine {
+    std::string_view text;
+    long number = 0;
+    bool unterminated = false;
+};
+
+/// A text's lines that are not blank, cleaned, in a section for each different header.
+class TableText
+{
+public:
+    explicit TableText(std::string_view text);
+    TableText(const TableText&) = delete;
+    TableText& operator=(const TableText&) = delete;
+
+    std::vector<std::span<const TableLine>> sections() const;
+
+private:
+    std::vector<TableLine> m_lines;
+    std::deque<std::string> m_rewritten;
+};
+
+struct Layout {
+    char separator = 0; ///< 0 where each value has a label: "Size: 4 Bytes, RTT: 5.2 us".
+    std::size_t width = 0;
+    Cells headings; ///< One for each column; empty where there is no header.
+    std::string_view headerLine;
+    std::vector<Cells> rows; ///< The first rows, on which all guesses rest. None if the text is no table.
+    std::string problem;     ///< Why this is a table that cannot be read.
+};
+
+Layout findLayout(std::span<const TableLine> lines);
+
+bool isComment(std::string_view line);
+/// Splits a line as the layout's rows are: "4 KiB" stays one cell, and empty cells past `width` are dropped.
+void splitRow(std::string_view line, char separator, std::size_t width, Cells& cells);
+std::size_t numberCount(const Cells& cells);
+
+} // namespace mpilens::formats
