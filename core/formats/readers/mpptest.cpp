@@ -4,6 +4,7 @@
 #include "core/result/text.h"
 
 #include <cmath>
+#include <utility>
 
 namespace mpilens::formats
 {

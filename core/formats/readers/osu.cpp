@@ -4,6 +4,7 @@
 #include "core/result/text.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace mpilens::formats
 {

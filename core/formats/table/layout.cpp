@@ -140,7 +140,8 @@ void findHeader(std::span<const TableLine> above, Layout& layout)
         if (separated)
             cells.resize(layout.width);
         const auto named = std::ranges::count_if(cells, [](const std::string& cell) { return !cell.empty(); });
-        const bool title = known == 0 && (named < 2 || trimmed(line).ends_with(':') || i + 1 < above.size());
+        const bool title =
+            (known < 2 && trimmed(line).ends_with(':')) || (known == 0 && (named < 2 || i + 1 < above.size()));
         const int score = cells.size() != layout.width || title ? 0 : known > 0 && named > 1 ? 2 : 1;
         if (score <= best)
             continue;

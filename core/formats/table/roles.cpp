@@ -276,7 +276,10 @@ private:
 
 TableGuess guessColumns(const Layout& layout, const ReadOptions& options)
 {
-    return RoleGuess(layout, options).finish();
+    TableGuess guess = RoleGuess(layout, options).finish();
+    if (guess.problem.empty() && layout.rows.size() == 1 && layout.headings.empty() && options.columns.empty())
+        guess.problem = "one line of numbers is too little to tell what they are. Say so with --columns";
+    return guess;
 }
 
 std::string columnLabel(const TableGuess& guess, std::size_t column)

@@ -1,0 +1,100 @@
+#include "core/formats/table/guess.h"
+#include "tests/formats/reading.h"
+
+#include <rapidcheck.h>
+
+namespace mpilens::test
+{
+namespace
+{
+
+const std::string twoPoints = "1024 2e-06 512000000; 1048576 0.00025 4194304000; \n";
+
+TEST(Tables, ReadAlikeHoweverTheyAreWritten)
+{
+    for (const auto* text :
+         {"bytes,time_us\n1024,2\n1048576,250\n", "My results\n\nSize;Zeit [µs]\n1024;2,0\n;\n1.048.576;250,0\n",
+          "SIZE (KiB)\tTIME (MS)\r\n1\t0.002\r\n1024\t0.25\r\n",
+          "# Message size   Avg latency (us)\n 1K  2.0\n 1 MiB  250.0\n",
+          "| size | time |\n|---|---|\n| 1 KB | 2 us |\n| 1 MB | 0.25 ms |\n",
+          "size time\nbytes ns\n1024 2000\n1048576 250000\n",
+          "\"size\",\"seconds\"\n\"1,048,576\",2.5E-04\n\"1,024\",2.0E-06\n", "1024 0.000002\n1048576 0.000250\n",
+          "64 1024 2.0\n64 1048576 250.5\n64 1048576 250\n64 1048576 100.5\n",
+          "size,run1,run2,run3\n1024,1,2,9\n1048576,250,251,200\n",
+          "Size: 1024 Bytes, Time: 2.0 microseconds\nSize: 1048576 Bytes, Time: 250 microseconds\n",
+          "Message size: 1KB\nLatency = 2us\n\nMessage size: 1MB\nLatency = 250us\n"})
+        EXPECT_EQ(figuresOf(curvesOf(text)), twoPoints) << text;
+}
+
+TEST(Tables, GiveASeriesForEachKeyTimeColumnAndBlock)
+{
+    const auto names = [](const std::string& text) {
+        Words all;
+        for (const Curve& curve : curvesOf(text))
+            all.push_back(curve.series.name);
+        return all;
+    };
+    EXPECT_EQ(names("algo,np,size,time\nring,2,8,1.5\nring,2,16,1.6\nring,4,8,2.5\ntree,4,8,2.1\n"),
+              (Words{"ring, 2 ranks", "ring, 4 ranks", "tree, 4 ranks"}));
+    EXPECT_EQ(names("size,shm,tcp\n8,0.5,9.5\n16,0.6,9.7\n"), (Words{"shm", "tcp"}));
+    EXPECT_EQ(names("Run 1:\n8 0.5\n16 0.6\nRun 2:\n8 0.7\n16 0.8\n"), (Words{"Run 1", "Run 2"}));
+    EXPECT_EQ(names("size,time (us)\n8,0.5\n16,0.6\nsize,bandwidth (MB/s)\n8,16\n16,27\n"),
+              (Words{"time", "bandwidth"}));
+}
+
+TEST(Tables, KeepRoundTripsAsPrintedUnlessToldToHalveThem)
+{
+    const std::string text = "size,RTT (us)\n1024,4\n1048576,500\n";
+    EXPECT_EQ(curvesOf(text)[0].series.meaning.span, "round trip");
+    EXPECT_EQ(curvesOf(text)[0].points[0].time, 4e-6);
+    EXPECT_EQ(figuresOf(curvesOf(text, {.roundTrip = true})), twoPoints);
+}
+
+TEST(Tables, ShowTheirGuessForCorrection)
+{
+    const std::string text = "1024 2.0\n1048576 250.5\n";
+    TableGuess guess = guessTable(text).value();
+    EXPECT_TRUE(guess.guessed());
+    EXPECT_EQ(guess.rows[1], (Words{"1048576", "250.5"}));
+    EXPECT_EQ(guess.columns[1].unit, "us");
+    guess.columns[1].unit = "ms";
+    EXPECT_EQ(curvesOf(text, guess.options())[0].points[0].time, 2e-3);
+    EXPECT_FALSE(guessTable(text, guess.options())->guessed());
+    EXPECT_FALSE(guessTable("bytes,time (s)\n8,1\n")->guessed());
+}
+
+TEST(Tables, ReportGapsAndBadRows)
+{
+    const std::string warnings = warningsOf("size,time (us)\n1,1.5\n2,timeout\n4,-3\n8\n16,2.5\n");
+    EXPECT_THAT(warnings, HasSubstr("not understood and skipped: lines 4, 5"));
+    EXPECT_THAT(warnings, HasSubstr("left a gap: line 3"));
+}
+
+TEST(Tables, ThatCannotBeReadAreRefusedByCause)
+{
+    EXPECT_THAT(refusalOf("size,1,2,4,8\ntime,0.5,0.6,0.7,0.9\n"), HasSubstr("sizes run across"));
+    EXPECT_THAT(refusalOf("0.5,0.6,0.7,0.9\n"), HasSubstr("no sizes"));
+    EXPECT_THAT(refusalOf("0.5\n0.6\n0.7\n"), HasSubstr("no sizes"));
+    EXPECT_THAT(refusalOf("size;time\n8;1,250\n"), HasSubstr("--decimal"));
+    EXPECT_THAT(refusalOf("size,time\n8,1,25\n16,1,50\n"), HasSubstr("semicolons"));
+    EXPECT_THAT(refusalOf("size,time\n8,1.5\n", {.timeUnit = "KiB"}), HasSubstr("not a unit"));
+}
+
+TEST(Tables, GiveBackAnyValuesUnderAnySeparator)
+{
+    EXPECT_TRUE(rc::check([](const std::map<unsigned, unsigned>& rows) {
+        RC_PRE(!rows.empty());
+        const char separator = *rc::gen::elementOf(std::string(",;\t| "));
+        const char mark = separator == ',' ? '.' : *rc::gen::element('.', ',');
+        std::string text = fmt::format("bytes{}time[us]\n", separator);
+        for (const auto& [bytes, hundredths] : rows)
+            text += fmt::format("{}{}{}{}{:02}\n", bytes, separator, hundredths / 100, mark, hundredths % 100);
+        const auto points = curvesOf(text).at(0).points;
+        RC_ASSERT(points.size() == rows.size());
+        for (const Summary& point : points)
+            RC_ASSERT(*point.time == rows.at(point.bytes) / 1e8);
+    }));
+}
+
+} // namespace
+} // namespace mpilens::test
