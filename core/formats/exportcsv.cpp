@@ -123,7 +123,7 @@ void addSampleRows(Sheet& sheet, const Run& run, const Series& series, const Poi
         sheet.set("round", sample && sample->round >= 0 ? std::to_string(sample->round) : "");
         sheet.setIdentity(series, series.meaning.statistic);
         for (const auto& [name, values] : point.columns)
-            if (name != repeatBandwidth && (values.size() == count || values.size() == 1))
+            if ((sample || name != repeatBandwidth) && (values.size() == count || values.size() == 1))
                 sheet.set(name, csvNumber(values[i % values.size()]));
     }
 }

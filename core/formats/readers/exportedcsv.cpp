@@ -104,7 +104,7 @@ private:
             point.samples.push_back({*printed.time, take("launch", 0), take("round", -1)});
         const double derived = series.transfers * static_cast<double>(point.bytes) / printed.time.value_or(0);
         if (printed.bandwidth && printed.bandwidth != derived)
-            point.columns[repeatBandwidth] = {*printed.bandwidth};
+            point.columns.try_emplace(repeatBandwidth, 1, *printed.bandwidth);
     }
 
     Cells m_header;

@@ -198,7 +198,8 @@ Candidate bestSeparator(std::span<const TableLine* const> sample)
                 continue;
             splitRow(line->text, separator, maxColumns, cells);
             const std::size_t numbers = numberCount(cells);
-            if (numbers < 2 || cells.size() > maxColumns)
+            // Between spaces, two numbers among many words are a sentence.
+            if (numbers < 2 || cells.size() > maxColumns || (separator == ' ' && 3 * numbers <= cells.size()))
                 continue;
             Candidate& candidate = byWidth[cells.size()];
             candidate = {separator, cells.size(), candidate.rows + 1, candidate.numbers + numbers};
@@ -323,7 +324,7 @@ Layout findLayout(std::span<const TableLine> lines)
                                      "it, so that each size has a row",
                                      first->number);
     // Without a header, a few lines of numbers among others are a coincidence.
-    else if (!headed && 3 * layout.rows.size() < sample.size())
+    else if (!(headed && isHeaderLine(layout.headerLine)) && 3 * layout.rows.size() < sample.size())
         layout.rows.clear();
     return layout;
 }
