@@ -15,7 +15,6 @@ namespace
 constexpr double significance = 0.05;
 /// A series is the same when this share of its sizes is, and none differs.
 constexpr double leastShareSame = 0.9;
-constexpr double mostLaunchesAdvised = 1000;
 
 /// A row of log times for each size, with a column for each launch, the base ones first.
 using LogTimes = std::vector<std::vector<double>>;
@@ -98,7 +97,7 @@ void judge(SeriesComparison& series, double leastEffect)
     std::ranges::sort(halfWidths);
     const double launches = 2 / (1.0 / series.baseLaunches + 1.0 / series.newLaunches);
     const double needed = launches * std::pow(quantile(halfWidths, leastShareSame) / least, 2);
-    series.launchesNeeded = std::max(static_cast<int>(std::ceil(std::min(needed, mostLaunchesAdvised))),
+    series.launchesNeeded = std::max(static_cast<int>(std::ceil(std::min<double>(needed, mostLaunchesAdvised))),
                                      std::min(series.baseLaunches, series.newLaunches) + 1);
 }
 

@@ -11,6 +11,9 @@ enum class Verdict { Undecided, Same, Slower, Faster, Mixed };
 /// "undecided", "same", "slower", "faster" or "mixed".
 std::string nameOf(Verdict verdict);
 
+/// SeriesComparison::launchesNeeded stops here, and then means "or more".
+constexpr int mostLaunchesAdvised = 1000;
+
 struct CompareOptions {
     double leastEffect = 0.05; ///< Ratios from 1 / (1 + this) to 1 + this count as the same.
 };

@@ -59,7 +59,8 @@ std::string describe(const SeriesComparison& series, const CompareOptions& optio
                     "chance. At a typical size, a difference of up to {} could have been missed.",
                     least, sizesCalled(series, Verdict::Undecided), sizes, formatPercent(*series.couldMiss));
     if (series.launchesNeeded > 0)
-        text += fmt::format(" Resolving {} would take about {} launches a side.", least, series.launchesNeeded);
+        text += fmt::format(" Resolving {} would take {} {} launches a side.", least,
+                            series.launchesNeeded < mostLaunchesAdvised ? "about" : "at least", series.launchesNeeded);
     return text;
 }
 
