@@ -23,6 +23,7 @@ using LogTimes = std::vector<std::vector<double>>;
 void dropFragments(PooledSeries& pooled, std::vector<std::string>& warnings)
 {
     std::vector<double> counts;
+    counts.reserve(pooled.launches.size());
     for (const auto& launch : pooled.launches)
         counts.push_back(static_cast<double>(launch.second.size()));
     const double usual = median(std::move(counts));

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <random>
+#include <ranges>
 
 namespace mpilens
 {
@@ -100,8 +101,8 @@ std::vector<double> adjustedP(std::span<const std::vector<double>> rows, int bas
             std::ranges::shuffle(inBase, random);
     }
     double atLeast = 0;
-    for (auto row = weakestFirst.rbegin(); row != weakestFirst.rend(); ++row)
-        p[*row] = atLeast = std::max(atLeast, p[*row] / tried);
+    for (const std::size_t row : std::views::reverse(weakestFirst))
+        p[row] = atLeast = std::max(atLeast, p[row] / tried);
     return p;
 }
 

@@ -2,6 +2,7 @@
 #include "core/analysis/scaling.h"
 #include "tests/analysis/synthetic.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace mpilens::test

@@ -2,6 +2,7 @@
 #include "tests/analysis/synthetic.h"
 #include "tests/support/program.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 

@@ -89,9 +89,10 @@ TEST_F(Provoked, TwoNamesOfOneNode)
 
 TEST_F(Provoked, TwoRanksOnOneCore)
 {
+    const std::string engine = MPILENS_BIN_DIR "/mpilens-engine";
     const std::string cpu = std::to_string(sched_getcpu());
-    const Outcome job = mpirun({"-n", "2", "--mca", "mpi_yield_when_idle", "1", "taskset", "-c", cpu,
-                                MPILENS_BIN_DIR "/mpilens-engine", "pingpong", "--sizes", "8", "--budget", "0.05"});
+    const Outcome job = mpirun({"-n", "2", "--mca", "mpi_yield_when_idle", "1", "taskset", "-c", cpu, engine,
+                                "pingpong", "--sizes", "8", "--budget", "0.05"});
     EXPECT_THAT(idsIn(sandbox.write("job.out", job.out)), Contains("shared-core"));
 }
 

@@ -33,7 +33,8 @@ Lead leadOf(const Curve& quick, const Curve& slow, double leastRatio)
     };
     Lead lead;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-        if (!leadsAt(i) || !(pairs.size() == 1 || leadsAt(i + 1) || (i > 0 && leadsAt(i - 1))))
+        const bool lasts = pairs.size() == 1 || leadsAt(i + 1) || (i > 0 && leadsAt(i - 1));
+        if (!leadsAt(i) || !lasts)
             continue;
         const auto& [less, more] = pairs[i];
         lead.sizes.push_back(less.bytes);

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace mpilens::diagnosis
 {
@@ -118,17 +119,17 @@ void checkInversions(const Curve& curve, std::span<const Timing> timings, Findin
     const Timing* quickest = nullptr; // Of the larger sizes.
     std::pair<const Timing*, const Timing*> worst;
     double worstRatio = 0;
-    for (auto timing = timings.rbegin(); timing != timings.rend(); ++timing) {
-        const double ratio = quickest ? timing->seconds / quickest->seconds : 0;
-        if (ratio >= notableJump && timing->range().low > quickest->range().high) {
-            sizes.insert({timing->bytes, quickest->bytes});
+    for (const Timing& timing : std::views::reverse(timings)) {
+        const double ratio = quickest ? timing.seconds / quickest->seconds : 0;
+        if (ratio >= notableJump && timing.range().low > quickest->range().high) {
+            sizes.insert({timing.bytes, quickest->bytes});
             if (ratio > worstRatio) {
-                worst = {&*timing, quickest};
+                worst = {&timing, quickest};
                 worstRatio = ratio;
             }
         }
-        if (!quickest || timing->seconds < quickest->seconds)
-            quickest = &*timing;
+        if (!quickest || timing.seconds < quickest->seconds)
+            quickest = &timing;
     }
     if (sizes.empty())
         return;
