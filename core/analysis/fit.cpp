@@ -2,6 +2,7 @@
 
 #include "core/analysis/fitfigures.h"
 #include "core/analysis/segments.h"
+#include "core/analysis/textbook.h"
 
 #include <fmt/format.h>
 
@@ -155,6 +156,9 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
             "The model misses the measured times by {:.0f}% (RMS), so its figures are rough. {}",
             100 * fit.rmsRelativeError,
             fit.model == Model::Piecewise ? "Look at the residuals for outliers." : "Try the piecewise model."));
+    if (isCollective(curve.series.benchmark) && timings[0].bytes == 0 && 2 * timings[0].seconds < timings[1].seconds)
+        fit.warnings.emplace_back(
+            "The collective seems to return at once for 0 B, which pulls the latency down. Fit from 1 B.");
     if (untimed > 0)
         fit.warnings.push_back(
             fmt::format("Left out for want of a time above zero: {} of {} sizes.", untimed, curve.points.size()));
@@ -213,6 +217,7 @@ Fit fitCurve(const Curve& curve, const FitOptions& options)
         return fit;
     fit.transfers = transfersOf(curve);
     fit.bandwidthOnly = isBandwidthOnly(curve);
+    fit.streamed = fit.bandwidthOnly || curve.series.meaning.span == "per message";
 
     auto starts = pieceStarts(curve, timings, options, fit.warnings);
     starts.push_back(timings.size());

@@ -86,7 +86,8 @@ struct Fit {
 
     double transfers = 1;
     int launches = 1;            ///< How many launches the intervals allow for.
-    bool bandwidthOnly = false;  ///< The times were worked out from bandwidths, so `latency` is no latency.
+    bool bandwidthOnly = false;  ///< The times were worked out from bandwidths.
+    bool streamed = false;       ///< `latency` is the cost of one more message in a stream, and no latency.
     bool startsTooLarge = false; ///< The sizes cannot support a latency.
     bool endsTooSmall = false;   ///< The sizes cannot support a bandwidth.
 

@@ -64,7 +64,7 @@ std::vector<FigureRow> headlineRows(const Fit& fit)
     if (!fit.ok())
         return {};
     std::vector rows = {
-        figureRow(fit.bandwidthOnly || fit.startsTooLarge ? "Intercept" : "Latency", fit.latency, formatSeconds)};
+        figureRow(fit.streamed || fit.startsTooLarge ? "Intercept" : "Latency", fit.latency, formatSeconds)};
     if (fit.peakBandwidth)
         rows.push_back(figureRow("Peak bandwidth", *fit.peakBandwidth, formatBandwidth));
     if (fit.halfBandwidthBytes)

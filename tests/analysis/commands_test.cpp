@@ -6,6 +6,8 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include <filesystem>
+
 namespace mpilens::test
 {
 namespace
@@ -129,6 +131,19 @@ TEST_F(AnalysisCommands, DiagnosePrintsFindingsAsJson)
     EXPECT_EQ(finding["severity"], "info");
     EXPECT_THAT(finding["message"].get<std::string>(), HasSubstr("4 KiB"));
     EXPECT_THAT(finding["advice"].get<std::string>(), HasSubstr("mpilens run"));
+}
+
+TEST_F(AnalysisCommands, RealLatencyTablesGiveALatencyNearTheirSmallestTime)
+{
+    const std::string folder = MPILENS_SOURCE_DIR "/../shared/results/";
+    if (!std::filesystem::exists(folder))
+        GTEST_SKIP() << folder << " is absent.";
+    for (const char* file : {"osu/v5.6.2-latency-ib.out", "osu/v5.6.2-latency-roce.out", "netpipe/v3-full-sweep.out",
+                             "imb/v2019-pingpong-waiting-ranks.out"}) {
+        const json fit = jsonOf({"fit", folder + file})["series"][0];
+        EXPECT_NEAR(fit["latency_s"].get<double>() / fit["residuals"][1]["time_s"].get<double>(), 1, 0.1) << file;
+        EXPECT_LT(fit["rms_relative_error"], 0.05) << file;
+    }
 }
 
 TEST_F(AnalysisCommands, CompareIsAGateOnlyWhenAsked)

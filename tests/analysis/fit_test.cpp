@@ -137,6 +137,13 @@ TEST(Fit, WarnsWhenTheRangeCannotSupportAParameter)
     EXPECT_THAT(fitCurve(curveOf(printedSeries(twoLines)), {.from = 65536}).warnings, Contains(HasSubstr("too large")));
 }
 
+TEST(Fit, WarnsOfACollectiveThatSkipsEmptyMessages)
+{
+    Series series = printedSeries([](double n) { return n == 0 ? 1e-8 : twoLines(n); }, {0, 8, 64, 512});
+    series.benchmark = "bcast";
+    EXPECT_THAT(fitCurve(curveOf(series)).warnings, Contains(HasSubstr("return at once")));
+}
+
 TEST(Fit, SaysWhyThereIsNone)
 {
     Series barrier = printedSeries(twoLines, {0});
