@@ -115,6 +115,19 @@ std::string_view withoutStreamTags(std::string_view text, std::string& buffer)
     return buffer += text;
 }
 
+/// Text pasted from a web page has no-break spaces for spaces. Between digits, one groups thousands.
+std::string_view withPlainSpaces(std::string_view text, std::string& buffer)
+{
+    buffer.clear();
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const bool grouping = i > 0 && i + 2 < text.size() && isDigit(text[i - 1]) && isDigit(text[i + 2]);
+        const bool space = !grouping && text.substr(i).starts_with("\u00a0");
+        buffer += space ? ' ' : text[i];
+        i += space ? 1 : 0;
+    }
+    return buffer;
+}
+
 std::string_view withoutIndent(std::string_view text)
 {
     while (!text.empty() && isBlank(text.front()))
@@ -196,6 +209,8 @@ const Line* Lines::next()
     text = m_line.raw;
     if (text.find('<') != std::string_view::npos)
         text = withoutStreamTags(text, m_untagged);
+    if (text.find('\xa0') != std::string_view::npos)
+        text = withPlainSpaces(text, m_spaced);
     m_line.padded = withoutPrefixes(text);
     splitWords(m_line.padded, m_words);
     // pdsh and clush put the host first. That is told from a label in the data by standing before a comment.

@@ -63,6 +63,7 @@ private:
     std::size_t m_newline;
     std::string m_plain;
     std::string m_untagged;
+    std::string m_spaced;
     std::string m_hostLabel; ///< "node01:", once seen before a comment.
     std::vector<std::string_view> m_words;
     Line m_line;

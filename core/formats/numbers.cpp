@@ -10,8 +10,41 @@
 namespace mpilens::formats
 {
 
+namespace
+{
+
+/// Digits with at most one point, which is nearly every cell. Up to 15 digits and 10^22 are exact as doubles, so one
+/// division or multiplication rounds correctly.
+std::optional<double> plainDecimal(std::string_view text, int powerOfTen)
+{
+    static constexpr double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                        1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (text.empty() || text.size() > 15 || text == ".")
+        return std::nullopt;
+    std::int64_t digits = 0;
+    bool point = false;
+    for (const char c : text) {
+        if (c >= '0' && c <= '9') {
+            digits = 10 * digits + (c - '0');
+            powerOfTen -= point ? 1 : 0;
+        } else if (c == '.' && !point) {
+            point = true;
+        } else {
+            return std::nullopt;
+        }
+    }
+    if (std::abs(powerOfTen) >= std::ssize(powers))
+        return std::nullopt;
+    const auto value = static_cast<double>(digits);
+    return powerOfTen < 0 ? value / powers[-powerOfTen] : value * powers[powerOfTen];
+}
+
+} // namespace
+
 std::optional<double> scaled(std::string_view text, Scale scale)
 {
+    if (const auto plain = plainDecimal(text, scale.powerOfTen))
+        return *plain * scale.factor;
     if (text.starts_with('+'))
         text.remove_prefix(1);
     constexpr std::size_t longest = 400;

@@ -5,6 +5,7 @@
 #include "core/result/text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace mpilens::formats
@@ -31,7 +32,9 @@ public:
     {
         if (cells.size() != m_header.size())
             return false;
-        const auto bytes = cells[Size].empty() ? 0 : wholeNumber(cells[Size]);
+        const auto size = cells[Size].empty() ? 0 : valueOf(cells[Size], holds(cells[Size], ",") ? '.' : ',');
+        const auto bytes =
+            size >= 0 && size <= 0x1p53 && size == std::floor(*size) ? std::optional<Bytes>(*size) : std::nullopt;
         Point point{bytes.value_or(0), {}, {.time = figure(cells[Time]), .bandwidth = figure(cells[Bandwidth])}};
         if (!bytes || !(point.printed.time ? point.printed.time >= 0 : cells[Time].empty() && point.printed.bandwidth))
             return false;
@@ -62,11 +65,9 @@ public:
     }
 
 private:
-    std::optional<double> figure(std::string cell) const
+    std::optional<double> figure(const std::string& cell) const
     {
-        if (m_separator != ',')
-            std::ranges::replace(cell, ',', '.');
-        return scaled(cell);
+        return valueOf(cell, m_separator != ',' && holds(cell, ",") ? ',' : '.');
     }
 
     void takeCell(const std::string& name, const std::string& cell, Series& series, Point& point) const

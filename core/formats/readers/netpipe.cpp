@@ -22,7 +22,8 @@ struct NetpipeRow {
 
 std::size_t decimalsOf(std::string_view number)
 {
-    return after(number, ".").size();
+    const auto decimals = after(number, ".");
+    return std::ranges::all_of(decimals, isDigit) ? decimals.size() : 0;
 }
 
 /// Whether bytes / time is the bandwidth, given half a unit in the last printed digit of each.
@@ -41,9 +42,10 @@ std::optional<NetpipeRow> fileRow(std::span<const std::string_view> words)
     const Bytes bytes = wholeNumber(words[0]).value_or(0);
     if (bytes == 0)
         return std::nullopt;
-    if (words.size() == 3 && decimalsOf(words[2]) >= 6) {
+    if (words.size() == 3 && decimalsOf(words[1]) >= 2 && decimalsOf(words[2]) >= 6) {
         const Point point{bytes, {}, {.time = measured(words[2]), .bandwidth = measured(words[1], mebibits)}};
-        if (agrees(point, 0.5 * std::pow(10.0, -static_cast<double>(decimalsOf(words[2]))), 1))
+        if (point.printed.bandwidth > 100 &&
+            agrees(point, 0.5 * std::pow(10.0, -static_cast<double>(decimalsOf(words[2]))), 1))
             return NetpipeRow{3, point};
     } else if (words.size() >= 5 && decimalsOf(words[1]) == 3 && decimalsOf(words[4]) == 2) {
         Point point{bytes, {}, {.time = measured(words[4], micro), .bandwidth = measured(words[1], gigabits)}};

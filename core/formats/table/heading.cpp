@@ -89,8 +89,8 @@ Heading readHeading(std::string_view text)
                                                                           : "";
     const bool numbered = std::ranges::any_of(text, isDigit);
     heading.repeat = numbered && says({"run", "trial", "sample", "rep", "repeat", "iter", "iteration", "try"});
-    const bool timed =
-        says({"time", "times", "latency", "lat", "rtt", "roundtrip", "duration", "elapsed", "runtime", "walltime"});
+    // Also at the end of a compound: "TRANSFERTIME".
+    const bool timed = says({"time ", "latency ", "times", "lat", "rtt", "duration", "elapsed"});
 
     if (says({"fitted",        "fit",       "computed", "predicted",    "model",     "theoretical", "std",
               "stddev",        "stdev",     "sd",       "dev",          "deviation", "err",         "error",
@@ -115,8 +115,7 @@ Heading readHeading(std::string_view text)
                    "iteration", "iter",        "iters",      "trial", "trials", "run",    "runs",
                    "sample",    "samples",     "index",      "id",    "loops",  "rank"}))
         heading.role = ColumnRole::Other;
-    else if (dimension == Dimension::Size ||
-             says({"size", "sizes", "length", "len", "msgsize", "msglen", "nbytes", "messagesize", "payload"}))
+    else if (dimension == Dimension::Size || says({"size ", "sizes", "length ", "len", "msglen", "nbytes", "payload"}))
         heading.role = ColumnRole::Size;
     return heading;
 }

@@ -178,7 +178,11 @@ private:
             if (unit.dimension != m_units[column].dimension)
                 return std::nullopt;
         }
-        return valueOf(quantity->number, m_guess.decimalMark, unit.scale);
+        const auto value = valueOf(quantity->number, m_guess.decimalMark, unit.scale);
+        // Bytes are whole, so the mark in "1.024" or "1,024" groups thousands.
+        if (column == m_size && value && unit.scale.factor == 1 && *value != std::floor(*value))
+            return valueOf(quantity->number, m_guess.decimalMark == '.' ? ',' : '.');
+        return value;
     }
 
     void startBlockIfTitled(const std::string& key, Bytes bytes)
