@@ -53,6 +53,7 @@ Point* SeriesDraft::find(Bytes bytes)
 void SeriesDraft::add(Point row)
 {
     Point* point = find(row.bytes);
+    m_repeats = m_repeats || point || !row.samples.empty();
     if (!point) {
         if (m_placeOfSize)
             m_placeOfSize->emplace(row.bytes, series.points.size());
@@ -74,6 +75,8 @@ Series SeriesDraft::finish()
 {
     if (m_placeOfSize)
         std::ranges::sort(series.points, {}, &Point::bytes);
+    if (!m_repeats)
+        return std::move(series);
     std::size_t sampled = 0;
     for (Point& point : series.points) {
         sampled += point.samples.empty() ? 0 : 1;

@@ -28,6 +28,7 @@ public:
 private:
     Point* find(Bytes bytes);
 
+    bool m_repeats = false; ///< Whether any size has samples or several rows.
     /// Made only once sizes stop rising.
     std::unique_ptr<std::unordered_map<Bytes, std::size_t>> m_placeOfSize;
 };

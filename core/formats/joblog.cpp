@@ -29,7 +29,8 @@ LineEnd endOf(const Line& line)
 bool looksCutOff(const Line& line, const LineEnd& previous)
 {
     const LineEnd end = endOf(line);
-    if (!line.unterminated || !end.number || isBlank(line.padded.back()))
+    // IOR's rows begin with a word and end with a count, so a cut takes a whole cell and its reader sees that.
+    if (!line.unterminated || !isDigit(line.text.front()) || !end.number || isBlank(line.padded.back()))
         return false;
     if (previous.number && previous.decimals > 0)
         return end.decimals < previous.decimals;
