@@ -86,7 +86,7 @@ std::string_view withoutColours(std::string_view text, std::string& buffer)
     for (std::size_t i = 0; i < text.size(); ++i) {
         if (text[i] != '\x1b')
             buffer += text[i];
-        else if (++i < text.size() && text[i] == '[')
+        else if (text.substr(++i).starts_with('['))
             for (++i; i < text.size() && text[i] < '@';)
                 ++i;
     }

@@ -48,7 +48,7 @@ TEST(ExportCommand, HarmsNoFileWhenItFails)
     const std::string kept = sandbox.write("kept.csv", "size,time\n8,2\n");
     EXPECT_EQ(sandbox.mpilens({"export", "kept.csv", "-o", "./kept.csv"}).status, 2);
     const Outcome full = sandbox.run({"sh", "-c", R"(trap '' XFSZ; ulimit -f 0; exec "$0" export "$1" -o kept.csv)",
-                                      MPILENS_BIN_DIR "/mpilens", fixture("formats/osu.txt")});
+                                      std::string(MPILENS_BIN_DIR) + "/mpilens", fixture("formats/osu.txt")});
     EXPECT_EQ(full.status, 1);
     EXPECT_EQ(readFile(kept), "size,time\n8,2\n");
 }

@@ -32,7 +32,7 @@ std::optional<Point> readRow(std::span<const PrintedColumn> columns, std::span<c
             (column.kind == PrintedColumn::Time      ? printed.time
              : column.kind == PrintedColumn::Minimum ? printed.minimum
              : column.kind == PrintedColumn::Maximum ? printed.maximum
-                                                     : printed.bandwidth) = *value;
+                                                     : printed.bandwidth) = value;
         }
     }
     if (!printed.time && !printed.bandwidth)

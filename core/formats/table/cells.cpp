@@ -65,7 +65,9 @@ void splitCells(std::string_view line, char separator, Cells& cells)
         std::string& cell = cells.emplace_back();
         if (at < line.size() && line[at] == '"') {
             for (++at; at < line.size(); ++at) {
-                if (line[at] == '"' && (++at == line.size() || line[at] != '"'))
+                const bool quote = line[at] == '"';
+                at += quote ? 1 : 0;
+                if (quote && !line.substr(at).starts_with('"'))
                     break;
                 cell += line[at];
             }

@@ -25,8 +25,7 @@ Cells headingWords(std::string_view text)
         auto word = text.substr(start, at - start);
         while (!word.empty()) {
             std::size_t end = unitNamed(word) ? word.size() : 1;
-            while (end < word.size() && !(word[end] <= 'Z' && word[end] >= 'A' && word[end - 1] >= 'a') &&
-                   word[end] != '/')
+            while (end < word.size() && (word[end] > 'Z' || word[end] < 'A' || word[end - 1] < 'a') && word[end] != '/')
                 ++end;
             words.emplace_back(word.substr(0, end));
             word.remove_prefix(end + (word.substr(end).starts_with('/') ? 1 : 0));
@@ -97,7 +96,7 @@ Heading readHeading(std::string_view text)
               "stderr",        "var",       "variance", "ci",           "timestamp", "date",        "ops",
               " message rate", " msg rate", " msg sec", " messages s ", "speedup",   "efficiency"}) ||
         (numbered && says({"p", "percentile", "q"})))
-        heading.role = ColumnRole::Other;
+        heading.role = ColumnRole::Other; // NOLINT(bugprone-branch-clone): the order of the tests matters
     else if (dimension == Dimension::Bandwidth || says({"bandwidth", "bandwith", "bw", "throughput", "speed", "rate"}))
         heading.role = ColumnRole::Bandwidth;
     else if (dimension == Dimension::Time || timed || heading.repeat || !heading.span.empty() ||

@@ -125,7 +125,8 @@ void findHeader(std::span<const TableLine> above, Layout& layout)
     constexpr std::size_t reach = 12;
     Cells units;
     int best = 0;
-    for (std::size_t i = above.size(); i-- > 0 && above.size() - i <= reach && best < 2;) {
+    for (std::size_t up = 1; up <= std::min(above.size(), reach) && best < 2; ++up) {
+        const std::size_t i = above.size() - up;
         const auto line = above[i].text.substr(0, maxLineBytes);
         Cells cells = headingsOf(line, layout);
         if (line.find_first_not_of("-=+|:#_,; \t") == std::string_view::npos || numberCount(cells) > 0)
