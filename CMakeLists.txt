@@ -51,6 +51,7 @@ add_subdirectory(core/engine)
 if(NOT MPILENS_ENGINE_ONLY)
     add_subdirectory(core/formats)
     add_subdirectory(core/launch)
+    add_subdirectory(ui)
 endif()
 add_subdirectory(app)
 

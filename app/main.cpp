@@ -5,10 +5,12 @@
 #include "app/commands/export.h"
 #include "app/commands/fit.h"
 #include "app/commands/list.h"
+#include "app/commands/plot.h"
 #include "app/commands/run.h"
 #include "app/commands/show.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
+#include "ui/window/application.h"
 
 #include <algorithm>
 #include <cstring>
@@ -33,6 +35,7 @@ std::vector<Command> commands()
         diagnoseCommand(),
 
         // Converting
+        plotCommand(),
         exportCommand(),
     };
 }
@@ -65,7 +68,10 @@ int dispatch(std::span<const std::string> words)
     for (const Command& command : commands())
         if (command.name == first)
             return command.run(words.subspan(1));
-    throw InputError("'{}' is not a command. See 'mpilens --help'.", first);
+    for (const auto& word : words)
+        if (word != "-" && !std::filesystem::exists(word))
+            throw InputError("'{}' is neither a command nor a file. See 'mpilens --help'.", word);
+    return runWindow({words.begin(), words.end()});
 }
 
 int complain(const std::exception& error, int status) noexcept

@@ -4,6 +4,8 @@
 #include "app/commands/measuring.h"
 #include "core/launch/abtest.h"
 
+#include <fmt/format.h>
+
 namespace mpilens
 {
 
@@ -20,7 +22,7 @@ Command abCommand()
          .placeholder = "STEM"}};
     std::ranges::copy(compareOptions(), std::back_inserter(own));
     return makeMeasuringCommand(
-        "ab", fmt::format("Alternate {} launches each of two configurations, and compare", abLaunches), own,
+        "ab", fmt::format("Alternate two configurations ({} launches each unless told), and compare", abLaunches), own,
         [](const Plan& plan, const Settings& settings) {
             compareOptionsFrom(settings);
             const Measurement measurement =

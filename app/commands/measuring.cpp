@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 
 namespace mpilens
 {
@@ -106,7 +107,8 @@ Measurement measure(const std::vector<Job>& jobs)
         const Run& run = measurement.runs.emplace_back(runner.run(job));
         for (const auto& warning : run.warnings)
             fmt::print(stderr, "mpilens: {}\n", printable(warning));
-        if (!run.launches.empty())
+        if (std::error_code unreadable;
+            !run.launches.empty() && std::filesystem::file_size(run.source, unreadable) > 0 && !unreadable)
             fmt::print(stderr, "Saved {}\n", printable(run.source));
     }
     return measurement;

@@ -1,26 +1,54 @@
 #include "app/commands/run.h"
 
 #include "app/commands/measuring.h"
+#include "app/commands/plot.h"
 #include "app/commands/show.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+#include "ui/plot/figurefile.h"
+#include "ui/window/application.h"
 
 namespace mpilens
 {
+namespace
+{
+
+int runPlan(const Plan& plan, const Settings& settings)
+{
+    const Job job{plan, settings.text("output")};
+    if (settings.has("gui") && settings.has("plot"))
+        throw InputError("--plot is for a run in the terminal. In the window, use File > Export Figure.");
+    if (settings.has("gui"))
+        return runWindow({}, job);
+    if (settings.has("plot"))
+        requireFigureName(settings.text("plot"));
+
+    const Measurement measurement = measure({job});
+    const Run& run = measurement.runs.front();
+    if (!run.series.empty())
+        fmt::print("{}", showText(run));
+    std::fflush(stdout);
+    measurement.requireComplete();
+    if (settings.has("plot")) {
+        plotRuns({run}, settings.text("plot"));
+        fmt::print(stderr, "Plotted {}\n", printable(settings.text("plot")));
+    }
+    return Done;
+}
+
+} // namespace
 
 Command runCommand()
 {
-    const std::vector<Option> own = {{.name = "output",
-                                      .help = "The run's file. Default: a new one in the user's data directory.",
-                                      .letter = 'o',
-                                      .placeholder = "FILE"}};
-    return makeMeasuringCommand("run", "Launch a benchmark and save its results", own,
-                                [](const Plan& plan, const Settings& settings) {
-                                    const Measurement measurement = measure({{plan, settings.text("output")}});
-                                    const Run& run = measurement.runs.front();
-                                    if (!run.series.empty())
-                                        fmt::print("{}", showText(run));
-                                    measurement.requireComplete();
-                                    return Done;
-                                });
+    return makeMeasuringCommand(
+        "run", "Launch a benchmark and save its results",
+        {{.name = "output",
+          .help = "The run's file. Default: a new one in the user's data directory.",
+          .letter = 'o',
+          .placeholder = "FILE"},
+         {.name = "plot", .help = "Also draw it, as .png, .svg or .pdf.", .placeholder = "FILE"},
+         {.name = "gui", .type = OptionType::Flag, .help = "Run it in the window."}},
+        runPlan);
 }
 
 } // namespace mpilens

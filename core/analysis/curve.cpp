@@ -113,6 +113,15 @@ std::optional<double> Curve::bandwidthBy(const Summary& point, Statistic statist
     return seconds == point.time ? point.bandwidth : bandwidthAt(series, point.bytes, seconds);
 }
 
+std::optional<double> Curve::rateBy(const Summary& point, Statistic statistic) const
+{
+    if (const auto seconds = point.timeBy(statistic))
+        return bandwidthAt(series, 1, seconds);
+    if (!point.bandwidth || point.bytes == 0 || series.transfers <= 0)
+        return std::nullopt;
+    return *point.bandwidth / static_cast<double>(point.bytes);
+}
+
 std::vector<Curve> summarise(const Run& run)
 {
     std::map<int, std::vector<const Series*>> byLaunch;

@@ -39,6 +39,8 @@ struct Curve {
 
     /// The bandwidth that goes with Summary::timeBy.
     std::optional<double> bandwidthBy(const Summary& point, Statistic statistic) const;
+    /// Likewise, in messages a second.
+    std::optional<double> rateBy(const Summary& point, Statistic statistic) const;
 };
 
 /// A curve for each series, in the same order.

@@ -25,6 +25,9 @@ std::string formatPercent(double share);
 /// "1 size", "3 sizes".
 std::string counted(std::size_t count, std::string_view one, std::string_view several);
 
+/// Only the columns that the source holds. `withStops` adds why the sampling of each size ended.
+TextTable pointTable(const Curve& curve, bool withStops = false);
+
 /// "piecewise fit of the median; 95% intervals within one launch", or why there is no fit.
 std::string describe(const Fit& fit);
 /// Those that the fit has of latency, peak bandwidth and half-bandwidth size.

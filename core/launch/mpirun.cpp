@@ -79,10 +79,10 @@ std::vector<std::string> mpirunCommand(const PlannedLaunch& launch)
     const Settings& launcher = launch.launcher;
     const bool overfull = overfillsThisMachine(launch);
     if (overfull && !launcher.has("oversubscribe"))
-        throw InputError("{} ranks need {} cores, and this machine has {}. {} --oversubscribe to let ranks share a "
-                         "core; the times then measure the scheduler too, and are marked so.",
-                         launch.ranks, launch.ranks, localCores(),
-                         localCores() > 1 ? "Use fewer ranks, or add" : "Add");
+        throw TooFewCores("{} ranks need {} cores, and this machine has {}. {} --oversubscribe to let ranks share a "
+                          "core; the times then measure the scheduler too, and are marked so.",
+                          launch.ranks, launch.ranks, localCores(),
+                          localCores() > 1 ? "Use fewer ranks, or add" : "Add");
 
     std::vector<std::string> words = {launcherProgram(launcher), "-np", std::to_string(launch.ranks)};
     const auto add = [&](std::initializer_list<std::string> more) { words.insert(words.end(), more); };

@@ -1,10 +1,16 @@
 // The mpirun command for a launch.
 #pragma once
 
+#include "core/result/error.h"
 #include "core/result/plan.h"
 
 namespace mpilens
 {
+
+/// A launch that --oversubscribe would allow.
+struct TooFewCores : InputError {
+    using InputError::InputError;
+};
 
 /// The cores that this process may use.
 int localCores();

@@ -21,7 +21,7 @@ constexpr int killAfterMilliseconds = 6000;
 
 } // namespace
 
-Runner::Runner(const std::vector<Job>& jobs, QObject* parent) : QObject(parent)
+Runner::Runner(const std::vector<Job>& jobs, QObject* parent) : QObject(parent), m_jobs(jobs)
 {
     std::vector<std::vector<PlannedLaunch>> launches;
     std::size_t most = 0;
@@ -141,15 +141,16 @@ void Runner::readLines(QProcess::ProcessChannel channel, bool toTheEnd)
             fail({error.what()});
         }
     }
+    // The plan was checked for the ranks asked for, so an engine that finds too few was started alone.
     const int asked = m_queue[m_current].launch.ranks;
-    if (recorder().startsSeen() == 0)
-        return;
-    const auto got = std::ssize(recorder().run().launches.back().environment.ranks);
-    if (recorder().startsSeen() > 1 || got != asked)
-        fail({fmt::format(
-            "one job of {} ranks was asked for, and the launcher started separate jobs of {}. It does "
-            "not belong to the MPI library that the engine was built with; name the right one with --mpirun.",
-            asked, got)});
+    const auto ending = recorder().engineEnding();
+    const bool alone = recorder().startsSeen() > 0
+                           ? recorder().run().launches.back().environment.ranks.size() == 1
+                           : ending && ending->second.find("ranks, and has 1.") != std::string::npos;
+    if (alone && asked > 1)
+        fail({fmt::format("the launcher started separate one-rank jobs in place of one job of {} ranks, so it does not "
+                          "belong to the MPI library that the engine was built with. Name the right one with --mpirun.",
+                          asked)});
 }
 
 void Runner::finishLaunch(int status)

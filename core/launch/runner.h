@@ -37,6 +37,7 @@ public:
     void stop();
 
     std::size_t jobCount() const { return m_recorders.size(); }
+    const Plan& plan(std::size_t job) const { return m_jobs[job].plan; }
     const Run& run(std::size_t job = 0) const { return m_recorders[job].run(); }
     /// Over all launches.
     Progress progress() const;
@@ -61,6 +62,7 @@ private:
     void carrySizesForward();
     void fail(Failure failure);
 
+    std::vector<Job> m_jobs;
     std::deque<Recorder> m_recorders;
     std::vector<Queued> m_queue;
     std::size_t m_current = 0;

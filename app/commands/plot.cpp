@@ -1,0 +1,135 @@
+#include "app/commands/plot.h"
+
+#include "app/commands/fit.h"
+#include "app/commands/inputs.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+#include "ui/explore/state/presentation.h"
+#include "ui/plot/figurefile.h"
+#include "ui/window/application.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+const std::vector<std::string> bandNames = {"interval", "quartiles", "percentiles", "range", "none"};
+
+std::vector<Option> plotOptions()
+{
+    using enum OptionType;
+    std::vector<Option> options = {
+        {.name = "output", .help = "The file to write: .png, .svg or .pdf.", .letter = 'o', .placeholder = "FILE"},
+        {.name = "title", .help = "A title above the figure."},
+        {.name = "show",
+         .type = Choice,
+         .fallback = "time,bandwidth,fit,residuals",
+         .help =
+             "What is drawn. all-fits is the three models together; textbook needs a ping-pong and then a collective.",
+         .choices = {"time", "bandwidth", "rate", "fit", "all-fits", "residuals", "caches", "textbook"},
+         .arity = Arity::Sweep},
+        {.name = "band",
+         .type = Choice,
+         .fallback = "interval",
+         .help = "The median's 95% interval, or the spread of the samples.",
+         .choices = bandNames},
+        {.name = "log",
+         .type = Choice,
+         .fallback = "size,time",
+         .help = "The logarithmic axes.",
+         .choices = {"size", "time", "bandwidth", "none"},
+         .arity = Arity::Sweep},
+        {.name = "ratio", .type = Flag, .help = "Add the ratio of each curve to the first."},
+        {.name = "ranks-at", .type = Size, .help = "Plot this size against the number of ranks.", .maximum = 0x1p40},
+        {.name = "link-rate",
+         .type = Number,
+         .help = "Draw a line at this many Gbit/s.",
+         .minimum = 1e-6,
+         .maximum = 1e5},
+        {.name = "width",
+         .type = Integer,
+         .fallback = "1000",
+         .help = "In points; a PNG has two pixels to a point.",
+         .minimum = 300,
+         .maximum = 4000},
+        {.name = "height", .type = Integer, .fallback = "680", .help = "Likewise.", .minimum = 200, .maximum = 4000},
+        {.name = "font-size", .type = Integer, .fallback = "14", .help = "In points.", .minimum = 6, .maximum = 48}};
+    std::ranges::copy(fitOptions(), std::back_inserter(options));
+    return options;
+}
+
+ViewOptions viewFrom(const Settings& settings, const FitOptions& fit)
+{
+    const auto lists = [&](const char* option, const char* word) {
+        return std::ranges::count(split(settings.text(option), ','), word) > 0;
+    };
+    return {.models = lists("show", "all-fits") ? std::vector{Model::Piecewise, Model::Weighted, Model::Ols}
+                      : lists("show", "fit")    ? std::vector{fit.model}
+                                                : std::vector<Model>(),
+            .statistic = fit.statistic,
+            .band = static_cast<Band>(std::ranges::find(bandNames, settings.text("band")) - bandNames.begin()),
+            .time = lists("show", "time"),
+            .bandwidth = lists("show", "bandwidth"),
+            .rate = lists("show", "rate"),
+            .residuals = lists("show", "residuals"),
+            .logSize = lists("log", "size"),
+            .logTime = lists("log", "time"),
+            .logBandwidth = lists("log", "bandwidth"),
+            .textbook = lists("show", "textbook"),
+            .caches = lists("show", "caches"),
+            .linkBytesPerSecond =
+                settings.has("link-rate") ? std::optional(settings.number("link-rate") * 1e9 / 8) : std::nullopt,
+            .againstRanksAt = settings.has("ranks-at") ? std::optional(settings.bytes("ranks-at")) : std::nullopt};
+}
+
+void draw(std::vector<Run> runs, const Settings& settings)
+{
+    const FitOptions fit = fitOptionsFrom(settings);
+    Workspace workspace{.view = viewFrom(settings, fit)};
+    for (Run& run : runs) {
+        Entry& entry = *workspace.find(workspace.add(load(std::move(run))));
+        for (std::size_t index = 0; index < entry.series.size(); ++index) {
+            workspace.show({entry.id, index}, true);
+            entry.series[index].fit = fit;
+        }
+    }
+    if (settings.has("ratio") && !workspace.shownKeys().empty())
+        workspace.baseline = workspace.shownKeys().front();
+
+    Presentation presentation = present(workspace);
+    for (const Contest& contest : presentation.contests)
+        if (!contest.comparison)
+            fmt::print(stderr, "mpilens: no ratio for {}: {}\n", printable(contest.label), printable(contest.refusal));
+    if (presentation.figure.panels.empty())
+        throw InputError(
+            "there is nothing to plot: the files hold no measurement of what --show and --ranks-at ask for.");
+    presentation.figure.title = settings.text("title");
+    const Application application(Application::OffScreen);
+    saveFigure(settings.text("output"), presentation.figure,
+               {{settings.integer("width"), settings.integer("height")}, settings.integer("font-size")});
+}
+
+} // namespace
+
+void plotRuns(std::vector<Run> runs, const std::string& path)
+{
+    Settings settings;
+    settings.set("output", path);
+    draw(std::move(runs), withDefaults(plotOptions(), settings));
+}
+
+Command plotCommand()
+{
+    return makeCommand("plot", "Draw runs with their fits as PNG, SVG or PDF", "FILE...",
+                       withInputOptions(plotOptions()), [](const Arguments& arguments) {
+                           if (!arguments.given.has("output"))
+                               throw InputError("no output was named. Add -o plot.png, plot.svg or plot.pdf.");
+                           requireFigureName(arguments.given.text("output"));
+                           draw(openInputs(arguments.operands, arguments.given), arguments.given);
+                           return Done;
+                       });
+}
+
+} // namespace mpilens

@@ -1,0 +1,85 @@
+// A curve as a table, a row for each size.
+#include "core/analysis/wording.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace mpilens
+{
+namespace
+{
+
+std::string columnCell(const std::string& name, double value)
+{
+    if (name.ends_with("_Bps"))
+        return formatBandwidth(value);
+    if (name.ends_with("_per_s"))
+        return formatRate(value);
+    return name.ends_with("_s") ? formatSeconds(value) : formatDigits(value);
+}
+
+std::string columnHeading(std::string name)
+{
+    for (const std::string_view unit : {"_Bps", "_per_s", "_s"})
+        if (name.ends_with(unit))
+            name.erase(name.size() - unit.size());
+    std::ranges::replace(name, '_', ' ');
+    return name;
+}
+
+} // namespace
+
+TextTable pointTable(const Curve& curve, bool withStops)
+{
+    TextTable table(curve.points.size() + 1);
+    const auto addColumn = [&](const std::string& heading, const std::function<std::string(const Summary&)>& cell) {
+        if (std::ranges::all_of(curve.points, [&](const Summary& point) { return cell(point).empty(); }))
+            return;
+        table.front().push_back(heading);
+        for (std::size_t i = 0; i < curve.points.size(); ++i) {
+            const std::string text = cell(curve.points[i]);
+            table[i + 1].push_back(text.empty() ? "-" : text);
+        }
+    };
+    const auto addTime = [&](const std::string& heading, std::optional<double> Summary::* time) {
+        addColumn(heading,
+                  [&](const Summary& p) { return p.*time && p.samples != 1 ? formatSeconds(*(p.*time)) : ""; });
+    };
+    const bool ofSamples =
+        std::ranges::all_of(curve.points, [](const Summary& p) { return p.samples > 1 && p.time == p.median; });
+    addColumn("size", [&](const Summary& p) { return curve.series.sized ? formatBytes(p.bytes) : ""; });
+    addColumn(ofSamples ? "median" : "time", [](const Summary& p) { return p.time ? formatSeconds(*p.time) : ""; });
+    addColumn("95% interval", [](const Summary& p) {
+        return p.interval ? formatSeconds(p.interval->low) + " to " + formatSeconds(p.interval->high) : "";
+    });
+    addTime("minimum", &Summary::minimum);
+    addTime("mean", &Summary::mean);
+    addTime("maximum", &Summary::maximum);
+    addColumn("bandwidth", [](const Summary& p) { return p.bandwidth ? formatBandwidth(*p.bandwidth) : ""; });
+    if (curve.series.meaning.span == "per message")
+        addColumn("message rate", [&](const Summary& p) {
+            const auto rate = curve.rateBy(p, Statistic::Median);
+            return rate ? formatRate(*rate) : "";
+        });
+
+    std::set<std::string> columns;
+    std::set<std::string> notes;
+    for (const Summary& point : curve.points) {
+        for (const auto& column : point.columns)
+            columns.insert(column.first);
+        for (const auto& note : point.notes)
+            notes.insert(note.first);
+    }
+    if (!withStops)
+        notes.erase("stop");
+    for (const auto& name : columns)
+        addColumn(columnHeading(name), [&](const Summary& p) {
+            return p.columns.contains(name) ? columnCell(name, p.columns.at(name)) : "";
+        });
+    addColumn("samples", [](const Summary& p) { return p.samples > 0 ? std::to_string(p.samples) : ""; });
+    for (const auto& name : notes)
+        addColumn(name, [&](const Summary& p) { return p.notes.contains(name) ? p.notes.at(name) : ""; });
+    return table;
+}
+
+} // namespace mpilens

@@ -1,0 +1,142 @@
+#include "ui/explore/explorepage.h"
+
+#include "ui/explore/curveplot.h"
+#include "ui/explore/headline.h"
+#include "ui/explore/launch/runform.h"
+#include "ui/explore/launch/runpanel.h"
+#include "ui/explore/runs/runlist.h"
+#include "ui/explore/tabs/detailtabs.h"
+#include "ui/explore/viewbar.h"
+#include "ui/explore/welcome.h"
+#include "ui/parts/notice.h"
+
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QPlainTextEdit>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+namespace mpilens
+{
+
+ExplorePage::ExplorePage(QWidget* parent)
+    : QSplitter(parent), m_queue(m_store), m_opener(new Opener(m_store, this)), m_runPanel(new RunPanel(m_queue)),
+      m_runList(new RunList(m_store)), m_viewBar(new ViewBar(m_store)), m_plot(new CurvePlot(m_store)),
+      m_tabs(new DetailTabs(m_store)), m_notice(new Notice)
+{
+    addWidget(buildSide());
+    addWidget(buildResults());
+    setHandleWidth(1);
+    setChildrenCollapsible(false);
+    setStretchFactor(1, 1);
+    setSizes({290, 990});
+    connect(m_opener, &Opener::finished, this, &ExplorePage::reportProblems);
+}
+
+/// The widgets refer to the store, so they must go before it does.
+ExplorePage::~ExplorePage()
+{
+    m_store.disconnect();
+    while (count() > 0)
+        delete widget(0);
+}
+
+QWidget* ExplorePage::buildSide()
+{
+    auto* side = new QWidget;
+    auto* column = new QVBoxLayout(side);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(m_runPanel);
+    column->addWidget(m_runList, 1);
+    connect(&m_runPanel->form(), &RunForm::expanded, this,
+            [this, column](bool all) { column->setStretchFactor(m_runPanel, all ? 4 : 0); });
+    return side;
+}
+
+QWidget* ExplorePage::buildResults()
+{
+    auto* headline = new Headline;
+    auto* plotAndTabs = new QSplitter(Qt::Vertical);
+    plotAndTabs->setObjectName("plotAndTabs");
+    plotAndTabs->addWidget(m_plot);
+    plotAndTabs->addWidget(m_tabs);
+    plotAndTabs->setCollapsible(0, false);
+    plotAndTabs->setStretchFactor(0, 4);
+    plotAndTabs->setStretchFactor(1, 1);
+    plotAndTabs->setHandleWidth(2);
+    plotAndTabs->setSizes({440, 170});
+    auto* results = new QWidget;
+    auto* column = new QVBoxLayout(results);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(headline);
+    column->addWidget(m_viewBar);
+    column->addWidget(plotAndTabs, 1);
+
+    auto* welcome = new Welcome;
+    auto* stack = new QStackedWidget;
+    stack->addWidget(welcome);
+    stack->addWidget(results);
+    m_notice->setObjectName("fileNotice");
+    auto* whole = new QWidget;
+    auto* outer = new QVBoxLayout(whole);
+    outer->setContentsMargins(0, 0, 0, 0);
+    outer->setSpacing(0);
+    outer->addWidget(m_notice);
+    outer->addWidget(stack, 1);
+
+    connect(&m_store, &Store::changed, stack,
+            [this, stack] { stack->setCurrentIndex(m_store.workspace().entries.empty() ? 0 : 1); });
+    connect(&m_store, &Store::presented, headline, [this, headline] { headline->display(m_store.presentation()); });
+    connect(headline, &Headline::findingsWanted, this, [this] { m_tabs->setCurrentIndex(DetailTabs::FindingsIndex); });
+    connect(m_plot, &CurvePlot::sizeChosen, m_tabs, &DetailTabs::showSamples);
+    connect(&m_store, &Store::changed, this, [this, had = std::optional<SeriesKey>()]() mutable {
+        if (const auto& baseline = m_store.workspace().baseline; std::exchange(had, baseline) != baseline && baseline)
+            m_tabs->setCurrentIndex(DetailTabs::CompareIndex);
+    });
+    connect(welcome, &Welcome::openWanted, this, &ExplorePage::openWanted);
+    connect(welcome, &Welcome::exampleWanted, this, &ExplorePage::openExamples);
+    connect(welcome, &Welcome::measureWanted, this, [this] {
+        m_runPanel->form().setPlan({"pingpong"});
+        m_runPanel->run();
+    });
+    return whole;
+}
+
+const Entry* ExplorePage::currentEntry() const
+{
+    const auto& current = m_store.workspace().current;
+    return current ? m_store.workspace().find(current->entry) : nullptr;
+}
+
+void ExplorePage::openExamples()
+{
+    m_opener->open({":/examples/tcp.mpilens", ":/examples/shared-memory.mpilens"});
+}
+
+void ExplorePage::reportProblems(int tried, const QStringList& problems)
+{
+    if (problems.size() <= 1) {
+        m_notice->say(problems.value(0));
+        m_notice->setVisible(!problems.isEmpty());
+        return;
+    }
+    m_notice->say(QString("%1 of %2 files could not be opened.").arg(problems.size()).arg(tried), "Show which, and why",
+                  [this, problems] {
+                      auto* dialog = new QDialog(window());
+                      dialog->setAttribute(Qt::WA_DeleteOnClose);
+                      dialog->setWindowTitle("Files Not Opened");
+                      auto* text = new QPlainTextEdit(problems.join("\n\n"));
+                      text->setReadOnly(true);
+                      auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+                      connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+                      auto* column = new QVBoxLayout(dialog);
+                      column->addWidget(text);
+                      column->addWidget(buttons);
+                      dialog->resize(720, 420);
+                      dialog->show();
+                  });
+}
+
+} // namespace mpilens

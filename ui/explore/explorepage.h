@@ -1,0 +1,61 @@
+// The Explore page: the run form and the list of runs on the left; headline, plot and details on the right.
+#pragma once
+
+#include "ui/explore/files/opener.h"
+#include "ui/explore/launch/runqueue.h"
+
+#include <QSplitter>
+
+namespace mpilens
+{
+
+class CurvePlot;
+class DetailTabs;
+class Notice;
+class RunList;
+class RunPanel;
+class ViewBar;
+
+class ExplorePage : public QSplitter
+{
+    Q_OBJECT
+
+public:
+    explicit ExplorePage(QWidget* parent = nullptr);
+    ~ExplorePage() override;
+
+    Store& store() { return m_store; }
+    RunQueue& queue() { return m_queue; }
+    Opener& opener() const { return *m_opener; }
+    RunPanel& runPanel() const { return *m_runPanel; }
+    RunList& runList() const { return *m_runList; }
+    ViewBar& viewBar() const { return *m_viewBar; }
+    CurvePlot& plot() const { return *m_plot; }
+    DetailTabs& tabs() const { return *m_tabs; }
+    /// For what goes wrong with files.
+    Notice& notice() const { return *m_notice; }
+
+    /// Null if no run is open.
+    const Entry* currentEntry() const;
+    void openExamples();
+
+signals:
+    void openWanted();
+
+private:
+    QWidget* buildSide();
+    QWidget* buildResults();
+    void reportProblems(int tried, const QStringList& problems);
+
+    Store m_store;
+    RunQueue m_queue;
+    Opener* m_opener;
+    RunPanel* m_runPanel;
+    RunList* m_runList;
+    ViewBar* m_viewBar;
+    CurvePlot* m_plot;
+    DetailTabs* m_tabs;
+    Notice* m_notice;
+};
+
+} // namespace mpilens

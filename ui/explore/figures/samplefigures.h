@@ -1,0 +1,13 @@
+// The raw samples of one size. Hollow markers are rounds that the median leaves out because of drift.
+#pragma once
+
+#include "core/analysis/curve.h"
+#include "ui/plot/figure.h"
+
+namespace mpilens
+{
+
+Figure histogramFigure(const Point& point, const Summary& summary, const Look& look);
+Figure sequenceFigure(const Point& point, const Summary& summary, const Drift& drift, const Look& look);
+
+} // namespace mpilens

@@ -1,0 +1,159 @@
+#include "ui/explore/files/opener.h"
+
+#include "core/formats/open.h"
+#include "ui/explore/files/tabledialog.h"
+#include "ui/parts/plaintext.h"
+
+#include <QDateTime>
+#include <QFileInfo>
+
+namespace mpilens
+{
+
+struct Opener::Result {
+    std::vector<std::string> folderFiles;
+    std::shared_ptr<const Loaded> loaded;
+    std::string problem;
+    std::optional<std::string> doubtfulTable; ///< Its text, if the user should look at how it is read.
+};
+
+Opener::Opener(Store& store, QWidget* parent) : QObject(parent), m_store(store), m_window(parent)
+{
+    // Polled, because a cluster's file system sends no notice of what another node writes.
+    connect(&m_poll, &QTimer::timeout, this, &Opener::pollFollowed);
+    connect(&store, &Store::changed, this, [this] {
+        if (std::ranges::none_of(m_store.workspace().entries, &Entry::follows))
+            m_poll.stop();
+        else if (!m_poll.isActive())
+            m_poll.start(1000);
+    });
+}
+
+void Opener::open(const QStringList& paths)
+{
+    for (const QString& path : paths)
+        m_requests.push_back({path == "-" || path.startsWith(":/") ? path.toStdString()
+                                                                   : QFileInfo(path).absoluteFilePath().toStdString(),
+                              {},
+                              paths.size() == 1});
+    readNext();
+}
+
+void Opener::reviewTable(int entry)
+{
+    const Entry& table = *m_store.workspace().find(entry);
+    m_requests.push_back({table.loaded->run.source, table.reading, true, entry});
+    readNext();
+}
+
+Opener::Result Opener::read(const Request& request)
+{
+    Result result;
+    std::string text;
+    try {
+        if (QFileInfo(qt(request.path)).isDir() && !request.path.starts_with(":/")) {
+            result.folderFiles = filesIn(request.path);
+            result.problem = result.folderFiles.empty() ? request.path + ": the folder holds no files." : "";
+            return result;
+        }
+        QFile resource(qt(request.path));
+        text = request.path.starts_with(":/") && resource.open(QIODevice::ReadOnly) ? resource.readAll().toStdString()
+                                                                                    : loadText(request.path);
+        result.loaded = load(readRun(text, request.path, request.options));
+    } catch (const std::exception& error) {
+        result.problem = error.what();
+    }
+    if (request.mayAsk && !text.empty() && (!result.loaded || result.loaded->run.tool == tableTool))
+        if (const auto guess = guessTable(text, request.options); guess && (guess->guessed() || request.replaces != 0))
+            result.doubtfulTable = std::move(text);
+    return result;
+}
+
+void Opener::readNext()
+{
+    if (m_busy)
+        return;
+    if (m_requests.empty()) {
+        if (m_tried > 0)
+            emit finished(std::exchange(m_tried, 0), std::exchange(m_problems, {}));
+        return;
+    }
+    m_busy = true;
+    const Request request = m_requests.front();
+    m_requests.pop_front();
+    inBackground(
+        this, [request] { return read(request); },
+        [this, request](const Result& result) {
+            take(request, result);
+            m_busy = false;
+            readNext();
+        });
+}
+
+void Opener::take(const Request& request, const Result& result)
+{
+    if (!result.folderFiles.empty()) {
+        for (const auto& path : result.folderFiles)
+            m_requests.push_back({path});
+        return;
+    }
+    if (result.doubtfulTable) {
+        askAboutTable(request, *result.doubtfulTable);
+        return;
+    }
+    m_tried += request.options.growing ? 0 : 1;
+    if (!result.loaded) {
+        // A followed file may be caught half written; the next reading will do.
+        if (!request.options.growing)
+            m_problems << sentence(result.problem);
+        return;
+    }
+    m_store.edit([&](Workspace& workspace) {
+        const auto same = std::ranges::find_if(
+            workspace.entries, [&](const Entry& entry) { return entry.loaded->run.source == request.path; });
+        const bool isOpen = same != workspace.entries.end();
+        if (isOpen ? same->live : request.replaces != 0)
+            return;
+        const int id = isOpen ? same->id : workspace.add(result.loaded);
+        workspace.update(id, result.loaded);
+        if (request.options.growing)
+            return;
+        workspace.find(id)->reading = request.options;
+        if (isOpen)
+            workspace.show(*(workspace.current = SeriesKey{id, 0}), true);
+    });
+    if (request.replaces == 0)
+        emit opened(qt(request.path));
+}
+
+void Opener::askAboutTable(Request request, const std::string& text)
+{
+    auto* dialog = new TableDialog(request.path, text, request.options, m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, request]() mutable {
+        request.options = dialog->options();
+        request.mayAsk = false;
+        m_requests.push_back(request);
+        readNext();
+    });
+    dialog->open();
+}
+
+void Opener::pollFollowed()
+{
+    if (m_busy)
+        return;
+    for (const Entry& entry : m_store.workspace().entries) {
+        const QFileInfo file(qt(entry.loaded->run.source));
+        if (!entry.follows)
+            continue;
+        const std::pair now(file.size(), file.lastModified().toMSecsSinceEpoch());
+        if (std::exchange(m_seen[entry.id], now) == now)
+            continue;
+        m_requests.push_back({entry.loaded->run.source, entry.reading, false, entry.id});
+        m_requests.back().options.growing = true;
+    }
+    readNext();
+}
+
+} // namespace mpilens

@@ -1,0 +1,57 @@
+// Reads files and folders in the background into the store, and reads followed files again as they grow.
+#pragma once
+
+#include "ui/explore/state/store.h"
+
+#include <QTimer>
+
+#include <deque>
+
+namespace mpilens
+{
+
+class Opener : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// Dialogs appear over `parent`.
+    Opener(Store& store, QWidget* parent);
+
+    /// Files, folders, and examples in Qt's resources.
+    void open(const QStringList& paths);
+    /// Lets the user correct how an open table was read.
+    void reviewTable(int entry);
+    bool busy() const { return m_busy; }
+
+signals:
+    void opened(const QString& path);
+    /// When all that was asked for has been tried. Each problem names its file.
+    void finished(int tried, const QStringList& problems);
+
+private:
+    struct Request {
+        std::string path;
+        ReadOptions options;
+        bool mayAsk = false; ///< Whether a guess about a table is put to the user.
+        int replaces = 0;    ///< The entry that this is a newer reading of.
+    };
+    struct Result;
+
+    static Result read(const Request& request);
+    void readNext();
+    void take(const Request& request, const Result& result);
+    void askAboutTable(Request request, const std::string& text);
+    void pollFollowed();
+
+    Store& m_store;
+    QWidget* m_window;
+    std::deque<Request> m_requests;
+    bool m_busy = false;
+    int m_tried = 0;
+    QStringList m_problems;
+    QTimer m_poll;
+    std::map<int, std::pair<qint64, qint64>> m_seen; ///< Size and time of each followed file when last read.
+};
+
+} // namespace mpilens

@@ -1,0 +1,141 @@
+#include "ui/explore/files/tabledialog.h"
+
+#include "core/analysis/curve.h"
+#include "core/formats/open.h"
+#include "ui/parts/plaintext.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFileInfo>
+#include <QHeaderView>
+#include <QPushButton>
+#include <QTableWidget>
+#include <QVBoxLayout>
+
+namespace mpilens
+{
+namespace
+{
+
+constexpr std::size_t previewBytes = 256 * kibibyte;
+
+QStringList unitsFor(ColumnRole role)
+{
+    if (role == ColumnRole::Size)
+        return {"B", "KiB", "MiB", "GiB"};
+    if (role == ColumnRole::Bandwidth)
+        return {"B/s", "kB/s", "MB/s", "MiB/s", "GB/s", "GiB/s", "Mbit/s", "Gbit/s"};
+    const bool isTime = role == ColumnRole::Time || role == ColumnRole::Minimum || role == ColumnRole::Maximum;
+    return isTime ? QStringList{"s", "ms", "us", "ns"} : QStringList();
+}
+
+QString pointText(const Summary& point)
+{
+    return qt(formatBytes(point.bytes)) + (point.time ? " takes " + qt(formatSeconds(*point.time)) : QString()) +
+           (point.bandwidth && point.bytes > 0 ? " (" + qt(formatBandwidth(*point.bandwidth)) + ")" : QString());
+}
+
+} // namespace
+
+TableDialog::TableDialog(const std::string& path, const std::string& text, const ReadOptions& options, QWidget* parent)
+    : QDialog(parent), m_path(path),
+      m_start(text.size() > previewBytes ? text.substr(0, text.rfind('\n', previewBytes) + 1) : text),
+      m_guess(guessTable(text, options).value()), m_roundTrip(new QCheckBox("The times are &round trips: halve them")),
+      m_reading(plainLabel({}, "heading"))
+{
+    setWindowTitle("Columns of " + QFileInfo(qt(path)).fileName());
+    auto* table = new QTableWidget(static_cast<int>(m_guess.rows.size()) + 2, static_cast<int>(m_guess.columns.size()));
+    table->setAccessibleName("Preview");
+    table->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    table->setSelectionMode(QAbstractItemView::NoSelection);
+    table->horizontalHeader()->setDefaultSectionSize(140);
+    table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 10);
+    QStringList rowNames = {"Role", "Unit"};
+    rowNames.resize(table->rowCount(), " ");
+    table->setVerticalHeaderLabels(rowNames);
+    for (int column = 0; column < table->columnCount(); ++column) {
+        const TableColumn& guessed = m_guess.columns[column];
+        const QString heading = guessed.heading.empty() ? QString("Column %1").arg(column + 1) : qt(guessed.heading);
+        table->setHorizontalHeaderItem(column, new QTableWidgetItem(heading + (guessed.guessed ? "\n(a guess)" : "")));
+        for (int row = 0; row < std::ssize(m_guess.rows); ++row)
+            if (column < std::ssize(m_guess.rows[row]))
+                table->setItem(row + 2, column, new QTableWidgetItem(qt(m_guess.rows[row][column])));
+
+        auto* role = new QComboBox;
+        for (const auto& name : columnRoleNames())
+            role->addItem(qt(name));
+        role->setCurrentIndex(static_cast<int>(guessed.role));
+        role->setObjectName(QString("role%1").arg(column));
+        role->setAccessibleName("Role of " + heading);
+        QComboBox* unit = m_units.emplace_back(new QComboBox);
+        unit->setObjectName(QString("unit%1").arg(column));
+        unit->setAccessibleName("Unit of " + heading);
+        table->setCellWidget(0, column, role);
+        table->setCellWidget(1, column, unit);
+        offerUnits(column);
+        connect(role, &QComboBox::activated, this, [this, column](int index) {
+            TableColumn& chosen = m_guess.columns[column];
+            const QStringList before = unitsFor(std::exchange(chosen.role, static_cast<ColumnRole>(index)));
+            if (unitsFor(chosen.role) != before)
+                chosen.unit = unitsFor(chosen.role).value(0).toStdString();
+            offerUnits(column);
+            showReading();
+        });
+        connect(unit, &QComboBox::textActivated, this, [this, column](const QString& name) {
+            m_guess.columns[column].unit = name.toStdString();
+            showReading();
+        });
+    }
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+    m_open = buttons->button(QDialogButtonBox::Open);
+    m_roundTrip->setObjectName("roundTrip");
+    m_roundTrip->setChecked(options.roundTrip);
+    m_reading->setObjectName("reading");
+    m_reading->setWordWrap(true);
+    auto* layout = new QVBoxLayout(this);
+    for (QWidget* widget : std::initializer_list<QWidget*>{
+             plainLabel("This file does not say all that its columns mean. Check each role and unit."), table,
+             m_roundTrip, m_reading, buttons})
+        layout->addWidget(widget);
+    connect(m_roundTrip, &QCheckBox::toggled, this, &TableDialog::showReading);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    resize(680, 460);
+    showReading();
+}
+
+ReadOptions TableDialog::options() const
+{
+    ReadOptions chosen = m_guess.options();
+    chosen.roundTrip = m_roundTrip->isChecked();
+    return chosen;
+}
+
+void TableDialog::offerUnits(std::size_t column)
+{
+    QStringList units = unitsFor(m_guess.columns[column].role);
+    const QString unit = qt(m_guess.columns[column].unit);
+    if (!units.isEmpty() && !units.contains(unit))
+        units.prepend(unit);
+    m_units[column]->clear();
+    m_units[column]->addItems(units);
+    m_units[column]->setCurrentText(unit);
+    m_units[column]->setEnabled(!units.isEmpty());
+}
+
+void TableDialog::showReading()
+{
+    try {
+        const Curve curve = summarise(readRun(m_start, m_path, options())).at(0);
+        m_reading->setText(
+            QString("Read like this, %1, and %2.").arg(pointText(curve.points.at(0)), pointText(curve.points.back())));
+        m_open->setEnabled(true);
+    } catch (const std::exception& error) {
+        m_reading->setText(sentence(error.what()));
+        m_open->setEnabled(false);
+    }
+}
+
+} // namespace mpilens

@@ -1,0 +1,85 @@
+#include "ui/explore/headline.h"
+
+#include "core/analysis/wording.h"
+#include "ui/explore/tabs/findingstab.h"
+#include "ui/parts/plaintext.h"
+
+#include <QGridLayout>
+#include <QPushButton>
+
+namespace mpilens
+{
+namespace
+{
+
+QString definitionOf(const std::string& label)
+{
+    if (label.starts_with("Latency"))
+        return "The fitted time of an empty message: what every message costs, whatever its size.";
+    if (label.starts_with("Half"))
+        return "The size at which the model reaches half its peak bandwidth. Smaller messages pay mostly for latency.";
+    return label.starts_with("Peak") ? "The highest bandwidth that the model reaches. 1 GB/s is 10⁹ bytes a second."
+                                     : "";
+}
+
+} // namespace
+
+Headline::Headline(QWidget* parent)
+    : QWidget(parent), m_name(plainLabel({}, "heading")), m_meaning(plainLabel({}, "muted")),
+      m_warnings(new QPushButton)
+{
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(16, 6, 12, 2);
+    grid->setHorizontalSpacing(28);
+    grid->setVerticalSpacing(0);
+    int column = 0;
+    for (Cell& cell : m_cells) {
+        cell = {plainLabel({}, "muted"), plainLabel({}, "figure")};
+        cell.value->setObjectName(QString("headline%1").arg(column));
+        cell.value->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        grid->addWidget(cell.caption, 0, column);
+        grid->addWidget(cell.value, 1, column++);
+    }
+    for (QLabel* label : {m_name, m_meaning}) {
+        label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        grid->addWidget(label, label == m_name ? 0 : 1, column);
+    }
+    grid->setColumnStretch(column, 1);
+    m_warnings->setProperty("role", "warning");
+    m_warnings->hide();
+    grid->addWidget(m_warnings, 0, column + 1, 2, 1);
+    connect(m_warnings, &QPushButton::clicked, this, &Headline::findingsWanted);
+}
+
+void Headline::display(const Presentation& presentation)
+{
+    const auto& current = presentation.current;
+    std::vector<FigureRow> rows;
+    if (current && current->fits.front().ok())
+        rows = headlineRows(current->fits.front());
+    else if (current && current->curve().points.size() == 1 && current->curve().points.front().time)
+        rows = {
+            {"Time", formatSeconds(*current->curve().points.front().timeBy(presentation.workspace.view.statistic))}};
+    else
+        rows = {{"Latency", "–"}, {"Peak bandwidth", "–"}};
+    rows.resize(m_cells.size());
+    for (std::size_t i = 0; i < m_cells.size(); ++i) {
+        m_cells[i].caption->setText(qt(rows[i].label));
+        m_cells[i].value->setText(qt(rows[i].value));
+        const QString tip = plainTip(
+            (definitionOf(rows[i].label) + (rows[i].interval.empty() ? "" : "\n95% interval: " + qt(rows[i].interval)))
+                .trimmed());
+        m_cells[i].caption->setToolTip(tip);
+        m_cells[i].value->setToolTip(tip);
+    }
+    m_name->setText(m_name->fontMetrics().elidedText(current ? qt(current->label).simplified() : QString(),
+                                                     Qt::ElideMiddle, std::max(m_name->width(), 280)));
+    m_meaning->setText(current ? "Time: " + qt(describe(current->curve().series.meaning)) : QString());
+
+    const auto warnings = std::ranges::count(findingsOf(presentation), Severity::Warning, &Finding::severity);
+    m_warnings->setText(qt(counted(warnings, "warning", "warnings")));
+    m_warnings->setVisible(warnings > 0);
+}
+
+} // namespace mpilens

@@ -1,0 +1,82 @@
+#include "ui/explore/launch/optionfield.h"
+
+#include "core/result/text.h"
+#include "ui/parts/plaintext.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QProcess>
+
+namespace mpilens
+{
+
+OptionField::OptionField(Option option) : m_option(std::move(option))
+{
+    const bool sweeps = m_option.arity == Arity::Sweep;
+    if (m_option.type == OptionType::Flag) {
+        setParent(m_check = new QCheckBox);
+        connect(m_check, &QCheckBox::toggled, this, &OptionField::edited);
+    } else if (m_option.type == OptionType::Choice) {
+        setParent(m_combo = new QComboBox);
+        m_combo->setEditable(sweeps);
+        m_combo->setInsertPolicy(QComboBox::NoInsert);
+        m_combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        if (m_option.fallback.empty())
+            m_combo->addItem("auto");
+        for (const auto& choice : m_option.choices)
+            m_combo->addItem(qt(choice));
+        if (sweeps)
+            m_combo->addItem(qt(joined(m_option.choices, ",")));
+        setValues({});
+        connect(m_combo, &QComboBox::currentTextChanged, this, &OptionField::edited);
+    } else {
+        setParent(m_line = new QLineEdit);
+        m_line->setPlaceholderText(qt(m_option.fallback.empty() ? m_option.placeholder : m_option.fallback));
+        connect(m_line, &QLineEdit::textChanged, this, &OptionField::edited);
+    }
+    widget()->setObjectName(qt(m_option.name));
+    widget()->setAccessibleName(caption());
+    widget()->setToolTip(plainTip(QString("--%1\n%2%3")
+                                      .arg(qt(m_option.name), qt(m_option.help),
+                                           sweeps ? "\nValues separated by commas give a curve each."
+                                           : m_option.arity == Arity::Repeated ? "\nSeparate several with spaces."
+                                                                               : "")));
+}
+
+QString OptionField::caption() const
+{
+    QString caption = qt(m_option.name).replace('-', ' ').replace("mca", "MCA");
+    caption[0] = caption[0].toUpper();
+    return caption;
+}
+
+std::vector<std::string> OptionField::values() const
+{
+    if (m_check != nullptr)
+        return m_check->isChecked() ? std::vector<std::string>{"true"} : std::vector<std::string>();
+    const QString text = (m_combo != nullptr ? m_combo->currentText() : m_line->text()).trimmed();
+    if (text.isEmpty() || text == qt(m_option.fallback) ||
+        (m_combo != nullptr && m_option.fallback.empty() && text == "auto"))
+        return {};
+    std::vector<std::string> values;
+    for (const QString& word : m_option.arity == Arity::Repeated ? QProcess::splitCommand(text) : QStringList(text))
+        values.push_back(word.toStdString());
+    return values;
+}
+
+void OptionField::setValues(const std::vector<std::string>& values)
+{
+    QStringList words;
+    for (const auto& value : values)
+        words << (m_option.arity == Arity::Repeated && qt(value).contains(' ') ? '"' + qt(value) + '"' : qt(value));
+    const QString text = words.join(m_option.arity == Arity::Repeated ? ' ' : ',');
+    if (m_check != nullptr)
+        m_check->setChecked(!values.empty());
+    else if (m_combo != nullptr)
+        m_combo->setCurrentText(!text.isEmpty() ? text : m_option.fallback.empty() ? "auto" : qt(m_option.fallback));
+    else
+        m_line->setText(text);
+}
+
+} // namespace mpilens

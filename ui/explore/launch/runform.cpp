@@ -1,0 +1,149 @@
+#include "ui/explore/launch/runform.h"
+
+#include "core/result/text.h"
+#include "ui/explore/launch/optionfield.h"
+#include "ui/parts/plaintext.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QToolButton>
+#include <QWheelEvent>
+
+namespace mpilens
+{
+namespace
+{
+
+bool isEveryday(const Option& option)
+{
+    return option.name == "ranks" || option.name == "sizes" || option.name == "mode" || option.name == "algorithm";
+}
+
+/// Scrolling the form must not change the combo boxes that pass under the pointer.
+class WheelGuard : public QObject
+{
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    {
+        if (event->type() != QEvent::Wheel)
+            return false;
+        event->ignore();
+        return true;
+    }
+};
+
+} // namespace
+
+RunForm::RunForm(QWidget* parent) : QScrollArea(parent), m_benchmark(new QComboBox), m_more(new QToolButton)
+{
+    setWidget(new QWidget);
+    setWidgetResizable(true);
+    setFrameShape(NoFrame);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_form = new QFormLayout(widget());
+    m_form->setContentsMargins(0, 0, 2, 0);
+    m_form->setVerticalSpacing(5);
+
+    m_benchmark->setObjectName("benchmark");
+    m_benchmark->setMaxVisibleItems(30);
+    m_benchmark->installEventFilter(new WheelGuard(this));
+    for (const Benchmark& benchmark : benchmarks()) {
+        m_benchmark->addItem(qt(benchmark.name));
+        m_benchmark->setItemData(m_benchmark->count() - 1, plainTip(qt(benchmark.summary)), Qt::ToolTipRole);
+    }
+    m_form->addRow("Benchmark", m_benchmark);
+    m_more->setObjectName("more");
+    m_more->setText("More options");
+    m_more->setCheckable(true);
+    m_more->setAutoRaise(true);
+    m_more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_form->addRow(m_more);
+
+    connect(m_more, &QToolButton::toggled, this, [this](bool all) {
+        showRows();
+        emit expanded(all);
+    });
+    connect(m_benchmark, &QComboBox::activated, this, [this] {
+        // Where and how it is launched carries over to another benchmark; what is measured does not.
+        rebuild(restrictedTo(launchOptions(), plan().given));
+    });
+    rebuild({});
+}
+
+Plan RunForm::plan() const
+{
+    Plan plan{m_benchmark->currentText().toStdString()};
+    for (const OptionField* field : m_fields)
+        if (auto values = field->values(); !values.empty() && field->widget()->isEnabled())
+            plan.given.values[field->option().name] = std::move(values);
+    return plan;
+}
+
+void RunForm::setPlan(const Plan& plan)
+{
+    m_benchmark->setCurrentText(qt(plan.benchmark));
+    rebuild(plan.given);
+}
+
+QSize RunForm::sizeHint() const
+{
+    return widget()->sizeHint();
+}
+
+void RunForm::rebuild(const Settings& values)
+{
+    for (const OptionField* field : std::exchange(m_fields, {}))
+        m_form->removeRow(field->widget());
+    for (QWidget* heading : std::exchange(m_headings, {}))
+        m_form->removeRow(heading);
+
+    const Benchmark& benchmark = benchmarks()[m_benchmark->currentIndex()];
+    m_benchmark->setToolTip(plainTip(qt(benchmark.summary + ".\nTime: " + benchmark.time)));
+    int everydayRow = 1;
+    for (const auto& [title, options] : {std::pair{"Launching", launchOptions()},
+                                         {"What is measured", benchmark.options},
+                                         {"Sampling", samplingOptions(benchmark)}}) {
+        m_form->addRow(m_headings.emplace_back(plainLabel(title, "heading")));
+        for (const Option& option : options) {
+            OptionField* field = m_fields.emplace_back(new OptionField(option));
+            field->setValues(values.list(option.name));
+            field->widget()->installEventFilter(new WheelGuard(field));
+            m_form->insertRow(isEveryday(option) ? everydayRow++ : -1, field->caption(), field->widget());
+            connect(field, &OptionField::edited, this, &RunForm::showRows);
+        }
+    }
+    widget()->findChild<QLineEdit*>("ranks")->setPlaceholderText(QString::number(benchmark.leastRanks));
+    QWidget* previous = m_benchmark;
+    for (int row = 1; row < m_form->rowCount(); ++row)
+        if (QWidget* next = m_form->itemAt(row, QFormLayout::FieldRole)->widget(); next->focusPolicy() != Qt::NoFocus)
+            setTabOrder(std::exchange(previous, next), next);
+    showRows();
+}
+
+/// An option that is set stays in sight, and one that has no effect at present is left out.
+void RunForm::showRows()
+{
+    Settings settings;
+    for (const OptionField* field : m_fields) {
+        const Option& option = field->option();
+        const bool hasEffect = applies(option, settings);
+        if (hasEffect)
+            settings.values[option.name] = field->values().empty()
+                                               ? std::vector{option.fallback}
+                                               : split(lowerCase(joined(field->values(), ",")), ',');
+        field->widget()->setEnabled(hasEffect);
+        m_form->setRowVisible(field->widget(), hasEffect && (m_more->isChecked() || isEveryday(option) ||
+                                                             !field->values().empty() || field->widget()->hasFocus()));
+    }
+    for (QWidget* heading : m_headings)
+        m_form->setRowVisible(heading, m_more->isChecked());
+    m_more->setArrowType(m_more->isChecked() ? Qt::DownArrow : Qt::RightArrow);
+    updateGeometry();
+    emit edited();
+}
+
+} // namespace mpilens

@@ -1,0 +1,45 @@
+// The form for a plan, made from the catalogue.
+#pragma once
+
+#include "core/result/plan.h"
+
+#include <QScrollArea>
+
+class QComboBox;
+class QFormLayout;
+class QToolButton;
+
+namespace mpilens
+{
+
+class OptionField;
+
+class RunForm : public QScrollArea
+{
+    Q_OBJECT
+
+public:
+    explicit RunForm(QWidget* parent = nullptr);
+
+    /// As typed, and so not checked.
+    Plan plan() const;
+    void setPlan(const Plan& plan);
+
+    QSize sizeHint() const override;
+
+signals:
+    void edited();
+    void expanded(bool all);
+
+private:
+    void rebuild(const Settings& values);
+    void showRows();
+
+    QFormLayout* m_form;
+    QComboBox* m_benchmark;
+    QToolButton* m_more;
+    std::vector<OptionField*> m_fields;
+    std::vector<QWidget*> m_headings;
+};
+
+} // namespace mpilens

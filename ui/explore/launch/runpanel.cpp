@@ -1,0 +1,141 @@
+#include "ui/explore/launch/runpanel.h"
+
+#include "core/launch/abtest.h"
+#include "core/launch/mpirun.h"
+#include "core/result/text.h"
+#include "ui/explore/launch/runform.h"
+#include "ui/parts/notice.h"
+#include "ui/parts/plaintext.h"
+
+#include <QClipboard>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFontDatabase>
+#include <QFormLayout>
+#include <QGuiApplication>
+#include <QLineEdit>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace mpilens
+{
+
+RunPanel::RunPanel(RunQueue& queue, QWidget* parent)
+    : QWidget(parent), m_queue(queue), m_run(new QPushButton), m_stop(new QPushButton("Stop")), m_bar(new QProgressBar),
+      m_status(plainLabel({}, "muted")), m_notice(new Notice), m_form(new RunForm), m_command(plainLabel({}, "muted"))
+{
+    m_run->setObjectName("run");
+    m_run->setProperty("role", "primary");
+    m_stop->setObjectName("stop");
+    m_stop->setToolTip("Stop, and keep what was measured");
+    m_bar->setTextVisible(false);
+    m_bar->setAccessibleName("Progress");
+    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_notice->setObjectName("runNotice");
+    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    fixed.setPointSizeF(font().pointSizeF() * 0.9);
+    m_command->setObjectName("command");
+    m_command->setFont(fixed);
+    m_command->setWordWrap(true);
+    m_command->setMinimumWidth(50);
+    m_command->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* copy = new QToolButton;
+    copy->setObjectName("copyCommand");
+    copy->setText("Copy");
+    copy->setAccessibleName("Copy the command");
+
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(m_run, 2);
+    buttons->addWidget(m_stop, 1);
+    auto* command = new QHBoxLayout;
+    command->addWidget(m_command, 1);
+    command->addWidget(copy, 0, Qt::AlignTop);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(10, 10, 10, 8);
+    column->addLayout(buttons);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_bar, m_status, m_notice})
+        column->addWidget(widget);
+    column->addWidget(m_form, 1);
+    column->addLayout(command);
+
+    connect(m_run, &QPushButton::clicked, this, [this] { run(); });
+    connect(m_stop, &QPushButton::clicked, &queue, &RunQueue::stop);
+    connect(copy, &QToolButton::clicked, this, [this] { QGuiApplication::clipboard()->setText(m_command->text()); });
+    connect(m_form, &RunForm::edited, this, &RunPanel::showCommand);
+    connect(&queue, &RunQueue::changed, this, &RunPanel::showProgress);
+    connect(&queue, &RunQueue::failed, this, [this](const QString& message) { m_notice->say(message); });
+    showCommand();
+    showProgress();
+}
+
+void RunPanel::run(const std::string& path)
+{
+    submit([&] { return std::vector<Job>{{m_form->plan(), path}}; }, [this, path] { run(path); });
+}
+
+void RunPanel::runAb()
+{
+    QDialog dialog(this);
+    dialog.setWindowTitle("A/B Run");
+    auto* form = new QFormLayout(&dialog);
+    form->addRow(plainLabel(
+        QString("Alternates %1 launches of each configuration, unless the form says how many.\nBoth start from: %2")
+            .arg(abLaunches)
+            .arg(m_command->text())));
+    auto* base = new QLineEdit;
+    auto* changed = new QLineEdit;
+    base->setPlaceholderText("no further options");
+    changed->setObjectName("new");
+    changed->setPlaceholderText("for example: --mca btl=self,tcp");
+    form->addRow("&Baseline adds", base);
+    form->addRow("&Other adds", changed);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    buttons->button(QDialogButtonBox::Ok)->setText("Run");
+    form->addRow(buttons);
+    connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    if (dialog.exec() == QDialog::Accepted)
+        submit([&] { return abJobs(m_form->plan(), base->text().toStdString(), changed->text().toStdString(), ""); },
+               [this] { runAb(); });
+}
+
+void RunPanel::submit(const std::function<std::vector<Job>()>& jobs, const std::function<void()>& again)
+{
+    m_notice->hide();
+    try {
+        m_queue.add(jobs());
+    } catch (const TooFewCores& error) {
+        m_notice->say(sentence(error.what()), "Oversubscribe and run", [this, again] {
+            Plan plan = m_form->plan();
+            plan.given.set("oversubscribe", "true");
+            m_form->setPlan(plan);
+            again();
+        });
+    } catch (const std::runtime_error& error) {
+        m_notice->say(sentence(error.what()));
+    }
+}
+
+void RunPanel::showCommand()
+{
+    m_command->setText(qt(commandOf(m_form->plan())));
+    try {
+        m_command->setToolTip(
+            plainTip("Launches:\n" + qt(shellCommand(mpirunCommand(launchesOf(m_form->plan()).front())))));
+    } catch (const std::runtime_error& error) {
+        m_command->setToolTip(plainTip(sentence(error.what())));
+    }
+}
+
+void RunPanel::showProgress()
+{
+    const Progress progress = m_queue.progress();
+    m_run->setText(m_queue.running() ? "Queue another" : "Run");
+    m_stop->setEnabled(m_queue.running());
+    m_bar->setValue(static_cast<int>(100 * std::clamp(progress.fraction, 0.0, 1.0)));
+    const QString waiting = m_queue.waiting() > 0 ? QString("; %1 waiting").arg(m_queue.waiting()) : QString();
+    m_status->setText(m_queue.running() ? sentence(progress.phase + " ").trimmed() + waiting : "Ready");
+}
+
+} // namespace mpilens

@@ -1,0 +1,105 @@
+#include "ui/explore/launch/runqueue.h"
+
+#include "ui/parts/plaintext.h"
+
+namespace mpilens
+{
+namespace
+{
+
+/// Drawing takes a core from the ranks, so it is kept to a few times a second.
+constexpr int pauseMilliseconds = 400;
+
+bool hasPoints(const Run& run)
+{
+    return std::ranges::any_of(run.series, [](const Series& series) { return !series.points.empty(); });
+}
+
+} // namespace
+
+RunQueue::RunQueue(Store& store, QObject* parent) : QObject(parent), m_store(store)
+{
+    m_pause.setSingleShot(true);
+    connect(&m_pause, &QTimer::timeout, this, [this] { publish(false); });
+}
+
+void RunQueue::add(const std::vector<Job>& jobs)
+{
+    m_runners.push_back(std::make_unique<Runner>(jobs));
+    if (m_runners.size() == 1)
+        startNext();
+    emit changed();
+}
+
+void RunQueue::stop()
+{
+    if (!running())
+        return;
+    m_runners.resize(1);
+    m_runners.front()->stop();
+    emit changed();
+}
+
+void RunQueue::startNext()
+{
+    Runner& runner = *m_runners.front();
+    m_entries.clear();
+    m_hasPoints = false;
+    m_store.edit([&](Workspace& workspace) {
+        for (std::size_t job = 0; job < runner.jobCount(); ++job) {
+            Run run = runner.run(job);
+            run.command = commandOf(runner.plan(job));
+            m_entries.push_back(workspace.add(load(run), true));
+        }
+        if (m_entries.size() > 1)
+            workspace.baseline = {m_entries.front(), 0};
+    });
+    connect(&runner, &Runner::changed, this, [this, &runner] {
+        // The first curve is shown at once.
+        if (!m_hasPoints && hasPoints(runner.run())) {
+            m_hasPoints = true;
+            publish(false);
+        } else if (m_hasPoints && !m_pause.isActive()) {
+            m_pause.start(pauseMilliseconds);
+        }
+    });
+    connect(&runner, &Runner::finished, this, [this] { publish(true); }, Qt::QueuedConnection);
+    runner.start();
+}
+
+void RunQueue::publish(bool final)
+{
+    m_pause.stop();
+    std::vector<Run> runs;
+    for (std::size_t job = 0; job < m_entries.size(); ++job)
+        runs.push_back(m_runners.front()->run(job));
+    const auto loadAll = [runs = std::move(runs)] {
+        std::vector<std::shared_ptr<const Loaded>> all;
+        std::ranges::transform(runs, std::back_inserter(all), load);
+        return all;
+    };
+    m_loading.ask(loadAll, [this, final](const std::vector<std::shared_ptr<const Loaded>>& all) {
+        m_store.edit([&](Workspace& workspace) {
+            for (std::size_t job = 0; job < all.size(); ++job) {
+                workspace.update(m_entries[job], all[job]);
+                if (Entry* entry = workspace.find(m_entries[job]))
+                    entry->live = !final;
+                if (final && all[job]->run.launches.empty())
+                    workspace.remove(m_entries[job]);
+            }
+        });
+        if (final) {
+            for (const auto& loaded : all)
+                if (!loaded->run.launches.empty())
+                    emit saved(qt(loaded->run.source));
+            if (const auto& failure = m_runners.front()->failure())
+                emit failed(sentence(failure->message));
+            m_runners.pop_front();
+            if (running())
+                startNext();
+        }
+        emit changed();
+    });
+}
+
+} // namespace mpilens

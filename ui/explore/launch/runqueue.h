@@ -1,0 +1,43 @@
+// Runs the plans that the user has asked for, one after another, and streams their results into the store.
+#pragma once
+
+#include "core/launch/runner.h"
+#include "ui/explore/state/store.h"
+
+namespace mpilens
+{
+
+class RunQueue : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit RunQueue(Store& store, QObject* parent = nullptr);
+
+    /// Several jobs at once are an A/B run, whose first becomes the baseline. Throws InputError or RunError.
+    void add(const std::vector<Job>& jobs);
+    /// Stops the run under way, and drops those waiting.
+    void stop();
+
+    bool running() const { return !m_runners.empty(); }
+    std::size_t waiting() const { return running() ? m_runners.size() - 1 : 0; }
+    Progress progress() const { return running() ? m_runners.front()->progress() : Progress(); }
+
+signals:
+    void changed();
+    void failed(const QString& message);
+    void saved(const QString& path);
+
+private:
+    void startNext();
+    void publish(bool final);
+
+    Store& m_store;
+    std::deque<std::unique_ptr<Runner>> m_runners;
+    std::vector<int> m_entries; ///< Of the first runner's jobs.
+    QTimer m_pause;
+    bool m_hasPoints = false;
+    Latest m_loading;
+};
+
+} // namespace mpilens

@@ -1,0 +1,194 @@
+#include "ui/explore/runs/runlist.h"
+
+#include "ui/parts/plaintext.h"
+#include "ui/plot/look.h"
+
+#include <QColorDialog>
+#include <QHeaderView>
+#include <QInputDialog>
+#include <QLineEdit>
+#include <QMenu>
+#include <QTreeView>
+#include <QVBoxLayout>
+
+namespace mpilens
+{
+
+RunList::RunList(Store& store, QWidget* parent)
+    : QWidget(parent), m_store(store), m_model(store), m_filter(new QLineEdit), m_tree(new QTreeView),
+      m_menu(new QMenu("&Edit", this))
+{
+    m_filtered.setSourceModel(&m_model);
+    m_filtered.setRecursiveFilteringEnabled(true);
+    m_filtered.setFilterRole(RunTreeModel::searchRole);
+    m_filter->setObjectName("filter");
+    m_filter->setPlaceholderText("Filter");
+    m_filter->setAccessibleName("Filter the runs");
+    m_filter->setClearButtonEnabled(true);
+    m_tree->setObjectName("runs");
+    m_tree->setAccessibleName("Runs");
+    m_tree->setModel(&m_filtered);
+    m_tree->header()->hide();
+    m_tree->setIndentation(14);
+    m_tree->setUniformRowHeights(true);
+    m_tree->setTextElideMode(Qt::ElideMiddle);
+    m_tree->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    m_tree->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
+
+    auto* top = new QHBoxLayout;
+    top->addWidget(plainLabel("Runs", "heading"));
+    top->addSpacing(24);
+    top->addWidget(m_filter);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(10, 8, 10, 10);
+    column->addLayout(top);
+    column->addWidget(m_tree);
+    buildMenu();
+
+    connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) {
+        // Every word must occur, in any order.
+        QString pattern = "^";
+        for (const QString& word : text.split(' ', Qt::SkipEmptyParts))
+            pattern += "(?=.*" + QRegularExpression::escape(word) + ")";
+        const QScopedValueRollback following(m_following, true);
+        m_filtered.setFilterRegularExpression(QRegularExpression(
+            pattern, QRegularExpression::CaseInsensitiveOption | QRegularExpression::DotMatchesEverythingOption));
+        if (!text.isEmpty())
+            m_tree->expandAll();
+    });
+    connect(m_tree, &QWidget::customContextMenuRequested, this,
+            [this](QPoint at) { m_menu->popup(m_tree->viewport()->mapToGlobal(at)); });
+    connect(m_tree->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
+        if (m_following || !index.isValid())
+            return;
+        const QModelIndex source = m_filtered.mapToSource(index);
+        const auto keys = m_model.keysAt(source);
+        m_followed = keys.empty() ? SeriesKey{m_model.entryAt(source), 0} : keys.front();
+        // Queued, since this also fires while the model is removing rows.
+        QMetaObject::invokeMethod(
+            this,
+            [this, key = *m_followed] {
+                if (m_store.workspace().find(key.entry) != nullptr && m_store.workspace().current != key)
+                    m_store.edit([&](Workspace& workspace) {
+                        workspace.current = key;
+                        workspace.highlighted.clear();
+                    });
+            },
+            Qt::QueuedConnection);
+    });
+    connect(&store, &Store::changed, this, &RunList::followCurrent);
+}
+
+void RunList::followCurrent()
+{
+    const auto& current = m_store.workspace().current;
+    if (!current || (current == m_followed && m_tree->currentIndex().isValid()))
+        return;
+    const QScopedValueRollback following(m_following, true);
+    const QModelIndex source = m_model.indexOf(*current);
+    m_tree->setCurrentIndex(m_filtered.mapFromSource(source));
+    // A run that has no series yet is looked for again when it has.
+    m_followed = m_model.keysAt(source).empty() ? std::nullopt : current;
+}
+
+void RunList::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::PaletteChange)
+        m_model.refresh();
+}
+
+std::vector<int> RunList::selectedEntries() const
+{
+    std::set<int> ids;
+    for (const QModelIndex& index : m_tree->selectionModel()->selectedRows())
+        ids.insert(m_model.entryAt(m_filtered.mapToSource(index)));
+    return {ids.begin(), ids.end()};
+}
+
+std::vector<SeriesKey> RunList::selectedKeys() const
+{
+    std::vector<SeriesKey> keys;
+    for (const QModelIndex& index : m_tree->selectionModel()->selectedRows())
+        std::ranges::copy(m_model.keysAt(m_filtered.mapToSource(index)), std::back_inserter(keys));
+    return keys;
+}
+
+void RunList::buildMenu()
+{
+    QAction* undo = m_menu->addAction("&Undo Removal", QKeySequence::Undo, &m_store, &Store::undoRemoval);
+    m_menu->addSeparator();
+    const QList<QAction*> needSelection = {
+        m_menu->addAction("Show &Only These", this,
+                          [this] {
+                              m_store.edit([keys = selectedKeys()](Workspace& workspace) {
+                                  for (const SeriesKey& key : workspace.shownKeys())
+                                      workspace.show(key, false);
+                                  for (const SeriesKey& key : keys)
+                                      workspace.show(key, true);
+                              });
+                          }),
+        m_menu->addAction("Use as &Baseline", this,
+                          [this] {
+                              m_store.edit([](Workspace& workspace) {
+                                  workspace.baseline =
+                                      workspace.baseline == workspace.current ? std::nullopt : workspace.current;
+                              });
+                          }),
+        m_menu->addSeparator(),
+        m_menu->addAction("Re&name", Qt::Key_F2, this, [this] { m_tree->edit(m_tree->currentIndex()); }),
+        m_menu->addAction("&Colour…", this, &RunList::chooseColour),
+        m_menu->addAction(
+            "No&te…", this,
+            [this] { askText("Note", "A note, kept in the workspace and shown in reports:", &Entry::note); }),
+        m_menu->addAction("&Group…", this,
+                          [this] {
+                              askText("Group",
+                                      "Runs in one group count as launches of one configuration when compared.\nName "
+                                      "of the group (empty for none):",
+                                      &Entry::group);
+                          }),
+        m_menu->addAction("&Remove", QKeySequence::Delete, this, [this] { m_store.remove(selectedEntries()); })};
+    needSelection[1]->setCheckable(true);
+    const auto enable = [this, undo, needSelection] {
+        const Workspace& workspace = m_store.workspace();
+        undo->setEnabled(m_store.canUndoRemoval());
+        for (QAction* action : needSelection)
+            action->setEnabled(m_tree->selectionModel()->hasSelection());
+        needSelection[1]->setChecked(workspace.baseline && workspace.baseline == workspace.current);
+    };
+    connect(&m_store, &Store::changed, this, enable);
+    connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this, enable);
+    enable();
+}
+
+void RunList::askText(const QString& title, const QString& prompt, std::string Entry::* field)
+{
+    const auto ids = selectedEntries();
+    bool accepted = false;
+    const QString text = QInputDialog::getText(this, title, prompt, QLineEdit::Normal,
+                                               qt(m_store.workspace().find(ids.front())->*field), &accepted);
+    if (accepted)
+        m_store.edit([&](Workspace& workspace) {
+            for (const int id : ids)
+                if (Entry* entry = workspace.find(id))
+                    entry->*field = text.trimmed().toStdString();
+        });
+}
+
+void RunList::chooseColour()
+{
+    const auto keys = selectedKeys();
+    if (keys.empty())
+        return;
+    const Look look = m_store.workspace().find(keys.front().entry)->series[keys.front().series].look;
+    const QColor colour = QColorDialog::getColor(Ink::of(palette()).colourOf(look), this);
+    if (colour.isValid())
+        m_store.edit([&](Workspace& workspace) {
+            for (const SeriesKey& key : keys)
+                if (SeriesState* state = workspace.stateOf(key))
+                    state->look.colour = colour.name().toStdString();
+        });
+}
+
+} // namespace mpilens

@@ -1,0 +1,47 @@
+// The open runs: a filter, the tree to tick, and what can be done to a run.
+#pragma once
+
+#include "ui/explore/runs/runtreemodel.h"
+
+#include <QSortFilterProxyModel>
+#include <QWidget>
+
+class QLineEdit;
+class QMenu;
+class QTreeView;
+
+namespace mpilens
+{
+
+class RunList : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit RunList(Store& store, QWidget* parent = nullptr);
+
+    /// Acts on the selected runs. It is the context menu, and is in the menu bar too.
+    QMenu* menu() const { return m_menu; }
+    std::vector<int> selectedEntries() const;
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    std::vector<SeriesKey> selectedKeys() const;
+    void buildMenu();
+    void askText(const QString& title, const QString& prompt, std::string Entry::* field);
+    void chooseColour();
+    void followCurrent();
+
+    Store& m_store;
+    RunTreeModel m_model;
+    QSortFilterProxyModel m_filtered;
+    QLineEdit* m_filter;
+    QTreeView* m_tree;
+    QMenu* m_menu;
+    std::optional<SeriesKey> m_followed;
+    bool m_following = false;
+};
+
+} // namespace mpilens

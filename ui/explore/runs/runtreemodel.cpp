@@ -1,0 +1,171 @@
+#include "ui/explore/runs/runtreemodel.h"
+
+#include "core/result/text.h"
+#include "ui/parts/plaintext.h"
+#include "ui/plot/look.h"
+
+#include <QApplication>
+
+namespace mpilens
+{
+namespace
+{
+
+enum Role { EntryRole = Qt::UserRole + 2, SeriesRole, SeriesCountRole, LookRole, NameRole };
+
+/// A run with more series than this groups them by benchmark.
+constexpr std::size_t mostUngrouped = 8;
+
+QStandardItem* newRow(int entry, std::optional<std::size_t> series = {})
+{
+    auto* row = new QStandardItem;
+    row->setCheckable(true);
+    row->setData(entry, EntryRole);
+    if (series)
+        row->setData(static_cast<qulonglong>(*series), SeriesRole);
+    return row;
+}
+
+} // namespace
+
+RunTreeModel::RunTreeModel(Store& store, QObject* parent) : QStandardItemModel(parent), m_store(store)
+{
+    connect(&store, &Store::changed, this, &RunTreeModel::refresh);
+}
+
+int RunTreeModel::entryAt(const QModelIndex& index) const
+{
+    return data(index, EntryRole).toInt();
+}
+
+std::vector<SeriesKey> RunTreeModel::keysAt(const QModelIndex& index) const
+{
+    if (const QVariant series = data(index, SeriesRole); series.isValid())
+        return {{entryAt(index), series.toULongLong()}};
+    std::vector<SeriesKey> keys;
+    for (int row = 0; row < rowCount(index); ++row)
+        std::ranges::copy(keysAt(this->index(row, 0, index)), std::back_inserter(keys));
+    return keys;
+}
+
+QModelIndex RunTreeModel::indexOf(const SeriesKey& key) const
+{
+    QModelIndex found;
+    for (int row = 0; row < rowCount(found); ++row) {
+        const QModelIndex child = index(row, 0, found);
+        if (entryAt(child) == key.entry && (!found.isValid() || std::ranges::count(keysAt(child), key) > 0)) {
+            found = child;
+            row = -1;
+        }
+    }
+    return found;
+}
+
+bool RunTreeModel::setData(const QModelIndex& index, const QVariant& value, int role)
+{
+    const auto keys = keysAt(index);
+    const std::string name = value.toString().trimmed().toStdString();
+    if (role != Qt::CheckStateRole && (role != Qt::EditRole || name.empty()))
+        return false;
+    m_store.edit([&](Workspace& workspace) {
+        if (role == Qt::EditRole) {
+            (index.parent().isValid() ? workspace.stateOf(keys.front())->name : workspace.find(entryAt(index))->title) =
+                name;
+            return;
+        }
+        for (const SeriesKey& key : keys)
+            workspace.show(key, value.toInt() == Qt::Checked);
+        if (value.toInt() == Qt::Checked && !keys.empty())
+            workspace.current = keys.front();
+    });
+    return true;
+}
+
+void RunTreeModel::addSeriesRows(QStandardItem& row, const Entry& entry)
+{
+    const auto& all = entry.loaded->run.series;
+    row.removeRows(0, row.rowCount());
+    row.setData(static_cast<qulonglong>(all.size()), SeriesCountRole);
+    row.setData(all.size() == 1 ? QVariant(qulonglong{0}) : QVariant(), SeriesRole);
+    if (all.size() == 1)
+        return;
+    // Another tool's benchmark that the catalogue has no name for goes by the first word of its series.
+    const auto kindOf = [](const Series& series) {
+        return series.benchmark.empty() ? split(series.name, ' ').front() : series.benchmark;
+    };
+    std::map<std::string, std::vector<std::size_t>> kinds;
+    for (std::size_t index = 0; index < all.size(); ++index)
+        kinds[all.size() > mostUngrouped ? kindOf(all[index]) : ""].push_back(index);
+    for (auto& [kind, indices] : kinds) {
+        QStandardItem* parent = &row;
+        if (kinds.size() > 1) {
+            row.appendRow(parent = newRow(entry.id));
+            parent->setEditable(false);
+            parent->setData(qt(kind), NameRole);
+            std::ranges::stable_sort(indices, {}, [&](std::size_t index) { return all[index].ranks; });
+        }
+        for (const std::size_t index : indices)
+            parent->appendRow(newRow(entry.id, index));
+    }
+}
+
+void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QString& above)
+{
+    const Workspace& workspace = m_store.workspace();
+    const auto keys = keysAt(row.index());
+    const bool isSeries = row.data(SeriesRole).isValid();
+    QString text = row.data(NameRole).toString();
+    QStringList facts;
+    if (row.parent() == nullptr) {
+        text = qt(entry.title);
+        facts = {qt(entry.loaded->run.source), qt(entry.loaded->run.tool),
+                 qt(entry.group.empty() ? "" : "Group: " + entry.group), qt(entry.note)};
+        facts << qt(joined(caveatsOf(entry), ", "));
+    }
+    if (isSeries) {
+        const SeriesState& state = entry.series[keys.front().series];
+        const Series& series = entry.loaded->run.series[keys.front().series];
+        text = row.parent() == nullptr ? text : qt(state.name.empty() ? series.name : state.name);
+        facts << qt(series.name) << (series.ranks > 0 ? QString("%1 ranks").arg(series.ranks) : "")
+              << "Time: " + qt(describe(series.meaning));
+        const Ink ink = Ink::of(QApplication::palette());
+        const QString look = QString::number(state.look.index) + ink.colourOf(state.look).name();
+        if (row.data(LookRole) != look)
+            row.setIcon(iconOf(state.look, ink));
+        row.setData(look, LookRole);
+    } else {
+        row.setData({}, Qt::DecorationRole);
+        row.setData({}, LookRole);
+    }
+    facts.removeAll("");
+    QFont font;
+    font.setBold(isSeries && keys.front() == workspace.baseline);
+    font.setItalic(entry.live || !caveatsOf(entry).empty());
+    const auto shown =
+        std::ranges::count_if(keys, [&](const SeriesKey& key) { return entry.series[key.series].shown; });
+    row.setText(text);
+    row.setFont(font);
+    row.setToolTip(plainTip(facts.join('\n')));
+    row.setCheckState(shown == 0 ? Qt::Unchecked : shown == std::ssize(keys) ? Qt::Checked : Qt::PartiallyChecked);
+    row.setData(above + ' ' + text + ' ' + facts.join(' '), searchRole);
+    for (int child = 0; child < row.rowCount(); ++child)
+        refreshRow(*row.child(child), entry, row.data(searchRole).toString());
+}
+
+void RunTreeModel::refresh()
+{
+    const Workspace& workspace = m_store.workspace();
+    for (int row = rowCount() - 1; row >= 0; --row)
+        if (workspace.find(entryAt(index(row, 0))) == nullptr)
+            removeRow(row);
+    for (int row = 0; row < std::ssize(workspace.entries); ++row) {
+        const Entry& entry = workspace.entries[row];
+        if (entryAt(index(row, 0)) != entry.id)
+            insertRow(row, newRow(entry.id));
+        if (item(row)->data(SeriesCountRole).toULongLong() != entry.series.size())
+            addSeriesRows(*item(row), entry);
+        refreshRow(*item(row), entry, {});
+    }
+}
+
+} // namespace mpilens

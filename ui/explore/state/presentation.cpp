@@ -1,0 +1,135 @@
+#include "ui/explore/state/presentation.h"
+
+#include "core/analysis/scaling.h"
+#include "core/analysis/textbook.h"
+#include "core/result/error.h"
+#include "ui/explore/figures/curvefigure.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+Shown showing(const Workspace& workspace, const SeriesKey& key)
+{
+    const Entry& entry = *workspace.find(key.entry);
+    Shown shown{key, workspace.labelOf(key), entry.series[key.series].look, entry.loaded};
+    for (const auto& caveat : caveatsOf(entry))
+        shown.label += " [" + caveat + "]";
+    FitOptions options = entry.series[key.series].fit;
+    options.statistic = workspace.view.statistic;
+    for (const Model model : workspace.view.models.empty() ? std::vector{Model::Piecewise} : workspace.view.models) {
+        options.model = model;
+        shown.fits.push_back(fitCurve(shown.curve(), options));
+    }
+    return shown;
+}
+
+/// From the ping-pong opened last.
+std::optional<Fit> messageTime(const Workspace& workspace)
+{
+    for (auto entry = workspace.entries.rbegin(); entry != workspace.entries.rend(); ++entry)
+        for (const Curve& curve : entry->loaded->curves)
+            if (curve.series.benchmark == "pingpong")
+                if (Fit fit = fitCurve(curve, {.statistic = workspace.view.statistic});
+                    whyNotMessageTime(curve, fit).empty())
+                    return fit;
+    return std::nullopt;
+}
+
+/// The series itself, and its namesakes in the other runs of its group.
+std::vector<SeriesKey> sideOf(const Workspace& workspace, const SeriesKey& key)
+{
+    const Entry& own = *workspace.find(key.entry);
+    if (own.group.empty())
+        return {key};
+    std::vector<SeriesKey> side;
+    for (const Entry& entry : workspace.entries)
+        for (std::size_t index = 0; index < entry.series.size() && entry.group == own.group; ++index)
+            if (entry.loaded->run.series[index].name == own.loaded->run.series[key.series].name)
+                side.push_back({entry.id, index});
+    return side;
+}
+
+std::vector<Run> runsOf(const Workspace& workspace, const std::vector<SeriesKey>& side)
+{
+    std::vector<Run> runs;
+    for (const SeriesKey& key : side) {
+        const Run& whole = workspace.find(key.entry)->loaded->run;
+        runs.push_back({.source = whole.source,
+                        .tool = whole.tool,
+                        .command = whole.command,
+                        .series = {whole.series[key.series]},
+                        .launches = whole.launches,
+                        .plannedLaunches = whole.plannedLaunches});
+    }
+    return runs;
+}
+
+std::vector<Contest> contestsOf(const Workspace& workspace, const std::vector<Shown>& shown)
+{
+    auto taken = sideOf(workspace, *workspace.baseline);
+    const auto base = runsOf(workspace, taken);
+    std::vector<Contest> contests;
+    for (const Shown& one : shown) {
+        if (std::ranges::count(taken, one.key) > 0)
+            continue;
+        const auto side = sideOf(workspace, one.key);
+        taken.insert(taken.end(), side.begin(), side.end());
+        Contest& contest = contests.emplace_back(
+            Contest{side.size() > 1 ? workspace.find(one.key.entry)->group : one.label, one.look});
+        try {
+            contest.comparison = compareRuns(base, runsOf(workspace, side), {workspace.view.leastEffect});
+        } catch (const InputError& error) {
+            contest.refusal = error.what();
+        }
+    }
+    return contests;
+}
+
+bool exists(const Workspace& workspace, const std::optional<SeriesKey>& key)
+{
+    return key && workspace.find(key->entry) != nullptr && key->series < workspace.find(key->entry)->series.size();
+}
+
+} // namespace
+
+std::vector<std::string> caveatsOf(const Entry& entry)
+{
+    std::vector<std::string> caveats;
+    if (!entry.live && entry.loaded->run.ending() != Ending::Complete)
+        caveats.push_back(describe(entry.loaded->run.ending()));
+    if (std::ranges::count(entry.loaded->findings, "oversubscribed", &Finding::id) > 0)
+        caveats.emplace_back("oversubscribed");
+    return caveats;
+}
+
+std::vector<Curve> Presentation::curves() const
+{
+    std::vector<Curve> all;
+    std::ranges::transform(shown, std::back_inserter(all), &Shown::curve);
+    return all;
+}
+
+Presentation present(const Workspace& workspace)
+{
+    Presentation presentation{workspace};
+    for (const SeriesKey& key : workspace.shownKeys()) {
+        presentation.shown.push_back(showing(workspace, key));
+        if (key == workspace.current)
+            presentation.current = presentation.shown.back();
+    }
+    if (!presentation.current && exists(workspace, workspace.current))
+        presentation.current = showing(workspace, *workspace.current);
+    if (workspace.view.textbook)
+        presentation.pingpong = messageTime(workspace);
+    if (exists(workspace, workspace.baseline))
+        presentation.contests = contestsOf(workspace, presentation.shown);
+    presentation.rankSweepSizes = scalingSizes(presentation.curves());
+    presentation.figure = figureOf(presentation);
+    return presentation;
+}
+
+} // namespace mpilens

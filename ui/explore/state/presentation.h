@@ -1,0 +1,45 @@
+// What follows from a workspace: the fits of the shown series, their comparison, and the figure. No widgets.
+#pragma once
+
+#include "core/analysis/compare.h"
+#include "ui/explore/state/workspace.h"
+
+namespace mpilens
+{
+
+struct Shown {
+    SeriesKey key;
+    std::string label;
+    Look look;
+    std::shared_ptr<const Loaded> loaded;
+    std::vector<Fit> fits; ///< One for each of the view's models; always at least one, for the headline.
+
+    const Curve& curve() const { return loaded->curves[key.series]; }
+};
+
+/// One series, or the same series of a group of runs, against the baseline.
+struct Contest {
+    std::string label;
+    Look look;
+    std::optional<Comparison> comparison;
+    std::string refusal; ///< Why there is no comparison.
+};
+
+struct Presentation {
+    Workspace workspace;
+    std::vector<Shown> shown;
+    std::optional<Shown> current; ///< It need not be among the shown.
+    std::optional<Fit> pingpong;  ///< Of an open run, for textbook costs.
+    std::vector<Contest> contests;
+    std::vector<Bytes> rankSweepSizes; ///< At which the shown series can be plotted against the rank count.
+    Figure figure;                     ///< A trace's owner is an index into `shown`.
+
+    std::vector<Curve> curves() const;
+};
+
+Presentation present(const Workspace& workspace);
+
+/// What must be known before trusting a run's figures: "incomplete", "oversubscribed".
+std::vector<std::string> caveatsOf(const Entry& entry);
+
+} // namespace mpilens

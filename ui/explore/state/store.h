@@ -1,0 +1,40 @@
+// Holds the workspace. Widgets change it through edit(), and hear of the result through the signals.
+#pragma once
+
+#include "ui/explore/state/presentation.h"
+#include "ui/parts/background.h"
+
+namespace mpilens
+{
+
+class Store : public QObject
+{
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+
+    const Workspace& workspace() const { return m_workspace; }
+    /// It trails the workspace by as long as fitting takes.
+    const Presentation& presentation() const { return m_presentation; }
+    bool settled() const { return !m_presenting.busy(); }
+
+    void edit(const std::function<void(Workspace&)>& change);
+
+    /// Closes runs; their files stay.
+    void remove(const std::vector<int>& ids);
+    bool canUndoRemoval() const { return !m_removals.empty(); }
+    void undoRemoval();
+
+signals:
+    void changed();
+    void presented();
+
+private:
+    Workspace m_workspace;
+    Presentation m_presentation;
+    std::vector<std::vector<Entry>> m_removals;
+    Latest m_presenting;
+};
+
+} // namespace mpilens

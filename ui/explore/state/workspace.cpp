@@ -1,0 +1,161 @@
+#include "ui/explore/state/workspace.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace mpilens
+{
+namespace
+{
+
+/// More curves than this at once are more than a first look can tell apart.
+constexpr std::size_t mostShownAtFirst = 8;
+constexpr std::size_t mostShownLive = 24;
+constexpr int noLook = -1;
+
+std::string titleOf(const Run& run)
+{
+    const std::filesystem::path path = run.source;
+    const std::string prefix = "mpilens run ";
+    // A file that mpilens named says less than the options that made it.
+    if (run.command.starts_with(prefix) && path.parent_path().string().ends_with("mpilens/runs"))
+        return run.command.substr(prefix.size());
+    return path.extension() == ".mpilens" ? path.stem() : path.filename();
+}
+
+/// All of a few series. Of many, the ping-pongs, or else those of the first benchmark that makes a curve.
+std::vector<std::size_t> worthShowing(const Run& run)
+{
+    auto lead = std::ranges::find(run.series, "pingpong", &Series::benchmark);
+    if (lead == run.series.end())
+        lead = std::ranges::find_if(run.series, [](const Series& series) { return series.points.size() > 1; });
+    const bool all = run.series.size() <= mostShownAtFirst || lead == run.series.end();
+    std::vector<std::size_t> chosen;
+    for (std::size_t index = 0; index < run.series.size(); ++index)
+        if (all || run.series[index].benchmark == lead->benchmark)
+            chosen.push_back(index);
+    return chosen;
+}
+
+} // namespace
+
+std::shared_ptr<const Loaded> load(Run run)
+{
+    auto loaded = std::make_shared<Loaded>();
+    loaded->run = std::move(run);
+    loaded->curves = summarise(loaded->run);
+    loaded->findings = diagnose(loaded->run, loaded->curves);
+    return loaded;
+}
+
+int Workspace::add(std::shared_ptr<const Loaded> loaded, bool live)
+{
+    const std::string title = titleOf(loaded->run);
+    Entry entry{.id = nextId++, .title = title, .live = live};
+    for (int copy = 2; std::ranges::count(entries, entry.title, &Entry::title) > 0; ++copy)
+        entry.title = fmt::format("{} ({})", title, copy);
+    entry.series.assign(loaded->run.series.size(), {.look = {noLook}});
+    entry.loaded = std::move(loaded);
+    const Entry& added = entries.emplace_back(std::move(entry));
+
+    bool first = true;
+    for (const std::size_t index : worthShowing(added.loaded->run)) {
+        if (shownKeys().size() >= mostShownAtFirst)
+            break;
+        show({added.id, index}, true);
+        if (std::exchange(first, false))
+            current = {added.id, index};
+    }
+    if (live)
+        current = {added.id, 0};
+    highlighted.clear();
+    return added.id;
+}
+
+void Workspace::update(int id, std::shared_ptr<const Loaded> loaded)
+{
+    Entry* entry = find(id);
+    if (entry == nullptr)
+        return;
+    const std::size_t known = entry->series.size();
+    entry->series.resize(loaded->run.series.size(), {.look = {noLook}});
+    entry->loaded = std::move(loaded);
+    for (std::size_t index = known; index < std::min(entry->series.size(), mostShownLive); ++index)
+        show({id, index}, true);
+}
+
+void Workspace::remove(int id)
+{
+    std::erase_if(entries, [&](const Entry& entry) { return entry.id == id; });
+    if (baseline && baseline->entry == id)
+        baseline.reset();
+    if (current && current->entry == id) {
+        const auto shown = shownKeys();
+        current = shown.empty() ? std::nullopt : std::optional(shown.back());
+        highlighted.clear();
+    }
+}
+
+void Workspace::show(const SeriesKey& key, bool shown)
+{
+    SeriesState* state = stateOf(key);
+    if (state == nullptr)
+        return;
+    state->shown = shown;
+    if (!shown || state->look.index != noLook)
+        return;
+    std::set<int> taken;
+    for (const Entry& entry : entries)
+        for (const SeriesState& other : entry.series)
+            taken.insert(other.look.index);
+    while (taken.contains(state->look.index))
+        ++state->look.index;
+}
+
+const Entry* Workspace::find(int id) const
+{
+    const auto found = std::ranges::find(entries, id, &Entry::id);
+    return found == entries.end() ? nullptr : &*found;
+}
+
+Entry* Workspace::find(int id)
+{
+    return const_cast<Entry*>(std::as_const(*this).find(id));
+}
+
+SeriesState* Workspace::stateOf(const SeriesKey& key)
+{
+    Entry* entry = find(key.entry);
+    return entry != nullptr && key.series < entry->series.size() ? &entry->series[key.series] : nullptr;
+}
+
+std::vector<SeriesKey> Workspace::shownKeys() const
+{
+    std::vector<SeriesKey> keys;
+    for (const Entry& entry : entries)
+        for (std::size_t index = 0; index < entry.series.size(); ++index)
+            if (entry.series[index].shown)
+                keys.push_back({entry.id, index});
+    return keys;
+}
+
+std::string Workspace::labelOf(const SeriesKey& key) const
+{
+    const Entry& entry = *find(key.entry);
+    if (entry.series.size() == 1)
+        return entry.title;
+    if (!entry.series[key.series].name.empty())
+        return entry.series[key.series].name;
+    const std::string& name = entry.loaded->run.series[key.series].name;
+    const auto alsoShown = [&](const Entry& other) {
+        return &other != &entry && std::ranges::any_of(other.series, &SeriesState::shown);
+    };
+    return std::ranges::any_of(entries, alsoShown) &&
+                   !entry.title.starts_with(entry.loaded->run.series[key.series].benchmark + " -")
+               ? entry.title + ": " + name
+               : name;
+}
+
+} // namespace mpilens

@@ -1,0 +1,94 @@
+// Everything that the Explore page shows, as a plain value. Copies are cheap, since the measurements are shared.
+#pragma once
+
+#include "core/analysis/diagnose.h"
+#include "core/formats/options.h"
+#include "ui/plot/figure.h"
+
+#include <memory>
+
+namespace mpilens
+{
+
+/// A run, with what is worked out once for each version of it.
+struct Loaded {
+    Run run;
+    std::vector<Curve> curves;
+    std::vector<Finding> findings;
+};
+
+std::shared_ptr<const Loaded> load(Run run);
+
+struct SeriesState {
+    bool shown = false;
+    Look look;
+    std::string name; ///< The user's own; empty for the series' name.
+    FitOptions fit;   ///< Breaks, range and exclusions. The model and the statistic are the view's.
+};
+
+/// An open run.
+struct Entry {
+    int id = 0;
+    std::shared_ptr<const Loaded> loaded;
+    std::string title;
+    std::string note;
+    std::string group; ///< Runs of one group count as launches of one configuration in a comparison.
+    bool live = false;
+    bool follows = false; ///< Its file is read again whenever it changes.
+    ReadOptions reading;
+    std::vector<SeriesState> series; ///< One for each of the run's series.
+};
+
+struct SeriesKey {
+    int entry = 0;
+    std::size_t series = 0;
+
+    auto operator<=>(const SeriesKey&) const = default;
+};
+
+enum class Band { Interval, Quartiles, Percentiles, Range, None };
+
+struct ViewOptions {
+    std::vector<Model> models = {Model::Piecewise}; ///< The first gives the figures; none hides the fit.
+    Statistic statistic = Statistic::Median;
+    Band band = Band::Interval;
+    bool time = true;
+    bool bandwidth = true;
+    bool rate = false;
+    bool residuals = true;
+    bool logSize = true;
+    bool logTime = true;
+    bool logBandwidth = false;
+    bool textbook = false;
+    bool caches = false;
+    std::optional<double> linkBytesPerSecond;
+    std::optional<Bytes> againstRanksAt; ///< Plots this size against the rank count.
+    double leastEffect = 0.05;
+};
+
+struct Workspace {
+    std::vector<Entry> entries;
+    ViewOptions view;
+    std::optional<SeriesKey> current;  ///< The one that the headline and the tabs are about.
+    std::optional<SeriesKey> baseline; ///< What the other shown series are compared with.
+    std::vector<Bytes> highlighted;
+    int nextId = 1;
+
+    /// Gives it a title, shows the series worth seeing first, and makes one of them current. Returns its id.
+    int add(std::shared_ptr<const Loaded> loaded, bool live = false);
+    /// A newer version of an entry's run, which may have more series. Does nothing if the entry is gone.
+    void update(int id, std::shared_ptr<const Loaded> loaded);
+    void remove(int id);
+    /// A series gets its colour and marker when first shown, and keeps them.
+    void show(const SeriesKey& key, bool shown);
+
+    /// Null if there is none.
+    const Entry* find(int id) const;
+    Entry* find(int id);
+    SeriesState* stateOf(const SeriesKey& key);
+    std::vector<SeriesKey> shownKeys() const;
+    /// As a legend names it.
+    std::string labelOf(const SeriesKey& key) const;
+};
+
+} // namespace mpilens

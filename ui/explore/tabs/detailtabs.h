@@ -1,0 +1,47 @@
+// The tabs under the plot. Only the one in view is kept up to date.
+#pragma once
+
+#include "ui/explore/state/store.h"
+
+#include <QTabWidget>
+
+class QPlainTextEdit;
+
+namespace mpilens
+{
+
+class CompareTab;
+class FindingsTab;
+class FitTab;
+class SamplesTab;
+class TextTableView;
+
+class DetailTabs : public QTabWidget
+{
+    Q_OBJECT
+
+public:
+    enum Tab { FitIndex, FindingsIndex, TableIndex, SamplesIndex, CompareIndex, EnvironmentIndex, LogIndex };
+
+    explicit DetailTabs(Store& store, QWidget* parent = nullptr);
+
+    void showSamples(Bytes bytes);
+    void copyTable();
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void refresh();
+
+    Store& m_store;
+    FitTab* m_fit;
+    FindingsTab* m_findings;
+    TextTableView* m_table;
+    SamplesTab* m_samples;
+    CompareTab* m_compare;
+    TextTableView* m_environment;
+    QPlainTextEdit* m_log;
+};
+
+} // namespace mpilens

@@ -1,0 +1,74 @@
+#include "ui/explore/tabs/samplestab.h"
+
+#include "ui/explore/figures/samplefigures.h"
+#include "ui/parts/plaintext.h"
+#include "ui/plot/figureview.h"
+
+#include <QHBoxLayout>
+#include <QListWidget>
+
+namespace mpilens
+{
+
+SamplesTab::SamplesTab(QWidget* parent)
+    : QWidget(parent), m_sizes(new QListWidget), m_histogram(new FigureView), m_sequence(new FigureView)
+{
+    m_sizes->setAccessibleName("Size");
+    m_sizes->setFrameShape(QFrame::NoFrame);
+    m_sizes->setFixedWidth(fontMetrics().horizontalAdvance("88888888 KiB") + 12);
+    m_sizes->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_histogram->setObjectName("histogram");
+    m_histogram->setAccessibleName("Histogram of the samples");
+    m_sequence->setAccessibleName("Samples in order");
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(0);
+    row->addWidget(m_sizes);
+    row->addWidget(m_histogram, 1);
+    row->addWidget(m_sequence, 1);
+    connect(m_sizes, &QListWidget::currentRowChanged, this, [this](int index) {
+        if (index >= 0)
+            choose(m_shown->curve().points[index].bytes);
+    });
+}
+
+void SamplesTab::display(const Presentation& presentation)
+{
+    m_shown = presentation.current;
+    const QSignalBlocker quiet(m_sizes);
+    m_sizes->clear();
+    for (const Summary& point : m_shown ? m_shown->curve().points : std::vector<Summary>())
+        m_sizes->addItem(m_shown->curve().series.sized ? qt(formatBytes(point.bytes)) : "all");
+    draw();
+}
+
+void SamplesTab::choose(Bytes bytes)
+{
+    m_bytes = bytes;
+    m_histogram->setZoom({});
+    m_sequence->setZoom({});
+    draw();
+}
+
+void SamplesTab::draw()
+{
+    Figure histogram{.note = "This source holds no raw samples."};
+    Figure sequence;
+    if (m_shown && !m_shown->curve().points.empty()) {
+        const Curve& curve = m_shown->curve();
+        const auto index =
+            std::min(std::ranges::lower_bound(curve.points, m_bytes, {}, &Summary::bytes) - curve.points.begin(),
+                     std::ssize(curve.points) - 1);
+        const QSignalBlocker quiet(m_sizes);
+        m_sizes->setCurrentRow(static_cast<int>(index));
+        const Point& point = m_shown->loaded->run.series[m_shown->key.series].points[index];
+        if (!point.samples.empty()) {
+            histogram = histogramFigure(point, curve.points[index], m_shown->look);
+            sequence = sequenceFigure(point, curve.points[index], curve.drift, m_shown->look);
+        }
+    }
+    m_histogram->setFigure(std::move(histogram));
+    m_sequence->setFigure(std::move(sequence));
+}
+
+} // namespace mpilens

@@ -1,0 +1,42 @@
+// The controls above the plot: model, statistic, band, which plots, and their axes.
+#pragma once
+
+#include "ui/explore/state/store.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QHBoxLayout;
+class QMenu;
+
+namespace mpilens
+{
+
+class ViewBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ViewBar(Store& store, QWidget* parent = nullptr);
+
+    /// For the menu bar too.
+    QMenu* plotsMenu() const { return m_plots; }
+    QMenu* axesMenu() const { return m_axes; }
+
+private:
+    template <typename Value>
+    void addChoice(const QString& name, const QString& tip, Value ViewOptions::* option,
+                   const std::vector<std::pair<QString, Value>>& choices);
+    QMenu* addMenu(const QString& name);
+    void addToggle(QMenu* menu, const QString& name, bool ViewOptions::* option, const QKeySequence& shortcut = {});
+    void askLinkRate();
+    void refreshAgainst();
+
+    Store& m_store;
+    QHBoxLayout* m_row;
+    QMenu* m_plots = nullptr;
+    QMenu* m_axes = nullptr;
+    QComboBox* m_against;
+};
+
+} // namespace mpilens

@@ -1,0 +1,52 @@
+#include "ui/parts/notice.h"
+
+#include "ui/parts/plaintext.h"
+
+#include <QGridLayout>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace mpilens
+{
+
+Notice::Notice(QWidget* parent) : QFrame(parent), m_label(plainLabel()), m_remedy(new QPushButton)
+{
+    m_label->setWordWrap(true);
+    m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_label->setMinimumWidth(100);
+    m_remedy->setObjectName("remedy");
+    auto* dismiss = new QToolButton;
+    dismiss->setText("×");
+    dismiss->setAutoRaise(true);
+    dismiss->setAccessibleName("Dismiss");
+    auto* grid = new QGridLayout(this);
+    grid->setContentsMargins(8, 5, 2, 5);
+    grid->addWidget(m_label, 0, 0);
+    grid->addWidget(dismiss, 0, 1, Qt::AlignTop);
+    grid->addWidget(m_remedy, 1, 0, Qt::AlignLeft);
+    grid->setColumnStretch(0, 1);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+    connect(m_remedy, &QPushButton::clicked, this, [this] {
+        hide();
+        std::exchange(m_action, nullptr)();
+    });
+    hide();
+}
+
+void Notice::say(const QString& message, const QString& remedy, std::function<void()> action)
+{
+    constexpr int longest = 700;
+    m_label->setText(message.size() > longest ? message.left(longest) + "…" : message);
+    m_remedy->setText(remedy);
+    m_remedy->setVisible(!remedy.isEmpty());
+    m_action = std::move(action);
+    show();
+}
+
+QString Notice::message() const
+{
+    return isHidden() ? QString() : m_label->text();
+}
+
+} // namespace mpilens

@@ -1,0 +1,22 @@
+// Qt guesses whether a label or tooltip is markup. These keep the user's text as text.
+#pragma once
+
+#include <QLabel>
+
+namespace mpilens
+{
+
+inline QString qt(const std::string& text)
+{
+    return QString::fromStdString(text);
+}
+
+/// `role` picks a style: "muted", "heading", "figure". See theme.cpp.
+QLabel* plainLabel(const QString& text = {}, const char* role = nullptr);
+QString plainTip(const QString& text);
+/// For menus and buttons, where & marks a shortcut.
+QString plainCaption(QString text);
+/// Messages from core begin in lower case, to follow "mpilens: ".
+QString sentence(const std::string& message);
+
+} // namespace mpilens

@@ -1,0 +1,182 @@
+#include "ui/plot/chart.h"
+
+#include <QAreaSeries>
+#include <QCategoryAxis>
+#include <QChart>
+#include <QGraphicsLayout>
+#include <QGraphicsScene>
+#include <QLegend>
+#include <QLineSeries>
+#include <QPainter>
+
+namespace mpilens
+{
+namespace
+{
+
+/// Room for the labels round the plot area.
+constexpr QMarginsF labelRoom(120, 30, 60, 60);
+
+/// Qt Charts strokes the whole of a line however little of it shows, and a dash pattern over miles takes seconds.
+constexpr double furthestPosition = 20;
+
+void setTicks(QCategoryAxis& axis, const std::vector<Tick>& ticks)
+{
+    QStringList labels;
+    for (const Tick& tick : ticks)
+        labels << QString::fromStdString(tick.label).replace(' ', QChar::Nbsp);
+    const auto isPlaced = [&](const Tick& tick) {
+        return axis.endValue(labels[&tick - ticks.data()]) == tick.position;
+    };
+    if (labels == axis.categoriesLabels() && std::ranges::all_of(ticks, isPlaced))
+        return;
+    for (const QString& label : axis.categoriesLabels())
+        axis.remove(label);
+    axis.setStartValue(-1);
+    for (const Tick& tick : ticks)
+        axis.append(labels[&tick - ticks.data()], tick.position);
+}
+
+/// Positions for Qt Charts, without points closer than it could show.
+QList<QPointF> positionsOf(const std::vector<Spot>& spots, const Frame& frame)
+{
+    QList<QPointF> positions;
+    for (const Spot& spot : spots) {
+        if (!frame.shows(spot.x, spot.y))
+            continue;
+        QPointF at(frame.x.positionOf(spot.x), frame.y.positionOf(spot.y));
+        if (!positions.isEmpty() && std::abs(at.x() - positions.last().x()) * frame.area.width() < 0.7 &&
+            std::abs(at.y() - positions.last().y()) * frame.area.height() < 0.7)
+            continue;
+        if (positions.size() == 1 && at.x() < 0)
+            positions.clear();
+        positions << at;
+        if (at.x() > 1)
+            break;
+    }
+    // The ends may lie far outside after zooming; they are drawn in along their own segment.
+    for (const auto& [end, inner] :
+         {std::pair<qsizetype, qsizetype>{0, 1}, {positions.size() - 1, positions.size() - 2}}) {
+        if (positions.size() < 2 || std::abs(positions[end].x()) <= furthestPosition)
+            continue;
+        const QPointF span = positions[end] - positions[inner];
+        positions[end] =
+            positions[inner] + span * (std::copysign(furthestPosition, span.x()) - positions[inner].x()) / span.x();
+    }
+    for (QPointF& at : positions)
+        at.setY(std::clamp(at.y(), -furthestPosition, furthestPosition));
+    return positions;
+}
+
+} // namespace
+
+/// Series are kept from frame to frame, since adding one lays the whole chart out again.
+struct Chart::Parts {
+    QGraphicsScene scene;
+    QChart* chart = new QChart;
+    QCategoryAxis* x = new QCategoryAxis;
+    QCategoryAxis* y = new QCategoryAxis;
+    std::vector<QLineSeries*> lines;
+    std::vector<QAreaSeries*> bands;
+
+    template <typename Series>
+    Series* attach(Series* series)
+    {
+        chart->addSeries(series);
+        series->attachAxis(x);
+        series->attachAxis(y);
+        return series;
+    }
+
+    void setBand(std::size_t index, const Trace& trace, const Frame& frame, const Ink& ink)
+    {
+        if (index == bands.size())
+            bands.push_back(attach(new QAreaSeries(new QLineSeries(chart), new QLineSeries(chart))));
+        std::vector<Spot> upper;
+        std::vector<Spot> lower;
+        for (const BandSpot& spot : trace.band) {
+            if (frame.shows(spot.x, spot.y.low) && frame.shows(spot.x, spot.y.high)) {
+                upper.push_back({spot.x, spot.y.high});
+                lower.push_back({spot.x, spot.y.low});
+            }
+        }
+        QColor fill = ink.colourOf(trace.look);
+        fill.setAlphaF(trace.spots.empty() ? 0.6F : 0.2F);
+        bands[index]->setPen(Qt::NoPen);
+        bands[index]->setBrush(fill);
+        bands[index]->upperSeries()->replace(positionsOf(upper, frame));
+        bands[index]->lowerSeries()->replace(positionsOf(lower, frame));
+        bands[index]->setVisible(!upper.empty());
+    }
+
+    void setLine(std::size_t index, const Trace& trace, const Frame& frame, const Ink& ink)
+    {
+        if (index == lines.size())
+            lines.push_back(attach(new QLineSeries));
+        QPen pen = ink.penOf(trace.look, trace.stroke);
+        pen.setJoinStyle(Qt::BevelJoin);
+        lines[index]->setPen(pen);
+        if (const auto positions = positionsOf(trace.spots, frame); positions != lines[index]->points())
+            lines[index]->replace(positions);
+        lines[index]->show();
+    }
+};
+
+Chart::Chart() : m_parts(std::make_unique<Parts>())
+{
+    QChart* chart = m_parts->chart;
+    m_parts->scene.setItemIndexMethod(QGraphicsScene::NoIndex);
+    m_parts->scene.addItem(chart);
+    chart->legend()->hide();
+    chart->setBackgroundVisible(false);
+    chart->setMargins({});
+    chart->layout()->setContentsMargins(0, 0, 0, 0);
+    for (QCategoryAxis* axis : {m_parts->x, m_parts->y}) {
+        axis->setRange(0, 1);
+        axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+        axis->setTruncateLabels(false);
+        axis->setLineVisible(false);
+        chart->addAxis(axis, axis == m_parts->x ? Qt::AlignBottom : Qt::AlignLeft);
+    }
+}
+
+Chart::~Chart() = default;
+
+void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, const Ink& ink, bool labelsX)
+{
+    Parts& parts = *m_parts;
+    const double line = QFontMetricsF(painter.font()).height();
+    setTicks(*parts.x, frame.x.ticks(static_cast<int>(frame.area.width() / (4.2 * line))));
+    setTicks(*parts.y, frame.y.ticks(static_cast<int>(frame.area.height() / (1.7 * line))));
+    parts.x->setLabelsVisible(labelsX);
+    for (QCategoryAxis* axis : {parts.x, parts.y}) {
+        axis->setLabelsFont(painter.font());
+        axis->setLabelsBrush(ink.faint);
+        axis->setGridLinePen(QPen(ink.grid, 1));
+    }
+
+    const QRectF whole = frame.area + labelRoom;
+    if (parts.chart->size() != whole.size()) {
+        parts.chart->resize(whole.size());
+        parts.chart->setPlotArea({QPointF(labelRoom.left(), labelRoom.top()), frame.area.size()});
+    }
+    std::size_t lines = 0;
+    std::size_t bands = 0;
+    for (const Trace& trace : panel.traces) {
+        if (!trace.band.empty())
+            parts.setBand(bands++, trace, frame, ink);
+        if (trace.stroke != Stroke::None && trace.spots.size() > 1)
+            parts.setLine(lines++, trace, frame, ink);
+    }
+    for (QLineSeries* unused : std::span(parts.lines).subspan(lines))
+        unused->hide();
+    for (QAreaSeries* unused : std::span(parts.bands).subspan(bands))
+        unused->hide();
+
+    // With no view, nothing else would bring the layout up to date before it is drawn.
+    parts.chart->layout()->invalidate();
+    parts.chart->layout()->activate();
+    parts.scene.render(&painter, whole, QRectF(QPointF(), whole.size()));
+}
+
+} // namespace mpilens

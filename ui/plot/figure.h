@@ -1,0 +1,92 @@
+// A plain description of a plot: panels stacked on one x axis. Nothing here knows how it is drawn.
+#pragma once
+
+#include "core/analysis/statistics.h"
+
+#include <map>
+#include <string>
+
+namespace mpilens
+{
+
+enum class Quantity { Size, Seconds, Bandwidth, Rate, Ratio, Share, Count };
+
+struct Axis {
+    std::string title;
+    Quantity quantity = Quantity::Count;
+    bool logarithmic = false;
+    std::optional<Interval> range; ///< Without one, it fits the data.
+};
+
+/// What marks a series everywhere.
+struct Look {
+    int index = 0;      ///< Picks the marker, and the colour from the palette. Negative is a neutral grey.
+    std::string colour; ///< The user's own choice, as #rrggbb; empty for the palette's.
+
+    bool operator==(const Look&) const = default;
+};
+
+enum class Stroke { None, Thin, Solid, Dashed, Dotted };
+
+struct Spot {
+    double x = 0;
+    double y = 0;
+    bool hollow = false; ///< Left out of the fit.
+};
+
+struct BandSpot {
+    double x = 0;
+    Interval y;
+};
+
+/// Values that an axis cannot show (NaN, or zero on a logarithmic one) are left out when it is drawn.
+struct Trace {
+    Look look;
+    std::vector<Spot> spots; ///< By rising x.
+    std::vector<BandSpot> band;
+    Stroke stroke = Stroke::None;
+    bool markers = false; ///< Marked spots are data, and can be pointed at.
+    bool isModel = false; ///< A model does not stretch the axes.
+    std::string label;
+    int owner = -1; ///< Given back when one of its spots is picked.
+};
+
+/// A line across the panels at some x, or across one panel at some y.
+struct Guide {
+    double value = 0;
+    std::string label;
+    Look look = {-1};
+    Stroke stroke = Stroke::Dotted;
+    bool draggable = false;
+};
+
+struct Panel {
+    Axis y;
+    double weight = 1; ///< Its share of the height.
+    std::vector<Trace> traces;
+    std::vector<Guide> levels;
+};
+
+struct LegendEntry {
+    std::string label;
+    Look look;
+    Stroke stroke = Stroke::None; ///< None shows the marker.
+};
+
+struct Figure {
+    std::string title;
+    std::string note; ///< Under the legend; in the middle if there is nothing to draw.
+    Axis x;
+    std::vector<Panel> panels;
+    std::vector<Guide> guides;
+    std::vector<Interval> highlights; ///< Stretches of x.
+    std::vector<LegendEntry> legend;
+};
+
+/// Ranges that replace the axes' own.
+struct Zoom {
+    std::optional<Interval> x;
+    std::map<std::size_t, Interval> y; ///< By panel.
+};
+
+} // namespace mpilens
