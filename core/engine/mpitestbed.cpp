@@ -92,7 +92,7 @@ MpiTestbed::Outcome MpiTestbed::carryOut(const Visit& visit)
         experiment.time(0, 1);
         intact = experiment.intact();
     }
-    Timing timing = experiment.time(1, visit.repetitions);
+    Timing timing = experiment.time(visit.warmUps, visit.repetitions);
     if (visit.kind == Visit::Sample)
         experiment.timeColumns(visit.repetitions, timing);
     return {timing, intact && experiment.intact() ? notMine : m_world.rank()};

@@ -13,7 +13,7 @@ namespace mpilens
 template <typename Archive>
 void serialize(Archive& archive, Visit& visit, unsigned /*version*/)
 {
-    archive & visit.kind & visit.series & visit.bytes & visit.repetitions;
+    archive & visit.kind & visit.series & visit.bytes & visit.repetitions & visit.warmUps;
 }
 
 struct World::Boost {

@@ -1,1 +1,3 @@
+add_subdirectory(firstcurve)
 add_subdirectory(fit)
+add_subdirectory(overhead)

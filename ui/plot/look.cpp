@@ -78,9 +78,12 @@ QIcon iconOf(const Look& look, const Ink& ink)
     QPainter painter(&pixmap);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.translate(16, 16);
+    painter.fillPath(markerOf(look, 11.5), ink.paper);
     painter.fillPath(markerOf(look, 9), ink.colourOf(look));
     painter.end();
-    return {pixmap};
+    QIcon icon(pixmap);
+    icon.addPixmap(pixmap, QIcon::Selected);
+    return icon;
 }
 
 } // namespace mpilens

@@ -113,6 +113,11 @@ std::vector<double> Scale::tickValues(int most) const
 {
     const Interval range{valueAt(0), valueAt(1)};
     const bool binary = m_quantity == Quantity::Size || (m_logarithmic && m_quantity == Quantity::Count);
+    // A thin strip has room for zero and one round value on each side.
+    if (m_quantity == Quantity::Share && most <= 3 && range.low < 0 && range.high > 0) {
+        const double reach = std::max(-range.low, range.high);
+        return multiplesOf(roundStep(reach / 2, false) <= reach ? roundStep(reach / 2, false) : reach, range);
+    }
     if (!m_logarithmic || m_high - m_low < 2) {
         const double step = roundStep((range.high - range.low) / most, binary);
         return multiplesOf(m_quantity == Quantity::Count ? std::max(step, 1.0) : step, range);

@@ -153,6 +153,7 @@ void FileMenu::remember(const QString& path)
     recent.removeAll(path);
     recent.prepend(path);
     settings.setValue("recent", recent.mid(0, mostRecent));
+    listRecent();
 }
 
 void FileMenu::listRecent()

@@ -18,6 +18,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QScreen>
 #include <QSettings>
 
 namespace mpilens
@@ -34,8 +35,9 @@ MainWindow::MainWindow() : m_explore(new ExplorePage)
     addRunMenu();
     addViewMenu();
     addHelpMenu();
+    constexpr int titleBarPixels = 30;
     if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize()));
+        resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(0, titleBarPixels)));
 }
 
 void MainWindow::addEditMenu()

@@ -52,7 +52,8 @@ void Exchange::prepare()
 {
     Messaging::prepare();
     if (mode() == Mode::Put || mode() == Mode::Get)
-        m_epoch = m_oneSided.emplace(m_team, m_buffers, mode(), m_settings.text("sync")).epoch(m_shifts);
+        inTurns(
+            [&] { m_epoch = m_oneSided.emplace(m_team, m_buffers, mode(), m_settings.text("sync")).epoch(m_shifts); });
 }
 
 Bytes Exchange::operationSpan(Bytes messageSpan) const

@@ -63,6 +63,17 @@ void Messaging::prepare()
                          (m_team.rank + m_team.size - step) % m_team.size, NoticeTag, m_team.comm, MPI_STATUS_IGNORE);
 }
 
+void Messaging::inTurns(const std::function<void()>& action) const
+{
+    int turn = m_everyone.rank;
+    MPI_Bcast(&turn, 1, MPI_INT, 0, m_team.comm);
+    for (int now = 0; now < m_everyone.size; ++now) {
+        if (now == turn)
+            action();
+        startTogether();
+    }
+}
+
 void Messaging::select(Bytes bytes)
 {
     m_layout.emplace(m_settings, bytes);

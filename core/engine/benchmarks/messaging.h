@@ -4,6 +4,8 @@
 #include "core/engine/benchmarks/experiment.h"
 #include "core/engine/benchmarks/layout.h"
 
+#include <functional>
+
 namespace mpilens
 {
 
@@ -27,6 +29,9 @@ protected:
 
     /// A barrier over all ranks that take part, so that bisect's pairs start together.
     void startTogether() const { MPI_Barrier(m_everyone.comm); }
+    /// Lets bisect's pairs act one after another. Open MPI names a window's shared memory after a number that all
+    /// teams of one split have in common, so windows made at the same moment collide.
+    void inTurns(const std::function<void()>& action) const;
     /// What to name as the source when receiving from `peer`.
     int source(int peer) const { return m_anySource && peer != MPI_PROC_NULL ? MPI_ANY_SOURCE : peer; }
     void sendNotice(int peer) const { MPI_Send(nullptr, 0, MPI_BYTE, peer, NoticeTag, m_team.comm); }

@@ -17,7 +17,7 @@ void Relay::prepare()
     m_previous = (m_team.rank + m_team.size - 1) % m_team.size;
     if (mode() != Mode::Put && mode() != Mode::Get)
         return;
-    m_oneSided.emplace(m_team, m_buffers, mode(), m_settings.text("sync"));
+    inTurns([&] { m_oneSided.emplace(m_team, m_buffers, mode(), m_settings.text("sync")); });
     for (int sender = 0; sender < m_team.size; ++sender) {
         const Shift hop{sender == m_team.rank ? m_next : MPI_PROC_NULL,
                         sender == m_previous ? m_previous : MPI_PROC_NULL};

@@ -13,8 +13,11 @@ namespace
 
 /// Of the budget; the rest is for sampling what was found.
 constexpr double searchUntilShare = 0.5;
+/// The search may cost as much as this many rounds, which keeps it in proportion on a link of any speed.
+constexpr double searchRounds = 20;
+constexpr double leastSearchSeconds = 0.6;
 /// An interval whose visits cost more is searched only if the survey hints at a step in it.
-constexpr double cheapVisitSeconds = 1e-3;
+constexpr double cheapVisitSeconds = 3e-4;
 /// A search makes at least this many visits.
 constexpr double visitsPerSearch = 135;
 
@@ -31,7 +34,7 @@ std::vector<Gap> gapsToSearch(const std::vector<Curve>& curves, const Rounds& ro
         const Curve& curve = curves[series];
         for (std::size_t i = 0; i + 1 < curve.points.size(); ++i) {
             Gap gap{{series, curve.points[i].bytes}, {series, curve.points[i + 1].bytes}};
-            gap.visitSeconds = rounds.visitSeconds(gap.high);
+            gap.visitSeconds = rounds.visitSeconds(gap.high, Visit::Probe);
             const double hint = std::max(std::abs(departureAt(curve, i)), std::abs(departureAt(curve, i + 1)));
             if (gap.visitSeconds < cheapVisitSeconds || hint > leastStep || curve.points.size() < 3)
                 gaps.push_back(gap);
@@ -76,9 +79,14 @@ void adopt(int series, std::vector<Step> steps, const Workload& workload, Rounds
 
 void addStepSizes(Testbed& testbed, const Workload& workload, Rounds& rounds)
 {
-    const StepSearch::Limits limits{workload.granule, workload.settings.number("least-step"),
-                                    testbed.now() + (searchUntilShare - rounds.budgetShareUsed()) *
-                                                        workload.settings.seconds("budget")};
+    double roundSeconds = 0;
+    for (const Slot& slot : rounds.slots())
+        roundSeconds += rounds.visitSeconds(slot);
+    const double allowance = std::min(
+        (searchUntilShare - rounds.budgetShareUsed()) * workload.settings.seconds("budget"),
+        std::max(searchRounds * roundSeconds, leastSearchSeconds * static_cast<double>(workload.variants.size())));
+    const StepSearch::Limits limits{workload.granule, workload.sizes.values.back(),
+                                    workload.settings.number("least-step"), testbed.now() + allowance};
     const auto curves = summarise(rounds.run());
     std::vector<std::vector<Step>> steps(curves.size());
 

@@ -15,6 +15,10 @@ constexpr double stretchSeconds = 0.05;
 /// A first visit this long has outlasted any warming up, and is too dear to throw away.
 constexpr double worthKeepingSeconds = 0.05;
 constexpr double mostRepetitions = 1e7;
+/// After other sizes have passed through, caches take a score of operations to settle on a buffer about their own
+/// size. With a single untimed one, a 1 MiB ping-pong beside a 1 MiB cache reads twice its steady time.
+constexpr double mostWarmUps = 24;
+constexpr double warmUpSeconds = 4e-3;
 
 } // namespace
 
@@ -24,6 +28,8 @@ Rounds::Rounds(Testbed& testbed, const Workload& workload, RecordSink sink)
       m_goalSeconds(workload.settings.has("goal") ? workload.settings.seconds("goal") : 0),
       m_fixedRepetitions(m_goalSeconds > 0 ? 1 : workload.settings.integer("repetitions"))
 {
+    if (workload.settings.text("warm-up") != "auto")
+        m_fixedWarmUps = workload.settings.integer("warm-up");
     for (const Variant& variant : workload.variants) {
         m_sink(record::series(static_cast<int>(m_run.series.size()), variant.series));
         m_run.series.push_back(variant.series);
@@ -82,7 +88,7 @@ std::vector<Timing> Rounds::visit(std::span<const Slot> slots)
 {
     std::vector<Visit> visits;
     for (const Slot& slot : slots)
-        visits.push_back({Visit::Sample, slot.series, slot.bytes, repetitionsAt(slot)});
+        visits.push_back({Visit::Sample, slot.series, slot.bytes, repetitionsAt(slot), warmUpsAt(slot)});
     return visits.empty() ? std::vector<Timing>() : m_testbed.visit(visits);
 }
 
@@ -141,10 +147,17 @@ std::size_t Rounds::samplesAt(const Slot& slot) const
     return point != points.end() && point->bytes == slot.bytes ? point->samples.size() : 0;
 }
 
-double Rounds::visitSeconds(const Slot& slot) const
+int Rounds::warmUpsAt(const Slot& slot) const
+{
+    const double seconds = m_paces.at(slot).operationSeconds;
+    return m_fixedWarmUps.value_or(seconds > 0 ? static_cast<int>(std::clamp(warmUpSeconds / seconds, 1.0, mostWarmUps))
+                                               : 1);
+}
+
+double Rounds::visitSeconds(const Slot& slot, Visit::Kind kind) const
 {
     const Pace& pace = m_paces.at(slot);
-    return (pace.repetitions + 1) * pace.operationSeconds;
+    return (pace.repetitions + (kind == Visit::Sample ? warmUpsAt(slot) : 1)) * pace.operationSeconds;
 }
 
 } // namespace mpilens

@@ -41,8 +41,8 @@ public:
     std::vector<Slot> slots() const;
     std::size_t samplesAt(const Slot& slot) const;
     int repetitionsAt(const Slot& slot) const { return m_paces.at(slot).repetitions; }
-    /// Roughly what one more sample costs.
-    double visitSeconds(const Slot& slot) const;
+    /// Roughly what one more visit costs. A probe follows others of much the same size, so it needs little warming up.
+    double visitSeconds(const Slot& slot, Visit::Kind kind = Visit::Sample) const;
 
     double budgetShareUsed() const { return (m_testbed.now() - m_start) / m_budgetSeconds; }
     bool outOfBudget() const { return budgetShareUsed() >= 1; }
@@ -54,6 +54,7 @@ private:
     };
 
     std::vector<Timing> visit(std::span<const Slot> slots);
+    int warmUpsAt(const Slot& slot) const;
     void adjustPace(const Slot& slot, const Timing& timing);
     void keep(const Slot& slot, const Timing& timing, int round);
 
@@ -63,6 +64,7 @@ private:
     double m_budgetSeconds;
     double m_goalSeconds; ///< 0 when the repetitions are fixed.
     int m_fixedRepetitions;
+    std::optional<int> m_fixedWarmUps;
     Run m_run;
     std::map<Slot, Pace> m_paces;
     std::map<std::pair<int, int>, std::vector<Measured>> m_held; ///< By round and series.

@@ -16,7 +16,7 @@ constexpr std::size_t surveyRounds = 7;
 constexpr std::size_t leastRounds = 20;
 constexpr int spikeRounds = 10;
 /// A settled size that costs less than this stays in the rounds, which keeps all sizes in the same machine states.
-constexpr double dearVisitSeconds = 5e-3;
+constexpr double dearVisitSeconds = 2e-3;
 
 class Sampler
 {

@@ -12,6 +12,9 @@ namespace mpilens
 namespace
 {
 
+/// Over a whole octave, the slope could hide a small downward step in one of only four parts.
+constexpr int firstParts = 8;
+constexpr int laterParts = 4;
 constexpr int searchTrials = 15;
 constexpr int confirmTrials = 31;
 
@@ -35,11 +38,8 @@ StepSearch::StepSearch(Testbed& testbed, int series, Limits limits)
 
 std::vector<Step> StepSearch::between(Bytes low, Bytes high, int repetitions)
 {
-    m_low = low;
-    m_high = high;
     m_repetitions = repetitions;
-    // Over a whole octave the slope can hide a small downward step in one of only four parts.
-    narrow(low, high, 8);
+    narrow(low, high, firstParts);
     return std::exchange(m_found, {});
 }
 
@@ -76,18 +76,18 @@ void StepSearch::narrow(Bytes low, Bytes high, int parts)
     }
     std::ranges::sort(departures, std::greater());
     // Following at most two parts bounds the search on a machine so noisy that every part departs.
-    const std::size_t followed = high - low == m_high - m_low ? 2 : 1;
+    const std::size_t followed = parts > laterParts ? 2 : 1;
     for (const auto& [departure, part] : std::span(departures).first(followed))
         if (departure > 0.6 * m_limits.leastStep)
-            narrow(sizes[part], sizes[part + 1], 4);
+            narrow(sizes[part], sizes[part + 1], laterParts);
 }
 
 std::optional<Step> StepSearch::confirm(Bytes below, Bytes above)
 {
     // A size that is slow by itself, as odd alignments are, is no step: the jump must hold a little way out too.
     const Bytes reach = std::max(below / 64 / m_limits.granule, Bytes{1}) * m_limits.granule;
-    const auto trials =
-        timeTogether({std::max(below - reach, m_low), below, above, std::min(above + reach, m_high)}, confirmTrials);
+    const auto trials = timeTogether(
+        {std::max<Bytes>(below - reach, 0), below, above, std::min(above + reach, m_limits.largest)}, confirmTrials);
     const auto inner = pairedRatios(trials, 2, 1);
     const double ratio = quantile(inner, 0.5);
     const auto clears = [&](double value, double share) {

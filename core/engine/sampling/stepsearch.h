@@ -16,6 +16,7 @@ class StepSearch
 public:
     struct Limits {
         Bytes granule = 1;
+        Bytes largest = 0;    ///< The buffers hold no more.
         double leastStep = 0; ///< As a share of the time.
         double endTime = 0;   ///< On the testbed's clock; a search under way is abandoned there.
     };
@@ -40,8 +41,6 @@ private:
     int m_series;
     Limits m_limits;
     std::mt19937 m_random;
-    Bytes m_low = 0;
-    Bytes m_high = 0;
     int m_repetitions = 1;
     std::vector<Step> m_found;
 };

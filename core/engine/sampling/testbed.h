@@ -14,7 +14,7 @@ namespace mpilens
 
 struct Visit {
     enum Kind {
-        Sample,       ///< One untimed operation, then a timed batch.
+        Sample,       ///< Untimed operations, then a timed batch.
         Probe,        ///< The same, without the further columns.
         LateReceiver, ///< Send, and see if that completes within `repetitions` handshakes with no receive posted.
     };
@@ -22,6 +22,7 @@ struct Visit {
     int series = 0;
     Bytes bytes = 0;
     int repetitions = 1;
+    int warmUps = 1;
 };
 
 /// What a rank gives for a figure that another rank reports.

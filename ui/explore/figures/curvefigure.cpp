@@ -69,6 +69,7 @@ public:
         addCrossings();
         addReferences();
         addHighlights();
+        centreResiduals();
 
         const bool isWork = std::ranges::all_of(shown, [](const Shown& one) {
             return one.curve().series.settings.contains("axis") && one.curve().series.settings.at("axis") == "work";
@@ -227,6 +228,15 @@ private:
         if (m_view.caches && current && !current->loaded->run.launches.empty())
             for (const Cache& cache : current->loaded->run.launches.front().environment.caches)
                 m_figure.guides.push_back({static_cast<double>(cache.bytes), "L" + std::to_string(cache.level)});
+    }
+
+    void centreResiduals()
+    {
+        double reach = 0.01;
+        for (const Trace& trace : m_residuals.traces)
+            for (const Spot& spot : trace.spots)
+                reach = std::max(reach, std::abs(spot.y));
+        m_residuals.y.range = {-1.2 * reach, 1.2 * reach};
     }
 
     /// Neighbouring sizes join into one stretch.

@@ -1,0 +1,5 @@
+add_executable(bench_firstcurve firstcurve.cpp)
+target_link_libraries(bench_firstcurve PRIVATE mpilens_ui mpilens_testsupport Qt6::Test)
+target_compile_options(bench_firstcurve PRIVATE -O0)
+add_dependencies(bench_firstcurve mpilens-engine)
+set_target_properties(bench_firstcurve PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

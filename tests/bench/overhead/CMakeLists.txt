@@ -1,0 +1,3 @@
+add_executable(bench_overhead overhead.cpp)
+target_link_libraries(bench_overhead PRIVATE mpilens_engine)
+set_target_properties(bench_overhead PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Medians with the window open over those without it, from default runs that take turns. Needs a DISPLAY, such as
+# xvfb-run gives. Usage: window.sh [TURNS]
+# shellcheck source=tests/bench/common.sh
+source "$(dirname "$0")/common.sh"
+export XDG_CONFIG_HOME=$scratch
+
+for ((turn = 0; turn < ${1:-9}; turn++)); do
+    mpilens run pingpong -o plain.mpilens >/dev/null 2>&1
+    rm -f window.mpilens
+    mpilens run pingpong --gui -o window.mpilens 2>/dev/null &
+    until tail -n 1 window.mpilens 2>/dev/null | grep -q '"end"'; do sleep 1; done
+    kill $! && wait $! || true
+    join <(column_of window.mpilens time_s | sort) <(column_of plain.mpilens time_s | sort) | awk '{ print $1, $2 / $3 }' >>ratios
+done
+for size in 8 1024 65536 1048576 4194304; do
+    echo "$size B: window / none = $(awk -v size=$size '$1 == size { print $2 }' ratios | median)"
+done
+echo "all sizes: $(cut -d' ' -f2 ratios | median)"

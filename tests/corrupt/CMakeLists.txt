@@ -1,0 +1,3 @@
+add_library(corrupt MODULE corrupt.cpp)
+target_link_libraries(corrupt PRIVATE MPI::MPI_CXX)
+target_compile_options(corrupt PRIVATE -fno-builtin -U_FORTIFY_SOURCE)

@@ -1,0 +1,199 @@
+// Every benchmark under a real mpirun. Each verifies its own data, so a complete run is a correct one.
+#include "core/analysis/curve.h"
+#include "core/result/cpus.h"
+#include "core/result/records.h"
+#include "core/result/text.h"
+#include "tests/support/program.h"
+
+#include <gmock/gmock.h>
+
+namespace mpilens
+{
+namespace
+{
+
+using testing::HasSubstr;
+
+const std::string twoSided = "--mode blocking,nonblocking,ssend,ready,persistent";
+const std::string everyMode = twoSided + ",put,get --sync fence,pscw,lock";
+const std::string movable = "--mode blocking,nonblocking,ssend,ready,put,get";
+const std::string cold = "--buffers touch,cold --pool 100KiB";
+
+struct Trial {
+    test::Outcome outcome;
+    Run run;
+};
+
+Trial attempt(const std::string& line, const test::Variables& variables = {})
+{
+    const test::Sandbox sandbox;
+    Trial trial{sandbox.mpilens(split("run " + line + " --oversubscribe -o out.mpilens", ' '), variables)};
+    if (const std::string text = test::readFile(sandbox.path("out.mpilens")); !text.empty())
+        trial.run = readRecords(text, "out.mpilens");
+    return trial;
+}
+
+void expectSound(const std::string& line, std::size_t curves)
+{
+    const std::string sizes = line.starts_with("barrier") ? "" : " --sizes 0,8,1000,9000";
+    const auto [outcome, run] =
+        attempt(line + sizes + " --rounds 2 --repetitions 2 --warm-up 1 --budget 100 --deadline 120");
+    ASSERT_EQ(outcome.status, 0) << line << '\n' << outcome.err;
+    EXPECT_EQ(run.ending(), Ending::Complete) << line;
+    EXPECT_EQ(run.series.size(), curves) << line;
+    for (const Series& series : run.series) {
+        ASSERT_EQ(series.points.size(), series.sized ? 4U : 1U) << series.name;
+        EXPECT_EQ(series.points.back().samples.size(), 2U) << series.name;
+        EXPECT_GT(series.points.back().samples.front().seconds, 0) << series.name;
+    }
+}
+
+class OnRanks : public testing::TestWithParam<int>
+{
+protected:
+    static void expect(const std::string& line, std::size_t curves)
+    {
+        expectSound(fmt::format("{} -n {}", line, GetParam()), curves);
+    }
+};
+
+} // namespace
+
+INSTANTIATE_TEST_SUITE_P(Engine, OnRanks, testing::Values(2, 3, 5), testing::PrintToStringParamName());
+
+TEST_P(OnRanks, EveryPatternDeliversItsDataInEveryMode)
+{
+    for (const std::string pattern : {"pingpong", "ring", "head", "stream --window 3", "bistream --window 3", "bisect",
+                                      "halo", "halo --edges periodic"})
+        expect(fmt::format("{} {}", pattern, everyMode), 11);
+}
+
+TEST_P(OnRanks, PartnersCanBeChosen)
+{
+    const int ranks = GetParam();
+    expect("pingpong --distance all", ranks - 1);
+    expect(fmt::format("stream --pair {}:0,0:1 --window 2", ranks - 1), 2);
+    expect("head --neighbours shift --distance all --mode blocking,nonblocking,put", 3 * (ranks - 1));
+    expect("bisect --traffic head,stream,bistream --window 2 --neighbours hypercube", 3);
+    expect(fmt::format("halo --partners {} --source any --edges open,periodic --wait all,any",
+                       ranks == 5 ? "1,4,8" : "1,2"),
+           ranks == 5 ? 12 : 8);
+}
+
+TEST_P(OnRanks, EveryCollectiveAndAlgorithmGivesTheRightResult)
+{
+    expect("barrier --timing isolated,back-to-back", 2);
+    expect("bcast --algorithm library,linear,binomial --root rotate,1 " + cold, 12);
+    expect("allreduce --algorithm library,ring,recursive-doubling --type int,double " + cold, 12);
+    expect("alltoall --algorithm library,pairwise,bruck " + cold, 6);
+    for (const std::string name : {"reduce", "gather", "scatter", "allgather", "reduce-scatter", "scan"})
+        expect(fmt::format("{} --buffers reuse,cold --pool 100KiB --subset 0-{},{}-{}", name, GetParam() - 1,
+                           GetParam() - 1, GetParam() - 2),
+               4);
+}
+
+TEST_P(OnRanks, OverlapLogGpAndMemcpyRun)
+{
+    expect("overlap --mode nonblocking,blocking,ssend,persistent", 4);
+    expect("overlap --axis work --message none,4KiB", 2);
+    expect("loggp", 1);
+    expect("memcpy --element library,int,long,double --stride 1,3 " + cold, 14);
+}
+
+TEST(Engine, EveryLayoutAndBufferPolicyDeliversItsData)
+{
+    for (const std::string pattern : {"ring -n 3", "bistream --window 3", "halo -n 3"})
+        expectSound(fmt::format("{} {} --layout contiguous,vector,resized --stride 3 {}", pattern, movable, cold), 36);
+    expectSound("ring -n 3 --mode blocking,ssend --buffers forward --source any --pending receive", 2);
+    expectSound("head --buffers touch " + twoSided, 5);
+}
+
+TEST(Engine, EveryBenchmarkCatchesACorruptedByte)
+{
+    std::vector<std::string> lines = {"ring -n 3",
+                                      "head",
+                                      "stream",
+                                      "bistream",
+                                      "bisect",
+                                      "halo",
+                                      "overlap",
+                                      "loggp",
+                                      "reduce",
+                                      "allreduce",
+                                      "gather",
+                                      "scatter",
+                                      "allgather",
+                                      "alltoall",
+                                      "reduce-scatter",
+                                      "scan",
+                                      "bcast",
+                                      "bcast --algorithm binomial",
+                                      "allreduce --algorithm ring",
+                                      "alltoall --algorithm bruck",
+                                      "pingpong --layout vector",
+                                      "pingpong --buffers forward",
+                                      "pingpong --buffers cold --pool 1MiB"};
+    for (const auto& mode : split("blocking nonblocking ssend ready persistent put get", ' '))
+        lines.push_back("pingpong --mode " + mode);
+    lines.emplace_back("memcpy");
+    for (const auto& line : lines) {
+        const auto [outcome, run] =
+            attempt(line + (line == "memcpy" ? " --sizes 12344" : " --sizes 1000") + " --rounds 1",
+                    {{"LD_PRELOAD", MPILENS_CORRUPT_LIBRARY}});
+        EXPECT_EQ(outcome.status, 1) << line;
+        EXPECT_THAT(outcome.err, HasSubstr("received wrong bytes")) << line;
+        EXPECT_THAT(outcome.out, HasSubstr("data-corrupt")) << line;
+        EXPECT_EQ(run.ending(), Ending::Corrupt) << line;
+    }
+}
+
+TEST(Engine, FindsOpenMpisEagerLimitToTheByteWhereverItIsSet)
+{
+    const auto [outcome, run] =
+        attempt("pingpong --sizes 1KiB:64KiB --refine steps --rounds 7 --budget 60 --mca pml=ob1 "
+                "--sweep-mca btl_vader_eager_limit=4096,8192,32768");
+    ASSERT_EQ(run.series.size(), 3U) << outcome.err;
+    for (const auto& [index, limit] : {std::pair{0, 4096}, {1, 8192}, {2, 32768}}) {
+        const auto& steps = run.series[index].steps;
+        const auto step = std::ranges::find(steps, true, &Step::rendezvous);
+        ASSERT_NE(step, steps.end()) << limit;
+        EXPECT_EQ(std::pair(step->below, step->above), (std::pair<Bytes, Bytes>(limit - 56, limit - 55)));
+    }
+}
+
+TEST(Engine, ACollectivesSampleIsNeverBelowTheMeanOverRanks)
+{
+    const Point point = attempt("bcast -n 3 --sizes 1KiB --rounds 10").run.series.at(0).points.at(0);
+    for (std::size_t i = 0; i < point.samples.size(); ++i)
+        EXPECT_GE(point.samples[i].seconds, point.columns.at("rank_mean_s").at(i) * (1 - 1e-5));
+}
+
+TEST(Engine, RepeatedLaunchesMeasureTheSameSizesIntoOneSeries)
+{
+    const mpilens::Run run = attempt("pingpong --sizes 2KiB:8KiB --rounds 7 --launches 3").run;
+    ASSERT_EQ(run.launches.size(), 3U);
+    ASSERT_EQ(run.series.size(), 1U);
+    const Curve curve = summarise(run).front();
+    EXPECT_GT(curve.points.size(), 3U);
+    for (const Summary& point : curve.points)
+        EXPECT_EQ(point.launchMedians.size(), 3U) << point.bytes;
+}
+
+TEST(Engine, SendsAMessageOfThreeGibibytes)
+{
+    if (parseBytes(systemValue("/proc/meminfo", "MemAvailable")) < 8 * gibibyte)
+        GTEST_SKIP() << "needs 8 GiB of free memory";
+    const auto [outcome, run] = attempt("pingpong --sizes 3GiB --rounds 1 --buffers forward");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(run.series.at(0).points.at(0).bytes, 3'221'225'472);
+}
+
+TEST(Engine, RefusesAPlanThatCannotFitInMemory)
+{
+    const auto [outcome, run] = attempt("pingpong --sizes 1TiB");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("4.00 TiB of memory"));
+    EXPECT_THAT(run.launches, testing::IsEmpty());
+}
+
+} // namespace mpilens

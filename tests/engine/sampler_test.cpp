@@ -1,0 +1,202 @@
+// The sampler on simulated machines, whose true curves are known.
+#include "core/analysis/curve.h"
+#include "core/engine/benchmarks/payload.h"
+#include "core/engine/sampling/sampler.h"
+#include "core/result/arguments.h"
+#include "core/result/text.h"
+
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+namespace mpilens
+{
+namespace
+{
+
+using testing::ElementsAre;
+
+double straight(Bytes bytes)
+{
+    return 1e-6 + static_cast<double>(bytes) / 1e10;
+}
+
+struct Machine : Testbed {
+    std::function<double(Bytes)> curve = straight;
+    double noise = 0.01;
+    double flipEverySeconds = 0; ///< Between a fast state and one twice as slow.
+    std::optional<Bytes> eagerLimit;
+    double shortestBatch = 2e-6;
+    double clock = 0;
+    std::mt19937 random{1};
+    std::vector<Visit> visits;
+
+    std::vector<Timing> visit(std::span<const Visit> asked) override
+    {
+        std::vector<Timing> timings;
+        for (const Visit& one : asked) {
+            visits.push_back(one);
+            const double state = flipEverySeconds > 0 && static_cast<long>(clock / flipEverySeconds) % 2 == 1 ? 2 : 1;
+            const double seconds = curve(one.bytes) * state * std::exp(std::normal_distribution(0.0, noise)(random));
+            clock += seconds * (one.repetitions + one.warmUps);
+            timings.push_back(one.kind == Visit::LateReceiver ? Timing{one.bytes > eagerLimit ? 1.0 : 0.0}
+                                                              : Timing{seconds, seconds * one.repetitions});
+        }
+        return timings;
+    }
+    double now() override { return clock; }
+    double shortestBatchSeconds() const override { return shortestBatch; }
+    std::vector<std::string> columnNames(int /*series*/) const override { return {}; }
+    bool hasEagerLimit(int /*series*/) const override { return eagerLimit.has_value(); }
+
+    Run measure(const std::string& flags)
+    {
+        const Benchmark& benchmark = benchmarkNamed("pingpong");
+        const Settings given = parseArguments({"", "", engineOptions(benchmark)}, split(flags, ' ')).given;
+        std::string records = record::start({});
+        sample(*this, workloadOf(benchmark, given, 2), [&](const std::string& lines) { records += lines; });
+        return readRecords(records, "simulated");
+    }
+};
+
+std::vector<Bytes> stepsOf(const Run& run)
+{
+    std::vector<Bytes> below;
+    for (const Step& step : run.series.front().steps)
+        below.push_back(step.above == step.below + 1 ? step.below : -1);
+    return below;
+}
+
+std::set<std::string> stopsOf(const Run& run)
+{
+    std::set<std::string> reasons;
+    for (const Point& point : run.series.front().points)
+        reasons.insert(point.notes.at("stop"));
+    return reasons;
+}
+
+} // namespace
+
+TEST(Sampler, LocatesStepsUpAndDownToTheByteOnAFlippingMachine)
+{
+    std::mt19937 random(7);
+    for (int trial = 0; trial < 16; ++trial) {
+        const auto below = static_cast<Bytes>(std::exp2(std::uniform_real_distribution(5.0, 17.0)(random)));
+        const double ratio = trial % 2 == 0 ? 1.25 : 0.8;
+        Machine machine;
+        machine.curve = [&](Bytes bytes) { return straight(bytes) * (bytes > below ? ratio : 1); };
+        machine.noise = 0.03;
+        machine.flipEverySeconds = 0.1;
+        const mpilens::Run run = machine.measure("--sizes 0:256KiB --max-rounds 20");
+        ASSERT_THAT(stepsOf(run), ElementsAre(below));
+        EXPECT_NEAR(run.series.front().steps.front().ratio, ratio, 0.05);
+    }
+}
+
+TEST(Sampler, AddsNothingToAStraightLine)
+{
+    Machine machine;
+    const mpilens::Run run = machine.measure("--sizes 0:4MiB");
+    EXPECT_THAT(stepsOf(run), testing::IsEmpty());
+    EXPECT_EQ(run.series.front().points.size(), 24U);
+    EXPECT_THAT(stopsOf(run), ElementsAre("interval"));
+}
+
+TEST(Sampler, FindsAChangeOfProtocolThatCostsNoTime)
+{
+    Machine machine;
+    machine.eagerLimit = 12'345;
+    const mpilens::Run run = machine.measure("--sizes 0:1MiB");
+    ASSERT_THAT(stepsOf(run), ElementsAre(12'345));
+    EXPECT_TRUE(run.series.front().steps.front().rendezvous);
+}
+
+TEST(Sampler, ASizeThatIsSlowByItselfIsNoStepAndIsMeasuredAgain)
+{
+    Machine machine;
+    machine.curve = [](Bytes bytes) { return straight(bytes) * (bytes == 1024 ? 1.5 : 1); };
+    mpilens::Run run = machine.measure("--sizes 64:16KiB --refine steps");
+    EXPECT_THAT(stepsOf(run), testing::IsEmpty());
+    EXPECT_GT(run.series.front().at(1024).samples.size(), run.series.front().at(64).samples.size());
+}
+
+TEST(Sampler, RefinesAtABendWithinTheSpacingAndTheLimit)
+{
+    Machine machine;
+    machine.noise = 0.001;
+    machine.curve = [](Bytes bytes) { return 1e-6 + static_cast<double>(std::max<Bytes>(bytes - 3000, 0)) * 1e-8; };
+    const auto points =
+        machine.measure("--sizes 64:64KiB --refine bends --spacing 32 --max-sizes 24").series.front().points;
+    EXPECT_LE(points.size(), 24U);
+    EXPECT_TRUE(std::ranges::any_of(points, [](const Point& point) { return std::abs(point.bytes - 3000) <= 64; }));
+    for (std::size_t i = 1; i < points.size(); ++i)
+        EXPECT_GE(points[i].bytes - points[i - 1].bytes, 32);
+}
+
+TEST(Sampler, AMachineThatIsSlowHalfTheTimeFakesNoStep)
+{
+    Machine machine;
+    machine.flipEverySeconds = 0.01;
+    const Curve curve = summarise(machine.measure("--sizes 0:1024:32 --rounds 60")).front();
+    const double state = *curve.points.front().time / straight(0);
+    for (const Summary& point : curve.points)
+        EXPECT_NEAR(*point.time / straight(point.bytes), state, 0.03 * state);
+    EXPECT_NEAR(curve.drift.ratio, 2, 0.1);
+}
+
+TEST(Sampler, EachSizeSaysWhyItStopped)
+{
+    for (const auto& [flags, reason] : {std::pair{"--rounds 4", "rounds"},
+                                        {"--until minimum --patience 3", "minimum"},
+                                        {"--precision 0.0001 --max-rounds 30", "max-rounds"},
+                                        {"--precision 0.0001 --max-rounds 100000 --budget 0.05", "budget"}}) {
+        Machine machine;
+        EXPECT_THAT(stopsOf(machine.measure(std::string("--sizes 8 ") + flags)), ElementsAre(reason));
+        EXPECT_LT(machine.clock, 0.051);
+    }
+}
+
+TEST(Sampler, SaysHowManySizesTheBudgetLeftOut)
+{
+    Machine machine;
+    machine.curve = [](Bytes) { return 0.1; };
+    const mpilens::Run run = machine.measure("--sizes 1:10:1 --budget 0.5");
+    EXPECT_EQ(run.series.front().points.size(), 3U);
+    EXPECT_THAT(run.warnings, ElementsAre(testing::HasSubstr("7 of the 10 sizes")));
+}
+
+TEST(Sampler, BatchesMeetTheGoalAndAreLengthenedForACoarseClock)
+{
+    for (const auto& [flags, shortest, repetitions] :
+         {std::tuple{"--goal 200us", 2e-6, 200}, {"--repetitions 7", 2e-6, 7}, {"--repetitions 7", 1e-4, 100}}) {
+        Machine machine;
+        machine.shortestBatch = shortest;
+        EXPECT_EQ(
+            machine.measure(std::string("--sizes 0 --rounds 5 ") + flags).series.front().points.front().samples.size(),
+            5U);
+        EXPECT_NEAR(machine.visits.back().repetitions, repetitions, 0.05 * repetitions) << flags;
+    }
+}
+
+TEST(Sampler, EveryRoundVisitsAllCurvesInANewOrder)
+{
+    Machine machine;
+    machine.measure("--sizes 1:20:1 --mode blocking,ssend --rounds 2");
+    std::vector<std::pair<int, Bytes>> order;
+    for (const Visit& visit : std::span(machine.visits).last(80))
+        order.emplace_back(visit.series, visit.bytes);
+    EXPECT_TRUE(std::is_permutation(order.begin(), order.begin() + 40, order.begin() + 40));
+    EXPECT_FALSE(std::equal(order.begin(), order.begin() + 40, order.begin() + 40));
+}
+
+RC_GTEST_PROP(Payload, AnyChangedByteIsNoticedAtAnyOffset, ())
+{
+    std::vector<char> buffer(256);
+    fillPayload(buffer, 3);
+    const int offset = *rc::gen::inRange(0, 100);
+    const auto message = std::span(buffer).subspan(offset, *rc::gen::inRange(1, 150));
+    RC_ASSERT(isPayload(message, 3, offset));
+    message[*rc::gen::inRange<std::size_t>(0, message.size())] ^= static_cast<char>(1 << *rc::gen::inRange(0, 8));
+    RC_ASSERT(!isPayload(message, 3, offset));
+}
+
+} // namespace mpilens

@@ -1,0 +1,2 @@
+mpilens_test(launch mpilens_launch)
+add_dependencies(test_launch mpilens)

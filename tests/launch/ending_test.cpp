@@ -1,0 +1,93 @@
+// However a run ends, no rank lives on, and what was measured opens.
+#include "core/result/records.h"
+#include "tests/support/processes.h"
+#include "tests/support/program.h"
+
+#include <QProcess>
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+namespace mpilens
+{
+namespace
+{
+
+using testing::HasSubstr;
+
+class EndlessRun : public testing::Test
+{
+protected:
+    void start(const QStringList& extra = {})
+    {
+        process.start(MPILENS_BIN_DIR "/mpilens",
+                      QStringList{"run", "pingpong", "--oversubscribe", "--sizes", "8,1KiB", "--rounds", "1000000",
+                                  "--budget", "200", "-o", QString::fromStdString(file)} +
+                          extra);
+        ASSERT_TRUE(test::waitUntil([&] { return test::readFile(file).find("\"round\":1,") != std::string::npos; }));
+        ranks = test::ranksUnder(process.processId());
+        ASSERT_EQ(ranks.size(), 2U);
+    }
+
+    void signalProgram(int signal) const { kill(static_cast<pid_t>(process.processId()), signal); }
+
+    /// Returns what mpilens said.
+    std::string expectEnding(Ending ending)
+    {
+        EXPECT_TRUE(test::waitUntil([&] { return !test::anyAlive(ranks); }, 10));
+        EXPECT_TRUE(process.waitForFinished());
+        EXPECT_EQ(process.exitStatus() == QProcess::NormalExit ? process.exitCode() : 1, 1);
+        const mpilens::Run run = readRecords(test::readFile(file), file);
+        EXPECT_EQ(run.ending(), ending);
+        EXPECT_EQ(run.series.at(0).points.size(), 2U);
+        EXPECT_THAT(sandbox.mpilens({"show", file}).out, HasSubstr("incomplete"));
+        return process.readAllStandardError().toStdString();
+    }
+
+    test::Sandbox sandbox;
+    std::string file = sandbox.path("run.mpilens");
+    QProcess process;
+    std::vector<int> ranks;
+};
+
+} // namespace
+
+TEST_F(EndlessRun, CtrlCTwiceStopsIt)
+{
+    ASSERT_NO_FATAL_FAILURE(start());
+    signalProgram(SIGINT);
+    test::waitUntil([] { return false; }, 0.3);
+    signalProgram(SIGINT);
+    EXPECT_THAT(expectEnding(Ending::Stopped), HasSubstr("stopped"));
+}
+
+TEST_F(EndlessRun, KillingMpilensLeavesNoRank)
+{
+    ASSERT_NO_FATAL_FAILURE(start());
+    signalProgram(SIGKILL);
+    expectEnding(Ending::Unknown);
+}
+
+TEST_F(EndlessRun, KillingMpirunLeavesNoRank)
+{
+    ASSERT_NO_FATAL_FAILURE(start());
+    const std::string children = test::readFile(fmt::format("/proc/{0}/task/{0}/children", process.processId()));
+    kill(std::stoi(children), SIGKILL);
+    EXPECT_THAT(expectEnding(Ending::Failed), HasSubstr("the launcher was killed"));
+}
+
+TEST_F(EndlessRun, ARankThatDiesIsNamed)
+{
+    ASSERT_NO_FATAL_FAILURE(start());
+    kill(ranks.back(), SIGKILL);
+    EXPECT_THAT(expectEnding(Ending::Failed), HasSubstr("died on signal 9"));
+}
+
+TEST_F(EndlessRun, TheDeadlineEndsAHungOne)
+{
+    ASSERT_NO_FATAL_FAILURE(start({"--deadline", "4"}));
+    kill(ranks.back(), SIGSTOP);
+    EXPECT_THAT(expectEnding(Ending::Failed), HasSubstr("ended as hung"));
+}
+
+} // namespace mpilens

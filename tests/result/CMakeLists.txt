@@ -1,0 +1,1 @@
+mpilens_test(result mpilens_result)

@@ -1,0 +1,28 @@
+#include "tests/support/display.h"
+
+#include <sys/prctl.h>
+
+#include <csignal>
+#include <stdexcept>
+
+namespace mpilens::test
+{
+
+Display::Display()
+{
+    m_server.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
+    m_server.start("Xvfb", {"-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"});
+    while (!m_server.canReadLine())
+        if (!m_server.waitForReadyRead())
+            throw std::runtime_error("Xvfb did not start; './dev test' installs it");
+    qputenv("DISPLAY", ':' + m_server.readLine().trimmed());
+    qputenv("QT_QPA_PLATFORM", "xcb");
+}
+
+Display::~Display()
+{
+    m_server.terminate();
+    m_server.waitForFinished();
+}
+
+} // namespace mpilens::test

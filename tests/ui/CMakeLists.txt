@@ -1,0 +1,3 @@
+mpilens_test(ui mpilens_ui Qt6::Test)
+add_dependencies(test_ui mpilens)
+target_precompile_headers(test_ui PRIVATE <QtWidgets>)

@@ -1,0 +1,259 @@
+// Opening files in the window, and working with the plot.
+#include "tests/ui/window.h"
+#include "ui/explore/runs/runtreemodel.h"
+#include "ui/explore/tabs/detailtabs.h"
+#include "ui/parts/notice.h"
+#include "ui/parts/texttableview.h"
+
+#include <QAbstractItemModelTester>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+namespace mpilens
+{
+namespace
+{
+
+using testing::HasSubstr;
+
+/// 1 µs and 10 GB/s, with 4 µs more from 8 KiB.
+std::string osuLog(double factor = 1)
+{
+    std::string text = "# OSU MPI Latency Test v7.4\n# Size       Avg Latency(us)\n";
+    for (Bytes bytes = 1; bytes <= 4 * mebibyte; bytes *= 2)
+        text +=
+            fmt::format("{} {:.4f}\n", bytes, factor * ((bytes >= 8192 ? 5 : 1) + static_cast<double>(bytes) / 1e4));
+    return text;
+}
+
+class Exploring : public testing::Test, public test::Window
+{
+protected:
+    const Fit& fit() { return presentation().current->fits.front(); }
+
+    QPoint pixelAt(double bytes)
+    {
+        const auto& spots = page().plot().figure().panels[0].traces[0].spots;
+        const auto spot = std::ranges::find(spots, bytes, &Spot::x);
+        const Frame& frame = page().plot().frames()[0];
+        return (spot != spots.end() ? frame.pixelOf(*spot) : QPointF(frame.pixelX(bytes), frame.area.top() + 3))
+            .toPoint();
+    }
+
+    void hover(QPoint at)
+    {
+        QMouseEvent move(QEvent::MouseMove, at, at, Qt::NoButton, {}, {});
+        QApplication::sendEvent(&page().plot(), &move);
+    }
+
+    void drag(QPoint from, QPoint to)
+    {
+        QTest::mousePress(&page().plot(), Qt::LeftButton, {}, from);
+        QTest::mouseRelease(&page().plot(), Qt::LeftButton, {}, to);
+        settle();
+    }
+
+    void fromMenuAt(QPoint at, const QString& item)
+    {
+        QContextMenuEvent event(QContextMenuEvent::Mouse, at, page().plot().mapToGlobal(at));
+        QApplication::sendEvent(&page().plot(), &event);
+        trigger(item);
+        delete &find<QMenu>({}, &page().plot());
+    }
+};
+
+} // namespace
+
+TEST_F(Exploring, ADroppedLogShowsItsKnownLatencyBandwidthAndBreak)
+{
+    drop({sandbox.write("osu.log", osuLog())});
+    EXPECT_EQ(find<QLabel>("headline0").text().toStdString(), "1.00 µs");
+    EXPECT_EQ(find<QLabel>("headline1").text().toStdString(), "10.0 GB/s");
+    ASSERT_EQ(page().plot().figure().guides.size(), 1U);
+    EXPECT_NEAR(page().plot().figure().guides[0].value, 6000, 2000);
+    choose("Fit", "all three");
+    EXPECT_EQ(page().plot().figure().legend.size(), 4U);
+    EXPECT_EQ(presentation().current->fits.back().model, Model::Ols);
+}
+
+TEST_F(Exploring, HoverReadsOutEveryCurveAndAMarkedPointGivesDifferences)
+{
+    drop({sandbox.write("a.log", osuLog()), sandbox.write("<b>.log", osuLog(2))});
+    QTest::mouseClick(&page().plot(), Qt::LeftButton, Qt::ShiftModifier, pixelAt(1024));
+    hover(pixelAt(16384));
+    EXPECT_THAT(page().plot().readOut().join('\n').toStdString(),
+                testing::AllOf(HasSubstr("16 KiB\na.log:   6.64 µs   2.47 GB/s"), HasSubstr("<b>.log:   13.3 µs"),
+                               HasSubstr("+15 KiB (16.0×)")));
+}
+
+TEST_F(Exploring, DraggingZoomsAllPanelsAndAxesSwitchToLinear)
+{
+    drop({sandbox.write("osu.log", osuLog())});
+    drag(pixelAt(100), pixelAt(1000));
+    for (const Frame& frame : page().plot().frames())
+        EXPECT_NEAR(frame.x.valueAt(1), 1000, 20);
+    trigger("Reset Zoom");
+    trigger("Logarithmic Size");
+    EXPECT_NEAR(page().plot().frames()[0].x.valueAt(0.5), 2 * mebibyte, 10);
+}
+
+TEST_F(Exploring, BreaksRangeAndExclusionsCanBeEdited)
+{
+    drop({sandbox.write("osu.log", osuLog())});
+    drag(pixelAt(page().plot().figure().guides[0].value), pixelAt(50'000));
+    EXPECT_EQ(fit().breaks.at(0).above, 65536);
+    fromMenuAt(pixelAt(100), "Add a Break");
+    EXPECT_EQ(fit().breaks.at(0).above, 128);
+    fromMenuAt(pixelAt(page().plot().figure().guides[1].value), "Remove This Break");
+    EXPECT_EQ(fit().breaks.size(), 1U);
+    fromMenuAt(pixelAt(4096), "Fit up to 4 KiB");
+    EXPECT_EQ(fit().pieces.back().to, 4096);
+    fromMenuAt(pixelAt(1), "Exclude 1 B");
+    EXPECT_EQ(fit().pieces.front().from, 2);
+    EXPECT_TRUE(page().plot().figure().panels[0].traces[0].spots[0].hollow);
+    fromMenuAt(pixelAt(100), "Reset the Fit");
+    EXPECT_EQ(fit().breaks.at(0).above, 8192);
+}
+
+TEST_F(Exploring, AnExampleHasFindingsThatHighlightTheirSizesAndSamplesBehindEachPoint)
+{
+    click("example");
+    settle();
+    page().tabs().setCurrentIndex(DetailTabs::FindingsIndex);
+    auto& findings = find<QListWidget>("findings");
+    findings.setCurrentItem(findings.findItems("4040", Qt::MatchContains).value(0));
+    settle();
+    ASSERT_EQ(page().plot().figure().highlights.size(), 1U);
+    EXPECT_EQ(page().plot().figure().highlights[0].high, 4041);
+
+    QTest::mouseClick(&page().plot(), Qt::LeftButton, {}, pixelAt(8));
+    settle();
+    EXPECT_EQ(page().tabs().currentIndex(), DetailTabs::SamplesIndex);
+    EXPECT_EQ(presentation().current->label, "tcp");
+    EXPECT_EQ(find<FigureView>("histogram").figure().guides.at(0).value,
+              std::ranges::find(presentation().current->curve().points, 8, &Summary::bytes)->median);
+}
+
+TEST_F(Exploring, GroupedFilesCountAsLaunchesInAVerdict)
+{
+    for (int file = 0; file < 10; ++file)
+        sandbox.write(fmt::format("logs/{}.log", file), osuLog((file < 5 ? 1 : 1.3) + 0.003 * file));
+    drop({sandbox.path("logs")});
+    page().store().edit([](Workspace& workspace) {
+        for (Entry& entry : workspace.entries)
+            entry.group = entry.id <= 5 ? "before" : "after";
+    });
+    page().tabs().setCurrentIndex(DetailTabs::CompareIndex);
+    settle();
+    choose("baseline", "0.log");
+    ASSERT_EQ(presentation().contests.size(), 1U);
+    EXPECT_EQ(presentation().contests[0].comparison->verdict, Verdict::Slower);
+    EXPECT_NEAR(page().plot().figure().panels.back().traces.at(0).spots.at(0).y, 1.31, 0.01);
+}
+
+TEST_F(Exploring, AFolderLoadsWhatItCanAndListsTheRest)
+{
+    sandbox.write("logs/good.log", osuLog());
+    sandbox.write("logs/empty.log", "");
+    sandbox.write("logs/deep/notes.txt", "Remember the milk.\n");
+    drop({sandbox.path("logs")});
+    EXPECT_EQ(pointsOnPlot(), 23U);
+    EXPECT_EQ(page().notice().message().toStdString(), "2 of 3 files could not be opened.");
+    QTest::mouseClick(&find<QPushButton>("remedy", &page().notice()), Qt::LeftButton);
+    EXPECT_THAT(find<QPlainTextEdit>({}, &find<QDialog>()).toPlainText().toStdString(),
+                testing::AllOf(HasSubstr("empty.log"), HasSubstr("notes.txt")));
+}
+
+TEST_F(Exploring, ALogOfEightyTablesIsATreeWithAFilterAndOnlyPingPongTicked)
+{
+    std::string log;
+    for (const char* name : {"Allreduce", "Bcast", "Gather", "PingPong", "Reduce", "Scatter", "Allgather", "Alltoall"})
+        for (int ranks = 2; ranks < (name[0] == 'P' ? 3 : 14); ++ranks)
+            log += fmt::format(
+                "# Benchmarking {}\n# #processes = {}\n #bytes #repetitions t[usec]\n 8 1000 1.5\n 64 1000 2.5\n\n",
+                name, ranks);
+    const QAbstractItemModelTester tester(find<QTreeView>("runs").model(),
+                                          QAbstractItemModelTester::FailureReportingMode::Fatal);
+    drop({sandbox.write("imb.log", log)});
+    ASSERT_EQ(presentation().shown.size(), 1U);
+    EXPECT_EQ(presentation().shown[0].curve().series.benchmark, "pingpong");
+
+    QAbstractItemModel& tree = *find<QTreeView>("runs").model();
+    EXPECT_EQ(tree.rowCount(tree.index(0, 0)), 8);
+    type("filter", "13 BCAST");
+    ASSERT_EQ(tree.rowCount(tree.index(0, 0)), 1);
+    const QModelIndex bcast = tree.index(0, 0, tree.index(0, 0));
+    ASSERT_EQ(tree.rowCount(bcast), 1);
+    tree.setData(tree.index(0, 0, bcast), Qt::Checked, Qt::CheckStateRole);
+    settle();
+    EXPECT_EQ(presentation().current->curve().series.ranks, 13);
+    trigger("Remove");
+    trigger("Undo Removal");
+    EXPECT_EQ(presentation().shown.size(), 2U);
+}
+
+TEST_F(Exploring, AGuessAboutATableIsShownAndCanBeCorrected)
+{
+    drop({sandbox.write("mine.txt", "8 4\n1024 6\n65536 40\n1048576 400\n")});
+    EXPECT_EQ(pointsOnPlot(), 0U);
+    choose("unit1", "ms");
+    find<QCheckBox>("roundTrip").setChecked(true);
+    EXPECT_THAT(find<QLabel>("reading").text().toStdString(), HasSubstr("8 B takes 2.00 ms"));
+    find<QDialog>().accept();
+    settle();
+    EXPECT_DOUBLE_EQ(*presentation().current->curve().points.at(0).time, 2e-3);
+}
+
+TEST_F(Exploring, AFollowedFileGrowsOnThePlotAndAHalfWrittenLineWaits)
+{
+    const std::string file = sandbox.write("job.out", osuLog());
+    drop({file});
+    trigger("Follow");
+    std::ofstream(file, std::ios::app) << "8388608 843.86\n16777216 16";
+    ASSERT_TRUE(test::waitUntil([&] { return pointsOnPlot() > 23; }));
+    EXPECT_EQ(pointsOnPlot(), 24U);
+}
+
+TEST_F(Exploring, ExportsAndCopiesWhatIsTicked)
+{
+    drop({sandbox.write("=osu.log", osuLog())});
+    for (const auto& [name, start] : {std::pair{"a.png", "\x89PNG"}, {"a.svg", "<?xml"}, {"a.pdf", "%PDF"}}) {
+        triggerWithFile("Export Figure", sandbox.path(name));
+        EXPECT_THAT(test::readFile(sandbox.path(name)), testing::StartsWith(start));
+    }
+    triggerWithFile("Export Data", sandbox.path("a"));
+    EXPECT_EQ(test::readFile(sandbox.path("a.csv")), sandbox.mpilens({"export", sandbox.path("=osu.log")}).out);
+    trigger("Copy Table");
+    EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("\n4 MiB\t424 µs\t"));
+
+    TextTableView table("cells");
+    const QAbstractItemModelTester tester(table.model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
+    table.setTable({{"a", "b", "c"}, {"=1+1", "-2.5 µs", "-1+cmd"}});
+    table.copy();
+    EXPECT_EQ(QApplication::clipboard()->text().toStdString(), "a\tb\tc\n'=1+1\t-2.5 µs\t'-1+cmd\n");
+}
+
+TEST_F(Exploring, ValuesThatAnAxisCannotShowDoNotBlankTheirCurve)
+{
+    FigureView view;
+    view.resize(600, 300);
+    const double infinity = std::numeric_limits<double>::infinity();
+    const Trace trace{.spots = {{0, 1e-6}, {1, 0}, {2, -1}, {4, std::nan("")}, {8, infinity}, {16, 1e-6}},
+                      .stroke = Stroke::Solid};
+    view.setFigure({.x = {"", Quantity::Size, true}, .panels = {{{"", Quantity::Seconds, true}, 1, {trace}}}});
+    const QImage picture = view.grab().toImage();
+    const QColor middle = picture.pixelColor(view.frames().at(0).pixelOf({3, 1e-6}).toPoint());
+    EXPECT_GT(middle.blue() - middle.red(), 40);
+}
+
+TEST(Scale, SizeTicksReadInBinaryUnitsFromZero)
+{
+    std::vector<std::string> labels;
+    for (const Tick& tick : Scale({"", Quantity::Size, true}, std::vector<double>{0, 4 * mebibyte}).ticks(5))
+        labels.push_back(tick.label);
+    EXPECT_THAT(labels, testing::ElementsAre("0 B", "32 B", "1 KiB", "32 KiB", "1 MiB"));
+}
+
+} // namespace mpilens

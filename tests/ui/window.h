@@ -1,0 +1,117 @@
+// The real window on a real X server, with the gestures that the tests make.
+#pragma once
+
+#include "tests/support/display.h"
+#include "tests/support/processes.h"
+#include "tests/support/program.h"
+#include "ui/explore/curveplot.h"
+#include "ui/explore/explorepage.h"
+#include "ui/window/application.h"
+#include "ui/window/mainwindow.h"
+
+#include <QTest>
+#include <QtWidgets>
+
+namespace mpilens::test
+{
+
+class Window
+{
+public:
+    Window()
+    {
+        for (const char* name : {"XDG_DATA_HOME", "XDG_CONFIG_HOME"})
+            qputenv(name, sandbox.variables().at(name).c_str());
+        qputenv("PATH", MPILENS_BIN_DIR ":" + qgetenv("PATH"));
+        application.emplace(Application::OnScreen);
+        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+        window.emplace().show();
+        std::ignore = QTest::qWaitForWindowExposed(&*window);
+    }
+
+    template <typename Widget>
+    Widget& find(const QString& name = {}, const QObject* within = nullptr)
+    {
+        auto* widget = (within != nullptr ? within : &*window)->findChild<Widget*>(name);
+        if (widget == nullptr)
+            throw std::runtime_error("no widget named " + name.toStdString());
+        return *widget;
+    }
+
+    ExplorePage& page() { return window->explore(); }
+    const Presentation& presentation() { return page().store().presentation(); }
+    void click(const QString& name) { QTest::mouseClick(&find<QAbstractButton>(name), Qt::LeftButton); }
+    void type(const QString& name, const QString& text) { find<QLineEdit>(name).setText(text); }
+
+    void choose(const QString& name, const QString& item)
+    {
+        auto& box = find<QComboBox>(name);
+        box.setCurrentIndex(box.findText(item));
+        emit box.activated(box.currentIndex());
+        emit box.textActivated(item);
+        settle();
+    }
+
+    /// The menu item that begins with this text.
+    void trigger(const QString& text)
+    {
+        for (QAction* action : window->findChildren<QAction*>()) {
+            if (action->text().remove('&').startsWith(text) && action->isEnabled()) {
+                action->trigger();
+                settle();
+                return;
+            }
+        }
+        throw std::runtime_error("no enabled action " + text.toStdString());
+    }
+
+    /// Triggers a menu item, and gives its dialog this file name.
+    void triggerWithFile(const QString& text, const std::string& path)
+    {
+        QTimer::singleShot(0, [&] {
+            waitUntil([] { return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) != nullptr; });
+            find<QLineEdit>("fileNameEdit", QApplication::activeModalWidget()).setText(QString::fromStdString(path));
+            qobject_cast<QDialog*>(QApplication::activeModalWidget())->accept();
+        });
+        trigger(text);
+    }
+
+    void drop(const std::vector<std::string>& paths)
+    {
+        QList<QUrl> urls;
+        for (const auto& path : paths)
+            urls << QUrl::fromLocalFile(QString::fromStdString(path));
+        QMimeData data;
+        data.setUrls(urls);
+        QDragEnterEvent enter({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent dropped({400, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QApplication::sendEvent(&*window, &enter);
+        QApplication::sendEvent(&*window, &dropped);
+        settle();
+    }
+
+    /// Until nothing is being read or fitted, and the plot is painted.
+    void settle()
+    {
+        QApplication::processEvents();
+        waitUntil([&] { return !page().opener().busy() && page().store().settled(); });
+        page().plot().repaint();
+    }
+
+    /// The measured points in the top panel.
+    std::size_t pointsOnPlot()
+    {
+        std::size_t count = 0;
+        if (!page().plot().figure().panels.empty())
+            for (const Trace& trace : page().plot().figure().panels.front().traces)
+                count += trace.owner >= 0 ? trace.spots.size() : 0;
+        return count;
+    }
+
+    Sandbox sandbox;
+    Display display;
+    std::optional<Application> application;
+    std::optional<MainWindow> window;
+};
+
+} // namespace mpilens::test
