@@ -3,6 +3,8 @@
 #include "app/commands/analysistext.h"
 #include "app/commands/fit.h"
 #include "app/commands/inputs.h"
+#include "core/analysis/iosummary.h"
+#include "core/analysis/kernels.h"
 #include "core/result/text.h"
 
 #include <fmt/format.h>
@@ -72,6 +74,9 @@ std::string showText(const Run& run, const FitOptions& options)
             text += alignedTable(pointTable(curve)) + '\n';
         text += fitText(curve, fitCurve(curve, options));
     }
+    for (const TextTable& table :
+         {kernelTable(curves), ioRateTable(summariseIo(run)), ioRobustnessTable(summariseIo(run))})
+        text += table.empty() ? "" : '\n' + alignedTable(table, 1);
     return printable(text + crossingsText(curves) + '\n' + findingsText(diagnose(run, curves), curves.size() > 1));
 }
 

@@ -3,7 +3,9 @@
 #include "core/engine/machine.h"
 #include "core/engine/mpitestbed.h"
 #include "core/engine/mpptest/mpptest.h"
+#include "core/engine/redistribute/ctf.h"
 #include "core/engine/sampling/sampler.h"
+#include "core/engine/selfpaced.h"
 #include "core/engine/watchdog.h"
 #include "core/result/arguments.h"
 #include "core/result/error.h"
@@ -16,6 +18,21 @@ namespace
 
 /// For a machine that does not tell its cache sizes.
 constexpr Bytes assumedCacheBytes = 64 * mebibyte;
+
+/// Another benchmark's command line and output, in front of this engine.
+struct Front {
+    std::string summary;
+    std::string (*help)();
+    void (*run)(const World&, std::span<const std::string>);
+};
+
+const std::map<std::string, Front>& fronts()
+{
+    static const std::map<std::string, Front> all = {
+        {"mpptest", {"Takes mpptest's flags and writes its columns", mpptestHelp, runMpptest}},
+        {"bench_redistribution", {"Takes CTF's flags and writes its .dat file", ctfHelp, runCtf}}};
+    return all;
+}
 
 double deadlineOf(const Workload& workload, int ranks)
 {
@@ -65,7 +82,13 @@ void printEngineHelp(const std::string& topic)
         }
         rows.push_back({benchmark.name, benchmark.summary});
     }
-    rows.push_back({"mpptest", "Takes mpptest's flags and writes its columns"});
+    for (const auto& [name, front] : fronts()) {
+        if (name == topic) {
+            fmt::print("{}", front.help());
+            return;
+        }
+        rows.push_back({name, front.summary});
+    }
     fmt::print(
         "usage: mpirun -np N mpilens-engine BENCHMARK [OPTION...] > FILE\n\n"
         "Measures, and writes records that mpilens opens. 'mpilens-engine BENCHMARK --help' lists options.\n\n{}",
@@ -76,7 +99,7 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
 {
     const std::string& name = commandLine[1];
     const auto words = std::span(commandLine).subspan(2);
-    const bool streamsRecords = name != "mpptest";
+    const bool streamsRecords = !fronts().contains(name);
     const World world;
     if (world.size() > 1)
         dieWithLauncher();
@@ -91,7 +114,7 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
     try {
         refuseSingleton(world);
         if (!streamsRecords) {
-            runMpptest(world, words);
+            fronts().at(name).run(world, words);
             return 0;
         }
         const Benchmark& benchmark = benchmarkNamed(name);
@@ -105,6 +128,10 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
         return fail(error, 2);
     } catch (const RunError& error) {
         return fail(error, 1);
+    } catch (const std::exception& error) {
+        // Only this rank knows, and the others are waiting for it.
+        fmt::print(stderr, "mpilens-engine: rank {}: {}\n", world.rank(), error.what());
+        world.abort(1);
     }
 }
 
@@ -116,6 +143,15 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
     armDeadline(world, job, deadlineOf(workload, world.size()));
     const Clock clock = Clock::measure();
     const Environment environment = surveyEnvironment(world, clock);
+    const Launch launch{.benchmark = job.benchmark.name,
+                        .options = workload.settings,
+                        .command = job.command,
+                        .environment = environment};
+    if (job.benchmark.family == Family::Application) {
+        SelfPaced run(world, clock, job.benchmark, launch, sink);
+        (job.benchmark.name == "io" ? runLatticeIo : runRedistribution)(run);
+        return;
+    }
     const Bytes ownCache = environment.caches.empty() ? assumedCacheBytes : environment.caches.back().bytes;
     const auto lastCacheBytes = static_cast<Bytes>(world.maxima({static_cast<double>(ownCache)}).front());
 
@@ -126,10 +162,7 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
             testbed->follow();
             return;
         }
-        sink(record::start({.benchmark = job.benchmark.name,
-                            .options = workload.settings,
-                            .command = job.command,
-                            .environment = environment}));
+        sink(record::start(launch));
         sample(*testbed, workload, sink);
         sink(record::end(Ending::Complete));
         testbed->dismiss();
@@ -154,10 +187,7 @@ int engineMain(const std::vector<std::string>& commandLine)
         return 0;
     }
     if (commandLine.size() < 2 || has("--help") || has("-h") || has("-help")) {
-        if (has("mpptest"))
-            fmt::print("{}", mpptestHelp());
-        else
-            printEngineHelp(commandLine.size() < 2 ? "" : commandLine[1]);
+        printEngineHelp(commandLine.size() < 2 ? "" : commandLine[1]);
         return commandLine.size() < 2 ? 2 : 0;
     }
     constexpr double startUpSeconds = 600;

@@ -246,6 +246,7 @@ const std::vector<Benchmark>& benchmarks()
         auto list = pointToPoint();
         list.push_back(localCopy());
         std::ranges::copy(collectives(), std::back_inserter(list));
+        std::ranges::copy(applicationBenchmarks(), std::back_inserter(list));
         return list;
     }();
     return all;

@@ -6,7 +6,7 @@
 namespace mpilens
 {
 
-enum class Family { PointToPoint, Local, Collective };
+enum class Family { PointToPoint, Local, Collective, Application };
 
 struct Benchmark {
     std::string name;
@@ -18,9 +18,14 @@ struct Benchmark {
     std::string sizes;           ///< The default for --sizes; empty if it has no size.
     std::vector<Option> options; ///< Its own: those that change what is measured.
     int leastRanks = 2;
+
+    int usualRanks() const { return family == Family::Local ? 1 : 2; }
 };
 
 const std::vector<Benchmark>& benchmarks();
+
+/// Those of Family::Application.
+std::vector<Benchmark> applicationBenchmarks();
 
 /// Throws InputError listing the names.
 const Benchmark& benchmarkNamed(std::string_view name);

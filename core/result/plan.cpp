@@ -73,7 +73,7 @@ std::vector<PlannedLaunch> launchesOf(const Plan& plan)
     const Benchmark& benchmark = benchmarkNamed(plan.benchmark);
     const Settings given = checked(planOptions(benchmark), plan.given);
     const auto rankCounts =
-        given.has("ranks") ? given.list("ranks") : std::vector{std::to_string(benchmark.leastRanks)};
+        given.has("ranks") ? given.list("ranks") : std::vector{std::to_string(benchmark.usualRanks())};
     const auto parameters = sweptParameters(given);
     const int repeats = withDefaults(launchOptions(), given).integer("launches");
     if (rankCounts.size() * parameters.size() * repeats > maxLaunches)

@@ -10,6 +10,7 @@ std::vector<Option> samplingOptions(const Benchmark& benchmark)
     using enum OptionType;
     const Condition bends{"refine", {"auto", "all", "bends"}};
     const Condition refined{"refine", {"auto", "all", "steps", "bends"}};
+    const bool selfPaced = benchmark.family == Family::Application;
     std::vector<Option> options;
     if (!benchmark.sizes.empty())
         options = {
@@ -57,8 +58,9 @@ std::vector<Option> samplingOptions(const Benchmark& benchmark)
         options.end(),
         {{.name = "budget",
           .type = Seconds,
-          .fallback = "20",
-          .help = "A launch ends after this long at the latest, with the results it has.",
+          .fallback = selfPaced ? "3600" : "20",
+          .help = "A launch ends after this long at the latest, with the results it has. Benchmarks that pace "
+                  "themselves default to longer.",
           .minimum = 0.01,
           .maximum = 604800},
          {.name = "deadline",
@@ -124,6 +126,8 @@ std::vector<Option> samplingOptions(const Benchmark& benchmark)
           .minimum = 1,
           .maximum = 1e6,
           .needs = {"rounds", {"auto"}}}});
+    if (selfPaced)
+        options.resize(2);
     return options;
 }
 

@@ -1,7 +1,9 @@
 #include "core/result/variants.h"
 
 #include "core/result/error.h"
+#include "core/result/ioplan.h"
 #include "core/result/partners.h"
+#include "core/result/tensorplan.h"
 #include "core/result/text.h"
 
 #include <algorithm>
@@ -141,6 +143,18 @@ void refuseIdleOptions(std::span<const Option> options, const Settings& given, c
                                  option.name);
 }
 
+void checkApplication(const Benchmark& benchmark, const Settings& given, const Settings& settings, int ranks)
+{
+    if (given.has("edge") && given.has("sizes"))
+        throw InputError("--edge and --sizes both say how large the tensor is. Leave one out.");
+    if (given.has("preset") && given.has("lattice") && given.has("passes"))
+        throw InputError("--lattice and --passes leave --preset nothing to set. Leave it out.");
+    if (benchmark.name == "redistribute")
+        tensorPlanOf(settings, ranks);
+    else if (benchmark.name == "io")
+        ioPlanOf(settings, ranks);
+}
+
 /// MPI-3 counts are int, and libraries multiply them by the number of ranks.
 void refuseOverflow(const Benchmark& benchmark, const Workload& workload, int ranks)
 {
@@ -174,6 +188,10 @@ Workload workloadOf(const Benchmark& benchmark, const Settings& given, int ranks
                          benchmark.leastRanks, ranks, benchmark.leastRanks);
     const auto options = engineOptions(benchmark);
     Workload workload{.settings = effective(options, given)};
+    if (benchmark.family == Family::Application) {
+        checkApplication(benchmark, given, workload.settings, ranks);
+        return {.settings = workload.settings, .sizes = {{0}}, .refine = "off"};
+    }
     for (Settings& settings : combinations(benchmark, workload.settings, ranks)) {
         refuseMeaningless(benchmark, settings);
         workload.granule = std::max(workload.granule, granuleOf(settings));

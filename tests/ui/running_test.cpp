@@ -182,4 +182,26 @@ TEST_F(Running, AnAbRunEndsWithARatioPlotAndTheDifferenceInSettings)
                 testing::Contains(testing::Field(&Difference::newValue, HasSubstr("self,tcp"))));
 }
 
+TEST_F(Running, ARedistributionBringsItsBoxPlotsAndIoItsSummary)
+{
+    choose("benchmark", "redistribute");
+    type("sizes", "4KiB,64KiB");
+    click("run");
+    ASSERT_TRUE(ended());
+    settle();
+    EXPECT_TRUE(find<QWidget>("ownership").isVisible());
+    EXPECT_THAT(find<FigureView>("boxes").figure().x.names,
+                testing::AllOf(testing::SizeIs(7), testing::Contains("ror-put-any")));
+
+    choose("benchmark", "io");
+    type("directory", QString::fromStdString(sandbox.path("")));
+    type("lattice", "2,4");
+    click("run");
+    ASSERT_TRUE(ended());
+    settle();
+    EXPECT_TRUE(find<FigureView>("ioRates").isVisible());
+    EXPECT_EQ(find<FigureView>("ioRates").figure().panels.at(0).traces.at(3).band.size(), 2U);
+    EXPECT_THAT(find<QTextBrowser>("ioTables").toPlainText().toStdString(), HasSubstr("L = 4"));
+}
+
 } // namespace mpilens

@@ -90,6 +90,10 @@ QWidget* ExplorePage::buildResults()
             [this, stack] { stack->setCurrentIndex(m_store.workspace().entries.empty() ? 0 : 1); });
     connect(&m_store, &Store::presented, headline, [this, headline] { headline->display(m_store.presentation()); });
     connect(headline, &Headline::findingsWanted, this, [this] { m_tabs->setCurrentIndex(DetailTabs::FindingsIndex); });
+    connect(m_tabs, &DetailTabs::roomWanted, this, [plotAndTabs] {
+        const int height = std::max(plotAndTabs->sizes().back(), plotAndTabs->height() * 45 / 100);
+        plotAndTabs->setSizes({plotAndTabs->height() - height, height});
+    });
     connect(m_plot, &CurvePlot::sizeChosen, m_tabs, &DetailTabs::showSamples);
     connect(&m_store, &Store::changed, this, [this, had = std::optional<SeriesKey>()]() mutable {
         if (const auto& baseline = m_store.workspace().baseline; std::exchange(had, baseline) != baseline && baseline)

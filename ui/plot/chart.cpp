@@ -24,7 +24,7 @@ void setTicks(QCategoryAxis& axis, const std::vector<Tick>& ticks)
 {
     QStringList labels;
     for (const Tick& tick : ticks)
-        labels << QString::fromStdString(tick.label).replace(' ', QChar::Nbsp);
+        labels << QString::fromStdString(tick.label).toHtmlEscaped().replace(' ', QChar::Nbsp);
     const auto isPlaced = [&](const Tick& tick) {
         return axis.endValue(labels[&tick - ticks.data()]) == tick.position;
     };
@@ -32,7 +32,7 @@ void setTicks(QCategoryAxis& axis, const std::vector<Tick>& ticks)
         return;
     for (const QString& label : axis.categoriesLabels())
         axis.remove(label);
-    axis.setStartValue(-1);
+    axis.setStartValue(ticks.empty() ? 0 : ticks.front().position - 1);
     for (const Tick& tick : ticks)
         axis.append(labels[&tick - ticks.data()], tick.position);
 }

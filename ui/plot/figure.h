@@ -15,7 +15,8 @@ struct Axis {
     std::string title;
     Quantity quantity = Quantity::Count;
     bool logarithmic = false;
-    std::optional<Interval> range; ///< Without one, it fits the data.
+    std::optional<Interval> range;  ///< Without one, it fits the data.
+    std::vector<std::string> names; ///< If given, the ticks are these, at 0, 1, 2...
 };
 
 /// What marks a series everywhere.

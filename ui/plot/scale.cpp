@@ -67,7 +67,7 @@ std::string formatValue(Quantity quantity, double value)
 }
 
 Scale::Scale(const Axis& axis, std::span<const double> values)
-    : m_quantity(axis.quantity), m_logarithmic(axis.logarithmic)
+    : m_quantity(axis.quantity), m_logarithmic(axis.logarithmic), m_names(axis.names)
 {
     std::vector<double> warped;
     const bool fixed =
@@ -150,6 +150,11 @@ std::vector<double> Scale::tickValues(int most) const
 std::vector<Tick> Scale::ticks(int most) const
 {
     std::vector<Tick> ticks;
+    ticks.reserve(m_names.size());
+    for (const auto& name : m_names)
+        ticks.push_back({positionOf(static_cast<double>(ticks.size())), name});
+    if (!ticks.empty())
+        return ticks;
     for (const double value : tickValues(std::max(most, 2))) {
         Tick tick{positionOf(value), withoutTrailingZeros(formatValue(m_quantity, value))};
         // Zoomed far in, three digits no longer tell ticks apart.

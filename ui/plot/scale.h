@@ -35,6 +35,7 @@ private:
 
     Quantity m_quantity;
     bool m_logarithmic;
+    std::vector<std::string> m_names;
     double m_low = 0;
     double m_high = 1;
 };

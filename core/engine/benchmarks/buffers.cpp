@@ -1,8 +1,7 @@
 #include "core/engine/benchmarks/buffers.h"
 
-#include "core/result/error.h"
-
 #include <cstring>
+#include <stdexcept>
 
 namespace mpilens
 {
@@ -13,8 +12,8 @@ Memory::Memory(Bytes bytes)
     const Bytes length = (bytes / pageBytes + 1) * pageBytes;
     m_data.reset(static_cast<char*>(std::aligned_alloc(pageBytes, length)));
     if (!m_data)
-        throw RunError("a buffer of {} could not be allocated. Use smaller --sizes, or raise the memory limit.",
-                       formatRoughBytes(static_cast<double>(bytes)));
+        throw std::runtime_error("a buffer of " + formatRoughBytes(static_cast<double>(bytes)) +
+                                 " could not be allocated; use smaller sizes, or raise the memory limit.");
     std::memset(m_data.get(), 0, length);
 }
 

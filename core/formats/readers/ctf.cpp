@@ -49,7 +49,8 @@ public:
                 out.notUnderstood(line.number);
         } else {
             const auto kernel = line.words[0];
-            return (kernel == "NAIVE" || kernel == "ROR" || kernel.starts_with("ROR_")) && takeDataRow(line);
+            return (kernel == "NAIVE" || kernel == "ROR" || kernel.starts_with("ROR_") || kernel == "ALLTOALLW") &&
+                   takeDataRow(line);
         }
         return true;
     }

@@ -10,6 +10,8 @@
 #include <QToolButton>
 #include <QWheelEvent>
 
+#include <set>
+
 namespace mpilens
 {
 namespace
@@ -17,7 +19,9 @@ namespace
 
 bool isEveryday(const Option& option)
 {
-    return option.name == "ranks" || option.name == "sizes" || option.name == "mode" || option.name == "algorithm";
+    static const std::set<std::string> names = {"ranks",     "sizes",  "mode",   "algorithm",
+                                                "directory", "preset", "caching"};
+    return names.contains(option.name);
 }
 
 /// Scrolling the form must not change the combo boxes that pass under the pointer.
@@ -116,7 +120,7 @@ void RunForm::rebuild(const Settings& values)
             connect(field, &OptionField::edited, this, &RunForm::showRows);
         }
     }
-    widget()->findChild<QLineEdit*>("ranks")->setPlaceholderText(QString::number(benchmark.leastRanks));
+    widget()->findChild<QLineEdit*>("ranks")->setPlaceholderText(QString::number(benchmark.usualRanks()));
     QWidget* previous = m_benchmark;
     for (int row = 1; row < m_form->rowCount(); ++row)
         if (QWidget* next = m_form->itemAt(row, QFormLayout::FieldRole)->widget(); next->focusPolicy() != Qt::NoFocus)

@@ -4,6 +4,8 @@
 #include "ui/explore/tabs/comparetab.h"
 #include "ui/explore/tabs/findingstab.h"
 #include "ui/explore/tabs/fittab.h"
+#include "ui/explore/tabs/iotab.h"
+#include "ui/explore/tabs/kernelstab.h"
 #include "ui/explore/tabs/samplestab.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
@@ -60,7 +62,8 @@ QString logText(const Run& run)
 DetailTabs::DetailTabs(Store& store, QWidget* parent)
     : QTabWidget(parent), m_store(store), m_fit(new FitTab), m_findings(new FindingsTab(store)),
       m_table(new TextTableView("Table")), m_samples(new SamplesTab), m_compare(new CompareTab(store)),
-      m_environment(new TextTableView("Environment")), m_log(new QPlainTextEdit)
+      m_environment(new TextTableView("Environment")), m_log(new QPlainTextEdit), m_kernels(new KernelsTab),
+      m_io(new IoTab)
 {
     m_environment->horizontalHeader()->hide();
     m_environment->horizontalHeader()->setStretchLastSection(true);
@@ -77,6 +80,8 @@ DetailTabs::DetailTabs(Store& store, QWidget* parent)
     addTab(m_compare, "Compare");
     addTab(m_environment, "Environment");
     addTab(m_log, "Log");
+    setTabVisible(addTab(m_kernels, "Kernels"), false);
+    setTabVisible(addTab(m_io, "I/O Summary"), false);
     connect(&store, &Store::presented, this, &DetailTabs::refresh);
     connect(this, &QTabWidget::currentChanged, this, &DetailTabs::refresh);
 }
@@ -111,7 +116,25 @@ void DetailTabs::refresh()
     const auto warnings = entry != nullptr ? entry->loaded->run.warnings.size() : 0;
     setTabText(LogIndex, warnings > 0 ? QString("Log (%1)").arg(warnings) : "Log");
 
+    // A benchmark's own tab comes to the front when it appears.
+    for (const auto& [index, benchmark] : {std::pair{KernelsIndex, "redistribute"}, {IoIndex, "io"}}) {
+        const bool wanted = presentation.current && presentation.current->curve().series.benchmark == benchmark;
+        if (wanted == isTabVisible(index))
+            continue;
+        setTabVisible(index, wanted);
+        if (wanted && currentIndex() != CompareIndex)
+            setCurrentIndex(index);
+        if (wanted)
+            emit roomWanted();
+    }
+
     switch (currentIndex()) {
+    case KernelsIndex:
+        m_kernels->display(presentation);
+        break;
+    case IoIndex:
+        m_io->display(presentation);
+        break;
     case FitIndex:
         m_fit->display(presentation);
         break;

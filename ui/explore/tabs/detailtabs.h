@@ -13,6 +13,8 @@ namespace mpilens
 class CompareTab;
 class FindingsTab;
 class FitTab;
+class IoTab;
+class KernelsTab;
 class SamplesTab;
 class TextTableView;
 
@@ -21,12 +23,26 @@ class DetailTabs : public QTabWidget
     Q_OBJECT
 
 public:
-    enum Tab { FitIndex, FindingsIndex, TableIndex, SamplesIndex, CompareIndex, EnvironmentIndex, LogIndex };
+    enum Tab {
+        FitIndex,
+        FindingsIndex,
+        TableIndex,
+        SamplesIndex,
+        CompareIndex,
+        EnvironmentIndex,
+        LogIndex,
+        KernelsIndex,
+        IoIndex
+    };
 
     explicit DetailTabs(Store& store, QWidget* parent = nullptr);
 
     void showSamples(Bytes bytes);
     void copyTable();
+
+signals:
+    /// A tab with plots of its own has appeared.
+    void roomWanted();
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -42,6 +58,8 @@ private:
     CompareTab* m_compare;
     TextTableView* m_environment;
     QPlainTextEdit* m_log;
+    KernelsTab* m_kernels;
+    IoTab* m_io;
 };
 
 } // namespace mpilens

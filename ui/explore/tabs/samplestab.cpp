@@ -2,21 +2,17 @@
 
 #include "ui/explore/figures/samplefigures.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/sizelist.h"
 #include "ui/plot/figureview.h"
 
 #include <QHBoxLayout>
-#include <QListWidget>
 
 namespace mpilens
 {
 
 SamplesTab::SamplesTab(QWidget* parent)
-    : QWidget(parent), m_sizes(new QListWidget), m_histogram(new FigureView), m_sequence(new FigureView)
+    : QWidget(parent), m_sizes(newSizeList()), m_histogram(new FigureView), m_sequence(new FigureView)
 {
-    m_sizes->setAccessibleName("Size");
-    m_sizes->setFrameShape(QFrame::NoFrame);
-    m_sizes->setFixedWidth(fontMetrics().horizontalAdvance("88888888 KiB") + 12);
-    m_sizes->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_histogram->setObjectName("histogram");
     m_histogram->setAccessibleName("Histogram of the samples");
     m_sequence->setAccessibleName("Samples in order");

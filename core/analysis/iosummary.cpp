@@ -1,0 +1,126 @@
+#include "core/analysis/iosummary.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <functional>
+
+namespace mpilens
+{
+namespace
+{
+
+RateSummary summaryOfRates(const std::vector<double>& rates)
+{
+    RateSummary summary{mean(rates)};
+    double squares = 0;
+    for (const double rate : rates)
+        squares += (rate - summary.mean) * (rate - summary.mean);
+    if (rates.size() > 1)
+        summary.deviation = std::sqrt(squares / static_cast<double>(rates.size() - 1));
+    return summary;
+}
+
+/// A rate that another tool printed has more digits than the time beside it.
+std::vector<double> ratesOf(const Point& point)
+{
+    if (point.columns.contains("printed_Bps"))
+        return point.columns.at("printed_Bps");
+    if (point.samples.empty() && point.printed.bandwidth)
+        return {*point.printed.bandwidth};
+    std::vector<double> rates;
+    rates.reserve(point.samples.size());
+    for (const Sample& sample : point.samples)
+        rates.push_back(static_cast<double>(point.bytes) / std::max(sample.seconds, 1e-12));
+    return rates;
+}
+
+IoSummary summaryOfSeries(const Series& series)
+{
+    IoSummary summary{.name = series.name};
+    std::map<std::pair<int, double>, std::vector<double>> largeByPass;
+    std::size_t largeEdges = 0;
+    for (const Point& point : series.points) {
+        const auto rates = ratesOf(point);
+        if (rates.empty() || !point.columns.contains("L") || !point.columns.contains("pass") ||
+            point.columns.at("L").empty())
+            continue;
+        const auto edge = static_cast<int>(std::clamp(point.columns.at("L").front(), 0.0, 1e6));
+        summary.byEdge[edge] = summaryOfRates(rates);
+        const auto& passes = point.columns.at("pass");
+        largeEdges += edge >= largeEdge ? 1 : 0;
+        for (std::size_t i = 0; i < std::min(rates.size(), passes.size()) && edge >= largeEdge; ++i)
+            largeByPass[{i < point.samples.size() ? point.samples[i].launch : 0, passes[i]}].push_back(rates[i]);
+    }
+    // A pass that was cut short would average over other sizes than the rest.
+    std::vector<double> averages;
+    for (const auto& [pass, rates] : largeByPass)
+        if (rates.size() == largeEdges)
+            averages.push_back(mean(rates));
+    if (!averages.empty())
+        summary.large = summaryOfRates(averages);
+    return summary;
+}
+
+TextTable ioTable(std::span<const IoSummary> summaries, const std::string& title,
+                  const std::function<std::string(const RateSummary&)>& cell)
+{
+    if (summaries.empty())
+        return {};
+    TextTable table = {{title}};
+    std::set<int> edges;
+    for (const IoSummary& summary : summaries) {
+        table.front().push_back(summary.name.starts_with("io ") ? summary.name.substr(3) : summary.name);
+        for (const auto& entry : summary.byEdge)
+            edges.insert(entry.first);
+    }
+    for (const int edge : edges) {
+        auto& row = table.emplace_back(1, fmt::format("L = {}", edge));
+        for (const IoSummary& summary : summaries)
+            row.push_back(summary.byEdge.contains(edge) ? cell(summary.byEdge.at(edge)) : "-");
+    }
+    if (*edges.rbegin() >= largeEdge) {
+        auto& row = table.emplace_back(1, fmt::format("average, L ≥ {}", largeEdge));
+        for (const IoSummary& summary : summaries)
+            row.push_back(summary.large ? cell(*summary.large) : "-");
+    }
+    return table;
+}
+
+} // namespace
+
+std::optional<double> RateSummary::robustness() const
+{
+    return deviation && mean > 0 ? std::optional(1 - *deviation / mean) : std::nullopt;
+}
+
+std::vector<IoSummary> summariseIo(const Run& run)
+{
+    std::vector<IoSummary> summaries;
+    for (std::size_t index = 0; index < run.series.size(); ++index) {
+        if (run.series[index].benchmark != "io")
+            continue;
+        IoSummary summary = summaryOfSeries(run.series[index]);
+        summary.series = index;
+        if (!summary.byEdge.empty())
+            summaries.push_back(std::move(summary));
+    }
+    return summaries;
+}
+
+TextTable ioRateTable(std::span<const IoSummary> summaries)
+{
+    return ioTable(summaries, "mean ± deviation", [](const RateSummary& rate) {
+        return rate.deviation ? fmt::format("{:.1f} ± {:.1f} MB/s", rate.mean / 1e6, *rate.deviation / 1e6)
+                              : fmt::format("{:.1f} MB/s", rate.mean / 1e6);
+    });
+}
+
+TextTable ioRobustnessTable(std::span<const IoSummary> summaries)
+{
+    return ioTable(summaries, "robustness", [](const RateSummary& rate) {
+        return rate.robustness() ? fmt::format("{:.1f}%", 100 * *rate.robustness()) : "-";
+    });
+}
+
+} // namespace mpilens

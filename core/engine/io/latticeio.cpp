@@ -1,0 +1,176 @@
+// io: in each pass, writes and reads back the field at every L, by each method.
+#include "core/engine/benchmarks/buffers.h"
+#include "core/engine/io/methods.h"
+#include "core/engine/io/scratch.h"
+#include "core/engine/machine.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace mpilens
+{
+namespace
+{
+
+namespace fs = std::filesystem;
+
+struct Way {
+    std::string method;
+    std::string caching;
+    int writeSeries = 0;
+    int readSeries = 0;
+};
+
+class LatticeIo
+{
+public:
+    explicit LatticeIo(SelfPaced& run)
+        : m_run(run), m_world(run.world()), m_plan(ioPlanOf(run.settings(), m_world.size()))
+    {
+        // MPI puts the most ranks on the first axis. On t, the slowest, each rank's part of the file is least broken
+        // up.
+        if (m_plan.grid.front() == 0) {
+            MPI_Dims_create(m_world.size(), 4, m_plan.grid.data());
+            std::ranges::reverse(m_plan.grid);
+        }
+        for (const auto& method : split(run.settings().text("method"), ','))
+            for (const auto& caching : split(run.settings().text("caching"), ','))
+                m_ways.push_back({method, caching});
+    }
+
+    void run()
+    {
+        const Bytes largest = fieldBytes(m_plan.edges.back());
+        requireMemory(m_world, 2 * largest);
+        makeFolder(largest * m_world.size() * (m_run.settings().has("keep") ? 2 : 1));
+        m_field = Memory(largest);
+        m_readBack = Memory(largest);
+        m_run.start();
+        for (Way& way : m_ways)
+            for (const auto& [operation, series] : {std::pair{"write", &way.writeSeries}, {"read", &way.readSeries}})
+                *series = m_run.declare(fmt::format("{} {} {}", way.method, operation, way.caching),
+                                        {{"method", way.method}, {"operation", operation}, {"caching", way.caching}});
+        try {
+            measurePasses();
+        } catch (const IoFailure& failure) {
+            m_run.end(failure.ending, failure.what());
+        }
+        if (m_run.settings().has("keep")) {
+            m_scratch->keep();
+            m_run.write(record::warning(fmt::format("the last files were kept in {}", m_folder.string())));
+        }
+        m_run.end(Ending::Complete);
+    }
+
+private:
+    void makeFolder(Bytes needed)
+    {
+        std::string name = fmt::format("mpilens-io-{:08x}{:08x}", std::random_device()(), std::random_device()());
+        m_world.broadcast(name);
+        const std::string directory = m_run.settings().text("directory");
+        std::string complaint;
+        try {
+            m_folder = fs::absolute(directory) / name;
+            const auto available = static_cast<double>(fs::space(directory).available);
+            if (available < 1.02 * static_cast<double>(needed))
+                complaint =
+                    fmt::format("{} has {} free, and the files need {}. Choose another, or a smaller --lattice.",
+                                directory, formatRoughBytes(available), formatRoughBytes(static_cast<double>(needed)));
+            else
+                m_scratch.emplace(m_folder);
+        } catch (const std::system_error& error) {
+            complaint = fmt::format("cannot write in {}: {}. Name a folder that every rank may write to.", directory,
+                                    error.code().message());
+        }
+        if (const std::string first = m_run.firstComplaint(complaint); !first.empty())
+            throw InputError("--directory: {}", first);
+    }
+
+    void measurePasses()
+    {
+        double work = 0;
+        for (const int edge : m_plan.edges)
+            work += static_cast<double>(fieldBytes(edge)) * m_plan.passes;
+        double done = 0;
+        for (int pass = 0; pass < m_plan.passes; ++pass) {
+            for (const int edge : m_plan.edges) {
+                if (done > 0 && m_run.outOfBudget()) {
+                    m_run.write(record::warning(
+                        fmt::format("the budget ran out in pass {} of {}, before L = {}. Raise --budget.", pass + 1,
+                                    m_plan.passes, edge)));
+                    reportStops("budget");
+                    return;
+                }
+                m_run.write(record::progress(
+                    {done / work, fmt::format("pass {} of {}, L = {}", pass + 1, m_plan.passes, edge)}));
+                for (const Way& way : m_ways)
+                    measure(way, edge, pass);
+                done += static_cast<double>(fieldBytes(edge));
+            }
+        }
+        reportStops("rounds");
+    }
+
+    void measure(const Way& way, int edge, int pass)
+    {
+        const Lattice lattice(edge, m_plan.grid, m_world.rank());
+        const bool shared = way.method == "shared";
+        // Each method's last file stays until its next is due, and then only if it may be wanted.
+        removeFile(way.method);
+        const IoTrial trial{m_run,
+                            lattice,
+                            m_folder,
+                            way.caching == "durable",
+                            m_field.data(),
+                            m_readBack.data(),
+                            m_checksums[{way.method, edge}]};
+        const IoTimes times = shared ? writeAndReadSharedFile(trial) : writeAndReadOwnFile(trial);
+        if (!shared || m_world.rank() == 0)
+            m_files[way.method] = times.file;
+        if (!m_run.settings().has("keep"))
+            removeFile(way.method);
+        for (const auto& [series, seconds] :
+             {std::pair{way.writeSeries, times.writeSeconds}, {way.readSeries, times.readSeconds}}) {
+            const Measured measured{lattice.totalBytes(), 1, seconds, {{"L", edge}, {"pass", pass + 1}}};
+            m_run.write(record::samples(series, -1, {&measured, 1}));
+        }
+    }
+
+    void removeFile(const std::string& method)
+    {
+        std::error_code alreadyGone;
+        fs::remove(std::exchange(m_files[method], {}), alreadyGone);
+    }
+
+    void reportStops(const std::string& reason) const
+    {
+        std::vector<Bytes> sizes;
+        sizes.reserve(m_plan.edges.size());
+        for (const int edge : m_plan.edges)
+            sizes.push_back(fieldBytes(edge) * m_world.size());
+        for (const Way& way : m_ways)
+            m_run.write(record::stop(way.writeSeries, reason, sizes) + record::stop(way.readSeries, reason, sizes));
+    }
+
+    SelfPaced& m_run;
+    const World& m_world;
+    IoPlan m_plan;
+    std::vector<Way> m_ways;
+    fs::path m_folder;
+    std::optional<ScratchFolder> m_scratch;
+    Memory m_field;
+    Memory m_readBack;
+    std::map<std::pair<std::string, int>, std::string> m_checksums;
+    std::map<std::string, fs::path> m_files;
+};
+
+} // namespace
+
+void runLatticeIo(SelfPaced& run)
+{
+    LatticeIo(run).run();
+}
+
+} // namespace mpilens

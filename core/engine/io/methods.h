@@ -1,0 +1,38 @@
+// The two ways of storing the field. Both calls are collective, and throw IoFailure on all ranks alike.
+#pragma once
+
+#include "core/engine/io/field.h"
+#include "core/engine/selfpaced.h"
+
+#include <filesystem>
+
+namespace mpilens
+{
+
+struct IoFailure : std::runtime_error {
+    IoFailure(Ending how, const std::string& message) : std::runtime_error(message), ending(how) {}
+
+    Ending ending;
+};
+
+struct IoTrial {
+    const SelfPaced& run;
+    const Lattice& lattice;
+    const std::filesystem::path& folder;
+    bool durable;
+    char* field;    ///< Room for one rank's field.
+    char* readBack; ///< As much again.
+    /// What is stored beside the field at this L. It is the same in every pass, so it is worked out once.
+    std::string& checksums;
+};
+
+struct IoTimes {
+    double writeSeconds = 0;
+    double readSeconds = 0;
+    std::filesystem::path file; ///< It is left in place.
+};
+
+IoTimes writeAndReadOwnFile(const IoTrial& trial);
+IoTimes writeAndReadSharedFile(const IoTrial& trial);
+
+} // namespace mpilens

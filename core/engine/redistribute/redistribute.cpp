@@ -1,0 +1,132 @@
+// redistribute: for each tensor size, checks every kernel and then times them in turns.
+#include "core/engine/machine.h"
+#include "core/engine/redistribute/kernels.h"
+#include "core/engine/selfpaced.h"
+#include "core/result/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace mpilens
+{
+namespace
+{
+
+struct Contender {
+    int series = 0;
+    std::unique_ptr<Redistribution> redistribution;
+    double coldSeconds = 0;
+};
+
+class RedistributionRun
+{
+public:
+    explicit RedistributionRun(SelfPaced& run)
+        : m_run(run), m_world(run.world()), m_team(m_world.split(0, m_world.rank())),
+          m_plan(tensorPlanOf(run.settings(), m_world.size())), m_kernels(split(run.settings().text("kernel"), ','))
+    {
+    }
+
+    void run()
+    {
+        // The source, and for each kernel its target and two buffers; the plan's tables are small but for order 1.
+        const double from = m_plan.from.localElements(m_plan.edges.back());
+        const double to = m_plan.to.localElements(m_plan.edges.back());
+        const double tables = 2 * static_cast<double>(m_plan.edges.back()) * static_cast<double>(m_plan.indices.size());
+        requireMemory(
+            m_world, static_cast<Bytes>(8 * (from + static_cast<double>(m_kernels.size()) * (from + 2 * to + tables))));
+        m_run.start();
+        std::map<std::string, std::string> settings;
+        for (const char* option : {"indices", "from-grid", "to-grid", "from-blocks", "to-blocks"})
+            if (m_run.settings().has(option))
+                settings[option] = m_run.settings().text(option);
+        for (const auto& kernel : m_kernels) {
+            settings["kernel"] = kernel;
+            m_run.declare(kernel, settings);
+        }
+        for (const Bytes& edge : m_plan.edges) {
+            if (&edge != m_plan.edges.data() && m_run.outOfBudget()) {
+                m_run.write(record::warning(
+                    fmt::format("the budget ran out before the edge of {} was measured. Raise --budget.", edge)));
+                break;
+            }
+            m_run.write(record::progress({static_cast<double>(m_plan.bytesPerRank(edge)) / 2 /
+                                              static_cast<double>(m_plan.bytesPerRank(m_plan.edges.back()) + 1),
+                                          fmt::format("edge {}", edge)}));
+            measure(edge);
+        }
+        m_run.end(
+            m_failures.empty() ? Ending::Complete : Ending::Corrupt,
+            m_failures.empty()
+                ? ""
+                : fmt::format(
+                      "data corrupt: ranks received wrong bytes in {}, which went untimed. Try another transport.",
+                      joined(m_failures, ", ")));
+    }
+
+private:
+    std::vector<Contender> checkedKernels(Bytes edge, const double* source)
+    {
+        std::vector<Contender> contenders;
+        for (const std::string& kernel : m_kernels) {
+            Contender contender{static_cast<int>(&kernel - m_kernels.data())};
+            contender.coldSeconds = m_run.time([&] {
+                contender.redistribution =
+                    std::make_unique<Redistribution>(kernel, m_plan, edge, source, m_team.comm, m_team.rank);
+                contender.redistribution->run();
+            });
+            const bool right = holdsTensor(contender.redistribution->target(), m_plan.to, edge, m_team.rank);
+            if (m_run.firstComplaint(right ? "" : "wrong").empty())
+                contenders.push_back(std::move(contender));
+            else
+                m_failures.push_back(fmt::format("kernel {} at edge {}", kernel, edge));
+        }
+        return contenders;
+    }
+
+    void measure(Bytes edge)
+    {
+        const Doubles source(static_cast<Bytes>(m_plan.from.localElements(edge)));
+        fillTensor(source.data(), m_plan.from, edge, m_team.rank);
+        auto contenders = checkedKernels(edge, source.data());
+        const Bytes bytes = m_plan.bytesPerRank(edge);
+        const int rounds = m_run.settings().integer("rounds");
+        std::string lines;
+        int round = 0;
+        for (; round < rounds && (round == 0 || !m_run.outOfBudget()); ++round) {
+            // A round starts with another kernel each time, the same one on all ranks.
+            for (std::size_t turn = 0; turn < contenders.size(); ++turn) {
+                const Contender& contender = contenders[(turn + round) % contenders.size()];
+                // Each kernel has buffers of its own, which an untimed call brings back into the caches.
+                m_run.time([&] { contender.redistribution->run(); });
+                Measured measured{bytes, 1, m_run.time([&] { contender.redistribution->run(); })};
+                if (round == 0)
+                    measured.columns = {{"cold_s", contender.coldSeconds}, {"edge", static_cast<double>(edge)}};
+                lines += record::samples(contender.series, -1, {&measured, 1});
+            }
+            if (round % 16 == 15)
+                m_run.write(std::exchange(lines, {}));
+        }
+        for (const Contender& contender : contenders)
+            lines += record::stop(contender.series, round == rounds ? "rounds" : "budget", {&bytes, 1});
+        m_run.write(lines);
+    }
+
+    SelfPaced& m_run;
+    const World& m_world;
+    Team m_team;
+    TensorPlan m_plan;
+    std::vector<std::string> m_kernels;
+    std::vector<std::string> m_failures;
+};
+
+} // namespace
+
+void runRedistribution(SelfPaced& run)
+{
+    RedistributionRun(run).run();
+}
+
+} // namespace mpilens

@@ -1,0 +1,64 @@
+#include "core/engine/selfpaced.h"
+
+#include "core/result/error.h"
+
+namespace mpilens
+{
+
+SelfPaced::SelfPaced(const World& world, const Clock& clock, const Benchmark& benchmark, Launch launch, RecordSink sink)
+    : m_world(world), m_clock(clock), m_benchmark(benchmark), m_launch(std::move(launch)), m_sink(std::move(sink))
+{
+}
+
+void SelfPaced::start()
+{
+    write(record::start(m_launch));
+    m_start = Clock::now();
+}
+
+int SelfPaced::declare(const std::string& suffix, std::map<std::string, std::string> settings)
+{
+    write(record::series(m_series, {m_benchmark.name + " " + suffix, m_benchmark.name, m_world.size(),
+                                    std::move(settings), m_benchmark.meaning}));
+    return m_series++;
+}
+
+void SelfPaced::write(const std::string& lines) const
+{
+    if (m_world.rank() == 0)
+        m_sink(lines);
+}
+
+double SelfPaced::time(const std::function<void()>& operation) const
+{
+    m_world.barrier();
+    const double start = Clock::now();
+    operation();
+    const double seconds = m_clock.since(start);
+    return m_world.maxima({seconds}).front();
+}
+
+std::string SelfPaced::firstComplaint(const std::string& complaint) const
+{
+    if (m_world.maxima({static_cast<double>(complaint.size())}).front() == 0)
+        return {};
+    std::string first;
+    for (const auto& text : m_world.gather(complaint))
+        first = first.empty() ? text : first;
+    m_world.broadcast(first);
+    return first;
+}
+
+bool SelfPaced::outOfBudget() const
+{
+    return m_world.maxima({Clock::now() - m_start}).front() >= settings().seconds("budget");
+}
+
+void SelfPaced::end(Ending ending, const std::string& message) const
+{
+    write(record::end(ending, message));
+    if (ending != Ending::Complete)
+        throw RunError("{}", message);
+}
+
+} // namespace mpilens

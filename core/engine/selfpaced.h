@@ -1,0 +1,49 @@
+// The benchmarks that pace themselves: every rank runs the same loop, and rank 0 writes the records.
+#pragma once
+
+#include "core/engine/clock.h"
+#include "core/engine/sampling/rounds.h"
+#include "core/engine/world.h"
+
+namespace mpilens
+{
+
+class SelfPaced
+{
+public:
+    /// `launch` is what the start record will say.
+    SelfPaced(const World& world, const Clock& clock, const Benchmark& benchmark, Launch launch, RecordSink sink);
+
+    const World& world() const { return m_world; }
+    const Settings& settings() const { return m_launch.options; }
+
+    /// Call it once the plan can no longer be refused. The budget counts from here.
+    void start();
+    /// Returns the series' id.
+    int declare(const std::string& suffix, std::map<std::string, std::string> settings);
+    /// On rank 0; does nothing elsewhere.
+    void write(const std::string& lines) const;
+
+    /// Collective: the time that `operation` takes the slowest rank, started together.
+    double time(const std::function<void()>& operation) const;
+    /// Collective: the lowest rank's text among those that are not empty.
+    std::string firstComplaint(const std::string& complaint) const;
+    /// Collective.
+    bool outOfBudget() const;
+    /// Writes the end record. For any ending but Complete, throws the message as a RunError.
+    void end(Ending ending, const std::string& message = {}) const;
+
+private:
+    const World& m_world;
+    const Clock& m_clock;
+    const Benchmark& m_benchmark;
+    Launch m_launch;
+    RecordSink m_sink;
+    double m_start = 0;
+    int m_series = 0;
+};
+
+void runRedistribution(SelfPaced& run);
+void runLatticeIo(SelfPaced& run);
+
+} // namespace mpilens

@@ -1,0 +1,112 @@
+// The part of the catalogue that is shaped like an application. These benchmarks pace themselves.
+#include "core/result/catalogue.h"
+#include "core/result/text.h"
+
+namespace mpilens
+{
+namespace
+{
+
+using enum OptionType;
+
+Benchmark redistribution()
+{
+    const std::vector<std::string> kernels = {"naive",       "ror",         "ror-isr",  "ror-put",
+                                              "ror-isr-any", "ror-put-any", "alltoallw"};
+    return {.name = "redistribute",
+            .family = Family::Application,
+            .summary = "A dense tensor moves between two cyclic layouts, as in CTF",
+            .time = "Packing, transfer and unpacking on the slowest rank, with plan and buffers reused; cold_s is a "
+                    "first call that makes them.",
+            .bandwidth = "bytes / time, where bytes is one rank's share: 8 N / ranks",
+            .meaning = {"per call", "samples", "slowest rank"},
+            .options = {{.name = "sizes",
+                         .type = OptionType::Sizes,
+                         .fallback = "64KiB:16MiB",
+                         .help = "One rank's share; each gives the tensor with the nearest whole edge."},
+                        {.name = "edge",
+                         .type = Integer,
+                         .help = "The length of every dimension, in place of --sizes.",
+                         .minimum = 1,
+                         .maximum = 2e9,
+                         .arity = Arity::Sweep},
+                        {.name = "indices",
+                         .fallback = "ij",
+                         .help = "A letter for each dimension; the first varies fastest.",
+                         .placeholder = "LETTERS"},
+                        {.name = "from-grid",
+                         .help = "Ranks along named indices before; the first named varies fastest in the rank. "
+                                 "Default: all on the first index.",
+                         .placeholder = "i=P,j=Q"},
+                        {.name = "to-grid",
+                         .help = "The same, after. Default: all on the last index.",
+                         .placeholder = "i=P,j=Q"},
+                        {.name = "from-blocks",
+                         .help = "Virtual blocks in each rank along named indices, before.",
+                         .placeholder = "i=V"},
+                        {.name = "to-blocks", .help = "The same, after.", .placeholder = "i=V"},
+                        {.name = "kernel",
+                         .type = Choice,
+                         .fallback = joined(kernels, ","),
+                         .help = "The ways of doing it, which take turns.",
+                         .choices = kernels,
+                         .arity = Arity::Sweep},
+                        {.name = "rounds",
+                         .type = Integer,
+                         .fallback = "21",
+                         .help = "Samples of each kernel and size.",
+                         .minimum = 1,
+                         .maximum = 1e6}},
+            .leastRanks = 1};
+}
+
+Benchmark latticeIo()
+{
+    return {.name = "io",
+            .family = Family::Application,
+            .summary = "A lattice field is written and read back, as in Grid",
+            .time = "On the slowest rank: one write or read of its own file; or opening, transferring and closing the "
+                    "shared file.",
+            .bandwidth = "bytes / time, where bytes is the field of all ranks",
+            .meaning = {"per file", "samples", "slowest rank"},
+            .options = {{.name = "directory",
+                         .fallback = ".",
+                         .help = "Where to write. The files go in a new folder there, which is removed.",
+                         .placeholder = "PATH"},
+                        {.name = "preset",
+                         .type = Choice,
+                         .fallback = "full",
+                         .help = "full is L = 8:32:2 and 10 passes; quick is L = 8:16:4 and 3.",
+                         .choices = {"full", "quick"}},
+                        {.name = "lattice",
+                         .help = "Values of L; each rank has L^4 sites of 192 bytes.",
+                         .placeholder = "A:B:STEP"},
+                        {.name = "passes", .type = Integer, .help = "Samples of each L.", .minimum = 1, .maximum = 1e6},
+                        {.name = "method",
+                         .type = Choice,
+                         .fallback = "per-rank,shared",
+                         .help = "A file for each rank with a CRC-32, or one LIME file through collective MPI-IO.",
+                         .choices = {"per-rank", "shared"},
+                         .arity = Arity::Sweep},
+                        {.name = "caching",
+                         .type = Choice,
+                         .fallback = "durable",
+                         .help = "durable syncs inside the timing and drops the cache before reading. cached does "
+                                 "neither, as in Grid, and so mostly measures memory.",
+                         .choices = {"durable", "cached"},
+                         .arity = Arity::Sweep},
+                        {.name = "grid",
+                         .help = "Ranks along each axis of the lattice. Default: as even as can be.",
+                         .placeholder = "X,Y,Z,T"},
+                        {.name = "keep", .type = Flag, .help = "After a complete run, leave the last files written."}},
+            .leastRanks = 1};
+}
+
+} // namespace
+
+std::vector<Benchmark> applicationBenchmarks()
+{
+    return {redistribution(), latticeIo()};
+}
+
+} // namespace mpilens

@@ -1,0 +1,55 @@
+#include "ui/explore/figures/applicationfigures.h"
+
+namespace mpilens
+{
+
+Figure boxFigure(std::span<const KernelResult> kernels, const Entry& entry)
+{
+    constexpr double halfWidth = 0.28;
+    Figure figure{.x = {"Kernel", Quantity::Count, false, Interval{-0.5, static_cast<double>(kernels.size()) - 0.5}}};
+    Panel panel{{"Time", Quantity::Seconds}};
+    for (const auto& [curve, name, point] : kernels) {
+        const auto x = static_cast<double>(figure.x.names.size());
+        const Look& look = entry.series[curve].look;
+        figure.x.names.push_back(name.substr(0, name.find(',')));
+        if (point.p25 && point.p75)
+            panel.traces.push_back(
+                {.look = look,
+                 .band = {{x - halfWidth, {*point.p25, *point.p75}}, {x + halfWidth, {*point.p25, *point.p75}}}});
+        if (point.minimum && point.maximum)
+            panel.traces.push_back(
+                {.look = look, .spots = {{x, *point.minimum}, {x, *point.maximum}}, .stroke = Stroke::Thin});
+        panel.traces.push_back({.look = look,
+                                .spots = {{x - halfWidth, *point.time}, {x + halfWidth, *point.time}},
+                                .stroke = Stroke::Solid});
+    }
+    if (!kernels.empty())
+        figure.panels.push_back(std::move(panel));
+    return figure;
+}
+
+Figure ioFigure(std::span<const IoSummary> summaries, const Entry& entry)
+{
+    if (summaries.empty())
+        return {.note = "This source does not say which lattice size and pass its figures are of."};
+    Panel panel{{"Mean rate", Quantity::Bandwidth}};
+    Interval edges{1e9, 0};
+    for (const IoSummary& summary : summaries) {
+        Trace trace{.look = entry.series[summary.series].look,
+                    .stroke = Stroke::Thin,
+                    .markers = true,
+                    .label = summary.name,
+                    .owner = static_cast<int>(summary.series)};
+        for (const auto& [edge, rate] : summary.byEdge) {
+            const auto x = static_cast<double>(edge);
+            edges = {std::min(edges.low, x - 1), std::max(edges.high, x + 1)};
+            trace.spots.push_back({x, rate.mean});
+            if (rate.deviation)
+                trace.band.push_back({x, {std::max(rate.mean - *rate.deviation, 0.0), rate.mean + *rate.deviation}});
+        }
+        panel.traces.push_back(std::move(trace));
+    }
+    return {.x = {"L; bands are one standard deviation", Quantity::Count, false, edges}, .panels = {panel}};
+}
+
+} // namespace mpilens

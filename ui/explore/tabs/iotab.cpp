@@ -1,0 +1,36 @@
+#include "ui/explore/tabs/iotab.h"
+
+#include "ui/explore/figures/applicationfigures.h"
+#include "ui/parts/html.h"
+#include "ui/plot/figureview.h"
+
+#include <QTextBrowser>
+
+namespace mpilens
+{
+
+IoTab::IoTab(QWidget* parent) : QSplitter(parent), m_plot(new FigureView), m_tables(new QTextBrowser)
+{
+    m_plot->setObjectName("ioRates");
+    m_plot->setAccessibleName("Mean rate against L");
+    m_tables->setObjectName("ioTables");
+    m_tables->setAccessibleName("Rates and robustness");
+    m_tables->setFrameShape(NoFrame);
+    addWidget(m_plot);
+    addWidget(m_tables);
+    setHandleWidth(1);
+    setSizes({330, 670});
+}
+
+void IoTab::display(const Presentation& presentation)
+{
+    if (!presentation.current)
+        return;
+    const auto summaries = summariseIo(presentation.current->loaded->run);
+    m_plot->setFigure(ioFigure(summaries, *presentation.workspace.find(presentation.current->key.entry)));
+    showHtml(*m_tables, htmlTable(ioRateTable(summaries)) + "<p></p>" + htmlTable(ioRobustnessTable(summaries)) +
+                            "<p class='muted'>Robustness is 100% less the deviation over the mean. 1 MB is 10⁶ bytes; "
+                            "Grid's own tables use 2²⁰.</p>");
+}
+
+} // namespace mpilens
