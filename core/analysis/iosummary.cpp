@@ -111,8 +111,10 @@ std::vector<IoSummary> summariseIo(const Run& run)
 TextTable ioRateTable(std::span<const IoSummary> summaries)
 {
     return ioTable(summaries, "mean ± deviation", [](const RateSummary& rate) {
-        return rate.deviation ? fmt::format("{:.1f} ± {:.1f} MB/s", rate.mean / 1e6, *rate.deviation / 1e6)
-                              : fmt::format("{:.1f} MB/s", rate.mean / 1e6);
+        const double unit = rate.mean >= 1e10 ? 1e9 : 1e6;
+        return fmt::format("{:.1f}{} {}", rate.mean / unit,
+                           rate.deviation ? fmt::format(" ± {:.1f}", *rate.deviation / unit) : "",
+                           unit == 1e9 ? "GB/s" : "MB/s");
     });
 }
 

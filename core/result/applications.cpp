@@ -16,8 +16,8 @@ Benchmark redistribution()
     return {.name = "redistribute",
             .family = Family::Application,
             .summary = "A dense tensor moves between two cyclic layouts, as in CTF",
-            .time = "Packing, transfer and unpacking on the slowest rank, with plan and buffers reused; cold_s is a "
-                    "first call that makes them.",
+            .time = "Packing, transfer and unpacking on the slowest rank, with plan and buffers reused; cold_s is the "
+                    "first timed call, which makes them.",
             .bandwidth = "bytes / time, where bytes is one rank's share: 8 N / ranks",
             .meaning = {"per call", "samples", "slowest rank"},
             .options = {{.name = "sizes",

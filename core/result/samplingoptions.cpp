@@ -121,8 +121,10 @@ std::vector<Option> samplingOptions(const Benchmark& benchmark)
           .needs = {"until", {"minimum"}}},
          {.name = "max-rounds",
           .type = Integer,
-          .fallback = "30",
-          .help = "Samples after which a size stops without meeting the rule.",
+          .fallback = "auto",
+          .help =
+              "Samples after which a size stops without meeting the rule. auto is 30, or 2000 if --budget is given.",
+          .choices = {"auto"},
           .minimum = 1,
           .maximum = 1e6,
           .needs = {"rounds", {"auto"}}}});

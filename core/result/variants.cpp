@@ -188,6 +188,9 @@ Workload workloadOf(const Benchmark& benchmark, const Settings& given, int ranks
                          benchmark.leastRanks, ranks, benchmark.leastRanks);
     const auto options = engineOptions(benchmark);
     Workload workload{.settings = effective(options, given)};
+    // Whoever names a budget is willing to spend it.
+    if (workload.settings.text("max-rounds") == "auto")
+        workload.settings.set("max-rounds", given.has("budget") ? "2000" : "30");
     if (benchmark.family == Family::Application) {
         checkApplication(benchmark, given, workload.settings, ranks);
         return {.settings = workload.settings, .sizes = {{0}}, .refine = "off"};

@@ -22,7 +22,7 @@ timed() {
 
 # Prints "bytes value" for one column of a result file's CSV export.
 column_of() {
-    mpilens export "$1" 2>/dev/null |
+    mpilens export "$1" 2>/dev/null | sed 's/"[^"]*"/quoted/g' |
         awk -F, -v name="$2" 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == name) c = i; next } { print $5, $c }'
 }
 

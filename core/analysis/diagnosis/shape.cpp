@@ -185,7 +185,9 @@ void checkShape(const Run& run, const Curve& curve, const Fit& fit, Findings& fi
         return;
     const auto timings = timingsOf(curve);
     checkRange(curve, fit, timings, findings);
-    checkSteps(curve, fit, findings);
+    // Their sizes are those of a tensor or a file, and say nothing of any message's protocol.
+    if (curve.series.benchmark != "io" && curve.series.benchmark != "redistribute")
+        checkSteps(curve, fit, findings);
     checkCacheEdge(run, curve, timings, findings);
     // A collective of no data may return at once or take a path of its own, so it is no yardstick.
     const bool skipEmpty = isCollective(curve.series.benchmark) && !timings.empty() && timings.front().bytes == 0;

@@ -72,16 +72,21 @@ private:
         std::vector<Contender> contenders;
         for (const std::string& kernel : m_kernels) {
             Contender contender{static_cast<int>(&kernel - m_kernels.data())};
-            contender.coldSeconds = m_run.time([&] {
+            const auto fromScratch = [&] {
                 contender.redistribution =
                     std::make_unique<Redistribution>(kernel, m_plan, edge, source, m_team.comm, m_team.rank);
                 contender.redistribution->run();
-            });
+            };
+            fromScratch();
             const bool right = holdsTensor(contender.redistribution->target(), m_plan.to, edge, m_team.rank);
-            if (m_run.firstComplaint(right ? "" : "wrong").empty())
-                contenders.push_back(std::move(contender));
-            else
+            contender.redistribution.reset();
+            if (!m_run.firstComplaint(right ? "" : "wrong").empty()) {
                 m_failures.push_back(fmt::format("kernel {} at edge {}", kernel, edge));
+                continue;
+            }
+            // As in CTF, the first timed call follows the checked one, and plans and allocates anew.
+            contender.coldSeconds = m_run.time(fromScratch);
+            contenders.push_back(std::move(contender));
         }
         return contenders;
     }

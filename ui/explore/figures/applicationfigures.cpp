@@ -34,6 +34,7 @@ Figure ioFigure(std::span<const IoSummary> summaries, const Entry& entry)
         return {.note = "This source does not say which lattice size and pass its figures are of."};
     Panel panel{{"Mean rate", Quantity::Bandwidth}};
     Interval edges{1e9, 0};
+    Interval rates{1e99, 0};
     for (const IoSummary& summary : summaries) {
         Trace trace{.look = entry.series[summary.series].look,
                     .stroke = Stroke::Thin,
@@ -43,12 +44,14 @@ Figure ioFigure(std::span<const IoSummary> summaries, const Entry& entry)
         for (const auto& [edge, rate] : summary.byEdge) {
             const auto x = static_cast<double>(edge);
             edges = {std::min(edges.low, x - 1), std::max(edges.high, x + 1)};
+            rates = {std::min(rates.low, rate.mean), std::max(rates.high, rate.mean)};
             trace.spots.push_back({x, rate.mean});
             if (rate.deviation)
                 trace.band.push_back({x, {std::max(rate.mean - *rate.deviation, 0.0), rate.mean + *rate.deviation}});
         }
         panel.traces.push_back(std::move(trace));
     }
+    panel.y.logarithmic = rates.high > 20 * rates.low;
     return {.x = {"L; bands are one standard deviation", Quantity::Count, false, edges}, .panels = {panel}};
 }
 

@@ -42,6 +42,17 @@ std::vector<double> sizesAcross(Bytes from, Bytes to)
     return sizes;
 }
 
+std::string sizeTitleOf(const Shown& shown)
+{
+    const Series& series = shown.curve().series;
+    if (series.settings.contains("axis") && series.settings.at("axis") == "work")
+        return "Work";
+    return series.benchmark == "redistribute" ? "One rank's share of the tensor"
+           : series.settings.contains("operation") && series.meaning.span == "per file"
+               ? "Size of the field, over all ranks"
+               : "Message size";
+}
+
 class SizeFigure
 {
 public:
@@ -71,10 +82,9 @@ public:
         addHighlights();
         centreResiduals();
 
-        const bool isWork = std::ranges::all_of(shown, [](const Shown& one) {
-            return one.curve().series.settings.contains("axis") && one.curve().series.settings.at("axis") == "work";
-        });
-        m_figure.x = {isWork ? "Work" : "Message size", Quantity::Size, m_view.logSize};
+        const bool alike = std::ranges::all_of(
+            shown, [&](const Shown& one) { return sizeTitleOf(one) == sizeTitleOf(shown.front()); });
+        m_figure.x = {alike && !shown.empty() ? sizeTitleOf(shown.front()) : "Size", Quantity::Size, m_view.logSize};
         for (const auto& [panel, wanted] : {std::pair{&m_time, m_view.time},
                                             {&m_bandwidth, m_view.bandwidth},
                                             {&m_share, true},
