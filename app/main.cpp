@@ -1,15 +1,19 @@
 // mpilens: runs a subcommand, or opens the window.
 #include "app/commands/ab.h"
+#include "app/commands/attach.h"
 #include "app/commands/compare.h"
 #include "app/commands/diagnose.h"
 #include "app/commands/export.h"
 #include "app/commands/fit.h"
+#include "app/commands/host.h"
 #include "app/commands/list.h"
 #include "app/commands/plot.h"
 #include "app/commands/run.h"
 #include "app/commands/show.h"
+#include "core/launch/places/shell.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
+#include "ui/hosts/askpass.h"
 #include "ui/window/application.h"
 
 #include <algorithm>
@@ -27,6 +31,8 @@ std::vector<Command> commands()
         listCommand(),
         runCommand(),
         abCommand(),
+        hostCommand(),
+        attachCommand(),
 
         // Analysing
         showCommand(),
@@ -57,6 +63,8 @@ void printHelp()
 int dispatch(std::span<const std::string> words)
 {
     const std::string first = words.empty() ? "" : words.front();
+    if (const char* destination = std::getenv(askpassVariable))
+        return askForSsh(destination, first);
     if (first == "--help" || first == "-h" || first == "help") {
         printHelp();
         return Done;

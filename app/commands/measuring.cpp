@@ -76,22 +76,41 @@ void Measurement::requireComplete() const
         throw RunError("stopped before the run was complete.");
 }
 
-Measurement measure(const std::vector<Job>& jobs)
+namespace
+{
+
+template <typename Work>
+Measurement waitFor(const Work& work, bool detaches)
 {
     int argumentCount = 0;
     const QCoreApplication application(argumentCount, nullptr);
-    Runner runner(jobs);
+    Runner runner(work, nullptr);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP})
-        if (std::signal(signal, [](int) { interrupted = 1; }) == SIG_IGN && signal == SIGHUP)
+        if (std::signal(signal, [](int number) { interrupted = number; }) == SIG_IGN && signal == SIGHUP)
             std::signal(signal, SIG_IGN); // Started under nohup.
 
     const bool onTerminal = isatty(STDERR_FILENO) != 0;
     QTimer tick;
     QObject::connect(&tick, &QTimer::timeout, [&] {
-        if (interrupted != 0)
+        // A terminal that closes does not take a batch job with it.
+        if (interrupted == SIGHUP)
+            runner.detach();
+        else if (interrupted != 0)
             runner.stop();
-        if (onTerminal)
-            drawProgress(runner.progress());
+        // While connecting, ssh may be asking for a password on this line.
+        const Progress progress = runner.progress();
+        if (onTerminal && !progress.phase.starts_with("connecting"))
+            drawProgress(progress);
+    });
+    bool announced = false;
+    QObject::connect(&runner, &Runner::changed, &tick, [&] {
+        if (!runner.ticket() || std::exchange(announced, true))
+            return;
+        if (detaches)
+            runner.detach();
+        else
+            fmt::print(stderr, "{}Following {}. Ctrl-C cancels it.\n", onTerminal ? "\r\033[K" : "",
+                       printable(runner.ticket()->title()));
     });
     QObject::connect(&runner, &Runner::finished, &QCoreApplication::quit);
     tick.start(200);
@@ -103,7 +122,12 @@ Measurement measure(const std::vector<Job>& jobs)
         fmt::print(stderr, "\r\033[K");
 
     Measurement measurement{.failure = runner.failure(), .stopped = runner.stopped()};
-    for (std::size_t job = 0; job < jobs.size(); ++job) {
+    if (runner.ticket() && runner.stopped()) {
+        measurement.stopped = !detaches;
+        fmt::print(stderr, "{} goes on. Take it up with: mpilens attach {}\n", printable(runner.ticket()->title()),
+                   printable(runner.ticket()->batch.id));
+    }
+    for (std::size_t job = 0; job < runner.jobCount(); ++job) {
         const Run& run = measurement.runs.emplace_back(runner.run(job));
         for (const auto& warning : run.warnings)
             fmt::print(stderr, "mpilens: {}\n", printable(warning));
@@ -112,6 +136,18 @@ Measurement measure(const std::vector<Job>& jobs)
             fmt::print(stderr, "Saved {}\n", printable(run.source));
     }
     return measurement;
+}
+
+} // namespace
+
+Measurement measure(const std::vector<Job>& jobs, bool detaches)
+{
+    return waitFor(jobs, detaches);
+}
+
+Measurement reattach(const Ticket& ticket)
+{
+    return waitFor(ticket, false);
 }
 
 } // namespace mpilens

@@ -21,6 +21,9 @@ struct Measurement {
 };
 
 /// Shows progress on a terminal, stops on Ctrl-C, and says where the results were saved.
-Measurement measure(const std::vector<Job>& jobs);
+/// With `detaches`, it returns as soon as a batch job is submitted.
+Measurement measure(const std::vector<Job>& jobs, bool detaches = false);
+/// The same for a batch job that was left.
+Measurement reattach(const Ticket& ticket);
 
 } // namespace mpilens

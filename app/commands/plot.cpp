@@ -6,6 +6,7 @@
 #include "core/result/text.h"
 #include "ui/explore/state/presentation.h"
 #include "ui/plot/figurefile.h"
+#include "ui/plot/heatmap/heatmapview.h"
 #include "ui/window/application.h"
 
 #include <algorithm>
@@ -16,6 +17,7 @@ namespace
 {
 
 const std::vector<std::string> bandNames = {"interval", "quartiles", "percentiles", "range", "none"};
+const std::vector<std::string> endOrderNames = {"launched", "name", "slowest"};
 
 std::vector<Option> plotOptions()
 {
@@ -48,6 +50,10 @@ std::vector<Option> plotOptions()
          .help = "Draw a line at this many Gbit/s.",
          .minimum = 1e-6,
          .maximum = 1e5},
+        {.name = "sort",
+         .type = Choice,
+         .help = "The order of the nodes in a map of pairs, which shows bandwidth, or latency with --show time.",
+         .choices = endOrderNames},
         {.name = "width",
          .type = Integer,
          .fallback = "1000",
@@ -84,8 +90,29 @@ ViewOptions viewFrom(const Settings& settings, const FitOptions& fit)
             .againstRanksAt = settings.has("ranks-at") ? std::optional(settings.bytes("ranks-at")) : std::nullopt};
 }
 
+void drawPairs(const std::vector<Run>& runs, const Settings& settings)
+{
+    if (runs.size() > 1)
+        throw InputError("a map of pairs takes a figure of its own. Plot one file at a time.");
+    const PairMap& last = runs.front().pairMaps.back();
+    if (runs.front().pairMaps.size() > 1)
+        fmt::print(stderr, "mpilens: drawing the last of the file's maps, '{}'\n", printable(last.name));
+    const auto order = std::ranges::find(endOrderNames, settings.has("sort") ? settings.text("sort") : "launched");
+    const Application application(Application::OffScreen);
+    const HeatMap map(last, viewFrom(settings, {}).bandwidth ? PairFigure::Bandwidth : PairFigure::Latency,
+                      static_cast<EndOrder>(order - endOrderNames.begin()));
+    saveHeatMap(settings.text("output"), map, map.whole(), settings.text("title"),
+                {{settings.integer("width"), settings.integer("height")}, settings.integer("font-size")});
+}
+
 void draw(std::vector<Run> runs, const Settings& settings)
 {
+    if (std::ranges::any_of(runs, [](const Run& run) { return !run.pairMaps.empty(); })) {
+        drawPairs(runs, settings);
+        return;
+    }
+    if (settings.has("sort"))
+        throw InputError("--sort orders a map of pairs, and there is none here. Leave it out.");
     const FitOptions fit = fitOptionsFrom(settings);
     Workspace workspace{.view = viewFrom(settings, fit)};
     for (Run& run : runs) {

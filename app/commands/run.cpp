@@ -3,10 +3,13 @@
 #include "app/commands/measuring.h"
 #include "app/commands/plot.h"
 #include "app/commands/show.h"
+#include "core/launch/places/placing.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
 #include "ui/plot/figurefile.h"
 #include "ui/window/application.h"
+
+#include <QCoreApplication>
 
 namespace mpilens
 {
@@ -16,6 +19,19 @@ namespace
 int runPlan(const Plan& plan, const Settings& settings)
 {
     const Job job{plan, settings.text("output")};
+    for (const char* option : {"script", "detach"}) {
+        if (settings.has(option) && !place(plan).plan.given.has("slurm"))
+            throw InputError("--{} is for a batch job. Add --slurm, or leave it out.", option);
+        if (settings.has(option) && (settings.has("gui") || settings.has("plot")))
+            throw InputError("--{} waits for no results, so there are none to draw. Leave out --gui and --plot.",
+                             option);
+    }
+    if (settings.has("script")) {
+        int argumentCount = 0;
+        const QCoreApplication application(argumentCount, nullptr);
+        fmt::print("{}", Runner::batchScriptOf(plan));
+        return Done;
+    }
     if (settings.has("gui") && settings.has("plot"))
         throw InputError("--plot is for a run in the terminal. In the window, use File > Export Figure.");
     if (settings.has("gui"))
@@ -23,9 +39,9 @@ int runPlan(const Plan& plan, const Settings& settings)
     if (settings.has("plot"))
         requireFigureName(settings.text("plot"));
 
-    const Measurement measurement = measure({job});
+    const Measurement measurement = measure(std::vector{job}, settings.has("detach"));
     const Run& run = measurement.runs.front();
-    if (!run.series.empty())
+    if (!run.series.empty() || !run.pairMaps.empty())
         fmt::print("{}", showText(run));
     std::fflush(stdout);
     measurement.requireComplete();
@@ -47,6 +63,8 @@ Command runCommand()
           .letter = 'o',
           .placeholder = "FILE"},
          {.name = "plot", .help = "Also draw it, as .png, .svg or .pdf.", .placeholder = "FILE"},
+         {.name = "script", .type = OptionType::Flag, .help = "Print the Slurm batch script, and submit nothing."},
+         {.name = "detach", .type = OptionType::Flag, .help = "Submit to Slurm and return; see 'mpilens attach'."},
          {.name = "gui", .type = OptionType::Flag, .help = "Run it in the window."}},
         runPlan);
 }

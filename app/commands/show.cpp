@@ -3,6 +3,7 @@
 #include "app/commands/analysistext.h"
 #include "app/commands/fit.h"
 #include "app/commands/inputs.h"
+#include "app/commands/pairstext.h"
 #include "core/analysis/iosummary.h"
 #include "core/analysis/kernels.h"
 #include "core/result/text.h"
@@ -24,8 +25,9 @@ std::string runHeading(const Run& run)
         facts.insert(facts.end(),
                      {describe(run.ending()), counted(run.launches.size(), "launch", "launches"),
                       environment.mpi.substr(0, environment.mpi.find(',')),
-                      environment.hosts.size() == 1 ? "on " + environment.hosts.front().name
-                                                    : fmt::format("on {} hosts", environment.hosts.size())});
+                      environment.hosts.empty()       ? ""
+                      : environment.hosts.size() == 1 ? "on " + environment.hosts.front().name
+                                                      : fmt::format("on {} hosts", environment.hosts.size())});
     } else if (run.ending() != Ending::Complete) {
         facts.push_back(describe(run.ending()));
     }
@@ -77,6 +79,8 @@ std::string showText(const Run& run, const FitOptions& options)
     for (const TextTable& table :
          {kernelTable(curves), ioRateTable(summariseIo(run)), ioRobustnessTable(summariseIo(run))})
         text += table.empty() ? "" : '\n' + alignedTable(table, 1);
+    for (const PairMap& map : run.pairMaps)
+        text += '\n' + pairMapText(map);
     return printable(text + crossingsText(curves) + '\n' + findingsText(diagnose(run, curves), curves.size() > 1));
 }
 

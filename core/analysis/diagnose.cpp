@@ -42,6 +42,7 @@ std::vector<Finding> diagnose(const Run& run, std::span<const Curve> curves)
     const auto fits = fitCurves(curves);
     std::vector<Finding> findings;
     diagnosis::checkCompleteness(run, curves, findings);
+    diagnosis::checkLinks(run, findings);
     diagnosis::checkPlacement(run, findings);
     diagnosis::checkTransport(run, curves, findings);
     diagnosis::checkNoise(run, curves, fits, findings);

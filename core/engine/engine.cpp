@@ -1,5 +1,6 @@
 #include "core/engine/engine.h"
 
+#include "core/engine/benchmarks/pairs.h"
 #include "core/engine/machine.h"
 #include "core/engine/mpitestbed.h"
 #include "core/engine/mpptest/mpptest.h"
@@ -150,6 +151,10 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
     if (job.benchmark.family == Family::Application) {
         SelfPaced run(world, clock, job.benchmark, launch, sink);
         (job.benchmark.name == "io" ? runLatticeIo : runRedistribution)(run);
+        return;
+    }
+    if (job.benchmark.name == "pairs") {
+        measurePairs(world, clock, launch, sink);
         return;
     }
     const Bytes ownCache = environment.caches.empty() ? assumedCacheBytes : environment.caches.back().bytes;

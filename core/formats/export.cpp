@@ -2,6 +2,7 @@
 
 #include "core/formats/exporters.h"
 #include "core/formats/numbers.h"
+#include "core/result/error.h"
 #include "core/result/text.h"
 
 #include <algorithm>
@@ -121,6 +122,14 @@ ExportFormat exportFormatFor(const std::string& path)
 
 std::string exportText(std::span<const Run> runs, ExportFormat format)
 {
+    const auto mapped = std::ranges::find_if(runs, [](const Run& run) { return !run.pairMaps.empty(); });
+    if (mapped != runs.end() && format != ExportFormat::Json) {
+        if (format != ExportFormat::Csv || !std::ranges::all_of(runs, [](const Run& r) { return r.series.empty(); }))
+            throw InputError("{} holds a map of pairs, which has columns of its own. Export it as JSON, or as CSV "
+                             "without curves.",
+                             mapped->source);
+        return pairsText(runs);
+    }
     switch (format) {
     case ExportFormat::Json:
         return jsonText(runs);

@@ -21,6 +21,8 @@ Statistics statisticsOf(const Summary& summary);
 
 std::string csvText(std::span<const Run> runs);
 std::string samplesText(std::span<const Run> runs);
+/// A row for each pair of each pair map.
+std::string pairsText(std::span<const Run> runs);
 std::string jsonText(std::span<const Run> runs);
 
 } // namespace mpilens::formats

@@ -56,6 +56,20 @@ ExportJson seriesJson(const Series& series, const Curve& curve)
     return json;
 }
 
+ExportJson pairMapJson(const PairMap& map)
+{
+    ExportJson readings = ExportJson::array();
+    for (const PairReading& reading : map.readings)
+        readings.push_back({{"from", map.names[reading.from]},
+                            {"to", map.names[reading.to]},
+                            {"latency_s", reading.latencySeconds},
+                            {"bandwidth_Bps", reading.bytesPerSecond}});
+    return {{"name", map.name},
+            {"latency_bytes", map.latencyBytes},
+            {"bandwidth_bytes", map.bandwidthBytes},
+            {"readings", std::move(readings)}};
+}
+
 } // namespace
 
 std::string jsonText(std::span<const Run> runs)
@@ -74,6 +88,8 @@ std::string jsonText(std::span<const Run> runs)
         const auto curves = summarise(run);
         for (std::size_t i = 0; i < curves.size(); ++i)
             json["series"].push_back(seriesJson(run.series[i], curves[i]));
+        for (const PairMap& map : run.pairMaps)
+            json["pair_maps"].push_back(pairMapJson(map));
         all["runs"].push_back(std::move(json));
     }
     return all.dump(1, ' ', false, ExportJson::error_handler_t::replace) + '\n';

@@ -21,7 +21,7 @@ Plan sideOf(Plan plan, const std::string& flags)
     }
     if (!plan.given.has("launches"))
         plan.given.set("launches", std::to_string(abLaunches));
-    if (!plan.given.has("refine") && launchesOf(plan).front().refines)
+    if (!plan.given.has("refine") && !plan.given.has("program") && launchesOf(plan).front().refines)
         plan.given.set("refine", "off");
     return plan;
 }

@@ -28,6 +28,11 @@ std::string explainFailure(std::span<const std::string> log, int status)
          "smaller --sizes."},
         {"error while loading shared libraries: ([^:]+)",
          "the engine cannot load %1. Load the MPI module that it was built with, or build it on that machine."},
+        {"ORTE has lost communication|PRTE has lost communication",
+         "mpirun lost touch with one of the nodes. Check that node and its link."},
+        {"processes requested exceeds|more processes than the ppr",
+         "the nodes lack the sockets or cores for this placement. Choose another, or other nodes."},
+        {"(the set-up line failed: .*?)  ", "%1. Correct the saved host."},
         {"unable to reliably start one or more daemons|Could not resolve hostname",
          "mpirun could not start on the other nodes. Check that ssh reaches each without a prompt, and finds Open MPI "
          "there."}};
@@ -52,6 +57,36 @@ std::string explainFailure(std::span<const std::string> log, int status)
                        status < 0 ? "the launcher was killed"
                                   : fmt::format("the launcher ended with status {}", status),
                        said.empty() ? "It gave no reason; try the run again." : "It said:", joined(said, ""));
+}
+
+std::string explainLoginFailure(const std::string& destination, const std::string& said)
+{
+    static const std::vector<std::pair<const char*, const char*>> causes = {
+        {"HOST IDENTIFICATION HAS CHANGED", "its host key has changed, which could be an attack. Ask its "
+                                            "administrators, and only then remove the old key with ssh-keygen -R"},
+        {"Host key verification failed", "its host key is not known, and was not accepted. Connect from a terminal or "
+                                         "the window, compare the fingerprint, and accept it"},
+        {"Permission denied|Too many authentication failures",
+         "it refused the login. Check the user name, and your key, agent or password"},
+        {"Could not resolve hostname", "that name is not known. Check its spelling, your VPN and ~/.ssh/config"},
+        {"Connection refused", "no SSH server listens there. Check the name and the port"},
+        {"timed out|No route to host|Network is unreachable", "it cannot be reached. Check your network or VPN"}};
+    const auto cause = std::ranges::find_if(causes, [&](const auto& known) {
+        return QString::fromStdString(said).contains(QRegularExpression(known.first));
+    });
+    return fmt::format("cannot log in to {}: {}.{}", destination,
+                       cause == causes.end() ? "the login was cancelled or failed. Try ssh alone" : cause->second,
+                       lastWords(said));
+}
+
+std::string lastWords(const std::string& said)
+{
+    constexpr std::size_t mostLines = 6;
+    auto lines = split(said, '\n');
+    std::erase(lines, "");
+    if (lines.empty())
+        return "";
+    return " It said:\n    " + joined(std::span(lines).last(std::min(mostLines, lines.size())), "\n    ");
 }
 
 } // namespace mpilens

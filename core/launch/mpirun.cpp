@@ -1,116 +1,202 @@
 #include "core/launch/mpirun.h"
 
-#include "core/result/cpus.h"
-#include "core/result/error.h"
+#include "core/launch/places/placing.h"
+#include "core/launch/siteprogram.h"
 #include "core/result/text.h"
 
-#include <QDir>
-#include <QStandardPaths>
-
-#include <unistd.h>
+#include <algorithm>
 
 namespace mpilens
 {
 namespace
 {
 
-/// A name is looked up on PATH; anything with a slash is a path.
-std::string findProgram(const std::string& name)
+using Command = std::vector<std::string>;
+
+/// Where the ranks go, in Open MPI 4's words.
+struct Layout {
+    int ranks = 0;
+    Nodes nodes;     ///< Those that are named all have their slots.
+    int perNode = 0; ///< 0 if it is left to the launcher.
+    std::string mapping;
+    std::string binding;
+    bool oversubscribes = false;
+    std::vector<std::string> parameters; ///< NAME=VALUE.
+};
+
+void append(Command& command, std::initializer_list<std::string> more)
 {
-    const QString text = QString::fromStdString(name);
-    return QStandardPaths::findExecutable(text.contains('/') ? QDir::current().absoluteFilePath(text) : text)
-        .toStdString();
+    command.insert(command.end(), more);
 }
 
-std::string launcherProgram(const Settings& launcher)
+/// Inside a batch job, the launcher has the whole allocation.
+bool staysOnSite(const PlannedLaunch& launch, const Survey& survey)
 {
-    const std::string name = launcher.has("mpirun") ? launcher.text("mpirun") : "mpirun";
-    if (findProgram(name).empty())
-        throw RunError("{} was not found, so nothing can be launched. Install Open MPI (on Debian: apt install "
-                       "openmpi-bin), load its module, or name the launcher with --mpirun.",
-                       name);
-    return name;
+    return !launch.launcher.has("nodes") && !survey.inAllocation && !survey.submits && survey.dialect != Dialect::Srun;
 }
 
-std::string engineProgram(const Settings& launcher)
+void spread(Layout& layout, const Settings& launcher)
 {
-    const std::string beside = std::filesystem::read_symlink("/proc/self/exe").replace_filename("mpilens-engine");
-    const std::string name = launcher.has("engine")        ? launcher.text("engine")
-                             : findProgram(beside).empty() ? "mpilens-engine"
-                                                           : beside;
-    std::string path = findProgram(name);
-    if (path.empty())
-        throw RunError("the engine {} was not found. Install it beside mpilens, or name it with --engine.", name);
-    return path;
-}
-
-/// mpirun gives a named host one slot unless told otherwise.
-std::string hostList(const PlannedLaunch& launch)
-{
-    auto hosts = split(launch.launcher.text("nodes"), ',');
-    const auto slotsEach = (launch.ranks + hosts.size() - 1) / hosts.size();
-    for (auto& host : hosts) {
-        if (host.empty() || host.front() == '-' ||
-            host.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_") !=
-                std::string::npos)
-            throw InputError("--nodes: '{}' is not a host name. Give names separated by commas.", host);
-        host += fmt::format(":{}", slotsEach);
+    Nodes& nodes = layout.nodes;
+    const std::string placement = launcher.text("placement");
+    if (!placement.empty()) {
+        nodes.count = placement == "other-node" ? 2 : 1;
+        nodes.named.resize(std::min<std::size_t>(nodes.named.size(), nodes.count));
     }
-    return joined(hosts, ",");
+    const bool stated = launcher.has("ranks-per-node");
+    layout.perNode = stated            ? launcher.integer("ranks-per-node")
+                     : nodes.count > 0 ? (layout.ranks + nodes.count - 1) / nodes.count
+                                       : 0;
+    long room = nodes.named.empty() ? static_cast<long>(nodes.count) * layout.perNode : 0;
+    for (Node& node : nodes.named)
+        room += node.slotCount = node.slotCount == 0 || stated || !placement.empty() ? layout.perNode : node.slotCount;
+    if (nodes.count > 0 && room < layout.ranks && (stated || !layout.oversubscribes))
+        throw InputError("{} ranks do not fit in the {} slots of these nodes. Use fewer ranks, or more nodes or slots.",
+                         layout.ranks, room);
+    layout.mapping = launcher.has("map-by")        ? launcher.text("map-by")
+                     : placement == "other-socket" ? "socket"
+                     : placement == "same-socket"  ? "core"
+                     : nodes.count > 0 || stated   ? "node"
+                                                   : "core";
+}
+
+Layout layoutOf(const PlannedLaunch& launch, const Survey& survey)
+{
+    const Settings& launcher = launch.launcher;
+    Layout layout{.ranks = launch.ranks,
+                  .nodes = nodesOf(launcher),
+                  .oversubscribes = launcher.has("oversubscribe"),
+                  .parameters = launcher.list("mca")};
+    const bool here = staysOnSite(launch, survey);
+    const bool overfull = here && survey.cores > 0 && launch.ranks > survey.cores;
+    if (overfull && !layout.oversubscribes)
+        throw TooFewCores("{} ranks need {} cores, and {} has {}. {} --oversubscribe to let ranks share a "
+                          "core; the times then measure the scheduler too, and are marked so.",
+                          launch.ranks, launch.ranks, launcher.has("ssh") ? launcher.text("ssh") : "this machine",
+                          survey.cores, survey.cores > 1 ? "Use fewer ranks, or add" : "Add");
+    if (here && survey.sockets == 1 && launcher.text("placement") == "other-socket")
+        throw InputError("--placement other-socket needs two sockets, and there is one. Run it on another machine.");
+    spread(layout, launcher);
+    layout.binding = launcher.has("bind-to") ? launcher.text("bind-to") : overfull ? "none" : "core";
+    // Open MPI yields by itself only if it sees the shortage, which it does not under taskset.
+    if (overfull && survey.dialect != Dialect::Mpich &&
+        launcher.text("mca").find("mpi_yield_when_idle") == std::string::npos)
+        layout.parameters.insert(layout.parameters.begin(), "mpi_yield_when_idle=1");
+    return layout;
+}
+
+std::string slotList(const Nodes& nodes)
+{
+    std::vector<std::string> words;
+    words.reserve(nodes.named.size());
+    for (const Node& node : nodes.named)
+        words.push_back(fmt::format("{}:{}", node.name, node.slotCount));
+    return joined(words, ",");
+}
+
+Command openMpiCommand(const Layout& layout, const PlannedLaunch& launch, const Survey& survey)
+{
+    const bool five = survey.dialect == Dialect::OpenMpi5;
+    const auto level = [&](const std::string& name) { return five && name == "socket" ? "package" : name; };
+    Command words = {survey.launcher, "-np", std::to_string(layout.ranks)};
+    if (survey.root)
+        append(words, {"--allow-run-as-root"});
+    std::string mapping = level(layout.mapping);
+    if (launch.launcher.text("placement") == "other-socket") {
+        // Unlike "socket", this fails where there is only one.
+        mapping = "ppr:1:" + mapping;
+    }
+    if (!layout.nodes.named.empty()) {
+        append(words, {"--host", slotList(layout.nodes)});
+    } else if (layout.perNode > 0 && !launch.launcher.text("placement").ends_with("socket")) {
+        if (mapping != "node" && mapping != "core")
+            throw InputError("--map-by {} needs the nodes by name. Name them with --nodes, or map by node or core.",
+                             layout.mapping);
+        append(words, {"--rank-by", mapping == "node" ? "node" : "slot"});
+        mapping = fmt::format("ppr:{}:node", layout.perNode);
+    }
+    if (layout.oversubscribes && !five)
+        append(words, {"--oversubscribe"});
+    append(words,
+           {"--map-by", mapping + (layout.oversubscribes && five ? ":OVERSUBSCRIBE" : ""), "--bind-to",
+            level(layout.binding) + (layout.oversubscribes && layout.binding != "none" ? ":overload-allowed" : "")});
+    for (const auto& setting : layout.parameters)
+        append(words, {"--mca", setting.substr(0, setting.find('=')), setting.substr(setting.find('=') + 1)});
+    return words;
+}
+
+Command mpichCommand(const Layout& layout, const Survey& survey)
+{
+    if (!layout.parameters.empty())
+        throw InputError("--mca is Open MPI's, and {} is MPICH's launcher. Export MPIR_CVAR variables instead.",
+                         survey.launcher);
+    Command words = {survey.launcher, "-n", std::to_string(layout.ranks)};
+    // Hydra deals out each host's slots in turn and then starts over, so one slot each is a mapping by node.
+    const bool even =
+        std::ranges::all_of(layout.nodes.named, [&](const Node& n) { return n.slotCount == layout.perNode; });
+    if (!layout.nodes.named.empty())
+        append(words, {"-hosts", even ? layout.nodes.names() : slotList(layout.nodes)});
+    if (even && (layout.perNode > 0 || layout.mapping == "node"))
+        append(words, {"-ppn", std::to_string(layout.mapping == "node" ? 1 : layout.perNode)});
+    append(words, {"-bind-to", layout.binding});
+    if (layout.binding != "none")
+        append(words, {"-map-by", layout.mapping == "node" ? layout.binding : layout.mapping});
+    return words;
+}
+
+Command srunCommand(const Layout& layout, const Survey& survey)
+{
+    static const std::map<std::string, std::string> bindings = {
+        {"core", "cores"}, {"hwthread", "threads"}, {"socket", "sockets"}, {"numa", "ldoms"}, {"none", "none"}};
+    static const std::map<std::string, std::string> mappings = {
+        {"core", "block:block"}, {"socket", "block:cyclic"}, {"node", "cyclic:block"}};
+    if (!bindings.contains(layout.binding))
+        throw InputError("srun cannot bind to {}. Choose another --bind-to, or use mpirun.", layout.binding);
+    if (!mappings.contains(layout.mapping))
+        throw InputError("srun cannot map by {}. Choose core, socket or node, or use mpirun.", layout.mapping);
+    Command words = {survey.launcher,
+                     survey.pmix ? "--mpi=pmix" : "--mpi=pmi2",
+                     fmt::format("--ntasks={}", layout.ranks),
+                     "--kill-on-bad-exit=1",
+                     "--cpu-bind=" + bindings.at(layout.binding),
+                     "--distribution=" + mappings.at(layout.mapping)};
+    if (layout.nodes.count > 0)
+        append(words, {fmt::format("--nodes={}", std::min(layout.nodes.count, layout.ranks))});
+    if (!layout.nodes.named.empty() && layout.nodes.count <= layout.ranks)
+        append(words, {"--nodelist=" + layout.nodes.names()});
+    if (layout.perNode > 0)
+        append(words, {fmt::format("--ntasks-per-node={}", layout.perNode)});
+    if (layout.oversubscribes)
+        append(words, {"--overcommit"});
+    if (!layout.parameters.empty())
+        append(words, {"env"});
+    for (const auto& setting : layout.parameters)
+        append(words, {"OMPI_MCA_" + setting});
+    return words;
 }
 
 } // namespace
 
-int localCores()
+std::vector<std::string> launchCommand(const PlannedLaunch& launch, const Survey& survey)
 {
-    return static_cast<int>(coresOf(allowedCpus()).size());
-}
-
-bool overfillsThisMachine(const PlannedLaunch& launch)
-{
-    // Inside a batch job, mpirun has the whole allocation.
-    const bool local = !launch.launcher.has("nodes") && qEnvironmentVariableIsEmpty("SLURM_JOB_ID") &&
-                       qEnvironmentVariableIsEmpty("PBS_JOBID") && qEnvironmentVariableIsEmpty("LSB_JOBID");
-    return local && launch.ranks > localCores();
+    const Layout layout = layoutOf(launch, survey);
+    Command words = survey.dialect == Dialect::Mpich  ? mpichCommand(layout, survey)
+                    : survey.dialect == Dialect::Srun ? srunCommand(layout, survey)
+                                                      : openMpiCommand(layout, launch, survey);
+    append(words, {survey.program});
+    if (launch.launcher.has("program")) {
+        std::ranges::copy(siteProgramArguments(launch), std::back_inserter(words));
+        return words;
+    }
+    append(words, {launch.benchmark});
+    std::ranges::copy(toArguments(engineOptions(benchmarkNamed(launch.benchmark)), launch.engine),
+                      std::back_inserter(words));
+    return words;
 }
 
 std::vector<std::string> mpirunCommand(const PlannedLaunch& launch)
 {
-    const Settings& launcher = launch.launcher;
-    const bool overfull = overfillsThisMachine(launch);
-    if (overfull && !launcher.has("oversubscribe"))
-        throw TooFewCores("{} ranks need {} cores, and this machine has {}. {} --oversubscribe to let ranks share a "
-                          "core; the times then measure the scheduler too, and are marked so.",
-                          launch.ranks, launch.ranks, localCores(),
-                          localCores() > 1 ? "Use fewer ranks, or add" : "Add");
-
-    std::vector<std::string> words = {launcherProgram(launcher), "-np", std::to_string(launch.ranks)};
-    const auto add = [&](std::initializer_list<std::string> more) { words.insert(words.end(), more); };
-    if (geteuid() == 0)
-        add({"--allow-run-as-root"});
-    if (launcher.has("nodes"))
-        add({"--host", hostList(launch)});
-    std::string binding = launcher.has("bind-to") ? launcher.text("bind-to") : overfull ? "none" : "core";
-    if (launcher.has("oversubscribe")) {
-        add({"--oversubscribe"});
-        binding += binding == "none" ? "" : ":overload-allowed";
-    }
-    add({"--map-by",
-         launcher.has("map-by")  ? launcher.text("map-by")
-         : launcher.has("nodes") ? "node"
-                                 : "core",
-         "--bind-to", binding});
-
-    // Open MPI yields by itself only if it sees the shortage, which it does not under taskset.
-    if (overfull && launcher.text("mca").find("mpi_yield_when_idle") == std::string::npos)
-        add({"--mca", "mpi_yield_when_idle", "1"});
-    for (const auto& setting : launcher.list("mca"))
-        add({"--mca", setting.substr(0, setting.find('=')), setting.substr(setting.find('=') + 1)});
-
-    add({engineProgram(launcher), launch.benchmark});
-    std::ranges::copy(toArguments(engineOptions(benchmarkNamed(launch.benchmark)), launch.engine),
-                      std::back_inserter(words));
-    return words;
+    return launchCommand(launch, surveyHere(launch.launcher));
 }
 
 } // namespace mpilens

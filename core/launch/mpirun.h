@@ -1,7 +1,7 @@
-// The mpirun command for a launch.
+// The command for a launch, in the flags of the launcher at hand. Mapping and binding are always stated.
 #pragma once
 
-#include "core/result/error.h"
+#include "core/launch/places/survey.h"
 #include "core/result/plan.h"
 
 namespace mpilens
@@ -12,14 +12,10 @@ struct TooFewCores : InputError {
     using InputError::InputError;
 };
 
-/// The cores that this process may use.
-int localCores();
+/// The program and its arguments. Throws InputError for a launch that does not fit the site or its launcher.
+std::vector<std::string> launchCommand(const PlannedLaunch& launch, const Survey& survey);
 
-/// Whether the launch puts more ranks on this machine than it has cores.
-bool overfillsThisMachine(const PlannedLaunch& launch);
-
-/// The program and its arguments. Throws RunError if mpirun or the engine is missing, and InputError for a launch
-/// that does not fit.
+/// The same for this machine. Throws RunError too, if the launcher or the engine is missing.
 std::vector<std::string> mpirunCommand(const PlannedLaunch& launch);
 
 } // namespace mpilens

@@ -1,5 +1,6 @@
 #include "core/launch/recorder.h"
 
+#include "core/formats/open.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
 
@@ -15,7 +16,8 @@ std::string runsFolder()
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() + "/mpilens/runs";
 }
 
-Recorder::Recorder(const std::string& path, const std::string& benchmark) : m_file(QString::fromStdString(path))
+Recorder::Recorder(const std::string& path, const std::string& benchmark)
+    : m_file(QString::fromStdString(path)), m_benchmark(benchmark)
 {
     if (path.empty()) {
         QDir().mkpath(QString::fromStdString(runsFolder()));
@@ -48,7 +50,7 @@ void Recorder::beginLaunch(LaunchContext context)
     m_context = std::move(context);
     m_starts = 0;
     m_ended = false;
-    m_logStart = run().log.size();
+    m_logStart = m_reader->run().log.size();
 }
 
 void Recorder::add(std::string_view line)
@@ -56,7 +58,9 @@ void Recorder::add(std::string_view line)
     const std::string text = record::withContext(line, m_context);
     switch (m_reader->read(trimmed(text))) {
     case LineKind::Chatter:
-        if (!trimmed(line).empty())
+        if (m_context.launcher.has("program"))
+            addSiteOutput(line);
+        else if (!trimmed(line).empty())
             write(record::log(line));
         break;
     case LineKind::Start:
@@ -78,6 +82,14 @@ void Recorder::add(std::string_view line)
     }
 }
 
+void Recorder::addSiteOutput(std::string_view line)
+{
+    // Both OSU and IMB begin with a comment. Until then it is the launcher that speaks.
+    if (m_starts == 0 && line.starts_with('#'))
+        add(trimmed(record::start({.benchmark = m_benchmark})));
+    write(std::string(line) + '\n');
+}
+
 void Recorder::endLaunch(Ending ending, const std::string& message)
 {
     if (!m_ended)
@@ -95,11 +107,15 @@ std::optional<std::pair<Ending, std::string>> Recorder::engineEnding() const
 
 void Recorder::write(const std::string& lines)
 {
-    if (!m_written)
+    if (!m_written) {
         m_early += lines;
-    else if (m_file.write(lines.data(), std::ssize(lines)) != std::ssize(lines))
+        return;
+    }
+    if (m_file.write(lines.data(), std::ssize(lines)) != std::ssize(lines))
         throw RunError("cannot write {}: {}. The run was stopped; make room, or name another file with -o.",
                        run().source, m_file.errorString().toStdString());
+    if (m_context.launcher.has("program"))
+        m_siteRun = readRun(m_siteText += lines, m_reader->run().source);
 }
 
 } // namespace mpilens

@@ -25,14 +25,18 @@ public:
     /// Records how a launch ended, unless the engine did.
     void endLaunch(Ending ending, const std::string& message);
 
-    const Run& run() const { return m_reader->run(); }
+    /// Leaves the file even if it is still empty, so that no other run takes its name.
+    void keep() { m_created = false; }
+
+    const Run& run() const { return m_siteRun ? *m_siteRun : m_reader->run(); }
     const Progress& progress() const { return m_reader->progress(); }
     /// Of the current launch.
     int startsSeen() const { return m_starts; }
     std::optional<std::pair<Ending, std::string>> engineEnding() const;
-    std::span<const std::string> launchLog() const { return std::span(run().log).subspan(m_logStart); }
+    std::span<const std::string> launchLog() const { return std::span(m_reader->run().log).subspan(m_logStart); }
 
 private:
+    void addSiteOutput(std::string_view line);
     void write(const std::string& lines);
 
     QFile m_file;
@@ -44,6 +48,11 @@ private:
     int m_starts = 0;
     bool m_ended = false;
     std::size_t m_logStart = 0;
+
+    // With --program, the file is that program's output, between a start and an end record.
+    std::string m_benchmark;
+    std::string m_siteText;
+    std::optional<Run> m_siteRun;
 };
 
 } // namespace mpilens

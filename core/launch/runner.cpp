@@ -2,98 +2,113 @@
 
 #include "core/launch/failure.h"
 #include "core/launch/mpirun.h"
-#include "core/result/error.h"
+#include "core/launch/places/placing.h"
+#include "core/launch/places/shell.h"
+#include "core/launch/siteprogram.h"
 #include "core/result/text.h"
 
-#include <sys/prctl.h>
-#include <unistd.h>
+#include <QLockFile>
+#include <QThread>
 
-#include <csignal>
 #include <set>
 
 namespace mpilens
 {
-namespace
-{
-
-/// mpirun skips its clean-up if it gets a second signal within 5 s of the first.
-constexpr int killAfterMilliseconds = 6000;
-
-} // namespace
 
 Runner::Runner(const std::vector<Job>& jobs, QObject* parent) : QObject(parent), m_jobs(jobs)
 {
-    std::vector<std::vector<PlannedLaunch>> launches;
-    std::size_t most = 0;
     for (const Job& job : jobs) {
-        most = std::max(most, launches.emplace_back(launchesOf(job.plan)).size());
-        for (const PlannedLaunch& launch : launches.back())
-            mpirunCommand(launch);
-    }
-    for (std::size_t turn = 0; turn < most; ++turn) {
-        for (std::size_t place = 0; place < jobs.size(); ++place) {
-            const std::size_t job = turn % 2 == 0 ? place : jobs.size() - 1 - place;
-            if (turn >= launches[job].size())
-                continue;
-            const PlannedLaunch& launch = launches[job][turn];
-            m_queue.push_back({job,
-                               launch,
-                               {commandOf(jobs[job].plan), "", launch.launcher, static_cast<int>(launches[job].size()),
-                                launch.label, launch.mca}});
+        const PlacedPlan placed = place(job.plan);
+        m_placed.push_back({placed.plan, placed.site, placed.direct()});
+        for (const PlannedLaunch& launch : launchesOf(placed.plan)) {
+            if (launch.launcher.has("program"))
+                siteProgramArguments(launch);
+            if (placed.direct())
+                launchCommand(launch, m_placed.back().survey = surveyHere(launch.launcher));
         }
     }
-    for (const Job& job : jobs)
-        m_recorders.emplace_back(job.path, job.plan.benchmark);
+    enqueue();
+}
 
-    m_process.setStandardInputFile(QProcess::nullDevice());
-    m_process.setChildProcessModifier([owner = getpid()] {
-        // In a group of its own, Ctrl-C reaches mpirun once, through stop(). It is told too if this process is killed.
-        setpgid(0, 0);
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-        if (getppid() != owner)
-            _exit(1);
-    });
-    m_killTimer.setSingleShot(true);
-    connect(&m_killTimer, &QTimer::timeout, &m_process, &QProcess::kill);
-    connect(&m_process, &QProcess::channelReadyRead, this, [this](int channel) {
-        readLines(static_cast<QProcess::ProcessChannel>(channel), false);
-        emit changed();
-    });
-    connect(&m_process, &QProcess::finished, this,
-            [this](int status, QProcess::ExitStatus how) { finishLaunch(how == QProcess::NormalExit ? status : -1); });
-    connect(
-        &m_process, &QProcess::errorOccurred, this,
-        [this](QProcess::ProcessError error) {
-            if (error != QProcess::FailedToStart)
-                return;
-            fail({fmt::format("{} could not be started: {}.", m_process.program().toStdString(),
-                              m_process.errorString().toStdString())});
-            finishLaunch(-1);
-        },
-        Qt::QueuedConnection);
+Runner::Runner(const Ticket& ticket, QObject* parent) : QObject(parent), m_jobs(ticket.jobs), m_ticket(ticket)
+{
+    lockTicket();
+    for (const Plan& plan : ticket.placed)
+        m_placed.push_back({plan, ticket.site});
+    enqueue();
+    if (ticket.commands.size() != m_queue.size())
+        throw InputError("{} is damaged: its launches do not match its plan. Move it away.", ticket.file());
 }
 
 Runner::~Runner()
 {
     blockSignals(true);
-    stop();
-    if (m_process.state() != QProcess::NotRunning && !m_process.waitForFinished(killAfterMilliseconds)) {
-        m_process.kill();
-        m_process.waitForFinished();
+    detach();
+    m_stream.stopAndWait();
+    if (m_thread)
+        m_thread->wait();
+}
+
+void Runner::enqueue()
+{
+    std::vector<std::vector<PlannedLaunch>> launches;
+    std::size_t most = 0;
+    for (const Placed& placed : m_placed)
+        most = std::max(most, launches.emplace_back(launchesOf(placed.plan)).size());
+    for (std::size_t turn = 0; turn < most; ++turn) {
+        for (std::size_t seat = 0; seat < m_jobs.size(); ++seat) {
+            const std::size_t job = turn % 2 == 0 ? seat : m_jobs.size() - 1 - seat;
+            if (turn >= launches[job].size())
+                continue;
+            const PlannedLaunch& launch = launches[job][turn];
+            m_queue.push_back({job,
+                               launch,
+                               {commandOf(m_jobs[job].plan), "", launch.launcher,
+                                static_cast<int>(launches[job].size()), launch.label, launch.mca}});
+        }
     }
+    for (const Job& job : m_jobs)
+        m_recorders.emplace_back(job.path, job.plan.benchmark);
+
+    connect(&m_stream, &LineStream::line, this, [this](std::string_view line, bool onStandardError) {
+        if (m_ticket)
+            followLine(line, onStandardError);
+        else
+            record(line);
+    });
+    connect(&m_stream, &LineStream::drained, this, [this] {
+        checkStart();
+        emit changed();
+    });
+    connect(&m_stream, &LineStream::notStarted, this, [this](const std::string& message) { fail({message}); });
+    connect(&m_stream, &LineStream::ended, this, [this](int status, bool lost) {
+        if (m_ticket)
+            followerEnded(status, lost);
+        else
+            launchEnded(status, lost);
+    });
 }
 
 void Runner::start()
 {
-    QMetaObject::invokeMethod(this, &Runner::startLaunch, Qt::QueuedConnection);
+    const bool direct = std::ranges::all_of(m_placed, &Placed::direct);
+    QMetaObject::invokeMethod(this, direct ? &Runner::startLaunch : &Runner::survey, Qt::QueuedConnection);
 }
 
 void Runner::stop()
 {
-    if (std::exchange(m_stopping, true) || m_process.state() == QProcess::NotRunning)
-        return;
-    m_process.terminate();
-    m_killTimer.start(killAfterMilliseconds);
+    m_stopping = true;
+    if (m_thread && !m_ticket)
+        m_thread->requestInterruption();
+    m_stream.stop();
+}
+
+void Runner::detach()
+{
+    m_detaching |= !m_stopping;
+    if (m_thread && m_detaching)
+        m_thread->requestInterruption();
+    stop();
 }
 
 Progress Runner::progress() const
@@ -101,13 +116,71 @@ Progress Runner::progress() const
     if (m_current == m_queue.size())
         return {1, "done"};
     const Recorder& current = m_recorders[m_queue[m_current].job];
-    Progress progress = current.startsSeen() > 0 ? current.progress() : Progress{0, "starting"};
+    Progress progress = !m_phase.empty()           ? Progress{0, m_phase}
+                        : current.startsSeen() > 0 ? current.progress()
+                                                   : Progress{0, "starting"};
     progress.fraction = (static_cast<double>(m_current) + progress.fraction) / static_cast<double>(m_queue.size());
     if (m_stopping)
         progress.phase = "stopping";
-    else if (m_queue.size() > 1)
+    else if (m_queue.size() > 1 && m_phase.empty())
         progress.phase = fmt::format("launch {} of {}: {}", m_current + 1, m_queue.size(), progress.phase);
     return progress;
+}
+
+void Runner::inThread(std::string phase, std::function<void()> work, std::function<void()> next)
+{
+    m_phase = std::move(phase);
+    const auto thrown = std::make_shared<std::optional<Failure>>();
+    m_thread.reset(QThread::create([work = std::move(work), thrown] {
+        try {
+            work();
+        } catch (const InputError& error) {
+            *thrown = {error.what(), true};
+        } catch (const EngineMissing& error) {
+            *thrown = {error.what(), false, Failure::InstallEngine};
+        } catch (const std::exception& error) {
+            *thrown = {error.what()};
+        }
+        if (QThread::currentThread()->isInterruptionRequested())
+            thrown->reset();
+    }));
+    connect(m_thread.get(), &QThread::finished, this, [this, thrown, next = std::move(next)] {
+        m_thread->wait();
+        m_thread.release()->deleteLater();
+        m_phase.clear();
+        if (*thrown)
+            fail(**thrown);
+        next();
+    });
+    m_thread->start();
+    emit changed();
+}
+
+void Runner::survey()
+{
+    const std::string phase = "connecting to " + m_placed.front().site.name();
+    if (m_ticket) {
+        inThread(phase, [site = m_ticket->site] { connectTo(site); }, [this] { follow(); });
+        return;
+    }
+    // Nothing else touches m_placed until the thread has ended.
+    const auto look = [this] {
+        for (Placed& placed : m_placed) {
+            if (placed.direct)
+                continue;
+            connectTo(placed.site);
+            placed.survey = surveySite(placed.site, placed.plan.given);
+            requireProgram(placed.survey, placed.site, placed.plan.given);
+            for (const PlannedLaunch& launch : launchesOf(placed.plan))
+                launchCommand(launch, placed.survey);
+        }
+    };
+    inThread(phase, look, [this] {
+        if (!m_stopping && std::ranges::any_of(m_placed, [](const Placed& placed) { return placed.survey.submits; }))
+            submit();
+        else
+            startLaunch();
+    });
 }
 
 void Runner::startLaunch()
@@ -115,13 +188,14 @@ void Runner::startLaunch()
     try {
         if (!m_stopping) {
             Queued& next = m_queue[m_current];
-            const auto command = mpirunCommand(next.launch);
+            const Placed& placed = m_placed[next.job];
+            const auto command = launchCommand(next.launch, placed.survey);
             next.context.launchCommand = shellCommand(command);
             recorder().beginLaunch(next.context);
-            QStringList words;
-            for (const auto& word : command)
-                words << QString::fromStdString(word);
-            m_process.start(words.first(), words.mid(1));
+            if (placed.direct)
+                m_stream.startProgram(command);
+            else
+                m_stream.startScript(placed.site, supervised(next.context.launchCommand));
             return;
         }
     } catch (const std::runtime_error& error) {
@@ -130,58 +204,76 @@ void Runner::startLaunch()
     emit finished();
 }
 
-void Runner::readLines(QProcess::ProcessChannel channel, bool toTheEnd)
+void Runner::record(std::string_view line)
 {
-    m_process.setReadChannel(channel);
-    while (m_process.canReadLine() || (toTheEnd && m_process.bytesAvailable() > 0)) {
-        const QByteArray line = m_process.readLine();
-        try {
-            recorder().add(std::string_view(line.data(), line.size() - (line.endsWith('\n') ? 1 : 0)));
-        } catch (const std::runtime_error& error) {
-            fail({error.what()});
-        }
-    }
-    // The plan was checked for the ranks asked for, so an engine that finds too few was started alone.
-    const int asked = m_queue[m_current].launch.ranks;
-    const auto ending = recorder().engineEnding();
-    const bool alone = recorder().startsSeen() > 0
-                           ? recorder().run().launches.back().environment.ranks.size() == 1
-                           : ending && ending->second.find("ranks, and has 1.") != std::string::npos;
-    if (alone && asked > 1)
-        fail({fmt::format("the launcher started separate one-rank jobs in place of one job of {} ranks, so it does not "
-                          "belong to the MPI library that the engine was built with. Name the right one with --mpirun.",
-                          asked)});
-}
-
-void Runner::finishLaunch(int status)
-{
-    readLines(QProcess::StandardOutput, true);
-    readLines(QProcess::StandardError, true);
-    m_killTimer.stop();
-    const auto ending = recorder().engineEnding();
-    if (ending && ending->first != Ending::Complete)
-        fail({ending->second, status == 2});
-    else if (!ending && !m_stopping)
-        fail({explainFailure(recorder().launchLog(), status)});
     try {
-        recorder().endLaunch(m_failure ? Ending::Failed : Ending::Stopped, m_failure ? m_failure->message : "");
-    } catch (const RunError& error) {
+        recorder().add(line);
+    } catch (const std::runtime_error& error) {
         fail({error.what()});
     }
+}
 
-    if (!m_stopping)
+void Runner::checkStart()
+{
+    if (m_current == m_queue.size() || recorder().startsSeen() == 0)
+        return;
+    const PlannedLaunch& launch = m_queue[m_current].launch;
+    if (launch.launcher.has("program"))
+        return;
+    const Environment& environment = recorder().run().launches.back().environment;
+    const std::string placement = launch.launcher.text("placement");
+    if (recorder().startsSeen() > 1 || std::ssize(environment.ranks) != launch.ranks)
+        fail({fmt::format(
+            "one job of {} ranks was asked for, and the launcher started separate jobs of {}. It does "
+            "not belong to the MPI library that the engine was built with; name the right one with --mpirun.",
+            launch.ranks, environment.ranks.size())});
+    else if (!placement.empty() && (placement == "other-node") != (environment.hosts.size() > 1))
+        fail({fmt::format("--placement {} was asked for, and the ranks report {}. Check --nodes.", placement,
+                          environment.hosts.size() > 1 ? "two hosts" : "one host")});
+}
+
+void Runner::launchEnded(int status, bool lost)
+{
+    if (lost && !m_stopping && !recorder().engineEnding())
+        fail({fmt::format("the connection to {} was lost. What was measured until then is kept, and the ranks there "
+                          "end by themselves within {} s. With --slurm, a run outlasts its connection.",
+                          m_placed[m_queue[m_current].job].site.name(), silenceSeconds + 10)});
+    const bool more = conclude(status);
+    if (more)
         carrySizesForward();
+    m_current += m_stopping ? 0 : 1;
     emit changed();
-    if (m_stopping || ++m_current == m_queue.size())
-        emit finished();
+    if (more)
+        QMetaObject::invokeMethod(this, &Runner::startLaunch, Qt::QueuedConnection);
     else
-        start();
+        emit finished();
+}
+
+bool Runner::conclude(int status)
+{
+    checkStart();
+    const auto ending = recorder().engineEnding();
+    const bool siteProgramDone =
+        m_queue[m_current].launch.launcher.has("program") && status == 0 && recorder().startsSeen() > 0 && !m_stopping;
+    if (ending && ending->first != Ending::Complete)
+        fail({ending->second, status == 2});
+    else if (!ending && !m_stopping && !siteProgramDone)
+        fail({explainFailure(recorder().launchLog(), status)});
+    try {
+        recorder().endLaunch(m_failure         ? Ending::Failed
+                             : siteProgramDone ? Ending::Complete
+                                               : Ending::Stopped,
+                             m_failure ? m_failure->message : "");
+    } catch (const std::runtime_error& error) {
+        fail({error.what()});
+    }
+    return !m_stopping && m_current + 1 < m_queue.size();
 }
 
 void Runner::carrySizesForward()
 {
     const Queued& done = m_queue[m_current];
-    if (!done.launch.refines)
+    if (!done.launch.refines || done.launch.launcher.has("program"))
         return;
     const Run& run = recorder().run();
     std::set<Bytes> sizes;

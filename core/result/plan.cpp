@@ -45,6 +45,20 @@ std::vector<std::string> sweptParameters(const Settings& given)
     return settings;
 }
 
+std::vector<PlannedLaunch> forEachPlacement(const std::vector<PlannedLaunch>& sweep,
+                                            const std::vector<std::string>& placements)
+{
+    std::vector<PlannedLaunch> placed;
+    for (const auto& placement : placements) {
+        for (PlannedLaunch launch : sweep) {
+            launch.launcher.set("placement", placement);
+            launch.label += (launch.label.empty() ? "" : ", ") + placement;
+            placed.push_back(std::move(launch));
+        }
+    }
+    return placed;
+}
+
 } // namespace
 
 std::vector<Option> planOptions(const Benchmark& benchmark)
@@ -96,6 +110,8 @@ std::vector<PlannedLaunch> launchesOf(const Plan& plan)
                 added.launcher.values["mca"].push_back(parameter);
         }
     }
+    if (given.list("placement").size() > 1)
+        sweep = forEachPlacement(sweep, given.list("placement"));
     std::vector<PlannedLaunch> launches;
     for (int repeat = 0; repeat < repeats; ++repeat)
         launches.insert(launches.end(), sweep.begin(), sweep.end());

@@ -4,6 +4,7 @@
 #include "core/result/text.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace mpilens
 {
@@ -127,6 +128,10 @@ LineKind RecordReader::apply(const Record& record)
         declareSeries(record);
     } else if (kind == "samples") {
         addSamples(record);
+    } else if (kind == "pair-map") {
+        declarePairMap(record);
+    } else if (kind == "pairs") {
+        addPairs(record);
     } else if (kind == "step") {
         const Step step{json.at("below"), json.at("above"), json.at("ratio"), json.value("rendezvous", false)};
         requireSound(step.below >= 0 && step.above > step.below && step.ratio > 0);
@@ -149,6 +154,7 @@ void RecordReader::startLaunch(const Record& record)
 {
     const RecordJson& json = record.json;
     m_seriesById.clear();
+    m_hasPairMap = false;
     if (const int version = json.at("version"); version > formatVersion)
         throw InputError("{}: this is format version {}, and mpilens {} reads up to version {}. Open it with a "
                          "newer mpilens.",
@@ -228,6 +234,43 @@ void RecordReader::addSamples(const Record& record)
         for (const auto& [name, values] : columns)
             point.columns[name].push_back(values[i]);
     }
+}
+
+void RecordReader::declarePairMap(const Record& record)
+{
+    const RecordJson& json = record.json;
+    m_hasPairMap = false;
+    const std::string name = m_label.empty() ? "pairs" : "pairs, " + m_label;
+    PairMap map{.name = name,
+                .ofNodes = json.at("between") == "nodes",
+                .names = json.at("names"),
+                .hosts = json.at("hosts"),
+                .latencyBytes = json.at("latency_bytes"),
+                .bandwidthBytes = json.at("bandwidth_bytes")};
+    requireSound(!m_run.launches.empty() && map.names.size() >= 2 && map.names.size() <= maxPairEnds &&
+                 map.hosts.size() == map.names.size());
+    for (int copy = 2; std::ranges::count(m_run.pairMaps, map.name, &PairMap::name) > 0; ++copy)
+        map.name = fmt::format("{} ({})", name, copy);
+    m_run.pairMaps.push_back(std::move(map));
+    m_hasPairMap = true;
+}
+
+void RecordReader::addPairs(const Record& record)
+{
+    requireSound(m_hasPairMap);
+    PairMap& map = m_run.pairMaps.back();
+    const std::vector<double> from = record.json.at("from");
+    const std::vector<double> to = record.json.at("to");
+    const std::vector<double> latencies = record.json.at("latency_s");
+    const std::vector<double> bandwidths = record.json.at("bandwidth_Bps");
+    requireSound(to.size() == from.size() && latencies.size() == from.size() && bandwidths.size() == from.size());
+    const auto isEnd = [&](double end) { return end >= 0 && end < static_cast<double>(map.names.size()); };
+    const auto isFigure = [](double value) { return value > 1e-30 && value < 1e30; };
+    for (std::size_t i = 0; i < from.size(); ++i)
+        requireSound(isEnd(from[i]) && isEnd(to[i]) && std::abs(from[i] - to[i]) >= 1 && isFigure(latencies[i]) &&
+                     isFigure(bandwidths[i]));
+    for (std::size_t i = 0; i < from.size(); ++i)
+        map.readings.push_back({static_cast<int>(from[i]), static_cast<int>(to[i]), latencies[i], bandwidths[i]});
 }
 
 Series& RecordReader::seriesOf(const Record& record)

@@ -46,6 +46,9 @@ std::string series(int id, const Series& series);
 std::string samples(int series, int round, std::span<const Measured> measured);
 std::string step(int series, const Step& step);
 std::string stop(int series, std::string_view reason, std::span<const Bytes> sizes);
+/// Declares the map's ends, not its readings.
+std::string pairMap(const PairMap& map);
+std::string pairs(std::span<const PairReading> readings);
 std::string progress(const Progress& progress);
 std::string log(std::string_view text);
 std::string warning(std::string_view text);
@@ -75,6 +78,8 @@ private:
     void startLaunch(const Record& record);
     void declareSeries(const Record& record);
     void addSamples(const Record& record);
+    void declarePairMap(const Record& record);
+    void addPairs(const Record& record);
     Series& seriesOf(const Record& record);
 
     Run m_run;
@@ -83,6 +88,7 @@ private:
     std::string m_label;
     std::string m_mca;
     std::map<int, std::size_t> m_seriesById; ///< For the current launch.
+    bool m_hasPairMap = false;               ///< Likewise.
     long m_line = 0;
 };
 

@@ -3,6 +3,7 @@
 
 #include "core/result/environment.h"
 #include "core/result/option.h"
+#include "core/result/pairmap.h"
 
 #include <optional>
 
@@ -98,6 +99,7 @@ struct Run {
     long dataRows = 0;                 ///< How many rows of another tool's file held a measurement.
     std::vector<std::string> log;      ///< Lines that were not results: launcher chatter.
     std::vector<std::string> warnings; ///< What the reader skipped or guessed, with line numbers.
+    std::vector<PairMap> pairMaps;     ///< Of the pairs benchmark, which makes no series.
 
     /// Complete only if every planned launch was; otherwise the first other ending.
     Ending ending() const;

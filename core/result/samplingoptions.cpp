@@ -130,6 +130,11 @@ std::vector<Option> samplingOptions(const Benchmark& benchmark)
           .needs = {"rounds", {"auto"}}}});
     if (selfPaced)
         options.resize(2);
+    if (benchmark.name == "pairs") {
+        // It visits each pair once, so only the limits on time apply.
+        std::erase_if(options, [](const Option& o) { return o.name != "budget" && o.name != "deadline"; });
+        options.front().fallback = "300";
+    }
     return options;
 }
 

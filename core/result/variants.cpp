@@ -84,7 +84,7 @@ void describeTraffic(const Benchmark& benchmark, const Settings& settings, int r
         }
     } else if (benchmark.family == Family::Local) {
         series.ranks = 1;
-    } else if (benchmark.name != "ring") {
+    } else if (benchmark.name != "ring" && benchmark.name != "pairs") {
         talkingPair(settings, ranks);
         series.ranks = settings.text("neighbours") == "shift" ? ranks : 2;
     }

@@ -11,7 +11,7 @@ namespace mpilens::test
 Display::Display()
 {
     m_server.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGTERM); });
-    m_server.start("Xvfb", {"-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp"});
+    m_server.start("Xvfb", {"-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"});
     while (!m_server.canReadLine())
         if (!m_server.waitForReadyRead())
             throw std::runtime_error("Xvfb did not start; './dev test' installs it");

@@ -8,6 +8,7 @@
 #include "ui/explore/tabs/detailtabs.h"
 #include "ui/explore/viewbar.h"
 #include "ui/explore/welcome.h"
+#include "ui/pairs/pairspanel.h"
 #include "ui/parts/notice.h"
 
 #include <QDialog>
@@ -59,7 +60,10 @@ QWidget* ExplorePage::buildResults()
     auto* headline = new Headline;
     auto* plotAndTabs = new QSplitter(Qt::Vertical);
     plotAndTabs->setObjectName("plotAndTabs");
-    plotAndTabs->addWidget(m_plot);
+    auto* picture = new QStackedWidget;
+    picture->addWidget(m_plot);
+    picture->addWidget(m_pairs = new PairsPanel(m_store));
+    plotAndTabs->addWidget(picture);
     plotAndTabs->addWidget(m_tabs);
     plotAndTabs->setCollapsible(0, false);
     plotAndTabs->setStretchFactor(0, 4);
@@ -88,6 +92,14 @@ QWidget* ExplorePage::buildResults()
 
     connect(&m_store, &Store::changed, stack,
             [this, stack] { stack->setCurrentIndex(m_store.workspace().entries.empty() ? 0 : 1); });
+    connect(&m_store, &Store::changed, picture, [this, picture, headline] {
+        const bool mapped = m_pairs->wanted();
+        if (mapped && picture->currentWidget() != m_pairs)
+            m_tabs->setCurrentIndex(DetailTabs::FindingsIndex);
+        picture->setCurrentIndex(mapped ? 1 : 0);
+        headline->setHidden(mapped);
+        m_viewBar->setHidden(mapped);
+    });
     connect(&m_store, &Store::presented, headline, [this, headline] { headline->display(m_store.presentation()); });
     connect(headline, &Headline::findingsWanted, this, [this] { m_tabs->setCurrentIndex(DetailTabs::FindingsIndex); });
     connect(m_tabs, &DetailTabs::roomWanted, this, [plotAndTabs] {

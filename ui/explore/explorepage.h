@@ -12,6 +12,7 @@ namespace mpilens
 class CurvePlot;
 class DetailTabs;
 class Notice;
+class PairsPanel;
 class RunList;
 class RunPanel;
 class ViewBar;
@@ -31,6 +32,7 @@ public:
     RunList& runList() const { return *m_runList; }
     ViewBar& viewBar() const { return *m_viewBar; }
     CurvePlot& plot() const { return *m_plot; }
+    PairsPanel& pairs() const { return *m_pairs; }
     DetailTabs& tabs() const { return *m_tabs; }
     /// For what goes wrong with files.
     Notice& notice() const { return *m_notice; }
@@ -56,6 +58,7 @@ private:
     CurvePlot* m_plot;
     DetailTabs* m_tabs;
     Notice* m_notice;
+    PairsPanel* m_pairs = nullptr;
 };
 
 } // namespace mpilens

@@ -16,17 +16,22 @@ namespace mpilens
 namespace
 {
 
-void paintOn(QPaintDevice& device, const Figure& figure, const Page& page, const Zoom& zoom)
+Drawing drawingOf(const Figure& figure, const Page& page, const Zoom& zoom)
+{
+    return [&](QPainter& painter) { FigurePainter().paint(painter, page.size, figure, zoom, Ink::onWhite()); };
+}
+
+void paintOn(QPaintDevice& device, const Page& page, const Drawing& drawing)
 {
     QPainter painter(&device);
     QFont font = QGuiApplication::font();
     font.setPixelSize(page.fontPixels);
     font.setHintingPreference(QFont::PreferNoHinting);
     painter.setFont(font);
-    FigurePainter().paint(painter, page.size, figure, zoom, Ink::onWhite());
+    drawing(painter);
 }
 
-QByteArray figurePdf(const Figure& figure, const Page& page, const Zoom& zoom)
+QByteArray drawnPdf(const Page& page, const Drawing& drawing)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
@@ -34,14 +39,35 @@ QByteArray figurePdf(const Figure& figure, const Page& page, const Zoom& zoom)
     writer.setCreator("mpilens");
     writer.setResolution(72);
     writer.setPageLayout({QPageSize(page.size, {}, QPageSize::ExactMatch), QPageLayout::Portrait, QMarginsF()});
-    paintOn(writer, figure, page, zoom);
+    paintOn(writer, page, drawing);
     return buffer.data();
 }
 
-QByteArray figurePng(const Figure& figure, const Page& page, const Zoom& zoom)
+QImage drawnImage(const Page& page, const Drawing& drawing)
+{
+    QImage image(page.size * page.scale, QImage::Format_RGB32);
+    image.setDevicePixelRatio(page.scale);
+    paintOn(image, page, drawing);
+    return image;
+}
+
+QByteArray drawnSvg(const Page& page, const Drawing& drawing)
 {
     QBuffer buffer;
-    figureImage(figure, page, zoom).save(&buffer, "PNG");
+    QSvgGenerator generator;
+    generator.setOutputDevice(&buffer);
+    generator.setSize(page.size);
+    generator.setViewBox(QRect(QPoint(), page.size));
+    generator.setTitle("mpilens figure");
+    generator.setDescription("Made by mpilens");
+    paintOn(generator, page, drawing);
+    return buffer.data();
+}
+
+QByteArray drawnPng(const Page& page, const Drawing& drawing)
+{
+    QBuffer buffer;
+    drawnImage(page, drawing).save(&buffer, "PNG");
     return buffer.data();
 }
 
@@ -54,23 +80,12 @@ std::string figureExtension(const std::string& path)
 
 QImage figureImage(const Figure& figure, const Page& page, const Zoom& zoom)
 {
-    QImage image(page.size * page.scale, QImage::Format_RGB32);
-    image.setDevicePixelRatio(page.scale);
-    paintOn(image, figure, page, zoom);
-    return image;
+    return drawnImage(page, drawingOf(figure, page, zoom));
 }
 
 QByteArray figureSvg(const Figure& figure, const Page& page, const Zoom& zoom)
 {
-    QBuffer buffer;
-    QSvgGenerator generator;
-    generator.setOutputDevice(&buffer);
-    generator.setSize(page.size);
-    generator.setViewBox(QRect(QPoint(), page.size));
-    generator.setTitle("mpilens figure");
-    generator.setDescription("Made by mpilens");
-    paintOn(generator, figure, page, zoom);
-    return buffer.data();
+    return drawnSvg(page, drawingOf(figure, page, zoom));
 }
 
 void requireFigureName(const std::string& path)
@@ -82,11 +97,16 @@ void requireFigureName(const std::string& path)
 
 void saveFigure(const std::string& path, const Figure& figure, const Page& page, const Zoom& zoom)
 {
+    saveDrawing(path, page, drawingOf(figure, page, zoom));
+}
+
+void saveDrawing(const std::string& path, const Page& page, const Drawing& drawing)
+{
     requireFigureName(path);
     const std::string extension = figureExtension(path);
-    const QByteArray bytes = (extension == ".png"   ? figurePng
-                              : extension == ".svg" ? figureSvg
-                                                    : figurePdf)(figure, page, zoom);
+    const QByteArray bytes = (extension == ".png"   ? drawnPng
+                              : extension == ".svg" ? drawnSvg
+                                                    : drawnPdf)(page, drawing);
     writeFile(path, {bytes.data(), static_cast<std::size_t>(bytes.size())});
 }
 

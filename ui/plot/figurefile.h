@@ -5,6 +5,8 @@
 
 #include <QImage>
 
+#include <functional>
+
 namespace mpilens
 {
 
@@ -22,5 +24,9 @@ void requireFigureName(const std::string& path);
 
 /// The format follows the extension. Throws InputError or RunError.
 void saveFigure(const std::string& path, const Figure& figure, const Page& page = {}, const Zoom& zoom = {});
+
+/// Paints a whole page.
+using Drawing = std::function<void(QPainter&)>;
+void saveDrawing(const std::string& path, const Page& page, const Drawing& drawing);
 
 } // namespace mpilens

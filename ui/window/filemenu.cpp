@@ -5,6 +5,7 @@
 #include "core/formats/writefile.h"
 #include "core/result/error.h"
 #include "ui/explore/curveplot.h"
+#include "ui/pairs/pairspanel.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/plot/figurefile.h"
@@ -66,7 +67,8 @@ FileMenu::FileMenu(ExplorePage& page, QWidget* parent) : QMenu("&File", parent),
         columns->setEnabled(atRest && entry->loaded->run.tool == tableTool);
         save->setEnabled(atRest && entry->loaded->run.source != "-");
         for (QAction* action : {figure, numbers})
-            action->setEnabled(!m_page.store().workspace().shownKeys().empty());
+            action->setEnabled(!m_page.store().workspace().shownKeys().empty() ||
+                               (entry != nullptr && !entry->loaded->run.pairMaps.empty()));
     };
     enable();
     listRecent();
@@ -133,14 +135,21 @@ void FileMenu::saveAs()
 void FileMenu::exportFigure()
 {
     writeTo("Export Figure", "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)",
-            [this](const std::string& path) { saveFigure(path, m_page.plot().figure(), {}, m_page.plot().zoom()); });
+            [this](const std::string& path) {
+                if (m_page.pairs().wanted())
+                    m_page.pairs().save(path);
+                else
+                    saveFigure(path, m_page.plot().figure(), {}, m_page.plot().zoom());
+            });
 }
 
 void FileMenu::exportData()
 {
     writeTo("Export Data", "CSV (*.csv);;JSON (*.json);;OSU's layout (*.osu);;mpptest's layout (*.gpl)",
             [this](const std::string& path) {
-                writeFile(path, exportText(shownRuns(m_page.store().workspace()), exportFormatFor(path)));
+                const auto runs = m_page.pairs().wanted() ? std::vector{m_page.currentEntry()->loaded->run}
+                                                          : shownRuns(m_page.store().workspace());
+                writeFile(path, exportText(runs, exportFormatFor(path)));
             });
 }
 

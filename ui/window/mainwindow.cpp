@@ -7,6 +7,8 @@
 #include "ui/explore/runs/runlist.h"
 #include "ui/explore/tabs/detailtabs.h"
 #include "ui/explore/viewbar.h"
+#include "ui/hosts/scriptdialog.h"
+#include "ui/hosts/wherebox.h"
 #include "ui/parts/theme.h"
 #include "ui/plot/figurefile.h"
 #include "ui/window/filemenu.h"
@@ -57,6 +59,14 @@ void MainWindow::addRunMenu()
     menu->addAction("&Run", Qt::CTRL | Qt::Key_R, this, [this] { m_explore->runPanel().run(); });
     QAction* stop = menu->addAction("&Stop", Qt::CTRL | Qt::Key_Period, &m_explore->queue(), &RunQueue::stop);
     menu->addAction("&A/B Run…", &m_explore->runPanel(), &RunPanel::runAb);
+    menu->addSeparator();
+    RunForm& form = m_explore->runPanel().form();
+    menu->addAction("&Hosts…", &form.where(), &WhereBox::editHosts);
+    menu->addAction("Slurm &Batch Script…", this, [this, &form] { ScriptDialog(form.plan(), this).exec(); });
+    QAction* leave = menu->addAction("&Leave Slurm Job Running", &m_explore->queue(), &RunQueue::detach);
+    menu->addAction("Rea&ttach to Slurm Jobs", &m_explore->runPanel(), &RunPanel::reattach);
+    connect(menu, &QMenu::aboutToShow, leave,
+            [this, leave] { leave->setEnabled(m_explore->queue().followsBatchJob()); });
     stop->setEnabled(false);
     connect(&m_explore->queue(), &RunQueue::changed, stop,
             [this, stop] { stop->setEnabled(m_explore->queue().running()); });
@@ -114,7 +124,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    m_explore->queue().stop();
+    m_explore->queue().detach();
     QSettings().setValue("geometry", saveGeometry());
     QMainWindow::closeEvent(event);
 }

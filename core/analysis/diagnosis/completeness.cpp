@@ -64,7 +64,8 @@ void checkCompleteness(const Run& run, std::span<const Curve> curves, Findings& 
                             howItEnded(run),
                             "Look at the run's log for the cause, and run it again. Under a batch system, keep "
                             "--budget well below the job's time limit."});
-    else if (std::ranges::all_of(curves, [](const Curve& curve) { return curve.points.empty(); }))
+    else if (run.pairMaps.empty() &&
+             std::ranges::all_of(curves, [](const Curve& curve) { return curve.points.empty(); }))
         findings.push_back({"incomplete", Severity::Warning, "Nothing was measured.", "No series holds a point.",
                             "Look at the run's log for the cause, and run it again."});
 }

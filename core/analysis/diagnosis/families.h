@@ -13,6 +13,7 @@ void checkPlacement(const Run& run, Findings& findings);
 void checkTransport(const Run& run, std::span<const Curve> curves, Findings& findings);
 void checkNoise(const Run& run, std::span<const Curve> curves, std::span<const Fit> fits, Findings& findings);
 void checkShape(const Run& run, const Curve& curve, const Fit& fit, Findings& findings);
+void checkLinks(const Run& run, Findings& findings);
 void checkCollectives(std::span<const Curve> curves, Findings& findings);
 
 /// The first launch that measured a curve; null for another tool's file.

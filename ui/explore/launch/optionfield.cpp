@@ -46,7 +46,7 @@ OptionField::OptionField(Option option) : m_option(std::move(option))
 
 QString OptionField::caption() const
 {
-    QString caption = qt(m_option.name).replace('-', ' ').replace("mca", "MCA");
+    QString caption = qt(m_option.name).replace('-', ' ').replace("mca", "MCA").replace("ssh", "SSH");
     caption[0] = caption[0].toUpper();
     return caption;
 }

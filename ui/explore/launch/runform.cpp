@@ -2,6 +2,7 @@
 
 #include "core/result/text.h"
 #include "ui/explore/launch/optionfield.h"
+#include "ui/hosts/wherebox.h"
 #include "ui/parts/plaintext.h"
 
 #include <QComboBox>
@@ -19,8 +20,8 @@ namespace
 
 bool isEveryday(const Option& option)
 {
-    static const std::set<std::string> names = {"ranks",     "sizes",  "mode",   "algorithm",
-                                                "directory", "preset", "caching"};
+    static const std::set<std::string> names = {"nodes",     "ranks",     "sizes",  "mode",
+                                                "algorithm", "directory", "preset", "caching"};
     return names.contains(option.name);
 }
 
@@ -41,7 +42,8 @@ public:
 
 } // namespace
 
-RunForm::RunForm(QWidget* parent) : QScrollArea(parent), m_benchmark(new QComboBox), m_more(new QToolButton)
+RunForm::RunForm(QWidget* parent)
+    : QScrollArea(parent), m_where(new WhereBox), m_benchmark(new QComboBox), m_more(new QToolButton)
 {
     setWidget(new QWidget);
     setWidgetResizable(true);
@@ -52,6 +54,9 @@ RunForm::RunForm(QWidget* parent) : QScrollArea(parent), m_benchmark(new QComboB
     m_form->setContentsMargins(0, 0, 2, 0);
     m_form->setVerticalSpacing(5);
 
+    m_where->installEventFilter(new WheelGuard(this));
+    m_form->addRow("Where", m_where);
+    connect(m_where, &WhereBox::edited, this, &RunForm::showRows);
     m_benchmark->setObjectName("benchmark");
     m_benchmark->setMaxVisibleItems(30);
     m_benchmark->installEventFilter(new WheelGuard(this));
@@ -84,12 +89,15 @@ Plan RunForm::plan() const
     for (const OptionField* field : m_fields)
         if (auto values = field->values(); !values.empty() && field->widget()->isEnabled())
             plan.given.values[field->option().name] = std::move(values);
+    if (!m_where->host().empty())
+        plan.given.set("host", m_where->host());
     return plan;
 }
 
 void RunForm::setPlan(const Plan& plan)
 {
     m_benchmark->setCurrentText(qt(plan.benchmark));
+    m_where->setHost(plan.given.text("host"));
     rebuild(plan.given);
 }
 
@@ -107,12 +115,14 @@ void RunForm::rebuild(const Settings& values)
 
     const Benchmark& benchmark = benchmarks()[m_benchmark->currentIndex()];
     m_benchmark->setToolTip(plainTip(qt(benchmark.summary + ".\nTime: " + benchmark.time)));
-    int everydayRow = 1;
+    int everydayRow = 2;
     for (const auto& [title, options] : {std::pair{"Launching", launchOptions()},
                                          {"What is measured", benchmark.options},
                                          {"Sampling", samplingOptions(benchmark)}}) {
         m_form->addRow(m_headings.emplace_back(plainLabel(title, "heading")));
         for (const Option& option : options) {
+            if (option.name == "host")
+                continue;
             OptionField* field = m_fields.emplace_back(new OptionField(option));
             field->setValues(values.list(option.name));
             field->widget()->installEventFilter(new WheelGuard(field));
@@ -121,7 +131,7 @@ void RunForm::rebuild(const Settings& values)
         }
     }
     widget()->findChild<QLineEdit*>("ranks")->setPlaceholderText(QString::number(benchmark.usualRanks()));
-    QWidget* previous = m_benchmark;
+    QWidget* previous = m_where;
     for (int row = 1; row < m_form->rowCount(); ++row)
         if (QWidget* next = m_form->itemAt(row, QFormLayout::FieldRole)->widget(); next->focusPolicy() != Qt::NoFocus)
             setTabOrder(std::exchange(previous, next), next);
@@ -139,8 +149,9 @@ void RunForm::showRows()
             settings.values[option.name] = field->values().empty()
                                                ? std::vector{option.fallback}
                                                : split(lowerCase(joined(field->values(), ",")), ',');
+        const bool everyday = isEveryday(option) && (option.name != "nodes" || !m_where->host().empty());
         field->widget()->setEnabled(hasEffect);
-        m_form->setRowVisible(field->widget(), hasEffect && (m_more->isChecked() || isEveryday(option) ||
+        m_form->setRowVisible(field->widget(), hasEffect && (m_more->isChecked() || everyday ||
                                                              !field->values().empty() || field->widget()->hasFocus()));
     }
     for (QWidget* heading : m_headings)

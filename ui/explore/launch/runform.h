@@ -13,6 +13,7 @@ namespace mpilens
 {
 
 class OptionField;
+class WhereBox;
 
 class RunForm : public QScrollArea
 {
@@ -25,6 +26,8 @@ public:
     Plan plan() const;
     void setPlan(const Plan& plan);
 
+    WhereBox& where() const { return *m_where; }
+
     QSize sizeHint() const override;
 
 signals:
@@ -36,6 +39,7 @@ private:
     void showRows();
 
     QFormLayout* m_form;
+    WhereBox* m_where;
     QComboBox* m_benchmark;
     QToolButton* m_more;
     std::vector<OptionField*> m_fields;

@@ -2,8 +2,10 @@
 
 #include "core/launch/abtest.h"
 #include "core/launch/mpirun.h"
+#include "core/launch/places/placing.h"
 #include "core/result/text.h"
 #include "ui/explore/launch/runform.h"
+#include "ui/hosts/wherebox.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 
@@ -64,7 +66,7 @@ RunPanel::RunPanel(RunQueue& queue, QWidget* parent)
     connect(copy, &QToolButton::clicked, this, [this] { QGuiApplication::clipboard()->setText(m_command->text()); });
     connect(m_form, &RunForm::edited, this, &RunPanel::showCommand);
     connect(&queue, &RunQueue::changed, this, &RunPanel::showProgress);
-    connect(&queue, &RunQueue::failed, this, [this](const QString& message) { m_notice->say(message); });
+    connect(&queue, &RunQueue::failed, this, &RunPanel::showFailure);
     showCommand();
     showProgress();
 }
@@ -117,12 +119,34 @@ void RunPanel::submit(const std::function<std::vector<Job>()>& jobs, const std::
     }
 }
 
+void RunPanel::reattach()
+{
+    m_notice->hide();
+    if (m_queue.reattach() == 0 && m_notice->isHidden())
+        m_notice->say("No Slurm job is waiting to be taken up.");
+}
+
+void RunPanel::showFailure(const QString& message, Failure::Remedy remedy)
+{
+    if (remedy == Failure::InstallEngine)
+        m_notice->say(message, "Install the engine", [this] {
+            m_notice->hide();
+            m_form->where().installFor(m_form->plan());
+        });
+    else if (remedy == Failure::Reattach)
+        m_notice->say(message, "Reattach", [this] { reattach(); });
+    else
+        m_notice->say(message);
+}
+
 void RunPanel::showCommand()
 {
     m_command->setText(qt(commandOf(m_form->plan())));
     try {
-        m_command->setToolTip(
-            plainTip("Launches:\n" + qt(shellCommand(mpirunCommand(launchesOf(m_form->plan()).front())))));
+        const PlacedPlan placed = place(m_form->plan());
+        const PlannedLaunch launch = launchesOf(placed.plan).front();
+        m_command->setToolTip(plainTip(placed.direct() ? "Launches:\n" + qt(shellCommand(mpirunCommand(launch)))
+                                                       : "Launches from " + qt(placed.site.name())));
     } catch (const std::runtime_error& error) {
         m_command->setToolTip(plainTip(sentence(error.what())));
     }

@@ -28,9 +28,11 @@ public:
     void run(const std::string& path = {});
     /// Asks for two sets of options on top of the form's, and alternates their launches.
     void runAb();
+    void reattach();
 
 private:
     void submit(const std::function<std::vector<Job>()>& jobs, const std::function<void()>& again);
+    void showFailure(const QString& message, Failure::Remedy remedy);
     void showCommand();
     void showProgress();
 

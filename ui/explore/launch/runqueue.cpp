@@ -1,5 +1,6 @@
 #include "ui/explore/launch/runqueue.h"
 
+#include "core/result/error.h"
 #include "ui/parts/plaintext.h"
 
 namespace mpilens
@@ -12,7 +13,8 @@ constexpr int pauseMilliseconds = 400;
 
 bool hasPoints(const Run& run)
 {
-    return std::ranges::any_of(run.series, [](const Series& series) { return !series.points.empty(); });
+    return !run.pairMaps.empty() ||
+           std::ranges::any_of(run.series, [](const Series& series) { return !series.points.empty(); });
 }
 
 } // namespace
@@ -40,6 +42,42 @@ void RunQueue::stop()
     emit changed();
 }
 
+void RunQueue::detach()
+{
+    if (running())
+        m_runners.front()->detach();
+    stop();
+}
+
+int RunQueue::reattach()
+{
+    std::vector<std::string> problems;
+    int count = 0;
+    for (const Ticket& ticket : savedTickets(problems)) {
+        try {
+            m_runners.push_back(std::make_unique<Runner>(ticket, nullptr));
+        } catch (const InputError& error) {
+            problems.emplace_back(error.what());
+            continue;
+        } catch (const RunError&) {
+            continue; // It is being followed.
+        }
+        ++count;
+        // What was shown of it before the connection was lost is about to come again.
+        m_store.edit([&](Workspace& workspace) {
+            for (const Entry& entry : std::vector(workspace.entries))
+                if (std::ranges::count(ticket.jobs, entry.loaded->run.source, &Job::path) > 0)
+                    workspace.remove(entry.id);
+        });
+        if (m_runners.size() == 1)
+            startNext();
+    }
+    for (const auto& problem : problems)
+        emit failed(sentence(problem));
+    emit changed();
+    return count;
+}
+
 void RunQueue::startNext()
 {
     Runner& runner = *m_runners.front();
@@ -61,6 +99,8 @@ void RunQueue::startNext()
             publish(false);
         } else if (m_hasPoints && !m_pause.isActive()) {
             m_pause.start(pauseMilliseconds);
+        } else if (!m_hasPoints) {
+            emit changed();
         }
     });
     connect(&runner, &Runner::finished, this, [this] { publish(true); }, Qt::QueuedConnection);
@@ -93,7 +133,7 @@ void RunQueue::publish(bool final)
                 if (!loaded->run.launches.empty())
                     emit saved(qt(loaded->run.source));
             if (const auto& failure = m_runners.front()->failure())
-                emit failed(sentence(failure->message));
+                emit failed(sentence(failure->message), failure->remedy);
             m_runners.pop_front();
             if (running())
                 startNext();

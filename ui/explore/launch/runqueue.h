@@ -18,6 +18,11 @@ public:
     void add(const std::vector<Job>& jobs);
     /// Stops the run under way, and drops those waiting.
     void stop();
+    /// The same, but a Slurm job goes on.
+    void detach();
+    /// Takes up each Slurm job that was left, and that nobody follows. Returns how many.
+    int reattach();
+    bool followsBatchJob() const { return running() && m_runners.front()->ticket(); }
 
     bool running() const { return !m_runners.empty(); }
     std::size_t waiting() const { return running() ? m_runners.size() - 1 : 0; }
@@ -25,7 +30,7 @@ public:
 
 signals:
     void changed();
-    void failed(const QString& message);
+    void failed(const QString& message, mpilens::Failure::Remedy remedy = Failure::None);
     void saved(const QString& path);
 
 private:

@@ -68,7 +68,7 @@ int Workspace::add(std::shared_ptr<const Loaded> loaded, bool live)
         if (std::exchange(first, false))
             current = {added.id, index};
     }
-    if (live)
+    if (live || !added.loaded->run.pairMaps.empty())
         current = {added.id, 0};
     highlighted.clear();
     return added.id;

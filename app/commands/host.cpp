@@ -1,0 +1,126 @@
+#include "app/commands/host.h"
+
+#include "core/launch/places/hostcheck.h"
+#include "core/result/plan.h"
+#include "core/result/text.h"
+
+#include <QCoreApplication>
+
+namespace mpilens
+{
+namespace
+{
+
+const std::string& hostOperand(const Arguments& arguments)
+{
+    if (arguments.operands.size() != 1)
+        throw InputError("name one host. 'mpilens host list' shows the saved ones.");
+    return arguments.operands.front();
+}
+
+int addHost(const Arguments& arguments)
+{
+    const Settings& given = arguments.given;
+    const std::string& name = hostOperand(arguments);
+    if (std::ranges::count(savedHosts(), name, &SavedHost::name) > 0 && !given.has("replace"))
+        throw InputError("there is a host '{}' already. Choose another name, or add --replace.", name);
+    saveHost({name, joined(given.list("setup"), "\n"), given.text("directory"), restrictedTo(hostOptions(), given)});
+    fmt::print(stderr, "Saved. Next: mpilens host install {}\n", printable(shellWord(name)));
+    return Done;
+}
+
+int listHosts(const Arguments& /*arguments*/)
+{
+    std::vector<std::vector<std::string>> rows;
+    for (const SavedHost& host : savedHosts()) {
+        auto words = toArguments(hostOptions(), host.options);
+        if (!host.directory.empty())
+            words.insert(words.end(), {"--directory", host.directory});
+        for (const auto& line : split(host.setup, '\n'))
+            if (!line.empty())
+                words.insert(words.end(), {"--setup", line});
+        rows.push_back({host.name, shellCommand(words)});
+    }
+    if (rows.empty())
+        fmt::print(stderr, "No host is saved. Add one with: mpilens host add NAME --ssh DESTINATION\n");
+    else
+        fmt::print("{}", printable(alignedTable(rows, 2)));
+    return Done;
+}
+
+int walkThrough(const Arguments& arguments, Install install)
+{
+    int argumentCount = 0;
+    const QCoreApplication application(argumentCount, nullptr);
+    const std::string& name = hostOperand(arguments);
+    SavedHost host;
+    if (std::ranges::count(savedHosts(), name, &SavedHost::name) > 0) {
+        host = savedHost(name);
+    } else {
+        requireDestination(name);
+        host.options.set("ssh", name);
+    }
+    for (const auto& [option, values] : restrictedTo(hostOptions(), arguments.given).values)
+        host.options.values[option] = values;
+    const bool passed = checkHost(host, install, [](const CheckStep& step) {
+        if (step.state != CheckStep::Working)
+            fmt::print("{:<7}{:<12}{}\n", step.state == CheckStep::Passed ? "ok" : "FAILED", step.name,
+                       printable(step.detail));
+        else if (!step.detail.empty())
+            fmt::print(stderr, "{:<7}{:<12}{}\n", "...", step.name, step.detail);
+        std::fflush(stdout);
+    });
+    return passed ? Done : Failed;
+}
+
+std::vector<Command> hostActions()
+{
+    auto adding = hostOptions();
+    adding.insert(adding.end(),
+                  {{.name = "setup",
+                    .help = "A line of bash to run first, such as 'module load openmpi'.",
+                    .arity = Arity::Repeated,
+                    .placeholder = "LINE"},
+                   {.name = "directory",
+                    .help = "The working directory there, which compute nodes must share. Default: the home folder.",
+                    .placeholder = "FOLDER"},
+                   {.name = "replace", .type = OptionType::Flag, .help = "Replace a host of this name."}});
+    auto installing = hostOptions();
+    installing.push_back(
+        {.name = "build", .type = OptionType::Flag, .help = "Build it there, even if ours would run."});
+    return {makeCommand("host add", "Save a host, for 'mpilens run --host NAME'", "NAME", adding, addHost),
+            makeCommand("host list", "List the saved hosts", "", {}, listHosts),
+            makeCommand("host check", "Try the connection, MPI, the engine and two ranks", "NAME|DESTINATION",
+                        hostOptions(), [](const Arguments& arguments) { return walkThrough(arguments, Install::No); }),
+            makeCommand(
+                "host install", "Check, and copy or build the engine there if need be", "NAME|DESTINATION", installing,
+                [](const Arguments& arguments) {
+                    return walkThrough(arguments, arguments.given.has("build") ? Install::Build : Install::IfMissing);
+                }),
+            makeCommand("host remove", "Forget a saved host", "NAME", {}, [](const Arguments& arguments) {
+                removeHost(hostOperand(arguments));
+                return Done;
+            })};
+}
+
+} // namespace
+
+Command hostCommand()
+{
+    return {"host", "Save and check places to run, and get the engine there",
+            [](std::span<const std::string> words) -> int {
+                const std::string first = words.empty() ? "" : words.front();
+                std::vector<std::vector<std::string>> rows;
+                for (const Command& action : hostActions()) {
+                    if (action.name == "host " + first)
+                        return action.run(words.subspan(1));
+                    rows.push_back({"mpilens " + action.name, action.summary});
+                }
+                if (first != "--help" && first != "-h")
+                    throw InputError("say what to do: mpilens host add, list, check, install or remove.");
+                fmt::print("usage: mpilens host ACTION ...\n\n{}", alignedTable(rows, 2));
+                return Done;
+            }};
+}
+
+} // namespace mpilens

@@ -1,0 +1,68 @@
+// Findings on the nodes and links of a pair map.
+#include "core/analysis/diagnosis/families.h"
+#include "core/analysis/pairmatrix.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace mpilens::diagnosis
+{
+namespace
+{
+
+/// Of each kind and figure. The rest are counted in the last.
+constexpr std::size_t mostSpotsNamed = 8;
+
+Finding spotFinding(const PairMap& map, const PairMatrix& matrix, PairFigure figure, const SlowSpot& spot)
+{
+    const std::string& name = map.names[spot.from];
+    const std::string figures =
+        fmt::format("{} at {} is {}, against {} for a typical pair.", nameOf(figure),
+                    formatBytes(figure == PairFigure::Latency ? map.latencyBytes : map.bandwidthBytes),
+                    formatFigure(figure, spot.value), formatFigure(figure, spot.typical));
+    const std::string slower = fmt::format("{} times worse in {}", formatDigits(spot.factor), nameOf(figure));
+    if (!spot.to)
+        return {"slow-node", Severity::Warning,
+                fmt::format("{} is slow with nearly every partner: {} than the others.", name, slower),
+                "Its median " + figures,
+                map.ofNodes ? "Check its cable, the rate and error counters of its port, and what else runs on it. "
+                              "Leave it out of jobs until then."
+                            : "Check what else runs on its core, and how far that core is from the network adapter."};
+    const bool confirmed = matrix.readings(spot.from, *spot.to) > 1;
+    return {"slow-link", confirmed ? Severity::Warning : Severity::Info,
+            fmt::format("The link between {} and {} is {} than a typical one.", name, map.names[*spot.to], slower),
+            "Its " + figures + (confirmed ? " It was as slow when measured again alone." : " It was measured once."),
+            confirmed ? "Both ends do well with other partners, so check the route between them: switch ports, "
+                        "uplinks and their error counters."
+                      : "Other pairs may have been in its way. Raise --retest, or use --order serial."};
+}
+
+} // namespace
+
+void checkLinks(const Run& run, Findings& findings)
+{
+    for (const PairMap& map : run.pairMaps) {
+        const PairMatrix matrix(map);
+        const std::size_t first = findings.size();
+        for (const PairFigure figure : {PairFigure::Bandwidth, PairFigure::Latency}) {
+            const auto spots = slowSpots(map, matrix, figure);
+            for (const bool links : {false, true}) {
+                std::size_t count = 0;
+                for (const SlowSpot& spot : spots)
+                    if (spot.to.has_value() == links && ++count <= mostSpotsNamed)
+                        findings.push_back(spotFinding(map, matrix, figure, spot));
+                if (count > mostSpotsNamed)
+                    findings.back().evidence += fmt::format(" {} more are slow; see the map.", count - mostSpotsNamed);
+            }
+        }
+        if (matrix.measuredPairs() < matrix.allPairs() && run.ending() == Ending::Complete)
+            findings.push_back({"incomplete", Severity::Warning, "Not all pairs were measured, so a slow one may hide.",
+                                fmt::format("The map has {} of {} pairs.", matrix.measuredPairs(), matrix.allPairs()),
+                                "Raise --budget."});
+        for (Finding& finding : std::span(findings).subspan(first))
+            finding.evidence += run.pairMaps.size() > 1 ? fmt::format(" In the map '{}'.", map.name) : "";
+    }
+}
+
+} // namespace mpilens::diagnosis

@@ -1,0 +1,155 @@
+#include "core/analysis/pairmatrix.h"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+namespace mpilens
+{
+namespace
+{
+
+/// The value that `share` of the others lie below, rounding down.
+double lowerQuantile(std::vector<double> values, double share)
+{
+    const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+    std::ranges::nth_element(values, place);
+    return *place;
+}
+
+double middleOf(std::vector<double> values)
+{
+    const double low = lowerQuantile(values, 0.5);
+    if (values.size() % 2 == 1)
+        return low;
+    const auto high = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, high);
+    return (low + *high) / 2;
+}
+
+/// Among the pairs that `counts`.
+void findSlowSpots(const PairMatrix& matrix, PairFigure figure, const std::function<bool(int, int)>& counts,
+                   std::vector<SlowSpot>& spots)
+{
+    // Each further switch on the way adds latency, and takes no bandwidth.
+    const double limit = figure == PairFigure::Latency ? 2 : 1.3;
+    const auto cost = [&](int from, int to) { return costOf(figure, matrix.value(figure, from, to)); };
+
+    // An end's level is what three quarters of its pairs are no better than, so one slow partner does not move it.
+    std::vector<double> levels(matrix.size());
+    std::vector<double> medians(matrix.size());
+    std::vector<double> known;
+    for (int end = 0; end < matrix.size(); ++end) {
+        std::vector<double> costs;
+        std::vector<double> values;
+        for (int other = 0; other < matrix.size(); ++other) {
+            if (counts(end, other)) {
+                costs.push_back(cost(end, other));
+                values.push_back(matrix.value(figure, end, other));
+            }
+        }
+        if (costs.size() < 2)
+            continue;
+        known.push_back(levels[end] = lowerQuantile(std::move(costs), 0.25));
+        medians[end] = middleOf(std::move(values));
+    }
+    if (known.empty())
+        return;
+    const double slowLevel = limit * lowerQuantile(known, 0.5);
+    const auto forSoundPairs = [&](const auto& action) {
+        for (int from = 0; from < matrix.size(); ++from)
+            for (int to = from + 1; to < matrix.size(); ++to)
+                if (counts(from, to) && levels[from] <= slowLevel && levels[to] <= slowLevel)
+                    action(from, to);
+    };
+    std::vector<double> sound;
+    forSoundPairs([&](int from, int to) { sound.push_back(matrix.value(figure, from, to)); });
+    if (sound.empty())
+        return;
+    const double typical = middleOf(std::move(sound));
+    const auto judge = [&](int from, std::optional<int> to, double value) {
+        if (const double factor = costOf(figure, value) / costOf(figure, typical); factor > limit)
+            spots.push_back({from, to, value, typical, factor});
+    };
+    for (int end = 0; end < matrix.size(); ++end)
+        if (levels[end] > slowLevel)
+            judge(end, std::nullopt, medians[end]);
+    forSoundPairs([&](int from, int to) { judge(from, to, matrix.value(figure, from, to)); });
+}
+
+} // namespace
+
+std::string nameOf(PairFigure figure)
+{
+    return figure == PairFigure::Latency ? "latency" : "bandwidth";
+}
+
+std::string formatFigure(PairFigure figure, double value)
+{
+    return figure == PairFigure::Latency ? formatSeconds(value) : formatBandwidth(value);
+}
+
+double costOf(PairFigure figure, double value)
+{
+    return figure == PairFigure::Latency ? value : 1 / value;
+}
+
+PairMatrix::PairMatrix(const PairMap& map)
+    : m_size(static_cast<int>(map.names.size())), m_cells(map.names.size() * map.names.size())
+{
+    for (const PairReading& reading : map.readings) {
+        Cell& best = m_cells[reading.from * map.names.size() + reading.to];
+        const auto latency = static_cast<float>(reading.latencySeconds);
+        m_measured += best.readings == 0 ? 1 : 0;
+        best = {best.readings == 0 ? latency : std::min(best.latencySeconds, latency),
+                std::max(best.bytesPerSecond, static_cast<float>(reading.bytesPerSecond)), best.readings + 1};
+        m_cells[reading.to * map.names.size() + reading.from] = best;
+    }
+}
+
+std::vector<double> PairMatrix::values(PairFigure figure) const
+{
+    std::vector<double> all;
+    for (int from = 0; from < m_size; ++from)
+        for (int to = from + 1; to < m_size; ++to)
+            if (readings(from, to) > 0)
+                all.push_back(value(figure, from, to));
+    return all;
+}
+
+std::optional<double> PairMatrix::medianOf(PairFigure figure, int end) const
+{
+    std::vector<double> own;
+    for (int other = 0; other < m_size; ++other)
+        if (readings(end, other) > 0)
+            own.push_back(value(figure, end, other));
+    return own.empty() ? std::nullopt : std::optional(middleOf(std::move(own)));
+}
+
+std::vector<int> PairMatrix::slowestFirst(PairFigure figure) const
+{
+    std::vector<double> costs(m_size);
+    for (int end = 0; end < m_size; ++end)
+        if (const auto middle = medianOf(figure, end))
+            costs[end] = costOf(figure, *middle);
+    std::vector<int> ends(m_size);
+    std::iota(ends.begin(), ends.end(), 0);
+    std::ranges::stable_sort(ends, std::greater(), [&](int end) { return costs[end]; });
+    return ends;
+}
+
+std::vector<SlowSpot> slowSpots(const PairMap& map, const PairMatrix& matrix, PairFigure figure)
+{
+    std::vector<SlowSpot> spots;
+    for (const bool within : {false, true})
+        findSlowSpots(
+            matrix, figure,
+            [&](int from, int to) {
+                return matrix.readings(from, to) > 0 && (map.hosts[from] == map.hosts[to]) == within;
+            },
+            spots);
+    std::ranges::stable_sort(spots, std::greater(), &SlowSpot::factor);
+    return spots;
+}
+
+} // namespace mpilens

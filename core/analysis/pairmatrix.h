@@ -1,0 +1,66 @@
+// The readings of a pair map as a symmetric matrix, and the nodes and links in it that are slow.
+#pragma once
+
+#include "core/result/pairmap.h"
+
+#include <optional>
+
+namespace mpilens
+{
+
+enum class PairFigure { Bandwidth, Latency };
+
+/// "bandwidth" or "latency".
+std::string nameOf(PairFigure figure);
+std::string formatFigure(PairFigure figure, double value);
+/// Grows with slowness, and is its own inverse: the latency, or the time for a byte.
+double costOf(PairFigure figure, double value);
+
+/// A pair that was measured more than once has its best figures: a fault repeats, and a disturbance does not.
+class PairMatrix
+{
+public:
+    explicit PairMatrix(const PairMap& map);
+
+    int size() const { return m_size; }
+    /// 0 for a pair that was not measured.
+    int readings(int from, int to) const { return cell(from, to).readings; }
+    double value(PairFigure figure, int from, int to) const
+    {
+        return figure == PairFigure::Latency ? cell(from, to).latencySeconds : cell(from, to).bytesPerSecond;
+    }
+    long measuredPairs() const { return m_measured; }
+    long allPairs() const { return static_cast<long>(m_size) * (m_size - 1) / 2; }
+
+    /// Of each measured pair, once.
+    std::vector<double> values(PairFigure figure) const;
+    /// The median over an end's measured pairs.
+    std::optional<double> medianOf(PairFigure figure, int end) const;
+    /// The ends, by their median; those without one come last.
+    std::vector<int> slowestFirst(PairFigure figure) const;
+
+private:
+    struct Cell {
+        float latencySeconds = 0; ///< A record has five digits, which a float holds.
+        float bytesPerSecond = 0;
+        int readings = 0;
+    };
+    const Cell& cell(int from, int to) const { return m_cells[static_cast<std::size_t>(from) * m_size + to]; }
+
+    int m_size;
+    long m_measured = 0;
+    std::vector<Cell> m_cells;
+};
+
+struct SlowSpot {
+    int from = 0;
+    std::optional<int> to; ///< None when it is the end itself that is slow.
+    double value = 0;      ///< For an end, the median over its pairs.
+    double typical = 0;    ///< The median over the pairs of ends that are not slow.
+    double factor = 1;     ///< How many times slower.
+};
+
+/// Slowest first. Pairs within a host are judged apart from pairs across hosts.
+std::vector<SlowSpot> slowSpots(const PairMap& map, const PairMatrix& matrix, PairFigure figure);
+
+} // namespace mpilens

@@ -1,0 +1,238 @@
+#include "core/engine/benchmarks/pairs.h"
+
+#include "core/analysis/statistics.h"
+#include "core/engine/benchmarks/buffers.h"
+#include "core/engine/benchmarks/payload.h"
+#include "core/engine/machine.h"
+#include "core/result/error.h"
+#include "core/result/records.h"
+#include "core/result/text.h"
+
+#include <cstring>
+#include <set>
+#include <sstream>
+#include <thread>
+
+namespace mpilens
+{
+namespace
+{
+
+constexpr Bytes pairLatencyBytes = 8;
+constexpr double pairBatchSeconds = 200e-6;
+
+using EndPairs = std::vector<std::pair<int, int>>;
+
+/// One rank's part in each step.
+class PairProbe
+{
+public:
+    PairProbe(const World& world, const Clock& clock, const Settings& settings)
+        : m_world(world), m_clock(clock), m_bytes(settings.bytes("size")), m_samples(settings.integer("samples")),
+          m_send(wholeLines(m_bytes)), m_receive(wholeLines(m_bytes))
+    {
+        fillPayload({m_send.data(), static_cast<std::size_t>(wholeLines(m_bytes))}, world.rank());
+    }
+
+    /// Collective. `ranks` lists those that talk, two by two; rank 0's counts. Gives rank 0 each rank's
+    /// "intact latency time", and gives nothing once the list is empty.
+    std::optional<std::vector<std::string>> step(std::string ranks)
+    {
+        m_world.broadcast(ranks);
+        if (ranks.empty())
+            return std::nullopt;
+        std::string result;
+        std::istringstream list(ranks);
+        for (int first = 0, second = 0; list >> first >> second;) {
+            if (first != m_world.rank() && second != m_world.rank())
+                continue;
+            m_leads = first == m_world.rank();
+            m_peer = m_leads ? second : first;
+            m_intact = true;
+            const double latency = oneWaySeconds(pairLatencyBytes);
+            const double transfer = oneWaySeconds(m_bytes);
+            result = fmt::format("{:d} {} {}", m_intact, latency, transfer);
+        }
+        restUntilAllAreDone();
+        return m_world.gather(result);
+    }
+
+private:
+    double roundTrips(Bytes bytes, int count) const
+    {
+        const int length = static_cast<int>(bytes);
+        const double start = Clock::now();
+        for (int trip = 0; trip < count; ++trip) {
+            if (m_leads)
+                MPI_Send(m_send.data(), length, MPI_BYTE, m_peer, 0, m_team.comm);
+            MPI_Recv(m_receive.data(), length, MPI_BYTE, m_peer, 0, m_team.comm, MPI_STATUS_IGNORE);
+            if (!m_leads)
+                MPI_Send(m_send.data(), length, MPI_BYTE, m_peer, 0, m_team.comm);
+        }
+        return m_clock.since(start);
+    }
+
+    double oneWaySeconds(Bytes bytes)
+    {
+        std::memset(m_receive.data(), 0, bytes);
+        roundTrips(bytes, 1); // Opens the connection.
+        const double wanted = std::max(pairBatchSeconds, 100 * m_clock.resolutionSeconds);
+        int trips = static_cast<int>(std::clamp(wanted / std::max(roundTrips(bytes, 1), 1e-9), 1.0, 1000.0));
+        if (m_leads)
+            MPI_Send(&trips, 1, MPI_INT, m_peer, 1, m_team.comm);
+        else
+            MPI_Recv(&trips, 1, MPI_INT, m_peer, 1, m_team.comm, MPI_STATUS_IGNORE);
+        std::vector<double> seconds(m_samples);
+        for (double& sample : seconds)
+            sample = roundTrips(bytes, trips) / (2 * trips);
+        m_intact &= isPayload({m_receive.data(), static_cast<std::size_t>(bytes)}, m_peer, 0);
+        return std::max(median(seconds), 1e-12);
+    }
+
+    /// A barrier that sleeps, so that waiting ranks take no core or memory bandwidth from those that measure.
+    void restUntilAllAreDone() const
+    {
+        MPI_Request request = MPI_REQUEST_NULL;
+        MPI_Ibarrier(m_team.comm, &request);
+        for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;)
+            std::this_thread::sleep_for(std::chrono::microseconds(500));
+    }
+
+    const World& m_world;
+    const Clock& m_clock;
+    Team m_team = m_world.split(0, m_world.rank());
+    Bytes m_bytes;
+    int m_samples;
+    Memory m_send;
+    Memory m_receive;
+    int m_peer = 0;
+    bool m_leads = false;
+    bool m_intact = true;
+};
+
+/// Rank 0's part: chooses who talks, and records what they report.
+class PairSurvey
+{
+public:
+    explicit PairSurvey(const Launch& launch) : m_settings(launch.options)
+    {
+        const Environment& environment = launch.environment;
+        const std::string between = m_settings.text("between");
+        m_map = {.ofNodes = between == "nodes" || (between == "auto" && environment.hosts.size() > 1),
+                 .latencyBytes = pairLatencyBytes,
+                 .bandwidthBytes = m_settings.bytes("size")};
+        std::set<int> seen;
+        for (int rank = 0; rank < std::ssize(environment.ranks); ++rank) {
+            const int host = environment.ranks[rank].host;
+            if (!seen.insert(host).second && m_map.ofNodes)
+                continue;
+            const std::string& name = environment.hosts[host].name;
+            m_map.names.push_back(m_map.ofNodes                  ? name
+                                  : environment.hosts.size() > 1 ? fmt::format("rank {} on {}", rank, name)
+                                                                 : fmt::format("rank {}", rank));
+            m_map.hosts.push_back(host);
+            m_ranks.push_back(rank);
+        }
+    }
+
+    std::string refusal() const
+    {
+        if (m_ranks.size() < 2)
+            return "--between nodes needs two nodes, and all ranks are on one. Name more with --nodes.";
+        if (m_ranks.size() > maxPairEnds)
+            return fmt::format("a map has at most {} ends. Use --between nodes, or fewer nodes.", maxPairEnds);
+        return "";
+    }
+
+    /// Throws CorruptData.
+    void run(PairProbe& probe, const RecordSink& sink)
+    {
+        sink(record::pairMap(m_map));
+        const int ends = static_cast<int>(m_ranks.size());
+        const long all = static_cast<long>(ends) * (ends - 1) / 2;
+        const double stopAt = Clock::now() + m_settings.seconds("budget");
+        const auto measureAll = [&](const EndPairs& pairs, bool together, const char* phase) {
+            const std::size_t width = together ? pairs.size() : 1;
+            for (std::size_t first = 0; first < pairs.size() && Clock::now() < stopAt; first += width) {
+                const auto readings = measure(probe, std::span(pairs).subspan(first, width));
+                m_map.readings.insert(m_map.readings.end(), readings.begin(), readings.end());
+                const double share = static_cast<double>(m_map.readings.size()) / static_cast<double>(all);
+                sink(record::pairs(readings) + record::progress({0.95 * std::min(share, 1.0), phase}));
+            }
+        };
+        for (int round = 0; round < roundsOfPairs(ends); ++round)
+            measureAll(disjointPairs(ends, round), m_settings.text("order") == "rounds", "measuring pairs");
+        if (std::ssize(m_map.readings) < all)
+            sink(record::warning(fmt::format("the budget ran out after {} of {} pairs. Raise --budget for the rest.",
+                                             m_map.readings.size(), all)));
+        measureAll(worst(), false, "measuring the worst again");
+    }
+
+private:
+    std::vector<PairReading> measure(PairProbe& probe, std::span<const std::pair<int, int>> pairs) const
+    {
+        std::string ranks;
+        for (const auto& [from, to] : pairs)
+            ranks += fmt::format("{} {} ", m_ranks[from], m_ranks[to]);
+        const auto results = *probe.step(ranks);
+        std::vector<PairReading> readings;
+        for (const auto& [from, to] : pairs) {
+            const auto words = split(results[m_ranks[from]], ' ');
+            if (words[0] != "1" || !results[m_ranks[to]].starts_with('1'))
+                throw CorruptData(
+                    fmt::format("a message between {} and {} arrived changed.", m_map.names[from], m_map.names[to]));
+            readings.push_back(
+                {from, to, *parseNumber(words[1]), static_cast<double>(m_map.bandwidthBytes) / *parseNumber(words[2])});
+        }
+        return readings;
+    }
+
+    EndPairs worst() const
+    {
+        auto readings = m_map.readings;
+        const auto count = std::min<std::ptrdiff_t>(m_settings.integer("retest"), std::ssize(readings));
+        std::set<std::pair<int, int>> pairs;
+        const auto take = [&](auto order, auto figure) {
+            std::ranges::partial_sort(readings, readings.begin() + count, order, figure);
+            for (const PairReading& reading : std::span(readings).first(count))
+                pairs.emplace(reading.from, reading.to);
+        };
+        take(std::greater(), &PairReading::latencySeconds);
+        take(std::less(), &PairReading::bytesPerSecond);
+        return {pairs.begin(), pairs.end()};
+    }
+
+    const Settings& m_settings;
+    PairMap m_map;
+    std::vector<int> m_ranks; ///< Of each end.
+};
+
+} // namespace
+
+void measurePairs(const World& world, const Clock& clock, const Launch& launch, const RecordSink& sink)
+{
+    PairSurvey survey(launch);
+    std::string refusal = survey.refusal();
+    world.broadcast(refusal);
+    if (!refusal.empty())
+        throw InputError("{}", refusal);
+    requireMemory(world, 2 * launch.options.bytes("size"));
+    PairProbe probe(world, clock, launch.options);
+    if (world.rank() != 0) {
+        while (probe.step({})) {
+        }
+        return;
+    }
+    sink(record::start(launch));
+    try {
+        survey.run(probe, sink);
+    } catch (const CorruptData& corrupt) {
+        sink(record::end(Ending::Corrupt, corrupt.what()));
+        probe.step({});
+        throw RunError("{}", corrupt.what());
+    }
+    sink(record::end(Ending::Complete));
+    probe.step({});
+}
+
+} // namespace mpilens

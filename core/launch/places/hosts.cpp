@@ -1,0 +1,87 @@
+#include "core/launch/places/hosts.h"
+
+#include "core/launch/places/placing.h"
+#include "core/launch/places/store.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <QJsonArray>
+#include <QStandardPaths>
+
+#include <algorithm>
+#include <set>
+
+namespace mpilens
+{
+namespace
+{
+
+std::string hostsFile()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation).toStdString() +
+           "/mpilens/hosts.json";
+}
+
+void writeHosts(const std::vector<SavedHost>& hosts)
+{
+    QJsonArray list;
+    for (const SavedHost& host : hosts)
+        list.append(QJsonObject{{"name", host.name.c_str()},
+                                {"setup", host.setup.c_str()},
+                                {"directory", host.directory.c_str()},
+                                {"options", storedFrom(host.options)}});
+    writeStored(hostsFile(), {{"hosts", list}});
+}
+
+} // namespace
+
+std::vector<Option> hostOptions()
+{
+    static const std::set<std::string> names = {"ssh",  "slurm",  "partition", "account", "exclusive",
+                                                "time", "mpirun", "engine",    "nodes",   "mca"};
+    auto options = launchOptions();
+    std::erase_if(options, [](const Option& option) { return !names.contains(option.name); });
+    return options;
+}
+
+std::vector<SavedHost> savedHosts()
+{
+    std::vector<SavedHost> hosts;
+    const QJsonArray list = readStored(hostsFile()).value("hosts").toArray();
+    for (const QJsonValue host : list)
+        hosts.push_back({textOf(host["name"]), textOf(host["setup"]), textOf(host["directory"]),
+                         settingsFromStored(host["options"])});
+    return hosts;
+}
+
+SavedHost savedHost(const std::string& name)
+{
+    for (const SavedHost& host : savedHosts())
+        if (host.name == name)
+            return host;
+    throw InputError("there is no saved host '{}'. 'mpilens host list' shows them; --ssh takes any destination, and "
+                     "--nodes the nodes for mpirun.",
+                     name);
+}
+
+void saveHost(const SavedHost& host)
+{
+    if (host.name.empty() || host.name.front() == '-' || printable(host.name) != host.name ||
+        host.name.find('\n') != std::string::npos)
+        throw InputError("'{}' cannot name a host. Give one line of text that does not begin with a dash.", host.name);
+    requireSoundPlace(checked(hostOptions(), host.options));
+    auto hosts = savedHosts();
+    std::erase_if(hosts, [&](const SavedHost& other) { return other.name == host.name; });
+    hosts.insert(std::ranges::upper_bound(hosts, host.name, {}, &SavedHost::name), host);
+    writeHosts(hosts);
+}
+
+void removeHost(const std::string& name)
+{
+    savedHost(name);
+    auto hosts = savedHosts();
+    std::erase_if(hosts, [&](const SavedHost& host) { return host.name == name; });
+    writeHosts(hosts);
+}
+
+} // namespace mpilens

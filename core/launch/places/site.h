@@ -1,0 +1,51 @@
+// Where commands run, and the scripts that run there. All user text enters a script through shellWord().
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace mpilens
+{
+
+struct Site {
+    std::string destination; ///< For ssh; empty for this machine.
+    std::string setup;       ///< Shell lines such as "module load". They come only from the user's saved hosts.
+    std::string directory;
+
+    /// "this machine", or the destination.
+    std::string name() const { return destination.empty() ? "this machine" : destination; }
+    /// Whether commands need the login profile, which is what defines "module".
+    bool logsIn() const { return !destination.empty() || !setup.empty(); }
+    bool operator==(const Site&) const = default;
+};
+
+/// A script prints this line on both outputs first. What comes before is banners and start-up files.
+constexpr std::string_view beginMarker = "mpilens-begin";
+/// The exit status of ssh when the connection itself fails.
+constexpr int sshFailed = 255;
+/// The exit status of a script whose set-up failed.
+constexpr int setupFailed = 97;
+/// A supervised command is stopped when it has heard nothing for this long.
+constexpr int silenceSeconds = 20;
+
+std::string shellWord(const std::string& text);
+/// Likewise, but a leading ~/ is the home folder there.
+std::string shellPath(const std::string& path);
+
+/// Throws InputError unless this can only be read as [USER@]HOST or an ssh:// address.
+void requireDestination(const std::string& destination);
+
+/// Lines that run the site's set-up, and exit with setupFailed at the first that fails.
+std::string setupLines(const Site& site);
+
+/// What to write to the standard input of shellProgram(). The script reads any further input from descriptor 3.
+std::string shellInput(const Site& site, const std::string& script);
+/// A bash at the site that waits for its script. Over ssh it needs connectTo() first.
+std::vector<std::string> shellProgram(const Site& site);
+/// An ssh that logs in, asking for whatever that takes, and leaves a connection to share.
+std::vector<std::string> loginProgram(const Site& site);
+
+/// A script that runs `command`, and stops it when descriptor 3 closes or falls silent.
+std::string supervised(const std::string& command);
+
+} // namespace mpilens

@@ -1,0 +1,64 @@
+#include "core/launch/siteprogram.h"
+
+#include "core/result/error.h"
+
+#include <bit>
+#include <filesystem>
+
+namespace mpilens
+{
+
+std::vector<std::string> siteProgramArguments(const PlannedLaunch& launch)
+{
+    struct Names {
+        std::string osu;
+        std::string imb;
+    };
+    static const std::map<std::string, Names> names = {{"pingpong", {"osu_latency", "PingPong"}},
+                                                       {"head", {"", "PingPing"}},
+                                                       {"stream", {"osu_bw", "Uniband"}},
+                                                       {"bistream", {"osu_bibw", "Biband"}},
+                                                       {"barrier", {"osu_barrier", "Barrier"}},
+                                                       {"bcast", {"osu_bcast", "Bcast"}},
+                                                       {"reduce", {"osu_reduce", "Reduce"}},
+                                                       {"allreduce", {"osu_allreduce", "Allreduce"}},
+                                                       {"gather", {"osu_gather", "Gather"}},
+                                                       {"scatter", {"osu_scatter", "Scatter"}},
+                                                       {"allgather", {"osu_allgather", "Allgather"}},
+                                                       {"alltoall", {"osu_alltoall", "Alltoall"}},
+                                                       {"reduce-scatter", {"osu_reduce_scatter", "Reduce_scatter"}}};
+    const std::string file = std::filesystem::path(launch.launcher.text("program")).filename();
+    const auto known = names.find(launch.benchmark);
+    if (known == names.end())
+        throw InputError("--program: neither OSU nor IMB has {}. It needs the engine.", launch.benchmark);
+    const auto& [osu, imb] = known->second;
+    const bool isImb = file.starts_with("IMB-MPI1");
+    if (!isImb && (osu.empty() || !(file == osu || file.starts_with(osu + '.'))))
+        throw InputError("--program: {} does not measure {}. Name {}IMB-MPI1.", file, launch.benchmark,
+                         osu.empty() ? "" : osu + " or ");
+    for (const auto& option : launch.engine.values)
+        if (option.first != "sizes")
+            throw InputError("--{} is the engine's, and {} does not take it. Leave it out.", option.first, file);
+    if (launch.launcher.has("engine") || !launch.label.empty())
+        throw InputError("--program takes no --engine and no sweep, as its output would not say which curve is which. "
+                         "Make a run for each value.");
+
+    // Without -npmin, IMB also runs on every smaller power of two of ranks.
+    std::vector<std::string> words;
+    if (isImb)
+        words = {imb, "-npmin", std::to_string(launch.ranks)};
+    if (!launch.engine.has("sizes"))
+        return words;
+    const Sizes sizes = parseSizes(launch.engine.text("sizes"));
+    const auto least = static_cast<std::uint64_t>(std::max<Bytes>(sizes.values.front(), 1));
+    const auto most = static_cast<std::uint64_t>(sizes.values.back());
+    if ((!sizes.doubling && sizes.values.size() > 1) || !std::has_single_bit(least) || !std::has_single_bit(most))
+        throw InputError("--sizes: {} only doubles. Give A:B in powers of two.", file);
+    if (isImb)
+        words.insert(words.end(), {"-msglog", fmt::format("{}:{}", std::countr_zero(least), std::countr_zero(most))});
+    else
+        words = {"-m", fmt::format("{}:{}", least, most)};
+    return words;
+}
+
+} // namespace mpilens

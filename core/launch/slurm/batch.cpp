@@ -1,0 +1,175 @@
+#include "core/launch/slurm/batch.h"
+
+#include "core/launch/failure.h"
+#include "core/launch/mpirun.h"
+#include "core/launch/places/placing.h"
+#include "core/launch/places/shell.h"
+#include "core/result/text.h"
+
+#include <QRegularExpression>
+
+#include <cmath>
+
+namespace mpilens
+{
+namespace
+{
+
+/// Enough for each launch to reach its deadline.
+int minutesFor(const std::vector<SitedLaunch>& launches)
+{
+    constexpr double siteProgramSeconds = 600;
+    double seconds = 60;
+    for (const SitedLaunch& one : launches) {
+        const Settings engine = withDefaults(engineOptions(benchmarkNamed(one.launch.benchmark)), one.launch.engine);
+        seconds += one.launch.launcher.has("program") || !engine.has("budget")
+                       ? siteProgramSeconds
+                       : 30 + parseSeconds(engine.text("deadline")).value_or(2 * engine.seconds("budget"));
+    }
+    return static_cast<int>(std::ceil(seconds / 60));
+}
+
+std::vector<std::string> directives(const std::vector<SitedLaunch>& launches)
+{
+    const Settings& first = launches.front().launch.launcher;
+    const Nodes nodes = nodesOf(first);
+    int ranks = 0;
+    int nodeCount = nodes.count;
+    bool withinNode = false;
+    bool acrossSockets = false;
+    for (const auto& [launch, site, survey] : launches) {
+        for (const char* name :
+             {"ssh", "slurm", "partition", "account", "time", "exclusive", "nodes", "ranks-per-node", "oversubscribe"})
+            if (launch.launcher.list(name) != first.list(name))
+                throw InputError("both sides run in one Slurm job, so they cannot differ in --{}. Make two runs.",
+                                 name);
+        const std::string placement = launch.launcher.text("placement");
+        ranks = std::max(ranks, launch.ranks);
+        nodeCount = std::max(nodeCount, placement.empty() ? 0 : placement == "other-node" ? 2 : 1);
+        withinNode |= placement.ends_with("socket");
+        acrossSockets |= placement == "other-socket";
+    }
+    int perNode = first.has("ranks-per-node") ? first.integer("ranks-per-node")
+                  : withinNode                ? ranks
+                  : nodeCount > 0             ? (ranks + nodeCount - 1) / nodeCount
+                                              : 0;
+    for (const Node& node : nodes.named)
+        perNode = first.has("ranks-per-node") ? perNode : std::max(perNode, node.slotCount);
+
+    std::vector<std::string> lines = {"--job-name=mpilens", "--output=mpilens-%j.out", "--no-requeue",
+                                      fmt::format("--ntasks={}", std::max(ranks, nodeCount * perNode))};
+    if (nodeCount > 0)
+        lines.push_back(fmt::format("--nodes={}", nodeCount));
+    if (!nodes.named.empty())
+        lines.push_back("--nodelist=" + nodes.names());
+    if (perNode > 0)
+        lines.push_back(fmt::format("--ntasks-per-node={}", perNode));
+    if (acrossSockets)
+        lines.emplace_back("--sockets-per-node=2");
+    // Choosing a socket takes all of a node's cores to choose from.
+    if (first.has("exclusive") || withinNode)
+        lines.emplace_back("--exclusive");
+    if (first.has("oversubscribe"))
+        lines.emplace_back("--overcommit");
+    for (const char* name : {"partition", "account"})
+        if (first.has(name))
+            lines.push_back(fmt::format("--{}={}", name, first.text(name)));
+    lines.push_back("--time=" + (first.has("time") ? first.text("time") : std::to_string(minutesFor(launches))));
+    return lines;
+}
+
+std::string jobFlags(const BatchJob& job)
+{
+    return job.cluster.empty() ? "" : " --clusters=" + shellWord(job.cluster);
+}
+
+ScriptResult sbatch(const Site& site, const char* flag, const std::string& script)
+{
+    // Not to be interrupted: a job whose number we never heard could not be cancelled.
+    auto result = runScript(site, fmt::format("sbatch {} <&3 && pwd", flag), QByteArray::fromStdString(script),
+                            Interruption::Deferred);
+    if (result.status != 0)
+        throw RunError("Slurm refused the job. Check --partition, --account, --nodes and --time against sinfo.{}",
+                       lastWords(result.err));
+    return result;
+}
+
+} // namespace
+
+std::string batchScript(const std::vector<SitedLaunch>& launches)
+{
+    std::string script = launches.front().site.logsIn() ? "#!/bin/bash -l\n" : "#!/bin/bash\n";
+    for (const auto& directive : directives(launches))
+        script += "#SBATCH " + directive + '\n';
+    script +=
+        fmt::format("\n# mpilens opens this job's output as it is. The line after each launch is for following it.\n"
+                    "ended() {{ printf '\\n{}%d\\n' \"$1\"; [ \"$1\" = 0 ] || exit \"$1\"; }}\n\n",
+                    exitMarker);
+    for (const auto& [launch, site, survey] : launches) {
+        const std::string command = shellCommand(launchCommand(launch, survey));
+        script += site.setup.empty() ? command : fmt::format("(\n{}{}\n)", setupLines(site), command);
+        script += "\nended $?\n";
+    }
+    return script;
+}
+
+BatchJob submitBatch(const Site& site, const std::string& script)
+{
+    const auto result = sbatch(site, "--parsable", script);
+    const auto match = QRegularExpression(R"((?:^|\n)(\d+)(?:;(\S+))?\n(.+)\n$)").match(result.out.c_str());
+    if (!match.hasMatch())
+        throw RunError("sbatch gave no job number. Look for the job with squeue.{}", lastWords(result.out));
+    const std::string id = match.captured(1).toStdString();
+    return {id, match.captured(2).toStdString(), fmt::format("{}/mpilens-{}.out", match.captured(3).toStdString(), id)};
+}
+
+std::string testSubmission(const Site& site, const std::string& script)
+{
+    return "would take a job: " + split(trimmed(sbatch(site, "--test-only", script).err), '\n').back();
+}
+
+void cancelBatch(const Site& site, const BatchJob& job)
+{
+    const auto result =
+        runScript(site, fmt::format("scancel{} -- {}", jobFlags(job), shellWord(job.id)), {}, Interruption::Deferred);
+    if (result.status != 0 && result.err.find("Invalid job id") == std::string::npos)
+        throw RunError("scancel failed.{}", lastWords(result.err));
+}
+
+std::string followScript(const BatchJob& job)
+{
+    // The file is opened anew each time, which is what makes NFS show new data. squeue is asked ever more rarely, and
+    // only while the file does not grow; an answer that is an error of the controller's leaves the state as it was.
+    return fmt::format(R"(file={0} sent=0 next=0 pause=2 over=
+copy() {{
+    local size=$(wc -c 2>/dev/null <"$file")
+    [ "${{size:-0}}" -gt $sent ] || return
+    tail -c +$((sent + 1)) "$file" | head -c $((size - sent))
+    sent=$size
+}}
+while :; do
+    if copy; then
+        pause=4 next=$((SECONDS + 4))
+    elif [ -n "$over" ]; then
+        [ $SECONDS -lt $over ] || exit 0
+    elif [ $SECONDS -ge $next ]; then
+        if state=$(squeue --noheader --states=all{1} --jobs={2} --format='%T %r' 2>&1); then
+            state=${{state##*$'\n'}}
+        else
+            case $state in *'Invalid job id'*) state= ;; *) state=UNKNOWN ;; esac
+        fi
+        echo "{3}$state" >&2
+        case ${{state%% *}} in
+        '' | COMPLETED | CANCELLED | FAILED | TIMEOUT | NODE_FAIL | BOOT_FAIL | DEADLINE | OUT_OF_MEMORY | PREEMPTED)
+            over=$((SECONDS + 3)) ;;
+        esac
+        next=$((SECONDS + pause)) pause=$((pause < 16 ? 2 * pause : 30))
+    fi
+    read -r -t 0.4 -u 3 _
+    [ $? != 1 ] || {{ copy; exit 0; }}
+done
+)",
+                       shellWord(job.output), jobFlags(job), shellWord(job.id), stateMarker);
+}
+
+} // namespace mpilens

@@ -1,0 +1,31 @@
+// What is kept of a submitted batch job until its results are in, so that a later mpilens can reattach to it.
+#pragma once
+
+#include "core/launch/slurm/batch.h"
+
+namespace mpilens
+{
+
+struct Job {
+    Plan plan;
+    std::string path; ///< Empty for a new file in runsFolder().
+};
+
+struct Ticket {
+    BatchJob batch;
+    std::string submitted;             ///< ISO 8601, UTC.
+    Site site;                         ///< Where it was submitted.
+    std::vector<Job> jobs;             ///< As the user asked for them, with their files.
+    std::vector<Plan> placed;          ///< For each job, the plan as it was placed then.
+    std::vector<std::string> commands; ///< Of each launch.
+
+    std::string file() const;
+    /// "Slurm job 12 on cluster".
+    std::string title() const;
+};
+
+/// Oldest first. Those that cannot be read are left alone, and explained in `problems`.
+std::vector<Ticket> savedTickets(std::vector<std::string>& problems);
+void saveTicket(const Ticket& ticket);
+
+} // namespace mpilens

@@ -1,0 +1,80 @@
+// Measures links of known rate.
+#include "core/analysis/diagnose.h"
+#include "core/analysis/pairmatrix.h"
+#include "core/formats/open.h"
+#include "tests/cluster/cluster.h"
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+namespace mpilens::test
+{
+namespace
+{
+
+/// Of each 1514-byte frame that the shaper counts, 1448 bytes are TCP's payload.
+constexpr double payloadRate(double megabits)
+{
+    return megabits * 1e6 / 8 * 1448 / 1514;
+}
+
+TEST(Links, ThePeakBandwidthOfAThrottledLinkIsFittedWithinFivePercent)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {});
+    cluster.provideEngine();
+    cluster.throttle("node-b", "400mbit");
+    const Outcome outcome = sandbox.mpilens(words("run pingpong --ssh node-a --nodes node-a,node-b --sizes 64KiB:4MiB "
+                                                  "--refine off --rounds 20 --budget 60 -o run.mpilens" +
+                                                  sharing));
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    // A busy machine serves the shaper's timer late, which can only slow the link, so the minimum is what is known.
+    const auto fit = nlohmann::json::parse(sandbox.mpilens(words("fit run.mpilens --statistic min --json")).out);
+    EXPECT_NEAR(fit["series"][0]["bandwidth_Bps"].get<double>() / payloadRate(400), 1, 0.05) << outcome.out;
+}
+
+TEST(Links, PairsNamesTheThrottledNode)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {.nodes = 4});
+    cluster.provideEngine();
+    for (const std::string node : {"node-a", "node-b", "node-c", "node-d"})
+        cluster.throttle(node, node == "node-c" ? "20mbit" : "100mbit");
+    sandbox.write("four", "node-a slots=1\nnode-b\n# a comment\nnode-c:1\nnode-d\n");
+    for (const std::string nodes : {"--hostfile four", "--nodes node-a,node-b,node-c --order serial"}) {
+        const Outcome outcome = sandbox.mpilens(
+            words("run pairs --ssh node-a --size 128KiB --samples 5 -o run.mpilens " + nodes + sharing));
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        const mpilens::Run run = openRun(sandbox.path("run.mpilens"));
+        const PairMatrix matrix(run.pairMaps.at(0));
+        EXPECT_EQ(matrix.measuredPairs(), nodes.ends_with("four") ? 6 : 3);
+        EXPECT_EQ(matrix.readings(0, 2), 2);
+        EXPECT_NEAR(matrix.value(PairFigure::Bandwidth, 0, 2) / payloadRate(20), 1, 0.15);
+        const auto spots = slowSpots(run.pairMaps[0], matrix, PairFigure::Bandwidth);
+        ASSERT_FALSE(spots.empty()) << outcome.out;
+        EXPECT_EQ(run.pairMaps[0].names[spots[0].from], "node-c");
+        EXPECT_THAT(outcome.out, testing::HasSubstr("node-c is slow with nearly every partner"));
+    }
+}
+
+TEST(Links, PlacementPresetsGiveACurveEach)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {});
+    cluster.provideEngine();
+    const Outcome outcome =
+        sandbox.mpilens(words("run pingpong --ssh node-a --nodes node-a,node-b --placement same-socket,other-node "
+                              "--oversubscribe --mca mpi_yield_when_idle=1 --sizes 8 --rounds 1 -o run.mpilens"));
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const mpilens::Run run = openRun(sandbox.path("run.mpilens"));
+    EXPECT_EQ(run.series.at(0).name, "pingpong, same-socket");
+    EXPECT_EQ(run.launches.at(0).environment.hosts.size(), 1);
+    EXPECT_EQ(run.series.at(1).name, "pingpong, other-node");
+    EXPECT_EQ(run.launches.at(1).environment.hosts.size(), 2);
+}
+
+} // namespace
+} // namespace mpilens::test

@@ -1,0 +1,105 @@
+// The pairs benchmark's schedule, records, findings and output, without a cluster.
+#include "core/analysis/diagnose.h"
+#include "core/analysis/pairmatrix.h"
+#include "tests/cluster/cluster.h"
+#include "tests/cluster/syntheticpairs.h"
+
+#include <QImage>
+
+#include <gmock/gmock.h>
+
+#include <set>
+
+namespace mpilens::test
+{
+namespace
+{
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+std::vector<std::string> verdictsOn(int nodes, const std::function<double(int, int)>& slowdown)
+{
+    std::vector<std::string> verdicts;
+    for (const Finding& finding : diagnose(readRecords(syntheticPairs(nodes, slowdown), "")))
+        verdicts.push_back(finding.id + ": " + finding.message);
+    return verdicts;
+}
+
+TEST(Pairs, EachTwoMeetOnceAndNobodyTwiceInARound)
+{
+    for (int ends = 2; ends <= 33; ++ends) {
+        std::multiset<std::pair<int, int>> met;
+        for (int round = 0; round < roundsOfPairs(ends); ++round) {
+            std::set<int> busy;
+            for (const auto& [from, to] : disjointPairs(ends, round)) {
+                EXPECT_TRUE(from >= 0 && from < to && to < ends && busy.insert(from).second && busy.insert(to).second);
+                EXPECT_EQ(met.count({from, to}), 0);
+                met.emplace(from, to);
+            }
+        }
+        EXPECT_EQ(met.size(), ends * (ends - 1) / 2);
+    }
+}
+
+TEST(Pairs, TellsASlowNodeFromASlowLinkAtAnySize)
+{
+    for (const int nodes : {3, 4, 5, 64}) {
+        EXPECT_THAT(verdictsOn(nodes, [](int, int) { return 1; }), ElementsAre()) << nodes;
+        EXPECT_THAT(verdictsOn(nodes, [](int a, int b) { return a == 1 || b == 1 ? 2 : 1; }),
+                    ElementsAre(StartsWith("slow-node: n1 ")));
+        EXPECT_THAT(verdictsOn(nodes, [](int a, int b) { return a == 0 && b == 2 ? 2 : 1; }),
+                    ElementsAre(StartsWith("slow-link: The link between n0 and n2 ")));
+    }
+    EXPECT_THAT(verdictsOn(4, [](int a, int) { return a == 0   ? 4
+                                                      : a == 1 ? 2
+                                                               : 1; }),
+                ElementsAre(StartsWith("slow-node: n0 "), StartsWith("slow-node: n1 ")));
+}
+
+TEST(Pairs, ReadsTheFirstFormatAndBelievesTheBetterOfTwoReadings)
+{
+    const Sandbox sandbox;
+    const std::string file = sandbox.write("p.mpilens", readFile(fixture("cluster/pairs-v1.mpilens")));
+    EXPECT_EQ(sandbox.mpilens(words("export p.mpilens")).out,
+              "file,map,from,to,latency_s,bandwidth_Bps,latency_bytes,bandwidth_bytes,readings\n"
+              "p.mpilens,pairs,a,b,2e-06,1e+10,8,1048576,2\n"
+              "p.mpilens,pairs,a,c,2.1e-06,2.5e+09,8,1048576,2\n"
+              "p.mpilens,pairs,b,c,2.2e-06,2.5e+09,8,1048576,1\n");
+    EXPECT_THAT(sandbox.mpilens(words("export p.mpilens --format json")).out, HasSubstr("\"pair_maps\""));
+    EXPECT_EQ(sandbox.mpilens(words("export p.mpilens --format osu")).status, 2);
+    EXPECT_THAT(sandbox.mpilens({"show", file}).out,
+                AllOf(HasSubstr("3 of 3 pairs of 3 nodes"), HasSubstr("c is slow with nearly every partner: 4.00")));
+
+    ASSERT_EQ(sandbox.mpilens(words("plot p.mpilens -o map.png --sort slowest --width 600 --height 500")).status, 0);
+    const QImage image(sandbox.path("map.png").c_str());
+    EXPECT_LT(image.pixelColor(520, 140).lightness(), 80) << "c, in the first row, is dark";
+    EXPECT_GT(image.pixelColor(520, 720).lightness(), 200);
+}
+
+TEST(Pairs, SkipsImpossibleReadings)
+{
+    for (const char* pair : {R"("from":[0],"to":[3],"latency_s":[1])", R"("from":[1],"to":[1],"latency_s":[1])",
+                             R"("from":[0],"to":[1],"latency_s":[0])", R"("from":[0],"to":[1],"latency_s":[])"}) {
+        const mpilens::Run run = readRecords(syntheticPairs(3, [](int, int) { return 1; }) +
+                                                 fmt::format(R"({{"mpilens":"pairs",{},"bandwidth_Bps":[1]}})", pair),
+                                             "");
+        EXPECT_EQ(run.pairMaps.at(0).readings.size(), 3) << pair;
+        EXPECT_EQ(run.warnings.size(), 1);
+    }
+}
+
+TEST(Pairs, MapsTheRanksOfOneMachine)
+{
+    const Sandbox sandbox;
+    const Outcome outcome = sandbox.mpilens(words("run pairs -n 5 --size 4KiB --retest 1 -o run.mpilens" + sharing));
+    EXPECT_THAT(outcome.out, HasSubstr("10 of 10 pairs of 5 ranks")) << outcome.err;
+    const auto readings = readRecords(readFile(sandbox.path("run.mpilens")), "").pairMaps.at(0).readings.size();
+    EXPECT_TRUE(readings == 11 || readings == 12) << "the worst by each figure is measured again";
+    EXPECT_THAT(sandbox.mpilens(words("run pairs --between nodes" + sharing)).err, HasSubstr("needs two nodes"));
+}
+
+} // namespace
+} // namespace mpilens::test

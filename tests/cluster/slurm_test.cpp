@@ -1,0 +1,119 @@
+// Runs under a real slurmctld and two slurmd.
+#include "core/formats/open.h"
+#include "tests/cluster/cluster.h"
+#include "tests/support/processes.h"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+namespace mpilens::test
+{
+namespace
+{
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+std::string stateOfJob(const Sandbox& sandbox, int job)
+{
+    return sandbox.run(words("squeue -h -t all -o %T -j " + std::to_string(job))).out;
+}
+
+void expectTwoNodeRun(const Sandbox& sandbox, const Outcome& outcome, const char* launcher, std::size_t launches = 1)
+{
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const mpilens::Run run = openRun(sandbox.path("run.mpilens"));
+    EXPECT_EQ(run.ending(), Ending::Complete);
+    ASSERT_EQ(run.launches.size(), launches);
+    EXPECT_THAT(run.launches.back().command, HasSubstr(launcher));
+    EXPECT_EQ(run.launches.back().environment.hosts.size(), 2);
+    EXPECT_EQ(run.series.at(0).points.at(0).samples.size(), 3 * launches);
+}
+
+TEST(Slurm, RunsByMpirunAndBySrunUnderSbatchAndInsideAnAllocation)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {.slurm = true});
+    cluster.provideEngine();
+    const std::string run = "run pingpong --slurm --nodes 2 -o run.mpilens" + brief;
+    expectTwoNodeRun(sandbox, sandbox.mpilens(words(run + "--launches 2")), "mpirun -np 2", 2);
+    EXPECT_EQ(openRun(sandbox.path("mpilens-1.out")).launches.size(), 2) << "the job's own output opens too";
+    expectTwoNodeRun(sandbox, sandbox.mpilens(words(run + "--ssh node-a --mpirun srun")), "srun --mpi=pmix");
+    expectTwoNodeRun(sandbox, sandbox.run(words("salloc -N 2 " MPILENS_BIN_DIR "/mpilens " + run + "--mpirun srun")),
+                     "srun --mpi=pmix");
+    EXPECT_EQ(stateOfJob(sandbox, 4), "") << "inside an allocation nothing is submitted";
+    EXPECT_EQ(sandbox.mpilens(words("attach --list")).out, "");
+
+    EXPECT_THAT(sandbox.mpilens(words(run + "--script --partition main --account lab --time 7")).out,
+                AllOf(HasSubstr("#SBATCH --partition=main\n#SBATCH --account=lab\n#SBATCH --time=7\n"),
+                      HasSubstr("#SBATCH --nodes=2\n")));
+    EXPECT_THAT(sandbox.mpilens(words(run + "--partition nowhere")).err,
+                AllOf(HasSubstr("Slurm refused"), HasSubstr("nvalid partition")));
+    EXPECT_THAT(sandbox.mpilens(words("host check node-a --slurm")).out, HasSubstr("ok     Slurm"));
+}
+
+TEST(Slurm, AJobOutlastsItsConnectionAndItsClientAndLosesNothing)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {.slurm = true});
+    cluster.provideEngine();
+    // The second launch waits for the test, so that the job is certain to be in mid-run.
+    sandbox.mpilens({"host", "add", "site", "--ssh", "node-a", "--slurm", "--partition", "closed", "--setup",
+                     "if [ -n \"$SLURM_JOB_ID\" ] && ! mkdir first; then until [ -e go ]; do sleep 0.1; done; fi"});
+    const Outcome left = sandbox.mpilens(words("run pingpong --host site --nodes 2 --launches 2 -o run.mpilens "
+                                               "--detach" +
+                                               brief));
+    EXPECT_EQ(left.status, 0);
+    EXPECT_THAT(left.err, HasSubstr("mpilens attach 1"));
+    EXPECT_EQ(stateOfJob(sandbox, 1), "PENDING\n");
+
+    Started first(sandbox, "attach");
+    sandbox.run(words("scontrol update partition=closed state=up"));
+    ASSERT_TRUE(fills(sandbox.path("run.mpilens")));
+    EXPECT_THAT(sandbox.mpilens({"attach"}).err, HasSubstr("another mpilens is following"));
+    kill(first.child(), SIGKILL);
+    EXPECT_THAT(first.finish().err, AllOf(HasSubstr("connection was lost"), HasSubstr("mpilens attach 1")));
+
+    sandbox.write("run.mpilens", "");
+    Started second(sandbox, "attach 1");
+    ASSERT_TRUE(fills(sandbox.path("run.mpilens")));
+    second.signal(SIGKILL);
+    second.finish();
+    EXPECT_EQ(stateOfJob(sandbox, 1), "RUNNING\n");
+
+    sandbox.write("home/go", "");
+    ASSERT_TRUE(waitUntil([&] { return stateOfJob(sandbox, 1) == "COMPLETED\n"; }));
+    expectTwoNodeRun(sandbox, sandbox.mpilens({"attach"}), "mpirun", 2);
+    EXPECT_EQ(sandbox.mpilens({"attach"}).status, 2);
+}
+
+TEST(Slurm, StopCancelsTheJobAndACancellationElsewhereIsReported)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {.slurm = true});
+    Started running(sandbox, "run pingpong --slurm --nodes 2 -o run.mpilens" + endless);
+    ASSERT_TRUE(fills(sandbox.path("run.mpilens")));
+    const auto ranks = cluster.ranks();
+    EXPECT_EQ(ranks.size(), 2);
+    running.signal(SIGINT);
+    EXPECT_THAT(running.finish().err, HasSubstr("stopped before"));
+    EXPECT_TRUE(waitUntil([&] { return stateOfJob(sandbox, 1) == "CANCELLED\n" && !anyAlive(ranks); }));
+    EXPECT_EQ(openRun(sandbox.path("run.mpilens")).ending(), Ending::Stopped);
+
+    const auto submit = words("run pingpong --slurm --partition closed --detach");
+    sandbox.mpilens(submit);
+    EXPECT_EQ(sandbox.mpilens(words("attach --cancel 2")).status, 0);
+    EXPECT_EQ(stateOfJob(sandbox, 2), "CANCELLED\n");
+
+    sandbox.mpilens(submit);
+    sandbox.run({"scancel", "3"});
+    EXPECT_THAT(sandbox.mpilens({"attach"}).err, HasSubstr("Slurm job 3 was cancelled, and not from here"));
+    EXPECT_EQ(sandbox.mpilens(words("attach --list")).out, "");
+}
+
+} // namespace
+} // namespace mpilens::test

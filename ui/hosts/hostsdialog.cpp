@@ -1,0 +1,183 @@
+#include "ui/hosts/hostsdialog.h"
+
+#include "ui/hosts/hostform.h"
+#include "ui/parts/html.h"
+#include "ui/parts/notice.h"
+#include "ui/parts/plaintext.h"
+
+#include <QDialogButtonBox>
+#include <QGridLayout>
+#include <QListWidget>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QTextBrowser>
+
+namespace mpilens
+{
+
+HostsDialog::HostsDialog(const std::string& name, QWidget* parent)
+    : QDialog(parent), m_list(new QListWidget), m_form(new HostForm), m_notice(new Notice), m_report(new QTextBrowser)
+{
+    setWindowTitle("Hosts");
+    m_list->setAccessibleName("Saved hosts");
+    m_list->setFixedWidth(170);
+    m_report->setObjectName("report");
+    m_report->setAccessibleName("Result of the check");
+    m_idleOnly = {m_list, m_form};
+    const auto button = [this](QHBoxLayout* row, const char* objectName, const char* text, const auto& action) {
+        auto* added = new QPushButton(text);
+        added->setObjectName(objectName);
+        added->setAutoDefault(false);
+        row->addWidget(m_idleOnly.emplace_back(added));
+        connect(added, &QPushButton::clicked, this, action);
+        return added;
+    };
+    auto* listButtons = new QHBoxLayout;
+    button(listButtons, "new", "Ne&w", [this] {
+        if (save())
+            choose({});
+    });
+    button(listButtons, "remove", "&Remove", [this] { remove(); });
+    auto* actions = new QHBoxLayout;
+    button(actions, "check", "&Check", [this] { check(Install::No); });
+    button(actions, "install", "&Install Engine", [this] {
+        check(Install::IfMissing);
+    })->setToolTip("Uses an engine that is there, else copies ours, else builds one there");
+    for (QHBoxLayout* row : {listButtons, actions})
+        row->setSpacing(6);
+    auto* closing = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Close);
+    actions->addWidget(closing, 1);
+
+    auto* grid = new QGridLayout(this);
+    grid->setHorizontalSpacing(14);
+    grid->addWidget(m_list, 0, 0, 3, 1);
+    grid->addLayout(listButtons, 3, 0);
+    grid->addWidget(m_form, 0, 1);
+    grid->addWidget(m_notice, 1, 1);
+    grid->addWidget(m_report, 2, 1);
+    grid->addLayout(actions, 3, 1);
+    grid->setRowStretch(2, 1);
+    grid->setColumnStretch(1, 1);
+    resize(900, 520);
+
+    connect(closing, &QDialogButtonBox::accepted, this, &HostsDialog::accept);
+    connect(closing, &QDialogButtonBox::rejected, this, &HostsDialog::reject);
+    connect(
+        m_list, &QListWidget::currentTextChanged, this,
+        [this](const QString& text) {
+            if (save())
+                choose(text.toStdString());
+        },
+        Qt::QueuedConnection);
+    choose(name);
+}
+
+void HostsDialog::installOn(const SavedHost& host)
+{
+    if (host.name.empty())
+        m_form->setHost(host);
+    check(Install::IfMissing);
+}
+
+void HostsDialog::accept()
+{
+    if (save())
+        QDialog::accept();
+}
+
+bool HostsDialog::save()
+{
+    const SavedHost host = m_form->host();
+    if (host.name == m_shown.name && host.site() == m_shown.site() && host.options == m_shown.options)
+        return true;
+    try {
+        if (host.name != m_shown.name && std::ranges::count(savedHosts(), host.name, &SavedHost::name) > 0)
+            throw InputError("there is a host '{}' already. Choose another name.", host.name);
+        saveHost(host);
+        if (!m_shown.name.empty() && host.name != m_shown.name)
+            removeHost(m_shown.name);
+    } catch (const std::runtime_error& error) {
+        m_notice->say(sentence(error.what()));
+        return false;
+    }
+    choose(host.name);
+    return true;
+}
+
+void HostsDialog::choose(const std::string& name)
+{
+    const QSignalBlocker quiet(m_list);
+    m_list->clear();
+    m_notice->hide();
+    m_shown = {};
+    try {
+        for (const SavedHost& host : savedHosts()) {
+            m_list->addItem(qt(host.name));
+            if (host.name != name)
+                continue;
+            m_shown = host;
+            m_list->setCurrentRow(m_list->count() - 1);
+        }
+    } catch (const InputError& error) {
+        m_notice->say(sentence(error.what()));
+    }
+    m_form->setHost(m_shown);
+    if (m_shown.name.empty())
+        m_form->setFocus();
+    showHtml(*m_report, "<p class='muted'>Check saves the host, and tries the connection, MPI, the engine and a run of "
+                        "two ranks. Your own SSH configuration applies; no password is stored.</p>");
+}
+
+void HostsDialog::remove()
+{
+    QMessageBox question(QMessageBox::Question, "Remove Host", QString("Remove %1?").arg(qt(m_shown.name)),
+                         QMessageBox::Yes | QMessageBox::No, this);
+    question.setTextFormat(Qt::PlainText);
+    try {
+        if (!m_shown.name.empty() && question.exec() != QMessageBox::Yes)
+            return;
+        if (!m_shown.name.empty())
+            removeHost(m_shown.name);
+        choose({});
+    } catch (const std::runtime_error& error) {
+        m_notice->say(sentence(error.what()));
+    }
+}
+
+void HostsDialog::check(Install install)
+{
+    if (!save())
+        return;
+    m_steps.clear();
+    const auto setIdle = [this](bool idle) {
+        for (QWidget* widget : m_idleOnly)
+            widget->setEnabled(idle);
+    };
+    setIdle(false);
+    m_errand.start(
+        [this, host = m_shown, install] {
+            checkHost(host, install, [this](const CheckStep& step) {
+                QMetaObject::invokeMethod(this, [this, step] { showStep(step); }, Qt::QueuedConnection);
+            });
+        },
+        [setIdle] { setIdle(true); });
+}
+
+void HostsDialog::showStep(const CheckStep& step)
+{
+    if (m_steps.empty() || m_steps.back().name != step.name)
+        m_steps.emplace_back();
+    m_steps.back() = step;
+    QString rows;
+    for (const CheckStep& one : m_steps) {
+        const char* mark = one.state == CheckStep::Passed   ? "<b style='color: #009e73'>ok</b>"
+                           : one.state == CheckStep::Failed ? "<b style='color: #d55e00'>failed</b>"
+                                                            : "…";
+        rows += QString("<tr><td>%1</td><td style='white-space: nowrap'><b>%2</b></td>"
+                        "<td style='white-space: pre-wrap'>%3</td></tr>")
+                    .arg(mark, qt(one.name), qt(one.detail).toHtmlEscaped());
+    }
+    showHtml(*m_report, "<table cellpadding='4'>" + rows + "</table>");
+}
+
+} // namespace mpilens

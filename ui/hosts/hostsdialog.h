@@ -1,0 +1,52 @@
+// Adds, edits, checks and removes saved hosts, and gets the engine onto them.
+#pragma once
+
+#include "core/launch/places/hostcheck.h"
+#include "ui/hosts/errand.h"
+
+#include <QDialog>
+
+class QListWidget;
+class QTextBrowser;
+
+namespace mpilens
+{
+
+class HostForm;
+class Notice;
+
+class HostsDialog : public QDialog
+{
+    Q_OBJECT
+
+public:
+    /// Shows the saved host of this name, or else an empty form.
+    explicit HostsDialog(const std::string& name, QWidget* parent = nullptr);
+
+    /// The saved host in the form; empty if there is none.
+    const std::string& chosen() const { return m_shown.name; }
+    /// Fills in the form with a host that need not be saved, and installs the engine there.
+    void installOn(const SavedHost& host);
+
+    /// Saves first, and stays open if that fails.
+    void accept() override;
+
+private:
+    /// Returns false, having said why, if the form cannot be saved.
+    bool save();
+    void choose(const std::string& name);
+    void remove();
+    void check(Install install);
+    void showStep(const CheckStep& step);
+
+    QListWidget* m_list;
+    HostForm* m_form;
+    Notice* m_notice;
+    QTextBrowser* m_report;
+    std::vector<QWidget*> m_idleOnly;
+    SavedHost m_shown; ///< As it is saved.
+    std::vector<CheckStep> m_steps;
+    Errand m_errand;
+};
+
+} // namespace mpilens

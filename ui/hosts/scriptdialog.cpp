@@ -1,0 +1,63 @@
+#include "ui/hosts/scriptdialog.h"
+
+#include "core/formats/writefile.h"
+#include "core/launch/runner.h"
+#include "ui/parts/notice.h"
+#include "ui/parts/plaintext.h"
+
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFontDatabase>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace mpilens
+{
+
+ScriptDialog::ScriptDialog(const Plan& plan, QWidget* parent) : QDialog(parent)
+{
+    setWindowTitle("Batch Script");
+    auto* notice = new Notice;
+    auto* text = new QPlainTextEdit;
+    text->setReadOnly(true);
+    text->setAccessibleName("Batch script");
+    text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    text->setPlaceholderText("Looking for the launcher and the engine…");
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QPushButton* save = buttons->addButton("&Save As…", QDialogButtonBox::ActionRole);
+    save->setEnabled(false);
+    auto* column = new QVBoxLayout(this);
+    column->addWidget(notice);
+    column->addWidget(text, 1);
+    column->addWidget(buttons);
+    resize(800, 460);
+
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(save, &QPushButton::clicked, this, [this, notice] {
+        const QString path = QFileDialog::getSaveFileName(this, "Save Batch Script", "mpilens.sbatch");
+        try {
+            if (!path.isEmpty())
+                writeFile(path.toStdString(), m_script);
+        } catch (const std::runtime_error& error) {
+            notice->say(sentence(error.what()));
+        }
+    });
+    m_errand.start(
+        [this, plan] {
+            try {
+                m_script = Runner::batchScriptOf(plan);
+            } catch (const std::runtime_error& error) {
+                m_problem = error.what();
+            }
+        },
+        [this, notice, text, save] {
+            text->setPlaceholderText({});
+            text->setPlainText(qt(m_script));
+            save->setEnabled(m_problem.empty());
+            if (!m_problem.empty())
+                notice->say(sentence(m_problem));
+        });
+}
+
+} // namespace mpilens

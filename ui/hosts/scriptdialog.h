@@ -1,0 +1,25 @@
+// Shows the Slurm batch script that a plan would submit, and saves it.
+#pragma once
+
+#include "core/result/plan.h"
+#include "ui/hosts/errand.h"
+
+#include <QDialog>
+
+namespace mpilens
+{
+
+class ScriptDialog : public QDialog
+{
+    Q_OBJECT
+
+public:
+    explicit ScriptDialog(const Plan& plan, QWidget* parent = nullptr);
+
+private:
+    std::string m_script;
+    std::string m_problem;
+    Errand m_errand;
+};
+
+} // namespace mpilens

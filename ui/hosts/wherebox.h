@@ -1,0 +1,34 @@
+// The run form's choice of where to run: this machine or a saved host.
+#pragma once
+
+#include "core/result/plan.h"
+
+#include <QComboBox>
+
+namespace mpilens
+{
+
+class WhereBox : public QComboBox
+{
+    Q_OBJECT
+
+public:
+    explicit WhereBox(QWidget* parent = nullptr);
+
+    /// Empty for this machine.
+    const std::string& host() const { return m_host; }
+    void setHost(std::string name);
+
+    /// Opens the hosts dialog, and then chooses the host that it showed last.
+    void editHosts();
+    /// The same, and installs the engine where this plan runs.
+    void installFor(const Plan& plan);
+
+signals:
+    void edited();
+
+private:
+    std::string m_host;
+};
+
+} // namespace mpilens

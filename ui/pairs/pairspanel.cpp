@@ -1,0 +1,121 @@
+#include "ui/pairs/pairspanel.h"
+
+#include "core/result/error.h"
+#include "ui/parts/plaintext.h"
+#include "ui/plot/heatmap/heatmapview.h"
+
+#include <QComboBox>
+#include <QGridLayout>
+
+namespace mpilens
+{
+
+PairsPanel::PairsPanel(Store& store, QWidget* parent)
+    : QWidget(parent), m_store(store), m_maps(new QComboBox), m_figure(new QComboBox), m_order(new QComboBox),
+      m_readout(plainLabel()), m_view(new HeatMapView)
+{
+    auto* headline = new QGridLayout;
+    headline->setContentsMargins(16, 6, 12, 2);
+    headline->setHorizontalSpacing(28);
+    headline->setVerticalSpacing(0);
+    for (int column = 0; column < std::ssize(m_values); ++column) {
+        headline->addWidget(m_captions[column] = plainLabel({}, "muted"), 0, column);
+        headline->addWidget(m_values[column] = plainLabel({}, "figure"), 1, column);
+        m_values[column]->setObjectName(QString("pairsHeadline%1").arg(column));
+    }
+    m_values.back()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    headline->setColumnStretch(2, 1);
+
+    m_figure->addItems({"Bandwidth", "Latency"});
+    m_order->addItems({"As launched", "By name", "Slowest first"});
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(16, 4, 12, 4);
+    bar->setSpacing(8);
+    for (const auto& [box, name] : {std::pair{m_maps, "Map"}, {m_figure, "Figure"}, {m_order, "Order"}}) {
+        box->setAccessibleName(name);
+        box->setObjectName(QString("pairs") + name);
+        box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+        bar->addWidget(box);
+        connect(box, &QComboBox::currentIndexChanged, this, &PairsPanel::rebuild);
+    }
+    m_readout->setObjectName("pairsReadout");
+    m_readout->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    bar->addWidget(m_readout, 1);
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addLayout(headline);
+    column->addLayout(bar);
+    column->addWidget(m_view, 1);
+    connect(&store, &Store::changed, this, &PairsPanel::followStore);
+    connect(m_view, &HeatMapView::pointed, this, [this](const QString& pair) {
+        m_readout->setEnabled(!pair.isEmpty());
+        m_readout->setText(pair.isEmpty() ? "Point to read a pair. Scroll to zoom, drag to move, double-click for all."
+                                          : pair);
+    });
+}
+
+void PairsPanel::save(const std::string& path) const
+{
+    if (m_view->map() == nullptr)
+        throw InputError("the map is not drawn yet. Try again in a moment.");
+    saveHeatMap(path, *m_view->map(), m_view->cellsShown(), "", {.size = {820, 720}});
+}
+
+void PairsPanel::followStore()
+{
+    const Workspace& workspace = m_store.workspace();
+    const Entry* entry = workspace.current ? workspace.find(workspace.current->entry) : nullptr;
+    const auto loaded = entry != nullptr && !entry->loaded->run.pairMaps.empty() ? entry->loaded : nullptr;
+    if (std::exchange(m_loaded, loaded) == loaded || !loaded)
+        return;
+    // The newest map is shown, unless the user has chosen an earlier one.
+    const QSignalBlocker quiet(m_maps);
+    const QString chosen = m_maps->currentIndex() + 1 < m_maps->count() ? m_maps->currentText() : QString();
+    m_maps->clear();
+    for (const PairMap& map : loaded->run.pairMaps)
+        m_maps->addItem(qt(map.name));
+    m_maps->setCurrentIndex(m_maps->count() - 1);
+    m_maps->setCurrentText(chosen);
+    m_maps->setVisible(m_maps->count() > 1);
+    rebuild();
+}
+
+void PairsPanel::rebuild()
+{
+    if (!m_loaded)
+        return;
+    m_building.ask(
+        [loaded = m_loaded, map = m_maps->currentIndex(), figure = static_cast<PairFigure>(m_figure->currentIndex()),
+         order = static_cast<EndOrder>(m_order->currentIndex())] {
+            return std::make_shared<const HeatMap>(loaded->run.pairMaps[map], figure, order);
+        },
+        [this](const std::shared_ptr<const HeatMap>& map) {
+            m_view->setMap(map);
+            summarise();
+        });
+}
+
+void PairsPanel::summarise()
+{
+    const HeatMap& map = *m_view->map();
+    const PairMatrix& matrix = map.matrix();
+    std::string slow = matrix.size() < 3 ? "too few to compare" : "none";
+    if (!map.slow().empty()) {
+        const SlowSpot& worst = map.slow().front();
+        slow = map.nameOfEnd(worst.from) + (worst.to ? " – " + map.nameOfEnd(*worst.to) : "") +
+               (map.slow().size() > 1 ? fmt::format(" and {} more", map.slow().size() - 1) : "");
+    }
+    const std::array<std::pair<std::string, std::string>, 3> cells = {
+        {{map.caption() + ", median", map.median() ? formatFigure(map.figure(), *map.median()) : "–"},
+         {"Pairs measured", fmt::format("{} of {}", matrix.measuredPairs(), matrix.allPairs())},
+         {"Slow", slow}}};
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+        m_captions[column]->setText(qt(cells[column].first));
+        m_values[column]->setText(qt(cells[column].second));
+    }
+}
+
+} // namespace mpilens

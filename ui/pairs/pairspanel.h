@@ -1,0 +1,45 @@
+// Takes the place of the headline and the plot while the current run is a map of pairs.
+#pragma once
+
+#include "ui/explore/state/store.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+
+namespace mpilens
+{
+
+class HeatMapView;
+
+class PairsPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit PairsPanel(Store& store, QWidget* parent = nullptr);
+
+    /// Whether the current run has a map.
+    bool wanted() const { return m_loaded != nullptr; }
+    /// What is in sight. Throws InputError or RunError.
+    void save(const std::string& path) const;
+
+private:
+    void followStore();
+    void rebuild();
+    void summarise();
+
+    Store& m_store;
+    std::shared_ptr<const Loaded> m_loaded;
+    QComboBox* m_maps;
+    QComboBox* m_figure;
+    QComboBox* m_order;
+    std::array<QLabel*, 3> m_captions{};
+    std::array<QLabel*, 3> m_values{};
+    QLabel* m_readout;
+    HeatMapView* m_view;
+    Latest m_building;
+};
+
+} // namespace mpilens
