@@ -4,7 +4,7 @@
 # shellcheck source=tests/bench/common.sh
 source "$(dirname "$0")/common.sh"
 flags=(-n 2048 -idx ij -prl1_idx i -prl2_idx j -prl1 2 -prl2 2 -niter 21)
-ctf=$(have bench_redistribution && echo yes || true)
+ctf=$(if have bench_redistribution; then echo yes; fi)
 least() { sort -g | head -n 1; }
 
 for ((turn = 0; turn < ${1:-5}; turn++)); do

@@ -5,7 +5,7 @@
 source "$(dirname "$0")/common.sh"
 runs=${1:-10}
 limit=${2:-4096}
-osu=$(have osu_latency && echo yes || true)
+osu=$(if have osu_latency; then echo yes; fi)
 
 found=0
 for ((run = 0; run < runs; run++)); do

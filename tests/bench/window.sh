@@ -10,7 +10,8 @@ for ((turn = 0; turn < ${1:-9}; turn++)); do
     rm -f window.mpilens
     mpilens run pingpong --gui -o window.mpilens 2>/dev/null &
     until tail -n 1 window.mpilens 2>/dev/null | grep -q '"end"'; do sleep 1; done
-    kill $! && wait $! || true
+    kill $!
+    wait $! || true
     join <(column_of window.mpilens time_s | sort) <(column_of plain.mpilens time_s | sort) | awk '{ print $1, $2 / $3 }' >>ratios
 done
 for size in 8 1024 65536 1048576 4194304; do
