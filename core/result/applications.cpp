@@ -7,10 +7,9 @@ namespace mpilens
 namespace
 {
 
-using enum OptionType;
-
 Benchmark redistribution()
 {
+    using enum OptionType;
     const std::vector<std::string> kernels = {"naive",       "ror",         "ror-isr",  "ror-put",
                                               "ror-isr-any", "ror-put-any", "alltoallw"};
     return {.name = "redistribute",
@@ -62,6 +61,7 @@ Benchmark redistribution()
 
 Benchmark latticeIo()
 {
+    using enum OptionType;
     return {.name = "io",
             .family = Family::Application,
             .summary = "A lattice field is written and read back, as in Grid",
