@@ -57,6 +57,7 @@ endfunction()
 
 add_subdirectory(core/result)
 add_subdirectory(core/analysis)
+add_subdirectory(core/schedule)
 add_subdirectory(core/engine)
 if(NOT MPILENS_ENGINE_ONLY)
     add_subdirectory(core/formats)

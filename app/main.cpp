@@ -9,7 +9,9 @@
 #include "app/commands/list.h"
 #include "app/commands/plot.h"
 #include "app/commands/run.h"
+#include "app/commands/schedule.h"
 #include "app/commands/show.h"
+#include "core/formats/companions.h"
 #include "core/launch/places/shell.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
@@ -39,6 +41,7 @@ std::vector<Command> commands()
         fitCommand(),
         compareCommand(),
         diagnoseCommand(),
+        scheduleCommand(),
 
         // Converting
         plotCommand(),
@@ -73,9 +76,15 @@ int dispatch(std::span<const std::string> words)
         fmt::print("mpilens {}\n", MPILENS_VERSION);
         return Done;
     }
-    for (const Command& command : commands())
-        if (command.name == first)
-            return command.run(words.subspan(1));
+    try {
+        for (const Command& command : commands())
+            if (command.name == first)
+                return command.run(words.subspan(1));
+    } catch (const IsSchedule&) {
+        if (first != "show" || words.size() != 2 || words.back() == "-")
+            throw;
+        return scheduleCommand().run(words);
+    }
     for (const auto& word : words)
         if (word != "-" && !std::filesystem::exists(word))
             throw InputError("'{}' is neither a command nor a file. See 'mpilens --help'.", word);

@@ -5,11 +5,13 @@
 #include "core/engine/mpitestbed.h"
 #include "core/engine/mpptest/mpptest.h"
 #include "core/engine/redistribute/ctf.h"
+#include "core/engine/replay/tasks.h"
 #include "core/engine/sampling/sampler.h"
 #include "core/engine/selfpaced.h"
 #include "core/engine/watchdog.h"
 #include "core/result/arguments.h"
 #include "core/result/error.h"
+#include "core/result/scheduletasks.h"
 #include "core/result/text.h"
 
 namespace mpilens
@@ -140,6 +142,10 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
 
 void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
 {
+    if (scheduleTaskNamed(job.benchmark.name)) {
+        schedule::runTask(world, job, sink);
+        return;
+    }
     const Workload workload = workloadOf(job.benchmark, job.given, world.size());
     armDeadline(world, job, deadlineOf(workload, world.size()));
     const Clock clock = Clock::measure();

@@ -1,5 +1,6 @@
 #include "core/formats/open.h"
 
+#include "core/formats/companions.h"
 #include "core/formats/joblog.h"
 #include "core/formats/readers/reader.h"
 #include "core/formats/table/table.h"
@@ -70,6 +71,7 @@ Run readRun(std::string_view text, const std::string& source, const ReadOptions&
     using namespace formats;
     requireWithinLimit(text.size(), source);
     requireText(text, source);
+    refuseCompanion(text, source);
     text = readablePart(text, options);
     if (trimmed(text).empty())
         throw InputError("{}: the file is empty.", source);

@@ -1,6 +1,7 @@
 #include "core/result/catalogue.h"
 
 #include "core/result/error.h"
+#include "core/result/scheduletasks.h"
 #include "core/result/text.h"
 
 namespace mpilens
@@ -282,6 +283,8 @@ const std::vector<Benchmark>& benchmarks()
 
 const Benchmark& benchmarkNamed(std::string_view name)
 {
+    if (const Benchmark* task = scheduleTaskNamed(name))
+        return *task;
     Words names;
     for (const Benchmark& benchmark : benchmarks()) {
         if (benchmark.name == lowerCase(name))
@@ -293,7 +296,7 @@ const Benchmark& benchmarkNamed(std::string_view name)
 
 std::vector<Option> engineOptions(const Benchmark& benchmark)
 {
-    return benchmark.options + samplingOptions(benchmark);
+    return scheduleTaskNamed(benchmark.name) ? benchmark.options : benchmark.options + samplingOptions(benchmark);
 }
 
 } // namespace mpilens

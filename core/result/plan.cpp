@@ -1,6 +1,7 @@
 #include "core/result/plan.h"
 
 #include "core/result/error.h"
+#include "core/result/scheduletasks.h"
 #include "core/result/text.h"
 
 #include <algorithm>
@@ -97,7 +98,8 @@ std::vector<PlannedLaunch> launchesOf(const Plan& plan)
     for (const auto& ranks : rankCounts) {
         PlannedLaunch launch{benchmark.name, std::stoi(ranks), restrictedTo(launchOptions(), given),
                              restrictedTo(engineOptions(benchmark), given)};
-        launch.refines = workloadOf(benchmark, launch.engine, launch.ranks).refine != "off";
+        launch.refines =
+            !scheduleTaskNamed(benchmark.name) && workloadOf(benchmark, launch.engine, launch.ranks).refine != "off";
         launch.launcher.set("ranks", ranks);
         launch.launcher.values.erase("sweep-mca");
         for (const auto& parameter : parameters) {

@@ -147,7 +147,8 @@ void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, con
     Parts& parts = *m_parts;
     const double line = QFontMetricsF(painter.font()).height();
     setTicks(*parts.x, frame.x.ticks(static_cast<int>(frame.area.width() / (4.2 * line))));
-    setTicks(*parts.y, frame.y.ticks(static_cast<int>(frame.area.height() / (1.7 * line))));
+    setTicks(*parts.y, !panel.rows.empty() ? std::vector<Tick>()
+                                           : frame.y.ticks(static_cast<int>(frame.area.height() / (1.7 * line))));
     parts.x->setLabelsVisible(labelsX);
     for (QCategoryAxis* axis : {parts.x, parts.y}) {
         axis->setLabelsFont(painter.font());

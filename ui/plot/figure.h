@@ -61,11 +61,27 @@ struct Guide {
     bool draggable = false;
 };
 
+/// A filled rectangle: a bar, a part of a stacked one, or a job on a timeline.
+struct Box {
+    Interval x;
+    Interval y;
+    Look look;
+    std::string label; ///< Its read-out.
+};
+
+/// Named rows are one unit high, and run down from zero.
+constexpr double rowCentre(std::size_t row)
+{
+    return -0.5 - static_cast<double>(row);
+}
+
 struct Panel {
     Axis y;
     double weight = 1; ///< Its share of the height.
     std::vector<Trace> traces;
     std::vector<Guide> levels;
+    std::vector<Box> boxes;
+    std::vector<std::string> rows; ///< Their names take the place of the y axis's ticks.
 };
 
 struct LegendEntry {

@@ -1,5 +1,7 @@
 #include "ui/plot/figurepainter.h"
 
+#include "ui/plot/boxes.h"
+
 #include <QPainter>
 
 #include <numeric>
@@ -159,6 +161,8 @@ void FigurePainter::layOut(const QRectF& room, double line, const Figure& figure
     double weights = 0;
     for (const Panel& panel : figure.panels) {
         weights += panel.weight;
+        for (const Box& box : panel.boxes)
+            xs.insert(xs.end(), {box.x.low, box.x.high});
         for (const Trace& trace : panel.traces) {
             if (!trace.isModel)
                 std::ranges::transform(trace.spots, std::back_inserter(xs), &Spot::x);
@@ -177,6 +181,8 @@ void FigurePainter::layOut(const QRectF& room, double line, const Figure& figure
     double top = room.top();
     for (const Panel& panel : figure.panels) {
         std::vector<double> ys;
+        for (const Box& box : panel.boxes)
+            ys.insert(ys.end(), {box.y.low, box.y.high});
         for (const Trace& trace : panel.traces) {
             for (const Spot& spot : trace.spots)
                 if (!trace.isModel && inView(spot.x))
@@ -210,6 +216,7 @@ void FigurePainter::paint(QPainter& painter, QSizeF size, const Figure& figure, 
     }
 
     QRectF room = page.adjusted(6.2 * line, 0.4 * line, -1.6 * line, -2.8 * line);
+    room.setLeft(room.left() + rowNamesWidth(painter, figure, room.left(), page.width()));
     room.setTop(room.top() + paintHeading(painter, room, figure, ink) + 0.3 * line);
     layOut(room, line, figure, zoom);
     if (m_charts.size() < m_frames.size())
@@ -221,6 +228,7 @@ void FigurePainter::paint(QPainter& painter, QSizeF size, const Figure& figure, 
         m_charts[index].paint(painter, panel, frame, ink, index + 1 == m_frames.size());
         painter.setPen(QPen(ink.grid.darker(ink.dark ? 70 : 115), 1));
         painter.drawRect(frame.area.translated(0.5, 0.5));
+        paintBoxes(painter, panel, frame, ink);
         paintGuides(painter, figure, index, frame, ink);
         for (const Trace& trace : panel.traces)
             if (trace.markers)

@@ -1,6 +1,7 @@
 #include "ui/plot/figureview.h"
 
 #include "core/result/units.h"
+#include "ui/plot/boxes.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -113,6 +114,8 @@ std::optional<Pick> FigureView::pickAt(QPointF position) const
 QStringList FigureView::readOut() const
 {
     const auto pick = m_pointer ? pickAt(*m_pointer) : std::nullopt;
+    if (const Box* box = pick ? boxAt(m_figure.panels[pick->panel], frames()[pick->panel], *m_pointer) : nullptr)
+        return QString::fromStdString(box->label).left(300).split('\n');
     if (!pick || pick->owner < 0)
         return {};
     // One line for each series that has this x, with its value in every panel.
@@ -166,7 +169,8 @@ void FigureView::paintPointer(QPainter& painter, const Ink& ink) const
     const QStringList lines = readOut();
     if (lines.isEmpty())
         return;
-    paintCursor(*pickAt(*m_pointer), Qt::SolidLine);
+    if (const Pick pick = *pickAt(*m_pointer); pick.owner >= 0)
+        paintCursor(pick, Qt::SolidLine);
     QRectF box = painter.boundingRect(QRectF(), 0, lines.join('\n')).adjusted(-8, -5, 8, 5);
     box.moveTopLeft(*m_pointer + QPointF(18, 14));
     if (box.right() > width() - 4)

@@ -11,6 +11,7 @@
 #include "ui/hosts/wherebox.h"
 #include "ui/parts/theme.h"
 #include "ui/plot/figurefile.h"
+#include "ui/schedule/schedulepage.h"
 #include "ui/window/filemenu.h"
 
 #include <QActionGroup>
@@ -22,16 +23,24 @@
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
+#include <QStackedWidget>
+#include <QTabBar>
 
 namespace mpilens
 {
 
-MainWindow::MainWindow() : m_explore(new ExplorePage)
+MainWindow::MainWindow() : m_explore(new ExplorePage), m_pages(new QStackedWidget), m_pageTabs(new QTabBar)
 {
     setWindowTitle("mpilens");
     setWindowIcon(QIcon(":/icons/mpilens.svg"));
     setAcceptDrops(true);
-    setCentralWidget(m_explore);
+    setCentralWidget(m_pages);
+    m_pageTabs->setObjectName("pages");
+    m_pageTabs->setDrawBase(false);
+    connect(m_pageTabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    addPage("Explore", m_explore);
+    addSchedulePage();
+    menuBar()->setCornerWidget(m_pageTabs);
     menuBar()->addMenu(new FileMenu(*m_explore, this));
     addEditMenu();
     addRunMenu();
@@ -40,6 +49,35 @@ MainWindow::MainWindow() : m_explore(new ExplorePage)
     constexpr int titleBarPixels = 30;
     if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
         resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(0, titleBarPixels)));
+}
+
+void MainWindow::addPage(const QString& name, QWidget* page)
+{
+    const QKeySequence shortcut(QString("Ctrl+%1").arg(m_pages->addWidget(page) + 1));
+    m_pageTabs->setTabToolTip(m_pageTabs->addTab(name), shortcut.toString(QKeySequence::NativeText));
+    addAction(name, shortcut, this, [this, page] { showPage(page); });
+}
+
+void MainWindow::showPage(QWidget* page)
+{
+    m_pageTabs->setCurrentIndex(m_pages->indexOf(page));
+}
+
+void MainWindow::addSchedulePage()
+{
+    m_schedule = new schedule::SchedulePage([this] {
+        std::vector<std::shared_ptr<const Run>> ticked;
+        for (const Entry& entry : m_explore->store().workspace().entries)
+            if (std::ranges::any_of(entry.series, &SeriesState::shown))
+                ticked.emplace_back(entry.loaded, &entry.loaded->run);
+        return ticked;
+    });
+    addPage("Schedule", m_schedule);
+    connect(&m_explore->opener(), &Opener::companionFound, this, [this](const QString& path) {
+        m_schedule->store().open(path.toStdString());
+        showPage(m_schedule);
+    });
+    connect(&m_explore->opener(), &Opener::finished, this, [this] { showPage(m_explore); });
 }
 
 void MainWindow::addEditMenu()
@@ -125,6 +163,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_explore->queue().detach();
+    m_schedule->launcher().stop();
     QSettings().setValue("geometry", saveGeometry());
     QMainWindow::closeEvent(event);
 }

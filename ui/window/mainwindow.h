@@ -3,10 +3,17 @@
 
 #include <QMainWindow>
 
+class QStackedWidget;
+class QTabBar;
+
 namespace mpilens
 {
 
 class ExplorePage;
+namespace schedule
+{
+class SchedulePage;
+}
 
 class MainWindow : public QMainWindow
 {
@@ -16,6 +23,8 @@ public:
     MainWindow();
 
     ExplorePage& explore() const { return *m_explore; }
+    schedule::SchedulePage& schedulePage() const { return *m_schedule; }
+    void showPage(QWidget* page);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -23,12 +32,18 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    /// Gives it a tab beside the menus, and Ctrl with its number as a shortcut.
+    void addPage(const QString& name, QWidget* page);
+    void addSchedulePage();
     void addEditMenu();
     void addRunMenu();
     void addViewMenu();
     void addHelpMenu();
 
     ExplorePage* m_explore;
+    schedule::SchedulePage* m_schedule = nullptr;
+    QStackedWidget* m_pages;
+    QTabBar* m_pageTabs;
 };
 
 } // namespace mpilens

@@ -1,5 +1,6 @@
 #include "ui/explore/files/opener.h"
 
+#include "core/formats/companions.h"
 #include "core/formats/open.h"
 #include "ui/explore/files/tabledialog.h"
 #include "ui/parts/plaintext.h"
@@ -14,6 +15,7 @@ struct Opener::Result {
     std::vector<std::string> folderFiles;
     std::shared_ptr<const Loaded> loaded;
     std::string problem;
+    bool isCompanion = false;
     std::optional<std::string> doubtfulTable; ///< Its text, if the user should look at how it is read.
 };
 
@@ -59,6 +61,9 @@ Opener::Result Opener::read(const Request& request)
         QFile resource(qt(request.path));
         text = request.path.starts_with(":/") && resource.open(QIODevice::ReadOnly) ? resource.readAll().toStdString()
                                                                                     : loadText(request.path);
+        result.isCompanion = request.path != "-" && companionKindOf(text) != Companion::None;
+        if (result.isCompanion)
+            return result;
         result.loaded = load(readRun(text, request.path, request.options));
     } catch (const std::exception& error) {
         result.problem = error.what();
@@ -95,6 +100,11 @@ void Opener::take(const Request& request, const Result& result)
     if (!result.folderFiles.empty()) {
         for (const auto& path : result.folderFiles)
             m_requests.push_back({path});
+        return;
+    }
+    if (result.isCompanion) {
+        emit companionFound(qt(request.path));
+        emit opened(qt(request.path));
         return;
     }
     if (result.doubtfulTable) {

@@ -26,6 +26,8 @@ public:
 
 signals:
     void opened(const QString& path);
+    /// A schedule, a profile or Kronos's results, which are for the Schedule page to read.
+    void companionFound(const QString& path);
     /// When all that was asked for has been tried. Each problem names its file.
     void finished(int tried, const QStringList& problems);
 

@@ -1,0 +1,239 @@
+#include "app/commands/schedulereport.h"
+
+#include "core/formats/writefile.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+#include "ui/plot/figurefile.h"
+#include "ui/schedule/figures.h"
+#include "ui/window/application.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+using Document = nlohmann::ordered_json;
+
+const std::vector<std::string> depthNames = {"workload", "job", "frame", "kernel"};
+const std::vector<std::string> sortNames = {"order", "ranks", "metric", "predicted", "versus", "measured", "error"};
+
+int placeOf(const std::vector<std::string>& names, const std::string& name)
+{
+    return static_cast<int>(std::ranges::find(names, name) - names.begin());
+}
+
+Statistics chosenStatistics(const Study& study, const Selection& selection, const Settings& settings)
+{
+    return statisticsOf(
+        seriesOf(*study.schedule, selection, metricNamed(settings.text("metric")), levelNamed(settings.text("per"))),
+        settings.integer("bins"));
+}
+
+const Profile* firstProfile(const Study& study)
+{
+    return study.predictions.empty() ? nullptr : &study.predictions.front()->profile;
+}
+
+Figure chosenFigure(const Tree& tree, const Selection& selection, const Settings& settings)
+{
+    const Study& study = tree.study();
+    const std::string name = settings.text("figure");
+    if (name == "types")
+        return typeFigure(tree, 0, static_cast<Weight>(placeOf(weightNames(), settings.text("weight"))));
+    if (name == "histogram")
+        return histogramFigure(chosenStatistics(study, selection, settings), tree.options().metric,
+                               levelNamed(settings.text("per")));
+    if (name == "messages")
+        return trafficFigure(messageSizesOf(*study.schedule, selection, firstProfile(study)), firstProfile(study));
+    return name == "timeline" ? timelineFigure(study, selection)
+           : name == "split"  ? splitFigure(study, selection)
+                              : accuracyFigure(study, selection);
+}
+
+std::string breakdownText(const Tree& tree, const Selection& selection, const Settings& settings)
+{
+    const Study& study = tree.study();
+    const Metric metric = tree.options().metric;
+    const Statistics statistics = chosenStatistics(study, selection, settings);
+    std::string text = fmt::format(
+        "\n{}\n{} per {}\n{}", alignedTable(typeTable(study, selection, Audience::People), 1), settings.text("metric"),
+        settings.text("per"), alignedTable(statisticsTable(statistics, metric, Audience::People)));
+    if (statistics.count > 0) {
+        const double tallest = std::ranges::max(statistics.bins, {}, &Bin::count).count;
+        TextTable table = histogramTable(statistics, metric, Audience::People);
+        table.front().emplace_back();
+        for (std::size_t bin = 0; bin < statistics.bins.size(); ++bin)
+            table[bin + 1].push_back(fmt::format(
+                "{:<30}",
+                std::string(static_cast<std::size_t>(std::ceil(30 * statistics.bins[bin].count / tallest)), '#')));
+        text += '\n' + alignedTable(table);
+    }
+    const auto traffic =
+        trafficTable(messageSizesOf(*study.schedule, selection, firstProfile(study)), Audience::People);
+    return text + (traffic.empty() ? "" : '\n' + alignedTable(traffic, 1));
+}
+
+std::string predictionText(const Study& study, const Selection& selection)
+{
+    std::string text = '\n' + alignedTable(timelineTable(study, selection, Audience::People), 2) + '\n' +
+                       alignedTable(predictionTable(study, selection, Audience::People), 1);
+    std::vector<std::string> said;
+    for (const auto& prediction : study.predictions) {
+        text += fmt::format("\nOn {}, the critical path is {}.\n", prediction->profile.name,
+                            criticalPathText(*study.schedule, *prediction));
+        for (const auto* lines : {&prediction->cautions, &prediction->assumptions})
+            for (const auto& line : *lines)
+                if (lines == &prediction->cautions || std::ranges::count(said, line) == 0)
+                    text += "  " + said.emplace_back(line) + '\n';
+    }
+    const std::string accuracy = accuracyText(study, selection);
+    return text + (accuracy.empty() ? "" : '\n' + accuracy + '\n');
+}
+
+Document splitDocument(const Split& split)
+{
+    return {{"compute_s", split[0]}, {"point_to_point_s", split[1]}, {"collective_s", split[2]}, {"io_s", split[3]}};
+}
+
+Document predictionDocument(const Schedule& schedule, const Prediction& prediction, const Selection& selection)
+{
+    Document path = Document::array();
+    for (const std::size_t job : prediction.criticalPath)
+        path.push_back(schedule.jobs[job].id);
+    Document jobs = Document::array();
+    for (const Slice& slice : selection) {
+        const JobTime& time = prediction.jobs[slice.job];
+        jobs.push_back({{"id", schedule.jobs[slice.job].id},
+                        {"start_s", time.start},
+                        {"end_s", time.end},
+                        {"critical", time.critical},
+                        {"split", splitDocument(splitOf(schedule, prediction, {&slice, 1}))}});
+    }
+    return {{"machine", prediction.profile.name},
+            {"time_s", prediction.seconds},
+            {"lower_bound", prediction.lowerBound},
+            {"timed_s", prediction.timedSeconds ? Document(*prediction.timedSeconds) : Document()},
+            {"split", splitDocument(splitOf(schedule, prediction, selection))},
+            {"critical_path", path},
+            {"critical_split", splitDocument(splitOf(schedule, prediction, criticalJobs(schedule, prediction)))},
+            {"jobs", jobs},
+            {"cautions", prediction.cautions},
+            {"assumptions", prediction.assumptions}};
+}
+
+/// The first `textColumns` are text whatever they look like.
+Document tableDocument(const TextTable& table, std::size_t textColumns)
+{
+    Document rows = Document::array();
+    for (std::size_t row = 1; row < table.size(); ++row) {
+        Document& record = rows.emplace_back(Document::object());
+        for (std::size_t column = 0; column < table[row].size(); ++column) {
+            const std::string& value = table[row][column];
+            record[table[0][column]] = value.empty()          ? Document()
+                                       : column < textColumns ? Document(value)
+                                                              : Document::parse(value);
+        }
+    }
+    return rows;
+}
+
+Document reportDocument(const Tree& tree, Tier depth, const Selection& selection, const Settings& settings)
+{
+    const Study& study = tree.study();
+    const Metric metric = tree.options().metric;
+    const Statistics statistics = chosenStatistics(study, selection, settings);
+    Document document = {
+        {"rows", tableDocument(treeTable(tree, 0, depth, Audience::Programs), 6)},
+        {"types", tableDocument(typeTable(study, selection, Audience::Programs), 1)},
+        {"statistics", tableDocument(statisticsTable(statistics, metric, Audience::Programs), 0).front()},
+        {"histogram", tableDocument(histogramTable(statistics, metric, Audience::Programs), 0)},
+        {"messages",
+         tableDocument(
+             trafficTable(messageSizesOf(*study.schedule, selection, firstProfile(study)), Audience::Programs), 0)},
+        {"predictions", Document::array()}};
+    for (const auto& prediction : study.predictions)
+        document["predictions"].push_back(predictionDocument(*study.schedule, *prediction, selection));
+    const Accuracy accuracy = accuracyOf(study, selection);
+    for (const auto& [key, errors] : {std::pair{"compute_and_mpi", &accuracy.computeAndMpi}, {"io", &accuracy.io}})
+        if (!errors->empty())
+            document["accuracy"][key] = {{"kernels", errors->size()}, {"median_error", median(*errors)}};
+    return document;
+}
+
+} // namespace
+
+std::vector<Option> reportOptions(const std::string& depth, const std::string& figure)
+{
+    const auto choice = [](const char* name, const std::string& fallback, const char* help,
+                           std::vector<std::string> choices) {
+        return Option{name, OptionType::Choice, fallback, help, std::move(choices)};
+    };
+    Option weight = choice("weight", "kernels", "What the stacked bars add up.", weightNames());
+    weight.needs = {"figure", {"types"}};
+    return {choice("depth", depth, "How far down the tree is printed.", depthNames),
+            choice("metric", "flops", "The metric of the tree and of the histogram.", metricNames()),
+            choice("sort", "order", "The tree's order: the schedule's, or the greatest first.", sortNames),
+            choice("per", "kernel", "The level of the histogram.", levelNames()),
+            {.name = "bins",
+             .type = OptionType::Integer,
+             .fallback = "10",
+             .help = "Of the histogram.",
+             .minimum = 1,
+             .maximum = 1000},
+            {.name = "json", .type = OptionType::Flag, .help = "Print JSON, in seconds and the metric's own unit."},
+            {.name = "csv", .help = "Also save the tree as a table.", .placeholder = "FILE"},
+            {.name = "plot", .help = "Also save a figure, as .png, .svg or .pdf.", .placeholder = "FILE"},
+            choice("figure", figure, "Which figure --plot saves.",
+                   {"types", "histogram", "messages", "timeline", "split", "accuracy"}),
+            weight};
+}
+
+void checkReportOptions(const Settings& settings)
+{
+    seriesOf({}, {}, metricNamed(settings.text("metric")), levelNamed(settings.text("per")));
+    if (settings.has("plot"))
+        requireFigureName(settings.text("plot"));
+}
+
+void report(const Study& study, const Selection& selection, const Settings& settings, bool withBreakdown)
+{
+    const auto depth = static_cast<Tier>(1 + placeOf(depthNames, settings.text("depth")));
+    const auto sortBy = static_cast<Column>(placeOf(sortNames, settings.text("sort")));
+    const Tree tree(study, selection,
+                    {metricNamed(settings.text("metric")), sortBy, sortBy != Column::Name,
+                     settings.has("plot") ? Tier::Kernel : std::max(depth, Tier::Job)});
+    if (std::ranges::count(columnsOf(tree), sortBy) == 0)
+        throw InputError("--sort: there is no {} column. It needs --profile, --versus or --measured.",
+                         settings.text("sort"));
+
+    if (settings.has("json")) {
+        fmt::print(
+            "{}\n",
+            reportDocument(tree, depth, selection, settings).dump(1, ' ', false, Document::error_handler_t::replace));
+    } else {
+        std::string text = fmt::format("{}: version {}, {}\n\n{}", study.schedule->source, study.schedule->version,
+                                       describe(*study.schedule, selection),
+                                       alignedTable(treeTable(tree, 0, depth, Audience::People), 1));
+        if (withBreakdown)
+            text += breakdownText(tree, selection, settings);
+        if (!study.predictions.empty())
+            text += predictionText(study, selection);
+        fmt::print("{}", printable(text));
+    }
+    if (settings.has("csv"))
+        writeFile(settings.text("csv"), csvOf(treeTable(tree, 0, depth, Audience::Programs)));
+    if (settings.has("plot")) {
+        const Figure figure = chosenFigure(tree, selection, settings);
+        if (figure.panels.empty())
+            throw InputError("--plot: there is nothing to draw for --figure {}. {}", settings.text("figure"),
+                             figure.note);
+        const Application application(Application::OffScreen);
+        saveFigure(settings.text("plot"), figure);
+    }
+}
+
+} // namespace mpilens::schedule

@@ -1,0 +1,159 @@
+// Measures one operation of each kind of kernel, at many sizes, in shuffled rounds.
+#include "core/engine/clock.h"
+#include "core/engine/replay/executor.h"
+#include "core/engine/replay/tasks.h"
+
+#include <algorithm>
+#include <random>
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+/// Long enough for a stream of small messages to fill its queues, as in a real kernel.
+constexpr double batchSeconds = 0.002;
+constexpr int leastRounds = 3;
+constexpr Bytes largestMessage = 16 * mebibyte;
+constexpr Bytes largestTransfer = 16 * mebibyte;
+constexpr Bytes largestFill = 64 * mebibyte;
+
+struct Probe {
+    int series = 0;
+    Action action = Action::Compute;
+    Bytes bytes = 0;
+    Count calls = 1;
+};
+
+struct Kind {
+    std::string name; ///< As a profile names the cost.
+    Action action;
+    std::vector<Bytes> sizes;
+};
+
+/// Protocols change at or just below a power of two, so each has a size on either side.
+std::vector<Bytes> messageSizes()
+{
+    std::vector<Bytes> sizes = {0, 8};
+    for (Bytes size = 32; size <= largestMessage; size *= 2) {
+        if (size >= 256 && size <= 64 * kibibyte)
+            sizes.push_back(size - size / 16);
+        sizes.push_back(size);
+        if (size >= 64 && size <= 2 * mebibyte)
+            sizes.push_back(size + size / (size < 64 * kibibyte ? 8 : 2));
+    }
+    return sizes;
+}
+
+std::vector<Kind> kindsFor(int ranks)
+{
+    const std::vector<Bytes> transfers = {4 * kibibyte, 64 * kibibyte, mebibyte, largestTransfer};
+    std::vector<Kind> kinds = {{"iteration", Action::Compute, std::vector<Bytes>(8)},
+                               {"memory", Action::FillMemory, {4 * kibibyte, mebibyte, largestFill}},
+                               {"read", Action::Read, transfers},
+                               {"mapped read", Action::ReadMapped, transfers},
+                               {"uncached read", Action::ReadUncached, transfers},
+                               {"write", Action::Write, {64, 4 * kibibyte, 64 * kibibyte, mebibyte, largestTransfer}},
+                               {"flush", Action::Write, transfers},
+                               {"folder", Action::MakeFolders, {0}}};
+    if (ranks > 1)
+        kinds.insert(kinds.end(), {{"message", Action::Communicate, messageSizes()},
+                                   {"broadcast", Action::Communicate, messageSizes()}});
+    return kinds;
+}
+
+/// Collective: the time of a batch on the slowest rank. Files are rank 0's alone, and messages go from 0 to 1.
+double timeBatch(const World& world, Executor& executor, const Probe& probe, const std::string& name)
+{
+    Work work{probe.action, probe.calls, probe.bytes};
+    const bool onFiles = work.reads() || work.action == Action::Write || work.action == Action::MakeFolders;
+    const Deal deal{{.each = probe.calls}, {.each = 1}};
+    double seconds = 0;
+    world.barrier();
+    if (name == "message") {
+        seconds = executor.stream(probe.calls, probe.bytes);
+    } else if (!onFiles || world.rank() == 0) {
+        seconds = executor.run(work, deal);
+        if (work.action == Action::Write)
+            seconds = name == "flush" ? executor.flushSeconds() : seconds - executor.flushSeconds();
+    }
+    return world.maxima({seconds}).front();
+}
+
+Count mostCalls(const Probe& probe, const std::string& name)
+{
+    if (name == "flush" || name == "memory")
+        return 1;
+    return name == "write" ? largestTransfer / probe.bytes : 1'000'000'000;
+}
+
+} // namespace
+
+void calibrate(const Task& task)
+{
+    const World& world = task.world;
+    Footprint footprint{.buffer = std::max(largestMessage, largestTransfer), .filled = largestFill};
+    if (world.rank() == 0) {
+        const std::vector<Work> files = {{Action::Read, 1, largestTransfer},
+                                         {Action::ReadUncached, 1, largestTransfer},
+                                         {.action = Action::Write, .count = 1, .bytes = largestTransfer, .files = 1}};
+        const Footprint disk = footprintOf(files, 1);
+        footprint = {footprint.buffer, footprint.filled, disk.cachedFile, disk.uncachedFile, disk.written, disk.files};
+    }
+    Executor executor(world, footprint, task.settings.text("scratch"));
+    task.announce();
+
+    const std::vector<Kind> kinds = kindsFor(world.size());
+    std::vector<Probe> probes;
+    for (int series = 0; series < std::ssize(kinds); ++series) {
+        const Kind& kind = kinds[series];
+        const bool sized = kind.sizes.back() > 0;
+        task.sink(record::series(series, {.name = kind.name,
+                                          .benchmark = "calibrate",
+                                          .ranks = world.size(),
+                                          .meaning = {"per call", "samples", "slowest rank"},
+                                          .transfers = sized ? 1.0 : 0.0,
+                                          .sized = sized}));
+        for (const Bytes bytes : kind.sizes)
+            probes.push_back({series, kind.action, bytes});
+    }
+
+    const double start = Clock::now();
+    const double budget = task.settings.seconds("budget");
+    // Every rank sees the same times, and so settles on the same counts and the same order.
+    for (Probe& probe : probes) {
+        const std::string& name = kinds[probe.series].name;
+        timeBatch(world, executor, probe, name);
+        double seconds = 0;
+        while ((seconds = timeBatch(world, executor, probe, name)) < batchSeconds / 4 &&
+               4 * probe.calls <= mostCalls(probe, name))
+            probe.calls *= 4;
+        const double wanted = static_cast<double>(probe.calls) * batchSeconds / std::max(seconds, 1e-9);
+        probe.calls = std::min(std::max<Count>(static_cast<Count>(wanted), probe.action == Action::Communicate ? 8 : 1),
+                               mostCalls(probe, name));
+    }
+    std::mt19937 random(world.size());
+    double spent = 0;
+    for (int round = 0; round < leastRounds || spent < budget; ++round) {
+        std::ranges::shuffle(probes, random);
+        // The disk goes on working after a flush, and would disturb what followed it throughout the round.
+        std::ranges::stable_partition(probes, [](const Probe& probe) {
+            return probe.action == Action::Compute || probe.action == Action::Communicate;
+        });
+        std::vector<std::vector<mpilens::Measured>> samples(kinds.size());
+        for (const Probe& probe : probes) {
+            const std::string& name = kinds[probe.series].name;
+            // A long kernel runs with its buffers and MPI's own in the caches, which takes a whole batch to reach.
+            if (probe.action == Action::Communicate)
+                timeBatch(world, executor, probe, name);
+            const double seconds = timeBatch(world, executor, probe, name) / static_cast<double>(probe.calls);
+            samples[probe.series].push_back({probe.bytes, static_cast<int>(probe.calls), seconds});
+        }
+        spent = world.maxima({Clock::now() - start}).front();
+        for (int series = 0; series < std::ssize(kinds); ++series)
+            task.sink(record::samples(series, round, samples[series]));
+        task.sink(record::progress({std::min(spent / budget, 1.0), fmt::format("calibrating, round {}", round + 1)}));
+    }
+}
+
+} // namespace mpilens::schedule

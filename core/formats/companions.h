@@ -1,0 +1,24 @@
+// Tells the files of the Schedule page from results, by content. core/schedule reads them.
+#pragma once
+
+#include "core/result/error.h"
+
+#include <string>
+#include <string_view>
+
+namespace mpilens
+{
+
+enum class Companion { None, Schedule, KronosResults, Profile };
+
+Companion companionKindOf(std::string_view text);
+
+/// A schedule was given where results are wanted.
+struct IsSchedule : InputError {
+    using InputError::InputError;
+};
+
+/// For where results are wanted. Throws InputError naming the command that takes such a file.
+void refuseCompanion(std::string_view text, const std::string& source);
+
+} // namespace mpilens

@@ -1,0 +1,115 @@
+#include "core/schedule/breakdown/composition.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+double addedBy(std::span<const KernelTime> times, std::size_t kernel)
+{
+    return kernel < times.size() ? times[kernel].finish - (kernel > 0 ? times[kernel - 1].finish : 0) : 0;
+}
+
+Fit fitOf(const Cost& message)
+{
+    Series series{.name = "messages", .benchmark = "stream"};
+    for (const auto& [bytes, seconds] : message.points)
+        if (seconds > 0)
+            series.at(bytes).printed.time = seconds;
+    return fitCurve(summarise({.series = {series}}).front());
+}
+
+} // namespace
+
+const std::vector<std::string>& weightNames()
+{
+    static const std::vector<std::string> names = {"kernels", "bytes", "predicted", "measured"};
+    return names;
+}
+
+ByType byType(const Study& study, std::span<const Slice> selection, Weight weight)
+{
+    ByType sums{};
+    for (const Slice& slice : selection) {
+        const Body& body = study.schedule->bodyOf(slice.job);
+        std::span<const KernelTime> times;
+        std::size_t first = body.begin;
+        if (weight == Weight::Predicted && !study.predictions.empty()) {
+            times = std::span(study.predictions.front()->kernels).subspan(first);
+        } else if (weight == Weight::Measured && study.measured && study.measured->jobs.contains(slice.job)) {
+            times = study.measured->jobs.at(slice.job).times;
+            first = study.measured->jobs.at(slice.job).begin;
+        }
+        for (std::size_t index = std::max(slice.begin, first); index < slice.end; ++index) {
+            const Kernel& kernel = study.schedule->kernels[index];
+            const double kib = kernel.type == KernelType::Cpu ? 0 : kernel.amount + kernel.pairwiseKib;
+            sums[static_cast<std::size_t>(kernel.type)] += weight == Weight::Kernels ? 1
+                                                           : weight == Weight::Data  ? kib * kibibyte
+                                                                                     : addedBy(times, index - first);
+        }
+    }
+    return sums;
+}
+
+MessageSizes messageSizesOf(const Schedule& schedule, std::span<const Slice> selection, const Profile* profile)
+{
+    MessageSizes sizes;
+    if (profile != nullptr && profile->message.known() && profile->message.measured)
+        sizes.fit = fitOf(profile->message);
+    for (const Piece& piece : sizes.fit.pieces)
+        sizes.byPiece.push_back({piece.from, piece.to});
+
+    std::map<int, Traffic> groups;
+    const auto add = [&](Count calls, Bytes bytes, double Traffic::* count, double Traffic::* volume) {
+        if (calls == 0)
+            return;
+        const int key = bytes > 0 ? static_cast<int>(16 * std::log2(bytes)) : -1;
+        Traffic& group = groups.try_emplace(key, Traffic{bytes, bytes}).first->second;
+        group.from = std::min(group.from, bytes);
+        group.to = std::max(group.to, bytes);
+        const auto above = std::ranges::upper_bound(sizes.byPiece, bytes, {}, &Traffic::from);
+        Traffic* piece = sizes.byPiece.empty() ? nullptr : &*(above == sizes.byPiece.begin() ? above : above - 1);
+        for (Traffic* traffic : {&group, piece, &sizes.total}) {
+            if (traffic != nullptr) {
+                traffic->*count += static_cast<double>(calls);
+                traffic->*volume += static_cast<double>(calls) * static_cast<double>(bytes);
+            }
+        }
+    };
+    for (const Slice& slice : selection) {
+        const int ranks = schedule.bodyOf(slice.job).ranks;
+        for (std::size_t index = slice.begin; index < slice.end && ranks > 1; ++index) {
+            if (schedule.kernels[index].type != KernelType::Mpi)
+                continue;
+            const Work work = workOf(schedule.kernels[index], ranks);
+            add(work.messages, work.messageBytes, &Traffic::messages, &Traffic::messageBytes);
+            add(work.count, work.bytes, &Traffic::broadcasts, &Traffic::broadcastBytes);
+        }
+    }
+    for (const auto& [key, group] : groups)
+        sizes.bySize.push_back(group);
+    return sizes;
+}
+
+Accuracy accuracyOf(const Study& study, std::span<const Slice> selection)
+{
+    Accuracy accuracy;
+    if (!study.measured || study.predictions.empty())
+        return accuracy;
+    for (const Slice& slice : selection) {
+        for (std::size_t index = slice.begin; index < slice.end; ++index) {
+            const double measured = study.measured->secondsOf({slice.job, index, index + 1}).value_or(0);
+            const double predicted = study.predictions.front()->kernels[index].longest;
+            const KernelType type = study.schedule->kernels[index].type;
+            if (measured >= Accuracy::leastSeconds && !std::isnan(predicted))
+                (type >= KernelType::Read && type <= KernelType::Metadata ? accuracy.io : accuracy.computeAndMpi)
+                    .push_back(std::abs(predicted / measured - 1));
+        }
+    }
+    return accuracy;
+}
+
+} // namespace mpilens::schedule

@@ -1,0 +1,112 @@
+// Assembles a profile from a calibration, or from whatever other benchmarks were run.
+#include "core/analysis/curve.h"
+#include "core/result/error.h"
+#include "core/schedule/predict/profile.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+/// Up to here, every common transport sends without waiting for the receiver.
+constexpr Bytes surelyEagerBytes = kibibyte;
+
+/// A long kernel averages over the machine's fast and slow spells, which a median would choose between.
+/// The trimming drops batches in which a rank lost its core.
+Cost trimmedMeans(const Series& series)
+{
+    Cost cost;
+    for (const Point& point : series.points) {
+        std::vector<double> seconds;
+        std::ranges::transform(point.samples, std::back_inserter(seconds), &Sample::seconds);
+        std::ranges::sort(seconds);
+        const std::size_t cut = (seconds.size() + 2) / 5;
+        if (!seconds.empty())
+            cost.points.emplace_back(point.bytes, mean(std::span(seconds).subspan(cut, seconds.size() - 2 * cut)));
+    }
+    return cost;
+}
+
+Cost headlineTimes(const Curve& curve)
+{
+    Cost cost;
+    for (const Summary& point : curve.points)
+        if (point.time > 0)
+            cost.points.emplace_back(point.bytes, *point.time / (curve.series.meaning.span == "round trip" ? 2 : 1));
+    return cost;
+}
+
+Profile calibrated(const Run& run)
+{
+    Profile profile;
+    for (const Series& series : run.series) {
+        if (series.benchmark != "calibrate" || series.points.empty())
+            continue;
+        profile.ranks = std::max(profile.ranks, series.ranks);
+        if (series.name == "broadcast")
+            profile.broadcasts[series.ranks] = trimmedMeans(series);
+        for (const auto& [name, cost] : namedCosts())
+            if (series.name == name)
+                profile.*cost = trimmedMeans(series);
+    }
+    if (profile.ranks > 0 && !run.launches.empty() && !run.launches.front().environment.hosts.empty()) {
+        const Environment& environment = run.launches.front().environment;
+        profile.name = environment.hosts.front().name;
+        profile.sources = {fmt::format("Calibrated on {} with {} rank{} on {} host{}, {}{}.", profile.name,
+                                       profile.ranks, profile.ranks > 1 ? "s" : "", environment.hosts.size(),
+                                       environment.hosts.size() > 1 ? "s" : "", environment.started,
+                                       run.ending() == Ending::Complete ? "" : "; the run is incomplete")};
+    }
+    return profile;
+}
+
+} // namespace
+
+Profile profileFromRuns(std::span<const Run> runs)
+{
+    Profile assembled;
+    Profile calibration;
+    Cost stream;
+    for (const Run& run : runs) {
+        calibration = merged(calibration, calibrated(run));
+        const std::filesystem::path file(run.source);
+        for (const Curve& curve : summarise(run)) {
+            const Series& series = curve.series;
+            const Cost cost = headlineTimes(curve);
+            if (cost.points.size() < 2)
+                continue;
+            const bool broadcasts = series.benchmark == "bcast" && series.ranks > 1;
+            Cost* place = series.benchmark == "pingpong" ? &assembled.message
+                          : series.benchmark == "stream" ? &stream
+                          : broadcasts                   ? &assembled.broadcasts[series.ranks]
+                                                         : nullptr;
+            if (place == nullptr || place->known())
+                continue;
+            *place = cost;
+            assembled.name = assembled.name.empty() ? file.stem().string() : assembled.name;
+            assembled.ranks = std::max(assembled.ranks, broadcasts ? series.ranks : 2);
+            assembled.sources.push_back(fmt::format("{} from '{}' in {}.", broadcasts ? "Broadcasts" : "Messages",
+                                                    series.name, file.filename().string()));
+        }
+    }
+    auto& points = assembled.message.points;
+    if (stream.known() && !points.empty()) {
+        for (auto& [bytes, seconds] : points)
+            if (bytes <= surelyEagerBytes && stream.points.front().first <= surelyEagerBytes)
+                seconds = stream.at(static_cast<double>(bytes));
+    } else if (stream.known()) {
+        points = stream.points;
+    } else if (!points.empty() && !calibration.message.known()) {
+        assembled.sources.emplace_back("A ping-pong overestimates small messages, which are sent without waiting. "
+                                       "Add a stream run, or measure a profile.");
+    }
+    if (assembled.ranks == 0 && calibration.ranks == 0)
+        throw InputError("there is no pingpong, stream, bcast or calibrate series of two sizes or more to make a "
+                         "profile from. Open such a run, or measure a profile.");
+    return merged(assembled, calibration);
+}
+
+} // namespace mpilens::schedule

@@ -1,0 +1,160 @@
+#include "core/schedule/predict/profile.h"
+
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+constexpr Bytes lineEnd = gibibyte;
+
+Cost line(double fixedSeconds, double bytesPerSecond)
+{
+    return {{{0, fixedSeconds}, {lineEnd, fixedSeconds + lineEnd / bytesPerSecond}}, false};
+}
+
+void rescale(Cost& cost, double fixedFactor, double growingFactor)
+{
+    const double fixed = cost.known() ? cost.fixed() : 0;
+    for (auto& [bytes, seconds] : cost.points)
+        seconds = std::min(seconds, fixed) * fixedFactor + std::max(seconds - fixed, 0.0) * growingFactor;
+}
+
+} // namespace
+
+double Cost::at(double bytes) const
+{
+    const auto above =
+        std::ranges::lower_bound(points, bytes, {}, [](const auto& point) { return static_cast<double>(point.first); });
+    if (above == points.begin() || points.back().first == 0)
+        return fixed();
+    const auto [lowBytes, lowSeconds] = *std::prev(above);
+    const auto low = static_cast<double>(lowBytes);
+    if (above != points.end())
+        return std::lerp(lowSeconds, above->second, (bytes - low) / (static_cast<double>(above->first) - low));
+    const double level = points.size() > 1 ? std::min(fixed(), lowSeconds) : 0;
+    return level + (lowSeconds - level) * bytes / low;
+}
+
+const std::vector<std::pair<std::string, Cost Profile::*>>& namedCosts()
+{
+    static const std::vector<std::pair<std::string, Cost Profile::*>> costs = {
+        {"iteration", &Profile::iteration},
+        {"message", &Profile::message},
+        {"read", &Profile::read},
+        {"mapped read", &Profile::mappedRead},
+        {"uncached read", &Profile::uncachedRead},
+        {"write", &Profile::write},
+        {"flush", &Profile::flush},
+        {"folder", &Profile::folder},
+        {"memory", &Profile::memory}};
+    return costs;
+}
+
+Profile merged(Profile base, const Profile& more)
+{
+    for (const auto& [name, cost] : namedCosts())
+        if ((more.*cost).known())
+            base.*cost = more.*cost;
+    for (const auto& [ranks, cost] : more.broadcasts)
+        base.broadcasts[ranks] = cost;
+    base.name = base.name.empty() ? more.name : base.name;
+    base.ranks = std::max(base.ranks, more.ranks);
+    base.sources.insert(base.sources.end(), more.sources.begin(), more.sources.end());
+    return base;
+}
+
+const std::vector<Option>& typedOptions()
+{
+    const auto rate = [](const char* name, const char* help, const char* unit) {
+        return Option{
+            .name = name, .type = OptionType::Number, .help = help, .minimum = 1, .maximum = 1e18, .placeholder = unit};
+    };
+    const auto time = [](const char* name, const char* help) {
+        return Option{.name = name, .type = OptionType::Seconds, .help = help, .maximum = 1000};
+    };
+    static const std::vector<Option> options = {
+        time("latency", "The time of an empty message, such as 1.5us."),
+        rate("bandwidth", "Of large messages, such as 12e9.", "BYTES/S"),
+        rate("compute-rate", "Iterations of Kronos's multiply-add loop on one rank, such as 5e8.", "ITERATIONS/S"),
+        rate("read-rate", "Of the disk, which a job's ranks share.", "BYTES/S"),
+        rate("write-rate", "Of the disk, which a job's ranks share.", "BYTES/S"),
+        time("file-cost", "Of opening a file to read, of making a folder, and of creating and flushing an empty file."),
+        rate("memory-rate", "Of filling fresh memory, on one rank.", "BYTES/S")};
+    return options;
+}
+
+Profile withTyped(Profile base, const Settings& given)
+{
+    const Settings typed = checked(typedOptions(), given);
+    if (typed.values.empty())
+        return base;
+    if (typed.has("latency") && typed.has("bandwidth")) {
+        base.message = line(typed.seconds("latency"), typed.number("bandwidth"));
+    } else if (typed.has("latency") || typed.has("bandwidth")) {
+        if (!base.message.known())
+            throw InputError("latency and bandwidth are needed together. Give both, or start from a profile.");
+        const double fixed = base.message.fixed();
+        if (typed.has("bandwidth"))
+            base.message = line(fixed, typed.number("bandwidth"));
+        else
+            for (auto& point : base.message.points)
+                point.second = std::max(point.second - fixed, 0.0) + typed.seconds("latency");
+    }
+    if (typed.has("latency") || typed.has("bandwidth"))
+        base.broadcasts.clear();
+    if (typed.has("compute-rate"))
+        base.iteration = {{{0, 1 / typed.number("compute-rate")}}, false};
+    if (typed.has("memory-rate"))
+        base.memory = line(0, typed.number("memory-rate"));
+    const auto fileCost = [&](const Cost& earlier) {
+        return typed.has("file-cost") ? typed.seconds("file-cost") : earlier.known() ? earlier.fixed() : 0;
+    };
+    if (typed.has("read-rate")) {
+        base.uncachedRead = line(fileCost(base.read), typed.number("read-rate"));
+        base.read = base.mappedRead = {};
+    }
+    if (typed.has("write-rate")) {
+        base.flush = line(fileCost(base.flush), typed.number("write-rate"));
+        base.write = {};
+    }
+    if (typed.has("file-cost")) {
+        base.folder = {{{0, typed.seconds("file-cost")}}, false};
+        for (Cost* cost : {&base.read, &base.mappedRead, &base.uncachedRead, &base.flush}) {
+            const double fixed = cost->known() ? cost->fixed() : 0;
+            for (auto& point : cost->points)
+                point.second = std::max(point.second - fixed, 0.0) + typed.seconds("file-cost");
+        }
+    }
+    base.name = base.name.empty() ? "typed in" : base.name + ", edited";
+    base.sources.push_back("Typed in: " + joined(toArguments(typedOptions(), typed), " ") + ".");
+    return base;
+}
+
+Profile withWhatIf(Profile profile, const WhatIf& whatIf)
+{
+    if (whatIf == WhatIf())
+        return profile;
+    rescale(profile.message, whatIf.latency, 1 / whatIf.bandwidth);
+    for (auto& [ranks, cost] : profile.broadcasts)
+        rescale(cost, whatIf.latency, 1 / whatIf.bandwidth);
+    for (Cost* cost :
+         {&profile.read, &profile.mappedRead, &profile.uncachedRead, &profile.write, &profile.flush, &profile.folder})
+        rescale(*cost, 1 / whatIf.ioRate, 1 / whatIf.ioRate);
+    for (Cost* cost : {&profile.iteration, &profile.memory})
+        rescale(*cost, 1 / whatIf.computeRate, 1 / whatIf.computeRate);
+    for (const auto& [name, factor] : {std::pair{"latency", whatIf.latency},
+                                       {"bandwidth", whatIf.bandwidth},
+                                       {"I/O", whatIf.ioRate},
+                                       {"compute", whatIf.computeRate}})
+        if (factor != 1)
+            profile.name += fmt::format(", {} × {:g}", name, factor);
+    return profile;
+}
+
+} // namespace mpilens::schedule

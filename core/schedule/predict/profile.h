@@ -1,0 +1,75 @@
+// What each kind of work costs on one machine: measured, assembled from runs, or typed in.
+#pragma once
+
+#include "core/result/run.h"
+
+namespace mpilens::schedule
+{
+
+constexpr int profileVersion = 1;
+
+/// The time of one operation against its size. Empty where it is not known.
+struct Cost {
+    std::vector<std::pair<Bytes, double>> points; ///< By rising size.
+    bool measured = true;                         ///< False for a typed line, which holds at any size.
+
+    bool known() const { return !points.empty(); }
+    /// Straight between the points, level below them, and at the last point's rate above them.
+    double at(double bytes) const;
+    /// The part of any time that does not grow with the size.
+    double fixed() const { return points.front().second; }
+
+    bool operator==(const Cost&) const = default;
+};
+
+struct Profile {
+    std::string name;
+    std::vector<std::string> sources; ///< Where its figures come from, and what that implies.
+    int ranks = 0;                    ///< The most that were measured together; 0 if none were.
+    Cost iteration;                   ///< Of Kronos's multiply-add loop.
+    Cost message;
+    std::map<int, Cost> broadcasts; ///< By ranks.
+    Cost read;                      ///< From the page cache, with the open and the close.
+    Cost mappedRead;
+    Cost uncachedRead; ///< From the disk, which the ranks share.
+    Cost write;        ///< Into the page cache.
+    Cost flush;        ///< Creating a file, and its fsync with this much written. The ranks share the disk.
+    Cost folder;       ///< mkdir and rmdir.
+    Cost memory;       ///< Mapping, filling and freeing.
+
+    bool operator==(const Profile&) const = default;
+};
+
+/// The costs other than broadcasts, by the name that both a profile's file and a calibration's series give them.
+const std::vector<std::pair<std::string, Cost Profile::*>>& namedCosts();
+
+/// Takes what the runs hold of calibrations, ping-pongs, streams and broadcasts. Throws InputError if that is nothing.
+Profile profileFromRuns(std::span<const Run> runs);
+
+/// `base` with every cost that `more` knows replaced.
+Profile merged(Profile base, const Profile& more);
+
+/// --latency, --bandwidth and the other figures that can be typed in.
+const std::vector<Option>& typedOptions();
+/// `base` with the figures that are given replaced. Throws InputError.
+Profile withTyped(Profile base, const Settings& given);
+
+/// Factors on a machine's figures.
+struct WhatIf {
+    double latency = 1;
+    double bandwidth = 1;
+    double ioRate = 1;
+    double computeRate = 1;
+
+    bool operator==(const WhatIf&) const = default;
+};
+
+Profile withWhatIf(Profile profile, const WhatIf& whatIf);
+
+std::string profileText(const Profile& profile);
+/// Throws InputError.
+Profile readProfile(std::string_view text, const std::string& source);
+/// Profiles and result files together. A later profile overrides an earlier one, and results override both.
+Profile openProfile(std::span<const std::string> paths);
+
+} // namespace mpilens::schedule

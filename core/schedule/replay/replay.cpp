@@ -1,0 +1,200 @@
+#include "core/schedule/replay/replay.h"
+
+#include "core/analysis/wording.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <climits>
+#include <utility>
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+/// The work travels as an argument, and over SSH the whole command is one. Linux allows 128 KiB.
+constexpr std::size_t mostWorkCharacters = 48'000;
+
+/// Launch options that give several curves, or another tool's.
+bool isForCurves(const Option& option)
+{
+    return option.name == "sweep-mca" || option.name == "placement" || option.name == "program";
+}
+
+struct Batch {
+    int ranks = 0;
+    std::string text;
+    std::vector<Work> work;
+    std::vector<Slice> slices;
+
+    void add(const Work& one)
+    {
+        text += (text.empty() ? "" : ",") + encode(one);
+        work.push_back(one);
+    }
+};
+
+std::vector<Batch> batchesOf(const Schedule& schedule, std::span<const Slice> selection)
+{
+    std::vector<Batch> batches;
+    std::map<int, std::size_t> openByRanks;
+    for (const Slice& slice : selection) {
+        const Body& body = schedule.bodyOf(slice.job);
+        Dealer dealer{body.ranks};
+        for (std::size_t index = body.begin; index < slice.end; ++index) {
+            const Work work = workOf(schedule.kernels[index], body.ranks);
+            const int cursor = dealer.cursor;
+            dealer.deal(work);
+            if (index < slice.begin)
+                continue;
+            if (work.action == Action::Communicate && std::max(work.bytes, work.messageBytes) > INT_MAX)
+                throw InputError("job {} sends a message of 2 GiB or more, which MPI cannot count. Scale the work "
+                                 "down further, or leave the job out.",
+                                 schedule.jobs[slice.job].id);
+            if (!openByRanks.contains(body.ranks) ||
+                batches[openByRanks[body.ranks]].text.size() > mostWorkCharacters) {
+                if (batches.size() == maxReplayLaunches)
+                    throw InputError("this replay takes more than {} launches, each of some thousand kernels on one "
+                                     "rank count. Select fewer jobs.",
+                                     maxReplayLaunches);
+                openByRanks[body.ranks] = batches.size();
+                batches.push_back({body.ranks});
+            }
+            Batch& batch = batches[openByRanks[body.ranks]];
+            if (batch.slices.empty() || batch.slices.back().job != slice.job) {
+                batch.add({Action::StartJob, cursor});
+                batch.slices.push_back({slice.job, index, index});
+            }
+            batch.add(work);
+            ++batch.slices.back().end;
+        }
+    }
+    return batches;
+}
+
+} // namespace
+
+std::vector<Option> scaleOptions()
+{
+    return {{.name = "scale",
+             .type = OptionType::Number,
+             .fallback = "1",
+             .help = "The share of the work to keep. Calls become fewer, and keep their size where they can.",
+             .minimum = 1e-15,
+             .maximum = 1},
+            {.name = "max-ranks",
+             .type = OptionType::Integer,
+             .help = "Put wider jobs on this many ranks.",
+             .minimum = 1,
+             .maximum = maxRanks,
+             .letter = 'n'}};
+}
+
+std::vector<Option> calibrationOptions()
+{
+    auto options = planOptions(benchmarkNamed("calibrate"));
+    std::erase_if(options, [](const Option& option) { return isForCurves(option); });
+    // Without defaults, it shows whether any was given.
+    for (Option& option : options)
+        if (!option.fallback.empty())
+            option.help += fmt::format(" Default: {}.", std::exchange(option.fallback, {}));
+    return options;
+}
+
+std::string scalingText(const Settings& settings)
+{
+    std::vector<std::string> parts;
+    if (settings.number("scale") < 1)
+        parts.push_back(fmt::format("{:g}% of the work", 100 * settings.number("scale")));
+    if (settings.has("max-ranks"))
+        parts.push_back("on at most " + counted(settings.integer("max-ranks"), "rank", "ranks"));
+    return joined(parts, ", ");
+}
+
+Schedule scaled(Schedule schedule, const Settings& settings)
+{
+    return scaled(std::move(schedule), settings.number("scale"),
+                  settings.has("max-ranks") ? settings.integer("max-ranks") : maxRanks);
+}
+
+std::vector<Option> replayOptions()
+{
+    auto options = planOptions(benchmarkNamed("replay"));
+    std::erase_if(options, [](const Option& option) {
+        return option.name == "ranks" || option.name == "launches" || isForCurves(option) || option.name == "work";
+    });
+    return options;
+}
+
+Replay planReplay(const Schedule& schedule, std::span<const Slice> selection, const Settings& given)
+{
+    Replay replay;
+    for (const Slice& slice : selection) {
+        replay.externalJobs += schedule.bodyOf(slice.job).external ? 1 : 0;
+        replay.jobs += slice.end > slice.begin ? 1 : 0;
+        replay.kernels += slice.end - slice.begin;
+    }
+    if (replay.kernels == 0)
+        throw InputError("there is no kernel to replay{}. Select a synthetic job.",
+                         replay.externalJobs > 0 ? ", and external jobs are never run" : "");
+    for (Batch& batch : batchesOf(schedule, selection)) {
+        const Footprint footprint = footprintOf(batch.work, batch.ranks);
+        replay.ranks = std::max(replay.ranks, batch.ranks);
+        replay.memoryBytes = std::max(replay.memoryBytes, footprint.memory() * batch.ranks);
+        replay.diskBytes = std::max(replay.diskBytes, footprint.disk() * batch.ranks);
+        replay.writtenBytes += static_cast<double>(footprint.cachedFile + footprint.uncachedFile) * batch.ranks;
+        for (const Work& work : batch.work)
+            if (work.action == Action::Write)
+                replay.writtenBytes += static_cast<double>(work.count) * static_cast<double>(work.bytes);
+        Plan plan{"replay", given};
+        plan.given.set("ranks", std::to_string(batch.ranks));
+        plan.given.set("work", std::move(batch.text));
+        replay.launches.push_back({std::move(plan), std::move(batch.slices)});
+    }
+    return replay;
+}
+
+std::vector<std::string> describe(const Replay& replay, const Schedule& schedule)
+{
+    std::vector<std::string> lines = {
+        fmt::format("{} of {}, one job at a time, in {}.", counted(replay.kernels, "kernel", "kernels"),
+                    counted(replay.jobs, "job", "jobs"), counted(replay.launches.size(), "launch", "launches")),
+        fmt::format("Needs {}, {} of memory and {} of disk at once; writes {} in all.",
+                    counted(replay.ranks, "rank", "ranks"), formatRoughBytes(replay.memoryBytes),
+                    formatRoughBytes(replay.diskBytes), formatRoughBytes(replay.writtenBytes))};
+    if (replay.externalJobs + schedule.scripts > 0)
+        lines.push_back(fmt::format("Never run: {} and {}.",
+                                    counted(replay.externalJobs, "external job", "external jobs"),
+                                    counted(schedule.scripts, "script", "scripts")));
+    return lines;
+}
+
+Measured measuredBy(const Replay& replay, std::span<const Run> runs)
+{
+    Measured measured;
+    for (std::size_t launch = 0; launch < runs.size(); ++launch) {
+        const Run& run = runs[launch];
+        if (run.series.empty() || run.series.front().points.empty())
+            continue;
+        const Point& point = run.series.front().points.front();
+        const auto& numbers = point.columns.at("kernel");
+        const auto& added = point.columns.at("added_s");
+        std::size_t next = 0;
+        for (const Slice& slice : replay.launches[launch].slices) {
+            for (std::size_t index = slice.begin; index < slice.end && next < numbers.size(); ++index, ++next) {
+                if (numbers[next] != static_cast<double>(next)) {
+                    measured.warnings.push_back(run.source + " lost a record, so later times are left out.");
+                    return measured;
+                }
+                auto& [begin, times] = measured.jobs.try_emplace(slice.job, MeasuredJob{index}).first->second;
+                if (begin + times.size() == index)
+                    times.push_back(
+                        {point.samples[next].seconds, added[next] + (times.empty() ? 0 : times.back().finish)});
+            }
+        }
+    }
+    return measured;
+}
+
+} // namespace mpilens::schedule

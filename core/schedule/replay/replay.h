@@ -1,0 +1,50 @@
+// Turns a schedule's synthetic jobs into launches of the engine, and their runs back into kernel times.
+// Only numbers reach the engine: no name, path or script from the file does.
+#pragma once
+
+#include "core/result/plan.h"
+#include "core/schedule/replay/measured.h"
+
+namespace mpilens::schedule
+{
+
+constexpr std::size_t maxReplayLaunches = 200;
+
+struct ReplayLaunch {
+    Plan plan;
+    std::vector<Slice> slices; ///< Its kernels, in the order run.
+};
+
+struct Replay {
+    std::vector<ReplayLaunch> launches;
+    std::size_t jobs = 0;
+    std::size_t kernels = 0;
+    std::size_t externalJobs = 0; ///< Left out.
+    int ranks = 0;                ///< The most at once.
+    double memoryBytes = 0;       ///< The most at once, over all ranks.
+    double diskBytes = 0;         ///< Likewise.
+    double writtenBytes = 0;      ///< In all.
+};
+
+/// Where and how to launch a calibration. They have no defaults, so it shows whether any was given.
+std::vector<Option> calibrationOptions();
+/// Where and how to launch a replay. Not the rank count, which comes from the jobs.
+std::vector<Option> replayOptions();
+
+/// --scale and --max-ranks. The two functions below expect their defaults filled in.
+std::vector<Option> scaleOptions();
+/// "1% of the work, on at most 2 ranks"; empty if they change nothing.
+std::string scalingText(const Settings& settings);
+Schedule scaled(Schedule schedule, const Settings& settings);
+
+/// Jobs of one rank count share a launch, one after another. `given` holds replayOptions().
+/// Throws InputError.
+Replay planReplay(const Schedule& schedule, std::span<const Slice> selection, const Settings& given);
+
+/// What it will take, and what it leaves out.
+std::vector<std::string> describe(const Replay& replay, const Schedule& schedule);
+
+/// `runs` are those of the launches, in order, and may be unfinished.
+Measured measuredBy(const Replay& replay, std::span<const Run> runs);
+
+} // namespace mpilens::schedule

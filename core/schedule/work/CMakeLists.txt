@@ -1,0 +1,1 @@
+mpilens_library(work mpilens_result)

@@ -1,0 +1,137 @@
+// The Schedule page in the real window.
+#include "tests/schedule/writing.h"
+#include "tests/ui/window.h"
+#include "ui/schedule/schedulepage.h"
+#include "ui/schedule/treemodel.h"
+
+#include <QAbstractItemModelTester>
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+struct SchedulePageTest : testing::Test, test::Window {
+    SchedulePage& schedulePage() { return window->schedulePage(); }
+    QTreeView& tree() { return find<QTreeView>("scheduleTree"); }
+    QString label(const char* name) { return find<QLabel>(name).text(); }
+
+    const Answer& answered()
+    {
+        settle();
+        test::waitUntil([&] { return schedulePage().store().settled() && !schedulePage().launcher().running(); });
+        schedulePage().repaint();
+        return schedulePage().store().answer();
+    }
+
+    void acceptDialog()
+    {
+        test::waitUntil([&] { return find<QPushButton>("accept").isEnabled(); });
+        click("accept");
+        QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+
+    void setInDialog(const char* option, const QString& text)
+    {
+        find<QLineEdit>(option, &schedulePage()).setText(text);
+    }
+};
+
+TEST_F(SchedulePageTest, OneSelectionDrivesTheViewsAndSurvivesSorting)
+{
+    const QAbstractItemModelTester tester(tree().model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
+    drop({sandbox.write("no-extension", test::readFile(twoJobsPath()))});
+    answered();
+    EXPECT_TRUE(schedulePage().isVisible());
+    find<QTabBar>("scheduleViews").setCurrentIndex(static_cast<int>(View::Histogram));
+    EXPECT_EQ(answered().table.back().at(1), "1333");
+
+    const QModelIndex root = tree().model()->index(0, 0);
+    tree().setCurrentIndex(tree().model()->index(1, 0, root));
+    EXPECT_EQ(answered().table.back().at(1), "1000");
+    tree().header()->setSortIndicator(static_cast<int>(Column::Value), Qt::AscendingOrder);
+    answered();
+    EXPECT_EQ(tree().currentIndex().row(), 0);
+    EXPECT_EQ(tree().currentIndex().data(), "wide");
+
+    choose("Level", "Per call");
+    EXPECT_THAT(answered().figure.note, HasSubstr("makes no calls"));
+    choose("scheduleMetric", "kb_read");
+    EXPECT_EQ(answered().table.back().at(0), "20");
+    type("scheduleFilter", "first");
+    EXPECT_EQ(answered().table.back().at(0), "111");
+
+    triggerWithFile("Table Under", sandbox.path("table.csv"));
+    schedulePage().exportFigure(sandbox.path("figure.svg"));
+    answered();
+    EXPECT_THAT(test::readFile(sandbox.path("table.csv")), HasSubstr("111,999,9,9,9,0"));
+    EXPECT_THAT(test::readFile(sandbox.path("figure.svg")), HasSubstr("kb_read per call"));
+}
+
+TEST_F(SchedulePageTest, PredictsWhatIfsBesideKronossResults)
+{
+    drop({test::fixture("schedule/job-0.kresults"), roundProfilePath(), twoJobsPath()});
+    find<QDoubleSpinBox>("I/O rate").setValue(2);
+    type("scheduleFilter", "first");
+    const Tree& shown = *answered().tree;
+    EXPECT_NEAR(shown.numberAt(0, Column::Predicted), 69.833, 1e-9);
+    EXPECT_NEAR(shown.numberAt(0, Column::Versus), 35.083, 1e-9);
+    EXPECT_EQ(shown.numberAt(0, Column::Measured), 63.25);
+    for (int view = 0; view <= static_cast<int>(View::Accuracy); ++view) {
+        find<QTabBar>("scheduleViews").setCurrentIndex(view);
+        type("scheduleFilter", "");
+        EXPECT_FALSE(answered().figure.panels.empty()) << view;
+    }
+}
+
+TEST_F(SchedulePageTest, TakesAMachineFromOpenRunsOrTypedFigures)
+{
+    click("example");
+    settle();
+    click("exampleSchedule");
+    answered();
+    trigger("From the Ticked");
+    answered();
+    EXPECT_TRUE(label("scheduleHeadline").contains("≥"));
+    trigger("Type In");
+    for (const char* rate : {"compute-rate", "read-rate", "write-rate", "memory-rate"})
+        setInDialog(rate, "1e9");
+    setInDialog("file-cost", "1ms");
+    acceptDialog();
+    EXPECT_FALSE(answered().tree->study().predictions.at(0)->lowerBound);
+}
+
+TEST_F(SchedulePageTest, MeasuresAProfileAndReplaysScaledDown)
+{
+    drop({twoJobsPath()});
+    answered();
+    trigger("Measure…");
+    setInDialog("budget", "0.1");
+    find<QCheckBox>("oversubscribe", &schedulePage()).setChecked(true);
+    acceptDialog();
+    EXPECT_EQ(answered().tree->study().predictions.size(), 1);
+    click("replay");
+    setInDialog("max-ranks", "2");
+    setInDialog("scale", "0.5");
+    test::waitUntil([&] { return label("offer").contains("Needs 2 ranks"); });
+    acceptDialog();
+    const Tree& shown = *answered().tree;
+    EXPECT_GT(shown.numberAt(0, Column::Measured), 0);
+    EXPECT_EQ(shown.numberAt(0, Column::Value), 166 + 500);
+    click("clearMeasured");
+    EXPECT_EQ(answered().tree->numberAt(0, Column::Value), 1333);
+}
+
+TEST_F(SchedulePageTest, ABadFileLosesNothingAndALongListIsCutShort)
+{
+    drop({sandbox.write("many", scheduleText(jobText(1, cpuText(1), R"("repeat":100000,)")))});
+    answered();
+    EXPECT_EQ(tree().model()->rowCount(tree().model()->index(0, 0, tree().model()->index(0, 0))), TreeModel::mostRows);
+    drop({sandbox.write("bad", scheduleText(jobText(0, cpuText(1))))});
+    EXPECT_EQ(answered().tree->numberAt(0, Column::Value), 100000);
+    EXPECT_THAT(find<QLabel>({}, &find<QWidget>("scheduleNotice")).text().toStdString(),
+                HasSubstr("$.jobs[0].num_procs"));
+}
+
+} // namespace
+} // namespace mpilens::schedule

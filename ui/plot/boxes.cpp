@@ -1,0 +1,64 @@
+#include "ui/plot/boxes.h"
+
+#include <QPainter>
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+constexpr double nameGap = 8;
+
+/// At least two pixels wide, and a pixel high, so that a small value still shows.
+QRectF pixelsOf(const Box& box, const Frame& frame)
+{
+    QRectF pixels(frame.pixelOf({box.x.low, box.y.high}), frame.pixelOf({box.x.high, box.y.low}));
+    pixels.setWidth(std::max(pixels.width(), 2.0));
+    pixels.setTop(std::min(pixels.top(), pixels.bottom() - 1));
+    return pixels & frame.area;
+}
+
+} // namespace
+
+double rowNamesWidth(const QPainter& painter, const Figure& figure, double usualMargin, double pageWidth)
+{
+    const QFontMetricsF metrics(painter.font());
+    double widest = 0;
+    for (const Panel& panel : figure.panels)
+        for (const auto& name : panel.rows)
+            widest = std::max(widest, metrics.horizontalAdvance(QString::fromStdString(name).simplified()));
+    return std::max(std::min(widest + nameGap + 2 * metrics.height(), pageWidth / 3) - usualMargin, 0.0);
+}
+
+void paintBoxes(QPainter& painter, const Panel& panel, const Frame& frame, const Ink& ink)
+{
+    for (const Box& box : panel.boxes)
+        painter.fillRect(pixelsOf(box, frame), ink.colourOf(box.look));
+
+    const QFontMetricsF metrics(painter.font());
+    const double width = frame.area.left() - nameGap - 1.6 * metrics.height();
+    double taken = frame.area.top() - metrics.height();
+    painter.setPen(ink.text);
+    for (std::size_t row = 0; row < panel.rows.size(); ++row) {
+        const double middle = frame.pixelY(rowCentre(row));
+        if (middle < frame.area.top() || middle > frame.area.bottom() || middle - taken < 0.85 * metrics.height())
+            continue;
+        taken = middle;
+        const QString name = QString::fromStdString(panel.rows[row]).simplified();
+        painter.drawText(
+            QRectF(frame.area.left() - nameGap - width, middle - metrics.height(), width, 2 * metrics.height()),
+            Qt::AlignRight | Qt::AlignVCenter, metrics.elidedText(name, Qt::ElideMiddle, width + 1));
+    }
+}
+
+const Box* boxAt(const Panel& panel, const Frame& frame, QPointF position)
+{
+    const auto found = std::find_if(panel.boxes.rbegin(), panel.boxes.rend(), [&](const Box& box) {
+        return pixelsOf(box, frame).adjusted(-1, -1, 1, 1).contains(position);
+    });
+    return found == panel.boxes.rend() ? nullptr : &*found;
+}
+
+} // namespace mpilens

@@ -1,0 +1,147 @@
+#include "ui/schedule/machinebar.h"
+
+#include "core/formats/writefile.h"
+#include "core/result/error.h"
+#include "ui/parts/plaintext.h"
+#include "ui/schedule/optiondialog.h"
+
+#include <QBoxLayout>
+#include <QDoubleSpinBox>
+#include <QFileDialog>
+#include <QMenu>
+#include <QPushButton>
+
+namespace mpilens::schedule
+{
+
+std::string askWhereToSave(QWidget* parent, const QString& title, const QString& filters)
+{
+    QFileDialog dialog(parent, title, {}, filters);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    const auto follow = [&](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); };
+    follow(filters.section(";;", 0, 0));
+    QObject::connect(&dialog, &QFileDialog::filterSelected, follow);
+    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().first().toStdString() : "";
+}
+
+MachineBar::MachineBar(ScheduleStore& store, Launcher& launcher, Settings& place, OpenRuns openRuns)
+    : m_store(store), m_launcher(launcher), m_place(place), m_openRuns(std::move(openRuns))
+{
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(8, 0, 8, 4);
+    row->addWidget(plainLabel("Machine", "muted"));
+    row->addWidget(machineButton(0));
+    row->addWidget(plainLabel("versus", "muted"));
+    row->addWidget(machineButton(1));
+    row->addStretch();
+    row->addWidget(plainLabel("What if", "heading"));
+    for (const auto& [name, field] : {std::pair{"latency", &WhatIf::latency},
+                                      {"bandwidth", &WhatIf::bandwidth},
+                                      {"I/O rate", &WhatIf::ioRate},
+                                      {"compute rate", &WhatIf::computeRate}}) {
+        auto* box = new QDoubleSpinBox;
+        box->setObjectName(name);
+        box->setAccessibleName(name);
+        box->setToolTip("A factor on the versus machine, or else on a copy of the first.");
+        box->setPrefix("× ");
+        box->setRange(0.01, 100);
+        box->setSingleStep(0.25);
+        box->setValue(1);
+        box->setEnabled(false);
+        row->addWidget(plainLabel(name, "muted"));
+        row->addWidget(box);
+        connect(box, &QDoubleSpinBox::valueChanged, this, [this, factor = field](double value) {
+            m_store.edit([&](Inquiry& inquiry) { inquiry.whatIf.*factor = value; });
+        });
+        connect(&store, &ScheduleStore::changed, box,
+                [this, box] { box->setEnabled(m_store.inquiry().machines.front() != nullptr); });
+    }
+}
+
+QPushButton* MachineBar::machineButton(std::size_t machine)
+{
+    auto* button = new QPushButton;
+    button->setObjectName(machine == 0 ? "machine" : "versus");
+    auto* menu = new QMenu(button);
+    button->setMenu(menu);
+    QAction* measuring = menu->addAction("&Measure…", this, [=, this] { measure(machine); });
+    menu->addAction("From the &Ticked Runs of Explore", this, [=, this] { assemble(machine); });
+    menu->addAction("&Open Profile or Results…", this, [=, this] { openFiles(machine); });
+    menu->addAction("Type &In…", this, [=, this] { typeIn(machine); });
+    menu->addSeparator();
+    QAction* saving = menu->addAction("&Save Profile As…", this, [=, this] { save(machine); });
+    QAction* removing = menu->addAction("&Remove", this, [=, this] {
+        m_store.edit([&](Inquiry& inquiry) {
+            inquiry.machines[machine] = inquiry.machines.back();
+            inquiry.machines.back().reset();
+        });
+    });
+    const auto display = [=, this] {
+        const Inquiry& inquiry = m_store.inquiry();
+        const auto& profile = inquiry.machines[machine];
+        const char* none = machine == 0 ? "Choose" : inquiry.whatIf == WhatIf() ? "None" : "What if";
+        button->setText(
+            profile ? plainCaption(fontMetrics().elidedText(qt(profile->name).simplified(), Qt::ElideMiddle, 150))
+                    : none);
+        button->setEnabled(machine == 0 || inquiry.machines.front());
+        measuring->setEnabled(!m_launcher.running());
+        saving->setEnabled(profile != nullptr);
+        removing->setEnabled(profile != nullptr);
+    };
+    display();
+    connect(&m_store, &ScheduleStore::changed, button, display);
+    connect(&m_launcher, &Launcher::changed, button, display);
+    return button;
+}
+
+void MachineBar::measure(std::size_t machine)
+{
+    new OptionDialog(this, "Measure", calibrationOptions(), m_place, [this, machine](const Settings& given) {
+        launchesOf({"calibrate", given});
+        return OptionDialog::Offer{"Times arithmetic, messages, broadcasts, files and memory where you say, or else on "
+                                   "this machine. It needs 80 MiB in the scratch folder.",
+                                   [this, machine, given] { m_launcher.calibrate(machine, given); }};
+    });
+}
+
+void MachineBar::assemble(std::size_t machine)
+{
+    m_store.setMachine(machine, [open = m_openRuns()] {
+        std::vector<Run> runs;
+        std::ranges::transform(open, std::back_inserter(runs), [](const auto& run) { return *run; });
+        return profileFromRuns(runs);
+    });
+}
+
+void MachineBar::typeIn(std::size_t machine)
+{
+    const auto base = m_store.inquiry().machines[machine];
+    new OptionDialog(
+        this, "Use These Figures", typedOptions(), m_typed[machine], [this, machine, base](const Settings& given) {
+            if (given.values.empty())
+                throw InputError("type at least one figure, such as a latency of 1.5us with a bandwidth of 12e9.");
+            const Profile profile = withTyped(base ? *base : Profile(), given);
+            return OptionDialog::Offer{
+                base ? "What is left empty stays as it is on " + base->name + "."
+                     : "What is left empty is not predicted.",
+                [this, machine, profile] { m_store.setMachine(machine, [profile] { return Profile(profile); }); }};
+        });
+}
+
+void MachineBar::openFiles(std::size_t machine)
+{
+    std::vector<std::string> paths;
+    for (const QString& path : QFileDialog::getOpenFileNames(this, "Open a Profile, or Results to Make One From"))
+        paths.push_back(path.toStdString());
+    if (!paths.empty())
+        m_store.setMachine(machine, [paths] { return openProfile(paths); });
+}
+
+void MachineBar::save(std::size_t machine)
+{
+    const auto profile = m_store.inquiry().machines[machine];
+    if (const std::string path = askWhereToSave(this, "Save Profile As", "Profile (*.json)"); !path.empty())
+        m_store.attempt([path, profile] { return writeFile(path, profileText(*profile)), nullptr; });
+}
+
+} // namespace mpilens::schedule

@@ -1,0 +1,42 @@
+// Chooses the one or two machines that a schedule is predicted for, and holds the what-if controls.
+#pragma once
+
+#include "ui/schedule/launcher.h"
+
+#include <QWidget>
+
+class QPushButton;
+
+namespace mpilens::schedule
+{
+
+/// The runs that are open elsewhere in the window. Cheap: the runs are shared.
+using OpenRuns = std::function<std::vector<std::shared_ptr<const Run>>()>;
+
+/// Asks for a file name; empty if cancelled. The suffix follows the chosen filter.
+std::string askWhereToSave(QWidget* parent, const QString& title, const QString& filters);
+
+class MachineBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// `place` is where to launch, which is remembered between calibrations and replays.
+    MachineBar(ScheduleStore& store, Launcher& launcher, Settings& place, OpenRuns openRuns);
+
+private:
+    QPushButton* machineButton(std::size_t machine);
+    void measure(std::size_t machine);
+    void assemble(std::size_t machine);
+    void typeIn(std::size_t machine);
+    void openFiles(std::size_t machine);
+    void save(std::size_t machine);
+
+    ScheduleStore& m_store;
+    Launcher& m_launcher;
+    Settings& m_place;
+    OpenRuns m_openRuns;
+    std::array<Settings, maxMachines> m_typed;
+};
+
+} // namespace mpilens::schedule

@@ -1,0 +1,237 @@
+#include "ui/schedule/schedulepage.h"
+
+#include "core/formats/writefile.h"
+#include "core/result/text.h"
+#include "core/schedule/read/reader.h"
+#include "ui/parts/notice.h"
+#include "ui/parts/plaintext.h"
+#include "ui/plot/figurefile.h"
+#include "ui/plot/figureview.h"
+#include "ui/schedule/optiondialog.h"
+#include "ui/schedule/treepane.h"
+#include "ui/schedule/viewpane.h"
+
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QMenu>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSplitter>
+#include <QStackedWidget>
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+QPushButton* addButton(QBoxLayout* layout, const QString& caption, const char* name, const char* role = "")
+{
+    auto* button = new QPushButton(caption);
+    button->setObjectName(name);
+    button->setProperty("role", role);
+    layout->addWidget(button);
+    return button;
+}
+
+ScheduleStore::Change readExample()
+{
+    QFile file(":/schedules/forecast.kschedule");
+    file.open(QIODevice::ReadOnly);
+    return
+        [example = std::make_shared<const Schedule>(readSchedule(file.readAll().toStdString(), "forecast.kschedule"))](
+            Inquiry& inquiry) { inquiry.opened = inquiry.shown = example; };
+}
+
+} // namespace
+
+SchedulePage::SchedulePage(OpenRuns openRuns)
+    : m_launcher(m_store), m_notice(new Notice), m_views(new ViewPane(m_store))
+{
+    auto* halves = new QSplitter;
+    halves->addWidget(new TreePane(m_store));
+    halves->addWidget(m_views);
+    halves->setHandleWidth(1);
+    halves->setChildrenCollapsible(false);
+    halves->setSizes({640, 640});
+    auto* work = new QWidget;
+    auto* column = new QVBoxLayout(work);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(buildTopBar());
+    column->addWidget(new MachineBar(m_store, m_launcher, m_place, std::move(openRuns)));
+    column->addWidget(halves, 1);
+    column->addWidget(buildStatus());
+
+    auto* stack = new QStackedWidget;
+    stack->addWidget(buildWelcome());
+    stack->addWidget(work);
+    m_notice->setObjectName("scheduleNotice");
+    auto* outer = new QVBoxLayout(this);
+    outer->setContentsMargins(0, 0, 0, 0);
+    outer->setSpacing(0);
+    outer->addWidget(m_notice);
+    outer->addWidget(stack, 1);
+
+    const auto say = [this](const QString& message) {
+        m_notice->say(message);
+        m_notice->setVisible(!message.isEmpty());
+    };
+    connect(&m_store, &ScheduleStore::problem, this, say);
+    connect(&m_launcher, &Launcher::failed, this, say);
+    connect(&m_store, &ScheduleStore::answered, stack,
+            [this, stack] { stack->setCurrentIndex(m_store.answer().tree ? 1 : 0); });
+}
+
+/// The widgets refer to the store and the launcher, so they must go first.
+SchedulePage::~SchedulePage()
+{
+    m_store.disconnect();
+    m_launcher.disconnect();
+    while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
+        delete child;
+}
+
+QWidget* SchedulePage::buildWelcome()
+{
+    auto* welcome = new QWidget;
+    welcome->setBackgroundRole(QPalette::Base);
+    welcome->setAutoFillBackground(true);
+    auto* buttons = new QHBoxLayout;
+    buttons->addStretch();
+    connect(addButton(buttons, "Open a schedule…", "openSchedule", "primary"), &QPushButton::clicked, this,
+            &SchedulePage::chooseFiles);
+    connect(addButton(buttons, "Open an example", "exampleSchedule"), &QPushButton::clicked, this,
+            [this] { m_store.attempt(readExample); });
+    buttons->addStretch();
+    auto* column = new QVBoxLayout(welcome);
+    column->setSpacing(16);
+    column->addStretch(2);
+    column->addWidget(plainLabel("Schedule", "title"), 0, Qt::AlignHCenter);
+    column->addWidget(
+        plainLabel("See where a Kronos schedule's work lies, predict its time on a machine, and replay it to check.",
+                   "muted"),
+        0, Qt::AlignHCenter);
+    column->addLayout(buttons);
+    column->addStretch(3);
+    return welcome;
+}
+
+QWidget* SchedulePage::buildTopBar()
+{
+    auto* bar = new QWidget;
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(8, 6, 8, 6);
+    QLabel* name = plainLabel({}, "figure");
+    name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QLabel* headline = plainLabel({}, "figure");
+    headline->setObjectName("scheduleHeadline");
+    headline->setToolTip("From the start until the last job of the whole schedule ends.");
+    row->addWidget(name, 1);
+    row->addWidget(headline);
+    row->addSpacing(16);
+    connect(addButton(row, "Open…", "openAnother"), &QPushButton::clicked, this, &SchedulePage::chooseFiles);
+    auto* exports = new QMenu(this);
+    addButton(row, "Export", "exportSchedule")->setMenu(exports);
+    exports->addAction("&Figure…", this, [this] {
+        exportFigure(
+            askWhereToSave(this, "Export Figure", "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"));
+    });
+    exports->addAction("&Table Under the Figure…", this,
+                       [this] { exportTable(askWhereToSave(this, "Export Table", "CSV (*.csv)"), false); });
+    exports->addAction("T&ree of the Selection…", this,
+                       [this] { exportTable(askWhereToSave(this, "Export Tree", "CSV (*.csv)"), true); });
+    QPushButton* replay = addButton(row, "Replay…", "replay", "primary");
+    replay->setToolTip("Really runs the selected kernels, after saying what that needs.");
+    connect(replay, &QPushButton::clicked, this, &SchedulePage::offerReplay);
+    connect(&m_launcher, &Launcher::changed, replay, [this, replay] { replay->setEnabled(!m_launcher.running()); });
+    connect(&m_store, &ScheduleStore::answered, bar, [this, name, headline] {
+        const Answer& answer = m_store.answer();
+        if (answer.tree)
+            name->setText(QFileInfo(qt(answer.inquiry.opened->source)).fileName() +
+                          (answer.inquiry.scaling.empty() ? "" : " (" + qt(answer.inquiry.scaling) + ")"));
+        headline->setText(qt(answer.headline));
+    });
+    return bar;
+}
+
+QWidget* SchedulePage::buildStatus()
+{
+    auto* bar = new QWidget;
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(8, 3, 8, 3);
+    QLabel* status = plainLabel({}, "muted");
+    status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* progress = new QProgressBar;
+    progress->setTextVisible(false);
+    progress->setFixedWidth(240);
+    row->addWidget(status, 1);
+    row->addWidget(progress);
+    QPushButton* stop = addButton(row, "Stop", "stopReplay");
+    QPushButton* forget = addButton(row, "Clear measured times", "clearMeasured");
+    forget->setToolTip("Also goes back to the schedule at its full size.");
+    connect(stop, &QPushButton::clicked, &m_launcher, &Launcher::stop);
+    connect(forget, &QPushButton::clicked, this, [this] {
+        m_store.edit([](Inquiry& inquiry) {
+            inquiry.shown = inquiry.opened;
+            inquiry.scaling.clear();
+            inquiry.measured.reset();
+        });
+    });
+    const auto display = [=, this] {
+        const bool running = m_launcher.running();
+        status->setText(sentence(running ? m_launcher.progress().phase : m_store.answer().caution));
+        status->setToolTip(plainTip(status->text()));
+        progress->setValue(qRound(100 * m_launcher.progress().fraction));
+        progress->setVisible(running);
+        stop->setVisible(running);
+        forget->setVisible(!running && m_store.answer().inquiry.measured);
+    };
+    connect(&m_launcher, &Launcher::changed, bar, display);
+    connect(&m_store, &ScheduleStore::answered, bar, display);
+    return bar;
+}
+
+void SchedulePage::chooseFiles()
+{
+    for (const QString& path : QFileDialog::getOpenFileNames(this, "Open a Schedule, a Profile or Kronos's Results"))
+        m_store.open(path.toStdString());
+}
+
+void SchedulePage::offerReplay()
+{
+    auto options = scaleOptions();
+    std::ranges::copy(replayOptions(), std::back_inserter(options));
+    new OptionDialog(this, "Replay", options, m_place, [this, answer = m_store.answer()](const Settings& given) {
+        const auto prepared = std::make_shared<const PreparedReplay>(prepareReplay(answer, given));
+        return OptionDialog::Offer{joined(describe(prepared->replay, *prepared->scaled), "\n"), [this, prepared] {
+                                       m_launcher.replay(prepared);
+                                       m_notice->hide();
+                                       m_store.edit([](Inquiry& inquiry) {
+                                           inquiry.view = inquiry.machines.front() ? View::Accuracy : inquiry.view;
+                                       });
+                                   }};
+    });
+}
+
+void SchedulePage::exportFigure(const std::string& path)
+{
+    try {
+        if (!path.empty())
+            saveFigure(path, m_views->plot().figure(), {}, m_views->plot().zoom());
+    } catch (const std::runtime_error& error) {
+        m_notice->say(sentence(error.what()));
+    }
+}
+
+void SchedulePage::exportTable(const std::string& path, bool ofTree)
+{
+    if (path.empty())
+        return;
+    m_store.attempt([path, ofTree, answer = m_store.answer()] {
+        writeFile(path, csvOf(ofTree ? treeTable(*answer.tree, answer.inquiry.node, Tier::Kernel, Audience::Programs)
+                                     : exportedTable(answer)));
+        return nullptr;
+    });
+}
+
+} // namespace mpilens::schedule

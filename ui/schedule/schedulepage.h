@@ -1,0 +1,45 @@
+// The Schedule page: the machines above, the tree on the left, and a view of its selection on the right.
+#pragma once
+
+#include "ui/schedule/machinebar.h"
+
+namespace mpilens
+{
+class Notice;
+}
+
+namespace mpilens::schedule
+{
+
+class ViewPane;
+
+class SchedulePage : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit SchedulePage(OpenRuns openRuns);
+    ~SchedulePage() override;
+
+    ScheduleStore& store() { return m_store; }
+    Launcher& launcher() { return m_launcher; }
+
+    /// Problems appear in the page's notice.
+    void exportFigure(const std::string& path);
+    void exportTable(const std::string& path, bool ofTree);
+
+private:
+    QWidget* buildWelcome();
+    QWidget* buildTopBar();
+    QWidget* buildStatus();
+    void chooseFiles();
+    void offerReplay();
+
+    ScheduleStore m_store;
+    Launcher m_launcher;
+    Settings m_place;
+    Notice* m_notice;
+    ViewPane* m_views;
+};
+
+} // namespace mpilens::schedule

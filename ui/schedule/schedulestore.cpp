@@ -1,0 +1,158 @@
+#include "ui/schedule/schedulestore.h"
+
+#include "core/formats/companions.h"
+#include "core/formats/open.h"
+#include "core/result/text.h"
+#include "core/schedule/read/reader.h"
+#include "ui/parts/plaintext.h"
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+constexpr std::size_t mostProblems = 3;
+
+struct Opening {
+    std::shared_ptr<const Schedule> schedule; ///< Null if none was among the files.
+    std::vector<std::shared_ptr<const Profile>> profiles;
+    std::shared_ptr<const Measured> measured;
+    std::vector<std::string> results; ///< Those that still wait for a schedule.
+    std::vector<std::string> problems;
+};
+
+Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> results, const Inquiry& inquiry)
+{
+    Opening opening;
+    const auto attempt = [&](const auto& action) {
+        try {
+            action();
+        } catch (const std::exception& error) {
+            if (opening.problems.size() < mostProblems)
+                opening.problems.emplace_back(error.what());
+        }
+    };
+    for (const auto& path : paths) {
+        attempt([&] {
+            const std::string text = loadText(path);
+            const Companion kind = companionKindOf(text);
+            if (kind == Companion::KronosResults)
+                results.push_back(path);
+            else if (kind == Companion::Profile)
+                opening.profiles.push_back(std::make_shared<const Profile>(readProfile(text, path)));
+            else
+                opening.schedule = std::make_shared<const Schedule>(readSchedule(text, path));
+        });
+    }
+    const auto schedule = opening.schedule ? opening.schedule : inquiry.opened;
+    if (!schedule) {
+        opening.results = std::move(results);
+        return opening;
+    }
+    Measured measured = inquiry.measured && inquiry.shown == schedule ? *inquiry.measured : Measured();
+    bool added = false;
+    for (const auto& path : results) {
+        attempt([&] {
+            addKronosResults(measured, *schedule, loadText(path), path);
+            added = true;
+        });
+    }
+    if (added)
+        opening.measured = std::make_shared<const Measured>(std::move(measured));
+    return opening;
+}
+
+} // namespace
+
+void ScheduleStore::edit(const Change& change)
+{
+    const Inquiry before = m_inquiry;
+    change(m_inquiry);
+    if (!m_inquiry.hasNodesOf(before))
+        m_inquiry.node = 0;
+    m_answering.ask(
+        [inquiry = m_inquiry, earlier = m_answer] {
+            return std::make_shared<const Answer>(schedule::answer(inquiry, *earlier));
+        },
+        [this](std::shared_ptr<const Answer> answer) {
+            m_answer = std::move(answer);
+            emit answered();
+        });
+    emit changed();
+}
+
+void ScheduleStore::select(int node)
+{
+    if (m_inquiry.hasNodesOf(m_answer->inquiry) && node != m_inquiry.node)
+        edit([&](Inquiry& inquiry) { inquiry.node = node; });
+}
+
+void ScheduleStore::attempt(std::function<Change()> work)
+{
+    ++m_working;
+    const auto guarded = [work = std::move(work)]() -> std::pair<Change, std::string> {
+        try {
+            return {work(), ""};
+        } catch (const std::exception& error) {
+            return {nullptr, error.what()};
+        }
+    };
+    inBackground(this, guarded, [this](const std::pair<Change, std::string>& outcome) {
+        --m_working;
+        if (outcome.first)
+            edit(outcome.first);
+        if (!outcome.second.empty())
+            emit problem(sentence(outcome.second));
+    });
+}
+
+void ScheduleStore::setMachine(std::size_t machine, std::function<Profile()> make)
+{
+    attempt([machine, make = std::move(make)]() -> Change {
+        return [machine, profile = std::make_shared<const Profile>(make())](Inquiry& inquiry) {
+            inquiry.machines[inquiry.machines.front() ? machine : 0] = profile;
+        };
+    });
+}
+
+void ScheduleStore::open(const std::string& path)
+{
+    m_toOpen.push_back(path);
+    openNext();
+}
+
+void ScheduleStore::openNext()
+{
+    if (m_toOpen.empty() || std::exchange(m_opening, true))
+        return;
+    ++m_working;
+    inBackground(
+        this,
+        [paths = std::exchange(m_toOpen, {}), results = m_waitingResults, inquiry = m_inquiry] {
+            return openAll(paths, results, inquiry);
+        },
+        [this](const Opening& opening) {
+            edit([&](Inquiry& inquiry) {
+                inquiry.opened = opening.schedule ? opening.schedule : inquiry.opened;
+                if (opening.schedule || opening.measured) {
+                    inquiry.shown = inquiry.opened;
+                    inquiry.scaling.clear();
+                    inquiry.measured = opening.measured;
+                }
+                for (const auto& profile : opening.profiles)
+                    inquiry.machines[inquiry.machines.front() ? 1 : 0] = profile;
+            });
+            m_waitingResults = opening.results;
+            if (!opening.problems.empty())
+                emit problem(qt(joined(opening.problems, "\n")));
+            else if (!opening.results.empty())
+                emit problem("Kronos's results need their schedule. Open it, and they are shown with it.");
+            else if (opening.schedule)
+                emit problem({});
+            --m_working;
+            m_opening = false;
+            openNext();
+        });
+}
+
+} // namespace mpilens::schedule

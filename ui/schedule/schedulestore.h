@@ -1,0 +1,52 @@
+// Holds the Schedule page's inquiry, answers it in the background, and reads and writes its files there too.
+#pragma once
+
+#include "ui/parts/background.h"
+#include "ui/schedule/inquiry.h"
+
+namespace mpilens::schedule
+{
+
+class ScheduleStore : public QObject
+{
+    Q_OBJECT
+
+public:
+    using QObject::QObject;
+    using Change = std::function<void(Inquiry&)>;
+
+    const Inquiry& inquiry() const { return m_inquiry; }
+    /// It trails the inquiry by as long as answering takes.
+    const Answer& answer() const { return *m_answer; }
+    bool settled() const { return !m_answering.busy() && m_working == 0; }
+
+    void edit(const Change& change);
+    /// A node of the answer's tree. Ignored if that tree is about to be replaced by one with other nodes.
+    void select(int node);
+
+    /// Runs `work` in the background, and then makes the change that it returns, if any. What it throws is a problem.
+    void attempt(std::function<Change()> work);
+
+    /// A schedule, a profile or Kronos's results, told apart by content. Results wait for a schedule.
+    void open(const std::string& path);
+    void setMachine(std::size_t machine, std::function<Profile()> make);
+
+signals:
+    void changed();
+    void answered();
+    /// Empty when a schedule has opened, and earlier problems no longer apply.
+    void problem(const QString& message);
+
+private:
+    void openNext();
+
+    Inquiry m_inquiry;
+    std::shared_ptr<const Answer> m_answer = std::make_shared<const Answer>();
+    Latest m_answering;
+    int m_working = 0;
+    bool m_opening = false;
+    std::vector<std::string> m_toOpen;
+    std::vector<std::string> m_waitingResults;
+};
+
+} // namespace mpilens::schedule

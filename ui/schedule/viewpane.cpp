@@ -1,0 +1,105 @@
+#include "ui/schedule/viewpane.h"
+
+#include "core/result/text.h"
+#include "ui/parts/plaintext.h"
+#include "ui/parts/texttableview.h"
+#include "ui/plot/figureview.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QPlainTextEdit>
+#include <QSplitter>
+#include <QTabBar>
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+template <typename Choice>
+QComboBox* pickerOf(ScheduleStore& store, Choice Inquiry::* field, View view, const char* name,
+                    const QStringList& captions)
+{
+    auto* picker = new QComboBox;
+    picker->setObjectName(name);
+    picker->setAccessibleName(name);
+    picker->addItems(captions);
+    picker->setCurrentIndex(static_cast<int>(store.inquiry().*field));
+    picker->setVisible(store.inquiry().view == view);
+    QObject::connect(picker, &QComboBox::currentIndexChanged, &store, [&store, field](int index) {
+        store.edit([&](Inquiry& inquiry) { inquiry.*field = static_cast<Choice>(index); });
+    });
+    QObject::connect(&store, &ScheduleStore::changed, picker,
+                     [&store, picker, view] { picker->setVisible(store.inquiry().view == view); });
+    return picker;
+}
+
+} // namespace
+
+ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
+{
+    auto* tabs = new QTabBar;
+    tabs->setObjectName("scheduleViews");
+    tabs->setDrawBase(false);
+    tabs->setExpanding(false);
+    for (const char* name : {"Kernel types", "Histogram", "Messages", "Timeline", "Time split", "Accuracy"})
+        tabs->addTab(name);
+    QLabel* summary = plainLabel({}, "muted");
+    summary->setObjectName("scheduleSummary");
+    summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(12, 2, 8, 2);
+    row->addWidget(summary, 1);
+    row->addWidget(pickerOf(store, &Inquiry::weight, View::Types, "Stack by",
+                            {"Kernels", "Bytes", "Predicted time", "Measured time"}));
+    row->addWidget(pickerOf(store, &Inquiry::level, View::Histogram, "Level",
+                            {"Per job", "Per kernel", "Per process", "Per call"}));
+
+    m_plot->setObjectName("schedulePlot");
+    auto* table = new TextTableView("Schedule table");
+    auto* notes = new QPlainTextEdit;
+    notes->setObjectName("scheduleNotes");
+    notes->setAccessibleName("Notes");
+    notes->setReadOnly(true);
+    notes->setFrameShape(QFrame::NoFrame);
+    auto* parts = new QSplitter(Qt::Vertical);
+    parts->setHandleWidth(1);
+    parts->setChildrenCollapsible(false);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_plot, table, notes})
+        parts->addWidget(part);
+    parts->setStretchFactor(0, 1);
+    parts->setSizes({290, 160, 100});
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(tabs);
+    column->addLayout(row);
+    column->addWidget(parts, 1);
+
+    connect(tabs, &QTabBar::currentChanged, this,
+            [&store](int index) { store.edit([&](Inquiry& inquiry) { inquiry.view = static_cast<View>(index); }); });
+    connect(&store, &ScheduleStore::changed, tabs, [&store, tabs] {
+        const QSignalBlocker blocker(tabs);
+        tabs->setCurrentIndex(static_cast<int>(store.inquiry().view));
+    });
+    connect(&store, &ScheduleStore::answered, this, [=, this, &store, before = Inquiry()]() mutable {
+        const Answer& answer = store.answer();
+        const Inquiry& now = answer.inquiry;
+        const auto subject = [](const Inquiry& it) {
+            return std::tuple(it.node, it.view, it.level, it.weight, it.tree.metric);
+        };
+        m_plot->setFigure(answer.figure);
+        if (!now.hasNodesOf(before) || subject(now) != subject(before))
+            m_plot->setZoom({});
+        before = now;
+        summary->setText(qt(answer.summary).simplified());
+        table->setTable(answer.table, now.view == View::Histogram ? 0 : now.view == View::Timeline ? 2 : 1);
+        table->setVisible(!answer.table.empty());
+        if (const QString text = qt(joined(answer.notes, "\n")); text != notes->toPlainText())
+            notes->setPlainText(text);
+        notes->setVisible(!answer.notes.empty());
+    });
+}
+
+} // namespace mpilens::schedule
