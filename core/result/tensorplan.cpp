@@ -45,7 +45,8 @@ CyclicLayout layoutOf(const Settings& settings, const std::string& side, std::si
     for (const auto& [index, count] :
          settings.has(grid) ? countsOf(settings, grid, indices) : std::vector{std::pair(spreadByDefault, ranks)}) {
         layout.indices[index] = {.processes = count, .rankStride = static_cast<int>(used)};
-        if ((used *= count) > ranks)
+        used *= count;
+        if (used > ranks)
             throw InputError(
                 "--{}: that grid needs more than the {} ranks that there are. Use a smaller grid, or more ranks.", grid,
                 ranks);

@@ -11,6 +11,8 @@
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
+#include <filesystem>
+
 namespace mpilens
 {
 namespace
