@@ -81,8 +81,7 @@ void selectSeries(std::vector<Run>& runs, const std::vector<std::string>& wanted
     std::size_t index = 0;
     for (Run& run : runs)
         for (Series& series : std::exchange(run.series, {}))
-            if (chosen[index++])
-                run.series.push_back(std::move(series));
+            (chosen[index++] ? run.series : run.unselected).push_back(std::move(series));
     std::erase_if(runs, [](const Run& run) { return run.series.empty(); });
 }
 

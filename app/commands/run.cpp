@@ -11,6 +11,8 @@
 
 #include <QCoreApplication>
 
+#include <filesystem>
+
 namespace mpilens
 {
 namespace
@@ -36,6 +38,9 @@ int runPlan(const Plan& plan, const Settings& settings)
         throw InputError("--plot is for a run in the terminal. In the window, use File > Export Figure.");
     if (settings.has("gui"))
         return runWindow({}, job);
+    if (settings.has("plot") && settings.has("output") &&
+        std::filesystem::weakly_canonical(settings.text("plot")) == std::filesystem::weakly_canonical(job.path))
+        throw InputError("--plot and -o name the same file, so the picture would replace the run. Name two files.");
     if (settings.has("plot"))
         requireFigureName(settings.text("plot"));
 

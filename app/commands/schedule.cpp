@@ -76,6 +76,9 @@ std::shared_ptr<const Schedule> openOperand(const Arguments& arguments)
     warn(schedule.warnings, schedule.source + ": Kronos would not run this: ");
     const Settings& given = arguments.given;
     if (const std::string scaling = given.has("scale") ? scalingText(given) : ""; !scaling.empty()) {
+        if (given.has("measured"))
+            throw InputError("--measured has the times of the whole work, which --scale and -n would no longer "
+                             "predict. Leave one out.");
         schedule = scaled(std::move(schedule), given);
         schedule.source += " (" + scaling + ")";
     }

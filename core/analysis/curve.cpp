@@ -128,9 +128,13 @@ std::vector<Curve> summarise(const Run& run)
     for (const Series& series : run.series)
         byLaunch[firstLaunch(series)].push_back(&series);
 
+    auto witnesses = byLaunch;
+    for (const Series& series : run.unselected)
+        witnesses[firstLaunch(series)].push_back(&series);
+
     std::vector<Curve> curves(run.series.size());
     for (const auto& [launch, interleaved] : byLaunch) {
-        const Drift drift = findDrift(interleaved);
+        const Drift drift = findDrift(witnesses.at(launch));
         for (const Series* series : interleaved) {
             Curve& curve = curves[series - run.series.data()];
             curve.series = *series;

@@ -73,16 +73,22 @@ Drift findDrift(std::span<const Series* const> interleaved)
     if (sizes.size() < 3)
         return drift;
 
+    // A round counts by its samples, since some visit only a few sizes.
+    std::vector<double> all;
+    for (const auto& times : sizes)
+        for (const RoundTime& time : times)
+            all.push_back(factors[time.round]);
+    std::ranges::sort(all);
     Interval usual;
     std::ptrdiff_t most = 0;
-    for (auto first = sorted.begin(); first != sorted.end(); ++first) {
-        const auto past = std::upper_bound(first, sorted.end(), *first + std::log(stateWidth));
+    for (auto first = all.begin(); first != all.end(); first = std::upper_bound(first, all.end(), *first)) {
+        const auto past = std::upper_bound(first, all.end(), *first + std::log(stateWidth));
         if (past - first > most) {
             most = past - first;
             usual = {*first, *(past - 1)};
         }
     }
-    if (static_cast<double>(most) >= (1 - harmlessShare) * drift.rounds)
+    if (static_cast<double>(most) >= (1 - harmlessShare) * static_cast<double>(all.size()))
         return drift;
     for (const auto& [round, index] : indexOfRound)
         if (factors[index] < usual.low || factors[index] > usual.high)

@@ -119,8 +119,9 @@ void warnOfRange(Fit& fit, std::span<const Timing> timings)
     const auto transferDominates = [](const Piece& piece, Bytes bytes) {
         return piece.secondsPerByte.value * static_cast<double>(bytes) > piece.intercept.value;
     };
-    fit.startsTooLarge = first.from > 4 * kibibyte ||
-                         2 * first.secondsPerByte.value * static_cast<double>(first.from) > timings.front().seconds;
+    fit.startsTooLarge =
+        first.from > 4 * kibibyte ||
+        (first.from > 16 && 2 * first.secondsPerByte.value * static_cast<double>(first.from) > timings.front().seconds);
     // A short last piece does not undo a plateau that was reached just before it.
     fit.endsTooSmall =
         last.to < leastSizeForBandwidth ||
@@ -156,9 +157,6 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
             "The model misses the measured times by {:.0f}% (RMS), so its figures are rough. {}",
             100 * fit.rmsRelativeError,
             fit.model == Model::Piecewise ? "Look at the residuals for outliers." : "Try the piecewise model."));
-    if (isCollective(curve.series.benchmark) && timings[0].bytes == 0 && 2 * timings[0].seconds < timings[1].seconds)
-        fit.warnings.emplace_back(
-            "The collective seems to return at once for 0 B, which pulls the latency down. Fit from 1 B.");
     if (untimed > 0)
         fit.warnings.push_back(
             fmt::format("Left out for want of a time above zero: {} of {} sizes.", untimed, curve.points.size()));
@@ -205,9 +203,14 @@ std::optional<double> Fit::bandwidthAt(double bytes) const
     return seconds > 0 && transfers > 0 ? std::optional(transfers * bytes / seconds) : std::nullopt;
 }
 
-Fit fitCurve(const Curve& curve, const FitOptions& options)
+Fit fitCurve(const Curve& curve, const FitOptions& asked)
 {
-    const auto all = timingsOf(curve, options.statistic);
+    const auto all = timingsOf(curve, asked.statistic);
+    FitOptions options = asked;
+    const bool skipsEmpty = isCollective(curve.series.benchmark) && all.size() > 2 && all[0].bytes == 0 &&
+                            isFitted(options, 0) && 2 * all[0].seconds < all[1].seconds;
+    if (skipsEmpty)
+        options.excluded.insert(0);
     auto timings = all;
     std::erase_if(timings, [&](const Timing& timing) { return !isFitted(options, timing.bytes); });
     Fit fit{.model = options.model,
@@ -215,6 +218,8 @@ Fit fitCurve(const Curve& curve, const FitOptions& options)
             .refusal = refusalOf(curve, all.size(), timings.size())};
     if (!fit.refusal.empty())
         return fit;
+    if (skipsEmpty)
+        fit.warnings.emplace_back("The collective seems to return at once for 0 B, so that size is left out.");
     fit.transfers = transfersOf(curve);
     fit.bandwidthOnly = isBandwidthOnly(curve);
     fit.streamed = fit.bandwidthOnly || curve.series.meaning.span == "per message";

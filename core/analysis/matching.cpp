@@ -104,6 +104,9 @@ std::map<std::size_t, std::size_t> counterparts(std::span<const PooledSeries> ba
     std::map<std::size_t, std::size_t> baseOf;
     std::set<std::size_t> taken;
     for (const Likeness alike : likenesses) {
+        // Once some curves have their true counterparts, those left over have none.
+        if (alike == likenesses[2] && !baseOf.empty())
+            break;
         std::map<std::size_t, std::size_t> found;
         for (std::size_t c = 0; c < changed.size(); ++c) {
             std::vector<std::size_t> candidates;

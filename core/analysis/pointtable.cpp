@@ -1,7 +1,10 @@
 // A curve as a table, a row for each size.
 #include "core/analysis/wording.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 namespace mpilens
@@ -15,7 +18,10 @@ std::string columnCell(const std::string& name, double value)
         return formatBandwidth(value);
     if (name.ends_with("_per_s"))
         return formatRate(value);
-    return name.ends_with("_s") ? formatSeconds(value) : formatDigits(value);
+    if (name.ends_with("_s"))
+        return formatSeconds(value);
+    return value == std::floor(value) && !name.ends_with("_share") ? fmt::format("{:.15g}", value)
+                                                                   : formatDigits(value);
 }
 
 std::string columnHeading(std::string name)
@@ -70,6 +76,7 @@ TextTable pointTable(const Curve& curve, bool withStops)
         for (const auto& note : point.notes)
             notes.insert(note.first);
     }
+    columns.erase("pass");
     if (!withStops)
         notes.erase("stop");
     for (const auto& name : columns)

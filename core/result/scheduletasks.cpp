@@ -21,7 +21,7 @@ const Benchmark* scheduleTaskNamed(std::string_view name)
          .summary = "What each kind of a schedule's kernels costs",
          .options = {{.name = "budget",
                       .type = OptionType::Seconds,
-                      .fallback = "8",
+                      .fallback = "15",
                       .help = "How long to calibrate. Three rounds are always measured.",
                       .minimum = 0.01,
                       .maximum = 1800},

@@ -10,15 +10,19 @@ namespace mpilens::schedule
 namespace
 {
 
-Bytes bytesPerCall(double kib, Count calls)
+/// Kronos drops a fraction of a KiB. A fraction that scaling left must stay, or calls would change their size.
+Bytes bytesPerCall(const Kernel& kernel, double kib, Count calls)
 {
-    return calls > 0 ? static_cast<Bytes>(kib) * kibibyte / calls : 0;
+    const auto bytes =
+        kernel.scaled ? static_cast<Bytes>(std::llround(kib * kibibyte)) : static_cast<Bytes>(kib) * kibibyte;
+    return calls > 0 ? bytes / calls : 0;
 }
 
 void scaleCalls(double& kib, Count& calls, double share)
 {
     const double wanted = static_cast<double>(calls) * share;
     const Count kept = std::min(calls, std::max<Count>(std::llround(wanted), 1));
+    kib = std::floor(kib);
     kib *= wanted < 1 ? share : static_cast<double>(kept) / static_cast<double>(calls);
     calls = kept;
 }
@@ -47,27 +51,27 @@ Work workOf(const Kernel& kernel, int ranks)
         return {Action::Compute, static_cast<Count>(kernel.amount) / ranks};
     case KernelType::Mpi: {
         const Count messages = ranks > 1 ? kernel.pairwiseCount : 0;
-        return {Action::Communicate, kernel.count, bytesPerCall(kernel.amount, kernel.count), messages,
-                bytesPerCall(kernel.pairwiseKib, messages)};
+        return {Action::Communicate, kernel.count, bytesPerCall(kernel, kernel.amount, kernel.count), messages,
+                bytesPerCall(kernel, kernel.pairwiseKib, messages)};
     }
     case KernelType::Read:
         return {.action = !kernel.mapped       ? Action::Read
                           : kernel.invalidates ? Action::ReadUncached
                                                : Action::ReadMapped,
                 .count = kernel.count,
-                .bytes = std::max(bytesPerCall(kernel.amount, kernel.count), leastReadBytes),
+                .bytes = std::max(bytesPerCall(kernel, kernel.amount, kernel.count), leastReadBytes),
                 .readLimit = kernel.smallestFile < mostReadBytes ? kernel.smallestFile : 0};
     case KernelType::Write: {
         const Count writes = std::max<Count>(kernel.count, ranks);
         return {.action = Action::Write,
                 .count = writes,
-                .bytes = bytesPerCall(kernel.amount, writes),
+                .bytes = bytesPerCall(kernel, kernel.amount, writes),
                 .files = std::max<Count>(kernel.files, ranks)};
     }
     case KernelType::Metadata:
         return {Action::MakeFolders, kernel.count};
     default:
-        return {Action::FillMemory, 0, static_cast<Bytes>(kernel.amount) * kibibyte};
+        return {Action::FillMemory, 0, bytesPerCall(kernel, kernel.amount, 1)};
     }
 }
 
@@ -78,6 +82,7 @@ Schedule scaled(Schedule schedule, double share, int ranks)
     for (Kernel& kernel : schedule.kernels) {
         scaleCalls(kernel.amount, kernel.count, share);
         scaleCalls(kernel.pairwiseKib, kernel.pairwiseCount, share);
+        kernel.scaled = true;
         double none = 0;
         scaleCalls(none, kernel.files, share);
     }

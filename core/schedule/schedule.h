@@ -27,8 +27,9 @@ struct Kernel {
     KernelType type = KernelType::Cpu;
     bool mapped = false;
     bool invalidates = false;
-    double amount = 0; ///< Flops, or KiB broadcast, read, written or filled.
-    Count count = 0;   ///< Broadcasts, reads, writes or folders.
+    bool scaled = false; ///< Its amounts are a share of those in the file.
+    double amount = 0;   ///< Flops, or KiB broadcast, read, written or filled.
+    Count count = 0;     ///< Broadcasts, reads, writes or folders.
     double pairwiseKib = 0;
     Count pairwiseCount = 0;
     Count files = 0;

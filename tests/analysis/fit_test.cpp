@@ -142,6 +142,7 @@ TEST(Fit, WarnsOfACollectiveThatSkipsEmptyMessages)
     Series series = printedSeries([](double n) { return n == 0 ? 1e-8 : twoLines(n); }, {0, 8, 64, 512});
     series.benchmark = "bcast";
     EXPECT_THAT(fitCurve(curveOf(series)).warnings, Contains(HasSubstr("return at once")));
+    EXPECT_NEAR(fitCurve(curveOf(series)).latency.value, twoLines(0), 0.01 * twoLines(0));
 }
 
 TEST(Fit, SaysWhyThereIsNone)

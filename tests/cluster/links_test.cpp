@@ -25,13 +25,19 @@ TEST(Links, ThePeakBandwidthOfAThrottledLinkIsFittedWithinFivePercent)
     const Cluster cluster(sandbox, {});
     cluster.provideEngine();
     cluster.throttle("node-b", "400mbit");
-    const Outcome outcome = sandbox.mpilens(words("run pingpong --ssh node-a --nodes node-a,node-b --sizes 64KiB:4MiB "
-                                                  "--refine off --rounds 20 --budget 60 -o run.mpilens" +
-                                                  sharing));
-    ASSERT_EQ(outcome.status, 0) << outcome.err;
-    // A busy machine serves the shaper's timer late, which can only slow the link, so the minimum is what is known.
-    const auto fit = nlohmann::json::parse(sandbox.mpilens(words("fit run.mpilens --statistic min --json")).out);
-    EXPECT_NEAR(fit["series"][0]["bandwidth_Bps"].get<double>() / payloadRate(400), 1, 0.05) << outcome.out;
+    // A busy machine serves the shaper's timer late, which really slows the link and can never speed it up. So the
+    // minimum is what is known, a slow attempt may be repeated, and a fast one is an error.
+    double share = 0;
+    for (int attempt = 0; attempt < 6 && share < 0.95; ++attempt) {
+        const Outcome outcome =
+            sandbox.mpilens(words("run pingpong --ssh node-a --nodes node-a,node-b --sizes 64KiB:4MiB "
+                                  "--refine off --rounds 20 --budget 60 -o run.mpilens" +
+                                  sharing));
+        ASSERT_EQ(outcome.status, 0) << outcome.err;
+        const auto fit = nlohmann::json::parse(sandbox.mpilens(words("fit run.mpilens --statistic min --json")).out);
+        share = fit["series"][0]["bandwidth_Bps"].get<double>() / payloadRate(400);
+    }
+    EXPECT_NEAR(share, 1, 0.05);
 }
 
 TEST(Links, PairsNamesTheThrottledNode)

@@ -143,6 +143,20 @@ TEST(Sampler, AMachineThatIsSlowHalfTheTimeFakesNoStep)
     EXPECT_NEAR(curve.drift.ratio, 2, 0.1);
 }
 
+TEST(Sampler, SizesAddedLateAreShownInTheSameMachineStateAsTheFirst)
+{
+    const auto truth = [](Bytes bytes) { return straight(bytes) * (bytes > 3000 ? 2 : 1); };
+    for (int hundredths = 1; hundredths < 30; ++hundredths) {
+        Machine machine;
+        machine.noise = 0.06;
+        machine.curve = [&](Bytes bytes) { return truth(bytes) * (machine.clock > 0.01 * hundredths ? 2 : 1); };
+        const Curve curve = summarise(machine.measure("--sizes 0:64KiB")).front();
+        const double state = *curve.points.front().time / truth(0);
+        for (const Summary& point : curve.points)
+            EXPECT_NEAR(*point.time / truth(point.bytes), state, 0.2 * state) << hundredths << ' ' << point.bytes;
+    }
+}
+
 TEST(Sampler, EachSizeSaysWhyItStopped)
 {
     for (const auto& [flags, reason] : {std::pair{"--rounds 4", "rounds"},

@@ -189,4 +189,13 @@ TEST(ScheduleResults, GiveTheSlowestRankOfEachKernelAndJob)
 }
 
 } // namespace
+TEST(ScaledSchedule, KeepsTheSizeOfSmallMessages)
+{
+    mpilens::schedule::Schedule whole;
+    whole.kernels = {{.type = mpilens::schedule::KernelType::Mpi, .amount = 64, .count = 1024}};
+    const auto work = workOf(scaled(whole, 0.01, 2).kernels.front(), 2);
+    EXPECT_EQ(work.count, 10);
+    EXPECT_EQ(work.bytes, 64);
+}
+
 } // namespace mpilens::schedule

@@ -29,9 +29,9 @@ std::vector<Run> shownRuns(const Workspace& workspace)
         if (std::ranges::none_of(entry.series, &SeriesState::shown))
             continue;
         Run& run = runs.emplace_back(entry.loaded->run);
-        for (auto index = std::ssize(entry.series) - 1; index >= 0; --index)
-            if (!entry.series[index].shown)
-                run.series.erase(run.series.begin() + index);
+        std::size_t index = 0;
+        for (Series& series : std::exchange(run.series, {}))
+            (entry.series[index++].shown ? run.series : run.unselected).push_back(std::move(series));
     }
     return runs;
 }

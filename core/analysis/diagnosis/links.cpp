@@ -33,9 +33,11 @@ Finding spotFinding(const PairMap& map, const PairMatrix& matrix, PairFigure fig
     return {"slow-link", confirmed ? Severity::Warning : Severity::Info,
             fmt::format("The link between {} and {} is {} than a typical one.", name, map.names[*spot.to], slower),
             "Its " + figures + (confirmed ? " It was as slow when measured again alone." : " It was measured once."),
-            confirmed ? "Both ends do well with other partners, so check the route between them: switch ports, "
-                        "uplinks and their error counters."
-                      : "Other pairs may have been in its way. Raise --retest, or use --order serial."};
+            confirmed && map.hosts[spot.from] == map.hosts[*spot.to]
+                ? "Both ranks are on one host, so check whether they share a core, or sit on different sockets."
+            : confirmed ? "Both ends do well with other partners, so check the route between them: switch ports, "
+                          "uplinks and their error counters."
+                        : "Other pairs may have been in its way. Raise --retest, or use --order serial."};
 }
 
 } // namespace

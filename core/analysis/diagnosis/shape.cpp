@@ -185,9 +185,10 @@ void checkShape(const Run& run, const Curve& curve, const Fit& fit, Findings& fi
         return;
     const auto timings = timingsOf(curve);
     checkRange(curve, fit, timings, findings);
-    // Their sizes are those of a tensor or a file, and say nothing of any message's protocol.
-    if (curve.series.benchmark != "io" && curve.series.benchmark != "redistribute")
-        checkSteps(curve, fit, findings);
+    // Their sizes are those of a tensor or a file, to which advice about messages does not apply.
+    if (curve.series.benchmark == "io" || curve.series.benchmark == "redistribute")
+        return;
+    checkSteps(curve, fit, findings);
     checkCacheEdge(run, curve, timings, findings);
     // A collective of no data may return at once or take a path of its own, so it is no yardstick.
     const bool skipEmpty = isCollective(curve.series.benchmark) && !timings.empty() && timings.front().bytes == 0;

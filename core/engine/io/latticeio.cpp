@@ -6,6 +6,9 @@
 #include "core/result/error.h"
 #include "core/result/text.h"
 
+#include <linux/magic.h>
+#include <sys/vfs.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -48,6 +51,9 @@ public:
         m_field = Memory(largest);
         m_readBack = Memory(largest);
         m_run.start();
+        if (struct statfs system{}; statfs(m_folder.c_str(), &system) == 0 && system.f_type == TMPFS_MAGIC)
+            m_run.write(record::warning(
+                "the directory is a tmpfs, so these rates are of memory, durable or not. Name one on a disk."));
         for (Way& way : m_ways)
             for (const auto& [operation, series] : {std::pair{"write", &way.writeSeries}, {"read", &way.readSeries}})
                 *series = m_run.declare(fmt::format("{} {} {}", way.method, operation, way.caching),

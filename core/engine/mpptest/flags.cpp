@@ -345,6 +345,9 @@ private:
         if (style.dialect == "cit")
             m_flags.take("-cit");
         style.file = m_flags.take("-fname") ? m_flags.text("-fname") : "";
+        if (style.dialect != "cit" && style.file.ends_with(".gpl"))
+            throw InputError(
+                "-fname: gnuplot's rows go to the .gpl file of that name. Give the script another ending.");
         style.title = m_flags.take("-title") ? m_flags.text("-title") : "";
         style.header = !m_flags.take("-noinfo");
         style.spread = m_flags.take("-givedy");

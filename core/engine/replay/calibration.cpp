@@ -132,27 +132,33 @@ void calibrate(const Task& task)
         probe.calls = std::min(std::max<Count>(static_cast<Count>(wanted), probe.action == Action::Communicate ? 8 : 1),
                                mostCalls(probe, name));
     }
+    // Files come last, because the disk goes on working after a flush and would disturb what followed it.
+    const auto files = std::ranges::stable_partition(probes, [](const Probe& probe) {
+        return probe.action == Action::Compute || probe.action == Action::Communicate;
+    });
     std::mt19937 random(world.size());
     double spent = 0;
-    for (int round = 0; round < leastRounds || spent < budget; ++round) {
-        std::ranges::shuffle(probes, random);
-        // The disk goes on working after a flush, and would disturb what followed it throughout the round.
-        std::ranges::stable_partition(probes, [](const Probe& probe) {
-            return probe.action == Action::Compute || probe.action == Action::Communicate;
-        });
-        std::vector<std::vector<mpilens::Measured>> samples(kinds.size());
-        for (const Probe& probe : probes) {
-            const std::string& name = kinds[probe.series].name;
-            // A long kernel runs with its buffers and MPI's own in the caches, which takes a whole batch to reach.
-            if (probe.action == Action::Communicate)
-                timeBatch(world, executor, probe, name);
-            const double seconds = timeBatch(world, executor, probe, name) / static_cast<double>(probe.calls);
-            samples[probe.series].push_back({probe.bytes, static_cast<int>(probe.calls), seconds});
+    int round = 0;
+    for (const auto& [part, until] : {std::pair{std::span(probes.begin(), files.begin()), 0.75 * budget},
+                                      {std::span(files.begin(), files.end()), budget}}) {
+        for (const int first = round; round < first + leastRounds || spent < until; ++round) {
+            std::ranges::shuffle(part, random);
+            std::vector<std::vector<mpilens::Measured>> samples(kinds.size());
+            for (Probe& probe : part) {
+                const std::string& name = kinds[probe.series].name;
+                // A long kernel runs with its buffers and MPI's own in the caches, which takes a whole batch to reach.
+                // That batch also corrects a count that was set while a rank had lost its core.
+                if (probe.action == Action::Communicate && timeBatch(world, executor, probe, name) < batchSeconds / 2)
+                    probe.calls = std::min(2 * probe.calls, mostCalls(probe, name));
+                const double seconds = timeBatch(world, executor, probe, name) / static_cast<double>(probe.calls);
+                samples[probe.series].push_back({probe.bytes, static_cast<int>(probe.calls), seconds});
+            }
+            spent = world.maxima({Clock::now() - start}).front();
+            for (int series = 0; series < std::ssize(kinds); ++series)
+                task.sink(record::samples(series, round, samples[series]));
+            task.sink(
+                record::progress({std::min(spent / budget, 1.0), fmt::format("calibrating, round {}", round + 1)}));
         }
-        spent = world.maxima({Clock::now() - start}).front();
-        for (int series = 0; series < std::ssize(kinds); ++series)
-            task.sink(record::samples(series, round, samples[series]));
-        task.sink(record::progress({std::min(spent / budget, 1.0), fmt::format("calibrating, round {}", round + 1)}));
     }
 }
 

@@ -33,6 +33,9 @@ std::vector<Gap> gapsToSearch(const std::vector<Curve>& curves, const Rounds& ro
     for (int series = 0; series < std::ssize(curves); ++series) {
         const Curve& curve = curves[series];
         for (std::size_t i = 0; i + 1 < curve.points.size(); ++i) {
+            // An empty message is a little quicker by nature. As a step, it would make the latency rest on one point.
+            if (curve.points[i].bytes == 0 && curve.points[i + 1].bytes <= 8)
+                continue;
             Gap gap{{series, curve.points[i].bytes}, {series, curve.points[i + 1].bytes}};
             gap.visitSeconds = rounds.visitSeconds(gap.high, Visit::Probe);
             const double hint = std::max(std::abs(departureAt(curve, i)), std::abs(departureAt(curve, i + 1)));

@@ -54,12 +54,14 @@ private:
         return slots;
     }
 
-    /// Brings new sizes up to a survey's worth of samples, with the old ones beside them for comparison.
+    /// Only new sizes are measured here, so that all sizes share all the later rounds. Were the first sizes to finish
+    /// early, a machine that then changed state would put them on another curve than the rest.
     void survey()
     {
+        const std::size_t wanted = std::min(surveyRounds, m_mostRounds);
         do
-            m_rounds.measure(slotsWithFewerThan(m_mostRounds));
-        while (m_rounds.budgetShareUsed() < 0.6 && !slotsWithFewerThan(std::min(surveyRounds, m_mostRounds)).empty());
+            m_rounds.measure(slotsWithFewerThan(wanted));
+        while (m_rounds.budgetShareUsed() < 0.6 && !slotsWithFewerThan(wanted).empty());
     }
 
     void refine()

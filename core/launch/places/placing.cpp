@@ -153,6 +153,10 @@ PlacedPlan place(const Plan& plan)
             if (option.first != "mca" && (option.first != "engine" || !given.has("program")))
                 given.values.insert(option);
     }
+    // Inside an allocation, a map of the links is wanted for all of its nodes.
+    if (benchmark.name == "pairs" && given.has("slurm") && qEnvironmentVariableIntValue("SLURM_JOB_NUM_NODES") > 1 &&
+        !given.has("ssh") && !given.has("nodes") && !given.has("placement"))
+        given.set("nodes", std::to_string(qEnvironmentVariableIntValue("SLURM_JOB_NUM_NODES")));
     given = checked(planOptions(benchmark), given);
     requireSoundPlace(given);
     placed.site.destination = given.text("ssh");

@@ -22,9 +22,9 @@ int minutesFor(const std::vector<SitedLaunch>& launches)
     double seconds = 60;
     for (const SitedLaunch& one : launches) {
         const Settings engine = withDefaults(engineOptions(benchmarkNamed(one.launch.benchmark)), one.launch.engine);
-        seconds += one.launch.launcher.has("program") || !engine.has("budget")
-                       ? siteProgramSeconds
-                       : 30 + parseSeconds(engine.text("deadline")).value_or(2 * engine.seconds("budget"));
+        seconds += one.launch.launcher.has("program")      ? siteProgramSeconds
+                   : parseSeconds(engine.text("deadline")) ? 30 + engine.seconds("deadline")
+                                                           : 30 + 2 * engine.seconds("budget");
     }
     return static_cast<int>(std::ceil(seconds / 60));
 }
@@ -163,6 +163,8 @@ while :; do
         '' | COMPLETED | CANCELLED | FAILED | TIMEOUT | NODE_FAIL | BOOT_FAIL | DEADLINE | OUT_OF_MEMORY | PREEMPTED)
             over=$((SECONDS + 3)) ;;
         esac
+        # A completed job has written its end, but NFS can hide a new file for a minute.
+        [ "${{state%% *}}" != COMPLETED ] || over=$((SECONDS + 65))
         next=$((SECONDS + pause)) pause=$((pause < 16 ? 2 * pause : 30))
     fi
     read -r -t 0.4 -u 3 _

@@ -45,7 +45,9 @@ ByType byType(const Study& study, std::span<const Slice> selection, Weight weigh
         }
         for (std::size_t index = std::max(slice.begin, first); index < slice.end; ++index) {
             const Kernel& kernel = study.schedule->kernels[index];
-            const double kib = kernel.type == KernelType::Cpu ? 0 : kernel.amount + kernel.pairwiseKib;
+            const double kib = kernel.type == KernelType::Cpu      ? 0
+                               : kernel.type == KernelType::Memory ? kernel.amount * body.ranks
+                                                                   : kernel.amount + kernel.pairwiseKib;
             sums[static_cast<std::size_t>(kernel.type)] += weight == Weight::Kernels ? 1
                                                            : weight == Weight::Data  ? kib * kibibyte
                                                                                      : addedBy(times, index - first);

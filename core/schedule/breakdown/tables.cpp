@@ -227,6 +227,10 @@ TextTable typeTable(const Study& study, std::span<const Slice> selection, Audien
         if (weight == Weight::Predicted ? !study.predictions.empty() : study.measured != nullptr) {
             times.push_back(byType(study, selection, weight));
             table.front().push_back(named(weightNames()[static_cast<std::size_t>(weight)], "s", audience));
+            const auto isTimed = [&](const Slice& slice) { return study.measured->jobs.contains(slice.job); };
+            if (weight == Weight::Measured && !std::ranges::all_of(selection, isTimed))
+                table.front().back() +=
+                    fmt::format(" (only {} of {} jobs)", std::ranges::count_if(selection, isTimed), selection.size());
         }
     }
     for (std::size_t type = 0; type < kernels.size(); ++type) {

@@ -94,6 +94,7 @@ Profile withTyped(Profile base, const Settings& given)
     const Settings typed = checked(typedOptions(), given);
     if (typed.values.empty())
         return base;
+    const Cost before = base.message;
     if (typed.has("latency") && typed.has("bandwidth")) {
         base.message = line(typed.seconds("latency"), typed.number("bandwidth"));
     } else if (typed.has("latency") || typed.has("bandwidth")) {
@@ -106,8 +107,11 @@ Profile withTyped(Profile base, const Settings& given)
             for (auto& point : base.message.points)
                 point.second = std::max(point.second - fixed, 0.0) + typed.seconds("latency");
     }
-    if (typed.has("latency") || typed.has("bandwidth"))
-        base.broadcasts.clear();
+    // A broadcast is made of messages, and so changes as they do.
+    for (auto& [ranks, cost] : base.broadcasts)
+        for (auto& [bytes, seconds] : cost.points)
+            if (const auto size = static_cast<double>(bytes); before.known() && before.at(size) > 0)
+                seconds *= base.message.at(size) / before.at(size);
     if (typed.has("compute-rate"))
         base.iteration = {{{0, 1 / typed.number("compute-rate")}}, false};
     if (typed.has("memory-rate"))
