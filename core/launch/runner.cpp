@@ -14,6 +14,18 @@
 
 namespace mpilens
 {
+namespace
+{
+
+std::string separateJobs(int ranks)
+{
+    return fmt::format(
+        "the launcher started separate one-rank jobs in place of one job of {} ranks, so it does not belong "
+        "to the MPI library that the engine was built with. Name the right one with --mpirun.",
+        ranks);
+}
+
+} // namespace
 
 Runner::Runner(const std::vector<Job>& jobs, QObject* parent) : QObject(parent), m_jobs(jobs)
 {
@@ -223,10 +235,11 @@ void Runner::checkStart()
     const Environment& environment = recorder().run().launches.back().environment;
     const std::string placement = launch.launcher.text("placement");
     if (recorder().startsSeen() > 1 || std::ssize(environment.ranks) != launch.ranks)
-        fail({fmt::format(
-            "one job of {} ranks was asked for, and the launcher started separate jobs of {}. It does "
-            "not belong to the MPI library that the engine was built with; name the right one with --mpirun.",
-            launch.ranks, environment.ranks.size())});
+        fail({environment.ranks.size() == 1
+                  ? separateJobs(launch.ranks)
+                  : fmt::format(
+                        "one job of {} ranks was asked for, and the launcher started {} with {}. Check --mpirun.",
+                        launch.ranks, recorder().startsSeen() > 1 ? "several" : "one", environment.ranks.size())});
     else if (!placement.empty() && (placement == "other-node") != (environment.hosts.size() > 1))
         fail({fmt::format("--placement {} was asked for, and the ranks report {}. Check --nodes.", placement,
                           environment.hosts.size() > 1 ? "two hosts" : "one host")});
@@ -255,7 +268,10 @@ bool Runner::conclude(int status)
     const auto ending = recorder().engineEnding();
     const bool siteProgramDone =
         m_queue[m_current].launch.launcher.has("program") && status == 0 && recorder().startsSeen() > 0 && !m_stopping;
-    if (ending && ending->first != Ending::Complete)
+    // The plan was checked for the ranks asked for, so an engine that finds too few was started alone.
+    if (ending && ending->second.find("ranks, and has 1.") != std::string::npos)
+        fail({separateJobs(m_queue[m_current].launch.ranks)});
+    else if (ending && ending->first != Ending::Complete)
         fail({ending->second, status == 2});
     else if (!ending && !m_stopping && !siteProgramDone)
         fail({explainFailure(recorder().launchLog(), status)});

@@ -7,10 +7,12 @@
 
 #include <QProcess>
 #include <QStandardPaths>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <bit>
 #include <csignal>
+#include <filesystem>
 #include <fstream>
 
 namespace mpilens
@@ -215,7 +217,8 @@ TEST_F(Io, ADiskThatIsTooSmallIsRefusedAndOneThatFillsUpIsNamed)
          {std::tuple{"--lattice 16", "no", "has 4.00 MiB free, and the files need 24.0 MiB"},
           {"--lattice 8 --method per-rank", "yes", "No space left"},
           {"--lattice 8 --method shared", "yes", "No space left"}}) {
-        test::Words words = {"unshare", "--mount", "sh", script, folder, result, shrink, MPILENS_BIN_DIR "/mpilens"};
+        test::Words words = {"unshare", "--mount", "sh",   script,
+                             folder,    result,    shrink, std::string(MPILENS_BIN_DIR) + "/mpilens"};
         std::ranges::copy(wordsFor(std::string(flags) + " --passes 1000000 --budget 60"), std::back_inserter(words));
         EXPECT_THAT(sandbox.run(words).err,
                     testing::AllOf(HasSubstr(expected), testing::ContainsRegex("status [12] left: \\.")));

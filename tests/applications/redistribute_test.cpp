@@ -64,7 +64,7 @@ struct SimulatedRank {
 test::Outcome underMpirun(const test::Sandbox& sandbox, int ranks, const std::string& flags)
 {
     test::Words words = {"mpirun", "--allow-run-as-root", "--oversubscribe",
-                         "-np",    std::to_string(ranks), MPILENS_BIN_DIR "/mpilens-engine"};
+                         "-np",    std::to_string(ranks), std::string(MPILENS_BIN_DIR) + "/mpilens-engine"};
     std::ranges::copy(split(flags, ' '), std::back_inserter(words));
     return sandbox.run(words);
 }

@@ -5,6 +5,7 @@
 #include "core/result/text.h"
 #include "tests/support/program.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace mpilens

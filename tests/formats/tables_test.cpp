@@ -1,6 +1,7 @@
 #include "core/formats/table/guess.h"
 #include "tests/formats/reading.h"
 
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 namespace mpilens::test

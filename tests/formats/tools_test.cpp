@@ -2,6 +2,7 @@
 #include "core/result/records.h"
 #include "tests/formats/reading.h"
 
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 #include <filesystem>
@@ -159,7 +160,7 @@ TEST(Files, ThatHoldNoResultsAreRefusedByCause)
     EXPECT_THAT(refusalOf(" \n"), HasSubstr("empty"));
     EXPECT_THAT(refusalOf(std::string("\177ELF\0\0", 6)), HasSubstr("binary"));
     EXPECT_THAT(refusalOf("Dear all,\nnode 4 of 12 is down.\n"), HasSubstr("not a result file"));
-    EXPECT_THAT(refusalOf(R"({"tag": "KRONOS-KSCHEDULE-MAGIC"})"), HasSubstr("not a result file"));
+    EXPECT_THAT(refusalOf(R"({"tag": "KRONOS-KSCHEDULE-MAGIC"})"), HasSubstr("a Kronos schedule"));
     EXPECT_THAT(refusalOf("# OSU MPI Latency Test v5.8\n# Size  Latency (us)\nBus error\n"), HasSubstr("no data"));
     const Sandbox sandbox;
     std::filesystem::resize_file(sandbox.write("big", "x"), maxFileBytes + 1);

@@ -4,6 +4,7 @@
 #include "tests/support/program.h"
 
 #include <QProcess>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <csignal>

@@ -2,6 +2,7 @@
 #include "core/schedule/breakdown/study.h"
 #include "tests/schedule/writing.h"
 
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 #include <filesystem>

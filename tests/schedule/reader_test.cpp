@@ -1,6 +1,7 @@
 #include "core/formats/open.h"
 #include "tests/schedule/writing.h"
 
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 namespace mpilens::schedule

@@ -1,6 +1,7 @@
 #include "core/schedule/breakdown/tables.h"
 #include "tests/schedule/writing.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <rapidcheck.h>
 

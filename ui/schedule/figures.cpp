@@ -95,6 +95,7 @@ Figure typeFigure(const Tree& tree, int node, Weight weight)
     while (tree[node].children == 1)
         node = tree[node].firstChild;
     std::vector<int> bars;
+    bars.reserve(mostBars);
     for (int row = 0; row < std::min(tree[node].children, mostBars); ++row)
         bars.push_back(tree.childAt(node, row));
     if (bars.empty())

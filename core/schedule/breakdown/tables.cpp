@@ -275,8 +275,9 @@ TextTable predictionTable(const Study& study, std::span<const Slice> selection, 
                              const std::string& after) {
             if (++row == table.size())
                 table.push_back({named(label, "s", audience)});
-            table[row].push_back(
-                cell(seconds, audience, [&](double time) { return before + formatDuration(time) + after; }));
+            table[row].push_back(cell(seconds, audience, [&](double time) {
+                return fmt::format("{}{}{}", before, formatDuration(time), after);
+            }));
         };
         const std::string bound = prediction->lowerBound ? "≥ " : "";
         put("whole schedule", prediction->seconds, bound, "");

@@ -57,10 +57,10 @@ Tree::Tree(Study study, std::span<const Slice> jobs, const TreeOptions& options)
 
     m_sorted.resize(m_nodes.size());
     std::iota(m_sorted.begin(), m_sorted.end(), 0);
-    for (auto node = m_nodes.rbegin(); node != m_nodes.rend(); ++node) {
-        fillIn(*node);
-        sortChildren(*node);
-    }
+    std::for_each(m_nodes.rbegin(), m_nodes.rend(), [this](auto& node) {
+        fillIn(node);
+        sortChildren(node);
+    });
 }
 
 void Tree::addChildren(int parent, std::span<const Slice> slices)

@@ -111,6 +111,7 @@ void RunQueue::publish(bool final)
 {
     m_pause.stop();
     std::vector<Run> runs;
+    runs.reserve(m_entries.size());
     for (std::size_t job = 0; job < m_entries.size(); ++job)
         runs.push_back(m_runners.front()->run(job));
     const auto loadAll = [runs = std::move(runs)] {
