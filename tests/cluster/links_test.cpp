@@ -4,6 +4,7 @@
 #include "core/formats/open.h"
 #include "tests/cluster/cluster.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -51,7 +52,7 @@ TEST(Links, PairsNamesTheThrottledNode)
     sandbox.write("four", "node-a slots=1\nnode-b\n# a comment\nnode-c:1\nnode-d\n");
     for (const std::string nodes : {"--hostfile four", "--nodes node-a,node-b,node-c --order serial"}) {
         const Outcome outcome = sandbox.mpilens(
-            words("run pairs --ssh node-a --size 128KiB --samples 5 -o run.mpilens " + nodes + sharing));
+            words(fmt::format("run pairs --ssh node-a --size 128KiB --samples 5 -o run.mpilens {}{}", nodes, sharing)));
         ASSERT_EQ(outcome.status, 0) << outcome.err;
         const mpilens::Run run = openRun(sandbox.path("run.mpilens"));
         const PairMatrix matrix(run.pairMaps.at(0));

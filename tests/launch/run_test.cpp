@@ -114,7 +114,7 @@ TEST(RunCommand, AOneCoreMachineIsOfferedOversubscriptionWhichMarksTheResult)
     test::Words command = {"taskset",
                            "-c",
                            std::to_string(allowedCpus().front()),
-                           MPILENS_BIN_DIR "/mpilens",
+                           std::string(MPILENS_BIN_DIR) + "/mpilens",
                            "run",
                            "pingpong",
                            "--sizes",
