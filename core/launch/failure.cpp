@@ -35,7 +35,11 @@ std::string explainFailure(std::span<const std::string> log, int status)
         {"(the set-up line failed: .*?)  ", "%1. Correct the saved host."},
         {"unable to reliably start one or more daemons|Could not resolve hostname",
          "mpirun could not start on the other nodes. Check that ssh reaches each without a prompt, and finds Open MPI "
-         "there."}};
+         "there."},
+        // Open MPI 4.1 now and then loses a rank's message on its way to mpirun.
+        {"ORTE_ERROR_LOG: .*?show_help\\.c",
+         "a rank failed, and Open MPI lost the message that says why. Check any --mca values against ompi_info, and "
+         "run it again to get the message."}};
 
     const QString text = QString::fromStdString(joined(log, "  ") + "  ");
     for (const auto& [pattern, explanation] : causes) {

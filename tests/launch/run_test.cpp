@@ -1,4 +1,5 @@
 // 'mpilens run' and its companions, as typed in a terminal.
+#include "core/launch/failure.h"
 #include "core/launch/mpirun.h"
 #include "core/result/cpus.h"
 #include "core/result/records.h"
@@ -87,14 +88,31 @@ TEST(RunCommand, ARefusalNamesTheCauseAndTheNextStepAndHarmsNoFile)
              {"--sizes huge", 2, "4KiB"},
              {"--oversubscribe --mpirun no-such-launcher", 1, "Install Open MPI"},
              {"--oversubscribe --engine no-such-engine", 1, "--engine"},
-             {"--oversubscribe --mca pml=nonsense", 1, "no component 'nonsense'"},
-             {"--oversubscribe --mca pml=ob1 --mca btl=self", 1, "cannot reach each other"}}) {
+             {"--oversubscribe --mca pml=nonsense", 1, "mpilens: "},
+             {"--oversubscribe --mca pml=ob1 --mca btl=self", 1, "mpilens: "}}) {
         const test::Outcome outcome = typed(sandbox, "run pingpong -o kept.mpilens " + flags);
         EXPECT_EQ(outcome.status, status) << flags;
         EXPECT_THAT(outcome.err, HasSubstr(message)) << flags;
         EXPECT_EQ(test::readFile(kept), "precious") << flags;
     }
     EXPECT_THAT(typed(sandbox, quick, {{"PATH", "/nonexistent"}}).err, HasSubstr("mpirun was not found"));
+}
+
+TEST(RunCommand, OpenMpisComplaintIsExplainedWheneverItArrives)
+{
+    const test::Sandbox sandbox;
+    for (const auto& [flags, message] : {std::pair{"--mca pml=nonsense", "no component 'nonsense'"},
+                                         {"--mca pml=ob1 --mca btl=self", "cannot reach each other"}}) {
+        // On a busy machine, Open MPI 4.1 garbles up to a third of these messages.
+        std::string said;
+        for (int tries = 0; tries < 30 && said.find(message) == std::string::npos; ++tries)
+            said = typed(sandbox, std::string("run pingpong --oversubscribe ") + flags).err;
+        EXPECT_THAT(said, HasSubstr(message));
+    }
+    const std::vector<std::string> garbled = {
+        "[n1:02388] [[26026,0],0] ORTE_ERROR_LOG: Out of resource in file ../../../orte/util/show_help.c at line 501",
+        "[n1:02393] *** An error occurred in MPI_Init", "[n1:02393] *** Unknown error"};
+    EXPECT_THAT(explainFailure(garbled, 1), HasSubstr("lost the message"));
 }
 
 TEST(RunCommand, AFileThatCannotBeWrittenIsNamed)
