@@ -16,7 +16,6 @@ namespace mpilens
 namespace
 {
 
-const std::vector<std::string> bandNames = {"interval", "quartiles", "percentiles", "range", "none"};
 const std::vector<std::string> endOrderNames = {"launched", "name", "slowest"};
 
 std::vector<Option> plotOptions()

@@ -3,6 +3,7 @@
 #include "core/formats/writefile.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
+#include "core/schedule/breakdown/views.h"
 #include "ui/plot/figurefile.h"
 #include "ui/schedule/figures.h"
 #include "ui/window/application.h"
@@ -19,7 +20,6 @@ namespace
 using Document = nlohmann::ordered_json;
 
 const std::vector<std::string> depthNames = {"workload", "job", "frame", "kernel"};
-const std::vector<std::string> sortNames = {"order", "ranks", "metric", "predicted", "versus", "measured", "error"};
 
 int placeOf(const std::vector<std::string>& names, const std::string& name)
 {
@@ -187,8 +187,7 @@ std::vector<Option> reportOptions(const std::string& depth, const std::string& f
             {.name = "json", .type = OptionType::Flag, .help = "Print JSON, in seconds and the metric's own unit."},
             {.name = "csv", .help = "Also save the tree as a table.", .placeholder = "FILE"},
             {.name = "plot", .help = "Also save a figure, as .png, .svg or .pdf.", .placeholder = "FILE"},
-            choice("figure", figure, "Which figure --plot saves.",
-                   {"types", "histogram", "messages", "timeline", "split", "accuracy"}),
+            choice("figure", figure, "Which figure --plot saves.", viewNames),
             weight};
 }
 

@@ -10,7 +10,8 @@ Companion companionKindOf(std::string_view text)
     const auto first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
     if (first == std::string_view::npos || text[first] != '{')
         return Companion::None;
-    for (const auto& [tag, kind] : {std::pair{R"("KRONOS-KSCHEDULE-MAGIC")", Companion::Schedule},
+    for (const auto& [tag, kind] : {std::pair{R"("MPILENS-WORKSPACE")", Companion::Workspace},
+                                    {R"("KRONOS-KSCHEDULE-MAGIC")", Companion::Schedule},
                                     {R"("KRONOS-KSF-MAGIC")", Companion::Schedule},
                                     {R"("KRONOS-KRESULTS-MAGIC")", Companion::KronosResults},
                                     {R"("KRONOS-KRF-MAGIC")", Companion::KronosResults},
@@ -33,6 +34,8 @@ void refuseCompanion(std::string_view text, const std::string& source)
     case Companion::Profile:
         throw InputError("{}: this is a machine profile. Use 'mpilens schedule predict SCHEDULE --profile FILE'.",
                          source);
+    case Companion::Workspace:
+        throw InputError("{}: this is a workspace. Open it in the window, or use 'mpilens report'.", source);
     case Companion::None:
         break;
     }

@@ -1,4 +1,4 @@
-// Tells the files of the Schedule page from results, by content. core/schedule reads them.
+// Tells schedules, profiles and workspaces from results, by content. Other folders read them.
 #pragma once
 
 #include "core/result/error.h"
@@ -9,7 +9,7 @@
 namespace mpilens
 {
 
-enum class Companion { None, Schedule, KronosResults, Profile };
+enum class Companion { None, Schedule, KronosResults, Profile, Workspace };
 
 Companion companionKindOf(std::string_view text);
 

@@ -1,20 +1,15 @@
 #include "core/launch/recorder.h"
 
 #include "core/formats/open.h"
+#include "core/launch/history.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
 
 #include <QDateTime>
 #include <QDir>
-#include <QStandardPaths>
 
 namespace mpilens
 {
-
-std::string runsFolder()
-{
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() + "/mpilens/runs";
-}
 
 Recorder::Recorder(const std::string& path, const std::string& benchmark)
     : m_file(QString::fromStdString(path)), m_benchmark(benchmark)
@@ -65,8 +60,10 @@ void Recorder::add(std::string_view line)
         break;
     case LineKind::Start:
         ++m_starts;
-        if (!std::exchange(m_written, true))
+        if (!std::exchange(m_written, true)) {
             m_file.resize(0);
+            rememberRun(m_file.fileName().toStdString());
+        }
         write(text + std::exchange(m_early, {}));
         break;
     case LineKind::End:

@@ -8,9 +8,6 @@
 namespace mpilens
 {
 
-/// Where runs go that are not given a name.
-std::string runsFolder();
-
 class Recorder
 {
 public:

@@ -2,17 +2,17 @@
 #pragma once
 
 #include "core/schedule/breakdown/tables.h"
+#include "core/schedule/breakdown/views.h"
 #include "ui/plot/figure.h"
 
 namespace mpilens::schedule
 {
 
-enum class View { Types, Histogram, Messages, Timeline, TimeSplit, Accuracy };
-
 struct Inquiry {
     std::shared_ptr<const Schedule> opened;
     std::shared_ptr<const Schedule> shown; ///< The opened one, or the scaled copy that was replayed.
     std::string scaling;                   ///< How the two differ; empty if they do not.
+    Settings scale;                        ///< The same, as scaleOptions().
     std::array<std::shared_ptr<const Profile>, maxMachines> machines;
     WhatIf whatIf; ///< Changes the second machine, or else a copy of the first.
     std::shared_ptr<const Measured> measured;

@@ -17,7 +17,7 @@ constexpr int redrawMilliseconds = 1000;
 PreparedReplay prepareReplay(const Answer& answer, const Settings& given)
 {
     const Settings scale = withDefaults(scaleOptions(), checked(scaleOptions(), restrictedTo(scaleOptions(), given)));
-    PreparedReplay prepared{answer.inquiry.opened, answer.inquiry.opened, scalingText(scale)};
+    PreparedReplay prepared{answer.inquiry.opened, answer.inquiry.opened, scalingText(scale), scale};
     if (!prepared.scaling.empty())
         prepared.scaled = std::make_shared<const Schedule>(scaled(*prepared.opened, scale));
     prepared.replay =
@@ -50,6 +50,7 @@ void Launcher::replay(const std::shared_ptr<const PreparedReplay>& prepared)
                     newest->second = turn;
                     inquiry.shown = prepared->scaled;
                     inquiry.scaling = prepared->scaling;
+                    inquiry.scale = prepared->scale;
                     inquiry.measured = measured;
                 };
         });

@@ -12,6 +12,7 @@ struct PreparedReplay {
     std::shared_ptr<const Schedule> opened;
     std::shared_ptr<const Schedule> scaled;
     std::string scaling; ///< Empty if it is not.
+    Settings scale;
     Replay replay;
 };
 

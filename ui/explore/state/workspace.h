@@ -3,6 +3,7 @@
 
 #include "core/analysis/diagnose.h"
 #include "core/formats/options.h"
+#include "core/workspace/viewoptions.h"
 #include "ui/plot/figure.h"
 
 #include <memory>
@@ -44,26 +45,6 @@ struct SeriesKey {
     std::size_t series = 0;
 
     auto operator<=>(const SeriesKey&) const = default;
-};
-
-enum class Band { Interval, Quartiles, Percentiles, Range, None };
-
-struct ViewOptions {
-    std::vector<Model> models = {Model::Piecewise}; ///< The first gives the figures; none hides the fit.
-    Statistic statistic = Statistic::Median;
-    Band band = Band::Interval;
-    bool time = true;
-    bool bandwidth = true;
-    bool rate = false;
-    bool residuals = true;
-    bool logSize = true;
-    bool logTime = true;
-    bool logBandwidth = false;
-    bool textbook = false;
-    bool caches = false;
-    std::optional<double> linkBytesPerSecond;
-    std::optional<Bytes> againstRanksAt; ///< Plots this size against the rank count.
-    double leastEffect = 0.05;
 };
 
 struct Workspace {

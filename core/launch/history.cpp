@@ -1,0 +1,110 @@
+#include "core/launch/history.h"
+
+#include "core/analysis/fit.h"
+#include "core/formats/open.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QStandardPaths>
+#include <QUrl>
+
+#include <algorithm>
+#include <set>
+
+namespace mpilens
+{
+namespace
+{
+
+/// A percent-encoded path on each line. Lines are only appended, so two instances can write at once.
+QString historyFile()
+{
+    return QFileInfo(QString::fromStdString(runsFolder())).dir().filePath("history");
+}
+
+std::string hostsText(const Environment& environment)
+{
+    const auto& hosts = environment.hosts;
+    return hosts.empty()       ? ""
+           : hosts.size() == 1 ? hosts.front().name
+                               : fmt::format("{} and {} more", hosts.front().name, hosts.size() - 1);
+}
+
+} // namespace
+
+std::string runsFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() + "/mpilens/runs";
+}
+
+void rememberRun(const std::string& path)
+{
+    const QFileInfo run(QString::fromStdString(path));
+    if (!run.isFile() || run.absolutePath().toStdString() == runsFolder())
+        return;
+    QFile history(historyFile());
+    if (QDir().mkpath(QFileInfo(history).path()) && history.open(QIODevice::Append))
+        history.write(QUrl::toPercentEncoding(run.absoluteFilePath(), "/") + '\n');
+}
+
+std::vector<std::string> pastRunFiles()
+{
+    QFileInfoList files = QDir(QString::fromStdString(runsFolder())).entryInfoList({"*.mpilens"}, QDir::Files);
+    if (QFile history(historyFile()); history.open(QIODevice::ReadOnly))
+        for (const QByteArray& line : history.readAll().split('\n'))
+            files << QFileInfo(QUrl::fromPercentEncoding(line));
+    std::set<std::pair<qint64, std::string>, std::greater<>> byTime;
+    for (const QFileInfo& file : files)
+        if (file.isFile() && file.size() > 0)
+            byTime.emplace(file.lastModified().toMSecsSinceEpoch(), file.absoluteFilePath().toStdString());
+    std::vector<std::string> paths;
+    std::ranges::transform(byTime, std::back_inserter(paths), [](const auto& file) { return file.second; });
+    return paths;
+}
+
+bool PastRun::matches(std::string_view words) const
+{
+    return std::ranges::all_of(split(lowerCase(words), ' '),
+                               [&](const std::string& word) { return searched.find(word) != std::string::npos; });
+}
+
+const std::vector<std::string>& pastRunHeadings()
+{
+    static const std::vector<std::string> headings = {"started", "run", "on", "MPI", "state", "latency", "peak"};
+    return headings;
+}
+
+PastRun pastRunAt(const std::string& path)
+{
+    Run run;
+    try {
+        run = openRun(path);
+    } catch (const InputError&) {
+        return {path};
+    }
+    if (run.launches.empty())
+        return {path};
+    const Environment& environment = run.launches.front().environment;
+    // With several curves, any one figure would misstate the run.
+    const Fit fit = run.series.size() == 1 ? fitCurve(summarise(run).front()) : Fit();
+    constexpr std::string_view prefix = "mpilens run ";
+    const bool hasLatency = fit.ok() && !fit.streamed && !fit.startsTooLarge;
+    PastRun past{path,
+                 {QDateTime::fromString(QString::fromStdString(environment.started), Qt::ISODate)
+                      .toLocalTime()
+                      .toString("yyyy-MM-dd HH:mm")
+                      .toStdString(),
+                  run.command.starts_with(prefix) ? run.command.substr(prefix.size()) : run.launches.front().benchmark,
+                  hostsText(environment), environment.mpi.substr(0, environment.mpi.find(',')), describe(run.ending()),
+                  hasLatency ? formatSeconds(fit.latency.value) : "",
+                  fit.peakBandwidth ? formatBandwidth(fit.peakBandwidth->value) : ""}};
+    std::vector<std::string> searched = past.cells;
+    searched.insert(searched.end(), {path, environment.processor, environment.kernel});
+    std::ranges::transform(environment.hosts, std::back_inserter(searched), &Host::name);
+    past.searched = lowerCase(joined(searched, " "));
+    return past;
+}
+
+} // namespace mpilens
