@@ -39,7 +39,7 @@ MainWindow::MainWindow() : m_explore(new ExplorePage), m_pages(new QStackedWidge
     m_pageTabs->setDrawBase(false);
     connect(m_pageTabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
     addPage("Explore", m_explore);
-    addSchedulePage();
+    addOtherPages();
     menuBar()->setCornerWidget(m_pageTabs);
     menuBar()->addMenu(new FileMenu(*m_explore, this));
     addEditMenu();
@@ -63,7 +63,7 @@ void MainWindow::showPage(QWidget* page)
     m_pageTabs->setCurrentIndex(m_pages->indexOf(page));
 }
 
-void MainWindow::addSchedulePage()
+void MainWindow::addOtherPages()
 {
     m_schedule = new schedule::SchedulePage([this] {
         std::vector<std::shared_ptr<const Run>> ticked;

@@ -34,7 +34,7 @@ protected:
 private:
     /// Gives it a tab beside the menus, and Ctrl with its number as a shortcut.
     void addPage(const QString& name, QWidget* page);
-    void addSchedulePage();
+    void addOtherPages();
     void addEditMenu();
     void addRunMenu();
     void addViewMenu();

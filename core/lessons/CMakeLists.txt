@@ -1,0 +1,1 @@
+mpilens_library(lessons mpilens_schedule)
