@@ -9,6 +9,7 @@
 #include "ui/explore/viewbar.h"
 #include "ui/hosts/scriptdialog.h"
 #include "ui/hosts/wherebox.h"
+#include "ui/learn/learnpage.h"
 #include "ui/parts/theme.h"
 #include "ui/plot/figurefile.h"
 #include "ui/schedule/schedulepage.h"
@@ -65,14 +66,18 @@ void MainWindow::showPage(QWidget* page)
 
 void MainWindow::addOtherPages()
 {
-    m_schedule = new schedule::SchedulePage([this] {
+    const auto tickedRuns = [this] {
         std::vector<std::shared_ptr<const Run>> ticked;
         for (const Entry& entry : m_explore->store().workspace().entries)
             if (std::ranges::any_of(entry.series, &SeriesState::shown))
                 ticked.emplace_back(entry.loaded, &entry.loaded->run);
         return ticked;
-    });
+    };
+    m_schedule = new schedule::SchedulePage(tickedRuns);
     addPage("Schedule", m_schedule);
+    auto* lessons = new learn::LearnPage(tickedRuns);
+    addPage("Learn", lessons);
+    connect(lessons, &learn::LearnPage::exploreWanted, &m_explore->opener(), &Opener::open);
     connect(&m_explore->opener(), &Opener::companionFound, this, [this](const QString& path) {
         m_schedule->store().open(path.toStdString());
         showPage(m_schedule);
