@@ -1,0 +1,174 @@
+#include "core/lessons/evidence.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace mpilens::lessons
+{
+namespace
+{
+
+using Values = std::span<const double>;
+
+constexpr Amount aNumber;
+constexpr Amount aShare{0, plainUnit, true};
+constexpr Amount aTime{0, timeUnit};
+constexpr Amount aSize{0, sizeUnit};
+constexpr Amount aBandwidth{0, bandwidthUnit};
+
+template <typename Number>
+double orUnknown(const std::optional<Number>& number)
+{
+    return number ? static_cast<double>(*number) : NAN;
+}
+
+double valueOrUnknown(const std::optional<Estimate>& estimate)
+{
+    return estimate ? estimate->value : NAN;
+}
+
+/// `Figure` is a lambda type that takes the subject.
+template <typename Figure>
+Measure ofCurve(Amount like, Figure /*figure*/)
+{
+    return {
+        true, {}, like, [](const Evidence&, const Subject* subject, Values) -> double { return Figure()(*subject); }};
+}
+
+/// Of a size that was measured; nothing is interpolated.
+template <typename Figure>
+Measure ofPoint(Amount like, Figure /*figure*/)
+{
+    return {true, {sizeUnit}, like, [](const Evidence&, const Subject* subject, Values values) -> double {
+                for (const Summary& point : subject->curve.points)
+                    if (static_cast<double>(point.bytes) == values[0])
+                        return Figure()(point);
+                return NAN;
+            }};
+}
+
+template <auto member>
+Measure statistic()
+{
+    return ofPoint(aTime, [](const Summary& point) { return orUnknown(point.*member); });
+}
+
+double columnOf(const Summary& point, const std::string& name)
+{
+    return point.columns.contains(name) ? point.columns.at(name) : NAN;
+}
+
+Interval launchRange(const Summary& point)
+{
+    if (point.launchMedians.empty())
+        return {NAN, NAN};
+    const auto [low, high] = std::ranges::minmax(std::views::values(point.launchMedians));
+    return {low, high};
+}
+
+std::optional<Step> rendezvousOf(const Subject& subject)
+{
+    const auto& steps = subject.curve.series.steps;
+    const auto found = std::ranges::find_if(steps, &Step::rendezvous);
+    return found == steps.end() ? std::nullopt : std::optional(*found);
+}
+
+template <Fit Subject::* fit>
+void addFitMeasures(std::map<std::string, Measure, std::less<>>& all, const std::string& prefix)
+{
+    all[prefix + "latency"] =
+        ofCurve(aTime, [](const Subject& s) { return (s.*fit).ok() ? (s.*fit).latency.value : NAN; });
+    all[prefix + "bandwidth"] =
+        ofCurve(aBandwidth, [](const Subject& s) { return valueOrUnknown((s.*fit).bandwidth); });
+    all[prefix + "error"] =
+        ofCurve(aShare, [](const Subject& s) { return (s.*fit).ok() ? (s.*fit).rmsRelativeError : NAN; });
+    all[prefix + "model"] = {true, {sizeUnit}, aTime, [](const Evidence&, const Subject* s, Values values) -> double {
+                                 return (s->*fit).ok() ? (s->*fit).timeAt(values[0]) : NAN;
+                             }};
+}
+
+double cacheBytes(const Evidence& /*evidence*/, const Subject* subject, Values level)
+{
+    for (const Launch& launch : subject->run->launches)
+        for (const Cache& cache : launch.environment.caches)
+            if (cache.level == level[0])
+                return static_cast<double>(cache.bytes);
+    return NAN;
+}
+
+/// Nothing if some of its work has no cost, since the times would then be lower bounds.
+std::optional<schedule::Prediction> forecast(const Evidence& evidence, double latency, double bandwidth)
+{
+    if (!evidence.profile || latency <= 0 || bandwidth <= 0)
+        return std::nullopt;
+    auto prediction =
+        schedule::predict(*evidence.schedule, schedule::withWhatIf(*evidence.profile, {latency, bandwidth}));
+    return prediction.lowerBound ? std::nullopt : std::optional(std::move(prediction));
+}
+
+double scheduleSeconds(const Evidence& evidence, const Subject* /*subject*/, Values factors)
+{
+    const auto prediction = forecast(evidence, factors[0], factors[1]);
+    return prediction ? prediction->seconds : NAN;
+}
+
+double jobSeconds(const Evidence& evidence, const Subject* /*subject*/, Values id)
+{
+    const auto prediction = forecast(evidence, 1, 1);
+    if (!prediction || id[0] < 0 || id[0] >= static_cast<double>(prediction->jobs.size()))
+        return NAN;
+    const schedule::JobTime& job = prediction->jobs[static_cast<std::size_t>(id[0])];
+    return job.end - job.start;
+}
+
+std::map<std::string, Measure, std::less<>> allMeasures()
+{
+    std::map<std::string, Measure, std::less<>> all = {
+        {"time", statistic<&Summary::time>()},
+        {"minimum", statistic<&Summary::minimum>()},
+        {"mean", statistic<&Summary::mean>()},
+        {"maximum", statistic<&Summary::maximum>()},
+        {"p5", statistic<&Summary::p5>()},
+        {"p95", statistic<&Summary::p95>()},
+        {"low", ofPoint(aTime, [](const Summary& p) { return p.interval ? p.interval->low : NAN; })},
+        {"high", ofPoint(aTime, [](const Summary& p) { return p.interval ? p.interval->high : NAN; })},
+        {"samples", ofPoint(aNumber, [](const Summary& p) { return p.samples; })},
+        {"launches", ofPoint(aNumber, [](const Summary& p) { return static_cast<double>(p.launchMedians.size()); })},
+        {"fastest_launch", ofPoint(aTime, [](const Summary& p) { return launchRange(p).low; })},
+        {"slowest_launch", ofPoint(aTime, [](const Summary& p) { return launchRange(p).high; })},
+        {"throughput", ofPoint(aBandwidth, [](const Summary& p) { return orUnknown(p.bandwidth); })},
+        {"exchange", ofPoint(aTime, [](const Summary& p) { return columnOf(p, "communication_s"); })},
+        {"compute", ofPoint(aTime, [](const Summary& p) { return columnOf(p, "compute_s"); })},
+        {"overlap", ofPoint(aShare, [](const Summary& p) { return columnOf(p, "overlap_share"); })},
+        {"largest", ofCurve(aSize, [](const Subject& s) { return static_cast<double>(s.curve.points.back().bytes); })},
+        {"peak", ofCurve(aBandwidth, [](const Subject& s) { return valueOrUnknown(s.piecewise.peakBandwidth); })},
+        {"half", ofCurve(aSize, [](const Subject& s) { return valueOrUnknown(s.piecewise.halfBandwidthBytes); })},
+        {"pieces", ofCurve(aNumber,
+                           [](const Subject& s) {
+                               return s.piecewise.ok() ? static_cast<double>(s.piecewise.pieces.size()) : NAN;
+                           })},
+        {"eager_limit",
+         ofCurve(aSize,
+                 [](const Subject& s) { return rendezvousOf(s) ? static_cast<double>(rendezvousOf(s)->below) : NAN; })},
+        {"ranks", ofCurve(aNumber, [](const Subject& s) { return s.curve.series.ranks; })},
+        {"crowded", ofCurve(aNumber, [](const Subject& s) { return s.crowded; })},
+        {"cache", {true, {plainUnit}, aSize, cacheBytes}},
+        {"link",
+         {false, {}, aBandwidth, [](const Evidence& e, const Subject*, Values) { return e.linkBytesPerSecond; }}},
+        {"schedule", {false, {plainUnit, plainUnit}, aTime, scheduleSeconds}},
+        {"job", {false, {plainUnit}, aTime, jobSeconds}}};
+    addFitMeasures<&Subject::piecewise>(all, "");
+    addFitMeasures<&Subject::weighted>(all, "weighted_");
+    addFitMeasures<&Subject::ols>(all, "ols_");
+    return all;
+}
+
+} // namespace
+
+const std::map<std::string, Measure, std::less<>>& measures()
+{
+    static const auto all = allMeasures();
+    return all;
+}
+
+} // namespace mpilens::lessons

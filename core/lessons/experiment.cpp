@@ -1,0 +1,80 @@
+#include "core/lessons/experiment.h"
+
+#include "core/result/arguments.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <regex>
+#include <set>
+
+namespace mpilens::lessons
+{
+namespace
+{
+
+constexpr int mostLessonRanks = 64;
+constexpr std::size_t mostLessonLaunches = 32;
+constexpr double longestBudgetSeconds = 120;
+constexpr std::size_t longestExperiment = 400;
+
+const std::set<std::string> harmlessLaunchOptions = {"ranks",   "launches", "mca",          "sweep-mca",
+                                                     "bind-to", "map-by",   "oversubscribe"};
+
+/// Other parameters name programs to start, libraries to load, files to write and networks to use.
+void requireHarmlessParameter(const std::string& setting)
+{
+    static const std::regex harmless(
+        R"((btl|pml)=([,;^]*(self|vader|sm|tcp|ob1|ucx))+)"
+        R"(|btl_(vader|sm)_single_copy_mechanism=([,;]?(none|cma|emulated))+)"
+        R"(|(btl_(vader|sm|tcp)_(eager_limit|rndv_eager_limit|max_send_size)|coll_tuned_use_dynamic_rules)"
+        R"(|coll_tuned_[a-z_]+_algorithm|mpi_yield_when_idle)=[0-9,;]+)");
+    if (!std::regex_match(setting, harmless))
+        throw InputError("a lesson may not set the MCA parameter '{}'. It may choose btl and pml, eager limits, "
+                         "collective algorithms and mpi_yield_when_idle.",
+                         setting);
+}
+
+void requireHarmless(const Plan& plan)
+{
+    for (const Option& option : launchOptions())
+        if (plan.given.has(option.name) && !harmlessLaunchOptions.contains(option.name))
+            throw InputError("a lesson may not use --{}. Of the launch options it may use --{}.", option.name,
+                             fmt::join(harmlessLaunchOptions, ", --"));
+    for (const char* option : {"mca", "sweep-mca"})
+        for (const std::string& setting : plan.given.list(option))
+            requireHarmlessParameter(setting);
+    for (const std::string& ranks : plan.given.list("ranks"))
+        if (parseNumber(ranks) > mostLessonRanks)
+            throw InputError("a lesson may start at most {} ranks.", mostLessonRanks);
+    if (plan.given.has("budget") && plan.given.seconds("budget") > longestBudgetSeconds)
+        throw InputError("a lesson's --budget is at most {} seconds.", longestBudgetSeconds);
+    if (launchesOf(plan).size() > mostLessonLaunches)
+        throw InputError("an experiment may take at most {} launches.", mostLessonLaunches);
+}
+
+} // namespace
+
+Plan readExperiment(std::string_view text)
+{
+    auto words = split(text, ' ');
+    std::erase(words, "");
+    if (words.empty() || text.size() > longestExperiment)
+        throw InputError("give a benchmark and its options, as after 'mpilens run', in at most {} characters.",
+                         longestExperiment);
+    const Benchmark& benchmark = benchmarkNamed(words.front());
+    if (benchmark.family == Family::Application ||
+        std::ranges::count(benchmarks(), benchmark.name, &Benchmark::name) == 0)
+        throw InputError("a lesson may not run {}. It may run point-to-point benchmarks, collectives and memcpy, which "
+                         "write no files.",
+                         benchmark.name);
+    const Arguments arguments =
+        parseArguments({"mpilens run " + benchmark.name, {}, planOptions(benchmark)}, std::span(words).subspan(1));
+    if (arguments.help)
+        throw InputError("--help is no experiment.");
+    Plan plan{benchmark.name, arguments.given};
+    requireHarmless(plan);
+    return plan;
+}
+
+} // namespace mpilens::lessons

@@ -1,0 +1,252 @@
+#include "core/lessons/formula.h"
+
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace mpilens::lessons
+{
+namespace
+{
+
+constexpr std::string_view decimalDigits = "0123456789";
+constexpr std::string_view nameLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+
+/// From the loosest to the tightest.
+const std::array<std::vector<std::string>, 5> operatorLevels = {
+    {{"or"}, {"and"}, {"<=", ">=", "==", "<", ">"}, {"+", "-"}, {"*", "/"}}};
+constexpr std::size_t comparisonLevel = 2;
+
+bool isZero(const Formula& formula)
+{
+    return formula.kind == Formula::Kind::Constant && formula.like.value == 0;
+}
+
+void requireUnit(const Formula& formula, Unit unit, const std::string& user)
+{
+    if (formula.like.unit != unit && !isZero(formula))
+        throw InputError("'{}' needs {} here, and is given {}.", user, nameOf(unit), nameOf(formula.like.unit));
+}
+
+Formula operation(const std::string& name, std::vector<Formula> operands)
+{
+    const Amount first = (isZero(operands.front()) ? operands.back() : operands.front()).like;
+    Amount like;
+    if (name == "*" || name == "/") {
+        const Unit left = operands.front().like.unit;
+        const Unit right = operands.back().like.unit;
+        const int sign = name == "*" ? 1 : -1;
+        like.unit = {left.seconds + sign * right.seconds, left.bytes + sign * right.bytes};
+    } else if (name == "and" || name == "or" || name == "not" || name == "percent") {
+        for (const Formula& operand : operands)
+            requireUnit(operand, plainUnit, name);
+        like.percent = name == "percent";
+    } else if (name != "known") {
+        for (const Formula& operand : operands)
+            requireUnit(operand, first.unit, name);
+        if (std::ranges::count(operatorLevels[comparisonLevel], name) == 0)
+            like = first;
+    }
+    return {Formula::Kind::Operation, like, name, {}, std::move(operands)};
+}
+
+class FormulaReader
+{
+public:
+    FormulaReader(std::string_view text, const Scope& scope) : m_rest(trimmed(text)), m_scope(scope) {}
+
+    Formula whole()
+    {
+        Formula formula = level(0);
+        if (!m_rest.empty())
+            throw InputError("an operator is missing before '{}'.", m_rest);
+        return formula;
+    }
+
+private:
+    std::string_view word() const { return m_rest.substr(0, m_rest.find_first_not_of(nameLetters)); }
+    void skip(std::size_t length) { m_rest = trimmed(m_rest.substr(length)); }
+
+    bool take(std::string_view token)
+    {
+        const bool isWord = nameLetters.find(token.front()) != std::string_view::npos;
+        if (isWord ? word() != token : !m_rest.starts_with(token))
+            return false;
+        skip(token.size());
+        return true;
+    }
+
+    void expect(std::string_view token, const std::string& user)
+    {
+        if (!take(token))
+            throw InputError("{} needs '{}' {}.", user, token,
+                             m_rest.empty() ? "at the end" : fmt::format("before '{}'", m_rest));
+    }
+
+    Formula level(std::size_t depth)
+    {
+        if (depth == operatorLevels.size())
+            return operand();
+        if (depth == comparisonLevel && take("not"))
+            return operation("not", {level(depth)});
+        Formula left = level(depth + 1);
+        for (;;) {
+            const auto found =
+                std::ranges::find_if(operatorLevels[depth], [&](const auto& name) { return take(name); });
+            if (found == operatorLevels[depth].end())
+                return left;
+            left = operation(*found, {left, level(depth + 1)});
+        }
+    }
+
+    Formula operand()
+    {
+        if (take("-"))
+            return operation("-", {Formula(), operand()});
+        if (take("(")) {
+            Formula inner = level(0);
+            expect(")", "the bracket");
+            return inner;
+        }
+        const std::string name(word());
+        if (name.empty())
+            throw InputError("a number or a name is missing {}.",
+                             m_rest.empty() ? "at the end" : fmt::format("before '{}'", m_rest));
+        if (decimalDigits.find(name.front()) != std::string_view::npos)
+            return constant();
+        skip(name.size());
+        if (take("("))
+            return call(name);
+        if (!m_scope.numbers.contains(name))
+            throw InputError("there is no number '{}'. Define it above, under [numbers].", name);
+        return {Formula::Kind::Number, m_scope.numbers.at(name), name};
+    }
+
+    Formula constant()
+    {
+        const std::string_view digits = m_rest.substr(0, m_rest.find_first_not_of("0123456789."));
+        const auto number = parseNumber(digits);
+        if (!number)
+            throw InputError("'{}' is not a number.", digits);
+        skip(digits.size());
+        std::string_view name = m_rest.starts_with('%') ? "%" : m_rest.starts_with("µs") ? "µs" : word();
+        const std::string_view after = m_rest.substr(name.size());
+        if (after.substr(0, after.find_first_not_of(nameLetters, 1)) == "/s")
+            name = m_rest.substr(0, name.size() + 2);
+        Amount amount{1};
+        if (const auto unit = unitNamed(name)) {
+            amount = *unit;
+            skip(name.size());
+        }
+        amount.value *= *number;
+        return {.like = amount};
+    }
+
+    Formula call(const std::string& name)
+    {
+        static const std::map<std::string, int> functions = {
+            {"known", 1}, {"abs", 1}, {"percent", 1}, {"min", 2}, {"max", 2}};
+        if (functions.contains(name)) {
+            std::vector<Formula> operands = {level(0)};
+            if (functions.at(name) == 2) {
+                expect(",", name);
+                operands.push_back(level(0));
+            }
+            expect(")", name);
+            return operation(name, std::move(operands));
+        }
+        if (!measures().contains(name))
+            throw InputError("there is no measure '{}'. The manual's page on teaching lists them.", name);
+        const Measure& measure = measures().at(name);
+        Formula formula{Formula::Kind::Measure, measure.like, name};
+        if (measure.ofCurve) {
+            formula.curve = word();
+            if (!m_scope.curves.contains(formula.curve))
+                throw InputError("{} needs a curve, and there is none called '{}'. Name it above, under [curves].",
+                                 name, formula.curve);
+            skip(formula.curve.size());
+        }
+        for (const Unit unit : measure.arguments) {
+            if (measure.ofCurve || !formula.operands.empty())
+                expect(",", name);
+            requireUnit(formula.operands.emplace_back(level(0)), unit, name);
+        }
+        expect(")", name);
+        return formula;
+    }
+
+    std::string_view m_rest;
+    const Scope& m_scope;
+};
+
+double operate(const std::string& name, double a, double b)
+{
+    static const std::map<std::string, double (*)(double, double)> operations = {
+        {"+", [](double x, double y) { return x + y; }},
+        {"-", [](double x, double y) { return x - y; }},
+        {"*", [](double x, double y) { return x * y; }},
+        {"/", [](double x, double y) { return x / y; }},
+        {"<", [](double x, double y) -> double { return x < y; }},
+        {">", [](double x, double y) -> double { return x > y; }},
+        {"<=", [](double x, double y) -> double { return x <= y; }},
+        {">=", [](double x, double y) -> double { return x >= y; }},
+        {"==", [](double x, double y) -> double { return x == y; }},
+        {"and", [](double x, double y) -> double { return x != 0 && y != 0; }},
+        {"or", [](double x, double y) -> double { return x != 0 || y != 0; }},
+        {"not", [](double x, double) -> double { return x == 0; }},
+        {"min", [](double x, double y) { return std::min(x, y); }},
+        {"max", [](double x, double y) { return std::max(x, y); }},
+        {"abs", [](double x, double) { return std::abs(x); }},
+        {"percent", [](double x, double) { return x; }}};
+    if (name == "known")
+        return std::isfinite(a);
+    // One side can settle these, whatever the other is.
+    if (name == "and" && (a == 0 || b == 0))
+        return 0;
+    if (name == "or" && (std::abs(a) > 0 || std::abs(b) > 0))
+        return 1;
+    return std::isfinite(a) && std::isfinite(b) ? operations.at(name)(a, b) : NAN;
+}
+
+double valueOf(const Formula& formula, const Evidence& evidence, const Numbers& numbers)
+{
+    std::vector<double> values;
+    values.reserve(formula.operands.size());
+    for (const Formula& operand : formula.operands)
+        values.push_back(evaluate(operand, evidence, numbers).value);
+    if (formula.kind == Formula::Kind::Constant)
+        return formula.like.value;
+    if (formula.kind == Formula::Kind::Number)
+        return numbers.at(formula.name).value;
+    if (formula.kind == Formula::Kind::Operation)
+        return operate(formula.name, values.front(), values.back());
+    const Measure& measure = measures().at(formula.name);
+    const auto subject = evidence.subjects.find(formula.curve);
+    if ((measure.ofCurve && subject == evidence.subjects.end()) ||
+        std::ranges::any_of(values, [](double value) { return std::isnan(value); }))
+        return NAN;
+    return measure.take(evidence, measure.ofCurve ? &subject->second : nullptr, values);
+}
+
+} // namespace
+
+Formula readFormula(std::string_view text, const Scope& scope)
+{
+    if (text.size() > longestFormula)
+        throw InputError("a formula has at most {} characters. Name its parts under [numbers].", longestFormula);
+    Formula formula = FormulaReader(text, scope).whole();
+    if (!hasName(formula.like.unit))
+        throw InputError("'{}' gives {}, which is no time, size, bandwidth, rate or plain number.", trimmed(text),
+                         nameOf(formula.like.unit));
+    return formula;
+}
+
+Amount evaluate(const Formula& formula, const Evidence& evidence, const Numbers& numbers)
+{
+    const double value = valueOf(formula, evidence, numbers);
+    return {std::isfinite(value) ? value : NAN, formula.like.unit, formula.like.percent};
+}
+
+} // namespace mpilens::lessons

@@ -1,0 +1,80 @@
+// A lesson, as its file gives it. docs/teaching.md describes the format.
+#pragma once
+
+#include "core/lessons/formula.h"
+#include "core/lessons/messages.h"
+#include "core/result/plan.h"
+
+#include <variant>
+
+namespace mpilens::lessons
+{
+
+constexpr int lessonVersion = 1;
+constexpr std::size_t longestLesson = 100'000;
+
+/// Words, with formulas whose values go between them.
+using Text = std::vector<std::variant<std::string, Formula>>;
+
+struct Paragraph {
+    std::optional<Formula> condition;
+    bool otherwise = false; ///< It stands only if the conditions of those before it were false.
+    Text text;
+};
+
+struct CurveName {
+    std::string name;
+    std::string label;
+    /// What a series must have: "benchmark", "ranks", "run" (counted from 1), or any of its settings.
+    std::map<std::string, std::string> traits;
+};
+
+struct Recording {
+    std::string label;
+    std::vector<std::string> files; ///< Without folders.
+    double linkBytesPerSecond = NAN;
+};
+
+struct Plot {
+    enum class Kind { Sizes, Ranks, Samples, Histogram, Timeline, Playground, Diagram };
+
+    Kind kind = Kind::Sizes;
+    std::string title;
+    std::vector<std::string> curves;
+    std::set<std::string> show; ///< Panels and overlays of a plot against size or ranks.
+    std::vector<Model> models;
+    Bytes bytes = 0;
+    std::string pattern;
+    int ranks = 8;
+};
+
+struct Question {
+    std::optional<Formula> condition;
+    Text ask;
+    Formula answer;
+    double within = 0.1; ///< A share of the answer; of 100% if the answer is a percentage.
+    Text hint;
+    Text solution;
+};
+
+struct Lesson {
+    std::string source;
+    std::string title;
+    std::vector<std::string> intro;
+    std::vector<Plan> experiments;
+    std::vector<Recording> recordings;
+    std::string scheduleFile;
+    Settings scheduleFigures; ///< Those that a ping-pong cannot give, as schedule::typedOptions() names them.
+    std::vector<CurveName> curves;
+    std::vector<std::pair<std::string, Formula>> numbers; ///< Each may use those before it.
+    std::string predictionAsk;
+    Formula predicted;
+    std::vector<Plot> plots;
+    std::vector<Paragraph> explanation;
+    std::vector<Question> questions; ///< The first that the measurements can answer is asked.
+};
+
+/// Throws InputError as "SOURCE:LINE: cause".
+Lesson readLesson(std::string_view text, const std::string& source);
+
+} // namespace mpilens::lessons

@@ -1,0 +1,294 @@
+#include "core/lessons/messages.h"
+
+#include "core/analysis/textbook.h"
+#include "core/analysis/wording.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace mpilens::lessons
+{
+namespace
+{
+
+/// Moves data as the algorithm says, so that what the ranks hold is a result and not a drawing.
+class Stage
+{
+public:
+    /// A block is complete when it has `parts` bits.
+    Stage(const Fit& fit, int ranks, int blocks, int parts)
+        : m_fit(fit), m_parts(parts), m_blocks(ranks, std::vector<std::uint64_t>(blocks)), m_script{ranks}
+    {
+    }
+
+    void give(int rank, int block, int part) { m_blocks[rank][block] |= std::uint64_t{1} << part; }
+
+    /// Begins a beat that lasts as long as one message of this size.
+    Beat& beat(double bytes, std::string caption) { return beat(bytes, m_fit.timeAt(bytes), std::move(caption)); }
+
+    Beat& beat(double bytes, double seconds, std::string caption)
+    {
+        snapshot();
+        m_before = m_blocks;
+        const double start = m_script.seconds();
+        return m_script.beats.emplace_back(
+            Beat{.seconds = {start, start + seconds}, .bytes = bytes, .caption = std::move(caption)});
+    }
+
+    void signal(int from, int to) { m_script.beats.back().messages.push_back({from, to}); }
+
+    /// The receiver merges in the block as its sender held it when the beat began.
+    void send(int from, int to, int block = 0)
+    {
+        signal(from, to);
+        m_blocks[to][block] |= m_before[from][block];
+    }
+
+    Script finish(std::string holdingsMean)
+    {
+        snapshot();
+        m_script.holdingsMean = std::move(holdingsMean);
+        return std::move(m_script);
+    }
+
+private:
+    void snapshot()
+    {
+        Holdings& holdings = m_script.holdings.emplace_back();
+        for (const auto& blocks : m_blocks) {
+            auto& shares = holdings.emplace_back();
+            for (const std::uint64_t block : blocks)
+                shares.push_back(static_cast<float>(std::popcount(block)) / static_cast<float>(m_parts));
+        }
+    }
+
+    const Fit& m_fit;
+    int m_parts;
+    std::vector<std::vector<std::uint64_t>> m_blocks;
+    std::vector<std::vector<std::uint64_t>> m_before;
+    Script m_script;
+};
+
+Script linearBroadcast(const Fit& fit, int ranks, double bytes)
+{
+    Stage stage(fit, ranks, 1, 1);
+    stage.give(0, 0, 0);
+    for (int to = 1; to < ranks; ++to) {
+        stage.beat(bytes, fmt::format("The root sends the data to rank {}. No other rank helps.", to));
+        stage.send(0, to);
+    }
+    return stage.finish("filled once the rank has the data");
+}
+
+Script binomialBroadcast(const Fit& fit, int ranks, double bytes)
+{
+    Stage stage(fit, ranks, 1, 1);
+    stage.give(0, 0, 0);
+    for (int holders = 1; holders < ranks; holders *= 2) {
+        stage.beat(bytes, fmt::format("Ranks that have the data pass it {} further on. Then {} of {} have it.",
+                                      counted(holders, "place", "places"), std::min(2 * holders, ranks), ranks));
+        for (int from = 0; from < holders && from + holders < ranks; ++from)
+            stage.send(from, from + holders);
+    }
+    return stage.finish("filled once the rank has the data");
+}
+
+Script ringAllreduce(const Fit& fit, int ranks, double bytes)
+{
+    Stage stage(fit, ranks, ranks, ranks);
+    for (int rank = 0; rank < ranks; ++rank)
+        for (int block = 0; block < ranks; ++block)
+            stage.give(rank, block, rank);
+    for (int turn = 0; turn < 2 * (ranks - 1); ++turn) {
+        stage.beat(bytes / ranks,
+                   turn < ranks - 1
+                       ? fmt::format("Reduce: each rank passes one slice to the next, which adds its own. That slice "
+                                     "then sums {} of {} ranks.",
+                                     turn + 2, ranks)
+                       : fmt::format("Gather: each rank passes a finished slice to the next. Each then has {} of {}.",
+                                     turn - ranks + 3, ranks));
+        for (int rank = 0; rank < ranks; ++rank)
+            stage.send(rank, (rank + 1) % ranks, (rank - turn + 2 * ranks) % ranks);
+    }
+    return stage.finish("slices of the vector, which fill as more ranks are summed in");
+}
+
+Script doublingAllreduce(const Fit& fit, int ranks, double bytes)
+{
+    Stage stage(fit, ranks, 1, ranks);
+    for (int rank = 0; rank < ranks; ++rank)
+        stage.give(rank, 0, rank);
+    const auto inner = static_cast<int>(std::bit_floor(static_cast<unsigned>(ranks)));
+    if (inner < ranks)
+        stage.beat(bytes, fmt::format("{} is no power of two, so the ranks from {} up first hand in their vectors.",
+                                      ranks, inner));
+    for (int rank = inner; rank < ranks; ++rank)
+        stage.send(rank, rank - inner);
+    for (int distance = 1; distance < inner; distance *= 2) {
+        stage.beat(bytes, fmt::format("Partners {} apart swap their whole sums so far, and both add them.", distance));
+        for (int rank = 0; rank < inner; ++rank)
+            stage.send(rank, rank ^ distance);
+    }
+    if (inner < ranks)
+        stage.beat(bytes, fmt::format("The ranks from {} up get the result back.", inner));
+    for (int rank = inner; rank < ranks; ++rank)
+        stage.send(rank - inner, rank);
+    return stage.finish("the vector, which fills as more ranks are summed in");
+}
+
+Stage alltoallStage(const Fit& fit, int ranks)
+{
+    Stage stage(fit, ranks, ranks, 1);
+    for (int rank = 0; rank < ranks; ++rank)
+        stage.give(rank, rank, 0);
+    return stage;
+}
+
+Script pairwiseAlltoall(const Fit& fit, int ranks, double bytes)
+{
+    Stage stage = alltoallStage(fit, ranks);
+    for (int distance = 1; distance < ranks; ++distance) {
+        stage.beat(bytes, fmt::format("Each rank sends one block straight to its owner, {} further on.",
+                                      counted(distance, "place", "places")));
+        for (int rank = 0; rank < ranks; ++rank) {
+            stage.signal(rank, (rank + distance) % ranks);
+            stage.give((rank + distance) % ranks, rank, 0);
+        }
+    }
+    return stage.finish("one from each rank, filled once it has reached its owner");
+}
+
+Script bruckAlltoall(const Fit& fit, int ranks, double bytes)
+{
+    Stage stage = alltoallStage(fit, ranks);
+    std::vector<int> travelled(ranks); // By the distance that a block has to go.
+    for (int hop = 1; hop < ranks; hop *= 2) {
+        std::vector<int> bundle;
+        for (int distance = 1; distance < ranks; ++distance)
+            if ((distance & hop) != 0)
+                bundle.push_back(distance);
+        stage.beat(
+            bytes * static_cast<double>(bundle.size()),
+            fmt::format(
+                "Each rank sends {} in one message, {} further on: those whose distance to their owner has bit {} set.",
+                counted(bundle.size(), "block", "blocks"), counted(hop, "place", "places"),
+                std::countr_zero(static_cast<unsigned>(hop))));
+        for (const int distance : bundle)
+            travelled[distance] += hop;
+        for (int rank = 0; rank < ranks; ++rank) {
+            stage.signal(rank, (rank + hop) % ranks);
+            for (const int distance : bundle)
+                if (travelled[distance] == distance)
+                    stage.give((rank + distance) % ranks, rank, 0);
+        }
+    }
+    return stage.finish("one from each rank, filled once it has reached its owner");
+}
+
+struct ProtocolTimes {
+    double control = 0;
+    double data = 0;
+    bool fitHasHandshake = false;
+};
+
+/// Above the eager limit, the fitted time already holds a handshake, which must not be counted twice.
+ProtocolTimes protocolTimes(const Fit& fit, Bytes bytes)
+{
+    const double whole = fit.timeAt(static_cast<double>(bytes));
+    if (std::ranges::none_of(fit.breaks, [&](const Break& gap) { return gap.rendezvous && bytes >= gap.above; }))
+        return {fit.timeAt(0), whole};
+    const double control = std::min(fit.timeAt(0), whole / 3);
+    return {control, whole - 2 * control, true};
+}
+
+Script protocol(const Fit& fit, const Scene& scene)
+{
+    const bool eager = scene.pattern == "eager";
+    const auto bytes = static_cast<double>(scene.bytes);
+    const auto [control, data, fitHasHandshake] = protocolTimes(fit, scene.bytes);
+    const double late = scene.lateReceiver ? 1.5 * (2 * control + data) : 0;
+    Stage stage(fit, 2, 1, 1);
+    stage.give(0, 0, 0);
+    if (eager && scene.lateReceiver) {
+        stage
+            .beat(bytes, data,
+                  "Rank 0 sends at once, and is free to go on. No receive is posted, so the data lands in a buffer of "
+                  "the library's.")
+            .label = "data";
+        stage.signal(0, 1);
+        stage.beat(0, late - data, "The data waits there until rank 1 calls MPI_Recv, which copies it out.");
+        stage.give(1, 0, 0);
+    } else if (eager) {
+        stage
+            .beat(bytes, data,
+                  "Rank 0 sends envelope and data together, without asking. MPI_Send returns as soon as the library "
+                  "has taken them.")
+            .label = "data";
+        stage.send(0, 1);
+    } else {
+        stage.beat(0, control, "Rank 0 sends only the envelope: who it is, the tag and the size.").label =
+            "request to send";
+        stage.signal(0, 1);
+        if (scene.lateReceiver)
+            stage.beat(0, late - control,
+                       "Rank 1 is still computing, so nothing moves and rank 0 is stuck in MPI_Send.");
+        stage.beat(0, control, "Rank 1 has a matching receive, so it knows where the data can go, and says so.").label =
+            "clear to send";
+        stage.signal(1, 0);
+        stage.beat(bytes, data, "The data goes to the receiver's own buffer. Only now can MPI_Send return.").label =
+            "data";
+        stage.send(0, 1);
+    }
+    Script script = stage.finish("filled once the rank's own buffer has the data");
+    if (!eager)
+        script.spells.push_back({0, {0, script.seconds()}, "waits in MPI_Send"});
+    if (scene.lateReceiver)
+        script.spells.push_back({1, {0, late}, "computes"});
+    if (!eager || !scene.lateReceiver)
+        script.spells.push_back({1, {late, script.seconds()}, "waits in MPI_Recv"});
+    script.formula = scene.lateReceiver
+                         ? (eager ? "the receiver's delay" : "the receiver's delay, the answer and the data")
+                     : fitHasHandshake ? (eager ? "T(n) less the handshake that it includes at this size"
+                                                : "T(n), which at this size includes the handshake")
+                                       : (eager ? "T(n)" : "2 T(0) + T(n)");
+    return script;
+}
+
+} // namespace
+
+const std::vector<Pattern>& patterns()
+{
+    static const std::vector<Pattern> all = {
+        {"eager", "Eager send"},
+        {"rendezvous", "Rendezvous send"},
+        {"bcast-linear", "Broadcast: linear", "bcast", "linear"},
+        {"bcast-binomial", "Broadcast: binomial tree", "bcast", "binomial"},
+        {"allreduce-ring", "Allreduce: ring", "allreduce", "ring"},
+        {"allreduce-recursive-doubling", "Allreduce: recursive doubling", "allreduce", "recursive-doubling"},
+        {"alltoall-pairwise", "All-to-all: pairwise", "alltoall", "pairwise"},
+        {"alltoall-bruck", "All-to-all: Bruck", "alltoall", "bruck"}};
+    return all;
+}
+
+Script scriptOf(const Scene& scene, const Fit& pingpong)
+{
+    static const std::map<std::string, Script (*)(const Fit&, int, double)> collectives = {
+        {"linear", linearBroadcast},    {"binomial", binomialBroadcast},
+        {"ring", ringAllreduce},        {"recursive-doubling", doublingAllreduce},
+        {"pairwise", pairwiseAlltoall}, {"bruck", bruckAlltoall}};
+    const Pattern& pattern = *std::ranges::find(patterns(), scene.pattern, &Pattern::name);
+    if (pattern.benchmark.empty())
+        return protocol(pingpong, scene);
+    const int ranks = std::clamp(scene.ranks, 2, mostDiagramRanks);
+    Script script = collectives.at(pattern.algorithm)(pingpong, ranks, static_cast<double>(scene.bytes));
+    for (const Textbook& algorithm : textbookAlgorithms(pattern.benchmark))
+        if (algorithm.algorithm == pattern.algorithm)
+            script.formula = algorithm.formula;
+    if (pattern.algorithm == "bruck" && !std::has_single_bit(static_cast<unsigned>(ranks)))
+        script.formula = "about " + script.formula;
+    return script;
+}
+
+} // namespace mpilens::lessons

@@ -1,0 +1,66 @@
+// Who sends what to whom, step by step, in a protocol or a textbook collective. Times come from a ping-pong's fit.
+#pragma once
+
+#include "core/analysis/fit.h"
+
+namespace mpilens::lessons
+{
+
+/// Whose data a block holds is kept as the bits of one word.
+constexpr int mostDiagramRanks = 64;
+
+struct Pattern {
+    std::string name; ///< As a lesson spells it: "eager", "bcast-binomial".
+    std::string title;
+    std::string benchmark; ///< With `algorithm`, its entry in the textbook. Empty for a protocol, which has two ranks.
+    std::string algorithm;
+};
+
+const std::vector<Pattern>& patterns();
+
+struct Scene {
+    std::string pattern;
+    int ranks = 2;
+    Bytes bytes = 0;           ///< The message, or one rank's block.
+    bool lateReceiver = false; ///< Only for a protocol.
+};
+
+struct Message {
+    int from = 0;
+    int to = 0;
+};
+
+/// Its messages are of one size, and travel at the same time.
+struct Beat {
+    Interval seconds;
+    std::vector<Message> messages;
+    double bytes = 0;
+    std::string label; ///< What its messages are, in a protocol.
+    std::string caption;
+};
+
+/// A stretch that a rank spends on one thing.
+struct Spell {
+    int rank = 0;
+    Interval seconds;
+    std::string label;
+};
+
+/// By rank and block: how much of its final content the block has, from 0 to 1.
+using Holdings = std::vector<std::vector<float>>;
+
+struct Script {
+    int ranks = 0;
+    std::vector<Beat> beats;
+    std::vector<Holdings> holdings; ///< Before each beat, and after the last.
+    std::vector<Spell> spells;
+    std::string holdingsMean; ///< What the blocks stand for.
+    std::string formula;
+
+    double seconds() const { return beats.empty() ? 0 : beats.back().seconds.high; }
+};
+
+/// The pattern must be one of patterns(). The ranks are held to 2 to mostDiagramRanks.
+Script scriptOf(const Scene& scene, const Fit& pingpong);
+
+} // namespace mpilens::lessons
