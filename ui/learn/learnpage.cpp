@@ -1,8 +1,227 @@
 #include "ui/learn/learnpage.h"
 
+#include "core/result/error.h"
+#include "ui/learn/bench.h"
+#include "ui/learn/diagram.h"
+#include "ui/learn/lessonview.h"
+#include "ui/learn/library.h"
+#include "ui/learn/narrative.h"
+#include "ui/learn/playground.h"
+#include "ui/learn/toolpage.h"
+#include "ui/parts/notice.h"
+#include "ui/parts/plaintext.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QFileDialog>
+#include <QListWidget>
+#include <QPushButton>
+#include <QSettings>
+#include <QStackedWidget>
+#include <QToolButton>
+
+#include <cmath>
+
 namespace mpilens::learn
 {
+namespace
+{
 
-LearnPage::LearnPage(OpenRuns openRuns, QWidget* parent) : QWidget(parent), m_openRuns(std::move(openRuns)) {}
+constexpr int largestTextStep = 6;
+const QString tickMark = "  ✓";
+
+QString lessonStyleSheet(double points)
+{
+    return QString(R"(
+        QWidget { font-size: %1pt; }
+        mpilens--learn--Narrative QLabel { font-size: %2pt; }
+        QLabel[role="figure"] { font-size: %3pt; }
+        QLabel[role="step"] { font-size: %2pt; font-weight: 600; color: palette(link); }
+        QLabel[role="small"] { font-size: %4pt; color: #7d8694; }
+        QLabel[role="card"] { background: palette(window); border-left: 3px solid palette(link); padding: 8px 6px; }
+    )")
+        .arg(points)
+        .arg(1.1 * points)
+        .arg(1.6 * points)
+        .arg(0.88 * points);
+}
+
+/// Widgets that are made later join the end of the window's tab order, unless they are moved.
+void tabAfter(QWidget* previous, QWidget* group)
+{
+    QWidgetList stops;
+    for (QWidget* next = group->nextInFocusChain(); next != group; next = next->nextInFocusChain())
+        if (group->isAncestorOf(next) && (next->focusPolicy() & Qt::TabFocus) != 0 && next->focusProxy() == nullptr)
+            stops << next;
+    for (QWidget* stop : stops)
+        QWidget::setTabOrder(std::exchange(previous, stop), stop);
+}
+
+} // namespace
+
+LearnPage::LearnPage(OpenRuns openRuns, QWidget* parent)
+    : QWidget(parent), m_openRuns(std::move(openRuns)), m_list(new QListWidget), m_stack(new QStackedWidget),
+      m_notice(new Notice)
+{
+    m_notice->setObjectName("lessonNotice");
+    auto* column = new QVBoxLayout;
+    column->addWidget(m_notice);
+    column->addWidget(m_stack, 1);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    row->addWidget(makeSidebar());
+    row->addLayout(column, 1);
+    connect(m_list, &QListWidget::currentRowChanged, this, &LearnPage::showTopic);
+}
+
+QWidget* LearnPage::makeSidebar()
+{
+    m_list->setObjectName("lessons");
+    m_list->setAccessibleName("Lessons and tools");
+    m_list->setFrameShape(QFrame::NoFrame);
+    m_list->setWordWrap(true);
+    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_list->setStyleSheet("QListWidget { background: transparent; } QListWidget::item { padding: 6px 4px; }"
+                          "QListWidget::item:selected { background: palette(highlight); color: "
+                          "palette(highlighted-text); border-radius: 4px; }");
+    auto* open = new QPushButton("Open lesson…");
+    open->setObjectName("openLesson");
+    open->setToolTip(plainTip("Open a .lesson file. Those in " + lessonsFolder() + " are always listed."));
+    connect(open, &QPushButton::clicked, this, [this] {
+        const QString path = QFileDialog::getOpenFileName(this, "Open Lesson", {}, "Lessons (*.lesson);;All files (*)");
+        if (!path.isEmpty())
+            openLessonFile(path);
+    });
+    auto* foot = new QHBoxLayout;
+    foot->addWidget(open, 1);
+    for (const int change : {-1, 1}) {
+        auto* button = new QToolButton;
+        button->setObjectName(change > 0 ? "largerText" : "smallerText");
+        button->setText(change > 0 ? "A+" : "A−");
+        button->setAccessibleName(change > 0 ? "Larger text" : "Smaller text");
+        button->setShortcut(change > 0 ? QKeySequence::ZoomIn : QKeySequence::ZoomOut);
+        button->setToolTip(button->accessibleName() + " (" + button->shortcut().toString(QKeySequence::NativeText) +
+                           ")");
+        foot->addWidget(button);
+        connect(button, &QToolButton::clicked, this, [this, change] {
+            setTextSize(m_textSize + change);
+            QSettings().setValue("lessonTextSize", m_textSize);
+        });
+    }
+    auto* sidebar = new QWidget;
+    sidebar->setFixedWidth(15 * fontMetrics().height() - 20);
+    auto* column = new QVBoxLayout(sidebar);
+    column->setContentsMargins(8, 12, 8, 8);
+    column->addWidget(m_list, 1);
+    column->addLayout(foot);
+    return sidebar;
+}
+
+void LearnPage::showEvent(QShowEvent* /*event*/)
+{
+    fill();
+}
+
+/// Left until the page is needed, so that the window starts no later for it.
+void LearnPage::fill()
+{
+    if (!m_topics.empty())
+        return;
+    setTextSize(QSettings().value("lessonTextSize").toInt());
+    const Library library = loadLibrary();
+    for (const lessons::Lesson& lesson : library.lessons)
+        addLesson(lesson);
+    if (!library.problems.isEmpty())
+        m_notice->say(library.problems.join('\n'));
+    addTopic("Model playground", "Fit a latency and a bandwidth by hand", {.make = [this] {
+                 auto* tool = new Playground;
+                 return new ToolPage(
+                     "Model playground", tool, [tool](const Curve& curve, const Fit&) { tool->setCurve(curve); },
+                     m_openRuns);
+             }});
+    addTopic("Message diagrams", "Step through protocols and collectives", {.make = [this] {
+                 auto* tool = new Diagram({"bcast-binomial", 8, kibibyte});
+                 return new ToolPage(
+                     "Message diagrams", tool, [tool](const Curve&, const Fit& fit) { tool->setModel(fit); },
+                     m_openRuns);
+             }});
+    m_list->setCurrentRow(0);
+}
+
+void LearnPage::addTopic(const QString& title, const QString& tip, Topic topic)
+{
+    m_topics.push_back(std::move(topic));
+    (new QListWidgetItem(title, m_list))->setToolTip(plainTip(tip));
+}
+
+int LearnPage::addLesson(const lessons::Lesson& lesson)
+{
+    const auto row = static_cast<int>(std::ranges::find(m_topics, lesson.source, &Topic::source) - m_topics.begin());
+    if (row == m_list->count())
+        addTopic({}, lesson.source.starts_with(":/") ? QString() : qt(lesson.source), {lesson.source});
+    const auto number = std::count_if(m_topics.begin(), m_topics.begin() + row + 1,
+                                      [](const Topic& topic) { return !topic.source.empty(); });
+    const QString title = QString("%1. %2").arg(number).arg(qt(lesson.title));
+    m_list->item(row)->setText(title);
+    m_topics[row].make = [this, lesson, row, title] {
+        auto* view = new LessonView(lesson);
+        connect(&view->bench(), &Bench::exploreWanted, this, &LearnPage::exploreWanted);
+        connect(&view->narrative(), &Narrative::passed, this,
+                [this, row, title] { m_list->item(row)->setText(title + tickMark); });
+        connect(&view->narrative(), &Narrative::restartWanted, this, [this, row, title] {
+            m_list->item(row)->setText(title);
+            restart(row);
+        });
+        connect(&view->narrative(), &Narrative::nextWanted, this, [this, row] {
+            m_list->setCurrentRow((row + 1) % m_list->count());
+            m_list->setFocus();
+        });
+        return view;
+    };
+    return row;
+}
+
+void LearnPage::openLessonFile(const QString& path)
+{
+    fill();
+    try {
+        const int row = addLesson(openLesson(QFileInfo(path).absoluteFilePath()));
+        m_notice->hide();
+        restart(row);
+    } catch (const InputError& error) {
+        m_notice->say(error.what(), "Read it again", [this, path] { openLessonFile(path); });
+    }
+}
+
+void LearnPage::showTopic(int row)
+{
+    if (row < 0)
+        return;
+    // Two experiments at once would measure each other.
+    if (auto* left = qobject_cast<LessonView*>(m_stack->currentWidget()))
+        left->sitting().stop();
+    Topic& topic = m_topics[row];
+    if (topic.widget == nullptr) {
+        m_stack->addWidget(topic.widget = topic.make());
+        tabAfter(m_list, topic.widget);
+    }
+    m_stack->setCurrentWidget(topic.widget);
+}
+
+void LearnPage::restart(int row)
+{
+    if (QWidget* old = std::exchange(m_topics[row].widget, nullptr))
+        old->deleteLater();
+    m_list->setCurrentRow(row);
+    m_list->setFocus();
+    showTopic(row);
+}
+
+void LearnPage::setTextSize(int step)
+{
+    m_textSize = std::clamp(step, -1, largestTextStep);
+    m_stack->setStyleSheet(lessonStyleSheet(QFontInfo(QApplication::font()).pointSizeF() * std::pow(1.12, m_textSize)));
+}
 
 } // namespace mpilens::learn

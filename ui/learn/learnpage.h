@@ -7,10 +7,18 @@
 #include <memory>
 #include <vector>
 
+class QListWidget;
+class QStackedWidget;
+
 namespace mpilens
 {
+class Notice;
 struct Run;
+namespace lessons
+{
+struct Lesson;
 }
+} // namespace mpilens
 
 namespace mpilens::learn
 {
@@ -25,12 +33,39 @@ class LearnPage : public QWidget
 public:
     explicit LearnPage(OpenRuns openRuns, QWidget* parent = nullptr);
 
+    /// Adds a lesson to the list and shows it. A file that is there already is read again.
+    void openLessonFile(const QString& path);
+
 signals:
     /// The files behind a lesson's plots, to be opened on the Explore page.
     void exploreWanted(const QStringList& paths);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
+    /// Its widget is made when it is first chosen, and then keeps its state.
+    struct Topic {
+        std::string source; ///< A lesson's file.
+        std::function<QWidget*()> make;
+        QWidget* widget = nullptr;
+    };
+
+    QWidget* makeSidebar();
+    void fill();
+    void addTopic(const QString& title, const QString& tip, Topic topic);
+    /// Returns its row.
+    int addLesson(const lessons::Lesson& lesson);
+    void showTopic(int row);
+    void restart(int row);
+    void setTextSize(int step);
+
     OpenRuns m_openRuns;
+    std::vector<Topic> m_topics; ///< By row of the list.
+    QListWidget* m_list;
+    QStackedWidget* m_stack;
+    Notice* m_notice;
+    int m_textSize = 0;
 };
 
 } // namespace mpilens::learn

@@ -1,0 +1,234 @@
+// Walks the lessons and tools in the real window.
+#include "tests/learn/samples.h"
+#include "tests/ui/window.h"
+#include "ui/learn/diagramview.h"
+#include "ui/learn/learnpage.h"
+#include "ui/learn/lessonview.h"
+#include "ui/learn/library.h"
+#include "ui/parts/notice.h"
+
+#include <gmock/gmock.h>
+
+#include <fstream>
+
+namespace mpilens::test
+{
+namespace
+{
+
+using testing::HasSubstr;
+
+class Classroom : public Window
+{
+public:
+    void enter()
+    {
+        window->resize(1280, 690);
+        window->showPage(&find<learn::LearnPage>());
+    }
+
+    QListWidget& list() { return find<QListWidget>("lessons"); }
+    QWidget* topic()
+    {
+        return find<learn::LearnPage>().findChild<QStackedWidget*>({}, Qt::FindDirectChildrenOnly)->currentWidget();
+    }
+    learn::Sitting& sitting() { return qobject_cast<learn::LessonView*>(topic())->sitting(); }
+
+    void press(const QString& name)
+    {
+        QTest::mouseClick(&find<QAbstractButton>(name, topic()), Qt::LeftButton);
+        if (qobject_cast<learn::LessonView*>(topic()) != nullptr)
+            waitUntil([&] { return sitting().settled(); });
+    }
+
+    void answer(const QString& field, const std::string& text)
+    {
+        find<QLineEdit>(field, topic()).setText(QString::fromStdString(text));
+        QTest::keyClick(&find<QLineEdit>(field, topic()), Qt::Key_Return);
+    }
+
+    /// As it reads on the screen; empty if it is not there.
+    std::string shown(const QString& name)
+    {
+        const auto& label = find<QLabel>(name, topic());
+        return label.isVisible() ? QTextDocumentFragment::fromHtml(label.text()).toPlainText().toStdString() : "";
+    }
+
+    void openTool(int row)
+    {
+        list().setCurrentRow(row);
+        waitUntil([&] { return find<QComboBox>("pingpong", topic()).count() > 0; });
+    }
+
+    void expectPlotsAndAnswerTheQuestion()
+    {
+        ASSERT_TRUE(sitting().outcome() && sitting().outcome()->telling && sitting().outcome()->telling->question);
+        auto& tabs = find<QTabWidget>("lessonPlots", topic());
+        for (int tab = 0; tab < tabs.count(); ++tab) {
+            EXPECT_TRUE(tabs.isTabEnabled(tab));
+            tabs.setCurrentIndex(tab);
+            tabs.repaint();
+            const auto* view = qobject_cast<FigureView*>(tabs.widget(tab));
+            EXPECT_TRUE(view == nullptr || !view->frames().empty()) << "plot " << tab;
+        }
+        const lessons::Amount right = sitting().outcome()->telling->question->answer;
+        answer("answer",
+               lessons::format({3 * std::abs(right.value) + (right.percent ? 1 : 0), right.unit, right.percent}));
+        EXPECT_THAT(shown("answerRemark"), HasSubstr("too high"));
+        answer("answer", lessons::format(right));
+        EXPECT_THAT(shown("answerRemark"), testing::StartsWith("Right."));
+        EXPECT_TRUE(list().currentItem()->text().endsWith("✓"));
+    }
+};
+
+// First, since Qt's animations do not outlive the first QApplication of a process.
+TEST(LearnPage, TheDiagramStepsPlaysAndShowsEveryPatternOn64Ranks)
+{
+    Classroom room;
+    room.enter();
+    room.openTool(10);
+    auto& view = room.find<learn::DiagramView>({}, room.topic());
+    EXPECT_THAT(room.shown("total"), testing::ContainsRegex("^Model: .* in 3 steps"));
+    room.press("step");
+    EXPECT_TRUE(waitUntil([&] { return view.position() == 1; }));
+    EXPECT_THAT(room.shown("caption"), HasSubstr("Step 1 of 3"));
+    room.press("back");
+    EXPECT_EQ(view.position(), 0);
+    auto& beat = room.find<QSlider>("beat", room.topic());
+    beat.setValue(2);
+    room.press("play");
+    EXPECT_TRUE(waitUntil([&] { return view.position() == 3; }));
+
+    room.find<QSpinBox>("diagramRanks", room.topic()).setValue(64);
+    const std::array steps = {1, 3, 63, 6, 126, 6, 63, 6};
+    for (int pattern = 0; pattern < std::ssize(steps); ++pattern) {
+        room.find<QComboBox>("pattern", room.topic()).setCurrentIndex(pattern);
+        const QImage before = view.grab().toImage();
+        QTest::keyClick(&beat, Qt::Key_End);
+        EXPECT_EQ(view.position(), steps[pattern]);
+        EXPECT_TRUE(view.grab().toImage() != before);
+    }
+}
+
+TEST(LearnPage, ALessonIsReachedAndBegunWithTheKeyboardAlone)
+{
+    Classroom room;
+    room.enter();
+    room.list().setFocus();
+    const auto focused = [&] { return room.window->focusWidget(); };
+    for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Tab, Qt::Key_Tab, Qt::Key_1, Qt::Key_S, Qt::Key_Return})
+        QTest::keyClick(focused(), key);
+    EXPECT_EQ(room.shown("predictionRemark"), "Your prediction: 1.00 s");
+    for (const Qt::Key key : {Qt::Key_Tab, Qt::Key_Space})
+        QTest::keyClick(focused(), key);
+    waitUntil([&] { return room.sitting().settled(); });
+    EXPECT_THAT(room.shown("explanation"), HasSubstr("The trend line's latency"));
+}
+
+TEST(LearnPage, EveryLessonIsWalkedFromEachRecordingWithoutMpi)
+{
+    Classroom room;
+    const QByteArray path = qgetenv("PATH");
+    const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
+    qputenv("PATH", room.sandbox.path("nothing").c_str());
+    room.enter();
+    ASSERT_EQ(room.find<Notice>("lessonNotice").message().toStdString(), "");
+    for (int row = 0; row < 9; ++row) {
+        const lessons::Lesson& lesson = room.sitting().lesson();
+        SCOPED_TRACE(lesson.title);
+        EXPECT_FALSE(room.find<QPushButton>("runExperiment", room.topic()).isEnabled());
+        room.answer("prediction", "no idea");
+        EXPECT_THAT(room.shown("predictionRemark"), HasSubstr("Type a number"));
+        const std::string prediction = lessons::format({2, lesson.predicted.like.unit, lesson.predicted.like.percent});
+        room.answer("prediction", prediction);
+        room.press("runExperiment");
+        EXPECT_THAT(room.find<Notice>("benchNotice", room.topic()).message().toStdString(), HasSubstr("mpirun"));
+        for (std::size_t recording = 0; recording < lesson.recordings.size(); ++recording) {
+            room.press(recording == 0 ? "remedy" : QString("recording%1").arg(recording));
+            EXPECT_THAT(room.shown("comparison"), HasSubstr("You predicted " + prediction + ", and the result is"));
+            EXPECT_GT(room.shown("explanation").size(), 400);
+            EXPECT_THAT(room.shown("provenance"), HasSubstr("Recorded on"));
+            room.expectPlotsAndAnswerTheQuestion();
+        }
+        EXPECT_LE(room.window->minimumSizeHint().width(), 1280);
+        room.press("nextLesson");
+        ASSERT_EQ(room.list().currentRow(), row + 1);
+    }
+}
+
+TEST(LearnPage, ALessonRunsLiveAndItsRunOpensInExplore)
+{
+    Classroom room;
+    room.enter();
+    // The first lesson, with fixed sizes and rounds, so that a busy machine cannot make it long.
+    std::string text = readFile(builtInLessons().front().source);
+    text.insert(text.find("run: pingpong") + 13, " --oversubscribe --sizes 0:256KiB --refine off --rounds 7");
+    room.find<learn::LearnPage>().openLessonFile(QString::fromStdString(room.sandbox.write("live.lesson", text)));
+    room.press("skip");
+    room.press("runExperiment");
+    EXPECT_EQ(room.find<Notice>("benchNotice", room.topic()).message().toStdString(), "");
+    EXPECT_THAT(room.shown("provenance"), HasSubstr("Measured here"));
+    room.expectPlotsAndAnswerTheQuestion();
+
+    const std::string explanation = room.shown("explanation");
+    room.press("openInExplore");
+    room.settle();
+    ASSERT_EQ(room.presentation().shown.size(), 1);
+    const auto& points = room.presentation().shown[0].curve().points;
+    EXPECT_THAT(explanation, HasSubstr("An 8 B message took " +
+                                       formatSeconds(*std::ranges::find(points, 8, &Summary::bytes)->time)));
+    room.enter();
+    room.openTool(9);
+    EXPECT_EQ(room.find<QComboBox>("pingpong", room.topic()).count(), 4);
+}
+
+TEST(LearnPage, ALecturersLessonsAreListedBesideABrokenOneAndStayText)
+{
+    Classroom room;
+    const std::string folder = learn::lessonsFolder().toStdString();
+    std::filesystem::create_directories(folder);
+    std::ofstream(folder + "/broken.lesson") << smallLessonWith("--rounds 7", "--engine true");
+    std::ofstream(folder + "/mine.lesson") << smallLessonWith("It took", "<img src='a.png'> & <b>it</b> took");
+    std::ofstream(folder + "/no-file.lesson") << smallLessonWith("tcp.mpilens", "absent.mpilens");
+    room.enter();
+    EXPECT_THAT(room.find<Notice>("lessonNotice").message().toStdString(),
+                HasSubstr("broken.lesson:4: a lesson may not use --engine"));
+    ASSERT_EQ(room.list().count(), 13);
+    room.list().setCurrentRow(9);
+    room.press("skip");
+    room.press("recording0");
+    EXPECT_THAT(room.shown("explanation"), HasSubstr("<img src='a.png'> & <b>it</b> took"));
+    room.press("startOver");
+    EXPECT_EQ(room.sitting().outcome(), nullptr);
+
+    room.list().setCurrentRow(10);
+    room.press("skip");
+    room.press("recording0");
+    EXPECT_THAT(room.find<Notice>("benchNotice", room.topic()).message().toStdString(),
+                HasSubstr("needs the file absent.mpilens"));
+}
+
+TEST(LearnPage, ThePlaygroundsSlidersMoveTheModelAndItsError)
+{
+    Classroom room;
+    room.enter();
+    room.openTool(9);
+    const auto model = [&] {
+        return room.find<FigureView>("playgroundPlot", room.topic()).figure().panels.at(0).traces.at(1).spots;
+    };
+    const auto error = [&] { return std::stod(room.shown("error").substr(6)); };
+    const double first = error();
+    room.press("bestFit");
+    const double least = error();
+    EXPECT_LT(least, first);
+    const auto best = model();
+    auto& latency = room.find<QSlider>("latency", room.topic());
+    latency.setValue(latency.value() + 100);
+    EXPECT_NEAR(model().front().y / best.front().y, 10, 0.2);
+    EXPECT_GT(error(), least);
+    QTest::keyClick(&room.find<QSlider>("bandwidth", room.topic()), Qt::Key_Home);
+    EXPECT_GT(model().back().y, 5 * best.back().y);
+}
+
+} // namespace
+} // namespace mpilens::test

@@ -1,0 +1,32 @@
+// Draws a script of messages: a lane for each rank, time to the right, and what each rank holds on the left.
+#pragma once
+
+#include "core/lessons/messages.h"
+
+#include <QWidget>
+
+namespace mpilens::learn
+{
+
+class DiagramView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit DiagramView(QWidget* parent = nullptr);
+
+    void setScript(lessons::Script script);
+    const lessons::Script& script() const { return m_script; }
+    /// In beats: 0 is before the first, and 1.5 half-way through the second.
+    void setPosition(double position);
+    double position() const { return m_position; }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    lessons::Script m_script;
+    double m_position = 0;
+};
+
+} // namespace mpilens::learn

@@ -1,0 +1,119 @@
+#include "ui/learn/playground.h"
+
+#include "core/analysis/wording.h"
+#include "ui/learn/figures.h"
+#include "ui/parts/plaintext.h"
+#include "ui/plot/figureview.h"
+
+#include <QGridLayout>
+#include <QPushButton>
+#include <QSlider>
+
+namespace mpilens::learn
+{
+namespace
+{
+
+constexpr int notchesPerDecade = 100;
+
+int notchOf(double value)
+{
+    return static_cast<int>(std::lround(notchesPerDecade * std::log10(std::clamp(value, 1e-12, 1e15))));
+}
+
+double valueAtNotch(int notch)
+{
+    return std::pow(10.0, static_cast<double>(notch) / notchesPerDecade);
+}
+
+/// Whole decades, so that the middle of a slider does not give the answer away.
+void spanAround(QSlider& slider, double value)
+{
+    const int decade =
+        notchesPerDecade * static_cast<int>(std::floor(static_cast<double>(notchOf(value)) / notchesPerDecade));
+    const QSignalBlocker quiet(slider);
+    slider.setRange(decade - notchesPerDecade, decade + 2 * notchesPerDecade);
+}
+
+} // namespace
+
+Playground::Playground(QWidget* parent)
+    : QWidget(parent), m_latency(new QSlider(Qt::Horizontal)), m_bandwidth(new QSlider(Qt::Horizontal)),
+      m_latencyText(plainLabel({}, "heading")), m_bandwidthText(plainLabel({}, "heading")),
+      m_error(plainLabel({}, "figure")), m_remark(plainLabel({}, "muted")), m_showBest(new QPushButton("Best fit")),
+      m_plot(new FigureView)
+{
+    auto* grid = new QGridLayout;
+    grid->setContentsMargins(12, 8, 12, 0);
+    grid->setHorizontalSpacing(12);
+    const auto addRow = [&](int row, const QString& name, QSlider* slider, QLabel* text, const QString& tip) {
+        slider->setObjectName(name.toLower());
+        slider->setAccessibleName(name);
+        slider->setToolTip(tip);
+        slider->setPageStep(notchesPerDecade / 10);
+        text->setMinimumWidth(fontMetrics().horizontalAdvance("0.000 MB/s "));
+        grid->addWidget(plainLabel(name), row, 0);
+        grid->addWidget(slider, row, 1);
+        grid->addWidget(text, row, 2);
+    };
+    addRow(0, "Latency", m_latency, m_latencyText, "The time of an empty message");
+    addRow(1, "Bandwidth", m_bandwidth, m_bandwidthText, "The rate at which a long message's bytes arrive");
+    m_error->setObjectName("error");
+    m_error->setToolTip("The root mean square, over all sizes, of (measured − model) / measured");
+    m_error->setMinimumWidth(fontMetrics().horizontalAdvance("Error 0000%") * 3 / 2);
+    m_remark->setObjectName("errorRemark");
+    m_remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_showBest->setObjectName("bestFit");
+    m_showBest->setToolTip("Move the sliders to the values with the least error");
+    m_plot->setObjectName("playgroundPlot");
+    auto* verdict = new QHBoxLayout;
+    verdict->addWidget(m_error);
+    verdict->addWidget(m_remark, 1);
+    verdict->addWidget(m_showBest);
+    grid->addLayout(verdict, 2, 0, 1, 3);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->addLayout(grid);
+    column->addWidget(m_plot, 1);
+
+    connect(m_latency, &QSlider::valueChanged, this,
+            [this](int notch) { setGuess({valueAtNotch(notch), m_guess.bytesPerSecond}); });
+    connect(m_bandwidth, &QSlider::valueChanged, this,
+            [this](int notch) { setGuess({m_guess.latencySeconds, valueAtNotch(notch)}); });
+    connect(m_showBest, &QPushButton::clicked, this, [this] { setGuess(*m_best); });
+}
+
+void Playground::setCurve(const Curve& curve)
+{
+    m_curve = curve;
+    m_best = lessons::bestGuess(curve);
+    m_showBest->setEnabled(m_best.has_value());
+    lessons::Guess centre = m_best.value_or(lessons::Guess{1e-6, 1e9});
+    centre.latencySeconds = std::max(centre.latencySeconds, 1e-8);
+    spanAround(*m_latency, centre.latencySeconds);
+    spanAround(*m_bandwidth, centre.bytesPerSecond);
+    setGuess({4 * centre.latencySeconds, centre.bytesPerSecond / 3});
+}
+
+void Playground::setGuess(const lessons::Guess& guess)
+{
+    m_guess = guess;
+    for (const auto& [slider, value] :
+         {std::pair{m_latency, guess.latencySeconds}, {m_bandwidth, guess.bytesPerSecond}}) {
+        const QSignalBlocker quiet(slider);
+        slider->setValue(notchOf(value));
+    }
+    m_latencyText->setText(qt(formatSeconds(guess.latencySeconds)));
+    m_bandwidthText->setText(qt(formatBandwidth(guess.bytesPerSecond)));
+    m_latency->setAccessibleDescription(m_latencyText->text());
+    m_bandwidth->setAccessibleDescription(m_bandwidthText->text());
+    const std::string error = formatPercent(lessons::errorOf(guess, m_curve));
+    m_error->setText(qt("Error " + error));
+    const std::string least = m_best ? formatPercent(lessons::errorOf(*m_best, m_curve)) : "";
+    m_remark->setText(qt(!m_best          ? ""
+                         : error == least ? "No single line does better."
+                                          : "The best single line reaches " + least + "."));
+    m_plot->setFigure(guessFigure(guess, m_curve));
+}
+
+} // namespace mpilens::learn

@@ -1,0 +1,88 @@
+#include "ui/learn/toolpage.h"
+
+#include "core/analysis/textbook.h"
+#include "core/lessons/telling.h"
+#include "ui/learn/library.h"
+#include "ui/parts/plaintext.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+
+#include <filesystem>
+
+namespace mpilens::learn
+{
+
+ToolPage::ToolPage(const QString& title, QWidget* tool, Feed feed, OpenRuns openRuns)
+    : m_tool(tool), m_feed(std::move(feed)), m_openRuns(std::move(openRuns)), m_choice(new QComboBox),
+      m_provenance(plainLabel({}, "muted"))
+{
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    m_choice->setObjectName("pingpong");
+    m_choice->setAccessibleName("Ping-pong");
+    m_choice->setToolTip("A recording, or a ping-pong that is ticked on the Explore page");
+    m_choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_choice->setMinimumContentsLength(24);
+    m_provenance->setWordWrap(true);
+    m_provenance->setContentsMargins(12, 0, 12, 0);
+    auto* top = new QHBoxLayout;
+    top->setContentsMargins(12, 0, 12, 0);
+    top->addWidget(plainLabel(title, "figure"), 1);
+    top->addWidget(plainLabel("Ping-pong"));
+    top->addWidget(m_choice);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(8, 14, 8, 8);
+    column->addLayout(top);
+    column->addWidget(tool, 1);
+    column->addWidget(m_provenance);
+    tool->setEnabled(false);
+    connect(m_choice, &QComboBox::activated, this, &ToolPage::choose);
+}
+
+void ToolPage::showEvent(QShowEvent* /*event*/)
+{
+    const auto open = m_openRuns();
+    if (std::exchange(m_offeredRuns, open) == open)
+        return;
+    m_reading.ask([open] { return pingpongsOf(open); },
+                  [this](std::vector<Pingpong> pingpongs) {
+                      const QString chosen = m_choice->currentText();
+                      m_pingpongs = std::move(pingpongs);
+                      m_choice->clear();
+                      for (const Pingpong& pingpong : m_pingpongs)
+                          m_choice->addItem(qt(pingpong.label));
+                      choose(std::max(m_choice->findText(chosen), 0));
+                  });
+}
+
+std::vector<ToolPage::Pingpong> ToolPage::pingpongsOf(const std::vector<std::shared_ptr<const Run>>& open)
+{
+    std::vector<Pingpong> pingpongs;
+    const auto add = [&](const Run& run, const std::string& label, bool recorded) {
+        for (const Curve& curve : summarise(run)) {
+            const Fit fit = fitCurve(curve);
+            if (whyNotMessageTime(curve, fit).empty())
+                pingpongs.push_back({run.series.size() > 1 ? label + ": " + curve.series.name : label,
+                                     recorded ? lessons::provenanceOf(run, true) : "From " + run.source, curve, fit});
+        }
+    };
+    for (const auto& [name, label] : {std::pair{"shared-memory", "Recorded: shared memory"},
+                                      {"tcp", "Recorded: TCP"},
+                                      {"link", "Recorded: 100 Mbit/s link"}})
+        add(openRecording(QString(":/recordings/%1.mpilens").arg(name)), label, true);
+    for (const auto& run : open)
+        add(*run, std::filesystem::path(run->source).stem(), false);
+    return pingpongs;
+}
+
+void ToolPage::choose(int index)
+{
+    const Pingpong& pingpong = m_pingpongs[index];
+    m_choice->setCurrentIndex(index);
+    m_provenance->setText(qt(pingpong.provenance));
+    m_feed(pingpong.curve, pingpong.fit);
+    m_tool->setEnabled(true);
+}
+
+} // namespace mpilens::learn
