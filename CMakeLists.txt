@@ -4,6 +4,10 @@ project(mpilens VERSION 0.1.0 DESCRIPTION "An explorer for MPI performance" LANG
 option(MPILENS_ENGINE_ONLY "Build only mpilens-engine, which needs no Qt" OFF)
 option(MPILENS_TESTS "Build the tests and benchmarks" ON)
 
+# Most of a file's compile time goes on the templates that it shares with its neighbours.
+option(CMAKE_UNITY_BUILD "Compile each target's files in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 14 CACHE STRING "Files in a batch")
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
