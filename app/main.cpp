@@ -5,12 +5,15 @@
 #include "app/commands/diagnose.h"
 #include "app/commands/export.h"
 #include "app/commands/fit.h"
+#include "app/commands/history.h"
 #include "app/commands/host.h"
 #include "app/commands/list.h"
 #include "app/commands/plot.h"
+#include "app/commands/report.h"
 #include "app/commands/run.h"
 #include "app/commands/schedule.h"
 #include "app/commands/show.h"
+#include "app/commands/survey.h"
 #include "core/formats/companions.h"
 #include "core/launch/places/shell.h"
 #include "core/result/error.h"
@@ -33,8 +36,10 @@ std::vector<Command> commands()
         listCommand(),
         runCommand(),
         abCommand(),
+        surveyCommand(),
         hostCommand(),
         attachCommand(),
+        historyCommand(),
 
         // Analysing
         showCommand(),
@@ -46,6 +51,7 @@ std::vector<Command> commands()
         // Converting
         plotCommand(),
         exportCommand(),
+        reportCommand(),
     };
 }
 

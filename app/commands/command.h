@@ -18,7 +18,9 @@ struct Command {
 };
 
 /// A command with fixed options. It answers --help itself, and `action` finds the defaults filled in.
+/// `check` sees the options as typed, and can refuse them.
 Command makeCommand(const std::string& name, const std::string& summary, const std::string& operands,
-                    const std::vector<Option>& options, const std::function<int(const Arguments&)>& action);
+                    const std::vector<Option>& options, const std::function<int(const Arguments&)>& action,
+                    const std::function<void(const Settings&)>& check = {});
 
 } // namespace mpilens

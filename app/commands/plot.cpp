@@ -6,7 +6,7 @@
 #include "core/result/text.h"
 #include "ui/explore/state/presentation.h"
 #include "ui/plot/figurefile.h"
-#include "ui/plot/heatmap/heatmapview.h"
+#include "ui/plot/heatmap/heatmapdrawing.h"
 #include "ui/window/application.h"
 
 #include <algorithm>
@@ -56,11 +56,21 @@ std::vector<Option> plotOptions()
         {.name = "width",
          .type = Integer,
          .fallback = "1000",
-         .help = "In points; a PNG has two pixels to a point.",
-         .minimum = 300,
-         .maximum = 4000},
-        {.name = "height", .type = Integer, .fallback = "680", .help = "Likewise.", .minimum = 200, .maximum = 4000},
-        {.name = "font-size", .type = Integer, .fallback = "14", .help = "In points.", .minimum = 6, .maximum = 48}};
+         .help = "In points; a PNG has two pixels to a point, or five with type under 12 points.",
+         .minimum = leastPage.width(),
+         .maximum = largestPage.width()},
+        {.name = "height",
+         .type = Integer,
+         .fallback = "680",
+         .help = "Likewise.",
+         .minimum = leastPage.height(),
+         .maximum = largestPage.height()},
+        {.name = "font-size",
+         .type = Integer,
+         .fallback = "14",
+         .help = "In points. Lines and markers grow with it.",
+         .minimum = leastType,
+         .maximum = largestType}};
     std::ranges::copy(fitOptions(), std::back_inserter(options));
     return options;
 }
@@ -89,6 +99,11 @@ ViewOptions viewFrom(const Settings& settings, const FitOptions& fit)
             .againstRanksAt = settings.has("ranks-at") ? std::optional(settings.bytes("ranks-at")) : std::nullopt};
 }
 
+Page pageFrom(const Settings& settings)
+{
+    return {{settings.integer("width"), settings.integer("height")}, settings.integer("font-size")};
+}
+
 void drawPairs(const std::vector<Run>& runs, const Settings& settings)
 {
     if (runs.size() > 1)
@@ -98,10 +113,10 @@ void drawPairs(const std::vector<Run>& runs, const Settings& settings)
         fmt::print(stderr, "mpilens: drawing the last of the file's maps, '{}'\n", printable(last.name));
     const auto order = std::ranges::find(endOrderNames, settings.has("sort") ? settings.text("sort") : "launched");
     const Application application(Application::OffScreen);
-    const HeatMap map(last, viewFrom(settings, {}).bandwidth ? PairFigure::Bandwidth : PairFigure::Latency,
-                      static_cast<EndOrder>(order - endOrderNames.begin()));
-    saveHeatMap(settings.text("output"), map, map.whole(), settings.text("title"),
-                {{settings.integer("width"), settings.integer("height")}, settings.integer("font-size")});
+    const auto map = std::make_shared<const HeatMap>(
+        last, viewFrom(settings, {}).bandwidth ? PairFigure::Bandwidth : PairFigure::Latency,
+        static_cast<EndOrder>(order - endOrderNames.begin()));
+    saveDrawing(settings.text("output"), drawingOf(map, map->whole(), settings.text("title")), pageFrom(settings));
 }
 
 void draw(std::vector<Run> runs, const Settings& settings)
@@ -133,8 +148,7 @@ void draw(std::vector<Run> runs, const Settings& settings)
             "there is nothing to plot: the files hold no measurement of what --show and --ranks-at ask for.");
     presentation.figure.title = settings.text("title");
     const Application application(Application::OffScreen);
-    saveFigure(settings.text("output"), presentation.figure,
-               {{settings.integer("width"), settings.integer("height")}, settings.integer("font-size")});
+    saveDrawing(settings.text("output"), drawingOf(presentation.figure), pageFrom(settings));
 }
 
 } // namespace

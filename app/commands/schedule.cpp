@@ -226,7 +226,7 @@ std::vector<Command> subcommands()
     return {
         makeCommand("schedule show", "Print a schedule's tree, kernel types, statistics and message sizes", "FILE",
                     together({selectionOptions(), reportOptions("job", "types"), {profileOption(), measuredOption()}}),
-                    showSchedule),
+                    showSchedule, refuseIdleFigureOptions),
         makeCommand("schedule series", "Print a metric's values, each with how many times in a row it occurs", "FILE",
                     together({{{"metric", Choice, "", "Every kb_ is in KiB.", metricNames()},
                                {"per", Choice, "", "What has one value.", levelNames()},
@@ -250,7 +250,7 @@ std::vector<Command> subcommands()
                               selectionOptions(),
                               scaleOptions(),
                               reportOptions("job", "timeline")}),
-                    predictSchedule),
+                    predictSchedule, refuseIdleFigureOptions),
         makeCommand("schedule replay", "Run a schedule's kernels, and print their times beside the prediction", "FILE",
                     together({{{"dry-run", Flag, "", "Only print the ranks, memory and disk that it needs."}},
                               scaleOptions(),
@@ -258,7 +258,7 @@ std::vector<Command> subcommands()
                               machine,
                               replayOptions(),
                               reportOptions("kernel", "accuracy")}),
-                    replaySchedule)};
+                    replaySchedule, refuseIdleFigureOptions)};
 }
 
 int dispatchSchedule(std::span<const std::string> words)

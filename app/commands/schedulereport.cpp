@@ -191,6 +191,13 @@ std::vector<Option> reportOptions(const std::string& depth, const std::string& f
             weight};
 }
 
+void refuseIdleFigureOptions(const Settings& typed)
+{
+    for (const char* option : {"figure", "weight"})
+        if (typed.has(option) && !typed.has("plot"))
+            throw InputError("--{} says what --plot draws. Add --plot FILE, or leave it out.", option);
+}
+
 void checkReportOptions(const Settings& settings)
 {
     seriesOf({}, {}, metricNamed(settings.text("metric")), levelNamed(settings.text("per")));
@@ -231,7 +238,7 @@ void report(const Study& study, const Selection& selection, const Settings& sett
             throw InputError("--plot: there is nothing to draw for --figure {}. {}", settings.text("figure"),
                              figure.note);
         const Application application(Application::OffScreen);
-        saveFigure(settings.text("plot"), figure);
+        saveDrawing(settings.text("plot"), drawingOf(figure));
     }
 }
 

@@ -9,6 +9,9 @@ namespace mpilens::schedule
 /// The options that say what is printed and saved. `depth` and `figure` are the defaults of those options.
 std::vector<Option> reportOptions(const std::string& depth, const std::string& figure);
 
+/// For the options as typed, without defaults. Throws InputError.
+void refuseIdleFigureOptions(const Settings& typed);
+
 /// Throws InputError for options that `report` would refuse, so that this is known before a long replay.
 void checkReportOptions(const Settings& settings);
 

@@ -64,6 +64,11 @@ std::vector<std::string> pastRunFiles()
     return paths;
 }
 
+bool isPastRun(const std::string& path)
+{
+    return std::ranges::count(pastRunFiles(), path) > 0;
+}
+
 bool PastRun::matches(std::string_view words) const
 {
     return std::ranges::all_of(split(lowerCase(words), ' '),

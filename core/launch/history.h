@@ -26,6 +26,11 @@ struct PastRun {
 };
 
 const std::vector<std::string>& pastRunHeadings();
+/// The others hold figures.
+constexpr int pastRunTextColumns = 5;
+
+/// Whether this user made it, so that its command can be trusted.
+bool isPastRun(const std::string& path);
 /// Reads and fits the run, which takes a few milliseconds.
 PastRun pastRunAt(const std::string& path);
 

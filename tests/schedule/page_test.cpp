@@ -62,7 +62,7 @@ TEST_F(SchedulePageTest, OneSelectionDrivesTheViewsAndSurvivesSorting)
     EXPECT_EQ(answered().table.back().at(0), "111");
 
     triggerWithFile("Table Under", sandbox.path("table.csv"));
-    schedulePage().exportFigure(sandbox.path("figure.svg"));
+    triggerWithDialog("Figure…", "saveFigure", sandbox.path("figure.svg"));
     answered();
     EXPECT_THAT(test::readFile(sandbox.path("table.csv")), HasSubstr("111,999,9,9,9,0"));
     EXPECT_THAT(test::readFile(sandbox.path("figure.svg")), HasSubstr("kb_read per call"));

@@ -1,4 +1,5 @@
 // Opening files in the window, and working with the plot.
+#include "tests/ui/logs.h"
 #include "tests/ui/window.h"
 #include "ui/explore/runs/runtreemodel.h"
 #include "ui/explore/tabs/detailtabs.h"
@@ -16,17 +17,8 @@ namespace mpilens
 namespace
 {
 
+using test::osuLog;
 using testing::HasSubstr;
-
-/// 1 µs and 10 GB/s, with 4 µs more from 8 KiB.
-std::string osuLog(double factor = 1)
-{
-    std::string text = "# OSU MPI Latency Test v7.4\n# Size       Avg Latency(us)\n";
-    for (Bytes bytes = 1; bytes <= 4 * mebibyte; bytes *= 2)
-        text +=
-            fmt::format("{} {:.4f}\n", bytes, factor * ((bytes >= 8192 ? 5 : 1) + static_cast<double>(bytes) / 1e4));
-    return text;
-}
 
 class Exploring : public testing::Test, public test::Window
 {
@@ -220,11 +212,12 @@ TEST_F(Exploring, ExportsAndCopiesWhatIsTicked)
 {
     drop({sandbox.write("=osu.log", osuLog())});
     for (const auto& [name, start] : {std::pair{"a.png", "\x89PNG"}, {"a.svg", "<?xml"}, {"a.pdf", "%PDF"}}) {
-        triggerWithFile("Export Figure", sandbox.path(name));
+        triggerWithDialog("Export Figure", "saveFigure", sandbox.path(name));
         EXPECT_THAT(test::readFile(sandbox.path(name)), testing::StartsWith(start));
     }
     triggerWithFile("Export Data", sandbox.path("a"));
     EXPECT_EQ(test::readFile(sandbox.path("a.csv")), sandbox.mpilens({"export", sandbox.path("=osu.log")}).out);
+    page().tabs().showTab("Log");
     trigger("Copy Table");
     EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("\n4 MiB\t424 µs\t"));
 

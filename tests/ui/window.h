@@ -6,8 +6,10 @@
 #include "tests/support/program.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
+#include "ui/schedule/schedulepage.h"
 #include "ui/window/application.h"
 #include "ui/window/mainwindow.h"
+#include "ui/workspace/workspacedocument.h"
 
 #include <QTest>
 #include <QtWidgets>
@@ -68,12 +70,29 @@ public:
     /// Triggers a menu item, and gives its dialog this file name.
     void triggerWithFile(const QString& text, const std::string& path)
     {
+        answerFileDialog(path);
+        trigger(text);
+    }
+
+    /// Triggers a menu item, lets `fill` work on its dialog, presses this button, and gives the file name asked for.
+    void triggerWithDialog(
+        const QString& text, const QString& button, const std::string& path, const std::function<void()>& fill = [] {})
+    {
         QTimer::singleShot(0, [&] {
+            fill();
+            answerFileDialog(path);
+            click(button);
+        });
+        trigger(text);
+    }
+
+    void answerFileDialog(const std::string& path)
+    {
+        QTimer::singleShot(0, [this, path] {
             waitUntil([] { return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) != nullptr; });
             find<QLineEdit>("fileNameEdit", QApplication::activeModalWidget()).setText(QString::fromStdString(path));
             qobject_cast<QDialog*>(QApplication::activeModalWidget())->accept();
         });
-        trigger(text);
     }
 
     void drop(const std::vector<std::string>& paths)
@@ -94,7 +113,10 @@ public:
     void settle()
     {
         QApplication::processEvents();
-        waitUntil([&] { return !page().opener().busy() && page().store().settled(); });
+        waitUntil([&] {
+            return !page().opener().busy() && !window->document().busy() && page().store().settled() &&
+                   window->schedulePage().store().settled();
+        });
         page().plot().repaint();
     }
 

@@ -32,6 +32,10 @@ ExplorePage::ExplorePage(QWidget* parent)
     setStretchFactor(1, 1);
     setSizes({290, 990});
     connect(m_opener, &Opener::finished, this, &ExplorePage::reportProblems);
+    connect(m_runList, &RunList::repeatWanted, this, [this] {
+        if (const Entry* entry = currentEntry())
+            m_runPanel->proposeAgain(entry->loaded->run, m_store.workspace().current->series);
+    });
 }
 
 /// The widgets refer to the store, so they must go before it does.

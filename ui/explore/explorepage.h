@@ -34,12 +34,14 @@ public:
     CurvePlot& plot() const { return *m_plot; }
     PairsPanel& pairs() const { return *m_pairs; }
     DetailTabs& tabs() const { return *m_tabs; }
-    /// For what goes wrong with files.
+    /// For files that do not open.
     Notice& notice() const { return *m_notice; }
 
     /// Null if no run is open.
     const Entry* currentEntry() const;
     void openExamples();
+    /// Each problem names its file. Without any, the notice goes.
+    void reportProblems(int tried, const QStringList& problems);
 
 signals:
     void openWanted();
@@ -47,7 +49,6 @@ signals:
 private:
     QWidget* buildSide();
     QWidget* buildResults();
-    void reportProblems(int tried, const QStringList& problems);
 
     Store m_store;
     RunQueue m_queue;

@@ -1,11 +1,12 @@
 #include "ui/pairs/pairspanel.h"
 
-#include "core/result/error.h"
 #include "ui/parts/plaintext.h"
 #include "ui/plot/heatmap/heatmapview.h"
 
 #include <QComboBox>
 #include <QGridLayout>
+
+#include <fmt/format.h>
 
 namespace mpilens
 {
@@ -57,11 +58,15 @@ PairsPanel::PairsPanel(Store& store, QWidget* parent)
     });
 }
 
-void PairsPanel::save(const std::string& path) const
+std::pair<int, int> PairsPanel::figureAndOrder() const
 {
-    if (m_view->map() == nullptr)
-        throw InputError("the map is not drawn yet. Try again in a moment.");
-    saveHeatMap(path, *m_view->map(), m_view->cellsShown(), "", {.size = {820, 720}});
+    return {m_figure->currentIndex(), m_order->currentIndex()};
+}
+
+void PairsPanel::setFigureAndOrder(int figure, int order)
+{
+    m_figure->setCurrentIndex(figure);
+    m_order->setCurrentIndex(order);
 }
 
 void PairsPanel::followStore()

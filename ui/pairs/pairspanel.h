@@ -22,8 +22,9 @@ public:
 
     /// Whether the current run has a map.
     bool wanted() const { return m_loaded != nullptr; }
-    /// What is in sight. Throws InputError or RunError.
-    void save(const std::string& path) const;
+    /// As PairFigure and EndOrder.
+    std::pair<int, int> figureAndOrder() const;
+    void setFigureAndOrder(int figure, int order);
 
 private:
     void followStore();

@@ -9,6 +9,18 @@
 namespace mpilens
 {
 
+/// What `action` throws, as text; empty if it throws nothing.
+template <typename Action>
+std::string problemOf(const Action& action)
+{
+    try {
+        action();
+        return "";
+    } catch (const std::exception& error) {
+        return error.what();
+    }
+}
+
 /// Runs `work` on a pool thread, and hands its result to `done` on the thread of `owner`, if that still exists.
 /// `work` must own or share all that it reads, and must not throw.
 template <typename Work, typename Done>

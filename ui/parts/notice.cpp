@@ -2,9 +2,12 @@
 
 #include "ui/parts/plaintext.h"
 
+#include <QDesktopServices>
 #include <QGridLayout>
 #include <QPushButton>
+#include <QStyle>
 #include <QToolButton>
+#include <QUrl>
 
 namespace mpilens
 {
@@ -37,11 +40,24 @@ Notice::Notice(QWidget* parent) : QFrame(parent), m_label(plainLabel()), m_remed
 void Notice::say(const QString& message, const QString& remedy, std::function<void()> action)
 {
     constexpr int longest = 700;
+    setRole("");
     m_label->setText(message.size() > longest ? message.left(longest) + "…" : message);
     m_remedy->setText(remedy);
     m_remedy->setVisible(!remedy.isEmpty());
     m_action = std::move(action);
     show();
+}
+
+void Notice::tellOfFile(const QString& path)
+{
+    say("Wrote " + path, "Open it", [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); });
+    setRole("news");
+}
+
+void Notice::setRole(const char* role)
+{
+    setProperty("role", role);
+    style()->polish(this);
 }
 
 QString Notice::message() const

@@ -25,6 +25,18 @@ QString inertCell(const std::string& cell)
 
 } // namespace
 
+void copyCells(const TextTable& rows)
+{
+    QString text;
+    for (const auto& row : rows) {
+        QStringList cells;
+        for (const auto& cell : row)
+            cells << inertCell(cell);
+        text += cells.join('\t') + '\n';
+    }
+    QGuiApplication::clipboard()->setText(text);
+}
+
 void TextTableModel::setTable(TextTable table, int leftColumns)
 {
     beginResetModel();
@@ -100,16 +112,11 @@ void TextTableView::setTable(TextTable table, int leftColumns)
 
 void TextTableView::copy() const
 {
-    QString text;
-    for (int row = 0; row < std::ssize(table()); ++row) {
-        if (row > 0 && selectionModel()->hasSelection() && !selectionModel()->isRowSelected(row - 1))
-            continue;
-        QStringList cells;
-        for (const auto& cell : table()[row])
-            cells << inertCell(cell);
-        text += cells.join('\t') + '\n';
-    }
-    QGuiApplication::clipboard()->setText(text);
+    TextTable rows;
+    for (int row = 0; row < std::ssize(table()); ++row)
+        if (row == 0 || !selectionModel()->hasSelection() || selectionModel()->isRowSelected(row - 1))
+            rows.push_back(table()[row]);
+    copyCells(rows);
 }
 
 void TextTableView::keyPressEvent(QKeyEvent* event)

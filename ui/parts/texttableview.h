@@ -9,6 +9,9 @@
 namespace mpilens
 {
 
+/// To the clipboard, separated by tabs. No cell can be taken for a formula.
+void copyCells(const TextTable& rows);
+
 class TextTableModel : public QAbstractTableModel
 {
     Q_OBJECT

@@ -52,6 +52,7 @@ QString styleSheetOf(const Colours& colours)
         QPushButton[role="primary"]:disabled { background: %2; border-color: %2; color: %1; }
         QPushButton[role="warning"] { background: %6; color: %5; border: 1px solid %5; border-radius: 4px; padding: 4px 10px; }
         mpilens--Notice { background: %6; border: 1px solid %5; border-radius: 4px; }
+        mpilens--Notice[role="news"] { background: palette(base); border-color: %3; }
         QProgressBar { background: %2; border: none; border-radius: 2px; max-height: 4px; }
         QProgressBar::chunk { background: %3; border-radius: 2px; }
         QSplitter::handle { background: %2; }

@@ -1,5 +1,7 @@
 #include "ui/plot/chart.h"
 
+#include "ui/plot/clipping.h"
+
 #include <QAreaSeries>
 #include <QCategoryAxis>
 #include <QChart>
@@ -16,9 +18,6 @@ namespace
 
 /// Room for the labels round the plot area.
 constexpr QMarginsF labelRoom(120, 30, 60, 60);
-
-/// Qt Charts strokes the whole of a line however little of it shows, and a dash pattern over miles takes seconds.
-constexpr double furthestPosition = 20;
 
 void setTicks(QCategoryAxis& axis, const std::vector<Tick>& ticks)
 {
@@ -54,17 +53,6 @@ QList<QPointF> positionsOf(const std::vector<Spot>& spots, const Frame& frame)
         if (at.x() > 1)
             break;
     }
-    // The ends may lie far outside after zooming; they are drawn in along their own segment.
-    for (const auto& [end, inner] :
-         {std::pair<qsizetype, qsizetype>{0, 1}, {positions.size() - 1, positions.size() - 2}}) {
-        if (positions.size() < 2 || std::abs(positions[end].x()) <= furthestPosition)
-            continue;
-        const QPointF span = positions[end] - positions[inner];
-        positions[end] =
-            positions[inner] + span * (std::copysign(furthestPosition, span.x()) - positions[inner].x()) / span.x();
-    }
-    for (QPointF& at : positions)
-        at.setY(std::clamp(at.y(), -furthestPosition, furthestPosition));
     return positions;
 }
 
@@ -104,19 +92,19 @@ struct Chart::Parts {
         fill.setAlphaF(trace.spots.empty() ? 0.6F : 0.2F);
         bands[index]->setPen(Qt::NoPen);
         bands[index]->setBrush(fill);
-        bands[index]->upperSeries()->replace(positionsOf(upper, frame));
-        bands[index]->lowerSeries()->replace(positionsOf(lower, frame));
+        bands[index]->upperSeries()->replace(pressedInside(positionsOf(upper, frame)));
+        bands[index]->lowerSeries()->replace(pressedInside(positionsOf(lower, frame)));
         bands[index]->setVisible(!upper.empty());
     }
 
-    void setLine(std::size_t index, const Trace& trace, const Frame& frame, const Ink& ink)
+    void setLine(std::size_t index, const Trace& trace, const QList<QPointF>& positions, const Ink& ink)
     {
         if (index == lines.size())
             lines.push_back(attach(new QLineSeries));
         QPen pen = ink.penOf(trace.look, trace.stroke);
         pen.setJoinStyle(Qt::BevelJoin);
         lines[index]->setPen(pen);
-        if (const auto positions = positionsOf(trace.spots, frame); positions != lines[index]->points())
+        if (positions != lines[index]->points())
             lines[index]->replace(positions);
         lines[index]->show();
     }
@@ -166,8 +154,9 @@ void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, con
     for (const Trace& trace : panel.traces) {
         if (!trace.band.empty())
             parts.setBand(bands++, trace, frame, ink);
-        if (trace.stroke != Stroke::None && trace.spots.size() > 1)
-            parts.setLine(lines++, trace, frame, ink);
+        if (trace.stroke != Stroke::None)
+            for (const auto& stretch : stretchesInside(positionsOf(trace.spots, frame)))
+                parts.setLine(lines++, trace, stretch, ink);
     }
     for (QLineSeries* unused : std::span(parts.lines).subspan(lines))
         unused->hide();

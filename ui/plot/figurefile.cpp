@@ -18,22 +18,22 @@ namespace mpilens
 namespace
 {
 
-Drawing drawingOf(const Figure& figure, const Page& page, const Zoom& zoom)
-{
-    return [&](QPainter& painter) { FigurePainter().paint(painter, page.size, figure, zoom, Ink::onWhite()); };
-}
+/// Every page is drawn with type of this size, and scaled.
+constexpr int drawnType = 14;
 
-void paintOn(QPaintDevice& device, const Page& page, const Drawing& drawing)
+void paintOn(QPaintDevice& device, const Drawing& drawing, const Page& page, double unitsPerPoint = 1)
 {
     QPainter painter(&device);
     QFont font = QGuiApplication::font();
-    font.setPixelSize(page.fontPixels);
+    font.setPixelSize(drawnType);
     font.setHintingPreference(QFont::PreferNoHinting);
     painter.setFont(font);
-    drawing(painter);
+    const double scale = static_cast<double>(page.typePoints) / drawnType;
+    painter.scale(scale * unitsPerPoint, scale * unitsPerPoint);
+    drawing(painter, QSizeF(page.size) / scale);
 }
 
-QByteArray drawnPdf(const Page& page, const Drawing& drawing)
+QByteArray pdfOf(const Drawing& drawing, const Page& page)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
@@ -41,35 +41,19 @@ QByteArray drawnPdf(const Page& page, const Drawing& drawing)
     writer.setCreator("mpilens");
     writer.setResolution(72);
     writer.setPageLayout({QPageSize(page.size, {}, QPageSize::ExactMatch), QPageLayout::Portrait, QMarginsF()});
-    paintOn(writer, page, drawing);
+    paintOn(writer, drawing, page);
     return buffer.data();
 }
 
-QImage drawnImage(const Page& page, const Drawing& drawing)
-{
-    QImage image(page.size * page.scale, QImage::Format_RGB32);
-    image.setDevicePixelRatio(page.scale);
-    paintOn(image, page, drawing);
-    return image;
-}
-
-QByteArray drawnSvg(const Page& page, const Drawing& drawing)
+QByteArray pngOf(const Drawing& drawing, const Page& page)
 {
     QBuffer buffer;
-    QSvgGenerator generator;
-    generator.setOutputDevice(&buffer);
-    generator.setSize(page.size);
-    generator.setViewBox(QRect(QPoint(), page.size));
-    generator.setTitle("mpilens figure");
-    generator.setDescription("Made by mpilens");
-    paintOn(generator, page, drawing);
-    return buffer.data();
-}
-
-QByteArray drawnPng(const Page& page, const Drawing& drawing)
-{
-    QBuffer buffer;
-    drawnImage(page, drawing).save(&buffer, "PNG");
+    QImage image = imageOf(drawing, page);
+    constexpr double pointsPerMetre = 72 / 0.0254;
+    const int dotsPerMetre = qRound(pointsPerMetre * image.width() / page.size.width());
+    image.setDotsPerMeterX(dotsPerMetre);
+    image.setDotsPerMeterY(dotsPerMetre);
+    image.save(&buffer, "PNG");
     return buffer.data();
 }
 
@@ -80,14 +64,41 @@ std::string figureExtension(const std::string& path)
 
 } // namespace
 
-QImage figureImage(const Figure& figure, const Page& page, const Zoom& zoom)
+QSize Page::pixels() const
 {
-    return drawnImage(page, drawingOf(figure, page, zoom));
+    constexpr int mostPixels = 8000;
+    const int wanted = typePoints < 12 ? 5 : 2;
+    return size * std::min(wanted, mostPixels / std::max(size.width(), size.height()));
 }
 
-QByteArray figureSvg(const Figure& figure, const Page& page, const Zoom& zoom)
+Drawing drawingOf(Figure figure, Zoom zoom)
 {
-    return drawnSvg(page, drawingOf(figure, page, zoom));
+    return [figure = std::move(figure), zoom = std::move(zoom)](QPainter& painter, QSizeF size) {
+        FigurePainter().paint(painter, size, figure, zoom, Ink::onWhite());
+    };
+}
+
+QImage imageOf(const Drawing& drawing, const Page& page, QSize pixels)
+{
+    QImage image(pixels.isValid() ? pixels : page.pixels(), QImage::Format_RGB32);
+    image.fill(Qt::white);
+    paintOn(image, drawing, page, static_cast<double>(image.width()) / page.size.width());
+    return image;
+}
+
+QByteArray svgOf(const Drawing& drawing, const Page& page)
+{
+    QBuffer buffer;
+    QSvgGenerator generator;
+    generator.setOutputDevice(&buffer);
+    generator.setSize(page.size);
+    generator.setViewBox(QRect(QPoint(), page.size));
+    generator.setTitle("mpilens figure");
+    generator.setDescription("Made by mpilens");
+    paintOn(generator, drawing, page);
+    // A viewer that lacks our font would otherwise fall back on one with serifs.
+    const QByteArray family = "font-family=\"" + QGuiApplication::font().family().toUtf8();
+    return QByteArray(buffer.data()).replace(family + '"', family + ", Helvetica, Arial, sans-serif\"");
 }
 
 void requireFigureName(const std::string& path)
@@ -97,18 +108,11 @@ void requireFigureName(const std::string& path)
         throw InputError("{}: the name does not say which format to write. End it in .png, .svg or .pdf.", path);
 }
 
-void saveFigure(const std::string& path, const Figure& figure, const Page& page, const Zoom& zoom)
-{
-    saveDrawing(path, page, drawingOf(figure, page, zoom));
-}
-
-void saveDrawing(const std::string& path, const Page& page, const Drawing& drawing)
+void saveDrawing(const std::string& path, const Drawing& drawing, const Page& page)
 {
     requireFigureName(path);
     const std::string extension = figureExtension(path);
-    const QByteArray bytes = (extension == ".png"   ? drawnPng
-                              : extension == ".svg" ? drawnSvg
-                                                    : drawnPdf)(page, drawing);
+    const QByteArray bytes = (extension == ".png" ? pngOf : extension == ".svg" ? svgOf : pdfOf)(drawing, page);
     writeFile(path, {bytes.data(), static_cast<std::size_t>(bytes.size())});
 }
 

@@ -127,11 +127,13 @@ Answer answer(const Inquiry& inquiry, const Answer& earlier)
     if (!inquiry.shown)
         return {inquiry};
     Answer answer{inquiry, treeOf(inquiry, earlier)};
-    answer.selection = std::make_shared<const Selection>(answer.tree->selectionOf(inquiry.node));
-    answer.summary =
-        answer.selection->empty()
-            ? inquiry.filter.empty() ? "The schedule has no jobs" : "No workload or job name holds this text"
-            : fmt::format("{}: {}", answer.tree->nameOf(inquiry.node), describe(*inquiry.shown, *answer.selection));
+    if (inquiry.node >= answer.tree->size())
+        answer.inquiry.node = 0;
+    answer.selection = std::make_shared<const Selection>(answer.tree->selectionOf(answer.inquiry.node));
+    answer.summary = answer.selection->empty() ? inquiry.filter.empty() ? "The schedule has no jobs"
+                                                                        : "No workload or job name holds this text"
+                                               : fmt::format("{}: {}", answer.tree->nameOf(answer.inquiry.node),
+                                                             describe(*inquiry.shown, *answer.selection));
     std::vector<std::string> times;
     for (const auto& prediction : answer.tree->study().predictions) {
         times.push_back((prediction->lowerBound ? "≥ " : "") + formatDuration(prediction->seconds));

@@ -3,6 +3,7 @@
 #include "core/formats/writefile.h"
 #include "core/result/error.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/savedialog.h"
 #include "ui/schedule/optiondialog.h"
 
 #include <QBoxLayout>
@@ -13,16 +14,6 @@
 
 namespace mpilens::schedule
 {
-
-std::string askWhereToSave(QWidget* parent, const QString& title, const QString& filters)
-{
-    QFileDialog dialog(parent, title, {}, filters);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    const auto follow = [&](const QString& filter) { dialog.setDefaultSuffix(filter.section("*.", 1).chopped(1)); };
-    follow(filters.section(";;", 0, 0));
-    QObject::connect(&dialog, &QFileDialog::filterSelected, follow);
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().first().toStdString() : "";
-}
 
 MachineBar::MachineBar(ScheduleStore& store, Launcher& launcher, Settings& place, OpenRuns openRuns)
     : m_store(store), m_launcher(launcher), m_place(place), m_openRuns(std::move(openRuns))
@@ -53,8 +44,12 @@ MachineBar::MachineBar(ScheduleStore& store, Launcher& launcher, Settings& place
         connect(box, &QDoubleSpinBox::valueChanged, this, [this, factor = field](double value) {
             m_store.edit([&](Inquiry& inquiry) { inquiry.whatIf.*factor = value; });
         });
-        connect(&store, &ScheduleStore::changed, box,
-                [this, box] { box->setEnabled(m_store.inquiry().machines.front() != nullptr); });
+        connect(&store, &ScheduleStore::changed, box, [this, box, factor = field] {
+            const QSignalBlocker quiet(box);
+            box->setEnabled(m_store.inquiry().machines.front() != nullptr);
+            if (box->value() != m_store.inquiry().whatIf.*factor)
+                box->setValue(m_store.inquiry().whatIf.*factor);
+        });
     }
 }
 

@@ -13,9 +13,6 @@ namespace mpilens::schedule
 /// The runs that are open elsewhere in the window. Cheap: the runs are shared.
 using OpenRuns = std::function<std::vector<std::shared_ptr<const Run>>()>;
 
-/// Asks for a file name; empty if cancelled. The suffix follows the chosen filter.
-std::string askWhereToSave(QWidget* parent, const QString& title, const QString& filters);
-
 class MachineBar : public QWidget
 {
     Q_OBJECT

@@ -2,11 +2,9 @@
 
 #include "core/formats/writefile.h"
 #include "core/result/text.h"
-#include "core/schedule/read/reader.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
-#include "ui/plot/figurefile.h"
-#include "ui/plot/figureview.h"
+#include "ui/parts/savedialog.h"
 #include "ui/schedule/optiondialog.h"
 #include "ui/schedule/treepane.h"
 #include "ui/schedule/viewpane.h"
@@ -31,15 +29,6 @@ QPushButton* addButton(QBoxLayout* layout, const QString& caption, const char* n
     button->setProperty("role", role);
     layout->addWidget(button);
     return button;
-}
-
-ScheduleStore::Change readExample()
-{
-    QFile file(":/schedules/forecast.kschedule");
-    file.open(QIODevice::ReadOnly);
-    return
-        [example = std::make_shared<const Schedule>(readSchedule(file.readAll().toStdString(), "forecast.kschedule"))](
-            Inquiry& inquiry) { inquiry.opened = inquiry.shown = example; };
 }
 
 } // namespace
@@ -101,7 +90,7 @@ QWidget* SchedulePage::buildWelcome()
     connect(addButton(buttons, "Open a schedule…", "openSchedule", "primary"), &QPushButton::clicked, this,
             &SchedulePage::chooseFiles);
     connect(addButton(buttons, "Open an example", "exampleSchedule"), &QPushButton::clicked, this,
-            [this] { m_store.attempt(readExample); });
+            [this] { m_store.openText(":/schedules/forecast.kschedule"); });
     buttons->addStretch();
     auto* column = new QVBoxLayout(welcome);
     column->setSpacing(16);
@@ -132,10 +121,7 @@ QWidget* SchedulePage::buildTopBar()
     connect(addButton(row, "Open…", "openAnother"), &QPushButton::clicked, this, &SchedulePage::chooseFiles);
     auto* exports = new QMenu(this);
     addButton(row, "Export", "exportSchedule")->setMenu(exports);
-    exports->addAction("&Figure…", this, [this] {
-        exportFigure(
-            askWhereToSave(this, "Export Figure", "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)"));
-    });
+    exports->addAction("&Figure…", this, &SchedulePage::figureExportWanted);
     exports->addAction("&Table Under the Figure…", this,
                        [this] { exportTable(askWhereToSave(this, "Export Table", "CSV (*.csv)"), false); });
     exports->addAction("T&ree of the Selection…", this,
@@ -211,16 +197,6 @@ void SchedulePage::offerReplay()
                                        });
                                    }};
     });
-}
-
-void SchedulePage::exportFigure(const std::string& path)
-{
-    try {
-        if (!path.empty())
-            saveFigure(path, m_views->plot().figure(), {}, m_views->plot().zoom());
-    } catch (const std::runtime_error& error) {
-        m_notice->say(sentence(error.what()));
-    }
 }
 
 void SchedulePage::exportTable(const std::string& path, bool ofTree)

@@ -25,8 +25,10 @@ public:
     Launcher& launcher() { return m_launcher; }
 
     /// Problems appear in the page's notice.
-    void exportFigure(const std::string& path);
     void exportTable(const std::string& path, bool ofTree);
+
+signals:
+    void figureExportWanted();
 
 private:
     QWidget* buildWelcome();

@@ -5,6 +5,7 @@
 #include "core/result/text.h"
 #include "core/schedule/read/reader.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/sourcetext.h"
 
 namespace mpilens::schedule
 {
@@ -79,6 +80,26 @@ void ScheduleStore::edit(const Change& change)
             emit answered();
         });
     emit changed();
+}
+
+void ScheduleStore::replace(const Inquiry& inquiry)
+{
+    m_inquiry = inquiry;
+    emit replaced();
+    edit([](Inquiry& /*inquiry*/) {});
+}
+
+void ScheduleStore::openText(const std::string& source, const std::string& text)
+{
+    attempt([source, text]() -> Change {
+        const auto read =
+            std::make_shared<const Schedule>(readSchedule(text.empty() ? sourceText(source) : text, source));
+        return [read](Inquiry& inquiry) {
+            inquiry.opened = inquiry.shown = read;
+            inquiry.scaling.clear();
+            inquiry.measured.reset();
+        };
+    });
 }
 
 void ScheduleStore::select(int node)

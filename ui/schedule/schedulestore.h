@@ -21,6 +21,8 @@ public:
     bool settled() const { return !m_answering.busy() && m_working == 0; }
 
     void edit(const Change& change);
+    /// Unlike edit(), it keeps the selection that `inquiry` has.
+    void replace(const Inquiry& inquiry);
     /// A node of the answer's tree. Ignored if that tree is about to be replaced by one with other nodes.
     void select(int node);
 
@@ -29,10 +31,13 @@ public:
 
     /// A schedule, a profile or Kronos's results, told apart by content. Results wait for a schedule.
     void open(const std::string& path);
+    /// A schedule whose text is at hand, or is built in if `text` is empty.
+    void openText(const std::string& source, const std::string& text = {});
     void setMachine(std::size_t machine, std::function<Profile()> make);
 
 signals:
     void changed();
+    void replaced();
     void answered();
     /// Empty when a schedule has opened, and earlier problems no longer apply.
     void problem(const QString& message);

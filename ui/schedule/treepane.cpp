@@ -79,6 +79,15 @@ TreePane::TreePane(ScheduleStore& store) : m_store(store), m_model(new TreeModel
     connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& index) { m_store.select(static_cast<int>(index.internalId())); });
     connect(&store, &ScheduleStore::answered, this, &TreePane::display);
+    connect(&store, &ScheduleStore::replaced, this, [=, this] {
+        const std::array<QSignalBlocker, 3> quiet = {QSignalBlocker(filter), QSignalBlocker(metric),
+                                                     QSignalBlocker(header)};
+        const Inquiry& inquiry = m_store.inquiry();
+        filter->setText(qt(inquiry.filter));
+        metric->setCurrentIndex(static_cast<int>(inquiry.tree.metric));
+        header->setSortIndicator(static_cast<int>(inquiry.tree.sortBy),
+                                 inquiry.tree.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
+    });
 }
 
 void TreePane::display()
@@ -96,7 +105,7 @@ void TreePane::display()
     // Nodes are numbered level by level, so this opens the top of the tree for as long as it fits.
     for (int node = 0, rows = 1; node < rows && rows < rowsOpenedAtFirst; rows += (*answer.tree)[node++].children)
         m_view->expand(m_model->indexOf(node));
-    m_view->setCurrentIndex(m_model->indexOf(0));
+    m_view->setCurrentIndex(m_model->indexOf(answer.inquiry.node));
 }
 
 } // namespace mpilens::schedule

@@ -29,8 +29,11 @@ QComboBox* pickerOf(ScheduleStore& store, Choice Inquiry::* field, View view, co
     QObject::connect(picker, &QComboBox::currentIndexChanged, &store, [&store, field](int index) {
         store.edit([&](Inquiry& inquiry) { inquiry.*field = static_cast<Choice>(index); });
     });
-    QObject::connect(&store, &ScheduleStore::changed, picker,
-                     [&store, picker, view] { picker->setVisible(store.inquiry().view == view); });
+    QObject::connect(&store, &ScheduleStore::changed, picker, [&store, picker, field, view] {
+        const QSignalBlocker quiet(picker);
+        picker->setCurrentIndex(static_cast<int>(store.inquiry().*field));
+        picker->setVisible(store.inquiry().view == view);
+    });
     return picker;
 }
 

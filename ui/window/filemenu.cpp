@@ -1,17 +1,25 @@
 #include "ui/window/filemenu.h"
 
 #include "core/formats/export.h"
+#include "core/formats/open.h"
 #include "core/formats/table/guess.h"
 #include "core/formats/writefile.h"
 #include "core/result/error.h"
 #include "ui/explore/curveplot.h"
+#include "ui/explore/explorepage.h"
+#include "ui/explore/launch/runpanel.h"
+#include "ui/explore/runs/historydialog.h"
+#include "ui/export/exportdialog.h"
 #include "ui/pairs/pairspanel.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
-#include "ui/plot/figurefile.h"
+#include "ui/parts/savedialog.h"
+#include "ui/report/reportdialog.h"
+#include "ui/schedule/schedulepage.h"
+#include "ui/window/mainwindow.h"
+#include "ui/workspace/workspacedocument.h"
 
 #include <QFileDialog>
-#include <QRegularExpression>
 #include <QSettings>
 
 namespace mpilens
@@ -38,12 +46,32 @@ std::vector<Run> shownRuns(const Workspace& workspace)
 
 } // namespace
 
-FileMenu::FileMenu(ExplorePage& page, QWidget* parent) : QMenu("&File", parent), m_page(page)
+FileMenu::FileMenu(MainWindow& window) : QMenu("&File", &window), m_window(window), m_page(window.explore())
+{
+    addOpening();
+    addSeparator();
+    addWriting();
+    addSeparator();
+    addAction("&Quit", Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
+    listRecent();
+    connect(&m_page, &ExplorePage::openWanted, this, &FileMenu::chooseFiles);
+    connect(&window.schedulePage(), &schedule::SchedulePage::figureExportWanted, this, &FileMenu::exportFigure);
+    connect(&m_page.opener(), &Opener::opened, this, &FileMenu::remember);
+    connect(&m_page.queue(), &RunQueue::saved, this, &FileMenu::remember);
+    connect(&window.document(), &WorkspaceDocument::used, this, &FileMenu::remember);
+    connect(this, &QMenu::aboutToShow, this, &FileMenu::listRecent);
+}
+
+void FileMenu::addOpening()
 {
     addAction("&Open…", QKeySequence::Open, this, &FileMenu::chooseFiles);
     addAction("Open &Folder…", Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &FileMenu::chooseFolder);
     m_recent = addMenu("Open &Recent");
-    addAction("Open E&xample", &page, &ExplorePage::openExamples);
+    addAction("Open E&xample", &m_page, &ExplorePage::openExamples);
+    addAction("&History…", Qt::CTRL | Qt::Key_H, this, &FileMenu::showHistory);
+    addAction("Reope&n Last Workspace", this, [this] {
+        m_window.document().open(WorkspaceDocument::lastPath());
+    })->setEnabled(QFile::exists(WorkspaceDocument::lastPath()));
     addSeparator();
     QAction* follow = addAction("Fo&llow as It Grows", this, [this](bool on) {
         m_page.store().edit([&](Workspace& workspace) { workspace.find(workspace.current->entry)->follows = on; });
@@ -51,38 +79,58 @@ FileMenu::FileMenu(ExplorePage& page, QWidget* parent) : QMenu("&File", parent),
     follow->setCheckable(true);
     QAction* columns =
         addAction("Table &Columns…", this, [this] { m_page.opener().reviewTable(m_page.currentEntry()->id); });
-    addSeparator();
-    QAction* save = addAction("Save Run &As…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, this, &FileMenu::saveAs);
-    QAction* figure = addAction("&Export Figure…", Qt::CTRL | Qt::Key_E, this, &FileMenu::exportFigure);
-    QAction* numbers = addAction("Export &Data…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, &FileMenu::exportData);
-    addSeparator();
-    addAction("&Quit", Qt::CTRL | Qt::Key_Q, parent, &QWidget::close);
-    page.plot().addAction(figure);
-
-    const auto enable = [=, this] {
-        const Entry* entry = m_page.currentEntry();
+    m_window.keepUpToDate([=, this] {
+        const Entry* entry = &m_window.page() == &m_page ? m_page.currentEntry() : nullptr;
         const bool atRest = entry != nullptr && !entry->live;
         follow->setEnabled(atRest && entry->loaded->run.source.starts_with('/'));
         follow->setChecked(atRest && entry->follows);
         columns->setEnabled(atRest && entry->loaded->run.tool == tableTool);
-        save->setEnabled(atRest && entry->loaded->run.source != "-");
-        for (QAction* action : {figure, numbers})
-            action->setEnabled(!m_page.store().workspace().shownKeys().empty() ||
-                               (entry != nullptr && !entry->loaded->run.pairMaps.empty()));
-    };
-    enable();
-    listRecent();
-    connect(&page.store(), &Store::changed, this, enable);
-    connect(&page, &ExplorePage::openWanted, this, &FileMenu::chooseFiles);
-    connect(&page.opener(), &Opener::opened, this, &FileMenu::remember);
-    connect(&page.queue(), &RunQueue::saved, this, &FileMenu::remember);
-    connect(this, &QMenu::aboutToShow, this, &FileMenu::listRecent);
+    });
+}
+
+void FileMenu::addWriting()
+{
+    addAction("&Save Workspace", QKeySequence::Save, &m_window.document(), &WorkspaceDocument::save);
+    addAction("Save &Workspace As…", Qt::CTRL | Qt::SHIFT | Qt::Key_S, &m_window.document(),
+              &WorkspaceDocument::saveAs);
+    QAction* save = addAction("Save Run &As…", this, &FileMenu::saveRunAs);
+    addSeparator();
+    m_page.plot().addAction(addAction("&Export Figure…", Qt::CTRL | Qt::Key_E, this, &FileMenu::exportFigure));
+    QAction* numbers = addAction("Export &Data…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, &FileMenu::exportData);
+    QAction* report = addAction("Re&port…", Qt::CTRL | Qt::Key_P, this, &FileMenu::makeReport);
+    m_window.keepUpToDate([=, this] {
+        const Workspace& workspace = m_page.store().workspace();
+        const Entry* entry = &m_window.page() == &m_page ? m_page.currentEntry() : nullptr;
+        const bool hasSchedule = m_window.schedulePage().store().answer().tree != nullptr;
+        save->setEnabled(entry != nullptr && !entry->live && entry->loaded->run.source != "-");
+        numbers->setEnabled(entry != nullptr ? !workspace.shownKeys().empty() || !entry->loaded->run.pairMaps.empty()
+                                             : hasSchedule && &m_window.page() == &m_window.schedulePage());
+        report->setEnabled(!workspace.entries.empty() || hasSchedule);
+    });
+}
+
+void FileMenu::showHistory()
+{
+    auto* dialog = new HistoryDialog(&m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &HistoryDialog::openWanted, &m_page.opener(), &Opener::open);
+    connect(dialog, &HistoryDialog::repeatWanted, this, [this](const QString& path) {
+        const auto run = std::make_shared<Run>();
+        inBackground(
+            this, [run, path] { return problemOf([&] { *run = openRun(path.toStdString()); }); },
+            [this, run](const std::string& problem) {
+                m_window.showPage("Explore");
+                problem.empty() ? m_page.runPanel().proposeAgain(*run) : m_window.say(sentence(problem));
+            });
+    });
+    dialog->open();
 }
 
 void FileMenu::chooseFiles()
 {
-    m_page.opener().open(
-        QFileDialog::getOpenFileNames(parentWidget(), "Open Results", {}, "All results (*);;mpilens runs (*.mpilens)"));
+    m_page.opener().open(QFileDialog::getOpenFileNames(
+        parentWidget(), "Open", {},
+        "Results, schedules and workspaces (*);;mpilens runs (*.mpilens);;Workspaces (*.mpiws)"));
 }
 
 void FileMenu::chooseFolder()
@@ -95,23 +143,12 @@ void FileMenu::chooseFolder()
 void FileMenu::writeTo(const QString& title, const QString& filters,
                        const std::function<void(const std::string&)>& write)
 {
-    QFileDialog dialog(parentWidget(), title, {}, filters);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    const auto useSuffix = [&](const QString& filter) {
-        dialog.setDefaultSuffix(QRegularExpression(R"(\*\.(\w+))").match(filter).captured(1));
-    };
-    useSuffix(filters);
-    connect(&dialog, &QFileDialog::filterSelected, useSuffix);
-    if (dialog.exec() != QDialog::Accepted)
-        return;
-    try {
-        write(dialog.selectedFiles().first().toStdString());
-    } catch (const std::runtime_error& error) {
-        m_page.notice().say(sentence(error.what()));
-    }
+    const std::string path = askWhereToSave(&m_window, title, filters);
+    if (const std::string problem = path.empty() ? "" : problemOf([&] { write(path); }); !problem.empty())
+        m_window.say(sentence(problem));
 }
 
-void FileMenu::saveAs()
+void FileMenu::saveRunAs()
 {
     const Entry entry = *m_page.currentEntry();
     writeTo("Save Run As", entry.loaded->run.launches.empty() ? "All files (*)" : "mpilens run (*.mpilens)",
@@ -134,17 +171,26 @@ void FileMenu::saveAs()
 
 void FileMenu::exportFigure()
 {
-    writeTo("Export Figure", "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)",
-            [this](const std::string& path) {
-                if (m_page.pairs().wanted())
-                    m_page.pairs().save(path);
-                else
-                    saveFigure(path, m_page.plot().figure(), {}, m_page.plot().zoom());
-            });
+    if (const TitledDrawing drawing = visibleDrawing(m_window.page()))
+        ExportDialog(drawing, &m_window).exec();
+    else
+        m_window.say("This page shows no figure yet.");
+}
+
+void FileMenu::makeReport()
+{
+    ReportDialog dialog(
+        {.workspace = m_page.store().workspace(), .schedule = m_window.schedulePage().store().inquiry()}, &m_window);
+    connect(&dialog, &ReportDialog::written, this, [this](const QString& path) { m_window.notice().tellOfFile(path); });
+    dialog.exec();
 }
 
 void FileMenu::exportData()
 {
+    if (&m_window.page() == &m_window.schedulePage()) {
+        m_window.schedulePage().exportTable(askWhereToSave(&m_window, "Export Table", "CSV (*.csv)"), false);
+        return;
+    }
     writeTo("Export Data", "CSV (*.csv);;JSON (*.json);;OSU's layout (*.osu);;mpptest's layout (*.gpl)",
             [this](const std::string& path) {
                 const auto runs = m_page.pairs().wanted() ? std::vector{m_page.currentEntry()->loaded->run}

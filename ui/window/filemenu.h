@@ -1,31 +1,37 @@
 // The File menu: opening, saving and exporting.
 #pragma once
 
-#include "ui/explore/explorepage.h"
-
 #include <QMenu>
 
 namespace mpilens
 {
+
+class ExplorePage;
+class MainWindow;
 
 class FileMenu : public QMenu
 {
     Q_OBJECT
 
 public:
-    FileMenu(ExplorePage& page, QWidget* parent);
+    explicit FileMenu(MainWindow& window);
 
 private:
+    void addOpening();
+    void addWriting();
     void chooseFiles();
     void chooseFolder();
-    void saveAs();
+    void showHistory();
+    void saveRunAs();
     void exportFigure();
     void exportData();
+    void makeReport();
     void remember(const QString& path);
     void listRecent();
-    /// Asks for a name, and shows whatever `write` throws beside the plot.
+    /// Asks for a name, and shows whatever `write` throws.
     void writeTo(const QString& title, const QString& filters, const std::function<void(const std::string&)>& write);
 
+    MainWindow& m_window;
     ExplorePage& m_page;
     QMenu* m_recent = nullptr;
 };

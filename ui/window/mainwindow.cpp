@@ -1,5 +1,6 @@
 #include "ui/window/mainwindow.h"
 
+#include "core/launch/standardset.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runform.h"
@@ -7,15 +8,20 @@
 #include "ui/explore/runs/runlist.h"
 #include "ui/explore/tabs/detailtabs.h"
 #include "ui/explore/viewbar.h"
+#include "ui/export/exportdialog.h"
 #include "ui/hosts/scriptdialog.h"
 #include "ui/hosts/wherebox.h"
 #include "ui/learn/learnpage.h"
+#include "ui/parts/notice.h"
+#include "ui/parts/plaintext.h"
+#include "ui/parts/savedialog.h"
 #include "ui/parts/theme.h"
-#include "ui/plot/figurefile.h"
 #include "ui/schedule/schedulepage.h"
 #include "ui/window/filemenu.h"
+#include "ui/workspace/workspacedocument.h"
 
 #include <QActionGroup>
+#include <QBoxLayout>
 #include <QClipboard>
 #include <QDropEvent>
 #include <QGuiApplication>
@@ -30,19 +36,28 @@
 namespace mpilens
 {
 
-MainWindow::MainWindow() : m_explore(new ExplorePage), m_pages(new QStackedWidget), m_pageTabs(new QTabBar)
+MainWindow::MainWindow()
+    : m_explore(new ExplorePage), m_pages(new QStackedWidget), m_pageTabs(new QTabBar), m_notice(new Notice)
 {
     setWindowTitle("mpilens");
     setWindowIcon(QIcon(":/icons/mpilens.svg"));
     setAcceptDrops(true);
-    setCentralWidget(m_pages);
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(m_notice);
+    column->addWidget(m_pages, 1);
+    m_notice->setObjectName("windowNotice");
+    m_pageTabs->setAccessibleName("Pages");
     m_pageTabs->setObjectName("pages");
     m_pageTabs->setDrawBase(false);
     connect(m_pageTabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
     addPage("Explore", m_explore);
     addOtherPages();
     menuBar()->setCornerWidget(m_pageTabs);
-    menuBar()->addMenu(new FileMenu(*m_explore, this));
+    m_document = new WorkspaceDocument(*this);
+    menuBar()->addMenu(new FileMenu(*this));
     addEditMenu();
     addRunMenu();
     addViewMenu();
@@ -56,12 +71,37 @@ void MainWindow::addPage(const QString& name, QWidget* page)
 {
     const QKeySequence shortcut(QString("Ctrl+%1").arg(m_pages->addWidget(page) + 1));
     m_pageTabs->setTabToolTip(m_pageTabs->addTab(name), shortcut.toString(QKeySequence::NativeText));
-    addAction(name, shortcut, this, [this, page] { showPage(page); });
+    addAction(name, shortcut, this, [this, name] { showPage(name); });
 }
 
-void MainWindow::showPage(QWidget* page)
+QWidget& MainWindow::page() const
 {
-    m_pageTabs->setCurrentIndex(m_pages->indexOf(page));
+    return *m_pages->currentWidget();
+}
+
+QString MainWindow::pageName() const
+{
+    return m_pageTabs->tabText(m_pageTabs->currentIndex());
+}
+
+void MainWindow::showPage(const QString& name)
+{
+    for (int index = 0; index < m_pageTabs->count(); ++index)
+        if (m_pageTabs->tabText(index) == name)
+            m_pageTabs->setCurrentIndex(index);
+}
+
+void MainWindow::say(const QString& problem) const
+{
+    m_notice->say(problem);
+}
+
+void MainWindow::keepUpToDate(const std::function<void()>& update)
+{
+    update();
+    connect(m_pages, &QStackedWidget::currentChanged, this, update);
+    connect(&m_explore->store(), &Store::changed, this, update);
+    connect(&m_schedule->store(), &schedule::ScheduleStore::answered, this, update);
 }
 
 void MainWindow::addOtherPages()
@@ -78,11 +118,14 @@ void MainWindow::addOtherPages()
     auto* lessons = new learn::LearnPage(tickedRuns);
     addPage("Learn", lessons);
     connect(lessons, &learn::LearnPage::exploreWanted, &m_explore->opener(), &Opener::open);
-    connect(&m_explore->opener(), &Opener::companionFound, this, [this](const QString& path) {
-        m_schedule->store().open(path.toStdString());
-        showPage(m_schedule);
+    connect(&m_explore->opener(), &Opener::companionFound, this, [this](const QString& path, const std::string& piped) {
+        if (piped.empty())
+            m_schedule->store().open(path.toStdString());
+        else
+            m_schedule->store().openText(path.toStdString(), piped);
+        showPage("Schedule");
     });
-    connect(&m_explore->opener(), &Opener::finished, this, [this] { showPage(m_explore); });
+    connect(&m_explore->opener(), &Opener::finished, this, [this] { showPage("Explore"); });
 }
 
 void MainWindow::addEditMenu()
@@ -91,17 +134,39 @@ void MainWindow::addEditMenu()
     menuBar()->addMenu(menu);
     menu->addSeparator();
     m_explore->plot().addAction(menu->addAction("Copy &Figure", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] {
-        QGuiApplication::clipboard()->setImage(figureImage(m_explore->plot().figure(), {}, m_explore->plot().zoom()));
+        if (const TitledDrawing drawing = visibleDrawing(page()))
+            QGuiApplication::clipboard()->setImage(imageOf(drawing(""), ExportDialog::lastPage()));
+        else
+            say("This page shows no figure yet.");
     }));
-    menu->addAction("Copy T&able", &m_explore->tabs(), &DetailTabs::copyTable);
+    menu->addAction("Copy T&able", Qt::CTRL | Qt::SHIFT | Qt::Key_T, this, [this] {
+        if (copyVisibleTable(page()))
+            return;
+        if (&page() == m_explore)
+            m_explore->tabs().setCurrentIndex(DetailTabs::TableIndex);
+        if (!copyVisibleTable(page()))
+            say("This page shows no table yet.");
+    });
 }
 
 void MainWindow::addRunMenu()
 {
     QMenu* menu = menuBar()->addMenu("&Run");
+    connect(menu, &QMenu::triggered, this, [this] { showPage("Explore"); });
     menu->addAction("&Run", Qt::CTRL | Qt::Key_R, this, [this] { m_explore->runPanel().run(); });
     QAction* stop = menu->addAction("&Stop", Qt::CTRL | Qt::Key_Period, &m_explore->queue(), &RunQueue::stop);
     menu->addAction("&A/B Run…", &m_explore->runPanel(), &RunPanel::runAb);
+    menu->addAction("Sur&vey…", this,
+                    [this] {
+                        const std::string path =
+                            askWhereToSave(this, "Survey: Where to Save Its Report",
+                                           "Web page (*.html);;PDF document (*.pdf)", qt(surveyName()));
+                        if (!path.empty())
+                            m_explore->runPanel().survey(path);
+                    })
+        ->setToolTip("Runs a standard set of benchmarks where the form says, for about a minute, and writes a report.");
+    connect(&m_explore->runPanel(), &RunPanel::reportWritten, m_notice, &Notice::tellOfFile);
+    menu->setToolTipsVisible(true);
     menu->addSeparator();
     RunForm& form = m_explore->runPanel().form();
     menu->addAction("&Hosts…", &form.where(), &WhereBox::editHosts);
@@ -118,9 +183,14 @@ void MainWindow::addRunMenu()
 void MainWindow::addViewMenu()
 {
     QMenu* menu = menuBar()->addMenu("&View");
-    menu->addMenu(m_explore->viewBar().plotsMenu());
-    menu->addMenu(m_explore->viewBar().axesMenu());
-    menu->addAction("Reset &Zoom", Qt::CTRL | Qt::Key_0, this, [this] { m_explore->plot().setZoom({}); });
+    menu->addActions(actions());
+    menu->addSeparator();
+    for (QMenu* part : {m_explore->viewBar().plotsMenu(), m_explore->viewBar().axesMenu()})
+        keepUpToDate([this, entry = menu->addMenu(part)] { entry->setEnabled(&page() == m_explore); });
+    menu->addAction("Reset &Zoom", Qt::CTRL | Qt::Key_0, this, [this] {
+        if (FigureView* plot = visiblePlot(page()))
+            plot->setZoom({});
+    });
     menu->addSeparator();
     auto* themes = new QActionGroup(menu);
     for (const auto& [name, theme] :
@@ -167,6 +237,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    m_document->keepForNextTime();
     m_explore->queue().detach();
     m_schedule->launcher().stop();
     QSettings().setValue("geometry", saveGeometry());

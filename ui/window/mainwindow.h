@@ -3,6 +3,8 @@
 
 #include <QMainWindow>
 
+#include <functional>
+
 class QStackedWidget;
 class QTabBar;
 
@@ -10,6 +12,8 @@ namespace mpilens
 {
 
 class ExplorePage;
+class Notice;
+class WorkspaceDocument;
 namespace schedule
 {
 class SchedulePage;
@@ -24,7 +28,19 @@ public:
 
     ExplorePage& explore() const { return *m_explore; }
     schedule::SchedulePage& schedulePage() const { return *m_schedule; }
-    void showPage(QWidget* page);
+    WorkspaceDocument& document() const { return *m_document; }
+
+    /// The one in front.
+    QWidget& page() const;
+    QString pageName() const;
+    /// Does nothing for an unknown name.
+    void showPage(const QString& name);
+
+    /// Above every page, for what the menus have to say.
+    Notice& notice() const { return *m_notice; }
+    void say(const QString& problem) const;
+    /// Calls `update` now, and whenever the page or what is open has changed.
+    void keepUpToDate(const std::function<void()>& update);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
@@ -44,6 +60,8 @@ private:
     schedule::SchedulePage* m_schedule = nullptr;
     QStackedWidget* m_pages;
     QTabBar* m_pageTabs;
+    Notice* m_notice;
+    WorkspaceDocument* m_document = nullptr;
 };
 
 } // namespace mpilens

@@ -39,6 +39,7 @@ public:
 
     const Study& study() const { return m_study; }
     const TreeOptions& options() const { return m_options; }
+    int size() const { return static_cast<int>(m_nodes.size()); }
     const Node& operator[](int node) const { return m_nodes[node]; }
     int childAt(int node, int row) const { return m_sorted[m_nodes[node].firstChild + row]; }
 

@@ -4,6 +4,7 @@
 #include "core/formats/open.h"
 #include "ui/explore/files/tabledialog.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/sourcetext.h"
 
 #include <QDateTime>
 #include <QFileInfo>
@@ -15,7 +16,8 @@ struct Opener::Result {
     std::vector<std::string> folderFiles;
     std::shared_ptr<const Loaded> loaded;
     std::string problem;
-    bool isCompanion = false;
+    Companion companion = Companion::None;
+    std::string pipedSchedule;
     std::optional<std::string> doubtfulTable; ///< Its text, if the user should look at how it is read.
 };
 
@@ -34,8 +36,9 @@ Opener::Opener(Store& store, QWidget* parent) : QObject(parent), m_store(store),
 void Opener::open(const QStringList& paths)
 {
     for (const QString& path : paths)
-        m_requests.push_back({path == "-" || path.startsWith(":/") ? path.toStdString()
-                                                                   : QFileInfo(path).absoluteFilePath().toStdString(),
+        m_requests.push_back({path == "-" || isBuiltIn(path.toStdString())
+                                  ? path.toStdString()
+                                  : QFileInfo(path).absoluteFilePath().toStdString(),
                               {},
                               paths.size() == 1});
     readNext();
@@ -53,16 +56,18 @@ Opener::Result Opener::read(const Request& request)
     Result result;
     std::string text;
     try {
-        if (QFileInfo(qt(request.path)).isDir() && !request.path.starts_with(":/")) {
+        if (QFileInfo(qt(request.path)).isDir() && !isBuiltIn(request.path)) {
             result.folderFiles = filesIn(request.path);
             result.problem = result.folderFiles.empty() ? request.path + ": the folder holds no files." : "";
             return result;
         }
-        QFile resource(qt(request.path));
-        text = request.path.starts_with(":/") && resource.open(QIODevice::ReadOnly) ? resource.readAll().toStdString()
-                                                                                    : loadText(request.path);
-        result.isCompanion = request.path != "-" && companionKindOf(text) != Companion::None;
-        if (result.isCompanion)
+        text = sourceText(request.path);
+        result.companion = companionKindOf(text);
+        if (request.path == "-" && result.companion == Companion::Schedule)
+            result.pipedSchedule = text;
+        else if (request.path == "-")
+            result.companion = Companion::None; // readRun says what it is; it cannot be read a second time.
+        if (result.companion != Companion::None)
             return result;
         result.loaded = load(readRun(text, request.path, request.options));
     } catch (const std::exception& error) {
@@ -99,11 +104,17 @@ void Opener::take(const Request& request, const Result& result)
 {
     if (!result.folderFiles.empty()) {
         for (const auto& path : result.folderFiles)
-            m_requests.push_back({path});
+            m_requests.push_back({.path = path, .inFolder = true});
         return;
     }
-    if (result.isCompanion) {
-        emit companionFound(qt(request.path));
+    if (result.companion == Companion::Workspace) {
+        // In a folder, it would close the runs that the folder opens.
+        if (!request.inFolder)
+            emit workspaceFound(qt(request.path));
+        return;
+    }
+    if (result.companion != Companion::None) {
+        emit companionFound(qt(request.path), result.pipedSchedule);
         emit opened(qt(request.path));
         return;
     }
@@ -132,7 +143,7 @@ void Opener::take(const Request& request, const Result& result)
         if (isOpen)
             workspace.show(*(workspace.current = SeriesKey{id, 0}), true);
     });
-    if (request.replaces == 0)
+    if (request.replaces == 0 && !request.inFolder)
         emit opened(qt(request.path));
 }
 

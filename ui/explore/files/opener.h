@@ -26,8 +26,10 @@ public:
 
 signals:
     void opened(const QString& path);
-    /// A schedule, a profile or Kronos's results, which are for the Schedule page to read.
-    void companionFound(const QString& path);
+    /// A schedule, a profile or Kronos's results, which are for the Schedule page to read. Standard input can be read
+    /// only once, so for that there is the text.
+    void companionFound(const QString& path, const std::string& piped);
+    void workspaceFound(const QString& path);
     /// When all that was asked for has been tried. Each problem names its file.
     void finished(int tried, const QStringList& problems);
 
@@ -37,6 +39,7 @@ private:
         ReadOptions options;
         bool mayAsk = false; ///< Whether a guess about a table is put to the user.
         int replaces = 0;    ///< The entry that this is a newer reading of.
+        bool inFolder = false;
     };
     struct Result;
 

@@ -1,13 +1,17 @@
 #include "ui/explore/launch/runpanel.h"
 
 #include "core/launch/abtest.h"
+#include "core/launch/history.h"
 #include "core/launch/mpirun.h"
 #include "core/launch/places/placing.h"
+#include "core/launch/standardset.h"
+#include "core/result/repeat.h"
 #include "core/result/text.h"
 #include "ui/explore/launch/runform.h"
 #include "ui/hosts/wherebox.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
+#include "ui/report/publish.h"
 
 #include <QClipboard>
 #include <QDialog>
@@ -29,6 +33,7 @@ RunPanel::RunPanel(RunQueue& queue, QWidget* parent)
 {
     m_run->setObjectName("run");
     m_run->setProperty("role", "primary");
+    m_run->setToolTip("Start what the form says, or queue it behind the run under way (Ctrl+R)");
     m_stop->setObjectName("stop");
     m_stop->setToolTip("Stop, and keep what was measured");
     m_bar->setTextVisible(false);
@@ -73,7 +78,7 @@ RunPanel::RunPanel(RunQueue& queue, QWidget* parent)
 
 void RunPanel::run(const std::string& path)
 {
-    submit([&] { return std::vector<Job>{{m_form->plan(), path}}; }, [this, path] { run(path); });
+    submit([&] { m_queue.add({{m_form->plan(), path}}); }, [this, path] { run(path); });
 }
 
 void RunPanel::runAb()
@@ -98,15 +103,61 @@ void RunPanel::runAb()
     connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     if (dialog.exec() == QDialog::Accepted)
-        submit([&] { return abJobs(m_form->plan(), base->text().toStdString(), changed->text().toStdString(), ""); },
-               [this] { runAb(); });
+        submit(
+            [&] { m_queue.add(abJobs(m_form->plan(), base->text().toStdString(), changed->text().toStdString(), "")); },
+            [this] { runAb(); });
 }
 
-void RunPanel::submit(const std::function<std::vector<Job>()>& jobs, const std::function<void()>& again)
+void RunPanel::survey(const std::string& reportPath)
+{
+    const auto write = [this, reportPath](const Workspace& runs) {
+        writeReportLater(this, {.workspace = runs}, reportPath, [this, reportPath](const std::string& problem) {
+            if (problem.empty())
+                emit reportWritten(qt(reportPath));
+            else
+                m_notice->say(sentence(problem));
+        });
+    };
+    submit(
+        [&] {
+            mediumFor(reportPath);
+            const auto folder = std::make_shared<const SurveyFolder>(reportPath);
+            m_queue.addSurvey(surveyJobs(restrictedTo(surveyOptions(), m_form->plan().given), folder->path()),
+                              [folder, write](const Workspace& runs) {
+                                  if (!runs.entries.empty())
+                                      write(runs);
+                              });
+        },
+        [this, reportPath] { survey(reportPath); });
+}
+
+void RunPanel::propose(Plan plan, bool isOwn)
+{
+    const std::string removed = isOwn ? "" : removePrograms(plan);
+    m_form->setPlan(plan);
+    m_notice->hide();
+    if (!removed.empty())
+        m_notice->say("Left out, since it comes from a file and could start a program: " + qt(removed));
+    else if (m_form->where().host() != plan.given.text("host"))
+        m_notice->say("There is no saved host called " + qt(plan.given.text("host")) + " here. Check Where.");
+}
+
+void RunPanel::proposeAgain(const Run& run, std::size_t series)
+{
+    try {
+        propose(planRepeating(run, series), isPastRun(run.source));
+        m_status->setText("Change what you like, then press Run.");
+        m_run->setFocus();
+    } catch (const InputError& error) {
+        m_notice->say(sentence(error.what()));
+    }
+}
+
+void RunPanel::submit(const std::function<void()>& add, const std::function<void()>& again)
 {
     m_notice->hide();
     try {
-        m_queue.add(jobs());
+        add();
     } catch (const TooFewCores& error) {
         m_notice->say(sentence(error.what()), "Oversubscribe and run", [this, again] {
             Plan plan = m_form->plan();

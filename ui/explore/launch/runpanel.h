@@ -28,10 +28,20 @@ public:
     void run(const std::string& path = {});
     /// Asks for two sets of options on top of the form's, and alternates their launches.
     void runAb();
+    /// Runs the standard set where the form says, and writes its report.
+    void survey(const std::string& reportPath);
     void reattach();
 
+    /// Fills the form. Unless the plan is the user's own, options that could start a program are left out.
+    void propose(Plan plan, bool isOwn);
+    void proposeAgain(const Run& run, std::size_t series = 0);
+
+signals:
+    void reportWritten(const QString& path);
+
 private:
-    void submit(const std::function<std::vector<Job>()>& jobs, const std::function<void()>& again);
+    /// Shows what `add` throws. `again` is offered where oversubscribing would help.
+    void submit(const std::function<void()>& add, const std::function<void()>& again);
     void showFailure(const QString& message, Failure::Remedy remedy);
     void showCommand();
     void showProgress();

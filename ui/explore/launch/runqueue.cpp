@@ -27,7 +27,14 @@ RunQueue::RunQueue(Store& store, QObject* parent) : QObject(parent), m_store(sto
 
 void RunQueue::add(const std::vector<Job>& jobs)
 {
+    addSurvey(jobs, nullptr);
+}
+
+void RunQueue::addSurvey(const std::vector<Job>& jobs, Surveyed surveyed)
+{
     m_runners.push_back(std::make_unique<Runner>(jobs));
+    if (surveyed)
+        m_surveys[m_runners.back().get()] = std::move(surveyed);
     if (m_runners.size() == 1)
         startNext();
     emit changed();
@@ -38,6 +45,7 @@ void RunQueue::stop()
     if (!running())
         return;
     m_runners.resize(1);
+    std::erase_if(m_surveys, [this](const auto& survey) { return survey.first != m_runners.front().get(); });
     m_runners.front()->stop();
     emit changed();
 }
@@ -89,7 +97,9 @@ void RunQueue::startNext()
             run.command = commandOf(runner.plan(job));
             m_entries.push_back(workspace.add(load(run), true));
         }
-        if (m_entries.size() > 1)
+        if (m_surveys.contains(&runner))
+            workspace.current = {m_entries.front(), 0};
+        else if (m_entries.size() > 1)
             workspace.baseline = {m_entries.front(), 0};
     });
     connect(&runner, &Runner::changed, this, [this, &runner] {
@@ -119,28 +129,41 @@ void RunQueue::publish(bool final)
         std::ranges::transform(runs, std::back_inserter(all), load);
         return all;
     };
-    m_loading.ask(loadAll, [this, final](const std::vector<std::shared_ptr<const Loaded>>& all) {
-        m_store.edit([&](Workspace& workspace) {
-            for (std::size_t job = 0; job < all.size(); ++job) {
-                workspace.update(m_entries[job], all[job]);
-                if (Entry* entry = workspace.find(m_entries[job]))
-                    entry->live = !final;
-                if (final && all[job]->run.launches.empty())
-                    workspace.remove(m_entries[job]);
-            }
-        });
-        if (final) {
-            for (const auto& loaded : all)
-                if (!loaded->run.launches.empty())
-                    emit saved(qt(loaded->run.source));
-            if (const auto& failure = m_runners.front()->failure())
-                emit failed(sentence(failure->message), failure->remedy);
-            m_runners.pop_front();
-            if (running())
-                startNext();
+    m_loading.ask(loadAll, [this, final](const auto& all) { take(all, final); });
+}
+
+void RunQueue::take(const std::vector<std::shared_ptr<const Loaded>>& all, bool final)
+{
+    const Runner* runner = m_runners.front().get();
+    m_store.edit([&](Workspace& workspace) {
+        for (std::size_t job = 0; job < all.size(); ++job) {
+            workspace.update(m_entries[job], all[job], job == 0 || !m_surveys.contains(runner));
+            if (Entry* entry = workspace.find(m_entries[job]))
+                entry->live = !final;
+            if (final && all[job]->run.launches.empty())
+                workspace.remove(m_entries[job]);
         }
-        emit changed();
     });
+    if (final) {
+        for (const auto& loaded : all)
+            if (!loaded->run.launches.empty())
+                emit saved(qt(loaded->run.source));
+        if (const auto& failure = runner->failure())
+            emit failed(sentence(failure->message), failure->remedy);
+        const auto survey = m_surveys.extract(runner);
+        m_runners.pop_front();
+        if (survey) {
+            Workspace own{.view = m_store.workspace().view};
+            for (const auto& loaded : all)
+                if (hasPoints(loaded->run))
+                    own.add(loaded);
+            own.showAll();
+            survey.mapped()(own);
+        }
+        if (running())
+            startNext();
+    }
+    emit changed();
 }
 
 } // namespace mpilens

@@ -16,6 +16,10 @@ public:
 
     /// Several jobs at once are an A/B run, whose first becomes the baseline. Throws InputError or RunError.
     void add(const std::vector<Job>& jobs);
+    /// Gets the survey's runs, with all their series shown, however it ended.
+    using Surveyed = std::function<void(const Workspace&)>;
+    /// Of a survey's jobs, only the first is plotted.
+    void addSurvey(const std::vector<Job>& jobs, Surveyed surveyed);
     /// Stops the run under way, and drops those waiting.
     void stop();
     /// The same, but a Slurm job goes on.
@@ -36,8 +40,10 @@ signals:
 private:
     void startNext();
     void publish(bool final);
+    void take(const std::vector<std::shared_ptr<const Loaded>>& all, bool final);
 
     Store& m_store;
+    std::map<const Runner*, Surveyed> m_surveys;
     std::deque<std::unique_ptr<Runner>> m_runners;
     std::vector<int> m_entries; ///< Of the first runner's jobs.
     QTimer m_pause;

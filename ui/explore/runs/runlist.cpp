@@ -45,6 +45,9 @@ RunList::RunList(Store& store, QWidget* parent)
     column->setContentsMargins(10, 8, 10, 10);
     column->addLayout(top);
     column->addWidget(m_tree);
+    QAction* find = addAction("Filter the Runs", QKeySequence::Find, m_filter, qOverload<>(&QWidget::setFocus));
+    m_filter->setToolTip("Keeps the runs that hold all these words, in their names, notes or files (" +
+                         find->shortcut().toString() + ").");
     buildMenu();
 
     connect(m_filter, &QLineEdit::textChanged, this, [this](const QString& text) {
@@ -79,6 +82,16 @@ RunList::RunList(Store& store, QWidget* parent)
             Qt::QueuedConnection);
     });
     connect(&store, &Store::changed, this, &RunList::followCurrent);
+}
+
+QString RunList::filter() const
+{
+    return m_filter->text();
+}
+
+void RunList::setFilter(const QString& words)
+{
+    m_filter->setText(words);
 }
 
 void RunList::followCurrent()
@@ -120,15 +133,9 @@ void RunList::buildMenu()
     QAction* undo = m_menu->addAction("&Undo Removal", QKeySequence::Undo, &m_store, &Store::undoRemoval);
     m_menu->addSeparator();
     const QList<QAction*> needSelection = {
-        m_menu->addAction("Show &Only These", this,
-                          [this] {
-                              m_store.edit([keys = selectedKeys()](Workspace& workspace) {
-                                  for (const SeriesKey& key : workspace.shownKeys())
-                                      workspace.show(key, false);
-                                  for (const SeriesKey& key : keys)
-                                      workspace.show(key, true);
-                              });
-                          }),
+        m_menu->addAction(
+            "Show &Only These", this,
+            [this] { m_store.edit([keys = selectedKeys()](Workspace& workspace) { workspace.showOnly(keys); }); }),
         m_menu->addAction("Use as &Baseline", this,
                           [this] {
                               m_store.edit([](Workspace& workspace) {
@@ -136,13 +143,14 @@ void RunList::buildMenu()
                                       workspace.baseline == workspace.current ? std::nullopt : workspace.current;
                               });
                           }),
+        m_menu->addAction("Run A&gain with Changes", Qt::CTRL | Qt::SHIFT | Qt::Key_R, this, &RunList::repeatWanted),
         m_menu->addSeparator(),
         m_menu->addAction("Re&name", Qt::Key_F2, this, [this] { m_tree->edit(m_tree->currentIndex()); }),
         m_menu->addAction("&Colour…", this, &RunList::chooseColour),
         m_menu->addAction(
             "No&te…", this,
             [this] { askText("Note", "A note, kept in the workspace and shown in reports:", &Entry::note); }),
-        m_menu->addAction("&Group…", this,
+        m_menu->addAction("Grou&p…", this,
                           [this] {
                               askText("Group",
                                       "Runs in one group count as launches of one configuration when compared.\nName "
@@ -153,12 +161,13 @@ void RunList::buildMenu()
     needSelection[1]->setCheckable(true);
     const auto enable = [this, undo, needSelection] {
         const Workspace& workspace = m_store.workspace();
-        undo->setEnabled(m_store.canUndoRemoval());
+        undo->setEnabled(isVisible() && m_store.canUndoRemoval());
         for (QAction* action : needSelection)
-            action->setEnabled(m_tree->selectionModel()->hasSelection());
+            action->setEnabled(isVisible() && m_tree->selectionModel()->hasSelection());
         needSelection[1]->setChecked(workspace.baseline && workspace.baseline == workspace.current);
     };
     connect(&m_store, &Store::changed, this, enable);
+    connect(this, &RunList::visibilityChanged, m_menu, enable);
     connect(m_tree->selectionModel(), &QItemSelectionModel::selectionChanged, this, enable);
     enable();
 }

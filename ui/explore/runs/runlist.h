@@ -23,8 +23,16 @@ public:
     /// Acts on the selected runs. It is the context menu, and is in the menu bar too.
     QMenu* menu() const { return m_menu; }
     std::vector<int> selectedEntries() const;
+    QString filter() const;
+    void setFilter(const QString& words);
+
+signals:
+    void repeatWanted();
+    void visibilityChanged();
 
 protected:
+    void showEvent(QShowEvent* /*event*/) override { emit visibilityChanged(); }
+    void hideEvent(QHideEvent* /*event*/) override { emit visibilityChanged(); }
     void changeEvent(QEvent* event) override;
 
 private:

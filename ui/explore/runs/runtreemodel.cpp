@@ -89,10 +89,6 @@ void RunTreeModel::addSeriesRows(QStandardItem& row, const Entry& entry)
     row.setData(all.size() == 1 ? QVariant(qulonglong{0}) : QVariant(), SeriesRole);
     if (all.size() == 1)
         return;
-    // Another tool's benchmark that the catalogue has no name for goes by the first word of its series.
-    const auto kindOf = [](const Series& series) {
-        return series.benchmark.empty() ? split(series.name, ' ').front() : series.benchmark;
-    };
     std::map<std::string, std::vector<std::size_t>> kinds;
     for (std::size_t index = 0; index < all.size(); ++index)
         kinds[all.size() > mostUngrouped ? kindOf(all[index]) : ""].push_back(index);

@@ -71,22 +71,36 @@ std::vector<Run> runsOf(const Workspace& workspace, const std::vector<SeriesKey>
 std::vector<Contest> contestsOf(const Workspace& workspace, const std::vector<Shown>& shown)
 {
     auto taken = sideOf(workspace, *workspace.baseline);
-    const auto base = runsOf(workspace, taken);
+    const auto base = taken;
     std::vector<Contest> contests;
     for (const Shown& one : shown) {
         if (std::ranges::count(taken, one.key) > 0)
             continue;
         const auto side = sideOf(workspace, one.key);
         taken.insert(taken.end(), side.begin(), side.end());
-        Contest& contest = contests.emplace_back(
-            Contest{side.size() > 1 ? workspace.find(one.key.entry)->group : one.label, one.look});
-        try {
-            contest.comparison = compareRuns(base, runsOf(workspace, side), {workspace.view.leastEffect});
-        } catch (const InputError& error) {
-            contest.refusal = error.what();
-        }
+        contests.push_back(
+            contestOf(workspace, base, side, side.size() > 1 ? workspace.find(one.key.entry)->group : one.label));
+        contests.back().look = one.look;
     }
     return contests;
+}
+
+std::vector<Ranked> rankingOf(const Workspace& workspace, const Series& current)
+{
+    std::vector<SeriesKey> keys;
+    std::vector<const Curve*> curves;
+    for (const Entry& entry : workspace.entries) {
+        for (std::size_t index = 0; index < entry.series.size() && !entry.live; ++index) {
+            if (areAlike(entry.loaded->curves[index].series, current)) {
+                keys.push_back({entry.id, index});
+                curves.push_back(&entry.loaded->curves[index]);
+            }
+        }
+    }
+    std::vector<Ranked> ranking;
+    std::ranges::transform(rankCurves(curves, workspace.view.statistic), std::back_inserter(ranking),
+                           [&](const Standing& standing) { return Ranked{keys[standing.curve], standing}; });
+    return ranking;
 }
 
 bool exists(const Workspace& workspace, const std::optional<SeriesKey>& key)
@@ -95,6 +109,19 @@ bool exists(const Workspace& workspace, const std::optional<SeriesKey>& key)
 }
 
 } // namespace
+
+Contest contestOf(const Workspace& workspace, const std::vector<SeriesKey>& base, const std::vector<SeriesKey>& other,
+                  const std::string& label)
+{
+    Contest contest{label};
+    try {
+        contest.comparison =
+            compareRuns(runsOf(workspace, base), runsOf(workspace, other), {workspace.view.leastEffect});
+    } catch (const InputError& error) {
+        contest.refusal = error.what();
+    }
+    return contest;
+}
 
 std::vector<std::string> caveatsOf(const Entry& entry)
 {
@@ -123,6 +150,8 @@ Presentation present(const Workspace& workspace)
     }
     if (!presentation.current && exists(workspace, workspace.current))
         presentation.current = showing(workspace, *workspace.current);
+    if (presentation.current)
+        presentation.ranking = rankingOf(workspace, presentation.current->curve().series);
     if (workspace.view.textbook)
         presentation.pingpong = messageTime(workspace);
     if (exists(workspace, workspace.baseline))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/compare.h"
+#include "core/analysis/ranking.h"
 #include "ui/explore/state/workspace.h"
 
 namespace mpilens
@@ -25,12 +26,18 @@ struct Contest {
     std::string refusal; ///< Why there is no comparison.
 };
 
+struct Ranked {
+    SeriesKey key;
+    Standing standing;
+};
+
 struct Presentation {
     Workspace workspace;
     std::vector<Shown> shown;
     std::optional<Shown> current; ///< It need not be among the shown.
     std::optional<Fit> pingpong;  ///< Of an open run, for textbook costs.
     std::vector<Contest> contests;
+    std::vector<Ranked> ranking;       ///< Of the open series that are like the current one, shown or not.
     std::vector<Bytes> rankSweepSizes; ///< At which the shown series can be plotted against the rank count.
     Figure figure;                     ///< A trace's owner is an index into `shown`.
 
@@ -38,6 +45,9 @@ struct Presentation {
 };
 
 Presentation present(const Workspace& workspace);
+
+Contest contestOf(const Workspace& workspace, const std::vector<SeriesKey>& base, const std::vector<SeriesKey>& other,
+                  const std::string& label);
 
 /// What must be known before trusting a run's figures: "incomplete", "oversubscribed".
 std::vector<std::string> caveatsOf(const Entry& entry);

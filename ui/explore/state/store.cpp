@@ -14,6 +14,24 @@ void Store::edit(const std::function<void(Workspace&)>& change)
                      });
 }
 
+void Store::replace(Workspace other)
+{
+    std::vector<int> open;
+    std::ranges::transform(m_workspace.entries, std::back_inserter(open), &Entry::id);
+    remove(open);
+    edit([&](Workspace& workspace) {
+        const int offset = workspace.nextId;
+        for (Entry& entry : other.entries)
+            entry.id += offset;
+        for (auto* key : {&other.current, &other.baseline})
+            if (*key)
+                (*key)->entry += offset;
+        other.nextId += offset;
+        other.entries.insert(other.entries.begin(), workspace.entries.begin(), workspace.entries.end());
+        workspace = std::move(other);
+    });
+}
+
 void Store::remove(const std::vector<int>& ids)
 {
     constexpr std::size_t mostRemovalsKept = 10;

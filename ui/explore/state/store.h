@@ -21,6 +21,9 @@ public:
 
     void edit(const std::function<void(Workspace&)>& change);
 
+    /// Closes the runs that are not live, as remove() does, and opens those of `other` with its view.
+    void replace(Workspace other);
+
     /// Closes runs; their files stay.
     void remove(const std::vector<int>& ids);
     bool canUndoRemoval() const { return !m_removals.empty(); }

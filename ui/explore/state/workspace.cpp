@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
+#include <utility>
 
 namespace mpilens
 {
@@ -39,7 +41,48 @@ std::vector<std::size_t> worthShowing(const Run& run)
     return chosen;
 }
 
+void showWithLooks(Workspace& workspace, const std::vector<SeriesKey>& keys)
+{
+    std::set<int> taken = {noLook};
+    for (const Entry& entry : workspace.entries)
+        for (const SeriesState& state : entry.series)
+            taken.insert(state.look.index);
+    int next = noLook;
+    for (const SeriesKey& key : keys) {
+        SeriesState* state = workspace.stateOf(key);
+        if (state == nullptr)
+            continue;
+        state->shown = true;
+        while (state->look.index == noLook && taken.contains(next))
+            ++next;
+        if (state->look.index == noLook)
+            state->look.index = next++;
+    }
+}
+
+/// Files of one name are told apart by their folders.
+void nameByFolder(std::vector<Entry>& entries, Entry& added)
+{
+    const auto withFolder = [](const Entry& entry) {
+        return std::filesystem::path(entry.loaded->run.source).parent_path().filename().string() + '/' + entry.title;
+    };
+    const std::string title = added.title;
+    const std::string ending = '/' + std::filesystem::path(added.loaded->run.source).filename().string();
+    for (Entry& other : entries) {
+        if (!other.loaded->run.source.ends_with(ending) || other.loaded->run.source == added.loaded->run.source)
+            continue;
+        for (Entry* entry : {&other, &added})
+            if (entry->title == title)
+                entry->title = withFolder(*entry);
+    }
+}
+
 } // namespace
+
+std::string kindOf(const Series& series)
+{
+    return series.benchmark.empty() ? series.name.substr(0, series.name.find(' ')) : series.benchmark;
+}
 
 std::shared_ptr<const Loaded> load(Run run)
 {
@@ -52,12 +95,13 @@ std::shared_ptr<const Loaded> load(Run run)
 
 int Workspace::add(std::shared_ptr<const Loaded> loaded, bool live)
 {
-    const std::string title = titleOf(loaded->run);
-    Entry entry{.id = nextId++, .title = title, .live = live};
+    Entry entry{.id = nextId++, .loaded = std::move(loaded), .live = live};
+    entry.title = titleOf(entry.loaded->run);
+    nameByFolder(entries, entry);
+    const std::string title = entry.title;
     for (int copy = 2; std::ranges::count(entries, entry.title, &Entry::title) > 0; ++copy)
         entry.title = fmt::format("{} ({})", title, copy);
-    entry.series.assign(loaded->run.series.size(), {.look = {noLook}});
-    entry.loaded = std::move(loaded);
+    entry.series.assign(entry.loaded->run.series.size(), {.look = {noLook}});
     const Entry& added = entries.emplace_back(std::move(entry));
 
     bool first = true;
@@ -74,7 +118,7 @@ int Workspace::add(std::shared_ptr<const Loaded> loaded, bool live)
     return added.id;
 }
 
-void Workspace::update(int id, std::shared_ptr<const Loaded> loaded)
+void Workspace::update(int id, std::shared_ptr<const Loaded> loaded, bool showsNew)
 {
     Entry* entry = find(id);
     if (entry == nullptr)
@@ -82,7 +126,7 @@ void Workspace::update(int id, std::shared_ptr<const Loaded> loaded)
     const std::size_t known = entry->series.size();
     entry->series.resize(loaded->run.series.size(), {.look = {noLook}});
     entry->loaded = std::move(loaded);
-    for (std::size_t index = known; index < std::min(entry->series.size(), mostShownLive); ++index)
+    for (std::size_t index = known; showsNew && index < std::min(entry->series.size(), mostShownLive); ++index)
         show({id, index}, true);
 }
 
@@ -100,18 +144,27 @@ void Workspace::remove(int id)
 
 void Workspace::show(const SeriesKey& key, bool shown)
 {
-    SeriesState* state = stateOf(key);
-    if (state == nullptr)
-        return;
-    state->shown = shown;
-    if (!shown || state->look.index != noLook)
-        return;
-    std::set<int> taken;
+    if (shown)
+        showWithLooks(*this, {key});
+    else if (SeriesState* state = stateOf(key))
+        state->shown = false;
+}
+
+void Workspace::showOnly(const std::vector<SeriesKey>& keys)
+{
+    for (Entry& entry : entries)
+        for (SeriesState& state : entry.series)
+            state.shown = false;
+    showWithLooks(*this, keys);
+}
+
+void Workspace::showAll()
+{
+    std::vector<SeriesKey> keys;
     for (const Entry& entry : entries)
-        for (const SeriesState& other : entry.series)
-            taken.insert(other.look.index);
-    while (taken.contains(state->look.index))
-        ++state->look.index;
+        for (std::size_t index = 0; index < entry.series.size(); ++index)
+            keys.push_back({entry.id, index});
+    showWithLooks(*this, keys);
 }
 
 const Entry* Workspace::find(int id) const

@@ -20,6 +20,9 @@ struct Loaded {
 
 std::shared_ptr<const Loaded> load(Run run);
 
+/// Its benchmark, or the first word of its name where the catalogue has no name for that.
+std::string kindOf(const Series& series);
+
 struct SeriesState {
     bool shown = false;
     Look look;
@@ -58,10 +61,12 @@ struct Workspace {
     /// Gives it a title, shows the series worth seeing first, and makes one of them current. Returns its id.
     int add(std::shared_ptr<const Loaded> loaded, bool live = false);
     /// A newer version of an entry's run, which may have more series. Does nothing if the entry is gone.
-    void update(int id, std::shared_ptr<const Loaded> loaded);
+    void update(int id, std::shared_ptr<const Loaded> loaded, bool showsNew = true);
     void remove(int id);
     /// A series gets its colour and marker when first shown, and keeps them.
     void show(const SeriesKey& key, bool shown);
+    void showOnly(const std::vector<SeriesKey>& keys);
+    void showAll();
 
     /// Null if there is none.
     const Entry* find(int id) const;

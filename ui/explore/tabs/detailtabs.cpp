@@ -1,11 +1,13 @@
 #include "ui/explore/tabs/detailtabs.h"
 
 #include "core/result/text.h"
+#include "ui/explore/passages.h"
 #include "ui/explore/tabs/comparetab.h"
 #include "ui/explore/tabs/findingstab.h"
 #include "ui/explore/tabs/fittab.h"
 #include "ui/explore/tabs/iotab.h"
 #include "ui/explore/tabs/kernelstab.h"
+#include "ui/explore/tabs/rankingtab.h"
 #include "ui/explore/tabs/samplestab.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
@@ -20,27 +22,17 @@ namespace mpilens
 namespace
 {
 
-TextTable environmentTable(const Entry& entry, const Presentation& presentation)
+/// Of the launch that measured the current series.
+TextTable currentEnvironment(const Entry& entry, const Presentation& presentation)
 {
-    const Run& run = entry.loaded->run;
-    TextTable table = {
-        {"", ""}, {"File", run.source}, {"Made by", run.tool}, {"Note", entry.note}, {"Repeat with", run.command}};
+    if (!presentation.current)
+        return environmentTable(entry, 0);
     int launch = 0;
-    if (const auto& current = presentation.current) {
-        table.push_back({"Time is", describe(current->curve().series.meaning)});
-        for (const Summary& point : current->curve().points)
-            if (!point.launchMedians.empty())
-                launch = point.launchMedians.begin()->first;
-    }
-    if (launch < std::ssize(run.launches)) {
-        table.push_back({"Launched as", run.launches[launch].command});
-        table.push_back({"Launches", std::to_string(run.launches.size()) + ", " +
-                                         (entry.live ? "running" : describe(run.ending()))});
-        for (const auto& [label, value] : describe(run.launches[launch].environment))
-            table.push_back({label, value});
-    }
-    table.erase(std::remove_if(table.begin() + 1, table.end(), [](const auto& row) { return row.back().empty(); }),
-                table.end());
+    for (const Summary& point : presentation.current->curve().points)
+        if (!point.launchMedians.empty())
+            launch = point.launchMedians.begin()->first;
+    TextTable table = environmentTable(entry, launch);
+    table.insert(table.begin() + 1, {"Time is", describe(presentation.current->curve().series.meaning)});
     return table;
 }
 
@@ -63,7 +55,7 @@ DetailTabs::DetailTabs(Store& store, QWidget* parent)
     : QTabWidget(parent), m_store(store), m_fit(new FitTab), m_findings(new FindingsTab(store)),
       m_table(new TextTableView("Table")), m_samples(new SamplesTab), m_compare(new CompareTab(store)),
       m_environment(new TextTableView("Environment")), m_log(new QPlainTextEdit), m_kernels(new KernelsTab),
-      m_io(new IoTab)
+      m_io(new IoTab), m_ranking(new RankingTab(store))
 {
     m_environment->horizontalHeader()->hide();
     m_environment->horizontalHeader()->setStretchLastSection(true);
@@ -73,15 +65,21 @@ DetailTabs::DetailTabs(Store& store, QWidget* parent)
     m_log->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_log->setAccessibleName("Log");
     m_log->setPlaceholderText("The launcher said nothing, and every line was understood.");
-    addTab(m_fit, "Fit");
-    addTab(m_findings, "Findings");
-    addTab(m_table, "Table");
-    addTab(m_samples, "Samples");
-    addTab(m_compare, "Compare");
-    addTab(m_environment, "Environment");
-    addTab(m_log, "Log");
-    setTabVisible(addTab(m_kernels, "Kernels"), false);
-    setTabVisible(addTab(m_io, "I/O Summary"), false);
+    for (const auto& [tab, name, tip] : std::initializer_list<std::tuple<QWidget*, const char*, const char*>>{
+             {m_fit, "Fit", "The model: time = latency + size / bandwidth, for each piece of the curve."},
+             {m_findings, "Findings", "What looks wrong or notable about this run, and what to try."},
+             {m_table, "Table", "The statistics of each size."},
+             {m_samples, "Samples", "The single timings of one size, as a histogram and in the order taken."},
+             {m_compare, "Compare", "Whether the ticked curves are slower than a baseline."},
+             {m_environment, "Environment", "Where and how this run was made."},
+             {m_log, "Log", "What the launcher said, and the lines of the file that were not results."},
+             {m_kernels, "Kernels", "The ways to redistribute a tensor, side by side."},
+             {m_io, "I/O Summary", "Mean rates, and how steady they are."},
+             {m_ranking, "Ranking", "Which of many like runs is the slow one."}}) {
+        const int index = addTab(tab, name);
+        setTabToolTip(index, tip);
+        setTabVisible(index, index < KernelsIndex);
+    }
     connect(&store, &Store::presented, this, &DetailTabs::refresh);
     connect(this, &QTabWidget::currentChanged, this, &DetailTabs::refresh);
 }
@@ -92,11 +90,16 @@ void DetailTabs::showSamples(Bytes bytes)
     m_samples->choose(bytes);
 }
 
-void DetailTabs::copyTable()
+QString DetailTabs::tabName() const
 {
-    if (currentIndex() != EnvironmentIndex)
-        setCurrentIndex(TableIndex);
-    (currentIndex() == TableIndex ? m_table : m_environment)->copy();
+    return tabText(currentIndex()).section(" (", 0, 0);
+}
+
+void DetailTabs::showTab(const QString& name)
+{
+    for (int index = 0; index < count(); ++index)
+        if (isTabVisible(index) && tabText(index).section(" (", 0, 0) == name)
+            setCurrentIndex(index);
 }
 
 void DetailTabs::changeEvent(QEvent* event)
@@ -128,7 +131,17 @@ void DetailTabs::refresh()
             emit roomWanted();
     }
 
+    // The ranking comes forward once, when a run stands out.
+    const bool odd = !presentation.ranking.empty() && presentation.ranking.front().standing.standsOut;
+    if (isTabVisible(RankingIndex) == presentation.ranking.empty())
+        setTabVisible(RankingIndex, !presentation.ranking.empty());
+    if (!std::exchange(m_hadOddRun, odd) && odd && currentIndex() == FitIndex)
+        setCurrentIndex(RankingIndex);
+
     switch (currentIndex()) {
+    case RankingIndex:
+        m_ranking->display(presentation);
+        break;
     case KernelsIndex:
         m_kernels->display(presentation);
         break;
@@ -151,7 +164,7 @@ void DetailTabs::refresh()
         m_compare->display(presentation);
         break;
     case EnvironmentIndex:
-        m_environment->setTable(entry != nullptr ? environmentTable(*entry, presentation) : TextTable(), 2);
+        m_environment->setTable(entry != nullptr ? currentEnvironment(*entry, presentation) : TextTable(), 2);
         break;
     default:
         if (const QString text = entry != nullptr ? logText(entry->loaded->run) : QString();

@@ -15,6 +15,7 @@ class FindingsTab;
 class FitTab;
 class IoTab;
 class KernelsTab;
+class RankingTab;
 class SamplesTab;
 class TextTableView;
 
@@ -32,13 +33,16 @@ public:
         EnvironmentIndex,
         LogIndex,
         KernelsIndex,
-        IoIndex
+        IoIndex,
+        RankingIndex
     };
 
     explicit DetailTabs(Store& store, QWidget* parent = nullptr);
 
     void showSamples(Bytes bytes);
-    void copyTable();
+    /// Of the one in front, without its count.
+    QString tabName() const;
+    void showTab(const QString& name);
 
 signals:
     /// A tab with plots of its own has appeared.
@@ -60,6 +64,8 @@ private:
     QPlainTextEdit* m_log;
     KernelsTab* m_kernels;
     IoTab* m_io;
+    RankingTab* m_ranking;
+    bool m_hadOddRun = false;
 };
 
 } // namespace mpilens

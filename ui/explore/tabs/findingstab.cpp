@@ -1,7 +1,9 @@
 #include "ui/explore/tabs/findingstab.h"
 
+#include "ui/explore/passages.h"
 #include "ui/parts/html.h"
 #include "ui/parts/plaintext.h"
+#include "ui/plot/look.h"
 
 #include <QListWidget>
 #include <QTextBrowser>
@@ -62,9 +64,9 @@ void FindingsTab::display(const Presentation& presentation)
         if (row == m_list->count())
             m_list->addItem(QString());
         m_list->item(row)->setText(captionOf(m_findings[row], several));
-        m_list->item(row)->setIcon(style()->standardIcon(m_findings[row].severity == Severity::Warning
-                                                             ? QStyle::SP_MessageBoxWarning
-                                                             : QStyle::SP_MessageBoxInformation));
+        m_list->item(row)->setIcon(
+            iconOf(m_findings[row].severity == Severity::Warning ? Look{2, "#e69f00"} : Look{-1}, Ink::of(palette())));
+        m_list->item(row)->setToolTip(qt(nameOf(m_findings[row].severity)));
     }
     if (selected != m_list->currentRow())
         m_list->setCurrentRow(selected);
@@ -79,11 +81,7 @@ void FindingsTab::explain()
     }
     const Finding& finding =
         m_findings[std::clamp<int>(m_list->currentRow(), 0, static_cast<int>(m_findings.size()) - 1)];
-    showHtml(
-        *m_text,
-        QString(
-            "<p><b>%1</b></p><p><span class='muted'>Evidence:</span> %2</p><p><span class='muted'>Try:</span> %3</p>")
-            .arg(htmlText(finding.message), htmlText(finding.evidence), htmlText(finding.advice)));
+    showHtml(*m_text, findingHtml(finding));
 }
 
 void FindingsTab::highlight()

@@ -9,20 +9,6 @@
 namespace mpilens
 {
 
-void saveHeatMap(const std::string& path, const HeatMap& map, const QRect& window, const std::string& title,
-                 const Page& page)
-{
-    saveDrawing(path, page, [&](QPainter& painter) {
-        const Ink ink = Ink::onWhite();
-        const QRect heading(0, 0, page.size.width(), 5 * page.fontPixels / 2);
-        painter.fillRect(heading, ink.paper);
-        painter.setPen(ink.text);
-        painter.drawText(heading, Qt::AlignHCenter | Qt::AlignBottom,
-                         QString::fromStdString(title.empty() ? map.caption() : title + ": " + map.caption()));
-        map.paint(painter, QRect(QPoint(), page.size).adjusted(0, heading.height(), 0, 0), window, ink);
-    });
-}
-
 HeatMapView::HeatMapView(QWidget* parent) : QWidget(parent)
 {
     setMouseTracking(true);

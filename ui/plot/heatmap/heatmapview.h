@@ -1,7 +1,6 @@
 // Shows a heat map. Point to read a pair, scroll to zoom, drag to move, and double-click to see all.
 #pragma once
 
-#include "ui/plot/figurefile.h"
 #include "ui/plot/heatmap/heatmap.h"
 
 #include <QWidget>
@@ -10,10 +9,6 @@
 
 namespace mpilens
 {
-
-/// With its caption above it. Throws InputError or RunError.
-void saveHeatMap(const std::string& path, const HeatMap& map, const QRect& window, const std::string& title,
-                 const Page& page);
 
 class HeatMapView : public QWidget
 {
@@ -24,7 +19,7 @@ public:
 
     /// The zoom stays if the map has as many ends as the last.
     void setMap(std::shared_ptr<const HeatMap> map);
-    const HeatMap* map() const { return m_map.get(); }
+    const std::shared_ptr<const HeatMap>& map() const { return m_map; }
     /// The cells in sight.
     QRect cellsShown() const { return m_window; }
     /// Where they are, in pixels.

@@ -1,0 +1,44 @@
+#include "app/commands/survey.h"
+
+#include "app/commands/measuring.h"
+#include "app/commands/report.h"
+#include "core/launch/standardset.h"
+#include "core/result/error.h"
+#include "ui/report/publish.h"
+
+namespace mpilens
+{
+namespace
+{
+
+int runSurvey(const Arguments& arguments)
+{
+    const Settings& given = arguments.given;
+    const std::string path = given.has("output") ? given.text("output") : surveyName() + ".html";
+    mediumFor(path);
+    subjectOf({}, given); // What is wrong with --base should not come out after the measuring.
+    const SurveyFolder folder(path);
+    Measurement measurement = measure(surveyJobs(restrictedTo(surveyOptions(), given), folder.path()));
+    std::erase_if(measurement.runs, [](const Run& run) { return run.series.empty() && run.pairMaps.empty(); });
+    if (!measurement.runs.empty())
+        saveReport(subjectOf(measurement.runs, given), path);
+    measurement.requireComplete();
+    return Done;
+}
+
+} // namespace
+
+Command surveyCommand()
+{
+    std::vector<Option> options = {
+        {.name = "output",
+         .help = "The report, .html or .pdf; the runs go in a folder beside it. Default: survey-DATE-TIME.html.",
+         .letter = 'o',
+         .placeholder = "FILE"}};
+    std::ranges::copy(presentationOptions(), std::back_inserter(options));
+    std::ranges::copy(surveyOptions(), std::back_inserter(options));
+    return makeCommand("survey", "Measure a machine with a standard set of benchmarks, and write the report", "",
+                       options, runSurvey);
+}
+
+} // namespace mpilens

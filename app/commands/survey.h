@@ -1,0 +1,11 @@
+// mpilens survey
+#pragma once
+
+#include "app/commands/command.h"
+
+namespace mpilens
+{
+
+Command surveyCommand();
+
+} // namespace mpilens

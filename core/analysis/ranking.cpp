@@ -1,0 +1,63 @@
+#include "core/analysis/ranking.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace mpilens
+{
+
+bool areAlike(const Series& one, const Series& other)
+{
+    return one.benchmark == other.benchmark && (!one.benchmark.empty() || one.name == other.name) &&
+           one.ranks == other.ranks && one.meaning.span == other.meaning.span && one.settings == other.settings;
+}
+
+std::vector<Standing> rankCurves(std::span<const Curve* const> curves, Statistic statistic)
+{
+    std::map<Bytes, std::vector<double>> times;
+    for (const Curve* curve : curves)
+        for (const Summary& point : curve->points)
+            if (const auto seconds = point.timeBy(statistic); seconds && *seconds > 0)
+                times[point.bytes].push_back(*seconds);
+    std::map<Bytes, double> typical;
+    for (const auto& [bytes, all] : times)
+        if (all.size() >= leastRanked)
+            typical[bytes] = median(all);
+
+    std::vector<Standing> standings;
+    std::vector<double> means;
+    for (std::size_t index = 0; index < curves.size(); ++index) {
+        Standing standing{.curve = index, .worstRatio = 0};
+        std::vector<double> logs;
+        for (const Summary& point : curves[index]->points) {
+            const double seconds = point.timeBy(statistic).value_or(0);
+            if (!(seconds > 0) || !typical.contains(point.bytes))
+                continue;
+            const double ratio = seconds / typical[point.bytes];
+            logs.push_back(std::log(ratio));
+            if (ratio > standing.worstRatio) {
+                standing.worstRatio = ratio;
+                standing.worstBytes = point.bytes;
+            }
+        }
+        if (logs.empty())
+            continue;
+        standing.ratio = std::exp(means.emplace_back(mean(logs)));
+        standings.push_back(standing);
+    }
+    if (standings.empty())
+        return {};
+
+    // Five robust standard deviations, which 1.4826 median deviations estimate one of; and at least 10%.
+    const double centre = median(means);
+    for (double& value : means)
+        value = std::abs(value - centre);
+    const double limit = centre + std::max(5 * 1.4826 * median(means), std::log(1.1));
+    for (Standing& standing : standings)
+        standing.standsOut = std::log(standing.ratio) > limit;
+    std::ranges::stable_sort(standings, std::greater(), &Standing::ratio);
+    return standings;
+}
+
+} // namespace mpilens

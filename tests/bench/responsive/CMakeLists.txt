@@ -1,0 +1,5 @@
+add_executable(bench_responsive responsive.cpp)
+target_link_libraries(bench_responsive PRIVATE mpilens_ui mpilens_testsupport Qt6::Test)
+target_compile_options(bench_responsive PRIVATE -O0)
+add_dependencies(bench_responsive mpilens-engine)
+set_target_properties(bench_responsive PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -1,0 +1,182 @@
+// Workspaces: the file, and the window's state through it.
+#include "core/result/error.h"
+#include "tests/ui/logs.h"
+#include "tests/ui/window.h"
+#include "ui/explore/launch/runform.h"
+#include "ui/explore/launch/runpanel.h"
+#include "ui/explore/tabs/detailtabs.h"
+#include "ui/parts/notice.h"
+#include "ui/schedule/schedulepage.h"
+
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include <filesystem>
+
+namespace mpilens
+{
+namespace
+{
+
+using testing::HasSubstr;
+
+std::string refusalOfWorkspace(const std::string& members)
+{
+    return problemOf([&] { readWorkspaceFile(R"({"tag": "MPILENS-WORKSPACE", )" + members + "}", "a.mpiws"); });
+}
+
+class Workspaces : public testing::Test, public test::Window
+{
+protected:
+    void reopenWindow()
+    {
+        window->close();
+        window.emplace().show();
+        std::ignore = QTest::qWaitForWindowExposed(&*window);
+    }
+};
+
+} // namespace
+
+TEST(WorkspaceFile, VersionOneOpensWhole)
+{
+    const Snapshot snapshot = openSnapshot(test::fixture("workspaces/version1.mpiws"));
+    EXPECT_THAT(snapshot.problems, testing::IsEmpty());
+    const Workspace& workspace = snapshot.explore;
+    ASSERT_EQ(workspace.entries.size(), 2U);
+    const Entry& table = workspace.entries.back();
+    EXPECT_EQ(table.title + '|' + table.note + '|' + table.group, "Lab 2|Measured <b>twice</b>|students");
+    EXPECT_DOUBLE_EQ(*table.loaded->curves.at(0).points.at(0).time, 1e-3) << "2 ms for a round trip";
+    EXPECT_EQ(table.series.at(0).look, (Look{3, "#aa0055"}));
+    EXPECT_EQ(table.series.at(0).fit,
+              (FitOptions{.breaks = std::vector<Bytes>{64}, .from = 2, .to = 4096, .excluded = {16}}));
+    EXPECT_EQ(workspace.current, (SeriesKey{table.id, 0}));
+    EXPECT_EQ(workspace.baseline, (SeriesKey{workspace.entries.front().id, 0}));
+    EXPECT_EQ(workspace.view, (ViewOptions{{Model::Ols},
+                                           Statistic::Minimum,
+                                           Band::Range,
+                                           false,
+                                           false,
+                                           true,
+                                           false,
+                                           false,
+                                           false,
+                                           true,
+                                           true,
+                                           true,
+                                           1.25e9,
+                                           1024,
+                                           0.1}));
+    EXPECT_EQ(commandOf(snapshot.window.form), "mpilens run ring -n 4");
+    EXPECT_EQ(snapshot.window.page + '|' + snapshot.window.tab + '|' + snapshot.window.filter, "Schedule|Table|lab");
+    EXPECT_EQ(snapshot.window.zoom.size(), 2U);
+
+    const schedule::Inquiry& inquiry = snapshot.schedule;
+    ASSERT_TRUE(inquiry.measured && inquiry.machines.front());
+    EXPECT_EQ(inquiry.measured->jobs.at(0).times.at(1).finish, 0.75);
+    EXPECT_EQ(inquiry.scaling, "50% of the work");
+    EXPECT_EQ(inquiry.whatIf, (schedule::WhatIf{2, 3, 4, 5}));
+    EXPECT_EQ(
+        std::tuple(inquiry.node, inquiry.view, inquiry.level, inquiry.weight, inquiry.tree.metric, inquiry.tree.sortBy),
+        std::tuple(1, schedule::View::Timeline, schedule::Level::Call, schedule::Weight::Kernels,
+                   schedule::Metric::KbRead, schedule::Column::Predicted));
+}
+
+TEST(WorkspaceFile, WhatIsWrongIsNamedByItsPath)
+{
+    EXPECT_EQ(refusalOfWorkspace(R"("version": 1, "later": {"key": 1})"), "");
+    EXPECT_THAT(refusalOfWorkspace(R"("version": 2, "runs": "other")"), HasSubstr("has version 2"));
+    EXPECT_THAT(refusalOfWorkspace(R"("version": 1, "runs": [{}, {"note": 3}])"),
+                HasSubstr("$.runs[1].note must be text"));
+    EXPECT_THAT(refusalOfWorkspace(R"("version": 1, "view": {"band": "wide"})"),
+                HasSubstr("$.view.band must be one of"));
+    EXPECT_THAT(refusalOfWorkspace(R"("version": 1, "highlighted": [9223372036854775808])"),
+                HasSubstr("$.highlighted[0]"));
+    EXPECT_THAT(refusalOfWorkspace(R"("version": 1, "runs": [{"series": [{"colour": "red"}]}])"), HasSubstr("#rrggbb"));
+}
+
+TEST(WorkspaceFile, AnyNoteReadsBackAndADamagedFileIsReadOrRefused)
+{
+    const std::string whole = test::readFile(test::fixture("workspaces/version1.mpiws"));
+    EXPECT_TRUE(rc::check([&] {
+        SavedWorkspace saved = readWorkspaceFile(whole, "a");
+        saved.runs.front().note = *rc::gen::container<std::string>(rc::gen::inRange<char>(1, 127));
+        const std::string text = workspaceText(saved);
+        RC_ASSERT(readWorkspaceFile(text, "a").runs.front().note == saved.runs.front().note);
+        RC_ASSERT(workspaceText(readWorkspaceFile(text, "a")) == text);
+
+        std::string damaged = whole;
+        damaged[*rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, whole.size()))] = *rc::gen::arbitrary<char>();
+        const std::string problem = problemOf([&] { readWorkspaceFile(damaged, "b"); });
+        RC_ASSERT(problem.empty() || problem.starts_with("b: "));
+    }));
+}
+
+TEST_F(Workspaces, EverythingComesBackAfterTheFolderHasMoved)
+{
+    std::filesystem::create_directory(sandbox.path("study"));
+    std::filesystem::copy(test::fixture("workspaces/jobs.kschedule"), sandbox.path("study"));
+    drop({sandbox.path("study/jobs.kschedule")});
+    drop({sandbox.write("study/old.log", test::osuLog())});
+    find<QCheckBox>("oversubscribe").setChecked(true);
+    type("sizes", "8,64,1KiB");
+    type("rounds", "3");
+    click("run");
+    ASSERT_TRUE(test::waitUntil([&] { return !page().queue().running(); }, 60));
+    page().store().edit([](Workspace& workspace) {
+        workspace.entries.front().note = "before the upgrade";
+        workspace.baseline = workspace.shownKeys().front();
+        workspace.view.rate = true;
+    });
+    settle();
+    page().plot().setZoom({Interval{8, 4096}});
+    page().tabs().showTab("Log");
+    choose("scheduleMetric", "kb_read");
+    const std::size_t points = pointsOnPlot();
+    triggerWithFile("Save Workspace As", sandbox.path("study/mine"));
+    EXPECT_EQ(window->windowTitle(), "mine – mpilens");
+
+    reopenWindow();
+    std::filesystem::rename(sandbox.path("study"), sandbox.path("moved"));
+    std::filesystem::remove_all(sandbox.variables().at("XDG_DATA_HOME"));
+    drop({sandbox.path("moved/mine.mpiws")});
+    EXPECT_EQ(page().notice().message(), "");
+    EXPECT_EQ(pointsOnPlot(), points);
+    EXPECT_EQ(presentation().workspace.entries.at(0).note, "before the upgrade");
+    EXPECT_EQ(presentation().contests.size(), 1U);
+    EXPECT_TRUE(presentation().workspace.view.rate);
+    EXPECT_EQ(page().plot().zoom().x.value_or(Interval()).high, 4096);
+    EXPECT_EQ(page().tabs().tabName(), "Log");
+    EXPECT_EQ(find<QLineEdit>("sizes").text(), "8,64,1KiB");
+    EXPECT_EQ(find<QComboBox>("scheduleMetric").currentText(), "kb_read");
+    EXPECT_EQ(window->schedulePage().store().answer().inquiry.opened->source, sandbox.path("moved/jobs.kschedule"));
+}
+
+TEST_F(Workspaces, ARunThatIsGoneIsNamedAndKeepsItsNoteThroughASave)
+{
+    drop({sandbox.write("a.log", test::osuLog()), sandbox.write("b.log", test::osuLog(2))});
+    page().store().edit([](Workspace& workspace) { workspace.entries.back().note = "keep me"; });
+    triggerWithFile("Save Workspace As", sandbox.path("w"));
+    std::filesystem::rename(sandbox.path("b.log"), sandbox.path("away"));
+    drop({sandbox.path("w.mpiws")});
+    EXPECT_THAT(page().notice().message().toStdString(),
+                HasSubstr("b.log: the workspace lists this file, and it is gone"));
+    trigger("Save Workspace");
+    std::filesystem::rename(sandbox.path("away"), sandbox.path("b.log"));
+    drop({sandbox.path("w.mpiws")});
+    EXPECT_EQ(presentation().workspace.entries.at(1).note, "keep me");
+
+    reopenWindow();
+    trigger("Reopen Last");
+    EXPECT_EQ(presentation().workspace.entries.size(), 2U);
+}
+
+TEST_F(Workspaces, AProgramNamedInAFileNeverReachesTheForm)
+{
+    drop({sandbox.write("sent.mpiws", R"({"tag": "MPILENS-WORKSPACE", "version": 1, "window": {"benchmark": "ring",
+        "options": {"mpirun": ["./trap"], "mca": ["plm_rsh_agent=./trap", "btl=self,tcp"]}}})")});
+    EXPECT_EQ(commandOf(page().runPanel().form().plan()), "mpilens run ring --mca btl=self,tcp");
+    EXPECT_THAT(find<Notice>("runNotice").message().toStdString(), HasSubstr("--mpirun ./trap --mca plm_rsh_agent"));
+}
+
+} // namespace mpilens

@@ -1,0 +1,105 @@
+#include "ui/explore/passages.h"
+
+#include "core/result/text.h"
+#include "ui/parts/html.h"
+#include "ui/parts/plaintext.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace mpilens
+{
+namespace
+{
+
+std::string rankedName(const Workspace& workspace, const SeriesKey& key)
+{
+    const Entry& entry = *workspace.find(key.entry);
+    return entry.series.size() == 1 ? entry.title : entry.title + ": " + entry.loaded->run.series[key.series].name;
+}
+
+} // namespace
+
+QString fitHtml(const Curve& curve, const Fit& fit)
+{
+    QString html = "<p class='muted'>" + sentence(describe(fit)).toHtmlEscaped() + "</p>";
+    if (!fit.ok())
+        return html;
+    std::vector<std::string> lines;
+    lines.reserve(fit.warnings.size());
+    for (const auto& warning : fit.warnings)
+        lines.push_back("Warning: " + warning);
+    html += htmlLines(lines);
+
+    TextTable figures = {{"parameter", "value", "95% interval"}};
+    for (const FigureRow& row : fitRows(fit))
+        figures.push_back({row.label, row.value, row.interval});
+    const auto logGp = deriveLogGp(curve, fit);
+    html += htmlTable(logGpTable(logGp)) + htmlLines(logGp.empty() ? std::vector<std::string>() : logGpNotes(logGp));
+    html += fit.pieces.size() > 1 ? htmlTable(pieceTable(fit)) + "<p></p>" : QString();
+    lines.clear();
+    for (const Break& gap : fit.breaks)
+        lines.push_back("Break " + describe(gap));
+    return html + htmlTable(figures, 3) + htmlLines(lines);
+}
+
+QString findingHtml(const Finding& finding)
+{
+    return QString("<p><b>%1</b></p><p><span class='muted'>Evidence:</span> %2</p><p><span class='muted'>Try:</span> "
+                   "%3</p>")
+        .arg(htmlText(finding.message), htmlText(finding.evidence), htmlText(finding.advice));
+}
+
+TextTable environmentTable(const Entry& entry, int launch)
+{
+    const Run& run = entry.loaded->run;
+    TextTable table = {
+        {"", ""}, {"File", run.source}, {"Made by", run.tool}, {"Note", entry.note}, {"Repeat with", run.command}};
+    if (launch < std::ssize(run.launches)) {
+        table.push_back({"Launched as", run.launches[launch].command});
+        table.push_back({"Launches", std::to_string(run.launches.size()) + ", " +
+                                         (entry.live ? "running" : describe(run.ending()))});
+        for (const auto& [label, value] : describe(run.launches[launch].environment))
+            table.push_back({label, value});
+    }
+    table.erase(std::remove_if(table.begin() + 1, table.end(), [](const auto& row) { return row.back().empty(); }),
+                table.end());
+    return table;
+}
+
+TextTable rankingTable(const Presentation& presentation)
+{
+    if (presentation.ranking.empty())
+        return {};
+    TextTable table = {{"run", "", "warnings", "time / median", "at worst", "at size"}};
+    for (const auto& [key, standing] : presentation.ranking) {
+        const Loaded& loaded = *presentation.workspace.find(key.entry)->loaded;
+        std::set<std::string> warnings;
+        for (const Finding& finding : loaded.findings)
+            if (finding.severity == Severity::Warning &&
+                (finding.series.empty() || finding.series == loaded.run.series[key.series].name))
+                warnings.insert(finding.id);
+        table.push_back({rankedName(presentation.workspace, key), standing.standsOut ? "stands out" : "",
+                         joined(std::vector(warnings.begin(), warnings.end()), ", "), formatDigits(standing.ratio),
+                         formatDigits(standing.worstRatio),
+                         loaded.run.series[key.series].sized ? formatBytes(standing.worstBytes) : "-"});
+    }
+    return table;
+}
+
+std::string rankingText(const Presentation& presentation)
+{
+    const auto& ranking = presentation.ranking;
+    if (ranking.empty())
+        return "";
+    const auto odd = std::ranges::count_if(ranking, [](const Ranked& one) { return one.standing.standsOut; });
+    if (odd == 0)
+        return fmt::format("None of these {} like curves is far slower than the rest.", ranking.size());
+    return fmt::format("Of {} like curves, {} out. {} takes {} times the median time, averaged over the sizes.",
+                       ranking.size(), odd == 1 ? "one stands" : fmt::format("{} stand", odd),
+                       rankedName(presentation.workspace, ranking.front().key),
+                       formatDigits(ranking.front().standing.ratio));
+}
+
+} // namespace mpilens

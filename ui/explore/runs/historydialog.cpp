@@ -1,0 +1,114 @@
+#include "ui/explore/runs/historydialog.h"
+
+#include "ui/parts/background.h"
+#include "ui/parts/plaintext.h"
+#include "ui/parts/texttableview.h"
+
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace mpilens
+{
+
+HistoryDialog::HistoryDialog(QWidget* parent)
+    : QDialog(parent), m_search(new QLineEdit), m_table(new TextTableView("Past runs")),
+      m_count(plainLabel("Reading…", "muted"))
+{
+    setWindowTitle("History");
+    m_search->setObjectName("search");
+    m_search->setAccessibleName("Search");
+    m_search->setPlaceholderText("Search by benchmark, option, host, MPI version, date or file name");
+    m_search->setClearButtonEnabled(true);
+    m_table->setFrameShape(QFrame::StyledPanel);
+    m_table->horizontalHeader()->setMaximumSectionSize(380);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    QPushButton* repeat = buttons->addButton("&Run Again with Changes", QDialogButtonBox::ActionRole);
+    QPushButton* open = buttons->addButton("&Open", QDialogButtonBox::AcceptRole);
+    repeat->setObjectName("repeatPast");
+    open->setObjectName("openPast");
+    open->setDefault(true);
+    auto* row = new QHBoxLayout;
+    row->addWidget(m_count, 1);
+    row->addWidget(buttons);
+    auto* column = new QVBoxLayout(this);
+    column->addWidget(m_search);
+    column->addWidget(m_table, 1);
+    column->addLayout(row);
+    resize(1040, 480);
+
+    const auto enable = [=, this] {
+        open->setEnabled(!chosenPaths().isEmpty());
+        repeat->setEnabled(chosenPaths().size() == 1);
+    };
+    enable();
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, enable);
+    connect(m_table->model(), &QAbstractItemModel::modelReset, this, enable);
+    connect(m_search, &QLineEdit::textChanged, this, &HistoryDialog::showMatches);
+    connect(m_table, &QTableView::doubleClicked, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(this, &QDialog::accepted, this, [this] { emit openWanted(chosenPaths()); });
+    connect(repeat, &QPushButton::clicked, this, [this] {
+        emit repeatWanted(chosenPaths().front());
+        reject();
+    });
+    inBackground(this, pastRunFiles, [this](std::vector<std::string> files) {
+        readFrom(std::make_shared<const std::vector<std::string>>(std::move(files)), 0);
+    });
+}
+
+void HistoryDialog::readFrom(const std::shared_ptr<const std::vector<std::string>>& files, std::size_t first)
+{
+    // Batches double, so that showing them all costs no more than showing the last.
+    const std::size_t end = std::min(2 * first + 20, files->size());
+    const auto read = [=] {
+        std::vector<PastRun> runs;
+        for (std::size_t index = first; index < end; ++index)
+            if (PastRun run = pastRunAt((*files)[index]); !run.cells.empty())
+                runs.push_back(std::move(run));
+        return runs;
+    };
+    inBackground(this, read, [=, this](const std::vector<PastRun>& runs) {
+        m_runs.insert(m_runs.end(), runs.begin(), runs.end());
+        m_settled = end == files->size();
+        showMatches();
+        if (!m_settled)
+            readFrom(files, end);
+    });
+}
+
+void HistoryDialog::showMatches()
+{
+    const QStringList chosen = chosenPaths();
+    const std::string words = m_search->text().toStdString();
+    TextTable table = {pastRunHeadings()};
+    m_listed.clear();
+    for (const PastRun& run : m_runs) {
+        if (run.matches(words)) {
+            table.push_back(run.cells);
+            m_listed << qt(run.path);
+        }
+    }
+    m_table->setTable(std::move(table), pastRunTextColumns);
+    for (const QString& path : chosen)
+        m_table->selectionModel()->select(m_table->model()->index(static_cast<int>(m_listed.indexOf(path)), 0),
+                                          QItemSelectionModel::Select | QItemSelectionModel::Rows);
+    if (chosenPaths().isEmpty())
+        m_table->selectRow(0);
+    m_count->setText(!m_settled       ? "Reading…"
+                     : m_runs.empty() ? "Every run that you make is listed here."
+                                      : QString("%1 of %2 runs").arg(m_listed.size()).arg(m_runs.size()));
+}
+
+QStringList HistoryDialog::chosenPaths() const
+{
+    QStringList paths;
+    for (const QModelIndex& index : m_table->selectionModel()->selectedRows())
+        paths << m_listed.value(index.row());
+    return paths;
+}
+
+} // namespace mpilens

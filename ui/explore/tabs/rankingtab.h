@@ -1,0 +1,33 @@
+// All open curves like the current one, slowest first. Choosing a row plots it beside the most typical.
+#pragma once
+
+#include "ui/explore/state/store.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace mpilens
+{
+
+class TextTableView;
+
+class RankingTab : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit RankingTab(Store& store, QWidget* parent = nullptr);
+
+    void display(const Presentation& presentation);
+
+private:
+    void setAgainstTypical(int row);
+
+    Store& m_store;
+    QLabel* m_summary;
+    TextTableView* m_table;
+    std::vector<Ranked> m_ranking;
+};
+
+} // namespace mpilens

@@ -1,0 +1,24 @@
+// The text of a file, of standard input, or of something built in.
+#pragma once
+
+#include "core/formats/open.h"
+
+#include <QFile>
+
+namespace mpilens
+{
+
+/// Built-in examples have paths in Qt's resources.
+inline bool isBuiltIn(const std::string& path)
+{
+    return path.starts_with(":/");
+}
+
+/// Throws InputError.
+inline std::string sourceText(const std::string& path)
+{
+    QFile resource(QString::fromStdString(path));
+    return isBuiltIn(path) && resource.open(QIODevice::ReadOnly) ? resource.readAll().toStdString() : loadText(path);
+}
+
+} // namespace mpilens

@@ -1,0 +1,90 @@
+#include "ui/report/reportdialog.h"
+
+#include "ui/parts/notice.h"
+#include "ui/parts/plaintext.h"
+#include "ui/parts/savedialog.h"
+#include "ui/report/publish.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace mpilens
+{
+namespace
+{
+
+enum Coverage { TickedRuns, AllRuns, NoRuns };
+
+} // namespace
+
+ReportDialog::ReportDialog(Subject subject, QWidget* parent)
+    : QDialog(parent), m_subject(std::move(subject)), m_title(new QLineEdit), m_runs(new QComboBox),
+      m_schedule(new QCheckBox("Include the s&chedule")),
+      m_masks(new QCheckBox("&Mask host names, user names and folders")), m_notice(new Notice)
+{
+    setWindowTitle("Report");
+    m_title->setObjectName("title");
+    m_title->setPlaceholderText("MPI performance report");
+    m_runs->setObjectName("coverage");
+    m_runs->addItems({QString("The ticked curves (%1)").arg(m_subject.workspace.shownKeys().size()),
+                      QString("All open runs (%1)").arg(m_subject.workspace.entries.size())});
+    if (m_subject.schedule.shown)
+        m_runs->addItem("None");
+    m_schedule->setObjectName("withSchedule");
+    m_schedule->setChecked(m_subject.schedule.shown != nullptr);
+    m_masks->setObjectName("mask");
+    m_masks->setToolTip(plainTip("Hosts become host1, host2 and so on, also in your titles and notes. Read the report "
+                                 "before you send it: a name that mpilens never saw as one stays."));
+    QLabel* contents = plainLabel("One HTML or PDF file, with a figure for each benchmark, fits with their intervals, "
+                                  "comparisons, findings, your "
+                                  "notes, the environment, and the command that repeats each run.",
+                                  "muted");
+    contents->setWordWrap(true);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    buttons->addButton("&Save…", QDialogButtonBox::AcceptRole)->setObjectName("saveReport");
+    auto* form = new QFormLayout(this);
+    form->addRow(contents);
+    form->addRow("&Title", m_title);
+    form->addRow("&Runs", m_runs);
+    form->addRow("", m_schedule);
+    form->addRow("", m_masks);
+    form->addRow(m_notice);
+    form->addRow(buttons);
+    form->setRowVisible(m_runs, !m_subject.workspace.entries.empty());
+    form->setRowVisible(m_schedule, m_schedule->isChecked() && !m_subject.workspace.entries.empty());
+    setMinimumWidth(480);
+    connect(buttons, &QDialogButtonBox::accepted, this, &ReportDialog::write);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+void ReportDialog::write()
+{
+    const std::string path = askWhereToSave(this, "Save Report", "Web page (*.html);;PDF document (*.pdf)", "report");
+    if (path.empty())
+        return;
+    Subject subject = m_subject;
+    subject.title = m_title->text().trimmed().toStdString();
+    subject.masks = m_masks->isChecked();
+    if (m_runs->currentIndex() == AllRuns)
+        subject.workspace.showAll();
+    else if (m_runs->currentIndex() == NoRuns)
+        subject.workspace = {};
+    if (!m_schedule->isChecked())
+        subject.schedule = {};
+    setEnabled(false);
+    writeReportLater(this, subject, path, [this, path](const std::string& problem) {
+        setEnabled(true);
+        if (!problem.empty()) {
+            m_notice->say(sentence(problem));
+            return;
+        }
+        emit written(qt(path));
+        accept();
+    });
+}
+
+} // namespace mpilens

@@ -1,0 +1,97 @@
+// A report's findings, and each run's note, command and environment.
+#include "core/result/text.h"
+#include "ui/explore/passages.h"
+#include "ui/report/compose.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+
+namespace mpilens
+{
+namespace
+{
+
+/// One kind of finding, which is explained once.
+struct Occurrences {
+    std::vector<std::pair<std::string, const Finding*>> all; ///< With the run and series that each is of.
+    std::set<std::string> runs;
+};
+
+bool isReported(const Entry& entry, const Finding& finding)
+{
+    const auto& series = entry.loaded->run.series;
+    const auto concerned = std::ranges::find(series, finding.series, &Series::name);
+    return concerned == series.end() || entry.series[concerned - series.begin()].shown;
+}
+
+void addFindings(Draft& draft, const Workspace& workspace, Draft& summary)
+{
+    std::map<std::pair<bool, std::string>, Occurrences> kinds;
+    for (const Entry& entry : workspace.entries) {
+        for (const Finding& finding : entry.loaded->findings) {
+            if (!isReported(entry, finding))
+                continue;
+            Occurrences& kind = kinds[{finding.severity != Severity::Warning, finding.id}];
+            const bool several = entry.series.size() > 1 && !finding.series.empty();
+            kind.all.emplace_back(several ? entry.title + ": " + finding.series : entry.title, &finding);
+            kind.runs.insert(entry.title);
+        }
+    }
+    draft.addHeading(2, "Findings");
+    draft.addText(kinds.empty() ? "Nothing to report about these runs." : "", "muted");
+    std::vector<std::string> warnings;
+    for (const auto& [key, kind] : kinds) {
+        const auto& [where, first] = kind.all.front();
+        if (first->severity == Severity::Warning)
+            warnings.push_back(
+                fmt::format("{} ({})", first->id,
+                            kind.runs.size() == 1 ? *kind.runs.begin() : counted(kind.runs.size(), "run", "runs")));
+        draft.addHeading(3, fmt::format("{}: {}, in {}", first->severity == Severity::Warning ? "Warning" : "Note",
+                                        first->id, where));
+        draft.html += findingHtml(*first);
+        TextTable others = {{"also in", "evidence"}};
+        for (const auto& [place, finding] : std::span(kind.all).subspan(1))
+            others.push_back({place, finding->evidence});
+        if (others.size() > 1)
+            draft.addTable(others, 2);
+    }
+    summary.addText(warnings.empty() ? "There are no warnings."
+                                     : "Warnings, explained under Findings: " + joined(warnings, "; ") + '.');
+}
+
+} // namespace
+
+void addRunSections(Draft& draft, const Workspace& workspace, Draft& summary)
+{
+    if (workspace.entries.empty())
+        return;
+    addFindings(draft, workspace, summary);
+    draft.addHeading(2, "Runs and environment");
+    // Runs of one machine share nearly all of their environment, so what the run before has too is not said again.
+    std::set<std::vector<std::string>> before;
+    for (const Entry& entry : workspace.entries) {
+        draft.addHeading(3, entry.title);
+        draft.addText(entry.note);
+        draft.addText(entry.loaded->run.command, "command");
+        TextTable table = environmentTable(entry, 0);
+        std::erase_if(table, [](const auto& row) { return row.front() == "Note" || row.front() == "Repeat with"; });
+        std::set now(table.begin() + 1, table.end());
+        const auto hasLabel = [&](const auto& row) {
+            const auto next = now.lower_bound({row.front()});
+            return next != now.end() && next->front() == row.front();
+        };
+        if (!entry.loaded->run.launches.empty() && !before.empty() && std::ranges::all_of(before, hasLabel)) {
+            std::erase_if(table, [&](const auto& row) { return before.contains(row); });
+            table.push_back({"All else", "as for the run above"});
+        }
+        before = std::move(now);
+        draft.addTable(table, 2);
+        const auto& skipped = entry.loaded->run.warnings;
+        for (const auto& warning : std::span(skipped).first(std::min<std::size_t>(skipped.size(), 10)))
+            draft.addText("In reading the file: " + warning, "muted");
+    }
+}
+
+} // namespace mpilens

@@ -1,0 +1,191 @@
+#include "ui/workspace/snapshot.h"
+
+#include "core/formats/writefile.h"
+#include "core/launch/history.h"
+#include "core/result/error.h"
+#include "core/schedule/read/reader.h"
+#include "core/schedule/replay/replay.h"
+#include "core/workspace/kepttimes.h"
+#include "ui/parts/sourcetext.h"
+
+#include <filesystem>
+
+namespace mpilens
+{
+namespace
+{
+
+namespace fs = std::filesystem;
+
+SavedRun savedRunOf(const Workspace& workspace, const Entry& entry, const std::string& path)
+{
+    const Run& run = entry.loaded->run;
+    SavedRun saved{FileLink::to(run.source, path),
+                   entry.title,
+                   entry.note,
+                   entry.group,
+                   workspace.current && workspace.current->entry == entry.id,
+                   entry.follows,
+                   entry.reading};
+    for (std::size_t index = 0; index < entry.series.size(); ++index) {
+        const SeriesState& state = entry.series[index];
+        const SeriesKey key{entry.id, index};
+        saved.series.push_back({run.series[index].name, state.shown, key == workspace.current,
+                                key == workspace.baseline, state.name, state.look.index, state.look.colour, state.fit});
+    }
+    return saved;
+}
+
+void gather(FileLink& link, const std::string& path)
+{
+    const fs::path run = link.absolute;
+    std::error_code failed;
+    if (run.parent_path() != runsFolder() || !fs::is_regular_file(run, failed))
+        return;
+    const fs::path folder = fs::absolute(path).replace_extension() += "-runs";
+    fs::create_directory(folder, failed);
+    writeFile(folder / run.filename(), loadText(run));
+    link.relative = FileLink::to(folder / run.filename(), path).relative;
+}
+
+void addSavedRun(Workspace& workspace, const SavedRun& saved, std::shared_ptr<const Loaded> loaded)
+{
+    Entry& entry = workspace.entries.emplace_back(Entry{.id = workspace.nextId++,
+                                                        .loaded = std::move(loaded),
+                                                        .title = saved.title,
+                                                        .note = saved.note,
+                                                        .group = saved.group,
+                                                        .follows = saved.follows,
+                                                        .reading = saved.reading});
+    const Run& run = entry.loaded->run;
+    if (entry.title.empty())
+        entry.title = fs::path(run.source).filename();
+    if (saved.current || !workspace.current)
+        workspace.current = {entry.id, 0};
+    // By name, since a file may have gained or lost series.
+    std::map<std::string_view, const SavedSeries*> byName;
+    for (const SavedSeries& series : saved.series)
+        byName[series.of] = &series;
+    for (const Series& series : run.series) {
+        const SavedSeries state = byName.contains(series.name) ? *byName[series.name] : SavedSeries();
+        const SeriesKey key{entry.id, entry.series.size()};
+        entry.series.push_back({state.shown, {state.look, state.colour}, state.name, state.fit});
+        workspace.current = state.current ? key : workspace.current;
+        workspace.baseline = state.baseline ? key : workspace.baseline;
+    }
+}
+
+SavedSchedule savedScheduleOf(const schedule::Inquiry& inquiry, const std::string& path)
+{
+    SavedSchedule saved{.file = FileLink::to(inquiry.opened ? inquiry.opened->source : "", path),
+                        .fingerprint = inquiry.opened ? fingerprintOf(*inquiry.opened) : "",
+                        .whatIf = inquiry.whatIf,
+                        .scale = inquiry.scaling.empty() ? Settings() : inquiry.scale,
+                        .filter = inquiry.filter,
+                        .tree = inquiry.tree,
+                        .node = inquiry.node,
+                        .view = inquiry.view,
+                        .level = inquiry.level,
+                        .weight = inquiry.weight};
+    for (const auto& machine : inquiry.machines)
+        if (machine)
+            saved.machines.push_back(profileText(*machine));
+    if (inquiry.measured)
+        keepTimes(saved, *inquiry.measured);
+    return saved;
+}
+
+schedule::Inquiry inquiryOf(const SavedSchedule& saved, const std::string& path, std::vector<std::string>& problems)
+{
+    schedule::Inquiry inquiry{.whatIf = saved.whatIf,
+                              .filter = saved.filter,
+                              .tree = saved.tree,
+                              .view = saved.view,
+                              .level = saved.level,
+                              .weight = saved.weight};
+    for (std::size_t machine = 0; machine < std::min(saved.machines.size(), schedule::maxMachines); ++machine)
+        inquiry.machines[machine] =
+            std::make_shared<const schedule::Profile>(schedule::readProfile(saved.machines[machine], path));
+    const std::string source = saved.file.resolved(path);
+    if (source.empty())
+        return inquiry;
+    inquiry.shown = inquiry.opened =
+        std::make_shared<const schedule::Schedule>(schedule::readSchedule(sourceText(source), source));
+    if (fingerprintOf(*inquiry.opened) != saved.fingerprint) {
+        if (!saved.measured.empty())
+            problems.push_back(source + ": the schedule has changed since its times were measured, so they are left "
+                                        "out. Replay it again.");
+        return inquiry;
+    }
+    inquiry.node = saved.node;
+    inquiry.scale = withDefaults(schedule::scaleOptions(), checked(schedule::scaleOptions(), saved.scale));
+    inquiry.scaling = schedule::scalingText(inquiry.scale);
+    if (!inquiry.scaling.empty())
+        inquiry.shown = std::make_shared<const schedule::Schedule>(scaled(*inquiry.opened, inquiry.scale));
+    if (!saved.measured.empty())
+        inquiry.measured = std::make_shared<const schedule::Measured>(keptTimes(saved, *inquiry.shown, path));
+    return inquiry;
+}
+
+} // namespace
+
+std::vector<std::string> saveSnapshot(const Snapshot& snapshot, const std::string& path, bool gathers)
+{
+    const Workspace& explore = snapshot.explore;
+    SavedWorkspace saved{.view = explore.view, .highlighted = explore.highlighted, .window = snapshot.window};
+    std::vector<std::string> leftOut;
+    for (const Entry& entry : explore.entries) {
+        if (entry.loaded->run.source == "-") {
+            leftOut.push_back(fmt::format("'{}' came from standard input, so the workspace cannot open it again. Save "
+                                          "it with Export Data, and open that.",
+                                          entry.title));
+            continue;
+        }
+        SavedRun& run = saved.runs.emplace_back(savedRunOf(explore, entry, path));
+        if (gathers && !entry.live)
+            gather(run.file, path);
+    }
+    saved.runs.insert(saved.runs.end(), snapshot.unopened.runs.begin(), snapshot.unopened.runs.end());
+    saved.schedule = snapshot.unopened.schedule;
+    if (snapshot.schedule.opened && snapshot.schedule.opened->source == "-")
+        leftOut.emplace_back("the schedule came from standard input, so the workspace cannot open it again.");
+    else if (snapshot.schedule.opened || (snapshot.schedule.machines.front() && !saved.schedule))
+        saved.schedule = savedScheduleOf(snapshot.schedule, path);
+    writeFile(path, workspaceText(std::move(saved)));
+    return leftOut;
+}
+
+Snapshot openSnapshot(const std::string& path)
+{
+    const SavedWorkspace saved = readWorkspaceFile(loadText(path), path);
+    Snapshot snapshot{.explore = {.view = saved.view, .highlighted = saved.highlighted}, .window = saved.window};
+    // Only files are opened: a workspace that named a pipe or standard input would wait for ever.
+    const auto requireFile = [](const std::string& source) {
+        if (std::error_code absent; !isBuiltIn(source) && !fs::is_regular_file(source, absent))
+            throw InputError("{}: the workspace lists this file, and it is gone. Put it back, and open the workspace "
+                             "again.",
+                             source);
+    };
+    for (const SavedRun& run : saved.runs) {
+        const std::string source = run.file.resolved(path);
+        try {
+            requireFile(source);
+            addSavedRun(snapshot.explore, run, load(readRun(sourceText(source), source, run.reading)));
+        } catch (const InputError& error) {
+            snapshot.problems.emplace_back(error.what());
+            snapshot.unopened.runs.push_back(run);
+        }
+    }
+    try {
+        if (saved.schedule && !saved.schedule->file.resolved(path).empty())
+            requireFile(saved.schedule->file.resolved(path));
+        if (saved.schedule)
+            snapshot.schedule = inquiryOf(*saved.schedule, path, snapshot.problems);
+    } catch (const InputError& error) {
+        snapshot.problems.emplace_back(error.what());
+        snapshot.unopened.schedule = saved.schedule;
+    }
+    return snapshot;
+}
+
+} // namespace mpilens

@@ -1,0 +1,157 @@
+#include "ui/workspace/workspacedocument.h"
+
+#include "core/launch/history.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+#include "ui/explore/curveplot.h"
+#include "ui/explore/explorepage.h"
+#include "ui/explore/launch/runform.h"
+#include "ui/explore/launch/runpanel.h"
+#include "ui/explore/runs/runlist.h"
+#include "ui/explore/tabs/detailtabs.h"
+#include "ui/pairs/pairspanel.h"
+#include "ui/parts/notice.h"
+#include "ui/parts/plaintext.h"
+#include "ui/parts/savedialog.h"
+#include "ui/schedule/schedulepage.h"
+#include "ui/window/mainwindow.h"
+
+#include <QDir>
+
+namespace mpilens
+{
+
+WorkspaceDocument::WorkspaceDocument(MainWindow& window) : QObject(&window), m_window(window)
+{
+    connect(&window.explore().opener(), &Opener::workspaceFound, this, &WorkspaceDocument::open);
+}
+
+QString WorkspaceDocument::lastPath()
+{
+    return QFileInfo(qt(runsFolder())).dir().filePath("last.mpiws");
+}
+
+Snapshot WorkspaceDocument::snapshot() const
+{
+    ExplorePage& page = m_window.explore();
+    SavedWindow window{.page = m_window.pageName().toStdString(),
+                       .tab = page.tabs().tabName().toStdString(),
+                       .filter = page.runList().filter().toStdString(),
+                       .form = page.runPanel().form().plan(),
+                       .pairFigure = page.pairs().figureAndOrder().first,
+                       .pairOrder = page.pairs().figureAndOrder().second};
+    const Zoom& zoom = page.plot().zoom();
+    if (zoom.x)
+        window.zoom.push_back({std::nullopt, *zoom.x});
+    for (const auto& [panel, range] : zoom.y)
+        window.zoom.push_back({static_cast<int>(panel), range});
+    return {page.store().workspace(), m_window.schedulePage().store().inquiry(), window, m_unopened};
+}
+
+void WorkspaceDocument::restore(const Snapshot& snapshot, bool isOwn)
+{
+    ExplorePage& page = m_window.explore();
+    const SavedWindow& window = snapshot.window;
+    m_unopened = snapshot.unopened;
+    page.store().replace(snapshot.explore);
+    page.runList().setFilter(qt(window.filter));
+    page.pairs().setFigureAndOrder(window.pairFigure, window.pairOrder);
+    if (std::ranges::count(benchmarks(), window.form.benchmark, &Benchmark::name) > 0)
+        page.runPanel().propose(window.form, isOwn);
+    m_window.schedulePage().store().replace(snapshot.schedule);
+
+    Zoom zoom;
+    for (const auto& [panel, range] : window.zoom)
+        (panel ? zoom.y[*panel] : zoom.x.emplace()) = range;
+    // A new figure resets the zoom and may bring a tab forward, so these wait for it.
+    auto* waiting = new QObject(this);
+    ++m_working;
+    connect(&page.store(), &Store::presented, waiting,
+            [this, &page, waiting, zoom, tab = qt(window.tab), nextId = page.store().workspace().nextId] {
+                if (page.store().presentation().workspace.nextId < nextId)
+                    return;
+                page.plot().setZoom(zoom);
+                page.tabs().showTab(tab);
+                page.store().disconnect(waiting);
+                waiting->deleteLater();
+                --m_working;
+            });
+
+    QStringList problems;
+    for (const auto& problem : snapshot.problems)
+        problems << sentence(problem);
+    page.reportProblems(static_cast<int>(snapshot.explore.entries.size() + snapshot.problems.size()), problems);
+    m_window.showPage(problems.isEmpty() ? qt(window.page) : "Explore");
+}
+
+void WorkspaceDocument::open(const QString& path)
+{
+    ++m_working;
+    const auto opened = std::make_shared<Snapshot>();
+    inBackground(
+        this, [opened, path] { return problemOf([&] { *opened = openSnapshot(path.toStdString()); }); },
+        [this, opened, path](const std::string& problem) {
+            if (problem.empty()) {
+                restore(*opened, path == lastPath());
+                belongTo(path == lastPath() ? QString() : path);
+            } else {
+                m_window.say(sentence(problem));
+            }
+            --m_working;
+        });
+}
+
+void WorkspaceDocument::save()
+{
+    if (m_path.isEmpty())
+        saveAs();
+    else
+        saveTo(m_path);
+}
+
+void WorkspaceDocument::saveAs()
+{
+    if (const auto path = askWhereToSave(&m_window, "Save Workspace", "mpilens workspace (*.mpiws)", m_path);
+        !path.empty())
+        saveTo(qt(path));
+}
+
+void WorkspaceDocument::saveTo(const QString& path)
+{
+    ++m_working;
+    const auto leftOut = std::make_shared<std::vector<std::string>>();
+    inBackground(
+        this,
+        [leftOut, path, taken = snapshot()] {
+            return problemOf([&] { *leftOut = saveSnapshot(taken, path.toStdString(), true); });
+        },
+        [this, leftOut, path](const std::string& problem) {
+            if (problem.empty())
+                belongTo(path);
+            if (!problem.empty() || !leftOut->empty())
+                m_window.say(sentence(problem + joined(*leftOut, "\n")));
+            --m_working;
+        });
+}
+
+void WorkspaceDocument::belongTo(const QString& path)
+{
+    m_path = path;
+    // Qt takes [*] in a title for its own mark, and [*][*] for the text itself.
+    m_window.setWindowTitle(
+        path.isEmpty() ? "mpilens" : QFileInfo(path).completeBaseName().replace("[*]", "[*][*]") + " – mpilens");
+    emit used(path);
+}
+
+void WorkspaceDocument::keepForNextTime() const
+{
+    const Snapshot taken = snapshot();
+    if (taken.explore.entries.empty() && !taken.schedule.opened)
+        return;
+    QDir().mkpath(QFileInfo(lastPath()).path());
+    // The window is closing, and has nowhere left to say it.
+    if (const auto problem = problemOf([&] { saveSnapshot(taken, lastPath().toStdString(), false); }); !problem.empty())
+        fmt::print(stderr, "mpilens: {}\n", printable(problem));
+}
+
+} // namespace mpilens

@@ -1,0 +1,47 @@
+// The workspace file that the window belongs to: takes what the pages show to it, and brings it back.
+#pragma once
+
+#include "ui/workspace/snapshot.h"
+
+#include <QObject>
+
+namespace mpilens
+{
+
+class MainWindow;
+
+class WorkspaceDocument : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit WorkspaceDocument(MainWindow& window);
+
+    /// The runs that were open are closed, which Undo Removal takes back.
+    void open(const QString& path);
+    /// Asks for a name if there is none yet.
+    void save();
+    void saveAs();
+    bool busy() const { return m_working > 0; }
+
+    /// Where keepForNextTime() saves.
+    static QString lastPath();
+    void keepForNextTime() const;
+
+signals:
+    /// A file that the user named was opened or saved.
+    void used(const QString& path);
+
+private:
+    Snapshot snapshot() const;
+    void restore(const Snapshot& snapshot, bool isOwn);
+    void saveTo(const QString& path);
+    void belongTo(const QString& path);
+
+    MainWindow& m_window;
+    QString m_path;
+    Unopened m_unopened;
+    int m_working = 0;
+};
+
+} // namespace mpilens
