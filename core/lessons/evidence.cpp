@@ -152,6 +152,7 @@ std::map<std::string, Measure, std::less<>> allMeasures()
                  [](const Subject& s) { return rendezvousOf(s) ? static_cast<double>(rendezvousOf(s)->below) : NAN; })},
         {"ranks", ofCurve(aNumber, [](const Subject& s) { return s.curve.series.ranks; })},
         {"crowded", ofCurve(aNumber, [](const Subject& s) { return s.crowded; })},
+        {"disturbed", ofCurve(aNumber, [](const Subject& s) { return s.disturbed(); })},
         {"cache", {true, {plainUnit}, aSize, cacheBytes}},
         {"link",
          {false, {}, aBandwidth, [](const Evidence& e, const Subject*, Values) { return e.linkBytesPerSecond; }}},
@@ -164,6 +165,18 @@ std::map<std::string, Measure, std::less<>> allMeasures()
 }
 
 } // namespace
+
+bool Subject::disturbed() const
+{
+    // A machine's fast and slow spells differ by up to about three times; a rank that loses its core, by hundreds.
+    constexpr double widestQuartiles = 5;
+    constexpr int leastSamples = 5;
+    return std::ranges::any_of(curve.points, [](const Summary& point) {
+        const bool cutShort =
+            point.samples < leastSamples && point.notes.contains("stop") && point.notes.at("stop") == "budget";
+        return cutShort || (point.p25 && point.p75 && *point.p75 > widestQuartiles * *point.p25);
+    });
+}
 
 const std::map<std::string, Measure, std::less<>>& measures()
 {

@@ -25,6 +25,9 @@ struct Subject {
     Fit weighted;
     Fit ols;
     bool crowded = false; ///< Its run had more ranks than cores.
+
+    /// Whether its times are too few or too scattered to have a cause put to them.
+    bool disturbed() const;
 };
 
 struct Evidence {

@@ -42,7 +42,7 @@ std::string plainFileName(const std::string& name)
 double constantOf(const std::string& text, Unit unit)
 {
     const Amount amount = evaluate(readFormula(text, {}), {}, {});
-    if (amount.unit != unit || !(amount.value >= 0 && amount.value < 1e15))
+    if (amount.unit != unit || !amount.known() || amount.value < 0 || amount.value >= 1e15)
         throw InputError("'{}' is not {}.", text, nameOf(unit));
     return amount.value;
 }

@@ -114,6 +114,9 @@ std::vector<std::string> cautionsOf(const Lesson& lesson, const Evidence& eviden
     double drift = 1;
     for (const auto& [name, subject] : evidence.subjects) {
         drift = std::max(drift, subject.curve.drift.ratio);
+        if (subject.disturbed())
+            addOnce(cautions, "Some times scatter widely, or have few samples. Close other programs and run it again, "
+                              "or open a recording.");
         if (subject.crowded)
             addOnce(cautions, "There were more ranks than cores, so these times measure the scheduler as well as MPI.");
     }

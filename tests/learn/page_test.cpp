@@ -148,6 +148,7 @@ TEST(LearnPage, EveryLessonIsWalkedFromEachRecordingWithoutMpi)
             EXPECT_THAT(room.shown("comparison"), HasSubstr("You predicted " + prediction + ", and the result is"));
             EXPECT_GT(room.shown("explanation").size(), 400);
             EXPECT_THAT(room.shown("provenance"), HasSubstr("Recorded on"));
+            EXPECT_THAT(room.shown("cautions"), testing::Not(HasSubstr("scatter widely")));
             room.expectPlotsAndAnswerTheQuestion();
         }
         EXPECT_LE(room.window->minimumSizeHint().width(), 1280);

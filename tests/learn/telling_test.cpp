@@ -92,6 +92,19 @@ TEST(Telling, DrawsNoLessonAboutLinksFromRanksThatShareCores)
     EXPECT_THAT(crowded, Not(HasSubstr("bottleneck")));
 }
 
+TEST(Telling, BlamesNoCacheForTimesThatOtherProgramsDisturbed)
+{
+    const Lesson lesson = builtInLessons().at(3);
+    auto runs = recordedRuns(lesson.recordings.at(0));
+    EXPECT_THAT(explanationText(tell(lesson, evidenceFor(lesson, runs))), HasSubstr("quicker out of a cache"));
+    for (Sample& sample : runs[0].series.back().at(128 * kibibyte).samples)
+        sample.seconds += sample.round % 2 == 0 ? 4e-3 : 0;
+    const Telling telling = tell(lesson, evidenceFor(lesson, runs));
+    EXPECT_THAT(explanationText(telling),
+                testing::AllOf(HasSubstr("too disturbed"), Not(HasSubstr("quicker out of a cache"))));
+    EXPECT_THAT(telling.cautions, testing::Contains(HasSubstr("scatter widely")));
+}
+
 TEST(Telling, PredictsAScheduleAsItsLongerBranch)
 {
     const Lesson lesson = builtInLessons().at(8);

@@ -38,6 +38,8 @@ QString lessonStyleSheet(double points)
         QLabel[role="figure"] { font-size: %3pt; }
         QLabel[role="step"] { font-size: %2pt; font-weight: 600; color: palette(link); }
         QLabel[role="small"] { font-size: %4pt; color: #7d8694; }
+        QLineEdit#prediction, QLineEdit#answer { border: 1px solid #7d8694; border-radius: 4px; padding: 4px; }
+        QLineEdit#prediction:focus, QLineEdit#answer:focus { border-color: palette(link); }
         QLabel[role="card"] { background: palette(window); border-left: 3px solid palette(link); padding: 8px 6px; }
     )")
         .arg(points)
