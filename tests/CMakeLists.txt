@@ -11,6 +11,8 @@ function(mpilens_test name)
     target_link_libraries(test_${name} PRIVATE mpilens_testsupport GTest::gtest_main ${ARGN})
     target_precompile_headers(test_${name} PRIVATE <gmock/gmock.h> <rapidcheck.h>)
     target_compile_options(test_${name} PRIVATE -O0) # Tests compile three times as fast, and run the optimised code.
+    # In a batch of files, GCC takes each for a header, where a fixture in an anonymous namespace would be a fault.
+    target_compile_options(test_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                          PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
