@@ -18,7 +18,6 @@ record() {
     echo "How it was made: $2" >>"$file"
 }
 
-overlap=(overlap --mode 'nonblocking,blocking' --sizes 1KiB:256KiB --refine off --rounds 11)
 bisect=(bisect -n 8 --pairs '1,2,4' --traffic stream --window 2 --sizes 8KiB:128KiB --refine off --rounds 7)
 growing=(-n '2,4,8' --sizes '64,1KiB,16KiB,256KiB' --rounds 7)
 noise=(pingpong --sizes 8 --goal 500us --rounds 80 --launches 5)
@@ -31,7 +30,7 @@ on_this_machine() {
     record protocols-shared-memory "$shm" pingpong --mode blocking,ssend --sizes 64:256KiB --refine steps
     record protocols-tcp "$tcp" pingpong --mode blocking,ssend --sizes 64:256KiB --refine steps --mca btl=self,tcp
     record buffers "$shm" pingpong --buffers reuse,touch,cold --sizes 1KiB:16MiB --refine off --rounds 11
-    record overlap-shared-memory "$shm" "${overlap[@]}"
+    record overlap-shared-memory "$shm" overlap --mode nonblocking,blocking --sizes 1KiB:256KiB --refine off --rounds 11
     record noise-idle "$shm No load was added." "${noise[@]}"
     timeout 60 sha256sum /dev/zero &
     record noise-busy "$shm A third process computed all the while." "${noise[@]}"
@@ -39,7 +38,7 @@ on_this_machine() {
 }
 
 in_cluster() {
-    local nodes=(node-{a,b,c,d,e,f,g,h}) node cpus count=0
+    local nodes=(node-{a,b,c,d,e,f,g,h}) node
     local sharing=(--bind-to none --mca mpi_yield_when_idle=1 --mca 'btl=self,tcp' --budget 60)
     local made
     made="were network namespaces on one machine with $(nproc) cores, each joined to a bridge by a link that tc limited to 100 Mbit/s each way, after a burst of 4 KiB."
@@ -47,9 +46,7 @@ in_cluster() {
     eight=(--nodes "$(IFS=,; echo "${nodes[*]}")" "${sharing[@]}")
     bash "$cluster" up /bin/bash "${nodes[@]}"
     for node in "${nodes[@]}"; do
-        # Two nodes get a core each. Left to the scheduler, two ranks that yield often end up on the same one.
-        [[ $1 == link ]] && cpus=$((count++ % $(nproc))) || cpus=0-$(($(nproc) - 1))
-        taskset -c "$cpus" bash "$cluster" node "$node" plain &
+        bash "$cluster" node "$node" plain &
         bash "$cluster" throttle "$node" 100mbit
     done
     for node in "${nodes[@]}"; do
@@ -57,7 +54,6 @@ in_cluster() {
     done
     if [[ $1 == link ]]; then
         record link "The two nodes $made" pingpong --sizes 0:512KiB --refine off --rounds 9 "${two[@]}"
-        record overlap-link "The two nodes $made" "${overlap[@]}" "${two[@]}"
         record bisect-one-link "Four ranks on each node, and every pair across. The two nodes $made" "${bisect[@]}" "${two[@]}"
     else
         record bisect-switch "One rank on each node. The eight nodes $made" "${bisect[@]}" "${eight[@]}"
