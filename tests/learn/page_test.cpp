@@ -24,7 +24,7 @@ public:
     void enter()
     {
         window->resize(1280, 690);
-        window->showPage(&find<learn::LearnPage>());
+        window->showPage("Learn");
     }
 
     QListWidget& list() { return find<QListWidget>("lessons"); }
