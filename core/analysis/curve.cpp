@@ -25,7 +25,10 @@ void summariseSamples(const Point& point, const std::vector<bool>& usual, Summar
             kept.push_back(sample.seconds);
     }
     std::ranges::sort(all);
-    std::ranges::sort(kept);
+    if (kept.size() == all.size())
+        kept = all;
+    else
+        std::ranges::sort(kept);
     summary.median = quantile(kept, 0.5);
     summary.interval = medianInterval(kept);
     summary.minimum = all.front();

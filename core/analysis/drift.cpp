@@ -74,11 +74,15 @@ Drift findDrift(std::span<const Series* const> interleaved)
         return drift;
 
     // A round counts by its samples, since some visit only a few sizes.
-    std::vector<double> all;
+    std::vector<std::pair<double, std::size_t>> counts;
+    std::ranges::transform(factors, std::back_inserter(counts), [](double factor) { return std::pair(factor, 0UL); });
     for (const auto& times : sizes)
         for (const RoundTime& time : times)
-            all.push_back(factors[time.round]);
-    std::ranges::sort(all);
+            ++counts[time.round].second;
+    std::ranges::sort(counts);
+    std::vector<double> all;
+    for (const auto& [factor, count] : counts)
+        all.insert(all.end(), count, factor);
     Interval usual;
     std::ptrdiff_t most = 0;
     for (auto first = all.begin(); first != all.end(); first = std::upper_bound(first, all.end(), *first)) {

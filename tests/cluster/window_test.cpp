@@ -112,7 +112,7 @@ TEST(ClusterWindow, TheHeatMapOfAThousandNodesNamesSortsZoomsAndReadsOut)
     ASSERT_TRUE(waitUntil([&] { return view.map() != nullptr && view.isVisible(); }));
     EXPECT_EQ(ui.find<QLabel>("pairsHeadline2").text().toStdString(), "n700");
 
-    const HeatMap* unsorted = view.map();
+    const auto unsorted = view.map();
     ui.choose("pairsOrder", "Slowest first");
     ASSERT_TRUE(waitUntil([&] { return view.map() != unsorted; }));
     const QPoint corner = view.cellArea().topLeft();

@@ -73,7 +73,8 @@ TEST_F(ScheduleCommand, ReplaysEveryKindOfKernelAndNothingElse)
     std::string text = scheduleText(jobText(2, kernels, R"("repeat":2,)") + "," + jobText(1, cpuText(1e6)) +
                                     R"(,{"metadata":{},"job_class":"./task.sh","config_params":{}})");
     text.insert(1, R"("prologue":{"tasks":[{"script":"./task.sh"}]},)");
-    const auto document = printed({"replay", write("s.json", text), "--scratch", folder, "--oversubscribe"});
+    const auto document =
+        printed({"replay", write("s.json", text), "--scratch", folder, "--oversubscribe", "--launches", "2"});
     int timed = 0;
     for (const auto& row : document["rows"])
         timed += row["level"] == "kernel" && row["measured_s"] > 0 ? 1 : 0;

@@ -241,6 +241,13 @@ TEST_F(Exploring, ValuesThatAnAxisCannotShowDoNotBlankTheirCurve)
     EXPECT_GT(middle.blue() - middle.red(), 40);
 }
 
+TEST(Scale, ALongTimeIsTickedInHours)
+{
+    const auto ticks = Scale({"", Quantity::Seconds, false, Interval{0, 36000}}, {}).ticks(5);
+    EXPECT_EQ(ticks.at(1).label, "2 h");
+    EXPECT_DOUBLE_EQ(ticks.at(1).position, 0.2);
+}
+
 TEST(Scale, SizeTicksReadInBinaryUnitsFromZero)
 {
     std::vector<std::string> labels;

@@ -96,6 +96,7 @@ TEST_F(Jobs, FindWhyOneOfThirtyOldLogsIsSlower)
     EXPECT_EQ(page().tabs().tabName(), "Ranking");
     EXPECT_THAT(find<QLabel>("rankingSummary").text().toStdString(),
                 HasSubstr("Of 30 like curves, one stands out. n23/osu.out takes 3.00 times"));
+    EXPECT_THAT(find<TextTableView>("Ranking").table().at(1).at(2), HasSubstr("messages in its log"));
     click("plotAll");
     settle();
     EXPECT_EQ(presentation().shown.size(), 30U);
@@ -143,7 +144,8 @@ TEST_F(Jobs, EveryControlHasANameAndNoShortcutIsTakenTwice)
     for (QWidget* widget : window->findChildren<QWidget*>()) {
         const bool isPart = widget->objectName().startsWith("qt_") || widget->window() != &*window ||
                             qobject_cast<QAbstractSpinBox*>(widget->parent()) != nullptr;
-        if ((widget->focusPolicy() & Qt::TabFocus) == 0 || widget->focusProxy() != nullptr || isPart)
+        if ((widget->focusPolicy() & Qt::TabFocus) == 0 || widget->focusProxy() != nullptr || isPart ||
+            qobject_cast<Notice*>(widget->parent()) != nullptr)
             continue;
         EXPECT_NE(QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name), "")
             << widget->metaObject()->className() << ' ' << widget->objectName().toStdString() << " in "

@@ -34,9 +34,10 @@ TEST(Report, HoldsFiguresFitsAndAComparisonAndLoadsNothing)
     const test::Words logs = {sandbox.write("old.log", test::osuLog()), sandbox.write("new.log", test::osuLog(2))};
     const auto complete =
         AllOf(HasSubstr("1.00 µs"), HasSubstr("10.0 GB/s"), HasSubstr("5.00 GB/s"), HasSubstr("95% interval"),
-              HasSubstr("new.log against old.log"), HasSubstr("Time / baseline"), HasSubstr("Findings"));
+              HasSubstr("new.log against old.log"), HasSubstr("mpilens run pingpong"), HasSubstr("Findings"),
+              HasSubstr("Runs and environment"));
     const std::string html = reportOf(sandbox, logs);
-    EXPECT_THAT(html, complete);
+    EXPECT_THAT(html, AllOf(complete, HasSubstr("Time / baseline")));
     EXPECT_THAT(html, Not(testing::ContainsRegex("<script|<link|<img| src=|href=\"[^d#]")));
     EXPECT_THAT(reportOf(sandbox, logs, "r.pdf"), complete);
     EXPECT_THAT(test::readFile(sandbox.path("r.pdf")), Not(HasSubstr("/Subtype /Image")));
@@ -48,7 +49,7 @@ TEST(Report, MarkupInANameOrANoteStaysText)
     const std::string markup = "<img src='0'><script>x&amp;";
     sandbox.write(markup + ".log", test::osuLog());
     sandbox.write("w.mpiws", fmt::format(R"({{"tag": "MPILENS-WORKSPACE", "version": 1, "runs": [{{"note": "note {0}",
-        "file": {{"relative": "{0}.log"}}, "series": [{{"of": "osu_latency", "shown": true}}]}}]}})",
+        "file": {{"relative": "{0}.log"}}, "series": [{{"of": "OSU Latency", "shown": true}}]}}]}})",
                                          markup));
     const std::string html = reportOf(sandbox, {"w.mpiws", "--title", markup});
     EXPECT_THAT(html, AllOf(Not(HasSubstr("<script")), Not(HasSubstr("<img")), HasSubstr("note &lt;img src='0'&gt;")));

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <set>
 
 namespace mpilens
@@ -17,6 +18,23 @@ std::string rankedName(const Workspace& workspace, const SeriesKey& key)
 {
     const Entry& entry = *workspace.find(key.entry);
     return entry.series.size() == 1 ? entry.title : entry.title + ": " + entry.loaded->run.series[key.series].name;
+}
+
+/// What could explain a slow run: its findings, its library and options, and that the launcher had something to say.
+std::set<std::string> traitsOf(const Workspace& workspace, const SeriesKey& key)
+{
+    const Loaded& loaded = *workspace.find(key.entry)->loaded;
+    std::set<std::string> traits = {loaded.run.tool, loaded.run.log.empty() ? "" : "messages in its log"};
+    for (const Finding& finding : loaded.findings)
+        if (finding.series.empty() || finding.series == loaded.run.series[key.series].name)
+            traits.insert(finding.id);
+    for (const Launch& launch : loaded.run.launches) {
+        traits.insert(launch.environment.mpi.substr(0, launch.environment.mpi.find(',')));
+        for (const auto& setting : launch.launcher.list("mca"))
+            traits.insert(setting);
+    }
+    traits.erase("");
+    return traits;
 }
 
 } // namespace
@@ -72,18 +90,20 @@ TextTable rankingTable(const Presentation& presentation)
 {
     if (presentation.ranking.empty())
         return {};
-    TextTable table = {{"run", "", "warnings", "time / median", "at worst", "at size"}};
+    std::vector<std::set<std::string>> traits;
+    std::map<std::string, std::size_t> counts;
+    for (const Ranked& ranked : presentation.ranking)
+        for (const auto& trait : traits.emplace_back(traitsOf(presentation.workspace, ranked.key)))
+            ++counts[trait];
+    TextTable table = {{"run", "", "what most others lack", "time / median", "at worst", "at size"}};
     for (const auto& [key, standing] : presentation.ranking) {
-        const Loaded& loaded = *presentation.workspace.find(key.entry)->loaded;
-        std::set<std::string> warnings;
-        for (const Finding& finding : loaded.findings)
-            if (finding.severity == Severity::Warning &&
-                (finding.series.empty() || finding.series == loaded.run.series[key.series].name))
-                warnings.insert(finding.id);
+        std::vector<std::string> rare;
+        std::ranges::copy_if(traits[table.size() - 1], std::back_inserter(rare),
+                             [&](const std::string& trait) { return 2 * counts[trait] < traits.size(); });
+        const bool sized = presentation.workspace.find(key.entry)->loaded->run.series[key.series].sized;
         table.push_back({rankedName(presentation.workspace, key), standing.standsOut ? "stands out" : "",
-                         joined(std::vector(warnings.begin(), warnings.end()), ", "), formatDigits(standing.ratio),
-                         formatDigits(standing.worstRatio),
-                         loaded.run.series[key.series].sized ? formatBytes(standing.worstBytes) : "-"});
+                         joined(rare, "; "), formatDigits(standing.ratio), formatDigits(standing.worstRatio),
+                         sized ? formatBytes(standing.worstBytes) : "-"});
     }
     return table;
 }

@@ -72,6 +72,7 @@ ExportDialog::ExportDialog(TitledDrawing drawing, QWidget* parent)
     m_preview->setAlignment(Qt::AlignCenter);
 
     auto* form = new QFormLayout;
+    form->setHorizontalSpacing(10);
     form->addRow("&Title", m_title);
     form->addRow("&For", m_purpose);
     form->addRow("&Width", m_width);

@@ -55,6 +55,7 @@ QString styleSheetOf(const Colours& colours)
         mpilens--Notice[role="news"] { background: palette(base); border-color: %3; }
         QProgressBar { background: %2; border: none; border-radius: 2px; max-height: 4px; }
         QProgressBar::chunk { background: %3; border-radius: 2px; }
+        QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
         QSplitter::handle { background: %2; }
         QTabWidget::pane { border: none; border-top: 1px solid %2; }
         QTabBar::tab { color: %1; padding: 5px 12px; border: none; border-bottom: 2px solid transparent; }

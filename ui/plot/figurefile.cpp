@@ -27,6 +27,7 @@ void paintOn(QPaintDevice& device, const Drawing& drawing, const Page& page, dou
     QFont font = QGuiApplication::font();
     font.setPixelSize(drawnType);
     font.setHintingPreference(QFont::PreferNoHinting);
+    font.setStyleStrategy(QFont::PreferNoShaping); // A substituted glyph cannot be found or copied in a PDF.
     painter.setFont(font);
     const double scale = static_cast<double>(page.typePoints) / drawnType;
     painter.scale(scale * unitsPerPoint, scale * unitsPerPoint);
@@ -55,6 +56,13 @@ QByteArray pngOf(const Drawing& drawing, const Page& page)
     image.setDotsPerMeterY(dotsPerMetre);
     image.save(&buffer, "PNG");
     return buffer.data();
+}
+
+QByteArray portableSvgOf(const Drawing& drawing, const Page& page)
+{
+    // A viewer that lacks our font would otherwise fall back on one with serifs.
+    const QByteArray family = "font-family=\"" + QGuiApplication::font().family().toUtf8();
+    return svgOf(drawing, page).replace(family + '"', family + ", Helvetica, Arial, sans-serif\"");
 }
 
 std::string figureExtension(const std::string& path)
@@ -96,9 +104,7 @@ QByteArray svgOf(const Drawing& drawing, const Page& page)
     generator.setTitle("mpilens figure");
     generator.setDescription("Made by mpilens");
     paintOn(generator, drawing, page);
-    // A viewer that lacks our font would otherwise fall back on one with serifs.
-    const QByteArray family = "font-family=\"" + QGuiApplication::font().family().toUtf8();
-    return QByteArray(buffer.data()).replace(family + '"', family + ", Helvetica, Arial, sans-serif\"");
+    return buffer.data();
 }
 
 void requireFigureName(const std::string& path)
@@ -112,7 +118,7 @@ void saveDrawing(const std::string& path, const Drawing& drawing, const Page& pa
 {
     requireFigureName(path);
     const std::string extension = figureExtension(path);
-    const QByteArray bytes = (extension == ".png" ? pngOf : extension == ".svg" ? svgOf : pdfOf)(drawing, page);
+    const QByteArray bytes = (extension == ".png" ? pngOf : extension == ".svg" ? portableSvgOf : pdfOf)(drawing, page);
     writeFile(path, {bytes.data(), static_cast<std::size_t>(bytes.size())});
 }
 

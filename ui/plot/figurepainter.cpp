@@ -2,6 +2,7 @@
 
 #include "ui/plot/boxes.h"
 
+#include <QPaintEngine>
 #include <QPainter>
 
 #include <numeric>
@@ -77,11 +78,26 @@ double paintHeading(QPainter& painter, const QRectF& room, const Figure& figure,
     return left.top() - room.top();
 }
 
+QImage stampOf(const QPainterPath& marker, const QColor& colour, double pixelRatio)
+{
+    const int side = 2 * static_cast<int>(std::ceil(marker.boundingRect().width() * pixelRatio)) + 1;
+    QImage stamp(side, side, QImage::Format_ARGB32_Premultiplied);
+    stamp.setDevicePixelRatio(pixelRatio);
+    stamp.fill(Qt::transparent);
+    QPainter painter(&stamp);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.fillPath(marker.translated(QRectF(QPointF(), stamp.deviceIndependentSize()).center()), colour);
+    return stamp;
+}
+
 /// Markers closer together than they are wide would only hide each other.
 void paintMarkers(QPainter& painter, const Trace& trace, const Frame& frame, const Ink& ink, double radius)
 {
     const QPainterPath marker = markerOf(trace.look, radius);
     const QColor colour = ink.colourOf(trace.look);
+    // On a screen, stamping one picture of the marker is several times as fast as filling each outline.
+    const bool onScreen = painter.paintEngine()->type() == QPaintEngine::Raster && painter.transform().isIdentity();
+    const QImage stamp = onScreen ? stampOf(marker, colour, painter.device()->devicePixelRatioF()) : QImage();
     std::optional<QPointF> last;
     for (const Spot& spot : trace.spots) {
         if (!frame.shows(spot.x, spot.y))
@@ -93,8 +109,10 @@ void paintMarkers(QPainter& painter, const Trace& trace, const Frame& frame, con
         last = at;
         if (spot.hollow)
             painter.strokePath(marker.translated(at), QPen(colour, 1));
-        else
+        else if (stamp.isNull())
             painter.fillPath(marker.translated(at), colour);
+        else
+            painter.drawImage(at - QRectF(QPointF(), stamp.deviceIndependentSize()).center(), stamp);
     }
 }
 

@@ -64,7 +64,7 @@ void FigureView::setZoom(Zoom zoom)
 
 void FigureView::redraw()
 {
-    m_image = {};
+    m_stale = true;
     update();
 }
 
@@ -74,6 +74,9 @@ void FigureView::paintEvent(QPaintEvent* /*event*/)
     if (m_image.size() != size() * devicePixelRatioF()) {
         m_image = QImage(size() * devicePixelRatioF(), QImage::Format_RGB32);
         m_image.setDevicePixelRatio(devicePixelRatioF());
+        m_stale = true;
+    }
+    if (std::exchange(m_stale, false)) {
         QPainter painter(&m_image);
         QFont small = font();
         small.setPixelSize(fontInfo().pixelSize() - 1);

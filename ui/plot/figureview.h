@@ -60,7 +60,8 @@ private:
     Figure m_figure;
     Zoom m_zoom;
     FigurePainter m_painter;
-    QImage m_image; ///< The figure without the pointer's marks; null when out of date.
+    QImage m_image; ///< The figure without the pointer's marks.
+    bool m_stale = true;
     std::optional<QPointF> m_pointer;
     std::optional<std::pair<QPointF, Pick>> m_press;
     std::optional<Pick> m_anchor; ///< The second cursor, from which the read-out gives differences.

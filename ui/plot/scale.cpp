@@ -43,6 +43,15 @@ double roundStep(double least, bool binary)
     return decade * (least <= decade ? 1 : least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
 }
 
+/// A long time reads better in minutes, hours or days.
+std::pair<double, const char*> timeUnitFor(double seconds)
+{
+    for (const auto& unit : {std::pair{86400.0, "d"}, {3600.0, "h"}, {60.0, "min"}})
+        if (seconds >= 4 * unit.first)
+            return unit;
+    return {1, nullptr};
+}
+
 } // namespace
 
 std::string formatValue(Quantity quantity, double value)
@@ -62,6 +71,9 @@ std::string formatValue(Quantity quantity, double value)
     case Quantity::Share:
         return formatDigits(100 * value) + "%";
     default:
+        for (const auto& [unit, symbol] : {std::pair{1e12, 'T'}, {1e9, 'G'}, {1e6, 'M'}})
+            if (std::abs(value) >= unit)
+                return fmt::format("{:g} {}", value / unit, symbol);
         return fmt::format("{:g}", value);
     }
 }
@@ -119,7 +131,8 @@ std::vector<double> Scale::tickValues(int most) const
         return multiplesOf(roundStep(reach / 2, false) <= reach ? roundStep(reach / 2, false) : reach, range);
     }
     if (!m_logarithmic || m_high - m_low < 2) {
-        const double step = roundStep((range.high - range.low) / most, binary);
+        const double unit = m_quantity == Quantity::Seconds && !m_logarithmic ? timeUnitFor(range.high).first : 1;
+        const double step = unit * roundStep((range.high - range.low) / unit / most, binary);
         return multiplesOf(m_quantity == Quantity::Count ? std::max(step, 1.0) : step, range);
     }
     std::vector<double> values;
@@ -155,8 +168,10 @@ std::vector<Tick> Scale::ticks(int most) const
         ticks.push_back({positionOf(static_cast<double>(ticks.size())), name});
     if (!ticks.empty())
         return ticks;
+    const auto [unit, symbol] = timeUnitFor(m_quantity == Quantity::Seconds && !m_logarithmic ? valueAt(1) : 0);
     for (const double value : tickValues(std::max(most, 2))) {
-        Tick tick{positionOf(value), withoutTrailingZeros(formatValue(m_quantity, value))};
+        Tick tick{positionOf(value), symbol != nullptr ? fmt::format("{:g} {}", value / unit, symbol)
+                                                       : withoutTrailingZeros(formatValue(m_quantity, value))};
         // Zoomed far in, three digits no longer tell ticks apart.
         if ((ticks.empty() || tick.label != ticks.back().label) && (value >= 0 || m_quantity != Quantity::Size))
             ticks.push_back(std::move(tick));

@@ -83,6 +83,14 @@ std::vector<std::string> summaryRow(const std::string& benchmark, const Shown& s
     return row;
 }
 
+std::string verdictOf(const Contest& contest)
+{
+    if (!contest.comparison)
+        return "not comparable";
+    const bool few = std::ranges::all_of(contest.comparison->series, &SeriesComparison::tooFewLaunches);
+    return nameOf(contest.comparison->verdict) + (few ? " (too few launches)" : "");
+}
+
 void addContest(Draft& draft, const Contest& contest)
 {
     if (!contest.comparison) {
@@ -113,8 +121,7 @@ void addComparisons(Draft& draft, const Presentation& presentation, const std::s
         for (const SeriesComparison& series :
              contest.comparison ? contest.comparison->series : decltype(Comparison::series)())
             std::ranges::transform(series.sizes, std::back_inserter(ratios), &SizeComparison::ratio);
-        verdicts.push_back({benchmark, contest.label, base,
-                            contest.comparison ? nameOf(contest.comparison->verdict) : "not comparable",
+        verdicts.push_back({benchmark, contest.label, base, verdictOf(contest),
                             ratios.empty() ? "" : formatDigits(median(ratios)),
                             ratios.empty() ? "" : formatDigits(std::ranges::max(ratios))});
         const std::string heading = fmt::format("{} against {}: {}", contest.label, base, verdicts.back()[3]);

@@ -23,6 +23,7 @@ td[align=right] { white-space: nowrap; }
 summary { cursor: pointer; }
 details { margin: 4px 0; overflow-x: auto; }
 svg { width: 100%; height: auto; }
+svg text { font-family: Inter, system-ui, sans-serif; }
 )";
 
 QString inlineSvg(const Picture& picture, std::size_t index)

@@ -33,21 +33,24 @@ td, th { padding: 2px 16px 2px 0; font-size: 14px; }
 /// Moves each heading that would end a page, or be parted from its picture, to the next.
 void keepHeadingsWithTheirText(QTextDocument& document)
 {
+    constexpr int mostPagesMended = 40; // Each move lays the rest of the document out again.
     const double height = document.pageSize().height();
     const auto pageOfEnd = [&](const QTextBlock& block) {
         const QTextLine first = block.layout()->lineAt(0);
         const double top = document.documentLayout()->blockBoundingRect(block).top();
         return static_cast<int>((top + (first.isValid() ? first.rect().bottom() : 0) - 1) / height);
     };
-    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+    for (QTextBlock block = document.begin(); block.isValid() && document.pageCount() <= mostPagesMended;
+         block = block.next()) {
         if (block.blockFormat().headingLevel() < 2 || !block.next().next().isValid())
             continue;
-        document.documentLayout()->blockBoundingRect(block.next().next());
         if (pageOfEnd(block) == pageOfEnd(block.next().next()))
             continue;
         QTextBlockFormat breaking;
         breaking.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
         QTextCursor(block).mergeBlockFormat(breaking);
+        // Left to itself, Qt moves only part of what follows, and then fails to draw some of it.
+        document.markContentsDirty(0, document.characterCount());
     }
 }
 
@@ -79,6 +82,7 @@ QByteArray reportPdf(const Draft& draft)
     QFont font = QGuiApplication::font();
     font.setPixelSize(16);
     font.setHintingPreference(QFont::PreferNoHinting);
+    font.setStyleStrategy(QFont::PreferNoShaping); // A substituted glyph cannot be found or copied in a PDF.
     VectorPictures pictures(draft);
     QTextDocument document;
     document.setDefaultFont(font);

@@ -1,4 +1,6 @@
 // A report's findings, and each run's note, command and environment.
+#include "core/result/error.h"
+#include "core/result/repeat.h"
 #include "core/result/text.h"
 #include "ui/explore/passages.h"
 #include "ui/report/compose.h"
@@ -61,6 +63,22 @@ void addFindings(Draft& draft, const Workspace& workspace, Draft& summary)
                                      : "Warnings, explained under Findings: " + joined(warnings, "; ") + '.');
 }
 
+void addCommand(Draft& draft, const Entry& entry)
+{
+    const Run& run = entry.loaded->run;
+    std::string command = run.command;
+    if (command.empty()) {
+        const auto shown = std::ranges::find_if(entry.series, &SeriesState::shown);
+        try {
+            command = commandOf(planRepeating(run, shown - entry.series.begin()));
+        } catch (const InputError&) {
+            return;
+        }
+        draft.addText("The file holds no mpilens command. The nearest is:", "muted");
+    }
+    draft.addText(command, "command");
+}
+
 } // namespace
 
 void addRunSections(Draft& draft, const Workspace& workspace, Draft& summary)
@@ -74,7 +92,7 @@ void addRunSections(Draft& draft, const Workspace& workspace, Draft& summary)
     for (const Entry& entry : workspace.entries) {
         draft.addHeading(3, entry.title);
         draft.addText(entry.note);
-        draft.addText(entry.loaded->run.command, "command");
+        addCommand(draft, entry);
         TextTable table = environmentTable(entry, 0);
         std::erase_if(table, [](const auto& row) { return row.front() == "Note" || row.front() == "Repeat with"; });
         std::set now(table.begin() + 1, table.end());

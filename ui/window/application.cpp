@@ -23,6 +23,12 @@ Application::Application(Kind kind) : m_argumentCount(kind == OnScreen ? 1 : 3)
         std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty))
         throw InputError("there is no display for the window. Use 'mpilens show FILE' or 'mpilens plot FILE -o "
                          "OUT.png' here, or log in with ssh -X.");
+    // Qt asks for a runtime folder that drawing into a file never uses, and warns if there is none.
+    if (kind == OffScreen)
+        qInstallMessageHandler([](QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& message) {
+            if (!message.startsWith("QStandardPaths:"))
+                fmt::print(stderr, "{}\n", message.toStdString());
+        });
     m_application = std::make_unique<QApplication>(m_argumentCount, m_arguments.data());
     QApplication::setOrganizationName("mpilens");
     QApplication::setApplicationName("mpilens");

@@ -1,5 +1,6 @@
 #include "core/schedule/replay/replay.h"
 
+#include "core/analysis/statistics.h"
 #include "core/analysis/wording.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
@@ -122,8 +123,10 @@ std::vector<Option> replayOptions()
 {
     auto options = planOptions(benchmarkNamed("replay"));
     std::erase_if(options, [](const Option& option) {
-        return option.name == "ranks" || option.name == "launches" || isForCurves(option) || option.name == "work";
+        return option.name == "ranks" || isForCurves(option) || option.name == "work";
     });
+    std::ranges::find(options, "launches", &Option::name)->help =
+        "Replay this many times, and take each kernel's median time. That steadies a noisy machine.";
     return options;
 }
 
@@ -163,6 +166,9 @@ std::vector<std::string> describe(const Replay& replay, const Schedule& schedule
         fmt::format("Needs {}, {} of memory and {} of disk at once; writes {} in all.",
                     counted(replay.ranks, "rank", "ranks"), formatRoughBytes(replay.memoryBytes),
                     formatRoughBytes(replay.diskBytes), formatRoughBytes(replay.writtenBytes))};
+    if (const Settings& given = replay.launches.front().plan.given;
+        given.has("launches") && given.integer("launches") > 1)
+        lines.push_back(fmt::format("All of that {} times.", given.integer("launches")));
     if (replay.externalJobs + schedule.scripts > 0)
         lines.push_back(fmt::format("Never run: {} and {}.",
                                     counted(replay.externalJobs, "external job", "external jobs"),
@@ -179,18 +185,27 @@ Measured measuredBy(const Replay& replay, std::span<const Run> runs)
             continue;
         const Point& point = run.series.front().points.front();
         const auto& numbers = point.columns.at("kernel");
-        const auto& added = point.columns.at("added_s");
+        // For each kernel, its two times in every repeat of the launch.
+        std::vector<std::array<std::vector<double>, 2>> repeats;
         std::size_t next = 0;
+        for (std::size_t sample = 0; sample < numbers.size(); ++sample, ++next) {
+            if (sample > 0 && point.samples[sample].launch != point.samples[sample - 1].launch)
+                next = 0;
+            if (numbers[sample] != static_cast<double>(next)) {
+                measured.warnings.push_back(run.source + " lost a record, so later times are left out.");
+                break;
+            }
+            repeats.resize(std::max(repeats.size(), next + 1));
+            repeats[next][0].push_back(point.samples[sample].seconds);
+            repeats[next][1].push_back(point.columns.at("added_s")[sample]);
+        }
+        next = 0;
         for (const Slice& slice : replay.launches[launch].slices) {
-            for (std::size_t index = slice.begin; index < slice.end && next < numbers.size(); ++index, ++next) {
-                if (numbers[next] != static_cast<double>(next)) {
-                    measured.warnings.push_back(run.source + " lost a record, so later times are left out.");
-                    return measured;
-                }
+            for (std::size_t index = slice.begin; index < slice.end && next < repeats.size(); ++index, ++next) {
                 auto& [begin, times] = measured.jobs.try_emplace(slice.job, MeasuredJob{index}).first->second;
                 if (begin + times.size() == index)
-                    times.push_back(
-                        {point.samples[next].seconds, added[next] + (times.empty() ? 0 : times.back().finish)});
+                    times.push_back({median(repeats[next][0]),
+                                     median(repeats[next][1]) + (times.empty() ? 0 : times.back().finish)});
             }
         }
     }

@@ -44,7 +44,7 @@ Replay planReplay(const Schedule& schedule, std::span<const Slice> selection, co
 /// What it will take, and what it leaves out.
 std::vector<std::string> describe(const Replay& replay, const Schedule& schedule);
 
-/// `runs` are those of the launches, in order, and may be unfinished.
+/// `runs` are those of the launches, in order, and may be unfinished. Repeats give each kernel its median.
 Measured measuredBy(const Replay& replay, std::span<const Run> runs);
 
 } // namespace mpilens::schedule

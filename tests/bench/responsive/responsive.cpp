@@ -128,6 +128,7 @@ void timeCurves(test::Window& user)
 void timeLargeFiles(test::Window& user)
 {
     const std::string large = user.sandbox.write("large.mpilens", runText(1'000'000 / sizesInCurve + 1, 1));
+    user.settle();
     watch("open a run of a million samples", [&] { user.drop({large}); });
     watch("show each of its tabs", [&] {
         for (int tab = 0; tab <= DetailTabs::LogIndex; ++tab) {

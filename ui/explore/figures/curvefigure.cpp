@@ -181,15 +181,16 @@ private:
         for (const Contest& contest : m_presentation.contests) {
             if (!contest.comparison)
                 continue;
+            const bool detailed = m_presentation.contests.size() <= mostDetailed;
             Trace trace{.look = contest.look,
                         .stroke = Stroke::Thin,
-                        .markers = true,
+                        .markers = detailed,
                         .label = contest.label,
                         .owner = static_cast<int>(m_presentation.shown.size() + m_ratio.traces.size())};
             for (const SizeComparison& size : contest.comparison->series.front().sizes) {
                 const bool differs = size.verdict == Verdict::Slower || size.verdict == Verdict::Faster;
                 trace.spots.push_back({static_cast<double>(size.bytes), size.ratio, !differs});
-                if (size.band)
+                if (size.band && detailed)
                     trace.band.push_back({static_cast<double>(size.bytes), *size.band});
             }
             m_ratio.traces.push_back(std::move(trace));

@@ -7,6 +7,7 @@
 #include "ui/parts/sourcetext.h"
 
 #include <QDateTime>
+#include <QDeadlineTimer>
 #include <QFileInfo>
 
 namespace mpilens
@@ -19,6 +20,8 @@ struct Opener::Result {
     Companion companion = Companion::None;
     std::string pipedSchedule;
     std::optional<std::string> doubtfulTable; ///< Its text, if the user should look at how it is read.
+
+    bool isRun() const { return loaded && !doubtfulTable; }
 };
 
 Opener::Opener(Store& store, QWidget* parent) : QObject(parent), m_store(store), m_window(parent)
@@ -89,15 +92,45 @@ void Opener::readNext()
         return;
     }
     m_busy = true;
-    const Request request = m_requests.front();
-    m_requests.pop_front();
-    inBackground(
-        this, [request] { return read(request); },
-        [this, request](const Result& result) {
-            take(request, result);
-            m_busy = false;
-            readNext();
-        });
+    constexpr std::ptrdiff_t mostInBatch = 500;
+    const std::vector batch(m_requests.begin(), m_requests.begin() + std::min(std::ssize(m_requests), mostInBatch));
+    // Showing a run costs more than reading it, so all that can be read in a moment is shown at once.
+    const auto readSome = [batch] {
+        const QDeadlineTimer moment(250);
+        std::vector<Result> results;
+        while (results.empty() || (results.size() < batch.size() && !moment.hasExpired()))
+            results.push_back(read(batch[results.size()]));
+        return results;
+    };
+    inBackground(this, readSome, [this, batch](const std::vector<Result>& results) {
+        m_requests.erase(m_requests.begin(), m_requests.begin() + std::ssize(results));
+        if (std::ranges::any_of(results, &Result::isRun))
+            m_store.edit([&](Workspace& workspace) {
+                for (std::size_t index = 0; index < results.size(); ++index)
+                    if (results[index].isRun())
+                        addTo(workspace, batch[index], results[index].loaded);
+            });
+        for (std::size_t index = 0; index < results.size(); ++index)
+            take(batch[index], results[index]);
+        m_busy = false;
+        readNext();
+    });
+}
+
+void Opener::addTo(Workspace& workspace, const Request& request, const std::shared_ptr<const Loaded>& loaded)
+{
+    const auto same = std::ranges::find_if(
+        workspace.entries, [&](const Entry& entry) { return entry.loaded->run.source == request.path; });
+    const bool isOpen = same != workspace.entries.end();
+    if (isOpen ? same->live : request.replaces != 0)
+        return;
+    const int id = isOpen ? same->id : workspace.add(loaded);
+    workspace.update(id, loaded);
+    if (request.options.growing)
+        return;
+    workspace.find(id)->reading = request.options;
+    if (isOpen)
+        workspace.show(*(workspace.current = SeriesKey{id, 0}), true);
 }
 
 void Opener::take(const Request& request, const Result& result)
@@ -129,20 +162,6 @@ void Opener::take(const Request& request, const Result& result)
             m_problems << sentence(result.problem);
         return;
     }
-    m_store.edit([&](Workspace& workspace) {
-        const auto same = std::ranges::find_if(
-            workspace.entries, [&](const Entry& entry) { return entry.loaded->run.source == request.path; });
-        const bool isOpen = same != workspace.entries.end();
-        if (isOpen ? same->live : request.replaces != 0)
-            return;
-        const int id = isOpen ? same->id : workspace.add(result.loaded);
-        workspace.update(id, result.loaded);
-        if (request.options.growing)
-            return;
-        workspace.find(id)->reading = request.options;
-        if (isOpen)
-            workspace.show(*(workspace.current = SeriesKey{id, 0}), true);
-    });
     if (request.replaces == 0 && !request.inFolder)
         emit opened(qt(request.path));
 }
