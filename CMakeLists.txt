@@ -3,6 +3,7 @@ project(mpilens VERSION 0.1.0 DESCRIPTION "An explorer for MPI performance" LANG
 
 option(MPILENS_ENGINE_ONLY "Build only mpilens-engine, which needs no Qt" OFF)
 option(MPILENS_TESTS "Build the tests and benchmarks" ON)
+option(MPILENS_FUZZ "Link the fuzz targets with libFuzzer; see the fuzz preset" OFF)
 
 # Most of a file's compile time goes on the templates that it shares with its neighbours.
 option(CMAKE_UNITY_BUILD "Compile each target's files in batches" ON)
