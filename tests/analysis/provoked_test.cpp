@@ -37,8 +37,8 @@ protected:
     std::set<std::string> idsIn(const std::string& file) const
     {
         std::set<std::string> ids;
-        const auto json = nlohmann::json::parse(sandbox.mpilens({"diagnose", file, "--json"}).out);
-        for (const auto& finding : json.at("findings"))
+        const auto document = nlohmann::json::parse(sandbox.mpilens({"diagnose", file, "--json"}).out);
+        for (const auto& finding : document.at("findings"))
             ids.insert(finding.at("id").get<std::string>());
         return ids;
     }

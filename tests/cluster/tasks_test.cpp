@@ -19,7 +19,7 @@ TEST(Tasks, AProfileOverSshPredictsAReplayUnderSlurm)
         sandbox.mpilens(words("schedule replay " + fixture("workspaces/jobs.kschedule") +
                               " --profile p.json --ssh node-a --slurm --nodes 2 --json" + sharing));
     ASSERT_EQ(replayed.status, 0) << replayed.err;
-    EXPECT_THAT(replayed.out, testing::ContainsRegex("\"machine\": \"node-a\".*\"median_error\""));
+    EXPECT_THAT(replayed.out, testing::ContainsRegex("\"measured_s\": [0-9].*\"machine\": \"node-a\""));
 }
 
 TEST(Tasks, ASurveyOfTwoNodesIsOneSlurmJob)
