@@ -19,6 +19,9 @@ namespace
 /// Room for the labels round the plot area.
 constexpr QMarginsF labelRoom(120, 30, 60, 60);
 
+/// Qt Charts lays a chart out again for each series added, so past this many, thin lines are painted directly.
+constexpr std::size_t mostChartedTraces = 30;
+
 void setTicks(QCategoryAxis& axis, const std::vector<Tick>& ticks)
 {
     QStringList labels;
@@ -151,10 +154,13 @@ void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, con
     }
     std::size_t lines = 0;
     std::size_t bands = 0;
+    std::vector<const Trace*> direct;
     for (const Trace& trace : panel.traces) {
         if (!trace.band.empty())
             parts.setBand(bands++, trace, frame, ink);
-        if (trace.stroke != Stroke::None)
+        if (trace.stroke == Stroke::Thin && panel.traces.size() > mostChartedTraces)
+            direct.push_back(&trace);
+        else if (trace.stroke != Stroke::None)
             for (const auto& stretch : stretchesInside(positionsOf(trace.spots, frame)))
                 parts.setLine(lines++, trace, stretch, ink);
     }
@@ -167,6 +173,13 @@ void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, con
     parts.chart->layout()->invalidate();
     parts.chart->layout()->activate();
     parts.scene.render(&painter, whole, QRectF(QPointF(), whole.size()));
+
+    const QTransform toPixels(frame.area.width(), 0, 0, -frame.area.height(), frame.area.left(), frame.area.bottom());
+    for (const Trace* trace : direct) {
+        painter.setPen(ink.penOf(trace->look, trace->stroke));
+        for (const auto& stretch : stretchesInside(positionsOf(trace->spots, frame)))
+            painter.drawPolyline(toPixels.map(QPolygonF(stretch)));
+    }
 }
 
 } // namespace mpilens

@@ -21,6 +21,7 @@
 
 #include <QFileDialog>
 #include <QSettings>
+#include <QTimer>
 
 namespace mpilens
 {
@@ -203,12 +204,16 @@ void FileMenu::remember(const QString& path)
 {
     if (!path.startsWith('/'))
         return;
-    QSettings settings;
-    QStringList recent = settings.value("recent").toStringList();
-    recent.removeAll(path);
-    recent.prepend(path);
-    settings.setValue("recent", recent.mid(0, mostRecent));
-    listRecent();
+    // Settings go to the disk at once, which is too slow to do for each of a hundred files.
+    if (m_justUsed.isEmpty())
+        QTimer::singleShot(0, this, [this] {
+            QSettings settings;
+            QStringList recent = std::exchange(m_justUsed, {}) + settings.value("recent").toStringList();
+            recent.removeDuplicates();
+            settings.setValue("recent", recent.mid(0, mostRecent));
+            listRecent();
+        });
+    m_justUsed.prepend(path);
 }
 
 void FileMenu::listRecent()

@@ -34,6 +34,7 @@ private:
     MainWindow& m_window;
     ExplorePage& m_page;
     QMenu* m_recent = nullptr;
+    QStringList m_justUsed; ///< Newest first, and not yet in the settings.
 };
 
 } // namespace mpilens
