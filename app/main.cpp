@@ -18,8 +18,8 @@
 #include "core/launch/places/shell.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
-#include "ui/hosts/askpass.h"
 #include "ui/window/application.h"
+#include "ui/window/askpass.h"
 
 #include <algorithm>
 #include <cstring>

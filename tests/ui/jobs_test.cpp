@@ -151,12 +151,31 @@ TEST_F(Jobs, EveryControlHasANameAndNoShortcutIsTakenTwice)
             << widget->metaObject()->className() << ' ' << widget->objectName().toStdString() << " in "
             << widget->parent()->metaObject()->className();
     }
+    page().tabs().showTab("Table");
+    EXPECT_THAT(
+        find<TextTableView>("Table").model()->headerData(1, Qt::Horizontal, Qt::ToolTipRole).toString().toStdString(),
+        HasSubstr("Half of the samples"));
     QSet<QKeySequence> taken;
     for (const QAction* action : window->findChildren<QAction*>()) {
         EXPECT_FALSE(taken.contains(action->shortcut())) << action->text().toStdString();
         if (!action->shortcut().isEmpty())
             taken << action->shortcut();
     }
+}
+
+TEST_F(Jobs, TabGoesDownTheSideAndThenDownTheResults)
+{
+    click("example");
+    settle();
+    QStringList visited;
+    for (const QWidget* widget = &find<QPushButton>("run"); !visited.contains("run") || widget->objectName() != "run";
+         widget = widget->nextInFocusChain())
+        if (widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0)
+            visited << widget->objectName();
+    const QStringList landmarks = {"run",    "benchmark", "ranks", "sizes", "more", "copyCommand",
+                                   "filter", "runs",      "Fit",   "Band",  "plot"};
+    visited.removeIf([&](const QString& name) { return !landmarks.contains(name); });
+    EXPECT_EQ(visited.join(' ').toStdString(), landmarks.join(' ').toStdString());
 }
 
 TEST_F(Jobs, MenusActOnThePageInFront)

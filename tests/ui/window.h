@@ -9,7 +9,7 @@
 #include "ui/schedule/schedulepage.h"
 #include "ui/window/application.h"
 #include "ui/window/mainwindow.h"
-#include "ui/workspace/workspacedocument.h"
+#include "ui/window/workspacedocument.h"
 
 #include <QTest>
 #include <QtWidgets>

@@ -4,11 +4,11 @@
 #include "ui/explore/headline.h"
 #include "ui/explore/launch/runform.h"
 #include "ui/explore/launch/runpanel.h"
+#include "ui/explore/pairs/pairspanel.h"
 #include "ui/explore/runs/runlist.h"
 #include "ui/explore/tabs/detailtabs.h"
 #include "ui/explore/viewbar.h"
 #include "ui/explore/welcome.h"
-#include "ui/pairs/pairspanel.h"
 #include "ui/parts/notice.h"
 
 #include <QDialog>

@@ -2,6 +2,7 @@
 
 #include "core/analysis/wording.h"
 #include "ui/explore/tabs/findingstab.h"
+#include "ui/parts/glossary.h"
 #include "ui/parts/plaintext.h"
 
 #include <QGridLayout>
@@ -9,20 +10,6 @@
 
 namespace mpilens
 {
-namespace
-{
-
-QString definitionOf(const std::string& label)
-{
-    if (label.starts_with("Latency"))
-        return "The fitted time of an empty message: what every message costs, whatever its size.";
-    if (label.starts_with("Half"))
-        return "The size at which the model reaches half its peak bandwidth. Smaller messages pay mostly for latency.";
-    return label.starts_with("Peak") ? "The highest bandwidth that the model reaches. 1 GB/s is 10⁹ bytes a second."
-                                     : "";
-}
-
-} // namespace
 
 Headline::Headline(QWidget* parent)
     : QWidget(parent), m_name(plainLabel({}, "heading")), m_meaning(plainLabel({}, "muted")),

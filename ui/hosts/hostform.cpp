@@ -1,6 +1,6 @@
 #include "ui/hosts/hostform.h"
 
-#include "ui/explore/launch/optionfield.h"
+#include "ui/parts/optionfield.h"
 #include "ui/parts/plaintext.h"
 
 #include <QFormLayout>

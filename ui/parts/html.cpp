@@ -1,5 +1,6 @@
 #include "ui/parts/html.h"
 
+#include "ui/parts/glossary.h"
 #include "ui/parts/plaintext.h"
 
 #include <QScrollBar>
@@ -21,9 +22,15 @@ QString htmlTable(const TextTable& table, std::size_t leftColumns)
     for (const auto& row : table) {
         const QString tag = &row == table.data() ? "th" : "td";
         html += "<tr>";
-        for (std::size_t column = 0; column < row.size(); ++column)
-            html += QString("<%1 align='%2'>%3</%1>")
-                        .arg(tag, column < leftColumns ? "left" : "right", htmlText(row[column]));
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            // Terms stand in the headings, and in the rows of a list of parameters. Grid's L is not LogGP's.
+            const bool isTerm = (&row == table.data() && (column > 0 || row[column] != "L")) ||
+                                (column < table[0].size() && table[0][column] == "parameter");
+            const QString tip = isTerm ? definitionOf(row[column]).toHtmlEscaped() : QString();
+            html += QString("<%1 align='%2'%3>%4</%1>")
+                        .arg(tag, column < leftColumns ? "left" : "right",
+                             tip.isEmpty() ? tip : " title=\"" + tip + '"', htmlText(row[column]));
+        }
         html += "</tr>";
     }
     return html + "</table>";

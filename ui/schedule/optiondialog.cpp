@@ -1,7 +1,7 @@
 #include "ui/schedule/optiondialog.h"
 
-#include "ui/explore/launch/optionfield.h"
 #include "ui/parts/notice.h"
+#include "ui/parts/optionfield.h"
 #include "ui/parts/plaintext.h"
 
 #include <QDialogButtonBox>

@@ -1,6 +1,7 @@
 #include "ui/schedule/treemodel.h"
 
 #include "core/schedule/breakdown/tables.h"
+#include "ui/parts/glossary.h"
 #include "ui/parts/plaintext.h"
 #include "ui/plot/look.h"
 
@@ -99,6 +100,8 @@ QVariant TreeModel::headerData(int section, Qt::Orientation orientation, int rol
         return static_cast<int>(Qt::AlignVCenter | (column == Column::Name ? Qt::AlignLeft : Qt::AlignRight));
     if (role == Qt::ToolTipRole && column >= Column::Value && column < Column::Error)
         return "Above a job, the sum over jobs. A bar is the share of the row's parent.";
+    if (role == Qt::ToolTipRole)
+        return definitionOf(headingOf(*m_tree, column));
     return role == Qt::DisplayRole ? qt(headingOf(*m_tree, column)) : QVariant();
 }
 

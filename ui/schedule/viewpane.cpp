@@ -45,8 +45,15 @@ ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
     tabs->setObjectName("scheduleViews");
     tabs->setDrawBase(false);
     tabs->setExpanding(false);
-    for (const char* name : {"Kernel types", "Histogram", "Messages", "Timeline", "Time split", "Accuracy"})
-        tabs->addTab(name);
+    tabs->setAccessibleName("Views");
+    for (const auto& [name, tip] :
+         {std::pair{"Kernel types", "How the work divides into compute, MPI, files and memory."},
+          {"Histogram", "How the chosen metric is spread over jobs, kernels, processes or calls."},
+          {"Messages", "Where the schedule's message sizes fall on the machine's bandwidth curve."},
+          {"Timeline", "When each job is predicted to run, and the critical path."},
+          {"Time split", "The predicted time in compute, point-to-point, collectives and I/O."},
+          {"Accuracy", "Each kernel's predicted time against its measured time."}})
+        tabs->setTabToolTip(tabs->addTab(name), tip);
     QLabel* summary = plainLabel({}, "muted");
     summary->setObjectName("scheduleSummary");
     summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

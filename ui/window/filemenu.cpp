@@ -8,16 +8,16 @@
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runpanel.h"
+#include "ui/explore/pairs/pairspanel.h"
 #include "ui/explore/runs/historydialog.h"
 #include "ui/export/exportdialog.h"
-#include "ui/pairs/pairspanel.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
 #include "ui/report/reportdialog.h"
 #include "ui/schedule/schedulepage.h"
 #include "ui/window/mainwindow.h"
-#include "ui/workspace/workspacedocument.h"
+#include "ui/window/workspacedocument.h"
 
 #include <QFileDialog>
 #include <QSettings>

@@ -16,9 +16,10 @@
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
 #include "ui/parts/theme.h"
+#include "ui/report/publish.h"
 #include "ui/schedule/schedulepage.h"
 #include "ui/window/filemenu.h"
-#include "ui/workspace/workspacedocument.h"
+#include "ui/window/workspacedocument.h"
 
 #include <QActionGroup>
 #include <QBoxLayout>
@@ -156,17 +157,7 @@ void MainWindow::addRunMenu()
     menu->addAction("&Run", Qt::CTRL | Qt::Key_R, this, [this] { m_explore->runPanel().run(); });
     QAction* stop = menu->addAction("&Stop", Qt::CTRL | Qt::Key_Period, &m_explore->queue(), &RunQueue::stop);
     menu->addAction("&A/B Run…", &m_explore->runPanel(), &RunPanel::runAb);
-    menu->addAction("Sur&vey…", this,
-                    [this] {
-                        const std::string path =
-                            askWhereToSave(this, "Survey: Where to Save Its Report",
-                                           "Web page (*.html);;PDF document (*.pdf)", qt(surveyName()));
-                        if (!path.empty())
-                            m_explore->runPanel().survey(path);
-                    })
-        ->setToolTip("Runs a standard set of benchmarks where the form says, for about a minute, and writes a report.");
-    connect(&m_explore->runPanel(), &RunPanel::reportWritten, m_notice, &Notice::tellOfFile);
-    menu->setToolTipsVisible(true);
+    addSurvey(*menu);
     menu->addSeparator();
     RunForm& form = m_explore->runPanel().form();
     menu->addAction("&Hosts…", &form.where(), &WhereBox::editHosts);
@@ -178,6 +169,27 @@ void MainWindow::addRunMenu()
     stop->setEnabled(false);
     connect(&m_explore->queue(), &RunQueue::changed, stop,
             [this, stop] { stop->setEnabled(m_explore->queue().running()); });
+}
+
+void MainWindow::addSurvey(QMenu& menu)
+{
+    RunPanel& panel = m_explore->runPanel();
+    QAction* action = menu.addAction("Sur&vey…", this, [this, &panel] {
+        const std::string path = askWhereToSave(this, "Survey: Where to Save Its Report",
+                                                "Web page (*.html);;PDF document (*.pdf)", qt(surveyName()));
+        if (path.empty())
+            return;
+        const std::string problem = problemOf([&] { mediumFor(path); });
+        problem.empty() ? panel.survey(path) : say(sentence(problem));
+    });
+    action->setToolTip(
+        "Runs a standard set of benchmarks where the form says, for about a minute, and writes a report.");
+    menu.setToolTipsVisible(true);
+    connect(&panel, &RunPanel::surveyed, this, [this](const Workspace& runs, const std::string& path) {
+        writeReportLater(this, {.workspace = runs}, path, [this, path](const std::string& problem) {
+            problem.empty() ? m_notice->tellOfFile(qt(path)) : say(sentence(problem));
+        });
+    });
 }
 
 void MainWindow::addViewMenu()

@@ -53,6 +53,7 @@ private:
     void addOtherPages();
     void addEditMenu();
     void addRunMenu();
+    void addSurvey(QMenu& menu);
     void addViewMenu();
     void addHelpMenu();
 

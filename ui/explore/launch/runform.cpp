@@ -1,8 +1,8 @@
 #include "ui/explore/launch/runform.h"
 
 #include "core/result/text.h"
-#include "ui/explore/launch/optionfield.h"
 #include "ui/hosts/wherebox.h"
+#include "ui/parts/optionfield.h"
 #include "ui/parts/plaintext.h"
 
 #include <QComboBox>

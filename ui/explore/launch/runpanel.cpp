@@ -11,7 +11,6 @@
 #include "ui/hosts/wherebox.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
-#include "ui/report/publish.h"
 
 #include <QClipboard>
 #include <QDialog>
@@ -110,22 +109,13 @@ void RunPanel::runAb()
 
 void RunPanel::survey(const std::string& reportPath)
 {
-    const auto write = [this, reportPath](const Workspace& runs) {
-        writeReportLater(this, {.workspace = runs}, reportPath, [this, reportPath](const std::string& problem) {
-            if (problem.empty())
-                emit reportWritten(qt(reportPath));
-            else
-                m_notice->say(sentence(problem));
-        });
-    };
     submit(
         [&] {
-            mediumFor(reportPath);
             const auto folder = std::make_shared<const SurveyFolder>(reportPath);
             m_queue.addSurvey(surveyJobs(restrictedTo(surveyOptions(), m_form->plan().given), folder->path()),
-                              [folder, write](const Workspace& runs) {
+                              [this, folder, reportPath](const Workspace& runs) {
                                   if (!runs.entries.empty())
-                                      write(runs);
+                                      emit surveyed(runs, reportPath);
                               });
         },
         [this, reportPath] { survey(reportPath); });

@@ -28,7 +28,7 @@ public:
     void run(const std::string& path = {});
     /// Asks for two sets of options on top of the form's, and alternates their launches.
     void runAb();
-    /// Runs the standard set where the form says, and writes its report.
+    /// Runs the standard set where the form says, and saves the runs beside where its report is to go.
     void survey(const std::string& reportPath);
     void reattach();
 
@@ -37,7 +37,7 @@ public:
     void proposeAgain(const Run& run, std::size_t series = 0);
 
 signals:
-    void reportWritten(const QString& path);
+    void surveyed(const mpilens::Workspace& runs, const std::string& reportPath);
 
 private:
     /// Shows what `add` throws. `again` is offered where oversubscribing would help.

@@ -1,4 +1,4 @@
-#include "ui/hosts/askpass.h"
+#include "ui/window/askpass.h"
 
 #include "ui/parts/plaintext.h"
 #include "ui/window/application.h"

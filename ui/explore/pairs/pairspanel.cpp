@@ -1,4 +1,4 @@
-#include "ui/pairs/pairspanel.h"
+#include "ui/explore/pairs/pairspanel.h"
 
 #include "ui/parts/plaintext.h"
 #include "ui/plot/heatmap/heatmapview.h"

@@ -1,4 +1,4 @@
-#include "ui/explore/launch/optionfield.h"
+#include "ui/parts/optionfield.h"
 
 #include "core/result/text.h"
 #include "ui/parts/plaintext.h"

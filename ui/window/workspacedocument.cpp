@@ -1,4 +1,4 @@
-#include "ui/workspace/workspacedocument.h"
+#include "ui/window/workspacedocument.h"
 
 #include "core/launch/history.h"
 #include "core/result/error.h"
@@ -7,9 +7,9 @@
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runform.h"
 #include "ui/explore/launch/runpanel.h"
+#include "ui/explore/pairs/pairspanel.h"
 #include "ui/explore/runs/runlist.h"
 #include "ui/explore/tabs/detailtabs.h"
-#include "ui/pairs/pairspanel.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
