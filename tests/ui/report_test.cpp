@@ -63,8 +63,10 @@ TEST(Report, MarkupInANameOrANoteStaysText)
 TEST(Report, TheMaskHidesHostsUsersAndFoldersAndNoFigure)
 {
     const test::Sandbox sandbox;
-    const test::Words files = {test::fixture("runs/named.mpilens"), "--title", "dana on gpu-17"};
-    const auto names = testing::ContainsRegex("gpu-17|gpu-18|campus|rowan|dana|login3|projx|10\\.1\\.2\\.3");
+    std::filesystem::create_directory(sandbox.path("ines"));
+    const std::string copy = sandbox.write("ines/named.mpilens", test::readFile(test::fixture("runs/named.mpilens")));
+    const test::Words files = {test::fixture("runs/named.mpilens"), copy, "--title", "dana on gpu-17"};
+    const auto names = testing::ContainsRegex("gpu-17|gpu-18|campus|ines/|rowan|dana|login3|projx|10\\.1\\.2\\.3");
     const std::string plain = reportOf(sandbox, files);
     EXPECT_THAT(plain, AllOf(HasSubstr("gpu-17.campus.example"), HasSubstr("--ssh rowan@login3")));
     test::Words masking = files;

@@ -1,7 +1,10 @@
 #include "ui/parts/theme.h"
 
 #include <QApplication>
+#include <QPainter>
+#include <QProxyStyle>
 #include <QSettings>
+#include <QStyleOption>
 
 namespace mpilens
 {
@@ -20,6 +23,26 @@ Colours coloursOf(bool dark)
         return {0x23272e, 0x1a1d22, 0x20242a, 0xe4e7ec, 0x9ba3b0, 0x3a404a, 0x56b4e9, 0x10151c, 0xf0b24a, 0x3d3018};
     return {0xf3f5f8, 0xffffff, 0xf7f8fa, 0x1f2430, 0x5f6877, 0xd5dae2, 0x0072b2, 0xffffff, 0x9a5b00, 0xfff4dc};
 }
+
+/// Fusion outlines a check box in a shade of the window, which vanishes on a dark one.
+class OutlinedFusion : public QProxyStyle
+{
+public:
+    OutlinedFusion() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if (element != PE_IndicatorCheckBox)
+            return;
+        painter->save();
+        painter->setPen(QApplication::palette().color(QPalette::PlaceholderText));
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->restore();
+    }
+};
 
 QPalette paletteOf(const Colours& colours)
 {
@@ -85,7 +108,7 @@ void applyTheme(Theme theme)
 {
     static const bool systemIsDark = [] {
         const bool dark = QApplication::palette().color(QPalette::Window).lightness() < 128;
-        QApplication::setStyle("Fusion");
+        QApplication::setStyle(new OutlinedFusion);
         QFont font = QApplication::font();
         font.setFamilies({"Inter", font.family()});
         QApplication::setFont(font);

@@ -40,6 +40,15 @@ public:
 
     void addUser(const std::string& name) { add(lowerCase(name), "user", m_users); }
 
+    /// A title may begin with the file's folder, which may be named after anybody.
+    void hideFolder(std::string& title, const std::string& source)
+    {
+        const std::string folder = std::filesystem::path(source).parent_path().filename();
+        if (title.starts_with(folder + '/') && !m_aliases.contains(lowerCase(folder)))
+            title.replace(0, folder.size(),
+                          fmt::format("folder{}", m_folders.try_emplace(folder, m_folders.size() + 1).first->second));
+    }
+
     /// Where launchers, shells and other tools print names.
     void learnFrom(const std::string& line)
     {
@@ -57,7 +66,7 @@ public:
 
     void apply(std::string& text) const
     {
-        static const QRegularExpression path(R"((?<![\w.…/:])/[^\s/:,'"]++(?:/[^\s/:,'"]*+)++)");
+        static const QRegularExpression path(R"((?<![\w.…/])/[^\s/:,'"]++(?:/[^\s/:,'"]*+)++)");
         const std::string plain = qt(text).replace(path, "/…").toStdString();
         const std::string lower = lowerCase(plain);
         text.clear();
@@ -97,6 +106,7 @@ private:
 
     std::unordered_map<std::string, std::string> m_aliases;
     std::set<std::size_t, std::greater<>> m_lengths;
+    std::unordered_map<std::string, std::size_t> m_folders;
     int m_hosts = 0;
     int m_users = 0;
 };
@@ -202,6 +212,7 @@ Subject masked(Subject subject)
     aliases.apply(subject.title);
     for (std::size_t index = 0; index < runs.size(); ++index) {
         Entry& entry = subject.workspace.entries[index];
+        aliases.hideFolder(entry.title, runs[index].source);
         aliases.applyToFile(runs[index].source);
         forEachText(runs[index], [&](std::string& text) { aliases.apply(text); });
         entry.loaded = load(std::move(runs[index]));

@@ -9,6 +9,7 @@
 #include "ui/window/mainwindow.h"
 
 #include <QApplication>
+#include <QThreadPool>
 
 namespace mpilens
 {
@@ -35,7 +36,11 @@ Application::Application(Kind kind) : m_argumentCount(kind == OnScreen ? 1 : 3)
     applyTheme(kind == OnScreen ? chosenTheme() : Theme::Light);
 }
 
-Application::~Application() = default;
+/// A report that is still being written needs the fonts, which go with the application.
+Application::~Application()
+{
+    QThreadPool::globalInstance()->waitForDone();
+}
 
 int runWindow(const std::vector<std::string>& files, const std::optional<Job>& job)
 {
