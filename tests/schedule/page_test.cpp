@@ -27,7 +27,7 @@ struct SchedulePageTest : testing::Test, test::Window {
     void acceptDialog()
     {
         test::waitUntil([&] { return find<QPushButton>("accept").isEnabled(); });
-        click("accept");
+        QTest::keyClick(find<QPushButton>("accept").window(), Qt::Key_Return);
         QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
     }
 

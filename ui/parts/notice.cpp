@@ -18,6 +18,7 @@ Notice::Notice(QWidget* parent) : QFrame(parent), m_label(plainLabel()), m_remed
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_label->setMinimumWidth(100);
     m_remedy->setObjectName("remedy");
+    m_remedy->setAutoDefault(false); // Hidden, it would take Return from a dialog's own button.
     auto* dismiss = new QToolButton;
     dismiss->setText("×");
     dismiss->setAutoRaise(true);

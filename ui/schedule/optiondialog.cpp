@@ -62,9 +62,6 @@ Settings OptionDialog::typed() const
 
 void OptionDialog::reconsider()
 {
-    // Return also ends an edit, and must still find the button enabled.
-    if (std::exchange(m_considered, typed()) == typed())
-        return;
     m_accept->setEnabled(false);
     const auto consider = [ask = m_consider, settings = typed()]() -> Offer {
         try {

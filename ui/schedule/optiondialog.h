@@ -47,7 +47,6 @@ private:
     Notice* m_notice;
     QPushButton* m_accept;
     Offer m_offer;
-    std::optional<Settings> m_considered;
     int m_edits = 0;
     Latest m_considering;
 };
