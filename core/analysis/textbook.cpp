@@ -1,5 +1,7 @@
 #include "core/analysis/textbook.h"
 
+#include "core/result/catalogue.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -101,7 +103,8 @@ double Textbook::timeAt(const Fit& pingpong, double bytes, int ranks) const
 
 bool isCollective(std::string_view benchmark)
 {
-    return textbook().contains(benchmark);
+    const auto found = std::ranges::find(benchmarks(), benchmark, &Benchmark::name);
+    return found != benchmarks().end() && found->family == Family::Collective;
 }
 
 std::vector<Textbook> textbookAlgorithms(std::string_view benchmark)

@@ -1,17 +1,14 @@
 #include "core/engine/engine.h"
 
-#include "core/engine/benchmarks/pairs.h"
 #include "core/engine/machine.h"
 #include "core/engine/mpitestbed.h"
 #include "core/engine/mpptest/mpptest.h"
 #include "core/engine/redistribute/ctf.h"
-#include "core/engine/replay/tasks.h"
 #include "core/engine/sampling/sampler.h"
 #include "core/engine/selfpaced.h"
 #include "core/engine/watchdog.h"
 #include "core/result/arguments.h"
 #include "core/result/error.h"
-#include "core/result/scheduletasks.h"
 #include "core/result/text.h"
 
 namespace mpilens
@@ -68,6 +65,18 @@ void printRecords(const std::string& lines)
 {
     if (std::fwrite(lines.data(), 1, lines.size(), stdout) != lines.size() || std::fflush(stdout) != 0)
         throw std::system_error(errno, std::generic_category(), "cannot write the results");
+}
+
+/// For an error that only this rank knows of, while the others wait for it.
+[[noreturn]] void abortAllRanks(const World& world, bool streamsRecords, const std::exception& error)
+{
+    fmt::print(stderr, "mpilens-engine: rank {}: {}\n", world.rank(), error.what());
+    if (world.rank() == 0 && streamsRecords) {
+        // Unchecked, since the error may be that nothing can be written.
+        std::fputs(record::end(Ending::Failed, error.what()).c_str(), stdout);
+        std::fflush(stdout);
+    }
+    world.abort(1);
 }
 
 Usage usageOf(const Benchmark& benchmark)
@@ -132,9 +141,7 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
     } catch (const RunError& error) {
         return fail(error, 1);
     } catch (const std::exception& error) {
-        // Only this rank knows, and the others are waiting for it.
-        fmt::print(stderr, "mpilens-engine: rank {}: {}\n", world.rank(), error.what());
-        world.abort(1);
+        abortAllRanks(world, streamsRecords, error);
     }
 }
 
@@ -142,10 +149,6 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
 
 void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
 {
-    if (scheduleTaskNamed(job.benchmark.name)) {
-        schedule::runTask(world, job, sink);
-        return;
-    }
     const Workload workload = workloadOf(job.benchmark, job.given, world.size());
     armDeadline(world, job, deadlineOf(workload, world.size()));
     const Clock clock = Clock::measure();
@@ -155,12 +158,7 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
                         .command = job.command,
                         .environment = environment};
     if (job.benchmark.family == Family::Application) {
-        SelfPaced run(world, clock, job.benchmark, launch, sink);
-        (job.benchmark.name == "io" ? runLatticeIo : runRedistribution)(run);
-        return;
-    }
-    if (job.benchmark.name == "pairs") {
-        measurePairs(world, clock, launch, sink);
+        SelfPaced(world, clock, job.benchmark, launch, sink).run();
         return;
     }
     const Bytes ownCache = environment.caches.empty() ? assumedCacheBytes : environment.caches.back().bytes;
@@ -184,9 +182,7 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
         testbed->dismiss();
         throw RunError("{}", corrupt.what());
     } catch (const std::exception& error) {
-        // Only this rank knows, and the others are waiting for it.
-        fmt::print(stderr, "mpilens-engine: rank {}: {}\n", world.rank(), error.what());
-        world.abort(1);
+        abortAllRanks(world, job.streamsRecords, error);
     }
 }
 

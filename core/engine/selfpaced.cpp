@@ -10,17 +10,32 @@ SelfPaced::SelfPaced(const World& world, const Clock& clock, const Benchmark& be
 {
 }
 
+void SelfPaced::run()
+{
+    static const std::map<std::string, void (*)(SelfPaced&)> loops = {{"pairs", runPairs},
+                                                                      {"redistribute", runRedistribution},
+                                                                      {"io", runLatticeIo},
+                                                                      {"calibrate", schedule::runCalibration},
+                                                                      {"replay", schedule::runReplay}};
+    loops.at(m_benchmark.name)(*this);
+}
+
 void SelfPaced::start()
 {
     write(record::start(m_launch));
     m_start = Clock::now();
 }
 
+int SelfPaced::declare(const Series& series)
+{
+    write(record::series(m_series, series));
+    return m_series++;
+}
+
 int SelfPaced::declare(const std::string& suffix, std::map<std::string, std::string> settings)
 {
-    write(record::series(m_series, {m_benchmark.name + " " + suffix, m_benchmark.name, m_world.size(),
-                                    std::move(settings), m_benchmark.meaning}));
-    return m_series++;
+    return declare(
+        {m_benchmark.name + " " + suffix, m_benchmark.name, m_world.size(), std::move(settings), m_benchmark.meaning});
 }
 
 void SelfPaced::write(const std::string& lines) const

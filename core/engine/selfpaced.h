@@ -1,4 +1,4 @@
-// The benchmarks that pace themselves: every rank runs the same loop, and rank 0 writes the records.
+// The benchmarks that pace themselves: each has a loop of its own, and rank 0 writes the records.
 #pragma once
 
 #include "core/engine/clock.h"
@@ -15,11 +15,18 @@ public:
     SelfPaced(const World& world, const Clock& clock, const Benchmark& benchmark, Launch launch, RecordSink sink);
 
     const World& world() const { return m_world; }
+    const Clock& clock() const { return m_clock; }
+    const Environment& environment() const { return m_launch.environment; }
     const Settings& settings() const { return m_launch.options; }
+
+    /// Collective: carries out the benchmark, from its start record to its end record.
+    void run();
 
     /// Call it once the plan can no longer be refused. The budget counts from here.
     void start();
     /// Returns the series' id.
+    int declare(const Series& series);
+    /// Likewise, for a curve of the benchmark on all ranks.
     int declare(const std::string& suffix, std::map<std::string, std::string> settings);
     /// On rank 0; does nothing elsewhere.
     void write(const std::string& lines) const;
@@ -45,5 +52,12 @@ private:
 
 void runRedistribution(SelfPaced& run);
 void runLatticeIo(SelfPaced& run);
+void runPairs(SelfPaced& run);
+
+namespace schedule
+{
+void runCalibration(SelfPaced& run);
+void runReplay(SelfPaced& run);
+} // namespace schedule
 
 } // namespace mpilens

@@ -1,4 +1,4 @@
-// The part of the catalogue that is shaped like an application. These benchmarks pace themselves.
+// The benchmarks that pace themselves: the map of pairs, and those shaped like an application.
 #include "core/result/catalogue.h"
 #include "core/result/text.h"
 
@@ -6,6 +6,51 @@ namespace mpilens
 {
 namespace
 {
+
+Benchmark allPairs()
+{
+    using enum OptionType;
+    return {
+        .name = "pairs",
+        .family = Family::Application,
+        .summary = "Each two nodes or ranks: a map of the slow links",
+        .time = "Half a round trip.",
+        .bandwidth = "bytes / time",
+        .meaning = {"one way", "samples", "first rank"},
+        .options = {{.name = "between",
+                     .type = Choice,
+                     .fallback = "auto",
+                     .help = "The lowest rank of each node, or all ranks. auto is nodes if there are several.",
+                     .choices = {"auto", "nodes", "ranks"}},
+                    {.name = "order",
+                     .type = Choice,
+                     .fallback = "rounds",
+                     .help = "Rounds of disjoint pairs that talk at once, or one pair at a time on a quiet network.",
+                     .choices = {"rounds", "serial"}},
+                    {.name = "size",
+                     .type = Size,
+                     .fallback = "1MiB",
+                     .help = "The message for bandwidth. Latency is at 8 B.",
+                     .minimum = 8,
+                     .maximum = 0x1p30},
+                    {.name = "samples",
+                     .type = Integer,
+                     .fallback = "7",
+                     .help = "Timed batches of each message; their median is kept.",
+                     .minimum = 1,
+                     .maximum = 1000},
+                    {.name = "retest",
+                     .type = Integer,
+                     .fallback = "16",
+                     .help = "How many of the worst pairs, by each figure, are measured again alone.",
+                     .maximum = 1e6},
+                    {.name = "budget",
+                     .type = Seconds,
+                     .fallback = "300",
+                     .help = "No further pair is started after this long.",
+                     .minimum = 0.01,
+                     .maximum = 604800}}};
+}
 
 Benchmark redistribution()
 {
@@ -106,7 +151,7 @@ Benchmark latticeIo()
 
 std::vector<Benchmark> applicationBenchmarks()
 {
-    return {redistribution(), latticeIo()};
+    return {allPairs(), redistribution(), latticeIo()};
 }
 
 } // namespace mpilens

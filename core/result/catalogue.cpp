@@ -185,33 +185,6 @@ std::vector<Benchmark> pointToPoint()
     };
 }
 
-Benchmark allPairs()
-{
-    Options options = {
-        choice("between", {"auto", "nodes", "ranks"},
-               "The lowest rank of each node, or all ranks. auto is nodes if there are several."),
-        choice("order", {"rounds", "serial"},
-               "Rounds of disjoint pairs that talk at once, or one pair at a time on a quiet network."),
-        {.name = "size",
-         .type = OptionType::Size,
-         .fallback = "1MiB",
-         .help = "The message for bandwidth. Latency is at 8 B.",
-         .minimum = 8,
-         .maximum = 0x1p30},
-        count("samples", "7", {1, 1000}, "Timed batches of each message; their median is kept."),
-        count("retest", "16", {0, 1e6}, "How many of the worst pairs, by each figure, are measured again alone.")};
-    for (Option& option : options)
-        option.arity = Arity::One;
-    return {"pairs",
-            Family::PointToPoint,
-            "Each two nodes or ranks: a map of the slow links",
-            "Half a round trip.",
-            "bytes / time",
-            {"one way", "samples", "first rank"},
-            "",
-            options};
-}
-
 Benchmark localCopy()
 {
     return {"memcpy",
@@ -272,7 +245,6 @@ const std::vector<Benchmark>& benchmarks()
 {
     static const std::vector<Benchmark> all = [] {
         auto list = pointToPoint();
-        list.push_back(allPairs());
         list.push_back(localCopy());
         std::ranges::copy(collectives(), std::back_inserter(list));
         std::ranges::copy(applicationBenchmarks(), std::back_inserter(list));

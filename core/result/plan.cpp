@@ -1,7 +1,6 @@
 #include "core/result/plan.h"
 
 #include "core/result/error.h"
-#include "core/result/scheduletasks.h"
 #include "core/result/text.h"
 
 #include <algorithm>
@@ -91,15 +90,15 @@ std::vector<PlannedLaunch> launchesOf(const Plan& plan)
         given.has("ranks") ? given.list("ranks") : std::vector{std::to_string(benchmark.usualRanks())};
     const auto parameters = sweptParameters(given);
     const int repeats = withDefaults(launchOptions(), given).integer("launches");
-    if (rankCounts.size() * parameters.size() * repeats > maxLaunches)
+    if (rankCounts.size() * parameters.size() * std::max<std::size_t>(given.list("placement").size(), 1) * repeats >
+        maxLaunches)
         throw InputError("the plan takes more than {} launches. Sweep fewer values.", maxLaunches);
 
     std::vector<PlannedLaunch> sweep;
     for (const auto& ranks : rankCounts) {
         PlannedLaunch launch{benchmark.name, std::stoi(ranks), restrictedTo(launchOptions(), given),
                              restrictedTo(engineOptions(benchmark), given)};
-        launch.refines =
-            !scheduleTaskNamed(benchmark.name) && workloadOf(benchmark, launch.engine, launch.ranks).refine != "off";
+        launch.refines = workloadOf(benchmark, launch.engine, launch.ranks).refine != "off";
         launch.launcher.set("ranks", ranks);
         launch.launcher.values.erase("sweep-mca");
         for (const auto& parameter : parameters) {

@@ -2,6 +2,8 @@
 #include "core/result/catalogue.h"
 #include "core/result/sizes.h"
 
+#include <algorithm>
+
 namespace mpilens
 {
 
@@ -128,13 +130,11 @@ std::vector<Option> samplingOptions(const Benchmark& benchmark)
           .minimum = 1,
           .maximum = 1e6,
           .needs = {"rounds", {"auto"}}}});
-    if (selfPaced)
-        options.resize(2);
-    if (benchmark.name == "pairs") {
-        // It visits each pair once, so only the limits on time apply.
-        std::erase_if(options, [](const Option& o) { return o.name != "budget" && o.name != "deadline"; });
-        options.front().fallback = "300";
-    }
+    // Only the limits on time apply to a benchmark that paces itself, and it may state those in its own way.
+    std::erase_if(options, [&](const Option& option) {
+        return (selfPaced && option.name != "budget" && option.name != "deadline") ||
+               std::ranges::count(benchmark.options, option.name, &Option::name) > 0;
+    });
     return options;
 }
 

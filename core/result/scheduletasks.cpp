@@ -18,6 +18,7 @@ const Benchmark* scheduleTaskNamed(std::string_view name)
                                  .maximum = 2e6};
     static const std::vector<Benchmark> tasks = {
         {.name = "calibrate",
+         .family = Family::Application,
          .summary = "What each kind of a schedule's kernels costs",
          .options = {{.name = "budget",
                       .type = OptionType::Seconds,
@@ -26,8 +27,10 @@ const Benchmark* scheduleTaskNamed(std::string_view name)
                       .minimum = 0.01,
                       .maximum = 1800},
                      scratch,
-                     deadline}},
+                     deadline},
+         .leastRanks = 1},
         {.name = "replay",
+         .family = Family::Application,
          .summary = "Runs a schedule's kernels",
          .options = {{.name = "work", .help = "The kernels, as 'mpilens schedule replay' writes them."},
                      scratch,

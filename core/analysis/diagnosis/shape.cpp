@@ -153,7 +153,7 @@ void checkRange(const Curve& curve, const Fit& fit, std::span<const Timing> timi
     const bool noLatency = fit.startsTooLarge && !fit.bandwidthOnly;
     const bool noBandwidth = fit.endsTooSmall && fit.transfers > 0;
     // These are measured at one size, or at large ones, by design.
-    static const std::set<std::string> withoutRange = {"io", "pairs", "redistribute"};
+    static const std::set<std::string> withoutRange = {"io", "redistribute"};
     if ((fit.ok() && !noLatency && !noBandwidth) || withoutRange.contains(curve.series.benchmark))
         return;
     Finding finding{"short-range",

@@ -1,9 +1,9 @@
-#include "core/engine/benchmarks/pairs.h"
-
+// The pairs benchmark: a ping-pong between each two nodes or ranks. It makes a map, not a curve.
 #include "core/analysis/statistics.h"
 #include "core/engine/benchmarks/buffers.h"
 #include "core/engine/benchmarks/payload.h"
 #include "core/engine/machine.h"
+#include "core/engine/selfpaced.h"
 #include "core/result/error.h"
 #include "core/result/records.h"
 #include "core/result/text.h"
@@ -114,9 +114,9 @@ private:
 class PairSurvey
 {
 public:
-    explicit PairSurvey(const Launch& launch) : m_settings(launch.options)
+    explicit PairSurvey(const SelfPaced& run) : m_run(run), m_settings(run.settings())
     {
-        const Environment& environment = launch.environment;
+        const Environment& environment = run.environment();
         const std::string between = m_settings.text("between");
         m_map = {.ofNodes = between == "nodes" || (between == "auto" && environment.hosts.size() > 1),
                  .latencyBytes = pairLatencyBytes,
@@ -145,9 +145,9 @@ public:
     }
 
     /// Throws CorruptData.
-    void run(PairProbe& probe, const RecordSink& sink)
+    void run(PairProbe& probe)
     {
-        sink(record::pairMap(m_map));
+        m_run.write(record::pairMap(m_map));
         const int ends = static_cast<int>(m_ranks.size());
         const long all = static_cast<long>(ends) * (ends - 1) / 2;
         const double stopAt = Clock::now() + m_settings.seconds("budget");
@@ -157,14 +157,14 @@ public:
                 const auto readings = measure(probe, std::span(pairs).subspan(first, width));
                 m_map.readings.insert(m_map.readings.end(), readings.begin(), readings.end());
                 const double share = static_cast<double>(m_map.readings.size()) / static_cast<double>(all);
-                sink(record::pairs(readings) + record::progress({0.95 * std::min(share, 1.0), phase}));
+                m_run.write(record::pairs(readings) + record::progress({0.95 * std::min(share, 1.0), phase}));
             }
         };
         for (int round = 0; round < roundsOfPairs(ends); ++round)
             measureAll(disjointPairs(ends, round), m_settings.text("order") == "rounds", "measuring pairs");
         if (std::ssize(m_map.readings) < all)
-            sink(record::warning(fmt::format("the budget ran out after {} of {} pairs. Raise --budget for the rest.",
-                                             m_map.readings.size(), all)));
+            m_run.write(record::warning(fmt::format(
+                "the budget ran out after {} of {} pairs. Raise --budget for the rest.", m_map.readings.size(), all)));
         measureAll(worst(), false, "measuring the worst again");
     }
 
@@ -202,6 +202,7 @@ private:
         return {pairs.begin(), pairs.end()};
     }
 
+    const SelfPaced& m_run;
     const Settings& m_settings;
     PairMap m_map;
     std::vector<int> m_ranks; ///< Of each end.
@@ -209,30 +210,30 @@ private:
 
 } // namespace
 
-void measurePairs(const World& world, const Clock& clock, const Launch& launch, const RecordSink& sink)
+void runPairs(SelfPaced& run)
 {
-    PairSurvey survey(launch);
+    const World& world = run.world();
+    PairSurvey survey(run);
     std::string refusal = survey.refusal();
     world.broadcast(refusal);
     if (!refusal.empty())
         throw InputError("{}", refusal);
-    requireMemory(world, 2 * launch.options.bytes("size"));
-    PairProbe probe(world, clock, launch.options);
+    requireMemory(world, 2 * run.settings().bytes("size"));
+    PairProbe probe(world, run.clock(), run.settings());
     if (world.rank() != 0) {
         while (probe.step({})) {
         }
         return;
     }
-    sink(record::start(launch));
+    run.start();
+    std::string corruption;
     try {
-        survey.run(probe, sink);
+        survey.run(probe);
     } catch (const CorruptData& corrupt) {
-        sink(record::end(Ending::Corrupt, corrupt.what()));
-        probe.step({});
-        throw RunError("{}", corrupt.what());
+        corruption = corrupt.what();
     }
-    sink(record::end(Ending::Complete));
     probe.step({});
+    run.end(corruption.empty() ? Ending::Complete : Ending::Corrupt, corruption);
 }
 
 } // namespace mpilens

@@ -1,7 +1,7 @@
 // Measures one operation of each kind of kernel, at many sizes, in shuffled rounds.
 #include "core/engine/clock.h"
 #include "core/engine/replay/executor.h"
-#include "core/engine/replay/tasks.h"
+#include "core/engine/selfpaced.h"
 
 #include <algorithm>
 #include <random>
@@ -89,9 +89,9 @@ Count mostCalls(const Probe& probe, const std::string& name)
 
 } // namespace
 
-void calibrate(const Task& task)
+void runCalibration(SelfPaced& run)
 {
-    const World& world = task.world;
+    const World& world = run.world();
     Footprint footprint{.buffer = std::max(largestMessage, largestTransfer), .filled = largestFill};
     if (world.rank() == 0) {
         const std::vector<Work> files = {{Action::Read, 1, largestTransfer},
@@ -100,26 +100,25 @@ void calibrate(const Task& task)
         const Footprint disk = footprintOf(files, 1);
         footprint = {footprint.buffer, footprint.filled, disk.cachedFile, disk.uncachedFile, disk.written, disk.files};
     }
-    Executor executor(world, footprint, task.settings.text("scratch"));
-    task.announce();
+    Executor executor(world, footprint, run.settings().text("scratch"));
+    run.start();
 
     const std::vector<Kind> kinds = kindsFor(world.size());
     std::vector<Probe> probes;
-    for (int series = 0; series < std::ssize(kinds); ++series) {
-        const Kind& kind = kinds[series];
+    for (const Kind& kind : kinds) {
         const bool sized = kind.sizes.back() > 0;
-        task.sink(record::series(series, {.name = kind.name,
-                                          .benchmark = "calibrate",
-                                          .ranks = world.size(),
-                                          .meaning = {"per call", "samples", "slowest rank"},
-                                          .transfers = sized ? 1.0 : 0.0,
-                                          .sized = sized}));
+        const int series = run.declare({.name = kind.name,
+                                        .benchmark = "calibrate",
+                                        .ranks = world.size(),
+                                        .meaning = {"per call", "samples", "slowest rank"},
+                                        .transfers = sized ? 1.0 : 0.0,
+                                        .sized = sized});
         for (const Bytes bytes : kind.sizes)
             probes.push_back({series, kind.action, bytes});
     }
 
     const double start = Clock::now();
-    const double budget = task.settings.seconds("budget");
+    const double budget = run.settings().seconds("budget");
     // Every rank sees the same times, and so settles on the same counts and the same order.
     for (Probe& probe : probes) {
         const std::string& name = kinds[probe.series].name;
@@ -155,11 +154,12 @@ void calibrate(const Task& task)
             }
             spent = world.maxima({Clock::now() - start}).front();
             for (int series = 0; series < std::ssize(kinds); ++series)
-                task.sink(record::samples(series, round, samples[series]));
-            task.sink(
+                run.write(record::samples(series, round, samples[series]));
+            run.write(
                 record::progress({std::min(spent / budget, 1.0), fmt::format("calibrating, round {}", round + 1)}));
         }
     }
+    run.end(Ending::Complete);
 }
 
 } // namespace mpilens::schedule

@@ -1,7 +1,7 @@
 // Runs the kernels of --work in order, and streams the time of each.
 #include "core/engine/clock.h"
 #include "core/engine/replay/executor.h"
-#include "core/engine/replay/tasks.h"
+#include "core/engine/selfpaced.h"
 #include "core/result/error.h"
 
 #include <algorithm>
@@ -31,8 +31,8 @@ bool looksLong(const Work& work)
 class Reporter
 {
 public:
-    Reporter(const Task& task, std::size_t kernels)
-        : m_task(task), m_team(task.world.split(0, task.world.rank())), m_kernels(kernels)
+    Reporter(const SelfPaced& run, std::size_t kernels)
+        : m_run(run), m_team(run.world().split(0, run.world().rank())), m_kernels(kernels)
     {
     }
 
@@ -76,13 +76,13 @@ private:
             m_pending.pop_front();
         }
         if (!ready.empty() && m_team.rank == 0)
-            m_task.sink(record::samples(0, -1, ready) +
+            m_run.write(record::samples(0, -1, ready) +
                         record::progress({static_cast<double>(m_sent) / static_cast<double>(m_kernels),
                                           fmt::format("kernel {} of {}", m_sent, m_kernels)}));
         m_reported = Clock::now();
     }
 
-    const Task& m_task;
+    const SelfPaced& m_run;
     Team m_team;
     std::size_t m_kernels;
     std::size_t m_sent = 0;
@@ -94,28 +94,28 @@ private:
 
 } // namespace
 
-void replayWork(const Task& task)
+void runReplay(SelfPaced& run)
 {
-    const std::vector<Work> all = decode(task.settings.text("work"));
+    const std::vector<Work> all = decode(run.settings().text("work"));
     for (const Work& work : all)
         if (work.action == Action::Communicate && std::max(work.bytes, work.messageBytes) > INT_MAX)
             throw InputError("--work: MPI cannot count a message of 2 GiB or more. Scale the work down.");
-    const int ranks = task.world.size();
-    Executor executor(task.world, footprintOf(all, ranks), task.settings.text("scratch"));
-    Reporter reporter(task, all.size() - std::ranges::count(all, Action::StartJob, &Work::action));
-    task.announce();
-    task.sink(record::series(0, {.name = "kernels",
-                                 .benchmark = "replay",
-                                 .ranks = ranks,
-                                 .meaning = {"per kernel", "samples", "slowest rank"},
-                                 .transfers = 0,
-                                 .sized = false}));
+    const int ranks = run.world().size();
+    Executor executor(run.world(), footprintOf(all, ranks), run.settings().text("scratch"));
+    Reporter reporter(run, all.size() - std::ranges::count(all, Action::StartJob, &Work::action));
+    run.start();
+    run.declare({.name = "kernels",
+                 .benchmark = "replay",
+                 .ranks = ranks,
+                 .meaning = {"per kernel", "samples", "slowest rank"},
+                 .transfers = 0,
+                 .sized = false});
     Dealer dealer{ranks};
     for (const Work& work : all) {
         const Deal deal = dealer.deal(work);
         if (work.action == Action::StartJob) {
             reporter.endJob();
-            task.world.barrier();
+            run.world().barrier();
         } else {
             if (looksLong(work))
                 reporter.catchUp();
@@ -123,6 +123,7 @@ void replayWork(const Task& task)
         }
     }
     reporter.endJob();
+    run.end(Ending::Complete);
 }
 
 } // namespace mpilens::schedule
