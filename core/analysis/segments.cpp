@@ -36,11 +36,16 @@ std::vector<Covers> bestCovers(std::span<const Timing> timings, const std::vecto
 {
     std::vector<Covers> best(timings.size() + 1);
     best[0][0].squares = 0;
+    // The search takes the square of the sizes, so past 10,000 it looks at only some of the places for a break.
+    const std::size_t stride = std::max<std::size_t>(timings.size() * timings.size() / 100'000'000, 1);
     for (std::size_t end = 1; end <= timings.size(); ++end) {
+        if (end % stride != 0 && !fixed[end])
+            continue;
         LineSums sums;
         for (std::size_t start = end; start-- > 0;) {
             addRelative(sums, timings[start]);
-            if (end - start >= leastSizesInPiece || (fixed[start] && fixed[end])) {
+            const bool covered = stride == 1 || fixed[start] || start % stride == 0;
+            if (covered && (end - start >= leastSizesInPiece || (fixed[start] && fixed[end]))) {
                 const double squares = sums.squaresOf(sums.nonNegative());
                 const std::size_t added = fixed[start] ? 0 : 1;
                 for (std::size_t breaks = added; breaks <= mostFoundBreaks; ++breaks) {

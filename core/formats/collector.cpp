@@ -4,9 +4,11 @@
 #include "core/formats/lines.h"
 #include "core/formats/numbers.h"
 #include "core/result/error.h"
+#include "core/result/figures.h"
 #include "core/result/text.h"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
 #include <utility>
 
@@ -15,6 +17,7 @@ namespace mpilens::formats
 namespace
 {
 
+constexpr std::size_t maxCurves = 500'000;
 constexpr std::size_t maxWarnings = 50;
 constexpr std::size_t maxLogLines = 10'000;
 constexpr std::size_t maxPlacesNamed = 10;
@@ -52,9 +55,14 @@ Point* SeriesDraft::find(Bytes bytes)
 
 void SeriesDraft::add(Point row)
 {
+    if (!makeSound(row)) {
+        ++impossibleRows;
+        return;
+    }
     Point* point = find(row.bytes);
     m_repeats = m_repeats || point || !row.samples.empty();
     if (!point) {
+        m_collector.countPoint();
         if (m_placeOfSize)
             m_placeOfSize->emplace(row.bytes, series.points.size());
         series.points.push_back(std::move(row));
@@ -107,13 +115,20 @@ std::string Collector::Places::text() const
 
 SeriesDraft& Collector::start(Series series, long line)
 {
+    if (m_drafts.size() == maxCurves)
+        throw InputError("{}: it holds more than {} curves. Split the file.", source(), maxCurves);
     // Tables in one log tend to be of one length, and a Point is large.
     const std::size_t likelyLength = m_drafts.empty() ? 0 : m_drafts.back().series.points.size();
-    SeriesDraft& draft = m_drafts.emplace_back(m_declared ? std::move(*m_declared) : std::move(series), line);
+    SeriesDraft& draft = m_drafts.emplace_back(*this, m_declared ? std::move(*m_declared) : std::move(series), line);
     draft.declared = m_declared.has_value();
     draft.series.points.reserve(likelyLength);
     m_declared.reset();
     return draft;
+}
+
+void Collector::countPoint()
+{
+    requireFewPoints(++m_points, source());
 }
 
 void Collector::declare(std::string_view field)
@@ -174,12 +189,19 @@ Run Collector::finish(Run run)
     for (const Series& series : run.series)
         copies[series.name] = 1;
     Places empty;
+    Places impossible;
+    long impossibleRows = 0;
     run.series.reserve(run.series.size() + m_drafts.size());
     for (SeriesDraft& draft : m_drafts) {
-        if (draft.series.points.empty()) {
+        if (!isSound(draft.series))
+            draft.impossibleRows += std::ssize(std::exchange(draft.series.points, {}));
+        impossibleRows += draft.impossibleRows;
+        if (draft.impossibleRows > 0)
+            impossible.add(draft.line);
+        else if (draft.series.points.empty())
             empty.add(draft.line);
+        if (draft.series.points.empty())
             continue;
-        }
         Series& series = run.series.emplace_back(draft.finish());
         long& copy = copies[series.name];
         if (++copy == 1)
@@ -196,9 +218,14 @@ Run Collector::finish(Run run)
     if (const long count = m_gaps.count)
         account.push_back(fmt::format("{} {} no result, such as after a time-out, and left a gap: {}", count,
                                       count > 1 ? "rows have" : "row has", m_gaps.text()));
+    if (impossibleRows > 0)
+        account.push_back(fmt::format("{} {} skipped for a figure that is negative or impossibly large, in the data "
+                                      "from {}",
+                                      impossibleRows, impossibleRows > 1 ? "rows were" : "row was", impossible.text()));
     if (empty.count > 0)
         account.push_back(fmt::format("no data rows follow the heading on {}", empty.text()));
-    if (run.series.empty() && run.launches.empty()) {
+    std::ranges::move(m_run.pairMaps, std::back_inserter(run.pairMaps));
+    if (run.series.empty() && run.launches.empty() && run.pairMaps.empty()) {
         if (!m_refusal.empty())
             throw InputError("{}: {}.", source(), m_refusal);
         throw InputError("{}: no data: this {} holds no measurement{}{}. The run may have failed or not yet begun.",

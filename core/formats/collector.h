@@ -11,12 +11,18 @@
 namespace mpilens::formats
 {
 
+class Collector;
+
 /// A series whose rows may come in any order. Rows of one size become that size's samples.
 class SeriesDraft
 {
 public:
-    SeriesDraft(Series identity, long firstLine) : series(std::move(identity)), line(firstLine) {}
+    SeriesDraft(Collector& collector, Series identity, long firstLine)
+        : series(std::move(identity)), line(firstLine), m_collector(collector)
+    {
+    }
 
+    /// A row with an impossible figure is only counted.
     void add(Point row);
     bool has(Bytes bytes) { return find(bytes) != nullptr; }
     Series finish();
@@ -24,10 +30,12 @@ public:
     Series series;
     long line;             ///< Where its table begins.
     bool declared = false; ///< Its identity was exported with it, and is not to be inferred.
+    long impossibleRows = 0;
 
 private:
     Point* find(Bytes bytes);
 
+    Collector& m_collector;
     bool m_repeats = false; ///< Whether any size has samples or several rows.
     /// Made only once sizes stop rising.
     std::unique_ptr<std::unordered_map<Bytes, std::size_t>> m_placeOfSize;
@@ -43,9 +51,12 @@ public:
 
     /// The draft stays where it is until `finish`.
     SeriesDraft& start(Series series, long line);
+    void add(PairMap map) { m_run.pairMaps.push_back(std::move(map)); }
     /// Takes one "key: value" of the identity that an export wrote above the next table.
     void declare(std::string_view field);
     void nameTool(const std::string& tool);
+    /// Throws InputError past the limit.
+    void countPoint();
     void countRows(long rows = 1) { m_run.dataRows += rows; }
 
     void notUnderstood(long line) { m_notUnderstood.add(line); }
@@ -79,6 +90,7 @@ private:
     std::string m_refusal;
     Places m_notUnderstood;
     Places m_gaps;
+    long m_points = 0;
 };
 
 /// "Coll. Init" as "coll_init": how a printed heading names a further column.

@@ -1,3 +1,4 @@
+#include "core/analysis/pairmatrix.h"
 #include "core/formats/exporters.h"
 #include "core/result/text.h"
 
@@ -11,19 +12,6 @@ namespace
 
 /// Past this many repeats of a size, columns are no way to list them; the samples format is.
 constexpr std::size_t maxRepeatColumns = 100;
-
-/// An apostrophe keeps a spreadsheet from taking a label for a formula. The reader removes it.
-std::string csvLabel(std::string text)
-{
-    if (text.find_first_of("=+-@\t\r'") == 0)
-        text.insert(text.begin(), '\'');
-    if (text.find_first_of(",;\"\t\r\n") == std::string::npos)
-        return text;
-    std::string quoted = "\"";
-    for (const char c : text)
-        quoted.append(c == '"' ? 2 : 1, c);
-    return quoted + '"';
-}
 
 std::string csvNumber(std::optional<double> value)
 {
@@ -49,7 +37,7 @@ public:
         auto found = m_columns.find(name);
         if (found == m_columns.end()) {
             found = m_columns.emplace(name, m_names.size()).first;
-            m_names.push_back(csvLabel(std::string(name)));
+            m_names.push_back(csvLabel(name));
         }
         if (!cell.empty())
             m_rows.back().cells.emplace_back(found->second, cell);
@@ -130,6 +118,19 @@ void addSampleRows(Sheet& sheet, const Run& run, const Series& series, const Poi
 
 } // namespace
 
+std::string csvLabel(std::string_view label)
+{
+    std::string text = printable(label);
+    if (text.find_first_of("=+-@\t'") == 0)
+        text.insert(text.begin(), '\'');
+    if (text.find_first_of(",;\"\t\n") == std::string::npos)
+        return text;
+    std::string quoted = "\"";
+    for (const char c : text)
+        quoted.append(c == '"' ? 2 : 1, c);
+    return quoted + '"';
+}
+
 std::string csvText(std::span<const Run> runs)
 {
     Sheet sheet;
@@ -163,6 +164,26 @@ std::string samplesText(std::span<const Run> runs)
             for (const Point& point : series.points)
                 addSampleRows(sheet, run, series, point);
     return sheet.text();
+}
+
+std::string pairsText(std::span<const Run> runs)
+{
+    std::string text = fmt::format("{}\n", pairsHeader);
+    for (const Run& run : runs) {
+        for (const PairMap& map : run.pairMaps) {
+            const PairMatrix matrix(map);
+            const std::string lead = csvLabel(run.source) + ',' + csvLabel(map.name);
+            for (int from = 0; from < matrix.size(); ++from)
+                for (int to = from + 1; to < matrix.size(); ++to)
+                    if (matrix.readings(from, to) > 0)
+                        text += fmt::format(
+                            "{},{},{},{:.5g},{:.5g},{},{},{},{},{},{}\n", lead, csvLabel(map.names[from]),
+                            csvLabel(map.names[to]), matrix.value(PairFigure::Latency, from, to),
+                            matrix.value(PairFigure::Bandwidth, from, to), map.latencyBytes, map.bandwidthBytes,
+                            matrix.readings(from, to), map.ofNodes ? "nodes" : "ranks", map.hosts[from], map.hosts[to]);
+        }
+    }
+    return text;
 }
 
 } // namespace mpilens::formats

@@ -65,6 +65,9 @@ ExportJson pairMapJson(const PairMap& map)
                             {"latency_s", reading.latencySeconds},
                             {"bandwidth_Bps", reading.bytesPerSecond}});
     return {{"name", map.name},
+            {"between", map.ofNodes ? "nodes" : "ranks"},
+            {"names", map.names},
+            {"hosts", map.hosts},
             {"latency_bytes", map.latencyBytes},
             {"bandwidth_bytes", map.bandwidthBytes},
             {"readings", std::move(readings)}};

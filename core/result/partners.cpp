@@ -11,16 +11,17 @@ namespace mpilens
 namespace
 {
 
-int partnerOf(int rank, const Settings& settings, int ranks)
+/// Gives a rank's partner. The settings are read once, since there may be a million ranks to ask about.
+auto partnersOf(const Settings& settings, int ranks)
 {
     const int distance = settings.integer("distance");
     const std::string pattern = settings.text("neighbours");
     if (distance > greatestDistance(settings, ranks))
         throw InputError("--distance: among {} ranks, {} neighbours lie at most {} away. Lower it, or use more ranks.",
                          ranks, pattern, greatestDistance(settings, ranks));
-    if (pattern == "hypercube")
-        return rank ^ (1 << (distance - 1));
-    return (rank + (pattern == "double" ? 1 << (distance - 1) : distance)) % ranks;
+    const bool hypercube = pattern == "hypercube";
+    const int offset = hypercube || pattern == "double" ? 1 << (distance - 1) : distance;
+    return [=](int rank) { return hypercube ? rank ^ offset : (rank + offset) % ranks; };
 }
 
 RankPair twoRanks(const Settings& settings, const std::string& option, char separator, int ranks)
@@ -49,15 +50,16 @@ int greatestDistance(const Settings& settings, int ranks)
 
 RankPair talkingPair(const Settings& settings, int ranks)
 {
-    return settings.has("pair") ? twoRanks(settings, "pair", ':', ranks) : RankPair{0, partnerOf(0, settings, ranks)};
+    return settings.has("pair") ? twoRanks(settings, "pair", ':', ranks) : RankPair{0, partnersOf(settings, ranks)(0)};
 }
 
 std::vector<RankPair> bisectionPairs(const Settings& settings, int ranks)
 {
     std::vector<RankPair> pairs;
     std::vector<bool> taken(ranks);
+    const auto partnerOf = partnersOf(settings, ranks);
     for (int rank = 0; rank < ranks; ++rank) {
-        const int partner = partnerOf(rank, settings, ranks);
+        const int partner = partnerOf(rank);
         if (partner >= ranks || taken[rank] || taken[partner])
             continue;
         taken[rank] = taken[partner] = true;

@@ -8,9 +8,6 @@
 namespace mpilens
 {
 
-/// Ordered, because the key "mpilens" must come first.
-using RecordJson = nlohmann::ordered_json;
-
 NLOHMANN_JSON_SERIALIZE_ENUM(Ending, {{Ending::Unknown, "unknown"},
                                       {Ending::Complete, "complete"},
                                       {Ending::Stopped, "stopped"},

@@ -1,10 +1,12 @@
+#include "core/result/checkedjson.h"
 #include "core/result/error.h"
+#include "core/result/figures.h"
 #include "core/result/recordjson.h"
 #include "core/result/records.h"
 #include "core/result/text.h"
 
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 namespace mpilens
 {
@@ -15,6 +17,8 @@ using Strings = std::vector<std::string>;
 using Dictionary = std::map<std::string, std::string>;
 
 constexpr std::size_t maxDamageWarnings = 20;
+constexpr std::size_t maxRecordedSeries = 10'000;
+constexpr std::size_t maxRecordedSizes = 20'000;
 
 void requireSound(bool condition)
 {
@@ -23,18 +27,18 @@ void requireSound(bool condition)
 }
 
 /// The member `key`, or nothing to iterate over if there is none. Unlike value(), it copies nothing.
-const RecordJson& member(const RecordJson& json, const char* key)
+const CheckedJson& member(const CheckedJson& json, const char* key)
 {
-    static const RecordJson none = RecordJson::object();
+    static const CheckedJson none = CheckedJson::object();
     return json.contains(key) ? json.at(key) : none;
 }
 
-Settings settingsFrom(const RecordJson& json)
+Settings settingsFrom(const CheckedJson& json)
 {
     return {json.get<std::map<std::string, Strings>>()};
 }
 
-Environment environmentFrom(const RecordJson& json)
+Environment environmentFrom(const CheckedJson& json)
 {
     Environment environment{.started = json.value("started", ""),
                             .engine = json.value("engine", ""),
@@ -68,7 +72,7 @@ std::size_t recordStart(std::string_view text)
 } // namespace
 
 struct RecordReader::Record {
-    RecordJson json;
+    CheckedJson json;
 };
 
 RecordReader::RecordReader(std::string source) : m_run{.source = std::move(source), .tool = "mpilens"} {}
@@ -83,9 +87,9 @@ LineKind RecordReader::read(std::string_view line)
         return LineKind::Chatter;
     }
     try {
-        return apply({RecordJson::parse(line.substr(start))});
-    } catch (const RecordJson::exception&) { // NOLINT(bugprone-empty-catch): reported below
-    } catch (const std::out_of_range&) {     // NOLINT(bugprone-empty-catch): reported below
+        return apply({CheckedJson::parse(line.substr(start))});
+    } catch (const CheckedJson::exception&) { // NOLINT(bugprone-empty-catch): reported below
+    } catch (const std::out_of_range&) {      // NOLINT(bugprone-empty-catch): reported below
     }
     if (m_run.warnings.size() < maxDamageWarnings)
         m_run.warnings.push_back(fmt::format("line {}: a record is cut off or damaged, and was skipped", m_line));
@@ -96,7 +100,7 @@ LineKind RecordReader::read(std::string_view line)
 
 LineKind RecordReader::apply(const Record& record)
 {
-    const RecordJson& json = record.json;
+    const CheckedJson& json = record.json;
     const std::string kind = json.at("mpilens");
     if (kind == "start") {
         startLaunch(record);
@@ -134,7 +138,7 @@ LineKind RecordReader::apply(const Record& record)
         addPairs(record);
     } else if (kind == "step") {
         const Step step{json.at("below"), json.at("above"), json.at("ratio"), json.value("rendezvous", false)};
-        requireSound(step.below >= 0 && step.above > step.below && step.ratio > 0);
+        requireSound(isSound(step));
         auto& steps = seriesOf(record).steps;
         const auto place = std::ranges::lower_bound(steps, step.below, {}, &Step::below);
         if (place == steps.end() || place->below != step.below)
@@ -152,14 +156,14 @@ LineKind RecordReader::apply(const Record& record)
 
 void RecordReader::startLaunch(const Record& record)
 {
-    const RecordJson& json = record.json;
+    const CheckedJson& json = record.json;
     m_seriesById.clear();
     m_hasPairMap = false;
     if (const int version = json.at("version"); version > formatVersion)
         throw InputError("{}: this is format version {}, and mpilens {} reads up to version {}. Open it with a "
                          "newer mpilens.",
                          m_run.source, version, MPILENS_VERSION, formatVersion);
-    const RecordJson& context = member(json, "run");
+    const CheckedJson& context = member(json, "run");
     Launch launch{.benchmark = json.at("benchmark"),
                   .options = settingsFrom(member(json, "options")),
                   .launcher = settingsFrom(member(context, "launcher")),
@@ -175,7 +179,7 @@ void RecordReader::startLaunch(const Record& record)
 
 void RecordReader::declareSeries(const Record& record)
 {
-    const RecordJson& json = record.json;
+    const CheckedJson& json = record.json;
     const int id = json.at("id");
     Series series{.name = json.at("name"),
                   .benchmark = json.at("benchmark"),
@@ -184,7 +188,7 @@ void RecordReader::declareSeries(const Record& record)
                   .meaning = {json.value("span", ""), "samples", json.value("clock", "")},
                   .transfers = json.value("transfers", 1.0),
                   .sized = json.value("sized", true)};
-    requireSound(!m_run.launches.empty() && series.transfers >= 0);
+    requireSound(!m_run.launches.empty() && isSound(series));
     if (!m_label.empty())
         series.name += ", " + m_label;
     if (!m_mca.empty())
@@ -203,42 +207,57 @@ void RecordReader::declareSeries(const Record& record)
                earlier.environment.mpi == launch.environment.mpi;
     };
     const std::string name = series.name;
-    for (int copy = 2;; ++copy) {
-        const auto found = std::ranges::find(m_run.series, series.name, &Series::name);
-        m_seriesById[id] = found - m_run.series.begin();
-        if (found == m_run.series.end())
-            break;
-        if (repeats(*found))
+    std::map<std::string_view, std::size_t> alike;
+    for (std::size_t i = 0; i < m_run.series.size(); ++i)
+        if (m_run.series[i].name.starts_with(name))
+            alike.emplace(m_run.series[i].name, i);
+    for (int copy = 2; alike.contains(series.name); ++copy) {
+        if (const std::size_t index = alike.at(series.name); repeats(m_run.series[index])) {
+            m_seriesById[id] = index;
             return;
+        }
         series.name = fmt::format("{} ({})", name, copy);
     }
+    if (m_run.series.size() == maxRecordedSeries)
+        throw InputError("{}: line {}: it holds more than {} recorded curves. Split the file before a start record.",
+                         m_run.source, m_line, maxRecordedSeries);
+    m_seriesById[id] = m_run.series.size();
     m_run.series.push_back(std::move(series));
 }
 
 void RecordReader::addSamples(const Record& record)
 {
-    const RecordJson& json = record.json;
+    const CheckedJson& json = record.json;
     Series& series = seriesOf(record);
     const int round = json.at("round");
     const std::vector<Bytes> sizes = json.at("bytes");
     const std::vector<double> seconds = json.at("seconds");
-    const std::map<std::string, std::vector<double>> columns = member(json, "columns");
+    // The whole record is checked as one point.
+    Point all{.columns = member(json, "columns")};
+    for (const double time : seconds)
+        all.samples.push_back({time, static_cast<int>(m_run.launches.size()) - 1, round});
     requireSound(seconds.size() == sizes.size() && std::ranges::none_of(sizes, [](Bytes n) { return n < 0; }) &&
-                 std::ranges::none_of(seconds, [](double t) { return t < 0; }));
-    for (const auto& column : columns)
+                 makeSound(all));
+    for (const auto& column : all.columns)
         requireSound(column.second.size() == sizes.size());
 
     for (std::size_t i = 0; i < sizes.size(); ++i) {
         Point& point = series.at(sizes[i]);
-        point.samples.push_back({seconds[i], static_cast<int>(m_run.launches.size()) - 1, round});
-        for (const auto& [name, values] : columns)
+        if (point.samples.empty())
+            requireFewPoints(++m_points, m_run.source);
+        if (series.points.size() > maxRecordedSizes)
+            throw InputError(
+                "{}: line {}: a recorded curve has more than {} sizes. Split the file before a start record.",
+                m_run.source, m_line, maxRecordedSizes);
+        point.samples.push_back(all.samples[i]);
+        for (const auto& [name, values] : all.columns)
             point.columns[name].push_back(values[i]);
     }
 }
 
 void RecordReader::declarePairMap(const Record& record)
 {
-    const RecordJson& json = record.json;
+    const CheckedJson& json = record.json;
     m_hasPairMap = false;
     const std::string name = m_label.empty() ? "pairs" : "pairs, " + m_label;
     PairMap map{.name = name,
@@ -248,8 +267,12 @@ void RecordReader::declarePairMap(const Record& record)
                 .latencyBytes = json.at("latency_bytes"),
                 .bandwidthBytes = json.at("bandwidth_bytes")};
     requireSound(!m_run.launches.empty() && map.names.size() >= 2 && map.names.size() <= maxPairEnds &&
-                 map.hosts.size() == map.names.size());
-    for (int copy = 2; std::ranges::count(m_run.pairMaps, map.name, &PairMap::name) > 0; ++copy)
+                 map.hosts.size() == map.names.size() &&
+                 std::set(map.names.begin(), map.names.end()).size() == map.names.size());
+    std::set<std::string_view> taken;
+    for (const PairMap& other : m_run.pairMaps)
+        taken.insert(other.name);
+    for (int copy = 2; taken.contains(map.name); ++copy)
         map.name = fmt::format("{} ({})", name, copy);
     m_run.pairMaps.push_back(std::move(map));
     m_hasPairMap = true;
@@ -259,18 +282,16 @@ void RecordReader::addPairs(const Record& record)
 {
     requireSound(m_hasPairMap);
     PairMap& map = m_run.pairMaps.back();
-    const std::vector<double> from = record.json.at("from");
-    const std::vector<double> to = record.json.at("to");
+    const std::vector<int> from = record.json.at("from");
+    const std::vector<int> to = record.json.at("to");
     const std::vector<double> latencies = record.json.at("latency_s");
     const std::vector<double> bandwidths = record.json.at("bandwidth_Bps");
     requireSound(to.size() == from.size() && latencies.size() == from.size() && bandwidths.size() == from.size());
-    const auto isEnd = [&](double end) { return end >= 0 && end < static_cast<double>(map.names.size()); };
-    const auto isFigure = [](double value) { return value > 1e-30 && value < 1e30; };
+    std::vector<PairReading> readings;
     for (std::size_t i = 0; i < from.size(); ++i)
-        requireSound(isEnd(from[i]) && isEnd(to[i]) && std::abs(from[i] - to[i]) >= 1 && isFigure(latencies[i]) &&
-                     isFigure(bandwidths[i]));
-    for (std::size_t i = 0; i < from.size(); ++i)
-        map.readings.push_back({static_cast<int>(from[i]), static_cast<int>(to[i]), latencies[i], bandwidths[i]});
+        requireSound(
+            isSound(readings.emplace_back(PairReading{from[i], to[i], latencies[i], bandwidths[i]}), map.names.size()));
+    map.readings.insert(map.readings.end(), readings.begin(), readings.end());
 }
 
 Series& RecordReader::seriesOf(const Record& record)

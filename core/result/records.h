@@ -90,6 +90,7 @@ private:
     std::map<int, std::size_t> m_seriesById; ///< For the current launch.
     bool m_hasPairMap = false;               ///< Likewise.
     long m_line = 0;
+    long m_points = 0;
 };
 
 /// Whether the text holds a record anywhere.

@@ -8,6 +8,9 @@ namespace mpilens::record
 namespace
 {
 
+/// Ordered, because the key "mpilens" must come first.
+using RecordJson = nlohmann::ordered_json;
+
 std::string line(const RecordJson& json)
 {
     return json.dump(-1, ' ', false, RecordJson::error_handler_t::replace) + '\n';

@@ -33,7 +33,7 @@ std::optional<double> parseWithUnit(std::string_view text, const std::map<std::s
     const auto unitStart = text.find_last_of("0123456789.") + 1;
     const auto number = parseNumber(text.substr(0, unitStart));
     const auto scale = scales.find(lowerCase(trimmed(text.substr(unitStart))));
-    if (!number || *number < 0 || scale == scales.end())
+    if (!number || *number < 0 || scale == scales.end() || !std::isfinite(*number * scale->second))
         return std::nullopt;
     return *number * scale->second;
 }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <set>
 
 namespace mpilens
@@ -29,7 +30,8 @@ std::vector<Settings> combinations(const Benchmark& benchmark, const Settings& s
             auto values = settings.list(option.name);
             if (option.name == "distance" && std::ranges::count(values, "all") > 0) {
                 values.clear();
-                for (int distance = 1; distance <= greatestDistance(partial, ranks); ++distance)
+                const int greatest = std::min<int>(greatestDistance(partial, ranks), maxVariants + 1);
+                for (int distance = 1; distance <= greatest; ++distance)
                     values.push_back(std::to_string(distance));
             }
             for (const auto& value : values)
@@ -77,14 +79,15 @@ void describeTraffic(const Benchmark& benchmark, const Settings& settings, int r
         series.transfers *= pairs;
         series.meaning.span = benchmarkNamed(traffic).meaning.span;
     } else if (benchmark.name == "halo") {
-        for (int rank = 0; rank < ranks; ++rank) {
+        // No partner is further than a row of the grid, so a rank that has the most is among the first.
+        for (int rank = 0; rank < std::min(ranks, static_cast<int>(std::sqrt(ranks)) + 16); ++rank) {
             const auto sends =
                 std::ranges::count_if(haloShifts(settings, rank, ranks), [](Shift s) { return s.to != noRank; });
             series.transfers = std::max(series.transfers, static_cast<double>(sends));
         }
     } else if (benchmark.family == Family::Local) {
         series.ranks = 1;
-    } else if (benchmark.name != "ring" && benchmark.name != "pairs") {
+    } else if (benchmark.name != "ring") {
         talkingPair(settings, ranks);
         series.ranks = settings.text("neighbours") == "shift" ? ranks : 2;
     }

@@ -63,12 +63,19 @@ TEST(Pairs, ReadsTheFirstFormatAndBelievesTheBetterOfTwoReadings)
 {
     const Sandbox sandbox;
     const std::string file = sandbox.write("p.mpilens", readFile(fixture("cluster/pairs-v1.mpilens")));
-    EXPECT_EQ(sandbox.mpilens(words("export p.mpilens")).out,
-              "file,map,from,to,latency_s,bandwidth_Bps,latency_bytes,bandwidth_bytes,readings\n"
-              "p.mpilens,pairs,a,b,2e-06,1e+10,8,1048576,2\n"
-              "p.mpilens,pairs,a,c,2.1e-06,2.5e+09,8,1048576,2\n"
-              "p.mpilens,pairs,b,c,2.2e-06,2.5e+09,8,1048576,1\n");
-    EXPECT_THAT(sandbox.mpilens(words("export p.mpilens --format json")).out, HasSubstr("\"pair_maps\""));
+    EXPECT_EQ(
+        sandbox.mpilens(words("export p.mpilens")).out,
+        "file,map,from,to,latency_s,bandwidth_Bps,latency_bytes,bandwidth_bytes,readings,between,from_host,to_host\n"
+        "p.mpilens,pairs,a,b,2e-06,1e+10,8,1048576,2,nodes,0,1\n"
+        "p.mpilens,pairs,a,c,2.1e-06,2.5e+09,8,1048576,2,nodes,0,2\n"
+        "p.mpilens,pairs,b,c,2.2e-06,2.5e+09,8,1048576,1,nodes,1,2\n");
+    const auto afterHeading = [](const std::string& text) { return text.substr(text.find('\n') + 1); };
+    for (const char* format : {"csv", "json"})
+        EXPECT_EQ(
+            afterHeading(
+                sandbox.mpilens({"show", "-"}, {}, sandbox.mpilens({"export", file, "--format", format}).out).out),
+            afterHeading(sandbox.mpilens({"show", file}).out))
+            << format;
     EXPECT_EQ(sandbox.mpilens(words("export p.mpilens --format osu")).status, 2);
     EXPECT_THAT(sandbox.mpilens({"show", file}).out,
                 AllOf(HasSubstr("3 of 3 pairs of 3 nodes"), HasSubstr("c is slow with nearly every partner: 4.00")));

@@ -2,6 +2,8 @@
 #include "core/formats/exporters.h"
 #include "core/formats/readers/reader.h"
 #include "core/formats/table/cells.h"
+#include "core/result/error.h"
+#include "core/result/figures.h"
 #include "core/result/text.h"
 
 #include <algorithm>
@@ -20,6 +22,82 @@ std::string exportedLabel(const std::string& cell)
     return cell.substr(cell.starts_with('\'') ? 1 : 0);
 }
 
+std::optional<double> exportedFigure(const std::string& cell, char separator)
+{
+    return valueOf(cell, separator != ',' && holds(cell, ",") ? ',' : '.');
+}
+
+std::optional<Bytes> exportedCount(const std::string& cell)
+{
+    const auto count = valueOf(cell, holds(cell, ",") ? '.' : ',');
+    return count >= 0 && count <= 0x1p53 && count == std::floor(*count) ? std::optional<Bytes>(*count) : std::nullopt;
+}
+
+/// The rows under pairsHeader.
+class ExportedPairs
+{
+public:
+    ExportedPairs(char separator, Collector& collector) : m_separator(separator), m_out(collector) {}
+
+    bool add(const Cells& cells, long /*line*/)
+    {
+        enum Column { Map = 1, From, To, Latency, Rate, LatencyBytes, RateBytes, Readings, Between, FromHost, ToHost };
+        if (cells.size() != ToHost + 1 || cells[From] == cells[To])
+            return false;
+        PairReading reading{0, 1, exportedFigure(cells[Latency], m_separator).value_or(0),
+                            exportedFigure(cells[Rate], m_separator).value_or(0)};
+        if (!isSound(reading, 2))
+            return false;
+        const auto [place, isNew] = m_maps.try_emplace({exportedLabel(cells[File]), exportedLabel(cells[Map])});
+        Draft& draft = place->second;
+        if (isNew)
+            draft.map = {.name = place->first.second,
+                         .ofNodes = cells[Between] == "nodes",
+                         .latencyBytes = exportedCount(cells[LatencyBytes]).value_or(0),
+                         .bandwidthBytes = exportedCount(cells[RateBytes]).value_or(0)};
+        reading.from = draft.endNamed(exportedLabel(cells[From]), rankCount(cells[FromHost]));
+        reading.to = draft.endNamed(exportedLabel(cells[To]), rankCount(cells[ToHost]));
+        if (draft.ends.size() > maxPairEnds)
+            throw InputError("{}: a map of pairs has more than {} ends. Split it.", m_out.source(), maxPairEnds);
+        if (reading.from == reading.to)
+            return false;
+        // Only the better figures were exported. The engine measures a pair twice at most.
+        draft.map.readings.insert(draft.map.readings.end(), rankCount(cells[Readings]) > 1 ? 2 : 1, reading);
+        m_out.countRows();
+        return true;
+    }
+
+    void finish()
+    {
+        for (auto& [key, draft] : m_maps) {
+            if (m_maps.begin()->first.first != m_maps.rbegin()->first.first)
+                draft.map.name = fmt::format("{}: {}", key.first, key.second);
+            if (!draft.map.readings.empty())
+                m_out.add(std::move(draft.map));
+        }
+    }
+
+private:
+    struct Draft {
+        PairMap map;
+        std::map<std::string, int> ends;
+
+        int endNamed(const std::string& name, int host)
+        {
+            const auto [end, isNew] = ends.try_emplace(name, ends.size());
+            if (isNew) {
+                map.names.push_back(name);
+                map.hosts.push_back(host);
+            }
+            return end->second;
+        }
+    };
+
+    char m_separator;
+    Collector& m_out;
+    std::map<std::pair<std::string, std::string>, Draft> m_maps;
+};
+
 class ExportedRows
 {
 public:
@@ -32,9 +110,7 @@ public:
     {
         if (cells.size() != m_header.size())
             return false;
-        const auto size = cells[Size].empty() ? 0 : valueOf(cells[Size], holds(cells[Size], ",") ? '.' : ',');
-        const auto bytes =
-            size >= 0 && size <= 0x1p53 && size == std::floor(*size) ? std::optional<Bytes>(*size) : std::nullopt;
+        const auto bytes = cells[Size].empty() ? 0 : exportedCount(cells[Size]);
         Point point{bytes.value_or(0), {}, {.time = figure(cells[Time]), .bandwidth = figure(cells[Bandwidth])}};
         if (!bytes || !(point.printed.time ? point.printed.time >= 0 : cells[Time].empty() && point.printed.bandwidth))
             return false;
@@ -65,10 +141,7 @@ public:
     }
 
 private:
-    std::optional<double> figure(const std::string& cell) const
-    {
-        return valueOf(cell, m_separator != ',' && holds(cell, ",") ? ',' : '.');
-    }
+    std::optional<double> figure(const std::string& cell) const { return exportedFigure(cell, m_separator); }
 
     void takeCell(const std::string& name, const std::string& cell, Series& series, Point& point) const
     {
@@ -139,18 +212,22 @@ bool readExportedCsv(std::string_view text, Collector& collector)
         text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
     };
     nextRow();
-    if (cells.size() < FirstFurther || joined(std::span(cells).first(FirstFurther), ",") != csvHeader)
-        return false;
-
-    collector.nameTool("mpilens export");
     const Cells header = cells;
-    ExportedRows rows(header, separator, collector);
-    while (!text.empty()) {
-        nextRow();
-        if (!std::ranges::all_of(cells, &std::string::empty) && cells != header && !rows.add(cells, line))
-            collector.notUnderstood(line);
-    }
-    rows.finish();
+    const auto readRows = [&](auto rows) {
+        collector.nameTool("mpilens export");
+        while (!text.empty()) {
+            nextRow();
+            if (!std::ranges::all_of(cells, &std::string::empty) && cells != header && !rows.add(cells, line))
+                collector.notUnderstood(line);
+        }
+        rows.finish();
+    };
+    if (joined(header, ",") == pairsHeader)
+        readRows(ExportedPairs(separator, collector));
+    else if (header.size() >= FirstFurther && joined(std::span(header).first(FirstFurther), ",") == csvHeader)
+        readRows(ExportedRows(header, separator, collector));
+    else
+        return false;
     return true;
 }
 

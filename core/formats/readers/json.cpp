@@ -2,11 +2,12 @@
 // compile.
 #include "core/formats/readers/ior.h"
 #include "core/formats/readers/reader.h"
+#include "core/result/checkedjson.h"
 #include "core/result/error.h"
+#include "core/result/figures.h"
 #include "core/result/text.h"
 
-#include <nlohmann/json.hpp>
-
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -15,7 +16,7 @@ namespace mpilens::formats
 namespace
 {
 
-using Document = nlohmann::json;
+using Document = CheckedJson;
 
 const Document& field(const Document& json, const std::string& key)
 {
@@ -142,6 +143,28 @@ Point exportedPoint(const Document& json)
     return point;
 }
 
+PairMap exportedPairMap(const Document& json, const std::string& prefix)
+{
+    PairMap map{prefix + textAt(json, "name"), textAt(json, "between") == "nodes", json.at("names"), json.at("hosts"),
+                json.at("latency_bytes"),      json.at("bandwidth_bytes")};
+    if (map.names.size() < 2 || map.names.size() > maxPairEnds || map.hosts.size() != map.names.size())
+        throw std::out_of_range("a map of pairs has too few or too many ends");
+    std::map<std::string, int> ends;
+    for (int end = 0; end < std::ssize(map.names); ++end)
+        ends.emplace(map.names[end], end);
+    const auto endAt = [&](const Document& reading, const char* key) {
+        const auto found = ends.find(textAt(reading, key));
+        return found == ends.end() ? -1 : found->second;
+    };
+    for (const Document& reading : field(json, "readings")) {
+        map.readings.push_back(
+            {endAt(reading, "from"), endAt(reading, "to"), reading.at("latency_s"), reading.at("bandwidth_Bps")});
+        if (!isSound(map.readings.back(), map.names.size()))
+            throw std::out_of_range("a reading of a pair is impossible");
+    }
+    return map;
+}
+
 void readExport(const Document& json, Collector& out)
 {
     if (countAt(json, "mpilens_export") > 1)
@@ -149,8 +172,11 @@ void readExport(const Document& json, Collector& out)
     out.nameTool("mpilens export");
     const Document& runs = field(json, "runs");
     for (const Document& run : runs) {
+        const std::string prefix = runs.size() > 1 ? textAt(run, "file") + ": " : "";
+        for (const Document& entry : field(run, "pair_maps"))
+            out.add(exportedPairMap(entry, prefix));
         for (const Document& entry : field(run, "series")) {
-            Series series{.name = (runs.size() > 1 ? textAt(run, "file") + ": " : "") + textAt(entry, "name"),
+            Series series{.name = prefix + textAt(entry, "name"),
                           .benchmark = textAt(entry, "benchmark"),
                           .ranks = countAt(entry, "ranks"),
                           .meaning = {textAt(entry, "span"), textAt(entry, "statistic"), textAt(entry, "clock")},
@@ -158,6 +184,8 @@ void readExport(const Document& json, Collector& out)
             entry.at("settings").get_to(series.settings);
             for (const Document& step : field(entry, "steps"))
                 series.steps.push_back({step.at("below"), step.at("above"), step.at("ratio"), step.at("rendezvous")});
+            std::erase_if(series.steps, [](const Step& step) { return !isSound(step); });
+            std::ranges::sort(series.steps, {}, &Step::below);
             SeriesDraft& draft = out.start(std::move(series), 1);
             for (const Document& point : field(entry, "points")) {
                 draft.series.sized = !field(point, "bytes").is_null();
@@ -248,6 +276,8 @@ bool readJsonDocument(std::string_view text, Collector& collector)
         if (!exported && !grid)
             return false; // It may be several of IOR's documents, or one with warnings in it.
         throw InputError("{}: the JSON is cut off or damaged: {}.", collector.source(), after(error.what(), "]"));
+    } catch (const std::out_of_range& error) {
+        throw InputError("{}: the JSON is damaged: {}.", collector.source(), error.what());
     }
 }
 

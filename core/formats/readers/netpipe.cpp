@@ -117,7 +117,7 @@ public:
         auto row = holds(line.text, "-->") ? screenRow(line.words) : fileRow(line.words);
         if (!row)
             return false;
-        if (!m_draft || row->version != m_version || row->point.bytes < m_draft->series.points.back().bytes) {
+        if (!m_draft || row->version != m_version || row->point.bytes < m_lastBytes) {
             m_version = row->version;
             out.nameTool(fmt::format("NetPIPE {}", m_version));
             m_draft = &out.start({.name = "NetPIPE",
@@ -126,6 +126,7 @@ public:
                                   .meaning = {"one way", m_version == 3 ? "minimum" : "mean", "first rank"}},
                                  line.number);
         }
+        m_lastBytes = row->point.bytes;
         if (row->roundedSize)
             out.warn("NetPIPE's screen rounds sizes from 1 MB up, so each was taken as the nearest size that NetPIPE "
                      "uses; np.out has them exactly");
@@ -140,6 +141,7 @@ public:
     void close() override { m_draft = nullptr; }
 
 private:
+    Bytes m_lastBytes = 0;
     int m_version = 0;
     SeriesDraft* m_draft = nullptr;
 };

@@ -224,6 +224,8 @@ TableText::TableText(std::string_view text)
                              std::less()(line->padded.data(), text.data() + text.size());
         m_lines.push_back(
             {inPlace ? line->padded : m_rewritten.emplace_back(line->padded), line->number, line->unterminated});
+        if (overLimit())
+            return;
     }
 }
 

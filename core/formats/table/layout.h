@@ -9,6 +9,8 @@
 namespace mpilens::formats
 {
 
+constexpr std::size_t maxTableLines = 20'000'000;
+
 struct TableLine {
     std::string_view text;
     long number = 0;
@@ -24,6 +26,8 @@ public:
     TableText& operator=(const TableText&) = delete;
 
     std::vector<std::span<const TableLine>> sections() const;
+    /// Then the rest of the text is left out.
+    bool overLimit() const { return m_lines.size() > maxTableLines; }
 
 private:
     std::vector<TableLine> m_lines;

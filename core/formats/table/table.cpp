@@ -3,6 +3,7 @@
 #include "core/formats/lines.h"
 #include "core/formats/table/heading.h"
 #include "core/formats/table/labelled.h"
+#include "core/result/error.h"
 #include "core/result/text.h"
 
 #include <algorithm>
@@ -372,6 +373,9 @@ std::string statedGuess(const TableGuess& guess)
 void readTables(std::string_view text, Collector& collector)
 {
     const TableText table(text);
+    if (table.overLimit())
+        throw InputError("{}: it has more than {} lines, the limit for a table. Split it.", collector.source(),
+                         maxTableLines);
     for (const auto lines : table.sections()) {
         const Layout layout = findLayout(lines);
         if (layout.rows.empty()) {

@@ -1,5 +1,6 @@
 #include "core/schedule/breakdown/tables.h"
 
+#include "core/formats/exporters.h"
 #include "core/result/text.h"
 
 #include <fmt/format.h>
@@ -347,16 +348,9 @@ std::string csvOf(const TextTable& table)
 {
     std::string text;
     for (auto row : table) {
-        for (std::string& value : row) {
-            if (value.find_first_of("=+-@\t\r'") == 0 && !parseNumber(value))
-                value.insert(value.begin(), '\'');
-            if (value.find_first_of(",;\"\t\r\n") == std::string::npos)
-                continue;
-            std::string quoted = "\"";
-            for (const char c : value)
-                quoted.append(c == '"' ? 2 : 1, c);
-            value = quoted + '"';
-        }
+        for (std::string& value : row)
+            if (!parseNumber(value))
+                value = formats::csvLabel(value);
         text += joined(row, ",") + '\n';
     }
     return text;

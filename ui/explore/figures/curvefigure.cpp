@@ -93,6 +93,12 @@ public:
                                             {&m_residuals, m_view.residuals && m_ratio.traces.empty()}})
             if (wanted && std::ranges::any_of(panel->traces, [](const Trace& trace) { return !trace.isModel; }))
                 m_figure.panels.push_back(std::move(*panel));
+        // A logarithmic axis would show nothing of curves that are all zero.
+        const auto risesAboveZero = [](const Trace& trace) {
+            return !trace.isModel && std::ranges::any_of(trace.spots, [](const Spot& spot) { return spot.y > 0; });
+        };
+        for (Panel& panel : m_figure.panels)
+            panel.y.logarithmic = panel.y.logarithmic && std::ranges::any_of(panel.traces, risesAboveZero);
         return m_figure;
     }
 

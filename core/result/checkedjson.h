@@ -1,0 +1,34 @@
+// JSON as it is read from files. nlohmann's own casts any number to an integer, which is undefined past its range, and
+// its ordered objects copy their values as they grow, which overflows the stack on deep nesting.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+#include <limits>
+
+namespace mpilens
+{
+
+/// Throws std::out_of_range for a number that is not a value of the integer type asked for.
+template <typename Value, typename = void>
+struct CheckedSerializer : nlohmann::adl_serializer<Value> {
+};
+
+template <typename Value>
+struct CheckedSerializer<Value, std::enable_if_t<std::is_signed_v<Value> && std::is_integral_v<Value>>>
+    : nlohmann::adl_serializer<Value> {
+    static void from_json(const auto& json, Value& value)
+    {
+        const auto number = json.template get<double>();
+        if (number != std::floor(number) ||
+            std::abs(number) > std::min<double>(std::numeric_limits<Value>::max(), 0x1p53))
+            throw std::out_of_range("a whole number has a fraction, or is too large");
+        value = static_cast<Value>(number);
+    }
+};
+
+using CheckedJson = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t, std::uint64_t, double,
+                                         std::allocator, CheckedSerializer>;
+
+} // namespace mpilens
