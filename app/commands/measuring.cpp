@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <filesystem>
 
 namespace mpilens
 {
@@ -131,8 +130,7 @@ Measurement waitFor(const Work& work, bool detaches)
         const Run& run = measurement.runs.emplace_back(runner.run(job));
         for (const auto& warning : run.warnings)
             fmt::print(stderr, "mpilens: {}\n", printable(warning));
-        if (std::error_code unreadable;
-            !run.launches.empty() && std::filesystem::file_size(run.source, unreadable) > 0 && !unreadable)
+        if (!run.launches.empty() && !(runner.failure() && runner.failure()->unsaved))
             fmt::print(stderr, "Saved {}\n", printable(run.source));
     }
     return measurement;

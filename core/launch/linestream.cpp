@@ -1,5 +1,7 @@
 #include "core/launch/linestream.h"
 
+#include "core/launch/leftovers.h"
+
 #include <fmt/format.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -76,6 +78,7 @@ void LineStream::start(const std::vector<std::string>& command)
     for (const auto& word : command)
         words << QString::fromStdString(word);
     m_process.start(words.first(), words.mid(1));
+    m_processId = m_process.processId();
 }
 
 void LineStream::stop()
@@ -118,6 +121,8 @@ void LineStream::finish(int status)
 {
     m_killTimer.stop();
     m_heartbeat.stop();
+    if (status < 0 && !m_scripted)
+        removeLeftovers(m_processId);
     const bool lost = m_remote && (status == sshFailed || status < 0);
     // A lost connection can cut a line inside a number.
     read(QProcess::StandardOutput, !lost);

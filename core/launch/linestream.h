@@ -42,6 +42,7 @@ private:
     QProcess m_process;
     QTimer m_killTimer;
     QTimer m_heartbeat;
+    qint64 m_processId = 0;
     bool m_scripted = false;
     bool m_remote = false;
     bool m_stopping = false;

@@ -39,17 +39,13 @@ void spread(Layout& layout, const Settings& launcher)
 {
     Nodes& nodes = layout.nodes;
     const std::string placement = launcher.text("placement");
-    if (!placement.empty()) {
-        nodes.count = placement == "other-node" ? 2 : 1;
-        nodes.named.resize(std::min<std::size_t>(nodes.named.size(), nodes.count));
-    }
     const bool stated = launcher.has("ranks-per-node");
     layout.perNode = stated            ? launcher.integer("ranks-per-node")
                      : nodes.count > 0 ? (layout.ranks + nodes.count - 1) / nodes.count
                                        : 0;
     long room = nodes.named.empty() ? static_cast<long>(nodes.count) * layout.perNode : 0;
     for (Node& node : nodes.named)
-        room += node.slotCount = node.slotCount == 0 || stated || !placement.empty() ? layout.perNode : node.slotCount;
+        room += node.slotCount = node.slotCount == 0 || stated ? layout.perNode : node.slotCount;
     if (nodes.count > 0 && room < layout.ranks && (stated || !layout.oversubscribes))
         throw InputError("{} ranks do not fit in the {} slots of these nodes. Use fewer ranks, or more nodes or slots.",
                          layout.ranks, room);
@@ -64,7 +60,7 @@ Layout layoutOf(const PlannedLaunch& launch, const Survey& survey)
 {
     const Settings& launcher = launch.launcher;
     Layout layout{.ranks = launch.ranks,
-                  .nodes = nodesOf(launcher),
+                  .nodes = nodesUsedBy(launch),
                   .oversubscribes = launcher.has("oversubscribe"),
                   .parameters = launcher.list("mca")};
     const bool here = staysOnSite(launch, survey);

@@ -2,42 +2,14 @@
 
 #include "core/formats/open.h"
 #include "core/launch/history.h"
-#include "core/result/error.h"
 #include "core/result/text.h"
-
-#include <QDateTime>
-#include <QDir>
 
 namespace mpilens
 {
 
 Recorder::Recorder(const std::string& path, const std::string& benchmark)
-    : m_file(QString::fromStdString(path)), m_benchmark(benchmark)
+    : m_file(path, runsFolder(), benchmark), m_reader(m_file.path()), m_benchmark(benchmark)
 {
-    if (path.empty()) {
-        QDir().mkpath(QString::fromStdString(runsFolder()));
-        const auto stem = fmt::format("{}/{}-{}", runsFolder(), benchmark,
-                                      QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss").toStdString());
-        // NewOnly is atomic, so two runs started in the same second get a file each.
-        for (int copy = 1; copy == 1 || (!m_created && m_file.exists()); ++copy) {
-            m_file.setFileName(
-                QString::fromStdString(fmt::format("{}{}.mpilens", stem, copy > 1 ? fmt::format("-{}", copy) : "")));
-            m_created = m_file.open(QIODevice::NewOnly | QIODevice::Unbuffered);
-        }
-    } else {
-        m_created = !m_file.exists();
-        m_file.open(QIODevice::Append | QIODevice::Unbuffered);
-    }
-    if (!m_file.isOpen())
-        throw InputError("cannot write {}: {}. Name a file in a folder that you may write to, with -o.",
-                         m_file.fileName().toStdString(), m_file.errorString().toStdString());
-    m_reader.emplace(m_file.fileName().toStdString());
-}
-
-Recorder::~Recorder()
-{
-    if (m_created && !m_written)
-        m_file.remove();
 }
 
 void Recorder::beginLaunch(LaunchContext context)
@@ -45,13 +17,13 @@ void Recorder::beginLaunch(LaunchContext context)
     m_context = std::move(context);
     m_starts = 0;
     m_ended = false;
-    m_logStart = m_reader->run().log.size();
+    m_logStart = m_reader.run().log.size();
 }
 
 void Recorder::add(std::string_view line)
 {
     const std::string text = record::withContext(line, m_context);
-    switch (m_reader->read(trimmed(text))) {
+    switch (m_reader.read(trimmed(text))) {
     case LineKind::Chatter:
         if (m_context.launcher.has("program"))
             addSiteOutput(line);
@@ -60,10 +32,8 @@ void Recorder::add(std::string_view line)
         break;
     case LineKind::Start:
         ++m_starts;
-        if (!std::exchange(m_written, true)) {
-            m_file.resize(0);
-            rememberRun(m_file.fileName().toStdString());
-        }
+        if (!std::exchange(m_written, true))
+            rememberRun(m_file.path());
         write(text + std::exchange(m_early, {}));
         break;
     case LineKind::End:
@@ -98,7 +68,7 @@ std::optional<std::pair<Ending, std::string>> Recorder::engineEnding() const
     if (!m_ended)
         return std::nullopt;
     if (run().launches.empty())
-        return std::pair(Ending::Failed, m_reader->refusal());
+        return std::pair(Ending::Failed, m_reader.refusal());
     return std::pair(run().launches.back().ending, run().launches.back().message);
 }
 
@@ -108,11 +78,9 @@ void Recorder::write(const std::string& lines)
         m_early += lines;
         return;
     }
-    if (m_file.write(lines.data(), std::ssize(lines)) != std::ssize(lines))
-        throw RunError("cannot write {}: {}. The run was stopped; make room, or name another file with -o.",
-                       run().source, m_file.errorString().toStdString());
+    m_file.append(lines);
     if (m_context.launcher.has("program"))
-        m_siteRun = readRun(m_siteText += lines, m_reader->run().source);
+        m_siteRun = readRun(m_siteText += lines, m_reader.run().source);
 }
 
 } // namespace mpilens

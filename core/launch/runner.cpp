@@ -82,6 +82,11 @@ void Runner::enqueue()
     for (const Job& job : m_jobs)
         m_recorders.emplace_back(job.path, job.plan.benchmark);
 
+    // Connected first, so that whoever else hears of the end finds the files free.
+    connect(this, &Runner::finished, this, [this] {
+        for (Recorder& each : m_recorders)
+            each.file().close();
+    });
     connect(&m_stream, &LineStream::line, this, [this](std::string_view line, bool onStandardError) {
         if (m_ticket)
             followLine(line, onStandardError);
@@ -221,7 +226,7 @@ void Runner::record(std::string_view line)
     try {
         recorder().add(line);
     } catch (const std::runtime_error& error) {
-        fail({error.what()});
+        fail({.message = error.what(), .unsaved = true});
     }
 }
 
@@ -281,7 +286,7 @@ bool Runner::conclude(int status)
                                                : Ending::Stopped,
                              m_failure ? m_failure->message : "");
     } catch (const std::runtime_error& error) {
-        fail({error.what()});
+        fail({.message = error.what(), .unsaved = true});
     }
     return !m_stopping && m_current + 1 < m_queue.size();
 }

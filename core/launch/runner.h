@@ -18,6 +18,7 @@ struct Failure {
     std::string message;
     bool refused = false; ///< The plan could never have worked, as opposed to a run that went wrong.
     Remedy remedy = None;
+    bool unsaved = false; ///< The run could not be written to its file.
 };
 
 class Runner : public QObject

@@ -1,10 +1,13 @@
 // Saved hosts, each launcher's flags, and what is refused before anything connects.
 #include "core/launch/mpirun.h"
 #include "core/launch/places/placing.h"
+#include "core/launch/slurm/batch.h"
 #include "core/result/text.h"
 #include "tests/cluster/cluster.h"
 
 #include <gmock/gmock.h>
+
+#include <filesystem>
 
 namespace mpilens::test
 {
@@ -39,6 +42,39 @@ TEST(Launchers, EachGetsItsOwnFlagsWithMappingAndBindingStated)
                 HasSubstr("E Allreduce -npmin 2 -msglog 2:10"));
 }
 
+TEST(Launchers, ABatchJobReservesOnlyTheNodesThatItsPlacementsUse)
+{
+    const auto scriptFor = [](const char* nodes, const char* placement) {
+        const Plan plan{"pingpong", {{{"slurm", {"true"}}, {"nodes", {nodes}}, {"placement", {placement}}}}};
+        std::vector<SitedLaunch> launches;
+        for (const PlannedLaunch& launch : launchesOf(place(plan).plan))
+            launches.push_back({launch, {}, {.launcher = "L", .program = "E", .submits = true}});
+        return batchScript(launches);
+    };
+    EXPECT_THAT(scriptFor("4", "same-socket"), HasSubstr("--ntasks=2\n#SBATCH --nodes=1\n"));
+    EXPECT_THAT(
+        scriptFor("a:8,b,c", "same-socket,other-node"),
+        HasSubstr("--nodes=2\n#SBATCH --nodelist=a,b\n#SBATCH --ntasks-per-node=2\n#SBATCH --ntasks-per-core=1"));
+}
+
+TEST(Places, EachDestinationHasAConnectionOfItsOwnWhoseSocketFits)
+{
+    const Sandbox sandbox;
+    const std::string config = sandbox.write("config", "Host a b\nHostName login\n");
+    const std::string deep = sandbox.path(std::string(80, 'x'));
+    std::filesystem::create_directory(deep);
+    const auto socketOf = [&](const char* alias) {
+        qputenv("TMPDIR", deep.c_str());
+        Words command = loginProgram({alias});
+        qunsetenv("TMPDIR");
+        command.insert(command.begin() + 1, {"-G", "-F", config}); // Prints the settings, and does not connect.
+        const std::string settings = sandbox.run(command).out;
+        return split(settings.substr(settings.find("controlpath ") + std::size("controlpath")), '\n').front();
+    };
+    EXPECT_NE(socketOf("a"), socketOf("b"));
+    EXPECT_LE(socketOf("a").size(), 90U);
+}
+
 TEST(Places, RefusesWhatCouldBeTakenForAnOptionOrACommand)
 {
     const Sandbox sandbox;
@@ -51,6 +87,7 @@ TEST(Places, RefusesWhatCouldBeTakenForAnOptionOrACommand)
         {{"--ssh=a\n"}, "not a destination"},
         {{"--nodes=a,-b"}, "not a host name"},
         {{"--nodes=a,'b'"}, "not a host name"},
+        {{"--slurm", "--nodes=a,a"}, "repeated"},
         {{"--nodes=4"}, "with --slurm a count"},
         {{"--hostfile=hosts"}, "hosts: line 2"},
         {{"--slurm", "--partition=a\n#SBATCH --x"}, "not a name that Slurm takes"},

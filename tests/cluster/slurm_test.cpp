@@ -95,7 +95,12 @@ TEST(Slurm, StopCancelsTheJobAndACancellationElsewhereIsReported)
     NEEDS_NAMESPACES();
     const Sandbox sandbox;
     const Cluster cluster(sandbox, {.slurm = true});
-    Started running(sandbox, "run pingpong --slurm --nodes 2 -o run.mpilens" + endless);
+    // What a site's profile may set must neither move the job, nor hide it, nor spare it.
+    const Variables profile = {{"SBATCH_PARTITION", "closed"},
+                               {"SBATCH_OUTPUT", "elsewhere"},
+                               {"SQUEUE_PARTITION", "closed"},
+                               {"SCANCEL_PARTITION", "closed"}};
+    Started running(sandbox, "run pingpong --slurm --partition main --nodes 2 -o run.mpilens" + endless, profile);
     ASSERT_TRUE(fills(sandbox.path("run.mpilens")));
     const auto ranks = cluster.ranks();
     EXPECT_EQ(ranks.size(), 2);

@@ -1,5 +1,6 @@
 // However a run ends, no rank lives on, and what was measured opens.
 #include "core/result/records.h"
+#include "core/result/text.h"
 #include "tests/support/processes.h"
 #include "tests/support/program.h"
 
@@ -8,6 +9,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <filesystem>
 
 namespace mpilens
 {
@@ -69,12 +71,28 @@ TEST_F(EndlessRun, KillingMpilensLeavesNoRank)
     expectEnding(Ending::Unknown);
 }
 
-TEST_F(EndlessRun, KillingMpirunLeavesNoRank)
+TEST_F(EndlessRun, KillingMpirunLeavesNoRankAndNoneOfItsFiles)
 {
     ASSERT_NO_FATAL_FAILURE(start());
     const std::string children = test::readFile(fmt::format("/proc/{0}/task/{0}/children", process.processId()));
+    std::vector<std::string> files;
+    for (const auto& line : split(test::readFile(fmt::format("/proc/{}/maps", ranks.front())), '\n'))
+        if (line.find("vader_segment") != std::string::npos || line.find("/pid.") != std::string::npos)
+            files.push_back(line.substr(line.find('/')));
     kill(std::stoi(children), SIGKILL);
     EXPECT_THAT(expectEnding(Ending::Failed), HasSubstr("the launcher was killed"));
+    for (const auto& mapped : files)
+        EXPECT_FALSE(std::filesystem::exists(mapped)) << mapped;
+}
+
+TEST_F(EndlessRun, ASecondRunMayNotTakeItsFile)
+{
+    ASSERT_NO_FATAL_FAILURE(start());
+    const test::Outcome second = sandbox.mpilens({"run", "barrier", "--oversubscribe", "-o", file});
+    EXPECT_EQ(second.status, 2);
+    EXPECT_THAT(second.err, HasSubstr("another run is writing"));
+    signalProgram(SIGINT);
+    expectEnding(Ending::Stopped);
 }
 
 TEST_F(EndlessRun, ARankThatDiesIsNamed)

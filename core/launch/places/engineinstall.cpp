@@ -30,8 +30,12 @@ QByteArray installedFile(const std::string& path)
 
 void upload(const Site& site, const std::string& folder, const std::string& name, const QByteArray& bytes)
 {
+    // By way of a draft, since a running engine may have the old file mapped.
     const auto result =
-        runScript(site, fmt::format("mkdir -p {0} && cd {0} && cat <&3 >{1}", shellWord(folder), name), bytes);
+        runScript(site,
+                  fmt::format("mkdir -p {0} && cd {0} && {{ cat <&3 >.$$ && mv -f .$$ {1} || ! rm -f .$$; }}",
+                              shellWord(folder), name),
+                  bytes);
     if (result.status != 0)
         throw RunError("cannot write to {} on {}. Make room there.{}", folder, site.name(), lastWords(result.err));
 }

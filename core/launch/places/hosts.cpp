@@ -5,10 +5,14 @@
 #include "core/result/error.h"
 #include "core/result/text.h"
 
+#include <QDir>
 #include <QJsonArray>
+#include <QLockFile>
 #include <QStandardPaths>
+#include <QThread>
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
 namespace mpilens
@@ -22,8 +26,17 @@ std::string hostsFile()
            "/mpilens/hosts.json";
 }
 
-void writeHosts(const std::vector<SavedHost>& hosts)
+/// Under a lock, so that two programs that change the list at once both have their way.
+void changeHosts(const std::function<void(std::vector<SavedHost>&)>& change)
 {
+    const QString path = QString::fromStdString(hostsFile());
+    QDir().mkpath(QFileInfo(path).path());
+    QLockFile lock(path + ".lock");
+    // A lock whose holder has died is taken over. Where none can be made, the write fails too, and says why.
+    while (!lock.tryLock() && lock.error() == QLockFile::LockFailedError)
+        QThread::msleep(10);
+    auto hosts = savedHosts();
+    change(hosts);
     QJsonArray list;
     for (const SavedHost& host : hosts)
         list.append(QJsonObject{{"name", host.name.c_str()},
@@ -70,18 +83,18 @@ void saveHost(const SavedHost& host)
         host.name.find('\n') != std::string::npos)
         throw InputError("'{}' cannot name a host. Give one line of text that does not begin with a dash.", host.name);
     requireSoundPlace(checked(hostOptions(), host.options));
-    auto hosts = savedHosts();
-    std::erase_if(hosts, [&](const SavedHost& other) { return other.name == host.name; });
-    hosts.insert(std::ranges::upper_bound(hosts, host.name, {}, &SavedHost::name), host);
-    writeHosts(hosts);
+    changeHosts([&](std::vector<SavedHost>& hosts) {
+        std::erase_if(hosts, [&](const SavedHost& other) { return other.name == host.name; });
+        hosts.insert(std::ranges::upper_bound(hosts, host.name, {}, &SavedHost::name), host);
+    });
 }
 
 void removeHost(const std::string& name)
 {
     savedHost(name);
-    auto hosts = savedHosts();
-    std::erase_if(hosts, [&](const SavedHost& host) { return host.name == name; });
-    writeHosts(hosts);
+    changeHosts([&](std::vector<SavedHost>& hosts) {
+        std::erase_if(hosts, [&](const SavedHost& host) { return host.name == name; });
+    });
 }
 
 } // namespace mpilens

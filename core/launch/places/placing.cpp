@@ -99,9 +99,23 @@ Nodes nodesOf(const Settings& launcher)
         const auto match = wholeMatch(R"((\w[\w.-]*)(?::([1-9]\d{0,3}))?)", word);
         if (!match.hasMatch())
             throw InputError("--nodes: '{}' is not a host name. Give names separated by commas.", word);
+        if (launcher.has("slurm") && std::ranges::count(nodes.named, match.captured(1).toStdString(), &Node::name) > 0)
+            throw InputError("--nodes: Slurm ignores a name that is repeated, as '{}' is. Write NAME:SLOTS.", word);
         nodes.named.push_back({match.captured(1).toStdString(), match.captured(2).toInt()});
     }
     nodes.count = static_cast<int>(nodes.named.size());
+    return nodes;
+}
+
+Nodes nodesUsedBy(const PlannedLaunch& launch)
+{
+    Nodes nodes = nodesOf(launch.launcher);
+    if (!launch.launcher.has("placement"))
+        return nodes;
+    nodes.count = launch.launcher.text("placement") == "other-node" ? 2 : 1;
+    nodes.named.resize(std::min<std::size_t>(nodes.named.size(), nodes.count));
+    for (Node& node : nodes.named)
+        node.slotCount = 0;
     return nodes;
 }
 

@@ -22,6 +22,8 @@ struct Nodes {
 
 /// Throws InputError.
 Nodes nodesOf(const Settings& launcher);
+/// Those of them that one launch takes: a placement needs only the first, or the first two.
+Nodes nodesUsedBy(const PlannedLaunch& launch);
 
 /// Throws InputError for options about the place that are malformed, contradict each other or have no effect.
 void requireSoundPlace(const Settings& launcher);

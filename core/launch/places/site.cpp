@@ -17,7 +17,11 @@ namespace
 /// Whoever can reach a shared connection's socket is logged in, so the folder must be ours alone.
 std::string socketFolder()
 {
+    // A socket's path has room for 107 bytes, of which its name takes 45, and ssh's draft of it 17 more.
+    constexpr std::size_t longest = 45;
     std::string folder = fmt::format("{}/mpilens-{}", QDir::tempPath().toStdString(), geteuid());
+    if (folder.size() > longest || folder.find_first_of("%$\"\\") != std::string::npos)
+        folder = fmt::format("/tmp/mpilens-{}", geteuid());
     mkdir(folder.c_str(), S_IRWXU);
     struct stat status{};
     if (lstat(folder.c_str(), &status) != 0 || status.st_mode != (S_IFDIR | S_IRWXU) || status.st_uid != geteuid())
@@ -30,7 +34,9 @@ std::vector<std::string> sshProgram(const Site& site, std::initializer_list<cons
                                     const std::string& command)
 {
     requireDestination(site.destination);
-    std::vector<std::string> words = {"ssh", "-T", "-o", fmt::format("ControlPath=\"{}/%C\"", socketFolder())};
+    // %C does not tell apart two aliases that reach hosts of one name through different jump hosts.
+    std::vector<std::string> words = {
+        "ssh", "-T", "-o", fmt::format("ControlPath=\"{}/{:04x}%C\"", socketFolder(), qChecksum(site.destination))};
     for (const auto& options : {own,
                                 {"RemoteCommand=none", "ClearAllForwardings=yes", "ConnectTimeout=30",
                                  "ServerAliveInterval=5", "ServerAliveCountMax=3"}})

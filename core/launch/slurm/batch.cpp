@@ -32,9 +32,9 @@ int minutesFor(const std::vector<SitedLaunch>& launches)
 std::vector<std::string> directives(const std::vector<SitedLaunch>& launches)
 {
     const Settings& first = launches.front().launch.launcher;
-    const Nodes nodes = nodesOf(first);
+    Nodes nodes;
     int ranks = 0;
-    int nodeCount = nodes.count;
+    bool wholeCores = !first.has("oversubscribe");
     bool withinNode = false;
     bool acrossSockets = false;
     for (const auto& [launch, site, survey] : launches) {
@@ -45,25 +45,29 @@ std::vector<std::string> directives(const std::vector<SitedLaunch>& launches)
                                  name);
         const std::string placement = launch.launcher.text("placement");
         ranks = std::max(ranks, launch.ranks);
-        nodeCount = std::max(nodeCount, placement.empty() ? 0 : placement == "other-node" ? 2 : 1);
+        nodes = std::max(nodes, nodesUsedBy(launch), [](const Nodes& a, const Nodes& b) { return a.count < b.count; });
+        wholeCores &= launch.launcher.text("bind-to") != "hwthread" && launch.launcher.text("map-by") != "hwthread";
         withinNode |= placement.ends_with("socket");
         acrossSockets |= placement == "other-socket";
     }
     int perNode = first.has("ranks-per-node") ? first.integer("ranks-per-node")
                   : withinNode                ? ranks
-                  : nodeCount > 0             ? (ranks + nodeCount - 1) / nodeCount
+                  : nodes.count > 0           ? (ranks + nodes.count - 1) / nodes.count
                                               : 0;
     for (const Node& node : nodes.named)
         perNode = first.has("ranks-per-node") ? perNode : std::max(perNode, node.slotCount);
 
     std::vector<std::string> lines = {"--job-name=mpilens", "--output=mpilens-%j.out", "--no-requeue",
-                                      fmt::format("--ntasks={}", std::max(ranks, nodeCount * perNode))};
-    if (nodeCount > 0)
-        lines.push_back(fmt::format("--nodes={}", nodeCount));
+                                      fmt::format("--ntasks={}", std::max(ranks, nodes.count * perNode))};
+    if (nodes.count > 0)
+        lines.push_back(fmt::format("--nodes={}", nodes.count));
     if (!nodes.named.empty())
         lines.push_back("--nodelist=" + nodes.names());
     if (perNode > 0)
         lines.push_back(fmt::format("--ntasks-per-node={}", perNode));
+    // Slurm may count hardware threads as CPUs, and would then give two ranks one core.
+    if (wholeCores)
+        lines.emplace_back("--ntasks-per-core=1");
     if (acrossSockets)
         lines.emplace_back("--sockets-per-node=2");
     // Choosing a socket takes all of a node's cores to choose from.
@@ -85,9 +89,15 @@ std::string jobFlags(const BatchJob& job)
 
 ScriptResult sbatch(const Site& site, const char* flag, const std::string& script)
 {
+    // Slurm's variables win over a script's directives, so those that contradict ours must go.
+    std::string overruled = "SBATCH_{JOB_NAME,OUTPUT,ERROR,REQUEUE,TIMELIMIT,WAIT,ARRAY_INX}";
+    for (const auto& [option, variable] :
+         {std::pair{"partition", "PARTITION"}, {"account", "ACCOUNT"}, {"exclusive", "EXCLUSIVE"}})
+        if (script.find(fmt::format("\n#SBATCH --{}", option)) != std::string::npos)
+            overruled += fmt::format(" SBATCH_{}", variable);
     // Not to be interrupted: a job whose number we never heard could not be cancelled.
-    auto result = runScript(site, fmt::format("sbatch {} <&3 && pwd", flag), QByteArray::fromStdString(script),
-                            Interruption::Deferred);
+    auto result = runScript(site, fmt::format("unset {}; sbatch {} <&3 && pwd", overruled, flag),
+                            QByteArray::fromStdString(script), Interruption::Deferred);
     if (result.status != 0)
         throw RunError("Slurm refused the job. Check --partition, --account, --nodes and --time against sinfo.{}",
                        lastWords(result.err));
@@ -130,8 +140,10 @@ std::string testSubmission(const Site& site, const std::string& script)
 
 void cancelBatch(const Site& site, const BatchJob& job)
 {
+    // Its variables are filters, which could spare the job.
     const auto result =
-        runScript(site, fmt::format("scancel{} -- {}", jobFlags(job), shellWord(job.id)), {}, Interruption::Deferred);
+        runScript(site, fmt::format("unset ${{!SCANCEL_@}}; scancel{} -- {}", jobFlags(job), shellWord(job.id)), {},
+                  Interruption::Deferred);
     if (result.status != 0 && result.err.find("Invalid job id") == std::string::npos)
         throw RunError("scancel failed.{}", lastWords(result.err));
 }
@@ -140,7 +152,9 @@ std::string followScript(const BatchJob& job)
 {
     // The file is opened anew each time, which is what makes NFS show new data. squeue is asked ever more rarely, and
     // only while the file does not grow; an answer that is an error of the controller's leaves the state as it was.
-    return fmt::format(R"(file={0} sent=0 next=0 pause=2 over=
+    // Its variables are filters, which could hide the job. With --clusters it may print a heading and no job.
+    return fmt::format(R"(unset ${{!SQUEUE_@}}
+file={0} sent=0 next=0 pause=2 over=
 copy() {{
     local size=$(wc -c 2>/dev/null <"$file")
     [ "${{size:-0}}" -gt $sent ] || return
@@ -154,7 +168,7 @@ while :; do
         [ $SECONDS -lt $over ] || exit 0
     elif [ $SECONDS -ge $next ]; then
         if state=$(squeue --noheader --states=all{1} --jobs={2} --format='%T %r' 2>&1); then
-            state=${{state##*$'\n'}}
+            state=${{state##*$'\n'}} state=${{state##CLUSTER:*}}
         else
             case $state in *'Invalid job id'*) state= ;; *) state=UNKNOWN ;; esac
         fi

@@ -162,7 +162,8 @@ void Runner::leaveBatch(bool over)
     if (over)
         forget();
     else if (m_detaching)
-        std::ranges::for_each(m_recorders, &Recorder::keep);
+        for (Recorder& each : m_recorders)
+            each.file().keep();
     if (over || m_detaching) {
         leave();
         return;
