@@ -1,0 +1,172 @@
+#include "tests/fuzz/targets.h"
+
+#include "core/analysis/wording.h"
+#include "core/formats/open.h"
+#include "core/formats/table/table.h"
+#include "core/lessons/telling.h"
+#include "core/result/cpus.h"
+#include "core/result/error.h"
+#include "core/result/plan.h"
+#include "core/result/records.h"
+#include "core/result/text.h"
+#include "core/schedule/predict/prediction.h"
+#include "core/schedule/read/reader.h"
+#include "core/schedule/replay/measured.h"
+#include "core/workspace/workspacefile.h"
+#include "tests/fuzz/outputs.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+namespace mpilens::fuzz
+{
+namespace
+{
+
+/// A clear refusal is as good an answer as a result.
+bool accepted(const std::function<void()>& parse)
+{
+    try {
+        parse();
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+bool opens(Depth depth, const std::function<Run()>& read)
+{
+    Run run;
+    if (!accepted([&] { run = read(); }))
+        return false;
+    if (depth == Depth::Analyse)
+        accepted([&] { checkOutputs(run); });
+    return true;
+}
+
+bool feedRecords(std::string_view input, Depth depth)
+{
+    return opens(depth, [&] { return readRecords(input, "input"); });
+}
+
+bool feedReaders(std::string_view input, Depth depth)
+{
+    return opens(depth, [&] { return readRun(input, "input"); });
+}
+
+/// The input's length chooses the options, so that every seed stays a plain table.
+bool feedTables(std::string_view input, Depth depth)
+{
+    const std::vector<ReadOptions> choices = {{},
+                                              {.decimalMark = ','},
+                                              {},
+                                              {.sizeColumn = "1", .timeColumns = {"2"}, .roundTrip = true},
+                                              {},
+                                              {.columns = parseColumnChoices("key,size:KiB,time:ms")},
+                                              {.timeUnit = "us", .bandwidthUnit = "MB/s"}};
+    return opens(depth, [&] {
+        formats::Collector collector("input", choices[input.size() % choices.size()]);
+        formats::readTables(input, collector);
+        return collector.finish({});
+    });
+}
+
+/// Schedules, and the profiles and Kronos results that go with one.
+bool feedSchedules(std::string_view input, Depth /*depth*/)
+{
+    using namespace schedule;
+    static const Schedule known = openSchedule(MPILENS_SOURCE_DIR "/tests/fixtures/schedule/serial-and-wide.kschedule");
+    Schedule read;
+    if (accepted([&] { read = readSchedule(input, "input"); })) {
+        accepted([&] { checkOutputs(read); });
+        return true;
+    }
+    schedule::Measured measured;
+    return accepted([&] {
+               const double seconds = predict(known, readProfile(input, "input")).seconds;
+               require(std::isfinite(seconds) && seconds >= 0, "a profile predicts a time");
+           }) ||
+           accepted([&] { addKronosResults(measured, known, input, "input", "0"); });
+}
+
+void checkPlan(std::string_view input)
+{
+    const auto words = split(input, ' ');
+    Plan plan{words.front()};
+    for (std::size_t i = 1; i + 1 < words.size(); i += 2)
+        plan.given.values[words[i]].push_back(words[i + 1]);
+    plan.given = restrictedTo(planOptions(benchmarkNamed(plan.benchmark)), plan.given);
+    require(!launchesOf(plan).empty(), "a plan has a launch");
+    commandOf(plan);
+}
+
+/// Sizes, and the other values that are typed: a plan is "BENCHMARK OPTION VALUE OPTION VALUE...".
+bool feedSizes(std::string_view input, Depth /*depth*/)
+{
+    if (const auto bytes = parseBytes(input))
+        require(parseBytes(formatBytes(*bytes)) == bytes, "a size reads back as it is printed");
+    if (const auto seconds = parseSeconds(input)) {
+        require(std::isfinite(*seconds), "a time is finite");
+        formatSeconds(*seconds);
+    }
+    parseCpuList(input);
+    accepted([&] { parseColumnChoices(input); });
+    accepted([&] { schedule::footprintOf(schedule::decode(input), 3); });
+    const bool planned = accepted([&] { checkPlan(input); });
+    return accepted([&] {
+               for (const Bytes granule : {1, 8}) {
+                   const auto sizes = parseSizes(input, granule).values;
+                   require(!sizes.empty() && sizes.size() <= maxSizeCount && sizes.front() >= 0 &&
+                               sizes.back() <= maxMessageBytes && std::ranges::is_sorted(sizes),
+                           "sizes rise, within the limits");
+               }
+           }) ||
+           planned;
+}
+
+bool feedWorkspaces(std::string_view input, Depth depth)
+{
+    SavedWorkspace workspace;
+    if (!accepted([&] { workspace = readWorkspaceFile(input, "input"); }))
+        return false;
+    const std::string text = workspaceText(workspace);
+    require(workspaceText(readWorkspaceFile(text, "saved")) == text, "a saved workspace opens as it was");
+
+    static const Curve curve = summarise(openRun(MPILENS_SOURCE_DIR "/tests/fixtures/formats/osu.txt")).front();
+    for (const SavedRun& run : workspace.runs) {
+        run.file.resolved("/input");
+        accepted([&] { readRun("size time\n1 2\n2 3\n", "table", run.reading); });
+        for (const SavedSeries& series : run.series)
+            if (depth == Depth::Analyse)
+                fitRows(fitCurve(curve, series.fit));
+    }
+    return true;
+}
+
+bool feedLessons(std::string_view input, Depth depth)
+{
+    using namespace lessons;
+    Lesson lesson;
+    if (!accepted([&] { lesson = readLesson(input, "input"); }))
+        return false;
+    static const Run run = openRun(MPILENS_SOURCE_DIR "/tests/fixtures/runs/version-1.mpilens");
+    const Telling telling =
+        tell(lesson, evidenceFor(lesson, depth == Depth::Analyse ? std::vector{run} : std::vector<Run>()));
+    compareWithPrediction(1, telling.result);
+    if (telling.question)
+        accepted([&] { mark(*telling.question, input.substr(input.rfind('\n') + 1)); });
+    return true;
+}
+
+} // namespace
+
+bool feed(const std::string& target, std::string_view input, Depth depth)
+{
+    static const std::map<std::string, bool (*)(std::string_view, Depth)> targets = {
+        {"records", feedRecords}, {"readers", feedReaders}, {"tables", feedTables},        {"schedules", feedSchedules},
+        {"sizes", feedSizes},     {"lessons", feedLessons}, {"workspaces", feedWorkspaces}};
+    return targets.at(target)(input, depth);
+}
+
+} // namespace mpilens::fuzz
