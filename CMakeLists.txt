@@ -24,6 +24,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME explorer)
 if(EXISTS ${PROJECT_SOURCE_DIR}/bundled)
     # The source bundle for clusters carries these as headers; see packaging/enginesources.cmake.
     foreach(library fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
@@ -70,11 +71,10 @@ if(NOT MPILENS_ENGINE_ONLY)
     add_subdirectory(core/lessons)
     add_subdirectory(core/workspace)
     add_subdirectory(ui)
-    add_subdirectory(packaging)
 endif()
 add_subdirectory(app)
 if(NOT MPILENS_ENGINE_ONLY)
-    include(packaging/enginesources.cmake)
+    add_subdirectory(packaging)
 endif()
 
 if(MPILENS_TESTS AND NOT MPILENS_ENGINE_ONLY)

@@ -2,7 +2,7 @@ add_executable(mpilens-engine engine.cpp)
 target_link_libraries(mpilens-engine PRIVATE mpilens_engine)
 # A copy on a cluster brings libfmt with it.
 set_target_properties(mpilens-engine PROPERTIES BUILD_RPATH "$ORIGIN" INSTALL_RPATH "$ORIGIN")
-install(TARGETS mpilens-engine)
+install(TARGETS mpilens-engine COMPONENT engine)
 
 if(NOT MPILENS_ENGINE_ONLY)
     add_subdirectory(commands)

@@ -21,7 +21,7 @@ add_custom_command(
     ${copy_headers}
     COMMAND ${CMAKE_COMMAND} -E chdir ${stage} ${CMAKE_COMMAND} -E tar czf ${bundle} CMakeLists.txt app bundled core
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    DEPENDS ${bundled_sources} CMakeLists.txt app/CMakeLists.txt app/engine.cpp
+    DEPENDS ${bundled_sources} ../CMakeLists.txt ../app/CMakeLists.txt ../app/engine.cpp
     COMMENT "Packing the engine's sources"
     VERBATIM)
 add_custom_target(engine-sources DEPENDS ${bundle})
