@@ -4,7 +4,7 @@
 #include "core/formats/lines.h"
 #include "core/formats/numbers.h"
 #include "core/result/error.h"
-#include "core/result/figures.h"
+#include "core/result/soundness.h"
 #include "core/result/text.h"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 #include "core/result/checkedjson.h"
 #include "core/result/error.h"
-#include "core/result/figures.h"
 #include "core/result/recordjson.h"
 #include "core/result/records.h"
+#include "core/result/soundness.h"
 #include "core/result/text.h"
 
 #include <algorithm>

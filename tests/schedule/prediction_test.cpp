@@ -1,5 +1,5 @@
 #include "core/formats/open.h"
-#include "core/schedule/breakdown/study.h"
+#include "core/schedule/breakdown/tables.h"
 #include "tests/schedule/writing.h"
 
 #include <fmt/format.h>
@@ -168,6 +168,17 @@ TEST(ScheduleProfile, IsAssembledFromAnotherToolsPingPong)
         readRun("# OSU MPI Latency Test v7.4\n# Size Avg Latency(us)\n1 2.00\n1024 3.00\n", "osu.txt")};
     EXPECT_NEAR(profileFromRuns(runs).message.at(1024), 3e-6, 1e-15);
     EXPECT_THROW(profileFromRuns({}), InputError);
+}
+
+TEST(ScheduleResults, SayHowManyKernelsTheyCover)
+{
+    const auto schedule = std::make_shared<Schedule>(parsed(jobText(1, cpuText(1) + "," + cpuText(2))));
+    const Study study{schedule, {}, std::make_shared<Measured>(Measured{{{0, {0, {{3, 3}}}}}})};
+    EXPECT_EQ(typeTable(study, selectJobs(*schedule), Audience::People).front().back(),
+              "measured (only 1 of 2 kernels)");
+    EXPECT_THAT(typeTable(study, selectJobs(*schedule), Audience::Programs),
+                ElementsAre(ElementsAre("kernel", "kernels", "bytes", "measured_s", "measured_kernels"),
+                            ElementsAre("cpu", "2", "0", "3", "1")));
 }
 
 TEST(ScheduleResults, GiveTheSlowestRankOfEachKernelAndJob)

@@ -3,7 +3,7 @@
 #include "core/formats/readers/reader.h"
 #include "core/formats/table/cells.h"
 #include "core/result/error.h"
-#include "core/result/figures.h"
+#include "core/result/soundness.h"
 #include "core/result/text.h"
 
 #include <algorithm>

@@ -228,12 +228,17 @@ TextTable typeTable(const Study& study, std::span<const Slice> selection, Audien
         if (weight == Weight::Predicted ? !study.predictions.empty() : study.measured != nullptr) {
             times.push_back(byType(study, selection, weight));
             table.front().push_back(named(weightNames()[static_cast<std::size_t>(weight)], "s", audience));
-            const auto isTimed = [&](const Slice& slice) { return study.measured->jobs.contains(slice.job); };
-            if (weight == Weight::Measured && !std::ranges::all_of(selection, isTimed))
-                table.front().back() +=
-                    fmt::format(" (only {} of {} jobs)", std::ranges::count_if(selection, isTimed), selection.size());
         }
     }
+    // Measured times may cover only some of the kernels, and then cannot be set against the predicted ones.
+    const ByType timed = study.measured ? byType(study, study.measured->within(selection), Weight::Kernels) : kernels;
+    const bool countsTimed = study.measured && audience == Audience::Programs;
+    if (countsTimed)
+        table.front().emplace_back("measured_kernels");
+    else if (timed != kernels)
+        table.front().back() +=
+            fmt::format(" (only {} of {} kernels)", formatCount(std::reduce(timed.begin(), timed.end())),
+                        formatCount(std::reduce(kernels.begin(), kernels.end())));
     for (std::size_t type = 0; type < kernels.size(); ++type) {
         if (kernels[type] == 0)
             continue;
@@ -241,6 +246,8 @@ TextTable typeTable(const Study& study, std::span<const Slice> selection, Audien
                          cell(bytes[type], audience, formatRoughBytes)});
         for (const ByType& seconds : times)
             table.back().push_back(cell(seconds[type] > 0 ? seconds[type] : NAN, audience, formatDuration));
+        if (countsTimed)
+            table.back().push_back(fmt::to_string(timed[type]));
     }
     return table;
 }

@@ -53,7 +53,4 @@ struct DraftJob {
 /// Fills in the schedule's jobs, gates and order. Throws InputError for too many jobs, unknown ids and cycles.
 void expand(std::span<const DraftJob> drafts, Schedule& schedule);
 
-/// "line 3, column 7: …" for text that is not JSON; empty if it is.
-std::string syntaxFault(std::string_view text);
-
 } // namespace mpilens::schedule

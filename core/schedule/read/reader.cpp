@@ -4,6 +4,7 @@
 #include "core/formats/open.h"
 #include "core/result/error.h"
 #include "core/schedule/read/fields.h"
+#include "core/schedule/read/json.h"
 
 #include <algorithm>
 #include <regex>

@@ -21,6 +21,8 @@ struct Measured {
 
     /// Nothing unless all of the slice was measured.
     std::optional<double> secondsOf(const Slice& slice) const;
+    /// The parts of a selection that were measured.
+    Selection within(std::span<const Slice> selection) const;
 };
 
 /// Adds one .kresults file. Nothing in it names its job, which is `id` if that is given, else the job-ID in its path,

@@ -1,4 +1,4 @@
-#include "core/result/figures.h"
+#include "core/result/soundness.h"
 
 #include "core/result/error.h"
 

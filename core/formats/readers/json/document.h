@@ -1,0 +1,25 @@
+// What the readers of JSON results share: IOR's, Grid's and our own export's.
+#pragma once
+
+#include "core/formats/readers/ior.h"
+#include "core/formats/readers/reader.h"
+#include "core/result/checkedjson.h"
+
+namespace mpilens::formats
+{
+
+using Document = CheckedJson;
+
+/// Null if there is none.
+const Document& field(const Document& json, const std::string& key);
+/// Empty unless there is a string.
+std::string textAt(const Document& json, const char* key);
+/// Nothing unless there is a number that is not negative.
+std::optional<double> figureAt(const Document& json, const std::string& key, double factor = 1);
+int countAt(const Document& json, const char* key);
+
+void readIor(const Document& json, IorCurves& curves, Collector& out);
+void readGrid(const Document& json, Collector& out);
+void readExport(const Document& json, Collector& out);
+
+} // namespace mpilens::formats

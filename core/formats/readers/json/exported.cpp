@@ -1,0 +1,85 @@
+// What 'mpilens export --format json' writes.
+#include "core/formats/readers/json/document.h"
+#include "core/result/error.h"
+#include "core/result/soundness.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+Point exportedPoint(const Document& json)
+{
+    const double bytes = figureAt(json, "bytes").value_or(0);
+    Point point{.bytes = std::llround(std::min(bytes, 0x1p53)),
+                .printed = {figureAt(json, "time_s"), figureAt(json, "min_s"), figureAt(json, "mean_s"),
+                            figureAt(json, "max_s"), figureAt(json, "bandwidth_Bps")}};
+    if (json.contains("columns"))
+        json["columns"].get_to(point.columns);
+    if (json.contains("notes"))
+        json["notes"].get_to(point.notes);
+    const Document& seconds = field(json, "samples_s");
+    for (std::size_t i = 0; i < seconds.size(); ++i)
+        point.samples.push_back({seconds.at(i), json.at("launches").at(i), json.at("rounds").at(i)});
+    return point;
+}
+
+PairMap exportedPairMap(const Document& json, const std::string& prefix)
+{
+    PairMap map{prefix + textAt(json, "name"), textAt(json, "between") == "nodes", json.at("names"), json.at("hosts"),
+                json.at("latency_bytes"),      json.at("bandwidth_bytes")};
+    if (map.names.size() < 2 || map.names.size() > maxPairEnds || map.hosts.size() != map.names.size())
+        throw std::out_of_range("a map of pairs has too few or too many ends");
+    std::map<std::string, int> ends;
+    for (int end = 0; end < std::ssize(map.names); ++end)
+        ends.emplace(map.names[end], end);
+    const auto endAt = [&](const Document& reading, const char* key) {
+        const auto found = ends.find(textAt(reading, key));
+        return found == ends.end() ? -1 : found->second;
+    };
+    for (const Document& reading : field(json, "readings")) {
+        map.readings.push_back(
+            {endAt(reading, "from"), endAt(reading, "to"), reading.at("latency_s"), reading.at("bandwidth_Bps")});
+        if (!isSound(map.readings.back(), map.names.size()))
+            throw std::out_of_range("a reading of a pair is impossible");
+    }
+    return map;
+}
+
+} // namespace
+
+void readExport(const Document& json, Collector& out)
+{
+    if (countAt(json, "mpilens_export") > 1)
+        throw InputError("{}: this export is from a newer mpilens. Open it with that.", out.source());
+    out.nameTool("mpilens export");
+    const Document& runs = field(json, "runs");
+    for (const Document& run : runs) {
+        const std::string prefix = runs.size() > 1 ? textAt(run, "file") + ": " : "";
+        for (const Document& entry : field(run, "pair_maps"))
+            out.add(exportedPairMap(entry, prefix));
+        for (const Document& entry : field(run, "series")) {
+            Series series{.name = prefix + textAt(entry, "name"),
+                          .benchmark = textAt(entry, "benchmark"),
+                          .ranks = countAt(entry, "ranks"),
+                          .meaning = {textAt(entry, "span"), textAt(entry, "statistic"), textAt(entry, "clock")},
+                          .transfers = figureAt(entry, "transfers").value_or(0)};
+            entry.at("settings").get_to(series.settings);
+            for (const Document& step : field(entry, "steps"))
+                series.steps.push_back({step.at("below"), step.at("above"), step.at("ratio"), step.at("rendezvous")});
+            std::erase_if(series.steps, [](const Step& step) { return !isSound(step); });
+            std::ranges::sort(series.steps, {}, &Step::below);
+            SeriesDraft& draft = out.start(std::move(series), 1);
+            for (const Document& point : field(entry, "points")) {
+                draft.series.sized = !field(point, "bytes").is_null();
+                draft.add(exportedPoint(point));
+                out.countRows();
+            }
+        }
+    }
+}
+
+} // namespace mpilens::formats

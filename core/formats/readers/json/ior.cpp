@@ -1,0 +1,117 @@
+// IOR's JSON, alone or among the lines of a job log.
+#include "core/formats/readers/json/document.h"
+#include "core/result/text.h"
+
+#include <cmath>
+#include <utility>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+void readIorTest(const Document& json, IorCurves& curves, Collector& out)
+{
+    const Document& options = field(json, "Options");
+    const IorTest test{textAt(options, "api"), textAt(options, "access"), countAt(options, "tasks")};
+    std::map<std::string, int> iterations;
+    const auto readResult = [&](const Document& result) {
+        const std::string operation = textAt(result, "access");
+        if (operation == "remove")
+            return;
+        auto bytes = figureAt(field(json, "Parameters"), "transferSize");
+        bytes = bytes ? bytes : figureAt(result, "xferKiB", 1024);
+        Point row{.printed = {.time = figureAt(result, "totalTime"), .bandwidth = figureAt(result, "bwMiB", 0x1p20)}};
+        if (!bytes || bytes > 0x1p53 || !row.printed.bandwidth) {
+            out.warn(
+                fmt::format("test {}: a result lacks a size or a bandwidth, and was skipped", countAt(json, "TestID")));
+            return;
+        }
+        row.bytes = std::llround(*bytes);
+        row.columns["iteration"] = {1.0 * iterations[operation]++};
+        if (const auto block = figureAt(result, "blockKiB", 1024))
+            row.columns["block_bytes"] = {*block};
+        for (const auto& [key, name] : {std::pair{"iops", "iops"},
+                                        {"latency", "latency_s"},
+                                        {"openTime", "open_s"},
+                                        {"wrRdTime", "wr_rd_s"},
+                                        {"closeTime", "close_s"}})
+            if (const auto figure = figureAt(result, key))
+                row.columns[name] = {*figure};
+        curves.add(test, operation, std::move(row), 1);
+    };
+    curves.startTest();
+    // 3.3.0 has a list for each iteration; later versions have one flat list.
+    for (const Document& entry : field(json, "Results")) {
+        if (!entry.is_array())
+            readResult(entry);
+        else
+            for (const Document& result : entry)
+                readResult(result);
+    }
+}
+
+/// IOR's JSON among the lines of a job log.
+class IorJsonReader : public Reader
+{
+public:
+    explicit IorJsonReader(Collector& collector) : Reader(collector), m_curves(collector) {}
+
+    bool take(const Line& line) override
+    {
+        const bool opening = line.text.starts_with("\"Version\":") && m_depth == 0;
+        if (opening) {
+            m_text = "{";
+            m_depth = 1;
+            m_line = line.number;
+        }
+        // IOR's warnings fall between the lines of the document.
+        if (m_depth == 0 || line.text.find_first_of("\"{}[],") != 0)
+            return false;
+        bool quoted = false;
+        for (const char c : line.text) {
+            quoted = quoted != (c == '"');
+            m_depth += quoted ? 0 : c == '{' ? 1 : c == '}' ? -1 : 0;
+        }
+        m_text += line.text;
+        if (m_depth <= 0)
+            close();
+        return true;
+    }
+
+    bool inTable() const override { return false; }
+
+    void close() override
+    {
+        m_depth = 0;
+        const std::string text = std::exchange(m_text, {});
+        if (!holds(text, "\"Began\""))
+            return;
+        if (const auto json = Document::parse(text, nullptr, false); json.is_object())
+            return readIor(json, m_curves, out);
+        out.nameTool("IOR");
+        out.refuse(fmt::format("line {}: IOR's JSON is cut off or damaged", m_line));
+    }
+
+private:
+    IorCurves m_curves;
+    std::string m_text;
+    long m_depth = 0;
+    long m_line = 0;
+};
+
+} // namespace
+
+void readIor(const Document& json, IorCurves& curves, Collector& out)
+{
+    out.nameTool("IOR " + textAt(json, "Version"));
+    for (const Document& test : field(json, "tests"))
+        readIorTest(test, curves, out);
+}
+
+std::unique_ptr<Reader> iorJsonReader(Collector& collector)
+{
+    return std::make_unique<IorJsonReader>(collector);
+}
+
+} // namespace mpilens::formats

@@ -1,0 +1,101 @@
+// A profile, to and from its file.
+#include "core/formats/companions.h"
+#include "core/formats/open.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+#include "core/schedule/predict/profile.h"
+#include "core/schedule/read/json.h"
+
+#include <algorithm>
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+std::string costText(const Cost& cost)
+{
+    std::vector<std::string> points;
+    points.reserve(cost.points.size());
+    for (const auto& [bytes, seconds] : cost.points)
+        points.push_back(fmt::format("[{}, {}]", bytes, seconds));
+    return fmt::format(R"({{"measured": {}, "points": [{}]}})", cost.measured, joined(points, ", "));
+}
+
+Cost costFrom(const Json& json, const std::string& source, const std::string& name)
+{
+    Cost cost{.measured = json.value("measured", true)};
+    for (const Json& point : json.at("points")) {
+        const double bytes = point.at(0);
+        const double seconds = point.at(1);
+        if (bytes < 0 || bytes > 1e18 || seconds < 0 || seconds > 1e9 ||
+            (cost.known() && static_cast<Bytes>(bytes) <= cost.points.back().first))
+            throw InputError("{}: '{}' needs points of [bytes, seconds], by rising size and not negative.", source,
+                             name);
+        cost.points.emplace_back(static_cast<Bytes>(bytes), seconds);
+    }
+    return cost;
+}
+
+} // namespace
+
+std::string profileText(const Profile& profile)
+{
+    const auto dump = [](const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); };
+    std::vector<std::string> costs;
+    for (const auto& [name, cost] : namedCosts())
+        if ((profile.*cost).known())
+            costs.push_back(fmt::format("\n    \"{}\": {}", name, costText(profile.*cost)));
+    std::vector<std::string> broadcasts;
+    broadcasts.reserve(profile.broadcasts.size());
+    for (const auto& [ranks, cost] : profile.broadcasts)
+        broadcasts.push_back(fmt::format("\n    \"{}\": {}", ranks, costText(cost)));
+    return fmt::format("{{\n  \"tag\": \"MPILENS-PROFILE\",\n  \"version\": {},\n  \"name\": {},\n  \"sources\": {},\n"
+                       "  \"ranks\": {},\n  \"costs\": {{{}\n  }},\n  \"broadcasts\": {{{}\n  }}\n}}\n",
+                       profileVersion, dump(profile.name), dump(profile.sources), profile.ranks, joined(costs, ","),
+                       joined(broadcasts, ","));
+}
+
+Profile readProfile(std::string_view text, const std::string& source)
+{
+    try {
+        const Json json = Json::parse(text);
+        if (const double version = json.at("version"); version > profileVersion)
+            throw InputError("{}: this profile is version {}, and mpilens {} reads up to version {}. Open it with a "
+                             "newer mpilens.",
+                             source, version, MPILENS_VERSION, profileVersion);
+        Profile profile{json.at("name"), json.value("sources", std::vector<std::string>()),
+                        static_cast<int>(std::clamp<double>(json.value("ranks", 0.0), 0, maxRanks))};
+        for (const auto& [name, cost] : namedCosts())
+            if (json.at("costs").contains(name))
+                profile.*cost = costFrom(json.at("costs").at(name), source, name);
+        if (!json.contains("broadcasts"))
+            return profile;
+        for (const auto& item : json.at("broadcasts").items()) {
+            const double ranks = parseNumber(item.key()).value_or(0);
+            const Cost cost = costFrom(item.value(), source, "broadcasts");
+            if (ranks < 2 || ranks > maxRanks || !cost.known())
+                throw InputError("{}: 'broadcasts' needs points under a rank count of 2 or more.", source);
+            profile.broadcasts[static_cast<int>(ranks)] = cost;
+        }
+        return profile;
+    } catch (const Json::exception& error) {
+        throw InputError("{}: a damaged profile: {}. Correct it, or measure it again.", source, withoutCode(error));
+    }
+}
+
+Profile openProfile(std::span<const std::string> paths)
+{
+    Profile profile;
+    std::vector<Run> runs;
+    for (const auto& path : paths) {
+        const std::string text = loadText(path);
+        if (companionKindOf(text) == Companion::Profile)
+            profile = merged(profile, readProfile(text, path));
+        else
+            runs.push_back(readRun(text, path));
+    }
+    return runs.empty() ? profile : merged(profile, profileFromRuns(runs));
+}
+
+} // namespace mpilens::schedule
