@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # One rank's own file of 192 MiB, written and read durably, beside dd doing the same, taking turns.
 # Usage: io.sh [TURNS]. The files go under TMPDIR.
-# shellcheck source=tests/bench/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/bench/workbench.sh
+source "$(dirname "$0")/workbench.sh"
 bytes=$((32 ** 4 * 192))
 head -c $bytes /dev/urandom >source
 seconds_of_dd() { dd "$@" 2>&1 | sed -n 's/.* copied, \([^ ]*\) s.*/\1/p'; }

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # One-way times in µs beside the peers on PATH, taking turns; each figure is the median over the turns.
 # OSU, IMB and mpptest reuse separate buffers; NetPIPE sends on what it received. Usage: peers.sh [TURNS]
-# shellcheck source=tests/bench/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/bench/workbench.sh
+source "$(dirname "$0")/workbench.sh"
 sizes=(8 1024 65536 1048576 4194304)
 list=$(IFS=, && echo "${sizes[*]}")
 printf '%s\n' "${sizes[@]}" >lengths

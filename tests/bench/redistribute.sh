@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # A 2048 x 2048 tensor from rows to columns on two ranks: the best kernel, and its first call, beside CTF's best and
 # beside a memcpy of one rank's 16 MiB, taking turns. Usage: redistribute.sh [TURNS]
-# shellcheck source=tests/bench/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/bench/workbench.sh
+source "$(dirname "$0")/workbench.sh"
 flags=(-n 2048 -idx ij -prl1_idx i -prl2_idx j -prl1 2 -prl2 2 -niter 21)
 ctf=$(if have bench_redistribution; then echo yes; fi)
 least() { sort -g | head -n 1; }

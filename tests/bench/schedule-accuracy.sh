@@ -3,8 +3,8 @@
 # median measured time. Fails if the median error for compute and MPI is over 15%.
 # The kernels' sizes are fixed here, most of them between the calibrated ones, and a prediction sees only its profile.
 # usage: tests/bench/schedule-accuracy.sh [TURNS]
-# shellcheck source=tests/bench/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/bench/workbench.sh
+source "$(dirname "$0")/workbench.sh"
 export XDG_DATA_HOME=$scratch
 
 # Enough calls to take 50 ms or more over shared memory.

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # How often a default run finds Open MPI's shared-memory step exactly, with how many sizes, and how long it takes
 # beside a default osu_latency. Usage: steps.sh [RUNS] [EAGER_LIMIT]
-# shellcheck source=tests/bench/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/bench/workbench.sh
+source "$(dirname "$0")/workbench.sh"
 runs=${1:-10}
 limit=${2:-4096}
 osu=$(if have osu_latency; then echo yes; fi)

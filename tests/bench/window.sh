@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Medians with the window open over those without it, from default runs that take turns. Needs a DISPLAY, such as
 # xvfb-run gives. Usage: window.sh [TURNS]
-# shellcheck source=tests/bench/common.sh
-source "$(dirname "$0")/common.sh"
+# shellcheck source=tests/bench/workbench.sh
+source "$(dirname "$0")/workbench.sh"
 export XDG_CONFIG_HOME=$scratch
 
 for ((turn = 0; turn < ${1:-20}; turn++)); do

@@ -2,8 +2,8 @@
 # Tries each limit of docs/limits.md, at it and just past it, in 4 GiB of address space and 60 s of CPU time.
 # Usage: limits.sh [REGEX of the limits to try]
 # shellcheck disable=SC2317  # limit calls the other functions by name
-# shellcheck source=tests/bench/common.sh
-source "$(dirname "$0")/../bench/common.sh"
+# shellcheck source=tests/bench/workbench.sh
+source "$(dirname "$0")/../bench/workbench.sh"
 export XDG_DATA_HOME=$PWD XDG_CONFIG_HOME=$PWD
 only=${1:-.}
 failed=0
@@ -58,7 +58,7 @@ file() {
     capped export in --format osu
 }
 folder() {
-    mkdir -p many && (cd many && seq "$1" | xargs touch && printf '8 1\n16 2\n' >1)
+    mkdir -p many && (cd many && seq "$1" | xargs touch && printf '8 1\n16 2\n' >./1)
     capped export many
 }
 columns() { (echo "size,time,$(times $(($1 - 2)) 'c%d' ,)" && times 3 "%d,$(times $(($1 - 1)) 2 ,)\n") >in && capped export in; }

@@ -4,8 +4,8 @@
 if (($$ != 1)); then
     exec unshare --map-root-user --mount --pid --fork --kill-child --mount-proc bash "$0" "$@"
 fi
-# shellcheck source=tests/bench/common.sh
-source "$(dirname "$0")/../bench/common.sh"
+# shellcheck source=tests/bench/workbench.sh
+source "$(dirname "$0")/../bench/workbench.sh"
 mount -t tmpfs none /dev/shm
 mkdir temporary runtime
 export TMPDIR=$PWD/temporary XDG_DATA_HOME=$PWD/data XDG_CONFIG_HOME=$PWD/config XDG_RUNTIME_DIR=$PWD/runtime

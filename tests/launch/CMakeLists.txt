@@ -1,2 +1,2 @@
 mpilens_test(launch mpilens_launch)
-add_dependencies(test_launch mpilens)
+add_dependencies(test_launch mpilens manual-pages)
