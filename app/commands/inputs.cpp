@@ -2,6 +2,7 @@
 
 #include "core/formats/open.h"
 #include "core/result/error.h"
+#include "core/result/selection.h"
 #include "core/result/text.h"
 
 #include <algorithm>
@@ -80,8 +81,7 @@ void selectSeries(std::vector<Run>& runs, const std::vector<std::string>& wanted
     }
     std::size_t index = 0;
     for (Run& run : runs)
-        for (Series& series : std::exchange(run.series, {}))
-            (chosen[index++] ? run.series : run.unselected).push_back(std::move(series));
+        run = selected(std::move(run), [&](std::size_t) -> bool { return chosen[index++]; });
     std::erase_if(runs, [](const Run& run) { return run.series.empty(); });
 }
 

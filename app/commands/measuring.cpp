@@ -29,8 +29,7 @@ std::vector<std::string>::iterator benchmarkIn(std::vector<std::string>& words)
 {
     if (!words.empty() && !words.front().starts_with('-'))
         return words.begin();
-    return std::ranges::find_if(
-        words, [](const std::string& word) { return std::ranges::count(benchmarks(), word, &Benchmark::name) > 0; });
+    return std::ranges::find_if(words, [](const std::string& word) { return findBenchmark(word) != nullptr; });
 }
 
 } // namespace

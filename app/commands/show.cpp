@@ -23,8 +23,7 @@ std::string runHeading(const Run& run)
     if (!run.launches.empty()) {
         const Environment& environment = run.launches.front().environment;
         facts.insert(facts.end(),
-                     {describe(run.ending()), counted(run.launches.size(), "launch", "launches"),
-                      environment.mpi.substr(0, environment.mpi.find(',')),
+                     {describe(run.ending()), counted(run.launches.size(), "launch", "launches"), environment.mpiName(),
                       environment.hosts.empty()       ? ""
                       : environment.hosts.size() == 1 ? "on " + environment.hosts.front().name
                                                       : fmt::format("on {} hosts", environment.hosts.size())});

@@ -92,6 +92,8 @@ struct Fit {
     bool endsTooSmall = false;   ///< The sizes cannot support a bandwidth.
 
     bool ok() const { return !pieces.empty(); }
+    /// Otherwise `latency` is only the line's intercept.
+    bool hasLatency() const { return ok() && !streamed && !startsTooLarge; }
     /// The model at any size; within a bracket, the lower piece. 0 without a fit, and `ols` can give less.
     double timeAt(double bytes) const;
     /// Nothing where the time is not above zero or the series has no bandwidth.

@@ -63,8 +63,7 @@ std::vector<FigureRow> headlineRows(const Fit& fit)
 {
     if (!fit.ok())
         return {};
-    std::vector rows = {
-        figureRow(fit.streamed || fit.startsTooLarge ? "Intercept" : "Latency", fit.latency, formatSeconds)};
+    std::vector rows = {figureRow(fit.hasLatency() ? "Latency" : "Intercept", fit.latency, formatSeconds)};
     if (fit.peakBandwidth)
         rows.push_back(figureRow("Peak bandwidth", *fit.peakBandwidth, formatBandwidth));
     if (fit.halfBandwidthBytes)

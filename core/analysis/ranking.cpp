@@ -10,7 +10,7 @@ namespace mpilens
 bool areAlike(const Series& one, const Series& other)
 {
     return one.benchmark == other.benchmark && (!one.benchmark.empty() || one.name == other.name) &&
-           one.ranks == other.ranks && one.meaning.span == other.meaning.span && one.settings == other.settings;
+           one.ranks == other.ranks && one.meaning == other.meaning && one.settings == other.settings;
 }
 
 std::vector<Standing> rankCurves(std::span<const Curve* const> curves, Statistic statistic)

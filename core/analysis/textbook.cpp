@@ -103,8 +103,8 @@ double Textbook::timeAt(const Fit& pingpong, double bytes, int ranks) const
 
 bool isCollective(std::string_view benchmark)
 {
-    const auto found = std::ranges::find(benchmarks(), benchmark, &Benchmark::name);
-    return found != benchmarks().end() && found->family == Family::Collective;
+    const Benchmark* found = findBenchmark(benchmark);
+    return found != nullptr && found->family == Family::Collective;
 }
 
 std::vector<Textbook> textbookAlgorithms(std::string_view benchmark)

@@ -3,11 +3,11 @@
 #include "core/analysis/fit.h"
 #include "core/formats/open.h"
 #include "core/result/error.h"
+#include "core/result/plan.h"
 #include "core/result/text.h"
 
 #include <QDateTime>
 #include <QDir>
-#include <QStandardPaths>
 #include <QUrl>
 
 #include <algorithm>
@@ -21,7 +21,7 @@ namespace
 /// A percent-encoded path on each line. Lines are only appended, so two instances can write at once.
 QString historyFile()
 {
-    return QFileInfo(QString::fromStdString(runsFolder())).dir().filePath("history");
+    return QString::fromStdString(dataPath("history"));
 }
 
 std::string hostsText(const Environment& environment)
@@ -33,11 +33,6 @@ std::string hostsText(const Environment& environment)
 }
 
 } // namespace
-
-std::string runsFolder()
-{
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() + "/mpilens/runs";
-}
 
 void rememberRun(const std::string& path)
 {
@@ -94,16 +89,14 @@ PastRun pastRunAt(const std::string& path)
     const Environment& environment = run.launches.front().environment;
     // With several curves, any one figure would misstate the run.
     const Fit fit = run.series.size() == 1 ? fitCurve(summarise(run).front()) : Fit();
-    constexpr std::string_view prefix = "mpilens run ";
-    const bool hasLatency = fit.ok() && !fit.streamed && !fit.startsTooLarge;
+    const std::string asked = benchmarkPartOf(run.command);
     PastRun past{path,
                  {QDateTime::fromString(QString::fromStdString(environment.started), Qt::ISODate)
                       .toLocalTime()
                       .toString("yyyy-MM-dd HH:mm")
                       .toStdString(),
-                  run.command.starts_with(prefix) ? run.command.substr(prefix.size()) : run.launches.front().benchmark,
-                  hostsText(environment), environment.mpi.substr(0, environment.mpi.find(',')), describe(run.ending()),
-                  hasLatency ? formatSeconds(fit.latency.value) : "",
+                  asked.empty() ? run.launches.front().benchmark : asked, hostsText(environment), environment.mpiName(),
+                  describe(run.ending()), fit.hasLatency() ? formatSeconds(fit.latency.value) : "",
                   fit.peakBandwidth ? formatBandwidth(fit.peakBandwidth->value) : ""}};
     std::vector<std::string> searched = past.cells;
     searched.insert(searched.end(), {path, environment.processor, environment.kernel});

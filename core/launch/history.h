@@ -1,14 +1,13 @@
 // The runs that this user has made, wherever they were saved.
 #pragma once
 
+#include "core/launch/datapath.h"
+
 #include <string>
 #include <vector>
 
 namespace mpilens
 {
-
-/// Where runs go that are not given a name.
-std::string runsFolder();
 
 /// Notes a run that is saved outside runsFolder(). A history that cannot be written is no reason to stop a run.
 void rememberRun(const std::string& path);

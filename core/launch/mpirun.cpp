@@ -22,6 +22,11 @@ struct Layout {
     std::string binding;
     bool oversubscribes = false;
     std::vector<std::string> parameters; ///< NAME=VALUE.
+
+    bool isEven() const
+    {
+        return std::ranges::all_of(nodes.named, [&](const Node& node) { return node.slotCount == perNode; });
+    }
 };
 
 void append(Command& command, std::initializer_list<std::string> more)
@@ -30,9 +35,9 @@ void append(Command& command, std::initializer_list<std::string> more)
 }
 
 /// Inside a batch job, the launcher has the whole allocation.
-bool staysOnSite(const PlannedLaunch& launch, const Survey& survey)
+bool staysOnSite(const PlannedLaunch& launch, const SiteFacts& facts)
 {
-    return !launch.launcher.has("nodes") && !survey.inAllocation && !survey.submits && survey.dialect != Dialect::Srun;
+    return !launch.launcher.has("nodes") && !facts.inAllocation && !facts.submits && facts.dialect != Dialect::Srun;
 }
 
 void spread(Layout& layout, const Settings& launcher)
@@ -56,26 +61,26 @@ void spread(Layout& layout, const Settings& launcher)
                                                    : "core";
 }
 
-Layout layoutOf(const PlannedLaunch& launch, const Survey& survey)
+Layout layoutOf(const PlannedLaunch& launch, const SiteFacts& facts)
 {
     const Settings& launcher = launch.launcher;
     Layout layout{.ranks = launch.ranks,
                   .nodes = nodesUsedBy(launch),
                   .oversubscribes = launcher.has("oversubscribe"),
                   .parameters = launcher.list("mca")};
-    const bool here = staysOnSite(launch, survey);
-    const bool overfull = here && survey.cores > 0 && launch.ranks > survey.cores;
+    const bool here = staysOnSite(launch, facts);
+    const bool overfull = here && facts.cores > 0 && launch.ranks > facts.cores;
     if (overfull && !layout.oversubscribes)
         throw TooFewCores("{} ranks need {} cores, and {} has {}. {} --oversubscribe to let ranks share a "
                           "core; the times then measure the scheduler too, and are marked so.",
                           launch.ranks, launch.ranks, launcher.has("ssh") ? launcher.text("ssh") : "this machine",
-                          survey.cores, survey.cores > 1 ? "Use fewer ranks, or add" : "Add");
-    if (here && survey.sockets == 1 && launcher.text("placement") == "other-socket")
+                          facts.cores, facts.cores > 1 ? "Use fewer ranks, or add" : "Add");
+    if (here && facts.sockets == 1 && launcher.text("placement") == "other-socket")
         throw InputError("--placement other-socket needs two sockets, and there is one. Run it on another machine.");
     spread(layout, launcher);
     layout.binding = launcher.has("bind-to") ? launcher.text("bind-to") : overfull ? "none" : "core";
     // Open MPI yields by itself only if it sees the shortage, which it does not under taskset.
-    if (overfull && survey.dialect != Dialect::Mpich &&
+    if (overfull && facts.dialect != Dialect::Mpich &&
         launcher.text("mca").find("mpi_yield_when_idle") == std::string::npos)
         layout.parameters.insert(layout.parameters.begin(), "mpi_yield_when_idle=1");
     return layout;
@@ -90,12 +95,12 @@ std::string slotList(const Nodes& nodes)
     return joined(words, ",");
 }
 
-Command openMpiCommand(const Layout& layout, const PlannedLaunch& launch, const Survey& survey)
+Command openMpiCommand(const Layout& layout, const PlannedLaunch& launch, const SiteFacts& facts)
 {
-    const bool five = survey.dialect == Dialect::OpenMpi5;
+    const bool five = facts.dialect == Dialect::OpenMpi5;
     const auto level = [&](const std::string& name) { return five && name == "socket" ? "package" : name; };
-    Command words = {survey.launcher, "-np", std::to_string(layout.ranks)};
-    if (survey.root)
+    Command words = {facts.launcher, "-np", std::to_string(layout.ranks)};
+    if (facts.root)
         append(words, {"--allow-run-as-root"});
     std::string mapping = level(layout.mapping);
     if (launch.launcher.text("placement") == "other-socket") {
@@ -121,15 +126,14 @@ Command openMpiCommand(const Layout& layout, const PlannedLaunch& launch, const 
     return words;
 }
 
-Command mpichCommand(const Layout& layout, const Survey& survey)
+Command mpichCommand(const Layout& layout, const SiteFacts& facts)
 {
     if (!layout.parameters.empty())
         throw InputError("--mca is Open MPI's, and {} is MPICH's launcher. Export MPIR_CVAR variables instead.",
-                         survey.launcher);
-    Command words = {survey.launcher, "-n", std::to_string(layout.ranks)};
+                         facts.launcher);
+    Command words = {facts.launcher, "-n", std::to_string(layout.ranks)};
     // Hydra deals out each host's slots in turn and then starts over, so one slot each is a mapping by node.
-    const bool even =
-        std::ranges::all_of(layout.nodes.named, [&](const Node& n) { return n.slotCount == layout.perNode; });
+    const bool even = layout.isEven();
     if (!layout.nodes.named.empty())
         append(words, {"-hosts", even ? layout.nodes.names() : slotList(layout.nodes)});
     if (even && (layout.perNode > 0 || layout.mapping == "node"))
@@ -140,7 +144,7 @@ Command mpichCommand(const Layout& layout, const Survey& survey)
     return words;
 }
 
-Command srunCommand(const Layout& layout, const Survey& survey)
+Command srunCommand(const Layout& layout, const SiteFacts& facts)
 {
     static const std::map<std::string, std::string> bindings = {
         {"core", "cores"}, {"hwthread", "threads"}, {"socket", "sockets"}, {"numa", "ldoms"}, {"none", "none"}};
@@ -150,8 +154,11 @@ Command srunCommand(const Layout& layout, const Survey& survey)
         throw InputError("srun cannot bind to {}. Choose another --bind-to, or use mpirun.", layout.binding);
     if (!mappings.contains(layout.mapping))
         throw InputError("srun cannot map by {}. Choose core, socket or node, or use mpirun.", layout.mapping);
-    Command words = {survey.launcher,
-                     survey.pmix ? "--mpi=pmix" : "--mpi=pmi2",
+    if (!layout.isEven())
+        throw InputError(
+            "srun gives every node the same number of ranks. Leave out the slots of --nodes, or use mpirun.");
+    Command words = {facts.launcher,
+                     facts.pmix ? "--mpi=pmix" : "--mpi=pmi2",
                      fmt::format("--ntasks={}", layout.ranks),
                      "--kill-on-bad-exit=1",
                      "--cpu-bind=" + bindings.at(layout.binding),
@@ -173,13 +180,13 @@ Command srunCommand(const Layout& layout, const Survey& survey)
 
 } // namespace
 
-std::vector<std::string> launchCommand(const PlannedLaunch& launch, const Survey& survey)
+std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFacts& facts)
 {
-    const Layout layout = layoutOf(launch, survey);
-    Command words = survey.dialect == Dialect::Mpich  ? mpichCommand(layout, survey)
-                    : survey.dialect == Dialect::Srun ? srunCommand(layout, survey)
-                                                      : openMpiCommand(layout, launch, survey);
-    append(words, {survey.program});
+    const Layout layout = layoutOf(launch, facts);
+    Command words = facts.dialect == Dialect::Mpich  ? mpichCommand(layout, facts)
+                    : facts.dialect == Dialect::Srun ? srunCommand(layout, facts)
+                                                     : openMpiCommand(layout, launch, facts);
+    append(words, {facts.program});
     if (launch.launcher.has("program")) {
         std::ranges::copy(siteProgramArguments(launch), std::back_inserter(words));
         return words;
@@ -192,7 +199,7 @@ std::vector<std::string> launchCommand(const PlannedLaunch& launch, const Survey
 
 std::vector<std::string> mpirunCommand(const PlannedLaunch& launch)
 {
-    return launchCommand(launch, surveyHere(launch.launcher));
+    return launchCommand(launch, inspectHere(launch.launcher));
 }
 
 } // namespace mpilens

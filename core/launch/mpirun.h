@@ -1,7 +1,7 @@
 // The command for a launch, in the flags of the launcher at hand. Mapping and binding are always stated.
 #pragma once
 
-#include "core/launch/places/survey.h"
+#include "core/launch/places/sitefacts.h"
 #include "core/result/plan.h"
 
 namespace mpilens
@@ -13,7 +13,7 @@ struct TooFewCores : InputError {
 };
 
 /// The program and its arguments. Throws InputError for a launch that does not fit the site or its launcher.
-std::vector<std::string> launchCommand(const PlannedLaunch& launch, const Survey& survey);
+std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFacts& facts);
 
 /// The same for this machine. Throws RunError too, if the launcher or the engine is missing.
 std::vector<std::string> mpirunCommand(const PlannedLaunch& launch);

@@ -8,7 +8,9 @@
 #include "core/result/text.h"
 
 #include <QLockFile>
+#include <QPointer>
 #include <QThread>
+#include <QTimer>
 
 #include <set>
 
@@ -25,6 +27,13 @@ std::string separateJobs(int ranks)
         ranks);
 }
 
+/// Who is measuring on each site, since two runs at once would spoil both. Slurm keeps its own jobs apart.
+QPointer<Runner>& occupantOf(const Site& site)
+{
+    static std::map<std::string, QPointer<Runner>> occupants;
+    return occupants[site.destination];
+}
+
 } // namespace
 
 Runner::Runner(const std::vector<Job>& jobs, QObject* parent) : QObject(parent), m_jobs(jobs)
@@ -36,7 +45,7 @@ Runner::Runner(const std::vector<Job>& jobs, QObject* parent) : QObject(parent),
             if (launch.launcher.has("program"))
                 siteProgramArguments(launch);
             if (placed.direct())
-                launchCommand(launch, m_placed.back().survey = surveyHere(launch.launcher));
+                launchCommand(launch, m_placed.back().facts = inspectHere(launch.launcher));
         }
     }
     enqueue();
@@ -108,8 +117,22 @@ void Runner::enqueue()
 
 void Runner::start()
 {
+    if (!m_ticket && !m_placed.front().plan.given.has("slurm")) {
+        QPointer<Runner>& occupant = occupantOf(m_placed.front().site);
+        if (occupant && !m_stopping) {
+            if (std::exchange(m_phase, "waiting for another run to end").empty())
+                emit changed();
+            QTimer::singleShot(100, this, &Runner::start);
+            return;
+        }
+        m_phase.clear();
+        if (!occupant) {
+            occupant = this;
+            connect(this, &Runner::finished, this, [&occupant] { occupant.clear(); }, Qt::SingleShotConnection);
+        }
+    }
     const bool direct = std::ranges::all_of(m_placed, &Placed::direct);
-    QMetaObject::invokeMethod(this, direct ? &Runner::startLaunch : &Runner::survey, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, direct ? &Runner::startLaunch : &Runner::inspect, Qt::QueuedConnection);
 }
 
 void Runner::stop()
@@ -173,7 +196,7 @@ void Runner::inThread(std::string phase, std::function<void()> work, std::functi
     emit changed();
 }
 
-void Runner::survey()
+void Runner::inspect()
 {
     const std::string phase = "connecting to " + m_placed.front().site.name();
     if (m_ticket) {
@@ -186,14 +209,14 @@ void Runner::survey()
             if (placed.direct)
                 continue;
             connectTo(placed.site);
-            placed.survey = surveySite(placed.site, placed.plan.given);
-            requireProgram(placed.survey, placed.site, placed.plan.given);
+            placed.facts = inspectSite(placed.site, placed.plan.given);
+            requireProgram(placed.facts, placed.site, placed.plan.given);
             for (const PlannedLaunch& launch : launchesOf(placed.plan))
-                launchCommand(launch, placed.survey);
+                launchCommand(launch, placed.facts);
         }
     };
     inThread(phase, look, [this] {
-        if (!m_stopping && std::ranges::any_of(m_placed, [](const Placed& placed) { return placed.survey.submits; }))
+        if (!m_stopping && std::ranges::any_of(m_placed, [](const Placed& placed) { return placed.facts.submits; }))
             submit();
         else
             startLaunch();
@@ -206,7 +229,7 @@ void Runner::startLaunch()
         if (!m_stopping) {
             Queued& next = m_queue[m_current];
             const Placed& placed = m_placed[next.job];
-            const auto command = launchCommand(next.launch, placed.survey);
+            const auto command = launchCommand(next.launch, placed.facts);
             next.context.launchCommand = shellCommand(command);
             recorder().beginLaunch(next.context);
             if (placed.direct)

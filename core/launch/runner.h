@@ -35,6 +35,7 @@ public:
     /// Stops a launch that is under way, and waits for it to end. A batch job goes on.
     ~Runner() override;
 
+    /// Waits while another Runner of this process measures on the same site.
     void start();
     /// Cancels a batch job too.
     void stop();
@@ -69,14 +70,14 @@ private:
         Plan plan;
         Site site;
         bool direct = false;
-        Survey survey;
+        SiteFacts facts;
     };
 
     Recorder& recorder() { return m_recorders[m_queue[m_current].job]; }
     void enqueue();
     /// Runs `work` on a thread, keeps what it throws as the failure, and then calls `next` on this one.
     void inThread(std::string phase, std::function<void()> work, std::function<void()> next);
-    void survey();
+    void inspect();
     void startLaunch();
     void record(std::string_view line);
     void checkStart();

@@ -1,7 +1,7 @@
 #include "core/launch/standardset.h"
 
 #include "core/launch/places/placing.h"
-#include "core/launch/places/survey.h"
+#include "core/launch/places/sitefacts.h"
 #include "core/result/error.h"
 
 #include <QDateTime>

@@ -63,8 +63,7 @@ Plan readExperiment(std::string_view text)
         throw InputError("give a benchmark and its options, as after 'mpilens run', in at most {} characters.",
                          longestExperiment);
     const Benchmark& benchmark = benchmarkNamed(words.front());
-    if (benchmark.family == Family::Application ||
-        std::ranges::count(benchmarks(), benchmark.name, &Benchmark::name) == 0)
+    if (benchmark.family == Family::Application || findBenchmark(benchmark.name) == nullptr)
         throw InputError("a lesson may not run {}. It may run point-to-point benchmarks, collectives and memcpy, which "
                          "write no files.",
                          benchmark.name);

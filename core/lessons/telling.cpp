@@ -93,7 +93,7 @@ void addProvenance(std::vector<std::string>& sentences, const Run& run, bool rec
         const Environment& environment = run.launches.front().environment;
         addOnce(sentences, fmt::format("{} on {} with {} on {}.", recorded ? "Recorded" : "Measured here",
                                        environment.started.substr(0, environment.started.find('T')),
-                                       environment.mpi.substr(0, environment.mpi.find(',')), environment.processor));
+                                       environment.mpiName(), environment.processor));
     } else if (recorded) {
         addOnce(sentences, fmt::format("Recorded by {}.", run.tool));
     }

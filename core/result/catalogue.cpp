@@ -253,6 +253,12 @@ const std::vector<Benchmark>& benchmarks()
     return all;
 }
 
+const Benchmark* findBenchmark(std::string_view name)
+{
+    const auto found = std::ranges::find(benchmarks(), name, &Benchmark::name);
+    return found == benchmarks().end() ? nullptr : &*found;
+}
+
 const Benchmark& benchmarkNamed(std::string_view name)
 {
     if (const Benchmark* task = scheduleTaskNamed(name))

@@ -27,7 +27,10 @@ const std::vector<Benchmark>& benchmarks();
 /// Those of Family::Application.
 std::vector<Benchmark> applicationBenchmarks();
 
-/// Throws InputError listing the names.
+/// Null unless benchmarks() has one of exactly this name.
+const Benchmark* findBenchmark(std::string_view name);
+
+/// In any letter case, and the schedule tasks too. Throws InputError listing the names.
 const Benchmark& benchmarkNamed(std::string_view name);
 
 /// Which sizes are measured, and how often.

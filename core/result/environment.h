@@ -42,6 +42,9 @@ struct Environment {
     std::map<std::string, std::string> variables; ///< MPI-related environment variables, and no others.
     double clockResolutionSeconds = 0;
     double clockOverheadSeconds = 0;
+
+    /// "Open MPI v4.1.4", without the particulars that follow.
+    std::string mpiName() const { return mpi.substr(0, mpi.find(',')); }
 };
 
 /// Linux's CPU list notation: "0-3,8".

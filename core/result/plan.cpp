@@ -75,6 +75,12 @@ Settings restrictedTo(std::span<const Option> options, Settings settings)
     return settings;
 }
 
+std::string benchmarkPartOf(const std::string& command)
+{
+    constexpr std::string_view prefix = "mpilens run ";
+    return command.starts_with(prefix) ? command.substr(prefix.size()) : "";
+}
+
 std::string commandOf(const Plan& plan)
 {
     std::vector<std::string> words = {"mpilens", "run", plan.benchmark};

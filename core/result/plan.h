@@ -19,6 +19,8 @@ Settings restrictedTo(std::span<const Option> options, Settings settings);
 
 /// "mpilens run pingpong -n 4".
 std::string commandOf(const Plan& plan);
+/// "pingpong -n 4" of such a command, and nothing of any other.
+std::string benchmarkPartOf(const std::string& command);
 
 /// One start of the engine.
 struct PlannedLaunch {

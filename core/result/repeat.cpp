@@ -29,16 +29,12 @@ std::vector<std::string> commandWords(std::string_view command)
     return words;
 }
 
-bool isInCatalogue(const std::string& name)
-{
-    return std::ranges::count(benchmarks(), name, &Benchmark::name) > 0;
-}
-
 } // namespace
 
 Plan planRepeating(const Run& run, std::size_t series)
 {
-    if (const auto words = commandWords(run.command); words.size() > 2 && words[1] == "run" && isInCatalogue(words[2]))
+    if (const auto words = commandWords(run.command);
+        words.size() > 2 && words[1] == "run" && findBenchmark(words[2]) != nullptr)
         return {words[2],
                 parseArguments({"mpilens run", "", planOptions(benchmarkNamed(words[2]))}, std::span(words).subspan(3))
                     .given};
@@ -46,7 +42,7 @@ Plan planRepeating(const Run& run, std::size_t series)
     Plan plan{!run.launches.empty()        ? run.launches.front().benchmark
               : series < run.series.size() ? run.series[series].benchmark
                                            : ""};
-    if (!isInCatalogue(plan.benchmark))
+    if (findBenchmark(plan.benchmark) == nullptr)
         throw InputError("mpilens has no benchmark that repeats this run. Choose one in the form.");
     const Benchmark& benchmark = benchmarkNamed(plan.benchmark);
     int ranks = series < run.series.size() ? run.series[series].ranks : 0;

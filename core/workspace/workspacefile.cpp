@@ -201,6 +201,12 @@ std::string FileLink::resolved(const std::string& workspacePath) const
     return !relative.empty() && (absolute.empty() || fs::is_regular_file(beside, absent)) ? beside.string() : absolute;
 }
 
+void FileLink::rebase(const std::string& fromWorkspace, const std::string& toWorkspace)
+{
+    if (!relative.empty())
+        relative = to(folderOf(fromWorkspace) / relative, toWorkspace).relative;
+}
+
 std::string workspaceText(SavedWorkspace workspace)
 {
     archive::Json json = archive::Writer::write(workspace);

@@ -24,6 +24,8 @@ struct FileLink {
     static FileLink to(const std::string& path, const std::string& workspacePath);
     /// The relative path if it leads to a file, so that a folder can move; else the absolute one.
     std::string resolved(const std::string& workspacePath) const;
+    /// Makes the relative path lead to the same place from another workspace.
+    void rebase(const std::string& fromWorkspace, const std::string& toWorkspace);
 };
 
 struct SavedSeries {

@@ -18,8 +18,8 @@ using testing::HasSubstr;
 
 std::string commandFor(Dialect dialect, const std::map<std::string, Words>& options, const char* benchmark = "ring")
 {
-    const Survey survey{.dialect = dialect, .launcher = "L", .program = "E", .cores = 8, .sockets = 2, .pmix = true};
-    return shellCommand(launchCommand(launchesOf(place({benchmark, {options}}).plan).front(), survey));
+    const SiteFacts facts{.dialect = dialect, .launcher = "L", .program = "E", .cores = 8, .sockets = 2, .pmix = true};
+    return shellCommand(launchCommand(launchesOf(place({benchmark, {options}}).plan).front(), facts));
 }
 
 TEST(Launchers, EachGetsItsOwnFlagsWithMappingAndBindingStated)
@@ -37,6 +37,7 @@ TEST(Launchers, EachGetsItsOwnFlagsWithMappingAndBindingStated)
     EXPECT_EQ(commandFor(OpenMpi5, crowded),
               "L -np 2 --map-by package:OVERSUBSCRIBE --bind-to core:overload-allowed E ring");
     EXPECT_THAT(commandFor(OpenMpi5, {{"placement", {"other-socket"}}}), HasSubstr("--map-by ppr:1:package"));
+    EXPECT_THROW(commandFor(Srun, {{"nodes", {"a:3,b:1"}}, {"ranks", {"4"}}}), InputError);
     EXPECT_THROW(commandFor(Mpich, {{"mca", {"btl=tcp"}}}), InputError);
     EXPECT_THAT(commandFor(OpenMpi4, {{"program", {"IMB-MPI1"}}, {"sizes", {"4:1KiB"}}}, "allreduce"),
                 HasSubstr("E Allreduce -npmin 2 -msglog 2:10"));

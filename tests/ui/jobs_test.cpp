@@ -1,5 +1,5 @@
 // Whole jobs, done in the window from start to end.
-#include "core/launch/places/survey.h"
+#include "core/launch/places/sitefacts.h"
 #include "tests/ui/logs.h"
 #include "tests/ui/window.h"
 #include "ui/explore/runs/historydialog.h"

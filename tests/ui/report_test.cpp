@@ -76,6 +76,29 @@ TEST(Report, TheMaskHidesHostsUsersAndFoldersAndNoFigure)
     EXPECT_THAT(reportOf(sandbox, masking, "r.pdf"), AllOf(Not(names), HasSubstr("host1")));
 }
 
+TEST(Report, ComparesEveryCurveOfARunAndFilesOfOneNameUnderTheMask)
+{
+    const test::Sandbox sandbox;
+    const auto twoCurves = [](double factor) {
+        return fmt::format("bytes,a (us),b (us)\n8,1,{}\n64,2,{}\n512,4,{}\n", factor, 2 * factor, 4 * factor);
+    };
+    const std::string html =
+        reportOf(sandbox, {sandbox.write("old.csv", twoCurves(1)), sandbox.write("new.csv", twoCurves(7))});
+    EXPECT_THAT(html, AllOf(HasSubstr(">7.00<"), Not(HasSubstr("named twice"))));
+
+    std::string runs;
+    for (const auto& [folder, group] : {std::pair{"w", "old"}, {"x", "old"}, {"y", "new"}, {"z", "new"}}) {
+        std::filesystem::create_directory(sandbox.path(folder));
+        sandbox.write(fmt::format("{}/osu.log", folder), test::osuLog());
+        runs += fmt::format(R"({}{{"group": "{}", "file": {{"relative": "{}/osu.log"}},
+                               "series": [{{"of": "OSU Latency", "shown": true}}]}})",
+                            runs.empty() ? "" : ",", group, folder);
+    }
+    sandbox.write("w.mpiws", fmt::format(R"({{"tag": "MPILENS-WORKSPACE", "version": 1, "runs": [{}]}})", runs));
+    EXPECT_THAT(reportOf(sandbox, {"w.mpiws", "--mask"}),
+                AllOf(HasSubstr("new against old"), Not(HasSubstr("named twice"))));
+}
+
 TEST(Report, AScheduleComesWithItsPredictionAndRefusalsSayWhy)
 {
     const test::Sandbox sandbox;

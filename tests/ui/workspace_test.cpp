@@ -161,9 +161,11 @@ TEST_F(Workspaces, ARunThatIsGoneIsNamedAndKeepsItsNoteThroughASave)
     drop({sandbox.path("w.mpiws")});
     EXPECT_THAT(page().notice().message().toStdString(),
                 HasSubstr("b.log: the workspace lists this file, and it is gone"));
-    trigger("Save Workspace");
+    std::filesystem::create_directory(sandbox.path("sub"));
+    triggerWithFile("Save Workspace As", sandbox.path("sub/w"));
+    EXPECT_THAT(test::readFile(sandbox.path("sub/w.mpiws")), HasSubstr("\"../b.log\""));
     std::filesystem::rename(sandbox.path("away"), sandbox.path("b.log"));
-    drop({sandbox.path("w.mpiws")});
+    drop({sandbox.path("sub/w.mpiws")});
     EXPECT_EQ(presentation().workspace.entries.at(1).note, "keep me");
 
     reopenWindow();

@@ -29,7 +29,7 @@ std::set<std::string> traitsOf(const Workspace& workspace, const SeriesKey& key)
         if (finding.series.empty() || finding.series == loaded.run.series[key.series].name)
             traits.insert(finding.id);
     for (const Launch& launch : loaded.run.launches) {
-        traits.insert(launch.environment.mpi.substr(0, launch.environment.mpi.find(',')));
+        traits.insert(launch.environment.mpiName());
         for (const auto& setting : launch.launcher.list("mca"))
             traits.insert(setting);
     }

@@ -1,30 +1,20 @@
 #include "ui/learn/library.h"
 
 #include "core/formats/open.h"
+#include "core/launch/datapath.h"
 #include "core/result/error.h"
 #include "core/schedule/read/reader.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/sourcetext.h"
 
 #include <QDir>
-#include <QStandardPaths>
 
 namespace mpilens::learn
 {
-namespace
-{
-
-std::string contentsOf(const QString& path)
-{
-    QFile resource(path);
-    return path.startsWith(":/") && resource.open(QIODevice::ReadOnly) ? resource.readAll().toStdString()
-                                                                       : loadText(path.toStdString());
-}
-
-} // namespace
 
 QString lessonsFolder()
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/mpilens/lessons";
+    return qt(dataPath("lessons"));
 }
 
 Library loadLibrary()
@@ -44,12 +34,12 @@ Library loadLibrary()
 
 lessons::Lesson openLesson(const QString& path)
 {
-    return lessons::readLesson(contentsOf(path), path.toStdString());
+    return lessons::readLesson(sourceText(path.toStdString()), path.toStdString());
 }
 
 Run openRecording(const QString& path)
 {
-    return readRun(contentsOf(path), path.toStdString());
+    return readRun(sourceText(path.toStdString()), path.toStdString());
 }
 
 std::shared_ptr<const schedule::Schedule> openScheduleOf(const lessons::Lesson& lesson)
@@ -57,7 +47,8 @@ std::shared_ptr<const schedule::Schedule> openScheduleOf(const lessons::Lesson& 
     if (lesson.scheduleFile.empty())
         return nullptr;
     const QString path = fileOf(lesson, lesson.scheduleFile);
-    return std::make_shared<const schedule::Schedule>(schedule::readSchedule(contentsOf(path), path.toStdString()));
+    return std::make_shared<const schedule::Schedule>(
+        schedule::readSchedule(sourceText(path.toStdString()), path.toStdString()));
 }
 
 QString fileOf(const lessons::Lesson& lesson, const std::string& name)

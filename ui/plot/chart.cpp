@@ -25,8 +25,13 @@ constexpr std::size_t mostChartedTraces = 30;
 void setTicks(QCategoryAxis& axis, const std::vector<Tick>& ticks)
 {
     QStringList labels;
-    for (const Tick& tick : ticks)
-        labels << QString::fromStdString(tick.label).toHtmlEscaped().replace(' ', QChar::Nbsp);
+    for (const Tick& tick : ticks) {
+        QString label = QString::fromStdString(tick.label).toHtmlEscaped().replace(' ', QChar::Nbsp);
+        // The axis ignores a label that it already has, so a repeat gets a zero-width space.
+        while (labels.contains(label))
+            label += QChar(0x200b);
+        labels << label;
+    }
     const auto isPlaced = [&](const Tick& tick) {
         return axis.endValue(labels[&tick - ticks.data()]) == tick.position;
     };

@@ -77,9 +77,11 @@ std::vector<std::string> summaryRow(const std::string& benchmark, const Shown& s
     if (smallest)
         row[3] =
             formatSeconds(*smallest) + (curve.series.sized ? " at " + formatBytes(curve.points.front().bytes) : "");
-    for (const FigureRow& figure : headlineRows(shown.fits.front()))
-        if (figure.label == "Latency" || figure.label.starts_with("Peak"))
-            row[figure.label == "Latency" ? 4 : 5] = figure.value;
+    const Fit& fit = shown.fits.front();
+    if (fit.hasLatency())
+        row[4] = formatSeconds(fit.latency.value);
+    if (fit.peakBandwidth)
+        row[5] = formatBandwidth(fit.peakBandwidth->value);
     return row;
 }
 
@@ -91,15 +93,19 @@ std::string verdictOf(const Contest& contest)
     return nameOf(contest.comparison->verdict) + (few ? " (too few launches)" : "");
 }
 
+std::vector<std::string> cautionsOf(const Contest& contest)
+{
+    return contest.comparison ? contest.comparison->warnings : std::vector{contest.refusal};
+}
+
 void addContest(Draft& draft, const Contest& contest)
 {
-    if (!contest.comparison) {
-        draft.html += htmlLines({contest.refusal});
+    if (contest.comparison)
+        draft.addText(describe(*contest.comparison));
+    draft.html += htmlLines(cautionsOf(contest));
+    if (!contest.comparison)
         return;
-    }
     const Comparison& comparison = *contest.comparison;
-    draft.addText(describe(comparison));
-    draft.html += htmlLines(comparison.warnings);
     draft.addTable(differenceTable(comparison), 3);
     for (const SeriesComparison& series : comparison.series) {
         if (comparison.series.size() > 1)
@@ -125,11 +131,14 @@ void addComparisons(Draft& draft, const Presentation& presentation, const std::s
                             ratios.empty() ? "" : formatDigits(median(ratios)),
                             ratios.empty() ? "" : formatDigits(std::ranges::max(ratios))});
         const std::string heading = fmt::format("{} against {}: {}", contest.label, base, verdicts.back()[3]);
-        if (presentation.contests.size() > mostSpeltOut) {
-            draft.addFolded(heading, [&] { addContest(draft, contest); });
-        } else {
+        if (presentation.contests.size() <= mostSpeltOut) {
             draft.addHeading(3, heading);
             addContest(draft, contest);
+        } else if (draft.medium == Medium::Html) {
+            draft.addFolded(heading, [&] { addContest(draft, contest); });
+        } else if (const auto cautions = cautionsOf(contest); !cautions.empty()) {
+            draft.addText(heading);
+            draft.html += htmlLines(cautions);
         }
     }
 }
@@ -209,9 +218,9 @@ void addBenchmarkSections(Draft& draft, const Workspace& workspace, Draft& summa
     };
     for (const auto& [benchmark, keys] : keysBy(workspace.shownKeys(), benchmarkOf)) {
         const Presentation presentation = presentPart(workspace, keys);
-        const auto known = std::ranges::find(benchmarks(), benchmark, &Benchmark::name);
+        const Benchmark* known = findBenchmark(benchmark);
         draft.addHeading(2, benchmark);
-        draft.addText(known == benchmarks().end() ? "" : known->summary + '.', "muted");
+        draft.addText(known == nullptr ? "" : known->summary + '.', "muted");
         // One point makes no picture.
         if (keys.size() > 1 || presentation.shown.front().curve().points.size() > 1)
             draft.addFigure(presentation.figure, "Results of " + benchmark);

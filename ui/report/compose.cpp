@@ -7,17 +7,22 @@
 
 namespace mpilens
 {
+namespace
+{
+
+bool isLeftOut(const Entry& entry)
+{
+    return entry.loaded->run.pairMaps.empty() && std::ranges::none_of(entry.series, &SeriesState::shown);
+}
+
+} // namespace
 
 Draft composeReport(Subject subject, Medium medium)
 {
     Workspace& workspace = subject.workspace;
-    std::erase_if(workspace.entries, [&](const Entry& entry) {
-        return entry.loaded->run.pairMaps.empty() && std::ranges::none_of(entry.series, &SeriesState::shown) &&
-               (!workspace.baseline || workspace.baseline->entry != entry.id);
-    });
     if (workspace.baseline)
         workspace.show(*workspace.baseline, true);
-    if (workspace.entries.empty() && !subject.schedule.shown)
+    if (std::ranges::all_of(workspace.entries, isLeftOut) && !subject.schedule.shown)
         throw InputError("there is nothing to report: no run is ticked, and no schedule is open.");
     if (workspace.shownKeys().size() > maxReportedSeries)
         throw InputError(
@@ -37,6 +42,8 @@ Draft composeReport(Subject subject, Medium medium)
     addBenchmarkSections(body, subject.workspace, top);
     if (subject.schedule.shown)
         addScheduleSection(body, subject.schedule, top);
+    // Until here they counted in rankings and groups, as they do in the window.
+    std::erase_if(workspace.entries, isLeftOut);
     addRunSections(body, subject.workspace, top);
     body.html.prepend(top.html);
     return body;

@@ -40,13 +40,22 @@ public:
 
     void addUser(const std::string& name) { add(lowerCase(name), "user", m_users); }
 
+    /// Files of one name in different folders stay apart.
+    void hideSource(std::string& source)
+    {
+        const std::string folder = std::filesystem::path(source).parent_path();
+        applyToFile(source);
+        if (m_sources.try_emplace(source, folder).first->second != folder)
+            source.insert(0, aliasOfFolder(folder) + '/');
+    }
+
     /// A title may begin with the file's folder, which may be named after anybody.
     void hideFolder(std::string& title, const std::string& source)
     {
-        const std::string folder = std::filesystem::path(source).parent_path().filename();
+        const auto path = std::filesystem::path(source).parent_path();
+        const std::string folder = path.filename();
         if (title.starts_with(folder + '/') && !m_aliases.contains(lowerCase(folder)))
-            title.replace(0, folder.size(),
-                          fmt::format("folder{}", m_folders.try_emplace(folder, m_folders.size() + 1).first->second));
+            title.replace(0, folder.size(), aliasOfFolder(path));
     }
 
     /// Where launchers, shells and other tools print names.
@@ -55,7 +64,7 @@ public:
         static const QRegularExpression names(
             R"((?<![\w.-])(?<user>[\w.-]++)@(?<host>[\w-]++(?:\.[\w-]++)*+)|/(?:home\d*|[Uu]sers?|u)/(?<owner>[\w.-]++))"
             R"(|\[(?<speaker>[\w.-]++):\d++[\]:]|(?:[Hh]ost(?:name)?:|[Nn]ode:|on node|Pid +\d++ on) +(?<named>[\w-]++(?:\.[\w-]++)*+))"
-            R"(|(?<![\w.])(?<address>\d{1,3}(?:\.\d{1,3}){3})(?![\w.]))");
+            R"(|(?<![\w.])(?<address>\d{1,3}(?:\.\d{1,3}){3})(?!\w|\.\d|-\w))");
         for (const auto& match : names.globalMatch(qt(line))) {
             for (const char* group : {"user", "owner"})
                 addUser(match.captured(group).toStdString());
@@ -89,6 +98,11 @@ public:
     }
 
 private:
+    std::string aliasOfFolder(const std::string& path)
+    {
+        return fmt::format("folder{}", m_folders.try_emplace(path, m_folders.size() + 1).first->second);
+    }
+
     void add(const std::string& name, const char* kind, int& count)
     {
         // These say nothing of anybody, and a bare number is a count of nodes.
@@ -107,6 +121,7 @@ private:
     std::unordered_map<std::string, std::string> m_aliases;
     std::set<std::size_t, std::greater<>> m_lengths;
     std::unordered_map<std::string, std::size_t> m_folders;
+    std::unordered_map<std::string, std::string> m_sources; ///< The folder in which each file name came first.
     int m_hosts = 0;
     int m_users = 0;
 };
@@ -200,6 +215,9 @@ Subject masked(Subject subject)
         for (const Launch& launch : runs.emplace_back(entry.loaded->run).launches)
             learnPlaces(aliases, launch);
     for (Run& run : runs) {
+        for (const PairMap& map : run.pairMaps)
+            for (const std::string& name : map.ofNodes ? map.names : std::vector<std::string>())
+                aliases.addHost(name);
         aliases.learnFrom(run.source);
         forEachText(run, [&](const std::string& text) { aliases.learnFrom(text); });
     }
@@ -213,7 +231,7 @@ Subject masked(Subject subject)
     for (std::size_t index = 0; index < runs.size(); ++index) {
         Entry& entry = subject.workspace.entries[index];
         aliases.hideFolder(entry.title, runs[index].source);
-        aliases.applyToFile(runs[index].source);
+        aliases.hideSource(runs[index].source);
         forEachText(runs[index], [&](std::string& text) { aliases.apply(text); });
         entry.loaded = load(std::move(runs[index]));
         for (std::string* text : {&entry.title, &entry.note, &entry.group})

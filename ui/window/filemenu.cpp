@@ -5,6 +5,7 @@
 #include "core/formats/table/guess.h"
 #include "core/formats/writefile.h"
 #include "core/result/error.h"
+#include "core/result/selection.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runpanel.h"
@@ -37,10 +38,7 @@ std::vector<Run> shownRuns(const Workspace& workspace)
     for (const Entry& entry : workspace.entries) {
         if (std::ranges::none_of(entry.series, &SeriesState::shown))
             continue;
-        Run& run = runs.emplace_back(entry.loaded->run);
-        std::size_t index = 0;
-        for (Series& series : std::exchange(run.series, {}))
-            (entry.series[index++].shown ? run.series : run.unselected).push_back(std::move(series));
+        runs.push_back(selected(entry.loaded->run, [&](std::size_t index) { return entry.series[index].shown; }));
     }
     return runs;
 }

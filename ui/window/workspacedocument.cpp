@@ -28,7 +28,7 @@ WorkspaceDocument::WorkspaceDocument(MainWindow& window) : QObject(&window), m_w
 
 QString WorkspaceDocument::lastPath()
 {
-    return QFileInfo(qt(runsFolder())).dir().filePath("last.mpiws");
+    return qt(dataPath("last.mpiws"));
 }
 
 Snapshot WorkspaceDocument::snapshot() const
@@ -56,7 +56,7 @@ void WorkspaceDocument::restore(const Snapshot& snapshot, bool isOwn)
     page.store().replace(snapshot.explore);
     page.runList().setFilter(qt(window.filter));
     page.pairs().setFigureAndOrder(window.pairFigure, window.pairOrder);
-    if (std::ranges::count(benchmarks(), window.form.benchmark, &Benchmark::name) > 0)
+    if (findBenchmark(window.form.benchmark) != nullptr)
         page.runPanel().propose(window.form, isOwn);
     m_window.schedulePage().store().replace(snapshot.schedule);
 

@@ -42,7 +42,7 @@ void gather(FileLink& link, const std::string& path)
     std::error_code failed;
     if (run.parent_path() != runsFolder() || !fs::is_regular_file(run, failed))
         return;
-    const fs::path folder = fs::absolute(path).replace_extension() += "-runs";
+    const fs::path folder = fs::absolute(path).replace_extension() += "-files";
     fs::create_directory(folder, failed);
     writeFile(folder / run.filename(), loadText(run));
     link.relative = FileLink::to(folder / run.filename(), path).relative;
@@ -145,8 +145,11 @@ std::vector<std::string> saveSnapshot(const Snapshot& snapshot, const std::strin
         if (gathers && !entry.live)
             gather(run.file, path);
     }
-    saved.runs.insert(saved.runs.end(), snapshot.unopened.runs.begin(), snapshot.unopened.runs.end());
+    for (const SavedRun& run : snapshot.unopened.runs)
+        saved.runs.emplace_back(run).file.rebase(snapshot.unopened.listedIn, path);
     saved.schedule = snapshot.unopened.schedule;
+    if (saved.schedule)
+        saved.schedule->file.rebase(snapshot.unopened.listedIn, path);
     if (snapshot.schedule.opened && snapshot.schedule.opened->source == "-")
         leftOut.emplace_back("the schedule came from standard input, so the workspace cannot open it again.");
     else if (snapshot.schedule.opened || (snapshot.schedule.machines.front() && !saved.schedule))
@@ -158,7 +161,8 @@ std::vector<std::string> saveSnapshot(const Snapshot& snapshot, const std::strin
 Snapshot openSnapshot(const std::string& path)
 {
     const SavedWorkspace saved = readWorkspaceFile(loadText(path), path);
-    Snapshot snapshot{.explore = {.view = saved.view, .highlighted = saved.highlighted}, .window = saved.window};
+    Snapshot snapshot{
+        .explore = {.view = saved.view, .highlighted = saved.highlighted}, .window = saved.window, .unopened = {path}};
     // Only files are opened: a workspace that named a pipe or standard input would wait for ever.
     const auto requireFile = [](const std::string& source) {
         if (std::error_code absent; !isBuiltIn(source) && !fs::is_regular_file(source, absent))

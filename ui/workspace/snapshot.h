@@ -10,6 +10,7 @@ namespace mpilens
 
 /// What a workspace listed and could not open. It is saved again with the rest, so that no note or name is lost.
 struct Unopened {
+    std::string listedIn; ///< The workspace from which the relative paths lead.
     std::vector<SavedRun> runs;
     std::optional<SavedSchedule> schedule;
 };

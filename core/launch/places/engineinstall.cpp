@@ -50,14 +50,14 @@ std::filesystem::path fmtLibrary()
 }
 
 /// Loading is not enough: an engine for another MPI library may load, and then start as separate one-rank jobs.
-bool works(const Site& site, const Settings& launcher, Survey survey, const std::string& engine)
+bool works(const Site& site, const Settings& launcher, SiteFacts facts, const std::string& engine)
 {
-    survey.program = engine;
+    facts.program = engine;
     const auto answer = runScript(site, fmt::format("chmod -f u+x {0}; {0} --version", shellWord(engine)));
-    if (answer.status != 0 || !canTryRanks(survey))
+    if (answer.status != 0 || !canTryRanks(facts))
         return answer.status == 0;
     try {
-        tryTwoRanks(site, launcher, survey);
+        tryTwoRanks(site, launcher, facts);
         return true;
     } catch (const RunError&) {
         return false;
@@ -124,54 +124,54 @@ exit $status
 
 } // namespace
 
-bool canTryRanks(const Survey& survey)
+bool canTryRanks(const SiteFacts& facts)
 {
-    return survey.dialect != Dialect::Srun || survey.inAllocation;
+    return facts.dialect != Dialect::Srun || facts.inAllocation;
 }
 
-std::string tryTwoRanks(const Site& site, const Settings& launcher, const Survey& survey)
+std::string tryTwoRanks(const Site& site, const Settings& launcher, const SiteFacts& facts)
 {
     PlannedLaunch launch{"pingpong", 2};
     launch.launcher.values = {{"oversubscribe", {"true"}}, {"bind-to", {"none"}}};
     if (launcher.has("mca"))
         launch.launcher.values["mca"] = launcher.list("mca");
     launch.engine.values = {{"sizes", {"8"}}, {"rounds", {"3"}}, {"budget", {"5"}}};
-    const auto result = runScript(site, supervised(shellCommand(launchCommand(launch, survey))));
+    const auto result = runScript(site, supervised(shellCommand(launchCommand(launch, facts))));
     RecordReader reader(site.name());
     for (const auto& line : split(result.out + '\n' + result.err, '\n'))
         reader.read(line);
     const auto& launches = reader.run().launches;
     if (launches.size() == 1 && launches.front().ending == Ending::Complete)
-        return "exchanged messages with " + split(launches.front().environment.mpi, ',').front();
+        return "exchanged messages with " + launches.front().environment.mpiName();
     if (!reader.refusal().empty())
         throw RunError("{}", reader.refusal());
     throw RunError("{}", explainFailure(reader.run().log, result.status));
 }
 
-std::string installEngine(const Site& site, const Settings& launcher, Survey& survey, bool mustBuild,
+std::string installEngine(const Site& site, const Settings& launcher, SiteFacts& facts, bool mustBuild,
                           const std::function<void(const std::string&)>& progress)
 {
     if (launcher.has("engine")) {
-        requireProgram(survey, site, launcher);
-        return survey.program + ", which the host names itself";
+        requireProgram(facts, site, launcher);
+        return facts.program + ", which the host names itself";
     }
-    if (!mustBuild && !survey.program.empty() && works(site, launcher, survey, survey.program))
-        return survey.program + ", which was there already";
-    survey.program = survey.engineFolder + "/mpilens-engine";
+    if (!mustBuild && !facts.program.empty() && works(site, launcher, facts, facts.program))
+        return facts.program + ", which was there already";
+    facts.program = facts.engineFolder + "/mpilens-engine";
     if (!mustBuild) {
         progress("copying ours");
-        upload(site, survey.engineFolder, "copy", installedFile(besideProgram("mpilens-engine")));
+        upload(site, facts.engineFolder, "copy", installedFile(besideProgram("mpilens-engine")));
         if (const auto library = fmtLibrary(); !library.empty())
-            upload(site, survey.engineFolder, shellWord(library.filename()), installedFile(library));
-        const bool kept = works(site, launcher, survey, survey.engineFolder + "/copy");
-        runScript(site, fmt::format("cd {} && {}", shellWord(survey.engineFolder),
+            upload(site, facts.engineFolder, shellWord(library.filename()), installedFile(library));
+        const bool kept = works(site, launcher, facts, facts.engineFolder + "/copy");
+        runScript(site, fmt::format("cd {} && {}", shellWord(facts.engineFolder),
                                     kept ? "mv copy mpilens-engine" : "rm copy"));
         if (kept)
-            return "copied to " + survey.program;
+            return "copied to " + facts.program;
     }
     progress(fmt::format("{}building it there, which takes a minute or two", mustBuild ? "" : "ours does not run; "));
-    buildEngine(site, survey.engineFolder);
-    return "built as " + survey.program;
+    buildEngine(site, facts.engineFolder);
+    return "built as " + facts.program;
 }
 
 } // namespace mpilens

@@ -20,29 +20,29 @@ bool checkHost(const SavedHost& host, Install install, const std::function<void(
         report({current, CheckStep::Passed, work()});
     };
     try {
-        Survey survey;
+        SiteFacts facts;
         step("Connection", [&] {
             requireSoundPlace(options);
             connectTo(site);
             return site.name();
         });
         step("MPI", [&] {
-            survey = surveySite(site, options);
-            return fmt::format("{}, {}", survey.version, survey.launcher);
+            facts = inspectSite(site, options);
+            return fmt::format("{}, {}", facts.version, facts.launcher);
         });
         step("Engine", [&] {
             if (install != Install::No)
-                return installEngine(site, options, survey, install == Install::Build,
+                return installEngine(site, options, facts, install == Install::Build,
                                      [&](const std::string& doing) { report({current, CheckStep::Working, doing}); });
-            requireProgram(survey, site, options);
-            return survey.program;
+            requireProgram(facts, site, options);
+            return facts.program;
         });
-        if (canTryRanks(survey))
-            step("Two ranks", [&] { return tryTwoRanks(site, options, survey); });
-        if (survey.submits)
+        if (canTryRanks(facts))
+            step("Two ranks", [&] { return tryTwoRanks(site, options, facts); });
+        if (facts.submits)
             step("Slurm", [&] {
                 const auto launch = launchesOf({"pingpong", host.options}).front();
-                return testSubmission(site, batchScript({{launch, site, survey}}));
+                return testSubmission(site, batchScript({{launch, site, facts}}));
             });
         return true;
     } catch (const std::runtime_error& error) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/launch/places/hosts.h"
-#include "core/launch/places/survey.h"
+#include "core/launch/places/sitefacts.h"
 
 #include <functional>
 

@@ -37,9 +37,7 @@ std::vector<std::string> sshProgram(const Site& site, std::initializer_list<cons
     // %C does not tell apart two aliases that reach hosts of one name through different jump hosts.
     std::vector<std::string> words = {
         "ssh", "-T", "-o", fmt::format("ControlPath=\"{}/{:04x}%C\"", socketFolder(), qChecksum(site.destination))};
-    for (const auto& options : {own,
-                                {"RemoteCommand=none", "ClearAllForwardings=yes", "ConnectTimeout=30",
-                                 "ServerAliveInterval=5", "ServerAliveCountMax=3"}})
+    for (const auto& options : {own, {"RemoteCommand=none", "ClearAllForwardings=yes"}})
         for (const char* option : options)
             words.insert(words.end(), {"-o", option});
     words.insert(words.end(), {"--", site.destination, command});
@@ -99,12 +97,18 @@ std::vector<std::string> shellProgram(const Site& site)
         fmt::format(R"(IFS= read -r -d "" s && exec bash {}-c "$s" 3<&0 </dev/null)", site.logsIn() ? "-l " : "")};
     if (site.destination.empty())
         return bash;
-    return sshProgram(site, {"ControlMaster=no", "BatchMode=yes"}, shellCommand(bash));
+    return sshProgram(
+        site,
+        {"ControlMaster=no", "BatchMode=yes", "ConnectTimeout=30", "ServerAliveInterval=5", "ServerAliveCountMax=3"},
+        shellCommand(bash));
 }
 
 std::vector<std::string> loginProgram(const Site& site)
 {
-    return sshProgram(site, {"ControlMaster=auto", "ControlPersist=600"}, "true");
+    // ConnectTimeout would run on while the user answers a jump host's prompt. ServerAlive also bounds how long the
+    // server may wait for a login to be approved on a phone.
+    return sshProgram(
+        site, {"ControlMaster=auto", "ControlPersist=600", "ServerAliveInterval=5", "ServerAliveCountMax=9"}, "true");
 }
 
 std::string supervised(const std::string& command)

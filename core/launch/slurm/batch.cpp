@@ -37,7 +37,7 @@ std::vector<std::string> directives(const std::vector<SitedLaunch>& launches)
     bool wholeCores = !first.has("oversubscribe");
     bool withinNode = false;
     bool acrossSockets = false;
-    for (const auto& [launch, site, survey] : launches) {
+    for (const auto& [launch, site, facts] : launches) {
         for (const char* name :
              {"ssh", "slurm", "partition", "account", "time", "exclusive", "nodes", "ranks-per-node", "oversubscribe"})
             if (launch.launcher.list(name) != first.list(name))
@@ -115,8 +115,8 @@ std::string batchScript(const std::vector<SitedLaunch>& launches)
         fmt::format("\n# mpilens opens this job's output as it is. The line after each launch is for following it.\n"
                     "ended() {{ printf '\\n{}%d\\n' \"$1\"; [ \"$1\" = 0 ] || exit \"$1\"; }}\n\n",
                     exitMarker);
-    for (const auto& [launch, site, survey] : launches) {
-        const std::string command = shellCommand(launchCommand(launch, survey));
+    for (const auto& [launch, site, facts] : launches) {
+        const std::string command = shellCommand(launchCommand(launch, facts));
         script += site.setup.empty() ? command : fmt::format("(\n{}{}\n)", setupLines(site), command);
         script += "\nended $?\n";
     }

@@ -1,7 +1,7 @@
 // A run as one Slurm batch job: its script, and the commands that submit, follow and cancel it.
 #pragma once
 
-#include "core/launch/places/survey.h"
+#include "core/launch/places/sitefacts.h"
 #include "core/result/plan.h"
 
 namespace mpilens
@@ -15,7 +15,7 @@ constexpr std::string_view stateMarker = "mpilens-state ";
 struct SitedLaunch {
     PlannedLaunch launch;
     Site site;
-    Survey survey;
+    SiteFacts facts;
 };
 
 /// All launches in one allocation, in order. Throws InputError if they ask Slurm for different things.

@@ -21,12 +21,12 @@ std::string Runner::batchScriptOf(const Plan& plan)
         throw InputError("only a run under Slurm has a batch script. Add --slurm.");
     const auto planned = launchesOf(placed.plan);
     connectTo(placed.site);
-    const Survey survey = surveySite(placed.site, placed.plan.given);
-    requireProgram(survey, placed.site, placed.plan.given);
+    const SiteFacts facts = inspectSite(placed.site, placed.plan.given);
+    requireProgram(facts, placed.site, placed.plan.given);
     std::vector<SitedLaunch> launches;
     launches.reserve(planned.size());
     for (const PlannedLaunch& launch : planned)
-        launches.push_back({launch, placed.site, survey});
+        launches.push_back({launch, placed.site, facts});
     return batchScript(launches);
 }
 
@@ -39,8 +39,8 @@ void Runner::submit()
     }
     std::vector<SitedLaunch> launches;
     for (const Queued& queued : m_queue) {
-        launches.push_back({queued.launch, m_placed[queued.job].site, m_placed[queued.job].survey});
-        ticket->commands.push_back(shellCommand(launchCommand(queued.launch, launches.back().survey)));
+        launches.push_back({queued.launch, m_placed[queued.job].site, m_placed[queued.job].facts});
+        ticket->commands.push_back(shellCommand(launchCommand(queued.launch, launches.back().facts)));
     }
     const auto work = [ticket, launches] {
         ticket->batch = submitBatch(ticket->site, batchScript(launches));

@@ -1,10 +1,10 @@
 #include "core/launch/slurm/ticket.h"
 
+#include "core/launch/datapath.h"
 #include "core/launch/places/store.h"
 
 #include <QDir>
 #include <QJsonArray>
-#include <QStandardPaths>
 
 namespace mpilens
 {
@@ -13,7 +13,7 @@ namespace
 
 QString ticketFolder()
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/mpilens/jobs";
+    return QString::fromStdString(dataPath("jobs"));
 }
 
 Ticket readTicket(const std::string& path)

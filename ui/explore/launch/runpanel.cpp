@@ -112,11 +112,12 @@ void RunPanel::survey(const std::string& reportPath)
     submit(
         [&] {
             const auto folder = std::make_shared<const SurveyFolder>(reportPath);
-            m_queue.addSurvey(surveyJobs(restrictedTo(surveyOptions(), m_form->plan().given), folder->path()),
-                              [this, folder, reportPath](const Workspace& runs) {
-                                  if (!runs.entries.empty())
-                                      emit surveyed(runs, reportPath);
-                              });
+            Settings where = restrictedTo(surveyOptions(), m_form->plan().given);
+            where.values.erase("budget"); // The form's is that of one benchmark.
+            m_queue.addSurvey(surveyJobs(where, folder->path()), [this, folder, reportPath](const Workspace& runs) {
+                if (!runs.entries.empty())
+                    emit surveyed(runs, reportPath);
+            });
         },
         [this, reportPath] { survey(reportPath); });
 }

@@ -3,6 +3,7 @@
 #include "core/analysis/scaling.h"
 #include "core/analysis/textbook.h"
 #include "core/result/error.h"
+#include "core/result/selection.h"
 #include "ui/explore/figures/curvefigure.h"
 
 #include <algorithm>
@@ -56,15 +57,11 @@ std::vector<SeriesKey> sideOf(const Workspace& workspace, const SeriesKey& key)
 std::vector<Run> runsOf(const Workspace& workspace, const std::vector<SeriesKey>& side)
 {
     std::vector<Run> runs;
-    for (const SeriesKey& key : side) {
-        const Run& whole = workspace.find(key.entry)->loaded->run;
-        runs.push_back({.source = whole.source,
-                        .tool = whole.tool,
-                        .command = whole.command,
-                        .series = {whole.series[key.series]},
-                        .launches = whole.launches,
-                        .plannedLaunches = whole.plannedLaunches});
-    }
+    for (const Entry& entry : workspace.entries)
+        if (std::ranges::count(side, entry.id, &SeriesKey::entry) > 0)
+            runs.push_back(selected(entry.loaded->run, [&](std::size_t index) {
+                return std::ranges::count(side, SeriesKey{entry.id, index}) > 0;
+            }));
     return runs;
 }
 

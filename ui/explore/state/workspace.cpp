@@ -1,5 +1,7 @@
 #include "ui/explore/state/workspace.h"
 
+#include "core/launch/datapath.h"
+#include "core/result/plan.h"
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -20,10 +22,9 @@ constexpr int noLook = -1;
 std::string titleOf(const Run& run)
 {
     const std::filesystem::path path = run.source;
-    const std::string prefix = "mpilens run ";
     // A file that mpilens named says less than the options that made it.
-    if (run.command.starts_with(prefix) && path.parent_path().string().ends_with("mpilens/runs"))
-        return run.command.substr(prefix.size());
+    if (auto asked = benchmarkPartOf(run.command); !asked.empty() && path.parent_path() == runsFolder())
+        return asked;
     return path.extension() == ".mpilens" ? path.stem() : path.filename();
 }
 

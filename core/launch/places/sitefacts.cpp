@@ -1,4 +1,4 @@
-#include "core/launch/places/survey.h"
+#include "core/launch/places/sitefacts.h"
 
 #include "core/launch/places/shell.h"
 #include "core/result/cpus.h"
@@ -32,22 +32,22 @@ std::string launcherName(const Settings& launcher)
 }
 
 /// From what "--version" prints. A site's wrapper that says nothing known is taken for Open MPI 4.
-void identify(Survey& survey, const std::string& said)
+void identify(SiteFacts& facts, const std::string& said)
 {
     const QString text = QString::fromStdString(said);
     const auto find = [&](const char* pattern) { return QRegularExpression(pattern).match(text).captured(1); };
     if (const QString open = find(R"(\((?:Open MPI|OpenRTE)\) (\d\S*))"); !open.isEmpty()) {
-        survey.dialect = open.section('.', 0, 0).toInt() >= 5 ? Dialect::OpenMpi5 : Dialect::OpenMpi4;
-        survey.version = "Open MPI " + open.toStdString();
+        facts.dialect = open.section('.', 0, 0).toInt() >= 5 ? Dialect::OpenMpi5 : Dialect::OpenMpi4;
+        facts.version = "Open MPI " + open.toStdString();
     } else if (const QString hydra = find(R"((?:HYDRA build details:\s+Version:|Intel.R. MPI.*?Version)\s+(\S+))");
                !hydra.isEmpty()) {
-        survey.dialect = Dialect::Mpich;
-        survey.version = "Hydra " + hydra.toStdString();
+        facts.dialect = Dialect::Mpich;
+        facts.version = "Hydra " + hydra.toStdString();
     } else if (const QString slurm = find(R"(^slurm\S* (\d\S*))"); !slurm.isEmpty()) {
-        survey.dialect = Dialect::Srun;
-        survey.version = "Slurm " + slurm.toStdString();
+        facts.dialect = Dialect::Srun;
+        facts.version = "Slurm " + slurm.toStdString();
     } else {
-        survey.version = "an unknown launcher";
+        facts.version = "an unknown launcher";
     }
 }
 
@@ -67,7 +67,7 @@ std::string answerOf(const std::string& program, const char* flag)
     return answer->second;
 }
 
-std::string surveyScript(const Site& site, const Settings& launcher)
+std::string inspectionScript(const Site& site, const Settings& launcher)
 {
     const std::string named = launcher.text(launcher.has("program") ? "program" : "engine");
     const std::string ours = site.destination.empty() ? shellWord(besideProgram("mpilens-engine")) : "";
@@ -95,25 +95,25 @@ int localCores()
     return static_cast<int>(coresOf(allowedCpus()).size());
 }
 
-Survey surveyHere(const Settings& launcher)
+SiteFacts inspectHere(const Settings& launcher)
 {
-    Survey survey{.launcher = launcherName(launcher),
-                  .root = geteuid() == 0,
-                  .cores = localCores(),
-                  .inAllocation = !std::ranges::all_of(std::array{"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID"},
-                                                       qEnvironmentVariableIsEmpty)};
-    const std::string path = findProgram(survey.launcher);
+    SiteFacts facts{.launcher = launcherName(launcher),
+                    .root = geteuid() == 0,
+                    .cores = localCores(),
+                    .inAllocation = !std::ranges::all_of(std::array{"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID"},
+                                                         qEnvironmentVariableIsEmpty)};
+    const std::string path = findProgram(facts.launcher);
     if (path.empty())
         throw RunError("{} was not found, so nothing can be launched. Install Open MPI (on Debian: apt install "
                        "openmpi-bin), load its module, or name the launcher with --mpirun.",
-                       survey.launcher);
-    identify(survey, answerOf(path, "--version"));
-    survey.pmix = survey.dialect == Dialect::Srun && answerOf(path, "--mpi=list").find("pmix") != std::string::npos;
+                       facts.launcher);
+    identify(facts, answerOf(path, "--version"));
+    facts.pmix = facts.dialect == Dialect::Srun && answerOf(path, "--mpi=list").find("pmix") != std::string::npos;
     if (launcher.has("placement")) {
         std::set<std::string> sockets;
         for (const int cpu : allowedCpus())
             sockets.insert(systemValue(cpuFolder(cpu) / "topology/physical_package_id"));
-        survey.sockets = static_cast<int>(sockets.size());
+        facts.sockets = static_cast<int>(sockets.size());
     }
 
     const std::string beside = besideProgram("mpilens-engine");
@@ -121,42 +121,42 @@ Survey surveyHere(const Settings& launcher)
                              : launcher.has("engine")      ? launcher.text("engine")
                              : findProgram(beside).empty() ? "mpilens-engine"
                                                            : beside;
-    survey.program = findProgram(name);
-    if (survey.program.empty() && !launcher.has("program"))
+    facts.program = findProgram(name);
+    if (facts.program.empty() && !launcher.has("program"))
         throw RunError("the engine {} was not found. Install it beside mpilens, or name it with --engine.", name);
-    requireProgram(survey, {}, launcher);
-    return survey;
+    requireProgram(facts, {}, launcher);
+    return facts;
 }
 
-Survey surveySite(const Site& site, const Settings& launcher)
+SiteFacts inspectSite(const Site& site, const Settings& launcher)
 {
-    std::map<std::string, std::string> facts;
-    for (const auto& line : split(runScript(site, surveyScript(site, launcher)).out, '\n'))
+    std::map<std::string, std::string> answers;
+    for (const auto& line : split(runScript(site, inspectionScript(site, launcher)).out, '\n'))
         if (const auto equals = line.find('='); equals != std::string::npos)
-            facts[line.substr(0, equals)] = line.substr(equals + 1);
-    Survey survey{.launcher = facts["launcher"],
-                  .program = facts["program"],
-                  .engineFolder = facts["folder"],
-                  .root = facts["user"] == "0",
-                  .cores = QString::fromStdString(facts["cores"]).toInt(),
-                  .sockets = QString::fromStdString(facts["sockets"]).toInt(),
-                  .inAllocation = !facts["slurm"].empty() || !facts["other"].empty(),
-                  .submits = launcher.has("slurm") && facts["slurm"].empty(),
-                  .pmix = facts.contains("pmix")};
-    if (survey.launcher.empty())
+            answers[line.substr(0, equals)] = line.substr(equals + 1);
+    SiteFacts facts{.launcher = answers["launcher"],
+                    .program = answers["program"],
+                    .engineFolder = answers["folder"],
+                    .root = answers["user"] == "0",
+                    .cores = QString::fromStdString(answers["cores"]).toInt(),
+                    .sockets = QString::fromStdString(answers["sockets"]).toInt(),
+                    .inAllocation = !answers["slurm"].empty() || !answers["other"].empty(),
+                    .submits = launcher.has("slurm") && answers["slurm"].empty(),
+                    .pmix = answers.contains("pmix")};
+    if (facts.launcher.empty())
         throw RunError("{} was not found on {}. Save the host with a set-up line such as 'module load openmpi' "
                        "(mpilens host add --setup), or name the launcher with --mpirun.",
                        launcherName(launcher), site.name());
-    if (survey.submits && facts["sbatch"].empty())
+    if (facts.submits && answers["sbatch"].empty())
         throw RunError("sbatch was not found on {}. Name the cluster's login node with --ssh, or leave out --slurm.",
                        site.name());
-    identify(survey, facts["version"]);
-    return survey;
+    identify(facts, answers["version"]);
+    return facts;
 }
 
-void requireProgram(const Survey& survey, const Site& site, const Settings& launcher)
+void requireProgram(const SiteFacts& facts, const Site& site, const Settings& launcher)
 {
-    if (!survey.program.empty())
+    if (!facts.program.empty())
         return;
     for (const char* option : {"program", "engine"})
         if (launcher.has(option))

@@ -16,7 +16,7 @@ struct EngineMissing : RunError {
     using RunError::RunError;
 };
 
-struct Survey {
+struct SiteFacts {
     Dialect dialect = Dialect::OpenMpi4;
     std::string launcher;
     std::string version;      ///< As the launcher gives it.
@@ -34,12 +34,12 @@ struct Survey {
 int localCores();
 
 /// Of this process's own surroundings, without a shell. Throws RunError if the launcher or the program is missing.
-Survey surveyHere(const Settings& launcher);
+SiteFacts inspectHere(const Settings& launcher);
 
 /// Blocks, and needs connectTo() first. Throws RunError if the launcher is missing, or Slurm when it is asked for.
-Survey surveySite(const Site& site, const Settings& launcher);
+SiteFacts inspectSite(const Site& site, const Settings& launcher);
 
-/// Throws EngineMissing or RunError if the survey found no program.
-void requireProgram(const Survey& survey, const Site& site, const Settings& launcher);
+/// Throws EngineMissing or RunError if no program was found.
+void requireProgram(const SiteFacts& facts, const Site& site, const Settings& launcher);
 
 } // namespace mpilens

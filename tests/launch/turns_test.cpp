@@ -1,0 +1,45 @@
+// Runs of one process take turns on a machine.
+#include "core/launch/runner.h"
+#include "tests/support/processes.h"
+#include "tests/support/program.h"
+
+#include <QCoreApplication>
+#include <gmock/gmock.h>
+
+namespace mpilens
+{
+
+TEST(Turns, ARunWaitsForTheOneUnderWayAndCanBeStoppedMeanwhile)
+{
+    const test::Sandbox sandbox;
+    qputenv("XDG_DATA_HOME", sandbox.variables().at("XDG_DATA_HOME").c_str());
+    int count = 0;
+    const QCoreApplication application(count, nullptr);
+    const auto jobOf = [](const char* rounds) {
+        return std::vector<Job>{{{"pingpong",
+                                  {{{"engine", {MPILENS_BIN_DIR "/mpilens-engine"}},
+                                    {"oversubscribe", {"true"}},
+                                    {"sizes", {"8"}},
+                                    {"budget", {"200"}},
+                                    {"rounds", {rounds}}}}}}};
+    };
+    Runner endless(jobOf("1000000"));
+    Runner patient(jobOf("3"));
+    Runner cancelled(jobOf("3"));
+    std::vector<const Runner*> ended;
+    for (Runner* runner : {&endless, &patient, &cancelled}) {
+        QObject::connect(runner, &Runner::finished, [&ended, runner] { ended.push_back(runner); });
+        runner->start();
+    }
+    ASSERT_TRUE(test::waitUntil([&] { return !endless.run().series.empty(); }));
+    EXPECT_THAT(patient.progress().phase, testing::HasSubstr("waiting"));
+    cancelled.stop();
+    ASSERT_TRUE(test::waitUntil([&] { return !ended.empty(); }));
+    EXPECT_TRUE(patient.run().launches.empty());
+    endless.stop();
+    ASSERT_TRUE(test::waitUntil([&] { return ended.size() == 3; }));
+    EXPECT_THAT(ended, testing::ElementsAre(&cancelled, &endless, &patient));
+    EXPECT_EQ(patient.run().ending(), Ending::Complete);
+}
+
+} // namespace mpilens
