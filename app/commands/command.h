@@ -23,4 +23,7 @@ Command makeCommand(const std::string& name, const std::string& summary, const s
                     const std::vector<Option>& options, const std::function<int(const Arguments&)>& action,
                     const std::function<void(const Settings&)>& check = {});
 
+/// A command whose first word chooses among `actions`, each of which is named "NAME ACTION".
+Command makeGroup(const std::string& name, const std::string& summary, std::vector<Command> (*actions)());
+
 } // namespace mpilens

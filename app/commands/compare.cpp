@@ -69,7 +69,7 @@ Command compareCommand()
         options.begin(),
         {{.name = "base", .help = "The runs to compare against.", .arity = Arity::Many, .placeholder = "FILE"},
          {.name = "new", .help = "The runs to judge.", .arity = Arity::Many, .placeholder = "FILE"}});
-    return makeCommand("compare", "Say whether new runs are slower than base runs.", "", withInputOptions(options),
+    return makeCommand("compare", "Say whether new runs are slower than base runs", "", withInputOptions(options),
                        runCompare);
 }
 

@@ -30,7 +30,7 @@ int runDiagnose(const Arguments& arguments)
 
 Command diagnoseCommand()
 {
-    return makeCommand("diagnose", "Explain what a run measured, and what looks wrong.", "FILE",
+    return makeCommand("diagnose", "Explain what a run measured, and what looks wrong", "FILE",
                        withInputOptions({{.name = "json", .type = OptionType::Flag, .help = "Print JSON."}}),
                        runDiagnose);
 }

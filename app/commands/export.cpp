@@ -42,7 +42,7 @@ int exportFiles(const Arguments& arguments)
 
 Command exportCommand()
 {
-    return makeCommand("export", "Write results as CSV, JSON, or in OSU's or mpptest's layout.", "FILE",
+    return makeCommand("export", "Write results as CSV, JSON, or in OSU's or mpptest's layout", "FILE",
                        withInputOptions({{.name = "format",
                                           .type = OptionType::Choice,
                                           .help = "csv has a row per size, samples a row per sample. By default the "

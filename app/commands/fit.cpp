@@ -150,7 +150,7 @@ Command fitCommand()
                      .maximum = static_cast<double>(maxMessageBytes),
                      .arity = Arity::Sweep},
                     {.name = "json", .type = OptionType::Flag, .help = "Print JSON, in seconds and bytes."}});
-    return makeCommand("fit", "Fit latency and bandwidth to each series.", "FILE", withInputOptions(options), runFit);
+    return makeCommand("fit", "Fit latency and bandwidth to each series", "FILE", withInputOptions(options), runFit);
 }
 
 } // namespace mpilens

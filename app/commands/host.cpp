@@ -107,20 +107,7 @@ std::vector<Command> hostActions()
 
 Command hostCommand()
 {
-    return {"host", "Save and check places to run, and get the engine there",
-            [](std::span<const std::string> words) -> int {
-                const std::string first = words.empty() ? "" : words.front();
-                std::vector<std::vector<std::string>> rows;
-                for (const Command& action : hostActions()) {
-                    if (action.name == "host " + first)
-                        return action.run(words.subspan(1));
-                    rows.push_back({"mpilens " + action.name, action.summary});
-                }
-                if (first != "--help" && first != "-h")
-                    throw InputError("say what to do: mpilens host add, list, check, install or remove.");
-                fmt::print("usage: mpilens host ACTION ...\n\n{}", alignedTable(rows, 2));
-                return Done;
-            }};
+    return makeGroup("host", "Save and check places to run, and get the engine there", hostActions);
 }
 
 } // namespace mpilens

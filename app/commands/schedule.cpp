@@ -261,24 +261,6 @@ std::vector<Command> subcommands()
                     replaySchedule, refuseIdleFigureOptions)};
 }
 
-int dispatchSchedule(std::span<const std::string> words)
-{
-    const std::string first = words.empty() ? "" : words.front();
-    TextTable rows;
-    for (const Command& command : subcommands()) {
-        if (command.name == "schedule " + first)
-            return command.run(words.subspan(1));
-        rows.push_back({command.name, command.summary});
-    }
-    if (first != "--help" && first != "-h")
-        throw InputError(
-            "'schedule' needs one of show, series, profile, predict and replay. See 'mpilens schedule --help'.");
-    fmt::print("usage: mpilens schedule COMMAND FILE [OPTION...]\n\n{}\n'mpilens schedule COMMAND --help' lists a "
-               "command's options.\n",
-               alignedTable(rows, 2));
-    return Done;
-}
-
 } // namespace
 } // namespace mpilens::schedule
 
@@ -287,7 +269,7 @@ namespace mpilens
 
 Command scheduleCommand()
 {
-    return {"schedule", "Break a Kronos schedule down, predict its time, or replay it", schedule::dispatchSchedule};
+    return makeGroup("schedule", "Break a Kronos schedule down, predict its time, or replay it", schedule::subcommands);
 }
 
 } // namespace mpilens

@@ -89,7 +89,7 @@ Command showCommand()
     options.insert(options.end(),
                    {{.name = "environment", .type = OptionType::Flag, .help = "Also print where each launch ran."},
                     {.name = "log", .type = OptionType::Flag, .help = "Also print the lines that were not results."}});
-    return makeCommand("show", "Print a run's table, fit and findings.", "FILE", withInputOptions(options), runShow);
+    return makeCommand("show", "Print a run's table, fit and findings", "FILE", withInputOptions(options), runShow);
 }
 
 } // namespace mpilens

@@ -22,7 +22,7 @@ struct CheckedSerializer<Value, std::enable_if_t<std::is_signed_v<Value> && std:
     {
         const auto number = json.template get<double>();
         if (number != std::floor(number) ||
-            std::abs(number) > std::min<double>(std::numeric_limits<Value>::max(), 0x1p53))
+            std::abs(number) > std::min(static_cast<double>(std::numeric_limits<Value>::max()), 0x1p53))
             throw std::out_of_range("a whole number has a fraction, or is too large");
         value = static_cast<Value>(number);
     }

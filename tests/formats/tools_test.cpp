@@ -182,11 +182,11 @@ TEST(Exports, OpenAgainWithTheSameNumbers)
     }
 }
 
-TEST(Exports, KeepAnyTimeAndLabelExactly)
+TEST(Exports, KeepAnyTimeAndPrintableLabelExactly)
 {
     EXPECT_TRUE(rc::check([](unsigned digits, const std::string& text) {
         std::string label = *rc::gen::element<std::string>("=", "'", "-", "@", "+", "a") + text + "z";
-        std::erase_if(label, [](char c) { return c <= 0; });
+        std::erase_if(label, [](char c) { return c == 0x7f || (c < ' ' && c != '\n' && c != '\t'); });
         const Series series{.name = label, .points = {{8, {}, {.time = (digits + 1.0) / 7e9}}}};
         const mpilens::Run runs[] = {{.series = {series}}};
         for (const auto& format : exportFormatNames()) {

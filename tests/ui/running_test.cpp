@@ -126,7 +126,7 @@ TEST_F(Running, AMistakeIsExplainedBesideTheFormAndLeavesNoRun)
     type("mca", "pml=nonsense");
     click("run");
     ASSERT_TRUE(ended());
-    EXPECT_THAT(complaint(), HasSubstr("no component 'nonsense'"));
+    EXPECT_THAT(complaint(), HasSubstr("--mca values against ompi_info")); // Also when Open MPI loses its own message.
     EXPECT_THAT(page().store().workspace().entries, testing::IsEmpty());
 }
 

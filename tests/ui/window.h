@@ -90,6 +90,8 @@ public:
     {
         QTimer::singleShot(0, [this, path] {
             waitUntil([] { return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) != nullptr; });
+            // A suggested file that exists is selected, and would win over the name.
+            find<QListView>("listView", QApplication::activeModalWidget()).clearSelection();
             find<QLineEdit>("fileNameEdit", QApplication::activeModalWidget()).setText(QString::fromStdString(path));
             qobject_cast<QDialog*>(QApplication::activeModalWidget())->accept();
         });
