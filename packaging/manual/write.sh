@@ -5,7 +5,7 @@ set -euo pipefail
 program=$1
 
 escaped() {
-    "$program" "$@" --help | sed 's/\\/\\e/g; s/-/\\-/g; s/µ/\\[mc]/g; s/×/\\[mu]/g'
+    "$program" "$@" --help | sed 's/\\/\\e/g; s/-/\\-/g; s/|/|\\:/g; s/µ/\\[mc]/g; s/×/\\[mu]/g'
 }
 
 # An entry for each option of a command, or a part for each of its actions.
