@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace mpilens
 {
 namespace
@@ -104,11 +106,14 @@ std::string modelsText(const Models& models)
 std::string findingsText(std::span<const Finding> findings, bool nameSeries)
 {
     std::vector<std::string> texts;
-    for (const Finding& finding : findings)
+    std::set<std::string> explained;
+    for (const Finding& finding : findings) {
+        const bool isNew = explained.insert(finding.message + finding.advice).second;
         texts.push_back(fmt::format("{}: {}{}\n", nameOf(finding.severity), finding.id,
                                     nameSeries && !finding.series.empty() ? " (" + finding.series + ')' : "") +
-                        paragraph("  ", finding.message) + paragraph("  Evidence: ", finding.evidence) +
-                        paragraph("  Try: ", finding.advice));
+                        (isNew ? paragraph("  ", finding.message) : "") + paragraph("  Evidence: ", finding.evidence) +
+                        (isNew ? paragraph("  Try: ", finding.advice) : ""));
+    }
     return texts.empty() ? "No findings.\n" : printable(joined(texts, "\n"));
 }
 

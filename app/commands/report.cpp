@@ -114,11 +114,13 @@ Subject subjectOf(std::vector<Run> runs, const Settings& settings)
     return subject;
 }
 
-void saveReport(const Subject& subject, const std::string& path)
+std::string saveReport(const Subject& subject, const std::string& path)
 {
     const Application application(Application::OffScreen);
-    writeReport(subject, path);
+    const Draft draft = writeReport(subject, path);
     fmt::print(stderr, "Wrote {}\n", printable(path));
+    return (draft.figures.size() > 1 ? alignedTable(draft.figures, 2) : "") +
+           (draft.verdicts.size() > 1 ? '\n' + alignedTable(draft.verdicts, 4) : "");
 }
 
 Command reportCommand()

@@ -21,7 +21,7 @@ int runSurvey(const Arguments& arguments)
     Measurement measurement = measure(surveyJobs(restrictedTo(surveyOptions(), given), folder.path()));
     std::erase_if(measurement.runs, [](const Run& run) { return run.series.empty() && run.pairMaps.empty(); });
     if (!measurement.runs.empty())
-        saveReport(subjectOf(measurement.runs, given), path);
+        fmt::print("{}", saveReport(subjectOf(measurement.runs, given), path));
     measurement.requireComplete();
     return Done;
 }

@@ -103,13 +103,13 @@ void judge(SeriesComparison& series, double leastEffect)
 }
 
 /// Series that were measured in the same launches, and so are relabelled together.
-struct Family {
+struct TestFamily {
     std::vector<std::size_t> members;
     LogTimes rows;
 };
 
 /// The families share the chance of a false verdict equally.
-void testFamily(const Family& family, double familyCount, Comparison& comparison)
+void testFamily(const TestFamily& family, double familyCount, Comparison& comparison)
 {
     const SeriesComparison& first = comparison.series[family.members.front()];
     const auto canDecide = [&](int base, int changed) {
@@ -154,7 +154,7 @@ std::string nameOf(Verdict verdict)
 Comparison compareRuns(std::span<const Run> base, std::span<const Run> changed, const CompareOptions& options)
 {
     Comparison comparison{.options = options, .differences = differencesBetween(base, changed)};
-    std::map<std::pair<std::vector<LaunchId>, std::vector<LaunchId>>, Family> families;
+    std::map<std::pair<std::vector<LaunchId>, std::vector<LaunchId>>, TestFamily> families;
     for (SeriesPair& pair : matchSeries(base, changed, comparison.warnings)) {
         dropFragments(pair.base, comparison.warnings);
         dropFragments(pair.changed, comparison.warnings);
@@ -164,7 +164,7 @@ Comparison compareRuns(std::span<const Run> base, std::span<const Run> changed, 
             comparison.warnings.push_back(fmt::format("'{}' has no size that every launch measured.", series.newName));
             continue;
         }
-        Family& family = families[{launchIds(pair.base), launchIds(pair.changed)}];
+        TestFamily& family = families[{launchIds(pair.base), launchIds(pair.changed)}];
         family.members.push_back(comparison.series.size());
         std::ranges::move(rows, std::back_inserter(family.rows));
         comparison.series.push_back(std::move(series));

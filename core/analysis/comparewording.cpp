@@ -12,6 +12,11 @@ namespace mpilens
 namespace
 {
 
+std::string missable(double share)
+{
+    return share < 1 ? formatPercent(share) : "a factor of " + formatDigits(1 + share);
+}
+
 std::size_t sizesCalled(const SeriesComparison& series, Verdict verdict)
 {
     return std::ranges::count(series.sizes, verdict, &SizeComparison::verdict);
@@ -46,7 +51,7 @@ std::string describe(const SeriesComparison& series, const CompareOptions& optio
     case Verdict::Same:
         return fmt::format("The two are within {} at {} of {}. At a typical size, a difference of up to {} could "
                            "have been missed.",
-                           least, sizesCalled(series, Verdict::Same), sizes, formatPercent(*series.couldMiss));
+                           least, sizesCalled(series, Verdict::Same), sizes, missable(*series.couldMiss));
     default:
         break;
     }
@@ -54,10 +59,9 @@ std::string describe(const SeriesComparison& series, const CompareOptions& optio
         return fmt::format("With {} against {}, chance could explain any ratio: {} launches a side are needed.",
                            counted(series.baseLaunches, "base launch", "base launches"),
                            counted(series.newLaunches, "new launch", "new launches"), series.launchesNeeded);
-    std::string text =
-        fmt::format("The ratio is beyond {} at {} of {}, but launches vary too much to tell that from "
-                    "chance. At a typical size, a difference of up to {} could have been missed.",
-                    least, sizesCalled(series, Verdict::Undecided), sizes, formatPercent(*series.couldMiss));
+    std::string text = fmt::format("The ratio is beyond {} at {} of {}, but launches vary too much to tell that from "
+                                   "chance. At a typical size, a difference of up to {} could have been missed.",
+                                   least, sizesCalled(series, Verdict::Undecided), sizes, missable(*series.couldMiss));
     if (series.launchesNeeded > 0)
         text += fmt::format(" Resolving {} would take {} {} launches a side.", least,
                             series.launchesNeeded < mostLaunchesAdvised ? "about" : "at least", series.launchesNeeded);

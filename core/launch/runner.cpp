@@ -160,6 +160,8 @@ Progress Runner::progress() const
                         : current.startsSeen() > 0 ? current.progress()
                                                    : Progress{0, "starting"};
     progress.fraction = (static_cast<double>(m_current) + progress.fraction) / static_cast<double>(m_queue.size());
+    if (progress.phase.empty())
+        progress.phase = "measuring";
     if (m_stopping)
         progress.phase = "stopping";
     else if (m_queue.size() > 1 && m_phase.empty())

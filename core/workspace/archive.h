@@ -98,7 +98,7 @@ public:
         } else if constexpr (is<T, std::map>) {
             require(json.is_object(), "an object");
             for (const auto& [key, element] : json.items())
-                read(element, path + '.' + key, value[key], rule);
+                read(element, fmt::format("{}.{}", path, key), value[key], rule);
         } else if constexpr (std::is_enum_v<T>) {
             const auto name = std::ranges::find(rule, json.is_string() ? json.get<std::string>() : "");
             require(name != rule.end(), "one of " + joined(rule, ", "));

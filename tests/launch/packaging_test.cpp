@@ -14,9 +14,8 @@ TEST(Completion, OffersCommandsBenchmarksOptionsValuesAndFiles)
         const std::string script = R"sh(PATH=$0:$PATH; . /usr/share/bash-completion/bash_completion; . "$1"
 COMP_LINE=$2 COMP_POINT=${#2}; read -ra COMP_WORDS <<<"$2"; [[ $2 != *' ' ]] || COMP_WORDS+=('')
 COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _mpilens "${COMP_WORDS[0]}"; echo -n "${COMPREPLY[*]}")sh";
-        return sandbox
-            .run({"bash", "-c", script, MPILENS_BIN_DIR, MPILENS_SOURCE_DIR "/packaging/completion.bash", typed})
-            .out;
+        const std::string completion = MPILENS_SOURCE_DIR "/packaging/completion.bash";
+        return sandbox.run({"bash", "-c", script, MPILENS_BIN_DIR, completion, typed}).out;
     };
     EXPECT_EQ(offers("mpilens h"), "host history");
     EXPECT_EQ(offers("mpilens schedule pr"), "profile predict");

@@ -1,5 +1,6 @@
 #include "ui/plot/clipping.h"
 
+#include <QRectF>
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 

@@ -126,6 +126,7 @@ TEST(SurveyCommand, RunsTheStandardSetWritesItsReportAndKeepsAnEarlierOne)
                                 "--launches", "1",  "-o", "a.html"};
     const test::Outcome outcome = sandbox.mpilens(survey);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.out, AllOf(HasSubstr("peak bandwidth"), HasSubstr("alltoall")));
     const std::string html = test::readFile(sandbox.path("a.html"));
     for (const char* benchmark :
          {"pingpong", "stream", "barrier", "bcast", "allreduce", "allgather", "alltoall", "pairs"})

@@ -95,7 +95,7 @@ TextTable rankingTable(const Presentation& presentation)
     for (const Ranked& ranked : presentation.ranking)
         for (const auto& trait : traits.emplace_back(traitsOf(presentation.workspace, ranked.key)))
             ++counts[trait];
-    TextTable table = {{"run", "", "what most others lack", "time / median", "at worst", "at size"}};
+    TextTable table = {{"run", "standing", "unusual in it", "time / median", "at worst", "at size"}};
     for (const auto& [key, standing] : presentation.ranking) {
         std::vector<std::string> rare;
         std::ranges::copy_if(traits[table.size() - 1], std::back_inserter(rare),

@@ -155,7 +155,7 @@ void Bench::showProgress()
     m_bar->setVisible(running);
     m_bar->setValue(static_cast<int>(100 * m_sitting.progress().fraction));
     const QString commands = commandsOf(m_sitting.lesson());
-    m_waiting->setText(running              ? "Starting MPI…"
+    m_waiting->setText(running              ? sentence(m_sitting.progress().phase + " ").trimmed() + "…"
                        : !m_unlocked        ? "Make your prediction first. The plot will appear here."
                        : commands.isEmpty() ? "Open a recording."
                                             : "The experiment is the same as typing\n\n" + commands);

@@ -43,7 +43,7 @@ QString definitionOf(const std::string& term)
         {"verdict", "Slower or faster: beyond chance, and beyond the least effect. Undecided: launches vary too much."},
         {"time / median", "This curve's time over the median of all, as a geometric mean over its sizes."},
         {"at worst", "The highest such ratio at any one size."},
-        {"what most others lack", "Findings, libraries and settings that fewer than half of these runs have."},
+        {"unusual in it", "Findings, libraries and settings that fewer than half of these runs have."},
         // Of a schedule
         {"predicted", "From the machine's profile alone. ≥ marks a time of which a part has no cost in the profile."},
         {"critical", "On the chain of jobs that decides when the whole schedule ends."},

@@ -27,9 +27,12 @@ QString htmlTable(const TextTable& table, std::size_t leftColumns)
             const bool isTerm = (&row == table.data() && (column > 0 || row[column] != "L")) ||
                                 (column < table[0].size() && table[0][column] == "parameter");
             const QString tip = isTerm ? definitionOf(row[column]).toHtmlEscaped() : QString();
+            const QString indent(
+                static_cast<qsizetype>(std::min(row[column].find_first_not_of(' '), row[column].size())) * 2,
+                QChar::Nbsp);
             html += QString("<%1 align='%2'%3>%4</%1>")
                         .arg(tag, column < leftColumns ? "left" : "right",
-                             tip.isEmpty() ? tip : " title=\"" + tip + '"', htmlText(row[column]));
+                             tip.isEmpty() ? tip : " title=\"" + tip + '"', indent + htmlText(row[column]).trimmed());
         }
         html += "</tr>";
     }
@@ -44,14 +47,13 @@ QString htmlLines(const std::vector<std::string>& lines)
     return html;
 }
 
-void showHtml(QTextBrowser& browser, const QString& html)
+void showHtml(QTextBrowser& browser, const QString& html, bool wrapsCells)
 {
     const int scrolled = browser.verticalScrollBar()->value();
     browser.document()->setDefaultStyleSheet(
-        QString(
-            "th, .muted { color: %1; font-weight: normal; } td, th { padding: 1px 14px 1px 0; white-space: nowrap; }"
-            "p { margin: 3px 0; }")
-            .arg(browser.palette().color(QPalette::PlaceholderText).name()));
+        QString("th, .muted { color: %1; font-weight: normal; } td, th { padding: 1px 14px 1px 0; white-space: %2; }"
+                "p { margin: 3px 0; }")
+            .arg(browser.palette().color(QPalette::PlaceholderText).name(), wrapsCells ? "normal" : "nowrap"));
     browser.document()->setDocumentMargin(8);
     browser.setHtml(html);
     browser.verticalScrollBar()->setValue(scrolled);

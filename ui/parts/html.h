@@ -16,6 +16,6 @@ QString htmlTable(const TextTable& table, std::size_t leftColumns = 1);
 QString htmlLines(const std::vector<std::string>& lines);
 
 /// Replaces the text without moving the view, so that it can be read while a run streams in.
-void showHtml(QTextBrowser& browser, const QString& html);
+void showHtml(QTextBrowser& browser, const QString& html, bool wrapsCells = false);
 
 } // namespace mpilens

@@ -137,7 +137,7 @@ void addComparisons(Draft& draft, const Presentation& presentation, const std::s
         } else if (draft.medium == Medium::Html) {
             draft.addFolded(heading, [&] { addContest(draft, contest); });
         } else if (const auto cautions = cautionsOf(contest); !cautions.empty()) {
-            draft.addText(heading);
+            draft.addHeading(3, heading);
             draft.html += htmlLines(cautions);
         }
     }
@@ -238,10 +238,16 @@ void addBenchmarkSections(Draft& draft, const Workspace& workspace, Draft& summa
             figures.push_back(
                 summaryRow(&shown == presentation.shown.data() ? benchmark : "", shown, workspace.view.statistic));
     }
-    if (verdicts.size() > 1)
+    if (verdicts.size() > 1) {
         summary.addTable(verdicts, 4);
+        summary.addText("Ratios are of geometric means over the launches. One disturbed launch moves them more than it "
+                        "moves the figures below.",
+                        "muted");
+    }
     if (figures.size() > 1)
         summary.addTable(figures, 2);
+    draft.verdicts = std::move(verdicts);
+    draft.figures = std::move(figures);
     for (const Entry& entry : workspace.entries)
         if (!entry.loaded->run.pairMaps.empty())
             addPairMap(draft, entry, summary);

@@ -21,6 +21,8 @@ struct Draft {
     std::string title;
     QString html; ///< Holds pictureTag(n) where picture n belongs.
     std::vector<Picture> pictures;
+    TextTable verdicts; ///< The summary's tables, each of which may be only its headings.
+    TextTable figures;
 
     void addHeading(int level, const std::string& text);
     /// `style` is empty, "muted" or "command". Empty text adds nothing.

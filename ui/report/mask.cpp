@@ -111,10 +111,10 @@ private:
             remember(name, fmt::format("{}{}", kind, ++count));
     }
 
-    void remember(const std::string& name, std::string alias)
+    void remember(const std::string& name, const std::string& alias)
     {
         constexpr std::size_t longestName = 255;
-        if (name.size() <= longestName && m_aliases.try_emplace(name, std::move(alias)).second)
+        if (name.size() <= longestName && m_aliases.try_emplace(name, alias).second)
             m_lengths.insert(name.size());
     }
 

@@ -45,12 +45,13 @@ Medium mediumFor(const std::string& path)
     return extension == ".pdf" ? Medium::Pdf : Medium::Html;
 }
 
-void writeReport(const Subject& subject, const std::string& path)
+Draft writeReport(const Subject& subject, const std::string& path)
 {
     Draft draft = composeReport(subject, mediumFor(path));
     for (Picture& picture : draft.pictures)
         picture.svg = svgOf(picture.drawing, picture.page);
     writeDraft(draft, path);
+    return draft;
 }
 
 void writeReportLater(QObject* owner, const Subject& subject, const std::string& path, const Done& done)

@@ -13,7 +13,7 @@ namespace mpilens
 Medium mediumFor(const std::string& path);
 
 /// Needs an application object, and its thread. Throws InputError or RunError.
-void writeReport(const Subject& subject, const std::string& path);
+Draft writeReport(const Subject& subject, const std::string& path);
 
 /// The same without holding up the UI thread, which only draws, one picture at a time. `done` gets what went wrong, or
 /// empty text.

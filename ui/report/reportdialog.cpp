@@ -11,6 +11,7 @@
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QSettings>
 
 namespace mpilens
 {
@@ -37,6 +38,7 @@ ReportDialog::ReportDialog(Subject subject, QWidget* parent)
     m_schedule->setObjectName("withSchedule");
     m_schedule->setChecked(m_subject.schedule.shown != nullptr);
     m_masks->setObjectName("mask");
+    m_masks->setChecked(QSettings().value("report/mask").toBool());
     m_masks->setToolTip(plainTip("Hosts become host1, host2 and so on, also in your titles and notes. Read the report "
                                  "before you send it: a name that mpilens never saw as one stays."));
     QLabel* contents = plainLabel("One HTML or PDF file, with a figure for each benchmark, fits with their intervals, "
@@ -69,6 +71,7 @@ void ReportDialog::write()
     Subject subject = m_subject;
     subject.title = m_title->text().trimmed().toStdString();
     subject.masks = m_masks->isChecked();
+    QSettings().setValue("report/mask", subject.masks);
     if (m_runs->currentIndex() == AllRuns)
         subject.workspace.showAll();
     else if (m_runs->currentIndex() == NoRuns)

@@ -55,7 +55,8 @@ void addFindings(Draft& draft, const Workspace& workspace, Draft& summary)
         draft.html += findingHtml(*first);
         TextTable others = {{"also in", "evidence"}};
         for (const auto& [place, finding] : std::span(kind.all).subspan(1))
-            others.push_back({place, finding->evidence});
+            others.push_back(
+                {place, (finding->message == first->message ? "" : finding->message + ' ') + finding->evidence});
         if (others.size() > 1)
             draft.addTable(others, 2);
     }

@@ -1,6 +1,7 @@
 #include "ui/schedule/machinebar.h"
 
 #include "core/formats/writefile.h"
+#include "core/result/catalogue.h"
 #include "core/result/error.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
@@ -93,9 +94,11 @@ void MachineBar::measure(std::size_t machine)
 {
     new OptionDialog(this, "Measure", calibrationOptions(), m_place, [this, machine](const Settings& given) {
         launchesOf({"calibrate", given});
-        return OptionDialog::Offer{"Times arithmetic, messages, broadcasts, files and memory where you say, or else on "
-                                   "this machine. It needs 80 MiB in the scratch folder.",
-                                   [this, machine, given] { m_launcher.calibrate(machine, given); }};
+        return OptionDialog::Offer{
+            fmt::format("Times arithmetic, messages, broadcasts, files and memory for about {} s, where you say or "
+                        "else on this machine. It needs 80 MiB in the scratch folder.",
+                        withDefaults(benchmarkNamed("calibrate").options, given).seconds("budget")),
+            [this, machine, given] { m_launcher.calibrate(machine, given); }};
     });
 }
 

@@ -1,9 +1,11 @@
 #include "ui/schedule/optiondialog.h"
 
+#include "core/result/catalogue.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/optionfield.h"
 #include "ui/parts/plaintext.h"
 
+#include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QGridLayout>
 #include <QPushButton>
@@ -17,17 +19,31 @@ OptionDialog::OptionDialog(QWidget* parent, const QString& verb, const std::vect
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(verb);
-    auto* grid = new QGridLayout;
+    auto* usual = new QGridLayout;
+    auto* rest = new QWidget;
+    auto* others = new QGridLayout(rest);
+    others->setContentsMargins({});
+    bool restIsSet = false;
     for (const Option& option : options) {
-        const int place = static_cast<int>(m_fields.size());
+        const bool isUsual = option.name == "ranks" || option.name == "host" ||
+                             std::ranges::count(launchOptions(), option.name, &Option::name) == 0;
+        restIsSet |= !isUsual && values.has(option.name);
+        QGridLayout* grid = isUsual ? usual : others;
+        const int place = grid->count() / 2;
         OptionField* field = m_fields.emplace_back(new OptionField(option));
         field->setValues(values.list(option.name));
         grid->addWidget(plainLabel(field->caption()), place / 2, place % 2 * 2);
         grid->addWidget(field->widget(), place / 2, place % 2 * 2 + 1);
         connect(field, &OptionField::edited, this, &OptionDialog::reconsider);
+        grid->setColumnStretch(place % 2 * 2 + 1, 1);
     }
-    grid->setColumnStretch(1, 1);
-    grid->setColumnStretch(3, 1);
+    auto* more = new QCheckBox("More about where and how to launch");
+    more->setChecked(restIsSet);
+    connect(more, &QCheckBox::toggled, this, [this, rest](bool shown) {
+        rest->setVisible(shown);
+        layout()->activate();
+        resize(width(), sizeHint().height());
+    });
     m_text->setObjectName("offer");
     m_text->setWordWrap(true);
     m_text->setAlignment(Qt::AlignTop);
@@ -41,7 +57,11 @@ OptionDialog::OptionDialog(QWidget* parent, const QString& verb, const std::vect
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
     auto* column = new QVBoxLayout(this);
-    column->addLayout(grid);
+    column->addLayout(usual);
+    column->addWidget(more);
+    column->addWidget(rest);
+    more->setHidden(others->isEmpty());
+    rest->setVisible(restIsSet);
     column->addSpacing(6);
     column->addWidget(m_text, 1);
     column->addWidget(m_notice);

@@ -76,9 +76,9 @@ void checkScatter(const Curve& curve, const Fit& fit, Findings& findings)
     std::string evidence;
     if (!sizes.empty() && static_cast<double>(sizes.size()) >= noisyShareOfSizes * std::ssize(curve.points)) {
         evidence = fmt::format("The median's interval is wider than {}, or the upper quartile over {} times the "
-                               "lower, {} (of {}).",
+                               "lower, {}{}.",
                                formatPercent(noisyIntervalWidth), noisyQuartileRatio, atSizes(curve, sizes),
-                               curve.points.size());
+                               curve.points.size() > 1 ? fmt::format(" (of {})", curve.points.size()) : "");
     } else if (const double zigzag = zigzagOf(timingsOf(curve));
                zigzag > noisyZigzag && fit.rmsRelativeError > noisyZigzag) {
         sizes.clear();

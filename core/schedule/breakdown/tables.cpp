@@ -155,7 +155,8 @@ std::string detailOf(const Tree& tree, int node)
 {
     if (tree[node].tier != Tier::Kernel)
         return "";
-    const Work work = workOf(tree.study().schedule->kernels[tree[node].slice.begin], tree[node].ranks);
+    const Kernel& kernel = tree.study().schedule->kernels[tree[node].slice.begin];
+    const Work work = workOf(kernel, tree[node].ranks);
     const auto calls = [](Count count, const char* noun, Bytes bytes) {
         return fmt::format("{} {}{} of {}", formatCount(static_cast<double>(count)), noun, count == 1 ? "" : "s",
                            formatRoughBytes(static_cast<double>(bytes)));
@@ -174,7 +175,8 @@ std::string detailOf(const Tree& tree, int node)
     case Action::FillMemory:
         return formatRoughBytes(static_cast<double>(work.bytes)) + " a rank";
     default:
-        return calls(work.count, "read", work.bytes);
+        const bool raised = kernel.amount * kibibyte < static_cast<double>(work.count) * leastReadBytes;
+        return calls(work.count, "read", work.bytes) + (raised ? " (the least that Kronos reads)" : "");
     }
 }
 

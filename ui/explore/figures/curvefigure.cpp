@@ -141,6 +141,8 @@ private:
             if (point.columns.contains("overlap_share"))
                 share.spots.push_back({x, point.columns.at("overlap_share")});
         }
+        pinchBand(time);
+        pinchBand(bandwidth);
         for (auto [panel, trace] :
              {std::pair{&m_time, &time}, {&m_bandwidth, &bandwidth}, {&m_rate, &rate}, {&m_share, &share}})
             if (!trace->spots.empty())
@@ -288,6 +290,18 @@ private:
 Figure sizeFigure(const Presentation& presentation)
 {
     return SizeFigure(presentation).build();
+}
+
+void pinchBand(Trace& trace)
+{
+    if (trace.band.empty())
+        return;
+    std::vector<BandSpot> bare;
+    for (const Spot& spot : trace.spots)
+        if (!std::ranges::binary_search(trace.band, spot.x, {}, &BandSpot::x))
+            bare.push_back({spot.x, {spot.y, spot.y}});
+    trace.band.insert(trace.band.end(), bare.begin(), bare.end());
+    std::ranges::sort(trace.band, {}, &BandSpot::x);
 }
 
 Figure figureOf(const Presentation& presentation)

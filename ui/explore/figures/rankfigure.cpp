@@ -60,6 +60,7 @@ Figure rankFigure(const Presentation& presentation, Bytes bytes)
                 trace.band.push_back({trace.spots.back().x, *point->interval});
             figure.x.logarithmic &= curve.series.ranks > 0;
         }
+        pinchBand(trace);
         if (const auto scalings = byRankCount(sweep, bytes, view.statistic); !scalings.empty())
             trace.label = scalings.front().name;
         if (trace.spots.empty())

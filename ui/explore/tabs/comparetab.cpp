@@ -95,7 +95,7 @@ void CompareTab::display(const Presentation& presentation)
                               ? "<p class='muted'>Choose a baseline and tick another run. A verdict needs at least "
                                 "4 launches a side; Run ▸ A/B Run alternates them for you.</p>"
                               : verdicts + tables);
-    showHtml(*m_differences, differences);
+    showHtml(*m_differences, differences, true);
 }
 
 } // namespace mpilens
