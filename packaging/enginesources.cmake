@@ -26,4 +26,5 @@ add_custom_command(
     VERBATIM)
 add_custom_target(engine-sources DEPENDS ${bundle})
 add_dependencies(mpilens engine-sources)
-install(FILES ${bundle} DESTINATION ${CMAKE_INSTALL_BINDIR}/../share/mpilens)
+cmake_path(SET bundle_folder NORMALIZE ${CMAKE_INSTALL_BINDIR}/../share/mpilens)
+install(FILES ${bundle} DESTINATION ${bundle_folder})

@@ -36,11 +36,11 @@ void MpiTestbed::dismiss()
     m_world.broadcast(none);
 }
 
-std::vector<Timing> MpiTestbed::visit(std::span<const Visit> visits)
+std::vector<BatchTime> MpiTestbed::visit(std::span<const Visit> visits)
 {
     std::vector<Visit> orders(visits.begin(), visits.end());
     m_world.broadcast(orders);
-    std::vector<Timing> timings;
+    std::vector<BatchTime> timings;
     for (const Outcome& outcome : carryOut(orders)) {
         const Visit& visit = visits[timings.size()];
         if (outcome.corruptRank >= 0)
@@ -92,7 +92,7 @@ MpiTestbed::Outcome MpiTestbed::carryOut(const Visit& visit)
         experiment.time(0, 1);
         intact = experiment.intact();
     }
-    Timing timing = experiment.time(visit.warmUps, visit.repetitions);
+    BatchTime timing = experiment.time(visit.warmUps, visit.repetitions);
     if (visit.kind == Visit::Sample)
         experiment.timeColumns(visit.repetitions, timing);
     return {timing, intact && experiment.intact() ? notMine : m_world.rank()};

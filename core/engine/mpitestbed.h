@@ -19,7 +19,7 @@ public:
     void follow();
     void dismiss();
 
-    std::vector<Timing> visit(std::span<const Visit> visits) override;
+    std::vector<BatchTime> visit(std::span<const Visit> visits) override;
     double now() override { return Clock::now(); }
     double shortestBatchSeconds() const override;
     std::vector<std::string> columnNames(int series) const override { return m_experiments[series]->columnNames(); }
@@ -27,7 +27,7 @@ public:
 
 private:
     struct Outcome {
-        Timing timing;
+        BatchTime timing;
         double corruptRank = notMine;
     };
 

@@ -12,6 +12,8 @@
 #include <limits>
 #include <utility>
 
+#include <fmt/ranges.h>
+
 namespace mpilens::formats
 {
 namespace

@@ -8,6 +8,8 @@
 #include <regex>
 #include <set>
 
+#include <fmt/ranges.h>
+
 namespace mpilens::lessons
 {
 namespace

@@ -2,6 +2,7 @@
 #include "core/result/records.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace mpilens::record
 {

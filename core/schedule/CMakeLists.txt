@@ -2,7 +2,7 @@
 add_subdirectory(work)
 
 if(NOT MPILENS_ENGINE_ONLY)
-    find_package(simdjson 3 REQUIRED)
+    find_package(simdjson REQUIRED)
     mpilens_library(schedule mpilens_work mpilens_formats)
     get_target_property(sources mpilens_schedule SOURCES)
     list(FILTER sources EXCLUDE REGEX /core/schedule/work/)

@@ -31,7 +31,7 @@ PermitRootLogin yes
 StrictModes no
 UsePAM no
 Banner $PWD/etc/banner
-SetEnv TMPDIR=$PWD/tmp
+SetEnv TMPDIR=$PWD/tmp "LSAN_OPTIONS=${LSAN_OPTIONS:-}"
 EOF
     cat >home/.ssh/config <<EOF
 Host behind

@@ -30,16 +30,16 @@ struct Machine : Testbed {
     std::mt19937 random{1};
     std::vector<Visit> visits;
 
-    std::vector<Timing> visit(std::span<const Visit> asked) override
+    std::vector<BatchTime> visit(std::span<const Visit> asked) override
     {
-        std::vector<Timing> timings;
+        std::vector<BatchTime> timings;
         for (const Visit& one : asked) {
             visits.push_back(one);
             const double state = flipEverySeconds > 0 && static_cast<long>(clock / flipEverySeconds) % 2 == 1 ? 2 : 1;
             const double seconds = curve(one.bytes) * state * std::exp(std::normal_distribution(0.0, noise)(random));
             clock += seconds * (one.repetitions + one.warmUps);
-            timings.push_back(one.kind == Visit::LateReceiver ? Timing{one.bytes > eagerLimit ? 1.0 : 0.0}
-                                                              : Timing{seconds, seconds * one.repetitions});
+            timings.push_back(one.kind == Visit::LateReceiver ? BatchTime{one.bytes > eagerLimit ? 1.0 : 0.0}
+                                                              : BatchTime{seconds, seconds * one.repetitions});
         }
         return timings;
     }

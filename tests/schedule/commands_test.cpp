@@ -7,6 +7,8 @@
 
 #include <filesystem>
 
+#include <fmt/ranges.h>
+
 namespace mpilens::schedule
 {
 namespace

@@ -91,7 +91,7 @@ public:
     void wipe() override { std::memset(m_buffers.receive(m_buffers.upcoming(span())), 0, span()); }
     std::vector<std::string> columnNames() const override { return {"rank_mean_s"}; }
 
-    Timing time(int warmUps, int repetitions) override
+    BatchTime time(int warmUps, int repetitions) override
     {
         const Bytes elementBytes = m_type.empty() ? 1 : m_type == "int" ? sizeof(int) : sizeof(double);
         CollectiveCall call{m_team,
@@ -151,7 +151,7 @@ private:
     }
 
     /// The slowest rank may be another one in each call, so the maximum is taken call by call.
-    Timing combine(std::vector<double>& durations, int calls, double batchSeconds) const
+    BatchTime combine(std::vector<double>& durations, int calls, double batchSeconds) const
     {
         double total = std::accumulate(durations.begin(), durations.end(), 0.0);
         MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_DOUBLE, MPI_SUM, m_team.comm);

@@ -46,7 +46,7 @@ public:
     void select(Bytes bytes) override { m_bytes = bytes; }
     void wipe() override { std::memset(m_buffers.receive(m_buffers.upcoming(span())), 0, span()); }
 
-    Timing time(int warmUps, int repetitions) override
+    BatchTime time(int warmUps, int repetitions) override
     {
         double start = 0;
         for (int i = -warmUps; i < repetitions; ++i) {

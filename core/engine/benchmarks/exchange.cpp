@@ -81,7 +81,7 @@ bool Exchange::intact()
 }
 
 template <typename Operation>
-Timing Exchange::repeat(int warmUps, int repetitions, Operation operation)
+BatchTime Exchange::repeat(int warmUps, int repetitions, Operation operation)
 {
     const Bytes span = operationSpan(layout().span());
     double start = 0;
@@ -159,7 +159,7 @@ void Exchange::exchangeBlocking(Bytes offset)
 
 /// Receives are posted one operation ahead. Whoever has a rank's messages of this operation, or its acknowledgement,
 /// thus knows that its receives for the next are posted.
-Timing Exchange::timeReady(int warmUps, int repetitions)
+BatchTime Exchange::timeReady(int warmUps, int repetitions)
 {
     const Bytes span = operationSpan(layout().span());
     std::vector<MPI_Request> ahead(m_requests.size(), MPI_REQUEST_NULL);
@@ -173,11 +173,11 @@ Timing Exchange::timeReady(int warmUps, int repetitions)
     });
 }
 
-Timing Exchange::timePersistent(int warmUps, int repetitions)
+BatchTime Exchange::timePersistent(int warmUps, int repetitions)
 {
     postReceives(0, MPI_Recv_init, m_requests.data());
     postSends(0, MPI_Send_init, m_requests.data() + m_receives);
-    const Timing timing = repeat(warmUps, repetitions, [&](Bytes /*offset*/, bool /*last*/) {
+    const BatchTime timing = repeat(warmUps, repetitions, [&](Bytes /*offset*/, bool /*last*/) {
         if (std::ssize(m_requests) > m_receives)
             m_buffers.beforeSend(0, operationSpan(layout().span()));
         if (!m_requests.empty())
@@ -189,7 +189,7 @@ Timing Exchange::timePersistent(int warmUps, int repetitions)
     return timing;
 }
 
-Timing Exchange::time(int warmUps, int repetitions)
+BatchTime Exchange::time(int warmUps, int repetitions)
 {
     switch (mode()) {
     case Mode::Blocking:
@@ -207,7 +207,7 @@ Timing Exchange::time(int warmUps, int repetitions)
         return timePersistent(warmUps, repetitions);
     default:
         m_oneSided->open();
-        const Timing timing = repeat(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
+        const BatchTime timing = repeat(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
             if (std::ssize(m_requests) > m_receives)
                 m_buffers.beforeSend(offset, operationSpan(layout().span()));
             m_oneSided->run(m_epoch, layout(), offset, slotBytes(layout().span()));

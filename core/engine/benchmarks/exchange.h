@@ -15,7 +15,7 @@ public:
 
     void prepare() override;
     void wipe() override;
-    Timing time(int warmUps, int repetitions) override;
+    BatchTime time(int warmUps, int repetitions) override;
     bool intact() override;
 
 protected:
@@ -29,15 +29,15 @@ private:
     int tagOf(std::size_t shift) const { return m_windowed ? PayloadTag : FirstShiftTag + static_cast<int>(shift); }
 
     template <typename Operation>
-    Timing repeat(int warmUps, int repetitions, Operation operation);
+    BatchTime repeat(int warmUps, int repetitions, Operation operation);
     template <typename Receive>
     void postReceives(Bytes offset, Receive receive, MPI_Request* requests);
     template <typename Send>
     void postSends(Bytes offset, Send send, MPI_Request* requests);
     void complete(std::span<MPI_Request> requests);
     void exchangeBlocking(Bytes offset);
-    Timing timeReady(int warmUps, int repetitions);
-    Timing timePersistent(int warmUps, int repetitions);
+    BatchTime timeReady(int warmUps, int repetitions);
+    BatchTime timePersistent(int warmUps, int repetitions);
 
     std::vector<Shift> m_shifts;
     int m_receives = 0;

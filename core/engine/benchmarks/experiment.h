@@ -36,17 +36,17 @@ public:
     /// Wipes where the next operation will receive, so that a message that never arrives is noticed too.
     virtual void wipe() = 0;
     /// Synchronises, makes `warmUps` untimed operations, and times `repetitions` more.
-    virtual Timing time(int warmUps, int repetitions) = 0;
+    virtual BatchTime time(int warmUps, int repetitions) = 0;
     /// Whether the last operation delivered the right bytes to this rank.
     virtual bool intact() = 0;
 
     virtual std::vector<std::string> columnNames() const { return {}; }
     /// Adds the columns that need timings of their own.
-    virtual void timeColumns(int /*repetitions*/, Timing& /*timing*/) {}
+    virtual void timeColumns(int /*repetitions*/, BatchTime& /*timing*/) {}
 
     virtual bool hasEagerLimit() const { return false; }
     /// See Visit::LateReceiver.
-    virtual Timing lateReceiver(int /*handshakes*/) { return {}; }
+    virtual BatchTime lateReceiver(int /*handshakes*/) { return {}; }
 
 protected:
     explicit Experiment(const Setup& setup) : m_clock(setup.clock), m_settings(setup.variant.settings) {}

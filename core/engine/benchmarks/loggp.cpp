@@ -15,7 +15,7 @@ public:
 
     std::vector<std::string> columnNames() const override { return {"gap_s", "send_overhead_s", "receive_overhead_s"}; }
 
-    void timeColumns(int repetitions, Timing& timing) override
+    void timeColumns(int repetitions, BatchTime& timing) override
     {
         double roundTrip = 2 * timing.seconds;
         MPI_Bcast(&roundTrip, 1, MPI_DOUBLE, 0, m_team.comm);

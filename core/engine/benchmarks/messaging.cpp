@@ -79,10 +79,10 @@ void Messaging::select(Bytes bytes)
     m_layout.emplace(m_settings, bytes);
 }
 
-Timing Messaging::timingOf(double start, double operations) const
+BatchTime Messaging::timingOf(double start, double operations) const
 {
     const double seconds = m_clock.since(start);
-    return m_team.rank == 0 || m_timesOnAllRanks ? Timing{seconds / operations, seconds} : Timing{};
+    return m_team.rank == 0 || m_timesOnAllRanks ? BatchTime{seconds / operations, seconds} : BatchTime{};
 }
 
 bool Messaging::hasEagerLimit() const
@@ -92,7 +92,7 @@ bool Messaging::hasEagerLimit() const
 
 // The receiver is late only in posting its receive. It keeps calling MPI, because some transports cannot complete
 // even an eager send until the other side has taken it off the wire.
-Timing Messaging::lateReceiver(int handshakes)
+BatchTime Messaging::lateReceiver(int handshakes)
 {
     if (m_team.rank == 0) {
         MPI_Request send = MPI_REQUEST_NULL;

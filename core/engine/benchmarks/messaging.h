@@ -21,7 +21,7 @@ public:
     void prepare() override;
     void select(Bytes bytes) override;
     bool hasEagerLimit() const override;
-    Timing lateReceiver(int handshakes) override;
+    BatchTime lateReceiver(int handshakes) override;
 
 protected:
     /// The team is a pair whose rank 0 times, one of bisect's pairs, or the whole world.
@@ -40,7 +40,7 @@ protected:
         MPI_Recv(nullptr, 0, MPI_BYTE, peer, NoticeTag, m_team.comm, MPI_STATUS_IGNORE);
     }
     /// A batch that began at `start` and held this many operations.
-    Timing timingOf(double start, double operations) const;
+    BatchTime timingOf(double start, double operations) const;
 
     const Layout& layout() const { return *m_layout; }
     Mode mode() const { return m_mode; }

@@ -43,7 +43,7 @@ public:
         Exchange::select(m_sizeIsWork ? fixedMessage(m_settings) : bytes);
     }
 
-    Timing time(int warmUps, int repetitions) override
+    BatchTime time(int warmUps, int repetitions) override
     {
         m_meanwhile = nullptr;
         const double communication = m_communicates ? Exchange::time(warmUps, repetitions).seconds : 0;
@@ -53,8 +53,8 @@ public:
         const double start = Clock::now();
         for (int i = 0; i < repetitions; ++i)
             m_meanwhile();
-        const Timing alone = timingOf(start, repetitions);
-        Timing both = m_communicates ? Exchange::time(warmUps, repetitions) : alone;
+        const BatchTime alone = timingOf(start, repetitions);
+        BatchTime both = m_communicates ? Exchange::time(warmUps, repetitions) : alone;
         if (m_team.rank == 0) {
             const double shorter = std::min(communication, alone.seconds);
             const double saved = communication + alone.seconds - both.seconds;

@@ -39,7 +39,7 @@ bool Relay::intact()
 }
 
 template <typename Trip>
-Timing Relay::circulate(int warmUps, int repetitions, Trip trip)
+BatchTime Relay::circulate(int warmUps, int repetitions, Trip trip)
 {
     const Bytes span = layout().span();
     startTogether();
@@ -52,7 +52,7 @@ Timing Relay::circulate(int warmUps, int repetitions, Trip trip)
 }
 
 template <auto Send>
-Timing Relay::timeBlocking(int warmUps, int repetitions)
+BatchTime Relay::timeBlocking(int warmUps, int repetitions)
 {
     const int count = layout().count();
     MPI_Datatype type = layout().type();
@@ -70,7 +70,7 @@ Timing Relay::timeBlocking(int warmUps, int repetitions)
 
 /// Every rank posts its next receive before it sends, so a message always finds one, as the ready mode demands.
 template <typename Post, typename Send>
-Timing Relay::timePreposted(int warmUps, int repetitions, MPI_Request& receiving, Post post, Send send)
+BatchTime Relay::timePreposted(int warmUps, int repetitions, MPI_Request& receiving, Post post, Send send)
 {
     const Bytes span = layout().span();
     const bool first = m_team.rank == 0;
@@ -88,7 +88,7 @@ Timing Relay::timePreposted(int warmUps, int repetitions, MPI_Request& receiving
     });
 }
 
-Timing Relay::timeWithRequests(int warmUps, int repetitions)
+BatchTime Relay::timeWithRequests(int warmUps, int repetitions)
 {
     const int count = layout().count();
     MPI_Datatype type = layout().type();
@@ -109,7 +109,7 @@ Timing Relay::timeWithRequests(int warmUps, int repetitions)
 
     MPI_Recv_init(m_buffers.receive(), count, type, source(m_previous), PayloadTag, m_team.comm, &receiving);
     MPI_Send_init(m_buffers.send(), count, type, m_next, PayloadTag, m_team.comm, &sending);
-    const Timing timing = timePreposted(
+    const BatchTime timing = timePreposted(
         warmUps, repetitions, receiving, [&](Bytes /*offset*/) { MPI_Start(&receiving); },
         [&](Bytes /*offset*/) {
             MPI_Start(&sending);
@@ -120,10 +120,10 @@ Timing Relay::timeWithRequests(int warmUps, int repetitions)
     return timing;
 }
 
-Timing Relay::timeOneSided(int warmUps, int repetitions)
+BatchTime Relay::timeOneSided(int warmUps, int repetitions)
 {
     m_oneSided->open();
-    const Timing timing = circulate(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
+    const BatchTime timing = circulate(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
         for (const auto& hop : m_hops) {
             if (hop.shifts.front().to != MPI_PROC_NULL)
                 m_buffers.beforeSend(offset, layout().span());
@@ -134,7 +134,7 @@ Timing Relay::timeOneSided(int warmUps, int repetitions)
     return timing;
 }
 
-Timing Relay::time(int warmUps, int repetitions)
+BatchTime Relay::time(int warmUps, int repetitions)
 {
     if (mode() == Mode::Blocking)
         return timeBlocking<MPI_Send>(warmUps, repetitions);

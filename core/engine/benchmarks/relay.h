@@ -13,18 +13,18 @@ public:
 
     void prepare() override;
     void wipe() override;
-    Timing time(int warmUps, int repetitions) override;
+    BatchTime time(int warmUps, int repetitions) override;
     bool intact() override;
 
 private:
     template <typename Trip>
-    Timing circulate(int warmUps, int repetitions, Trip trip);
+    BatchTime circulate(int warmUps, int repetitions, Trip trip);
     template <auto Send>
-    Timing timeBlocking(int warmUps, int repetitions);
+    BatchTime timeBlocking(int warmUps, int repetitions);
     template <typename Post, typename Send>
-    Timing timePreposted(int warmUps, int repetitions, MPI_Request& receiving, Post post, Send send);
-    Timing timeWithRequests(int warmUps, int repetitions);
-    Timing timeOneSided(int warmUps, int repetitions);
+    BatchTime timePreposted(int warmUps, int repetitions, MPI_Request& receiving, Post post, Send send);
+    BatchTime timeWithRequests(int warmUps, int repetitions);
+    BatchTime timeOneSided(int warmUps, int repetitions);
 
     int m_next = 0;
     int m_previous = 0;

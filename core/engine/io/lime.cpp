@@ -2,6 +2,7 @@
 
 #include <boost/endian/conversion.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace mpilens
 {

@@ -9,6 +9,8 @@
 #include <cstring>
 #include <fstream>
 
+#include <fmt/ranges.h>
+
 namespace mpilens
 {
 namespace

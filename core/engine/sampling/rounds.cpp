@@ -45,7 +45,7 @@ void Rounds::add(const std::vector<Slot>& slots)
         m_paces[slot] = {m_fixedRepetitions};
         // The first batches at a size also pay for connections, page faults and cold code.
         for (int pass = 0; pass < 3; ++pass) {
-            const Timing timing = visit({&slot, 1}).front();
+            const BatchTime timing = visit({&slot, 1}).front();
             const bool dear = timing.batchSeconds >= worthKeepingSeconds;
             if (dear || (pass == 2 && outOfBudget()))
                 keep(slot, timing, -1);
@@ -84,15 +84,15 @@ void Rounds::measure(std::vector<Slot> slots)
     ++m_round;
 }
 
-std::vector<Timing> Rounds::visit(std::span<const Slot> slots)
+std::vector<BatchTime> Rounds::visit(std::span<const Slot> slots)
 {
     std::vector<Visit> visits;
     for (const Slot& slot : slots)
         visits.push_back({Visit::Sample, slot.series, slot.bytes, repetitionsAt(slot), warmUpsAt(slot)});
-    return visits.empty() ? std::vector<Timing>() : m_testbed.visit(visits);
+    return visits.empty() ? std::vector<BatchTime>() : m_testbed.visit(visits);
 }
 
-void Rounds::adjustPace(const Slot& slot, const Timing& timing)
+void Rounds::adjustPace(const Slot& slot, const BatchTime& timing)
 {
     Pace& pace = m_paces[slot];
     // A coarse clock can read a short batch as no time at all, which only says that it is far too short.
@@ -105,7 +105,7 @@ void Rounds::adjustPace(const Slot& slot, const Timing& timing)
         pace.operationSeconds = floor;
 }
 
-void Rounds::keep(const Slot& slot, const Timing& timing, int round)
+void Rounds::keep(const Slot& slot, const BatchTime& timing, int round)
 {
     m_run.series[slot.series].at(slot.bytes).samples.push_back({timing.seconds, 0, round});
     Measured measured{slot.bytes, repetitionsAt(slot), timing.seconds};

@@ -53,10 +53,10 @@ private:
         double operationSeconds = 0; ///< The least seen, counting all that a batch does for one operation.
     };
 
-    std::vector<Timing> visit(std::span<const Slot> slots);
+    std::vector<BatchTime> visit(std::span<const Slot> slots);
     int warmUpsAt(const Slot& slot) const;
-    void adjustPace(const Slot& slot, const Timing& timing);
-    void keep(const Slot& slot, const Timing& timing, int round);
+    void adjustPace(const Slot& slot, const BatchTime& timing);
+    void keep(const Slot& slot, const BatchTime& timing, int round);
 
     Testbed& m_testbed;
     RecordSink m_sink;

@@ -128,7 +128,7 @@ bool StepSearch::sendWaits(Bytes bytes)
     // Each handshake lets both ranks make progress; a larger message may need more of it to leave.
     const Visit visit{Visit::LateReceiver, m_series, bytes, static_cast<int>(std::min<Bytes>(32 + bytes / 4096, 1000))};
     const auto answers = m_testbed.visit(std::vector(2, visit));
-    return std::ranges::all_of(answers, [](const Timing& answer) { return answer.seconds > 0; });
+    return std::ranges::all_of(answers, [](const BatchTime& answer) { return answer.seconds > 0; });
 }
 
 std::optional<Step> StepSearch::eagerLimit(std::span<const Bytes> sizes, const std::function<int(Bytes)>& repetitionsAt)

@@ -28,7 +28,7 @@ struct Visit {
 /// What a rank gives for a figure that another rank reports.
 constexpr double notMine = std::numeric_limits<double>::lowest();
 
-struct Timing {
+struct BatchTime {
     double seconds = notMine;      ///< Of one operation. For Visit::LateReceiver, 1 if the send waited and else 0.
     double batchSeconds = notMine; ///< Of the timed batch.
     std::array<double, 3> columns = {notMine, notMine, notMine};
@@ -45,11 +45,11 @@ public:
     virtual ~Testbed() = default;
 
     /// Makes the visits one after another. Throws CorruptData.
-    virtual std::vector<Timing> visit(std::span<const Visit> visits) = 0;
+    virtual std::vector<BatchTime> visit(std::span<const Visit> visits) = 0;
     virtual double now() = 0;
     /// A shorter batch is too short for the clock.
     virtual double shortestBatchSeconds() const = 0;
-    /// The names of Timing::columns for this series.
+    /// The names of BatchTime::columns for this series.
     virtual std::vector<std::string> columnNames(int series) const = 0;
     /// Whether Visit::LateReceiver says anything about this series.
     virtual bool hasEagerLimit(int series) const = 0;

@@ -4,6 +4,7 @@
 #include "core/schedule/predict/clocks.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

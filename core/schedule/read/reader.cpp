@@ -10,6 +10,8 @@
 #include <regex>
 #include <unordered_map>
 
+#include <fmt/ranges.h>
+
 namespace mpilens::schedule
 {
 namespace

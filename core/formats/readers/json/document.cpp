@@ -9,7 +9,7 @@
 namespace mpilens::formats
 {
 
-const Document& field(const Document& json, const std::string& key)
+const Document& field(const Document& json, std::string_view key)
 {
     static const Document none;
     const auto found = json.find(key);

@@ -11,7 +11,7 @@ namespace mpilens::formats
 using Document = CheckedJson;
 
 /// Null if there is none.
-const Document& field(const Document& json, const std::string& key);
+const Document& field(const Document& json, std::string_view key);
 /// Empty unless there is a string.
 std::string textAt(const Document& json, const char* key);
 /// Nothing unless there is a number that is not negative.
