@@ -14,8 +14,12 @@ function(mpilens_test name)
     # In a batch of files, GCC takes each for a header, where a fixture in an anonymous namespace would be a fault.
     target_compile_options(test_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    # The cluster's tests have networks of their own. All others keep MPI's TCP on loopback.
+    if(NOT name STREQUAL cluster)
+        set(loopback ENVIRONMENT_MODIFICATION OMPI_MCA_btl_tcp_if_include=set:lo)
+    endif()
     gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                         PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+                         PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1 ${loopback})
 endfunction()
 
 # Every other folder here is a test program, or holds the benchmarks.

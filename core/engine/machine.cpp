@@ -84,10 +84,11 @@ std::map<std::string, std::string> mpiVariables()
 {
     static const std::vector<std::string> wanted = {"OMPI_MCA_",  "UCX_", "FI_",   "I_MPI_", "MPICH_",
                                                     "MPIR_CVAR_", "MV2_", "PSM2_", "HCOLL_"};
-    static const std::vector<std::string> plumbing = {
-        "OMPI_MCA_orte_",        "OMPI_MCA_ess",           "OMPI_MCA_pmix",
-        "OMPI_MCA_initial_wdir", "OMPI_MCA_shmem_RUNTIME", "OMPI_MCA_plm",
-        "OMPI_MCA_num_procs",    "OMPI_MCA_cpu_type",      "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"};
+    static const std::vector<std::string> plumbing = {"OMPI_MCA_orte_",         "OMPI_MCA_ess",
+                                                      "OMPI_MCA_pmix",          "OMPI_MCA_initial_wdir",
+                                                      "OMPI_MCA_shmem_RUNTIME", "OMPI_MCA_plm",
+                                                      "OMPI_MCA_num_procs",     "OMPI_MCA_cpu_type",
+                                                      "OMPI_MCA_PREFIXES",      "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"};
     std::map<std::string, std::string> variables;
     for (char** entry = environ; *entry != nullptr; ++entry) {
         const std::string text = *entry;

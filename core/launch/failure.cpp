@@ -17,7 +17,7 @@ std::string explainFailure(std::span<const std::string> log, int status)
          "there are fewer cores than ranks. Use fewer ranks, or add --oversubscribe."},
         {"unable to reach each other|does not know how to reach",
          "the ranks cannot reach each other with the transports allowed. Check the --mca btl and pml values; a "
-         "btl list needs self and one of vader or tcp."},
+         "btl list needs self and one of vader or tcp, and on one node tcp may need btl_tcp_if_include=lo."},
         {"requested component was not found.*?Component: +(\\S+)",
          "this Open MPI has no component '%1'. Check the --mca values against ompi_info."},
         {"mpilens-engine: (rank \\d+: .*?\\.)  ", "%1"},

@@ -29,7 +29,7 @@ RunFile::RunFile(const std::string& path, const std::string& folder, const std::
         }
     } else {
         m_created = !m_file.exists();
-        m_file.open(QIODevice::Append | QIODevice::Unbuffered);
+        std::ignore = m_file.open(QIODevice::Append | QIODevice::Unbuffered);
     }
     if (!m_file.isOpen())
         throw InputError("cannot write {}: {}. Name a file in a folder that you may write to, with -o.", this->path(),

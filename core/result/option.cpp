@@ -90,7 +90,9 @@ Settings checked(std::span<const Option> options, const Settings& given)
         const auto option = std::ranges::find(options, name, &Option::name);
         if (option == options.end())
             throw InputError("--{} is not an option here. Leave it out; 'mpilens list' shows what is.", name);
-        if (values.empty() || (option->arity == Arity::One && values.size() > 1))
+        if (values.empty())
+            continue;
+        if (option->arity == Arity::One && values.size() > 1)
             throw InputError("--{} is given {} values. Give it one.", name, values.size());
         auto& kept = result.values[name];
         for (const auto& value : option->arity == Arity::Sweep ? split(given.text(name), ',') : values) {

@@ -37,6 +37,7 @@ Layout::Layout(const Settings& settings, Bytes bytes) : m_bytes(bytes), m_stride
     const auto doubles = static_cast<int>(bytes / doubleBytes);
     if (layout == "vector") {
         MPI_Type_vector(doubles, 1, m_stride, MPI_DOUBLE, m_derived.out());
+        m_count = doubles > 0 ? 1 : 0; // Open MPI 5.0 never completes a put or a get of one empty type.
     } else if (layout == "resized") {
         MPI_Type_create_resized(MPI_DOUBLE, 0, m_stride * doubleBytes, m_derived.out());
         m_count = doubles;
