@@ -154,11 +154,13 @@ TEST(Engine, FindsOpenMpisEagerLimitToTheByteWhereverItIsSet)
         attempt("pingpong --sizes 1KiB:64KiB --refine steps --rounds 7 --budget 60 --mca pml=ob1 "
                 "--sweep-mca btl_vader_eager_limit=4096,8192,32768");
     ASSERT_EQ(run.series.size(), 3U) << outcome.err;
+    // The limit includes room for ob1's largest header.
+    const Bytes header = run.launches.front().environment.mpi.starts_with("Open MPI v4") ? 56 : 80;
     for (const auto& [index, limit] : {std::pair{0, 4096}, {1, 8192}, {2, 32768}}) {
         const auto& steps = run.series[index].steps;
         const auto step = std::ranges::find(steps, true, &Step::rendezvous);
         ASSERT_NE(step, steps.end()) << limit;
-        EXPECT_EQ(std::pair(step->below, step->above), (std::pair<Bytes, Bytes>(limit - 56, limit - 55)));
+        EXPECT_EQ(std::pair(step->below, step->above), (std::pair<Bytes, Bytes>(limit - header, limit - header + 1)));
     }
 }
 
