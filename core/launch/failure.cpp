@@ -36,8 +36,8 @@ std::string explainFailure(std::span<const std::string> log, int status)
         {"unable to reliably start one or more daemons|Could not resolve hostname",
          "mpirun could not start on the other nodes. Check that ssh reaches each without a prompt, and finds Open MPI "
          "there."},
-        // Open MPI 4.1 now and then loses a rank's message on its way to mpirun.
-        {"ORTE_ERROR_LOG: .*?show_help\\.c",
+        // Open MPI now and then loses a rank's message on its way to mpirun.
+        {R"(ORTE_ERROR_LOG: .*?show_help\.c|^\*\*\* An error occurred in MPI_Init)",
          "a rank failed, and Open MPI lost the message that says why. Check any --mca values against ompi_info, and "
          "run it again to get the message."}};
 

@@ -19,6 +19,8 @@ namespace mpilens
 namespace
 {
 
+constexpr int abortGraceMilliseconds = 10'000;
+
 std::string separateJobs(int ranks)
 {
     return fmt::format(
@@ -248,6 +250,12 @@ void Runner::startLaunch()
 
 void Runner::record(std::string_view line)
 {
+    // Open MPI 5's launcher now and then stays for ever after its ranks have aborted.
+    if (!m_ticket && line.find("*** MPI_ERRORS_ARE_FATAL") != std::string_view::npos)
+        QTimer::singleShot(abortGraceMilliseconds, this, [this] {
+            if (m_stream.running())
+                fail({explainFailure(recorder().launchLog(), 1)});
+        });
     try {
         recorder().add(line);
     } catch (const std::runtime_error& error) {

@@ -115,6 +115,20 @@ TEST(RunCommand, OpenMpisComplaintIsExplainedWheneverItArrives)
     EXPECT_THAT(explainFailure(garbled, 1), HasSubstr("lost the message"));
 }
 
+TEST(RunCommand, ALauncherThatOutstaysItsAbortedRanksIsEnded)
+{
+    const test::Sandbox sandbox;
+    const std::string launcher = sandbox.write("stuck", R"(#!/bin/sh
+[ "$1" != --version ] || exit 0
+printf '*** An error occurred in MPI_Init\n*** MPI_ERRORS_ARE_FATAL (processes will now abort)\n' >&2
+exec sleep 200
+)");
+    std::filesystem::permissions(launcher, std::filesystem::perms::owner_all);
+    const test::Outcome outcome = typed(sandbox, "run pingpong --oversubscribe --mpirun " + launcher);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("lost the message"));
+}
+
 TEST(RunCommand, AFileThatCannotBeWrittenIsNamed)
 {
     const test::Sandbox sandbox;
