@@ -12,7 +12,12 @@ namespace mpilens
 namespace
 {
 
-constexpr int drawCount = 999;
+/// A draw costs a pass over the sizes, so a huge curve gets fewer.
+int drawCountFor(double freedom)
+{
+    return freedom > 100'000 ? 199 : 999;
+}
+
 constexpr double leastFreedom = 3;
 
 /// Turns relative changes of a piece's times into the change of its line, which is linear in them.
@@ -200,7 +205,7 @@ Resamples resample(std::span<const FittedSpan> pieces)
         const double value = pool[((bits >> 32) * pool.size()) >> 32];
         return (bits & 1) != 0 ? value : -value;
     };
-    Resamples resamples{.draws = std::vector(drawCount, std::vector<Line>(pieces.size()))};
+    Resamples resamples{.draws = std::vector(drawCountFor(freedom), std::vector<Line>(pieces.size()))};
     for (auto& lines : resamples.draws) {
         double squares = 0;
         for (std::size_t p = 0; p < pieces.size(); ++p)

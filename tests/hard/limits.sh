@@ -106,7 +106,7 @@ depth() { schedule "{\"num_procs\":1,\"frames\":[[$cpu]],\"metadata\":{\"x\":$(t
 limit "schedule jobs" 1000000 1000001 "jobs" jobs
 limit "schedule kernels" 5000000 5000050 "kernels" kernels
 limit "schedule ranks" 1000000 1000001 "num_procs" job_ranks
-limit "schedule calls" 1e15 1.1e15 "n_pairwise" calls
+limit "schedule calls" $((10 ** 15)) $((10 ** 15 + 1)) "n_pairwise" calls
 limit "schedule flops" 9e18 9.1e18 "flops" flops
 limit "schedule composites" 8 9 "deep" composites
 limit "schedule depth" 64 65 "deep" depth

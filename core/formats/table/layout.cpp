@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace mpilens::formats
 {
@@ -312,7 +313,14 @@ Layout findLayout(std::span<const TableLine> lines)
     if (!first) {
         const auto lone =
             std::ranges::count_if(sample, [](const TableLine* line) { return quantityIn(line->text).has_value(); });
-        if (lone > 1 && 2 * lone > std::ssize(sample))
+        const auto isTooWide = [](const TableLine* line) {
+            return std::ranges::any_of(std::string_view("\t;|,"), [&](char separator) {
+                return std::cmp_greater_equal(std::ranges::count(line->text, separator), maxColumns);
+            });
+        };
+        if (std::ranges::any_of(sample, isTooWide))
+            layout.problem = fmt::format("the table has more than {} columns. Keep fewer", maxColumns);
+        else if (lone > 1 && 2 * lone > std::ssize(sample))
             layout.problem = "there are no sizes, only one column of numbers. Add a column of message sizes";
         return layout;
     }
