@@ -79,7 +79,7 @@ ends() {
 }
 limit "file bytes" $((256 << 20)) $(((256 << 20) + 1)) "too large" file
 limit "files in a folder" 10000 10001 "more than 10000" folder
-limit "table columns" 2000 2001 "columns" columns
+limit "table columns" 2000 2001 "more than" columns
 limit "seconds" 1e9 1.1e9 "impossibly large" seconds
 limit "recorded curves" 10000 10001 "more than" recorded_curves
 limit "recorded sizes" 20000 20001 "more than" recorded_sizes

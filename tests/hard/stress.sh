@@ -7,7 +7,7 @@ fi
 # shellcheck source=tests/bench/workbench.sh
 source "$(dirname "$0")/../bench/workbench.sh"
 mount -t tmpfs none /dev/shm
-mkdir temporary runtime
+mkdir -m 700 temporary runtime
 export TMPDIR=$PWD/temporary XDG_DATA_HOME=$PWD/data XDG_CONFIG_HOME=$PWD/config XDG_RUNTIME_DIR=$PWD/runtime
 export QT_QPA_PLATFORM=xcb DBUS_SESSION_BUS_ADDRESS=disabled:
 endless=(run pingpong --oversubscribe --sizes 8:32:8 --rounds 1000000 --goal 5ms --budget 600)
@@ -36,7 +36,8 @@ settled() {
 
 # Sends a key to a process's window.
 press() {
-    xdotool search --sync --onlyvisible --pid "$1" windowfocus --sync key "$2"
+    xdotool search --sync --onlyvisible --all --pid "$1" --name mpilens windowfocus --sync
+    xdotool key "$2"
 }
 
 footprint() {

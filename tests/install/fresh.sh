@@ -35,7 +35,7 @@ inside builder root 'chown -R user: /srv/mpilens.git /home/user'
 # With mpilens on PATH, and no checkout anywhere.
 # shellcheck disable=SC2016  # for the inner shell
 works='prefix=$(dirname "$(dirname "$(command -v mpilens)")")
-    mpilens run pingpong --budget 1 -o run.mpilens --plot run.png | grep "^Latency\|latency"
+    mpilens run pingpong --budget 1 -o run.mpilens --plot run.png | grep Latency
     head -c 4 run.png | grep -q PNG
     mpilens report run.mpilens -o run.pdf
     tar tzf "$prefix/share/mpilens/engine-sources.tar.gz" app/engine.cpp
