@@ -89,6 +89,20 @@ limit "points in a fit" 3000000 3000001 "more than" fitted
 limit "curves in a file" 500000 500001 "more than" file_curves
 limit "lines of a table" 20000000 20000001 "more than" table_lines
 
+# workspace RUNS BYTES: only the last run is ticked, and empty lines pad the file to any size but 0.
+workspace() {
+    printf 'size,time (us)\n8,1\n16,2\n' >run
+    echo "{\"tag\":\"MPILENS-WORKSPACE\",\"version\":1,\"runs\":[$(times $(($1 - 1)) '{"file":{"relative":"run"}},')" \
+        '{"file":{"relative":"run"},"series":[{"of":"time","shown":true}]}]}' >in.mpiws
+    local padding=$(($2 > 0 ? $2 - $(stat -c %s in.mpiws) : 0))
+    head -c $padding <(yes '') >>in.mpiws
+    capped report in.mpiws -o in.html
+}
+workspace_runs() { workspace "$1" 0; }
+workspace_bytes() { workspace 1 "$1"; }
+limit "workspace runs" 10000 10001 "more than" workspace_runs
+limit "workspace bytes" $((64 << 20)) $(((64 << 20) + 1)) "at most" workspace_bytes
+
 schedule() {
     echo "{\"tag\":\"KRONOS-KSCHEDULE-MAGIC\",\"version\":3,\"created\":\"2026-01-01T00:00:00Z\",\"jobs\":[$1]}" >in
     capped schedule predict in --latency 1us --bandwidth 1e9 --compute-rate 1e9
