@@ -95,7 +95,7 @@ workspace() {
     echo "{\"tag\":\"MPILENS-WORKSPACE\",\"version\":1,\"runs\":[$(times $(($1 - 1)) '{"file":{"relative":"run"}},')" \
         '{"file":{"relative":"run"},"series":[{"of":"time","shown":true}]}]}' >in.mpiws
     local padding=$(($2 > 0 ? $2 - $(stat -c %s in.mpiws) : 0))
-    head -c $padding <(yes '') >>in.mpiws
+    head -c "$padding" <(yes '') >>in.mpiws
     capped report in.mpiws -o in.html
 }
 workspace_runs() { workspace "$1" 0; }
