@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(mpilens VERSION 0.1.0 DESCRIPTION "An explorer for MPI performance" LANGUAGES CXX)
+project(mpilens VERSION 0.2.0 DESCRIPTION "An explorer for MPI performance" LANGUAGES CXX)
 
 option(MPILENS_ENGINE_ONLY "Build only mpilens-engine, which needs no Qt" OFF)
 option(MPILENS_TESTS "Build the tests and benchmarks" ON)

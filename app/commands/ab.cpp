@@ -8,6 +8,25 @@
 
 namespace mpilens
 {
+namespace
+{
+
+int runAb(const Plan& plan, const Settings& settings)
+{
+    const Work work = abWork(
+        {plan, settings.text("base"), settings.text("new"), settings.text("output"), compareOptionsFrom(settings),
+         settings.has("total-budget") ? std::optional(settings.seconds("total-budget")) : std::nullopt});
+    const Measurement measurement = measureAb(work);
+    measurement.requireComplete();
+    const Comparison comparison = compareRuns({&measurement.runs[0], 1}, {&measurement.runs[1], 1}, work.ab->compare);
+    const int status = printComparison(comparison, settings);
+    if (work.ab->isSequential() && comparison.verdict == Verdict::Undecided && comparison.allUnjudged().empty())
+        fmt::print(stderr, "mpilens: the budget of {:g} s ended before there was a verdict. Raise --total-budget.\n",
+                   work.ab->budgetSeconds);
+    return status;
+}
+
+} // namespace
 
 Command abCommand()
 {
@@ -16,20 +35,19 @@ Command abCommand()
          .help = "Options for the baseline alone, as one word: --base='--mca btl=self,vader'.",
          .placeholder = "OPTIONS"},
         {.name = "new", .help = "Options for the other configuration alone.", .placeholder = "OPTIONS"},
+        {.name = "total-budget",
+         .type = OptionType::Seconds,
+         .help = fmt::format("Add pairs of launches for at most this long. Default: {} s, or --budget if that is more, "
+                             "but time enough for 8 pairs. --launches fixes the number of pairs instead.",
+                             abBudgetSeconds),
+         .minimum = 0.1,
+         .maximum = 604800},
         {.name = "output",
          .help = "Save as STEM-base.mpilens and STEM-new.mpilens.",
          .letter = 'o',
          .placeholder = "STEM"}};
     std::ranges::copy(compareOptions(), std::back_inserter(own));
-    return makeMeasuringCommand(
-        "ab", fmt::format("Alternate two configurations ({} launches each unless told), and compare", abLaunches), own,
-        [](const Plan& plan, const Settings& settings) {
-            compareOptionsFrom(settings);
-            const Measurement measurement =
-                measure(abJobs(plan, settings.text("base"), settings.text("new"), settings.text("output")));
-            measurement.requireComplete();
-            return printComparison({&measurement.runs[0], 1}, {&measurement.runs[1], 1}, settings);
-        });
+    return makeMeasuringCommand("ab", "Let two configurations take turns until there is a verdict", own, runAb);
 }
 
 } // namespace mpilens

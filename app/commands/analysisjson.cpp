@@ -166,6 +166,8 @@ std::string comparisonJson(const Comparison& comparison)
              {"base_name", series.baseName},
              {"verdict", nameOf(series.verdict)},
              {"message", describe(series, comparison.options)},
+             {"design", nameOf(series.design)},
+             {"sequential", series.sequential},
              {"base_launches", series.baseLaunches},
              {"new_launches", series.newLaunches},
              {"launches_needed", series.launchesNeeded > 0 ? Document(series.launchesNeeded) : Document()},
@@ -178,8 +180,12 @@ std::string comparisonJson(const Comparison& comparison)
                              {"ratio_interval", intervalOrNull(size.band)},
                              {"p", numberOrNull(size.p)},
                              {"base_time_s", size.baseSeconds},
-                             {"new_time_s", size.newSeconds}});
+                             {"new_time_s", size.newSeconds},
+                             {"base_launches", size.baseLaunches},
+                             {"new_launches", size.newLaunches}});
     }
+    auto warnings = comparison.warnings;
+    std::ranges::copy(comparison.allUnjudged(), std::back_inserter(warnings));
     const auto differenceJson = [](const Difference& d) -> Document {
         return {{"name", d.label}, {"base", d.baseValue}, {"new", d.newValue}};
     };
@@ -189,7 +195,9 @@ std::string comparisonJson(const Comparison& comparison)
                          {"series", allSeries},
                          {"sizes", sizes},
                          {"differences", arrayOf(comparison.differences, differenceJson)},
-                         {"warnings", comparison.warnings}});
+                         {"unjudged", comparison.allUnjudged()},
+                         {"new_run_failed", comparison.newRunFailed},
+                         {"warnings", warnings}});
 }
 
 std::string findingsJson(std::span<const FileFindings> files)

@@ -121,9 +121,8 @@ std::string comparisonText(const Comparison& comparison)
 {
     std::string text;
     for (const SeriesComparison& series : comparison.series) {
-        text += fmt::format("{} ({}) against the base {} ({})\n{}", series.newName,
-                            counted(series.newLaunches, "launch", "launches"), series.baseName,
-                            counted(series.baseLaunches, "launch", "launches"), alignedTable(comparisonTable(series)));
+        text += fmt::format("{} against the base {} ({})\n{}", series.newName, series.baseName,
+                            describeLaunches(series), alignedTable(comparisonTable(series)));
         if (comparison.series.size() > 1)
             text += paragraph("  " + nameOf(series.verdict) + ": ", describe(series, comparison.options));
         text += '\n';

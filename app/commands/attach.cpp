@@ -1,5 +1,6 @@
 #include "app/commands/attach.h"
 
+#include "app/commands/compare.h"
 #include "app/commands/measuring.h"
 #include "app/commands/show.h"
 #include "core/launch/places/shell.h"
@@ -26,7 +27,7 @@ std::string ticketTable(const std::vector<Ticket>& tickets)
     rows.reserve(tickets.size());
     for (const Ticket& ticket : tickets)
         rows.push_back({ticket.batch.id + (ticket.site.destination.empty() ? "" : '@' + ticket.site.destination),
-                        ticket.submitted, commandOf(ticket.jobs.front().plan)});
+                        ticket.submitted, commandOf(ticket.work.jobs.front().plan)});
     return printable(alignedTable(rows, 3));
 }
 
@@ -60,6 +61,9 @@ int attachToJob(const Arguments& arguments)
         return Done;
     }
     const Measurement measurement = reattach(ticket);
+    if (ticket.work.ab && !measurement.failure && !measurement.stopped)
+        return printComparison(
+            compareRuns({&measurement.runs[0], 1}, {&measurement.runs[1], 1}, ticket.work.ab->compare), {});
     for (const Run& run : measurement.runs)
         if (!run.series.empty() || !run.pairMaps.empty())
             fmt::print("{}", showText(run));

@@ -23,13 +23,48 @@ double leastEffectFrom(const std::string& text)
     return percent ? *number / 100 : *number;
 }
 
+std::vector<Run> openSide(const std::string& side, Settings settings)
+{
+    if (settings.has(side + "-series"))
+        settings.values["series"] = settings.list(side + "-series");
+    return openInputs(settings.list(side), settings);
+}
+
+bool hasGate(const Settings& settings)
+{
+    return settings.has("fail-if-slower") || settings.has("fail-if-undecided");
+}
+
 int runCompare(const Arguments& arguments)
 {
     const Settings& settings = arguments.given;
     if (!settings.has("base") || !settings.has("new"))
         throw InputError("both sides are needed: mpilens compare --base FILE... --new FILE...");
-    const auto base = openInputs(settings.list("base"), settings);
-    return printComparison(base, openInputs(settings.list("new"), settings), settings);
+    const CompareOptions options = compareOptionsFrom(settings);
+    const auto base = openSide("base", settings);
+    const auto changed = openSide("new", settings);
+    try {
+        return printComparison(compareRuns(base, changed, options), settings);
+    } catch (const InputError& error) {
+        const auto failed = std::ranges::find_if(changed, hasFailed);
+        if (failed == changed.end() || !hasGate(settings))
+            throw;
+        throw RunError("the new run {} failed, and {}", failed->source, error.what());
+    }
+}
+
+/// Why the check that was asked for fails; empty if it passes.
+std::string gateFailure(const Comparison& comparison, const Settings& settings)
+{
+    if (hasGate(settings) && comparison.newRunFailed)
+        return "a launch of the new side failed, or its data was corrupt";
+    if (settings.has("fail-if-slower") && comparison.isSlowerAnywhere())
+        return "the verdict is " + nameOf(comparison.verdict);
+    if (settings.has("fail-if-undecided") && comparison.verdict == Verdict::Undecided)
+        return "the verdict is undecided";
+    if (settings.has("fail-if-undecided") && !comparison.isSlowerAnywhere() && !comparison.rulesOutSlower())
+        return "some sizes are faster, but others are undecided or could not be judged";
+    return {};
 }
 
 } // namespace
@@ -42,7 +77,10 @@ std::vector<Option> compareOptions()
              .placeholder = "PERCENT%"},
             {.name = "fail-if-slower",
              .type = OptionType::Flag,
-             .help = "Exit with status 1 if the verdict is slower or mixed."},
+             .help = "Exit with status 1 if the verdict is slower or mixed, or the new run failed or was corrupt."},
+            {.name = "fail-if-undecided",
+             .type = OptionType::Flag,
+             .help = "Exit with status 1 if a slowdown is neither shown nor ruled out, at any size."},
             {.name = "json", .type = OptionType::Flag, .help = "Print JSON, in seconds and bytes."}};
 }
 
@@ -51,15 +89,22 @@ CompareOptions compareOptionsFrom(const Settings& settings)
     return {leastEffectFrom(settings.text("least-effect"))};
 }
 
-int printComparison(std::span<const Run> base, std::span<const Run> changed, const Settings& settings)
+int printComparison(const Comparison& comparison, const Settings& settings)
 {
-    const Comparison comparison = compareRuns(base, changed, compareOptionsFrom(settings));
     for (const auto& warning : comparison.warnings)
         fmt::print(stderr, "mpilens: {}\n", printable(warning));
     fmt::print("{}", settings.has("json") ? comparisonJson(comparison) : comparisonText(comparison));
-    if (settings.has("fail-if-slower") && comparison.verdict == Verdict::Undecided)
-        fmt::print(stderr, "mpilens: --fail-if-slower passes, but only because the verdict is undecided.\n");
-    return settings.has("fail-if-slower") && comparison.isSlowerAnywhere() ? Failed : Done;
+    std::fflush(stdout);
+    if (const std::string failure = gateFailure(comparison, settings); !failure.empty()) {
+        fmt::print(stderr, "mpilens: the check fails: {}.\n", failure);
+        return Failed;
+    }
+    if (settings.has("fail-if-slower") && !comparison.rulesOutSlower())
+        fmt::print(stderr,
+                   "mpilens: --fail-if-slower passes, but only because {} undecided. Add --fail-if-undecided "
+                   "to fail on that.\n",
+                   comparison.verdict == Verdict::Undecided ? "the verdict is" : "some sizes are");
+    return Done;
 }
 
 Command compareCommand()
@@ -68,7 +113,11 @@ Command compareCommand()
     options.insert(
         options.begin(),
         {{.name = "base", .help = "The runs to compare against.", .arity = Arity::Many, .placeholder = "FILE"},
-         {.name = "new", .help = "The runs to judge.", .arity = Arity::Many, .placeholder = "FILE"}});
+         {.name = "new", .help = "The runs to judge.", .arity = Arity::Many, .placeholder = "FILE"},
+         {.name = "base-series",
+          .help = "Like --series, for the base side alone. With --new-series, it compares two series of one file.",
+          .arity = Arity::Repeated},
+         {.name = "new-series", .help = "Like --series, for the new side alone.", .arity = Arity::Repeated}});
     return makeCommand("compare", "Say whether new runs are slower than base runs", "", withInputOptions(options),
                        runCompare);
 }

@@ -9,12 +9,12 @@ namespace mpilens
 
 Command compareCommand();
 
-/// --least-effect, --fail-if-slower and --json.
+/// --least-effect, --fail-if-slower, --fail-if-undecided and --json.
 std::vector<Option> compareOptions();
 /// Throws InputError, so call it before measuring anything.
 CompareOptions compareOptionsFrom(const Settings& settings);
 
 /// Prints the comparison and returns the exit status. `settings` holds compareOptions(), with the defaults filled in.
-int printComparison(std::span<const Run> base, std::span<const Run> changed, const Settings& settings);
+int printComparison(const Comparison& comparison, const Settings& settings);
 
 } // namespace mpilens

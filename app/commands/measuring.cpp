@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <set>
 
 namespace mpilens
 {
@@ -77,8 +78,8 @@ void Measurement::requireComplete() const
 namespace
 {
 
-template <typename Work>
-Measurement waitFor(const Work& work, bool detaches)
+template <typename WorkOrTicket>
+Measurement waitFor(const WorkOrTicket& work, bool detaches)
 {
     int argumentCount = 0;
     const QCoreApplication application(argumentCount, nullptr);
@@ -125,12 +126,17 @@ Measurement waitFor(const Work& work, bool detaches)
         fmt::print(stderr, "{} goes on. Take it up with: mpilens attach {}\n", printable(runner.ticket()->title()),
                    printable(runner.ticket()->batch.id));
     }
+    std::set<std::string> said;
+    for (std::size_t job = 0; job < runner.jobCount(); ++job)
+        for (const auto& warning : measurement.runs.emplace_back(runner.run(job)).warnings)
+            if (said.insert(warning).second)
+                fmt::print(stderr, "mpilens: {}\n", printable(warning));
     for (std::size_t job = 0; job < runner.jobCount(); ++job) {
-        const Run& run = measurement.runs.emplace_back(runner.run(job));
-        for (const auto& warning : run.warnings)
-            fmt::print(stderr, "mpilens: {}\n", printable(warning));
-        if (!run.launches.empty() && !(runner.failure() && runner.failure()->unsaved))
-            fmt::print(stderr, "Saved {}\n", printable(run.source));
+        if (!runner.savedAs(job).empty())
+            fmt::print(stderr, "Saved {}\n", printable(runner.savedAs(job)));
+        if (runner.savedAs(job) != runner.run(job).source && std::filesystem::exists(runner.run(job).source) &&
+            !runner.run(job).launches.empty() && !runner.ticket())
+            fmt::print(stderr, "{} was not replaced.\n", printable(runner.run(job).source));
     }
     return measurement;
 }
@@ -140,6 +146,11 @@ Measurement waitFor(const Work& work, bool detaches)
 Measurement measure(const std::vector<Job>& jobs, bool detaches)
 {
     return waitFor(jobs, detaches);
+}
+
+Measurement measureAb(const Work& work)
+{
+    return waitFor(work, false);
 }
 
 Measurement reattach(const Ticket& ticket)

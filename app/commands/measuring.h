@@ -23,6 +23,7 @@ struct Measurement {
 /// Shows progress on a terminal, stops on Ctrl-C, and says where the results were saved.
 /// With `detaches`, it returns as soon as a batch job is submitted.
 Measurement measure(const std::vector<Job>& jobs, bool detaches = false);
+Measurement measureAb(const Work& work);
 /// The same for a batch job that was left.
 Measurement reattach(const Ticket& ticket);
 

@@ -1,8 +1,10 @@
 #include "core/analysis/compare.h"
 
-#include "core/analysis/matching.h"
-#include "core/analysis/permutation.h"
+#include "core/analysis/sequential.h"
+#include "core/analysis/significance.h"
+#include "core/analysis/wording.h"
 #include "core/result/error.h"
+#include "core/result/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,135 +14,184 @@ namespace mpilens
 namespace
 {
 
-constexpr double significance = 0.05;
-/// A series is the same when this share of its sizes is, and none differs.
-constexpr double leastShareSame = 0.9;
+/// So that a ratio of exactly the least effect is inside it, whatever the rounding.
+constexpr double roundingSlack = 1e-12;
 
-/// A row of log times for each size, with a column for each launch, the base ones first.
-using LogTimes = std::vector<std::vector<double>>;
-
-/// A launch that was cut off after a few sizes would otherwise take all the other sizes out of the comparison.
-void dropFragments(PooledSeries& pooled, std::vector<std::string>& warnings)
+bool isAbove(double ratio, const CompareOptions& options)
 {
-    std::vector<double> counts;
-    counts.reserve(pooled.launches.size());
-    for (const auto& launch : pooled.launches)
-        counts.push_back(static_cast<double>(launch.second.size()));
-    const double usual = median(std::move(counts));
-    const auto dropped = std::erase_if(
-        pooled.launches, [&](const auto& launch) { return 4 * static_cast<double>(launch.second.size()) < usual; });
-    if (dropped > 0)
-        warnings.push_back(
-            fmt::format("Launches of '{}' left out for having few of the sizes: {}.", pooled.series.name, dropped));
+    return ratio > 1 + options.leastEffect + roundingSlack;
 }
 
-SeriesComparison ratiosOf(const SeriesPair& pair, LogTimes& rows)
+bool isBelow(double ratio, const CompareOptions& options)
 {
-    SeriesComparison result{.baseName = pair.base.series.name,
-                            .newName = pair.changed.series.name,
-                            .sized = pair.base.series.sized,
-                            .baseLaunches = static_cast<int>(pair.base.launches.size()),
-                            .newLaunches = static_cast<int>(pair.changed.launches.size())};
-    std::map<Bytes, std::vector<double>> bySize;
+    return isAbove(1 / ratio, options);
+}
+
+std::optional<Interval> bandOfRatio(const SizeRatio& size, bool sequential)
+{
+    if (size.freedom < (sequential ? 2 : 1))
+        return std::nullopt;
+    const double reach =
+        (sequential ? sequentialReach(size.freedom + 1) : studentT95(size.freedom)) * size.deviation * size.errorFactor;
+    // Launches that are now and then far slower must not pass for the same.
+    return Interval{std::exp(std::min(size.effect - reach, size.plainEffect)),
+                    std::exp(std::max(size.effect + reach, size.plainEffect))};
+}
+
+SizeComparison judgeSize(const SizeRatio& ratio, bool sequential, std::optional<double> p,
+                         const CompareOptions& options)
+{
+    const auto times = std::span(ratio.logTimes);
+    SizeComparison size{.bytes = ratio.bytes,
+                        .baseSeconds = std::exp(mean(times.first(ratio.baseLaunches.size()))),
+                        .newSeconds = std::exp(mean(times.last(ratio.newLaunches.size()))),
+                        .ratio = std::exp(ratio.effect),
+                        .band = bandOfRatio(ratio, sequential),
+                        .p = p,
+                        .baseLaunches = static_cast<int>(ratio.baseLaunches.size()),
+                        .newLaunches = static_cast<int>(ratio.newLaunches.size())};
+    if (!p)
+        return size;
+    if (!isAbove(size.band->high, options) && !isBelow(size.band->low, options))
+        size.verdict = Verdict::Same;
+    else if (*p <= significance && isAbove(size.ratio, options))
+        size.verdict = Verdict::Slower;
+    else if (*p <= significance && isBelow(size.ratio, options))
+        size.verdict = Verdict::Faster;
+    return size;
+}
+
+template <typename Part>
+Verdict combined(const std::vector<Part>& parts, bool allJudged)
+{
+    const auto any = [&](Verdict verdict) { return std::ranges::count(parts, verdict, &Part::verdict) > 0; };
+    if (any(Verdict::Mixed) || (any(Verdict::Slower) && any(Verdict::Faster)))
+        return Verdict::Mixed;
+    if (any(Verdict::Slower) || any(Verdict::Faster))
+        return any(Verdict::Slower) ? Verdict::Slower : Verdict::Faster;
+    return allJudged && !any(Verdict::Undecided) ? Verdict::Same : Verdict::Undecided;
+}
+
+/// Sizes that the engine added to some launches only cannot be judged, and need not be.
+int dropAddedSizes(const SeriesPair& pair, SeriesRatios& ratios)
+{
+    const auto enough = [&](const SizeRatio& size) { return hasEnoughLaunches(size, ratios.design); };
+    const auto asked = [&](Bytes n) { return pair.base.askedSizes.contains(n) || pair.changed.askedSizes.contains(n); };
+    if (std::ranges::any_of(ratios.sizes, enough))
+        std::erase_if(ratios.sizes, [&](const SizeRatio& size) { return !enough(size) && !asked(size.bytes); });
+    std::set<Bytes> dropped;
     for (const PooledSeries* side : {&pair.base, &pair.changed})
         for (const auto& launch : side->launches)
-            for (const auto& [bytes, seconds] : launch.second)
-                bySize[bytes].push_back(std::log(seconds));
-    for (auto& [bytes, row] : bySize) {
-        if (std::ssize(row) < result.baseLaunches + result.newLaunches)
-            continue;
-        const Contrast contrast = contrastOf(row, result.baseLaunches);
-        SizeComparison size{bytes, std::exp(contrast.baseMean), std::exp(contrast.baseMean + contrast.difference),
-                            std::exp(contrast.difference)};
-        if (std::min(result.baseLaunches, result.newLaunches) > 1) {
-            const double reach = studentT95(static_cast<int>(row.size()) - 2) * contrast.deviation *
-                                 std::sqrt(1.0 / result.baseLaunches + 1.0 / result.newLaunches);
-            size.band = {size.ratio / std::exp(reach), size.ratio * std::exp(reach)};
-        }
-        result.sizes.push_back(size);
-        rows.push_back(std::move(row));
-    }
-    return result;
+            for (const auto& size : launch.second.sizes)
+                if (!asked(size.first) && !std::ranges::binary_search(ratios.sizes, size.first, {}, &SizeRatio::bytes))
+                    dropped.insert(size.first);
+    return static_cast<int>(dropped.size());
 }
 
-Verdict combined(const std::vector<Verdict>& verdicts, double shareSame)
+void nameUnjudgedSizes(const SeriesPair& pair, SeriesComparison& series)
 {
-    const auto count = [&](Verdict verdict) { return static_cast<double>(std::ranges::count(verdicts, verdict)); };
-    if (count(Verdict::Mixed) > 0 || (count(Verdict::Slower) > 0 && count(Verdict::Faster) > 0))
-        return Verdict::Mixed;
-    if (count(Verdict::Slower) + count(Verdict::Faster) > 0)
-        return count(Verdict::Slower) > 0 ? Verdict::Slower : Verdict::Faster;
-    return count(Verdict::Same) >= shareSame * static_cast<double>(verdicts.size()) ? Verdict::Same
-                                                                                    : Verdict::Undecided;
-}
-
-void judge(SeriesComparison& series, double leastEffect)
-{
-    const double least = std::log1p(leastEffect);
-    std::vector<Verdict> verdicts;
-    std::vector<double> reaches;
-    std::vector<double> halfWidths;
-    for (SizeComparison& size : series.sizes) {
-        const double effect = std::log(size.ratio);
-        if (std::abs(effect) <= least + 1e-12)
-            size.verdict = Verdict::Same;
-        else if (*size.p <= significance)
-            size.verdict = effect > 0 ? Verdict::Slower : Verdict::Faster;
-        verdicts.push_back(size.verdict);
-        halfWidths.push_back(std::log(size.band->high / size.ratio));
-        reaches.push_back(std::abs(effect) + halfWidths.back());
-    }
-    series.verdict = combined(verdicts, leastShareSame);
-    series.couldMiss = std::expm1(median(std::move(reaches)));
-    if (series.verdict != Verdict::Undecided || least == 0)
-        return;
-    // The band narrows with the square root of the launches.
-    std::ranges::sort(halfWidths);
-    const double launches = 2 / (1.0 / series.baseLaunches + 1.0 / series.newLaunches);
-    const double needed = launches * std::pow(quantile(halfWidths, leastShareSame) / least, 2);
-    series.launchesNeeded = std::max(static_cast<int>(std::ceil(std::min<double>(needed, mostLaunchesAdvised))),
-                                     std::min(series.baseLaunches, series.newLaunches) + 1);
-}
-
-/// Series that were measured in the same launches, and so are relabelled together.
-struct TestFamily {
-    std::vector<std::size_t> members;
-    LogTimes rows;
-};
-
-/// The families share the chance of a false verdict equally.
-void testFamily(const TestFamily& family, double familyCount, Comparison& comparison)
-{
-    const SeriesComparison& first = comparison.series[family.members.front()];
-    const auto canDecide = [&](int base, int changed) {
-        return std::min(base, changed) > 1 && smallestP(base, changed) * familyCount <= significance;
+    const auto name = [&](const std::vector<Bytes>& sizes, std::string_view fault) {
+        if (!sizes.empty())
+            series.unjudged.push_back(fmt::format("'{}' {} at {}.", series.newName, fault, formatSizeList(sizes)));
     };
-    if (!canDecide(first.baseLaunches, first.newLaunches)) {
-        int needed = 2;
-        while (needed < mostLaunchesAdvised && !canDecide(needed, needed))
-            ++needed;
-        for (const std::size_t member : family.members) {
-            comparison.series[member].tooFewLaunches = true;
-            comparison.series[member].launchesNeeded = needed;
-        }
-        return;
+    for (const PooledSeries* side : {&pair.base, &pair.changed}) {
+        std::vector<Bytes> alone;
+        for (const Bytes bytes : side->askedSizes)
+            // A bandwidth says nothing of an empty message, so no launch can have a time for it.
+            if (!std::ranges::binary_search(series.sizes, bytes, {}, &SizeComparison::bytes) &&
+                std::ranges::any_of(side->launches, [&](const auto& one) { return one.second.sizes.contains(bytes); }))
+                alone.push_back(bytes);
+        name(alone, side == &pair.base ? "has no new time" : "has no base time");
     }
-    const auto p = adjustedP(family.rows, first.baseLaunches);
-    auto next = p.begin();
-    for (const std::size_t member : family.members) {
-        for (SizeComparison& size : comparison.series[member].sizes)
-            size.p = std::min(*next++ * familyCount, 1.0);
-        judge(comparison.series[member], comparison.options.leastEffect);
+    std::vector<Bytes> neither;
+    std::ranges::set_intersection(pair.base.unreachedSizes, pair.changed.unreachedSizes, std::back_inserter(neither));
+    std::erase_if(neither, [&](Bytes bytes) { return bytes <= series.sizes.back().bytes; });
+    name(neither, "ran out of budget before measuring");
+    std::vector<Bytes> few;
+    for (const SizeComparison& size : series.sizes)
+        if (!size.p && !series.tooFewLaunches)
+            few.push_back(size.bytes);
+    name(few, "has too few launches");
+}
+
+void addEndings(const PooledSeries& side, std::vector<std::string>& unjudged)
+{
+    for (const Run* run : side.runs) {
+        const bool corrupt = std::ranges::count(run->launches, Ending::Corrupt, &Launch::ending) > 0;
+        if (run->ending() != Ending::Complete)
+            unjudged.push_back(
+                fmt::format("{} is {}.", run->source, describe(corrupt ? Ending::Corrupt : run->ending())));
+        else if (hasFailed(*run))
+            unjudged.push_back(fmt::format("{} failed the tool's own validation.", run->source));
     }
 }
 
-std::vector<LaunchId> launchIds(const PooledSeries& pooled)
+/// A band narrows with the square root of the launches, until it lies on one side of the least effect.
+int launchesToDecide(const SeriesComparison& series, const CompareOptions& options)
 {
-    std::vector<LaunchId> ids;
-    ids.reserve(pooled.launches.size());
-    for (const auto& launch : pooled.launches)
-        ids.push_back(launch.first);
-    return ids;
+    const double least = std::log1p(options.leastEffect);
+    double needed = 0;
+    for (const SizeComparison& size : series.sizes) {
+        if (size.verdict != Verdict::Undecided || !size.p)
+            continue;
+        const double effect = std::abs(std::log(size.ratio));
+        // An estimate close to the least effect is as likely to move away from it as not.
+        const double room = effect > least ? effect / 2 : std::max(least - effect, least / 2);
+        const double launches = 2 / (1.0 / size.baseLaunches + 1.0 / size.newLaunches);
+        needed = std::max({needed, launches * std::pow(std::log(size.band->high / size.band->low) / 2 / room, 2),
+                           std::min(series.baseLaunches, series.newLaunches) + 1.0});
+    }
+    return least > 0 ? static_cast<int>(std::ceil(std::min<double>(needed, mostLaunchesAdvised))) : 0;
+}
+
+SeriesComparison judgeSeries(const SeriesPair& pair, const SeriesRatios& ratios,
+                             std::span<const std::optional<double>> p, const CompareOptions& options)
+{
+    SeriesComparison series{.baseName = pair.base.series.name,
+                            .newName = pair.changed.series.name,
+                            .sized = pair.base.series.sized,
+                            .design = ratios.design,
+                            .sequential = ratios.sequential,
+                            .baseLaunches = ratios.baseLaunches,
+                            .newLaunches = ratios.newLaunches};
+    std::vector<double> reaches;
+    for (std::size_t i = 0; i < ratios.sizes.size(); ++i) {
+        const auto& size = series.sizes.emplace_back(judgeSize(ratios.sizes[i], ratios.sequential, p[i], options));
+        if (size.p)
+            reaches.push_back(std::max(size.band->high, 1 / size.band->low) - 1);
+    }
+    series.tooFewLaunches = reaches.empty();
+    if (!reaches.empty())
+        series.couldMiss = median(std::move(reaches));
+    addEndings(pair.base, series.unjudged);
+    addEndings(pair.changed, series.unjudged);
+    nameUnjudgedSizes(pair, series);
+    series.verdict = combined(series.sizes, series.unjudged.empty());
+    if (series.verdict == Verdict::Undecided)
+        series.launchesNeeded = series.tooFewLaunches ? leastLaunches : launchesToDecide(series, options);
+    return series;
+}
+
+void warnOfLoneLaunches(const SeriesPair& pair, const SeriesRatios& ratios, std::vector<std::string>& warnings)
+{
+    const auto lone =
+        std::ssize(pair.base.launches) + std::ssize(pair.changed.launches) - ratios.baseLaunches - ratios.newLaunches;
+    if (lone > 0)
+        warnings.push_back(fmt::format("'{}' is compared in pairs of launches, which leaves out {} without a partner.",
+                                       pair.changed.series.name, counted(lone, "launch", "launches")));
+}
+
+template <typename Test>
+bool anySize(const Comparison& comparison, Test test)
+{
+    return std::ranges::any_of(comparison.series,
+                               [&](const SeriesComparison& series) { return std::ranges::any_of(series.sizes, test); });
+}
+
+bool mayBeSlower(const Comparison& comparison)
+{
+    return anySize(comparison,
+                   [&](const SizeComparison& size) { return !size.p || isAbove(size.band->high, comparison.options); });
 }
 
 } // namespace
@@ -151,35 +202,107 @@ std::string nameOf(Verdict verdict)
     return names[static_cast<std::size_t>(verdict)];
 }
 
-Comparison compareRuns(std::span<const Run> base, std::span<const Run> changed, const CompareOptions& options)
+std::string nameOf(Design design)
 {
-    Comparison comparison{.options = options, .differences = differencesBetween(base, changed)};
-    std::map<std::pair<std::vector<LaunchId>, std::vector<LaunchId>>, TestFamily> families;
-    for (SeriesPair& pair : matchSeries(base, changed, comparison.warnings)) {
-        dropFragments(pair.base, comparison.warnings);
-        dropFragments(pair.changed, comparison.warnings);
-        LogTimes rows;
-        SeriesComparison series = ratiosOf(pair, rows);
-        if (rows.empty()) {
-            comparison.warnings.push_back(fmt::format("'{}' has no size that every launch measured.", series.newName));
+    static const std::vector<std::string> names = {"unpaired", "alternated", "interleaved"};
+    return names[static_cast<std::size_t>(design)];
+}
+
+bool Comparison::rulesOutSlower() const
+{
+    return allUnjudged().empty() && !mayBeSlower(*this);
+}
+
+bool Comparison::isSettled() const
+{
+    // Stopping at the first estimate beyond the least effect would pick one that is too large.
+    const auto surelySlower = [&](const SizeComparison& size) {
+        return size.verdict == Verdict::Slower && isAbove(size.band->low, options);
+    };
+    const auto surelyFaster = [&](const SizeComparison& size) {
+        return size.verdict == Verdict::Faster && isBelow(size.band->high, options);
+    };
+    const auto aboutToDiffer = [&](const SizeComparison& size) {
+        return size.verdict == Verdict::Undecided && size.band &&
+               ((isAbove(size.ratio, options) && size.band->low > 1) ||
+                (isBelow(size.ratio, options) && size.band->high < 1));
+    };
+    if (anySize(*this, aboutToDiffer))
+        return false;
+    // That some sizes are faster is no reason to stop while others may be slower.
+    return anySize(*this, surelySlower) || (anySize(*this, surelyFaster) && !mayBeSlower(*this)) ||
+           !anySize(*this, [](const SizeComparison& size) { return size.verdict != Verdict::Same; });
+}
+
+std::vector<std::string> Comparison::allUnjudged() const
+{
+    std::vector<std::string> all = unjudged;
+    std::set<std::string> seen(all.begin(), all.end());
+    for (const SeriesComparison& one : series)
+        std::ranges::copy_if(one.unjudged, std::back_inserter(all),
+                             [&](const std::string& text) { return seen.insert(text).second; });
+    return all;
+}
+
+bool hasFailed(const Run& run)
+{
+    const auto failed = [](const Launch& one) { return one.ending == Ending::Failed || one.ending == Ending::Corrupt; };
+    const auto invalid = [](const Series& series) {
+        return std::ranges::any_of(series.points, [](const Point& point) { return failsValidation(point.notes); });
+    };
+    return std::ranges::any_of(run.launches, failed) || (run.dataRows > 0 && std::ranges::any_of(run.series, invalid));
+}
+
+ComparedSide sideOf(std::span<const Run> runs)
+{
+    ComparedSide side;
+    for (const Run& run : runs) {
+        side.push_back({&run});
+        for (const Series& series : run.series)
+            side.back().series.push_back(&series);
+    }
+    return side;
+}
+
+Comparison compareSides(const ComparedSide& base, const ComparedSide& changed, const CompareOptions& options)
+{
+    const auto failed = [](const ComparedRun& one) { return hasFailed(*one.run); };
+    Comparison comparison{.options = options,
+                          .newRunFailed = std::ranges::any_of(changed, failed),
+                          .differences = differencesBetween(base, changed)};
+    std::vector<SeriesPair> pairs;
+    std::vector<SeriesRatios> ratios;
+    std::vector<int> added;
+    for (SeriesPair& pair : matchSeries(base, changed, comparison)) {
+        SeriesRatios found = ratiosOf(pair);
+        if (found.sizes.empty()) {
+            comparison.unjudged.push_back(
+                fmt::format("'{}' has no size that both sides measured.", pair.changed.series.name));
             continue;
         }
-        TestFamily& family = families[{launchIds(pair.base), launchIds(pair.changed)}];
-        family.members.push_back(comparison.series.size());
-        std::ranges::move(rows, std::back_inserter(family.rows));
-        comparison.series.push_back(std::move(series));
+        warnOfLoneLaunches(pair, found, comparison.warnings);
+        added.push_back(dropAddedSizes(pair, found));
+        ratios.push_back(std::move(found));
+        pairs.push_back(std::move(pair));
     }
-    if (comparison.series.empty())
+    if (pairs.empty())
         throw InputError("the runs have no size in common, so there is nothing to compare. Measure both with the "
                          "same --sizes.");
-    for (const auto& family : families)
-        testFamily(family.second, static_cast<double>(families.size()), comparison);
-    std::vector<Verdict> verdicts;
-    verdicts.reserve(comparison.series.size());
-    for (const SeriesComparison& series : comparison.series)
-        verdicts.push_back(series.verdict);
-    comparison.verdict = combined(verdicts, 1);
+    const auto p = adjustedPOf(ratios);
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        SeriesComparison& series = comparison.series.emplace_back(judgeSeries(pairs[i], ratios[i], p[i], options));
+        series.addedSizesLeftOut = added[i];
+        // A run that broke may be quick because it broke.
+        if (series.verdict == Verdict::Faster && comparison.newRunFailed)
+            series.verdict = Verdict::Undecided;
+    }
+    comparison.verdict = combined(comparison.series, comparison.unjudged.empty());
     return comparison;
+}
+
+Comparison compareRuns(std::span<const Run> base, std::span<const Run> changed, const CompareOptions& options)
+{
+    return compareSides(sideOf(base), sideOf(changed), options);
 }
 
 } // namespace mpilens

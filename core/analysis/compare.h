@@ -13,35 +13,54 @@ std::string nameOf(Verdict verdict);
 
 /// SeriesComparison::launchesNeeded stops here, and then means "or more".
 constexpr int mostLaunchesAdvised = 1000;
+/// Of each configuration. With fewer, chance alone separates the two sides too often.
+constexpr int leastLaunches = 4;
 
 struct CompareOptions {
     double leastEffect = 0.05; ///< Ratios from 1 / (1 + this) to 1 + this count as the same.
 };
 
+/// How the launches of the two sides belong together.
+enum class Design {
+    Unpaired,
+    Alternated,  ///< In pairs of whole launches, each in random order.
+    Interleaved, ///< In pairs that shared their rounds: two launches that took turns, or two series of one launch.
+};
+
+/// "unpaired", "alternated" or "interleaved".
+std::string nameOf(Design design);
+
 struct SizeComparison {
     Bytes bytes = 0;
     double baseSeconds = 0; ///< The geometric mean of the launches' medians.
     double newSeconds = 0;
-    double ratio = 1;             ///< New time over base time.
-    std::optional<Interval> band; ///< 95% for this size taken alone; needs two launches a side.
+    double ratio = 1;             ///< New time over base time; of paired launches, the mean of the pairs' ratios.
+    std::optional<Interval> band; ///< For this size taken alone; needs two launches of each side.
     std::optional<double> p;      ///< Adjusted for everything tested; none with too few launches.
     Verdict verdict = Verdict::Undecided;
+    int baseLaunches = 0; ///< Those that have this size.
+    int newLaunches = 0;
 };
 
 struct SeriesComparison {
     std::string baseName;
     std::string newName;
     bool sized = true;
+    Design design = Design::Unpaired;
+    bool sequential = false; ///< The bands and p hold although the measuring stopped when they looked decisive.
     int baseLaunches = 0;
     int newLaunches = 0;
     bool tooFewLaunches = false; ///< No outcome could have been significant.
-    /// When undecided, launches a side: the least for any verdict, or else enough to bring the band to the least
-    /// effect.
+    /// When undecided, launches of each side: the least for any verdict, or else enough to decide the hardest size.
     int launchesNeeded = 0;
     /// How far from 1 the band of a typical size reaches, as a share: a difference that could have been missed.
     std::optional<double> couldMiss;
     Verdict verdict = Verdict::Undecided;
-    std::vector<SizeComparison> sizes; ///< Those that every launch measured; never empty.
+    std::vector<SizeComparison> sizes; ///< Those that both sides measured; never empty.
+    /// Sentences on the sizes that cannot be judged, and on runs that did not end well. Any rules out Same.
+    std::vector<std::string> unjudged;
+    /// Sizes that the engine added to one side's curve by itself. Nobody asked for them, so they rule out nothing.
+    int addedSizesLeftOut = 0;
 };
 
 /// A fact of the environment, or an option, that is not the same on both sides. A value is empty where it is not set.
@@ -55,16 +74,39 @@ struct Comparison {
     CompareOptions options;
     Verdict verdict = Verdict::Undecided;
     std::vector<SeriesComparison> series; ///< Never empty.
+    /// Sentences on the series and benchmarks that cannot be judged at all. Any rules out Same.
+    std::vector<std::string> unjudged;
+    bool newRunFailed = false; ///< A launch of the new side failed, or its data arrived corrupt.
     std::vector<Difference> differences;
     std::vector<std::string> warnings;
 
     bool isSlowerAnywhere() const { return verdict == Verdict::Slower || verdict == Verdict::Mixed; }
+    /// Whether everything was judged, and no size can be slower by more than the least effect.
+    bool rulesOutSlower() const;
+    /// Whether more launches would add little, so that a sequential run can stop.
+    bool isSettled() const;
+    /// Its own and those of its series, each once.
+    std::vector<std::string> allUnjudged() const;
 };
 
+/// Some series of a run. It points into the run, so that comparing a few curves of a large file copies nothing.
+struct ComparedRun {
+    const Run* run = nullptr;
+    std::vector<const Series*> series;
+};
+using ComparedSide = std::vector<ComparedRun>;
+
+/// All the series of these runs.
+ComparedSide sideOf(std::span<const Run> runs);
+
 /// Throws InputError, with the reason, when the two sides have nothing that can be compared.
+Comparison compareSides(const ComparedSide& base, const ComparedSide& changed, const CompareOptions& options = {});
 Comparison compareRuns(std::span<const Run> base, std::span<const Run> changed, const CompareOptions& options = {});
 
+/// Whether a launch failed or ended corrupt, or another tool's own validation failed.
+bool hasFailed(const Run& run);
+
 /// Environment, benchmark options and launch options, leaving out what differs between any two launches.
-std::vector<Difference> differencesBetween(std::span<const Run> base, std::span<const Run> changed);
+std::vector<Difference> differencesBetween(const ComparedSide& base, const ComparedSide& changed);
 
 } // namespace mpilens

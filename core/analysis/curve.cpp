@@ -1,36 +1,66 @@
 #include "core/analysis/curve.h"
 
 #include <algorithm>
-#include <limits>
-#include <utility>
+#include <cmath>
 
 namespace mpilens
 {
 namespace
 {
 
-/// A size that was hardly measured in the usual state keeps all its samples.
+/// A size that was hardly measured in a launch's usual state keeps all its samples of that launch.
 constexpr std::size_t leastUsualSamples = 3;
+
+Interval hull(const Interval& one, const Interval& other)
+{
+    return {std::min(one.low, other.low), std::max(one.high, other.high)};
+}
+
+/// Where the median of many more launches would lie. Samples of one launch say nothing of that.
+Interval intervalAcrossLaunches(std::vector<double> medians)
+{
+    std::ranges::sort(medians);
+    if (const auto interval = medianInterval(medians))
+        return *interval;
+    // Fewer than six have no distribution-free interval, and their range alone covers too little.
+    const Interval range{medians.front(), medians.back()};
+    if (range.low <= 0)
+        return range;
+    for (double& seconds : medians)
+        seconds = std::log(seconds);
+    const double reach =
+        studentT95(static_cast<int>(medians.size()) - 1) * standardDeviation(medians) / std::sqrt(medians.size());
+    return hull(range, {std::exp(mean(medians) - reach), std::exp(mean(medians) + reach)});
+}
 
 void summariseSamples(const Point& point, const std::vector<bool>& usual, Summary& summary)
 {
     std::vector<double> all;
-    std::vector<double> kept;
     std::map<int, std::vector<double>> byLaunch;
+    std::map<int, std::vector<double>> keptByLaunch;
     for (std::size_t i = 0; i < point.samples.size(); ++i) {
         const Sample& sample = point.samples[i];
         all.push_back(sample.seconds);
         byLaunch[sample.launch].push_back(sample.seconds);
         if (usual[i])
-            kept.push_back(sample.seconds);
+            keptByLaunch[sample.launch].push_back(sample.seconds);
     }
     std::ranges::sort(all);
-    if (kept.size() == all.size())
-        kept = all;
-    else
+    std::vector<double> medians;
+    for (auto& [launch, kept] : keptByLaunch) {
         std::ranges::sort(kept);
-    summary.median = quantile(kept, 0.5);
-    summary.interval = medianInterval(kept);
+        medians.push_back(quantile(kept, 0.5));
+    }
+    summary.median = median(medians);
+    // The samples of the usual state were chosen for being alike, so their own interval would be too narrow.
+    summary.interval = medianInterval(all);
+    const auto& kept = keptByLaunch.begin()->second;
+    if (medians.size() > 1) {
+        const Interval across = intervalAcrossLaunches(medians);
+        summary.interval = hull(across, summary.interval.value_or(across));
+    } else if (summary.interval && kept.size() < all.size()) {
+        summary.interval = hull(*summary.interval, medianInterval(kept).value_or(Interval{kept.front(), kept.back()}));
+    }
     summary.minimum = all.front();
     summary.mean = mean(all);
     summary.maximum = all.back();
@@ -60,10 +90,13 @@ Summary summarisePoint(const Series& series, const Point& point, const Drift& dr
                     .notes = point.notes};
     std::vector<bool> usual;
     usual.reserve(point.samples.size());
-    for (const Sample& sample : point.samples)
+    std::map<int, std::size_t> usualByLaunch;
+    for (const Sample& sample : point.samples) {
         usual.push_back(drift.isUsual(sample));
-    if (std::cmp_less(std::count(usual.begin(), usual.end(), true), leastUsualSamples))
-        usual.assign(usual.size(), true);
+        usualByLaunch[sample.launch] += usual.back() ? 1 : 0;
+    }
+    for (std::size_t i = 0; i < usual.size(); ++i)
+        usual[i] = usual[i] || usualByLaunch[point.samples[i].launch] < leastUsualSamples;
     if (!point.samples.empty())
         summariseSamples(point, usual, summary);
     summary.time = point.printed.time ? point.printed.time : summary.median;
@@ -81,13 +114,25 @@ Summary summarisePoint(const Series& series, const Point& point, const Drift& dr
     return summary;
 }
 
-int firstLaunch(const Series& series)
+Curve curveOfSeries(const Series& series, const Drift& drift)
 {
-    int first = std::numeric_limits<int>::max();
+    Curve curve{.series = identityOf(series), .drift = drift};
     for (const Point& point : series.points)
-        if (!point.samples.empty())
-            first = std::min(first, point.samples.front().launch);
-    return first;
+        curve.points.push_back(summarisePoint(series, point, drift));
+    return curve;
+}
+
+/// For each launch, the first of those that it took turns with.
+std::vector<int> leadersOf(const Run& run)
+{
+    std::map<std::string, int> firstOfGroup;
+    std::vector<int> leaders;
+    for (const Launch& launch : run.launches) {
+        const auto own = static_cast<int>(leaders.size());
+        leaders.push_back(launch.pairing.tookTurns ? firstOfGroup.try_emplace(launch.pairing.group, own).first->second
+                                                   : own);
+    }
+    return leaders;
 }
 
 } // namespace
@@ -127,27 +172,31 @@ std::optional<double> Curve::rateBy(const Summary& point, Statistic statistic) c
 
 std::vector<Curve> summarise(const Run& run)
 {
+    const auto leaders = leadersOf(run);
+    const auto leaderOf = [&](const Series& series) {
+        const int first = firstLaunchOf(series);
+        return first < std::ssize(leaders) ? leaders[first] : first;
+    };
     std::map<int, std::vector<const Series*>> byLaunch;
     for (const Series& series : run.series)
-        byLaunch[firstLaunch(series)].push_back(&series);
+        byLaunch[leaderOf(series)].push_back(&series);
 
     auto witnesses = byLaunch;
     for (const Series& series : run.unselected)
-        witnesses[firstLaunch(series)].push_back(&series);
+        witnesses[leaderOf(series)].push_back(&series);
 
     std::vector<Curve> curves(run.series.size());
     for (const auto& [launch, interleaved] : byLaunch) {
-        const Drift drift = findDrift(witnesses.at(launch));
-        for (const Series* series : interleaved) {
-            Curve& curve = curves[series - run.series.data()];
-            curve.series = *series;
-            curve.series.points = {};
-            curve.drift = drift;
-            for (const Point& point : series->points)
-                curve.points.push_back(summarisePoint(*series, point, drift));
-        }
+        const Drift drift = findDrift(witnesses.at(launch), leaders);
+        for (const Series* series : interleaved)
+            curves[series - run.series.data()] = curveOfSeries(*series, drift);
     }
     return curves;
+}
+
+Curve summariseAlone(const Series& series)
+{
+    return curveOfSeries(series, {});
 }
 
 } // namespace mpilens

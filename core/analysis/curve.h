@@ -19,8 +19,9 @@ struct Summary {
     int samples = 0;
     /// The headline: the median of the samples, or the time that another tool printed.
     std::optional<double> time;
-    std::optional<Interval> interval; ///< 95%, of the median.
-    /// The median leaves out rounds that Drift sets aside. The other statistics are of all samples.
+    std::optional<Interval> interval; ///< 95%, of the median. Of several launches, it covers their spread.
+    /// The median is that of the launches' medians, less the rounds that Drift sets aside. The other statistics are of
+    /// all samples.
     std::optional<double> median, minimum, mean, maximum, p5, p25, p75, p95, p99;
     /// As printed, or else transfers × bytes / time.
     std::optional<double> bandwidth;
@@ -45,5 +46,7 @@ struct Curve {
 
 /// A curve for each series, in the same order.
 std::vector<Curve> summarise(const Run& run);
+/// One series, with no round set aside for drift.
+Curve summariseAlone(const Series& series);
 
 } // namespace mpilens

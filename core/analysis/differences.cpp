@@ -12,7 +12,22 @@ namespace
 /// Each label's distinct values over one side's launches.
 using SideFacts = std::map<std::string, std::set<std::string>>;
 
-SideFacts factsOf(std::span<const Run> runs, std::vector<std::string>& labels)
+/// Those in which the series were measured; all if the series do not say.
+std::vector<const Launch*> launchesBehind(const ComparedRun& compared)
+{
+    std::set<int> used;
+    for (const Series* series : compared.series)
+        for (const Point& point : series->points)
+            for (const Sample& sample : point.samples)
+                used.insert(sample.launch);
+    std::vector<const Launch*> launches;
+    for (int index = 0; index < std::ssize(compared.run->launches); ++index)
+        if (used.empty() || used.contains(index))
+            launches.push_back(&compared.run->launches[index]);
+    return launches;
+}
+
+SideFacts factsOf(const ComparedSide& side, const ComparedSide& other, std::vector<std::string>& labels)
 {
     static const std::set<std::string> beside = {"Started", "Clock", "--launches", "--output", "--seed"};
     SideFacts facts;
@@ -23,20 +38,23 @@ SideFacts factsOf(std::span<const Run> runs, std::vector<std::string>& labels)
             labels.push_back(label);
         facts[label].insert(value);
     };
-    for (const Run& run : runs) {
+    for (const ComparedRun& compared : side) {
+        const Run& run = *compared.run;
         add("Tool", run.tool);
-        for (const Series& series : run.series)
-            add("Ranks", series.ranks > 0 ? std::to_string(series.ranks) : "");
-        for (const Launch& launch : run.launches) {
-            for (const Settings* settings : {&launch.options, &launch.launcher})
+        for (const Series* series : compared.series)
+            add("Ranks", series->ranks > 0 ? std::to_string(series->ranks) : "");
+        for (const Launch* launch : launchesBehind(compared)) {
+            for (const Settings* settings : {&launch->options, &launch->launcher})
                 for (const auto& [name, values] : settings->values)
                     add("--" + name, values.empty() || values.front().empty() ? "on" : joined(values, " "));
-            for (const auto& [label, value] : describe(launch.environment))
+            for (const auto& [label, value] : describe(launch->environment))
                 add(label, value);
         }
-        if (run.launches.empty())
-            for (const Series& series : run.series)
-                for (const auto& [name, value] : series.settings)
+        // Two series of one launch have all options in common.
+        const auto isThisFile = [&](const ComparedRun& one) { return one.run->source == run.source; };
+        if (run.launches.empty() || std::ranges::any_of(other, isThisFile))
+            for (const Series* series : compared.series)
+                for (const auto& [name, value] : series->settings)
                     add(name, value);
     }
     return facts;
@@ -44,11 +62,11 @@ SideFacts factsOf(std::span<const Run> runs, std::vector<std::string>& labels)
 
 } // namespace
 
-std::vector<Difference> differencesBetween(std::span<const Run> base, std::span<const Run> changed)
+std::vector<Difference> differencesBetween(const ComparedSide& base, const ComparedSide& changed)
 {
     std::vector<std::string> labels;
-    SideFacts baseFacts = factsOf(base, labels);
-    SideFacts newFacts = factsOf(changed, labels);
+    SideFacts baseFacts = factsOf(base, changed, labels);
+    SideFacts newFacts = factsOf(changed, base, labels);
     const auto text = [](const std::set<std::string>& values) {
         return joined(std::vector(values.begin(), values.end()), " | ");
     };

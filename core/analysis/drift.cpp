@@ -42,47 +42,11 @@ std::vector<double> roundFactors(const std::vector<std::vector<RoundTime>>& size
     return factors;
 }
 
-} // namespace
-
-Drift findDrift(std::span<const Series* const> interleaved)
+/// The range of factors that holds the most samples; none if it holds nearly all.
+std::optional<Interval> usualState(std::vector<double> factorOfEachSample)
 {
-    std::map<std::pair<int, int>, std::size_t> indexOfRound;
-    std::vector<std::vector<RoundTime>> sizes;
-    for (const Series* series : interleaved) {
-        for (const Point& point : series->points) {
-            std::vector<RoundTime> times;
-            for (const Sample& sample : point.samples) {
-                if (sample.round < 0 || sample.seconds <= 0)
-                    continue;
-                const auto entry = indexOfRound.try_emplace({sample.launch, sample.round}, indexOfRound.size()).first;
-                times.push_back({entry->second, std::log(sample.seconds)});
-            }
-            if (!times.empty())
-                sizes.push_back(std::move(times));
-        }
-    }
-    Drift drift{.rounds = static_cast<int>(indexOfRound.size())};
-    if (indexOfRound.size() < leastRounds)
-        return drift;
-
-    const auto factors = roundFactors(sizes, indexOfRound.size());
-    auto sorted = factors;
-    std::ranges::sort(sorted);
-    drift.ratio = std::exp(quantile(sorted, 0.9) - quantile(sorted, 0.1));
-    // With one or two sizes there is no common factor to tell from their own noise, and no step to fake.
-    if (sizes.size() < 3)
-        return drift;
-
-    // A round counts by its samples, since some visit only a few sizes.
-    std::vector<std::pair<double, std::size_t>> counts;
-    std::ranges::transform(factors, std::back_inserter(counts), [](double factor) { return std::pair(factor, 0UL); });
-    for (const auto& times : sizes)
-        for (const RoundTime& time : times)
-            ++counts[time.round].second;
-    std::ranges::sort(counts);
-    std::vector<double> all;
-    for (const auto& [factor, count] : counts)
-        all.insert(all.end(), count, factor);
+    auto& all = factorOfEachSample;
+    std::ranges::sort(all);
     Interval usual;
     std::ptrdiff_t most = 0;
     for (auto first = all.begin(); first != all.end(); first = std::upper_bound(first, all.end(), *first)) {
@@ -93,10 +57,72 @@ Drift findDrift(std::span<const Series* const> interleaved)
         }
     }
     if (static_cast<double>(most) >= (1 - harmlessShare) * static_cast<double>(all.size()))
+        return std::nullopt;
+    return usual;
+}
+
+struct SampledRound {
+    std::size_t index = 0;
+    std::size_t samples = 0;
+    std::vector<int> launches; ///< Several if they took turns.
+};
+
+/// Of one launch, or of launches that took turns; by number.
+using SampledRounds = std::map<int, SampledRound>;
+
+void setAsideUnusual(const SampledRounds& rounds, std::span<const double> factors, Drift& drift)
+{
+    // A round counts by its samples, since some visit only a few sizes.
+    std::vector<double> all;
+    for (const auto& [number, round] : rounds)
+        all.insert(all.end(), round.samples, factors[round.index]);
+    const auto usual = rounds.size() < leastRounds ? std::nullopt : usualState(std::move(all));
+    for (const auto& [number, round] : rounds) {
+        if (!usual || (factors[round.index] >= usual->low && factors[round.index] <= usual->high))
+            continue;
+        --drift.usualRounds;
+        for (const int launch : round.launches)
+            drift.setAside.emplace(launch, number);
+    }
+}
+
+} // namespace
+
+Drift findDrift(std::span<const Series* const> interleaved, std::span<const int> leaders)
+{
+    std::map<int, SampledRounds> byLeader;
+    std::size_t roundCount = 0;
+    std::vector<std::vector<RoundTime>> sizes;
+    for (const Series* series : interleaved) {
+        for (const Point& point : series->points) {
+            std::vector<RoundTime> times;
+            for (const Sample& sample : point.samples) {
+                if (sample.round < 0 || sample.seconds <= 0)
+                    continue;
+                const int leader = sample.launch < std::ssize(leaders) ? leaders[sample.launch] : sample.launch;
+                SampledRound& round = byLeader[leader][sample.round];
+                if (round.samples++ == 0)
+                    round.index = roundCount++;
+                if (std::ranges::count(round.launches, sample.launch) == 0)
+                    round.launches.push_back(sample.launch);
+                times.push_back({round.index, std::log(sample.seconds)});
+            }
+            if (!times.empty())
+                sizes.push_back(std::move(times));
+        }
+    }
+    Drift drift{.rounds = static_cast<int>(roundCount), .usualRounds = static_cast<int>(roundCount)};
+    if (roundCount < leastRounds)
         return drift;
-    for (const auto& [round, index] : indexOfRound)
-        if (factors[index] < usual.low || factors[index] > usual.high)
-            drift.setAside.insert(round);
+
+    const auto factors = roundFactors(sizes, roundCount);
+    auto sorted = factors;
+    std::ranges::sort(sorted);
+    drift.ratio = std::exp(quantile(sorted, 0.9) - quantile(sorted, 0.1));
+    // With one or two sizes there is no common factor to tell from their own noise, and no step to fake.
+    if (sizes.size() >= 3)
+        for (const auto& [leader, rounds] : byLeader)
+            setAsideUnusual(rounds, factors, drift);
     return drift;
 }
 

@@ -3,9 +3,11 @@
 #include "core/analysis/textbook.h"
 #include "core/analysis/timings.h"
 #include "core/result/error.h"
+#include "core/result/sizes.h"
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace mpilens
 {
@@ -28,46 +30,157 @@ std::string whyUnlike(const Series& one, const Series& other)
     return {};
 }
 
-void addLaunches(PooledSeries& pooled, const Curve& curve, std::size_t run)
+const std::string& pooledName(const Series& series)
 {
-    for (const Timing& timing : timingsOf(curve)) {
-        if (timing.point->launchMedians.empty())
-            pooled.launches[{run, 0}][timing.bytes] = timing.seconds;
-        for (const auto& [launch, seconds] : timing.point->launchMedians)
-            if (seconds > 0)
-                pooled.launches[{run, launch}][timing.bytes] = seconds;
+    return series.repeats.empty() ? series.name : series.repeats;
+}
+
+/// Those that the options of the series' first launch name; empty if they are not known.
+std::vector<Bytes> sizesInOptions(const Settings& options)
+{
+    try {
+        return options.has("refine") ? parseSizes(options.text("sizes")).values : std::vector<Bytes>();
+    } catch (const InputError&) {
+        return {};
     }
 }
 
-std::vector<PooledSeries> poolSide(std::span<const Run> runs, std::string_view side, Warnings& warnings)
+void addAskedSizes(PooledSeries& pooled, const Run& run, const Series& series)
 {
+    const int first = firstLaunchOf(series);
+    const auto asked = first < std::ssize(run.launches) && series.launch < 0 && series.sized
+                           ? sizesInOptions(run.launches[first].options)
+                           : std::vector<Bytes>();
+    const bool refined = !asked.empty() && run.launches[first].options.text("refine") != "off";
+    for (const Point& point : series.points)
+        if (!refined || std::ranges::binary_search(asked, point.bytes))
+            pooled.askedSizes.insert(point.bytes);
+    if (!asked.empty() && std::ranges::any_of(series.points, [](const Point& point) {
+            return point.notes.contains("stop") && point.notes.at("stop") == "budget";
+        }))
+        pooled.unreachedSizes.insert(std::ranges::upper_bound(asked, series.points.back().bytes), asked.end());
+    // If the eager limit has moved, the sizes between the two limits differ, and no other size shows that.
+    for (const Step& step : series.steps)
+        if (step.rendezvous)
+            pooled.askedSizes.insert({step.below, step.above});
+}
+
+/// By launch. Another tool's table is one launch, numbered `table`.
+std::map<int, LaunchTimes> launchesIn(const Run& run, const Series& series, int table)
+{
+    std::map<int, LaunchTimes> launches;
+    const Curve curve = summariseAlone(series);
+    const bool isTable = !series.repeats.empty() || series.launch >= 0;
+    for (const Timing& timing : timingsOf(curve)) {
+        if (isTable || timing.point->launchMedians.empty()) {
+            launches[table].sizes[timing.bytes].seconds = timing.seconds;
+            continue;
+        }
+        for (const auto& [launch, seconds] : timing.point->launchMedians)
+            if (seconds > 0)
+                launches[launch].sizes[timing.bytes].seconds = seconds;
+        for (const Sample& sample : series.points[timing.point - curve.points.data()].samples)
+            if (sample.round >= 0 && sample.seconds > 0 && timing.point->launchMedians.at(sample.launch) > 0)
+                launches[sample.launch].sizes[timing.bytes].secondsByRound[sample.round] = sample.seconds;
+    }
+    for (auto& [launch, times] : launches) {
+        const bool hasRounds = !times.sizes.begin()->second.secondsByRound.empty();
+        if (launch >= std::ssize(run.launches) || (!hasRounds && series.launch < 0))
+            continue;
+        times.pairing = run.launches[launch].pairing;
+        if (hasRounds && !run.source.empty())
+            times.origin = fmt::format("{} {}", launch, run.source);
+    }
+    return launches;
+}
+
+void addLaunches(PooledSeries& pooled, const Run& run, std::size_t index, const Series& series, Warnings& warnings)
+{
+    int table = series.launch;
+    if (table < 0)
+        table = pooled.launches.empty() || pooled.launches.rbegin()->first.first != index
+                    ? 0
+                    : pooled.launches.rbegin()->first.second + 1;
+    std::set<std::string> groups;
+    for (const auto& launch : pooled.launches)
+        groups.insert(launch.second.pairing.group);
+    bool copied = false;
+    for (auto& [launch, times] : launchesIn(run, series, table)) {
+        if (!times.pairing.group.empty() && groups.contains(times.pairing.group))
+            copied = true;
+        else
+            pooled.launches.emplace(LaunchId(index, launch), std::move(times));
+    }
+    if (copied)
+        warnings.push_back(fmt::format("'{}' in {} is a copy or the partner of another series on its side. Its paired "
+                                       "launches were left out.",
+                                       series.name, run.source));
+    addAskedSizes(pooled, run, series);
+    if (pooled.runs.empty() || pooled.runs.back() != &run)
+        pooled.runs.push_back(&run);
+}
+
+/// The chosen series, and the tables that repeat them, unless the other side is from the same file.
+std::vector<const Series*> withRepeats(const ComparedRun& compared, const ComparedSide& other)
+{
+    auto all = compared.series;
+    const Run& run = *compared.run;
+    if (std::ranges::any_of(other, [&](const ComparedRun& one) { return one.run->source == run.source; }))
+        return all;
+    std::set<std::string_view> names;
+    for (const Series* series : all)
+        names.insert(series->name);
+    for (const auto* list : {&run.series, &run.unselected})
+        for (const Series& series : *list)
+            if (!series.repeats.empty() && names.contains(series.repeats) && !names.contains(series.name))
+                all.push_back(&series);
+    return all;
+}
+
+std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide& otherSide, std::string_view side,
+                                   Comparison& comparison)
+{
+    Warnings& warnings = comparison.warnings;
     // Files of one series each are repeats of one measurement, whatever each calls it.
-    const bool oneEach = std::ranges::all_of(runs, [](const Run& run) { return run.series.size() <= 1; });
+    const bool oneEach = std::ranges::all_of(runs, [](const ComparedRun& one) {
+        return std::ranges::all_of(
+            one.series, [&](const Series* series) { return pooledName(*series) == pooledName(*one.series.front()); });
+    });
     std::vector<PooledSeries> pool;
     std::set<std::string> sources;
     for (std::size_t i = 0; i < runs.size(); ++i) {
-        const Run& run = runs[i];
+        const Run& run = *runs[i].run;
         if (!run.source.empty() && !sources.insert(run.source).second) {
             warnings.push_back(fmt::format("{} is named twice on the {} side, and counts once.", run.source, side));
             continue;
         }
-        if (run.ending() != Ending::Complete)
-            warnings.push_back(fmt::format("{} is {}.", run.source, describe(run.ending())));
-        for (const Curve& curve : summarise(run)) {
-            const Series& series = curve.series;
+        if (runs[i].series.empty())
+            comparison.unjudged.push_back(
+                fmt::format("{} holds {}.", run.source,
+                            run.pairMaps.empty() ? "no curve" : "a map of pairs, which is not compared"));
+        bool saidRepeats = false;
+        for (const Series* series : withRepeats(runs[i], otherSide)) {
             auto pooled = std::ranges::find_if(pool, [&](const PooledSeries& other) {
-                return (oneEach || other.series.name == series.name) && whyUnlike(other.series, series).empty();
+                return (oneEach || pooledName(other.series) == pooledName(*series)) &&
+                       whyUnlike(other.series, *series).empty();
             });
             if (pooled == pool.end())
-                pooled = pool.insert(pool.end(), {series});
-            else if (pooled->series.settings != series.settings || pooled->series.meaning != series.meaning ||
-                     pooled->series.ranks != series.ranks)
+                pooled = pool.insert(pool.end(), {identityOf(*series)});
+            else if (pooled->series.settings != series->settings || pooled->series.meaning != series->meaning ||
+                     pooled->series.ranks != series->ranks)
                 warnings.push_back(fmt::format("'{}' in {} was not measured like the first file of the {} side, yet "
                                                "counts as a repeat of it.",
-                                               series.name, run.source, side));
-            addLaunches(*pooled, curve, i);
+                                               series->name, run.source, side));
+            else if (!series->repeats.empty() && series->launch < 0 && !std::exchange(saidRepeats, true))
+                warnings.push_back(
+                    fmt::format("{} repeats the table '{}'. Each counts as a launch of one configuration.", run.source,
+                                series->repeats));
+            addLaunches(*pooled, run, i, *series, warnings);
         }
     }
+    for (const PooledSeries& pooled : pool)
+        if (pooled.launches.empty())
+            comparison.unjudged.push_back(fmt::format("'{}' has no times on the {} side.", pooled.series.name, side));
     std::erase_if(pool, [](const PooledSeries& pooled) { return pooled.launches.empty(); });
     if (pool.empty())
         throw InputError("the {} side holds no series with a time or a bandwidth, so there is nothing to compare.",
@@ -127,17 +240,18 @@ std::map<std::size_t, std::size_t> counterparts(std::span<const PooledSeries> ba
 
 } // namespace
 
-std::vector<SeriesPair> matchSeries(std::span<const Run> base, std::span<const Run> changed, Warnings& warnings)
+std::vector<SeriesPair> matchSeries(const ComparedSide& base, const ComparedSide& changed, Comparison& comparison)
 {
-    const auto basePool = poolSide(base, "base", warnings);
-    const auto newPool = poolSide(changed, "new", warnings);
+    const auto basePool = poolSide(base, changed, "base", comparison);
+    const auto newPool = poolSide(changed, base, "new", comparison);
     const auto baseOf = counterparts(basePool, newPool);
     if (baseOf.empty()) {
         for (const PooledSeries& one : basePool)
             for (const PooledSeries& other : newPool)
                 if (whyUnlike(one.series, other.series).empty())
-                    throw InputError("several base series could be the counterpart of '{}'. Choose one with --series.",
-                                     other.series.name);
+                    throw InputError(
+                        "several base series could be the counterpart of '{}'. Choose one with --base-series.",
+                        other.series.name);
         throw InputError("'{}' cannot be compared with '{}': {}. Give runs of the same benchmark.",
                          basePool.front().series.name, newPool.front().series.name,
                          whyUnlike(basePool.front().series, newPool.front().series));
@@ -146,16 +260,18 @@ std::vector<SeriesPair> matchSeries(std::span<const Run> base, std::span<const R
     std::set<std::size_t> used;
     for (std::size_t c = 0; c < newPool.size(); ++c) {
         if (!baseOf.contains(c)) {
-            warnings.push_back(fmt::format("'{}' has no counterpart on the base side.", newPool[c].series.name));
+            comparison.unjudged.push_back(
+                fmt::format("'{}' has no counterpart on the base side.", newPool[c].series.name));
             continue;
         }
         used.insert(baseOf.at(c));
         pairs.push_back({basePool[baseOf.at(c)], newPool[c]});
-        warnOfMeaning(pairs.back().base.series, pairs.back().changed.series, warnings);
+        warnOfMeaning(pairs.back().base.series, pairs.back().changed.series, comparison.warnings);
     }
     for (std::size_t b = 0; b < basePool.size(); ++b)
         if (!used.contains(b))
-            warnings.push_back(fmt::format("'{}' has no counterpart on the new side.", basePool[b].series.name));
+            comparison.unjudged.push_back(
+                fmt::format("'{}' has no counterpart on the new side.", basePool[b].series.name));
     return pairs;
 }
 

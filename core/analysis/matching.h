@@ -1,7 +1,7 @@
-// Pools each side's launches by series, and pairs the series of the two sides of a comparison.
+// Pools each side's launches by series, and matches the series of the two sides of a comparison.
 #pragma once
 
-#include "core/analysis/curve.h"
+#include "core/analysis/compare.h"
 
 namespace mpilens
 {
@@ -9,9 +9,24 @@ namespace mpilens
 /// The index of a run on its side, and of a launch in that run.
 using LaunchId = std::pair<std::size_t, int>;
 
+/// What one launch measured of one series.
+struct LaunchTimes {
+    struct OfSize {
+        double seconds = 0; ///< The median.
+        std::map<int, double> secondsByRound;
+    };
+
+    std::map<Bytes, OfSize> sizes;
+    Pairing pairing;
+    std::string origin; ///< Its file and its number there; empty if the launch has no record.
+};
+
 struct PooledSeries {
-    Series series;                                        ///< The identity of the first one pooled.
-    std::map<LaunchId, std::map<Bytes, double>> launches; ///< Each launch's median seconds.
+    Series series; ///< The identity of the first one pooled.
+    std::map<LaunchId, LaunchTimes> launches;
+    std::set<Bytes> askedSizes;     ///< All but those that the engine added by itself, which are left to chance.
+    std::set<Bytes> unreachedSizes; ///< Asked for, but beyond the last that a run's budget allowed.
+    std::vector<const Run*> runs;
 };
 
 struct SeriesPair {
@@ -19,8 +34,8 @@ struct SeriesPair {
     PooledSeries changed;
 };
 
-/// Throws InputError if no series has a counterpart. Whatever is left out or doubtful is added to `warnings`.
-std::vector<SeriesPair> matchSeries(std::span<const Run> base, std::span<const Run> changed,
-                                    std::vector<std::string>& warnings);
+/// Throws InputError if no series has a counterpart. Adds what has none to `comparison.unjudged`, and whatever is
+/// doubtful to its warnings.
+std::vector<SeriesPair> matchSeries(const ComparedSide& base, const ComparedSide& changed, Comparison& comparison);
 
 } // namespace mpilens

@@ -12,6 +12,15 @@ double mean(std::span<const double> values)
     return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
+double standardDeviation(std::span<const double> values)
+{
+    const double centre = mean(values);
+    double squares = 0;
+    for (const double value : values)
+        squares += (value - centre) * (value - centre);
+    return values.size() > 1 ? std::sqrt(squares / static_cast<double>(values.size() - 1)) : 0;
+}
+
 double median(std::vector<double> values)
 {
     const auto middle = values.begin() + std::ssize(values) / 2;

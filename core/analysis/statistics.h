@@ -14,6 +14,8 @@ struct Interval {
 };
 
 double mean(std::span<const double> values);
+/// Of a sample, with n - 1 degrees of freedom; 0 for one value.
+double standardDeviation(std::span<const double> values);
 double median(std::vector<double> values);
 
 /// Linear interpolation between the two nearest of the `sorted` values; `share` runs from 0 to 1.
@@ -24,5 +26,7 @@ std::optional<Interval> medianInterval(std::span<const double> sorted);
 
 /// How many standard errors a two-sided 95% interval reaches each way.
 double studentT95(int freedom);
+/// The two-sided p of a t statistic.
+double studentP(double t, int freedom);
 
 } // namespace mpilens

@@ -11,4 +11,9 @@ double studentT95(int freedom)
     return boost::math::quantile(boost::math::students_t(freedom), 0.975);
 }
 
+double studentP(double t, int freedom)
+{
+    return 2 * boost::math::cdf(boost::math::students_t(freedom), -std::abs(t));
+}
+
 } // namespace mpilens

@@ -48,6 +48,10 @@ TextTable textbookTable(const Curve& curve, const Fit& pingpong, Statistic stati
 TextTable scalingTable(const Scaling& scaling, const Fit* pingpong = nullptr);
 std::string describe(const Crossing& crossing);
 
+/// "8 B, 1 KiB", or of many "12 sizes from 8 B to 1 MiB".
+std::string formatSizeList(std::span<const Bytes> sizes);
+/// "9 pairs of launches, interleaved".
+std::string describeLaunches(const SeriesComparison& series);
 /// The verdict and its grounds, in a sentence or two.
 std::string describe(const SeriesComparison& series, const CompareOptions& options);
 std::string describe(const Comparison& comparison);

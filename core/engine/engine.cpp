@@ -48,6 +48,14 @@ double deadlineOf(const Workload& workload, int ranks)
     return std::min(2 * workload.settings.seconds("budget") + 10 + bytes / slowestBytesPerSecond, 2e6);
 }
 
+/// An end record for standard output, where the job streams its records there.
+std::string failureRecord(const EngineJob& job, const std::string& message)
+{
+    return job.streamsRecords
+               ? record::ofMember(record::end(Ending::Failed, message), job.membership ? job.membership->member : 0)
+               : "";
+}
+
 void armDeadline(const World& world, const EngineJob& job, double seconds)
 {
     const auto message = fmt::format("the run was still going after {:.0f} s, and was ended as hung. If it is only "
@@ -57,7 +65,7 @@ void armDeadline(const World& world, const EngineJob& job, double seconds)
     if (world.rank() != 0)
         setDeadline(seconds + 2, "", "mpilens-engine: " + message + '\n');
     else
-        setDeadline(seconds, job.streamsRecords ? '\n' + record::end(Ending::Failed, message) : "",
+        setDeadline(seconds, job.streamsRecords ? '\n' + failureRecord(job, message) : "",
                     "mpilens-engine: " + message + '\n');
 }
 
@@ -68,12 +76,12 @@ void printRecords(const std::string& lines)
 }
 
 /// For an error that only this rank knows of, while the others wait for it.
-[[noreturn]] void abortAllRanks(const World& world, bool streamsRecords, const std::exception& error)
+[[noreturn]] void abortAllRanks(const World& world, const std::string& lastRecord, const std::exception& error)
 {
     fmt::print(stderr, "mpilens-engine: rank {}: {}\n", world.rank(), error.what());
-    if (world.rank() == 0 && streamsRecords) {
+    if (world.rank() == 0) {
         // Unchecked, since the error may be that nothing can be written.
-        std::fputs(record::end(Ending::Failed, error.what()).c_str(), stdout);
+        std::fputs(lastRecord.c_str(), stdout);
         std::fflush(stdout);
     }
     world.abort(1);
@@ -81,7 +89,10 @@ void printRecords(const std::string& lines)
 
 Usage usageOf(const Benchmark& benchmark)
 {
-    return {"mpilens-engine " + benchmark.name, benchmark.summary + ".", engineOptions(benchmark)};
+    Usage usage{"mpilens-engine " + benchmark.name, benchmark.summary + ".", engineOptions(benchmark)};
+    if (benchmark.family != Family::Application)
+        usage.options.push_back(membershipOption());
+    return usage;
 }
 
 void printEngineHelp(const std::string& topic)
@@ -116,8 +127,10 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
     if (world.size() > 1)
         dieWithLauncher();
     bool started = false;
+    std::optional<Membership> membership;
     const auto fail = [&](const std::exception& error, int status) {
-        if (world.rank() == 0 && streamsRecords && !started)
+        // A launch that cannot take turns is started again alone, so its refusal is no part of the run.
+        if (world.rank() == 0 && streamsRecords && !started && !membership)
             printRecords(record::end(Ending::Failed, error.what()));
         if (world.rank() == 0)
             fmt::print(stderr, "mpilens-engine: {}\n", error.what());
@@ -130,10 +143,13 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
             return 0;
         }
         const Benchmark& benchmark = benchmarkNamed(name);
-        runEngine(world, {benchmark, parseArguments(usageOf(benchmark), words).given, shellCommand(commandLine)},
+        Settings given = parseArguments(usageOf(benchmark), words).given;
+        if (const auto typed = given.values.extract(membershipOption().name))
+            membership = parseMembership(typed.mapped().front());
+        runEngine(world, {benchmark, given, shellCommand(commandLine), true, membership},
                   [&](const std::string& lines) {
                       started = true;
-                      printRecords(lines);
+                      printRecords(record::ofMember(lines, membership ? membership->member : 0));
                   });
         return 0;
     } catch (const InputError& error) {
@@ -141,7 +157,7 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
     } catch (const RunError& error) {
         return fail(error, 1);
     } catch (const std::exception& error) {
-        abortAllRanks(world, streamsRecords, error);
+        abortAllRanks(world, streamsRecords && !membership ? record::end(Ending::Failed, error.what()) : "", error);
     }
 }
 
@@ -156,7 +172,8 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
     const Launch launch{.benchmark = job.benchmark.name,
                         .options = workload.settings,
                         .command = job.command,
-                        .environment = environment};
+                        .environment = environment,
+                        .pairing = job.membership ? Pairing{job.membership->group, true} : Pairing()};
     if (job.benchmark.family == Family::Application) {
         SelfPaced(world, clock, job.benchmark, launch, sink).run();
         return;
@@ -165,24 +182,33 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
     const auto lastCacheBytes = static_cast<Bytes>(world.maxima({static_cast<double>(ownCache)}).front());
 
     std::optional<MpiTestbed> testbed;
+    bool started = false;
     try {
-        testbed.emplace(world, clock, job.benchmark, workload, lastCacheBytes);
+        testbed.emplace(world, clock, job.benchmark, workload, lastCacheBytes, job.membership);
         if (world.rank() != 0) {
             testbed->follow();
             return;
         }
+        if (job.membership)
+            testbed->meet();
+        started = true;
         sink(record::start(launch));
         sample(*testbed, workload, sink);
         sink(record::end(Ending::Complete));
-        testbed->dismiss();
+        testbed->dismiss(true);
     } catch (const InputError&) {
         throw;
     } catch (const CorruptData& corrupt) {
         sink(record::end(Ending::Corrupt, corrupt.what()));
-        testbed->dismiss();
+        testbed->dismiss(false);
         throw RunError("{}", corrupt.what());
+    } catch (const PartnerLost& lost) {
+        if (started)
+            sink(record::end(Ending::Stopped, lost.what()));
+        testbed->dismiss(false);
+        throw RunError("{}", lost.what());
     } catch (const std::exception& error) {
-        abortAllRanks(world, job.streamsRecords, error);
+        abortAllRanks(world, started || !job.membership ? failureRecord(job, error.what()) : "", error);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/engine/sampling/rounds.h"
 #include "core/engine/world.h"
+#include "core/result/membership.h"
 
 namespace mpilens
 {
@@ -13,6 +14,7 @@ struct EngineJob {
     std::string command;
     /// Whether the records go to standard output, where a deadline must then leave an end record too.
     bool streamsRecords = true;
+    std::optional<Membership> membership; ///< If it takes turns with other launches.
 };
 
 /// Collective. Rank 0 sends all records to `sink`, and alone learns of corrupt data, as a RunError.

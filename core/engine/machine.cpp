@@ -84,11 +84,17 @@ std::map<std::string, std::string> mpiVariables()
 {
     static const std::vector<std::string> wanted = {"OMPI_MCA_",  "UCX_", "FI_",   "I_MPI_", "MPICH_",
                                                     "MPIR_CVAR_", "MV2_", "PSM2_", "HCOLL_"};
-    static const std::vector<std::string> plumbing = {"OMPI_MCA_orte_",         "OMPI_MCA_ess",
-                                                      "OMPI_MCA_pmix",          "OMPI_MCA_initial_wdir",
-                                                      "OMPI_MCA_shmem_RUNTIME", "OMPI_MCA_plm",
-                                                      "OMPI_MCA_num_procs",     "OMPI_MCA_cpu_type",
-                                                      "OMPI_MCA_PREFIXES",      "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"};
+    static const std::vector<std::string> plumbing = {"OMPI_MCA_orte_",
+                                                      "OMPI_MCA_ess",
+                                                      "OMPI_MCA_pmix",
+                                                      "OMPI_MCA_initial_wdir",
+                                                      "OMPI_MCA_shmem_RUNTIME",
+                                                      "OMPI_MCA_plm",
+                                                      "OMPI_MCA_num_procs",
+                                                      "OMPI_MCA_cpu_type",
+                                                      "OMPI_MCA_oob_tcp_keepalive",
+                                                      "OMPI_MCA_PREFIXES",
+                                                      "MPIR_CVAR_CH3_INTERFACE_HOSTNAME"};
     std::map<std::string, std::string> variables;
     for (char** entry = environ; *entry != nullptr; ++entry) {
         const std::string text = *entry;
@@ -146,17 +152,19 @@ Environment surveyEnvironment(const World& world, const Clock& clock)
     return environment;
 }
 
-void requireMemory(const World& world, Bytes neededByThisRank)
+void requireMemory(const World& world, Bytes neededByThisRank, int launches)
 {
     std::map<std::string, double> neededByHost;
     std::string refusal;
     for (const auto& text : world.gather(fmt::format("{}\n{}\n{}", hostName(), neededByThisRank, freeMemory()))) {
         const auto fields = split(text, '\n');
-        const double needed = neededByHost[fields[0]] += std::stod(fields[1]);
+        const double needed = neededByHost[fields[0]] += launches * std::stod(fields[1]);
         if (needed > std::stod(fields[2]))
-            refusal = fmt::format("the buffers need {} of memory on {}, which has {} free. Use smaller --sizes, fewer "
-                                  "ranks on a host, or fewer curves in one run.",
-                                  formatRoughBytes(needed), fields[0], formatRoughBytes(std::stod(fields[2])));
+            refusal =
+                fmt::format("the buffers{} need {} of memory on {}, which has {} free. Use smaller --sizes, fewer "
+                            "ranks on a host, or fewer curves in one run.",
+                            launches > 1 ? fmt::format(" of {} launches", launches) : "", formatRoughBytes(needed),
+                            fields[0], formatRoughBytes(std::stod(fields[2])));
     }
     world.broadcast(refusal);
     if (!refusal.empty())

@@ -12,7 +12,7 @@ namespace mpilens
 Environment surveyEnvironment(const World& world, const Clock& clock);
 
 /// Collective. Throws InputError on all ranks if those of any host need more memory than it has free.
-void requireMemory(const World& world, Bytes neededByThisRank);
+void requireMemory(const World& world, Bytes neededByThisRank, int launches = 1);
 
 /// Throws RunError if a launcher started several tasks, and this one found itself alone.
 void refuseSingleton(const World& world);

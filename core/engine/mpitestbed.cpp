@@ -1,6 +1,8 @@
 #include "core/engine/mpitestbed.h"
 
 #include "core/engine/machine.h"
+#include "core/engine/watchdog.h"
+#include "core/result/error.h"
 
 #include <fmt/format.h>
 
@@ -8,8 +10,8 @@ namespace mpilens
 {
 
 MpiTestbed::MpiTestbed(const World& world, const Clock& clock, const Benchmark& benchmark, const Workload& workload,
-                       Bytes lastCacheBytes)
-    : m_world(world), m_clock(clock), m_workload(workload)
+                       Bytes lastCacheBytes, const std::optional<Membership>& membership)
+    : m_world(world), m_clock(clock), m_workload(workload), m_membership(membership)
 {
     Bytes footprint = 0;
     for (const Variant& variant : workload.variants) {
@@ -18,20 +20,64 @@ MpiTestbed::MpiTestbed(const World& world, const Clock& clock, const Benchmark& 
         if (m_experiments.back()->takesPart())
             footprint += std::min(m_experiments.back()->footprint(), Bytes{1} << 52); // The sum must not overflow.
     }
-    requireMemory(world, footprint);
+    requireMemory(world, footprint, membership ? membership->members : 1);
     for (const auto& experiment : m_experiments)
         if (experiment->takesPart())
             experiment->prepare();
+    if (membership && !m_sleep.emplace(world, *membership).works())
+        throw InputError("the ranks of a node cannot wake each other through a local socket.");
+}
+
+void MpiTestbed::meet()
+{
+    // Large jobs take longer to start, and differ more in that.
+    const double patienceSeconds = 15 + 0.02 * m_world.size();
+    if (!m_baton.emplace(*m_membership).isOpen())
+        throw PartnerLost("another launch is this member of the group already.");
+    sleepDuring(-1, [&] { m_baton->meet(patienceSeconds); });
+}
+
+double MpiTestbed::endTurn(double value)
+{
+    if (const int next = m_baton->endTurn(value); next != m_membership->member)
+        sleepDuring(next, [&] { m_baton->passTo(next); });
+    return m_baton->agreed();
+}
+
+void MpiTestbed::sleepDuring(int next, const std::function<void()>& wait)
+{
+    const double start = Clock::now();
+    std::vector<Visit> order = {{Visit::Sleep, next, m_baton->turn()}};
+    m_world.broadcast(order);
+    m_world.barrier();
+    try {
+        const DeadlinePause pause;
+        wait();
+    } catch (const PartnerLost&) {
+        m_sleep->wakeAll();
+        throw;
+    }
+    m_sleep->wakeAll();
+    m_asleepSeconds += Clock::now() - start;
 }
 
 void MpiTestbed::follow()
 {
-    for (std::vector<Visit> visits; m_world.broadcast(visits), !visits.empty();)
-        carryOut(visits);
+    for (std::vector<Visit> visits; m_world.broadcast(visits), !visits.empty();) {
+        if (visits.front().kind != Visit::Sleep) {
+            carryOut(visits);
+            continue;
+        }
+        m_world.barrier();
+        const DeadlinePause pause;
+        m_sleep->sleep(visits.front().series, visits.front().bytes);
+    }
 }
 
-void MpiTestbed::dismiss()
+void MpiTestbed::dismiss(bool complete)
 {
+    if (m_baton && complete)
+        m_baton->release();
     std::vector<Visit> none;
     m_world.broadcast(none);
 }

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "core/engine/benchmarks/experiment.h"
+#include "core/engine/turns/baton.h"
+#include "core/engine/turns/ranksleep.h"
 
+#include <functional>
 #include <set>
 
 namespace mpilens
@@ -13,14 +16,19 @@ class MpiTestbed : public Testbed
 public:
     /// Collective. Throws InputError on all ranks, before allocating, if the buffers cannot fit in memory.
     MpiTestbed(const World& world, const Clock& clock, const Benchmark& benchmark, const Workload& workload,
-               Bytes lastCacheBytes);
+               Bytes lastCacheBytes, const std::optional<Membership>& membership);
 
+    /// On rank 0 of a launch that takes turns: waits for the other launches and for its first turn. Throws PartnerLost.
+    void meet();
     /// On ranks other than 0: carries out visits until rank 0 dismisses them.
     void follow();
-    void dismiss();
+    /// Other launches of the group finish too if this one is `complete`, and otherwise find that it has ended.
+    void dismiss(bool complete);
 
     std::vector<BatchTime> visit(std::span<const Visit> visits) override;
-    double now() override { return Clock::now(); }
+    double now() override { return Clock::now() - m_asleepSeconds; }
+    std::string group() const override { return m_membership ? m_membership->group : ""; }
+    double endTurn(double value) override;
     double shortestBatchSeconds() const override;
     std::vector<std::string> columnNames(int series) const override { return m_experiments[series]->columnNames(); }
     bool hasEagerLimit(int series) const override { return m_experiments[series]->hasEagerLimit(); }
@@ -31,6 +39,8 @@ private:
         double corruptRank = notMine;
     };
 
+    /// On rank 0: keeps the other ranks asleep while it calls `wait`.
+    void sleepDuring(int next, const std::function<void()>& wait);
     /// Collective; every rank gets the combined outcomes.
     std::vector<Outcome> carryOut(const std::vector<Visit>& visits);
     Outcome carryOut(const Visit& visit);
@@ -40,6 +50,10 @@ private:
     const Workload& m_workload;
     std::vector<std::unique_ptr<Experiment>> m_experiments;
     std::set<std::pair<int, Bytes>> m_visited;
+    std::optional<Membership> m_membership;
+    std::optional<RankSleep> m_sleep;
+    std::optional<Baton> m_baton;
+    double m_asleepSeconds = 0;
 };
 
 } // namespace mpilens

@@ -39,4 +39,16 @@ void setDeadline(double seconds, const std::string& output, const std::string& c
     alarm(static_cast<unsigned>(std::ceil(seconds)));
 }
 
+DeadlinePause::DeadlinePause()
+{
+    // On Linux, alarm() sets this timer.
+    const itimerval off{};
+    setitimer(ITIMER_REAL, &off, &m_remaining);
+}
+
+DeadlinePause::~DeadlinePause()
+{
+    setitimer(ITIMER_REAL, &m_remaining, nullptr);
+}
+
 } // namespace mpilens

@@ -1,6 +1,8 @@
 // Makes sure that no rank outlives its launcher or its deadline.
 #pragma once
 
+#include <sys/time.h>
+
 #include <string>
 
 namespace mpilens
@@ -12,5 +14,18 @@ void dieWithLauncher();
 /// Ends the process after this long, even from inside a hung MPI call, having written the two texts to standard
 /// output and standard error. Replaces any earlier deadline.
 void setDeadline(double seconds, const std::string& output, const std::string& complaint);
+
+/// The time during which this exists does not count towards the deadline.
+class DeadlinePause
+{
+public:
+    DeadlinePause();
+    DeadlinePause(const DeadlinePause&) = delete;
+    DeadlinePause& operator=(const DeadlinePause&) = delete;
+    ~DeadlinePause();
+
+private:
+    itimerval m_remaining{};
+};
 
 } // namespace mpilens

@@ -123,6 +123,7 @@ SeriesDraft& Collector::start(Series series, long line)
     const std::size_t likelyLength = m_drafts.empty() ? 0 : m_drafts.back().series.points.size();
     SeriesDraft& draft = m_drafts.emplace_back(*this, m_declared ? std::move(*m_declared) : std::move(series), line);
     draft.declared = m_declared.has_value();
+    draft.series.launch = m_launch;
     draft.series.points.reserve(likelyLength);
     m_declared.reset();
     return draft;
@@ -190,6 +191,8 @@ Run Collector::finish(Run run)
     std::unordered_map<std::string, long> copies;
     for (const Series& series : run.series)
         copies[series.name] = 1;
+    using Identity = std::tuple<std::string, std::string, int, std::map<std::string, std::string>>;
+    std::map<Identity, std::pair<std::string, long>> firstTables; // The name that each got, and its line.
     Places empty;
     Places impossible;
     long impossibleRows = 0;
@@ -205,12 +208,16 @@ Run Collector::finish(Run run)
         if (draft.series.points.empty())
             continue;
         Series& series = run.series.emplace_back(draft.finish());
-        long& copy = copies[series.name];
-        if (++copy == 1)
-            continue;
         const std::string name = series.name;
-        while (!copies.emplace(series.name = fmt::format("{} ({})", name, copy), 1).second)
-            ++copy;
+        if (long& copy = copies[name]; ++copy > 1)
+            while (!copies.emplace(series.name = fmt::format("{} ({})", name, copy), 1).second)
+                ++copy;
+        const auto& [first, firstLine] =
+            firstTables.try_emplace({name, series.benchmark, series.ranks, series.settings}, series.name, draft.line)
+                .first->second;
+        // Two columns of one table are no repeats, whatever their headings.
+        if (firstLine != draft.line)
+            series.repeats = first;
     }
 
     std::vector<std::string> account;

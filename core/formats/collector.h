@@ -54,6 +54,8 @@ public:
     void add(PairMap map) { m_run.pairMaps.push_back(std::move(map)); }
     /// Takes one "key: value" of the identity that an export wrote above the next table.
     void declare(std::string_view field);
+    /// Says which of the file's recorded launches prints the tables that follow; -1 for none.
+    void setLaunch(int launch) { m_launch = launch; }
     void nameTool(const std::string& tool);
     /// Throws InputError past the limit.
     void countPoint();
@@ -91,6 +93,7 @@ private:
     Places m_notUnderstood;
     Places m_gaps;
     long m_points = 0;
+    int m_launch = -1;
 };
 
 /// "Coll. Init" as "coll_init": how a printed heading names a further column.

@@ -118,6 +118,10 @@ Run readJobLog(std::string_view text, Collector& collector)
             records->read(done ? "" : line->raw);
         else if (!done)
             collector.log(line->text);
+        if (record) {
+            const int launch = records->launchOf(0);
+            collector.setLaunch(launch >= 0 && records->run().launches[launch].ending == Ending::Unknown ? launch : -1);
+        }
     }
     log.close();
     if (!records)

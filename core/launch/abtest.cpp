@@ -1,13 +1,22 @@
 #include "core/launch/abtest.h"
 
+#include "core/launch/places/placing.h"
 #include "core/result/arguments.h"
+#include "core/result/error.h"
+
+#include <QProcess>
 
 namespace mpilens
 {
 namespace
 {
 
-Plan sideOf(Plan plan, const std::string& flags)
+/// For a side that states no number when the other does, and the least that the default budget allows.
+constexpr int usualPairs = 8;
+/// Beyond this, most of a pair's error belongs to its launches, and the time is better spent on another pair.
+constexpr int roundsOfOnePair = 20;
+
+Plan abSide(Plan plan, const std::string& flags)
 {
     const Benchmark& benchmark = benchmarkNamed(plan.benchmark);
     std::vector<std::string> words;
@@ -19,20 +28,45 @@ Plan sideOf(Plan plan, const std::string& flags)
             kept.clear();
         kept.insert(kept.end(), values.begin(), values.end());
     }
-    if (!plan.given.has("launches"))
-        plan.given.set("launches", std::to_string(abLaunches));
-    if (!plan.given.has("refine") && !plan.given.has("program") && launchesOf(plan).front().refines)
+    if (!plan.given.has("refine") && !plan.given.has("program") && launchesOf(place(plan).plan).front().refines)
         plan.given.set("refine", "off");
     return plan;
 }
 
+void shortenLaunches(Plan& plan)
+{
+    const auto given = [&](const char* name) { return plan.given.has(name); };
+    if (benchmarkNamed(plan.benchmark).family != Family::Application &&
+        std::ranges::none_of(std::array{"program", "rounds", "until", "precision", "patience", "max-rounds"}, given))
+        plan.given.set("rounds", std::to_string(roundsOfOnePair));
+}
+
 } // namespace
 
-std::vector<Job> abJobs(const Plan& common, const std::string& baseFlags, const std::string& newFlags,
-                        const std::string& stem)
+Work abWork(const AbRequest& request)
 {
-    return {{sideOf(common, baseFlags), stem.empty() ? "" : stem + "-base.mpilens"},
-            {sideOf(common, newFlags), stem.empty() ? "" : stem + "-new.mpilens"}};
+    const auto pathOf = [&](const char* side) {
+        return request.stem.empty() ? "" : fmt::format("{}-{}.mpilens", request.stem, side);
+    };
+    Work work{{{abSide(request.common, request.baseFlags), pathOf("base")},
+               {abSide(request.common, request.newFlags), pathOf("new")}},
+              AbDesign{request.compare}};
+    if (std::ranges::any_of(work.jobs, [](const Job& job) { return job.plan.given.has("launches"); })) {
+        if (request.budgetSeconds)
+            throw InputError("--launches fixes the number of pairs, so --total-budget has nothing to decide. Leave "
+                             "one out.");
+        for (Job& job : work.jobs)
+            job.plan.given.values.try_emplace("launches", std::vector{std::to_string(usualPairs)});
+        return work;
+    }
+    // Whoever allows one launch more than the default total is willing to wait that long.
+    const Settings& common = request.common.given;
+    const double launchBudget = parseSeconds(common.text("budget")).value_or(0);
+    work.ab->budgetSeconds = request.budgetSeconds.value_or(std::max(abBudgetSeconds, launchBudget));
+    work.ab->leastPairs = request.budgetSeconds ? 1 : usualPairs;
+    for (Job& job : work.jobs)
+        shortenLaunches(job.plan);
+    return work;
 }
 
 } // namespace mpilens

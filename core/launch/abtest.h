@@ -1,17 +1,24 @@
-// The two jobs of an A/B run.
+// The two jobs of an A/B run, and when it stops.
 #pragma once
 
-#include "core/launch/runner.h"
+#include "core/launch/job.h"
 
 namespace mpilens
 {
 
-/// Launches a side, unless the plan says otherwise.
-constexpr int abLaunches = 8;
+constexpr double abBudgetSeconds = 20;
 
-/// Each side is `common` with its own flags on top. Only sizes that both sides measured can be compared, so none are
-/// added unless the plan asks for it. An empty `stem` saves in runsFolder(). Throws InputError.
-std::vector<Job> abJobs(const Plan& common, const std::string& baseFlags, const std::string& newFlags,
-                        const std::string& stem);
+struct AbRequest {
+    Plan common;
+    std::string baseFlags; ///< Each side is `common` with its own flags on top.
+    std::string newFlags;
+    std::string stem; ///< Of the two files; empty to save in runsFolder().
+    CompareOptions compare;
+    std::optional<double> budgetSeconds;
+};
+
+/// Only sizes that both sides measured can be compared, so none are added unless the plan asks for it.
+/// Throws InputError.
+Work abWork(const AbRequest& request);
 
 } // namespace mpilens

@@ -23,6 +23,9 @@ constexpr int heartbeatMilliseconds = 2000;
 
 LineStream::LineStream()
 {
+    m_reaper.setStandardOutputFile(QProcess::nullDevice());
+    m_reaper.setStandardErrorFile(QProcess::nullDevice());
+    m_reaper.setChildProcessModifier([] { setpgid(0, 0); });
     m_killTimer.setSingleShot(true);
     connect(&m_killTimer, &QTimer::timeout, &m_process, &QProcess::kill);
     connect(&m_heartbeat, &QTimer::timeout, this, [this] { m_process.write("\n"); });
@@ -48,6 +51,10 @@ void LineStream::startProgram(const std::vector<std::string>& command)
 {
     m_scripted = m_remote = false;
     start(command);
+    // mpirun can wait for ever for a node that it cannot reach, and if this process is killed nobody else would end it.
+    if (m_processId > 0)
+        m_reaper.start("/bin/sh", {"-c", QString::fromStdString(
+                                             fmt::format("read -r _; job={}; {}", m_processId, killIfLingering()))});
 }
 
 void LineStream::startScript(const Site& site, const std::string& script)
@@ -121,6 +128,10 @@ void LineStream::finish(int status)
 {
     m_killTimer.stop();
     m_heartbeat.stop();
+    if (m_reaper.state() != QProcess::NotRunning) {
+        m_reaper.kill();
+        m_reaper.waitForFinished();
+    }
     if (status < 0 && !m_scripted)
         removeLeftovers(m_processId);
     const bool lost = m_remote && (status == sshFailed || status < 0);

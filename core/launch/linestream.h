@@ -40,6 +40,7 @@ private:
     void finish(int status);
 
     QProcess m_process;
+    QProcess m_reaper; ///< Acts when its input closes, which is when this process has died.
     QTimer m_killTimer;
     QTimer m_heartbeat;
     qint64 m_processId = 0;

@@ -95,6 +95,15 @@ std::string slotList(const Nodes& nodes)
     return joined(words, ",");
 }
 
+/// A node that is cut off from mpirun then ends its ranks after 25 s, and not after Open MPI's eight minutes.
+Command keepAlive(const Layout& layout)
+{
+    if (joined(layout.parameters, " ").find("oob_tcp_keepalive") != std::string::npos)
+        return {};
+    return {"--mca", "oob_tcp_keepalive_time",   "10", "--mca", "oob_tcp_keepalive_intvl", "5",
+            "--mca", "oob_tcp_keepalive_probes", "3"};
+}
+
 Command openMpiCommand(const Layout& layout, const PlannedLaunch& launch, const SiteFacts& facts)
 {
     const bool five = facts.dialect == Dialect::OpenMpi5;
@@ -109,6 +118,8 @@ Command openMpiCommand(const Layout& layout, const PlannedLaunch& launch, const 
     }
     if (!layout.nodes.named.empty()) {
         append(words, {"--host", slotList(layout.nodes)});
+        if (!five && !facts.inAllocation && !facts.submits)
+            std::ranges::copy(keepAlive(layout), std::back_inserter(words));
     } else if (layout.perNode > 0 && !launch.launcher.text("placement").ends_with("socket")) {
         if (mapping != "node" && mapping != "core")
             throw InputError("--map-by {} needs the nodes by name. Name them with --nodes, or map by node or core.",
@@ -154,7 +165,9 @@ Command srunCommand(const Layout& layout, const SiteFacts& facts)
         throw InputError("srun cannot bind to {}. Choose another --bind-to, or use mpirun.", layout.binding);
     if (!mappings.contains(layout.mapping))
         throw InputError("srun cannot map by {}. Choose core, socket or node, or use mpirun.", layout.mapping);
-    if (!layout.isEven())
+    // Equal slots need not be filled.
+    const auto& named = layout.nodes.named;
+    if (std::ranges::adjacent_find(named, std::not_equal_to(), &Node::slotCount) != named.end())
         throw InputError(
             "srun gives every node the same number of ranks. Leave out the slots of --nodes, or use mpirun.");
     Command words = {facts.launcher,
@@ -180,7 +193,8 @@ Command srunCommand(const Layout& layout, const SiteFacts& facts)
 
 } // namespace
 
-std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFacts& facts)
+std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFacts& facts,
+                                       const std::optional<Membership>& membership)
 {
     const Layout layout = layoutOf(launch, facts);
     Command words = facts.dialect == Dialect::Mpich  ? mpichCommand(layout, facts)
@@ -194,6 +208,10 @@ std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFa
     append(words, {launch.benchmark});
     std::ranges::copy(toArguments(engineOptions(benchmarkNamed(launch.benchmark)), launch.engine),
                       std::back_inserter(words));
+    if (membership)
+        append(words, {"--" + membershipOption().name, formatMembership(*membership)});
+    if (membership && (facts.inAllocation || facts.dialect == Dialect::Srun))
+        words.insert(words.begin(), {"env", overlapSetting});
     return words;
 }
 

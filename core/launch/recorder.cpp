@@ -8,39 +8,53 @@ namespace mpilens
 {
 
 Recorder::Recorder(const std::string& path, const std::string& benchmark)
-    : m_file(path, runsFolder(), benchmark), m_reader(m_file.path()), m_benchmark(benchmark)
+    : m_file(path, runsFolder(), benchmark), m_reader(m_file.path()), m_benchmark(benchmark),
+      m_mayWrite(!m_file.holdsEarlierRun())
 {
 }
 
 void Recorder::beginLaunch(LaunchContext context)
 {
-    m_context = std::move(context);
-    m_starts = 0;
-    m_ended = false;
-    m_logStart = m_reader.run().log.size();
+    m_runsProgram = context.launcher.has("program");
+    const int member = context.member;
+    m_members[member] = {std::move(context)};
 }
 
-void Recorder::add(std::string_view line)
+void Recorder::add(int member, std::string_view line)
 {
-    const std::string text = record::withContext(line, m_context);
-    switch (m_reader.read(trimmed(text))) {
+    Member& current = m_members[member];
+    const auto kind = recordKind(line);
+    // The start record was damaged on its way. What this side knows of the launch need not be lost with it.
+    if (current.starts == 0 && (kind == "series" || kind == "pair-map"))
+        addRecord(member, record::start({.benchmark = m_benchmark}));
+    if (kind.empty() && !trimmed(line).empty())
+        current.log.emplace_back(line);
+
+    const std::string text = record::withContext(line, current.context);
+    const auto lines = split(trimmed(text), '\n');
+    const LineKind read = m_reader.read(lines.front());
+    for (const std::string& part : std::span(lines).subspan(1))
+        m_reader.read(part);
+    switch (read) {
     case LineKind::Chatter:
-        if (m_context.launcher.has("program"))
-            addSiteOutput(line);
+        if (m_runsProgram)
+            addSiteOutput(member, line);
         else if (!trimmed(line).empty())
-            write(record::log(line));
+            write(record::ofMember(record::log(line), member));
         break;
     case LineKind::Start:
-        ++m_starts;
-        if (!std::exchange(m_written, true))
-            rememberRun(m_file.path());
+        ++current.starts;
+        m_started = true;
         write(text + std::exchange(m_early, {}));
         break;
     case LineKind::End:
-        m_ended = true;
+        current.ended = true;
         write(text);
         break;
     case LineKind::Data:
+        m_hasResults |= kind == "samples" || kind == "pairs";
+        write(text);
+        break;
     case LineKind::Damaged:
         write(text);
         break;
@@ -49,38 +63,75 @@ void Recorder::add(std::string_view line)
     }
 }
 
-void Recorder::addSiteOutput(std::string_view line)
+void Recorder::addRecord(int member, const std::string& lines)
+{
+    for (const std::string& line : split(trimmed(record::ofMember(lines, member)), '\n'))
+        add(member, line);
+}
+
+void Recorder::addSiteOutput(int member, std::string_view line)
 {
     // Both OSU and IMB begin with a comment. Until then it is the launcher that speaks.
-    if (m_starts == 0 && line.starts_with('#'))
-        add(trimmed(record::start({.benchmark = m_benchmark})));
+    if (startsSeen(member) == 0 && line.starts_with('#'))
+        addRecord(member, record::start({.benchmark = m_benchmark}));
     write(std::string(line) + '\n');
 }
 
-void Recorder::endLaunch(Ending ending, const std::string& message)
+void Recorder::endLaunch(int member, Ending ending, const std::string& message)
 {
-    if (!m_ended)
-        add(trimmed(record::end(ending, message)));
+    if (!m_members.at(member).ended)
+        addRecord(member, record::end(ending, message));
 }
 
-std::optional<std::pair<Ending, std::string>> Recorder::engineEnding() const
+std::optional<std::pair<Ending, std::string>> Recorder::engineEnding(int member) const
 {
-    if (!m_ended)
+    if (!m_members.at(member).ended)
         return std::nullopt;
-    if (run().launches.empty())
+    const int launch = m_reader.launchOf(member);
+    if (launch < 0)
         return std::pair(Ending::Failed, m_reader.refusal());
-    return std::pair(run().launches.back().ending, run().launches.back().message);
+    return std::pair(m_reader.run().launches[launch].ending, m_reader.run().launches[launch].message);
 }
 
 void Recorder::write(const std::string& lines)
 {
-    if (!m_written) {
-        m_early += lines;
+    (m_started ? m_held : m_early) += lines;
+    if (m_started && m_mayWrite)
+        writeHeld(m_file);
+    if (!m_started || !m_runsProgram)
         return;
+    m_siteRun = readRun(m_siteText += lines, m_reader.run().source);
+    m_hasResults = !m_siteRun->series.empty();
+}
+
+void Recorder::writeHeld(RunFile& file)
+{
+    const bool first = m_savedAs.empty();
+    try {
+        file.append(std::exchange(m_held, {}));
+    } catch (const std::runtime_error&) {
+        m_savedAs.clear();
+        m_mayWrite = false;
+        throw;
     }
-    m_file.append(lines);
-    if (m_context.launcher.has("program"))
-        m_siteRun = readRun(m_siteText += lines, m_reader.run().source);
+    if (first)
+        rememberRun(m_savedAs = file.path());
+}
+
+void Recorder::replaceEarlierRun()
+{
+    if (m_started && m_file.isOpen() && !std::exchange(m_mayWrite, true))
+        writeHeld(m_file);
+}
+
+void Recorder::close()
+{
+    const bool leftOver = m_file.isOpen() && !m_mayWrite && m_hasResults;
+    m_file.close();
+    if (leftOver) {
+        RunFile other("", runsFolder(), m_benchmark);
+        writeHeld(other);
+    }
 }
 
 } // namespace mpilens

@@ -1,4 +1,5 @@
 // Turns the output of a run's launches into its file and its Run, line by line as it arrives.
+// Launches that take turns are told apart by their member number; a launch alone is member 0.
 #pragma once
 
 #include "core/launch/runfile.h"
@@ -11,39 +12,62 @@ class Recorder
 {
 public:
     /// An empty path gives a new file in runsFolder(). Throws InputError if the file cannot be written.
-    /// An existing file keeps its contents until the first record arrives.
     Recorder(const std::string& path, const std::string& benchmark);
 
     void beginLaunch(LaunchContext context);
     /// Throws RunError if the file cannot take it.
-    void add(std::string_view line);
+    void add(int member, std::string_view line);
+    /// Likewise, for a record that is made here.
+    void addRecord(int member, const std::string& lines);
     /// Records how a launch ended, unless the engine did.
-    void endLaunch(Ending ending, const std::string& message);
+    void endLaunch(int member, Ending ending, const std::string& message);
 
-    RunFile& file() { return m_file; }
+    /// Whether anything was measured yet.
+    bool hasResults() const { return m_hasResults; }
+    /// A file that holds an earlier run keeps it until this is called. Throws RunError as add() does.
+    void replaceEarlierRun();
+    /// Results that never replaced the earlier run go to a new file in runsFolder().
+    /// Throws if that cannot be written.
+    void close();
+    /// Leaves the file even if it is still empty, for a batch job that goes on.
+    void keepFile() { m_file.keep(); }
+    /// Where the run is; empty if it was not written.
+    const std::string& savedAs() const { return m_savedAs; }
 
     const Run& run() const { return m_siteRun ? *m_siteRun : m_reader.run(); }
     const Progress& progress() const { return m_reader.progress(); }
-    /// Of the current launch.
-    int startsSeen() const { return m_starts; }
-    std::optional<std::pair<Ending, std::string>> engineEnding() const;
-    std::span<const std::string> launchLog() const { return std::span(m_reader.run().log).subspan(m_logStart); }
+    /// These are of the member's current launch.
+    int startsSeen(int member) const { return m_members.at(member).starts; }
+    /// Its index into Run::launches; -1 until its start record is whole.
+    int launchIndex(int member) const { return startsSeen(member) > 0 ? m_reader.launchOf(member) : -1; }
+    std::optional<std::pair<Ending, std::string>> engineEnding(int member) const;
+    std::span<const std::string> launchLog(int member) const { return m_members.at(member).log; }
 
 private:
-    void addSiteOutput(std::string_view line);
+    struct Member {
+        LaunchContext context;
+        int starts = 0;
+        bool ended = false;
+        std::vector<std::string> log;
+    };
+
+    void addSiteOutput(int member, std::string_view line);
     void write(const std::string& lines);
+    void writeHeld(RunFile& file);
 
     RunFile m_file;
-    bool m_written = false;
     RecordReader m_reader;
-    LaunchContext m_context;
+    std::string m_benchmark;
+    std::map<int, Member> m_members;
     std::string m_early; ///< Records of what the launcher said before the first start record.
-    int m_starts = 0;
-    bool m_ended = false;
-    std::size_t m_logStart = 0;
+    std::string m_held;  ///< From the first start record on, what is not yet in the file.
+    bool m_started = false;
+    bool m_mayWrite;
+    bool m_hasResults = false;
+    std::string m_savedAs;
 
     // With --program, the file is that program's output, between a start and an end record.
-    std::string m_benchmark;
+    bool m_runsProgram = false;
     std::string m_siteText;
     std::optional<Run> m_siteRun;
 };

@@ -17,6 +17,9 @@ public:
 
     std::string path() const { return m_file.fileName().toStdString(); }
 
+    bool isOpen() const { return m_file.isOpen(); }
+    bool holdsEarlierRun() const { return !m_begun && !m_file.isSequential() && m_file.size() > 0; }
+
     /// The first call replaces what the file held. Throws RunError, having put that back.
     void append(const std::string& text);
     /// Leaves the file even if it is still empty, so that no other run takes its name.

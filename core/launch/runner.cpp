@@ -2,17 +2,15 @@
 
 #include "core/launch/failure.h"
 #include "core/launch/mpirun.h"
-#include "core/launch/places/placing.h"
 #include "core/launch/places/shell.h"
 #include "core/launch/siteprogram.h"
 #include "core/result/text.h"
 
 #include <QLockFile>
 #include <QPointer>
+#include <QRandomGenerator>
 #include <QThread>
 #include <QTimer>
-
-#include <set>
 
 namespace mpilens
 {
@@ -20,14 +18,6 @@ namespace
 {
 
 constexpr int abortGraceMilliseconds = 10'000;
-
-std::string separateJobs(int ranks)
-{
-    return fmt::format(
-        "the launcher started separate one-rank jobs in place of one job of {} ranks, so it does not belong "
-        "to the MPI library that the engine was built with. Name the right one with --mpirun.",
-        ranks);
-}
 
 /// Who is measuring on each site, since two runs at once would spoil both. Slurm keeps its own jobs apart.
 QPointer<Runner>& occupantOf(const Site& site)
@@ -38,28 +28,30 @@ QPointer<Runner>& occupantOf(const Site& site)
 
 } // namespace
 
-Runner::Runner(const std::vector<Job>& jobs, QObject* parent) : QObject(parent), m_jobs(jobs)
+Runner::Runner(Work work, QObject* parent)
+    : QObject(parent), m_work(std::move(work)), m_seed(fmt::format("{:016x}", QRandomGenerator::system()->generate64()))
 {
-    for (const Job& job : jobs) {
-        const PlacedPlan placed = place(job.plan);
-        m_placed.push_back({placed.plan, placed.site, placed.direct()});
+    for (const Job& job : m_work.jobs) {
+        const PlacedPlan& placed = m_placed.emplace_back(place(job.plan));
+        SiteFacts& facts = m_facts.emplace_back();
         for (const PlannedLaunch& launch : launchesOf(placed.plan)) {
             if (launch.launcher.has("program"))
                 siteProgramArguments(launch);
             if (placed.direct())
-                launchCommand(launch, m_placed.back().facts = inspectHere(launch.launcher));
+                launchCommand(launch, facts = inspectHere(launch.launcher));
         }
     }
-    enqueue();
+    prepare();
 }
 
-Runner::Runner(const Ticket& ticket, QObject* parent) : QObject(parent), m_jobs(ticket.jobs), m_ticket(ticket)
+Runner::Runner(const Ticket& ticket, QObject* parent)
+    : QObject(parent), m_work(ticket.work), m_seed(ticket.seed), m_ticket(ticket)
 {
     lockTicket();
     for (const Plan& plan : ticket.placed)
         m_placed.push_back({plan, ticket.site});
-    enqueue();
-    if (ticket.commands.size() != m_queue.size())
+    prepare();
+    if (ticket.commands.size() != m_sequence->queue().launchCount())
         throw InputError("{} is damaged: its launches do not match its plan. Move it away.", ticket.file());
 }
 
@@ -67,87 +59,89 @@ Runner::~Runner()
 {
     blockSignals(true);
     detach();
-    m_stream.stopAndWait();
+    for (LineStream& stream : m_streams)
+        stream.stopAndWait();
     if (m_thread)
         m_thread->wait();
+    m_sequence->closeFiles(m_ticket.has_value());
 }
 
-void Runner::enqueue()
+void Runner::prepare()
 {
-    std::vector<std::vector<PlannedLaunch>> launches;
-    std::size_t most = 0;
-    for (const Placed& placed : m_placed)
-        most = std::max(most, launches.emplace_back(launchesOf(placed.plan)).size());
-    for (std::size_t turn = 0; turn < most; ++turn) {
-        for (std::size_t seat = 0; seat < m_jobs.size(); ++seat) {
-            const std::size_t job = turn % 2 == 0 ? seat : m_jobs.size() - 1 - seat;
-            if (turn >= launches[job].size())
-                continue;
-            const PlannedLaunch& launch = launches[job][turn];
-            m_queue.push_back({job,
-                               launch,
-                               {commandOf(m_jobs[job].plan), "", launch.launcher,
-                                static_cast<int>(launches[job].size()), launch.label, launch.mca}});
-        }
-    }
-    for (const Job& job : m_jobs)
-        m_recorders.emplace_back(job.path, job.plan.benchmark);
-
+    m_sequence.emplace(m_work, queueLaunches(m_work, m_placed, m_seed), [this] { stopLaunches(); });
     // Connected first, so that whoever else hears of the end finds the files free.
-    connect(this, &Runner::finished, this, [this] {
-        for (Recorder& each : m_recorders)
-            each.file().close();
-    });
-    connect(&m_stream, &LineStream::line, this, [this](std::string_view line, bool onStandardError) {
-        if (m_ticket)
-            followLine(line, onStandardError);
-        else
-            record(line);
-    });
-    connect(&m_stream, &LineStream::drained, this, [this] {
-        checkStart();
-        emit changed();
-    });
-    connect(&m_stream, &LineStream::notStarted, this, [this](const std::string& message) { fail({message}); });
-    connect(&m_stream, &LineStream::ended, this, [this](int status, bool lost) {
-        if (m_ticket)
-            followerEnded(status, lost);
-        else
-            launchEnded(status, lost);
-    });
+    connect(this, &Runner::finished, this, [this] { m_sequence->closeFiles(m_ticket.has_value()); });
+    for (int member = 0; member < maxMembers; ++member) {
+        const LineStream* stream = &m_streams[member];
+        connect(stream, &LineStream::line, this, [this, member](std::string_view line, bool onStandardError) {
+            if (m_ticket)
+                followLine(line, onStandardError);
+            else
+                record(member, line);
+        });
+        connect(stream, &LineStream::drained, this, [this] {
+            m_sequence->checkStarts();
+            emit changed();
+        });
+        connect(stream, &LineStream::notStarted, this, [this](const std::string& why) { m_sequence->fail({why}); });
+        connect(stream, &LineStream::ended, this, [this, member](int status, bool lost) {
+            if (m_ticket)
+                followerEnded(status, lost);
+            else
+                launchEnded(member, status, lost);
+        });
+    }
 }
 
 void Runner::start()
 {
     if (!m_ticket && !m_placed.front().plan.given.has("slurm")) {
         QPointer<Runner>& occupant = occupantOf(m_placed.front().site);
-        if (occupant && !m_stopping) {
-            if (std::exchange(m_phase, "waiting for another run to end").empty())
-                emit changed();
-            QTimer::singleShot(100, this, &Runner::start);
+        m_waiting = occupant && !m_sequence->stopping();
+        m_phase = m_waiting ? "waiting for another run to end" : "";
+        if (m_waiting) {
+            connect(occupant, &Runner::finished, this, &Runner::stopWaiting, Qt::QueuedConnection);
+            connect(occupant, &QObject::destroyed, this, &Runner::stopWaiting, Qt::QueuedConnection);
+            emit changed();
             return;
         }
-        m_phase.clear();
         if (!occupant) {
             occupant = this;
             connect(this, &Runner::finished, this, [&occupant] { occupant.clear(); }, Qt::SingleShotConnection);
         }
     }
-    const bool direct = std::ranges::all_of(m_placed, &Placed::direct);
-    QMetaObject::invokeMethod(this, direct ? &Runner::startLaunch : &Runner::inspect, Qt::QueuedConnection);
+    const bool direct = std::ranges::all_of(m_placed, &PlacedPlan::direct);
+    QMetaObject::invokeMethod(this, direct ? &Runner::startStep : &Runner::inspect, Qt::QueuedConnection);
+}
+
+void Runner::stopWaiting()
+{
+    if (m_waiting)
+        start();
 }
 
 void Runner::stop()
 {
-    m_stopping = true;
+    m_sequence->stop();
+    QMetaObject::invokeMethod(this, &Runner::stopWaiting, Qt::QueuedConnection);
+    stopLaunches();
+}
+
+void Runner::stopLaunches()
+{
+    // A batch job's script finds out by itself when launches cannot take turns.
+    if (m_ticket && !m_sequence->stopping())
+        return;
+    m_stepIsEnding = true;
     if (m_thread && !m_ticket)
         m_thread->requestInterruption();
-    m_stream.stop();
+    for (LineStream& stream : m_streams)
+        stream.stop();
 }
 
 void Runner::detach()
 {
-    m_detaching |= !m_stopping;
+    m_detaching |= !m_sequence->stopping() && !m_batchOver;
     if (m_thread && m_detaching)
         m_thread->requestInterruption();
     stop();
@@ -155,19 +149,11 @@ void Runner::detach()
 
 Progress Runner::progress() const
 {
-    if (m_current == m_queue.size())
-        return {1, "done"};
-    const Recorder& current = m_recorders[m_queue[m_current].job];
-    Progress progress = !m_phase.empty()           ? Progress{0, m_phase}
-                        : current.startsSeen() > 0 ? current.progress()
-                                                   : Progress{0, "starting"};
-    progress.fraction = (static_cast<double>(m_current) + progress.fraction) / static_cast<double>(m_queue.size());
-    if (progress.phase.empty())
-        progress.phase = "measuring";
-    if (m_stopping)
+    Progress progress = m_sequence->progress(elapsedSeconds());
+    if (m_sequence->stopping() && !m_sequence->finished())
         progress.phase = "stopping";
-    else if (m_queue.size() > 1 && m_phase.empty())
-        progress.phase = fmt::format("launch {} of {}: {}", m_current + 1, m_queue.size(), progress.phase);
+    else if (!m_phase.empty())
+        progress.phase = m_phase;
     return progress;
 }
 
@@ -193,7 +179,7 @@ void Runner::inThread(std::string phase, std::function<void()> work, std::functi
         m_thread.release()->deleteLater();
         m_phase.clear();
         if (*thrown)
-            fail(**thrown);
+            m_sequence->fail(**thrown);
         next();
     });
     m_thread->start();
@@ -207,147 +193,91 @@ void Runner::inspect()
         inThread(phase, [site = m_ticket->site] { connectTo(site); }, [this] { follow(); });
         return;
     }
-    // Nothing else touches m_placed until the thread has ended.
+    // Nothing else touches m_facts until the thread has ended.
     const auto look = [this] {
-        for (Placed& placed : m_placed) {
-            if (placed.direct)
+        for (std::size_t job = 0; job < m_placed.size(); ++job) {
+            const PlacedPlan& placed = m_placed[job];
+            if (placed.direct())
                 continue;
             connectTo(placed.site);
-            placed.facts = inspectSite(placed.site, placed.plan.given);
-            requireProgram(placed.facts, placed.site, placed.plan.given);
+            m_facts[job] = inspectSite(placed.site, placed.plan.given);
+            requireProgram(m_facts[job], placed.site, placed.plan.given);
             for (const PlannedLaunch& launch : launchesOf(placed.plan))
-                launchCommand(launch, placed.facts);
+                launchCommand(launch, m_facts[job]);
         }
     };
     inThread(phase, look, [this] {
-        if (!m_stopping && std::ranges::any_of(m_placed, [](const Placed& placed) { return placed.facts.submits; }))
+        if (!m_sequence->stopping() && std::ranges::any_of(m_facts, &SiteFacts::submits))
             submit();
         else
-            startLaunch();
+            startStep();
     });
 }
 
-void Runner::startLaunch()
+std::vector<std::string> Runner::commandFor(const LaunchSequence::Member& member) const
 {
-    try {
-        if (!m_stopping) {
-            Queued& next = m_queue[m_current];
-            const Placed& placed = m_placed[next.job];
-            const auto command = launchCommand(next.launch, placed.facts);
-            next.context.launchCommand = shellCommand(command);
-            recorder().beginLaunch(next.context);
-            if (placed.direct)
-                m_stream.startProgram(command);
-            else
-                m_stream.startScript(placed.site, supervised(next.context.launchCommand));
-            return;
-        }
-    } catch (const std::runtime_error& error) {
-        fail({error.what()});
-    }
-    emit finished();
+    return launchCommand(member.queued.launch, m_facts[member.queued.job], member.membership);
 }
 
-void Runner::record(std::string_view line)
+void Runner::startStep()
+{
+    try {
+        if (!m_sequence->stopping())
+            m_sequence->beginStep([this](const auto& member) { return shellCommand(commandFor(member)); });
+    } catch (const std::runtime_error& error) {
+        m_sequence->fail({error.what()});
+    }
+    if (m_sequence->stopping()) {
+        emit finished();
+        return;
+    }
+    if (m_stepsBegun++ == 0)
+        m_clock.start();
+    m_stepIsEnding = false;
+    startLaunch(0);
+}
+
+void Runner::startLaunch(int member)
+{
+    const LaunchSequence::Member& own = m_sequence->step()[member];
+    const PlacedPlan& placed = m_placed[own.queued.job];
+    if (member + 1 < std::ssize(m_sequence->step()))
+        QTimer::singleShot(staggerMilliseconds, this, [this, member] { startLaunch(member + 1); });
+    if (m_stepIsEnding)
+        launchEnded(member, -1, false);
+    else if (placed.direct())
+        m_streams[member].startProgram(commandFor(own));
+    else
+        m_streams[member].startScript(placed.site, supervised(own.queued.context.launchCommand));
+}
+
+void Runner::record(int member, std::string_view line)
 {
     // Open MPI 5's launcher now and then stays for ever after its ranks have aborted.
     if (!m_ticket && line.find("*** MPI_ERRORS_ARE_FATAL") != std::string_view::npos)
-        QTimer::singleShot(abortGraceMilliseconds, this, [this] {
-            if (m_stream.running())
-                fail({explainFailure(recorder().launchLog(), 1)});
+        QTimer::singleShot(abortGraceMilliseconds, this, [this, member, step = m_stepsBegun] {
+            if (step == m_stepsBegun && m_streams[member].running())
+                m_sequence->fail({explainFailure(m_sequence->launchLog(member), 1)}, member);
         });
-    try {
-        recorder().add(line);
-    } catch (const std::runtime_error& error) {
-        fail({.message = error.what(), .unsaved = true});
-    }
+    m_sequence->record(member, line);
 }
 
-void Runner::checkStart()
+void Runner::launchEnded(int member, int status, bool lost)
 {
-    if (m_current == m_queue.size() || recorder().startsSeen() == 0)
+    if (lost && !m_stepIsEnding && !m_sequence->engineEnded(member))
+        m_sequence->fail(
+            {fmt::format("the connection to {} was lost. What was measured until then is kept, and the ranks there "
+                         "end by themselves within {} s. With --slurm, a run outlasts its connection.",
+                         m_placed[m_sequence->step()[member].queued.job].site.name(), silenceSeconds + 10)});
+    m_sequence->endLaunch(member, status);
+    if (!m_sequence->stepHasEnded())
         return;
-    const PlannedLaunch& launch = m_queue[m_current].launch;
-    if (launch.launcher.has("program"))
-        return;
-    const Environment& environment = recorder().run().launches.back().environment;
-    const std::string placement = launch.launcher.text("placement");
-    if (recorder().startsSeen() > 1 || std::ssize(environment.ranks) != launch.ranks)
-        fail({environment.ranks.size() == 1
-                  ? separateJobs(launch.ranks)
-                  : fmt::format(
-                        "one job of {} ranks was asked for, and the launcher started {} with {}. Check --mpirun.",
-                        launch.ranks, recorder().startsSeen() > 1 ? "several" : "one", environment.ranks.size())});
-    else if (!placement.empty() && (placement == "other-node") != (environment.hosts.size() > 1))
-        fail({fmt::format("--placement {} was asked for, and the ranks report {}. Check --nodes.", placement,
-                          environment.hosts.size() > 1 ? "two hosts" : "one host")});
-}
-
-void Runner::launchEnded(int status, bool lost)
-{
-    if (lost && !m_stopping && !recorder().engineEnding())
-        fail({fmt::format("the connection to {} was lost. What was measured until then is kept, and the ranks there "
-                          "end by themselves within {} s. With --slurm, a run outlasts its connection.",
-                          m_placed[m_queue[m_current].job].site.name(), silenceSeconds + 10)});
-    const bool more = conclude(status);
-    if (more)
-        carrySizesForward();
-    m_current += m_stopping ? 0 : 1;
+    const bool more = m_sequence->endStep(elapsedSeconds());
     emit changed();
     if (more)
-        QMetaObject::invokeMethod(this, &Runner::startLaunch, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(this, &Runner::startStep, Qt::QueuedConnection);
     else
         emit finished();
-}
-
-bool Runner::conclude(int status)
-{
-    checkStart();
-    const auto ending = recorder().engineEnding();
-    const bool siteProgramDone =
-        m_queue[m_current].launch.launcher.has("program") && status == 0 && recorder().startsSeen() > 0 && !m_stopping;
-    // The plan was checked for the ranks asked for, so an engine that finds too few was started alone.
-    if (ending && ending->second.find("ranks, and has 1.") != std::string::npos)
-        fail({separateJobs(m_queue[m_current].launch.ranks)});
-    else if (ending && ending->first != Ending::Complete)
-        fail({ending->second, status == 2});
-    else if (!ending && !m_stopping && !siteProgramDone)
-        fail({explainFailure(recorder().launchLog(), status)});
-    try {
-        recorder().endLaunch(m_failure         ? Ending::Failed
-                             : siteProgramDone ? Ending::Complete
-                                               : Ending::Stopped,
-                             m_failure ? m_failure->message : "");
-    } catch (const std::runtime_error& error) {
-        fail({.message = error.what(), .unsaved = true});
-    }
-    return !m_stopping && m_current + 1 < m_queue.size();
-}
-
-void Runner::carrySizesForward()
-{
-    const Queued& done = m_queue[m_current];
-    if (!done.launch.refines || done.launch.launcher.has("program"))
-        return;
-    const Run& run = recorder().run();
-    std::set<Bytes> sizes;
-    for (const Series& series : run.series)
-        for (const Point& point : series.points)
-            if (point.samples.back().launch + 1 == std::ssize(run.launches) && sizes.size() < maxSizeCount)
-                sizes.insert(point.bytes);
-    for (Queued& later : std::span(m_queue).subspan(m_current + 1)) {
-        if (later.job == done.job && later.launch.label == done.launch.label && !sizes.empty()) {
-            fixSizes(later.launch, std::vector(sizes.begin(), sizes.end()));
-            later.launch.refines = false;
-        }
-    }
-}
-
-void Runner::fail(Failure failure)
-{
-    if (!m_failure)
-        m_failure = std::move(failure);
-    stop();
 }
 
 } // namespace mpilens

@@ -1,34 +1,25 @@
-// Carries out plans, one launch at a time, without blocking the thread that it lives on.
+// Carries out plans, here or at a site, without blocking the thread that it lives on.
 #pragma once
 
+#include "core/launch/launchsequence.h"
 #include "core/launch/linestream.h"
-#include "core/launch/recorder.h"
 #include "core/launch/slurm/ticket.h"
 
-#include <deque>
+#include <QElapsedTimer>
 
 class QLockFile;
 
 namespace mpilens
 {
 
-struct Failure {
-    enum Remedy { None, InstallEngine, Reattach };
-
-    std::string message;
-    bool refused = false; ///< The plan could never have worked, as opposed to a run that went wrong.
-    Remedy remedy = None;
-    bool unsaved = false; ///< The run could not be written to its file.
-};
-
 class Runner : public QObject
 {
     Q_OBJECT
 
 public:
-    /// The launches of several jobs alternate, A B B A, so that drift favours none.
     /// Checks everything that can be checked without connecting; throws InputError or RunError.
-    explicit Runner(const std::vector<Job>& jobs, QObject* parent = nullptr);
+    explicit Runner(Work work, QObject* parent = nullptr);
+    explicit Runner(const std::vector<Job>& jobs, QObject* parent = nullptr) : Runner(Work{jobs}, parent) {}
     /// Reattaches to a batch job, whose files are written again from its output. Throws RunError if another mpilens is
     /// attached to it.
     Runner(const Ticket& ticket, QObject* parent);
@@ -42,13 +33,15 @@ public:
     /// Like stop(), but a batch job goes on, and keeps its ticket.
     void detach();
 
-    std::size_t jobCount() const { return m_recorders.size(); }
-    const Plan& plan(std::size_t job) const { return m_jobs[job].plan; }
-    const Run& run(std::size_t job = 0) const { return m_recorders[job].run(); }
+    std::size_t jobCount() const { return m_work.jobs.size(); }
+    const Plan& plan(std::size_t job) const { return m_work.jobs[job].plan; }
+    const Run& run(std::size_t job = 0) const { return m_sequence->recorder(job).run(); }
+    /// The file that holds the job's run; empty if none does.
+    const std::string& savedAs(std::size_t job) const { return m_sequence->recorder(job).savedAs(); }
     /// Over all launches.
     Progress progress() const;
-    bool stopped() const { return m_stopping && !m_failure; }
-    const std::optional<Failure>& failure() const { return m_failure; }
+    bool stopped() const { return m_sequence->stopping() && !failure(); }
+    const std::optional<Failure>& failure() const { return m_sequence->failure(); }
     /// While there is a batch job whose results are not all in.
     const std::optional<Ticket>& ticket() const { return m_ticket; }
 
@@ -60,56 +53,48 @@ signals:
     void finished();
 
 private:
-    struct Queued {
-        std::size_t job;
-        PlannedLaunch launch;
-        LaunchContext context;
-    };
-    /// A job's plan as placed, and what was found there.
-    struct Placed {
-        Plan plan;
-        Site site;
-        bool direct = false;
-        SiteFacts facts;
-    };
-
-    Recorder& recorder() { return m_recorders[m_queue[m_current].job]; }
-    void enqueue();
+    void prepare();
+    void stopWaiting();
+    void stopLaunches();
     /// Runs `work` on a thread, keeps what it throws as the failure, and then calls `next` on this one.
     void inThread(std::string phase, std::function<void()> work, std::function<void()> next);
     void inspect();
-    void startLaunch();
-    void record(std::string_view line);
-    void checkStart();
-    void launchEnded(int status, bool lost);
-    /// Records how the current launch ended. Returns whether another is to follow.
-    bool conclude(int status);
-    void carrySizesForward();
-    void fail(Failure failure);
+    std::vector<std::string> commandFor(const LaunchSequence::Member& member) const;
+    void startStep();
+    void startLaunch(int member);
+    void record(int member, std::string_view line);
+    void launchEnded(int member, int status, bool lost);
+    double elapsedSeconds() const { return m_clock.isValid() ? 1e-3 * static_cast<double>(m_clock.elapsed()) : 0; }
 
     // For batch jobs, in slurm/batchrunner.cpp.
     void submit();
     void lockTicket();
     void follow();
+    void followStep();
     void followLine(std::string_view line, bool onStandardError);
+    void followExit(int member, int status);
     void followerEnded(int status, bool lost);
     void leaveBatch(bool over);
 
-    std::vector<Job> m_jobs;
-    std::vector<Placed> m_placed;
-    std::deque<Recorder> m_recorders;
-    std::vector<Queued> m_queue;
-    std::size_t m_current = 0;
-    LineStream m_stream;
+    Work m_work;
+    std::string m_seed; ///< Names the groups of launches, and decides the order within pairs.
+    std::vector<PlacedPlan> m_placed;
+    std::vector<SiteFacts> m_facts; ///< What was found where each job runs.
+    std::optional<LaunchSequence> m_sequence;
+    std::array<LineStream, maxMembers> m_streams; ///< One for each member of a step. The first follows a batch job.
     std::unique_ptr<QThread> m_thread;
+    QElapsedTimer m_clock;
     std::string m_phase; ///< What is being waited for before the engine speaks.
-    bool m_stopping = false;
-    std::optional<Failure> m_failure;
+    bool m_waiting = false;
+    bool m_stepIsEnding = false;
+    long m_stepsBegun = 0;
 
     std::optional<Ticket> m_ticket;
     std::unique_ptr<QLockFile> m_ticketLock;
     std::string m_batchState;
-    bool m_batchOver = false; ///< Its script has run its last launch.
+    int m_failedStatus = 0;     ///< Of a launcher whose launch was taking turns.
+    bool m_batchOver = false;   ///< Nothing more is wanted of it.
+    bool m_scriptEnded = false; ///< Its script has run its last launch, so it needs no cancelling.
     bool m_detaching = false;
 };
 

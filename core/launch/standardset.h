@@ -1,7 +1,7 @@
 // The benchmarks of 'mpilens survey', which together describe a machine in about a minute.
 #pragma once
 
-#include "core/launch/slurm/ticket.h"
+#include "core/launch/job.h"
 
 namespace mpilens
 {

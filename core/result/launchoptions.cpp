@@ -28,6 +28,12 @@ const std::vector<Option>& launchOptions()
         {.name = "sweep-mca",
          .help = "A curve for each value of one parameter. Separate values with semicolons if they hold commas.",
          .placeholder = "NAME=A,B"},
+        {.name = "paired",
+         .type = Choice,
+         .fallback = "auto",
+         .help = "Keep the launches of a sweep or an A/B run alive together, taking turns. auto runs them one after "
+                 "the other where that is not possible; on fails instead.",
+         .choices = {"auto", "on", "off"}},
         {.name = "bind-to",
          .type = Choice,
          .help = "What each rank is pinned to. Default: core, or none when oversubscribing.",

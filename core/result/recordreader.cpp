@@ -1,6 +1,7 @@
 #include "core/result/checkedjson.h"
 #include "core/result/error.h"
 #include "core/result/recordjson.h"
+#include "core/result/recordparts.h"
 #include "core/result/records.h"
 #include "core/result/soundness.h"
 #include "core/result/text.h"
@@ -55,7 +56,8 @@ Environment environmentFrom(const CheckedJson& json)
         hostByName[host.at("name")] = static_cast<int>(environment.hosts.size());
         environment.hosts.push_back({host.at("name"), host.value("cpus", 0), host.value("cores", 0)});
     }
-    for (const auto& rank : member(json, "ranks"))
+    // The ranks name their hosts, whose list may have been lost with a part.
+    for (const auto& rank : member(json, json.contains("hosts") ? "ranks" : "hosts"))
         environment.ranks.push_back({hostByName.at(rank.at("host")), parseCpuList(rank.value("cpus", "")),
                                      parseCpuList(rank.value("cores", ""))});
     for (const auto& cache : member(json, "caches"))
@@ -86,8 +88,19 @@ LineKind RecordReader::read(std::string_view line)
             m_run.log.emplace_back(line.substr(0, line.find_last_not_of('\r') + 1));
         return LineKind::Chatter;
     }
+    return guarded([&] { return receive({CheckedJson::parse(line.substr(start))}); });
+}
+
+int RecordReader::launchOf(int member) const
+{
+    const auto source = m_sources.find(member);
+    return source == m_sources.end() ? -1 : source->second.launch;
+}
+
+LineKind RecordReader::guarded(const std::function<LineKind()>& action)
+{
     try {
-        return apply({CheckedJson::parse(line.substr(start))});
+        return action();
     } catch (const CheckedJson::exception&) { // NOLINT(bugprone-empty-catch): reported below
     } catch (const std::out_of_range&) {      // NOLINT(bugprone-empty-catch): reported below
     }
@@ -98,12 +111,45 @@ LineKind RecordReader::read(std::string_view line)
     return LineKind::Damaged;
 }
 
-LineKind RecordReader::apply(const Record& record)
+LineKind RecordReader::receive(Record record)
+{
+    Source& source = m_sources[record.json.value("member", 0)];
+    const std::string kind = record.json.at("mpilens");
+    if (kind == "part") {
+        if (source.unfinished) {
+            source.unfinished->add(record.json);
+            if (source.unfinished->isWhole())
+                finishParts(source);
+        }
+        return LineKind::Data;
+    }
+    // What the launcher says can come between a record and its parts.
+    if (source.unfinished && (kind != "log" || record.json.contains("parts")))
+        finishParts(source);
+    if (!record.json.contains("parts"))
+        return apply(record, source);
+    if (kind == "start")
+        source = {};
+    source.unfinished = std::make_shared<PartJoiner>(std::move(record.json));
+    return kind == "start" ? LineKind::Start : kind == "end" ? LineKind::End : LineKind::Data;
+}
+
+void RecordReader::finishParts(Source& source)
+{
+    const auto parts = std::exchange(source.unfinished, nullptr);
+    guarded([&] {
+        const LineKind kind = apply({parts->take()}, source);
+        requireSound(parts->isWhole());
+        return kind;
+    });
+}
+
+LineKind RecordReader::apply(const Record& record, Source& source)
 {
     const CheckedJson& json = record.json;
     const std::string kind = json.at("mpilens");
     if (kind == "start") {
-        startLaunch(record);
+        startLaunch(record, source);
         return LineKind::Start;
     }
     if (kind == "progress") {
@@ -111,17 +157,7 @@ LineKind RecordReader::apply(const Record& record)
         return LineKind::Progress;
     }
     if (kind == "end") {
-        const std::string message = json.value("message", "");
-        const Ending ending = json.at("status");
-        if (m_run.launches.empty()) {
-            m_refusal = message;
-            return LineKind::End;
-        }
-        // A second end record belongs to a launch that never started.
-        if (m_run.launches.back().ending != Ending::Unknown)
-            m_run.launches.emplace_back();
-        m_run.launches.back().ending = ending;
-        m_run.launches.back().message = message;
+        endLaunch(record, source);
         return LineKind::End;
     }
     if (kind == "log") {
@@ -129,22 +165,22 @@ LineKind RecordReader::apply(const Record& record)
     } else if (kind == "warning") {
         m_run.warnings.push_back(json.at("text"));
     } else if (kind == "series") {
-        declareSeries(record);
+        declareSeries(record, source);
     } else if (kind == "samples") {
-        addSamples(record);
+        addSamples(record, source);
     } else if (kind == "pair-map") {
-        declarePairMap(record);
+        declarePairMap(record, source);
     } else if (kind == "pairs") {
-        addPairs(record);
+        addPairs(record, source);
     } else if (kind == "step") {
         const Step step{json.at("below"), json.at("above"), json.at("ratio"), json.value("rendezvous", false)};
         requireSound(isSound(step));
-        auto& steps = seriesOf(record).steps;
+        auto& steps = seriesOf(record, source).steps;
         const auto place = std::ranges::lower_bound(steps, step.below, {}, &Step::below);
         if (place == steps.end() || place->below != step.below)
             steps.insert(place, step);
     } else if (kind == "stop") {
-        auto& points = seriesOf(record).points;
+        auto& points = seriesOf(record, source).points;
         for (const Bytes bytes : json.at("bytes").get<std::vector<Bytes>>()) {
             const auto point = std::ranges::lower_bound(points, bytes, {}, &Point::bytes);
             if (point != points.end() && point->bytes == bytes)
@@ -154,11 +190,10 @@ LineKind RecordReader::apply(const Record& record)
     return LineKind::Data;
 }
 
-void RecordReader::startLaunch(const Record& record)
+void RecordReader::startLaunch(const Record& record, Source& source)
 {
     const CheckedJson& json = record.json;
-    m_seriesById.clear();
-    m_hasPairMap = false;
+    source = {};
     if (const int version = json.at("version"); version > formatVersion)
         throw InputError("{}: this is format version {}, and mpilens {} reads up to version {}. Open it with a "
                          "newer mpilens.",
@@ -168,16 +203,58 @@ void RecordReader::startLaunch(const Record& record)
                   .options = settingsFrom(member(json, "options")),
                   .launcher = settingsFrom(member(context, "launcher")),
                   .command = json.value("command", ""),
-                  .environment = environmentFrom(member(json, "environment"))};
-    m_label = context.value("label", "");
-    m_mca = context.value("mca", "");
+                  .environment = environmentFrom(member(json, "environment")),
+                  .pairing = {member(json, "pairing").value("group", ""),
+                              member(json, "pairing").value("took_turns", false),
+                              member(json, "pairing").value("sequential", false)}};
+    source.label = context.value("label", "");
+    source.mca = context.value("mca", "");
     m_run.command = context.value("command", m_run.command);
     m_run.plannedLaunches = context.value("launches", m_run.plannedLaunches);
+    m_hasLabels |= !source.label.empty();
+    source.launch = static_cast<int>(m_run.launches.size());
     m_run.launches.push_back(std::move(launch));
     m_progress = {};
 }
 
-void RecordReader::declareSeries(const Record& record)
+/// For results whose start record was lost.
+void RecordReader::startUnknownLaunch(const std::string& benchmark, Source& source)
+{
+    source = {.launch = static_cast<int>(m_run.launches.size())};
+    m_run.launches.push_back({.benchmark = benchmark});
+    // In a sweep it could belong to any of the curves, so it joins none.
+    if (m_hasLabels)
+        source.label = fmt::format("launch {}", m_run.launches.size());
+    if (m_run.warnings.size() < maxDamageWarnings)
+        m_run.warnings.push_back(
+            fmt::format("line {}: this launch has no whole start record. Its results are kept, but "
+                        "its options and environment are not known",
+                        m_line));
+}
+
+bool RecordReader::isOpen(const Source& source) const
+{
+    return source.launch >= 0 && m_run.launches[source.launch].ending == Ending::Unknown;
+}
+
+void RecordReader::endLaunch(const Record& record, Source& source)
+{
+    const std::string message = record.json.value("message", "");
+    const Ending ending = record.json.at("status");
+    if (m_run.launches.empty()) {
+        m_refusal = message;
+        return;
+    }
+    // A second end record belongs to a launch that never started.
+    if (!isOpen(source)) {
+        source = {.launch = static_cast<int>(m_run.launches.size())};
+        m_run.launches.emplace_back();
+    }
+    m_run.launches[source.launch].ending = ending;
+    m_run.launches[source.launch].message = message;
+}
+
+void RecordReader::declareSeries(const Record& record, Source& source)
 {
     const CheckedJson& json = record.json;
     const int id = json.at("id");
@@ -188,14 +265,16 @@ void RecordReader::declareSeries(const Record& record)
                   .meaning = {json.value("span", ""), "samples", json.value("clock", "")},
                   .transfers = json.value("transfers", 1.0),
                   .sized = json.value("sized", true)};
-    requireSound(!m_run.launches.empty() && isSound(series));
-    if (!m_label.empty())
-        series.name += ", " + m_label;
-    if (!m_mca.empty())
-        series.settings["mca"] = m_mca;
+    requireSound(isSound(series));
+    if (!isOpen(source) || source.seriesById.contains(id))
+        startUnknownLaunch(series.benchmark, source);
+    if (!source.label.empty())
+        series.name += ", " + source.label;
+    if (!source.mca.empty())
+        series.settings["mca"] = source.mca;
 
     // A repeated launch adds to its series. A job log can also hold launches that share a name and nothing else.
-    const Launch& launch = m_run.launches.back();
+    const Launch& launch = m_run.launches[source.launch];
     const auto repeats = [&](const Series& other) {
         if (other.ranks != series.ranks || other.settings != series.settings)
             return false;
@@ -213,7 +292,7 @@ void RecordReader::declareSeries(const Record& record)
             alike.emplace(m_run.series[i].name, i);
     for (int copy = 2; alike.contains(series.name); ++copy) {
         if (const std::size_t index = alike.at(series.name); repeats(m_run.series[index])) {
-            m_seriesById[id] = index;
+            source.seriesById[id] = index;
             return;
         }
         series.name = fmt::format("{} ({})", name, copy);
@@ -221,21 +300,21 @@ void RecordReader::declareSeries(const Record& record)
     if (m_run.series.size() == maxRecordedSeries)
         throw InputError("{}: line {}: it holds more than {} recorded curves. Split the file before a start record.",
                          m_run.source, m_line, maxRecordedSeries);
-    m_seriesById[id] = m_run.series.size();
+    source.seriesById[id] = m_run.series.size();
     m_run.series.push_back(std::move(series));
 }
 
-void RecordReader::addSamples(const Record& record)
+void RecordReader::addSamples(const Record& record, const Source& source)
 {
     const CheckedJson& json = record.json;
-    Series& series = seriesOf(record);
+    Series& series = seriesOf(record, source);
     const int round = json.at("round");
     const std::vector<Bytes> sizes = json.at("bytes");
     const std::vector<double> seconds = json.at("seconds");
     // The whole record is checked as one point.
     Point all{.columns = member(json, "columns")};
     for (const double time : seconds)
-        all.samples.push_back({time, static_cast<int>(m_run.launches.size()) - 1, round});
+        all.samples.push_back({time, source.launch, round});
     requireSound(seconds.size() == sizes.size() && std::ranges::none_of(sizes, [](Bytes n) { return n < 0; }) &&
                  makeSound(all));
     for (const auto& column : all.columns)
@@ -255,33 +334,34 @@ void RecordReader::addSamples(const Record& record)
     }
 }
 
-void RecordReader::declarePairMap(const Record& record)
+void RecordReader::declarePairMap(const Record& record, Source& source)
 {
     const CheckedJson& json = record.json;
-    m_hasPairMap = false;
-    const std::string name = m_label.empty() ? "pairs" : "pairs, " + m_label;
-    PairMap map{.name = name,
-                .ofNodes = json.at("between") == "nodes",
+    source.pairMap.reset();
+    PairMap map{.ofNodes = json.at("between") == "nodes",
                 .names = json.at("names"),
                 .hosts = json.at("hosts"),
                 .latencyBytes = json.at("latency_bytes"),
                 .bandwidthBytes = json.at("bandwidth_bytes")};
-    requireSound(!m_run.launches.empty() && map.names.size() >= 2 && map.names.size() <= maxPairEnds &&
-                 map.hosts.size() == map.names.size() &&
+    requireSound(map.names.size() >= 2 && map.names.size() <= maxPairEnds && map.hosts.size() == map.names.size() &&
                  std::set(map.names.begin(), map.names.end()).size() == map.names.size());
+    if (!isOpen(source))
+        startUnknownLaunch("pairs", source);
+    const std::string name = source.label.empty() ? "pairs" : "pairs, " + source.label;
+    map.name = name;
     std::set<std::string_view> taken;
     for (const PairMap& other : m_run.pairMaps)
         taken.insert(other.name);
     for (int copy = 2; taken.contains(map.name); ++copy)
         map.name = fmt::format("{} ({})", name, copy);
+    source.pairMap = m_run.pairMaps.size();
     m_run.pairMaps.push_back(std::move(map));
-    m_hasPairMap = true;
 }
 
-void RecordReader::addPairs(const Record& record)
+void RecordReader::addPairs(const Record& record, const Source& source)
 {
-    requireSound(m_hasPairMap);
-    PairMap& map = m_run.pairMaps.back();
+    requireSound(source.pairMap.has_value());
+    PairMap& map = m_run.pairMaps[*source.pairMap];
     const std::vector<int> from = record.json.at("from");
     const std::vector<int> to = record.json.at("to");
     const std::vector<double> latencies = record.json.at("latency_s");
@@ -294,9 +374,18 @@ void RecordReader::addPairs(const Record& record)
     map.readings.insert(map.readings.end(), readings.begin(), readings.end());
 }
 
-Series& RecordReader::seriesOf(const Record& record)
+Series& RecordReader::seriesOf(const Record& record, const Source& source)
 {
-    return m_run.series[m_seriesById.at(record.json.at("series"))];
+    return m_run.series[source.seriesById.at(record.json.at("series"))];
+}
+
+std::string_view recordKind(std::string_view line)
+{
+    const auto start = recordStart(line);
+    if (start == std::string_view::npos)
+        return {};
+    line.remove_prefix(std::min(start + recordPrefix.size() + 1, line.size()));
+    return line.substr(0, line.find('"'));
 }
 
 bool holdsRecords(std::string_view text)

@@ -3,10 +3,14 @@
 
 #include "core/result/run.h"
 
+#include <functional>
+#include <memory>
+
 namespace mpilens
 {
 
-constexpr int formatVersion = 1;
+/// The newest that is read. Only a file whose launches are interleaved needs it; any other is written as version 1.
+constexpr int formatVersion = 2;
 
 /// Every record begins with this, which tells it from launcher chatter.
 constexpr std::string_view recordPrefix = R"({"mpilens":)";
@@ -27,6 +31,9 @@ struct LaunchContext {
     int plannedLaunches = 1;
     std::string label; ///< What sets this launch's series apart in a sweep over launches: "4 ranks".
     std::string mca;   ///< The swept NAME=VALUE, if any.
+    Pairing pairing;
+    int member = 0;           ///< Its number among the launches that take turns.
+    bool interleaved = false; ///< Those launches write to one file.
 };
 
 struct Progress {
@@ -34,15 +41,16 @@ struct Progress {
     std::string phase;
 };
 
-/// Each function gives whole lines, newline included.
+/// Each function gives whole lines, newline included, all under the 4096 bytes that mpirun forwards in one piece.
 namespace record
 {
 std::string start(const Launch& launch);
 /// Any line but a start record is left as it is.
 std::string withContext(std::string_view text, const LaunchContext& context);
+/// Marks the records as those of one of the launches that take turns. Member 0 needs no mark.
+std::string ofMember(std::string lines, int member);
 /// Declares the series' identity, not its points. Ids count from 0 in each launch.
 std::string series(int id, const Series& series);
-/// As many lines as keep each under the 4096 bytes that mpirun forwards in one piece.
 std::string samples(int series, int round, std::span<const Measured> measured);
 std::string step(int series, const Step& step);
 std::string stop(int series, std::string_view reason, std::span<const Bytes> sizes);
@@ -54,6 +62,11 @@ std::string log(std::string_view text);
 std::string warning(std::string_view text);
 std::string end(Ending ending, std::string_view message = {});
 } // namespace record
+
+/// "start", "samples"...; empty for a line that holds no record. The rest of the record is not looked at.
+std::string_view recordKind(std::string_view line);
+
+class PartJoiner;
 
 enum class LineKind { Chatter, Damaged, Start, Data, Progress, End };
 
@@ -71,24 +84,40 @@ public:
     const Progress& progress() const { return m_progress; }
     /// The message of an end record that came before any start: the engine refused the plan.
     const std::string& refusal() const { return m_refusal; }
+    /// The index into Run::launches of a member's latest launch; -1 if it has none, or its start is not yet whole.
+    int launchOf(int member) const;
 
 private:
     struct Record;
-    LineKind apply(const Record& record);
-    void startLaunch(const Record& record);
-    void declareSeries(const Record& record);
-    void addSamples(const Record& record);
-    void declarePairMap(const Record& record);
-    void addPairs(const Record& record);
-    Series& seriesOf(const Record& record);
+    /// What is known of the launch that one member is writing.
+    struct Source {
+        int launch = -1;
+        std::string label;
+        std::string mca;
+        std::map<int, std::size_t> seriesById;
+        std::optional<std::size_t> pairMap;
+        std::shared_ptr<PartJoiner> unfinished;
+    };
+
+    LineKind guarded(const std::function<LineKind()>& action);
+    LineKind receive(Record record);
+    void finishParts(Source& source);
+    LineKind apply(const Record& record, Source& source);
+    void startLaunch(const Record& record, Source& source);
+    void startUnknownLaunch(const std::string& benchmark, Source& source);
+    bool isOpen(const Source& source) const;
+    void endLaunch(const Record& record, Source& source);
+    void declareSeries(const Record& record, Source& source);
+    void addSamples(const Record& record, const Source& source);
+    void declarePairMap(const Record& record, Source& source);
+    void addPairs(const Record& record, const Source& source);
+    Series& seriesOf(const Record& record, const Source& source);
 
     Run m_run;
     Progress m_progress;
     std::string m_refusal;
-    std::string m_label;
-    std::string m_mca;
-    std::map<int, std::size_t> m_seriesById; ///< For the current launch.
-    bool m_hasPairMap = false;               ///< Likewise.
+    std::map<int, Source> m_sources; ///< By member.
+    bool m_hasLabels = false;
     long m_line = 0;
     long m_points = 0;
 };
@@ -96,7 +125,7 @@ private:
 /// Whether the text holds a record anywhere.
 bool holdsRecords(std::string_view text);
 
-/// A whole file. Throws InputError if it has no whole start record or is from a newer version.
+/// A whole file. Throws InputError if it holds no launch or is from a newer version.
 Run readRecords(std::string_view text, const std::string& source);
 
 } // namespace mpilens

@@ -1,4 +1,5 @@
 #include "core/result/recordjson.h"
+#include "core/result/recordparts.h"
 #include "core/result/records.h"
 
 #include <fmt/format.h>
@@ -12,9 +13,16 @@ namespace
 /// Ordered, because the key "mpilens" must come first.
 using RecordJson = nlohmann::ordered_json;
 
-std::string line(const RecordJson& json)
+int versionFor(bool interleaved)
 {
-    return json.dump(-1, ' ', false, RecordJson::error_handler_t::replace) + '\n';
+    return interleaved ? formatVersion : 1;
+}
+
+void putPairing(RecordJson& start, const Pairing& pairing)
+{
+    if (!pairing.group.empty())
+        start["pairing"] = {
+            {"group", pairing.group}, {"took_turns", pairing.tookTurns}, {"sequential", pairing.sequential}};
 }
 
 RecordJson environmentJson(const Environment& environment)
@@ -58,12 +66,15 @@ std::string numbers(std::span<const Measured> measured, const auto& field)
 
 std::string start(const Launch& launch)
 {
-    return line({{"mpilens", "start"},
-                 {"version", formatVersion},
-                 {"benchmark", launch.benchmark},
-                 {"options", launch.options.values},
-                 {"command", launch.command},
-                 {"environment", environmentJson(launch.environment)}});
+    // A batch job gathers the output of launches that take turns in one file.
+    RecordJson json = {{"mpilens", "start"},
+                       {"version", versionFor(launch.pairing.tookTurns)},
+                       {"benchmark", launch.benchmark},
+                       {"options", launch.options.values},
+                       {"command", launch.command},
+                       {"environment", environmentJson(launch.environment)}};
+    putPairing(json, launch.pairing);
+    return shortLines(std::move(json));
 }
 
 std::string withContext(std::string_view text, const LaunchContext& context)
@@ -72,27 +83,51 @@ std::string withContext(std::string_view text, const LaunchContext& context)
     auto json = start == std::string_view::npos ? RecordJson() : RecordJson::parse(text.substr(start), nullptr, false);
     if (!json.is_object())
         return fmt::format("{}\n", text);
+    if (json["version"] == formatVersion)
+        json["version"] = versionFor(context.interleaved);
+    // The engine's own command may be on its way in parts, and must not replace the launcher's.
+    if (json.contains("parts"))
+        for (RecordJson& value : json["parts"])
+            if (value.is_object() && value["keys"] == RecordJson::array({"command"}))
+                value["keys"].clear();
     json["command"] = context.launchCommand;
     json["run"] = {{"command", context.runCommand},
                    {"launcher", context.launcher.values},
                    {"launches", context.plannedLaunches},
                    {"label", context.label},
                    {"mca", context.mca}};
-    return line(json);
+    putPairing(json, context.pairing);
+    return shortLines(std::move(json));
+}
+
+std::string ofMember(std::string lines, int member)
+{
+    if (member == 0)
+        return lines;
+    // Inside a record's text the prefix cannot occur, since its quotes would be escaped.
+    const std::string mark = fmt::format(R"(,"member":{})", member);
+    std::string marked;
+    std::size_t copied = 0;
+    for (auto at = lines.find(recordPrefix); at != std::string::npos; at = lines.find(recordPrefix, copied)) {
+        const std::size_t afterKind = lines.find(',', at);
+        marked.append(lines, copied, afterKind - copied).append(mark);
+        copied = afterKind;
+    }
+    return marked.append(lines, copied);
 }
 
 std::string series(int id, const Series& series)
 {
-    return line({{"mpilens", "series"},
-                 {"id", id},
-                 {"name", series.name},
-                 {"benchmark", series.benchmark},
-                 {"ranks", series.ranks},
-                 {"settings", series.settings},
-                 {"span", series.meaning.span},
-                 {"clock", series.meaning.ranks},
-                 {"transfers", series.transfers},
-                 {"sized", series.sized}});
+    return shortLines({{"mpilens", "series"},
+                       {"id", id},
+                       {"name", series.name},
+                       {"benchmark", series.benchmark},
+                       {"ranks", series.ranks},
+                       {"settings", series.settings},
+                       {"span", series.meaning.span},
+                       {"clock", series.meaning.ranks},
+                       {"transfers", series.transfers},
+                       {"sized", series.sized}});
 }
 
 std::string samples(int series, int round, std::span<const Measured> measured)
@@ -122,12 +157,12 @@ std::string samples(int series, int round, std::span<const Measured> measured)
 
 std::string step(int series, const Step& step)
 {
-    return line({{"mpilens", "step"},
-                 {"series", series},
-                 {"below", step.below},
-                 {"above", step.above},
-                 {"ratio", step.ratio},
-                 {"rendezvous", step.rendezvous}});
+    return shortLines({{"mpilens", "step"},
+                       {"series", series},
+                       {"below", step.below},
+                       {"above", step.above},
+                       {"ratio", step.ratio},
+                       {"rendezvous", step.rendezvous}});
 }
 
 std::string stop(int series, std::string_view reason, std::span<const Bytes> sizes)
@@ -136,22 +171,22 @@ std::string stop(int series, std::string_view reason, std::span<const Bytes> siz
     std::string lines;
     for (std::size_t first = 0; first < sizes.size(); first += sizesPerLine) {
         const auto part = sizes.subspan(first, std::min(sizesPerLine, sizes.size() - first));
-        lines += line({{"mpilens", "stop"},
-                       {"series", series},
-                       {"reason", reason},
-                       {"bytes", std::vector(part.begin(), part.end())}});
+        lines += shortLines({{"mpilens", "stop"},
+                             {"series", series},
+                             {"reason", reason},
+                             {"bytes", std::vector(part.begin(), part.end())}});
     }
     return lines;
 }
 
 std::string pairMap(const PairMap& map)
 {
-    return line({{"mpilens", "pair-map"},
-                 {"between", map.ofNodes ? "nodes" : "ranks"},
-                 {"latency_bytes", map.latencyBytes},
-                 {"bandwidth_bytes", map.bandwidthBytes},
-                 {"names", map.names},
-                 {"hosts", map.hosts}});
+    return shortLines({{"mpilens", "pair-map"},
+                       {"between", map.ofNodes ? "nodes" : "ranks"},
+                       {"latency_bytes", map.latencyBytes},
+                       {"bandwidth_bytes", map.bandwidthBytes},
+                       {"names", map.names},
+                       {"hosts", map.hosts}});
 }
 
 std::string pairs(std::span<const PairReading> readings)
@@ -175,22 +210,22 @@ std::string pairs(std::span<const PairReading> readings)
 
 std::string progress(const Progress& progress)
 {
-    return line({{"mpilens", "progress"}, {"fraction", progress.fraction}, {"phase", progress.phase}});
+    return shortLines({{"mpilens", "progress"}, {"fraction", progress.fraction}, {"phase", progress.phase}});
 }
 
 std::string log(std::string_view text)
 {
-    return line({{"mpilens", "log"}, {"text", text}});
+    return shortLines({{"mpilens", "log"}, {"text", text}});
 }
 
 std::string warning(std::string_view text)
 {
-    return line({{"mpilens", "warning"}, {"text", text}});
+    return shortLines({{"mpilens", "warning"}, {"text", text}});
 }
 
 std::string end(Ending ending, std::string_view message)
 {
-    return line({{"mpilens", "end"}, {"status", ending}, {"message", message}});
+    return shortLines({{"mpilens", "end"}, {"status", ending}, {"message", message}});
 }
 
 } // namespace mpilens::record

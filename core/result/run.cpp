@@ -3,6 +3,7 @@
 #include "core/result/text.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace mpilens
 {
@@ -19,6 +20,29 @@ Ending Run::ending() const
         if (launch.ending != Ending::Complete)
             return launch.ending;
     return std::ssize(launches) < plannedLaunches ? Ending::Unknown : Ending::Complete;
+}
+
+Series identityOf(const Series& series)
+{
+    return {series.name,    series.benchmark, series.ranks, series.settings,
+            series.meaning, series.transfers, series.sized, {},
+            series.steps,   series.repeats,   series.launch};
+}
+
+int firstLaunchOf(const Series& series)
+{
+    int first = std::numeric_limits<int>::max();
+    for (const Point& point : series.points)
+        if (!point.samples.empty())
+            first = std::min(first, point.samples.front().launch);
+    return first;
+}
+
+bool failsValidation(const std::map<std::string, std::string>& notes)
+{
+    return std::ranges::any_of(notes, [](const auto& note) {
+        return lowerCase(note.first) == "validation" && lowerCase(note.second).starts_with("fail");
+    });
 }
 
 std::string describe(const Meaning& meaning)

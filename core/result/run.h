@@ -65,6 +65,9 @@ struct Series {
     bool sized = true;         ///< False for a barrier, whose one point has no size.
     std::vector<Point> points; ///< By rising size.
     std::vector<Step> steps;   ///< By rising size.
+    /// For another tool's table that a log holds again, the name of the first. Each counts as a launch of that one.
+    std::string repeats;
+    int launch = -1; ///< For another tool's table, the index into Run::launches of the launch that printed it, if any.
 
     /// The point of this size, which is inserted if there is none.
     Point& at(Bytes bytes);
@@ -78,6 +81,14 @@ enum class Ending {
     Corrupt, ///< A payload arrived changed.
 };
 
+/// Ties a launch to the launches of other configurations that were measured beside it.
+struct Pairing {
+    std::string group; ///< Shared by the launches of one pair, or of one pass of a sweep. Empty for a launch alone.
+    /// All were alive at once, and rounds of one number were measured together. Otherwise they ran in random order.
+    bool tookTurns = false;
+    bool sequential = false; ///< Pairs were added until there was a verdict, which the test must allow for.
+};
+
 /// One start of the engine.
 struct Launch {
     std::string benchmark;
@@ -87,6 +98,7 @@ struct Launch {
     Environment environment;
     Ending ending = Ending::Unknown;
     std::string message; ///< Why it ended early.
+    Pairing pairing;
 };
 
 struct Run {
@@ -106,6 +118,13 @@ struct Run {
     /// Complete only if every planned launch was; otherwise the first other ending.
     Ending ending() const;
 };
+
+/// The series without its points.
+Series identityOf(const Series& series);
+/// The index of the first launch that has samples of it; past all launches if none has.
+int firstLaunchOf(const Series& series);
+/// Whether a point's notes say that another tool found its data corrupt.
+bool failsValidation(const std::map<std::string, std::string>& notes);
 
 /// "one way, on the first rank's clock".
 std::string describe(const Meaning& meaning);

@@ -14,6 +14,9 @@ constexpr double flushEverySeconds = 0.2;
 constexpr double stretchSeconds = 0.05;
 /// A first visit this long has outlasted any warming up, and is too dear to throw away.
 constexpr double worthKeepingSeconds = 0.05;
+/// A turn ends with the visit that takes it past this. The machine's state lasts far longer, and a hand-over takes
+/// about a thirtieth of it.
+constexpr double turnSeconds = 3e-3;
 constexpr double mostRepetitions = 1e7;
 /// After other sizes have passed through, caches take a score of operations to settle on a buffer about their own
 /// size. With a single untimed one, a 1 MiB ping-pong beside a 1 MiB cache reads twice its steady time.
@@ -26,7 +29,8 @@ Rounds::Rounds(Testbed& testbed, const Workload& workload, RecordSink sink)
     : m_testbed(testbed), m_sink(std::move(sink)), m_start(testbed.now()),
       m_budgetSeconds(workload.settings.seconds("budget")),
       m_goalSeconds(workload.settings.has("goal") ? workload.settings.seconds("goal") : 0),
-      m_fixedRepetitions(m_goalSeconds > 0 ? 1 : workload.settings.integer("repetitions"))
+      m_fixedRepetitions(m_goalSeconds > 0 ? 1 : workload.settings.integer("repetitions")),
+      m_sendsSamples(testbed.group().empty())
 {
     if (workload.settings.text("warm-up") != "auto")
         m_fixedWarmUps = workload.settings.integer("warm-up");
@@ -61,6 +65,54 @@ void Rounds::add(const std::vector<Slot>& slots)
 void Rounds::measure(std::vector<Slot> slots)
 {
     std::ranges::shuffle(slots, m_random);
+    measureStretches(std::move(slots));
+    ++m_round;
+}
+
+void Rounds::beginTurns()
+{
+    for (Series& series : m_run.series)
+        series.points.clear();
+    m_round = 0;
+    m_sendsSamples = true;
+}
+
+double Rounds::placeInRound(const Slot& slot) const
+{
+    const std::string key = fmt::format("{} {} {} {}", m_testbed.group(), m_round, slot.series, slot.bytes);
+    // The standard fixes this algorithm, so engines from different compilers agree.
+    std::array<std::uint32_t, 2> words{};
+    std::seed_seq(key.begin(), key.end()).generate(words.begin(), words.end());
+    return words.front();
+}
+
+void Rounds::measureInTurns(const std::vector<Slot>& slots)
+{
+    constexpr double noneLeft = std::numeric_limits<double>::infinity();
+    std::multimap<double, Slot> left;
+    for (const Slot& slot : slots)
+        left.emplace(placeInRound(slot), slot);
+    for (;;) {
+        // Each launch says how far it would get in one turn, and all go as far as the slowest.
+        double reach = noneLeft;
+        double cost = 0;
+        for (auto next = left.begin(); next != left.end() && cost < turnSeconds; ++next) {
+            cost += visitSeconds(next->second);
+            reach = next->first;
+        }
+        reach = m_testbed.endTurn(reach);
+        if (reach == noneLeft)
+            break;
+        std::vector<Slot> turn;
+        while (!left.empty() && left.begin()->first <= reach)
+            turn.push_back(left.extract(left.begin()).mapped());
+        measureStretches(std::move(turn));
+    }
+    ++m_round;
+}
+
+void Rounds::measureStretches(std::vector<Slot> slots)
+{
     for (std::size_t first = 0, last = 0; first < slots.size(); first = last) {
         // Past the budget, only sizes that have no sample yet are still worth a visit.
         if (outOfBudget())
@@ -81,7 +133,6 @@ void Rounds::measure(std::vector<Slot> slots)
         if (m_testbed.now() >= m_nextFlush && (m_round > 0 || last == slots.size()))
             flush();
     }
-    ++m_round;
 }
 
 std::vector<BatchTime> Rounds::visit(std::span<const Slot> slots)
@@ -108,6 +159,8 @@ void Rounds::adjustPace(const Slot& slot, const BatchTime& timing)
 void Rounds::keep(const Slot& slot, const BatchTime& timing, int round)
 {
     m_run.series[slot.series].at(slot.bytes).samples.push_back({timing.seconds, 0, round});
+    if (!m_sendsSamples)
+        return;
     Measured measured{slot.bytes, repetitionsAt(slot), timing.seconds};
     const auto names = m_testbed.columnNames(slot.series);
     for (std::size_t column = 0; column < names.size(); ++column)

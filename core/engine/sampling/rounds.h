@@ -32,6 +32,12 @@ public:
     /// One round over these slots. It ends early if the budget does.
     void measure(std::vector<Slot> slots);
 
+    /// For a launch that takes turns, all samples until now served only to choose sizes and repetitions, and were not
+    /// sent. They are forgotten here, and rounds count from 0 again, as they do in the other launches.
+    void beginTurns();
+    /// One round, of which all launches of the group measure the same sizes within a few milliseconds of each other.
+    void measureInTurns(const std::vector<Slot>& slots);
+
     void addStep(int series, const Step& step);
     void setProgress(Progress progress) { m_progress = std::move(progress); }
     /// Sends what has been held back. Writing wakes the launcher, which may share a core with a rank.
@@ -53,6 +59,10 @@ private:
         double operationSeconds = 0; ///< The least seen, counting all that a batch does for one operation.
     };
 
+    /// Of sizes in the order given.
+    void measureStretches(std::vector<Slot> slots);
+    /// Sorts a round's slots into a random order that is the same in all launches of the group.
+    double placeInRound(const Slot& slot) const;
     std::vector<BatchTime> visit(std::span<const Slot> slots);
     int warmUpsAt(const Slot& slot) const;
     void adjustPace(const Slot& slot, const BatchTime& timing);
@@ -71,6 +81,7 @@ private:
     Progress m_progress;
     double m_nextFlush = 0;
     int m_round = 0;
+    bool m_sendsSamples;
     std::mt19937 m_random{std::random_device()()};
 };
 

@@ -35,10 +35,14 @@ public:
             for (int series = 0; series < std::ssize(m_workload.variants); ++series)
                 slots.push_back({series, bytes});
         m_rounds.setProgress({0.05, "surveying"});
-        m_rounds.add(slots);
-        refine();
-        settle();
-        remeasureSpikes();
+        if (m_testbed.group().empty()) {
+            m_rounds.add(slots);
+            refine();
+            settle();
+            remeasureSpikes();
+        } else {
+            takeTurns(slots);
+        }
         m_rounds.setProgress({1, "done"});
         m_rounds.flush();
         reportStops();
@@ -127,6 +131,34 @@ private:
         }
     }
 
+    /// Each launch of the group chooses its sizes alone. Then all measure the same rounds of all their sizes, until
+    /// every launch meets its stopping rule or one is out of budget.
+    void takeTurns(const std::vector<Slot>& asked)
+    {
+        enum Vote { MustStop, WantsMore, Satisfied };
+        m_rounds.flush();
+        m_testbed.endTurn(0); // Lets the others announce themselves before this launch's long turn.
+        m_rounds.add(asked);
+        if (m_workload.refine != "off")
+            refine();
+        m_rounds.beginTurns();
+        Vote vote = WantsMore;
+        for (std::size_t done = 0, judgeAt = 1; m_testbed.endTurn(vote) == static_cast<double>(WantsMore);) {
+            m_rounds.measureInTurns(slotsWithFewerThan(m_mostRounds));
+            const double share = static_cast<double>(++done) / static_cast<double>(m_mostRounds);
+            m_rounds.setProgress({share, "taking turns"});
+            if (m_rounds.outOfBudget()) {
+                vote = MustStop;
+            } else if (slotsWithFewerThan(m_mostRounds).empty()) {
+                vote = Satisfied;
+            } else if (!m_fixedRounds && done >= judgeAt) {
+                judgeAt = done + std::max<std::size_t>(5, done / 5);
+                vote = slotsWithFewerThan(1).empty() ? Satisfied : WantsMore;
+                judge([&](const Slot&, bool settled) { vote = settled ? vote : WantsMore; });
+            }
+        }
+    }
+
     /// A fixed number of rounds is kept to the letter.
     void remeasureSpikes()
     {
@@ -180,7 +212,7 @@ void sample(Testbed& testbed, const Workload& workload, const RecordSink& sink)
     Sampler sampler(testbed, workload, sink);
     try {
         sampler.run();
-    } catch (const CorruptData&) {
+    } catch (const std::runtime_error&) {
         sampler.flush();
         throw;
     }

@@ -7,6 +7,7 @@
 #include <limits>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 namespace mpilens
@@ -17,6 +18,7 @@ struct Visit {
         Sample,       ///< Untimed operations, then a timed batch.
         Probe,        ///< The same, without the further columns.
         LateReceiver, ///< Send, and see if that completes within `repetitions` handshakes with no receive posted.
+        Sleep,        ///< Between ranks only: sleep while member `series` has turn number `bytes`.
     };
     Kind kind = Sample;
     int series = 0;
@@ -46,7 +48,13 @@ public:
 
     /// Makes the visits one after another. Throws CorruptData.
     virtual std::vector<BatchTime> visit(std::span<const Visit> visits) = 0;
+    /// The clock stands still while other launches have their turns.
     virtual double now() = 0;
+    /// The name of the group of launches that this one takes turns with; empty if it has the machine to itself.
+    virtual std::string group() const { return {}; }
+    /// Ends this launch's turn, and returns at the start of its next, with the least value that any launch gave.
+    /// All launches of a group must call it equally often.
+    virtual double endTurn(double value) { return value; }
     /// A shorter batch is too short for the clock.
     virtual double shortestBatchSeconds() const = 0;
     /// The names of BatchTime::columns for this series.

@@ -111,19 +111,26 @@ std::vector<std::string> loginProgram(const Site& site)
         site, {"ControlMaster=auto", "ControlPersist=600", "ServerAliveInterval=5", "ServerAliveCountMax=9"}, "true");
 }
 
+std::string killIfLingering()
+{
+    // More than the 5 s in which a second signal would make mpirun skip its clean-up. Its children go too, since a
+    // site's own program does not die with its parent as the engine does.
+    return "for _ in $(seq 30); do kill -0 $job || exit; sleep 0.2; done; "
+           "kill -KILL $(cat /proc/$job/task/*/children) $job";
+}
+
 std::string supervised(const std::string& command)
 {
-    // mpirun gets one TERM, and more than the 5 s in which a second signal would make it skip its clean-up.
     return fmt::format(R"({} 3<&- &
 job=$!
-{{ while read -r -t {} -u 3 _; do :; done; kill -TERM $job; sleep 6; kill -KILL $job; }} >/dev/null 2>&1 &
+{{ while read -r -t {} -u 3 _; do :; done; kill -TERM $job; {}; }} >/dev/null 2>&1 &
 watch=$!
 wait $job
 status=$?
 kill $watch 2>/dev/null
 exit $((status == {} ? 1 : status))
 )",
-                       command, silenceSeconds, sshFailed);
+                       command, silenceSeconds, killIfLingering(), sshFailed);
 }
 
 } // namespace mpilens

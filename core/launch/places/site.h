@@ -45,6 +45,8 @@ std::vector<std::string> shellProgram(const Site& site);
 /// An ssh that logs in, asking for whatever that takes, and leaves a connection to share.
 std::vector<std::string> loginProgram(const Site& site);
 
+/// Shell commands that wait for the process $job, which has been asked to end, and kill it if it does not.
+std::string killIfLingering();
 /// A script that runs `command`, and stops it when descriptor 3 closes or falls silent.
 std::string supervised(const std::string& command);
 

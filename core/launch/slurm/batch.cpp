@@ -15,29 +15,38 @@ namespace mpilens
 namespace
 {
 
-/// Enough for each launch to reach its deadline.
-int minutesFor(const std::vector<SitedLaunch>& launches)
+/// Enough for each launch to reach its deadline; of a sequential run, those that may begin after its budget.
+int minutesFor(const LaunchQueue& queue, const std::optional<AbDesign>& ab)
 {
     constexpr double siteProgramSeconds = 600;
-    double seconds = 60;
-    for (const SitedLaunch& one : launches) {
-        const Settings engine = withDefaults(engineOptions(benchmarkNamed(one.launch.benchmark)), one.launch.engine);
-        seconds += one.launch.launcher.has("program")      ? siteProgramSeconds
-                   : parseSeconds(engine.text("deadline")) ? 30 + engine.seconds("deadline")
-                                                           : 30 + 2 * engine.seconds("budget");
+    double seconds = 60 + (ab ? ab->budgetSeconds : 0);
+    for (const LaunchGroup& group : queue.groups) {
+        for (const QueuedLaunch& one : group.launches) {
+            const Settings engine =
+                withDefaults(engineOptions(benchmarkNamed(one.launch.benchmark)), one.launch.engine);
+            seconds += one.launch.launcher.has("program")      ? siteProgramSeconds
+                       : parseSeconds(engine.text("deadline")) ? 30 + engine.seconds("deadline")
+                                                               : 30 + 2 * engine.seconds("budget");
+        }
+        if (group.completesPass > 0 && group.completesPass >= ab->leastPairs)
+            break;
     }
     return static_cast<int>(std::ceil(seconds / 60));
 }
 
-std::vector<std::string> directives(const std::vector<SitedLaunch>& launches)
+std::vector<std::string> directives(const LaunchQueue& queue, int minutes)
 {
-    const Settings& first = launches.front().launch.launcher;
+    std::vector<std::reference_wrapper<const PlannedLaunch>> launches;
+    for (const LaunchGroup& group : queue.groups)
+        for (const QueuedLaunch& queued : group.launches)
+            launches.emplace_back(queued.launch);
+    const Settings& first = launches.front().get().launcher;
     Nodes nodes;
     int ranks = 0;
     bool wholeCores = !first.has("oversubscribe");
     bool withinNode = false;
     bool acrossSockets = false;
-    for (const auto& [launch, site, facts] : launches) {
+    for (const PlannedLaunch& launch : launches) {
         for (const char* name :
              {"ssh", "slurm", "partition", "account", "time", "exclusive", "nodes", "ranks-per-node", "oversubscribe"})
             if (launch.launcher.list(name) != first.list(name))
@@ -78,8 +87,35 @@ std::vector<std::string> directives(const std::vector<SitedLaunch>& launches)
     for (const char* name : {"partition", "account"})
         if (first.has(name))
             lines.push_back(fmt::format("--{}={}", name, first.text(name)));
-    lines.push_back("--time=" + (first.has("time") ? first.text("time") : std::to_string(minutesFor(launches))));
+    lines.push_back("--time=" + (first.has("time") ? first.text("time") : std::to_string(minutes)));
     return lines;
+}
+
+std::string togetherFunction()
+{
+    return fmt::format(R"(# Starts launches that take turns. Once that has failed, they run one after the other.
+turns=yes
+together() {{
+    local group=$1 member=0 launch started=()
+    shift
+    if [ -n "$turns" ]; then
+        for launch; do
+            (
+                set -o pipefail
+                export {}
+                {{ "$launch" --{} "$group:$member:$#"; ended $?; }} 2>&1 |
+                    grep --line-buffered --text --with-filename --label="{}$member" ''
+            ) &
+            started+=($!) member=$((member + 1))
+            sleep {}
+        done
+        for launch in "${{started[@]}}"; do wait "$launch" || turns=; done
+    fi
+    [ -n "$turns" ] || for launch; do "$launch"; ended $?; done
+}}
+
+)",
+                       overlapSetting, membershipOption().name, memberMarker, staggerMilliseconds * 1e-3);
 }
 
 std::string jobFlags(const BatchJob& job)
@@ -106,21 +142,53 @@ ScriptResult sbatch(const Site& site, const char* flag, const std::string& scrip
 
 } // namespace
 
-std::string batchScript(const std::vector<SitedLaunch>& launches)
+std::string batchScript(const LaunchQueue& queue, std::span<const PlacedPlan> placed, std::span<const SiteFacts> facts,
+                        const std::optional<AbDesign>& ab)
 {
-    std::string script = launches.front().site.logsIn() ? "#!/bin/bash -l\n" : "#!/bin/bash\n";
-    for (const auto& directive : directives(launches))
+    const bool logsIn = std::ranges::any_of(placed, [](const PlacedPlan& one) { return one.site.logsIn(); });
+    std::string script = logsIn ? "#!/bin/bash -l\n" : "#!/bin/bash\n";
+    for (const auto& directive : directives(queue, minutesFor(queue, ab)))
         script += "#SBATCH " + directive + '\n';
     script +=
         fmt::format("\n# mpilens opens this job's output as it is. The line after each launch is for following it.\n"
                     "ended() {{ printf '\\n{}%d\\n' \"$1\"; [ \"$1\" = 0 ] || exit \"$1\"; }}\n\n",
                     exitMarker);
-    for (const auto& [launch, site, facts] : launches) {
-        const std::string command = shellCommand(launchCommand(launch, facts));
-        script += site.setup.empty() ? command : fmt::format("(\n{}{}\n)", setupLines(site), command);
-        script += "\nended $?\n";
+    if (std::ranges::any_of(queue.groups, &LaunchGroup::takesTurns))
+        script += togetherFunction();
+    const auto linesOf = [&](const QueuedLaunch& queued, const char* moreWords) {
+        const Site& site = placed[queued.job].site;
+        const std::string command = shellCommand(launchCommand(queued.launch, facts[queued.job])) + moreWords;
+        return site.setup.empty() ? command : fmt::format("(\n{}{}\n)", setupLines(site), command);
+    };
+    std::map<std::string, std::string> functionNames;
+    for (const LaunchGroup& group : queue.groups) {
+        std::string call = "together " + group.name;
+        for (const QueuedLaunch& queued : group.launches) {
+            if (!group.takesTurns) {
+                script += linesOf(queued, "") + "\nended $?\n";
+                continue;
+            }
+            // A set-up line may change the positional parameters.
+            const auto [function, isNew] = functionNames.try_emplace(linesOf(queued, R"( "${mpilens_turns[@]}")"),
+                                                                     fmt::format("launch{}", functionNames.size() + 1));
+            if (isNew)
+                script +=
+                    fmt::format("{}() {{\nlocal mpilens_turns=(\"$@\")\n{}\n}}\n", function->second, function->first);
+            call += ' ' + function->second;
+        }
+        if (group.takesTurns)
+            script += call + '\n';
+        if (group.completesPass > 0 && group.completesPass >= ab->leastPairs)
+            script += fmt::format("[ $SECONDS -lt {:.0f} ] || {{ echo {}; exit; }}\n", ab->budgetSeconds, budgetMarker);
     }
     return script;
+}
+
+std::string batchScript(const PlacedPlan& placed, const SiteFacts& facts)
+{
+    // The script may be submitted twice, and the two jobs may share a node.
+    const LaunchQueue queue = queueLaunches({.jobs = {{placed.plan}}}, {&placed, 1}, "job$SLURM_JOB_ID");
+    return batchScript(queue, {&placed, 1}, {&facts, 1}, std::nullopt);
 }
 
 BatchJob submitBatch(const Site& site, const std::string& script)

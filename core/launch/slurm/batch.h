@@ -1,8 +1,8 @@
 // A run as one Slurm batch job: its script, and the commands that submit, follow and cancel it.
 #pragma once
 
+#include "core/launch/launchqueue.h"
 #include "core/launch/places/sitefacts.h"
-#include "core/result/plan.h"
 
 namespace mpilens
 {
@@ -12,14 +12,17 @@ constexpr std::string_view exitMarker = "mpilens-exit ";
 /// The follower prints this, and Slurm's state and reason, on standard error.
 constexpr std::string_view stateMarker = "mpilens-state ";
 
-struct SitedLaunch {
-    PlannedLaunch launch;
-    Site site;
-    SiteFacts facts;
-};
+/// Begins each line of a launch that takes turns, followed by its member number and a colon.
+constexpr std::string_view memberMarker = "mpilens-member-";
+/// The job prints this line when the budget of a sequential A/B run has ended.
+constexpr std::string_view budgetMarker = "mpilens-budget-ended";
 
-/// All launches in one allocation, in order. Throws InputError if they ask Slurm for different things.
-std::string batchScript(const std::vector<SitedLaunch>& launches);
+/// All launches in one allocation, in order. `placed` and `facts` are by job. Throws InputError if the launches ask
+/// Slurm for different things.
+std::string batchScript(const LaunchQueue& queue, std::span<const PlacedPlan> placed, std::span<const SiteFacts> facts,
+                        const std::optional<AbDesign>& ab);
+/// Of one plan, for the user to submit.
+std::string batchScript(const PlacedPlan& placed, const SiteFacts& facts);
 
 struct BatchJob {
     std::string id;

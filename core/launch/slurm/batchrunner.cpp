@@ -19,31 +19,25 @@ std::string Runner::batchScriptOf(const Plan& plan)
     const PlacedPlan placed = place(plan);
     if (!placed.plan.given.has("slurm"))
         throw InputError("only a run under Slurm has a batch script. Add --slurm.");
-    const auto planned = launchesOf(placed.plan);
+    launchesOf(placed.plan); // A fault in the plan is named before any login is asked for.
     connectTo(placed.site);
     const SiteFacts facts = inspectSite(placed.site, placed.plan.given);
     requireProgram(facts, placed.site, placed.plan.given);
-    std::vector<SitedLaunch> launches;
-    launches.reserve(planned.size());
-    for (const PlannedLaunch& launch : planned)
-        launches.push_back({launch, placed.site, facts});
-    return batchScript(launches);
+    return batchScript(placed, facts);
 }
 
 void Runner::submit()
 {
-    const auto ticket = std::make_shared<Ticket>(Ticket{.site = m_placed.front().site});
-    for (std::size_t job = 0; job < m_jobs.size(); ++job) {
-        ticket->jobs.push_back({m_jobs[job].plan, std::filesystem::absolute(run(job).source)});
+    const auto ticket = std::make_shared<Ticket>(Ticket{.site = m_placed.front().site, .work = m_work, .seed = m_seed});
+    for (std::size_t job = 0; job < jobCount(); ++job) {
+        ticket->work.jobs[job].path = std::filesystem::absolute(run(job).source);
         ticket->placed.push_back(m_placed[job].plan);
     }
-    std::vector<SitedLaunch> launches;
-    for (const Queued& queued : m_queue) {
-        launches.push_back({queued.launch, m_placed[queued.job].site, m_placed[queued.job].facts});
-        ticket->commands.push_back(shellCommand(launchCommand(queued.launch, launches.back().facts)));
-    }
-    const auto work = [ticket, launches] {
-        ticket->batch = submitBatch(ticket->site, batchScript(launches));
+    for (const LaunchGroup& group : m_sequence->queue().groups)
+        for (const QueuedLaunch& queued : group.launches)
+            ticket->commands.push_back(shellCommand(launchCommand(queued.launch, m_facts[queued.job])));
+    const auto work = [ticket, queue = m_sequence->queue(), placed = m_placed, facts = m_facts] {
+        ticket->batch = submitBatch(ticket->site, batchScript(queue, placed, facts, ticket->work.ab));
         ticket->submitted = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
         saveTicket(*ticket);
     };
@@ -54,11 +48,11 @@ void Runner::submit()
         }
         m_ticket = *ticket;
         try {
-            if (!m_failure)
+            if (!failure())
                 lockTicket();
         } catch (const RunError& error) {
             m_detaching = true;
-            fail({error.what()});
+            m_sequence->fail({error.what()});
         }
         follow();
     });
@@ -74,27 +68,40 @@ void Runner::lockTicket()
 
 void Runner::follow()
 {
-    if (m_failure && m_ticketLock) {
+    if (failure() && m_ticketLock) {
         // The login failed, which is no reason to give up the job.
         m_detaching = true;
-        m_failure->remedy = Failure::Reattach;
+        m_sequence->failure()->remedy = Failure::Reattach;
     }
-    if (m_stopping) {
+    if (m_sequence->stopping()) {
         leaveBatch(false);
         return;
     }
-    for (std::size_t launch = 0; launch < m_queue.size(); ++launch)
-        m_queue[launch].context.launchCommand = m_ticket->commands[launch];
-    recorder().beginLaunch(m_queue.front().context);
+    followStep();
     m_phase = "queued as job " + m_ticket->batch.id;
-    m_stream.startScript(m_ticket->site, followScript(m_ticket->batch));
+    m_streams.front().startScript(m_ticket->site, followScript(m_ticket->batch));
     emit changed();
+}
+
+void Runner::followStep()
+{
+    m_sequence->beginStep([this](const LaunchSequence::Member& member) {
+        const std::string& command = m_ticket->commands[member.place];
+        return member.membership
+                   ? fmt::format("{} --{} {}", command, membershipOption().name, formatMembership(*member.membership))
+                   : command;
+    });
 }
 
 void Runner::followLine(std::string_view line, bool onStandardError)
 {
     if (m_batchOver)
         return;
+    int member = 0;
+    if (line.starts_with(memberMarker) && line.size() >= memberMarker.size() + 2) {
+        member = std::clamp<int>(line[memberMarker.size()] - '0', 0, std::ssize(m_sequence->step()) - 1);
+        line.remove_prefix(memberMarker.size() + 2);
+    }
     if (onStandardError && line.starts_with(stateMarker)) {
         line.remove_prefix(stateMarker.size());
         const auto blank = std::min(line.find(' '), line.size());
@@ -105,47 +112,70 @@ void Runner::followLine(std::string_view line, bool onStandardError)
                                   reason == "None" ? "" : fmt::format(" ({})", reason));
         else if (m_batchState != "UNKNOWN")
             m_phase.clear();
+    } else if (line == budgetMarker) {
+        m_sequence->finish();
+        m_batchOver = m_scriptEnded = true;
+        m_streams.front().stop();
     } else if (line.starts_with(exitMarker)) {
-        const bool more = conclude(static_cast<int>(parseNumber(line.substr(exitMarker.size())).value_or(-1)));
-        m_batchOver = !more && (m_failure || m_current + 1 == m_queue.size());
-        if (!m_batchOver || !m_stopping)
-            ++m_current;
-        if (m_batchOver)
-            m_stream.stop();
-        else
-            recorder().beginLaunch(m_queue[m_current].context);
+        followExit(member, static_cast<int>(parseNumber(line.substr(exitMarker.size())).value_or(-1)));
     } else {
         if (!onStandardError)
             m_phase.clear();
-        record(line);
+        if (!onStandardError && !m_clock.isValid())
+            m_clock.start();
+        record(member, line);
     }
+}
+
+void Runner::followExit(int member, int status)
+{
+    m_sequence->endLaunch(member, status);
+    m_failedStatus = std::max(m_failedStatus, m_sequence->hasMet() ? std::abs(status) : 0);
+    if (!m_sequence->stepHasEnded())
+        return;
+    // The script would now run this group again, although it is recorded.
+    if (m_failedStatus != 0)
+        m_sequence->fail({explainFailure(m_sequence->launchLog(member), m_failedStatus)});
+    // The script keeps to the budget itself, also while nobody follows it.
+    if (m_sequence->endStep(0)) {
+        followStep();
+        return;
+    }
+    m_batchOver = failure() || m_sequence->finished();
+    m_scriptEnded = !failure() && m_sequence->queueIsEmpty();
+    m_streams.front().stop();
 }
 
 void Runner::followerEnded(int status, bool lost)
 {
     if (m_batchOver) {
-        leaveBatch(!m_failure);
+        leaveBatch(m_scriptEnded);
         return;
     }
-    const bool jobEnded = !m_stopping && status == 0;
-    if (jobEnded && !recorder().engineEnding()) {
+    const bool jobEnded = !m_sequence->stopping() && status == 0;
+    if (jobEnded && !m_sequence->engineEnded(0)) {
         const std::string how = m_batchState == "TIMEOUT" ? "reached its time limit. Raise --time, or lower --budget"
                                 : m_batchState == "CANCELLED" ? "was cancelled, and not from here"
                                 : m_batchState.empty()        ? "is gone, and its output stops short"
                                                               : "ended as " + m_batchState;
-        fail(
+        m_sequence->fail(
             {fmt::format("{} {}. Its output is {}, in a folder that the compute nodes must share.{}", m_ticket->title(),
-                         how, m_ticket->batch.output, lastWords(joined(recorder().launchLog(), "\n")))});
-    } else if (!jobEnded && !m_stopping) {
+                         how, m_ticket->batch.output, lastWords(joined(m_sequence->launchLog(0), "\n")))});
+    } else if (!jobEnded && !m_sequence->stopping()) {
         m_detaching = true;
-        fail({fmt::format("{} {}. The job goes on, and nothing is lost: 'mpilens attach {}' takes it up again.",
-                          lost ? "the connection was lost while following" : "it was not possible to follow",
-                          m_ticket->title(), m_ticket->batch.id),
-              false, Failure::Reattach});
+        m_sequence->fail(
+            {fmt::format("{} {}. The job goes on, and nothing is lost: 'mpilens attach {}' takes it up again.",
+                         lost ? "the connection was lost while following" : "it was not possible to follow",
+                         m_ticket->title(), m_ticket->batch.id),
+             false, Failure::Reattach});
     }
     // A launch that was left goes on, so its file gets no end.
-    if (!m_detaching && conclude(status))
-        fail({fmt::format("{} ended before its last launch. See {}.", m_ticket->title(), m_ticket->batch.output)});
+    for (int member = 0; member < std::ssize(m_sequence->step()) && !m_detaching; ++member)
+        if (!m_sequence->step()[member].ended)
+            m_sequence->endLaunch(member, status);
+    if (!m_detaching && m_sequence->endStep(0))
+        m_sequence->fail(
+            {fmt::format("{} ended before its last launch. See {}.", m_ticket->title(), m_ticket->batch.output)});
     leaveBatch(jobEnded);
 }
 
@@ -161,9 +191,6 @@ void Runner::leaveBatch(bool over)
     };
     if (over)
         forget();
-    else if (m_detaching)
-        for (Recorder& each : m_recorders)
-            each.file().keep();
     if (over || m_detaching) {
         leave();
         return;

@@ -1,21 +1,18 @@
 // What is kept of a submitted batch job until its results are in, so that a later mpilens can reattach to it.
 #pragma once
 
+#include "core/launch/job.h"
 #include "core/launch/slurm/batch.h"
 
 namespace mpilens
 {
 
-struct Job {
-    Plan plan;
-    std::string path; ///< Empty for a new file in runsFolder().
-};
-
 struct Ticket {
     BatchJob batch;
     std::string submitted;             ///< ISO 8601, UTC.
     Site site;                         ///< Where it was submitted.
-    std::vector<Job> jobs;             ///< As the user asked for them, with their files.
+    Work work;                         ///< As the user asked for it, with its files.
+    std::string seed;                  ///< From which the order of its launches follows.
     std::vector<Plan> placed;          ///< For each job, the plan as it was placed then.
     std::vector<std::string> commands; ///< Of each launch.
 

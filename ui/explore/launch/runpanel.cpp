@@ -1,24 +1,21 @@
 #include "ui/explore/launch/runpanel.h"
 
-#include "core/launch/abtest.h"
 #include "core/launch/history.h"
 #include "core/launch/mpirun.h"
 #include "core/launch/places/placing.h"
 #include "core/launch/standardset.h"
 #include "core/result/repeat.h"
 #include "core/result/text.h"
+#include "ui/explore/launch/abdialog.h"
 #include "ui/explore/launch/runform.h"
 #include "ui/hosts/wherebox.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 
+#include <QBoxLayout>
 #include <QClipboard>
-#include <QDialog>
-#include <QDialogButtonBox>
 #include <QFontDatabase>
-#include <QFormLayout>
 #include <QGuiApplication>
-#include <QLineEdit>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QToolButton>
@@ -77,34 +74,14 @@ RunPanel::RunPanel(RunQueue& queue, QWidget* parent)
 
 void RunPanel::run(const std::string& path)
 {
-    submit([&] { m_queue.add({{m_form->plan(), path}}); }, [this, path] { run(path); });
+    submit([&] { m_queue.add({.jobs = {{m_form->plan(), path}}}); }, [this, path] { run(path); });
 }
 
 void RunPanel::runAb()
 {
-    QDialog dialog(this);
-    dialog.setWindowTitle("A/B Run");
-    auto* form = new QFormLayout(&dialog);
-    form->addRow(plainLabel(
-        QString("Alternates %1 launches of each configuration, unless the form says how many.\nBoth start from: %2")
-            .arg(abLaunches)
-            .arg(m_command->text())));
-    auto* base = new QLineEdit;
-    auto* changed = new QLineEdit;
-    base->setPlaceholderText("no further options");
-    changed->setObjectName("new");
-    changed->setPlaceholderText("for example: --mca btl=self,tcp");
-    form->addRow("&Baseline adds", base);
-    form->addRow("&Other adds", changed);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-    buttons->button(QDialogButtonBox::Ok)->setText("Run");
-    form->addRow(buttons);
-    connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    AbDialog dialog(m_form->plan(), m_queue.leastEffect(), this);
     if (dialog.exec() == QDialog::Accepted)
-        submit(
-            [&] { m_queue.add(abJobs(m_form->plan(), base->text().toStdString(), changed->text().toStdString(), "")); },
-            [this] { runAb(); });
+        submit([&] { m_queue.add(abWork(dialog.request())); }, [this] { runAb(); });
 }
 
 void RunPanel::survey(const std::string& reportPath)
@@ -114,7 +91,7 @@ void RunPanel::survey(const std::string& reportPath)
             const auto folder = std::make_shared<const SurveyFolder>(reportPath);
             Settings where = restrictedTo(surveyOptions(), m_form->plan().given);
             where.values.erase("budget"); // The form's is that of one benchmark.
-            m_queue.addSurvey(surveyJobs(where, folder->path()), [this, folder, reportPath](const Workspace& runs) {
+            m_queue.add({surveyJobs(where, folder->path())}, [this, folder, reportPath](const Workspace& runs) {
                 if (!runs.entries.empty())
                     emit surveyed(runs, reportPath);
             });

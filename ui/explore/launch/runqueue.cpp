@@ -25,14 +25,9 @@ RunQueue::RunQueue(Store& store, QObject* parent) : QObject(parent), m_store(sto
     connect(&m_pause, &QTimer::timeout, this, [this] { publish(false); });
 }
 
-void RunQueue::add(const std::vector<Job>& jobs)
+void RunQueue::add(const Work& work, Surveyed surveyed)
 {
-    addSurvey(jobs, nullptr);
-}
-
-void RunQueue::addSurvey(const std::vector<Job>& jobs, Surveyed surveyed)
-{
-    m_runners.push_back(std::make_unique<Runner>(jobs));
+    m_runners.push_back(std::make_unique<Runner>(work));
     if (surveyed)
         m_surveys[m_runners.back().get()] = std::move(surveyed);
     if (m_runners.size() == 1)
@@ -74,7 +69,7 @@ int RunQueue::reattach()
         // What was shown of it before the connection was lost is about to come again.
         m_store.edit([&](Workspace& workspace) {
             for (const Entry& entry : std::vector(workspace.entries))
-                if (std::ranges::count(ticket.jobs, entry.loaded->run.source, &Job::path) > 0)
+                if (std::ranges::count(ticket.work.jobs, entry.loaded->run.source, &Job::path) > 0)
                     workspace.remove(entry.id);
         });
         if (m_runners.size() == 1)
@@ -145,9 +140,9 @@ void RunQueue::take(const std::vector<std::shared_ptr<const Loaded>>& all, bool 
         }
     });
     if (final) {
-        for (const auto& loaded : all)
-            if (!loaded->run.launches.empty())
-                emit saved(qt(loaded->run.source));
+        for (std::size_t job = 0; job < all.size(); ++job)
+            if (!runner->savedAs(job).empty())
+                emit saved(qt(runner->savedAs(job)));
         if (const auto& failure = runner->failure())
             emit failed(sentence(failure->message), failure->remedy);
         const auto survey = m_surveys.extract(runner);

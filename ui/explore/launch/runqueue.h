@@ -14,12 +14,13 @@ class RunQueue : public QObject
 public:
     explicit RunQueue(Store& store, QObject* parent = nullptr);
 
-    /// Several jobs at once are an A/B run, whose first becomes the baseline. Throws InputError or RunError.
-    void add(const std::vector<Job>& jobs);
-    /// Gets the survey's runs, with all their series shown, however it ended.
+    /// Gets a survey's runs, with all their series shown, however it ended.
     using Surveyed = std::function<void(const Workspace&)>;
-    /// Of a survey's jobs, only the first is plotted.
-    void addSurvey(const std::vector<Job>& jobs, Surveyed surveyed);
+    /// The first job of an A/B run becomes the baseline. Of a survey's jobs, only the first is plotted.
+    /// Throws InputError or RunError.
+    void add(const Work& work, Surveyed surveyed = nullptr);
+    /// Of the comparisons in the window, which an A/B run is to settle.
+    double leastEffect() const { return m_store.workspace().view.leastEffect; }
     /// Stops the run under way, and drops those waiting.
     void stop();
     /// The same, but a Slurm job goes on.

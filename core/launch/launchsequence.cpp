@@ -1,0 +1,306 @@
+#include "core/launch/launchsequence.h"
+
+#include "core/launch/failure.h"
+#include "core/result/error.h"
+#include "core/result/text.h"
+
+#include <set>
+
+namespace mpilens
+{
+namespace
+{
+
+std::string separateJobs(int ranks)
+{
+    return fmt::format(
+        "the launcher started separate one-rank jobs in place of one job of {} ranks, so it does not belong "
+        "to the MPI library that the engine was built with. Name the right one with --mpirun.",
+        ranks);
+}
+
+/// Empty if the launch is as planned, or its environment was lost on the way.
+std::string faultOfStart(const PlannedLaunch& launch, const Environment& environment, int starts)
+{
+    if (environment.ranks.empty())
+        return {};
+    if (starts > 1 || std::ssize(environment.ranks) != launch.ranks)
+        return environment.ranks.size() == 1
+                   ? separateJobs(launch.ranks)
+                   : fmt::format(
+                         "one job of {} ranks was asked for, and the launcher started {} with {}. Check --mpirun.",
+                         launch.ranks, starts > 1 ? "several" : "one", environment.ranks.size());
+    const std::string placement = launch.launcher.text("placement");
+    if (!placement.empty() && (placement == "other-node") != (environment.hosts.size() > 1))
+        return fmt::format("--placement {} was asked for, and the ranks report {}. Check --nodes.", placement,
+                           environment.hosts.size() > 1 ? "two hosts" : "one host");
+    return {};
+}
+
+/// The engine's first sentence; the advice after it is for a launch alone.
+std::string whyNotTogether(std::span<const std::string> log, int status)
+{
+    constexpr std::string_view prefix = "mpilens-engine: ";
+    for (const std::string& line : log)
+        if (line.starts_with(prefix))
+            return line.substr(prefix.size(), std::min(line.find(". "), line.size() - 1) + 1 - prefix.size());
+    return "one of them did not start beside the others: " + explainFailure(log, status);
+}
+
+} // namespace
+
+LaunchSequence::LaunchSequence(const Work& work, LaunchQueue queue, std::function<void()> stopLaunches)
+    : m_ab(work.ab), m_queue(std::move(queue)), m_stopLaunches(std::move(stopLaunches))
+{
+    for (const Job& job : work.jobs)
+        m_recorders.emplace_back(job.path, job.plan.benchmark);
+}
+
+void LaunchSequence::beginStep(const CommandOf& commandOf)
+{
+    const auto& launches = group().launches;
+    m_holding = group().takesTurns && !m_turnsFailed;
+    m_step.clear();
+    for (std::size_t i = m_withinGroup; i < (m_holding ? launches.size() : m_withinGroup + 1); ++i) {
+        Member member{launches[i], m_launchesDone + m_step.size()};
+        LaunchContext& context = member.queued.context;
+        if (m_holding) {
+            member.membership = {group().name, static_cast<int>(i), static_cast<int>(launches.size())};
+            context.pairing = {group().name, true, context.pairing.sequential};
+            context.member = static_cast<int>(i);
+            context.interleaved = !m_ab;
+        }
+        context.launchCommand = commandOf(member);
+        m_recorders[member.queued.job].beginLaunch(context);
+        m_step.push_back(std::move(member));
+    }
+}
+
+void LaunchSequence::record(int member, std::string_view line)
+{
+    if (!m_holding) {
+        write(member, [&](Recorder& recorder) { recorder.add(member, line); });
+        return;
+    }
+    // An attempt that fails leaves nothing in the files, and a sweep's curves come in the order that was asked for.
+    m_step[member].held.emplace_back(line);
+    m_step[member].announced |= recordKind(line) == "progress";
+    if (std::ranges::all_of(m_step, &Member::announced) && !m_turnsFailed)
+        release();
+}
+
+void LaunchSequence::release()
+{
+    m_holding = false;
+    for (int member = 0; member < std::ssize(m_step); ++member)
+        for (const std::string& line : std::exchange(m_step[member].held, {}))
+            record(member, line);
+}
+
+void LaunchSequence::write(int member, const std::function<void(Recorder&)>& action)
+{
+    try {
+        action(recorderOf(member));
+        // The two files of an A/B run belong together, so neither is replaced until both can be.
+        const bool waitsForOther = m_ab && !std::ranges::all_of(m_recorders, &Recorder::hasResults);
+        for (Recorder& recorder : m_recorders)
+            if (recorder.hasResults() && !waitsForOther)
+                recorder.replaceEarlierRun();
+    } catch (const std::runtime_error& error) {
+        fail({error.what()}, member);
+    }
+}
+
+void LaunchSequence::checkStarts()
+{
+    for (int member = 0; member < std::ssize(m_step) && !m_holding; ++member) {
+        const Recorder& recorder = recorderOf(member);
+        const PlannedLaunch& launch = m_step[member].queued.launch;
+        if (m_step[member].ended || recorder.launchIndex(member) < 0 || launch.launcher.has("program"))
+            continue;
+        const Environment& environment = recorder.run().launches[recorder.launchIndex(member)].environment;
+        if (auto fault = faultOfStart(launch, environment, recorder.startsSeen(member)); !fault.empty())
+            fail({std::move(fault)}, member);
+    }
+}
+
+void LaunchSequence::endLaunch(int member, int status)
+{
+    const auto hasStarted = [](const Member& one) {
+        return std::ranges::any_of(one.held, [](const std::string& line) { return recordKind(line) == "start"; });
+    };
+    // The engine writes its start record once all have met.
+    if (m_holding && !m_turnsFailed && std::ranges::any_of(m_step, hasStarted))
+        release();
+    if (m_holding)
+        giveUpTurns(member, status);
+    else
+        conclude(member, status);
+    m_step[member].ended = true;
+}
+
+void LaunchSequence::giveUpTurns(int member, int status)
+{
+    if (m_stopping || std::exchange(m_turnsFailed, true))
+        return;
+    const std::string reason = whyNotTogether(m_step[member].held, status);
+    m_queue.notice = alternationNotice(reason);
+    if (m_queue.mustTakeTurns)
+        fail({"the launches cannot take turns, because " + reason +
+              " With --paired auto they run one after the other."});
+    m_stopLaunches();
+}
+
+void LaunchSequence::conclude(int member, int status)
+{
+    checkStarts();
+    const Recorder& recorder = recorderOf(member);
+    const PlannedLaunch& launch = m_step[member].queued.launch;
+    const auto ending = recorder.engineEnding(member);
+    const bool siteProgramDone =
+        launch.launcher.has("program") && status == 0 && recorder.startsSeen(member) > 0 && !m_stopping;
+    // The plan was checked for the ranks asked for, so an engine that finds too few was started alone.
+    if (ending && ending->second.find("ranks, and has 1.") != std::string::npos)
+        fail({separateJobs(launch.ranks)}, member);
+    // One that stopped because another has ended leaves it to that one to give the cause.
+    else if (ending && ending->first != Ending::Complete && ending->first != Ending::Stopped)
+        fail({ending->second, status == 2}, member);
+    else if (!ending && !m_stopping && !siteProgramDone)
+        fail({explainFailure(recorder.launchLog(member), status)}, member);
+    const std::string message = m_step[member].failure;
+    const Ending how = !message.empty() ? Ending::Failed : siteProgramDone ? Ending::Complete : Ending::Stopped;
+    write(member, [&](Recorder& own) { own.endLaunch(member, how, message); });
+}
+
+bool LaunchSequence::endStep(double elapsedSeconds)
+{
+    for (int member = 0; member < std::ssize(m_step) && !m_holding && !m_stopping; ++member)
+        if (const auto ending = recorderOf(member).engineEnding(member); ending->first == Ending::Stopped)
+            fail({ending->second}, member);
+    if (m_stopping)
+        return false;
+    // The same group comes again, one launch at a time.
+    if (m_holding)
+        return true;
+    for (int member = 0; member < std::ssize(m_step); ++member)
+        carrySizesForward(member);
+    m_launchesDone += m_step.size();
+    m_withinGroup += m_step.size();
+    if (m_withinGroup == group().launches.size())
+        endGroup(elapsedSeconds);
+    return !m_finished && !m_stopping;
+}
+
+void LaunchSequence::endGroup(double elapsedSeconds)
+{
+    // Not before now: had a launch failed alone too, the cause would have had nothing to do with taking turns.
+    if (group().launches.size() > 1 && !m_queue.notice.empty()) {
+        const std::string notice = record::warning(std::exchange(m_queue.notice, {}));
+        for (std::size_t job = 0; job < m_recorders.size(); ++job)
+            if (std::ranges::count(group().launches, job, &QueuedLaunch::job) > 0)
+                write(0, [&](Recorder&) { m_recorders[job].addRecord(0, notice); });
+    }
+    const int passes = group().completesPass;
+    ++m_group;
+    m_withinGroup = 0;
+    m_finished = queueIsEmpty();
+    if (passes == 0)
+        return;
+    m_passesDone = passes;
+    // The next pass may take longer than the last.
+    const double nextPassSeconds = 1.5 * (elapsedSeconds - std::exchange(m_passStartSeconds, elapsedSeconds));
+    m_finished |= (passes >= m_ab->leastPairs && elapsedSeconds + nextPassSeconds > m_ab->budgetSeconds) || isSettled();
+}
+
+bool LaunchSequence::isSettled() const
+{
+    try {
+        return compareRuns({&m_recorders.front().run(), 1}, {&m_recorders.back().run(), 1}, m_ab->compare).isSettled();
+    } catch (const InputError&) {
+        return true; // More launches would be no more comparable.
+    }
+}
+
+void LaunchSequence::carrySizesForward(int member)
+{
+    const QueuedLaunch& done = m_step[member].queued;
+    if (!done.launch.refines || done.launch.launcher.has("program"))
+        return;
+    const Recorder& recorder = recorderOf(member);
+    std::set<Bytes> sizes;
+    for (const Series& series : recorder.run().series)
+        for (const Point& point : series.points)
+            if (point.samples.back().launch == recorder.launchIndex(member) && sizes.size() < maxSizeCount)
+                sizes.insert(point.bytes);
+    for (LaunchGroup& later : std::span(m_queue.groups).subspan(m_group + 1)) {
+        for (QueuedLaunch& queued : later.launches) {
+            if (queued.job == done.job && queued.launch.label == done.launch.label && !sizes.empty()) {
+                fixSizes(queued.launch, std::vector(sizes.begin(), sizes.end()));
+                queued.launch.refines = false;
+            }
+        }
+    }
+}
+
+void LaunchSequence::closeFiles(bool goesOn)
+{
+    for (Recorder& recorder : m_recorders) {
+        if (goesOn)
+            recorder.keepFile();
+        try {
+            recorder.close();
+        } catch (const std::runtime_error& error) {
+            fail({error.what()});
+        }
+    }
+}
+
+void LaunchSequence::fail(Failure failure, std::optional<int> member)
+{
+    for (int each = 0; each < std::ssize(m_step); ++each)
+        if (each == member.value_or(each) && m_step[each].failure.empty())
+            m_step[each].failure = failure.message;
+    if (!m_failure)
+        m_failure = std::move(failure);
+    m_stopping = true;
+    m_stopLaunches();
+}
+
+bool LaunchSequence::engineEnded(int member) const
+{
+    return recorderOf(member).engineEnding(member).has_value();
+}
+
+std::vector<std::string> LaunchSequence::launchLog(int member) const
+{
+    const auto log = recorderOf(member).launchLog(member);
+    return m_holding ? m_step[member].held : std::vector(log.begin(), log.end());
+}
+
+Progress LaunchSequence::progress(double elapsedSeconds) const
+{
+    if (m_finished)
+        return {1, "done"};
+    const bool started = !m_step.empty() && !m_step.front().ended && recorderOf(0).startsSeen(0) > 0;
+    Progress progress = started ? recorderOf(0).progress() : Progress{0, "starting"};
+    if (progress.phase.empty())
+        progress.phase = "measuring";
+    const std::size_t all = m_queue.launchCount();
+    const std::size_t running = std::max<std::size_t>(m_step.size(), 1);
+    if (m_ab && running == 1 && started)
+        progress.phase = "one launch after the other";
+    if (m_ab && m_ab->isSequential())
+        return {
+            std::min(elapsedSeconds / m_ab->budgetSeconds, static_cast<double>(m_passesDone + 1) / m_ab->leastPairs),
+            fmt::format("pair {}: {}", m_passesDone + 1, progress.phase)};
+    progress.fraction = (static_cast<double>(m_launchesDone) + progress.fraction * static_cast<double>(running)) /
+                        static_cast<double>(all);
+    if (running > 1)
+        progress.phase = fmt::format("launches {} to {} of {}: {}", m_launchesDone + 1, m_launchesDone + running, all,
+                                     progress.phase);
+    else if (all > 1)
+        progress.phase = fmt::format("launch {} of {}: {}", m_launchesDone + 1, all, progress.phase);
+    return progress;
+}
+
+} // namespace mpilens

@@ -1,0 +1,5 @@
+add_library(slowdown MODULE slowdown.cpp)
+target_link_libraries(slowdown PRIVATE MPI::MPI_CXX)
+set_target_properties(slowdown PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+target_compile_options(slowdown PRIVATE -fno-sanitize=all)
+target_link_options(slowdown PRIVATE -fno-sanitize=all)
