@@ -1,2 +1,2 @@
-mpilens_test(analysis mpilens_analysis)
+mpilens_test(analysis mpilens_formats)
 add_dependencies(test_analysis mpilens mpilens-engine)

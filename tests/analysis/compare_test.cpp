@@ -84,7 +84,7 @@ TEST(Compare, ThreeLaunchesGiveRatiosAndTheNumberNeeded)
     const Comparison comparison = compareRuns(side(baseTime, 3, 1), side(scaled(10, 10), 3, 2));
     EXPECT_EQ(comparison.verdict, Verdict::Undecided);
     EXPECT_NEAR(comparison.series[0].sizes[0].ratio, 10, 0.6);
-    EXPECT_THAT(describe(comparison), HasSubstr("4 launches a side"));
+    EXPECT_THAT(describe(comparison), HasSubstr("4 launches of each configuration"));
 }
 
 TEST(Compare, AFileNamedAgainIsNoFurtherLaunch)

@@ -26,7 +26,7 @@ TEST(Launchers, EachGetsItsOwnFlagsWithMappingAndBindingStated)
 {
     using enum Dialect;
     const std::map<std::string, Words> spread = {{"nodes", {"a,b"}}, {"ranks-per-node", {"2"}}};
-    EXPECT_EQ(commandFor(OpenMpi4, spread), "L -np 4 --host a:2,b:2 --map-by node --bind-to core E ring");
+    EXPECT_EQ(commandFor(OpenMpi4, spread), "L -np 4 --host a:2,b:2 --mca oob_tcp_keepalive_time 10 --mca oob_tcp_keepalive_intvl 5 --mca oob_tcp_keepalive_probes 3 --map-by node --bind-to core E ring");
     EXPECT_EQ(commandFor(Mpich, spread), "L -n 4 -hosts a,b -ppn 1 -bind-to core -map-by core E ring");
     EXPECT_EQ(commandFor(Srun, spread),
               "L --mpi=pmix --ntasks=4 --kill-on-bad-exit=1 --cpu-bind=cores "
@@ -38,6 +38,7 @@ TEST(Launchers, EachGetsItsOwnFlagsWithMappingAndBindingStated)
               "L -np 2 --map-by package:OVERSUBSCRIBE --bind-to core:overload-allowed E ring");
     EXPECT_THAT(commandFor(OpenMpi5, {{"placement", {"other-socket"}}}), HasSubstr("--map-by ppr:1:package"));
     EXPECT_THROW(commandFor(Srun, {{"nodes", {"a:3,b:1"}}, {"ranks", {"4"}}}), InputError);
+    EXPECT_THAT(commandFor(Srun, {{"nodes", {"a:4,b:4"}}, {"ranks", {"4"}}}), HasSubstr("--ntasks-per-node=2"));
     EXPECT_THROW(commandFor(Mpich, {{"mca", {"btl=tcp"}}}), InputError);
     EXPECT_THAT(commandFor(OpenMpi4, {{"program", {"IMB-MPI1"}}, {"sizes", {"4:1KiB"}}}, "allreduce"),
                 HasSubstr("E Allreduce -npmin 2 -msglog 2:10"));
@@ -47,10 +48,7 @@ TEST(Launchers, ABatchJobReservesOnlyTheNodesThatItsPlacementsUse)
 {
     const auto scriptFor = [](const char* nodes, const char* placement) {
         const Plan plan{"pingpong", {{{"slurm", {"true"}}, {"nodes", {nodes}}, {"placement", {placement}}}}};
-        std::vector<SitedLaunch> launches;
-        for (const PlannedLaunch& launch : launchesOf(place(plan).plan))
-            launches.push_back({launch, {}, {.launcher = "L", .program = "E", .submits = true}});
-        return batchScript(launches);
+        return batchScript(place(plan), {.launcher = "L", .program = "E", .submits = true});
     };
     EXPECT_THAT(scriptFor("4", "same-socket"), HasSubstr("--ntasks=2\n#SBATCH --nodes=1\n"));
     EXPECT_THAT(

@@ -213,4 +213,13 @@ RC_GTEST_PROP(Payload, AnyChangedByteIsNoticedAtAnyOffset, ())
     RC_ASSERT(!isPayload(message, 3, offset));
 }
 
+TEST(Sampler, DoesNotStopOnAnIntervalThatLeavesOutHalfTheRounds)
+{
+    Machine machine;
+    machine.noise = 0.001;
+    machine.flipEverySeconds = 0.01;
+    const mpilens::Run run = machine.measure("--sizes 8,16,32,64,128,256,512,1024 --max-rounds 60");
+    EXPECT_THAT(stopsOf(run), ElementsAre("max-rounds"));
+}
+
 } // namespace mpilens

@@ -1,4 +1,5 @@
-// Measures how long a piecewise fit takes and, given the argument "rates", how often fits and comparisons are right.
+// Measures how long a piecewise fit takes and, given "rates" or "verdicts", how often fits and comparisons are right.
+#include "tests/analysis/noisymachine.h"
 #include "tests/analysis/trials.h"
 
 #include <fmt/format.h>
@@ -54,12 +55,25 @@ void printRates()
                    differentRate(launches, 1.5, trials / 5));
 }
 
+void printVerdictRates()
+{
+    constexpr int trials = 1000;
+    for (const double ratio : {1.0, 1.03, 1.051, 1.1, 2.0})
+        for (const auto& [design, rates] : {std::pair{"taking turns", sequentialRates(ratio, true, trials)},
+                                            {"alternating", sequentialRates(ratio, false, trials)},
+                                            {"4 launches", unpairedRates(ratio, 1, 4, trials)},
+                                            {"4 launches, 7 benchmarks", unpairedRates(ratio, 7, 4, trials)}})
+            fmt::print("ratio {}, {}: same {:.3f}, different {:.3f}\n", ratio, design, rates.same, rates.different);
+}
+
 } // namespace
 
 int main(int argc, char** argv)
 try {
     if (argc > 1 && std::string_view(argv[1]) == "rates")
         printRates();
+    else if (argc > 1 && std::string_view(argv[1]) == "verdicts")
+        printVerdictRates();
     else
         printSpeed();
     return 0;
