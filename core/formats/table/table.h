@@ -1,4 +1,5 @@
-// Reads hand-made tables: layout.h finds the rows, roles.cpp decides what the columns are, and table.cpp makes series.
+// Reads hand-made tables: layout.h finds the rows, roles.cpp decides what the columns are, and tablerows.h makes
+// series.
 #pragma once
 
 #include "core/formats/collector.h"
