@@ -12,6 +12,17 @@
 
 namespace mpilens::schedule
 {
+namespace
+{
+
+/// The other launch options are folded away.
+bool isUsualOption(const Option& option)
+{
+    return option.name == "ranks" || option.name == "host" ||
+           std::ranges::count(launchOptions(), option.name, &Option::name) == 0;
+}
+
+} // namespace
 
 OptionDialog::OptionDialog(QWidget* parent, const QString& verb, const std::vector<Option>& options, Settings& values,
                            Consider consider)
@@ -19,28 +30,37 @@ OptionDialog::OptionDialog(QWidget* parent, const QString& verb, const std::vect
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(verb);
-    auto* usual = new QGridLayout;
-    auto* rest = new QWidget;
-    auto* others = new QGridLayout(rest);
-    others->setContentsMargins({});
-    bool restIsSet = false;
-    for (const Option& option : options) {
-        const bool isUsual = option.name == "ranks" || option.name == "host" ||
-                             std::ranges::count(launchOptions(), option.name, &Option::name) == 0;
-        restIsSet |= !isUsual && values.has(option.name);
-        QGridLayout* grid = isUsual ? usual : others;
-        const int place = grid->count() / 2;
-        OptionField* field = m_fields.emplace_back(new OptionField(option));
-        field->setValues(values.list(option.name));
-        grid->addWidget(plainLabel(field->caption()), place / 2, place % 2 * 2);
-        grid->addWidget(field->widget(), place / 2, place % 2 * 2 + 1);
-        connect(field, &OptionField::edited, this, &OptionDialog::reconsider);
-        grid->setColumnStretch(place % 2 * 2 + 1, 1);
-    }
+    // One grid holds both groups of fields, so that their columns line up.
+    auto* grid = new QGridLayout;
+    grid->setColumnStretch(1, 1);
+    grid->setColumnStretch(3, 1);
+    const auto addFields = [&](bool usual, int firstRow) {
+        QWidgetList widgets;
+        for (const Option& option : options) {
+            if (isUsualOption(option) != usual)
+                continue;
+            const auto place = static_cast<int>(widgets.size());
+            OptionField* field = m_fields.emplace_back(new OptionField(option));
+            field->setValues(values.list(option.name));
+            widgets << plainLabel(field->caption()) << field->widget();
+            for (const int cell : {place, place + 1})
+                grid->addWidget(widgets[cell], firstRow + cell / 4, cell % 4);
+            connect(field, &OptionField::edited, this, &OptionDialog::reconsider);
+        }
+        return widgets;
+    };
+    addFields(true, 0);
     auto* more = new QCheckBox("More about where and how to launch");
-    more->setChecked(restIsSet);
-    connect(more, &QCheckBox::toggled, this, [this, rest](bool shown) {
-        rest->setVisible(shown);
+    grid->addWidget(more, grid->rowCount(), 0, 1, 4);
+    const QWidgetList rest = addFields(false, grid->rowCount());
+    more->setChecked(std::ranges::any_of(
+        options, [&](const Option& option) { return !isUsualOption(option) && values.has(option.name); }));
+    const auto showRest = [rest](bool shown) {
+        for (QWidget* widget : rest)
+            widget->setVisible(shown);
+    };
+    connect(more, &QCheckBox::toggled, this, [this, showRest](bool shown) {
+        showRest(shown);
         layout()->activate();
         resize(width(), sizeHint().height());
     });
@@ -57,11 +77,9 @@ OptionDialog::OptionDialog(QWidget* parent, const QString& verb, const std::vect
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
     auto* column = new QVBoxLayout(this);
-    column->addLayout(usual);
-    column->addWidget(more);
-    column->addWidget(rest);
-    more->setHidden(others->isEmpty());
-    rest->setVisible(restIsSet);
+    column->addLayout(grid);
+    more->setHidden(rest.isEmpty());
+    showRest(more->isChecked());
     column->addSpacing(6);
     column->addWidget(m_text, 1);
     column->addWidget(m_notice);
