@@ -2,7 +2,6 @@
 
 #include "core/analysis/fitfigures.h"
 #include "core/analysis/segments.h"
-#include "core/analysis/textbook.h"
 
 #include <fmt/format.h>
 
@@ -31,6 +30,8 @@ std::string refusalOf(const Curve& curve, std::size_t timed, std::size_t fitted)
         return "no size has a time or a bandwidth above zero";
     if (timed == 1)
         return "a line needs two sizes, and only one was measured";
+    if (timed == 2 && communicatingTimings(curve).size() == 1)
+        return "a line needs two sizes, and the collective seems to return at once for 0 B";
     if (fitted < 2)
         return fmt::format("a line needs two sizes, and the range and exclusions leave {} of {}", fitted, timed);
     return {};
@@ -207,8 +208,7 @@ Fit fitCurve(const Curve& curve, const FitOptions& asked)
 {
     const auto all = timingsOf(curve, asked.statistic);
     FitOptions options = asked;
-    const bool skipsEmpty = isCollective(curve.series.benchmark) && all.size() > 2 && all[0].bytes == 0 &&
-                            isFitted(options, 0) && 2 * all[0].seconds < all[1].seconds;
+    const bool skipsEmpty = returnsAtOnce(curve) && isFitted(options, 0);
     if (skipsEmpty)
         options.excluded.insert(0);
     auto timings = all;

@@ -146,7 +146,7 @@ TextTable textbookTable(const Curve& curve, const Fit& pingpong, Statistic stati
     TextTable table = {{"size", "measured"}};
     for (const Textbook& algorithm : algorithms)
         table.front().push_back(algorithm.algorithm);
-    for (const Timing& timing : timingsOf(curve, statistic)) {
+    for (const Timing& timing : communicatingTimings(curve, statistic)) {
         table.push_back({curve.series.sized ? formatBytes(timing.bytes) : "-", formatSeconds(timing.seconds)});
         for (const Textbook& algorithm : algorithms)
             table.back().push_back(

@@ -1,5 +1,7 @@
 #include "core/analysis/ranking.h"
 
+#include "core/analysis/timings.h"
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -17,7 +19,7 @@ std::vector<Standing> rankCurves(std::span<const Curve* const> curves, Statistic
 {
     std::map<Bytes, std::vector<double>> times;
     for (const Curve* curve : curves)
-        for (const Summary& point : curve->points)
+        for (const Summary& point : communicatingPoints(*curve))
             if (const auto seconds = point.timeBy(statistic); seconds && *seconds > 0)
                 times[point.bytes].push_back(*seconds);
     std::map<Bytes, double> typical;
@@ -30,7 +32,7 @@ std::vector<Standing> rankCurves(std::span<const Curve* const> curves, Statistic
     for (std::size_t index = 0; index < curves.size(); ++index) {
         Standing standing{.curve = index, .worstRatio = 0};
         std::vector<double> logs;
-        for (const Summary& point : curves[index]->points) {
+        for (const Summary& point : communicatingPoints(*curves[index])) {
             const double seconds = point.timeBy(statistic).value_or(0);
             if (!(seconds > 0) || !typical.contains(point.bytes))
                 continue;

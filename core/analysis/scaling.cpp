@@ -51,7 +51,7 @@ std::vector<Bytes> scalingSizes(std::span<const Curve> curves)
     for (const auto& members : rankSweeps(curves)) {
         std::set<Bytes> seen;
         for (const std::size_t member : members)
-            for (const Timing& timing : timingsOf(curves[member]))
+            for (const Timing& timing : communicatingTimings(curves[member]))
                 if (!seen.insert(timing.bytes).second)
                     shared.insert(timing.bytes);
     }
@@ -63,9 +63,9 @@ std::vector<Scaling> byRankCount(std::span<const Curve> curves, Bytes bytes, Sta
     std::vector<Scaling> scalings;
     for (const auto& members : rankSweeps(curves)) {
         const Series& first = curves[members.front()].series;
-        Scaling scaling{nameWithoutRanks(first), first.benchmark, first.sized ? bytes : 0};
+        Scaling scaling{nameWithoutRanks(first), first.benchmark, first.sized ? bytes : 0, members.front()};
         for (const std::size_t member : members)
-            for (const Timing& timing : timingsOf(curves[member], statistic))
+            for (const Timing& timing : communicatingTimings(curves[member], statistic))
                 if (timing.bytes == bytes || !first.sized)
                     scaling.points.push_back({curves[member].series.ranks, timing.seconds,
                                               statistic == Statistic::Median ? timing.point->interval : std::nullopt});

@@ -1,5 +1,7 @@
 #include "core/analysis/timings.h"
 
+#include "core/analysis/textbook.h"
+
 #include <algorithm>
 
 namespace mpilens
@@ -39,11 +41,39 @@ std::vector<Timing> timingsOf(const Curve& curve, Statistic statistic)
     return timings;
 }
 
+bool returnsAtOnce(double emptySeconds, Bytes nextBytes, double nextSeconds, std::size_t sizes)
+{
+    // Two sizes that lie far apart are the ends of a line, and the second is expected to take longer.
+    return 2 * emptySeconds < nextSeconds && (sizes > 2 || nextBytes <= smallMessageBytes);
+}
+
+bool returnsAtOnce(const Curve& curve)
+{
+    const auto& points = curve.points;
+    // Other tools measure collectives that the catalogue lacks, and time them by the call.
+    const bool collective = curve.series.meaning.span == "per call" || isCollective(curve.series.benchmark);
+    return collective && points.size() > 1 && points[0].bytes == 0 && points[0].time && points[1].time &&
+           returnsAtOnce(*points[0].time, points[1].bytes, *points[1].time, points.size());
+}
+
+std::span<const Summary> communicatingPoints(const Curve& curve)
+{
+    return std::span(curve.points).subspan(returnsAtOnce(curve) ? 1 : 0);
+}
+
+std::vector<Timing> communicatingTimings(const Curve& curve, Statistic statistic)
+{
+    auto timings = timingsOf(curve, statistic);
+    if (!timings.empty() && timings.front().bytes == 0 && returnsAtOnce(curve))
+        timings.erase(timings.begin());
+    return timings;
+}
+
 std::vector<std::pair<Timing, Timing>> pairedTimings(const Curve& first, const Curve& second)
 {
-    const auto others = timingsOf(second);
+    const auto others = communicatingTimings(second);
     std::vector<std::pair<Timing, Timing>> pairs;
-    for (const Timing& timing : timingsOf(first)) {
+    for (const Timing& timing : communicatingTimings(first)) {
         const auto other = std::ranges::lower_bound(others, timing.bytes, {}, &Timing::bytes);
         if (other != others.end() && other->bytes == timing.bytes)
             pairs.emplace_back(timing, *other);

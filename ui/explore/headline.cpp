@@ -1,5 +1,6 @@
 #include "ui/explore/headline.h"
 
+#include "core/analysis/timings.h"
 #include "core/analysis/wording.h"
 #include "ui/explore/tabs/findingstab.h"
 #include "ui/parts/glossary.h"
@@ -42,12 +43,12 @@ Headline::Headline(QWidget* parent)
 void Headline::display(const Presentation& presentation)
 {
     const auto& current = presentation.current;
+    const auto points = current ? communicatingPoints(current->curve()) : std::span<const Summary>();
     std::vector<FigureRow> rows;
     if (current && current->fits.front().ok())
         rows = headlineRows(current->fits.front());
-    else if (current && current->curve().points.size() == 1 && current->curve().points.front().time)
-        rows = {
-            {"Time", formatSeconds(*current->curve().points.front().timeBy(presentation.workspace.view.statistic))}};
+    else if (points.size() == 1 && points.front().time)
+        rows = {{"Time", formatSeconds(*points.front().timeBy(presentation.workspace.view.statistic))}};
     else
         rows = {{"Latency", "–"}, {"Peak bandwidth", "–"}};
     rows.resize(m_cells.size());

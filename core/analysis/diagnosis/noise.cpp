@@ -70,7 +70,7 @@ double zigzagOf(std::span<const Timing> timings)
 void checkScatter(const Curve& curve, const Fit& fit, Findings& findings)
 {
     std::vector<Bytes> sizes;
-    for (const Summary& point : curve.points)
+    for (const Summary& point : communicatingPoints(curve))
         if (isScattered(point, curve.drift.ratio >= notableDrift))
             sizes.push_back(point.bytes);
     std::string evidence;
@@ -79,11 +79,11 @@ void checkScatter(const Curve& curve, const Fit& fit, Findings& findings)
                                "lower, {}{}.",
                                formatPercent(noisyIntervalWidth), noisyQuartileRatio, atSizes(curve, sizes),
                                curve.points.size() > 1 ? fmt::format(" (of {})", curve.points.size()) : "");
-    } else if (const double zigzag = zigzagOf(timingsOf(curve));
+    } else if (const double zigzag = zigzagOf(communicatingTimings(curve));
                zigzag > noisyZigzag && fit.rmsRelativeError > noisyZigzag) {
         sizes.clear();
         for (const Residual& residual : fit.residuals)
-            if (std::abs(residual.relative) > noisyZigzag)
+            if (residual.fitted && std::abs(residual.relative) > noisyZigzag)
                 sizes.push_back(residual.bytes);
         evidence = fmt::format("A typical size lies {} off the line through its two neighbours.",
                                formatPercent(std::expm1(zigzag)));

@@ -183,14 +183,14 @@ void checkShape(const Run& run, const Curve& curve, const Fit& fit, Findings& fi
 {
     if (!curve.series.sized)
         return;
-    const auto timings = timingsOf(curve);
+    const auto timings = communicatingTimings(curve);
     checkRange(curve, fit, timings, findings);
     // Their sizes are those of a tensor or a file, to which advice about messages does not apply.
     if (curve.series.benchmark == "io" || curve.series.benchmark == "redistribute")
         return;
     checkSteps(curve, fit, findings);
     checkCacheEdge(run, curve, timings, findings);
-    // A collective of no data may return at once or take a path of its own, so it is no yardstick.
+    // A collective of no data may take a slower path of its own, which says nothing about the other sizes.
     const bool skipEmpty = isCollective(curve.series.benchmark) && !timings.empty() && timings.front().bytes == 0;
     checkInversions(curve, std::span(timings).subspan(skipEmpty ? 1 : 0), findings);
 }

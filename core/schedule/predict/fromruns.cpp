@@ -47,7 +47,7 @@ Profile calibrated(const Run& run)
             continue;
         profile.ranks = std::max(profile.ranks, series.ranks);
         if (series.name == "broadcast")
-            profile.broadcasts[series.ranks] = trimmedMeans(series);
+            profile.broadcasts[series.ranks] = broadcastCost(trimmedMeans(series));
         for (const auto& [name, cost] : namedCosts())
             if (series.name == name)
                 profile.*cost = trimmedMeans(series);
@@ -85,7 +85,7 @@ Profile profileFromRuns(std::span<const Run> runs)
                                                          : nullptr;
             if (place == nullptr || place->known())
                 continue;
-            *place = cost;
+            *place = broadcasts ? broadcastCost(cost) : cost;
             assembled.name = assembled.name.empty() ? file.stem().string() : assembled.name;
             assembled.ranks = std::max(assembled.ranks, broadcasts ? series.ranks : 2);
             assembled.sources.push_back(fmt::format("{} from '{}' in {}.", broadcasts ? "Broadcasts" : "Messages",
@@ -100,8 +100,7 @@ Profile profileFromRuns(std::span<const Run> runs)
     } else if (stream.known()) {
         points = stream.points;
     } else if (!points.empty() && !calibration.message.known()) {
-        assembled.sources.emplace_back("A ping-pong overestimates small messages, which are sent without waiting. "
-                                       "Add a stream run, or measure a profile.");
+        assembled.sources.emplace_back(pingPongCaution);
     }
     if (assembled.ranks == 0 && calibration.ranks == 0)
         throw InputError("there is no pingpong, stream, bcast or calibrate series of two sizes or more to make a "

@@ -1,5 +1,6 @@
 #include "core/schedule/predict/profile.h"
 
+#include "core/analysis/timings.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
 
@@ -29,6 +30,8 @@ void rescale(Cost& cost, double fixedFactor, double growingFactor)
 
 double Cost::at(double bytes) const
 {
+    if (bytes == 0 && emptySeconds)
+        return *emptySeconds;
     const auto above =
         std::ranges::lower_bound(points, bytes, {}, [](const auto& point) { return static_cast<double>(point.first); });
     if (above == points.begin() || points.back().first == 0)
@@ -39,6 +42,24 @@ double Cost::at(double bytes) const
         return std::lerp(lowSeconds, above->second, (bytes - low) / (static_cast<double>(above->first) - low));
     const double level = points.size() > 1 ? std::min(fixed(), lowSeconds) : 0;
     return level + (lowSeconds - level) * bytes / low;
+}
+
+Cost broadcastCost(Cost measured)
+{
+    auto& points = measured.points;
+    if (!measured.measured || measured.emptySeconds || points.size() < 2 || points[0].first != 0 ||
+        !returnsAtOnce(points[0].second, points[1].first, points[1].second, points.size()))
+        return measured;
+    measured.emptySeconds = points[0].second;
+    const auto [bytes, seconds] = points[1];
+    if (bytes <= smallMessageBytes) {
+        points.erase(points.begin());
+        return measured;
+    }
+    // No small size was measured, so the latency is where the next two sizes point.
+    const double slope = (points[2].second - seconds) / static_cast<double>(points[2].first - bytes);
+    points[0].second = std::clamp(seconds - slope * static_cast<double>(bytes), points[0].second, seconds);
+    return measured;
 }
 
 const std::vector<std::pair<std::string, Cost Profile::*>>& namedCosts()

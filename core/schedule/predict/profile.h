@@ -12,6 +12,8 @@ constexpr int profileVersion = 1;
 struct Cost {
     std::vector<std::pair<Bytes, double>> points; ///< By rising size.
     bool measured = true;                         ///< False for a typed line, which holds at any size.
+    /// The time of a 0 B broadcast that returns at once. It is no latency, so it is kept out of the points.
+    std::optional<double> emptySeconds;
 
     bool known() const { return !points.empty(); }
     /// Straight between the points, level below them, and at the last point's rate above them.
@@ -21,6 +23,13 @@ struct Cost {
 
     bool operator==(const Cost&) const = default;
 };
+
+/// Measured times of a broadcast, with a 0 B call that returns at once moved to `emptySeconds`.
+Cost broadcastCost(Cost measured);
+
+/// Among the sources of a profile whose messages are a ping-pong's.
+constexpr std::string_view pingPongCaution =
+    "A ping-pong overestimates small messages, which are sent without waiting. Add a stream run, or measure a profile.";
 
 struct Profile {
     std::string name;

@@ -19,7 +19,8 @@ std::string costText(const Cost& cost)
     points.reserve(cost.points.size());
     for (const auto& [bytes, seconds] : cost.points)
         points.push_back(fmt::format("[{}, {}]", bytes, seconds));
-    return fmt::format(R"({{"measured": {}, "points": [{}]}})", cost.measured, joined(points, ", "));
+    return fmt::format(R"({{"measured": {}, "points": [{}]{}}})", cost.measured, joined(points, ", "),
+                       cost.emptySeconds ? fmt::format(R"(, "empty_s": {})", *cost.emptySeconds) : "");
 }
 
 Cost costFrom(const Json& json, const std::string& source, const std::string& name)
@@ -34,6 +35,10 @@ Cost costFrom(const Json& json, const std::string& source, const std::string& na
                              name);
         cost.points.emplace_back(static_cast<Bytes>(bytes), seconds);
     }
+    if (json.contains("empty_s"))
+        cost.emptySeconds = json.at("empty_s").get<double>();
+    if (const double empty = cost.emptySeconds.value_or(0); empty < 0 || empty > 1e9)
+        throw InputError("{}: '{}' needs an empty_s from 0 to 1e9 seconds.", source, name);
     return cost;
 }
 
@@ -76,7 +81,7 @@ Profile readProfile(std::string_view text, const std::string& source)
             const Cost cost = costFrom(item.value(), source, "broadcasts");
             if (ranks < 2 || ranks > maxRanks || !cost.known())
                 throw InputError("{}: 'broadcasts' needs points under a rank count of 2 or more.", source);
-            profile.broadcasts[static_cast<int>(ranks)] = cost;
+            profile.broadcasts[static_cast<int>(ranks)] = broadcastCost(cost);
         }
         return profile;
     } catch (const Json::exception& error) {
