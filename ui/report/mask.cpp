@@ -1,208 +1,277 @@
+// Each struct that holds text is taken apart with a structured binding. A member that is added to one then fails to
+// compile here, until it is named and, if it is text, masked.
 #include "ui/report/mask.h"
 
+#include "core/result/error.h"
+#include "core/result/repeat.h"
 #include "core/result/text.h"
 #include "ui/parts/plaintext.h"
+#include "ui/report/aliases.h"
+#include "ui/report/vocabulary.h"
 
 #include <QRegularExpression>
 #include <QSysInfo>
 
-#include <fmt/format.h>
-
 #include <filesystem>
-#include <set>
-#include <unordered_map>
 
 namespace mpilens
 {
 namespace
 {
 
-bool isWordCharacter(char character)
+/// That there were such lines can matter, though their text cannot be shown.
+void leaveOut(std::vector<std::string>& lines, std::string_view one, std::string_view several)
 {
-    return std::isalnum(static_cast<unsigned char>(character)) != 0;
+    if (!lines.empty())
+        lines = {counted(lines.size(), one, several) + ", whose text is left out of this masked report."};
 }
 
-/// Learns names, then replaces them wherever they stand as a whole word.
-class Aliases
+/// The value of an option, a setting or a variable. Any part of a path may be somebody's name.
+std::string maskedValue(const std::string& value, Aliases& aliases)
 {
-public:
-    void addHost(const std::string& name)
-    {
-        const std::string full = lowerCase(name);
-        const bool isAddress = full.find_first_not_of("0123456789.") == std::string::npos;
-        const std::string first = isAddress ? full : full.substr(0, full.find('.'));
-        add(first, "host", m_hosts);
-        if (first.size() + 1 < full.size() && m_aliases.contains(first)) {
-            remember(full, m_aliases[first]);
-            remember(full.substr(first.size() + 1), "domain");
-        }
-    }
+    return value.find_first_of("/~") != std::string::npos && value.find('=') == std::string::npos
+               ? aliases.whole("path", value)
+               : aliases.words(value);
+}
 
-    void addUser(const std::string& name) { add(lowerCase(name), "user", m_users); }
-
-    /// Files of one name in different folders stay apart.
-    void hideSource(std::string& source)
-    {
-        const std::string folder = std::filesystem::path(source).parent_path();
-        applyToFile(source);
-        if (m_sources.try_emplace(source, folder).first->second != folder)
-            source.insert(0, aliasOfFolder(folder) + '/');
-    }
-
-    /// A title may begin with the file's folder, which may be named after anybody.
-    void hideFolder(std::string& title, const std::string& source)
-    {
-        const auto path = std::filesystem::path(source).parent_path();
-        const std::string folder = path.filename();
-        if (title.starts_with(folder + '/') && !m_aliases.contains(lowerCase(folder)))
-            title.replace(0, folder.size(), aliasOfFolder(path));
-    }
-
-    /// Where launchers, shells and other tools print names.
-    void learnFrom(const std::string& line)
-    {
-        static const QRegularExpression names(
-            R"((?<![\w.-])(?<user>[\w.-]++)@(?<host>[\w-]++(?:\.[\w-]++)*+)|/(?:home\d*|[Uu]sers?|u)/(?<owner>[\w.-]++))"
-            R"(|\[(?<speaker>[\w.-]++):\d++[\]:]|(?:[Hh]ost(?:name)?:|[Nn]ode:|on node|Pid +\d++ on) +(?<named>[\w-]++(?:\.[\w-]++)*+))"
-            R"(|(?<![\w.])(?<address>\d{1,3}(?:\.\d{1,3}){3})(?!\w|\.\d|-\w))");
-        for (const auto& match : names.globalMatch(qt(line))) {
-            for (const char* group : {"user", "owner"})
-                addUser(match.captured(group).toStdString());
-            for (const char* group : {"host", "speaker", "named", "address"})
-                addHost(match.captured(group).toStdString());
-        }
-    }
-
-    void apply(std::string& text) const
-    {
-        static const QRegularExpression path(R"((?<![\w.…/])/[^\s/:,'"]++(?:/[^\s/:,'"]*+)++)");
-        const std::string plain = qt(text).replace(path, "/…").toStdString();
-        const std::string lower = lowerCase(plain);
-        text.clear();
-        for (std::size_t at = 0; at < plain.size();) {
-            const auto endsName = [&](std::size_t length) {
-                return at + length <= lower.size() && !isWordCharacter(lower[at + length]) &&
-                       m_aliases.contains(lower.substr(at, length));
-            };
-            const auto length =
-                at > 0 && isWordCharacter(lower[at - 1]) ? m_lengths.end() : std::ranges::find_if(m_lengths, endsName);
-            text += length == m_lengths.end() ? plain.substr(at, 1) : m_aliases.at(lower.substr(at, *length));
-            at += length == m_lengths.end() ? 1 : *length;
-        }
-    }
-
-    void applyToFile(std::string& path) const
-    {
-        path = std::filesystem::path(path).filename();
-        apply(path);
-    }
-
-private:
-    std::string aliasOfFolder(const std::string& path)
-    {
-        return fmt::format("folder{}", m_folders.try_emplace(path, m_folders.size() + 1).first->second);
-    }
-
-    void add(const std::string& name, const char* kind, int& count)
-    {
-        // These say nothing of anybody, and a bare number is a count of nodes.
-        if (name != "root" && name != "localhost" && name.find_first_not_of("0123456789") != std::string::npos &&
-            !m_aliases.contains(name))
-            remember(name, fmt::format("{}{}", kind, ++count));
-    }
-
-    void remember(const std::string& name, const std::string& alias)
-    {
-        constexpr std::size_t longestName = 255;
-        if (name.size() <= longestName && m_aliases.try_emplace(name, alias).second)
-            m_lengths.insert(name.size());
-    }
-
-    std::unordered_map<std::string, std::string> m_aliases;
-    std::set<std::size_t, std::greater<>> m_lengths;
-    std::unordered_map<std::string, std::size_t> m_folders;
-    std::unordered_map<std::string, std::string> m_sources; ///< The folder in which each file name came first.
-    int m_hosts = 0;
-    int m_users = 0;
-};
-
-/// Everything of a run that a user, a launcher or a machine may have written.
-void forEachText(Run& run, const std::function<void(std::string&)>& visit)
+void maskValues(std::map<std::string, std::string>& values, Aliases& aliases)
 {
-    const auto visitAll = [&](std::vector<std::string>& texts) { std::ranges::for_each(texts, visit); };
-    visit(run.command);
-    visitAll(run.log);
-    visitAll(run.warnings);
-    for (Series& series : run.series) {
-        visit(series.name);
-        for (auto& [name, value] : series.settings)
-            visit(value);
+    for (const auto& [name, value] : std::exchange(values, {}))
+        values[aliases.words(name)] = maskedValue(value, aliases);
+}
+
+/// A count stays, and a list keeps its length and its slots, since a finding compares them with the hosts that ran.
+std::string maskedNodes(const std::string& list, Aliases& aliases)
+{
+    auto nodes = split(list, ',');
+    for (std::string& node : nodes) {
+        const auto colon = node.find(':');
+        const std::string name = node.substr(0, colon);
+        const std::string slotCount = colon == std::string::npos ? "" : node.substr(colon + 1);
+        const bool plainSlots = slotCount.empty() || parseNumber(slotCount);
+        node = nodes.size() == 1 && plainSlots && parseNumber(name) ? name : aliases.host(name);
+        if (colon != std::string::npos)
+            node += ':' + (plainSlots ? slotCount : aliases.whole("name", slotCount));
     }
-    for (PairMap& map : run.pairMaps) {
-        visit(map.name);
-        visitAll(map.names);
-    }
-    for (Launch& launch : run.launches) {
-        Environment& environment = launch.environment;
-        for (std::string* text : {&launch.command, &launch.message, &environment.mpi, &environment.kernel})
-            visit(*text);
-        for (Settings* settings : {&launch.options, &launch.launcher})
-            for (auto& [name, values] : settings->values)
-                visitAll(values);
-        for (Host& host : environment.hosts)
-            visit(host.name);
-        for (auto& [name, value] : environment.variables)
-            visit(value);
+    return joined(nodes, ",");
+}
+
+std::string maskedLaunchOption(const std::string& name, const std::string& value, Aliases& aliases)
+{
+    const auto option = std::ranges::find(launchOptions(), name, &Option::name);
+    if (name == "mca" || name == "sweep-mca" || name == "time" ||
+        (option != launchOptions().end() && option->type != OptionType::Text))
+        return aliases.words(value);
+    if (name == "nodes")
+        return maskedNodes(value, aliases);
+    if (name == "account")
+        return aliases.whole("user", value);
+    if (name != "ssh" && name != "host")
+        return aliases.whole("name", value);
+    const auto at = value.rfind('@');
+    return at == std::string::npos
+               ? aliases.host(value)
+               : aliases.whole("user", value.substr(0, at)) + '@' + aliases.host(value.substr(at + 1));
+}
+
+void maskOptions(Settings& settings, bool ofLauncher, Aliases& aliases)
+{
+    for (auto& [name, values] : std::exchange(settings.values, {})) {
+        for (std::string& value : values)
+            value = ofLauncher            ? maskedLaunchOption(name, value, aliases)
+                    : name == "directory" ? aliases.whole("path", value)
+                                          : maskedValue(value, aliases);
+        settings.values[aliases.words(name)] = std::move(values);
     }
 }
 
-void learnPlaces(Aliases& aliases, const Launch& launch)
+/// It is put together again from its options, and left out if it is not 'mpilens run' with known ones.
+std::string maskedCommand(const Run& run, Aliases& aliases)
 {
-    for (const Host& host : launch.environment.hosts)
-        aliases.addHost(host.name);
-    const Settings& launcher = launch.launcher;
-    aliases.learnFrom(launcher.text("ssh"));
-    aliases.addUser(launcher.text("account"));
-    for (const std::string& name : {split(launcher.text("ssh"), '@').back(), launcher.text("host")})
-        aliases.addHost(name);
-    const std::string nodes = launcher.text("nodes");
-    for (const std::string& node : nodes.find('[') == std::string::npos ? split(nodes, ',') : std::vector{nodes})
-        aliases.addHost(split(node, ':').front());
+    try {
+        if (benchmarkPartOf(run.command).empty())
+            return {};
+        Plan plan = planRepeating(run, 0);
+        Settings launcher = restrictedTo(launchOptions(), plan.given);
+        plan.given = restrictedTo(engineOptions(benchmarkNamed(plan.benchmark)), plan.given);
+        maskOptions(launcher, true, aliases);
+        maskOptions(plan.given, false, aliases);
+        plan.given.values.merge(launcher.values);
+        return commandOf(plan);
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+/// Files of one folder stay together, and files of one name in different folders stay apart.
+std::string maskedPath(const std::filesystem::path& path, Aliases& aliases)
+{
+    return (std::filesystem::path(aliases.whole("folder", path.parent_path())) / aliases.words(path.filename()));
+}
+
+void maskEnvironment(Environment& environment, Aliases& aliases)
+{
+    auto& [started, engine, mpi, processor, kernel, hosts, ranks, caches, transports, fabrics, variables,
+           clockResolution, clockOverhead] = environment;
+    static const QRegularExpression isoTime(R"(\A\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ\z)");
+    if (!isoTime.match(qt(started)).hasMatch())
+        started = aliases.whole("name", started);
+    for (std::string* text : {&engine, &mpi, &kernel})
+        *text = aliases.version(*text);
+    processor = aliases.words(processor, true);
+    for (Host& host : hosts)
+        host.name = aliases.host(host.name);
+    for (std::string& transport : transports)
+        if (!std::ranges::all_of(split(transport, '/'), isPublicWord))
+            transport = aliases.whole("name", transport);
+    for (std::string& fabric : fabrics)
+        fabric = aliases.words(fabric, true);
+    maskValues(variables, aliases);
+}
+
+void maskLaunch(Launch& launch, Aliases& aliases)
+{
+    auto& [benchmark, options, launcher, command, environment, ending, message] = launch;
+    benchmark = aliases.words(benchmark);
+    maskOptions(options, false, aliases);
+    maskOptions(launcher, true, aliases);
+    maskEnvironment(environment, aliases);
+    command.clear();
+    message.clear();
+}
+
+void maskPoint(Point& point, Aliases& aliases)
+{
+    auto& [bytes, samples, printed, columns, notes] = point;
+    for (auto& [name, values] : std::exchange(columns, {})) {
+        // The unit at the end of a column's name says how its values are printed.
+        std::string alias = aliases.words(name);
+        for (const char* unit : {"_Bps", "_per_s", "_s"})
+            if (name.ends_with(unit) && !alias.ends_with(unit))
+                alias += unit;
+        columns[alias] = std::move(values);
+    }
+    for (const auto& [name, text] : std::exchange(notes, {}))
+        if (name != "stop")
+            notes[aliases.words(name)] = lowerCase(text).starts_with("fail") ? "fail" : aliases.words(text);
+}
+
+void maskSeries(Series& series, Aliases& aliases)
+{
+    auto& [name, benchmark, ranks, settings, meaning, transfers, sized, points, steps] = series;
+    auto& [span, statistic, clock] = meaning;
+    for (std::string* text : {&name, &benchmark, &span, &statistic, &clock})
+        *text = aliases.words(*text);
+    maskValues(settings, aliases);
+    for (Point& point : points)
+        maskPoint(point, aliases);
+}
+
+void maskPairMap(PairMap& map, Aliases& aliases)
+{
+    auto& [name, ofNodes, ends, hosts, latencyBytes, bandwidthBytes, readings] = map;
+    name = aliases.words(name);
+    for (std::string& end : ends)
+        end = ofNodes ? aliases.host(end) : aliases.words(end);
+}
+
+void maskRun(Run& run, Aliases& aliases)
+{
+    auto& [source, tool, command, series, unselected, launches, plannedLaunches, dataRows, log, warnings, pairMaps] =
+        run;
+    command = maskedCommand(run, aliases);
+    source = maskedPath(source, aliases);
+    auto tools = split(tool, ',');
+    for (std::string& one : tools)
+        one = aliases.version(one);
+    tool = joined(tools, ", ");
+    for (Launch& launch : launches)
+        maskLaunch(launch, aliases);
+    for (auto* list : {&series, &unselected})
+        for (Series& one : *list)
+            maskSeries(one, aliases);
+    for (PairMap& map : pairMaps)
+        maskPairMap(map, aliases);
+    leaveOut(log, "line", "lines");
+    leaveOut(warnings, "warning", "warnings");
+}
+
+void maskEntry(Entry& entry, Aliases& aliases)
+{
+    auto& [id, loaded, title, note, group, live, follows, reading, series] = entry;
+    Run run = loaded->run;
+    maskRun(run, aliases);
+    loaded = load(std::move(run));
+    title = aliases.words(title);
+    group = aliases.words(group);
+    note.clear();
+    reading = {};
+    for (SeriesState& state : series)
+        state.name = aliases.words(state.name);
+}
+
+/// Hosts and users come first, so that each has the same alias wherever its name turns up.
+void learnPlaces(const Run& run, Aliases& aliases)
+{
+    for (const Launch& launch : run.launches) {
+        for (const Host& host : launch.environment.hosts)
+            aliases.host(host.name);
+        for (const char* option : {"ssh", "host", "nodes", "account"})
+            maskedLaunchOption(option, launch.launcher.text(option), aliases);
+    }
+    for (const PairMap& map : run.pairMaps)
+        for (const std::string& end : map.ofNodes ? map.names : std::vector<std::string>())
+            aliases.host(end);
+}
+
+schedule::Profile maskedProfile(schedule::Profile profile, Aliases& aliases)
+{
+    profile.name = aliases.words(profile.name);
+    const bool cautions = std::erase(profile.sources, schedule::pingPongCaution) > 0;
+    leaveOut(profile.sources, "note on the profile's sources", "notes on the profile's sources");
+    if (cautions)
+        profile.sources.emplace_back(schedule::pingPongCaution);
+    return profile;
 }
 
 void maskSchedule(schedule::Inquiry& inquiry, Aliases& aliases)
 {
-    for (auto& machine : inquiry.machines) {
-        if (!machine)
-            continue;
-        schedule::Profile profile = *machine;
-        // A measured profile is named after its host, and says so in its sources.
-        static const QRegularExpression calibrated("Calibrated on (\\S+)");
-        for (const auto& source : profile.sources)
-            aliases.addHost(calibrated.match(qt(source)).captured(1).toStdString());
-        aliases.apply(profile.name);
-        for (auto& source : profile.sources)
-            aliases.apply(source);
-        machine = std::make_shared<const schedule::Profile>(std::move(profile));
-    }
+    for (auto& machine : inquiry.machines)
+        if (machine)
+            machine = std::make_shared<const schedule::Profile>(maskedProfile(*machine, aliases));
     if (inquiry.measured) {
         schedule::Measured measured = *inquiry.measured;
-        for (auto& warning : measured.warnings)
-            aliases.apply(warning);
+        leaveOut(measured.warnings, "warning about the measured times", "warnings about the measured times");
         inquiry.measured = std::make_shared<const schedule::Measured>(std::move(measured));
     }
     if (!inquiry.shown)
         return;
     schedule::Schedule shown = *inquiry.shown;
-    aliases.applyToFile(shown.source);
-    for (auto& warning : shown.warnings)
-        aliases.apply(warning);
-    for (schedule::Body& body : shown.bodies) {
-        aliases.apply(body.name);
-        aliases.apply(body.workload);
+    shown.source = maskedPath(shown.source, aliases);
+    leaveOut(shown.warnings, "reason", "reasons");
+    // The filter is part of a name, and would match no alias. The jobs that it matches get a mark to match instead.
+    std::vector<bool> matches(shown.bodies.size());
+    if (!trimmed(inquiry.filter).empty()) {
+        for (const schedule::Slice& slice : selectJobs(shown, inquiry.filter))
+            matches[shown.jobs[slice.job].body] = true;
+        inquiry.filter = "[filtered]";
     }
-    aliases.apply(inquiry.filter);
+    for (std::size_t index = 0; index < shown.bodies.size(); ++index) {
+        schedule::Body& body = shown.bodies[index];
+        body.name = aliases.words(body.name) + (matches[index] ? ' ' + inquiry.filter : "");
+        body.workload = aliases.words(body.workload);
+    }
     inquiry.opened = inquiry.shown = std::make_shared<const schedule::Schedule>(std::move(shown));
+}
+
+/// The user wrote it for this report, so it stays but for known names, paths and IPv4 addresses.
+std::string maskedTitle(const std::string& title, Aliases& aliases)
+{
+    aliases.host(QSysInfo::machineHostName().toStdString());
+    if (const QString user = qEnvironmentVariable("USER"); user != "root")
+        aliases.whole("user", user.toStdString());
+    static const QRegularExpression pathOrAddress(R"((?<![\w.])(?:~\w*/|/[^\s/]+/)\S*|\d+(?:\.\d+){3})");
+    return qt(aliases.withoutKnownNames(title)).replace(pathOrAddress, "…").toStdString();
 }
 
 } // namespace
@@ -210,35 +279,12 @@ void maskSchedule(schedule::Inquiry& inquiry, Aliases& aliases)
 Subject masked(Subject subject)
 {
     Aliases aliases;
-    std::vector<Run> runs;
     for (const Entry& entry : subject.workspace.entries)
-        for (const Launch& launch : runs.emplace_back(entry.loaded->run).launches)
-            learnPlaces(aliases, launch);
-    for (Run& run : runs) {
-        for (const PairMap& map : run.pairMaps)
-            for (const std::string& name : map.ofNodes ? map.names : std::vector<std::string>())
-                aliases.addHost(name);
-        aliases.learnFrom(run.source);
-        forEachText(run, [&](const std::string& text) { aliases.learnFrom(text); });
-    }
-    for (const Entry& entry : subject.workspace.entries)
-        aliases.learnFrom(entry.note);
-    aliases.addHost(QSysInfo::machineHostName().toStdString());
-    aliases.addUser(qEnvironmentVariable("USER").toStdString());
+        learnPlaces(entry.loaded->run, aliases);
+    subject.title = maskedTitle(subject.title, aliases);
+    for (Entry& entry : subject.workspace.entries)
+        maskEntry(entry, aliases);
     maskSchedule(subject.schedule, aliases);
-
-    aliases.apply(subject.title);
-    for (std::size_t index = 0; index < runs.size(); ++index) {
-        Entry& entry = subject.workspace.entries[index];
-        aliases.hideFolder(entry.title, runs[index].source);
-        aliases.hideSource(runs[index].source);
-        forEachText(runs[index], [&](std::string& text) { aliases.apply(text); });
-        entry.loaded = load(std::move(runs[index]));
-        for (std::string* text : {&entry.title, &entry.note, &entry.group})
-            aliases.apply(*text);
-        for (SeriesState& state : entry.series)
-            aliases.apply(state.name);
-    }
     return subject;
 }
 

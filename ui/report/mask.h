@@ -1,5 +1,5 @@
-// Takes the names of hosts and users out of what a report is made from. Working on the inputs leaves our own words
-// and all numbers alone, whatever a host is called.
+// Takes everything that could name a site or a person out of what a report is made from. Working on the inputs leaves
+// our own sentences and all numbers alone, whatever a host is called.
 #pragma once
 
 #include "ui/report/subject.h"
@@ -7,7 +7,8 @@
 namespace mpilens
 {
 
-/// Hosts become host1, host2..., users and Slurm accounts user1..., and paths lose their folders.
+/// Only text that is known to be clean stays. Names become aliases, and logs, notes and messages are left out. Findings
+/// and verdicts come out as they do without the mask.
 Subject masked(Subject subject);
 
 } // namespace mpilens
