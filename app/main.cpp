@@ -21,6 +21,9 @@
 #include "ui/window/application.h"
 #include "ui/window/askpass.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -97,6 +100,24 @@ int dispatch(std::span<const std::string> words)
     return runWindow({words.begin(), words.end()});
 }
 
+/// The next file to be opened would take the place of a closed stream, and get what is printed. /dev/null holds the
+/// place; it is opened for reading only as standard output, so that writing a result still fails.
+void occupyClosedStreams()
+{
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (::fcntl(stream, F_GETFD) < 0)
+            ::open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+/// An earlier flush may have failed, which leaves nothing to flush and only the stream's error flag.
+void requireOutputWritten()
+{
+    if (std::fflush(stdout) != 0)
+        throw RunError("cannot write to standard output: {}.", std::strerror(errno));
+    if (std::ferror(stdout) != 0)
+        throw RunError("cannot write to standard output, so the results there are incomplete.");
+}
+
 int complain(const std::exception& error, int status) noexcept
 {
     std::fprintf(stderr, "mpilens: %s\n", printable(error.what()).c_str());
@@ -107,13 +128,18 @@ int complain(const std::exception& error, int status) noexcept
 
 int main(int argc, char** argv)
 {
+    occupyClosedStreams();
     try {
         const int status = dispatch(std::vector<std::string>(argv + 1, argv + argc));
-        if (std::fflush(stdout) != 0)
-            throw RunError("cannot write to standard output: {}.", std::strerror(errno));
+        requireOutputWritten();
         return status;
     } catch (const InputError& error) {
         return complain(error, BadInput);
+    } catch (const std::system_error& error) {
+        // This is how {fmt} reports a failed write, without naming the stream.
+        if (std::ferror(stdout) != 0)
+            return complain(RunError("cannot write to standard output: {}.", error.code().message()), Failed);
+        return complain(error, Failed);
     } catch (const std::exception& error) {
         return complain(error, Failed);
     }

@@ -2,6 +2,7 @@
 
 #include "app/commands/inputs.h"
 #include "core/formats/export.h"
+#include "core/formats/outputcheck.h"
 #include "core/formats/writefile.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
@@ -9,7 +10,6 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <filesystem>
 
 namespace mpilens
 {
@@ -20,10 +20,8 @@ int exportFiles(const Arguments& arguments)
 {
     const Settings& given = arguments.given;
     const std::string output = given.text("output");
-    std::error_code ignored;
-    for (const auto& path : arguments.operands)
-        if (std::filesystem::equivalent(path, output, ignored))
-            throw InputError("{} is one of the files being exported. Give --output another name.", output);
+    if (output != "-")
+        requireOutputIsNoInput(output, arguments.operands);
 
     const auto format = given.has("format") ? exportFormatNamed(given.text("format")) : exportFormatFor(output);
     std::string text = exportText(openInputs(arguments.operands, given), format);

@@ -3,6 +3,7 @@
 #include "app/commands/measuring.h"
 #include "app/commands/plot.h"
 #include "app/commands/show.h"
+#include "core/formats/outputcheck.h"
 #include "core/launch/places/placing.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
@@ -34,6 +35,8 @@ int runPlan(const Plan& plan, const Settings& settings)
         fmt::print("{}", Runner::batchScriptOf(plan));
         return Done;
     }
+    for (const char* output : {"output", "plot"})
+        requireOutputIsNoInput(settings.text(output), launchInputs(plan.given));
     if (settings.has("gui") && settings.has("plot"))
         throw InputError("--plot is for a run in the terminal. In the window, use File > Export Figure.");
     if (settings.has("gui"))

@@ -2,6 +2,7 @@
 
 #include "app/commands/measuring.h"
 #include "app/commands/schedulereport.h"
+#include "core/formats/outputcheck.h"
 #include "core/formats/writefile.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
@@ -116,8 +117,20 @@ void addPrediction(Study& study, const Profile& profile)
     study.predictions.push_back(std::make_shared<const Prediction>(predict(*study.schedule, profile)));
 }
 
+void requireOutputsAreNoInputs(const Arguments& arguments)
+{
+    const Settings& given = arguments.given;
+    std::vector<std::string> inputs = launchInputs(given);
+    for (const auto& paths : {arguments.operands, given.list("profile"), given.list("versus")})
+        inputs.insert(inputs.end(), paths.begin(), paths.end());
+    std::ranges::transform(kronosFilesOf(given.list("measured")), std::back_inserter(inputs), &KronosFile::path);
+    for (const char* output : {"output", "csv", "plot"})
+        requireOutputIsNoInput(given.text(output), inputs);
+}
+
 Study chosenStudy(const Arguments& arguments)
 {
+    requireOutputsAreNoInputs(arguments);
     checkReportOptions(arguments.given);
     Study study{openOperand(arguments)};
     if (const Profile profile = chosenProfile(arguments.given); profile != Profile())
@@ -175,6 +188,7 @@ int predictSchedule(const Arguments& arguments)
 int makeProfile(const Arguments& arguments)
 {
     const Settings& given = arguments.given;
+    requireOutputsAreNoInputs(arguments);
     const Settings launching = restrictedTo(calibrationOptions(), given);
     const Settings typed = restrictedTo(typedOptions(), given);
     const bool measures = !launching.values.empty() || (arguments.operands.empty() && typed.values.empty());

@@ -2,6 +2,7 @@
 
 #include "app/commands/measuring.h"
 #include "app/commands/report.h"
+#include "core/formats/outputcheck.h"
 #include "core/launch/standardset.h"
 #include "core/result/error.h"
 #include "ui/report/publish.h"
@@ -16,6 +17,8 @@ int runSurvey(const Arguments& arguments)
     const Settings& given = arguments.given;
     const std::string path = given.has("output") ? given.text("output") : surveyName() + ".html";
     mediumFor(path);
+    requireOutputIsNoInput(path, given.list("base"));
+    requireOutputIsNoInput(path, launchInputs(given));
     subjectOf({}, given); // What is wrong with --base should not come out after the measuring.
     const SurveyFolder folder(path);
     Measurement measurement = measure(surveyJobs(restrictedTo(surveyOptions(), given), folder.path()));

@@ -4,9 +4,9 @@
 #include "core/launch/runner.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/savedialog.h"
 
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QFontDatabase>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -35,10 +35,10 @@ ScriptDialog::ScriptDialog(const Plan& plan, QWidget* parent) : QDialog(parent)
 
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(save, &QPushButton::clicked, this, [this, notice] {
-        const QString path = QFileDialog::getSaveFileName(this, "Save Batch Script", "mpilens.sbatch");
+        const std::string path = askWhereToSave(this, "Save Batch Script", "All files (*)", "mpilens.sbatch");
         try {
-            if (!path.isEmpty())
-                writeFile(path.toStdString(), m_script);
+            if (!path.empty())
+                writeFile(path, m_script);
         } catch (const std::runtime_error& error) {
             notice->say(sentence(error.what()));
         }

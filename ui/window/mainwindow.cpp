@@ -109,9 +109,13 @@ void MainWindow::addOtherPages()
 {
     const auto tickedRuns = [this] {
         std::vector<std::shared_ptr<const Run>> ticked;
-        for (const Entry& entry : m_explore->store().workspace().entries)
-            if (std::ranges::any_of(entry.series, &SeriesState::shown))
+        for (const Entry& entry : m_explore->store().workspace().entries) {
+            const auto shown = std::ranges::count(entry.series, true, &SeriesState::shown);
+            if (shown > 0 && shown == std::ssize(entry.series))
                 ticked.emplace_back(entry.loaded, &entry.loaded->run);
+            else if (shown > 0)
+                ticked.push_back(std::make_shared<const Run>(tickedPart(entry)));
+        }
         return ticked;
     };
     m_schedule = new schedule::SchedulePage(tickedRuns);
@@ -190,6 +194,14 @@ void MainWindow::addSurvey(QMenu& menu)
             problem.empty() ? m_notice->tellOfFile(qt(path)) : say(sentence(problem));
         });
     });
+}
+
+std::vector<std::string> MainWindow::openFiles() const
+{
+    auto files =
+        Subject{.workspace = m_explore->store().workspace(), .schedule = m_schedule->store().inquiry()}.files();
+    files.push_back(m_document->path().toStdString());
+    return files;
 }
 
 void MainWindow::addViewMenu()

@@ -1,6 +1,8 @@
 // The window: menus round the pages. It holds no data.
 #pragma once
 
+#include "ui/parts/savedialog.h"
+
 #include <QMainWindow>
 
 #include <functional>
@@ -19,7 +21,7 @@ namespace schedule
 class SchedulePage;
 }
 
-class MainWindow : public QMainWindow
+class MainWindow : public QMainWindow, public OpenFiles
 {
     Q_OBJECT
 
@@ -29,6 +31,9 @@ public:
     ExplorePage& explore() const { return *m_explore; }
     schedule::SchedulePage& schedulePage() const { return *m_schedule; }
     WorkspaceDocument& document() const { return *m_document; }
+
+    /// The runs, the schedule and the workspace.
+    std::vector<std::string> openFiles() const override;
 
     /// The one in front.
     QWidget& page() const;

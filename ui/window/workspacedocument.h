@@ -22,6 +22,8 @@ public:
     /// Asks for a name if there is none yet.
     void save();
     void saveAs();
+    /// Empty until the workspace is saved or opened.
+    const QString& path() const { return m_path; }
     bool busy() const { return m_working > 0; }
 
     /// Where keepForNextTime() saves.

@@ -110,27 +110,33 @@ void addKronosResults(Measured& measured, const Schedule& schedule, std::string_
     measured.jobs[job] = {body.begin, std::move(times)};
 }
 
-Measured openKronosResults(const Schedule& schedule, std::span<const std::string> paths)
+std::vector<KronosFile> kronosFilesOf(std::span<const std::string> paths)
 {
-    Measured measured;
+    std::vector<KronosFile> files;
     for (const auto& path : paths) {
         const auto equals = path.find_first_not_of("0123456789.");
         std::error_code absent;
         if (std::filesystem::is_directory(path, absent)) {
-            auto files = filesIn(path);
-            std::erase_if(files,
-                          [](const auto& file) { return !file.ends_with(".kresults") && !file.ends_with(".krf"); });
-            if (files.empty())
+            const std::size_t before = files.size();
+            for (const auto& file : filesIn(path))
+                if (file.ends_with(".kresults") || file.ends_with(".krf"))
+                    files.push_back({file});
+            if (files.size() == before)
                 throw InputError("{}: there is no .kresults file in or below this folder.", path);
-            for (const auto& file : files)
-                addKronosResults(measured, schedule, loadText(file), file);
         } else if (equals > 0 && equals < path.size() && path[equals] == '=') {
-            const std::string file = path.substr(equals + 1);
-            addKronosResults(measured, schedule, loadText(file), file, path.substr(0, equals));
+            files.push_back({path.substr(equals + 1), path.substr(0, equals)});
         } else {
-            addKronosResults(measured, schedule, loadText(path), path);
+            files.push_back({path});
         }
     }
+    return files;
+}
+
+Measured openKronosResults(const Schedule& schedule, std::span<const std::string> paths)
+{
+    Measured measured;
+    for (const auto& [path, id] : kronosFilesOf(paths))
+        addKronosResults(measured, schedule, loadText(path), path, id);
     return measured;
 }
 

@@ -30,7 +30,13 @@ struct Measured {
 void addKronosResults(Measured& measured, const Schedule& schedule, std::string_view text, const std::string& source,
                       std::string id = {});
 
-/// Each is a file, ID=FILE, or a folder with such files in or below it.
+struct KronosFile {
+    std::string path;
+    std::string id; ///< Of its job; empty if it was not given.
+};
+
+/// Each path is a file, ID=FILE, or a folder with such files in or below it.
+std::vector<KronosFile> kronosFilesOf(std::span<const std::string> paths);
 Measured openKronosResults(const Schedule& schedule, std::span<const std::string> paths);
 
 } // namespace mpilens::schedule

@@ -1,7 +1,8 @@
 #include "ui/explore/state/workspace.h"
 
-#include "core/launch/datapath.h"
 #include "core/result/plan.h"
+#include "core/result/selection.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -22,8 +23,11 @@ constexpr int noLook = -1;
 std::string titleOf(const Run& run)
 {
     const std::filesystem::path path = run.source;
-    // A file that mpilens named says less than the options that made it.
-    if (auto asked = benchmarkPartOf(run.command); !asked.empty() && path.parent_path() == runsFolder())
+    // A file that mpilens named says less than the options that made it. It may be another user's, or another
+    // machine's.
+    const std::filesystem::path folder = path.parent_path();
+    const bool namedByMpilens = folder.filename() == "runs" && folder.parent_path().filename() == "mpilens";
+    if (auto asked = benchmarkPartOf(run.command); !asked.empty() && namedByMpilens)
         return asked;
     return path.extension() == ".mpilens" ? path.stem() : path.filename();
 }
@@ -94,6 +98,11 @@ std::shared_ptr<const Loaded> load(Run run)
     return loaded;
 }
 
+Run tickedPart(const Entry& entry)
+{
+    return selected(entry.loaded->run, [&](std::size_t index) { return entry.series[index].shown; });
+}
+
 int Workspace::add(std::shared_ptr<const Loaded> loaded, bool live)
 {
     Entry entry{.id = nextId++, .loaded = std::move(loaded), .live = live};
@@ -134,8 +143,9 @@ void Workspace::update(int id, std::shared_ptr<const Loaded> loaded, bool showsN
 void Workspace::remove(int id)
 {
     std::erase_if(entries, [&](const Entry& entry) { return entry.id == id; });
-    if (baseline && baseline->entry == id)
-        baseline.reset();
+    for (auto* key : {&baseline, &pingpong})
+        if (*key && (*key)->entry == id)
+            key->reset();
     if (current && current->entry == id) {
         const auto shown = shownKeys();
         current = shown.empty() ? std::nullopt : std::optional(shown.back());
@@ -210,6 +220,12 @@ std::string Workspace::labelOf(const SeriesKey& key) const
                    !entry.title.starts_with(entry.loaded->run.series[key.series].benchmark + " -")
                ? entry.title + ": " + name
                : name;
+}
+
+std::string Workspace::fullNameOf(const SeriesKey& key) const
+{
+    const Entry& entry = *find(key.entry);
+    return entry.series.size() == 1 ? entry.title : entry.title + ": " + entry.loaded->run.series[key.series].name;
 }
 
 } // namespace mpilens

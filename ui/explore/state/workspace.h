@@ -28,6 +28,8 @@ struct SeriesState {
     Look look;
     std::string name; ///< The user's own; empty for the series' name.
     FitOptions fit;   ///< Breaks, range and exclusions. The model and the statistic are the view's.
+    /// A report leaves it out, so it counts in no ranking, group or textbook cost. In the window, unticked series do.
+    bool withheld = false;
 };
 
 /// An open run.
@@ -43,6 +45,9 @@ struct Entry {
     std::vector<SeriesState> series; ///< One for each of the run's series.
 };
 
+/// Its run, cut down to the ticked series.
+Run tickedPart(const Entry& entry);
+
 struct SeriesKey {
     int entry = 0;
     std::size_t series = 0;
@@ -55,6 +60,7 @@ struct Workspace {
     ViewOptions view;
     std::optional<SeriesKey> current;  ///< The one that the headline and the tabs are about.
     std::optional<SeriesKey> baseline; ///< What the other shown series are compared with.
+    std::optional<SeriesKey> pingpong; ///< What the user chose for textbook costs; else the nearest ping-pong serves.
     std::vector<Bytes> highlighted;
     int nextId = 1;
 
@@ -75,6 +81,8 @@ struct Workspace {
     std::vector<SeriesKey> shownKeys() const;
     /// As a legend names it.
     std::string labelOf(const SeriesKey& key) const;
+    /// Its run's title, and its own name if the run has several series.
+    std::string fullNameOf(const SeriesKey& key) const;
 };
 
 } // namespace mpilens
