@@ -93,7 +93,8 @@ Document textbookCosts(const std::string& benchmark, const Fit& pingpong, Bytes 
     return costs;
 }
 
-Document fitJson(const std::string& file, const Curve& curve, const Fit& fit, const std::optional<Fit>& pingpong)
+Document fitJson(const std::string& file, const Curve& curve, const Fit& fit,
+                 const std::optional<TextbookSource>& pingpong)
 {
     const Series& series = curve.series;
     const auto ifFitted = [&](double value) { return fit.ok() ? Document(value) : Document(); };
@@ -122,23 +123,24 @@ Document fitJson(const std::string& file, const Curve& curve, const Fit& fit, co
     if (const auto logGp = deriveLogGp(curve, fit); !logGp.empty())
         json["loggp"] = arrayOf(logGp, logGpJson);
     if (pingpong && isCollective(series.benchmark) && series.ranks > 1) {
-        json["textbook"] = arrayOf(timingsOf(curve, fit.statistic), [&](const Timing& timing) -> Document {
+        json["textbook"] = arrayOf(communicatingTimings(curve, fit.statistic), [&](const Timing& timing) -> Document {
             return {{"bytes", timing.bytes},
                     {"time_s", timing.seconds},
-                    {"textbook_s", textbookCosts(series.benchmark, *pingpong, timing.bytes, series.ranks)}};
+                    {"textbook_s", textbookCosts(series.benchmark, pingpong->fit, timing.bytes, series.ranks)}};
         });
-        json["textbook_crossings"] = arrayOf(textbookCrossings(curve, *pingpong), crossingJson);
+        json["textbook_source"] = pingpong->name;
+        json["textbook_crossings"] = arrayOf(textbookCrossings(curve, pingpong->fit), crossingJson);
     }
     return json;
 }
 
-Document scalingJson(const Scaling& scaling, const std::optional<Fit>& pingpong)
+Document scalingJson(const Scaling& scaling, const std::optional<TextbookSource>& pingpong)
 {
     const auto pointJson = [&](const ScalingPoint& point) {
         Document json = {{"ranks", point.ranks}};
         putEstimate(json, "time", "_s", Estimate{point.seconds, point.interval});
         if (pingpong)
-            json["textbook_s"] = textbookCosts(scaling.benchmark, *pingpong, scaling.bytes, point.ranks);
+            json["textbook_s"] = textbookCosts(scaling.benchmark, pingpong->fit, scaling.bytes, point.ranks);
         return json;
     };
     return {{"name", scaling.name}, {"bytes", scaling.bytes}, {"points", arrayOf(scaling.points, pointJson)}};
@@ -148,11 +150,14 @@ Document scalingJson(const Scaling& scaling, const std::optional<Fit>& pingpong)
 
 std::string modelsJson(const Models& models)
 {
-    Document json = {{"series", Document::array()}, {"crossings", arrayOf(findCrossings(models.curves), crossingJson)}};
+    Document json = {{"series", Document::array()},
+                     {"crossings", arrayOf(findCrossings(models.curves), crossingJson)},
+                     {"lead_changes", arrayOf(findLeadChanges(models.curves), crossingJson)}};
     for (std::size_t i = 0; i < models.curves.size(); ++i)
-        json["series"].push_back(fitJson(models.files[i], models.curves[i], models.fits[i], models.pingpong));
+        json["series"].push_back(fitJson(models.files[i], models.curves[i], models.fits[i], models.pingpongs[i]));
     if (!models.scalings.empty())
-        json["by_ranks"] = arrayOf(models.scalings, [&](const Scaling& s) { return scalingJson(s, models.pingpong); });
+        json["by_ranks"] =
+            arrayOf(models.scalings, [&](const Scaling& s) { return scalingJson(s, models.pingpongs[s.firstCurve]); });
     return documentText(json);
 }
 

@@ -28,22 +28,6 @@ std::string paragraph(const std::string& lead, std::string_view text)
     return printable(lines + line + '\n');
 }
 
-std::string textbookText(const Curve& curve, const Fit& fit, const Fit& pingpong)
-{
-    const TextTable table = textbookTable(curve, pingpong, fit.statistic);
-    if (table.empty())
-        return {};
-    TextTable formulas;
-    for (const Textbook& algorithm : textbookAlgorithms(curve.series.benchmark))
-        formulas.push_back({algorithm.algorithm, algorithm.formula});
-    std::string text =
-        fmt::format("\n  Textbook costs on p = {} ranks, with T(n) the ping-pong time of n bytes\n{}\n{}",
-                    curve.series.ranks, alignedTable(formulas, 2), alignedTable(table));
-    for (const Crossing& crossing : textbookCrossings(curve, pingpong))
-        text += paragraph("  ", "By the textbook, " + describe(crossing) + '.');
-    return text;
-}
-
 } // namespace
 
 std::string seriesHeading(const Series& series)
@@ -78,12 +62,34 @@ std::string fitText(const Curve& curve, const Fit& fit)
     return text;
 }
 
+std::string textbookText(const Curve& curve, Statistic statistic, const std::optional<TextbookSource>& pingpong)
+{
+    const TextTable table = pingpong ? textbookTable(curve, pingpong->fit, statistic) : TextTable();
+    if (table.empty())
+        return {};
+    TextTable formulas;
+    for (const Textbook& algorithm : textbookAlgorithms(curve.series.benchmark))
+        formulas.push_back({algorithm.algorithm, algorithm.formula});
+    std::string text =
+        fmt::format("\n  Textbook costs on p = {} ranks, with T(n) the ping-pong time of n bytes, from {}\n{}\n{}",
+                    curve.series.ranks, printable(pingpong->name), alignedTable(formulas, 2), alignedTable(table));
+    for (const Crossing& crossing : textbookCrossings(curve, pingpong->fit))
+        text += paragraph("  ", "By the textbook, " + describe(crossing) + '.');
+    return text;
+}
+
 std::string crossingsText(std::span<const Curve> curves)
 {
-    std::string text;
-    for (const Crossing& crossing : findCrossings(curves))
-        text += paragraph("  ", describe(crossing));
-    return text.empty() ? text : "\nCrossings\n" + text;
+    const auto linesOf = [](const std::vector<Crossing>& crossings) {
+        std::string lines;
+        for (const Crossing& crossing : crossings)
+            lines += paragraph("  ", describe(crossing));
+        return lines;
+    };
+    const std::string all = linesOf(findCrossings(curves));
+    const std::string leads = linesOf(findLeadChanges(curves));
+    return (all.empty() ? "" : "\nCrossings\n" + all) +
+           (leads.empty() || leads == all ? "" : "\nChanges of the fastest curve\n" + leads);
 }
 
 std::string modelsText(const Models& models)
@@ -94,12 +100,15 @@ std::string modelsText(const Models& models)
         const Curve& curve = models.curves[i];
         sections.push_back((severalFiles ? models.files[i] + ": " : "") + seriesHeading(curve.series) +
                            fitText(curve, models.fits[i]) +
-                           (models.pingpong ? textbookText(curve, models.fits[i], *models.pingpong) : ""));
+                           textbookText(curve, models.fits[i].statistic, models.pingpongs[i]));
     }
-    for (const Scaling& scaling : models.scalings)
-        sections.push_back(
-            fmt::format("{} at {}, by rank count\n{}", scaling.name, formatBytes(scaling.bytes),
-                        alignedTable(scalingTable(scaling, models.pingpong ? &*models.pingpong : nullptr))));
+    for (const Scaling& scaling : models.scalings) {
+        const auto& pingpong = models.pingpongs[scaling.firstCurve];
+        const bool withCosts = pingpong && isCollective(scaling.benchmark);
+        sections.push_back(fmt::format("{} at {}, by rank count{}\n{}", scaling.name, formatBytes(scaling.bytes),
+                                       withCosts ? ", with textbook costs from " + pingpong->name : "",
+                                       alignedTable(scalingTable(scaling, withCosts ? &pingpong->fit : nullptr))));
+    }
     return printable(joined(sections, "\n") + crossingsText(models.curves));
 }
 

@@ -3,6 +3,7 @@
 #include "app/commands/analysisjson.h"
 #include "app/commands/analysistext.h"
 #include "app/commands/inputs.h"
+#include "app/commands/textbookoptions.h"
 #include "core/result/error.h"
 #include "core/result/sizes.h"
 #include "core/result/text.h"
@@ -23,22 +24,6 @@ std::vector<Bytes> sizesOf(const Settings& settings, const std::string& name)
     return sizes;
 }
 
-Fit messageTimeFrom(const std::string& path, Settings settings, Statistic statistic)
-{
-    settings.values.erase("series");
-    std::string reason = "it holds no series";
-    for (const Run& run : openInputs(std::vector{path}, settings)) {
-        for (const Curve& curve : summarise(run)) {
-            Fit fit = fitCurve(curve, {.statistic = statistic});
-            reason = whyNotMessageTime(curve, fit);
-            if (reason.empty())
-                return fit;
-        }
-    }
-    throw InputError("--pingpong: {} cannot give the time of one message: {}. Give a run of 'mpilens run pingpong'.",
-                     path, reason);
-}
-
 void requireMeasured(const std::set<Bytes>& excluded, std::span<const Curve> curves)
 {
     for (const Bytes bytes : excluded)
@@ -55,7 +40,8 @@ std::vector<Scaling> scalingsAt(std::span<const Bytes> sizes, std::span<const Cu
         auto found = byRankCount(curves, bytes, statistic);
         if (found.empty())
             throw InputError("--by-ranks: no benchmark was measured at {} on two rank counts. Give a run that sweeps "
-                             "-n, or a file for each rank count, and a size that they hold.",
+                             "-n, or a file for each rank count, and a size that they hold. A 0 B collective that "
+                             "returns at once does not count.",
                              formatBytes(bytes));
         std::ranges::move(found, std::back_inserter(scalings));
     }
@@ -67,23 +53,18 @@ int runFit(const Arguments& arguments)
     const Settings& settings = arguments.given;
     const FitOptions options = fitOptionsFrom(settings);
     Models models;
-    for (const Run& run : openInputs(arguments.operands, settings)) {
-        std::ranges::move(summarise(run), std::back_inserter(models.curves));
-        models.files.resize(models.curves.size(), run.source);
+    const auto runs = openInputs(arguments.operands, settings);
+    const auto sources = textbookSources(runs, settings, options.statistic);
+    for (std::size_t index = 0; index < runs.size(); ++index) {
+        std::ranges::move(summarise(runs[index]), std::back_inserter(models.curves));
+        models.files.resize(models.curves.size(), runs[index].source);
+        models.pingpongs.resize(models.curves.size(), sources[index]);
     }
     if (models.curves.empty())
         throw InputError("{} holds no series to fit.", joined(arguments.operands, ", "));
     requireMeasured(options.excluded, models.curves);
     models.fits = fitCurves(models.curves, options);
     models.scalings = scalingsAt(sizesOf(settings, "by-ranks"), models.curves, options.statistic);
-    if (settings.has("pingpong")) {
-        if (std::ranges::none_of(models.curves, [](const Curve& curve) {
-                return isCollective(curve.series.benchmark) && curve.series.ranks > 1;
-            }))
-            throw InputError("--pingpong: textbook costs need a collective with a known rank count, and there is none "
-                             "here. Leave the option out.");
-        models.pingpong = messageTimeFrom(settings.text("pingpong"), settings, options.statistic);
-    }
     fmt::print("{}", settings.has("json") ? modelsJson(models) : modelsText(models));
     return Done;
 }
@@ -141,9 +122,8 @@ Command fitCommand()
 {
     auto options = fitOptions();
     options.insert(options.end(),
-                   {{.name = "pingpong",
-                     .help = "Set each collective beside its textbook costs, worked out from this ping-pong result.",
-                     .placeholder = "FILE"},
+                   {textbookOption(),
+                    pingPongOption(),
                     {.name = "by-ranks",
                      .type = OptionType::Size,
                      .help = "Also list time against rank count at these sizes.",

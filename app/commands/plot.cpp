@@ -2,6 +2,9 @@
 
 #include "app/commands/fit.h"
 #include "app/commands/inputs.h"
+#include "app/commands/textbookoptions.h"
+#include "core/analysis/textbook.h"
+#include "core/formats/outputcheck.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
 #include "ui/explore/state/presentation.h"
@@ -27,8 +30,8 @@ std::vector<Option> plotOptions()
         {.name = "show",
          .type = Choice,
          .fallback = "time,bandwidth,fit,residuals",
-         .help =
-             "What is drawn. all-fits is the three models together; textbook needs a ping-pong and then a collective.",
+         .help = "What is drawn. all-fits is the three models together; textbook is for the last collective, and needs "
+                 "a ping-pong among the files or --pingpong.",
          .choices = {"time", "bandwidth", "rate", "fit", "all-fits", "residuals", "caches", "textbook"},
          .arity = Arity::Sweep},
         {.name = "band",
@@ -71,6 +74,7 @@ std::vector<Option> plotOptions()
          .help = "In points. Lines and markers grow with it.",
          .minimum = leastType,
          .maximum = largestType}};
+    options.push_back(pingPongOption());
     std::ranges::copy(fitOptions(), std::back_inserter(options));
     return options;
 }
@@ -106,6 +110,8 @@ Page pageFrom(const Settings& settings)
 
 void drawPairs(const std::vector<Run>& runs, const Settings& settings)
 {
+    if (settings.has("pingpong"))
+        throw InputError("--pingpong is for a collective, and this is a map of pairs. Leave it out.");
     if (runs.size() > 1)
         throw InputError("a map of pairs takes a figure of its own. Plot one file at a time.");
     const PairMap& last = runs.front().pairMaps.back();
@@ -129,13 +135,23 @@ void draw(std::vector<Run> runs, const Settings& settings)
         throw InputError("--sort orders a map of pairs, and there is none here. Leave it out.");
     const FitOptions fit = fitOptionsFrom(settings);
     Workspace workspace{.view = viewFrom(settings, fit)};
+    std::vector<SeriesKey> keys;
+    std::optional<SeriesKey> lastCollective;
     for (Run& run : runs) {
-        Entry& entry = *workspace.find(workspace.add(load(std::move(run))));
-        for (std::size_t index = 0; index < entry.series.size(); ++index) {
-            workspace.show({entry.id, index}, true);
+        const std::size_t chosen = run.series.size();
+        Entry& entry = *workspace.find(
+            workspace.add(load(workspace.view.textbook ? withOwnPingPongs(std::move(run)) : std::move(run))));
+        for (std::size_t index = 0; index < chosen; ++index) {
+            workspace.show(keys.emplace_back(SeriesKey{entry.id, index}), true);
             entry.series[index].fit = fit;
+            if (isCollective(entry.loaded->run.series[index].benchmark))
+                lastCollective = keys.back();
         }
     }
+    workspace.showOnly(keys);
+    applyTextbookOptions(workspace, settings);
+    if (workspace.view.textbook && lastCollective)
+        workspace.current = lastCollective;
     if (settings.has("ratio") && !workspace.shownKeys().empty())
         workspace.baseline = workspace.shownKeys().front();
 
@@ -167,6 +183,8 @@ Command plotCommand()
                            if (!arguments.given.has("output"))
                                throw InputError("no output was named. Add -o plot.png, plot.svg or plot.pdf.");
                            requireFigureName(arguments.given.text("output"));
+                           requireOutputIsNoInput(arguments.given.text("output"), arguments.operands);
+                           requireOutputIsNoInput(arguments.given.text("output"), arguments.given.list("pingpong"));
                            draw(openInputs(arguments.operands, arguments.given), arguments.given);
                            return Done;
                        });

@@ -1,8 +1,10 @@
 #include "app/commands/report.h"
 
 #include "app/commands/inputs.h"
+#include "app/commands/textbookoptions.h"
 #include "core/formats/companions.h"
 #include "core/formats/open.h"
+#include "core/formats/outputcheck.h"
 #include "core/result/error.h"
 #include "core/result/text.h"
 #include "core/schedule/read/reader.h"
@@ -73,6 +75,8 @@ int runReport(const Arguments& arguments)
     if (!given.has("output"))
         throw InputError("no output was named. Add -o report.html or -o report.pdf.");
     mediumFor(given.text("output"));
+    for (const auto& inputs : {arguments.operands, given.list("base"), given.list("pingpong")})
+        requireOutputIsNoInput(given.text("output"), inputs);
     FilesByKind files = sortedByKind(arguments.operands);
     if (files.contains(Companion::Workspace)) {
         saveReport(subjectOfWorkspace(arguments), given.text("output"));
@@ -82,6 +86,9 @@ int runReport(const Arguments& arguments)
     if (!withRuns && (given.has("base") || given.has("series")))
         throw InputError("--base and --series are for result files, and none was named. Leave them out.");
     Subject subject = subjectOf(withRuns ? openInputs(files[Companion::None], given) : std::vector<Run>(), given);
+    applyTextbookOptions(subject.workspace, given);
+    if (subject.workspace.pingpong)
+        subject.workspace.show(*subject.workspace.pingpong, true);
     subject.schedule = inquiryAbout(files);
     saveReport(subject, given.text("output"));
     return Done;
@@ -92,7 +99,9 @@ int runReport(const Arguments& arguments)
 std::vector<Option> presentationOptions()
 {
     return {{.name = "title", .help = "The report's heading."},
-            {.name = "mask", .type = OptionType::Flag, .help = "Replace host names, user names and folders."},
+            {.name = "mask",
+             .type = OptionType::Flag,
+             .help = "Replace names with aliases, and leave out logs, notes and other free text."},
             {.name = "base",
              .help = "Earlier results, or a folder of them, to compare the others with.",
              .arity = Arity::Repeated,
@@ -116,6 +125,7 @@ Subject subjectOf(std::vector<Run> runs, const Settings& settings)
 
 std::string saveReport(const Subject& subject, const std::string& path)
 {
+    requireOutputIsNoInput(path, subject.files());
     const Application application(Application::OffScreen);
     const Draft draft = writeReport(subject, path);
     fmt::print(stderr, "Wrote {}\n", printable(path));
@@ -129,6 +139,7 @@ Command reportCommand()
     options.insert(
         options.begin(),
         {.name = "output", .help = "The file to write: .html or .pdf.", .letter = 'o', .placeholder = "FILE"});
+    options.insert(options.end(), {textbookOption(), pingPongOption()});
     return makeCommand("report", "Write one HTML or PDF file about runs, a schedule or a workspace", "FILE...",
                        withInputOptions(options), runReport);
 }

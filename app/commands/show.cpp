@@ -4,6 +4,7 @@
 #include "app/commands/fit.h"
 #include "app/commands/inputs.h"
 #include "app/commands/pairstext.h"
+#include "app/commands/textbookoptions.h"
 #include "core/analysis/iosummary.h"
 #include "core/analysis/kernels.h"
 #include "core/result/text.h"
@@ -57,15 +58,18 @@ int runShow(const Arguments& arguments)
 {
     const FitOptions options = fitOptionsFrom(arguments.given);
     std::vector<std::string> texts;
-    for (const Run& run : openInputs(arguments.operands, arguments.given))
-        texts.push_back(showText(run, options) + detailsText(run, arguments.given));
+    const auto runs = openInputs(arguments.operands, arguments.given);
+    const auto pingpongs = textbookSources(runs, arguments.given, options.statistic);
+    texts.reserve(runs.size());
+    for (std::size_t index = 0; index < runs.size(); ++index)
+        texts.push_back(showText(runs[index], options, pingpongs[index]) + detailsText(runs[index], arguments.given));
     fmt::print("{}", joined(texts, "\n"));
     return Done;
 }
 
 } // namespace
 
-std::string showText(const Run& run, const FitOptions& options)
+std::string showText(const Run& run, const FitOptions& options, const std::optional<TextbookSource>& pingpong)
 {
     const auto curves = summarise(run);
     std::string text = runHeading(run);
@@ -73,7 +77,7 @@ std::string showText(const Run& run, const FitOptions& options)
         text += '\n' + seriesHeading(curve.series);
         if (!curve.points.empty())
             text += alignedTable(pointTable(curve)) + '\n';
-        text += fitText(curve, fitCurve(curve, options));
+        text += fitText(curve, fitCurve(curve, options)) + textbookText(curve, options.statistic, pingpong);
     }
     for (const TextTable& table :
          {kernelTable(curves), ioRateTable(summariseIo(run)), ioRobustnessTable(summariseIo(run))})
@@ -87,7 +91,9 @@ Command showCommand()
 {
     auto options = fitOptions();
     options.insert(options.end(),
-                   {{.name = "environment", .type = OptionType::Flag, .help = "Also print where each launch ran."},
+                   {textbookOption(),
+                    pingPongOption(),
+                    {.name = "environment", .type = OptionType::Flag, .help = "Also print where each launch ran."},
                     {.name = "log", .type = OptionType::Flag, .help = "Also print the lines that were not results."}});
     return makeCommand("show", "Print a run's table, fit and findings", "FILE", withInputOptions(options), runShow);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/commands/command.h"
-#include "core/analysis/fit.h"
+#include "core/analysis/textbooksource.h"
 
 namespace mpilens
 {
@@ -10,6 +10,7 @@ namespace mpilens
 Command showCommand();
 
 /// What `show` prints for one run. Safe for a terminal.
-std::string showText(const Run& run, const FitOptions& options = {});
+std::string showText(const Run& run, const FitOptions& options = {},
+                     const std::optional<TextbookSource>& pingpong = {});
 
 } // namespace mpilens

@@ -20,11 +20,17 @@ struct Race {
     int leader = noLeader;
 };
 
-/// Where `next` first draws level with the leader at the start of `races`, interpolated on log axes.
+/// Where `next` first draws level with the fastest of the others, interpolated on log axes.
 double sizeWhereLevel(std::span<const Race> races, int next)
 {
-    const int earlier = races.front().leader;
-    const auto lag = [&](std::size_t i) { return std::log(races[i].seconds[next] / races[i].seconds[earlier]); };
+    const auto lag = [&](std::size_t i) {
+        const double own = races[i].seconds[next];
+        // A contender that takes exactly as long stands for the same algorithm, unless it led before.
+        double fastest = races[i].seconds[races.front().leader];
+        for (const double seconds : races[i].seconds)
+            fastest = seconds == own ? fastest : std::min(fastest, seconds);
+        return std::log(own / fastest);
+    };
     std::size_t past = 1;
     while (past + 1 < races.size() && lag(past) > 0)
         ++past;
@@ -51,29 +57,70 @@ std::vector<Crossing> changesOfLead(std::span<const Race> races, std::span<const
     return crossings;
 }
 
-bool areRivals(const Series& first, const Series& second)
+/// Whether two series differ in nothing but their algorithm or MCA value, if at all.
+bool doSameWork(const Series& first, const Series& second)
 {
     const auto otherSettings = [](std::map<std::string, std::string> settings) {
         settings.erase("algorithm");
         settings.erase("mca");
         return settings;
     };
-    return first.benchmark == second.benchmark && first.ranks == second.ranks && first.settings != second.settings &&
+    return first.benchmark == second.benchmark && first.ranks == second.ranks &&
            otherSettings(first.settings) == otherSettings(second.settings);
+}
+
+bool areRivals(const Series& first, const Series& second)
+{
+    return first.settings != second.settings && doSameWork(first, second);
+}
+
+/// At the sizes that all of the curves have. A curve leads only where it is clearly ahead of every other.
+std::vector<Crossing> changesOfLeadAmong(std::span<const Curve* const> curves)
+{
+    std::map<Bytes, std::vector<Timing>> bySize;
+    std::vector<std::string> names;
+    for (const Curve* curve : curves) {
+        names.push_back(curve->series.name);
+        for (const Timing& timing : communicatingTimings(*curve))
+            bySize[timing.bytes].push_back(timing);
+    }
+    std::vector<Race> races;
+    for (const auto& [bytes, timings] : bySize) {
+        if (timings.size() < curves.size())
+            continue;
+        const Timing& fastest = *std::ranges::min_element(timings, {}, &Timing::seconds);
+        Race race{bytes, {}, static_cast<int>(&fastest - timings.data())};
+        for (const Timing& other : timings) {
+            race.seconds.push_back(other.seconds);
+            const bool behind = fastest.seconds * leastLead < other.seconds && fastest.range().high < other.range().low;
+            if (&other != &fastest && !behind)
+                race.leader = noLeader;
+        }
+        races.push_back(std::move(race));
+    }
+    return changesOfLead(races, names);
 }
 
 } // namespace
 
 std::vector<Crossing> findCrossings(const Curve& first, const Curve& second)
 {
-    const auto leads = [](const Timing& one, const Timing& other) {
-        return one.seconds * leastLead < other.seconds && one.range().high < other.range().low;
-    };
-    std::vector<Race> races;
-    for (const auto& [one, other] : pairedTimings(first, second))
-        races.push_back(
-            {one.bytes, {one.seconds, other.seconds}, leads(one, other) ? 0 : (leads(other, one) ? 1 : noLeader)});
-    return changesOfLead(races, std::vector{first.series.name, second.series.name});
+    return changesOfLeadAmong(std::vector{&first, &second});
+}
+
+std::vector<Crossing> findLeadChanges(std::span<const Curve> curves)
+{
+    std::vector<std::vector<const Curve*>> groups;
+    for (const Curve& curve : curves) {
+        const auto group = std::ranges::find_if(
+            groups, [&](const auto& members) { return doSameWork(members.front()->series, curve.series); });
+        (group == groups.end() ? groups.emplace_back() : *group).push_back(&curve);
+    }
+    std::vector<Crossing> changes;
+    for (const auto& group : groups)
+        if (std::ranges::any_of(group, [&](const Curve* one) { return areRivals(one->series, group[0]->series); }))
+            std::ranges::move(changesOfLeadAmong(group), std::back_inserter(changes));
+    return changes;
 }
 
 std::vector<Crossing> findCrossings(std::span<const Curve> curves)
@@ -117,7 +164,7 @@ std::vector<Crossing> textbookCrossings(const Curve& curve, const Fit& pingpong)
     if (curve.points.empty())
         return {};
     return findCrossings(textbookAlgorithms(curve.series.benchmark), pingpong, curve.series.ranks,
-                         curve.points.front().bytes, curve.points.back().bytes);
+                         communicatingPoints(curve).front().bytes, curve.points.back().bytes);
 }
 
 } // namespace mpilens

@@ -20,6 +20,9 @@ std::vector<Crossing> findCrossings(const Curve& first, const Curve& second);
 /// Those of every two curves that are of one benchmark and rank count, and differ in their algorithm or MCA value.
 std::vector<Crossing> findCrossings(std::span<const Curve> curves);
 
+/// Only where the fastest of all such curves changes. Two slower ones that cross do not count.
+std::vector<Crossing> findLeadChanges(std::span<const Curve> curves);
+
 /// Where the cheapest of `algorithms` changes between the two sizes. Give two to find where they cross.
 std::vector<Crossing> findCrossings(std::span<const Textbook> algorithms, const Fit& pingpong, int ranks, Bytes from,
                                     Bytes to);

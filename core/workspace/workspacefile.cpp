@@ -28,6 +28,7 @@ void fields(auto& field, SavedSeries& series)
     field("shown", series.shown);
     field("current", series.current);
     field("baseline", series.baseline);
+    field("textbook_source", series.textbookSource);
     field("name", series.name);
     field("look", series.look, Within{-1, 1e6});
     field("colour", series.colour);

@@ -37,6 +37,7 @@ struct SavedSeries {
     int look = -1;
     std::string colour;
     FitOptions fit;
+    bool textbookSource = false; ///< The user chose it as the ping-pong for textbook costs.
 };
 
 struct SavedRun {

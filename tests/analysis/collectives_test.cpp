@@ -84,6 +84,21 @@ TEST(Crossing, MeasuredCurvesCrossOnceDespiteNoise)
     EXPECT_EQ(crossings[0].fasterAbove, "bcast b, 4 ranks");
 }
 
+TEST(Crossing, TwoSlowerCurvesThatCrossChangeNoLead)
+{
+    std::vector curves = {collective("a", 4, hockney(2e-6, 1e9)), collective("b", 4, hockney(8e-6, 4e9)),
+                          collective("c", 4, hockney(1e-6, 8e9))};
+    EXPECT_EQ(findCrossings(curves).size(), 1);
+    EXPECT_TRUE(findLeadChanges(curves).empty());
+
+    // 1 µs + n / 8e9 = 17 µs + n / 16e9 at n = 256000.
+    curves.push_back(collective("d", 4, hockney(17e-6, 16e9)));
+    const auto changes = findLeadChanges(curves);
+    ASSERT_EQ(changes.size(), 1);
+    EXPECT_NEAR(changes[0].bytes, 256000, 5000);
+    EXPECT_EQ(changes[0].fasterBelow + '|' + changes[0].fasterAbove, "bcast c, 4 ranks|bcast d, 4 ranks");
+}
+
 TEST(Crossing, OneSpikeIsNoCrossing)
 {
     const auto spiked = [](double bytes) { return bytes == 512 ? 9e-6 : 1e-6; };

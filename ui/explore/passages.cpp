@@ -14,12 +14,6 @@ namespace mpilens
 namespace
 {
 
-std::string rankedName(const Workspace& workspace, const SeriesKey& key)
-{
-    const Entry& entry = *workspace.find(key.entry);
-    return entry.series.size() == 1 ? entry.title : entry.title + ": " + entry.loaded->run.series[key.series].name;
-}
-
 /// What could explain a slow run: its findings, its library and options, and that the launcher had something to say.
 std::set<std::string> traitsOf(const Workspace& workspace, const SeriesKey& key)
 {
@@ -101,7 +95,7 @@ TextTable rankingTable(const Presentation& presentation)
         std::ranges::copy_if(traits[table.size() - 1], std::back_inserter(rare),
                              [&](const std::string& trait) { return 2 * counts[trait] < traits.size(); });
         const bool sized = presentation.workspace.find(key.entry)->loaded->run.series[key.series].sized;
-        table.push_back({rankedName(presentation.workspace, key), standing.standsOut ? "stands out" : "",
+        table.push_back({presentation.workspace.fullNameOf(key), standing.standsOut ? "stands out" : "",
                          joined(rare, "; "), formatDigits(standing.ratio), formatDigits(standing.worstRatio),
                          sized ? formatBytes(standing.worstBytes) : "-"});
     }
@@ -118,7 +112,7 @@ std::string rankingText(const Presentation& presentation)
         return fmt::format("None of these {} like curves is far slower than the rest.", ranking.size());
     return fmt::format("Of {} like curves, {} out. {} takes {} times the median time, averaged over the sizes.",
                        ranking.size(), odd == 1 ? "one stands" : fmt::format("{} stand", odd),
-                       rankedName(presentation.workspace, ranking.front().key),
+                       presentation.workspace.fullNameOf(ranking.front().key),
                        formatDigits(ranking.front().standing.ratio));
 }
 

@@ -1,7 +1,9 @@
 #include "ui/explore/viewbar.h"
 
+#include "core/analysis/textbook.h"
 #include "ui/parts/plaintext.h"
 
+#include <QActionGroup>
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QInputDialog>
@@ -59,6 +61,9 @@ ViewBar::ViewBar(Store& store, QWidget* parent)
     addToggle(m_plots, "&Residuals", &ViewOptions::residuals);
     m_plots->addSeparator();
     addToggle(m_plots, "Te&xtbook Costs of a Collective", &ViewOptions::textbook);
+    QMenu* pingpongs = m_plots->addMenu("&Ping-Pong for Textbook Costs");
+    pingpongs->setObjectName("textbookSource");
+    connect(pingpongs, &QMenu::aboutToShow, this, [this, pingpongs] { listPingPongs(pingpongs); });
     addToggle(m_plots, "&Cache Sizes", &ViewOptions::caches);
     m_plots->addAction("Nominal &Link Rate…", this, &ViewBar::askLinkRate);
     m_axes = addMenu("Axes");
@@ -108,6 +113,30 @@ void ViewBar::addToggle(QMenu* menu, const QString& name, bool ViewOptions::* op
     action->setChecked(m_store.workspace().view.*option);
     connect(&m_store, &Store::changed, action,
             [this, action, option] { action->setChecked(m_store.workspace().view.*option); });
+}
+
+void ViewBar::listPingPongs(QMenu* menu)
+{
+    const Workspace& workspace = m_store.workspace();
+    menu->clear();
+    delete menu->findChild<QActionGroup*>();
+    auto* group = new QActionGroup(menu);
+    const auto offer = [&](const QString& name, std::optional<SeriesKey> key) {
+        QAction* action = group->addAction(menu->addAction(name, this, [this, key] {
+            m_store.edit([&](Workspace& edited) {
+                edited.pingpong = key;
+                edited.view.textbook = true;
+            });
+        }));
+        action->setCheckable(true);
+        action->setChecked(key == workspace.pingpong);
+    };
+    offer("&Automatic: Same File, Same Folder, or Opened Last", std::nullopt);
+    menu->addSeparator();
+    for (const Entry& entry : workspace.entries)
+        for (std::size_t index = 0; index < entry.series.size(); ++index)
+            if (const SeriesKey key{entry.id, index}; whyNotMessageTime(entry.loaded->curves[index], {}).empty())
+                offer(plainCaption(qt(workspace.fullNameOf(key))), key);
 }
 
 void ViewBar::askLinkRate()

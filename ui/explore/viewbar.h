@@ -29,6 +29,7 @@ private:
                    const std::vector<std::pair<QString, Value>>& choices);
     QMenu* addMenu(const QString& name);
     void addToggle(QMenu* menu, const QString& name, bool ViewOptions::* option, const QKeySequence& shortcut = {});
+    void listPingPongs(QMenu* menu);
     void askLinkRate();
     void refreshAgainst();
 

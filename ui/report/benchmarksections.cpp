@@ -1,6 +1,8 @@
 // A report's section for each benchmark: its figure, its fits and its comparisons; and one for each map of pairs.
 #include "core/analysis/iosummary.h"
 #include "core/analysis/kernels.h"
+#include "core/analysis/textbook.h"
+#include "core/analysis/timings.h"
 #include "core/result/catalogue.h"
 #include "core/result/text.h"
 #include "ui/explore/passages.h"
@@ -45,6 +47,8 @@ Presentation presentPart(const Workspace& whole, const Keys& keys)
     part.current = holds(whole.current) ? whole.current : keys.back();
     if (!holds(whole.current))
         part.view.againstRanksAt.reset();
+    part.view.textbook &=
+        isCollective(whole.find(keys.front().entry)->loaded->run.series[keys.front().series].benchmark);
     if (holds(whole.baseline) && std::ranges::count(keys, whole.baseline->entry, &SeriesKey::entry) == 1)
         return present(part);
 
@@ -73,10 +77,10 @@ std::vector<std::string> summaryRow(const std::string& benchmark, const Shown& s
     const Curve& curve = shown.curve();
     std::vector<std::string> row = {
         benchmark, shown.label, curve.series.ranks > 0 ? std::to_string(curve.series.ranks) : "", "", "", ""};
-    const auto smallest = curve.points.empty() ? std::nullopt : curve.points.front().timeBy(statistic);
+    const auto points = communicatingPoints(curve);
+    const auto smallest = points.empty() ? std::nullopt : points.front().timeBy(statistic);
     if (smallest)
-        row[3] =
-            formatSeconds(*smallest) + (curve.series.sized ? " at " + formatBytes(curve.points.front().bytes) : "");
+        row[3] = formatSeconds(*smallest) + (curve.series.sized ? " at " + formatBytes(points.front().bytes) : "");
     const Fit& fit = shown.fits.front();
     if (fit.hasLatency())
         row[4] = formatSeconds(fit.latency.value);
@@ -179,9 +183,15 @@ void addOwnTables(Draft& draft, const Presentation& presentation, const std::str
     for (const Shown& shown : presentation.shown) {
         if ((benchmark != "io" && benchmark != "redistribute") || !done.insert(shown.key.entry).second)
             continue;
-        const auto io = summariseIo(shown.loaded->run);
-        draft.addHeading(3, presentation.workspace.find(shown.key.entry)->title);
-        for (const TextTable& table : {kernelTable(shown.loaded->curves), ioRateTable(io), ioRobustnessTable(io)})
+        const Entry& entry = *presentation.workspace.find(shown.key.entry);
+        auto io = summariseIo(shown.loaded->run);
+        std::erase_if(io, [&](const IoSummary& summary) { return !entry.series[summary.series].shown; });
+        std::vector<Curve> curves;
+        for (const Shown& other : presentation.shown)
+            if (other.key.entry == entry.id)
+                curves.push_back(other.curve());
+        draft.addHeading(3, entry.title);
+        for (const TextTable& table : {kernelTable(curves), ioRateTable(io), ioRobustnessTable(io)})
             draft.addTable(table);
     }
 }

@@ -15,13 +15,34 @@ bool isLeftOut(const Entry& entry)
     return entry.loaded->run.pairMaps.empty() && std::ranges::none_of(entry.series, &SeriesState::shown);
 }
 
+/// The runs stay whole, since drift is found over all their series. Findings are made again from the ticked curves,
+/// because one can quote another curve's name and time.
+void withholdUnticked(Workspace& workspace)
+{
+    for (Entry& entry : workspace.entries) {
+        std::vector<Curve> ticked;
+        for (std::size_t index = 0; index < entry.series.size(); ++index) {
+            entry.series[index].withheld = !entry.series[index].shown;
+            if (entry.series[index].shown)
+                ticked.push_back(entry.loaded->curves[index]);
+        }
+        if (ticked.size() == entry.series.size() || isLeftOut(entry))
+            continue;
+        auto loaded = std::make_shared<Loaded>(*entry.loaded);
+        loaded->findings = diagnose(loaded->run, ticked);
+        entry.loaded = std::move(loaded);
+    }
+}
+
 } // namespace
 
 Draft composeReport(Subject subject, Medium medium)
 {
     Workspace& workspace = subject.workspace;
-    if (workspace.baseline)
-        workspace.show(*workspace.baseline, true);
+    const bool losesBaseline =
+        workspace.baseline && std::ranges::count(workspace.shownKeys(), *workspace.baseline) == 0;
+    if (losesBaseline)
+        workspace.baseline.reset();
     if (std::ranges::all_of(workspace.entries, isLeftOut) && !subject.schedule.shown)
         throw InputError("there is nothing to report: no run is ticked, and no schedule is open.");
     if (workspace.shownKeys().size() > maxReportedSeries)
@@ -30,19 +51,22 @@ Draft composeReport(Subject subject, Medium medium)
             maxReportedSeries, workspace.shownKeys().size());
     if (subject.masks)
         subject = masked(std::move(subject));
+    withholdUnticked(workspace);
 
     Draft body{medium, subject.title.empty() ? "MPI performance report" : subject.title};
     Draft top{medium};
     top.addHeading(1, body.title);
     top.addText(fmt::format("Made by mpilens {} on {}.{}", MPILENS_VERSION,
                             QDate::currentDate().toString(Qt::ISODate).toStdString(),
-                            subject.masks ? " Host names, user names and folders are masked." : ""),
+                            subject.masks ? " This report is masked: names are replaced with aliases such as host1 and "
+                                            "name2, and logs, notes, messages and other free text are left out."
+                                          : ""),
                 "muted");
     top.addHeading(2, "Summary");
+    top.addText(losesBaseline ? "The chosen baseline is not ticked, so nothing is compared with it." : "", "muted");
     addBenchmarkSections(body, subject.workspace, top);
     if (subject.schedule.shown)
         addScheduleSection(body, subject.schedule, top);
-    // Until here they counted in rankings and groups, as they do in the window.
     std::erase_if(workspace.entries, isLeftOut);
     addRunSections(body, subject.workspace, top);
     body.html.prepend(top.html);

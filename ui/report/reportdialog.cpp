@@ -25,13 +25,16 @@ enum Coverage { TickedRuns, AllRuns, NoRuns };
 ReportDialog::ReportDialog(Subject subject, QWidget* parent)
     : QDialog(parent), m_subject(std::move(subject)), m_title(new QLineEdit), m_runs(new QComboBox),
       m_schedule(new QCheckBox("Include the s&chedule")),
-      m_masks(new QCheckBox("&Mask host names, user names and folders")), m_notice(new Notice)
+      m_masks(new QCheckBox("&Mask names, and leave out free text")), m_notice(new Notice)
 {
     setWindowTitle("Report");
     m_title->setObjectName("title");
     m_title->setPlaceholderText("MPI performance report");
     m_runs->setObjectName("coverage");
-    m_runs->addItems({QString("The ticked curves (%1)").arg(m_subject.workspace.shownKeys().size()),
+    const bool hasMaps = std::ranges::any_of(m_subject.workspace.entries,
+                                             [](const Entry& entry) { return !entry.loaded->run.pairMaps.empty(); });
+    m_runs->addItems({QString("The ticked curves (%1)").arg(m_subject.workspace.shownKeys().size()) +
+                          (hasMaps ? " and the maps of pairs" : ""),
                       QString("All open runs (%1)").arg(m_subject.workspace.entries.size())});
     if (m_subject.schedule.shown)
         m_runs->addItem("None");
@@ -39,8 +42,9 @@ ReportDialog::ReportDialog(Subject subject, QWidget* parent)
     m_schedule->setChecked(m_subject.schedule.shown != nullptr);
     m_masks->setObjectName("mask");
     m_masks->setChecked(QSettings().value("report/mask").toBool());
-    m_masks->setToolTip(plainTip("Hosts become host1, host2 and so on, also in your titles and notes. Read the report "
-                                 "before you send it: a name that mpilens never saw as one stays."));
+    m_masks->setToolTip(
+        plainTip("Hosts, users, files and all words that mpilens does not know become aliases such as host1 and name2. "
+                 "Logs, notes and messages are left out. The title stays as you type it, apart from known names."));
     QLabel* contents = plainLabel("One HTML or PDF file, with a figure for each benchmark, fits with their intervals, "
                                   "comparisons, findings, your "
                                   "notes, the environment, and the command that repeats each run.",

@@ -21,11 +21,14 @@ struct Occurrences {
     std::set<std::string> runs;
 };
 
-bool isReported(const Entry& entry, const Finding& finding)
+/// A sweep has launches with other rank counts or MCA values for its other curves.
+int firstTickedLaunch(const Entry& entry)
 {
-    const auto& series = entry.loaded->run.series;
-    const auto concerned = std::ranges::find(series, finding.series, &Series::name);
-    return concerned == series.end() || entry.series[concerned - series.begin()].shown;
+    for (std::size_t index = 0; index < entry.series.size(); ++index)
+        for (const Summary& point : entry.loaded->curves[index].points)
+            if (entry.series[index].shown && !point.launchMedians.empty())
+                return point.launchMedians.begin()->first;
+    return 0;
 }
 
 void addFindings(Draft& draft, const Workspace& workspace, Draft& summary)
@@ -33,8 +36,6 @@ void addFindings(Draft& draft, const Workspace& workspace, Draft& summary)
     std::map<std::pair<bool, std::string>, Occurrences> kinds;
     for (const Entry& entry : workspace.entries) {
         for (const Finding& finding : entry.loaded->findings) {
-            if (!isReported(entry, finding))
-                continue;
             Occurrences& kind = kinds[{finding.severity != Severity::Warning, finding.id}];
             const bool several = entry.series.size() > 1 && !finding.series.empty();
             kind.all.emplace_back(several ? entry.title + ": " + finding.series : entry.title, &finding);
@@ -94,7 +95,7 @@ void addRunSections(Draft& draft, const Workspace& workspace, Draft& summary)
         draft.addHeading(3, entry.title);
         draft.addText(entry.note);
         addCommand(draft, entry);
-        TextTable table = environmentTable(entry, 0);
+        TextTable table = environmentTable(entry, firstTickedLaunch(entry));
         std::erase_if(table, [](const auto& row) { return row.front() == "Note" || row.front() == "Repeat with"; });
         std::set now(table.begin() + 1, table.end());
         const auto hasLabel = [&](const auto& row) {

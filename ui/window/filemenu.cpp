@@ -5,7 +5,6 @@
 #include "core/formats/table/guess.h"
 #include "core/formats/writefile.h"
 #include "core/result/error.h"
-#include "core/result/selection.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runpanel.h"
@@ -35,11 +34,9 @@ constexpr int mostRecent = 12;
 std::vector<Run> shownRuns(const Workspace& workspace)
 {
     std::vector<Run> runs;
-    for (const Entry& entry : workspace.entries) {
-        if (std::ranges::none_of(entry.series, &SeriesState::shown))
-            continue;
-        runs.push_back(selected(entry.loaded->run, [&](std::size_t index) { return entry.series[index].shown; }));
-    }
+    for (const Entry& entry : workspace.entries)
+        if (std::ranges::any_of(entry.series, &SeriesState::shown))
+            runs.push_back(tickedPart(entry));
     return runs;
 }
 
@@ -192,7 +189,7 @@ void FileMenu::exportData()
     }
     writeTo("Export Data", "CSV (*.csv);;JSON (*.json);;OSU's layout (*.osu);;mpptest's layout (*.gpl)",
             [this](const std::string& path) {
-                const auto runs = m_page.pairs().wanted() ? std::vector{m_page.currentEntry()->loaded->run}
+                const auto runs = m_page.pairs().wanted() ? std::vector{tickedPart(*m_page.currentEntry())}
                                                           : shownRuns(m_page.store().workspace());
                 writeFile(path, exportText(runs, exportFormatFor(path)));
             });

@@ -31,7 +31,8 @@ SavedRun savedRunOf(const Workspace& workspace, const Entry& entry, const std::s
         const SeriesState& state = entry.series[index];
         const SeriesKey key{entry.id, index};
         saved.series.push_back({run.series[index].name, state.shown, key == workspace.current,
-                                key == workspace.baseline, state.name, state.look.index, state.look.colour, state.fit});
+                                key == workspace.baseline, state.name, state.look.index, state.look.colour, state.fit,
+                                key == workspace.pingpong});
     }
     return saved;
 }
@@ -72,6 +73,7 @@ void addSavedRun(Workspace& workspace, const SavedRun& saved, std::shared_ptr<co
         entry.series.push_back({state.shown, {state.look, state.colour}, state.name, state.fit});
         workspace.current = state.current ? key : workspace.current;
         workspace.baseline = state.baseline ? key : workspace.baseline;
+        workspace.pingpong = state.textbookSource ? key : workspace.pingpong;
     }
 }
 

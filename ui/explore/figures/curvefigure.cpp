@@ -1,6 +1,7 @@
 #include "ui/explore/figures/curvefigure.h"
 
 #include "core/analysis/crossing.h"
+#include "core/analysis/timings.h"
 
 #include <algorithm>
 #include <cmath>
@@ -77,7 +78,10 @@ public:
                 {modelNames()[static_cast<int>(m_view.models[model])], {-1}, modelStrokes[model]});
         addContests();
         addTextbook();
-        addCrossings();
+        if (std::ranges::any_of(shown, [](const Shown& one) { return returnsAtOnce(one.curve()); }))
+            m_figure.note +=
+                std::string(m_figure.note.empty() ? "" : " ") + "0 B is left out where a call returns at once.";
+        addLeadChanges();
         addReferences();
         addHighlights();
         centreResiduals();
@@ -109,7 +113,7 @@ private:
         const bool fitDrawn = detailed && !m_view.models.empty() && shown.fits.front().ok();
         const Trace blank{.look = shown.look,
                           .stroke = fitDrawn ? Stroke::None : Stroke::Thin,
-                          .markers = detailed || curve.points.size() == 1,
+                          .markers = detailed || communicatingPoints(curve).size() == 1,
                           .label = shown.label,
                           .owner = owner};
         Trace time = blank;
@@ -122,7 +126,7 @@ private:
             if (!residual.fitted && fitDrawn)
                 leftOut.insert(residual.bytes);
 
-        for (const Summary& point : curve.points) {
+        for (const Summary& point : communicatingPoints(curve)) {
             const auto x = static_cast<double>(point.bytes);
             const bool hollow = leftOut.contains(point.bytes);
             const auto seconds = point.timeBy(m_view.statistic);
@@ -208,31 +212,29 @@ private:
     void addTextbook()
     {
         const auto& current = m_presentation.current;
-        if (!m_view.textbook || !current || current->curve().points.empty())
+        m_figure.note = m_presentation.textbookNote;
+        if (!m_presentation.pingpong || current->curve().points.empty())
             return;
         const Curve& curve = current->curve();
-        if (!isCollective(curve.series.benchmark) || curve.series.ranks < 2 || !m_presentation.pingpong) {
-            m_figure.note = "Textbook costs need a collective with a known rank count selected, and a ping-pong open.";
-            return;
-        }
         Look look{static_cast<int>(std::max<std::size_t>(m_presentation.shown.size(), firstTextbookLook))};
         for (const Textbook& algorithm : textbookAlgorithms(curve.series.benchmark)) {
             Trace trace{.look = look, .stroke = Stroke::Dashed};
-            for (const double bytes : sizesAcross(curve.points.front().bytes, curve.points.back().bytes))
-                trace.spots.push_back({bytes, algorithm.timeAt(*m_presentation.pingpong, bytes, curve.series.ranks)});
+            for (const double bytes : sizesAcross(communicatingPoints(curve).front().bytes, curve.points.back().bytes))
+                trace.spots.push_back(
+                    {bytes, algorithm.timeAt(m_presentation.pingpong->fit, bytes, curve.series.ranks)});
             m_time.traces.push_back(std::move(trace));
             m_figure.legend.push_back({"textbook " + algorithm.algorithm, look, Stroke::Dashed});
             ++look.index;
         }
-        for (const Crossing& crossing : textbookCrossings(curve, *m_presentation.pingpong))
+        for (const Crossing& crossing : textbookCrossings(curve, m_presentation.pingpong->fit))
             m_figure.guides.push_back({crossing.bytes, "textbook " + crossing.fasterAbove + " leads"});
     }
 
-    void addCrossings()
+    void addLeadChanges()
     {
         if (m_presentation.shown.size() > mostDetailed)
             return;
-        for (const Crossing& crossing : findCrossings(m_presentation.curves()))
+        for (const Crossing& crossing : findLeadChanges(m_presentation.curves()))
             m_figure.guides.push_back({crossing.bytes, crossing.fasterAbove + " leads"});
     }
 

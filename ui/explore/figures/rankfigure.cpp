@@ -1,6 +1,7 @@
 // Time against the number of ranks, at one size.
 #include "core/analysis/scaling.h"
 #include "core/analysis/textbook.h"
+#include "core/analysis/timings.h"
 #include "ui/explore/figures/curvefigure.h"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ void addTextbookCosts(const Presentation& presentation, Bytes bytes, Panel& pane
         Trace trace{.look = look, .stroke = Stroke::Dashed};
         for (int ranks = 2; ranks <= most; ranks += 1 + ranks / 64)
             trace.spots.push_back({static_cast<double>(ranks),
-                                   algorithm.timeAt(*presentation.pingpong, static_cast<double>(bytes), ranks)});
+                                   algorithm.timeAt(presentation.pingpong->fit, static_cast<double>(bytes), ranks)});
         panel.traces.push_back(std::move(trace));
         figure.legend.push_back({"textbook " + algorithm.algorithm, look, Stroke::Dashed});
         ++look.index;
@@ -52,8 +53,9 @@ Figure rankFigure(const Presentation& presentation, Bytes bytes)
         std::vector<Curve> sweep;
         for (const std::size_t index : group) {
             const Curve& curve = sweep.emplace_back(curves[index]);
-            const auto point = std::ranges::find(curve.points, curve.series.sized ? bytes : 0, &Summary::bytes);
-            if (point == curve.points.end() || !point->timeBy(view.statistic))
+            const auto points = communicatingPoints(curve);
+            const auto point = std::ranges::find(points, curve.series.sized ? bytes : 0, &Summary::bytes);
+            if (point == points.end() || !point->timeBy(view.statistic))
                 continue;
             trace.spots.push_back({static_cast<double>(curve.series.ranks), *point->timeBy(view.statistic)});
             if (point->interval && view.statistic == Statistic::Median && view.band != Band::None)
@@ -70,7 +72,8 @@ Figure rankFigure(const Presentation& presentation, Bytes bytes)
     }
     if (panel.traces.empty())
         return figure;
-    if (presentation.pingpong && presentation.current)
+    figure.note = presentation.textbookNote;
+    if (presentation.pingpong)
         addTextbookCosts(presentation, bytes, panel, figure);
     figure.panels.push_back(std::move(panel));
     return figure;

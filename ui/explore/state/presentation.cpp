@@ -28,18 +28,6 @@ Shown showing(const Workspace& workspace, const SeriesKey& key)
     return shown;
 }
 
-/// From the ping-pong opened last.
-std::optional<Fit> messageTime(const Workspace& workspace)
-{
-    for (auto entry = workspace.entries.rbegin(); entry != workspace.entries.rend(); ++entry)
-        for (const Curve& curve : entry->loaded->curves)
-            if (curve.series.benchmark == "pingpong")
-                if (Fit fit = fitCurve(curve, {.statistic = workspace.view.statistic});
-                    whyNotMessageTime(curve, fit).empty())
-                    return fit;
-    return std::nullopt;
-}
-
 /// The series itself, and its namesakes in the other runs of its group.
 std::vector<SeriesKey> sideOf(const Workspace& workspace, const SeriesKey& key)
 {
@@ -49,7 +37,8 @@ std::vector<SeriesKey> sideOf(const Workspace& workspace, const SeriesKey& key)
     std::vector<SeriesKey> side;
     for (const Entry& entry : workspace.entries)
         for (std::size_t index = 0; index < entry.series.size() && entry.group == own.group; ++index)
-            if (entry.loaded->run.series[index].name == own.loaded->run.series[key.series].name)
+            if (!entry.series[index].withheld &&
+                entry.loaded->run.series[index].name == own.loaded->run.series[key.series].name)
                 side.push_back({entry.id, index});
     return side;
 }
@@ -88,7 +77,7 @@ std::vector<Ranked> rankingOf(const Workspace& workspace, const Series& current)
     std::vector<const Curve*> curves;
     for (const Entry& entry : workspace.entries) {
         for (std::size_t index = 0; index < entry.series.size() && !entry.live; ++index) {
-            if (areAlike(entry.loaded->curves[index].series, current)) {
+            if (!entry.series[index].withheld && areAlike(entry.loaded->curves[index].series, current)) {
                 keys.push_back({entry.id, index});
                 curves.push_back(&entry.loaded->curves[index]);
             }
@@ -103,6 +92,46 @@ std::vector<Ranked> rankingOf(const Workspace& workspace, const Series& current)
 bool exists(const Workspace& workspace, const std::optional<SeriesKey>& key)
 {
     return key && workspace.find(key->entry) != nullptr && key->series < workspace.find(key->entry)->series.size();
+}
+
+/// The user's choice, or else the ping-pong that is nearest to the collective's file.
+std::optional<SeriesKey> pingPongFor(const Workspace& workspace, const SeriesKey& collective)
+{
+    if (exists(workspace, workspace.pingpong))
+        return workspace.pingpong;
+    std::vector<FileCurves> files;
+    files.reserve(workspace.entries.size());
+    for (const Entry& entry : workspace.entries)
+        files.push_back({entry.loaded->run.source, entry.loaded->curves});
+    const auto nearest =
+        nearestPingPong(files, workspace.find(collective.entry) - workspace.entries.data(), workspace.view.statistic);
+    return nearest ? std::optional(SeriesKey{workspace.entries[nearest->file].id, nearest->curve}) : std::nullopt;
+}
+
+void addTextbookSource(Presentation& presentation)
+{
+    const Workspace& workspace = presentation.workspace;
+    const auto& current = presentation.current;
+    std::string& note = presentation.textbookNote;
+    if (!current || !isCollective(current->curve().series.benchmark) || current->curve().series.ranks < 2) {
+        note = "Textbook costs need a collective with a known rank count. Select one.";
+        return;
+    }
+    const auto key = pingPongFor(workspace, current->key);
+    if (!key || workspace.find(key->entry)->series[key->series].withheld) {
+        note = key ? "Textbook costs are left out, because their ping-pong is not ticked."
+                   : "Textbook costs need a ping-pong, and there is none here.";
+        return;
+    }
+    const Curve& curve = workspace.find(key->entry)->loaded->curves[key->series];
+    TextbookSource source{.name = workspace.fullNameOf(*key),
+                          .fit = fitCurve(curve, {.statistic = workspace.view.statistic})};
+    if (const std::string reason = whyNotMessageTime(curve, source.fit); !reason.empty()) {
+        note = fmt::format("Textbook costs cannot come from '{}': {}.", source.name, reason);
+        return;
+    }
+    note = fmt::format("Textbook costs are from '{}'.", source.name);
+    presentation.pingpong = std::move(source);
 }
 
 } // namespace
@@ -150,7 +179,7 @@ Presentation present(const Workspace& workspace)
     if (presentation.current)
         presentation.ranking = rankingOf(workspace, presentation.current->curve().series);
     if (workspace.view.textbook)
-        presentation.pingpong = messageTime(workspace);
+        addTextbookSource(presentation);
     if (exists(workspace, workspace.baseline))
         presentation.contests = contestsOf(workspace, presentation.shown);
     presentation.rankSweepSizes = scalingSizes(presentation.curves());

@@ -3,6 +3,7 @@
 
 #include "core/analysis/compare.h"
 #include "core/analysis/ranking.h"
+#include "core/analysis/textbooksource.h"
 #include "ui/explore/state/workspace.h"
 
 namespace mpilens
@@ -34,8 +35,9 @@ struct Ranked {
 struct Presentation {
     Workspace workspace;
     std::vector<Shown> shown;
-    std::optional<Shown> current; ///< It need not be among the shown.
-    std::optional<Fit> pingpong;  ///< Of an open run, for textbook costs.
+    std::optional<Shown> current;           ///< It need not be among the shown.
+    std::optional<TextbookSource> pingpong; ///< For the textbook costs of the current series.
+    std::string textbookNote; ///< Where those costs come from, or why there are none. Empty if they are not wanted.
     std::vector<Contest> contests;
     std::vector<Ranked> ranking;       ///< Of the open series that are like the current one, shown or not.
     std::vector<Bytes> rankSweepSizes; ///< At which the shown series can be plotted against the rank count.

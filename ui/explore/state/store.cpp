@@ -23,7 +23,7 @@ void Store::replace(Workspace other)
         const int offset = workspace.nextId;
         for (Entry& entry : other.entries)
             entry.id += offset;
-        for (auto* key : {&other.current, &other.baseline})
+        for (auto* key : {&other.current, &other.baseline, &other.pingpong})
             if (*key)
                 (*key)->entry += offset;
         other.nextId += offset;

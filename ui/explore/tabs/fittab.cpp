@@ -20,8 +20,9 @@ void FitTab::display(const Presentation& presentation)
         for (const Fit& fit : current->fits)
             html += (html.isEmpty() ? "" : "<hr>") + fitHtml(current->curve(), fit);
         if (presentation.pingpong)
-            html += htmlTable(
-                textbookTable(current->curve(), *presentation.pingpong, presentation.workspace.view.statistic));
+            html += "<p class='muted'>" + htmlText(presentation.textbookNote) + "</p>" +
+                    htmlTable(textbookTable(current->curve(), presentation.pingpong->fit,
+                                            presentation.workspace.view.statistic));
         html += "<p class='muted'>Drag a break on the plot to move it. Right-click the plot to add or remove one, to "
                 "limit the range, or to leave a point out.</p>";
     }
