@@ -155,7 +155,11 @@ void Bench::showProgress()
     m_bar->setVisible(running);
     m_bar->setValue(static_cast<int>(100 * m_sitting.progress().fraction));
     const QString commands = commandsOf(m_sitting.lesson());
-    m_waiting->setText(running              ? sentence(m_sitting.progress().phase + " ").trimmed() + "…"
+    const QString phase = sentence(m_sitting.progress().phase + " ").trimmed() + "…";
+    // An earlier plot hides the text in the middle, so a run that waits says so under it.
+    if (outcome != nullptr)
+        m_provenance->setText(running ? phase : outcome->telling ? qt(outcome->telling->provenance) : "Measuring…");
+    m_waiting->setText(running              ? phase
                        : !m_unlocked        ? "Make your prediction first. The plot will appear here."
                        : commands.isEmpty() ? "Open a recording."
                                             : "The experiment is the same as typing\n\n" + commands);
@@ -185,7 +189,6 @@ void Bench::showOutcome()
             qobject_cast<Diagram*>(m_plots->widget(tab))->setModel(found->second.piecewise);
     }
     m_stack->setCurrentWidget(m_plots);
-    m_provenance->setText(outcome.telling ? qt(outcome.telling->provenance) : "Measuring…");
     m_explore->setVisible(outcome.telling.has_value());
     showProgress();
 }
