@@ -27,6 +27,16 @@ void requireText(std::string_view text, const std::string& source)
                          source);
 }
 
+/// The coordinates in a drawing would pass for a table of sizes and times.
+void refuseDrawing(std::string_view text, const std::string& source)
+{
+    const std::string_view start = trimmed(text.substr(0, 1024));
+    const bool isMarkup = start.starts_with("<?xml") || start.starts_with("<svg") || start.starts_with("<!DOCTYPE");
+    if (start.starts_with("%PDF-") || (isMarkup && text.find("<svg") != std::string_view::npos))
+        throw InputError("{}: this is a figure or a report, not a result file. Give the results that it was made from.",
+                         source);
+}
+
 void requireWithinLimit(std::uintmax_t bytes, const std::string& source)
 {
     if (bytes > maxFileBytes)
@@ -71,6 +81,7 @@ Run readRun(std::string_view text, const std::string& source, const ReadOptions&
     using namespace formats;
     requireWithinLimit(text.size(), source);
     requireText(text, source);
+    refuseDrawing(text, source);
     refuseCompanion(text, source);
     text = readablePart(text, options);
     if (trimmed(text).empty())

@@ -68,6 +68,16 @@ TEST(Output, InAFolderOfResultsReplacesAnEarlierFigureButNoEarlierExport)
     expectRefusal(sandbox, {"export", "d", "-o", "d/all.csv"}, "d/all.csv");
 }
 
+TEST(Output, AFigureOrAReportIsNeverReadBackAsResults)
+{
+    const test::Sandbox sandbox;
+    sandbox.write("a.log", test::osuLog());
+    for (const auto& [command, file] : {std::pair{"plot", "p.svg"}, {"report", "r.html"}}) {
+        sandbox.mpilens({command, "a.log", "-o", file});
+        EXPECT_THAT(sandbox.mpilens({"show", file}).err, HasSubstr("a figure or a report"));
+    }
+}
+
 TEST(Output, ReplacesNoScheduleProfileHostfileOrProgram)
 {
     const test::Sandbox sandbox;

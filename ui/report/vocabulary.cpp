@@ -17,29 +17,28 @@ namespace
 /// Those that the catalogue lacks. A word that an analysis looks for must be here, or masking would change its answer.
 constexpr std::array publicWordLists = {
     // What a time is of, and the names of columns and notes.
-    "one way round trip per message messages exchange call file phase mean minimum maximum median min max avg samples "
-    "first slowest rank ranks over cpu time second seconds s us ms ns bps bytes gap send receive overhead "
-    "communication compute overlap share cold edge l pass printed repeat iteration iterations repetitions rate percent "
-    "validation fail stop column size latency bandwidth tail p50 p95 p99 t busbw algbw wrong block",
+    "one way round trip per message messages exchange call file phase mean minimum maximum median min max avg "
+    "samples first slowest rank ranks over cpu time second seconds s us ms ns bps bytes gap send receive overhead "
+    "communication compute overlap share cold edge l pass printed repeat iteration iterations repetitions rate "
+    "percent validation fail stop column size latency bandwidth tail p50 p95 p99 t busbw algbw wrong block",
     // Titles, file names and profiles.
     "base baseline new old before after run runs result results survey test on of to with and the in typed edited "
     "mpilens log txt out csv tsv json dat kschedule job jobs true false yes no n i j k",
     // Other tools and their series.
-    "osu imb pmb ior ctf grid nccl tests netpipe mpptest goptest pypar table export pingping sendrecv uniband biband "
-    "bi directional bidirectional multi multiple pair personalized non all broadcast allgatherv alltoallv alltoallw "
-    "gatherv scatterv exscan ibarrier ibcast ireduce iallreduce igather igatherv iscatter iscatterv iallgather "
-    "iallgatherv ialltoall ialltoallv ialltoallw groups processes operation variant device datatype synchronization "
-    "creation memory host cuda rocm char float sum place api access posix mpiio hdf5 std c-lime read write single "
-    "process calibrate replay",
+    "osu imb pmb ior ctf grid nccl tests netpipe mpptest goptest pypar table export pingping sendrecv uniband "
+    "biband bi directional bidirectional multi multiple pair personalized non all broadcast allgatherv alltoallv "
+    "alltoallw gatherv scatterv exscan ibarrier ibcast ireduce iallreduce igather igatherv iscatter iscatterv "
+    "iallgather iallgatherv ialltoall ialltoallv ialltoallw groups processes operation variant device datatype "
+    "synchronization creation memory host cuda rocm char float sum place api access posix mpiio hdf5 std c-lime "
+    "read write single process calibrate replay aggregate unidir bidir pure ovrl local /",
     // MPI libraries, their components and their parameters.
     "mpi open ompi mpich mvapich mvapich2 cray version library mca pml btl mtl coll osc ob1 ucx cm self vader sm "
-    "smcuda "
-    "tcp openib uct ofi usnic ugni portals4 psm2 hcoll tuned basic han use dynamic rules eager limit rndv thresh tls "
-    "copy mechanism cma xpmem knem if include exclude yield when idle leave pinned binding policy mapping hwloc rmaps "
-    "rc ud dc shm lo verbs net devices fi provider fabrics mpir cvar slurm num nnodes",
+    "smcuda tcp openib uct ofi usnic ugni portals4 psm2 hcoll tuned basic han use dynamic rules eager limit rndv "
+    "thresh tls copy mechanism cma xpmem knem if include exclude yield when idle leave pinned binding policy "
+    "mapping hwloc rmaps rc ud dc shm lo verbs net devices fi provider fabrics mpir cvar slurm num nnodes",
     // Systems and hardware.
-    "linux intel amd arm r tm xeon epyc ryzen gold silver bronze platinum processor gen @ neoverse gb/sec sdr ddr qdr "
-    "fdr edr hdr ndr"};
+    "linux intel amd arm r tm xeon epyc ryzen gold silver bronze platinum processor gen @ neoverse gb/sec sdr ddr "
+    "qdr fdr edr hdr ndr"};
 
 std::unordered_set<std::string> collectPublicWords()
 {
