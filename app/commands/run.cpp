@@ -35,8 +35,7 @@ int runPlan(const Plan& plan, const Settings& settings)
         fmt::print("{}", Runner::batchScriptOf(plan));
         return Done;
     }
-    for (const char* output : {"output", "plot"})
-        requireOutputIsNoInput(settings.text(output), launchInputs(plan.given));
+    requireOutputIsNoInput(settings.text("plot"), launchInputs(plan.given));
     if (settings.has("gui") && settings.has("plot"))
         throw InputError("--plot is for a run in the terminal. In the window, use File > Export Figure.");
     if (settings.has("gui"))

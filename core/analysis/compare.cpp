@@ -154,6 +154,8 @@ SeriesComparison judgeSeries(const SeriesPair& pair, const SeriesRatios& ratios,
                             .sequential = ratios.sequential,
                             .baseLaunches = ratios.baseLaunches,
                             .newLaunches = ratios.newLaunches};
+    for (const PooledSeries* side : {&pair.base, &pair.changed})
+        series.members.insert(side->members.begin(), side->members.end());
     std::vector<double> reaches;
     for (std::size_t i = 0; i < ratios.sizes.size(); ++i) {
         const auto& size = series.sizes.emplace_back(judgeSize(ratios.sizes[i], ratios.sequential, p[i], options));
@@ -298,6 +300,32 @@ Comparison compareSides(const ComparedSide& base, const ComparedSide& changed, c
     }
     comparison.verdict = combined(comparison.series, comparison.unjudged.empty());
     return comparison;
+}
+
+std::optional<Comparison> partAbout(const Comparison& whole, const ComparedSide& base, const ComparedSide& changed)
+{
+    Comparison part{.options = whole.options, .newRunFailed = whole.newRunFailed, .warnings = whole.warnings};
+    std::set<const Series*> judged;
+    for (const SeriesComparison& series : whole.series) {
+        const auto holdsMember = [&](const ComparedRun& one) {
+            return std::ranges::any_of(one.series, [&](const Series* own) { return series.members.contains(own); });
+        };
+        if (std::ranges::any_of(base, holdsMember) && std::ranges::any_of(changed, holdsMember)) {
+            part.series.push_back(series);
+            judged.insert(series.members.begin(), series.members.end());
+        }
+    }
+    if (part.series.empty())
+        return std::nullopt;
+    for (const ComparedSide* side : {&base, &changed})
+        for (const ComparedRun& one : *side)
+            for (const Series* series : one.series)
+                if (!judged.contains(series))
+                    part.unjudged.push_back(
+                        fmt::format("'{}' in {} has nothing to be compared with.", series->name, one.run->source));
+    part.verdict = combined(part.series, part.unjudged.empty());
+    part.differences = differencesBetween(base, changed);
+    return part;
 }
 
 Comparison compareRuns(std::span<const Run> base, std::span<const Run> changed, const CompareOptions& options)

@@ -61,6 +61,9 @@ struct SeriesComparison {
     std::vector<std::string> unjudged;
     /// Sizes that the engine added to one side's curve by itself. Nobody asked for them, so they rule out nothing.
     int addedSizesLeftOut = 0;
+    /// The series of both sides that went into it, to recognise them by. They may be gone, so nothing is read from
+    /// them.
+    std::set<const Series*> members;
 };
 
 /// A fact of the environment, or an option, that is not the same on both sides. A value is empty where it is not set.
@@ -102,6 +105,10 @@ ComparedSide sideOf(std::span<const Run> runs);
 /// Throws InputError, with the reason, when the two sides have nothing that can be compared.
 Comparison compareSides(const ComparedSide& base, const ComparedSide& changed, const CompareOptions& options = {});
 Comparison compareRuns(std::span<const Run> base, std::span<const Run> changed, const CompareOptions& options = {});
+
+/// The part of a comparison that is about these series, with the verdicts that they have in the whole. None if the
+/// whole does not hold any of them against each other.
+std::optional<Comparison> partAbout(const Comparison& whole, const ComparedSide& base, const ComparedSide& changed);
 
 /// Whether a launch failed or ended corrupt, or another tool's own validation failed.
 bool hasFailed(const Run& run);

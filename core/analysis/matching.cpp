@@ -30,11 +30,6 @@ std::string whyUnlike(const Series& one, const Series& other)
     return {};
 }
 
-const std::string& pooledName(const Series& series)
-{
-    return series.repeats.empty() ? series.name : series.repeats;
-}
-
 /// Those that the options of the series' first launch name; empty if they are not known.
 std::vector<Bytes> sizesInOptions(const Settings& options)
 {
@@ -66,10 +61,9 @@ void addAskedSizes(PooledSeries& pooled, const Run& run, const Series& series)
 }
 
 /// By launch. Another tool's table is one launch, numbered `table`.
-std::map<int, LaunchTimes> launchesIn(const Run& run, const Series& series, int table)
+std::map<int, LaunchTimes> launchesIn(const Run& run, const Series& series, const Curve& curve, int table)
 {
     std::map<int, LaunchTimes> launches;
-    const Curve curve = summariseAlone(series);
     const bool isTable = !series.repeats.empty() || series.launch >= 0;
     for (const Timing& timing : timingsOf(curve)) {
         if (isTable || timing.point->launchMedians.empty()) {
@@ -104,8 +98,11 @@ void addLaunches(PooledSeries& pooled, const Run& run, std::size_t index, const 
     std::set<std::string> groups;
     for (const auto& launch : pooled.launches)
         groups.insert(launch.second.pairing.group);
+    const Curve curve = summariseAlone(series);
+    pooled.returnsAtOnce |= returnsAtOnce(curve);
+    pooled.members.push_back(&series);
     bool copied = false;
-    for (auto& [launch, times] : launchesIn(run, series, table)) {
+    for (auto& [launch, times] : launchesIn(run, series, curve, table)) {
         if (!times.pairing.group.empty() && groups.contains(times.pairing.group))
             copied = true;
         else
@@ -188,6 +185,19 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
     return pool;
 }
 
+/// The ratio of two calls that do nothing says nothing about communication.
+void dropEmptyCall(SeriesPair& pair)
+{
+    const auto sends = [](const PooledSeries& side) { return side.askedSizes.contains(0) && !side.returnsAtOnce; };
+    if (sends(pair.base) || sends(pair.changed))
+        return;
+    for (PooledSeries* side : {&pair.base, &pair.changed}) {
+        side->askedSizes.erase(0);
+        for (auto& launch : side->launches)
+            launch.second.sizes.erase(0);
+    }
+}
+
 void warnOfMeaning(const Series& base, const Series& changed, Warnings& warnings)
 {
     const auto differ = [&](std::string Meaning::* part) {
@@ -266,6 +276,7 @@ std::vector<SeriesPair> matchSeries(const ComparedSide& base, const ComparedSide
         }
         used.insert(baseOf.at(c));
         pairs.push_back({basePool[baseOf.at(c)], newPool[c]});
+        dropEmptyCall(pairs.back());
         warnOfMeaning(pairs.back().base.series, pairs.back().changed.series, comparison.warnings);
     }
     for (std::size_t b = 0; b < basePool.size(); ++b)

@@ -27,6 +27,8 @@ struct PooledSeries {
     std::set<Bytes> askedSizes;     ///< All but those that the engine added by itself, which are left to chance.
     std::set<Bytes> unreachedSizes; ///< Asked for, but beyond the last that a run's budget allowed.
     std::vector<const Run*> runs;
+    std::vector<const Series*> members;
+    bool returnsAtOnce = false; ///< In some launch, its 0 B call sends nothing.
 };
 
 struct SeriesPair {

@@ -1,5 +1,6 @@
 #include "core/launch/runner.h"
 
+#include "core/formats/outputcheck.h"
 #include "core/launch/failure.h"
 #include "core/launch/mpirun.h"
 #include "core/launch/places/shell.h"
@@ -33,6 +34,7 @@ Runner::Runner(Work work, QObject* parent)
 {
     for (const Job& job : m_work.jobs) {
         const PlacedPlan& placed = m_placed.emplace_back(place(job.plan));
+        requireOutputIsNoInput(job.path, launchInputs(placed.plan.given));
         SiteFacts& facts = m_facts.emplace_back();
         for (const PlannedLaunch& launch : launchesOf(placed.plan)) {
             if (launch.launcher.has("program"))

@@ -22,6 +22,11 @@ Ending Run::ending() const
     return std::ssize(launches) < plannedLaunches ? Ending::Unknown : Ending::Complete;
 }
 
+const std::string& pooledName(const Series& series)
+{
+    return series.repeats.empty() ? series.name : series.repeats;
+}
+
 Series identityOf(const Series& series)
 {
     return {series.name,    series.benchmark, series.ranks, series.settings,

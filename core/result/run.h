@@ -119,6 +119,8 @@ struct Run {
     Ending ending() const;
 };
 
+/// Its name, or that of the table that it repeats.
+const std::string& pooledName(const Series& series);
 /// The series without its points.
 Series identityOf(const Series& series);
 /// The index of the first launch that has samples of it; past all launches if none has.

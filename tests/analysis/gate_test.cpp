@@ -69,7 +69,8 @@ TEST(Gate, TwoSeriesOfOneFileAreComparedByName)
     EXPECT_EQ(json["verdict"], "slower");
     EXPECT_EQ(json["series"][0]["design"], "interleaved");
     EXPECT_EQ(json["series"][0]["new_launches"], 4);
-    EXPECT_THAT(json["differences"].dump(), HasSubstr(R"("base":"btl=self,vader","name":"--mca","new":"btl=self,tcp")"));
+    EXPECT_THAT(json["differences"].dump(),
+                HasSubstr(R"("base":"btl=self,vader","name":"--mca","new":"btl=self,tcp")"));
 }
 
 } // namespace mpilens::test

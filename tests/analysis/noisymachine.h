@@ -55,8 +55,9 @@ private:
                                  std::exp(0.008 * m_scatter(m_random));
             auto& samples = run.series[0].at(bytes).samples;
             for (int round = 0; round < std::ssize(slow); ++round)
-                samples.push_back({level * (slow[round] && bytes < 4096 ? 2.2 : 1) * std::exp(0.03 * m_scatter(m_random)),
-                                   static_cast<int>(run.launches.size()), round});
+                samples.push_back(
+                    {level * (slow[round] && bytes < 4096 ? 2.2 : 1) * std::exp(0.03 * m_scatter(m_random)),
+                     static_cast<int>(run.launches.size()), round});
         }
         run.launches.push_back(launch);
     }

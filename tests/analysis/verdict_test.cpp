@@ -25,11 +25,11 @@ Run steadyRun(const std::string& source, int launches, const FactorOf& factor = 
     for (int launch = 0; launch < launches; ++launch)
         for (const Bytes bytes : doublingSizes())
             if (const double times = factor(bytes, launch); times > 0)
-                series.at(bytes).samples.push_back(
-                    {hockney(1e-6, 5e9)(static_cast<double>(bytes)) * times *
-                         std::normal_distribution(1.0, 0.003)(random),
-                     launch, 0});
-    return {.source = source, .series = {series}, .launches = std::vector<Launch>(launches, {.ending = Ending::Complete})};
+                series.at(bytes).samples.push_back({hockney(1e-6, 5e9)(static_cast<double>(bytes)) * times *
+                                                        std::normal_distribution(1.0, 0.003)(random),
+                                                    launch, 0});
+    return {
+        .source = source, .series = {series}, .launches = std::vector<Launch>(launches, {.ending = Ending::Complete})};
 }
 
 Comparison compared(const Run& base, const Run& changed)
@@ -207,11 +207,11 @@ TEST(Verdict, LaunchesThatAreNowAndThenFarSlowerAreNotTheSame)
 
 TEST(Verdict, FasterSizesDoNotEndARunWhileOthersMayBeSlower)
 {
-    const Comparison comparison =
-        compared(inPairs(steadyRun("base", 8), true), inPairs(steadyRun("new", 8, [](Bytes bytes, int launch) {
-                                                                  return bytes < 4096 ? 0.5 : levelOfLaunch(0, launch);
-                                                              }),
-                                                              true));
+    const Comparison comparison = compared(
+        inPairs(steadyRun("base", 8), true),
+        inPairs(
+            steadyRun("new", 8, [](Bytes bytes, int launch) { return bytes < 4096 ? 0.5 : levelOfLaunch(0, launch); }),
+            true));
     EXPECT_EQ(comparison.verdict, Verdict::Faster);
     EXPECT_FALSE(comparison.isSettled());
     EXPECT_FALSE(comparison.rulesOutSlower());

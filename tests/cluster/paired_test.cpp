@@ -37,9 +37,9 @@ TEST(PairedOnACluster, TwoNodesTakeTurnsOverSsh)
     const Sandbox sandbox;
     const Cluster cluster(sandbox, {});
     cluster.provideEngine();
-    expectSlowerInPairs(
-        sandbox, sandbox.mpilens(words(slowerPair + "--ssh node-a --nodes node-a,node-b --total-budget 100")),
-        Design::Interleaved);
+    expectSlowerInPairs(sandbox,
+                        sandbox.mpilens(words(slowerPair + "--ssh node-a --nodes node-a,node-b --total-budget 100")),
+                        Design::Interleaved);
     // Only the last launch has a rank on node-b, so no other launch wakes it.
     const Outcome sweep = sandbox.mpilens(
         words("run pingpong --ssh node-a --nodes node-a:2,node-b:1 --map-by core -n 2,3 --paired on -o run" + brief));
@@ -75,7 +75,8 @@ TEST(PairedOnACluster, AJobThatNobodyFollowsAlternatesByItselfAndKeepsToItsBudge
         sandbox.write("engine", "#!/bin/sh\ncase $* in *take-turns*) exit 1 ;; esac\nexec mpilens-engine \"$@\"\n");
     std::filesystem::permissions(engine, std::filesystem::perms::owner_all);
     Started ab(sandbox, "ab pingpong -o ab --slurm --partition closed --nodes 2 --total-budget 8 --least-effect 0% "
-                        "--engine " + engine + brief);
+                        "--engine " +
+                            engine + brief);
     ASSERT_TRUE(waitUntil([&] { return !sandbox.mpilens(words("attach --list")).out.empty(); }));
     ab.signal(SIGHUP);
     ab.finish();

@@ -26,7 +26,9 @@ TEST(Launchers, EachGetsItsOwnFlagsWithMappingAndBindingStated)
 {
     using enum Dialect;
     const std::map<std::string, Words> spread = {{"nodes", {"a,b"}}, {"ranks-per-node", {"2"}}};
-    EXPECT_EQ(commandFor(OpenMpi4, spread), "L -np 4 --host a:2,b:2 --mca oob_tcp_keepalive_time 10 --mca oob_tcp_keepalive_intvl 5 --mca oob_tcp_keepalive_probes 3 --map-by node --bind-to core E ring");
+    EXPECT_EQ(commandFor(OpenMpi4, spread),
+              "L -np 4 --host a:2,b:2 --mca oob_tcp_keepalive_time 10 --mca oob_tcp_keepalive_intvl 5 --mca "
+              "oob_tcp_keepalive_probes 3 --map-by node --bind-to core E ring");
     EXPECT_EQ(commandFor(Mpich, spread), "L -n 4 -hosts a,b -ppn 1 -bind-to core -map-by core E ring");
     EXPECT_EQ(commandFor(Srun, spread),
               "L --mpi=pmix --ntasks=4 --kill-on-bad-exit=1 --cpu-bind=cores "

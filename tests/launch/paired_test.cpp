@@ -173,12 +173,13 @@ TEST_F(PairedLaunches, BuffersThatFitOnlyOnceAreRefusedBeforeTheyAreAllocated)
 TEST_F(PairedLaunches, LaunchesOfASitesProgramAlternateAndCountAsLaunches)
 {
     const auto osu = [&](const std::string& folder, const char* microseconds) {
-        return "--program=" + program(folder + "/osu_latency",
-                                      fmt::format(R"([ "$OMPI_COMM_WORLD_RANK" != 0 ] || printf '%s\n' \
+        return "--program=" +
+               program(folder + "/osu_latency", fmt::format(R"([ "$OMPI_COMM_WORLD_RANK" != 0 ] || printf '%s\n' \
     '# OSU MPI Latency Test v7.4' '# Size   Latency (us)' '8   {0}' '16   {0}')",
-                                                  microseconds));
+                                                            microseconds));
     };
-    const test::Outcome ab = mpilens("ab pingpong --json", {"--base=" + osu("old", "1.00"), "--new=" + osu("new", "2.00")});
+    const test::Outcome ab =
+        mpilens("ab pingpong --json", {"--base=" + osu("old", "1.00"), "--new=" + osu("new", "2.00")});
     EXPECT_THAT(ab.err, HasSubstr("cannot take turns"));
     const auto json = nlohmann::json::parse(ab.out);
     EXPECT_EQ(json["verdict"], "slower");
@@ -204,8 +205,8 @@ TEST_F(PairedLaunches, AFailureBeforeTheFirstSampleKeepsTheEarlierFiles)
 
 TEST_F(PairedLaunches, ALauncherLineInsideTheStartRecordLosesNeitherSamplesNorTheSweepsLabels)
 {
-    const std::string launcher = program(
-        "mpirun", R"(mpirun "$@" | sed -u 's/^\({"mpilens":"start".\{100\}\)/\1[node7:12] a warning\n/')");
+    const std::string launcher =
+        program("mpirun", R"(mpirun "$@" | sed -u 's/^\({"mpilens":"start".\{100\}\)/\1[node7:12] a warning\n/')");
     const test::Outcome outcome = mpilens(
         "run pingpong --sizes 8 --rounds 3 --sweep-mca btl=self,vader;self,tcp -o run", {"--mpirun=" + launcher});
     EXPECT_EQ(outcome.status, 0) << outcome.err;

@@ -52,10 +52,7 @@ Presentation presentPart(const Workspace& whole, const Keys& keys)
     if (holds(whole.baseline) && std::ranges::count(keys, whole.baseline->entry, &SeriesKey::entry) == 1)
         return present(part);
 
-    const auto sideOf = [&](const SeriesKey& key) {
-        const Entry& entry = *whole.find(key.entry);
-        return entry.group.empty() ? entry.title : entry.group;
-    };
+    const auto sideOf = [&](const SeriesKey& key) { return sideNameOf(*whole.find(key.entry)); };
     auto sides = keysBy(keys, sideOf);
     if (whole.baseline)
         std::ranges::stable_partition(sides, [&](const auto& side) { return side.first == sideOf(*whole.baseline); });
@@ -66,8 +63,9 @@ Presentation presentPart(const Workspace& whole, const Keys& keys)
     Presentation presentation = present(part);
     if (compares && !oneEach) {
         presentation.workspace.baseline = sides.front().second.front();
+        Contests contests(part);
         for (const auto& [name, side] : std::span(sides).subspan(1))
-            presentation.contests.push_back(contestOf(part, sides.front().second, side, name));
+            presentation.contests.push_back(contests.between(sides.front().second, side, name));
     }
     return presentation;
 }
@@ -106,6 +104,8 @@ void addContest(Draft& draft, const Contest& contest)
 {
     if (contest.comparison)
         draft.addText(describe(*contest.comparison));
+    if (contest.comparison && contest.comparison->series.size() == 1)
+        draft.addText("From " + describeLaunches(contest.comparison->series.front()) + '.', "muted");
     draft.html += htmlLines(cautionsOf(contest));
     if (!contest.comparison)
         return;
@@ -223,6 +223,7 @@ void addBenchmarkSections(Draft& draft, const Workspace& workspace, Draft& summa
 {
     TextTable figures = {{"benchmark", "curve", "ranks", "smallest size's time", "latency", "peak bandwidth"}};
     TextTable verdicts = {{"benchmark", "curve", "against", "verdict", "median time ratio", "highest"}};
+    std::map<std::string, std::shared_ptr<const Comparison>> wholes;
     const auto benchmarkOf = [&](const SeriesKey& key) {
         return kindOf(workspace.find(key.entry)->loaded->run.series[key.series]);
     };
@@ -242,15 +243,20 @@ void addBenchmarkSections(Draft& draft, const Workspace& workspace, Draft& summa
                 summary.addText(benchmark + ": " + rankingText(presentation));
         }
         addComparisons(draft, presentation, benchmark, verdicts);
+        for (const Contest& contest : presentation.contests)
+            if (contest.whole)
+                wholes.try_emplace(contest.wholeLabel, contest.whole);
         addOwnTables(draft, presentation, benchmark);
         addFits(draft, presentation);
         for (const Shown& shown : presentation.shown)
             figures.push_back(
                 summaryRow(&shown == presentation.shown.data() ? benchmark : "", shown, workspace.view.statistic));
     }
+    for (const auto& [label, whole] : wholes)
+        summary.addText(fmt::format("{}, as a whole: {}. {}", label, nameOf(whole->verdict), describe(*whole)));
     if (verdicts.size() > 1) {
         summary.addTable(verdicts, 4);
-        summary.addText("Ratios are of geometric means over the launches. One disturbed launch moves them more than it "
+        summary.addText("Ratios are geometric means over the launches. One disturbed launch moves them more than it "
                         "moves the figures below.",
                         "muted");
     }

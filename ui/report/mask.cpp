@@ -131,7 +131,8 @@ void maskEnvironment(Environment& environment, Aliases& aliases)
 
 void maskLaunch(Launch& launch, Aliases& aliases)
 {
-    auto& [benchmark, options, launcher, command, environment, ending, message] = launch;
+    auto& [benchmark, options, launcher, command, environment, ending, message, pairing] = launch;
+    pairing.group = pairing.group.empty() ? "" : aliases.whole("group", pairing.group);
     benchmark = aliases.words(benchmark);
     maskOptions(options, false, aliases);
     maskOptions(launcher, true, aliases);
@@ -152,15 +153,15 @@ void maskPoint(Point& point, Aliases& aliases)
         columns[alias] = std::move(values);
     }
     for (const auto& [name, text] : std::exchange(notes, {}))
-        if (name != "stop")
+        if (name != "stop" || isPublicWord(text))
             notes[aliases.words(name)] = lowerCase(text).starts_with("fail") ? "fail" : aliases.words(text);
 }
 
 void maskSeries(Series& series, Aliases& aliases)
 {
-    auto& [name, benchmark, ranks, settings, meaning, transfers, sized, points, steps] = series;
+    auto& [name, benchmark, ranks, settings, meaning, transfers, sized, points, steps, repeats, launch] = series;
     auto& [span, statistic, clock] = meaning;
-    for (std::string* text : {&name, &benchmark, &span, &statistic, &clock})
+    for (std::string* text : {&name, &repeats, &benchmark, &span, &statistic, &clock})
         *text = aliases.words(*text);
     maskValues(settings, aliases);
     for (Point& point : points)

@@ -1,8 +1,6 @@
 // Findings on whether the run ended, and whether its data arrived intact.
 #include "core/analysis/diagnosis/families.h"
 
-#include "core/result/text.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -49,9 +47,8 @@ void checkCompleteness(const Run& run, std::span<const Curve> curves, Findings& 
     for (const Curve& curve : curves) {
         std::vector<Bytes> sizes;
         for (const Summary& point : curve.points)
-            for (const auto& [name, text] : point.notes)
-                if (lowerCase(name) == "validation" && lowerCase(text).starts_with("fail"))
-                    sizes.push_back(point.bytes);
+            if (failsValidation(point.notes))
+                sizes.push_back(point.bytes);
         if (!sizes.empty())
             findings.push_back(corruption(fmt::format("The tool's own validation failed {}.", atSizes(curve, sizes)),
                                           curve.series.name, sizes));

@@ -33,16 +33,17 @@ void checkDrift(std::span<const Curve> curves, Findings& findings)
                                        "fastest tenth.",
                                        drift.rounds, formatDigits(drift.ratio));
     if (!drift.setAside.empty())
-        evidence += fmt::format(" The medians use the {} rounds in the most common state.",
-                                drift.rounds - std::ssize(drift.setAside));
+        evidence += fmt::format(" The medians use the {} rounds that were in their launch's most common state.",
+                                drift.usualRounds);
     const bool ofAll = std::ranges::all_of(curves, [&](const Curve& c) { return c.drift.ratio == drift.ratio; });
-    findings.push_back({"drift", drift.ratio >= seriousDrift ? Severity::Warning : Severity::Info,
-                        "The machine's speed changed during the run, so another run may come out at another level, and "
-                        "its steps at other heights.",
-                        evidence,
-                        "Other load, frequency scaling and a virtual machine's moving cores all do this. Use "
-                        "--launches 5 for figures that repeat, and compare with 'mpilens ab', which alternates.",
-                        ofAll ? "" : worst->series.name});
+    findings.push_back(
+        {"drift", drift.ratio >= seriousDrift ? Severity::Warning : Severity::Info,
+         "The machine's speed changed during the run, so another run may come out at another level, and "
+         "its steps at other heights.",
+         evidence,
+         "Other load, frequency scaling and a virtual machine's moving cores all do this. Use "
+         "--launches 5 for figures that repeat, and compare with 'mpilens ab', whose launches take turns.",
+         ofAll ? "" : worst->series.name});
 }
 
 bool isScattered(const Summary& point, bool drifts)

@@ -207,6 +207,8 @@ private:
             }
             m_ratio.traces.push_back(std::move(trace));
         }
+        for (const double limit : {1 + m_view.leastEffect, 1 / (1 + m_view.leastEffect)})
+            m_ratio.levels.push_back({limit, "", {-1}, Stroke::Dotted});
     }
 
     void addTextbook()

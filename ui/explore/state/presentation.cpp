@@ -2,8 +2,6 @@
 
 #include "core/analysis/scaling.h"
 #include "core/analysis/textbook.h"
-#include "core/result/error.h"
-#include "core/result/selection.h"
 #include "ui/explore/figures/curvefigure.h"
 
 #include <algorithm>
@@ -28,47 +26,13 @@ Shown showing(const Workspace& workspace, const SeriesKey& key)
     return shown;
 }
 
-/// The series itself, and its namesakes in the other runs of its group.
-std::vector<SeriesKey> sideOf(const Workspace& workspace, const SeriesKey& key)
-{
-    const Entry& own = *workspace.find(key.entry);
-    if (own.group.empty())
-        return {key};
-    std::vector<SeriesKey> side;
-    for (const Entry& entry : workspace.entries)
-        for (std::size_t index = 0; index < entry.series.size() && entry.group == own.group; ++index)
-            if (!entry.series[index].withheld &&
-                entry.loaded->run.series[index].name == own.loaded->run.series[key.series].name)
-                side.push_back({entry.id, index});
-    return side;
-}
-
-std::vector<Run> runsOf(const Workspace& workspace, const std::vector<SeriesKey>& side)
-{
-    std::vector<Run> runs;
-    for (const Entry& entry : workspace.entries)
-        if (std::ranges::count(side, entry.id, &SeriesKey::entry) > 0)
-            runs.push_back(selected(entry.loaded->run, [&](std::size_t index) {
-                return std::ranges::count(side, SeriesKey{entry.id, index}) > 0;
-            }));
-    return runs;
-}
-
 std::vector<Contest> contestsOf(const Workspace& workspace, const std::vector<Shown>& shown)
 {
-    auto taken = sideOf(workspace, *workspace.baseline);
-    const auto base = taken;
-    std::vector<Contest> contests;
-    for (const Shown& one : shown) {
-        if (std::ranges::count(taken, one.key) > 0)
-            continue;
-        const auto side = sideOf(workspace, one.key);
-        taken.insert(taken.end(), side.begin(), side.end());
-        contests.push_back(
-            contestOf(workspace, base, side, side.size() > 1 ? workspace.find(one.key.entry)->group : one.label));
-        contests.back().look = one.look;
-    }
-    return contests;
+    std::vector<std::pair<SeriesKey, std::string>> labelled;
+    labelled.reserve(shown.size());
+    for (const Shown& one : shown)
+        labelled.emplace_back(one.key, one.label);
+    return Contests(workspace).withBaseline(labelled);
 }
 
 std::vector<Ranked> rankingOf(const Workspace& workspace, const Series& current)
@@ -135,19 +99,6 @@ void addTextbookSource(Presentation& presentation)
 }
 
 } // namespace
-
-Contest contestOf(const Workspace& workspace, const std::vector<SeriesKey>& base, const std::vector<SeriesKey>& other,
-                  const std::string& label)
-{
-    Contest contest{label};
-    try {
-        contest.comparison =
-            compareRuns(runsOf(workspace, base), runsOf(workspace, other), {workspace.view.leastEffect});
-    } catch (const InputError& error) {
-        contest.refusal = error.what();
-    }
-    return contest;
-}
 
 std::vector<std::string> caveatsOf(const Entry& entry)
 {

@@ -1,10 +1,9 @@
 // What follows from a workspace: the fits of the shown series, their comparison, and the figure. No widgets.
 #pragma once
 
-#include "core/analysis/compare.h"
 #include "core/analysis/ranking.h"
 #include "core/analysis/textbooksource.h"
-#include "ui/explore/state/workspace.h"
+#include "ui/explore/state/contests.h"
 
 namespace mpilens
 {
@@ -17,14 +16,6 @@ struct Shown {
     std::vector<Fit> fits; ///< One for each of the view's models; always at least one, for the headline.
 
     const Curve& curve() const { return loaded->curves[key.series]; }
-};
-
-/// One series, or the same series of a group of runs, against the baseline.
-struct Contest {
-    std::string label;
-    Look look;
-    std::optional<Comparison> comparison;
-    std::string refusal; ///< Why there is no comparison.
 };
 
 struct Ranked {
@@ -47,9 +38,6 @@ struct Presentation {
 };
 
 Presentation present(const Workspace& workspace);
-
-Contest contestOf(const Workspace& workspace, const std::vector<SeriesKey>& base, const std::vector<SeriesKey>& other,
-                  const std::string& label);
 
 /// What must be known before trusting a run's figures: "incomplete", "oversubscribed".
 std::vector<std::string> caveatsOf(const Entry& entry);

@@ -11,6 +11,26 @@
 
 namespace mpilens
 {
+namespace
+{
+
+QString verdictHtml(const std::string& label, const std::string& verdict, const std::string& launches,
+                    const std::string& grounds)
+{
+    return "<p><b>" + htmlText(label + ": " + verdict) + "</b> &nbsp;<span class='muted'>" + htmlText(launches) +
+           "</span><br>" + htmlText(grounds) + "</p>";
+}
+
+/// A run that is under way has no verdict, and that it is incomplete is no news.
+std::string progressOf(const Comparison& comparison)
+{
+    const auto& sizes = comparison.series.front().sizes;
+    return fmt::format("So far {} of {} decided.",
+                       std::ssize(sizes) - std::ranges::count(sizes, Verdict::Undecided, &SizeComparison::verdict),
+                       counted(sizes.size(), "size is", "sizes are"));
+}
+
+} // namespace
 
 CompareTab::CompareTab(Store& store, QWidget* parent)
     : QWidget(parent), m_baseline(new QComboBox), m_leastEffect(new QDoubleSpinBox), m_verdicts(new QTextBrowser),
@@ -25,7 +45,8 @@ CompareTab::CompareTab(Store& store, QWidget* parent)
     m_leastEffect->setDecimals(1);
     m_leastEffect->setSuffix("%");
     m_leastEffect->setKeyboardTracking(false);
-    m_leastEffect->setToolTip(plainTip("A smaller difference counts as the same, however certain it is."));
+    m_leastEffect->setToolTip(
+        plainTip("Two curves are the same when the band of their ratio lies within this at every size."));
     m_verdicts->setObjectName("verdicts");
     m_verdicts->setAccessibleName("Verdicts");
     m_differences->setAccessibleName("Differences in the environment");
@@ -76,14 +97,23 @@ void CompareTab::display(const Presentation& presentation)
     QString verdicts;
     QString tables;
     QString differences;
+    std::set<const Comparison*> wholesShown;
+    for (const Contest& contest : presentation.contests)
+        if (contest.whole && !contest.live && wholesShown.insert(contest.whole.get()).second)
+            verdicts += verdictHtml(contest.wholeLabel + ", as a whole", nameOf(contest.whole->verdict), "",
+                                    describe(*contest.whole));
     for (const Contest& contest : presentation.contests) {
         const QString heading = "<p><b>" + htmlText(contest.label) + "</b></p>";
         if (!contest.comparison) {
-            verdicts += heading + htmlLines({contest.refusal});
+            verdicts += heading + htmlLines({contest.live ? "Waiting for results of both sides." : contest.refusal});
             continue;
         }
         const Comparison& comparison = *contest.comparison;
-        verdicts += heading + htmlLines({describe(comparison)}) + htmlLines(comparison.warnings);
+        const std::string launches = describeLaunches(comparison.series.front());
+        verdicts += contest.live
+                        ? verdictHtml(contest.label, "measuring", launches, progressOf(comparison))
+                        : verdictHtml(contest.label, nameOf(comparison.verdict), launches, describe(comparison)) +
+                              htmlLines(comparison.warnings);
         if (presentation.contests.size() <= 4)
             tables += (presentation.contests.size() > 1 ? heading : "") +
                       htmlTable(comparisonTable(comparison.series.front()));
@@ -93,7 +123,7 @@ void CompareTab::display(const Presentation& presentation)
     }
     showHtml(*m_verdicts, verdicts.isEmpty()
                               ? "<p class='muted'>Choose a baseline and tick another run. A verdict needs at least "
-                                "4 launches a side; Run ▸ A/B Run alternates them for you.</p>"
+                                "4 launches of each; Run ▸ A/B Run lets them take turns until it has one.</p>"
                               : verdicts + tables);
     showHtml(*m_differences, differences, true);
 }

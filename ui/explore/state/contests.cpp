@@ -1,0 +1,143 @@
+#include "ui/explore/state/contests.h"
+
+#include "core/result/error.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+bool areOneSide(const Entry& one, const Entry& other)
+{
+    return one.id == other.id || (!one.group.empty() && one.group == other.group);
+}
+
+} // namespace
+
+const std::string& sideNameOf(const Entry& entry)
+{
+    return entry.group.empty() ? entry.title : entry.group;
+}
+
+const Series& Contests::seriesAt(const SeriesKey& key) const
+{
+    return m_workspace.find(key.entry)->loaded->run.series[key.series];
+}
+
+/// Within one run or group, a repeated table stands for itself, so that two of them can be compared.
+std::vector<SeriesKey> Contests::launchesOf(const SeriesKey& key, const SeriesKey& against) const
+{
+    const Entry& own = *m_workspace.find(key.entry);
+    const bool withRepeats = !areOneSide(own, *m_workspace.find(against.entry));
+    const auto nameOf = [&](const Series& series) -> const std::string& {
+        return withRepeats ? pooledName(series) : series.name;
+    };
+    const std::string& name = nameOf(seriesAt(key));
+    std::vector<SeriesKey> keys;
+    for (const Entry& entry : m_workspace.entries)
+        for (std::size_t index = 0; index < entry.series.size() && areOneSide(entry, own); ++index)
+            if (!entry.series[index].withheld && nameOf(entry.loaded->run.series[index]) == name)
+                keys.push_back({entry.id, index});
+    return keys;
+}
+
+ComparedSide Contests::sideOfKeys(const std::vector<SeriesKey>& keys) const
+{
+    ComparedSide side;
+    for (const SeriesKey& key : keys) {
+        const Run* run = &m_workspace.find(key.entry)->loaded->run;
+        if (side.empty() || side.back().run != run)
+            side.push_back({run});
+        side.back().series.push_back(&run->series[key.series]);
+    }
+    return side;
+}
+
+ComparedSide Contests::wholeSideOf(const Entry& own) const
+{
+    ComparedSide side;
+    for (const Entry& entry : m_workspace.entries) {
+        if (!areOneSide(entry, own))
+            continue;
+        ComparedRun compared{&entry.loaded->run};
+        for (std::size_t index = 0; index < entry.series.size(); ++index)
+            if (!entry.series[index].withheld)
+                compared.series.push_back(&compared.run->series[index]);
+        if (!compared.series.empty() || entry.series.empty())
+            side.push_back(std::move(compared));
+    }
+    return side;
+}
+
+std::shared_ptr<const Comparison> Contests::whole(const Entry& base, const Entry& other)
+{
+    if (areOneSide(base, other))
+        return nullptr;
+    const ComparedSide baseSide = wholeSideOf(base);
+    const ComparedSide otherSide = wholeSideOf(other);
+    if (baseSide.empty() || otherSide.empty())
+        return nullptr;
+    const auto [known, isNew] = m_wholes.try_emplace({baseSide.front().run, otherSide.front().run});
+    try {
+        if (isNew)
+            known->second =
+                std::make_shared<const Comparison>(compareSides(baseSide, otherSide, {m_workspace.view.leastEffect}));
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): single series may still be comparable
+    }
+    return known->second;
+}
+
+Contest Contests::between(const std::vector<SeriesKey>& base, const std::vector<SeriesKey>& other,
+                          const std::string& label)
+{
+    const Entry& baseEntry = *m_workspace.find(base.front().entry);
+    const Entry& otherEntry = *m_workspace.find(other.front().entry);
+    Contest contest{.label = label,
+                    .whole = whole(baseEntry, otherEntry),
+                    .wholeLabel = sideNameOf(otherEntry) + " against " + sideNameOf(baseEntry),
+                    .live = baseEntry.live || otherEntry.live};
+    if (contest.whole)
+        contest.comparison = partAbout(*contest.whole, sideOfKeys(base), sideOfKeys(other));
+    if (contest.comparison && contest.comparison->series.size() == contest.whole->series.size() &&
+        contest.comparison->unjudged.size() == contest.whole->unjudged.size())
+        contest.comparison = *std::exchange(contest.whole, nullptr);
+    try {
+        if (!contest.comparison)
+            contest.comparison = compareSides(sideOfKeys(base), sideOfKeys(other), {m_workspace.view.leastEffect});
+    } catch (const InputError& error) {
+        contest.refusal = error.what();
+    }
+    return contest;
+}
+
+std::vector<Contest> Contests::withBaseline(const std::vector<std::pair<SeriesKey, std::string>>& labelled)
+{
+    const SeriesKey baseline = *m_workspace.baseline;
+    const Entry& baseEntry = *m_workspace.find(baseline.entry);
+    const auto elsewhere = std::ranges::find_if(
+        labelled, [&](const auto& one) { return !areOneSide(baseEntry, *m_workspace.find(one.first.entry)); });
+    std::set<const Series*> taken;
+    for (const SeriesKey& key : launchesOf(baseline, elsewhere == labelled.end() ? baseline : elsewhere->first))
+        taken.insert(&seriesAt(key));
+    std::vector<Contest> contests;
+    for (const auto& [key, label] : labelled) {
+        if (taken.contains(&seriesAt(key)))
+            continue;
+        const Entry& entry = *m_workspace.find(key.entry);
+        const auto side = launchesOf(key, baseline);
+        const bool grouped = side.front().entry != side.back().entry;
+        Contest& contest =
+            contests.emplace_back(between(launchesOf(baseline, key), side, grouped ? entry.group : label));
+        contest.look = entry.series[key.series].look;
+        for (const SeriesKey& member : side)
+            taken.insert(&seriesAt(member));
+        if (contest.comparison)
+            taken.insert(contest.comparison->series.front().members.begin(),
+                         contest.comparison->series.front().members.end());
+    }
+    return contests;
+}
+
+} // namespace mpilens
