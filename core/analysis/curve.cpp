@@ -47,11 +47,16 @@ void summariseSamples(const Point& point, const std::vector<bool>& usual, Summar
     }
     std::ranges::sort(all);
     std::vector<double> medians;
+    std::vector<double> widths;
     for (auto& [launch, kept] : keptByLaunch) {
         std::ranges::sort(kept);
         medians.push_back(quantile(kept, 0.5));
+        if (const auto interval = medianInterval(kept); interval && medians.back() > 0)
+            widths.push_back((interval->high - interval->low) / medians.back());
     }
     summary.median = median(medians);
+    if (!widths.empty())
+        summary.noiseWidth = median(std::move(widths));
     // The samples of the usual state were chosen for being alike, so their own interval would be too narrow.
     summary.interval = medianInterval(all);
     const auto& kept = keptByLaunch.begin()->second;

@@ -20,6 +20,8 @@ struct Summary {
     /// The headline: the median of the samples, or the time that another tool printed.
     std::optional<double> time;
     std::optional<Interval> interval; ///< 95%, of the median. Of several launches, it covers their spread.
+    /// The width of that interval within a typical launch's usual state, as a share of its median: noise without drift.
+    std::optional<double> noiseWidth;
     /// The median is that of the launches' medians, less the rounds that Drift sets aside. The other statistics are of
     /// all samples.
     std::optional<double> median, minimum, mean, maximum, p5, p25, p75, p95, p99;

@@ -79,7 +79,8 @@ std::map<int, LaunchTimes> launchesIn(const Run& run, const Series& series, cons
     }
     for (auto& [launch, times] : launches) {
         const bool hasRounds = !times.sizes.begin()->second.secondsByRound.empty();
-        if (launch >= std::ssize(run.launches) || (!hasRounds && series.launch < 0))
+        const bool recorded = isTable ? series.launch >= 0 : hasRounds || series.meaning.statistic == "samples";
+        if (launch >= std::ssize(run.launches) || !recorded)
             continue;
         times.pairing = run.launches[launch].pairing;
         if (hasRounds && !run.source.empty())

@@ -13,7 +13,7 @@ namespace
 using PooledLaunch = std::pair<const LaunchId, LaunchTimes>;
 using LaunchPair = std::pair<const PooledLaunch*, const PooledLaunch*>;
 
-/// A pair's ratio counts as lying at most this far from the median ratio, or three deviations if that is further.
+/// A pair's ratio is no outlier within this of the median ratio, nor within three robust deviations.
 constexpr double leastClip = 0.1;
 constexpr double deviationsPerMedianDeviation = 1.4826;
 
@@ -53,24 +53,24 @@ double logRatioOf(const LaunchTimes::OfSize& base, const LaunchTimes::OfSize& ch
     return ratios.empty() ? std::log(changed.seconds) - std::log(base.seconds) : median(std::move(ratios));
 }
 
-/// One disturbed launch would otherwise widen the band for dozens of further pairs.
+/// One disturbed launch would otherwise widen the band for dozens of further pairs. More than one in eight are no
+/// outliers but a second state of the machine, and count in full.
 void clipOutliers(std::vector<double>& values)
 {
     const double centre = median(values);
     std::vector<double> distances;
     std::ranges::transform(values, std::back_inserter(distances), [&](double one) { return std::abs(one - centre); });
-    const double reach = std::max(leastClip, 3 * deviationsPerMedianDeviation * median(std::move(distances)));
+    std::ranges::sort(distances);
+    const double reach = std::max({leastClip, 3 * deviationsPerMedianDeviation * quantile(distances, 0.5),
+                                   distances[distances.size() - 1 - distances.size() / 8]});
     for (double& value : values)
         value = std::clamp(value, centre - reach, centre + reach);
 }
 
-/// Too few pairs cannot tell an outlier from a second state of the machine.
 void estimateFromPairs(SizeRatio& size, std::vector<double> ratios)
 {
-    constexpr std::size_t leastPairsToClip = 8;
     size.plainEffect = mean(ratios);
-    if (ratios.size() >= leastPairsToClip)
-        clipOutliers(ratios);
+    clipOutliers(ratios);
     size.effect = mean(ratios);
     size.freedom = static_cast<int>(ratios.size()) - 1;
     size.deviation = standardDeviation(ratios);

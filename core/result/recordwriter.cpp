@@ -97,7 +97,9 @@ std::string withContext(std::string_view text, const LaunchContext& context)
                    {"label", context.label},
                    {"mca", context.mca}};
     putPairing(json, context.pairing);
-    return shortLines(std::move(json));
+    // Any parts that this adds need the mark too.
+    json.erase("member");
+    return ofMember(shortLines(std::move(json)), context.member);
 }
 
 std::string ofMember(std::string lines, int member)

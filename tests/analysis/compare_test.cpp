@@ -22,6 +22,9 @@ std::vector<Run> side(const TimeOf& time, int launches, unsigned seed)
     return {launchesOf(time, launches, 0.01, seed)};
 }
 
+/// Four launches with the noise of side() cannot rule out the usual 5%.
+constexpr CompareOptions withinTenPercent{.leastEffect = 0.1};
+
 TimeOf scaled(double small, double large)
 {
     return [=](double bytes) { return baseTime(bytes) * (bytes < 4096 ? small : large); };
@@ -57,7 +60,7 @@ TEST(Compare, TheBandIsStudentsInterval)
 TEST(Compare, FourLaunchesASideGiveEveryVerdict)
 {
     const auto verdictOf = [](const TimeOf& time) {
-        return compareRuns(side(baseTime, 4, 1), side(time, 4, 2)).verdict;
+        return compareRuns(side(baseTime, 4, 1), side(time, 4, 2), withinTenPercent).verdict;
     };
     EXPECT_EQ(verdictOf(scaled(1.5, 1)), Verdict::Slower);
     EXPECT_EQ(verdictOf(scaled(0.7, 0.7)), Verdict::Faster);
@@ -96,7 +99,7 @@ TEST(Compare, AFileNamedAgainIsNoFurtherLaunch)
 
 TEST(Compare, IdenticalInputsAreTheSame)
 {
-    EXPECT_EQ(compareRuns(side(baseTime, 4, 1), side(baseTime, 4, 1)).verdict, Verdict::Same);
+    EXPECT_EQ(compareRuns(side(baseTime, 4, 1), side(baseTime, 4, 1), withinTenPercent).verdict, Verdict::Same);
 }
 
 TEST(Compare, LessBandwidthIsSlower)
@@ -151,7 +154,7 @@ TEST(Compare, MatchesSeriesByNameAndListsWhatDiffers)
     }
     base[0].series[0].meaning.span = "one way";
     changed[0].series[1].meaning.span = "round trip";
-    const Comparison comparison = compareRuns(base, changed);
+    const Comparison comparison = compareRuns(base, changed, withinTenPercent);
     ASSERT_EQ(comparison.series.size(), 2);
     EXPECT_EQ(comparison.series[0].verdict, Verdict::Slower);
     EXPECT_EQ(comparison.series[1].verdict, Verdict::Same);

@@ -12,10 +12,10 @@ TEST(Curve, SummarisesSamplesAndTheirLaunches)
     series.at(100).columns["gap_s"] = {5, 4, 3, 2, 1};
     const Curve curve = curveOf(series);
     const Summary& point = curve.points.front();
-    EXPECT_EQ(point.time, 4);
+    EXPECT_EQ(point.time, 3.5);
     EXPECT_EQ(point.mean, 4.4);
     EXPECT_EQ(point.maximum, 9);
-    EXPECT_EQ(point.bandwidth, 50);
+    EXPECT_EQ(point.bandwidth, 200 / 3.5);
     EXPECT_EQ(curve.bandwidthBy(point, Statistic::Minimum), 200);
     EXPECT_EQ(point.launchMedians, (std::map<int, double>{{0, 2}, {1, 5}}));
     EXPECT_EQ(point.columns.at("gap_s"), 3);

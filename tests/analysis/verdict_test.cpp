@@ -117,7 +117,8 @@ TEST(Verdict, SizesThatRefinementAddedRuleOutNothingUnlessTheEagerLimitMoved)
 {
     mpilens::Run refined = steadyRun("new", 4);
     refined.launches[0].options.values = {{"sizes", {"1:4MiB"}}, {"refine", {"auto"}}};
-    refined.series[0].at(3000).samples = refined.series[0].at(2048).samples;
+    const auto samples = refined.series[0].at(2048).samples;
+    refined.series[0].at(3000).samples = samples;
     EXPECT_EQ(compared(steadyRun("base", 4), refined).verdict, Verdict::Same);
     refined.series[0].steps = {{3000, 3001, 2, true}};
     EXPECT_EQ(compared(steadyRun("base", 4), refined).verdict, Verdict::Undecided);
@@ -202,7 +203,7 @@ TEST(Verdict, LaunchesThatAreNowAndThenFarSlowerAreNotTheSame)
         return inPairs(steadyRun("new", 40, [=](Bytes, int launch) { return launch % period == 0 ? 2 : 1; }), true);
     };
     EXPECT_EQ(compared(base, slowEvery(40)).verdict, Verdict::Same);
-    EXPECT_EQ(compared(base, slowEvery(8)).verdict, Verdict::Undecided);
+    EXPECT_EQ(compared(base, slowEvery(10)).verdict, Verdict::Undecided);
 }
 
 TEST(Verdict, FasterSizesDoNotEndARunWhileOthersMayBeSlower)

@@ -25,6 +25,12 @@ for ((trial = 0; trial < trials; trial++)); do
         mpilens run "${pingpong[@]}" --refine off --rounds 20 -o after.mpilens &>/dev/null
         mpilens compare --base before.mpilens after.mpilens --new pair-base.mpilens --json 2>/dev/null >>moved.json
     done
+    # The size of a queue that a ping-pong never fills makes no difference.
+    for paired in on off; do
+        mpilens run "${pingpong[@]}" --refine off --sweep-mca btl_vader_free_list_max=512,513 --paired $paired \
+            -o sweep.mpilens &>/dev/null
+        column_of sweep.mpilens time_s | awk '$1 in first { print log($2 / first[$1]) ^ 2 } { first[$1] = $2 }' >>sweep-$paired
+    done
 done
 
 for kind in equal slowed; do
@@ -37,6 +43,11 @@ jq -rs '[.[].sizes[].ratio - 1 | . * .] | "equal: ratios are \(add / length | sq
 echo "slowed: median ratio from 32 KiB $(jq '.sizes[] | select(.bytes >= 32768).ratio' slowed.json | median);" \
     "$(jq '.sizes[] | select(.bytes < 32768 and (.verdict == "slower" or .verdict == "faster")).bytes' slowed.json |
         wc -l) smaller sizes called different"
+for paired in on off; do
+    awk -v paired=$paired '{ sum += $1; if ($1 > most) most = $1 }
+        END { printf "equal curves of a sweep, --paired %s: %.1f%% RMS apart, at most %.2f times\n",
+              paired, 100 * sqrt(sum / NR), exp(sqrt(most)) }' sweep-$paired
+done
 echo "taking turns over alone, median ratio: $(jq '.sizes[].ratio' moved.json | median) over all sizes; by size:"
 for bytes in $(jq '.sizes[].bytes' moved.json | sort -nu); do
     echo "  $bytes B: $(jq --argjson n "$bytes" '.sizes[] | select(.bytes == $n).ratio' moved.json | median)"

@@ -72,7 +72,8 @@ TEST(PairedOnACluster, AJobThatNobodyFollowsAlternatesByItselfAndKeepsToItsBudge
     const Cluster cluster(sandbox, {.slurm = true});
     cluster.provideEngine();
     const std::string engine =
-        sandbox.write("engine", "#!/bin/sh\ncase $* in *take-turns*) exit 1 ;; esac\nexec mpilens-engine \"$@\"\n");
+        sandbox.write("engine", "#!/bin/sh\ncase $* in *take-turns*) exit 1 ;; esac\nexec " MPILENS_BIN_DIR
+                                "/mpilens-engine \"$@\"\n");
     std::filesystem::permissions(engine, std::filesystem::perms::owner_all);
     Started ab(sandbox, "ab pingpong -o ab --slurm --partition closed --nodes 2 --total-budget 8 --least-effect 0% "
                         "--engine " +
@@ -81,7 +82,8 @@ TEST(PairedOnACluster, AJobThatNobodyFollowsAlternatesByItselfAndKeepsToItsBudge
     ab.signal(SIGHUP);
     ab.finish();
     sandbox.run(words("scontrol update partition=closed state=up"));
-    ASSERT_TRUE(waitUntil([&] { return sandbox.run(words("squeue -h -t all -o %T")).out == "COMPLETED\n"; }));
+    ASSERT_TRUE(waitUntil([&] { return sandbox.run(words("squeue -h -t all -o %T")).out == "COMPLETED\n"; }))
+        << sandbox.run(words("squeue -t all")).out << readFile(sandbox.path("mpilens-1.out"));
     const Outcome attached = sandbox.mpilens(words("attach"));
     EXPECT_EQ(attached.status, 0) << attached.err;
     EXPECT_THAT(attached.out, HasSubstr("each run one after the other"));

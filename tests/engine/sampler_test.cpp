@@ -217,7 +217,7 @@ TEST(Sampler, DoesNotStopOnAnIntervalThatLeavesOutHalfTheRounds)
 {
     Machine machine;
     machine.noise = 0.001;
-    machine.flipEverySeconds = 0.01;
+    machine.curve = [&](Bytes bytes) { return straight(bytes) * ((machine.visits.size() - 1) / 8 % 2 == 0 ? 1 : 2); };
     const mpilens::Run run = machine.measure("--sizes 8,16,32,64,128,256,512,1024 --max-rounds 60");
     EXPECT_THAT(stopsOf(run), ElementsAre("max-rounds"));
 }

@@ -52,8 +52,8 @@ TEST(ShortRecords, TheStartOfTenThousandRanksArrivesWholeInShortLines)
 {
     Launch launch = launchOnRanks(10'000);
     launch.command = std::string(5000, 'e');
-    const LaunchContext context{
-        std::string(9000, 'r'), "mpirun " + launch.command, {{{"nodes", {std::string(8000, 'n')}}}}};
+    LaunchContext context{std::string(9000, 'r'), "mpirun " + launch.command, {{{"nodes", {std::string(8000, 'n')}}}}};
+    context.member = 7;
     const std::string text = inContext(record::ofMember(record::start(launch) + afterStart(1e-6), 7), context);
     EXPECT_LT(longestLineOf(text), 4000U);
     const mpilens::Run run = readRecords(text, "large");

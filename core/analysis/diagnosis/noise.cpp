@@ -48,7 +48,7 @@ void checkDrift(std::span<const Curve> curves, Findings& findings)
 
 bool isScattered(const Summary& point, bool drifts)
 {
-    if (point.interval && point.interval->high - point.interval->low > noisyIntervalWidth * *point.median)
+    if (point.noiseWidth > noisyIntervalWidth)
         return true;
     // Drift widens the quartiles too, and has its own finding.
     return !drifts && point.samples >= 4 && *point.p75 > noisyQuartileRatio * *point.p25;

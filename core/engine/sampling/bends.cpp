@@ -35,8 +35,7 @@ std::vector<Bytes> sizesAtBends(const Curve& curve, const BendLimits& limits)
     for (std::size_t index = 0; index < curve.points.size(); ++index) {
         const Summary& point = curve.points[index];
         const double departure = std::abs(departureAt(curve, index));
-        const double noise =
-            point.interval && point.time > 0 ? (point.interval->high - point.interval->low) / 2 / *point.time : 0;
+        const double noise = point.noiseWidth.value_or(0) / 2;
         if (departure > limits.tolerance + noise / 2)
             bends.emplace_back(departure, index);
     }

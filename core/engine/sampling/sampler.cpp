@@ -143,7 +143,11 @@ private:
             refine();
         m_rounds.beginTurns();
         Vote vote = WantsMore;
-        for (std::size_t done = 0, judgeAt = 1; m_testbed.endTurn(vote) == static_cast<double>(WantsMore);) {
+        for (std::size_t done = 0, judgeAt = 1;;) {
+            const auto agreed = static_cast<Vote>(m_testbed.endTurn(vote));
+            m_groupOutOfBudget = agreed == MustStop;
+            if (agreed != WantsMore)
+                return;
             m_rounds.measureInTurns(slotsWithFewerThan(m_mostRounds));
             const double share = static_cast<double>(++done) / static_cast<double>(m_mostRounds);
             m_rounds.setProgress({share, "taking turns"});
@@ -182,9 +186,9 @@ private:
         std::size_t measured = 0;
         judge([&](const Slot& slot, bool settled) {
             const std::string rule = m_fixedRounds ? "rounds" : m_settings.text("until");
-            const std::string limit = m_rounds.samplesAt(slot) >= m_mostRounds ? "max-rounds"
-                                      : m_rounds.outOfBudget()                 ? "budget"
-                                                                               : rule;
+            const std::string limit = m_rounds.samplesAt(slot) >= m_mostRounds       ? "max-rounds"
+                                      : m_rounds.outOfBudget() || m_groupOutOfBudget ? "budget"
+                                                                                     : rule;
             sizes[{slot.series, settled ? rule : limit}].push_back(slot.bytes);
             measured += std::ranges::binary_search(m_workload.sizes.values, slot.bytes) ? 1 : 0;
         });
@@ -203,6 +207,7 @@ private:
     Rounds m_rounds;
     bool m_fixedRounds;
     std::size_t m_mostRounds;
+    bool m_groupOutOfBudget = false;
 };
 
 } // namespace
