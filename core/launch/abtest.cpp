@@ -3,6 +3,7 @@
 #include "core/launch/places/placing.h"
 #include "core/result/arguments.h"
 #include "core/result/error.h"
+#include "core/result/text.h"
 
 #include <QProcess>
 
@@ -45,12 +46,12 @@ void shortenLaunches(Plan& plan)
 
 Work abWork(const AbRequest& request)
 {
-    const auto pathOf = [&](const char* side) {
-        return request.stem.empty() ? "" : fmt::format("{}-{}.mpilens", request.stem, side);
+    const auto jobOf = [&](const char* side, const std::string& flags) {
+        return Job{abSide(request.common, flags),
+                   request.stem.empty() ? "" : fmt::format("{}-{}.mpilens", request.stem, side),
+                   std::string(trimmed(fmt::format("{} {} {}", side, request.common.benchmark, flags)))};
     };
-    Work work{{{abSide(request.common, request.baseFlags), pathOf("base")},
-               {abSide(request.common, request.newFlags), pathOf("new")}},
-              AbDesign{request.compare}};
+    Work work{{jobOf("base", request.baseFlags), jobOf("new", request.newFlags)}, AbDesign{request.compare}};
     if (std::ranges::any_of(work.jobs, [](const Job& job) { return job.plan.given.has("launches"); })) {
         if (request.budgetSeconds)
             throw InputError("--launches fixes the number of pairs, so --total-budget has nothing to decide. Leave "

@@ -9,7 +9,8 @@ namespace mpilens
 
 struct Job {
     Plan plan;
-    std::string path; ///< Empty for a new file in runsFolder().
+    std::string path;  ///< Empty for a new file in runsFolder().
+    std::string title; ///< What the window calls it; empty for its options.
 };
 
 /// Makes two jobs the base and the new side of a comparison, whose launches are paired.

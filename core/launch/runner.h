@@ -34,7 +34,7 @@ public:
     void detach();
 
     std::size_t jobCount() const { return m_work.jobs.size(); }
-    const Plan& plan(std::size_t job) const { return m_work.jobs[job].plan; }
+    const Job& job(std::size_t index) const { return m_work.jobs[index]; }
     const Run& run(std::size_t job = 0) const { return m_sequence->recorder(job).run(); }
     /// The file that holds the job's run; empty if none does.
     const std::string& savedAs(std::size_t job) const { return m_sequence->recorder(job).savedAs(); }

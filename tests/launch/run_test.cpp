@@ -175,21 +175,25 @@ TEST(RunCommand, ALauncherThatStartsOneRankJobsFailsWithThatExplanation)
     }
 }
 
-TEST(AbCommand, AlternatesLaunchesAndGatesOnTheVerdict)
+TEST(AbCommand, AFixedNumberOfLaunchesGatesOnTheVerdict)
 {
     const test::Sandbox sandbox;
-    const std::string launcher =
-        sandbox.write("mpirun", "#!/bin/sh\necho \"$*\" | grep -o 'self,[a-z]*' >> order\nexec mpirun \"$@\"\n");
-    std::filesystem::permissions(launcher, std::filesystem::perms::owner_all);
-    const test::Outcome outcome =
-        sandbox.mpilens({"ab", "pingpong", "--oversubscribe", "--sizes", "8,64", "--rounds", "9", "--launches", "6",
-                         "--mpirun", "./mpirun", "--mca", "pml=ob1", "--base=--mca btl=self,vader",
-                         "--new=--mca btl=self,tcp", "--json", "--fail-if-slower"});
-    EXPECT_THAT(test::readFile(sandbox.path("order")),
-                testing::StartsWith("self,vader\nself,tcp\nself,tcp\nself,vader\nself,vader\n"));
-    const std::string verdict = nlohmann::json::parse(outcome.out)["verdict"];
-    EXPECT_EQ(outcome.status, verdict == "slower" ? 1 : 0);
-    EXPECT_NE(verdict, "faster");
+    const test::Outcome outcome = sandbox.mpilens(
+        {"ab", "pingpong", "--oversubscribe", "--sizes", "8,64", "--rounds", "9", "--launches", "6", "--mca", "pml=ob1",
+         "--base=--mca btl=self,vader", "--new=--mca btl=self,tcp", "--json", "--fail-if-slower"});
+    const auto json = nlohmann::json::parse(outcome.out);
+    EXPECT_EQ(json["verdict"], "slower");
+    EXPECT_EQ(json["series"][0]["new_launches"], 6);
+    EXPECT_EQ(json["series"][0]["sequential"], false);
+    EXPECT_EQ(outcome.status, 1);
+}
+
+TEST(AbCommand, AnOutputMayNotReplaceTheHostfile)
+{
+    const test::Sandbox sandbox;
+    sandbox.write("ab-new.mpilens", "localhost slots=2\n");
+    EXPECT_EQ(typed(sandbox, "ab pingpong --hostfile ab-new.mpilens -o ab").status, 2);
+    EXPECT_EQ(test::readFile(sandbox.path("ab-new.mpilens")), "localhost slots=2\n");
 }
 
 } // namespace mpilens

@@ -89,8 +89,8 @@ void RunQueue::startNext()
     m_store.edit([&](Workspace& workspace) {
         for (std::size_t job = 0; job < runner.jobCount(); ++job) {
             Run run = runner.run(job);
-            run.command = commandOf(runner.plan(job));
-            m_entries.push_back(workspace.add(load(run), true));
+            run.command = commandOf(runner.job(job).plan);
+            m_entries.push_back(workspace.add(load(run), true, runner.job(job).title));
         }
         if (m_surveys.contains(&runner))
             workspace.current = {m_entries.front(), 0};

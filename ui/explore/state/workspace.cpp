@@ -103,10 +103,10 @@ Run tickedPart(const Entry& entry)
     return selected(entry.loaded->run, [&](std::size_t index) { return entry.series[index].shown; });
 }
 
-int Workspace::add(std::shared_ptr<const Loaded> loaded, bool live)
+int Workspace::add(std::shared_ptr<const Loaded> loaded, bool live, const std::string& ownTitle)
 {
     Entry entry{.id = nextId++, .loaded = std::move(loaded), .live = live};
-    entry.title = titleOf(entry.loaded->run);
+    entry.title = ownTitle.empty() ? titleOf(entry.loaded->run) : ownTitle;
     nameByFolder(entries, entry);
     const std::string title = entry.title;
     for (int copy = 2; std::ranges::count(entries, entry.title, &Entry::title) > 0; ++copy)

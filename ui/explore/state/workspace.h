@@ -64,8 +64,8 @@ struct Workspace {
     std::vector<Bytes> highlighted;
     int nextId = 1;
 
-    /// Gives it a title, shows the series worth seeing first, and makes one of them current. Returns its id.
-    int add(std::shared_ptr<const Loaded> loaded, bool live = false);
+    /// Titles it unless told, shows the series worth seeing first, and makes one of them current. Returns its id.
+    int add(std::shared_ptr<const Loaded> loaded, bool live = false, const std::string& ownTitle = {});
     /// A newer version of an entry's run, which may have more series. Does nothing if the entry is gone.
     void update(int id, std::shared_ptr<const Loaded> loaded, bool showsNew = true);
     void remove(int id);

@@ -62,7 +62,7 @@ CompareTab::CompareTab(Store& store, QWidget* parent)
     row->addLayout(form);
     for (QTextBrowser* browser : {m_verdicts, m_differences}) {
         browser->setFrameShape(QFrame::NoFrame);
-        row->addWidget(browser, browser == m_verdicts ? 3 : 2);
+        row->addWidget(browser, browser == m_verdicts ? 2 : 1);
     }
     connect(m_baseline, &QComboBox::activated, this, [this, &store](int index) {
         store.edit([&](Workspace& workspace) { workspace.baseline = m_choices[index]; });
