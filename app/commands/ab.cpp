@@ -3,6 +3,7 @@
 #include "app/commands/compare.h"
 #include "app/commands/measuring.h"
 #include "core/launch/abtest.h"
+#include "core/result/text.h"
 
 #include <fmt/format.h>
 
@@ -17,6 +18,12 @@ int runAb(const Plan& plan, const Settings& settings)
         {plan, settings.text("base"), settings.text("new"), settings.text("output"), compareOptionsFrom(settings),
          settings.has("total-budget") ? std::optional(settings.seconds("total-budget")) : std::nullopt});
     const Measurement measurement = measureAb(work);
+    const auto hasCurves = [](const Run& run) { return !run.series.empty(); };
+    if (measurement.stopped && std::ranges::all_of(measurement.runs, hasCurves))
+        fmt::print(
+            stderr, "To compare what was measured: {}\n",
+            printable(shellCommand(std::vector<std::string>{"mpilens", "compare", "--base", measurement.runs[0].source,
+                                                            "--new", measurement.runs[1].source})));
     measurement.requireComplete();
     const Comparison comparison = compareRuns({&measurement.runs[0], 1}, {&measurement.runs[1], 1}, work.ab->compare);
     const int status = printComparison(comparison, settings);

@@ -23,11 +23,18 @@ double leastEffectFrom(const std::string& text)
     return percent ? *number / 100 : *number;
 }
 
-std::vector<Run> openSide(const std::string& side, Settings settings)
+void requireDistinctSeries(std::span<const Run> base, std::span<const Run> changed)
 {
-    if (settings.has(side + "-series"))
-        settings.values["series"] = settings.list(side + "-series");
-    return openInputs(settings.list(side), settings);
+    std::set<std::pair<std::string, std::string>> inBase;
+    for (const Run& run : base)
+        for (const Series& series : run.series)
+            inBase.emplace(run.source, series.name);
+    for (const Run& run : changed)
+        for (const Series& series : run.series)
+            if (inBase.contains({run.source, series.name}))
+                throw InputError("'{}' in {} is on both sides. Choose different series with --base-series and "
+                                 "--new-series; a whole name selects only that series.",
+                                 series.name, run.source);
 }
 
 bool hasGate(const Settings& settings)
@@ -41,8 +48,10 @@ int runCompare(const Arguments& arguments)
     if (!settings.has("base") || !settings.has("new"))
         throw InputError("both sides are needed: mpilens compare --base FILE... --new FILE...");
     const CompareOptions options = compareOptionsFrom(settings);
-    const auto base = openSide("base", settings);
-    const auto changed = openSide("new", settings);
+    const auto base = openSide(settings.list("base"), settings, "base");
+    const auto changed = openSide(settings.list("new"), settings, "new");
+    if (settings.has("base-series") || settings.has("new-series"))
+        requireDistinctSeries(base, changed);
     try {
         return printComparison(compareRuns(base, changed, options), settings);
     } catch (const InputError& error) {
@@ -115,7 +124,8 @@ Command compareCommand()
         {{.name = "base", .help = "The runs to compare against.", .arity = Arity::Many, .placeholder = "FILE"},
          {.name = "new", .help = "The runs to judge.", .arity = Arity::Many, .placeholder = "FILE"},
          {.name = "base-series",
-          .help = "Like --series, for the base side alone. With --new-series, it compares two series of one file.",
+          .help = "Like --series, for the base side alone, and whole words match before parts of words. With "
+                  "--new-series, it compares two series of one file.",
           .arity = Arity::Repeated},
          {.name = "new-series", .help = "Like --series, for the new side alone.", .arity = Arity::Repeated}});
     return makeCommand("compare", "Say whether new runs are slower than base runs", "", withInputOptions(options),

@@ -1,5 +1,7 @@
 #include "app/commands/inputs.h"
 
+#include "core/analysis/compare.h"
+#include "core/formats/lines.h"
 #include "core/formats/open.h"
 #include "core/result/error.h"
 #include "core/result/selection.h"
@@ -37,52 +39,139 @@ ReadOptions readOptionsFrom(const Settings& settings)
     return options;
 }
 
-/// A folder gives what it can, and lists the rest.
-void openFolder(const std::string& folder, const ReadOptions& options, std::vector<Run>& runs)
+/// "run12.out" and "run3.out" have the same.
+std::string namePatternOf(const std::filesystem::path& path)
 {
-    const std::size_t before = runs.size();
+    std::string name = path.filename();
+    std::erase_if(name, formats::isDigit);
+    return name;
+}
+
+/// Whether a file that is no result stands where one would: it is named like this one, or is empty and ends like it.
+bool standsBeside(const std::filesystem::path& file, const std::filesystem::path& result)
+{
+    std::error_code ignored;
+    return namePatternOf(file) == namePatternOf(result) ||
+           (file.extension() == result.extension() && std::filesystem::is_empty(file, ignored));
+}
+
+/// A folder gives what it can, and lists the rest. Returns a run without series for each launch that it has lost.
+std::vector<Run> openFolder(const std::string& folder, const ReadOptions& options, std::vector<Run>& runs)
+{
+    const auto lostRun = [](const std::string& path) {
+        return Run{.source = path, .losses = {"it should hold results, and none can be read"}};
+    };
+    std::map<std::string, std::string> resultsByPattern;
+    std::vector<std::string> skipped;
+    std::vector<Run> lost;
     for (const auto& path : filesIn(folder)) {
         try {
             runs.push_back(openRun(path, options));
+            resultsByPattern.emplace(namePatternOf(path), path);
         } catch (const InputError& error) {
             fmt::print(stderr, "mpilens: skipped {}\n", printable(error.what()));
+            if (dynamic_cast<const UnreadableResult*>(&error) != nullptr)
+                lost.push_back(lostRun(path));
+            else
+                skipped.push_back(path);
         }
     }
-    if (runs.size() == before)
+    if (resultsByPattern.empty())
         throw InputError("{}: this folder holds no result file.", folder);
+    for (const auto& path : skipped)
+        if (std::ranges::any_of(resultsByPattern,
+                                [&](const auto& result) { return standsBeside(path, result.second); }))
+            lost.push_back(lostRun(path));
+    return lost;
 }
 
-/// A whole name selects only that series, although it may be part of others' names.
-void selectSeries(std::vector<Run>& runs, const std::vector<std::string>& wanted)
+bool holdsAsWords(const std::string& name, const std::string& text)
 {
+    const auto isInsideWord = [&](std::size_t at) {
+        const auto isWordPart = [](unsigned char character) { return std::isalnum(character) != 0; };
+        return at > 0 && at < name.size() && isWordPart(name[at - 1]) && isWordPart(name[at]);
+    };
+    for (auto at = name.find(text); at != std::string::npos; at = name.find(text, at + 1))
+        if (!isInsideWord(at) && !isInsideWord(at + text.size()))
+            return true;
+    return false;
+}
+
+/// A whole name selects only that series, although it may be part of others' names. With `prefersWords`, so do whole
+/// words: "=4096" is then no part of "=40960".
+std::set<const Series*> seriesMatching(std::span<const Series* const> all, const std::string& text, bool prefersWords)
+{
+    const std::string lower = lowerCase(text);
+    const std::function<bool(const Series&)> tests[] = {
+        [&](const Series& series) { return series.name == text; },
+        [&](const Series& series) {
+            return prefersWords && (series.benchmark == lower || holdsAsWords(lowerCase(series.name), lower));
+        },
+        [&](const Series& series) {
+            return series.benchmark == lower || lowerCase(series.name).find(lower) != std::string::npos;
+        }};
+    std::set<const Series*> found;
+    for (const auto& matches : tests)
+        if (found.empty())
+            std::ranges::copy_if(all, std::inserter(found, found.end()),
+                                 [&](const Series* one) { return matches(*one); });
+    return found;
+}
+
+void selectSeries(std::vector<Run>& runs, const std::string& option, const std::vector<std::string>& wanted)
+{
+    std::vector<const Series*> all;
     std::vector<std::string> names;
-    for (const Run& run : runs)
-        for (const Series& series : run.series)
+    for (const Run& run : runs) {
+        for (const Series& series : run.series) {
+            all.push_back(&series);
             names.push_back(series.name);
-    std::vector<bool> chosen(names.size());
-    for (const auto& text : wanted) {
-        const bool whole = std::ranges::find(names, text) != names.end();
-        const std::string lower = lowerCase(text);
-        bool found = false;
-        std::size_t index = 0;
-        for (const Run& run : runs) {
-            for (const Series& series : run.series) {
-                if (whole ? series.name == text
-                          : series.benchmark == lower || lowerCase(series.name).find(lower) != std::string::npos)
-                    chosen[index] = found = true;
-                ++index;
-            }
         }
+    }
+    std::set<const Series*> chosen;
+    for (const auto& text : wanted) {
+        auto found = seriesMatching(all, text, option != "series");
         constexpr std::size_t mostListed = 20;
-        if (!found)
-            throw InputError("--series: no series matches '{}'. There are: {}{}.", text,
+        if (found.empty())
+            throw InputError("--{}: no series matches '{}'. There are: {}{}.", option, text,
                              joined(std::span(names).first(std::min(names.size(), mostListed)), "; "),
                              names.size() > mostListed ? fmt::format("; and {} more", names.size() - mostListed) : "");
+        chosen.merge(found);
     }
     std::size_t index = 0;
     for (Run& run : runs)
-        run = selected(std::move(run), [&](std::size_t) -> bool { return chosen[index++]; });
-    std::erase_if(runs, [](const Run& run) { return run.series.empty(); });
+        run = selected(std::move(run), [&](std::size_t) { return chosen.contains(all[index++]); });
+}
+
+/// Whether the run may have broken off before a series of one of these benchmarks.
+bool mayHaveLost(const Run& run, const std::set<std::string>& benchmarks)
+{
+    std::set<std::string> own;
+    for (const Launch& launch : run.launches)
+        own.insert(launch.benchmark);
+    for (const Series& series : run.unselected)
+        own.insert(series.benchmark);
+    return !faultsOf(run).empty() &&
+           (own.empty() || std::ranges::any_of(own, [&](const auto& name) { return benchmarks.contains(name); }));
+}
+
+std::vector<Run> openAll(std::span<const std::string> paths, const Settings& settings, bool keepsLost)
+{
+    if (paths.empty())
+        throw InputError("no file was named. Give at least one result file, or - for standard input.");
+    const ReadOptions options = readOptionsFrom(settings);
+    std::vector<Run> runs;
+    for (const auto& path : paths) {
+        const std::size_t first = runs.size();
+        if (std::error_code ignored; path == "-" || !std::filesystem::is_directory(path, ignored))
+            runs.push_back(openRun(path, options));
+        else if (auto lost = openFolder(path, options, runs); keepsLost)
+            std::ranges::move(lost, std::back_inserter(runs));
+        for (const Run& run : std::span(runs).subspan(first))
+            for (const auto& warning : run.warnings)
+                fmt::print(stderr, "mpilens: {}: {}\n", printable(run.source), printable(warning));
+    }
+    return runs;
 }
 
 } // namespace
@@ -122,22 +211,26 @@ std::vector<Option> withInputOptions(std::vector<Option> options)
 
 std::vector<Run> openInputs(std::span<const std::string> paths, const Settings& settings)
 {
-    if (paths.empty())
-        throw InputError("no file was named. Give at least one result file, or - for standard input.");
-    const ReadOptions options = readOptionsFrom(settings);
-    std::vector<Run> runs;
-    for (const auto& path : paths) {
-        const std::size_t first = runs.size();
-        if (std::error_code ignored; path != "-" && std::filesystem::is_directory(path, ignored))
-            openFolder(path, options, runs);
-        else
-            runs.push_back(openRun(path, options));
-        for (const Run& run : std::span(runs).subspan(first))
-            for (const auto& warning : run.warnings)
-                fmt::print(stderr, "mpilens: {}: {}\n", printable(run.source), printable(warning));
+    auto runs = openAll(paths, settings, false);
+    if (settings.has("series")) {
+        selectSeries(runs, "series", settings.list("series"));
+        std::erase_if(runs, [](const Run& run) { return run.series.empty(); });
     }
-    if (settings.has("series"))
-        selectSeries(runs, settings.list("series"));
+    return runs;
+}
+
+std::vector<Run> openSide(std::span<const std::string> paths, const Settings& settings, const std::string& side)
+{
+    auto runs = openAll(paths, settings, true);
+    const std::string option = settings.has(side + "-series") ? side + "-series" : "series";
+    if (!settings.has(option))
+        return runs;
+    selectSeries(runs, option, settings.list(option));
+    std::set<std::string> benchmarks;
+    for (const Run& run : runs)
+        for (const Series& series : run.series)
+            benchmarks.insert(series.benchmark);
+    std::erase_if(runs, [&](const Run& run) { return run.series.empty() && !mayHaveLost(run, benchmarks); });
     return runs;
 }
 

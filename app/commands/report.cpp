@@ -85,7 +85,10 @@ int runReport(const Arguments& arguments)
     const bool withRuns = files.contains(Companion::None) || files.empty();
     if (!withRuns && (given.has("base") || given.has("series")))
         throw InputError("--base and --series are for result files, and none was named. Leave them out.");
-    Subject subject = subjectOf(withRuns ? openInputs(files[Companion::None], given) : std::vector<Run>(), given);
+    std::vector<Run> runs;
+    if (const auto& paths = files[Companion::None]; withRuns)
+        runs = given.has("base") ? openSide(paths, given, "new") : openInputs(paths, given);
+    Subject subject = subjectOf(std::move(runs), given);
     applyTextbookOptions(subject.workspace, given);
     if (subject.workspace.pingpong)
         subject.workspace.show(*subject.workspace.pingpong, true);
@@ -113,7 +116,7 @@ Subject subjectOf(std::vector<Run> runs, const Settings& settings)
     Subject subject{.title = settings.text("title"), .masks = settings.has("mask")};
     Workspace& workspace = subject.workspace;
     const bool compares = settings.has("base");
-    for (Run& run : compares ? openInputs(settings.list("base"), settings) : std::vector<Run>())
+    for (Run& run : compares ? openSide(settings.list("base"), settings, "base") : std::vector<Run>())
         workspace.find(workspace.add(load(std::move(run))))->group = "base";
     for (Run& run : runs)
         workspace.find(workspace.add(load(std::move(run))))->group = compares ? "new" : "";

@@ -114,18 +114,6 @@ void nameUnjudgedSizes(const SeriesPair& pair, SeriesComparison& series)
     name(few, "has too few launches");
 }
 
-void addEndings(const PooledSeries& side, std::vector<std::string>& unjudged)
-{
-    for (const Run* run : side.runs) {
-        const bool corrupt = std::ranges::count(run->launches, Ending::Corrupt, &Launch::ending) > 0;
-        if (run->ending() != Ending::Complete)
-            unjudged.push_back(
-                fmt::format("{} is {}.", run->source, describe(corrupt ? Ending::Corrupt : run->ending())));
-        else if (hasFailed(*run))
-            unjudged.push_back(fmt::format("{} failed the tool's own validation.", run->source));
-    }
-}
-
 /// A band narrows with the square root of the launches, until it lies on one side of the least effect.
 int launchesToDecide(const SeriesComparison& series, const CompareOptions& options)
 {
@@ -165,8 +153,8 @@ SeriesComparison judgeSeries(const SeriesPair& pair, const SeriesRatios& ratios,
     series.tooFewLaunches = reaches.empty();
     if (!reaches.empty())
         series.couldMiss = median(std::move(reaches));
-    addEndings(pair.base, series.unjudged);
-    addEndings(pair.changed, series.unjudged);
+    series.unjudged = pair.base.faults;
+    series.unjudged.insert(series.unjudged.end(), pair.changed.faults.begin(), pair.changed.faults.end());
     nameUnjudgedSizes(pair, series);
     series.verdict = combined(series.sizes, series.unjudged.empty());
     if (series.verdict == Verdict::Undecided)
@@ -217,6 +205,8 @@ bool Comparison::rulesOutSlower() const
 
 bool Comparison::isSettled() const
 {
+    if (!std::ranges::all_of(series, &SeriesComparison::sequential))
+        return false;
     // Stopping at the first estimate beyond the least effect would pick one that is too large.
     const auto surelySlower = [&](const SizeComparison& size) {
         return size.verdict == Verdict::Slower && isAbove(size.band->low, options);
@@ -252,7 +242,23 @@ bool hasFailed(const Run& run)
     const auto invalid = [](const Series& series) {
         return std::ranges::any_of(series.points, [](const Point& point) { return failsValidation(point.notes); });
     };
-    return std::ranges::any_of(run.launches, failed) || (run.dataRows > 0 && std::ranges::any_of(run.series, invalid));
+    return std::ranges::any_of(run.launches, failed) || !run.failure.empty() ||
+           (run.dataRows > 0 && std::ranges::any_of(run.series, invalid));
+}
+
+std::vector<std::string> faultsOf(const Run& run)
+{
+    std::vector<std::string> faults;
+    const bool corrupt = std::ranges::count(run.launches, Ending::Corrupt, &Launch::ending) > 0;
+    if (run.ending() != Ending::Complete)
+        faults.push_back(fmt::format("{} is {}.", run.source, describe(corrupt ? Ending::Corrupt : run.ending())));
+    else if (!run.failure.empty())
+        faults.push_back(fmt::format("{} is of a run that failed: {}.", run.source, run.failure));
+    else if (hasFailed(run))
+        faults.push_back(fmt::format("{} failed the tool's own validation.", run.source));
+    for (const std::string& loss : run.losses)
+        faults.push_back(fmt::format("{}: {}.", run.source, loss));
+    return faults;
 }
 
 ComparedSide sideOf(std::span<const Run> runs)

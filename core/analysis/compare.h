@@ -86,7 +86,8 @@ struct Comparison {
     bool isSlowerAnywhere() const { return verdict == Verdict::Slower || verdict == Verdict::Mixed; }
     /// Whether everything was judged, and no size can be slower by more than the least effect.
     bool rulesOutSlower() const;
-    /// Whether more launches would add little, so that a sequential run can stop.
+    /// Whether more launches would add little, so that a sequential run can stop. Never for a test that does not allow
+    /// for that.
     bool isSettled() const;
     /// Its own and those of its series, each once.
     std::vector<std::string> allUnjudged() const;
@@ -110,8 +111,10 @@ Comparison compareRuns(std::span<const Run> base, std::span<const Run> changed, 
 /// whole does not hold any of them against each other.
 std::optional<Comparison> partAbout(const Comparison& whole, const ComparedSide& base, const ComparedSide& changed);
 
-/// Whether a launch failed or ended corrupt, or another tool's own validation failed.
+/// Whether a launch failed or ended corrupt, or another tool crashed or failed its own validation.
 bool hasFailed(const Run& run);
+/// Sentences on how the run failed, ended early or lost results; empty if it is whole.
+std::vector<std::string> faultsOf(const Run& run);
 
 /// Environment, benchmark options and launch options, leaving out what differs between any two launches.
 std::vector<Difference> differencesBetween(const ComparedSide& base, const ComparedSide& changed);

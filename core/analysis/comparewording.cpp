@@ -67,13 +67,14 @@ std::string whatWasSeen(const SeriesComparison& series)
                        formatBytes(most.bytes), formatDigits(median(std::move(ratios))));
 }
 
-std::string whyUndecided(const SeriesComparison& series, const std::string& least)
+std::string whyUndecided(const SeriesComparison& series, const CompareOptions& options, const std::string& least)
 {
     if (series.tooFewLaunches)
-        return fmt::format("{} {} and {} cannot show how much launches vary, so this is no verdict. To confirm it, run "
-                           "'mpilens ab', or compare {} launches of each configuration (--launches {}).",
-                           whatWasSeen(series), counted(series.baseLaunches, "base launch", "base launches"),
-                           counted(series.newLaunches, "new launch", "new launches"), leastLaunches, leastLaunches);
+        return fmt::format(
+            "{} {} and {} cannot show how much launches vary, so this is no verdict. To confirm it, run "
+            "'mpilens ab', or compare {} launches of each configuration (--launches {}, or a file for each).",
+            whatWasSeen(series), counted(series.baseLaunches, "base launch", "base launches"),
+            counted(series.newLaunches, "new launch", "new launches"), leastLaunches, leastLaunches);
     const auto open = sizesCalled(series, Verdict::Undecided);
     if (open.empty())
         return sizesCalled(series, Verdict::Faster).empty()
@@ -88,6 +89,10 @@ std::string whyUndecided(const SeriesComparison& series, const std::string& leas
         text += fmt::format(" The ratio{} is {} ({} to {}).",
                             open.size() > 1 ? " furthest from 1, at " + formatBytes(most.bytes) + "," : "",
                             formatDigits(most.ratio), formatDigits(most.band->low), formatDigits(most.band->high));
+    if (const SizeComparison& most = furthest(series, Verdict::Undecided);
+        most.p && series.sizes.size() > 1 && (most.band->low > 1 || most.band->high < 1) &&
+        std::max(most.ratio, 1 / most.ratio) > 1 + options.leastEffect)
+        text += " Among so many sizes, one such band can come about by chance.";
     if (series.launchesNeeded > 0)
         text += fmt::format(" Deciding would take {} {} {}.",
                             series.launchesNeeded < mostLaunchesAdvised ? "about" : "at least", series.launchesNeeded,
@@ -114,7 +119,7 @@ std::string groundsOf(const SeriesComparison& series, const CompareOptions& opti
                            series.sizes.size() > 1 ? fmt::format(" at all {} sizes", series.sizes.size()) : "",
                            missable(*series.couldMiss), series.sizes.size() > 1 ? " at a typical size" : "");
     default:
-        return whyUndecided(series, least);
+        return whyUndecided(series, options, least);
     }
 }
 
@@ -128,11 +133,20 @@ std::string notJudged(const std::vector<std::string>& unjudged)
         unjudged.size() > mostNamed ? fmt::format(" There are {} more.", unjudged.size() - mostNamed) : "");
 }
 
-std::string addedSizesNote(const SeriesComparison& series)
+/// On the sizes that not all launches have.
+std::string unevenSizesNote(const SeriesComparison& series)
 {
-    return series.addedSizesLeftOut == 0 ? ""
-                                         : fmt::format(" Left out: {} that refinement added to some launches only.",
-                                                       counted(series.addedSizesLeftOut, "size", "sizes"));
+    std::vector<Bytes> lacking;
+    for (const SizeComparison& size : series.sizes)
+        if (size.p && (size.baseLaunches < series.baseLaunches || size.newLaunches < series.newLaunches))
+            lacking.push_back(size.bytes);
+    std::string text;
+    if (!lacking.empty())
+        text = fmt::format(" Missing from some launches, and judged on the others: {}.", formatSizeList(lacking));
+    if (series.addedSizesLeftOut > 0)
+        text += fmt::format(" Left out: {} that refinement added to some launches only.",
+                            counted(series.addedSizesLeftOut, "size", "sizes"));
+    return text;
 }
 
 } // namespace
@@ -158,14 +172,14 @@ std::string describeLaunches(const SeriesComparison& series)
 
 std::string describe(const SeriesComparison& series, const CompareOptions& options)
 {
-    return groundsOf(series, options) + addedSizesNote(series) + notJudged(series.unjudged);
+    return groundsOf(series, options) + unevenSizesNote(series) + notJudged(series.unjudged);
 }
 
 std::string describe(const Comparison& comparison)
 {
     const std::string unjudged = notJudged(comparison.allUnjudged());
     if (const SeriesComparison& only = comparison.series.front(); comparison.series.size() == 1)
-        return groundsOf(only, comparison.options) + addedSizesNote(only) + unjudged;
+        return groundsOf(only, comparison.options) + unevenSizesNote(only) + unjudged;
     constexpr std::size_t mostNamed = 4;
     std::vector<std::string> counts;
     for (const Verdict verdict :

@@ -1,190 +1,18 @@
 #include "core/analysis/matching.h"
 
-#include "core/analysis/textbook.h"
-#include "core/analysis/timings.h"
 #include "core/result/error.h"
-#include "core/result/sizes.h"
+#include "core/result/text.h"
 
 #include <algorithm>
 #include <functional>
-#include <utility>
 
 namespace mpilens
 {
 namespace
 {
 
-using Warnings = std::vector<std::string>;
-
-/// Empty if the two measure the same thing, as far as is known.
-std::string whyUnlike(const Series& one, const Series& other)
-{
-    if (!one.benchmark.empty() && !other.benchmark.empty() && one.benchmark != other.benchmark)
-        return fmt::format("{} and {} are different benchmarks, so their times mean different things", one.benchmark,
-                           other.benchmark);
-    if (one.sized != other.sized)
-        return "only one of them has message sizes";
-    if (isCollective(one.benchmark) && one.ranks > 0 && other.ranks > 0 && one.ranks != other.ranks)
-        return fmt::format("{} on {} ranks and on {} ranks do different amounts of work", one.benchmark, one.ranks,
-                           other.ranks);
-    return {};
-}
-
-/// Those that the options of the series' first launch name; empty if they are not known.
-std::vector<Bytes> sizesInOptions(const Settings& options)
-{
-    try {
-        return options.has("refine") ? parseSizes(options.text("sizes")).values : std::vector<Bytes>();
-    } catch (const InputError&) {
-        return {};
-    }
-}
-
-void addAskedSizes(PooledSeries& pooled, const Run& run, const Series& series)
-{
-    const int first = firstLaunchOf(series);
-    const auto asked = first < std::ssize(run.launches) && series.launch < 0 && series.sized
-                           ? sizesInOptions(run.launches[first].options)
-                           : std::vector<Bytes>();
-    const bool refined = !asked.empty() && run.launches[first].options.text("refine") != "off";
-    for (const Point& point : series.points)
-        if (!refined || std::ranges::binary_search(asked, point.bytes))
-            pooled.askedSizes.insert(point.bytes);
-    if (!asked.empty() && std::ranges::any_of(series.points, [](const Point& point) {
-            return point.notes.contains("stop") && point.notes.at("stop") == "budget";
-        }))
-        pooled.unreachedSizes.insert(std::ranges::upper_bound(asked, series.points.back().bytes), asked.end());
-    // If the eager limit has moved, the sizes between the two limits differ, and no other size shows that.
-    for (const Step& step : series.steps)
-        if (step.rendezvous)
-            pooled.askedSizes.insert({step.below, step.above});
-}
-
-/// By launch. Another tool's table is one launch, numbered `table`.
-std::map<int, LaunchTimes> launchesIn(const Run& run, const Series& series, const Curve& curve, int table)
-{
-    std::map<int, LaunchTimes> launches;
-    const bool isTable = !series.repeats.empty() || series.launch >= 0;
-    for (const Timing& timing : timingsOf(curve)) {
-        if (isTable || timing.point->launchMedians.empty()) {
-            launches[table].sizes[timing.bytes].seconds = timing.seconds;
-            continue;
-        }
-        for (const auto& [launch, seconds] : timing.point->launchMedians)
-            if (seconds > 0)
-                launches[launch].sizes[timing.bytes].seconds = seconds;
-        for (const Sample& sample : series.points[timing.point - curve.points.data()].samples)
-            if (sample.round >= 0 && sample.seconds > 0 && timing.point->launchMedians.at(sample.launch) > 0)
-                launches[sample.launch].sizes[timing.bytes].secondsByRound[sample.round] = sample.seconds;
-    }
-    for (auto& [launch, times] : launches) {
-        const bool hasRounds = !times.sizes.begin()->second.secondsByRound.empty();
-        const bool recorded = isTable ? series.launch >= 0 : hasRounds || series.meaning.statistic == "samples";
-        if (launch >= std::ssize(run.launches) || !recorded)
-            continue;
-        times.pairing = run.launches[launch].pairing;
-        if (hasRounds && !run.source.empty())
-            times.origin = fmt::format("{} {}", launch, run.source);
-    }
-    return launches;
-}
-
-void addLaunches(PooledSeries& pooled, const Run& run, std::size_t index, const Series& series, Warnings& warnings)
-{
-    int table = series.launch;
-    if (table < 0)
-        table = pooled.launches.empty() || pooled.launches.rbegin()->first.first != index
-                    ? 0
-                    : pooled.launches.rbegin()->first.second + 1;
-    std::set<std::string> groups;
-    for (const auto& launch : pooled.launches)
-        groups.insert(launch.second.pairing.group);
-    const Curve curve = summariseAlone(series);
-    pooled.returnsAtOnce |= returnsAtOnce(curve);
-    pooled.members.push_back(&series);
-    bool copied = false;
-    for (auto& [launch, times] : launchesIn(run, series, curve, table)) {
-        if (!times.pairing.group.empty() && groups.contains(times.pairing.group))
-            copied = true;
-        else
-            pooled.launches.emplace(LaunchId(index, launch), std::move(times));
-    }
-    if (copied)
-        warnings.push_back(fmt::format("'{}' in {} is a copy or the partner of another series on its side. Its paired "
-                                       "launches were left out.",
-                                       series.name, run.source));
-    addAskedSizes(pooled, run, series);
-    if (pooled.runs.empty() || pooled.runs.back() != &run)
-        pooled.runs.push_back(&run);
-}
-
-/// The chosen series, and the tables that repeat them, unless the other side is from the same file.
-std::vector<const Series*> withRepeats(const ComparedRun& compared, const ComparedSide& other)
-{
-    auto all = compared.series;
-    const Run& run = *compared.run;
-    if (std::ranges::any_of(other, [&](const ComparedRun& one) { return one.run->source == run.source; }))
-        return all;
-    std::set<std::string_view> names;
-    for (const Series* series : all)
-        names.insert(series->name);
-    for (const auto* list : {&run.series, &run.unselected})
-        for (const Series& series : *list)
-            if (!series.repeats.empty() && names.contains(series.repeats) && !names.contains(series.name))
-                all.push_back(&series);
-    return all;
-}
-
-std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide& otherSide, std::string_view side,
-                                   Comparison& comparison)
-{
-    Warnings& warnings = comparison.warnings;
-    // Files of one series each are repeats of one measurement, whatever each calls it.
-    const bool oneEach = std::ranges::all_of(runs, [](const ComparedRun& one) {
-        return std::ranges::all_of(
-            one.series, [&](const Series* series) { return pooledName(*series) == pooledName(*one.series.front()); });
-    });
-    std::vector<PooledSeries> pool;
-    std::set<std::string> sources;
-    for (std::size_t i = 0; i < runs.size(); ++i) {
-        const Run& run = *runs[i].run;
-        if (!run.source.empty() && !sources.insert(run.source).second) {
-            warnings.push_back(fmt::format("{} is named twice on the {} side, and counts once.", run.source, side));
-            continue;
-        }
-        if (runs[i].series.empty())
-            comparison.unjudged.push_back(
-                fmt::format("{} holds {}.", run.source,
-                            run.pairMaps.empty() ? "no curve" : "a map of pairs, which is not compared"));
-        bool saidRepeats = false;
-        for (const Series* series : withRepeats(runs[i], otherSide)) {
-            auto pooled = std::ranges::find_if(pool, [&](const PooledSeries& other) {
-                return (oneEach || pooledName(other.series) == pooledName(*series)) &&
-                       whyUnlike(other.series, *series).empty();
-            });
-            if (pooled == pool.end())
-                pooled = pool.insert(pool.end(), {identityOf(*series)});
-            else if (pooled->series.settings != series->settings || pooled->series.meaning != series->meaning ||
-                     pooled->series.ranks != series->ranks)
-                warnings.push_back(fmt::format("'{}' in {} was not measured like the first file of the {} side, yet "
-                                               "counts as a repeat of it.",
-                                               series->name, run.source, side));
-            else if (!series->repeats.empty() && series->launch < 0 && !std::exchange(saidRepeats, true))
-                warnings.push_back(
-                    fmt::format("{} repeats the table '{}'. Each counts as a launch of one configuration.", run.source,
-                                series->repeats));
-            addLaunches(*pooled, run, i, *series, warnings);
-        }
-    }
-    for (const PooledSeries& pooled : pool)
-        if (pooled.launches.empty())
-            comparison.unjudged.push_back(fmt::format("'{}' has no times on the {} side.", pooled.series.name, side));
-    std::erase_if(pool, [](const PooledSeries& pooled) { return pooled.launches.empty(); });
-    if (pool.empty())
-        throw InputError("the {} side holds no series with a time or a bandwidth, so there is nothing to compare.",
-                         side);
-    return pool;
-}
+/// Units are a thousand times apart. A ratio beyond the square root of that is nearer to a wrong unit than to 1.
+constexpr double wrongUnitRatio = 30;
 
 /// The ratio of two calls that do nothing says nothing about communication.
 void dropEmptyCall(SeriesPair& pair)
@@ -199,8 +27,10 @@ void dropEmptyCall(SeriesPair& pair)
     }
 }
 
-void warnOfMeaning(const Series& base, const Series& changed, Warnings& warnings)
+void checkMeaning(SeriesPair& pair, std::vector<std::string>& warnings)
 {
+    const Series& base = pair.base.series;
+    const Series& changed = pair.changed.series;
     const auto differ = [&](std::string Meaning::* part) {
         return !(base.meaning.*part).empty() && !(changed.meaning.*part).empty() &&
                base.meaning.*part != changed.meaning.*part;
@@ -209,43 +39,123 @@ void warnOfMeaning(const Series& base, const Series& changed, Warnings& warnings
         warnings.push_back(fmt::format("The times of '{}' are defined differently (base: {}; new: {}), which alone "
                                        "can move the ratio.",
                                        changed.name, describe(base.meaning), describe(changed.meaning)));
+    if (differ(&Meaning::span))
+        pair.changed.faults.push_back(
+            fmt::format("'{}' is timed {}, and its base {}.", changed.name, changed.meaning.span, base.meaning.span));
     if (base.benchmark.empty() != changed.benchmark.empty())
         warnings.push_back(fmt::format("'{}' does not say what it measured; it is taken to be {}.",
                                        base.benchmark.empty() ? base.name : changed.name,
                                        base.benchmark + changed.benchmark));
+    else if (base.benchmark.empty() && base.name != changed.name)
+        warnings.push_back(fmt::format("Neither '{}' nor '{}' says what it measured; they are taken to be comparable.",
+                                       base.name, changed.name));
+    if (base.benchmark.empty() && base.ranks > 0 && changed.ranks > 0 && base.ranks != changed.ranks)
+        warnings.push_back(
+            fmt::format("'{}' ran on {} ranks, and its base on {}.", changed.name, changed.ranks, base.ranks));
 }
 
-/// The index of each new series' counterpart. Closer likenesses are tried first, and only an unambiguous one counts.
-std::map<std::size_t, std::size_t> counterparts(std::span<const PooledSeries> base,
-                                                std::span<const PooledSeries> changed)
+void checkForSharedLaunches(SeriesPair& pair, std::vector<std::string>& warnings)
 {
-    using Likeness = bool (*)(const Series&, const Series&);
-    static constexpr Likeness likenesses[] = {
-        [](const Series& a, const Series& b) { return a.name == b.name; },
-        [](const Series& a, const Series& b) { return a.ranks == b.ranks && a.settings == b.settings; },
-        [](const Series& a, const Series& b) { return a.ranks == b.ranks; },
-        [](const Series&, const Series&) { return true; }};
-    std::map<std::size_t, std::size_t> baseOf;
-    std::set<std::size_t> taken;
-    for (const Likeness alike : likenesses) {
-        // Once some curves have their true counterparts, those left over have none.
-        if (alike == likenesses[2] && !baseOf.empty())
-            break;
-        std::map<std::size_t, std::size_t> found;
-        for (std::size_t c = 0; c < changed.size(); ++c) {
-            std::vector<std::size_t> candidates;
-            for (std::size_t b = 0; b < base.size(); ++b)
-                if (!taken.contains(b) && alike(base[b].series, changed[c].series) &&
-                    whyUnlike(base[b].series, changed[c].series).empty())
-                    candidates.push_back(b);
-            if (candidates.size() == 1 && !baseOf.contains(c))
-                found[c] = candidates.front();
-        }
-        for (const auto& [c, b] : found) {
-            baseOf[c] = b;
-            taken.insert(b);
+    std::set<std::vector<double>> base;
+    for (const auto& launch : pair.base.launches)
+        base.insert(fingerprintOf(launch.second));
+    base.erase(std::vector<double>());
+    int shared = 0;
+    for (auto& launch : pair.changed.launches) {
+        if (base.contains(fingerprintOf(launch.second))) {
+            ++shared;
+            // Paired with itself, the noisiest launch would have a ratio of exactly 1.
+            launch.second = {launch.second.sizes};
         }
     }
+    if (shared > 0)
+        warnings.push_back(fmt::format("Both sides hold the very same measurements, in {} of '{}'. Check that the "
+                                       "right files were named.",
+                                       counted(shared, "launch", "launches"), pair.changed.series.name));
+}
+
+/// A table without a unit gets one from the size of its numbers, so a slowdown can change the guess.
+void requireCertainUnits(const SeriesPair& pair)
+{
+    std::set<std::string> guesses;
+    std::map<Bytes, std::vector<double>> times;
+    for (const PooledSeries* side : {&pair.base, &pair.changed}) {
+        for (const Series* series : side->members)
+            guesses.insert(series->guessedUnit);
+        for (const auto& launch : side->launches)
+            for (const auto& [bytes, size] : launch.second.sizes)
+                times[bytes].push_back(size.seconds);
+    }
+    const auto farApart = [](const auto& size) {
+        return std::ranges::max(size.second) > wrongUnitRatio * std::ranges::min(size.second);
+    };
+    if (guesses.size() > 1 && std::ranges::any_of(times, farApart))
+        throw InputError(
+            "the unit of '{}' was guessed for some files, and their times are so far from the others' "
+            "that the guess may be wrong. State it in the heading, or with --time-unit or --bandwidth-unit.",
+            pair.changed.series.name);
+}
+
+/// The settings that tell the series of one side apart, as opposed to those that tell the sides apart.
+std::set<std::string> varyingSettings(std::span<const PooledSeries> base, std::span<const PooledSeries> changed)
+{
+    std::set<std::string> names;
+    for (const auto side : {base, changed}) {
+        for (const PooledSeries& one : side) {
+            std::vector<std::pair<std::string, std::string>> unshared;
+            std::ranges::set_symmetric_difference(one.series.settings, side.front().series.settings,
+                                                  std::back_inserter(unshared));
+            for (const auto& setting : unshared)
+                names.insert(setting.first);
+        }
+    }
+    return names;
+}
+
+using Likeness = std::function<bool(const Series&, const Series&)>;
+/// For the index of a new series, that of its base series.
+using Counterparts = std::map<std::size_t, std::size_t>;
+
+/// Only a likeness that is unambiguous counts. Several new series may share a base series if they find it together.
+void addCounterparts(Counterparts& baseOf, std::span<const PooledSeries> base, std::span<const PooledSeries> changed,
+                     const Likeness& alike)
+{
+    std::vector<bool> taken(base.size());
+    for (const auto& known : baseOf)
+        taken[known.second] = true;
+    for (std::size_t c = 0; c < changed.size(); ++c) {
+        std::vector<std::size_t> candidates;
+        for (std::size_t b = 0; b < base.size() && !baseOf.contains(c); ++b)
+            if (!taken[b] && alike(base[b].series, changed[c].series) &&
+                whyUnlike(base[b].series, changed[c].series).empty())
+                candidates.push_back(b);
+        if (candidates.size() == 1)
+            baseOf[c] = candidates.front();
+    }
+}
+
+Counterparts counterparts(std::span<const PooledSeries> base, std::span<const PooledSeries> changed)
+{
+    const Likeness sameName = [](const Series& a, const Series& b) { return a.name == b.name; };
+    const Likeness sameRanks = [](const Series& a, const Series& b) { return a.ranks == b.ranks; };
+    const Likeness sameSettings = [](const Series& a, const Series& b) {
+        return a.ranks == b.ranks && a.settings == b.settings && !(a.benchmark.empty() && a.settings.empty());
+    };
+    const Likeness sameVariant = [varying = varyingSettings(base, changed)](const Series& a, const Series& b) {
+        const auto valueIn = [](const Series& series, const std::string& name) {
+            return series.settings.contains(name) ? series.settings.at(name) : "";
+        };
+        return a.ranks == b.ranks &&
+               std::ranges::all_of(varying, [&](const auto& name) { return valueIn(a, name) == valueIn(b, name); });
+    };
+    const Likeness anything = [](const Series&, const Series&) { return true; };
+    Counterparts baseOf;
+    for (const Likeness& alike : {Likeness(isSameTable), sameName, sameSettings})
+        addCounterparts(baseOf, base, changed, alike);
+    // Once some curves have their true counterparts, those left over have none.
+    for (const Likeness& alike : {sameVariant, sameRanks, anything})
+        if (baseOf.empty())
+            addCounterparts(baseOf, base, changed, alike);
     return baseOf;
 }
 
@@ -278,7 +188,9 @@ std::vector<SeriesPair> matchSeries(const ComparedSide& base, const ComparedSide
         used.insert(baseOf.at(c));
         pairs.push_back({basePool[baseOf.at(c)], newPool[c]});
         dropEmptyCall(pairs.back());
-        warnOfMeaning(pairs.back().base.series, pairs.back().changed.series, comparison.warnings);
+        requireCertainUnits(pairs.back());
+        checkMeaning(pairs.back(), comparison.warnings);
+        checkForSharedLaunches(pairs.back(), comparison.warnings);
     }
     for (std::size_t b = 0; b < basePool.size(); ++b)
         if (!used.contains(b))

@@ -1,5 +1,6 @@
 #include "core/formats/collector.h"
 
+#include "core/formats/crashmessage.h"
 #include "core/formats/exporters.h"
 #include "core/formats/lines.h"
 #include "core/formats/numbers.h"
@@ -163,7 +164,20 @@ void Collector::nameTool(const std::string& tool)
 
 void Collector::cutOff(long line)
 {
-    warn(fmt::format("line {}: the file ends in the middle of this row, which was skipped", line));
+    lose(fmt::format("line {}: the file ends in the middle of this row, which was skipped", line));
+}
+
+void Collector::lose(const std::string& loss)
+{
+    warn(loss);
+    if (m_run.losses.size() < maxWarnings && std::ranges::find(m_run.losses, loss) == m_run.losses.end())
+        m_run.losses.push_back(loss);
+}
+
+void Collector::fail(const std::string& evidence)
+{
+    if (m_run.failure.empty())
+        m_run.failure = evidence;
 }
 
 void Collector::warn(const std::string& warning)
@@ -182,6 +196,8 @@ void Collector::refuse(const std::string& cause)
 
 void Collector::log(std::string_view line)
 {
+    if (const auto message = crashMessageIn(line); !message.empty())
+        fail(fmt::format("its log says '{}'", message));
     if (m_run.log.size() <= maxLogLines)
         m_run.log.emplace_back(m_run.log.size() < maxLogLines ? line : "(further lines are left out)");
 }
@@ -237,9 +253,10 @@ Run Collector::finish(Run run)
     if (run.series.empty() && run.launches.empty() && run.pairMaps.empty()) {
         if (!m_refusal.empty())
             throw InputError("{}: {}.", source(), m_refusal);
-        throw InputError("{}: no data: this {} holds no measurement{}{}. The run may have failed or not yet begun.",
-                         source(), m_run.tool == "table" ? "table" : m_run.tool + " output",
-                         account.empty() ? "" : "; ", joined(account, "; "));
+        throw UnreadableResult(
+            "{}: no data: this {} holds no measurement{}{}. The run may have failed or not yet begun.", source(),
+            m_run.tool == "table" ? "table" : m_run.tool + " output", account.empty() ? "" : "; ",
+            joined(account, "; "));
     }
     run.source = m_run.source;
     run.tool += (run.tool.empty() || m_run.tool.empty() ? "" : ", ") + m_run.tool;
@@ -247,6 +264,9 @@ Run Collector::finish(Run run)
     run.log.insert(run.log.end(), m_run.log.begin(), m_run.log.end());
     run.warnings.insert(run.warnings.end(), m_run.warnings.begin(), m_run.warnings.end());
     run.warnings.insert(run.warnings.end(), account.begin(), account.end());
+    run.losses = m_run.losses;
+    run.losses.insert(run.losses.end(), account.begin(), account.end());
+    run.failure = m_run.failure;
     return run;
 }
 

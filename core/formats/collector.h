@@ -65,6 +65,10 @@ public:
     /// A row that says it has no result, such as a time-out.
     void gap(long line) { m_gaps.add(line); }
     void cutOff(long line);
+    /// Warns that a result is missing.
+    void lose(const std::string& loss);
+    /// Says what shows that the job crashed or was killed. The first evidence is kept.
+    void fail(const std::string& evidence);
     /// The same text is kept once.
     void warn(const std::string& warning);
     /// Why a table cannot be read: the error if nothing else can be either, otherwise a warning.

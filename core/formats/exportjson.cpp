@@ -1,5 +1,7 @@
 #include "core/formats/exporters.h"
 
+#include "core/analysis/compare.h"
+
 #include <nlohmann/json.hpp>
 
 namespace mpilens::formats
@@ -87,6 +89,12 @@ std::string jsonText(std::span<const Run> runs)
         if (run.dataRows > 0)
             json["data_rows"] = run.dataRows;
         json["warnings"] = run.warnings;
+        if (hasFailed(run))
+            json["failure"] = run.failure.empty() ? "a launch failed, or its data was corrupt" : run.failure;
+        if (!run.losses.empty())
+            json["losses"] = run.losses;
+        if (run.ending() != Ending::Complete)
+            json["losses"].push_back("the run is " + describe(run.ending()));
         json["series"] = ExportJson::array();
         const auto curves = summarise(run);
         for (std::size_t i = 0; i < curves.size(); ++i)

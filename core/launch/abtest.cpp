@@ -1,5 +1,6 @@
 #include "core/launch/abtest.h"
 
+#include "core/analysis/textbook.h"
 #include "core/launch/places/placing.h"
 #include "core/result/arguments.h"
 #include "core/result/error.h"
@@ -17,13 +18,21 @@ constexpr int usualPairs = 8;
 /// Beyond this, most of a pair's error belongs to its launches, and the time is better spent on another pair.
 constexpr int roundsOfOnePair = 20;
 
-Plan abSide(Plan plan, const std::string& flags)
+Settings optionsIn(const std::string& flags, const Benchmark& benchmark, std::string_view side)
 {
-    const Benchmark& benchmark = benchmarkNamed(plan.benchmark);
     std::vector<std::string> words;
     for (const QString& word : QProcess::splitCommand(QString::fromStdString(flags)))
         words.push_back(word.toStdString());
-    for (const auto& [name, values] : parseArguments({"mpilens ab", "", planOptions(benchmark)}, words).given.values) {
+    try {
+        return parseArguments({"mpilens ab " + benchmark.name, "", planOptions(benchmark)}, words).given;
+    } catch (const InputError& error) {
+        throw InputError("in the {} side's options, '{}': {}", side, flags, error.what());
+    }
+}
+
+Plan abSide(Plan plan, const Settings& own)
+{
+    for (const auto& [name, values] : own.values) {
         auto& kept = plan.given.values[name];
         if (name != "mca")
             kept.clear();
@@ -42,16 +51,49 @@ void shortenLaunches(Plan& plan)
         plan.given.set("rounds", std::to_string(roundsOfOnePair));
 }
 
+/// What can be known before measuring, so that no time is spent, and no earlier file replaced, in vain.
+void requireComparable(const Plan& base, const Plan& changed)
+{
+    if (base.benchmark == "pairs")
+        throw InputError("'pairs' measures a map of links and no curve, so there is nothing to compare. Use "
+                         "'mpilens run pairs' for each configuration, or 'mpilens ab pingpong'.");
+    if (base.given.has("program") || changed.given.has("program"))
+        return;
+    const auto curvesOf = [](const Plan& plan) {
+        std::map<int, Workload> byRanks;
+        for (const PlannedLaunch& launch : launchesOf(place(plan).plan))
+            if (!byRanks.contains(launch.ranks))
+                byRanks[launch.ranks] = workloadOf(benchmarkNamed(launch.benchmark), launch.engine, launch.ranks);
+        return byRanks;
+    };
+    const auto newCurves = curvesOf(changed);
+    std::string obstacle;
+    for (const auto& [baseRanks, one] : curvesOf(base)) {
+        for (const auto& [newRanks, other] : newCurves) {
+            const auto& sizes = one.sizes.values;
+            if (isCollective(base.benchmark) && baseRanks != newRanks)
+                obstacle = fmt::format("{} on {} ranks and on {} ranks do different amounts of work", base.benchmark,
+                                       baseRanks, newRanks);
+            else if (!sizes.empty() && std::ranges::find_first_of(sizes, other.sizes.values) == sizes.end())
+                obstacle = "they have no size in common";
+            else
+                return;
+        }
+    }
+    throw InputError("the two sides cannot be compared: {}. Change --base or --new.", obstacle);
+}
+
 } // namespace
 
 Work abWork(const AbRequest& request)
 {
     const auto jobOf = [&](const char* side, const std::string& flags) {
-        return Job{abSide(request.common, flags),
+        return Job{abSide(request.common, optionsIn(flags, benchmarkNamed(request.common.benchmark), side)),
                    request.stem.empty() ? "" : fmt::format("{}-{}.mpilens", request.stem, side),
                    std::string(trimmed(fmt::format("{} {} {}", side, request.common.benchmark, flags)))};
     };
     Work work{{jobOf("base", request.baseFlags), jobOf("new", request.newFlags)}, AbDesign{request.compare}};
+    requireComparable(work.jobs.front().plan, work.jobs.back().plan);
     if (std::ranges::any_of(work.jobs, [](const Job& job) { return job.plan.given.has("launches"); })) {
         if (request.budgetSeconds)
             throw InputError("--launches fixes the number of pairs, so --total-budget has nothing to decide. Leave "

@@ -17,6 +17,11 @@ struct InputError : std::runtime_error {
     }
 };
 
+/// A file that is a benchmark's output, yet gives no results: its run failed, or a newer mpilens wrote it.
+struct UnreadableResult : InputError {
+    using InputError::InputError;
+};
+
 /// A run or a write that was asked for properly, and failed: exit status 1.
 struct RunError : std::runtime_error {
     template <typename... Args>

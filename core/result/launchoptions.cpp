@@ -18,7 +18,8 @@ const std::vector<Option>& launchOptions()
         {.name = "launches",
          .type = Integer,
          .fallback = "1",
-         .help = "Repeat the launch into the same file. A verdict from 'compare' needs at least 4.",
+         .help = "Repeat the launch into the same file. A verdict needs at least 4. Unless this is given, 'ab' adds "
+                 "launches until it has a verdict.",
          .minimum = 1,
          .maximum = 1000},
         {.name = "mca",

@@ -195,9 +195,9 @@ void RecordReader::startLaunch(const Record& record, Source& source)
     const CheckedJson& json = record.json;
     source = {};
     if (const int version = json.at("version"); version > formatVersion)
-        throw InputError("{}: this is format version {}, and mpilens {} reads up to version {}. Open it with a "
-                         "newer mpilens.",
-                         m_run.source, version, MPILENS_VERSION, formatVersion);
+        throw UnreadableResult("{}: this is format version {}, and mpilens {} reads up to version {}. Open it with a "
+                               "newer mpilens.",
+                               m_run.source, version, MPILENS_VERSION, formatVersion);
     const CheckedJson& context = member(json, "run");
     Launch launch{.benchmark = json.at("benchmark"),
                   .options = settingsFrom(member(json, "options")),

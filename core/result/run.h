@@ -68,6 +68,7 @@ struct Series {
     /// For another tool's table that a log holds again, the name of the first. Each counts as a launch of that one.
     std::string repeats;
     int launch = -1; ///< For another tool's table, the index into Run::launches of the launch that printed it, if any.
+    std::string guessedUnit; ///< Of a table's times or bandwidths, where neither the file nor an option states it.
 
     /// The point of this size, which is inserted if there is none.
     Point& at(Bytes bytes);
@@ -114,6 +115,9 @@ struct Run {
     std::vector<std::string> log;      ///< Lines that were not results: launcher chatter.
     std::vector<std::string> warnings; ///< What the reader skipped or guessed, with line numbers.
     std::vector<PairMap> pairMaps;     ///< Of the pairs benchmark, which makes no series.
+    /// Results that are missing from another tool's file, such as a row after a time-out. Each is also a warning.
+    std::vector<std::string> losses;
+    std::string failure; ///< What shows that another tool's job crashed or was killed; empty if nothing does.
 
     /// Complete only if every planned launch was; otherwise the first other ending.
     Ending ending() const;

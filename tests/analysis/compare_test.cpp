@@ -145,20 +145,20 @@ TEST(Compare, MatchesSeriesByNameAndListsWhatDiffers)
     auto base = side(baseTime, 4, 1);
     auto changed = side(scaled(2, 2), 4, 2);
     for (auto* runs : {&base, &changed}) {
-        Series ssend = side(baseTime, 4, 3)[0].series[0];
+        Series ssend = side(baseTime, 4, runs == &base ? 3 : 4)[0].series[0];
         ssend.name = "ssend";
         auto& series = runs->front().series;
         series.insert(runs == &base ? series.begin() : series.end(), ssend);
         for (Launch& launch : runs->front().launches)
             launch.environment = {.started = runs == &base ? "Monday" : "Tuesday", .mpi = runs == &base ? "4" : "5"};
     }
-    base[0].series[0].meaning.span = "one way";
-    changed[0].series[1].meaning.span = "round trip";
+    base[0].series[0].meaning.ranks = "first rank";
+    changed[0].series[1].meaning.ranks = "slowest rank";
     const Comparison comparison = compareRuns(base, changed, withinTenPercent);
     ASSERT_EQ(comparison.series.size(), 2);
     EXPECT_EQ(comparison.series[0].verdict, Verdict::Slower);
     EXPECT_EQ(comparison.series[1].verdict, Verdict::Same);
-    EXPECT_THAT(comparison.warnings, testing::ElementsAre(HasSubstr("round trip")));
+    EXPECT_THAT(comparison.warnings, testing::ElementsAre(HasSubstr("slowest rank")));
     EXPECT_THAT(comparison.differences, testing::ElementsAre(testing::FieldsAre("MPI library", "4", "5")));
 }
 

@@ -13,13 +13,14 @@ namespace
 using testing::HasSubstr;
 
 /// Launches of two sizes, which take 1 µs times these factors.
-std::string launchRecords(int launches, double small, double large, Ending ending = Ending::Complete)
+std::string launchRecords(int launches, double small, double large, Ending ending = Ending::Complete,
+                          const std::string& name = "pingpong")
 {
     std::string text;
     for (int launch = 0; launch < launches; ++launch) {
         std::vector<Measured> measured = {{8, 1, small * 1e-6}, {1024, 1, large * 1e-6}};
         std::erase_if(measured, [](const Measured& one) { return one.seconds == 0; });
-        text += record::start({.benchmark = "pingpong"}) + record::series(0, {.name = "pingpong"}) +
+        text += record::start({.benchmark = "pingpong"}) + record::series(0, {.name = name, .benchmark = "pingpong"}) +
                 record::samples(0, 0, measured) + record::end(ending);
     }
     return text;
@@ -56,6 +57,62 @@ TEST(Gate, EachFlagFailsOnWhatItNamesAndOnARunThatFailed)
         EXPECT_EQ(statusWith("--fail-if-slower"), ifSlower) << name;
         EXPECT_EQ(statusWith("--fail-if-undecided"), ifUndecided) << name;
     }
+}
+
+TEST(Gate, AFileInAFolderThatShouldHoldALaunchRulesOutSame)
+{
+    for (const auto& [name, text, lost] : std::vector<std::tuple<std::string, std::string, bool>>{
+             {"README.out", "These are the runs after the upgrade.\n", false},
+             {"run2.err", "", false},
+             {"other.out", "", true},
+             {"run2.out", "mpirun was unable to launch the specified application.\n", true},
+             {"log", "# OSU MPI Latency Test v7.4\n# Size Latency (us)\n", true},
+             {"later",
+              R"({"mpilens":"start","version":99})"
+              "\n",
+              true}}) {
+        const Sandbox sandbox;
+        sandbox.write("base", launchRecords(4, 1, 1));
+        sandbox.write("new/run1.out", launchRecords(4, 1, 1));
+        sandbox.write("new/" + name, text);
+        const Outcome outcome = sandbox.mpilens({"compare", "--base", "base", "--new", "new", "--fail-if-undecided"});
+        EXPECT_EQ(outcome.status, lost ? 1 : 0) << name << outcome.out;
+        EXPECT_EQ(outcome.out.find(name) != std::string::npos, lost) << outcome.out;
+    }
+}
+
+TEST(Gate, NeitherSelectingSeriesNorExportingHidesARunThatFailed)
+{
+    const Sandbox sandbox;
+    sandbox.write("base", launchRecords(4, 1, 1));
+    sandbox.write("good", launchRecords(4, 1, 1));
+    sandbox.write("failed", record::start({.benchmark = "pingpong"}) + record::end(Ending::Failed));
+    sandbox.write("other", record::start({.benchmark = "bcast"}) + record::end(Ending::Failed));
+    const auto statusWith = [&](const char* file) {
+        return sandbox
+            .mpilens({"compare", "--base", "base", "--new", "good", file, "--series", "pingpong", "--fail-if-slower"})
+            .status;
+    };
+    EXPECT_EQ(statusWith("failed"), 1);
+    EXPECT_EQ(statusWith("other"), 0);
+    sandbox.write("corrupt", launchRecords(4, 1, 1, Ending::Corrupt));
+    ASSERT_EQ(sandbox.mpilens({"export", "corrupt", "--format", "json", "-o", "exported"}).status, 0);
+    EXPECT_EQ(statusWith("exported"), 1);
+}
+
+TEST(Gate, ASideSelectsAWholeValueBeforeAPartOfOneAndNeverTheOtherSidesSeries)
+{
+    const Sandbox sandbox;
+    sandbox.write("sweep", launchRecords(4, 1, 1, Ending::Complete, "limit=4096") +
+                               launchRecords(4, 2, 2, Ending::Complete, "limit=40960"));
+    const auto compare = [&](const char* base, const char* changed) {
+        return sandbox.mpilens(
+            {"compare", "--base", "sweep", "--new", "sweep", "--base-series", base, "--new-series", changed, "--json"});
+    };
+    const auto json = nlohmann::json::parse(compare("=4096", "=40960").out);
+    EXPECT_EQ(json["series"].size(), 1U);
+    EXPECT_EQ(json["verdict"], "slower");
+    EXPECT_THAT(compare("limit", "=40960").err, HasSubstr("'limit=40960' in sweep is on both sides"));
 }
 
 TEST(Gate, TwoSeriesOfOneFileAreComparedByName)

@@ -135,6 +135,8 @@ TEST(Mask, LearnsNoNameFromAVersionString)
     Subject subject = subjectHolding({run});
     subject.title = "The upgrade of rack 3 on N1";
     EXPECT_EQ(masked(subject).title, "The upgrade of rack 3 on host1");
+    subject.title = "At 10:30: cn[01-02,07] and fe80::7334";
+    EXPECT_EQ(masked(subject).title, "At 10:30: … and …");
 }
 
 TEST(Mask, KeepsTheJobsThatAScheduleFilterChose)

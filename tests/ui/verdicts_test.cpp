@@ -82,6 +82,14 @@ TEST(OneAnswer, AReportNamesABenchmarkThatOnlyOneSideHasAndMaskingKeepsTheVerdic
     }
 }
 
+TEST(OneAnswer, AReportJudgesTablesThatNameTheirTimesDifferently)
+{
+    const Workspace workspace = besideBaseline(readRun("size,before (us)\n8,1\n64,2\n", "base"),
+                                               readRun("size,after (us)\n8,13\n64,26\n", "new"));
+    EXPECT_THAT(composeReport({.workspace = workspace}, Medium::Html).html.toStdString(),
+                testing::AllOf(HasSubstr("as a whole: undecided"), HasSubstr("13.0 times as long")));
+}
+
 TEST_F(AbWindow, TheBandAppearsAndNarrowsBeforeTheRunEnds)
 {
     find<QCheckBox>("oversubscribe").setChecked(localCores() < 2);

@@ -217,13 +217,28 @@ void addPairMap(Draft& draft, const Entry& entry, Draft& summary)
                                 facts.empty() ? "no figures" : joined(facts, ", ")));
 }
 
+/// By Contest::wholeLabel. Null where a contest says all there is to say.
+using Wholes = std::map<std::string, std::shared_ptr<const Comparison>>;
+
+/// Tables that call their times by different names are in different sections, where no contest brings them together.
+void addSidesWithoutContest(const Workspace& workspace, Wholes& wholes)
+{
+    if (!workspace.baseline)
+        return;
+    const Entry& base = *workspace.find(workspace.baseline->entry);
+    Contests contests(workspace);
+    for (const Entry& entry : workspace.entries)
+        if (const std::string label = wholeLabelOf(base, entry); !wholes.contains(label))
+            wholes[label] = contests.whole(base, entry);
+}
+
 } // namespace
 
 void addBenchmarkSections(Draft& draft, const Workspace& workspace, Draft& summary)
 {
     TextTable figures = {{"benchmark", "curve", "ranks", "smallest size's time", "latency", "peak bandwidth"}};
     TextTable verdicts = {{"benchmark", "curve", "against", "verdict", "median time ratio", "highest"}};
-    std::map<std::string, std::shared_ptr<const Comparison>> wholes;
+    Wholes wholes;
     const auto benchmarkOf = [&](const SeriesKey& key) {
         return kindOf(workspace.find(key.entry)->loaded->run.series[key.series]);
     };
@@ -244,16 +259,17 @@ void addBenchmarkSections(Draft& draft, const Workspace& workspace, Draft& summa
         }
         addComparisons(draft, presentation, benchmark, verdicts);
         for (const Contest& contest : presentation.contests)
-            if (contest.whole)
-                wholes.try_emplace(contest.wholeLabel, contest.whole);
+            wholes.try_emplace(contest.wholeLabel, contest.whole);
         addOwnTables(draft, presentation, benchmark);
         addFits(draft, presentation);
         for (const Shown& shown : presentation.shown)
             figures.push_back(
                 summaryRow(&shown == presentation.shown.data() ? benchmark : "", shown, workspace.view.statistic));
     }
+    addSidesWithoutContest(workspace, wholes);
     for (const auto& [label, whole] : wholes)
-        summary.addText(fmt::format("{}, as a whole: {}. {}", label, nameOf(whole->verdict), describe(*whole)));
+        if (whole)
+            summary.addText(fmt::format("{}, as a whole: {}. {}", label, nameOf(whole->verdict), describe(*whole)));
     if (verdicts.size() > 1) {
         summary.addTable(verdicts, 4);
         summary.addText("Ratios are geometric means over the launches. One disturbed launch moves them more than it "

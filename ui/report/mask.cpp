@@ -159,9 +159,10 @@ void maskPoint(Point& point, Aliases& aliases)
 
 void maskSeries(Series& series, Aliases& aliases)
 {
-    auto& [name, benchmark, ranks, settings, meaning, transfers, sized, points, steps, repeats, launch] = series;
+    auto& [name, benchmark, ranks, settings, meaning, transfers, sized, points, steps, repeats, launch, guessedUnit] =
+        series;
     auto& [span, statistic, clock] = meaning;
-    for (std::string* text : {&name, &repeats, &benchmark, &span, &statistic, &clock})
+    for (std::string* text : {&name, &repeats, &benchmark, &span, &statistic, &clock, &guessedUnit})
         *text = aliases.words(*text);
     maskValues(settings, aliases);
     for (Point& point : points)
@@ -178,8 +179,8 @@ void maskPairMap(PairMap& map, Aliases& aliases)
 
 void maskRun(Run& run, Aliases& aliases)
 {
-    auto& [source, tool, command, series, unselected, launches, plannedLaunches, dataRows, log, warnings, pairMaps] =
-        run;
+    auto& [source, tool, command, series, unselected, launches, plannedLaunches, dataRows, log, warnings, pairMaps,
+           losses, failure] = run;
     command = maskedCommand(run, aliases);
     source = maskedPath(source, aliases);
     auto tools = split(tool, ',');
@@ -195,6 +196,10 @@ void maskRun(Run& run, Aliases& aliases)
         maskPairMap(map, aliases);
     leaveOut(log, "line", "lines");
     leaveOut(warnings, "warning", "warnings");
+    if (!losses.empty())
+        losses = {"some results are missing"};
+    if (!failure.empty())
+        failure = "the evidence is left out of this masked report";
 }
 
 void maskEntry(Entry& entry, Aliases& aliases)
@@ -265,13 +270,14 @@ void maskSchedule(schedule::Inquiry& inquiry, Aliases& aliases)
     inquiry.opened = inquiry.shown = std::make_shared<const schedule::Schedule>(std::move(shown));
 }
 
-/// The user wrote it for this report, so it stays but for known names, paths and IPv4 addresses.
+/// The user wrote it for this report, so it stays but for known names, paths, addresses and lists of nodes.
 std::string maskedTitle(const std::string& title, Aliases& aliases)
 {
     aliases.host(QSysInfo::machineHostName().toStdString());
     if (const QString user = qEnvironmentVariable("USER"); user != "root")
         aliases.whole("user", user.toStdString());
-    static const QRegularExpression pathOrAddress(R"((?<![\w.])(?:~\w*/|/[^\s/]+/)\S*|\d+(?:\.\d+){3})");
+    static const QRegularExpression pathOrAddress(R"((?<![\w.])(?:~\w*/|/[^\s/]+/)\S*|\d+(?:\.\d+){3})"
+                                                  R"(|(?:[[:xdigit:]]*:){2,}[[:xdigit:].]+|[\w-]+\[[\d,-]+\]\S*)");
     return qt(aliases.withoutKnownNames(title)).replace(pathOrAddress, "…").toStdString();
 }
 

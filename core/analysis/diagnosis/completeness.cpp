@@ -61,6 +61,12 @@ void checkCompleteness(const Run& run, std::span<const Curve> curves, Findings& 
                             howItEnded(run),
                             "Look at the run's log for the cause, and run it again. Under a batch system, keep "
                             "--budget well below the job's time limit."});
+    else if (!run.failure.empty())
+        findings.push_back({"incomplete", Severity::Warning,
+                            "The job crashed or was killed. What it measured stands, but sizes or whole tables may be "
+                            "missing.",
+                            fmt::format("The run failed: {}.", run.failure),
+                            "Look at the run's log for the cause, and run it again."});
     else if (run.pairMaps.empty() &&
              std::ranges::all_of(curves, [](const Curve& curve) { return curve.points.empty(); }))
         findings.push_back({"incomplete", Severity::Warning, "Nothing was measured.", "No series holds a point.",

@@ -11,6 +11,7 @@ struct TableColumn {
     ColumnRole role = ColumnRole::Other;
     std::string unit;
     bool guessed = false; ///< Neither the file nor an option states the role, or the unit.
+    bool unitGuessed = false;
 };
 
 struct TableGuess {

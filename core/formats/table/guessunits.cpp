@@ -116,7 +116,7 @@ void guessUnits(TableGuess& guess, const std::vector<Values>& values, const Read
         if (const auto time = find(Dimension::Time, true); unit.empty() && time < columns.size())
             unit = columns[time].unit;
         columns[i].unit = unit.empty() ? plausibleTimeUnit(sizes, values[i]) : unit;
-        columns[i].guessed = true;
+        columns[i].guessed = columns[i].unitGuessed = true;
     }
     for (std::size_t i = 0; i < columns.size(); ++i) {
         if (columns[i].role != ColumnRole::Bandwidth || !columns[i].unit.empty())
@@ -127,7 +127,7 @@ void guessUnits(TableGuess& guess, const std::vector<Values>& values, const Read
                                  {"B/s", "kB/s", "MB/s", "GB/s", "KiB/s", "MiB/s", "GiB/s", "Mbit/s", "Gbit/s"});
         const bool huge = std::ranges::any_of(values[i], [](double value) { return value > 2e6; });
         columns[i].unit = !unit.empty() ? unit : huge ? "B/s" : "MB/s";
-        columns[i].guessed = true;
+        columns[i].guessed = columns[i].unitGuessed = true;
     }
 }
 

@@ -240,6 +240,9 @@ SeriesDraft& TableRows::start(const Measure& measure, const Cells& cells, long l
     if (m_out.options().roundTrip && !measure.times.empty())
         series.meaning.span = "one way";
     series.transfers = series.meaning.span == "round trip" ? 2 : 1;
+    if (const TableColumn& column = m_guess.columns[measure.times.empty() ? *measure.bandwidth : measure.times.front()];
+        column.unitGuessed)
+        series.guessedUnit = column.unit;
     std::vector<std::string> parts;
     if (m_measures.size() > 1 || m_keys.empty())
         parts.push_back(measure.name);

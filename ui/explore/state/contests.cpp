@@ -21,6 +21,11 @@ const std::string& sideNameOf(const Entry& entry)
     return entry.group.empty() ? entry.title : entry.group;
 }
 
+std::string wholeLabelOf(const Entry& base, const Entry& other)
+{
+    return sideNameOf(other) + " against " + sideNameOf(base);
+}
+
 const Series& Contests::seriesAt(const SeriesKey& key) const
 {
     return m_workspace.find(key.entry)->loaded->run.series[key.series];
@@ -96,7 +101,7 @@ Contest Contests::between(const std::vector<SeriesKey>& base, const std::vector<
     const Entry& otherEntry = *m_workspace.find(other.front().entry);
     Contest contest{.label = label,
                     .whole = whole(baseEntry, otherEntry),
-                    .wholeLabel = sideNameOf(otherEntry) + " against " + sideNameOf(baseEntry),
+                    .wholeLabel = wholeLabelOf(baseEntry, otherEntry),
                     .live = baseEntry.live || otherEntry.live};
     if (contest.whole)
         contest.comparison = partAbout(*contest.whole, sideOfKeys(base), sideOfKeys(other));

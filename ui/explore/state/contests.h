@@ -44,5 +44,7 @@ private:
 
 /// The name of its group, or else its title.
 const std::string& sideNameOf(const Entry& entry);
+/// "after against before".
+std::string wholeLabelOf(const Entry& base, const Entry& other);
 
 } // namespace mpilens

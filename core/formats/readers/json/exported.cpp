@@ -54,11 +54,14 @@ PairMap exportedPairMap(const Document& json, const std::string& prefix)
 void readExport(const Document& json, Collector& out)
 {
     if (countAt(json, "mpilens_export") > 1)
-        throw InputError("{}: this export is from a newer mpilens. Open it with that.", out.source());
+        throw UnreadableResult("{}: this export is from a newer mpilens. Open it with that.", out.source());
     out.nameTool("mpilens export");
     const Document& runs = field(json, "runs");
     for (const Document& run : runs) {
         const std::string prefix = runs.size() > 1 ? textAt(run, "file") + ": " : "";
+        out.fail(textAt(run, "failure"));
+        for (const Document& loss : field(run, "losses"))
+            out.lose(prefix + loss.get<std::string>());
         for (const Document& entry : field(run, "pair_maps"))
             out.add(exportedPairMap(entry, prefix));
         for (const Document& entry : field(run, "series")) {

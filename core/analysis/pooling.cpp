@@ -1,0 +1,277 @@
+#include "core/analysis/pooling.h"
+
+#include "core/analysis/textbook.h"
+#include "core/analysis/timings.h"
+#include "core/analysis/wording.h"
+#include "core/result/error.h"
+#include "core/result/sizes.h"
+#include "core/result/text.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace mpilens
+{
+namespace
+{
+
+/// Tools print three or four digits, so real launches may well agree at a few sizes.
+constexpr std::size_t leastSizesOfCopy = 8;
+
+/// Those that the options of the series' first launch name; empty if they are not known.
+std::vector<Bytes> sizesInOptions(const Settings& options)
+{
+    try {
+        return options.has("refine") ? parseSizes(options.text("sizes")).values : std::vector<Bytes>();
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+void addAskedSizes(PooledSeries& pooled, const Run& run, const Series& series)
+{
+    const int first = firstLaunchOf(series);
+    const auto asked = first < std::ssize(run.launches) && series.launch < 0 && series.sized
+                           ? sizesInOptions(run.launches[first].options)
+                           : std::vector<Bytes>();
+    const bool refined = !asked.empty() && run.launches[first].options.text("refine") != "off";
+    for (const Point& point : series.points)
+        if (!refined || std::ranges::binary_search(asked, point.bytes))
+            pooled.askedSizes.insert(point.bytes);
+    if (!asked.empty() && std::ranges::any_of(series.points, [](const Point& point) {
+            return point.notes.contains("stop") && point.notes.at("stop") == "budget";
+        }))
+        pooled.unreachedSizes.insert(std::ranges::upper_bound(asked, series.points.back().bytes), asked.end());
+    // If the eager limit has moved, the sizes between the two limits differ, and no other size shows that.
+    for (const Step& step : series.steps)
+        if (step.rendezvous)
+            pooled.askedSizes.insert({step.below, step.above});
+}
+
+/// By launch. Another tool's table is one launch, numbered `table`.
+std::map<int, LaunchTimes> launchesIn(const Run& run, const Series& series, const Curve& curve, int table)
+{
+    std::map<int, LaunchTimes> launches;
+    const bool isTable = !series.repeats.empty() || series.launch >= 0;
+    for (const Timing& timing : timingsOf(curve)) {
+        if (isTable || timing.point->launchMedians.empty()) {
+            launches[table].sizes[timing.bytes].seconds = timing.seconds;
+            continue;
+        }
+        for (const auto& [launch, seconds] : timing.point->launchMedians)
+            if (seconds > 0)
+                launches[launch].sizes[timing.bytes].seconds = seconds;
+        for (const Sample& sample : series.points[timing.point - curve.points.data()].samples)
+            if (sample.round >= 0 && sample.seconds > 0 && timing.point->launchMedians.at(sample.launch) > 0)
+                launches[sample.launch].sizes[timing.bytes].secondsByRound[sample.round] = sample.seconds;
+    }
+    for (auto& [launch, times] : launches) {
+        const bool hasRounds = !times.sizes.begin()->second.secondsByRound.empty();
+        const bool recorded = isTable ? series.launch >= 0 : hasRounds || series.meaning.statistic == "samples";
+        if (launch >= std::ssize(run.launches) || !recorded)
+            continue;
+        times.pairing = run.launches[launch].pairing;
+        if (hasRounds && !run.source.empty())
+            times.origin = fmt::format("{} {}", launch, run.source);
+    }
+    return launches;
+}
+
+/// A time or a bandwidth of 0 is no measurement, and may stand for a launch that hung.
+void nameSizesWithoutTime(PooledSeries& pooled, const Run& run, const Curve& curve)
+{
+    const auto timings = timingsOf(curve);
+    std::vector<Bytes> sizes;
+    for (const Summary& point : curve.points)
+        if (point.bytes > 0 && !std::ranges::binary_search(timings, point.bytes, {}, &Timing::bytes))
+            sizes.push_back(point.bytes);
+    if (!sizes.empty())
+        pooled.faults.push_back(
+            fmt::format("'{}' in {} has no usable time at {}.", curve.series.name, run.source, formatSizeList(sizes)));
+}
+
+/// A pooled series, with what tells a further launch of it from a copy.
+struct Pool {
+    PooledSeries pooled;
+    const Run* lastRun = nullptr;
+    std::set<std::string> groups;
+    std::map<std::vector<double>, std::size_t> runByFingerprint;
+    int copies = 0;              ///< Of launches in another file.
+    bool repeatsExactly = false; ///< Within one file.
+};
+
+void addLaunches(Pool& pool, const Run& run, std::size_t index, const Series& series, Comparison& comparison)
+{
+    PooledSeries& pooled = pool.pooled;
+    int table = series.launch;
+    if (table < 0)
+        table = pooled.launches.empty() || pooled.launches.rbegin()->first.first != index
+                    ? 0
+                    : pooled.launches.rbegin()->first.second + 1;
+    const Curve curve = summariseAlone(series);
+    pooled.returnsAtOnce |= returnsAtOnce(curve);
+    pooled.members.push_back(&series);
+    bool inKnownGroup = false;
+    for (auto& [launch, times] : launchesIn(run, series, curve, table)) {
+        if (!times.pairing.group.empty() && !pool.groups.insert(times.pairing.group).second) {
+            inKnownGroup = true;
+            continue;
+        }
+        const auto [first, isNew] = pool.runByFingerprint.try_emplace(fingerprintOf(times), index);
+        const bool seenBefore = !isNew && !first->first.empty();
+        if (seenBefore && first->second != index) {
+            ++pool.copies;
+            continue;
+        }
+        pool.repeatsExactly |= seenBefore;
+        pooled.launches.emplace(LaunchId(index, launch), std::move(times));
+    }
+    if (inKnownGroup)
+        comparison.warnings.push_back(fmt::format("'{}' in {} is a copy or the partner of another series on its side. "
+                                                  "Its paired launches were left out.",
+                                                  series.name, run.source));
+    addAskedSizes(pooled, run, series);
+    if (std::exchange(pool.lastRun, &run) != &run)
+        std::ranges::move(faultsOf(run), std::back_inserter(pooled.faults));
+    nameSizesWithoutTime(pooled, run, curve);
+}
+
+/// The chosen series, and the tables that repeat them, unless the other side is from the same file.
+std::vector<const Series*> withRepeats(const ComparedRun& compared, const ComparedSide& other)
+{
+    auto all = compared.series;
+    const Run& run = *compared.run;
+    if (std::ranges::any_of(other, [&](const ComparedRun& one) { return one.run->source == run.source; }))
+        return all;
+    std::set<std::string_view> names;
+    for (const Series* series : all)
+        names.insert(series->name);
+    for (const auto* list : {&run.series, &run.unselected})
+        for (const Series& series : *list)
+            if (!series.repeats.empty() && names.contains(series.repeats) && !names.contains(series.name))
+                all.push_back(&series);
+    return all;
+}
+
+/// With `anyName`, the side's files hold one series each. Those are repeats of one measurement, whatever each calls it.
+Pool* poolFor(std::vector<Pool>& pools, const Series& series, bool anyName)
+{
+    Pool* named = nullptr;
+    for (Pool& pool : pools) {
+        const Series& first = pool.pooled.series;
+        if (isSameTable(first, series))
+            return &pool;
+        if (named == nullptr && (anyName || pooledName(first) == pooledName(series)) &&
+            whyUnlike(first, series).empty())
+            named = &pool;
+    }
+    return named;
+}
+
+void nameEmptyRun(const Run& run, std::vector<std::string>& unjudged)
+{
+    const auto faults = faultsOf(run);
+    unjudged.insert(unjudged.end(), faults.begin(), faults.end());
+    if (faults.empty())
+        unjudged.push_back(fmt::format("{} holds {}.", run.source,
+                                       run.pairMaps.empty() ? "no curve" : "a map of pairs, which is not compared"));
+}
+
+} // namespace
+
+std::string whyUnlike(const Series& one, const Series& other)
+{
+    if (!one.benchmark.empty() && !other.benchmark.empty() && one.benchmark != other.benchmark)
+        return fmt::format("{} and {} are different benchmarks, so their times mean different things", one.benchmark,
+                           other.benchmark);
+    if (one.sized != other.sized)
+        return "only one of them has message sizes";
+    if (isCollective(one.benchmark) && one.ranks > 0 && other.ranks > 0 && one.ranks != other.ranks)
+        return fmt::format("{} on {} ranks and on {} ranks do different amounts of work", one.benchmark, one.ranks,
+                           other.ranks);
+    return {};
+}
+
+bool isSameTable(const Series& one, const Series& other)
+{
+    // A log's second table of one heading is named "heading (2)".
+    const auto heading = [](const Series& series) {
+        const std::string_view name = series.name;
+        const auto open = name.rfind(" (");
+        const bool numbered =
+            open != std::string_view::npos && name.find_first_not_of("0123456789", open + 2) == name.size() - 1;
+        return numbered ? name.substr(0, open) : name;
+    };
+    return !one.benchmark.empty() && one.benchmark == other.benchmark && one.ranks == other.ranks &&
+           one.sized == other.sized && !one.settings.empty() && one.settings == other.settings &&
+           heading(one) == heading(other);
+}
+
+std::vector<double> fingerprintOf(const LaunchTimes& launch)
+{
+    std::vector<double> times;
+    if (launch.sizes.size() >= leastSizesOfCopy)
+        for (const auto& size : launch.sizes)
+            times.push_back(size.second.seconds);
+    return times;
+}
+
+std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide& otherSide, std::string_view side,
+                                   Comparison& comparison)
+{
+    auto& warnings = comparison.warnings;
+    const bool oneEach = std::ranges::all_of(runs, [](const ComparedRun& one) {
+        return std::ranges::all_of(
+            one.series, [&](const Series* series) { return pooledName(*series) == pooledName(*one.series.front()); });
+    });
+    std::vector<Pool> pools;
+    std::set<std::string> sources;
+    for (std::size_t i = 0; i < runs.size(); ++i) {
+        const Run& run = *runs[i].run;
+        if (!run.source.empty() && !sources.insert(run.source).second) {
+            warnings.push_back(fmt::format("{} is named twice on the {} side, and counts once.", run.source, side));
+            continue;
+        }
+        if (runs[i].series.empty())
+            nameEmptyRun(run, comparison.unjudged);
+        bool saidRepeats = false;
+        for (const Series* series : withRepeats(runs[i], otherSide)) {
+            Pool* pool = poolFor(pools, *series, oneEach);
+            if (pool == nullptr)
+                pool = &pools.emplace_back(Pool{{identityOf(*series)}});
+            else if (const Series& first = pool->pooled.series; first.settings != series->settings ||
+                                                                first.meaning != series->meaning ||
+                                                                first.ranks != series->ranks)
+                warnings.push_back(fmt::format("'{}' in {} was not measured like the first file of the {} side, yet "
+                                               "counts as a repeat of it.",
+                                               series->name, run.source, side));
+            else if (!series->repeats.empty() && series->launch < 0 && !std::exchange(saidRepeats, true))
+                warnings.push_back(
+                    fmt::format("{} repeats the table '{}'. Each counts as a launch of one configuration.", run.source,
+                                series->repeats));
+            addLaunches(*pool, run, i, *series, comparison);
+        }
+    }
+    std::vector<PooledSeries> pooled;
+    for (Pool& pool : pools) {
+        const std::string name = pool.pooled.series.name;
+        if (pool.copies > 0)
+            warnings.push_back(fmt::format("Files that agree in every digit are copies, and count once. That leaves "
+                                           "out {} of '{}' on the {} side.",
+                                           counted(pool.copies, "launch", "launches"), name, side));
+        if (pool.repeatsExactly)
+            warnings.push_back(fmt::format("A file on the {} side holds launches of '{}' that agree in every digit. If "
+                                           "they are copies, the verdict is too confident: remove them.",
+                                           side, name));
+        if (pool.pooled.launches.empty())
+            comparison.unjudged.push_back(fmt::format("'{}' has no times on the {} side.", name, side));
+        else
+            pooled.push_back(std::move(pool.pooled));
+    }
+    if (pooled.empty())
+        throw InputError("the {} side holds no series with a time or a bandwidth, so there is nothing to compare.",
+                         side);
+    return pooled;
+}
+
+} // namespace mpilens

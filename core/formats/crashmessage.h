@@ -1,0 +1,12 @@
+// Recognises the lines with which launchers, MPI libraries and batch systems report that a job died.
+#pragma once
+
+#include <string_view>
+
+namespace mpilens::formats
+{
+
+/// The words in this line of a log that say so; empty if there are none.
+std::string_view crashMessageIn(std::string_view line);
+
+} // namespace mpilens::formats
