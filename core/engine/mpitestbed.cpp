@@ -1,7 +1,6 @@
 #include "core/engine/mpitestbed.h"
 
 #include "core/engine/machine.h"
-#include "core/engine/watchdog.h"
 #include "core/result/error.h"
 
 #include <fmt/format.h>
@@ -26,15 +25,27 @@ MpiTestbed::MpiTestbed(const World& world, const Clock& clock, const Benchmark& 
             experiment->prepare();
     if (membership && !m_sleep.emplace(world, *membership).works())
         throw InputError("the ranks of a node cannot wake each other through a local socket.");
+    if (membership && staysBusyAsleep(world))
+        throw InputError("a rank has a thread that never sleeps, as for asynchronous progress, which would slow the "
+                         "other launches.");
+}
+
+double MpiTestbed::meetingSeconds() const
+{
+    // Large jobs take longer to start, and differ more in that.
+    return 15 + 0.02 * m_world.size();
+}
+
+DeadlinePause MpiTestbed::pauseFor(int next) const
+{
+    return {m_membership->members, next < 0 ? meetingSeconds() : 0};
 }
 
 void MpiTestbed::meet()
 {
-    // Large jobs take longer to start, and differ more in that.
-    const double patienceSeconds = 15 + 0.02 * m_world.size();
     if (!m_baton.emplace(*m_membership).isOpen())
         throw PartnerLost("another launch is this member of the group already.");
-    sleepDuring(-1, [&] { m_baton->meet(patienceSeconds); });
+    sleepDuring(-1, [&] { m_baton->meet(meetingSeconds()); });
 }
 
 double MpiTestbed::endTurn(double value)
@@ -51,7 +62,7 @@ void MpiTestbed::sleepDuring(int next, const std::function<void()>& wait)
     m_world.broadcast(order);
     m_world.barrier();
     try {
-        const DeadlinePause pause;
+        const DeadlinePause pause = pauseFor(next);
         wait();
     } catch (const PartnerLost&) {
         m_sleep->wakeAll();
@@ -69,7 +80,7 @@ void MpiTestbed::follow()
             continue;
         }
         m_world.barrier();
-        const DeadlinePause pause;
+        const DeadlinePause pause = pauseFor(visits.front().series);
         m_sleep->sleep(visits.front().series, visits.front().bytes);
     }
 }

@@ -4,6 +4,7 @@
 #include "core/engine/benchmarks/experiment.h"
 #include "core/engine/turns/baton.h"
 #include "core/engine/turns/ranksleep.h"
+#include "core/engine/watchdog.h"
 
 #include <functional>
 #include <set>
@@ -39,6 +40,10 @@ private:
         double corruptRank = notMine;
     };
 
+    /// How long the launches of a group wait for each other to start.
+    double meetingSeconds() const;
+    /// For a sleep during which member `next` begins its turn, or the launches meet if that is negative.
+    DeadlinePause pauseFor(int next) const;
     /// On rank 0: keeps the other ranks asleep while it calls `wait`.
     void sleepDuring(int next, const std::function<void()>& wait);
     /// Collective; every rank gets the combined outcomes.

@@ -15,6 +15,7 @@ namespace
 // A signal handler can be given nothing but globals.
 std::string lastOutput;
 std::string lastComplaint;
+double deadlineSeconds = 0;
 
 void onDeadline(int /*signal*/)
 {
@@ -35,15 +36,16 @@ void setDeadline(double seconds, const std::string& output, const std::string& c
     alarm(0);
     lastOutput = output;
     lastComplaint = complaint;
+    deadlineSeconds = seconds;
     std::signal(SIGALRM, onDeadline);
     alarm(static_cast<unsigned>(std::ceil(seconds)));
 }
 
-DeadlinePause::DeadlinePause()
+DeadlinePause::DeadlinePause(int launches, double extraSeconds)
 {
     // On Linux, alarm() sets this timer.
-    const itimerval off{};
-    setitimer(ITIMER_REAL, &off, &m_remaining);
+    const itimerval limit{.it_value = {static_cast<time_t>(std::ceil(launches * deadlineSeconds + extraSeconds))}};
+    setitimer(ITIMER_REAL, &limit, &m_remaining);
 }
 
 DeadlinePause::~DeadlinePause()

@@ -15,11 +15,12 @@ void dieWithLauncher();
 /// output and standard error. Replaces any earlier deadline.
 void setDeadline(double seconds, const std::string& output, const std::string& complaint);
 
-/// The time during which this exists does not count towards the deadline.
+/// The time during which this exists does not count towards the deadline. The pause has a deadline of its own: as long
+/// as that of all the launches that take turns, and `extraSeconds`.
 class DeadlinePause
 {
 public:
-    DeadlinePause();
+    DeadlinePause(int launches, double extraSeconds);
     DeadlinePause(const DeadlinePause&) = delete;
     DeadlinePause& operator=(const DeadlinePause&) = delete;
     ~DeadlinePause();

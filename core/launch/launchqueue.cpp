@@ -18,10 +18,13 @@ constexpr int mostSequentialLaunches = 5000;
 /// A job's launches, a list for each of its --launches.
 using Passes = std::vector<std::vector<QueuedLaunch>>;
 
-Passes passesOf(std::size_t job, const Plan& asked, const Plan& placed)
+Passes passesOf(std::size_t job, Plan asked, const Plan& placed)
 {
     const auto launches = launchesOf(placed);
     Passes passes(withDefaults(launchOptions(), placed.given).integer("launches"));
+    // The command repeats one side of an A/B run, which alone has nobody to take turns with.
+    if (launches.size() == passes.size())
+        asked.given.values.erase("paired");
     const std::string command = commandOf(asked);
     for (std::size_t i = 0; i < launches.size(); ++i) {
         const PlannedLaunch& launch = launches[i];
@@ -45,8 +48,21 @@ void repeatUntilBudget(std::vector<Passes>& jobs, const AbDesign& design)
     }
 }
 
+/// Where both sides sweep over the same values in another order, launches of one value become partners.
+void alignSweeps(const std::vector<QueuedLaunch>& base, std::vector<QueuedLaunch>& changed)
+{
+    for (std::size_t i = 0; i < std::min(base.size(), changed.size()); ++i) {
+        const auto partner = std::ranges::find(changed, base[i].launch.label,
+                                               [](const QueuedLaunch& queued) { return queued.launch.label; });
+        if (partner != changed.end())
+            std::swap(changed[i], *partner);
+    }
+}
+
 std::vector<LaunchGroup> pairUp(std::vector<Passes> jobs, const AbDesign& design, const std::string& seed)
 {
+    for (auto& pass : jobs.back())
+        alignSweeps(jobs.front().front(), pass);
     if (design.isSequential())
         repeatUntilBudget(jobs, design);
     std::seed_seq words(seed.begin(), seed.end());

@@ -4,8 +4,6 @@
 #include "core/result/error.h"
 #include "core/result/text.h"
 
-#include <set>
-
 namespace mpilens
 {
 namespace
@@ -44,7 +42,7 @@ std::string whyNotTogether(std::span<const std::string> log, int status)
     for (const std::string& line : log)
         if (line.starts_with(prefix))
             return line.substr(prefix.size(), std::min(line.find(". "), line.size() - 1) + 1 - prefix.size());
-    return "one of them did not start beside the others: " + explainFailure(log, status);
+    return "one of them did not run beside the others: " + explainFailure(log, status);
 }
 
 } // namespace
@@ -84,9 +82,18 @@ void LaunchSequence::record(int member, std::string_view line)
     }
     // An attempt that fails leaves nothing in the files, and a sweep's curves come in the order that was asked for.
     m_step[member].held.emplace_back(line);
-    m_step[member].announced |= recordKind(line) == "progress";
-    if (std::ranges::all_of(m_step, &Member::announced) && !m_turnsFailed)
+    const auto kind = recordKind(line);
+    m_step[member].announced |= kind == "progress";
+    // Corrupt data is a result, which a second attempt might not repeat.
+    const bool measuring = retriesAlone() ? kind == "samples" || record::endsAsCorrupt(line)
+                                          : std::ranges::all_of(m_step, &Member::announced);
+    if (measuring && !m_turnsFailed)
         release();
+}
+
+bool LaunchSequence::retriesAlone() const
+{
+    return !m_ab && !m_queue.mustTakeTurns && !m_stopping;
 }
 
 void LaunchSequence::release()
@@ -130,7 +137,7 @@ void LaunchSequence::endLaunch(int member, int status)
         return std::ranges::any_of(one.held, [](const std::string& line) { return recordKind(line) == "start"; });
     };
     // The engine writes its start record once all have met.
-    if (m_holding && !m_turnsFailed && std::ranges::any_of(m_step, hasStarted))
+    if (m_holding && !m_turnsFailed && !retriesAlone() && std::ranges::any_of(m_step, hasStarted))
         release();
     if (m_holding)
         giveUpTurns(member, status);
@@ -145,6 +152,7 @@ void LaunchSequence::giveUpTurns(int member, int status)
         return;
     const std::string reason = whyNotTogether(m_step[member].held, status);
     m_queue.notice = alternationNotice(reason);
+    m_jobsWithNotice.clear();
     if (m_queue.mustTakeTurns)
         fail({"the launches cannot take turns, because " + reason +
               " With --paired auto they run one after the other."});
@@ -194,12 +202,10 @@ bool LaunchSequence::endStep(double elapsedSeconds)
 void LaunchSequence::endGroup(double elapsedSeconds)
 {
     // Not before now: had a launch failed alone too, the cause would have had nothing to do with taking turns.
-    if (group().launches.size() > 1 && !m_queue.notice.empty()) {
-        const std::string notice = record::warning(std::exchange(m_queue.notice, {}));
-        for (std::size_t job = 0; job < m_recorders.size(); ++job)
-            if (std::ranges::count(group().launches, job, &QueuedLaunch::job) > 0)
-                write(0, [&](Recorder&) { m_recorders[job].addRecord(0, notice); });
-    }
+    if (group().launches.size() > 1 && !m_queue.notice.empty())
+        for (const QueuedLaunch& queued : group().launches)
+            if (m_jobsWithNotice.insert(queued.job).second)
+                write(0, [&](Recorder&) { m_recorders[queued.job].addRecord(0, record::warning(m_queue.notice)); });
     const int passes = group().completesPass;
     ++m_group;
     m_withinGroup = 0;
@@ -283,6 +289,8 @@ Progress LaunchSequence::progress(double elapsedSeconds) const
         return {1, "done"};
     const bool started = !m_step.empty() && !m_step.front().ended && recorderOf(0).startsSeen(0) > 0;
     Progress progress = started ? recorderOf(0).progress() : Progress{0, "starting"};
+    if (m_holding && std::ranges::all_of(m_step, &Member::announced))
+        progress.phase = "surveying, one launch at a time";
     if (progress.phase.empty())
         progress.phase = "measuring";
     const std::size_t all = m_queue.launchCount();

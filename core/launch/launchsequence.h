@@ -7,6 +7,7 @@
 #include "core/result/membership.h"
 
 #include <deque>
+#include <set>
 
 namespace mpilens
 {
@@ -18,7 +19,7 @@ public:
         QueuedLaunch queued;
         std::size_t place = 0; ///< Among all launches of the queue.
         std::optional<Membership> membership;
-        std::vector<std::string> held; ///< Its lines, until all members have met.
+        std::vector<std::string> held; ///< Its lines, until all members are measuring.
         bool announced = false;
         bool ended = false;
         std::string failure;
@@ -69,6 +70,9 @@ private:
     const LaunchGroup& group() const { return m_queue.groups[m_group]; }
     Recorder& recorderOf(int member) { return m_recorders[m_step[member].queued.job]; }
     const Recorder& recorderOf(int member) const { return m_recorders[m_step[member].queued.job]; }
+    /// Whether a failure before the first sample makes the group run again, one launch at a time. So one value of a
+    /// sweep that crashes does not cost the curves before it.
+    bool retriesAlone() const;
     void release();
     void write(int member, const std::function<void(Recorder&)>& action);
     void conclude(int member, int status);
@@ -82,6 +86,7 @@ private:
     std::function<void()> m_stopLaunches;
     std::deque<Recorder> m_recorders;
     std::vector<Member> m_step;
+    std::set<std::size_t> m_jobsWithNotice;
     std::size_t m_group = 0;
     std::size_t m_withinGroup = 0; ///< The launch that is next, of a group that does not take turns.
     std::size_t m_launchesDone = 0;

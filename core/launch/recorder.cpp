@@ -100,7 +100,12 @@ void Recorder::write(const std::string& lines)
         writeHeld(m_file);
     if (!m_started || !m_runsProgram)
         return;
-    m_siteRun = readRun(m_siteText += lines, m_reader.run().source);
+    m_siteText += lines;
+    // The whole text is read each time, so a long one is read only after each launch and whenever it has grown by 2%.
+    if (recordKind(lines) != "end" && m_siteText.size() < m_siteBytesRead + m_siteBytesRead / 50)
+        return;
+    m_siteBytesRead = m_siteText.size();
+    m_siteRun = readRun(m_siteText, m_reader.run().source);
     m_hasResults = !m_siteRun->series.empty();
 }
 

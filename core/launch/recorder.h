@@ -69,6 +69,7 @@ private:
     // With --program, the file is that program's output, between a start and an end record.
     bool m_runsProgram = false;
     std::string m_siteText;
+    std::size_t m_siteBytesRead = 0;
     std::optional<Run> m_siteRun;
 };
 

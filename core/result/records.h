@@ -61,6 +61,8 @@ std::string progress(const Progress& progress);
 std::string log(std::string_view text);
 std::string warning(std::string_view text);
 std::string end(Ending ending, std::string_view message = {});
+/// Whether the line is what end() gives for Ending::Corrupt.
+bool endsAsCorrupt(std::string_view line);
 } // namespace record
 
 /// "start", "samples"...; empty for a line that holds no record. The rest of the record is not looked at.

@@ -230,4 +230,9 @@ std::string end(Ending ending, std::string_view message)
     return shortLines({{"mpilens", "end"}, {"status", ending}, {"message", message}});
 }
 
+bool endsAsCorrupt(std::string_view line)
+{
+    return recordKind(line) == "end" && line.find(R"("status":"corrupt")") != std::string_view::npos;
+}
+
 } // namespace mpilens::record

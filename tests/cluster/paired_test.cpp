@@ -87,8 +87,39 @@ TEST(PairedOnACluster, AJobThatNobodyFollowsAlternatesByItselfAndKeepsToItsBudge
     const Outcome attached = sandbox.mpilens(words("attach"));
     EXPECT_EQ(attached.status, 0) << attached.err;
     EXPECT_THAT(attached.out, HasSubstr("each run one after the other"));
-    EXPECT_THAT(attached.err, HasSubstr("did not start beside the others"));
+    EXPECT_THAT(attached.err, HasSubstr("did not run beside the others"));
     EXPECT_EQ(openRun(sandbox.path("ab-new.mpilens")).ending(), Ending::Complete);
+}
+
+TEST(PairedOnACluster, StoppingInABacklogOfOutputFilesNothingUnderTheWrongSide)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {.slurm = true});
+    cluster.provideEngine();
+    Started ab(sandbox, "ab pingpong -o ab --slurm --partition closed --nodes 2 --launches 8 --sizes 8 --rounds 3 "
+                        "\"--new=--rounds 4\"" +
+                            sharing);
+    ASSERT_TRUE(waitUntil([&] { return !sandbox.mpilens(words("attach --list")).out.empty(); }));
+    ab.signal(SIGHUP);
+    ab.finish();
+    sandbox.run(words("scontrol update partition=closed state=up"));
+    ASSERT_TRUE(waitUntil([&] { return sandbox.run(words("squeue -h -t all -o %T")).out == "COMPLETED\n"; }));
+
+    // The follower prints the whole output only once it is told to stop.
+    const std::string tail = sandbox.write("bin/tail", "#!/bin/sh\n: >" + sandbox.path("following") +
+                                                           "\nsleep 1\nexec /usr/bin/tail \"$@\"\n");
+    std::filesystem::permissions(tail, std::filesystem::perms::owner_all);
+    Started attach(sandbox, "attach", {{"PATH", sandbox.path("bin") + ':' + std::getenv("PATH")}});
+    ASSERT_TRUE(waitUntil([&] { return std::filesystem::exists(sandbox.path("following")); }));
+    attach.signal(SIGINT);
+    attach.finish();
+    for (const auto& [file, rounds] : {std::pair{"ab-base.mpilens", "3"}, {"ab-new.mpilens", "4"}}) {
+        const mpilens::Run run = openRun(sandbox.path(file));
+        ASSERT_FALSE(run.launches.empty());
+        for (const Launch& launch : run.launches)
+            EXPECT_EQ(launch.options.text("rounds"), rounds) << file;
+    }
 }
 
 TEST(LostLink, NothingOutlivesMpilensWhenTheLinkDropsAsItIsKilled)

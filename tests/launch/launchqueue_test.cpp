@@ -57,6 +57,19 @@ TEST(LaunchQueue, ALongSweepIsSplitEvenlyAndSaysSo)
     EXPECT_THAT(queue.notice, HasSubstr("several groups"));
 }
 
+TEST(LaunchQueue, SweepsOfBothSidesArePairedByValue)
+{
+    const LaunchQueue queue = queueOf(abWork({{"pingpong"}, "--sweep-mca a=1,2,3", "--sweep-mca a=3,1,2"}));
+    for (const LaunchGroup& group : queue.groups)
+        EXPECT_EQ(group.launches.at(0).launch.mca, group.launches.at(1).launch.mca);
+}
+
+TEST(LaunchQueue, TheCommandOfOneSideCanRunAlone)
+{
+    const LaunchQueue queue = queueOf(abWork({{"pingpong", {{{"paired", {"on"}}}}}}));
+    EXPECT_THAT(queue.groups.at(0).launches.at(0).context.runCommand, testing::Not(HasSubstr("--paired")));
+}
+
 TEST(LaunchQueue, WhatCannotTakeTurnsAlternatesOrIsRefused)
 {
     AbRequest request{{"pingpong"}, "--nodes a,b", "--nodes c,d"};

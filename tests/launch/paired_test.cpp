@@ -44,12 +44,13 @@ protected:
     }
 
     /// Starts an A/B run that goes on until it is ended, and returns the ranks of both launches.
-    std::vector<int> startEndless()
+    std::vector<int> startEndless(const char* deadline = "auto")
     {
         process.setWorkingDirectory(QString::fromStdString(sandbox.path("")));
         process.start(MPILENS_BIN_DIR "/mpilens",
                       QString("ab pingpong --oversubscribe --sizes 8 --rounds 1000000 --goal 300ms --budget 200 "
-                              "--launches 1 -o ab")
+                              "--launches 1 -o ab --deadline %1")
+                          .arg(deadline)
                           .split(' '));
         EXPECT_TRUE(test::waitUntil([&] {
             return std::ranges::all_of(std::array{"ab-base.mpilens", "ab-new.mpilens"}, [&](const char* file) {
@@ -163,6 +164,48 @@ TEST_F(PairedLaunches, ADeviceThatAdmitsOneJobMakesThemAlternateAndSaySo)
     EXPECT_THAT(insisting.err, HasSubstr("cannot take turns"));
 }
 
+TEST_F(PairedLaunches, AThreadThatNeverSleepsMakesThemAlternateAndSaySo)
+{
+    const test::Outcome ab =
+        mpilens("ab pingpong --sizes 8 --rounds 3 --launches 1 -o ab",
+                {"--new=" + engineAfter("busy", "export TROUBLE=thread LD_PRELOAD=" MPILENS_TROUBLE_LIBRARY)});
+    EXPECT_EQ(ab.status, 0) << ab.err;
+    EXPECT_THAT(ab.err, HasSubstr("a thread that never sleeps"));
+    EXPECT_FALSE(open("ab-base.mpilens").launches.at(0).pairing.tookTurns);
+}
+
+TEST_F(PairedLaunches, OneValueOfASweepThatCrashesLeavesTheCurvesBeforeIt)
+{
+    const std::string engine = engineAfter("fragile", R"([ "$OMPI_MCA_btl_vader_eager_limit" != 16384 ] ||
+    export TROUBLE=crash LD_PRELOAD=)" MPILENS_TROUBLE_LIBRARY);
+    const test::Outcome outcome =
+        mpilens("run pingpong --sizes 8,64KiB --sweep-mca btl_vader_eager_limit=4096,8192,16384 -o sweep", {engine});
+    EXPECT_EQ(outcome.status, 1);
+    const mpilens::Run run = open("sweep");
+    EXPECT_EQ(run.ending(), Ending::Failed);
+    EXPECT_EQ(std::ranges::count(run.series, 2U, [](const Series& series) { return series.points.size(); }), 2);
+}
+
+TEST_F(PairedLaunches, CorruptDataInASweepIsNotTriedAgain)
+{
+    const std::string engine =
+        engineAfter("corrupt", "case $* in *take-turns*) export LD_PRELOAD=" MPILENS_CORRUPT_LIBRARY "; esac");
+    EXPECT_EQ(
+        mpilens("run pingpong --sizes 1KiB --sweep-mca btl_vader_eager_limit=4096,8192 -o sweep", {engine}).status, 1);
+    EXPECT_THAT(open("sweep").launches, testing::Contains(testing::Field(&Launch::ending, Ending::Corrupt)));
+}
+
+TEST_F(PairedLaunches, TheDeadlineEndsALaunchThatWaitsForATurnThatNeverComes)
+{
+    const auto ranks = startEndless("5");
+    ASSERT_EQ(ranks.size(), 4U);
+    for (const int rank : std::span(ranks).first(2))
+        kill(rank, SIGSTOP);
+    EXPECT_TRUE(process.waitForFinished(40'000));
+    EXPECT_THAT(process.readAllStandardError().toStdString(), HasSubstr("ended as hung"));
+    EXPECT_TRUE(test::waitUntil([&] { return !test::anyAlive(ranks); }, 10));
+}
+
 TEST_F(PairedLaunches, BuffersThatFitOnlyOnceAreRefusedBeforeTheyAreAllocated)
 {
     const test::Outcome ab = mpilens("ab pingpong --sizes 900GiB --launches 1 --paired on");
@@ -201,6 +244,19 @@ TEST_F(PairedLaunches, AFailureBeforeTheFirstSampleKeepsTheEarlierFiles)
             EXPECT_EQ(mpilens("ab pingpong --sizes 1KiB --rounds 3 -o ab", {paired, "--new=" + fault}).status, 1);
     for (const char* file : {"run", "ab-base.mpilens", "ab-new.mpilens"})
         EXPECT_EQ(test::readFile(sandbox.path(file)), "precious") << file;
+}
+
+TEST_F(PairedLaunches, SidesThatCannotBeComparedAreRefusedBeforeAnythingIsReplaced)
+{
+    sandbox.write("ab-new.mpilens", "earlier");
+    for (const auto& [line, flags, cause] : {std::tuple{"ab pairs", "--new=--mca btl=self,tcp", "no curve"},
+                                             {"ab pingpong --sizes 8", "--new=--sizes 16", "no size in common"},
+                                             {"ab allreduce -n 2", "--new=-n 3", "different amounts of work"}}) {
+        const auto outcome = mpilens(line, {flags, "-o", "ab"});
+        EXPECT_EQ(outcome.status, 2) << line;
+        EXPECT_THAT(outcome.err, HasSubstr(cause));
+        EXPECT_EQ(test::readFile(sandbox.path("ab-new.mpilens")), "earlier");
+    }
 }
 
 TEST_F(PairedLaunches, ALauncherLineInsideTheStartRecordLosesNeitherSamplesNorTheSweepsLabels)

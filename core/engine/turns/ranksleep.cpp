@@ -4,6 +4,8 @@
 #include <sched.h>
 
 #include <cerrno>
+#include <ctime>
+#include <thread>
 
 namespace mpilens
 {
@@ -23,7 +25,24 @@ Team ranksOfOwnNode(const World& world)
     return world.split(lowest, world.rank());
 }
 
+bool isBusyDuring(std::chrono::duration<double> nap)
+{
+    // A spinning thread may have to share its core with the ranks of up to seven other launches.
+    constexpr double mostIdleShare = 0.08;
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(nap);
+    return static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC > mostIdleShare * nap.count();
+}
+
 } // namespace
+
+bool staysBusyAsleep(const World& world)
+{
+    using namespace std::chrono_literals;
+    // The longer look tells such a thread from one that is finishing the library's start.
+    const bool busy = isBusyDuring(20ms) && isBusyDuring(200ms);
+    return world.maxima({busy ? 1.0 : 0.0}).front() > 0;
+}
 
 RankSleep::RankSleep(const World& world, const Membership& membership)
     : m_membership(membership), m_node(ranksOfOwnNode(world)),

@@ -38,4 +38,7 @@ private:
     bool m_works = false;
 };
 
+/// Collective. Whether any rank goes on using its core while its main thread sleeps, as a progress thread does.
+bool staysBusyAsleep(const World& world);
+
 } // namespace mpilens

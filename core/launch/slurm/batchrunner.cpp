@@ -95,7 +95,8 @@ void Runner::followStep()
 
 void Runner::followLine(std::string_view line, bool onStandardError)
 {
-    if (m_batchOver)
+    // When the run is stopping, no step follows the one that has ended, and further lines would be filed under it.
+    if (m_batchOver || m_sequence->stepHasEnded())
         return;
     int member = 0;
     if (line.starts_with(memberMarker) && line.size() >= memberMarker.size() + 2) {
