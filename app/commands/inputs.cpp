@@ -47,41 +47,39 @@ std::string namePatternOf(const std::filesystem::path& path)
     return name;
 }
 
-/// Whether a file that is no result stands where one would: it is named like this one, or is empty and ends like it.
-bool standsBeside(const std::filesystem::path& file, const std::filesystem::path& result)
-{
-    std::error_code ignored;
-    return namePatternOf(file) == namePatternOf(result) ||
-           (file.extension() == result.extension() && std::filesystem::is_empty(file, ignored));
-}
-
 /// A folder gives what it can, and lists the rest. Returns a run without series for each launch that it has lost.
 std::vector<Run> openFolder(const std::string& folder, const ReadOptions& options, std::vector<Run>& runs)
 {
-    const auto lostRun = [](const std::string& path) {
-        return Run{.source = path, .losses = {"it should hold results, and none can be read"}};
-    };
-    std::map<std::string, std::string> resultsByPattern;
-    std::vector<std::string> skipped;
+    namespace fs = std::filesystem;
     std::vector<Run> lost;
+    const auto lose = [&](const std::string& path, const std::string& failure) {
+        lost.push_back({.source = path, .failure = failure});
+        if (failure.empty())
+            lost.back().losses = {"it should hold results, and none can be read"};
+    };
+    std::set<std::string> patterns;
+    std::set<fs::path> extensions;
+    std::vector<fs::path> skipped;
     for (const auto& path : filesIn(folder)) {
         try {
             runs.push_back(openRun(path, options));
-            resultsByPattern.emplace(namePatternOf(path), path);
+            patterns.insert(namePatternOf(path));
+            extensions.insert(fs::path(path).extension());
         } catch (const InputError& error) {
             fmt::print(stderr, "mpilens: skipped {}\n", printable(error.what()));
-            if (dynamic_cast<const UnreadableResult*>(&error) != nullptr)
-                lost.push_back(lostRun(path));
+            if (const auto* unreadable = dynamic_cast<const UnreadableResult*>(&error))
+                lose(path, unreadable->failure);
             else
-                skipped.push_back(path);
+                skipped.emplace_back(path);
         }
     }
-    if (resultsByPattern.empty())
+    if (patterns.empty())
         throw InputError("{}: this folder holds no result file.", folder);
-    for (const auto& path : skipped)
-        if (std::ranges::any_of(resultsByPattern,
-                                [&](const auto& result) { return standsBeside(path, result.second); }))
-            lost.push_back(lostRun(path));
+    // A file that is no result may still stand where one should be.
+    for (const fs::path& path : skipped)
+        if (std::error_code ignored; patterns.contains(namePatternOf(path)) ||
+                                     (extensions.contains(path.extension()) && fs::is_empty(path, ignored)))
+            lose(path, "");
     return lost;
 }
 

@@ -101,14 +101,15 @@ int runReport(const Arguments& arguments)
 
 std::vector<Option> presentationOptions()
 {
-    return {{.name = "title", .help = "The report's heading."},
-            {.name = "mask",
-             .type = OptionType::Flag,
-             .help = "Replace names with aliases, and leave out logs, notes and other free text."},
-            {.name = "base",
-             .help = "Earlier results, or a folder of them, to compare the others with.",
-             .arity = Arity::Repeated,
-             .placeholder = "FILE"}};
+    return {
+        {.name = "title", .help = "The report's heading."},
+        {.name = "mask",
+         .type = OptionType::Flag,
+         .help = "Replace names with aliases, and leave out logs, notes and other free text."},
+        {.name = "base",
+         .help = "One file or folder of earlier results, to compare the others with. Repeat it for each further file.",
+         .arity = Arity::Repeated,
+         .placeholder = "FILE"}};
 }
 
 Subject subjectOf(std::vector<Run> runs, const Settings& settings)

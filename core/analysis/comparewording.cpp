@@ -69,6 +69,9 @@ std::string whatWasSeen(const SeriesComparison& series)
 
 std::string whyUndecided(const SeriesComparison& series, const CompareOptions& options, const std::string& least)
 {
+    if (series.tooFewLaunches && series.design != Design::Unpaired)
+        return fmt::format("{} A verdict needs at least {} pairs of launches, and this has {}.", whatWasSeen(series),
+                           leastLaunches, series.newLaunches);
     if (series.tooFewLaunches)
         return fmt::format(
             "{} {} and {} cannot show how much launches vary, so this is no verdict. To confirm it, run "
@@ -90,9 +93,10 @@ std::string whyUndecided(const SeriesComparison& series, const CompareOptions& o
                             open.size() > 1 ? " furthest from 1, at " + formatBytes(most.bytes) + "," : "",
                             formatDigits(most.ratio), formatDigits(most.band->low), formatDigits(most.band->high));
     if (const SizeComparison& most = furthest(series, Verdict::Undecided);
-        most.p && series.sizes.size() > 1 && (most.band->low > 1 || most.band->high < 1) &&
+        most.p && (most.band->low > 1 || most.band->high < 1) &&
         std::max(most.ratio, 1 / most.ratio) > 1 + options.leastEffect)
-        text += " Among so many sizes, one such band can come about by chance.";
+        text +=
+            " That band is for this size alone. A verdict must allow for all the sizes and series that were tested.";
     if (series.launchesNeeded > 0)
         text += fmt::format(" Deciding would take {} {} {}.",
                             series.launchesNeeded < mostLaunchesAdvised ? "about" : "at least", series.launchesNeeded,
@@ -133,15 +137,19 @@ std::string notJudged(const std::vector<std::string>& unjudged)
         unjudged.size() > mostNamed ? fmt::format(" There are {} more.", unjudged.size() - mostNamed) : "");
 }
 
-/// On the sizes that not all launches have.
-std::string unevenSizesNote(const SeriesComparison& series)
+std::vector<Bytes> sizesInFewerLaunches(const SeriesComparison& series)
 {
     std::vector<Bytes> lacking;
     for (const SizeComparison& size : series.sizes)
         if (size.p && (size.baseLaunches < series.baseLaunches || size.newLaunches < series.newLaunches))
             lacking.push_back(size.bytes);
+    return lacking;
+}
+
+std::string unevenSizesNote(const SeriesComparison& series)
+{
     std::string text;
-    if (!lacking.empty())
+    if (const auto lacking = sizesInFewerLaunches(series); !lacking.empty())
         text = fmt::format(" Missing from some launches, and judged on the others: {}.", formatSizeList(lacking));
     if (series.addedSizesLeftOut > 0)
         text += fmt::format(" Left out: {} that refinement added to some launches only.",
@@ -194,6 +202,10 @@ std::string describe(const Comparison& comparison)
                 fmt::format("{} {}{}", names.size(), nameOf(verdict), named ? " (" + joined(names, "; ") + ")" : ""));
     }
     std::string text = fmt::format("Of {} series: {}.", comparison.series.size(), joined(counts, ", "));
+    const auto uneven =
+        std::ranges::count_if(comparison.series, [](const auto& one) { return !sizesInFewerLaunches(one).empty(); });
+    if (uneven > 0)
+        text += fmt::format(" In {} of them, some launches lack sizes, which were judged on the others.", uneven);
     // Without a verdict, the largest difference must not hide in a table.
     const SeriesComparison& most = *std::ranges::max_element(comparison.series, {}, [](const SeriesComparison& series) {
         return series.tooFewLaunches ? std::abs(std::log(furthest(series, Verdict::Undecided).ratio)) : -1;

@@ -49,29 +49,53 @@ void checkMeaning(SeriesPair& pair, std::vector<std::string>& warnings)
     else if (base.benchmark.empty() && base.name != changed.name)
         warnings.push_back(fmt::format("Neither '{}' nor '{}' says what it measured; they are taken to be comparable.",
                                        base.name, changed.name));
-    if (base.benchmark.empty() && base.ranks > 0 && changed.ranks > 0 && base.ranks != changed.ranks)
-        warnings.push_back(
-            fmt::format("'{}' ran on {} ranks, and its base on {}.", changed.name, changed.ranks, base.ranks));
+    if (base.ranks > 0 && changed.ranks > 0 && base.ranks != changed.ranks) {
+        const std::string ranks =
+            fmt::format("'{}' ran on {} ranks, and its base on {}", changed.name, changed.ranks, base.ranks);
+        if (base.transfers == changed.transfers)
+            warnings.push_back(ranks + '.');
+        else
+            pair.changed.faults.push_back(ranks + ", so one time stands for more messages than the other.");
+    }
 }
 
-void checkForSharedLaunches(SeriesPair& pair, std::vector<std::string>& warnings)
+std::set<std::vector<double>> fingerprintsOf(const PooledSeries& side)
 {
-    std::set<std::vector<double>> base;
-    for (const auto& launch : pair.base.launches)
-        base.insert(fingerprintOf(launch.second));
-    base.erase(std::vector<double>());
-    int shared = 0;
-    for (auto& launch : pair.changed.launches) {
-        if (base.contains(fingerprintOf(launch.second))) {
-            ++shared;
-            // Paired with itself, the noisiest launch would have a ratio of exactly 1.
-            launch.second = {launch.second.sizes};
+    std::set<std::vector<double>> all;
+    for (const auto& launch : side.launches)
+        all.insert(fingerprintOf(launch.second));
+    all.erase(std::vector<double>());
+    return all;
+}
+
+/// A launch that is on both sides would pull the ratio towards 1. It stays only on a side that has no others.
+void separateSharedLaunches(SeriesPair& pair, std::vector<std::string>& warnings)
+{
+    const auto inBase = fingerprintsOf(pair.base);
+    const auto inNew = fingerprintsOf(pair.changed);
+    const auto isShared = [&](const auto& launch) {
+        const auto fingerprint = fingerprintOf(launch.second);
+        return inBase.contains(fingerprint) && inNew.contains(fingerprint);
+    };
+    const auto shared = std::ranges::count_if(pair.changed.launches, isShared);
+    if (shared == 0)
+        return;
+    std::vector<std::string> leftOutOf;
+    for (PooledSeries* side : {&pair.base, &pair.changed}) {
+        if (!std::ranges::all_of(side->launches, isShared)) {
+            std::erase_if(side->launches, isShared);
+            leftOutOf.emplace_back(side == &pair.base ? "base" : "new");
+            continue;
         }
+        // Paired with itself, the noisiest launch would have a ratio of exactly 1.
+        for (auto& launch : side->launches)
+            launch.second = {launch.second.sizes};
     }
-    if (shared > 0)
-        warnings.push_back(fmt::format("Both sides hold the very same measurements, in {} of '{}'. Check that the "
-                                       "right files were named.",
-                                       counted(shared, "launch", "launches"), pair.changed.series.name));
+    warnings.push_back(fmt::format("Both sides hold the very same measurements, in {} of '{}'. {}",
+                                   counted(shared, "launch", "launches"), pair.changed.series.name,
+                                   leftOutOf.empty()
+                                       ? "Check that the right files were named."
+                                       : "They were left out of the " + joined(leftOutOf, " and the ") + " side."));
 }
 
 /// A table without a unit gets one from the size of its numbers, so a slowdown can change the guess.
@@ -190,7 +214,7 @@ std::vector<SeriesPair> matchSeries(const ComparedSide& base, const ComparedSide
         dropEmptyCall(pairs.back());
         requireCertainUnits(pairs.back());
         checkMeaning(pairs.back(), comparison.warnings);
-        checkForSharedLaunches(pairs.back(), comparison.warnings);
+        separateSharedLaunches(pairs.back(), comparison.warnings);
     }
     for (std::size_t b = 0; b < basePool.size(); ++b)
         if (!used.contains(b))

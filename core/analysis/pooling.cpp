@@ -77,14 +77,15 @@ std::map<int, LaunchTimes> launchesIn(const Run& run, const Series& series, cons
     return launches;
 }
 
-/// A time or a bandwidth of 0 is no measurement, and may stand for a launch that hung.
+/// A time-out, or a time or a bandwidth of 0, is no measurement, and may stand for a launch that was far slower.
 void nameSizesWithoutTime(PooledSeries& pooled, const Run& run, const Curve& curve)
 {
     const auto timings = timingsOf(curve);
-    std::vector<Bytes> sizes;
+    std::vector<Bytes> sizes = curve.series.gaps;
     for (const Summary& point : curve.points)
         if (point.bytes > 0 && !std::ranges::binary_search(timings, point.bytes, {}, &Timing::bytes))
             sizes.push_back(point.bytes);
+    std::ranges::sort(sizes);
     if (!sizes.empty())
         pooled.faults.push_back(
             fmt::format("'{}' in {} has no usable time at {}.", curve.series.name, run.source, formatSizeList(sizes)));
@@ -168,6 +169,23 @@ Pool* poolFor(std::vector<Pool>& pools, const Series& series, bool anyName)
     return named;
 }
 
+/// Equal for files that agree in every digit of all their series. None if they hold too few figures to tell.
+std::optional<std::size_t> fingerprintOf(const Run& run)
+{
+    std::vector<double> figures;
+    for (const auto* list : {&run.series, &run.unselected}) {
+        for (const Series& series : *list)
+            for (const Point& point : series.points)
+                figures.push_back(point.samples.empty()
+                                      ? point.printed.time.value_or(point.printed.bandwidth.value_or(0))
+                                      : point.samples.back().seconds);
+    }
+    if (figures.size() < leastSizesOfCopy)
+        return std::nullopt;
+    return std::hash<std::string_view>()(
+        {reinterpret_cast<const char*>(figures.data()), figures.size() * sizeof(double)});
+}
+
 void nameEmptyRun(const Run& run, std::vector<std::string>& unjudged)
 {
     const auto faults = faultsOf(run);
@@ -203,8 +221,7 @@ bool isSameTable(const Series& one, const Series& other)
         return numbered ? name.substr(0, open) : name;
     };
     return !one.benchmark.empty() && one.benchmark == other.benchmark && one.ranks == other.ranks &&
-           one.sized == other.sized && !one.settings.empty() && one.settings == other.settings &&
-           heading(one) == heading(other);
+           one.sized == other.sized && one.settings == other.settings && heading(one) == heading(other);
 }
 
 std::vector<double> fingerprintOf(const LaunchTimes& launch)
@@ -226,14 +243,24 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
     });
     std::vector<Pool> pools;
     std::set<std::string> sources;
+    std::map<std::size_t, const Run*> originals;
     for (std::size_t i = 0; i < runs.size(); ++i) {
         const Run& run = *runs[i].run;
         if (!run.source.empty() && !sources.insert(run.source).second) {
             warnings.push_back(fmt::format("{} is named twice on the {} side, and counts once.", run.source, side));
             continue;
         }
-        if (runs[i].series.empty())
+        if (runs[i].series.empty()) {
             nameEmptyRun(run, comparison.unjudged);
+            continue;
+        }
+        if (const auto fingerprint = fingerprintOf(run); fingerprint && faultsOf(run).empty()) {
+            if (const auto [first, isNew] = originals.try_emplace(*fingerprint, &run); !isNew) {
+                warnings.push_back(fmt::format("{} agrees with {} in every digit, and is left out as a copy.",
+                                               run.source, first->second->source));
+                continue;
+            }
+        }
         bool saidRepeats = false;
         for (const Series* series : withRepeats(runs[i], otherSide)) {
             Pool* pool = poolFor(pools, *series, oneEach);
@@ -256,7 +283,7 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
     for (Pool& pool : pools) {
         const std::string name = pool.pooled.series.name;
         if (pool.copies > 0)
-            warnings.push_back(fmt::format("Files that agree in every digit are copies, and count once. That leaves "
+            warnings.push_back(fmt::format("Launches that several files hold count once. That leaves "
                                            "out {} of '{}' on the {} side.",
                                            counted(pool.copies, "launch", "launches"), name, side));
         if (pool.repeatsExactly)

@@ -58,9 +58,9 @@ std::string failureRecord(const EngineJob& job, const std::string& message)
 
 void armDeadline(const World& world, const EngineJob& job, double seconds)
 {
-    const auto message = fmt::format("the run was still going after {:.0f} s, and was ended as hung. If it is only "
+    const auto message = fmt::format("the run was still going after {:.0f} s{}, and was ended as hung. If it is only "
                                      "slow, raise --deadline.",
-                                     seconds);
+                                     seconds, job.membership ? ", or waited in vain for its turn" : "");
     // The other ranks wait a little, so that rank 0 gets to say why.
     if (world.rank() != 0)
         setDeadline(seconds + 2, "", "mpilens-engine: " + message + '\n');

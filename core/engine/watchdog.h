@@ -15,8 +15,8 @@ void dieWithLauncher();
 /// output and standard error. Replaces any earlier deadline.
 void setDeadline(double seconds, const std::string& output, const std::string& complaint);
 
-/// The time during which this exists does not count towards the deadline. The pause has a deadline of its own: as long
-/// as that of all the launches that take turns, and `extraSeconds`.
+/// The time during which this exists does not count towards the deadline. The pause has a deadline of its own: that
+/// deadline times the number of launches that take turns, and `extraSeconds`.
 class DeadlinePause
 {
 public:

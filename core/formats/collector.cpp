@@ -194,10 +194,14 @@ void Collector::refuse(const std::string& cause)
     warn(cause);
 }
 
-void Collector::log(std::string_view line)
+void Collector::lookForCrash(std::string_view line)
 {
     if (const auto message = crashMessageIn(line); !message.empty())
         fail(fmt::format("its log says '{}'", message));
+}
+
+void Collector::log(std::string_view line)
+{
     if (m_run.log.size() <= maxLogLines)
         m_run.log.emplace_back(m_run.log.size() < maxLogLines ? line : "(further lines are left out)");
 }
@@ -243,20 +247,27 @@ Run Collector::finish(Run run)
     if (const long count = m_gaps.count)
         account.push_back(fmt::format("{} {} no result, such as after a time-out, and left a gap: {}", count,
                                       count > 1 ? "rows have" : "row has", m_gaps.text()));
+    // A size that a table merely lacks is no loss: it is judged on the launches that have it.
+    const auto addLoss = [&](const std::string& loss) { m_run.losses.push_back(account.emplace_back(loss)); };
     if (impossibleRows > 0)
-        account.push_back(fmt::format("{} {} skipped for a figure that is negative or impossibly large, in the data "
-                                      "from {}",
-                                      impossibleRows, impossibleRows > 1 ? "rows were" : "row was", impossible.text()));
+        addLoss(fmt::format("{} {} skipped for a figure that is negative or impossibly large, in the data "
+                            "from {}",
+                            impossibleRows, impossibleRows > 1 ? "rows were" : "row was", impossible.text()));
     if (empty.count > 0)
-        account.push_back(fmt::format("no data rows follow the heading on {}", empty.text()));
+        addLoss(fmt::format("no data rows follow the heading on {}", empty.text()));
     std::ranges::move(m_run.pairMaps, std::back_inserter(run.pairMaps));
     if (run.series.empty() && run.launches.empty() && run.pairMaps.empty()) {
-        if (!m_refusal.empty())
+        if (!m_refusal.empty() && m_run.failure.empty() && m_run.losses.empty())
             throw InputError("{}: {}.", source(), m_refusal);
-        throw UnreadableResult(
-            "{}: no data: this {} holds no measurement{}{}. The run may have failed or not yet begun.", source(),
-            m_run.tool == "table" ? "table" : m_run.tool + " output", account.empty() ? "" : "; ",
-            joined(account, "; "));
+        UnreadableResult error =
+            !m_refusal.empty()
+                ? UnreadableResult("{}: {}.", source(), m_refusal)
+                : UnreadableResult(
+                      "{}: no data: this {} holds no measurement{}{}. The run may have failed or not yet begun.",
+                      source(), m_run.tool == "table" ? "table" : m_run.tool + " output", account.empty() ? "" : "; ",
+                      joined(account, "; "));
+        error.failure = m_run.failure;
+        throw UnreadableResult(error);
     }
     run.source = m_run.source;
     run.tool += (run.tool.empty() || m_run.tool.empty() ? "" : ", ") + m_run.tool;
@@ -265,7 +276,6 @@ Run Collector::finish(Run run)
     run.warnings.insert(run.warnings.end(), m_run.warnings.begin(), m_run.warnings.end());
     run.warnings.insert(run.warnings.end(), account.begin(), account.end());
     run.losses = m_run.losses;
-    run.losses.insert(run.losses.end(), account.begin(), account.end());
     run.failure = m_run.failure;
     return run;
 }

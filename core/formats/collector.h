@@ -62,13 +62,16 @@ public:
     void countRows(long rows = 1) { m_run.dataRows += rows; }
 
     void notUnderstood(long line) { m_notUnderstood.add(line); }
-    /// A row that says it has no result, such as a time-out.
+    /// A row that says it has no result, such as a time-out or an empty cell.
     void gap(long line) { m_gaps.add(line); }
     void cutOff(long line);
     /// Warns that a result is missing.
     void lose(const std::string& loss);
     /// Says what shows that the job crashed or was killed. The first evidence is kept.
     void fail(const std::string& evidence);
+    /// Calls fail() if this line, which is no result, reports a crash.
+    void lookForCrash(std::string_view line);
+    const std::string& failure() const { return m_run.failure; }
     /// The same text is kept once.
     void warn(const std::string& warning);
     /// Why a table cannot be read: the error if nothing else can be either, otherwise a warning.

@@ -72,13 +72,20 @@ public:
         return false;
     }
 
+    void finish()
+    {
+        close();
+        for (const auto& reader : m_readers)
+            reader->finish();
+    }
+
+private:
     void close()
     {
         if (m_active)
             m_active->close();
     }
 
-private:
     bool inTable() const { return m_active && m_active->inTable(); }
 
     bool offer(const Line& line)
@@ -118,19 +125,26 @@ Run readJobLog(std::string_view text, Collector& collector)
             records->read(done ? "" : line->raw);
         else if (!done)
             collector.log(line->text);
+        // The engine's own end records say how its launches ended.
+        if (!record && !done && (!records || collector.recognised()))
+            collector.lookForCrash(line->text);
         if (record) {
             const int launch = records->launchOf(0);
             collector.setLaunch(launch >= 0 && records->run().launches[launch].ending == Ending::Unknown ? launch : -1);
         }
     }
-    log.close();
+    log.finish();
     if (!records)
         return {};
-    if (records->run().launches.empty())
-        collector.refuse(records->refusal().empty()
-                             ? "too short: it ends before its first record does, so nothing was measured"
-                             : "the run never started: " +
-                                   records->refusal().substr(0, records->refusal().find_last_not_of('.') + 1));
+    if (records->run().launches.empty() && records->refusal().empty()) {
+        const std::string cause = "too short: it ends before its first record does, so nothing was measured";
+        collector.refuse(cause);
+        collector.lose(cause);
+    } else if (records->run().launches.empty()) {
+        collector.refuse("the run never started: " +
+                         records->refusal().substr(0, records->refusal().find_last_not_of('.') + 1));
+        collector.fail("it never started");
+    }
     return records->take();
 }
 

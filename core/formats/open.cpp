@@ -93,6 +93,7 @@ Run readRun(std::string_view text, const std::string& source, const ReadOptions&
         recorded = readJobLog(text, collector);
     if (recorded.tool.empty() && !collector.recognised()) {
         Collector tables(source, options);
+        tables.fail(collector.failure());
         readTables(text, tables);
         return tables.finish({});
     }
@@ -111,7 +112,7 @@ std::vector<std::string> filesIn(const std::string& folder)
         std::error_code ignored;
         if (entry->path().filename().string().starts_with('.'))
             entry.disable_recursion_pending();
-        else if (entry->is_regular_file(ignored))
+        else if (entry->is_regular_file(ignored) || !entry->exists(ignored)) // A dangling link must not go unseen.
             files.push_back(entry->path().string());
         if (files.size() > maxFolderFiles)
             throw InputError("{}: it holds more than {} files. Open a folder inside it.", folder, maxFolderFiles);

@@ -20,6 +20,7 @@ struct InputError : std::runtime_error {
 /// A file that is a benchmark's output, yet gives no results: its run failed, or a newer mpilens wrote it.
 struct UnreadableResult : InputError {
     using InputError::InputError;
+    std::string failure; ///< As in Run.
 };
 
 /// A run or a write that was asked for properly, and failed: exit status 1.

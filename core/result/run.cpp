@@ -29,9 +29,9 @@ const std::string& pooledName(const Series& series)
 
 Series identityOf(const Series& series)
 {
-    return {series.name,    series.benchmark, series.ranks,  series.settings,
-            series.meaning, series.transfers, series.sized,  {},
-            series.steps,   series.repeats,   series.launch, series.guessedUnit};
+    return {series.name,      series.benchmark,   series.ranks, series.settings, series.meaning,
+            series.transfers, series.sized,       {},           series.steps,    series.repeats,
+            series.launch,    series.guessedUnit, series.gaps};
 }
 
 int firstLaunchOf(const Series& series)

@@ -69,6 +69,7 @@ struct Series {
     std::string repeats;
     int launch = -1; ///< For another tool's table, the index into Run::launches of the launch that printed it, if any.
     std::string guessedUnit; ///< Of a table's times or bandwidths, where neither the file nor an option states it.
+    std::vector<Bytes> gaps; ///< Sizes that another tool gave up on, as after a time-out.
 
     /// The point of this size, which is inserted if there is none.
     Point& at(Bytes bytes);
@@ -115,7 +116,7 @@ struct Run {
     std::vector<std::string> log;      ///< Lines that were not results: launcher chatter.
     std::vector<std::string> warnings; ///< What the reader skipped or guessed, with line numbers.
     std::vector<PairMap> pairMaps;     ///< Of the pairs benchmark, which makes no series.
-    /// Results that are missing from another tool's file, such as a row after a time-out. Each is also a warning.
+    /// Signs that results are missing from another tool's file, such as a row that is cut off. Each is also a warning.
     std::vector<std::string> losses;
     std::string failure; ///< What shows that another tool's job crashed or was killed; empty if nothing does.
 

@@ -65,7 +65,7 @@ TEST(Gate, AFileInAFolderThatShouldHoldALaunchRulesOutSame)
              {"README.out", "These are the runs after the upgrade.\n", false},
              {"run2.err", "", false},
              {"other.out", "", true},
-             {"run2.out", "mpirun was unable to launch the specified application.\n", true},
+             {"run2.out", "Waiting for resources\n", true},
              {"log", "# OSU MPI Latency Test v7.4\n# Size Latency (us)\n", true},
              {"later",
               R"({"mpilens":"start","version":99})"
@@ -78,6 +78,21 @@ TEST(Gate, AFileInAFolderThatShouldHoldALaunchRulesOutSame)
         const Outcome outcome = sandbox.mpilens({"compare", "--base", "base", "--new", "new", "--fail-if-undecided"});
         EXPECT_EQ(outcome.status, lost ? 1 : 0) << name << outcome.out;
         EXPECT_EQ(outcome.out.find(name) != std::string::npos, lost) << outcome.out;
+    }
+}
+
+TEST(Gate, AFileInAFolderThatHoldsOnlyAFailureFailsTheGate)
+{
+    const std::string crash = "mpirun noticed that process rank 1 exited on signal 11.\n";
+    for (const std::string& text : {crash, "# OSU MPI Latency Test v7.4\n# Size Latency (us)\n" + crash,
+                                    record::end(Ending::Failed, "too few ranks")}) {
+        const Sandbox sandbox;
+        sandbox.write("base", launchRecords(4, 1, 1));
+        sandbox.write("new/run.out", launchRecords(4, 1, 1));
+        sandbox.write("new/job.err", text);
+        const Outcome outcome = sandbox.mpilens({"compare", "--base", "base", "--new", "new", "--fail-if-slower"});
+        EXPECT_EQ(outcome.status, 1) << text;
+        EXPECT_THAT(outcome.out, HasSubstr("job.err"));
     }
 }
 

@@ -2,6 +2,7 @@
 #include "core/analysis/wording.h"
 #include "core/formats/open.h"
 #include "core/result/error.h"
+#include "core/result/records.h"
 #include "core/result/selection.h"
 #include "tests/analysis/synthetic.h"
 
@@ -198,6 +199,11 @@ TEST(Verdict, ALogThatLostResultsIsNamedAndRulesOutSame)
               "its log says 'exited on signal'", true},
              {osuLog(4) + "slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-01-01T00:00:00 ***\n", "CANCELLED AT",
               true},
+             {osuLog(4) + "srun: error: n1: task 0: Bus error\n", "srun: error", true},
+             {osuLog(4) + "osu_bw: error while loading shared libraries: libmpi.so.40\n", "shared libraries", true},
+             {record::start({.benchmark = "pingpong"}) + record::end(Ending::Complete) + osuLog(4) +
+                  "Segmentation fault\n",
+              "Segmentation fault", true},
              {osuLog(4, 1, 6) + "64 1.0", "ends in the middle of this row", false},
              {osuLog(4) + osuLog(5, 1, 0), "no data rows follow the heading", false},
              {osuLog(4, 1, 9) + "512 0.000\n", "no usable time at 512 B", false}}) {
@@ -207,6 +213,41 @@ TEST(Verdict, ALogThatLostResultsIsNamedAndRulesOutSame)
         EXPECT_EQ(comparison.newRunFailed, one.failed) << one.named;
         EXPECT_THAT(describe(comparison), AllOf(HasSubstr("new4"), HasSubstr(one.named)));
     }
+}
+
+TEST(Verdict, WhatAJobScriptPrintsAroundATableRulesOutNothing)
+{
+    const auto changed = filesOf("new", [](int launch) {
+        return "+ trap 'echo Segmentation fault' SEGV\n" + osuLog(launch) +
+               "  1) gcc/12   2) openmpi/4.1\n2001 osu 0:0\n";
+    });
+    EXPECT_EQ(compareRuns(steadyOsuFiles(), changed).verdict, Verdict::Same);
+}
+
+TEST(Verdict, ImbsDefectsTimeOutsAndMissingLastLineAreNamed)
+{
+    const auto imb = [](const std::string& lastRow,
+                        const std::string& end = "# All processes entering MPI_Finalize\n") {
+        return readRun("# Intel(R) MPI Benchmarks 2021.7, MPI-1 part\n# Benchmarking Bcast\n# #processes = 2\n"
+                       "#bytes #repetitions t[usec] defects\n8 1000 1.00 0.00\n" +
+                           lastRow + '\n' + end,
+                       "imb");
+    };
+    const mpilens::Run whole = imb("16 1000 1.00 0.00");
+    EXPECT_THAT(compared(whole, whole).allUnjudged(), testing::IsEmpty());
+    EXPECT_TRUE(compared(whole, imb("16 1000 1.00 1.00")).newRunFailed);
+    EXPECT_THAT(compared(imb("16 time-out."), imb("16 time-out.")).allUnjudged(),
+                Contains(HasSubstr("no usable time at 16 B")));
+    EXPECT_THAT(compared(whole, imb("16 1000 1.00 0.00", "")).allUnjudged(), Contains(HasSubstr("cut short")));
+}
+
+TEST(Verdict, BaseLaunchesAmongTheNewOnesHideNoSlowdown)
+{
+    auto changed = filesOf("new", [](int launch) { return osuLog(launch, 1.12); });
+    std::ranges::copy(steadyOsuFiles(), std::back_inserter(changed));
+    const Comparison comparison = compareRuns(steadyOsuFiles(), changed);
+    EXPECT_EQ(comparison.series[0].newLaunches, 5);
+    EXPECT_NEAR(comparison.series[0].sizes[0].ratio, 1.12, 0.002);
 }
 
 TEST(Verdict, ATableThatIsMerelyShorterIsJudgedOnTheOthersAndMentioned)
@@ -222,7 +263,9 @@ TEST(Verdict, CopiesOfAFileCountOnce)
     const Comparison comparison = compareRuns(steadyOsuFiles(), filesOf("new", [](int) { return osuLog(0, 2); }));
     EXPECT_EQ(comparison.series[0].newLaunches, 1);
     EXPECT_EQ(comparison.verdict, Verdict::Undecided);
-    EXPECT_THAT(comparison.warnings, Contains(HasSubstr("leaves out 4 launches")));
+    EXPECT_THAT(comparison.warnings, Contains(HasSubstr("new4 agrees with new0")));
+    const auto growing = filesOf("new", [](int night) { return osuLog(0, 2) + osuLog(night + 1, 2); });
+    EXPECT_EQ(compareRuns(steadyOsuFiles(), growing).series[0].newLaunches, 6);
     EXPECT_THAT(compared(readRun(osuLog(0), "base"), readRun(osuLog(1) + osuLog(1), "new")).warnings,
                 Contains(HasSubstr("If they are copies")));
 }
@@ -238,7 +281,7 @@ TEST(Verdict, ANoisyRunIsNotTheSameAsItself)
 TEST(Verdict, TablesOfOneHeadingAreMatchedBySettingsInAnyOrder)
 {
     const auto log = [](int launch, bool deviceFirst) {
-        const auto host = osuLog(launch, 1, 10, "# Send Buffer on HOST (H) and Receive Buffer on HOST (H)\n");
+        const auto host = osuLog(launch);
         const auto device = osuLog(launch, 9, 10, "# Send Buffer on DEVICE (D) and Receive Buffer on DEVICE (D)\n");
         return deviceFirst ? device + host : host + device;
     };

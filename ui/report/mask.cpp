@@ -159,8 +159,8 @@ void maskPoint(Point& point, Aliases& aliases)
 
 void maskSeries(Series& series, Aliases& aliases)
 {
-    auto& [name, benchmark, ranks, settings, meaning, transfers, sized, points, steps, repeats, launch, guessedUnit] =
-        series;
+    auto& [name, benchmark, ranks, settings, meaning, transfers, sized, points, steps, repeats, launch, guessedUnit,
+           gaps] = series;
     auto& [span, statistic, clock] = meaning;
     for (std::string* text : {&name, &repeats, &benchmark, &span, &statistic, &clock, &guessedUnit})
         *text = aliases.words(*text);

@@ -14,6 +14,8 @@ namespace
 {
 
 constexpr double binaryOverDecimal = 1.048576;
+/// From this version on, a whole run is known to end with a line about MPI_Finalize. IMB-MT has none.
+constexpr Bytes firstWithLastLine = 4;
 
 PrintedColumn imbColumn(std::string_view heading)
 {
@@ -97,6 +99,8 @@ public:
             return false;
         if (holds(line.text, "MPI Benchmark") && (holds(line.text, "Intel") || holds(line.text, "PALLAS")))
             return takeBanner(line);
+        if (holds(line.text, "All processes entering"))
+            m_unfinishedBanner = 0;
         if (line.words.size() == 3 && line.words[1] == "Benchmarking") {
             close();
             m_name = line.words[2];
@@ -113,6 +117,14 @@ public:
         m_name.clear();
         m_mode.clear();
         m_ranks = m_groups = 0;
+    }
+
+    void finish() override
+    {
+        if (const long line = std::exchange(m_unfinishedBanner, 0); line > 0)
+            out.lose(fmt::format(
+                "line {}: this IMB run lacks its last line, 'All processes entering MPI_Finalize', so it was cut short",
+                line));
     }
 
 private:
@@ -135,6 +147,8 @@ private:
         if (major != 0 && major != 2017)
             m_megabyte = major < 2017 ? binaryOverDecimal : 1;
         m_bannered = true;
+        finish();
+        m_unfinishedBanner = major >= firstWithLastLine && !holds(line.text, "MT part") ? line.number : 0;
         out.nameTool(std::string(trimmed(fmt::format("{} {}", holds(line.text, "PALLAS") ? "PMB" : "IMB", version))));
         return true;
     }
@@ -192,9 +206,16 @@ private:
         if (!row) {
             const bool gap =
                 holds(line.text, "time-out") || holds(line.text, "out-of-mem") || holds(line.text, "int-overflow");
-            if (gap)
+            if (gap) {
                 out.gap(line.number);
+                m_draft->series.gaps.push_back(m_draft->series.sized ? wholeNumber(line.words[0]).value_or(0) : 0);
+            }
             return gap;
+        }
+        if (const auto defects = row->columns.find("defects");
+            defects != row->columns.end() && defects->second[0] > 0) {
+            out.warn(fmt::format("line {}: IMB found defects, so the data arrived changed", line.number));
+            row->notes["validation"] = "Fail";
         }
         row->printed.mean = row->printed.time;
         m_draft->add(std::move(*row));
@@ -225,6 +246,7 @@ private:
     int m_ranks = 0;
     int m_groups = 0;
     bool m_bannered = false;
+    long m_unfinishedBanner = 0;      ///< The line of the banner of a run that has not yet ended.
     std::optional<double> m_megabyte; ///< From the version, or from the last table that showed it.
     std::vector<PrintedColumn> m_columns;
     SeriesDraft* m_draft = nullptr;

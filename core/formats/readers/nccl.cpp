@@ -112,10 +112,13 @@ private:
             !(std::abs(implied - row->printed.bandwidth.value_or(0)) < 0.02 * implied + 1e7))
             return false;
         row->printed.mean = row->printed.time;
-        for (const auto* check : {"wrong", "in_place_wrong"})
-            if (const auto wrong = row->columns.find(check); wrong != row->columns.end() && wrong->second[0] > 0)
+        for (const auto* check : {"wrong", "in_place_wrong"}) {
+            if (const auto wrong = row->columns.find(check); wrong != row->columns.end() && wrong->second[0] > 0) {
                 out.warn(
                     fmt::format("line {}: nccl-tests found wrong values, so the data arrived changed", line.number));
+                row->notes["validation"] = "Fail";
+            }
+        }
         selectKind(leading.subspan(2), line.number);
         m_draft->add(std::move(*row));
         out.countRows();

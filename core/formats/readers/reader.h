@@ -21,6 +21,8 @@ public:
     virtual bool inTable() const = 0;
     /// Another reader took a line, or the text ended.
     virtual void close() = 0;
+    /// The text ended. Every reader hears of that.
+    virtual void finish() {}
 
 protected:
     Collector& out;
