@@ -69,7 +69,7 @@ std::set<std::vector<double>> fingerprintsOf(const PooledSeries& side)
 }
 
 /// A launch that is on both sides would pull the ratio towards 1. It stays only on a side that has no others.
-void separateSharedLaunches(SeriesPair& pair, std::vector<std::string>& warnings)
+void separateSharedLaunches(SeriesPair& pair, bool sameFiles, std::vector<std::string>& warnings)
 {
     const auto inBase = fingerprintsOf(pair.base);
     const auto inNew = fingerprintsOf(pair.changed);
@@ -91,6 +91,10 @@ void separateSharedLaunches(SeriesPair& pair, std::vector<std::string>& warnings
         for (auto& launch : side->launches)
             launch.second = {launch.second.sizes};
     }
+    // Launches that differ among themselves cannot all have come out again. Whoever names one file twice knows that.
+    if (leftOutOf.empty() && inNew.size() > 1 && !sameFiles)
+        pair.changed.faults.push_back(
+            fmt::format("The new launches of '{}' are copies of the base's.", pair.changed.series.name));
     warnings.push_back(fmt::format("Both sides hold the very same measurements, in {} of '{}'. {}",
                                    counted(shared, "launch", "launches"), pair.changed.series.name,
                                    leftOutOf.empty()
@@ -201,6 +205,8 @@ std::vector<SeriesPair> matchSeries(const ComparedSide& base, const ComparedSide
                          basePool.front().series.name, newPool.front().series.name,
                          whyUnlike(basePool.front().series, newPool.front().series));
     }
+    const auto sourceOf = [](const ComparedRun& one) { return one.run->source; };
+    const bool sameFiles = std::ranges::equal(base, changed, {}, sourceOf, sourceOf);
     std::vector<SeriesPair> pairs;
     std::set<std::size_t> used;
     for (std::size_t c = 0; c < newPool.size(); ++c) {
@@ -214,7 +220,7 @@ std::vector<SeriesPair> matchSeries(const ComparedSide& base, const ComparedSide
         dropEmptyCall(pairs.back());
         requireCertainUnits(pairs.back());
         checkMeaning(pairs.back(), comparison.warnings);
-        separateSharedLaunches(pairs.back(), comparison.warnings);
+        separateSharedLaunches(pairs.back(), sameFiles, comparison.warnings);
     }
     for (std::size_t b = 0; b < basePool.size(); ++b)
         if (!used.contains(b))

@@ -250,6 +250,14 @@ TEST(Verdict, BaseLaunchesAmongTheNewOnesHideNoSlowdown)
     EXPECT_NEAR(comparison.series[0].sizes[0].ratio, 1.12, 0.002);
 }
 
+TEST(Verdict, ACopyOfTheBaseIsNoEvidenceThatNothingChanged)
+{
+    const Comparison comparison =
+        compareRuns(steadyOsuFiles(), filesOf("new", [](int launch) { return osuLog(launch, 1.001); }));
+    EXPECT_EQ(comparison.verdict, Verdict::Undecided);
+    EXPECT_THAT(describe(comparison), HasSubstr("are copies of the base's"));
+}
+
 TEST(Verdict, ATableThatIsMerelyShorterIsJudgedOnTheOthersAndMentioned)
 {
     const Comparison comparison = compareRuns(
