@@ -2,6 +2,8 @@
 
 #include "core/formats/lines.h"
 
+#include <algorithm>
+
 namespace mpilens::formats
 {
 
@@ -19,6 +21,10 @@ std::string_view crashMessageIn(std::string_view line)
         "DUE TO TIME LIMIT", "CANCELLED AT", "oom_kill event", "oom-kill event", "PBS: job killed",
         // The shell and the dynamic linker
         "Segmentation fault", "(core dumped)", "error while loading shared libraries", "symbol lookup error"};
+    // A large table's rows all come here, and most have no second word that begins with a letter.
+    const auto beginsWord = [](char before, char letter) { return before == ' ' && letter >= 'A'; };
+    if (std::ranges::adjacent_find(line, beginsWord) == line.end())
+        return {};
     // With "set -x", a job script prints each of its commands so.
     if (line.starts_with("+ "))
         return {};
