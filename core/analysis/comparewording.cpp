@@ -88,12 +88,12 @@ std::string whyUndecided(const SeriesComparison& series, const CompareOptions& o
                            : fmt::format("A difference of more than {} is neither shown nor ruled out at {} of {} "
                                          "sizes: {}.",
                                          least, open.size(), series.sizes.size(), formatSizeList(open));
-    if (const SizeComparison& most = furthest(series, Verdict::Undecided); most.band)
+    const SizeComparison& most = furthest(series, Verdict::Undecided);
+    if (most.band)
         text += fmt::format(" The ratio{} is {} ({} to {}).",
                             open.size() > 1 ? " furthest from 1, at " + formatBytes(most.bytes) + "," : "",
                             formatDigits(most.ratio), formatDigits(most.band->low), formatDigits(most.band->high));
-    if (const SizeComparison& most = furthest(series, Verdict::Undecided);
-        most.p && (most.band->low > 1 || most.band->high < 1) &&
+    if (most.p && (most.band->low > 1 || most.band->high < 1) &&
         std::max(most.ratio, 1 / most.ratio) > 1 + options.leastEffect)
         text +=
             " That band is for this size alone. A verdict must allow for all the sizes and series that were tested.";

@@ -106,18 +106,20 @@ void separateSharedLaunches(SeriesPair& pair, bool sameFiles, std::vector<std::s
 void requireCertainUnits(const SeriesPair& pair)
 {
     std::set<std::string> guesses;
-    std::map<Bytes, std::vector<double>> times;
-    for (const PooledSeries* side : {&pair.base, &pair.changed}) {
+    for (const PooledSeries* side : {&pair.base, &pair.changed})
         for (const Series* series : side->members)
             guesses.insert(series->guessedUnit);
+    if (guesses.size() == 1)
+        return;
+    std::map<Bytes, std::vector<double>> times;
+    for (const PooledSeries* side : {&pair.base, &pair.changed})
         for (const auto& launch : side->launches)
             for (const auto& [bytes, size] : launch.second.sizes)
                 times[bytes].push_back(size.seconds);
-    }
     const auto farApart = [](const auto& size) {
         return std::ranges::max(size.second) > wrongUnitRatio * std::ranges::min(size.second);
     };
-    if (guesses.size() > 1 && std::ranges::any_of(times, farApart))
+    if (std::ranges::any_of(times, farApart))
         throw InputError(
             "the unit of '{}' was guessed for some files, and their times are so far from the others' "
             "that the guess may be wrong. State it in the heading, or with --time-unit or --bandwidth-unit.",

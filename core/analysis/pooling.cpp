@@ -132,8 +132,6 @@ void addLaunches(Pool& pool, const Run& run, std::size_t index, const Series& se
                                                   "Its paired launches were left out.",
                                                   series.name, run.source));
     addAskedSizes(pooled, run, series);
-    if (std::exchange(pool.lastRun, &run) != &run)
-        std::ranges::move(faultsOf(run), std::back_inserter(pooled.faults));
     nameSizesWithoutTime(pooled, run, curve);
 }
 
@@ -254,7 +252,8 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
             nameEmptyRun(run, comparison.unjudged);
             continue;
         }
-        if (const auto fingerprint = fingerprintOf(run); fingerprint && faultsOf(run).empty()) {
+        const auto faults = faultsOf(run);
+        if (const auto fingerprint = fingerprintOf(run); fingerprint && faults.empty()) {
             if (const auto [first, isNew] = originals.try_emplace(*fingerprint, &run); !isNew) {
                 warnings.push_back(fmt::format("{} agrees with {} in every digit, and is left out as a copy.",
                                                run.source, first->second->source));
@@ -276,6 +275,8 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
                 warnings.push_back(
                     fmt::format("{} repeats the table '{}'. Each counts as a launch of one configuration.", run.source,
                                 series->repeats));
+            if (std::exchange(pool->lastRun, &run) != &run)
+                std::ranges::copy(faults, std::back_inserter(pool->pooled.faults));
             addLaunches(*pool, run, i, *series, comparison);
         }
     }

@@ -1,6 +1,6 @@
 #include "core/launch/abtest.h"
 
-#include "core/analysis/textbook.h"
+#include "core/analysis/pooling.h"
 #include "core/launch/places/placing.h"
 #include "core/result/arguments.h"
 #include "core/result/error.h"
@@ -59,24 +59,24 @@ void requireComparable(const Plan& base, const Plan& changed)
                          "'mpilens run pairs' for each configuration, or 'mpilens ab pingpong'.");
     if (base.given.has("program") || changed.given.has("program"))
         return;
-    const auto curvesOf = [](const Plan& plan) {
+    const auto workloadsOf = [](const Plan& plan) {
         std::map<int, Workload> byRanks;
         for (const PlannedLaunch& launch : launchesOf(place(plan).plan))
             if (!byRanks.contains(launch.ranks))
                 byRanks[launch.ranks] = workloadOf(benchmarkNamed(launch.benchmark), launch.engine, launch.ranks);
         return byRanks;
     };
-    const auto newCurves = curvesOf(changed);
+    const auto newWorkloads = workloadsOf(changed);
     std::string obstacle;
-    for (const auto& [baseRanks, one] : curvesOf(base)) {
-        for (const auto& [newRanks, other] : newCurves) {
+    for (const auto& [baseRanks, one] : workloadsOf(base)) {
+        for (const auto& [newRanks, other] : newWorkloads) {
             const auto& sizes = one.sizes.values;
-            if (isCollective(base.benchmark) && baseRanks != newRanks)
-                obstacle = fmt::format("{} on {} ranks and on {} ranks do different amounts of work", base.benchmark,
-                                       baseRanks, newRanks);
-            else if (!sizes.empty() && std::ranges::find_first_of(sizes, other.sizes.values) == sizes.end())
+            obstacle = whyUnlike({.benchmark = base.benchmark, .ranks = baseRanks},
+                                 {.benchmark = base.benchmark, .ranks = newRanks});
+            if (obstacle.empty() && !sizes.empty() &&
+                std::ranges::find_first_of(sizes, other.sizes.values) == sizes.end())
                 obstacle = "they have no size in common";
-            else
+            if (obstacle.empty())
                 return;
         }
     }

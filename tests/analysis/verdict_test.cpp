@@ -1,91 +1,14 @@
 // What a verdict needs, and what rules out "same".
 #include "core/analysis/wording.h"
-#include "core/formats/open.h"
-#include "core/result/error.h"
-#include "core/result/records.h"
-#include "core/result/selection.h"
-#include "tests/analysis/synthetic.h"
+#include "tests/analysis/steadyruns.h"
 
-#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace mpilens::test
 {
-namespace
-{
 
 using testing::AllOf;
-using testing::Contains;
 using testing::HasSubstr;
-
-using FactorOf = std::function<double(Bytes bytes, int launch)>;
-
-/// Its launches differ by about 0.3%, apart from `factor`. A factor of 0 leaves the size out of that launch.
-Run steadyRun(const std::string& source, int launches, const FactorOf& factor = [](Bytes, int) { return 1; })
-{
-    std::mt19937 random(source.size());
-    Series series{.name = "pingpong", .benchmark = "pingpong", .ranks = 2};
-    for (int launch = 0; launch < launches; ++launch)
-        for (const Bytes bytes : doublingSizes())
-            if (const double times = factor(bytes, launch); times > 0)
-                series.at(bytes).samples.push_back({hockney(1e-6, 5e9)(static_cast<double>(bytes)) * times *
-                                                        std::normal_distribution(1.0, 0.003)(random),
-                                                    launch, 0});
-    return {
-        .source = source, .series = {series}, .launches = std::vector<Launch>(launches, {.ending = Ending::Complete})};
-}
-
-Comparison compared(const Run& base, const Run& changed)
-{
-    return compareRuns({&base, 1}, {&changed, 1});
-}
-
-Run inPairs(Run run, bool sequential = false)
-{
-    for (std::size_t launch = 0; launch < run.launches.size(); ++launch)
-        run.launches[launch].pairing = {fmt::format("pair-{}", launch), true, sequential};
-    return run;
-}
-
-double levelOfLaunch(Bytes /*bytes*/, int launch)
-{
-    return std::array{1.0, 2.4, 1.3, 0.6}[launch % 4];
-}
-
-std::string osuTables(int count, double microseconds)
-{
-    std::string text;
-    for (int table = 0; table < count; ++table)
-        text += fmt::format("# OSU MPI Latency Test v7.4\n# Size       Latency (us)\n8 {0:.3f}\n16 {0:.3f}\n",
-                            microseconds * (1 + 0.002 * table));
-    return text;
-}
-
-/// OSU's output for ten sizes from 1 B, or fewer. Launches differ by 0.2%.
-std::string osuLog(int launch, double microseconds = 1, int sizes = 10, const std::string& setting = "")
-{
-    std::string text = "# OSU MPI Latency Test v7.4\n" + setting + "# Size       Latency (us)\n";
-    for (int size = 0; size < sizes; ++size)
-        text += fmt::format("{} {:.3f}\n", 1 << size, microseconds * (1 + 0.002 * launch));
-    return text;
-}
-
-/// Five files, each with the text for its number.
-std::vector<Run> filesOf(const std::string& side, const std::function<std::string(int)>& textOf)
-{
-    std::vector<Run> runs;
-    runs.reserve(5);
-    for (int launch = 0; launch < 5; ++launch)
-        runs.push_back(readRun(textOf(launch), fmt::format("{}{}", side, launch)));
-    return runs;
-}
-
-std::vector<Run> steadyOsuFiles()
-{
-    return filesOf("base", [](int launch) { return osuLog(launch, 1.001); });
-}
-
-} // namespace
 
 TEST(Verdict, TenfoldAtTwoSizesIsSlowerBesideSizesWithTwoStates)
 {
@@ -174,178 +97,6 @@ TEST(Verdict, OneRunOfEachStatesALargeDifferenceAndHowToConfirmIt)
                 AllOf(HasSubstr("13.0 times as long"), HasSubstr("mpilens ab"), HasSubstr("--launches 4")));
 }
 
-TEST(Verdict, TablesThatALogRepeatsCountAsLaunches)
-{
-    const mpilens::Run base = readRun(osuTables(5, 1), "base");
-    const Comparison comparison = compared(base, readRun(osuTables(4, 1.5), "new"));
-    EXPECT_EQ(comparison.verdict, Verdict::Slower);
-    ASSERT_EQ(comparison.series.size(), 1U);
-    EXPECT_EQ(comparison.series[0].baseLaunches, 5);
-    EXPECT_EQ(comparison.series[0].newLaunches, 4);
-    const auto first = selected(base, [](std::size_t index) { return index == 0; });
-    EXPECT_EQ(compared(first, readRun(osuTables(4, 1), "new")).series[0].baseLaunches, 5);
-    EXPECT_EQ(compared(first, selected(base, [](std::size_t index) { return index == 1; })).series[0].baseLaunches, 1);
-}
-
-TEST(Verdict, ALogThatLostResultsIsNamedAndRulesOutSame)
-{
-    struct Case {
-        std::string lastLog;
-        const char* named;
-        bool failed;
-    };
-    for (const Case& one : std::vector<Case>{
-             {osuLog(4, 1, 6) + "mpirun noticed that process rank 1 exited on signal 11 (Segmentation fault).\n",
-              "its log says 'exited on signal'", true},
-             {osuLog(4) + "slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2026-01-01T00:00:00 ***\n", "CANCELLED AT",
-              true},
-             {osuLog(4) + "srun: error: n1: task 0: Bus error\n", "srun: error", true},
-             {osuLog(4) + "osu_bw: error while loading shared libraries: libmpi.so.40\n", "shared libraries", true},
-             {record::start({.benchmark = "pingpong"}) + record::end(Ending::Complete) + osuLog(4) +
-                  "Segmentation fault\n",
-              "Segmentation fault", true},
-             {osuLog(4, 1, 6) + "64 1.0", "ends in the middle of this row", false},
-             {osuLog(4) + osuLog(5, 1, 0), "no data rows follow the heading", false},
-             {osuLog(4, 1, 9) + "512 0.000\n", "no usable time at 512 B", false}}) {
-        const auto changed = filesOf("new", [&](int launch) { return launch < 4 ? osuLog(launch) : one.lastLog; });
-        const Comparison comparison = compareRuns(steadyOsuFiles(), changed);
-        EXPECT_EQ(comparison.verdict, Verdict::Undecided) << one.named;
-        EXPECT_EQ(comparison.newRunFailed, one.failed) << one.named;
-        EXPECT_THAT(describe(comparison), AllOf(HasSubstr("new4"), HasSubstr(one.named)));
-    }
-}
-
-TEST(Verdict, WhatAJobScriptPrintsAroundATableRulesOutNothing)
-{
-    const auto changed = filesOf("new", [](int launch) {
-        return "+ trap 'echo Segmentation fault' SEGV\n" + osuLog(launch) +
-               "  1) gcc/12   2) openmpi/4.1\n2001 osu 0:0\n";
-    });
-    EXPECT_EQ(compareRuns(steadyOsuFiles(), changed).verdict, Verdict::Same);
-}
-
-TEST(Verdict, ImbsDefectsTimeOutsAndMissingLastLineAreNamed)
-{
-    const auto imb = [](const std::string& lastRow,
-                        const std::string& end = "# All processes entering MPI_Finalize\n") {
-        return readRun("# Intel(R) MPI Benchmarks 2021.7, MPI-1 part\n# Benchmarking Bcast\n# #processes = 2\n"
-                       "#bytes #repetitions t[usec] defects\n8 1000 1.00 0.00\n" +
-                           lastRow + '\n' + end,
-                       "imb");
-    };
-    const mpilens::Run whole = imb("16 1000 1.00 0.00");
-    EXPECT_THAT(compared(whole, whole).allUnjudged(), testing::IsEmpty());
-    EXPECT_TRUE(compared(whole, imb("16 1000 1.00 1.00")).newRunFailed);
-    EXPECT_THAT(compared(imb("16 time-out."), imb("16 time-out.")).allUnjudged(),
-                Contains(HasSubstr("no usable time at 16 B")));
-    EXPECT_THAT(compared(whole, imb("16 1000 1.00 0.00", "")).allUnjudged(), Contains(HasSubstr("cut short")));
-}
-
-TEST(Verdict, BaseLaunchesAmongTheNewOnesHideNoSlowdown)
-{
-    auto changed = filesOf("new", [](int launch) { return osuLog(launch, 1.12); });
-    std::ranges::copy(steadyOsuFiles(), std::back_inserter(changed));
-    const Comparison comparison = compareRuns(steadyOsuFiles(), changed);
-    EXPECT_EQ(comparison.series[0].newLaunches, 5);
-    EXPECT_NEAR(comparison.series[0].sizes[0].ratio, 1.12, 0.002);
-}
-
-TEST(Verdict, ACopyOfTheBaseIsNoEvidenceThatNothingChanged)
-{
-    const Comparison comparison =
-        compareRuns(steadyOsuFiles(), filesOf("new", [](int launch) { return osuLog(launch, 1.001); }));
-    EXPECT_EQ(comparison.verdict, Verdict::Undecided);
-    EXPECT_THAT(describe(comparison), HasSubstr("are copies of the base's"));
-}
-
-TEST(Verdict, ATableThatIsMerelyShorterIsJudgedOnTheOthersAndMentioned)
-{
-    const Comparison comparison = compareRuns(
-        steadyOsuFiles(), filesOf("new", [](int launch) { return osuLog(launch, 1, launch < 4 ? 10 : 8); }));
-    EXPECT_EQ(comparison.verdict, Verdict::Same);
-    EXPECT_THAT(describe(comparison), HasSubstr("judged on the others: 256 B, 512 B"));
-}
-
-TEST(Verdict, CopiesOfAFileCountOnce)
-{
-    const Comparison comparison = compareRuns(steadyOsuFiles(), filesOf("new", [](int) { return osuLog(0, 2); }));
-    EXPECT_EQ(comparison.series[0].newLaunches, 1);
-    EXPECT_EQ(comparison.verdict, Verdict::Undecided);
-    EXPECT_THAT(comparison.warnings, Contains(HasSubstr("new4 agrees with new0")));
-    const auto growing = filesOf("new", [](int night) { return osuLog(0, 2) + osuLog(night + 1, 2); });
-    EXPECT_EQ(compareRuns(steadyOsuFiles(), growing).series[0].newLaunches, 6);
-    EXPECT_THAT(compared(readRun(osuLog(0), "base"), readRun(osuLog(1) + osuLog(1), "new")).warnings,
-                Contains(HasSubstr("If they are copies")));
-}
-
-TEST(Verdict, ANoisyRunIsNotTheSameAsItself)
-{
-    const mpilens::Run noisy = inPairs(steadyRun("base", 4, levelOfLaunch));
-    const Comparison comparison = compared(noisy, noisy);
-    EXPECT_EQ(comparison.verdict, Verdict::Undecided);
-    EXPECT_THAT(comparison.warnings, Contains(HasSubstr("the very same measurements")));
-}
-
-TEST(Verdict, TablesOfOneHeadingAreMatchedBySettingsInAnyOrder)
-{
-    const auto log = [](int launch, bool deviceFirst) {
-        const auto host = osuLog(launch);
-        const auto device = osuLog(launch, 9, 10, "# Send Buffer on DEVICE (D) and Receive Buffer on DEVICE (D)\n");
-        return deviceFirst ? device + host : host + device;
-    };
-    const Comparison comparison = compareRuns(filesOf("base", [&](int launch) { return log(launch, false); }),
-                                              filesOf("new", [&](int launch) { return log(5 + launch, launch < 3); }));
-    EXPECT_EQ(comparison.series.size(), 2U);
-    EXPECT_EQ(comparison.verdict, Verdict::Same);
-}
-
-TEST(Verdict, SeriesAreMatchedByTheSettingsThatVaryWithinASide)
-{
-    const auto withModes = [](mpilens::Run run, const std::vector<std::string>& modes, const std::string& buffers) {
-        const Series plain = std::exchange(run.series, {}).front();
-        for (const std::string& mode : modes) {
-            run.series.push_back(plain);
-            run.series.back().name = fmt::format("{}, {}", mode, buffers);
-            run.series.back().settings = {{"mode", mode}, {"buffers", buffers}};
-        }
-        return run;
-    };
-    const Comparison comparison = compared(withModes(steadyRun("base", 4), {"blocking", "ssend"}, "reuse"),
-                                           withModes(steadyRun("new", 4), {"ssend", "blocking"}, "touch"));
-    ASSERT_EQ(comparison.series.size(), 2U);
-    EXPECT_EQ(comparison.series[0].newName, "ssend, touch");
-    EXPECT_EQ(comparison.series[0].baseName, "ssend, reuse");
-}
-
-TEST(Verdict, ColumnsThatOnlyOneSideHasAreNotMatchedWithEachOther)
-{
-    const Comparison comparison = compared(readRun("size,bcast (us),reduce (us)\n8,1,2\n64,2,3\n", "base"),
-                                           readRun("size,bcast (us),gather (us)\n8,1,2\n64,2,3\n", "new"));
-    EXPECT_EQ(comparison.series.size(), 1U);
-    EXPECT_EQ(comparison.unjudged.size(), 2U);
-}
-
-TEST(Verdict, AGuessedUnitThatWouldDecideTheVerdictIsRefused)
-{
-    // Milliseconds. The shorter times pass for seconds, and the longer for microseconds.
-    const auto table = [](double time) { return fmt::format("size,time\n8,{0}\n64,{0}\n512,{0}\n", time); };
-    EXPECT_THAT([&] { compared(readRun(table(0.02), "base"), readRun(table(0.08), "new")); },
-                testing::ThrowsMessage<InputError>(HasSubstr("--time-unit")));
-    const ReadOptions stated{.timeUnit = "ms"};
-    EXPECT_NEAR(
-        compared(readRun(table(0.02), "base", stated), readRun(table(0.8), "new", stated)).series[0].sizes[0].ratio, 40,
-        1e-9);
-}
-
-TEST(Verdict, ARoundTripIsNotTheSameAsOneWay)
-{
-    mpilens::Run base = steadyRun("base", 4);
-    mpilens::Run changed = steadyRun("new", 4);
-    base.series[0].meaning.span = "round trip";
-    changed.series[0].meaning.span = "one way";
-    EXPECT_NE(compared(base, changed).verdict, Verdict::Same);
-}
-
 TEST(Verdict, PairsCancelWhatTheirLaunchesShareInAnyOrder)
 {
     const mpilens::Run base = inPairs(steadyRun("base", 4, levelOfLaunch));
@@ -372,14 +123,6 @@ TEST(Verdict, TwoSeriesOfOneLaunchArePaired)
     const Comparison comparison = compareSides({{&both, {&both.series[0]}}}, {{&both, {&both.series[1]}}});
     EXPECT_EQ(comparison.series[0].design, Design::Interleaved);
     EXPECT_EQ(comparison.verdict, Verdict::Slower);
-}
-
-TEST(Verdict, ACopyOfAPairedFileIsNoFurtherEvidence)
-{
-    std::vector base(2, inPairs(steadyRun("base", 2)));
-    std::vector changed(2, inPairs(steadyRun("new", 2)));
-    base[1].source = changed[1].source = "copy";
-    EXPECT_EQ(compareRuns(base, changed).series[0].newLaunches, 2);
 }
 
 TEST(Verdict, LaunchesThatAreNowAndThenFarSlowerAreNotTheSame)
