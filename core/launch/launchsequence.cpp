@@ -290,7 +290,7 @@ Progress LaunchSequence::progress(double elapsedSeconds) const
     const bool started = !m_step.empty() && !m_step.front().ended && recorderOf(0).startsSeen(0) > 0;
     Progress progress = started ? recorderOf(0).progress() : Progress{0, "starting"};
     if (m_holding && std::ranges::all_of(m_step, &Member::announced))
-        progress.phase = "surveying, one launch at a time";
+        progress.phase = "surveying";
     if (progress.phase.empty())
         progress.phase = "measuring";
     const std::size_t all = m_queue.launchCount();

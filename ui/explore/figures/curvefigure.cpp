@@ -321,7 +321,7 @@ Figure figureOf(const Presentation& presentation)
     if (!figure.panels.empty())
         return figure;
     if (std::ranges::any_of(workspace.entries, &Entry::live))
-        figure.note = "Starting MPI…";
+        figure.note = "Waiting for the first results…";
     else
         figure.note =
             shown.empty() ? "Tick a run in the list to plot it." : "The ticked runs hold nothing for the chosen plots.";
