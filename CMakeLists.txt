@@ -47,23 +47,45 @@ if(NOT MPILENS_ENGINE_ONLY)
     find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Charts Svg Concurrent Test)
 endif()
 
-# Adds every source under the current folder to a target, with the standard headers precompiled.
-function(mpilens_sources target)
+# Makes a set of precompiled headers for targets to share. They must have its compiler options.
+function(mpilens_precompiled name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LINK")
+    file(CONFIGURE OUTPUT precompiled_${name}.cpp CONTENT "")
+    add_library(precompiled_${name} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/precompiled_${name}.cpp)
+    set_target_properties(precompiled_${name} PROPERTIES UNITY_BUILD OFF)
+    target_link_libraries(precompiled_${name} PRIVATE fmt::fmt ${arg_LINK})
+    target_precompile_headers(precompiled_${name} PRIVATE <algorithm> <cmath> <filesystem> <functional> <map> <memory>
+                              <optional> <set> <span> <string> <vector> <fmt/format.h> ${arg_HEADERS})
+endfunction()
+
+mpilens_precompiled(standard)
+if(NOT MPILENS_ENGINE_ONLY)
+    mpilens_precompiled(qtcore HEADERS <QObject> <QProcess> <QTimer> LINK Qt6::Core)
+    mpilens_precompiled(widgets HEADERS <QtWidgets> LINK Qt6::Widgets)
+endif()
+
+# Adds every source under the current folder to a target, which uses the named precompiled headers.
+function(mpilens_sources target precompiled)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
     target_sources(${target} PRIVATE ${sources})
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
-    target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <filesystem> <functional> <map> <memory>
-                              <optional> <span> <string> <vector> <fmt/format.h>)
+    target_precompile_headers(${target} REUSE_FROM precompiled_${precompiled})
 endfunction()
 
 # Makes the current folder the static library mpilens_<name>, linking only what is listed.
 function(mpilens_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" PRECOMPILED "")
+    if(NOT arg_PRECOMPILED)
+        set(arg_PRECOMPILED standard)
+    endif()
     add_library(mpilens_${name} STATIC)
-    mpilens_sources(mpilens_${name})
-    target_link_libraries(mpilens_${name} PUBLIC ${ARGN})
+    mpilens_sources(mpilens_${name} ${arg_PRECOMPILED})
+    target_link_libraries(mpilens_${name} PUBLIC ${arg_UNPARSED_ARGUMENTS})
 endfunction()
 
+add_subdirectory(core/base)
 add_subdirectory(core/result)
+add_subdirectory(core/plan)
 add_subdirectory(core/analysis)
 add_subdirectory(core/schedule)
 add_subdirectory(core/engine)

@@ -2,15 +2,25 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+mpilens_precompiled(tests HEADERS <gmock/gmock.h> <rapidcheck.h> LINK GTest::gmock rapidcheck Qt6::Core)
+mpilens_precompiled(widget_tests HEADERS <gmock/gmock.h> <rapidcheck.h> <QtWidgets>
+                    LINK GTest::gmock rapidcheck Qt6::Widgets)
 add_subdirectory(support)
+# Tests compile three times as fast without optimisation. The code that they test is optimised.
+foreach(target precompiled_tests precompiled_widget_tests mpilens_testsupport)
+    target_compile_options(${target} PRIVATE -O0)
+endforeach()
 
 # Makes the current folder the program test_<name>. Property tests are seeded, so a failure repeats.
 function(mpilens_test name)
     add_executable(test_${name})
-    mpilens_sources(test_${name})
+    if(mpilens_ui IN_LIST ARGN)
+        mpilens_sources(test_${name} widget_tests)
+    else()
+        mpilens_sources(test_${name} tests)
+    endif()
     target_link_libraries(test_${name} PRIVATE mpilens_testsupport GTest::gtest_main ${ARGN})
-    target_precompile_headers(test_${name} PRIVATE <gmock/gmock.h> <rapidcheck.h>)
-    target_compile_options(test_${name} PRIVATE -O0) # Tests compile three times as fast, and run the optimised code.
+    target_compile_options(test_${name} PRIVATE -O0)
     # In a batch of files, GCC takes each for a header, where a fixture in an anonymous namespace would be a fault.
     target_compile_options(test_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

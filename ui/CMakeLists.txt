@@ -1,12 +1,10 @@
 add_subdirectory(plot)
 
-mpilens_library(ui mpilens_plot mpilens_launch mpilens_workspace mpilens_lessons Qt6::Concurrent Qt6::Svg)
+mpilens_library(ui mpilens_plot mpilens_launch mpilens_workspace mpilens_lessons Qt6::Concurrent Qt6::Svg
+                PRECOMPILED widgets)
 get_target_property(sources mpilens_ui SOURCES)
 list(FILTER sources EXCLUDE REGEX /ui/plot/)
 set_target_properties(mpilens_ui PROPERTIES SOURCES "${sources}" AUTOMOC ON)
-target_precompile_headers(mpilens_ui PRIVATE <QtWidgets> <QtConcurrentRun>)
-# Widget code spends its time inside Qt, so optimising it would only slow the build.
-target_compile_options(mpilens_ui PRIVATE -O0)
 
 file(GLOB_RECURSE resources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*)
 qt_add_resources(mpilens_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${resources})

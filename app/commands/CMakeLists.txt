@@ -1,1 +1,1 @@
-mpilens_library(commands mpilens_ui nlohmann_json::nlohmann_json)
+mpilens_library(commands mpilens_ui nlohmann_json::nlohmann_json PRECOMPILED qtcore)

@@ -2,8 +2,8 @@
 
 #include "app/commands/compare.h"
 #include "app/commands/measuring.h"
+#include "core/base/text.h"
 #include "core/launch/abtest.h"
-#include "core/result/text.h"
 
 #include <fmt/format.h>
 

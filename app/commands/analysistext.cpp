@@ -1,6 +1,6 @@
 #include "app/commands/analysistext.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -35,7 +35,7 @@ std::string seriesHeading(const Series& series)
     std::vector<std::string> facts;
     if (series.ranks > 0)
         facts.push_back(counted(series.ranks, "rank", "ranks"));
-    facts.push_back("time: " + describe(series.meaning));
+    facts.push_back("time: " + describe(series.traits));
     if (series.sized && series.transfers > 0 && series.transfers != 1)
         facts.push_back(fmt::format("bandwidth: {:g} × size / time", series.transfers));
     return printable(fmt::format("{} ({})\n", series.name, joined(facts, "; ")));

@@ -3,8 +3,8 @@
 #include "app/commands/compare.h"
 #include "app/commands/measuring.h"
 #include "app/commands/show.h"
-#include "core/launch/places/shell.h"
-#include "core/result/text.h"
+#include "core/base/text.h"
+#include "core/launch/hosts/shell.h"
 
 #include <QCoreApplication>
 
@@ -16,54 +16,55 @@ namespace
 {
 
 /// Two clusters can give the same number, so a job also goes by NUMBER@DESTINATION.
-bool goesBy(const Ticket& ticket, const std::string& name)
+bool goesBy(const SubmittedJob& submitted, const std::string& name)
 {
-    return name == ticket.batch.id || name == ticket.batch.id + '@' + ticket.site.destination;
+    return name == submitted.batch.id || name == submitted.batch.id + '@' + submitted.site.destination;
 }
 
-std::string ticketTable(const std::vector<Ticket>& tickets)
+std::string submittedJobTable(const std::vector<SubmittedJob>& submittedJobs)
 {
     std::vector<std::vector<std::string>> rows;
-    rows.reserve(tickets.size());
-    for (const Ticket& ticket : tickets)
-        rows.push_back({ticket.batch.id + (ticket.site.destination.empty() ? "" : '@' + ticket.site.destination),
-                        ticket.submitted, commandOf(ticket.work.jobs.front().plan)});
+    rows.reserve(submittedJobs.size());
+    for (const SubmittedJob& submitted : submittedJobs)
+        rows.push_back(
+            {submitted.batch.id + (submitted.site.destination.empty() ? "" : '@' + submitted.site.destination),
+             submitted.submitted, commandOf(submitted.work.jobs.front().plan)});
     return printable(alignedTable(rows, 3));
 }
 
 int attachToJob(const Arguments& arguments)
 {
     std::vector<std::string> problems;
-    auto tickets = savedTickets(problems);
+    auto submittedJobs = savedSubmittedJobs(problems);
     for (const auto& problem : problems)
         fmt::print(stderr, "mpilens: {}\n", printable(problem));
-    if (arguments.given.has("list")) {
-        fmt::print("{}", tickets.empty() ? "" : ticketTable(tickets));
+    if (arguments.userOptions.has("list")) {
+        fmt::print("{}", submittedJobs.empty() ? "" : submittedJobTable(submittedJobs));
         return Done;
     }
     for (const auto& name : arguments.operands)
-        std::erase_if(tickets, [&](const Ticket& ticket) { return !goesBy(ticket, name); });
-    if (tickets.empty())
+        std::erase_if(submittedJobs, [&](const SubmittedJob& submitted) { return !goesBy(submitted, name); });
+    if (submittedJobs.empty())
         throw InputError("no such Slurm job is waiting to be taken up. 'mpilens attach --list' shows those that are.");
-    if (tickets.size() > 1)
-        throw InputError("several jobs are waiting. Name one:\n{}", trimmed(ticketTable(tickets)));
-    const Ticket& ticket = tickets.front();
-    if (arguments.given.has("cancel")) {
+    if (submittedJobs.size() > 1)
+        throw InputError("several jobs are waiting. Name one:\n{}", trimmed(submittedJobTable(submittedJobs)));
+    const SubmittedJob& submitted = submittedJobs.front();
+    if (arguments.userOptions.has("cancel")) {
         int argumentCount = 0;
         const QCoreApplication application(argumentCount, nullptr);
-        connectTo(ticket.site);
-        cancelBatch(ticket.site, ticket.batch);
-        fmt::print(stderr, "Cancelled {}. Any output is in {}\n", printable(ticket.title()),
-                   printable(ticket.batch.output));
+        connectTo(submitted.site);
+        cancelBatch(submitted.site, submitted.batch);
+        fmt::print(stderr, "Cancelled {}. Any output is in {}\n", printable(submitted.title()),
+                   printable(submitted.batch.output));
     }
-    if (arguments.given.has("cancel") || arguments.given.has("forget")) {
-        std::filesystem::remove(ticket.file());
+    if (arguments.userOptions.has("cancel") || arguments.userOptions.has("forget")) {
+        std::filesystem::remove(submitted.file());
         return Done;
     }
-    const Measurement measurement = reattach(ticket);
-    if (ticket.work.ab && !measurement.failure && !measurement.stopped)
+    const Measurement measurement = reattach(submitted);
+    if (submitted.work.ab && !measurement.failure && !measurement.stopped)
         return printComparison(
-            compareRuns({&measurement.runs[0], 1}, {&measurement.runs[1], 1}, ticket.work.ab->compare), {});
+            compareRuns({&measurement.runs[0], 1}, {&measurement.runs[1], 1}, submitted.work.ab->compare), {});
     for (const Run& run : measurement.runs)
         if (!run.series.empty() || !run.pairMaps.empty())
             fmt::print("{}", showText(run));

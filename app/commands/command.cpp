@@ -1,7 +1,7 @@
 #include "app/commands/command.h"
 
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -20,8 +20,8 @@ Command makeCommand(const std::string& name, const std::string& summary, const s
                     return Done;
                 }
                 if (check)
-                    check(arguments.given);
-                arguments.given = withDefaults(usage.options, arguments.given);
+                    check(arguments.userOptions);
+                arguments.userOptions = withDefaults(usage.options, arguments.userOptions);
                 return action(arguments);
             }};
 }

@@ -1,7 +1,7 @@
 // The subcommands of mpilens. Each lives in a file of its name.
 #pragma once
 
-#include "core/result/arguments.h"
+#include "core/plan/arguments.h"
 
 #include <functional>
 

@@ -3,8 +3,8 @@
 #include "app/commands/analysisjson.h"
 #include "app/commands/analysistext.h"
 #include "app/commands/inputs.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 namespace mpilens
 {
@@ -44,7 +44,7 @@ bool hasGate(const Settings& settings)
 
 int runCompare(const Arguments& arguments)
 {
-    const Settings& settings = arguments.given;
+    const Settings& settings = arguments.userOptions;
     if (!settings.has("base") || !settings.has("new"))
         throw InputError("both sides are needed: mpilens compare --base FILE... --new FILE...");
     const CompareOptions options = compareOptionsFrom(settings);
@@ -81,7 +81,7 @@ std::string gateFailure(const Comparison& comparison, const Settings& settings)
 std::vector<Option> compareOptions()
 {
     return {{.name = "least-effect",
-             .fallback = "5%",
+             .defaultValue = "5%",
              .help = "The smallest change in time that counts as slower or faster.",
              .placeholder = "PERCENT%"},
             {.name = "fail-if-slower",

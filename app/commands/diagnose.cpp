@@ -3,7 +3,7 @@
 #include "app/commands/analysisjson.h"
 #include "app/commands/analysistext.h"
 #include "app/commands/inputs.h"
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@ namespace
 
 int runDiagnose(const Arguments& arguments)
 {
-    const auto runs = openInputs(arguments.operands, arguments.given);
+    const auto runs = openInputs(arguments.operands, arguments.userOptions);
     std::vector<FileFindings> files;
     std::vector<std::string> texts;
     for (const Run& run : runs) {
@@ -22,7 +22,7 @@ int runDiagnose(const Arguments& arguments)
         texts.push_back((runs.size() > 1 ? printable(run.source) + '\n' : "") +
                         findingsText(files.back().findings, run.series.size() > 1));
     }
-    fmt::print("{}", arguments.given.has("json") ? findingsJson(files) : joined(texts, "\n"));
+    fmt::print("{}", arguments.userOptions.has("json") ? findingsJson(files) : joined(texts, "\n"));
     return Done;
 }
 

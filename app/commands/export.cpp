@@ -1,11 +1,11 @@
 #include "app/commands/export.h"
 
 #include "app/commands/inputs.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/export.h"
 #include "core/formats/outputcheck.h"
 #include "core/formats/writefile.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 
 #include <unistd.h>
 
@@ -18,13 +18,14 @@ namespace
 
 int exportFiles(const Arguments& arguments)
 {
-    const Settings& given = arguments.given;
-    const std::string output = given.text("output");
+    const Settings& userOptions = arguments.userOptions;
+    const std::string output = userOptions.text("output");
     if (output != "-")
         requireOutputIsNoInput(output, arguments.operands);
 
-    const auto format = given.has("format") ? exportFormatNamed(given.text("format")) : exportFormatFor(output);
-    std::string text = exportText(openInputs(arguments.operands, given), format);
+    const auto format =
+        userOptions.has("format") ? exportFormatNamed(userOptions.text("format")) : exportFormatFor(output);
+    std::string text = exportText(openInputs(arguments.operands, userOptions), format);
     if (!output.empty() && output != "-") {
         writeFile(output, text);
         return Done;

@@ -4,9 +4,9 @@
 #include "app/commands/analysistext.h"
 #include "app/commands/inputs.h"
 #include "app/commands/textbookoptions.h"
-#include "core/result/error.h"
-#include "core/result/sizes.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/sizes.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 
@@ -50,7 +50,7 @@ std::vector<Scaling> scalingsAt(std::span<const Bytes> sizes, std::span<const Cu
 
 int runFit(const Arguments& arguments)
 {
-    const Settings& settings = arguments.given;
+    const Settings& settings = arguments.userOptions;
     const FitOptions options = fitOptionsFrom(settings);
     Models models;
     const auto runs = openInputs(arguments.operands, settings);
@@ -83,12 +83,12 @@ std::vector<Option> fitOptions()
     };
     return {{.name = "model",
              .type = OptionType::Choice,
-             .fallback = "piecewise",
+             .defaultValue = "piecewise",
              .help = "Lines in pieces or one line, both by relative error; or one line by plain least squares.",
              .choices = modelNames()},
             {.name = "statistic",
              .type = OptionType::Choice,
-             .fallback = "median",
+             .defaultValue = "median",
              .help = "Which time of each size to fit.",
              .choices = statisticNames()},
             sizeOption("breaks", "Start the pieces at these sizes, and nowhere else.", Arity::Sweep, {"none"}),

@@ -1,7 +1,7 @@
 #include "app/commands/history.h"
 
+#include "core/base/text.h"
 #include "core/launch/history.h"
-#include "core/result/text.h"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@ Command historyCommand()
 {
     const Option most{.name = "most",
                       .type = OptionType::Integer,
-                      .fallback = "20",
+                      .defaultValue = "20",
                       .help = "Stop after this many runs.",
                       .minimum = 1,
                       .letter = 'n'};
@@ -26,7 +26,7 @@ Command historyCommand()
                                    continue;
                                run.cells.insert(run.cells.begin() + pastRunTextColumns, path);
                                table.push_back(run.cells);
-                               if (std::ssize(table) > arguments.given.integer("most"))
+                               if (std::ssize(table) > arguments.userOptions.integer("most"))
                                    break;
                            }
                            if (table.size() == 1)

@@ -1,8 +1,8 @@
 #include "app/commands/host.h"
 
-#include "core/launch/places/hostcheck.h"
-#include "core/result/plan.h"
-#include "core/result/text.h"
+#include "core/base/text.h"
+#include "core/launch/hosts/hostcheck.h"
+#include "core/plan/plan.h"
 
 #include <QCoreApplication>
 
@@ -20,11 +20,12 @@ const std::string& hostOperand(const Arguments& arguments)
 
 int addHost(const Arguments& arguments)
 {
-    const Settings& given = arguments.given;
+    const Settings& userOptions = arguments.userOptions;
     const std::string& name = hostOperand(arguments);
-    if (std::ranges::count(savedHosts(), name, &SavedHost::name) > 0 && !given.has("replace"))
+    if (std::ranges::count(savedHosts(), name, &SavedHost::name) > 0 && !userOptions.has("replace"))
         throw InputError("there is a host '{}' already. Choose another name, or add --replace.", name);
-    saveHost({name, joined(given.list("setup"), "\n"), given.text("directory"), restrictedTo(hostOptions(), given)});
+    saveHost({name, joined(userOptions.list("setup"), "\n"), userOptions.text("directory"),
+              restrictedTo(hostOptions(), userOptions)});
     fmt::print(stderr, "Saved. Next: mpilens host install {}\n", printable(shellWord(name)));
     return Done;
 }
@@ -60,7 +61,7 @@ int walkThrough(const Arguments& arguments, Install install)
         requireDestination(name);
         host.options.set("ssh", name);
     }
-    for (const auto& [option, values] : restrictedTo(hostOptions(), arguments.given).values)
+    for (const auto& [option, values] : restrictedTo(hostOptions(), arguments.userOptions).values)
         host.options.values[option] = values;
     const bool passed = checkHost(host, install, [](const CheckStep& step) {
         if (step.state != CheckStep::Working)
@@ -92,11 +93,12 @@ std::vector<Command> hostActions()
             makeCommand("host list", "List the saved hosts", "", {}, listHosts),
             makeCommand("host check", "Try the connection, MPI, the engine and two ranks", "NAME|DESTINATION",
                         hostOptions(), [](const Arguments& arguments) { return walkThrough(arguments, Install::No); }),
-            makeCommand(
-                "host install", "Check, and copy or build the engine there if need be", "NAME|DESTINATION", installing,
-                [](const Arguments& arguments) {
-                    return walkThrough(arguments, arguments.given.has("build") ? Install::Build : Install::IfMissing);
-                }),
+            makeCommand("host install", "Check, and copy or build the engine there if need be", "NAME|DESTINATION",
+                        installing,
+                        [](const Arguments& arguments) {
+                            return walkThrough(arguments, arguments.userOptions.has("build") ? Install::Build
+                                                                                             : Install::IfMissing);
+                        }),
             makeCommand("host remove", "Forget a saved host", "NAME", {}, [](const Arguments& arguments) {
                 removeHost(hostOperand(arguments));
                 return Done;

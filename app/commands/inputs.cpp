@@ -1,11 +1,11 @@
 #include "app/commands/inputs.h"
 
 #include "core/analysis/compare.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/lines.h"
 #include "core/formats/open.h"
-#include "core/result/error.h"
 #include "core/result/selection.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,7 +1,7 @@
 #include "app/commands/list.h"
 
-#include "core/result/catalogue.h"
-#include "core/result/text.h"
+#include "core/base/text.h"
+#include "core/plan/catalogue.h"
 
 #include <algorithm>
 
@@ -44,7 +44,7 @@ std::string markdownRow(const Option& option)
                                                           : fmt::format(" With `--{}` {}.", option.needs.option,
                                                                         joined(option.needs.values, " or "));
     return fmt::format("| `--{}` | {} | {} | {}{} |", option.name, values.empty() ? "" : "`" + values + "`",
-                       option.fallback, option.help, needs);
+                       option.defaultValue, option.help, needs);
 }
 
 std::string referencePage()
@@ -87,7 +87,7 @@ Command listCommand()
                        [](const Arguments& arguments) {
                            for (const auto& name : arguments.operands)
                                fmt::print("{}", details(benchmarkNamed(name)));
-                           if (arguments.given.has("markdown"))
+                           if (arguments.userOptions.has("markdown"))
                                fmt::print("{}", referencePage());
                            else if (arguments.operands.empty())
                                fmt::print("{}", overview());

@@ -1,7 +1,7 @@
 #include "app/commands/measuring.h"
 
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <QCoreApplication>
 
@@ -60,8 +60,8 @@ Command makeMeasuringCommand(const std::string& name, const std::string& summary
                 if (!isNamed)
                     throw InputError("no benchmark was named. Try 'mpilens {} pingpong'; 'mpilens list' shows all.",
                                      name);
-                return action({benchmark.name, restrictedTo(options, arguments.given)},
-                              withDefaults(own, restrictedTo(own, arguments.given)));
+                return action({benchmark.name, restrictedTo(options, arguments.userOptions)},
+                              withDefaults(own, restrictedTo(own, arguments.userOptions)));
             }};
 }
 
@@ -78,8 +78,8 @@ void Measurement::requireComplete() const
 namespace
 {
 
-template <typename WorkOrTicket>
-Measurement waitFor(const WorkOrTicket& work, bool detaches)
+template <typename WorkOrSubmittedJob>
+Measurement waitFor(const WorkOrSubmittedJob& work, bool detaches)
 {
     int argumentCount = 0;
     const QCoreApplication application(argumentCount, nullptr);
@@ -103,13 +103,13 @@ Measurement waitFor(const WorkOrTicket& work, bool detaches)
     });
     bool announced = false;
     QObject::connect(&runner, &Runner::changed, &tick, [&] {
-        if (!runner.ticket() || std::exchange(announced, true))
+        if (!runner.submitted() || std::exchange(announced, true))
             return;
         if (detaches)
             runner.detach();
         else
             fmt::print(stderr, "{}Following {}. Ctrl-C cancels it.\n", onTerminal ? "\r\033[K" : "",
-                       printable(runner.ticket()->title()));
+                       printable(runner.submitted()->title()));
     });
     QObject::connect(&runner, &Runner::finished, &QCoreApplication::quit);
     tick.start(200);
@@ -121,10 +121,10 @@ Measurement waitFor(const WorkOrTicket& work, bool detaches)
         fmt::print(stderr, "\r\033[K");
 
     Measurement measurement{.failure = runner.failure(), .stopped = runner.stopped()};
-    if (runner.ticket() && runner.stopped()) {
+    if (runner.submitted() && runner.stopped()) {
         measurement.stopped = !detaches;
-        fmt::print(stderr, "{} goes on. Take it up with: mpilens attach {}\n", printable(runner.ticket()->title()),
-                   printable(runner.ticket()->batch.id));
+        fmt::print(stderr, "{} goes on. Take it up with: mpilens attach {}\n", printable(runner.submitted()->title()),
+                   printable(runner.submitted()->batch.id));
     }
     std::set<std::string> said;
     for (std::size_t job = 0; job < runner.jobCount(); ++job)
@@ -135,7 +135,7 @@ Measurement waitFor(const WorkOrTicket& work, bool detaches)
         if (!runner.savedAs(job).empty())
             fmt::print(stderr, "Saved {}\n", printable(runner.savedAs(job)));
         if (runner.savedAs(job) != runner.run(job).source && std::filesystem::exists(runner.run(job).source) &&
-            !runner.run(job).launches.empty() && !runner.ticket())
+            !runner.run(job).launches.empty() && !runner.submitted())
             fmt::print(stderr, "{} was not replaced.\n", printable(runner.run(job).source));
     }
     return measurement;
@@ -153,9 +153,9 @@ Measurement measureAb(const Work& work)
     return waitFor(work, false);
 }
 
-Measurement reattach(const Ticket& ticket)
+Measurement reattach(const SubmittedJob& submitted)
 {
-    return waitFor(ticket, false);
+    return waitFor(submitted, false);
 }
 
 } // namespace mpilens

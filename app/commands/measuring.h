@@ -25,6 +25,6 @@ struct Measurement {
 Measurement measure(const std::vector<Job>& jobs, bool detaches = false);
 Measurement measureAb(const Work& work);
 /// The same for a batch job that was left.
-Measurement reattach(const Ticket& ticket);
+Measurement reattach(const SubmittedJob& submitted);
 
 } // namespace mpilens

@@ -2,7 +2,7 @@
 
 #include "core/analysis/pairmatrix.h"
 #include "core/analysis/statistics.h"
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

@@ -4,9 +4,9 @@
 #include "app/commands/inputs.h"
 #include "app/commands/textbookoptions.h"
 #include "core/analysis/textbook.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/outputcheck.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 #include "ui/explore/state/presentation.h"
 #include "ui/plot/figurefile.h"
 #include "ui/plot/heatmap/heatmapdrawing.h"
@@ -29,19 +29,19 @@ std::vector<Option> plotOptions()
         {.name = "title", .help = "A title above the figure."},
         {.name = "show",
          .type = Choice,
-         .fallback = "time,bandwidth,fit,residuals",
+         .defaultValue = "time,bandwidth,fit,residuals",
          .help = "What is drawn. all-fits is the three models together; textbook is for the last collective, and needs "
                  "a ping-pong among the files or --pingpong.",
          .choices = {"time", "bandwidth", "rate", "fit", "all-fits", "residuals", "caches", "textbook"},
          .arity = Arity::Sweep},
         {.name = "band",
          .type = Choice,
-         .fallback = "interval",
+         .defaultValue = "interval",
          .help = "The median's 95% interval, or the spread of the samples.",
          .choices = bandNames},
         {.name = "log",
          .type = Choice,
-         .fallback = "size,time",
+         .defaultValue = "size,time",
          .help = "The logarithmic axes.",
          .choices = {"size", "time", "bandwidth", "none"},
          .arity = Arity::Sweep},
@@ -58,19 +58,19 @@ std::vector<Option> plotOptions()
          .choices = endOrderNames},
         {.name = "width",
          .type = Integer,
-         .fallback = "1000",
+         .defaultValue = "1000",
          .help = "In points; a PNG has two pixels to a point, or five with type under 12 points.",
          .minimum = leastPage.width(),
          .maximum = largestPage.width()},
         {.name = "height",
          .type = Integer,
-         .fallback = "680",
+         .defaultValue = "680",
          .help = "Likewise.",
          .minimum = leastPage.height(),
          .maximum = largestPage.height()},
         {.name = "font-size",
          .type = Integer,
-         .fallback = "14",
+         .defaultValue = "14",
          .help = "In points. Lines and markers grow with it.",
          .minimum = leastType,
          .maximum = largestType}};
@@ -144,7 +144,7 @@ void draw(std::vector<Run> runs, const Settings& settings)
         for (std::size_t index = 0; index < chosen; ++index) {
             workspace.show(keys.emplace_back(SeriesKey{entry.id, index}), true);
             entry.series[index].fit = fit;
-            if (isCollective(entry.loaded->run.series[index].benchmark))
+            if (isCollective(entry.analysed->run.series[index].benchmark))
                 lastCollective = keys.back();
         }
     }
@@ -156,9 +156,10 @@ void draw(std::vector<Run> runs, const Settings& settings)
         workspace.baseline = workspace.shownKeys().front();
 
     Presentation presentation = present(workspace);
-    for (const Contest& contest : presentation.contests)
-        if (!contest.comparison)
-            fmt::print(stderr, "mpilens: no ratio for {}: {}\n", printable(contest.label), printable(contest.refusal));
+    for (const BaselineComparison& compared : presentation.comparisons)
+        if (!compared.comparison)
+            fmt::print(stderr, "mpilens: no ratio for {}: {}\n", printable(compared.label),
+                       printable(compared.refusal));
     if (presentation.figure.panels.empty())
         throw InputError(
             "there is nothing to plot: the files hold no measurement of what --show and --ranks-at ask for.");
@@ -180,12 +181,13 @@ Command plotCommand()
 {
     return makeCommand("plot", "Draw runs with their fits as PNG, SVG or PDF", "FILE...",
                        withInputOptions(plotOptions()), [](const Arguments& arguments) {
-                           if (!arguments.given.has("output"))
+                           if (!arguments.userOptions.has("output"))
                                throw InputError("no output was named. Add -o plot.png, plot.svg or plot.pdf.");
-                           requireFigureName(arguments.given.text("output"));
-                           requireOutputIsNoInput(arguments.given.text("output"), arguments.operands);
-                           requireOutputIsNoInput(arguments.given.text("output"), arguments.given.list("pingpong"));
-                           draw(openInputs(arguments.operands, arguments.given), arguments.given);
+                           requireFigureName(arguments.userOptions.text("output"));
+                           requireOutputIsNoInput(arguments.userOptions.text("output"), arguments.operands);
+                           requireOutputIsNoInput(arguments.userOptions.text("output"),
+                                                  arguments.userOptions.list("pingpong"));
+                           draw(openInputs(arguments.operands, arguments.userOptions), arguments.userOptions);
                            return Done;
                        });
 }

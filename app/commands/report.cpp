@@ -2,11 +2,11 @@
 
 #include "app/commands/inputs.h"
 #include "app/commands/textbookoptions.h"
-#include "core/formats/companions.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/formats/filekind.h"
 #include "core/formats/open.h"
 #include "core/formats/outputcheck.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 #include "core/schedule/read/reader.h"
 #include "ui/report/publish.h"
 #include "ui/window/application.h"
@@ -20,44 +20,44 @@ namespace mpilens
 namespace
 {
 
-using FilesByKind = std::map<Companion, std::vector<std::string>>;
+using FilesByKind = std::map<FileKind, std::vector<std::string>>;
 
 FilesByKind sortedByKind(std::span<const std::string> paths)
 {
     FilesByKind files;
     for (const auto& path : paths) {
         std::error_code absent;
-        files[std::filesystem::is_regular_file(path, absent) ? companionKindOf(loadText(path)) : Companion::None]
-            .push_back(path);
+        files[std::filesystem::is_regular_file(path, absent) ? fileKindOf(loadText(path)) : FileKind::None].push_back(
+            path);
     }
     return files;
 }
 
-schedule::Inquiry inquiryAbout(FilesByKind& files)
+schedule::ScheduleViewState viewStateFor(FilesByKind& files)
 {
-    const auto& schedules = files[Companion::Schedule];
-    const auto& profiles = files[Companion::Profile];
-    const auto& results = files[Companion::KronosResults];
+    const auto& schedules = files[FileKind::Schedule];
+    const auto& profiles = files[FileKind::Profile];
+    const auto& results = files[FileKind::KronosResults];
     if (schedules.size() > 1 || profiles.size() > schedule::maxMachines)
         throw InputError("a report takes one schedule, and profiles of at most two machines. Make one for each.");
     if (schedules.empty() && !(profiles.empty() && results.empty()))
         throw InputError("a profile and Kronos's results are reported with their schedule. Name that too.");
-    schedule::Inquiry inquiry;
+    schedule::ScheduleViewState viewState;
     if (schedules.empty())
-        return inquiry;
-    inquiry.opened = inquiry.shown =
+        return viewState;
+    viewState.opened = viewState.shown =
         std::make_shared<const schedule::Schedule>(schedule::openSchedule(schedules.front()));
     for (std::size_t machine = 0; machine < profiles.size(); ++machine)
-        inquiry.machines[machine] =
+        viewState.machines[machine] =
             std::make_shared<const schedule::Profile>(schedule::openProfile({&profiles[machine], 1}));
     if (!results.empty())
-        inquiry.measured = std::make_shared<const schedule::Measured>(openKronosResults(*inquiry.opened, results));
-    return inquiry;
+        viewState.measured = std::make_shared<const schedule::Measured>(openKronosResults(*viewState.opened, results));
+    return viewState;
 }
 
-Subject subjectOfWorkspace(const Arguments& arguments)
+ReportRequest requestForWorkspace(const Arguments& arguments)
 {
-    Settings others = arguments.given;
+    Settings others = arguments.userOptions;
     for (const char* name : {"output", "title", "mask"})
         others.values.erase(name);
     if (arguments.operands.size() > 1 || !others.values.empty())
@@ -66,34 +66,35 @@ Subject subjectOfWorkspace(const Arguments& arguments)
     const Snapshot snapshot = openSnapshot(arguments.operands.front());
     if (!snapshot.problems.empty())
         throw InputError("{}", joined(snapshot.problems, "\n"));
-    return {arguments.given.text("title"), snapshot.explore, snapshot.schedule, arguments.given.has("mask")};
+    return {arguments.userOptions.text("title"), snapshot.explore, snapshot.schedule,
+            arguments.userOptions.has("mask")};
 }
 
 int runReport(const Arguments& arguments)
 {
-    const Settings& given = arguments.given;
-    if (!given.has("output"))
+    const Settings& userOptions = arguments.userOptions;
+    if (!userOptions.has("output"))
         throw InputError("no output was named. Add -o report.html or -o report.pdf.");
-    mediumFor(given.text("output"));
-    for (const auto& inputs : {arguments.operands, given.list("base"), given.list("pingpong")})
-        requireOutputIsNoInput(given.text("output"), inputs);
+    mediumFor(userOptions.text("output"));
+    for (const auto& inputs : {arguments.operands, userOptions.list("base"), userOptions.list("pingpong")})
+        requireOutputIsNoInput(userOptions.text("output"), inputs);
     FilesByKind files = sortedByKind(arguments.operands);
-    if (files.contains(Companion::Workspace)) {
-        saveReport(subjectOfWorkspace(arguments), given.text("output"));
+    if (files.contains(FileKind::Workspace)) {
+        saveReport(requestForWorkspace(arguments), userOptions.text("output"));
         return Done;
     }
-    const bool withRuns = files.contains(Companion::None) || files.empty();
-    if (!withRuns && (given.has("base") || given.has("series")))
+    const bool withRuns = files.contains(FileKind::None) || files.empty();
+    if (!withRuns && (userOptions.has("base") || userOptions.has("series")))
         throw InputError("--base and --series are for result files, and none was named. Leave them out.");
     std::vector<Run> runs;
-    if (const auto& paths = files[Companion::None]; withRuns)
-        runs = given.has("base") ? openSide(paths, given, "new") : openInputs(paths, given);
-    Subject subject = subjectOf(std::move(runs), given);
-    applyTextbookOptions(subject.workspace, given);
-    if (subject.workspace.pingpong)
-        subject.workspace.show(*subject.workspace.pingpong, true);
-    subject.schedule = inquiryAbout(files);
-    saveReport(subject, given.text("output"));
+    if (const auto& paths = files[FileKind::None]; withRuns)
+        runs = userOptions.has("base") ? openSide(paths, userOptions, "new") : openInputs(paths, userOptions);
+    ReportRequest request = requestOf(std::move(runs), userOptions);
+    applyTextbookOptions(request.workspace, userOptions);
+    if (request.workspace.pingpong)
+        request.workspace.show(*request.workspace.pingpong, true);
+    request.schedule = viewStateFor(files);
+    saveReport(request, userOptions.text("output"));
     return Done;
 }
 
@@ -112,10 +113,10 @@ std::vector<Option> presentationOptions()
          .placeholder = "FILE"}};
 }
 
-Subject subjectOf(std::vector<Run> runs, const Settings& settings)
+ReportRequest requestOf(std::vector<Run> runs, const Settings& settings)
 {
-    Subject subject{.title = settings.text("title"), .masks = settings.has("mask")};
-    Workspace& workspace = subject.workspace;
+    ReportRequest request{.title = settings.text("title"), .masks = settings.has("mask")};
+    Workspace& workspace = request.workspace;
     const bool compares = settings.has("base");
     for (Run& run : compares ? openSide(settings.list("base"), settings, "base") : std::vector<Run>())
         workspace.find(workspace.add(load(std::move(run))))->group = "base";
@@ -124,17 +125,17 @@ Subject subjectOf(std::vector<Run> runs, const Settings& settings)
     workspace.showAll();
     if (compares && !workspace.shownKeys().empty())
         workspace.baseline = workspace.shownKeys().front();
-    return subject;
+    return request;
 }
 
-std::string saveReport(const Subject& subject, const std::string& path)
+std::string saveReport(const ReportRequest& request, const std::string& path)
 {
-    requireOutputIsNoInput(path, subject.files());
+    requireOutputIsNoInput(path, request.files());
     const Application application(Application::OffScreen);
-    const Draft draft = writeReport(subject, path);
+    const ReportDocument report = writeReport(request, path);
     fmt::print(stderr, "Wrote {}\n", printable(path));
-    return (draft.figures.size() > 1 ? alignedTable(draft.figures, 2) : "") +
-           (draft.verdicts.size() > 1 ? '\n' + alignedTable(draft.verdicts, 4) : "");
+    return (report.figures.size() > 1 ? alignedTable(report.figures, 2) : "") +
+           (report.verdicts.size() > 1 ? '\n' + alignedTable(report.verdicts, 4) : "");
 }
 
 Command reportCommand()

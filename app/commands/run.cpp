@@ -3,10 +3,10 @@
 #include "app/commands/measuring.h"
 #include "app/commands/plot.h"
 #include "app/commands/show.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/outputcheck.h"
-#include "core/launch/places/placing.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/launch/hosts/placing.h"
 #include "ui/plot/figurefile.h"
 #include "ui/window/application.h"
 
@@ -23,7 +23,7 @@ int runPlan(const Plan& plan, const Settings& settings)
 {
     const Job job{plan, settings.text("output")};
     for (const char* option : {"script", "detach"}) {
-        if (settings.has(option) && !place(plan).plan.given.has("slurm"))
+        if (settings.has(option) && !place(plan).plan.userOptions.has("slurm"))
             throw InputError("--{} is for a batch job. Add --slurm, or leave it out.", option);
         if (settings.has(option) && (settings.has("gui") || settings.has("plot")))
             throw InputError("--{} waits for no results, so there are none to draw. Leave out --gui and --plot.",
@@ -35,7 +35,7 @@ int runPlan(const Plan& plan, const Settings& settings)
         fmt::print("{}", Runner::batchScriptOf(plan));
         return Done;
     }
-    requireOutputIsNoInput(settings.text("plot"), launchInputs(plan.given));
+    requireOutputIsNoInput(settings.text("plot"), launchInputs(plan.userOptions));
     if (settings.has("gui") && settings.has("plot"))
         throw InputError("--plot is for a run in the terminal. In the window, use File > Export Figure.");
     if (settings.has("gui"))

@@ -2,10 +2,10 @@
 
 #include "app/commands/measuring.h"
 #include "app/commands/schedulereport.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/outputcheck.h"
 #include "core/formats/writefile.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 #include "core/schedule/read/reader.h"
 #include "core/schedule/replay/replay.h"
 
@@ -54,7 +54,7 @@ Options whatIfOptions()
     for (const char* name : {"latency", "bandwidth", "io", "compute"})
         options.push_back({.name = fmt::format("{}-factor", name),
                            .type = OptionType::Number,
-                           .fallback = "1",
+                           .defaultValue = "1",
                            .help = fmt::format("What if the {}{} were this many times as high? It changes the --versus "
                                                "machine, or else a copy of the first.",
                                                name, options.size() < 2 ? "" : " rate"),
@@ -75,12 +75,12 @@ std::shared_ptr<const Schedule> openOperand(const Arguments& arguments)
         throw InputError("name one schedule, such as jobs.kschedule.");
     Schedule schedule = openSchedule(arguments.operands.front());
     warn(schedule.warnings, schedule.source + ": Kronos would not run this: ");
-    const Settings& given = arguments.given;
-    if (const std::string scaling = given.has("scale") ? scalingText(given) : ""; !scaling.empty()) {
-        if (given.has("measured"))
+    const Settings& userOptions = arguments.userOptions;
+    if (const std::string scaling = userOptions.has("scale") ? scalingText(userOptions) : ""; !scaling.empty()) {
+        if (userOptions.has("measured"))
             throw InputError("--measured has the times of the whole work, which --scale and -n would no longer "
                              "predict. Leave one out.");
-        schedule = scaled(std::move(schedule), given);
+        schedule = scaled(std::move(schedule), userOptions);
         schedule.source += " (" + scaling + ")";
     }
     return std::make_shared<const Schedule>(std::move(schedule));
@@ -112,85 +112,86 @@ Profile chosenProfile(const Settings& settings)
     return withTyped(openProfile(settings.list("profile")), restrictedTo(typedOptions(), settings));
 }
 
-void addPrediction(Study& study, const Profile& profile)
+void addPrediction(TimedSchedule& timed, const Profile& profile)
 {
-    study.predictions.push_back(std::make_shared<const Prediction>(predict(*study.schedule, profile)));
+    timed.predictions.push_back(std::make_shared<const Prediction>(predict(*timed.schedule, profile)));
 }
 
 void requireOutputsAreNoInputs(const Arguments& arguments)
 {
-    const Settings& given = arguments.given;
-    std::vector<std::string> inputs = launchInputs(given);
-    for (const auto& paths : {arguments.operands, given.list("profile"), given.list("versus")})
+    const Settings& userOptions = arguments.userOptions;
+    std::vector<std::string> inputs = launchInputs(userOptions);
+    for (const auto& paths : {arguments.operands, userOptions.list("profile"), userOptions.list("versus")})
         inputs.insert(inputs.end(), paths.begin(), paths.end());
-    std::ranges::transform(kronosFilesOf(given.list("measured")), std::back_inserter(inputs), &KronosFile::path);
+    std::ranges::transform(kronosFilesOf(userOptions.list("measured")), std::back_inserter(inputs), &KronosFile::path);
     for (const char* output : {"output", "csv", "plot"})
-        requireOutputIsNoInput(given.text(output), inputs);
+        requireOutputIsNoInput(userOptions.text(output), inputs);
 }
 
-Study chosenStudy(const Arguments& arguments)
+TimedSchedule chosenSchedule(const Arguments& arguments)
 {
     requireOutputsAreNoInputs(arguments);
-    checkReportOptions(arguments.given);
-    Study study{openOperand(arguments)};
-    if (const Profile profile = chosenProfile(arguments.given); profile != Profile())
-        addPrediction(study, profile);
-    if (arguments.given.has("measured")) {
-        study.measured =
-            std::make_shared<const Measured>(openKronosResults(*study.schedule, arguments.given.list("measured")));
-        warn(study.measured->warnings);
+    checkReportOptions(arguments.userOptions);
+    TimedSchedule timed{openOperand(arguments)};
+    if (const Profile profile = chosenProfile(arguments.userOptions); profile != Profile())
+        addPrediction(timed, profile);
+    if (arguments.userOptions.has("measured")) {
+        timed.measured = std::make_shared<const Measured>(
+            openKronosResults(*timed.schedule, arguments.userOptions.list("measured")));
+        warn(timed.measured->warnings);
     }
-    return study;
+    return timed;
 }
 
 int showSchedule(const Arguments& arguments)
 {
-    const Study study = chosenStudy(arguments);
-    report(study, chosenJobs(*study.schedule, arguments.given), arguments.given, true);
+    const TimedSchedule timed = chosenSchedule(arguments);
+    report(timed, chosenJobs(*timed.schedule, arguments.userOptions), arguments.userOptions, true);
     return Done;
 }
 
 int printSeries(const Arguments& arguments)
 {
-    const Settings& given = arguments.given;
-    if (!given.has("metric") || !given.has("per"))
+    const Settings& userOptions = arguments.userOptions;
+    if (!userOptions.has("metric") || !userOptions.has("per"))
         throw InputError("say which series, as in --metric kb_read --per call.");
     const auto schedule = openOperand(arguments);
     std::vector<std::string> runs;
-    for (const auto& [value, count] : seriesOf(*schedule, chosenJobs(*schedule, given),
-                                               metricNamed(given.text("metric")), levelNamed(given.text("per"))))
-        runs.push_back(given.has("json") ? fmt::format("[{}, {}]", value, count)
-                                         : fmt::format("{}\t{}\n", value, count));
-    if (given.has("json"))
+    for (const auto& [value, count] :
+         seriesOf(*schedule, chosenJobs(*schedule, userOptions), metricNamed(userOptions.text("metric")),
+                  levelNamed(userOptions.text("per"))))
+        runs.push_back(userOptions.has("json") ? fmt::format("[{}, {}]", value, count)
+                                               : fmt::format("{}\t{}\n", value, count));
+    if (userOptions.has("json"))
         fmt::print("{{\"runs\": [{}]}}\n", joined(runs, ", "));
     else
-        fmt::print("{}\tcount\n{}", given.text("metric"), joined(runs, ""));
+        fmt::print("{}\tcount\n{}", userOptions.text("metric"), joined(runs, ""));
     return Done;
 }
 
 int predictSchedule(const Arguments& arguments)
 {
-    const Settings& given = arguments.given;
-    Study study = chosenStudy(arguments);
-    if (study.predictions.empty())
+    const Settings& userOptions = arguments.userOptions;
+    TimedSchedule timed = chosenSchedule(arguments);
+    if (timed.predictions.empty())
         throw InputError("no machine was given. Measure one with 'mpilens schedule profile -o here.json' and add "
                          "--profile here.json, or type figures in: --latency 1us --bandwidth 12e9 --compute-rate 5e8.");
-    const WhatIf whatIf{given.number("latency-factor"), given.number("bandwidth-factor"), given.number("io-factor"),
-                        given.number("compute-factor")};
-    if (given.has("versus") || whatIf != WhatIf())
-        addPrediction(study, withWhatIf(given.has("versus") ? openProfile(given.list("versus"))
-                                                            : study.predictions.front()->profile,
+    const WhatIf whatIf{userOptions.number("latency-factor"), userOptions.number("bandwidth-factor"),
+                        userOptions.number("io-factor"), userOptions.number("compute-factor")};
+    if (userOptions.has("versus") || whatIf != WhatIf())
+        addPrediction(timed, withWhatIf(userOptions.has("versus") ? openProfile(userOptions.list("versus"))
+                                                                  : timed.predictions.front()->profile,
                                         whatIf));
-    report(study, chosenJobs(*study.schedule, given), given, false);
+    report(timed, chosenJobs(*timed.schedule, userOptions), userOptions, false);
     return Done;
 }
 
 int makeProfile(const Arguments& arguments)
 {
-    const Settings& given = arguments.given;
+    const Settings& userOptions = arguments.userOptions;
     requireOutputsAreNoInputs(arguments);
-    const Settings launching = restrictedTo(calibrationOptions(), given);
-    const Settings typed = restrictedTo(typedOptions(), given);
+    const Settings launching = restrictedTo(calibrationOptions(), userOptions);
+    const Settings typed = restrictedTo(typedOptions(), userOptions);
     const bool measures = !launching.values.empty() || (arguments.operands.empty() && typed.values.empty());
     Profile profile = openProfile(arguments.operands);
     if (measures) {
@@ -199,10 +200,10 @@ int makeProfile(const Arguments& arguments)
         profile = merged(profile, profileFromRuns(measurement.runs));
     }
     profile = withTyped(profile, typed);
-    if (given.has("name"))
-        profile.name = given.text("name");
-    if (given.has("output"))
-        writeFile(given.text("output"), profileText(profile));
+    if (userOptions.has("name"))
+        profile.name = userOptions.text("name");
+    if (userOptions.has("output"))
+        writeFile(userOptions.text("output"), profileText(profile));
     else
         fmt::print("{}", profileText(profile));
     return Done;
@@ -210,13 +211,13 @@ int makeProfile(const Arguments& arguments)
 
 int replaySchedule(const Arguments& arguments)
 {
-    const Settings& given = arguments.given;
-    Study study = chosenStudy(arguments);
-    const Selection selection = chosenJobs(*study.schedule, given);
-    const Replay replay = planReplay(*study.schedule, selection, restrictedTo(replayOptions(), given));
-    for (const auto& line : describe(replay, *study.schedule))
-        fmt::print(given.has("dry-run") ? stdout : stderr, "{}\n", line);
-    if (given.has("dry-run"))
+    const Settings& userOptions = arguments.userOptions;
+    TimedSchedule timed = chosenSchedule(arguments);
+    const Selection selection = chosenJobs(*timed.schedule, userOptions);
+    const Replay replay = planReplay(*timed.schedule, selection, restrictedTo(replayOptions(), userOptions));
+    for (const auto& line : describe(replay, *timed.schedule))
+        fmt::print(userOptions.has("dry-run") ? stdout : stderr, "{}\n", line);
+    if (userOptions.has("dry-run"))
         return Done;
 
     std::vector<mpilens::Job> jobs;
@@ -224,10 +225,10 @@ int replaySchedule(const Arguments& arguments)
     for (const ReplayLaunch& launch : replay.launches)
         jobs.push_back({launch.plan});
     const Measurement measurement = measure(jobs);
-    study.measured = std::make_shared<const Measured>(measuredBy(replay, measurement.runs));
-    warn(study.measured->warnings);
-    if (!study.measured->jobs.empty())
-        report(study, selection, given, false);
+    timed.measured = std::make_shared<const Measured>(measuredBy(replay, measurement.runs));
+    warn(timed.measured->warnings);
+    if (!timed.measured->jobs.empty())
+        report(timed, selection, userOptions, false);
     std::fflush(stdout);
     measurement.requireComplete();
     return Done;

@@ -1,8 +1,8 @@
 #include "app/commands/schedulereport.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/writefile.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 #include "core/schedule/breakdown/views.h"
 #include "ui/plot/figurefile.h"
 #include "ui/schedule/figures.h"
@@ -26,41 +26,41 @@ int placeOf(const std::vector<std::string>& names, const std::string& name)
     return static_cast<int>(std::ranges::find(names, name) - names.begin());
 }
 
-Statistics chosenStatistics(const Study& study, const Selection& selection, const Settings& settings)
+Statistics chosenStatistics(const TimedSchedule& timed, const Selection& selection, const Settings& settings)
 {
     return statisticsOf(
-        seriesOf(*study.schedule, selection, metricNamed(settings.text("metric")), levelNamed(settings.text("per"))),
+        seriesOf(*timed.schedule, selection, metricNamed(settings.text("metric")), levelNamed(settings.text("per"))),
         settings.integer("bins"));
 }
 
-const Profile* firstProfile(const Study& study)
+const Profile* firstProfile(const TimedSchedule& timed)
 {
-    return study.predictions.empty() ? nullptr : &study.predictions.front()->profile;
+    return timed.predictions.empty() ? nullptr : &timed.predictions.front()->profile;
 }
 
 Figure chosenFigure(const Tree& tree, const Selection& selection, const Settings& settings)
 {
-    const Study& study = tree.study();
+    const TimedSchedule& timed = tree.timed();
     const std::string name = settings.text("figure");
     if (name == "types")
         return typeFigure(tree, 0, static_cast<Weight>(placeOf(weightNames(), settings.text("weight"))));
     if (name == "histogram")
-        return histogramFigure(chosenStatistics(study, selection, settings), tree.options().metric,
+        return histogramFigure(chosenStatistics(timed, selection, settings), tree.options().metric,
                                levelNamed(settings.text("per")));
     if (name == "messages")
-        return trafficFigure(messageSizesOf(*study.schedule, selection, firstProfile(study)), firstProfile(study));
-    return name == "timeline" ? timelineFigure(study, selection)
-           : name == "split"  ? splitFigure(study, selection)
-                              : accuracyFigure(study, selection);
+        return trafficFigure(messageSizesOf(*timed.schedule, selection, firstProfile(timed)), firstProfile(timed));
+    return name == "timeline" ? timelineFigure(timed, selection)
+           : name == "split"  ? splitFigure(timed, selection)
+                              : accuracyFigure(timed, selection);
 }
 
 std::string breakdownText(const Tree& tree, const Selection& selection, const Settings& settings)
 {
-    const Study& study = tree.study();
+    const TimedSchedule& timed = tree.timed();
     const Metric metric = tree.options().metric;
-    const Statistics statistics = chosenStatistics(study, selection, settings);
+    const Statistics statistics = chosenStatistics(timed, selection, settings);
     std::string text = fmt::format(
-        "\n{}\n{} per {}\n{}", alignedTable(typeTable(study, selection, Audience::People), 1), settings.text("metric"),
+        "\n{}\n{} per {}\n{}", alignedTable(typeTable(timed, selection, Audience::People), 1), settings.text("metric"),
         settings.text("per"), alignedTable(statisticsTable(statistics, metric, Audience::People)));
     if (statistics.count > 0) {
         const double tallest = std::ranges::max(statistics.bins, {}, &Bin::count).count;
@@ -73,24 +73,24 @@ std::string breakdownText(const Tree& tree, const Selection& selection, const Se
         text += '\n' + alignedTable(table);
     }
     const auto traffic =
-        trafficTable(messageSizesOf(*study.schedule, selection, firstProfile(study)), Audience::People);
+        trafficTable(messageSizesOf(*timed.schedule, selection, firstProfile(timed)), Audience::People);
     return text + (traffic.empty() ? "" : '\n' + alignedTable(traffic, 1));
 }
 
-std::string predictionText(const Study& study, const Selection& selection)
+std::string predictionText(const TimedSchedule& timed, const Selection& selection)
 {
-    std::string text = '\n' + alignedTable(timelineTable(study, selection, Audience::People), 2) + '\n' +
-                       alignedTable(predictionTable(study, selection, Audience::People), 1);
+    std::string text = '\n' + alignedTable(timelineTable(timed, selection, Audience::People), 2) + '\n' +
+                       alignedTable(predictionTable(timed, selection, Audience::People), 1);
     std::vector<std::string> said;
-    for (const auto& prediction : study.predictions) {
+    for (const auto& prediction : timed.predictions) {
         text += fmt::format("\nOn {}, the critical path is {}.\n", prediction->profile.name,
-                            criticalPathText(*study.schedule, *prediction));
+                            criticalPathText(*timed.schedule, *prediction));
         for (const auto* lines : {&prediction->cautions, &prediction->assumptions})
             for (const auto& line : *lines)
                 if (lines == &prediction->cautions || std::ranges::count(said, line) == 0)
                     text += "  " + said.emplace_back(line) + '\n';
     }
-    const std::string accuracy = accuracyText(study, selection);
+    const std::string accuracy = accuracyText(timed, selection);
     return text + (accuracy.empty() ? "" : '\n' + accuracy + '\n');
 }
 
@@ -143,21 +143,21 @@ Document tableDocument(const TextTable& table, std::size_t textColumns)
 
 Document reportDocument(const Tree& tree, Tier depth, const Selection& selection, const Settings& settings)
 {
-    const Study& study = tree.study();
+    const TimedSchedule& timed = tree.timed();
     const Metric metric = tree.options().metric;
-    const Statistics statistics = chosenStatistics(study, selection, settings);
+    const Statistics statistics = chosenStatistics(timed, selection, settings);
     Document document = {
         {"rows", tableDocument(treeTable(tree, 0, depth, Audience::Programs), 6)},
-        {"types", tableDocument(typeTable(study, selection, Audience::Programs), 1)},
+        {"types", tableDocument(typeTable(timed, selection, Audience::Programs), 1)},
         {"statistics", tableDocument(statisticsTable(statistics, metric, Audience::Programs), 0).front()},
         {"histogram", tableDocument(histogramTable(statistics, metric, Audience::Programs), 0)},
         {"messages",
          tableDocument(
-             trafficTable(messageSizesOf(*study.schedule, selection, firstProfile(study)), Audience::Programs), 0)},
+             trafficTable(messageSizesOf(*timed.schedule, selection, firstProfile(timed)), Audience::Programs), 0)},
         {"predictions", Document::array()}};
-    for (const auto& prediction : study.predictions)
-        document["predictions"].push_back(predictionDocument(*study.schedule, *prediction, selection));
-    const Accuracy accuracy = accuracyOf(study, selection);
+    for (const auto& prediction : timed.predictions)
+        document["predictions"].push_back(predictionDocument(*timed.schedule, *prediction, selection));
+    const Accuracy accuracy = accuracyOf(timed, selection);
     for (const auto& [key, errors] : {std::pair{"compute_and_mpi", &accuracy.computeAndMpi}, {"io", &accuracy.io}})
         if (!errors->empty())
             document["accuracy"][key] = {{"kernels", errors->size()}, {"median_error", median(*errors)}};
@@ -168,9 +168,9 @@ Document reportDocument(const Tree& tree, Tier depth, const Selection& selection
 
 std::vector<Option> reportOptions(const std::string& depth, const std::string& figure)
 {
-    const auto choice = [](const char* name, const std::string& fallback, const char* help,
+    const auto choice = [](const char* name, const std::string& defaultValue, const char* help,
                            std::vector<std::string> choices) {
-        return Option{name, OptionType::Choice, fallback, help, std::move(choices)};
+        return Option{name, OptionType::Choice, defaultValue, help, std::move(choices)};
     };
     Option weight = choice("weight", "kernels", "What the stacked bars add up.", weightNames());
     weight.needs = {"figure", {"types"}};
@@ -180,7 +180,7 @@ std::vector<Option> reportOptions(const std::string& depth, const std::string& f
             choice("per", "kernel", "The level of the histogram.", levelNames()),
             {.name = "bins",
              .type = OptionType::Integer,
-             .fallback = "10",
+             .defaultValue = "10",
              .help = "Of the histogram.",
              .minimum = 1,
              .maximum = 1000},
@@ -205,11 +205,11 @@ void checkReportOptions(const Settings& settings)
         requireFigureName(settings.text("plot"));
 }
 
-void report(const Study& study, const Selection& selection, const Settings& settings, bool withBreakdown)
+void report(const TimedSchedule& timed, const Selection& selection, const Settings& settings, bool withBreakdown)
 {
     const auto depth = static_cast<Tier>(1 + placeOf(depthNames, settings.text("depth")));
     const auto sortBy = static_cast<Column>(placeOf(sortNames, settings.text("sort")));
-    const Tree tree(study, selection,
+    const Tree tree(timed, selection,
                     {metricNamed(settings.text("metric")), sortBy, sortBy != Column::Name,
                      settings.has("plot") ? Tier::Kernel : std::max(depth, Tier::Job)});
     if (std::ranges::count(columnsOf(tree), sortBy) == 0)
@@ -221,13 +221,13 @@ void report(const Study& study, const Selection& selection, const Settings& sett
             "{}\n",
             reportDocument(tree, depth, selection, settings).dump(1, ' ', false, Document::error_handler_t::replace));
     } else {
-        std::string text = fmt::format("{}: version {}, {}\n\n{}", study.schedule->source, study.schedule->version,
-                                       describe(*study.schedule, selection),
+        std::string text = fmt::format("{}: version {}, {}\n\n{}", timed.schedule->source, timed.schedule->version,
+                                       describe(*timed.schedule, selection),
                                        alignedTable(treeTable(tree, 0, depth, Audience::People), 1));
         if (withBreakdown)
             text += breakdownText(tree, selection, settings);
-        if (!study.predictions.empty())
-            text += predictionText(study, selection);
+        if (!timed.predictions.empty())
+            text += predictionText(timed, selection);
         fmt::print("{}", printable(text));
     }
     if (settings.has("csv"))

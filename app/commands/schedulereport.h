@@ -16,6 +16,6 @@ void refuseIdleFigureOptions(const Settings& typed);
 void checkReportOptions(const Settings& settings);
 
 /// Prints the tree and its tables, as text or JSON, and writes --csv and --plot.
-void report(const Study& study, const Selection& selection, const Settings& settings, bool withBreakdown);
+void report(const TimedSchedule& timed, const Selection& selection, const Settings& settings, bool withBreakdown);
 
 } // namespace mpilens::schedule

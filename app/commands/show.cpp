@@ -7,7 +7,7 @@
 #include "app/commands/textbookoptions.h"
 #include "core/analysis/iosummary.h"
 #include "core/analysis/kernels.h"
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -56,13 +56,14 @@ std::string detailsText(const Run& run, const Settings& settings)
 
 int runShow(const Arguments& arguments)
 {
-    const FitOptions options = fitOptionsFrom(arguments.given);
+    const FitOptions options = fitOptionsFrom(arguments.userOptions);
     std::vector<std::string> texts;
-    const auto runs = openInputs(arguments.operands, arguments.given);
-    const auto pingpongs = textbookSources(runs, arguments.given, options.statistic);
+    const auto runs = openInputs(arguments.operands, arguments.userOptions);
+    const auto pingpongs = textbookSources(runs, arguments.userOptions, options.statistic);
     texts.reserve(runs.size());
     for (std::size_t index = 0; index < runs.size(); ++index)
-        texts.push_back(showText(runs[index], options, pingpongs[index]) + detailsText(runs[index], arguments.given));
+        texts.push_back(showText(runs[index], options, pingpongs[index]) +
+                        detailsText(runs[index], arguments.userOptions));
     fmt::print("{}", joined(texts, "\n"));
     return Done;
 }

@@ -2,9 +2,9 @@
 
 #include "app/commands/measuring.h"
 #include "app/commands/report.h"
+#include "core/base/error.h"
 #include "core/formats/outputcheck.h"
-#include "core/launch/standardset.h"
-#include "core/result/error.h"
+#include "core/launch/survey.h"
 #include "ui/report/publish.h"
 
 namespace mpilens
@@ -14,17 +14,17 @@ namespace
 
 int runSurvey(const Arguments& arguments)
 {
-    const Settings& given = arguments.given;
-    const std::string path = given.has("output") ? given.text("output") : surveyName() + ".html";
+    const Settings& userOptions = arguments.userOptions;
+    const std::string path = userOptions.has("output") ? userOptions.text("output") : surveyName() + ".html";
     mediumFor(path);
-    requireOutputIsNoInput(path, given.list("base"));
-    requireOutputIsNoInput(path, launchInputs(given));
-    subjectOf({}, given); // What is wrong with --base should not come out after the measuring.
+    requireOutputIsNoInput(path, userOptions.list("base"));
+    requireOutputIsNoInput(path, launchInputs(userOptions));
+    requestOf({}, userOptions); // What is wrong with --base should not come out after the measuring.
     const SurveyFolder folder(path);
-    Measurement measurement = measure(surveyJobs(restrictedTo(surveyOptions(), given), folder.path()));
+    Measurement measurement = measure(surveyJobs(restrictedTo(surveyOptions(), userOptions), folder.path()));
     std::erase_if(measurement.runs, [](const Run& run) { return run.series.empty() && run.pairMaps.empty(); });
     if (!measurement.runs.empty())
-        fmt::print("{}", saveReport(subjectOf(measurement.runs, given), path));
+        fmt::print("{}", saveReport(requestOf(measurement.runs, userOptions), path));
     measurement.requireComplete();
     return Done;
 }

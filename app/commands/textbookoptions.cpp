@@ -2,7 +2,7 @@
 
 #include "app/commands/inputs.h"
 #include "core/analysis/textbook.h"
-#include "core/result/error.h"
+#include "core/base/error.h"
 #include "ui/explore/state/workspace.h"
 
 #include <algorithm>
@@ -28,14 +28,14 @@ void requireCollective(bool found, const Settings& settings)
 }
 
 /// --pingpong may name a folder, whose first run with a ping-pong counts.
-std::pair<std::shared_ptr<const Loaded>, TextbookSource> openPingPong(Settings settings, Statistic statistic)
+std::pair<std::shared_ptr<const AnalysedRun>, TextbookSource> openPingPong(Settings settings, Statistic statistic)
 {
     settings.values.erase("series");
     std::string reason;
     for (Run& run : openInputs(settings.list("pingpong"), settings)) {
-        const auto loaded = load(std::move(run));
+        const auto analysed = load(std::move(run));
         try {
-            return {loaded, namedPingPong({loaded->run.source, loaded->curves}, statistic)};
+            return {analysed, namedPingPong({analysed->run.source, analysed->curves}, statistic)};
         } catch (const InputError& error) {
             reason = error.what();
         }
@@ -88,26 +88,26 @@ void applyTextbookOptions(Workspace& workspace, const Settings& settings)
 {
     if (!settings.has("pingpong") && !settings.has("textbook"))
         return;
-    requireCollective(
-        std::ranges::any_of(workspace.entries, [](const Entry& entry) { return hasTextbookCosts(entry.loaded->run); }),
-        settings);
+    requireCollective(std::ranges::any_of(workspace.entries,
+                                          [](const Entry& entry) { return hasTextbookCosts(entry.analysed->run); }),
+                      settings);
     workspace.view.textbook = true;
     if (!settings.has("pingpong"))
         return;
-    const auto [loaded, source] = openPingPong(settings, workspace.view.statistic);
-    const Series& wanted = loaded->run.series[source.curve];
+    const auto [analysed, source] = openPingPong(settings, workspace.view.statistic);
+    const Series& wanted = analysed->run.series[source.curve];
     for (const Entry& entry : workspace.entries) {
-        const auto& series = entry.loaded->run.series;
+        const auto& series = entry.analysed->run.series;
         const auto found = std::ranges::find(series, wanted.name, &Series::name);
-        if (std::error_code absent;
-            found != series.end() && std::filesystem::equivalent(entry.loaded->run.source, loaded->run.source, absent))
+        if (std::error_code absent; found != series.end() && std::filesystem::equivalent(entry.analysed->run.source,
+                                                                                         analysed->run.source, absent))
             workspace.pingpong = {entry.id, static_cast<std::size_t>(found - series.begin())};
     }
     if (workspace.pingpong)
         return;
     const auto shown = workspace.shownKeys();
     const auto current = workspace.current;
-    workspace.pingpong = {workspace.add(loaded), source.curve};
+    workspace.pingpong = {workspace.add(analysed), source.curve};
     workspace.showOnly(shown);
     workspace.current = current;
 }

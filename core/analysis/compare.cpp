@@ -3,8 +3,8 @@
 #include "core/analysis/sequential.h"
 #include "core/analysis/significance.h"
 #include "core/analysis/wording.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "core/analysis/crossing.h"
 
 #include "core/analysis/timings.h"
-#include "core/result/sizes.h"
+#include "core/base/sizes.h"
 
 #include <algorithm>
 #include <cmath>

@@ -89,9 +89,9 @@ Summary summarisePoint(const Series& series, const Point& point, const Drift& dr
 {
     Summary summary{.bytes = point.bytes,
                     .samples = static_cast<int>(point.samples.size()),
-                    .minimum = point.printed.minimum,
-                    .mean = point.printed.mean,
-                    .maximum = point.printed.maximum,
+                    .minimum = point.reported.minimum,
+                    .mean = point.reported.mean,
+                    .maximum = point.reported.maximum,
                     .notes = point.notes};
     std::vector<bool> usual;
     usual.reserve(point.samples.size());
@@ -104,9 +104,9 @@ Summary summarisePoint(const Series& series, const Point& point, const Drift& dr
         usual[i] = usual[i] || usualByLaunch[point.samples[i].launch] < leastUsualSamples;
     if (!point.samples.empty())
         summariseSamples(point, usual, summary);
-    summary.time = point.printed.time ? point.printed.time : summary.median;
+    summary.time = point.reported.time ? point.reported.time : summary.median;
     summary.bandwidth =
-        point.printed.bandwidth ? point.printed.bandwidth : bandwidthAt(series, point.bytes, summary.time);
+        point.reported.bandwidth ? point.reported.bandwidth : bandwidthAt(series, point.bytes, summary.time);
 
     for (const auto& [name, values] : point.columns) {
         std::vector<double> kept;

@@ -1,6 +1,6 @@
 #include "core/analysis/compare.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

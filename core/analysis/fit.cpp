@@ -164,7 +164,7 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
     const auto lacksStatistic = [&](const Timing& timing) {
         return !(fit.statistic == Statistic::Minimum ? timing.point->minimum : timing.point->mean);
     };
-    const bool isHeadline = curve.series.meaning.statistic == (fit.statistic == Statistic::Mean ? "mean" : "minimum");
+    const bool isHeadline = curve.series.traits.statistic == (fit.statistic == Statistic::Mean ? "mean" : "minimum");
     if (fit.statistic != Statistic::Median && !isHeadline && std::ranges::any_of(timings, lacksStatistic))
         fit.warnings.push_back(fmt::format("The source holds no {} for some sizes; its one figure was fitted there.",
                                            fit.statistic == Statistic::Mean ? "mean" : "minimum"));
@@ -222,7 +222,7 @@ Fit fitCurve(const Curve& curve, const FitOptions& asked)
         fit.warnings.emplace_back("The collective seems to return at once for 0 B, so that size is left out.");
     fit.transfers = transfersOf(curve);
     fit.bandwidthOnly = isBandwidthOnly(curve);
-    fit.streamed = fit.bandwidthOnly || curve.series.meaning.span == "per message";
+    fit.streamed = fit.bandwidthOnly || curve.series.traits.span == "per message";
 
     auto starts = pieceStarts(curve, timings, options, fit.warnings);
     starts.push_back(timings.size());

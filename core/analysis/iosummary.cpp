@@ -26,8 +26,8 @@ std::vector<double> ratesOf(const Point& point)
 {
     if (point.columns.contains("printed_Bps"))
         return point.columns.at("printed_Bps");
-    if (point.samples.empty() && point.printed.bandwidth)
-        return {*point.printed.bandwidth};
+    if (point.samples.empty() && point.reported.bandwidth)
+        return {*point.reported.bandwidth};
     std::vector<double> rates;
     rates.reserve(point.samples.size());
     for (const Sample& sample : point.samples)

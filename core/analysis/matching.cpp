@@ -1,7 +1,7 @@
 #include "core/analysis/matching.h"
 
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <functional>
@@ -31,17 +31,17 @@ void checkMeaning(SeriesPair& pair, std::vector<std::string>& warnings)
 {
     const Series& base = pair.base.series;
     const Series& changed = pair.changed.series;
-    const auto differ = [&](std::string Meaning::* part) {
-        return !(base.meaning.*part).empty() && !(changed.meaning.*part).empty() &&
-               base.meaning.*part != changed.meaning.*part;
+    const auto differ = [&](std::string SeriesTraits::* part) {
+        return !(base.traits.*part).empty() && !(changed.traits.*part).empty() &&
+               base.traits.*part != changed.traits.*part;
     };
-    if (differ(&Meaning::span) || differ(&Meaning::statistic) || differ(&Meaning::ranks))
+    if (differ(&SeriesTraits::span) || differ(&SeriesTraits::statistic) || differ(&SeriesTraits::ranks))
         warnings.push_back(fmt::format("The times of '{}' are defined differently (base: {}; new: {}), which alone "
                                        "can move the ratio.",
-                                       changed.name, describe(base.meaning), describe(changed.meaning)));
-    if (differ(&Meaning::span))
+                                       changed.name, describe(base.traits), describe(changed.traits)));
+    if (differ(&SeriesTraits::span))
         pair.changed.faults.push_back(
-            fmt::format("'{}' is timed {}, and its base {}.", changed.name, changed.meaning.span, base.meaning.span));
+            fmt::format("'{}' is timed {}, and its base {}.", changed.name, changed.traits.span, base.traits.span));
     if (base.benchmark.empty() != changed.benchmark.empty())
         warnings.push_back(fmt::format("'{}' does not say what it measured; it is taken to be {}.",
                                        base.benchmark.empty() ? base.name : changed.name,

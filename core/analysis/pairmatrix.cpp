@@ -56,14 +56,14 @@ void findSlowSpots(const PairMatrix& matrix, PairFigure figure, const std::funct
     if (known.empty())
         return;
     const double slowLevel = limit * lowerQuantile(known, 0.5);
-    const auto forSoundPairs = [&](const auto& action) {
+    const auto forHealthyPairs = [&](const auto& action) {
         for (int from = 0; from < matrix.size(); ++from)
             for (int to = from + 1; to < matrix.size(); ++to)
                 if (counts(from, to) && levels[from] <= slowLevel && levels[to] <= slowLevel)
                     action(from, to);
     };
     std::vector<double> sound;
-    forSoundPairs([&](int from, int to) { sound.push_back(matrix.value(figure, from, to)); });
+    forHealthyPairs([&](int from, int to) { sound.push_back(matrix.value(figure, from, to)); });
     if (sound.empty())
         return;
     const double typical = middleOf(std::move(sound));
@@ -74,7 +74,7 @@ void findSlowSpots(const PairMatrix& matrix, PairFigure figure, const std::funct
     for (int end = 0; end < matrix.size(); ++end)
         if (levels[end] > slowLevel)
             judge(end, std::nullopt, medians[end]);
-    forSoundPairs([&](int from, int to) { judge(from, to, matrix.value(figure, from, to)); });
+    forHealthyPairs([&](int from, int to) { judge(from, to, matrix.value(figure, from, to)); });
 }
 
 } // namespace

@@ -62,7 +62,7 @@ TextTable pointTable(const Curve& curve, bool withStops)
     addTime("mean", &Summary::mean);
     addTime("maximum", &Summary::maximum);
     addColumn("bandwidth", [](const Summary& p) { return p.bandwidth ? formatBandwidth(*p.bandwidth) : ""; });
-    if (curve.series.meaning.span == "per message")
+    if (curve.series.traits.span == "per message")
         addColumn("message rate", [&](const Summary& p) {
             const auto rate = curve.rateBy(p, Statistic::Median);
             return rate ? formatRate(*rate) : "";

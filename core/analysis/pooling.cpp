@@ -3,9 +3,9 @@
 #include "core/analysis/textbook.h"
 #include "core/analysis/timings.h"
 #include "core/analysis/wording.h"
-#include "core/result/error.h"
-#include "core/result/sizes.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/sizes.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <utility>
@@ -67,7 +67,7 @@ std::map<int, LaunchTimes> launchesIn(const Run& run, const Series& series, cons
     }
     for (auto& [launch, times] : launches) {
         const bool hasRounds = !times.sizes.begin()->second.secondsByRound.empty();
-        const bool recorded = isTable ? series.launch >= 0 : hasRounds || series.meaning.statistic == "samples";
+        const bool recorded = isTable ? series.launch >= 0 : hasRounds || series.traits.statistic == "samples";
         if (launch >= std::ssize(run.launches) || !recorded)
             continue;
         times.pairing = run.launches[launch].pairing;
@@ -175,7 +175,7 @@ std::optional<std::size_t> fingerprintOf(const Run& run)
         for (const Series& series : *list)
             for (const Point& point : series.points)
                 figures.push_back(point.samples.empty()
-                                      ? point.printed.time.value_or(point.printed.bandwidth.value_or(0))
+                                      ? point.reported.time.value_or(point.reported.bandwidth.value_or(0))
                                       : point.samples.back().seconds);
     }
     if (figures.size() < leastSizesOfCopy)
@@ -266,7 +266,7 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
             if (pool == nullptr)
                 pool = &pools.emplace_back(Pool{{identityOf(*series)}});
             else if (const Series& first = pool->pooled.series; first.settings != series->settings ||
-                                                                first.meaning != series->meaning ||
+                                                                first.traits != series->traits ||
                                                                 first.ranks != series->ranks)
                 warnings.push_back(fmt::format("'{}' in {} was not measured like the first file of the {} side, yet "
                                                "counts as a repeat of it.",

@@ -12,10 +12,10 @@ namespace mpilens
 bool areAlike(const Series& one, const Series& other)
 {
     return one.benchmark == other.benchmark && (!one.benchmark.empty() || one.name == other.name) &&
-           one.ranks == other.ranks && one.meaning == other.meaning && one.settings == other.settings;
+           one.ranks == other.ranks && one.traits == other.traits && one.settings == other.settings;
 }
 
-std::vector<Standing> rankCurves(std::span<const Curve* const> curves, Statistic statistic)
+std::vector<RankedCurve> rankCurves(std::span<const Curve* const> curves, Statistic statistic)
 {
     std::map<Bytes, std::vector<double>> times;
     for (const Curve* curve : curves)
@@ -27,10 +27,10 @@ std::vector<Standing> rankCurves(std::span<const Curve* const> curves, Statistic
         if (all.size() >= leastRanked)
             typical[bytes] = median(all);
 
-    std::vector<Standing> standings;
+    std::vector<RankedCurve> rankedCurves;
     std::vector<double> means;
     for (std::size_t index = 0; index < curves.size(); ++index) {
-        Standing standing{.curve = index, .worstRatio = 0};
+        RankedCurve curveRank{.curve = index, .worstRatio = 0};
         std::vector<double> logs;
         for (const Summary& point : communicatingPoints(*curves[index])) {
             const double seconds = point.timeBy(statistic).value_or(0);
@@ -38,17 +38,17 @@ std::vector<Standing> rankCurves(std::span<const Curve* const> curves, Statistic
                 continue;
             const double ratio = seconds / typical[point.bytes];
             logs.push_back(std::log(ratio));
-            if (ratio > standing.worstRatio) {
-                standing.worstRatio = ratio;
-                standing.worstBytes = point.bytes;
+            if (ratio > curveRank.worstRatio) {
+                curveRank.worstRatio = ratio;
+                curveRank.worstBytes = point.bytes;
             }
         }
         if (logs.empty())
             continue;
-        standing.ratio = std::exp(means.emplace_back(mean(logs)));
-        standings.push_back(standing);
+        curveRank.ratio = std::exp(means.emplace_back(mean(logs)));
+        rankedCurves.push_back(curveRank);
     }
-    if (standings.empty())
+    if (rankedCurves.empty())
         return {};
 
     // Five robust standard deviations, which 1.4826 median deviations estimate one of; and at least 10%.
@@ -56,10 +56,10 @@ std::vector<Standing> rankCurves(std::span<const Curve* const> curves, Statistic
     for (double& value : means)
         value = std::abs(value - centre);
     const double limit = centre + std::max(5 * 1.4826 * median(means), std::log(1.1));
-    for (Standing& standing : standings)
-        standing.standsOut = std::log(standing.ratio) > limit;
-    std::ranges::stable_sort(standings, std::greater(), &Standing::ratio);
-    return standings;
+    for (RankedCurve& curveRank : rankedCurves)
+        curveRank.standsOut = std::log(curveRank.ratio) > limit;
+    std::ranges::stable_sort(rankedCurves, std::greater(), &RankedCurve::ratio);
+    return rankedCurves;
 }
 
 } // namespace mpilens

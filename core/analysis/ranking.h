@@ -9,7 +9,7 @@ namespace mpilens
 /// A median of fewer cannot say which curve is the odd one.
 constexpr std::size_t leastRanked = 3;
 
-struct Standing {
+struct RankedCurve {
     std::size_t curve = 0; ///< Index into those given.
     double ratio = 1;      ///< The geometric mean, over its sizes, of its time over the median time.
     double worstRatio = 1; ///< Where it is slowest.
@@ -21,6 +21,6 @@ struct Standing {
 bool areAlike(const Series& one, const Series& other);
 
 /// Slowest first. Only sizes that at least leastRanked curves have count, and a curve without any is left out.
-std::vector<Standing> rankCurves(std::span<const Curve* const> curves, Statistic statistic);
+std::vector<RankedCurve> rankCurves(std::span<const Curve* const> curves, Statistic statistic);
 
 } // namespace mpilens

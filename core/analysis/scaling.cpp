@@ -34,7 +34,7 @@ std::vector<std::vector<std::size_t>> rankSweeps(std::span<const Curve> curves)
         const auto sweep = std::ranges::find_if(sweeps, [&](const auto& members) {
             const Series& first = curves[members.front()].series;
             return first.benchmark == series.benchmark && first.settings == series.settings &&
-                   first.meaning == series.meaning &&
+                   first.traits == series.traits &&
                    std::ranges::none_of(members, [&](std::size_t m) { return curves[m].series.ranks == series.ranks; });
         });
         (sweep == sweeps.end() ? sweeps.emplace_back() : *sweep).push_back(i);

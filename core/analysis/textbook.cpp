@@ -1,6 +1,6 @@
 #include "core/analysis/textbook.h"
 
-#include "core/result/catalogue.h"
+#include "core/plan/catalogue.h"
 
 #include <fmt/format.h>
 
@@ -118,8 +118,8 @@ std::string whyNotMessageTime(const Curve& curve, const Fit& fit)
     const Series& series = curve.series;
     if (!series.benchmark.empty() && series.benchmark != "pingpong" && series.benchmark != "loggp")
         return fmt::format("it measures {}, not a ping-pong", series.benchmark);
-    if (!series.meaning.span.empty() && series.meaning.span != "one way")
-        return fmt::format("its times are {}, not one way", series.meaning.span);
+    if (!series.traits.span.empty() && series.traits.span != "one way")
+        return fmt::format("its times are {}, not one way", series.traits.span);
     if (fit.bandwidthOnly)
         return "it holds only bandwidths";
     return fit.latency.value < 0 ? "its fit has a negative latency" : fit.refusal;

@@ -1,7 +1,7 @@
 #include "core/analysis/textbooksource.h"
 
 #include "core/analysis/textbook.h"
-#include "core/result/error.h"
+#include "core/base/error.h"
 
 #include <filesystem>
 

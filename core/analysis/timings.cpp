@@ -51,7 +51,7 @@ bool returnsAtOnce(const Curve& curve)
 {
     const auto& points = curve.points;
     // Other tools measure collectives that the catalogue lacks, and time them by the call.
-    const bool collective = curve.series.meaning.span == "per call" || isCollective(curve.series.benchmark);
+    const bool collective = curve.series.traits.span == "per call" || isCollective(curve.series.benchmark);
     return collective && points.size() > 1 && points[0].bytes == 0 && points[0].time && points[1].time &&
            returnsAtOnce(*points[0].time, points[1].bytes, *points[1].time, points.size());
 }

@@ -1,15 +1,15 @@
 #include "core/engine/engine.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/engine/machine.h"
-#include "core/engine/mpitestbed.h"
+#include "core/engine/mpibackend.h"
 #include "core/engine/mpptest/mpptest.h"
 #include "core/engine/redistribute/ctf.h"
 #include "core/engine/sampling/sampler.h"
 #include "core/engine/selfpaced.h"
 #include "core/engine/watchdog.h"
-#include "core/result/arguments.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/plan/arguments.h"
 
 namespace mpilens
 {
@@ -20,15 +20,15 @@ namespace
 constexpr Bytes assumedCacheBytes = 64 * mebibyte;
 
 /// Another benchmark's command line and output, in front of this engine.
-struct Front {
+struct CompatMode {
     std::string summary;
     std::string (*help)();
     void (*run)(const World&, std::span<const std::string>);
 };
 
-const std::map<std::string, Front>& fronts()
+const std::map<std::string, CompatMode>& compatModes()
 {
-    static const std::map<std::string, Front> all = {
+    static const std::map<std::string, CompatMode> all = {
         {"mpptest", {"Takes mpptest's flags and writes its columns", mpptestHelp, runMpptest}},
         {"bench_redistribution", {"Takes CTF's flags and writes its .dat file", ctfHelp, runCtf}}};
     return all;
@@ -105,7 +105,7 @@ void printEngineHelp(const std::string& topic)
         }
         rows.push_back({benchmark.name, benchmark.summary});
     }
-    for (const auto& [name, front] : fronts()) {
+    for (const auto& [name, front] : compatModes()) {
         if (name == topic) {
             fmt::print("{}", front.help());
             return;
@@ -122,7 +122,7 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
 {
     const std::string& name = commandLine[1];
     const auto words = std::span(commandLine).subspan(2);
-    const bool streamsRecords = !fronts().contains(name);
+    const bool streamsRecords = !compatModes().contains(name);
     const World world;
     if (world.size() > 1)
         dieWithLauncher();
@@ -139,14 +139,14 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
     try {
         refuseSingleton(world);
         if (!streamsRecords) {
-            fronts().at(name).run(world, words);
+            compatModes().at(name).run(world, words);
             return 0;
         }
         const Benchmark& benchmark = benchmarkNamed(name);
-        Settings given = parseArguments(usageOf(benchmark), words).given;
-        if (const auto typed = given.values.extract(membershipOption().name))
+        Settings userOptions = parseArguments(usageOf(benchmark), words).userOptions;
+        if (const auto typed = userOptions.values.extract(membershipOption().name))
             membership = parseMembership(typed.mapped().front());
-        runEngine(world, {benchmark, given, shellCommand(commandLine), true, membership},
+        runEngine(world, {benchmark, userOptions, shellCommand(commandLine), true, membership},
                   [&](const std::string& lines) {
                       started = true;
                       printRecords(record::ofMember(lines, membership ? membership->member : 0));
@@ -165,7 +165,7 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
 
 void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
 {
-    const Workload workload = workloadOf(job.benchmark, job.given, world.size());
+    const Workload workload = workloadOf(job.benchmark, job.userOptions, world.size());
     armDeadline(world, job, deadlineOf(workload, world.size()));
     const Clock clock = Clock::measure();
     const Environment environment = surveyEnvironment(world, clock);
@@ -181,31 +181,31 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
     const Bytes ownCache = environment.caches.empty() ? assumedCacheBytes : environment.caches.back().bytes;
     const auto lastCacheBytes = static_cast<Bytes>(world.maxima({static_cast<double>(ownCache)}).front());
 
-    std::optional<MpiTestbed> testbed;
+    std::optional<MpiBackend> backend;
     bool started = false;
     try {
-        testbed.emplace(world, clock, job.benchmark, workload, lastCacheBytes, job.membership);
+        backend.emplace(world, clock, job.benchmark, workload, lastCacheBytes, job.membership);
         if (world.rank() != 0) {
-            testbed->follow();
+            backend->follow();
             return;
         }
         if (job.membership)
-            testbed->meet();
+            backend->meet();
         started = true;
         sink(record::start(launch));
-        sample(*testbed, workload, sink);
+        sample(*backend, workload, sink);
         sink(record::end(Ending::Complete));
-        testbed->dismiss(true);
+        backend->dismiss(true);
     } catch (const InputError&) {
         throw;
     } catch (const CorruptData& corrupt) {
         sink(record::end(Ending::Corrupt, corrupt.what()));
-        testbed->dismiss(false);
+        backend->dismiss(false);
         throw RunError("{}", corrupt.what());
     } catch (const PartnerLost& lost) {
         if (started)
             sink(record::end(Ending::Stopped, lost.what()));
-        testbed->dismiss(false);
+        backend->dismiss(false);
         throw RunError("{}", lost.what());
     } catch (const std::exception& error) {
         abortAllRanks(world, started || !job.membership ? failureRecord(job, error.what()) : "", error);

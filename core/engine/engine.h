@@ -3,14 +3,14 @@
 
 #include "core/engine/sampling/rounds.h"
 #include "core/engine/world.h"
-#include "core/result/membership.h"
+#include "core/plan/membership.h"
 
 namespace mpilens
 {
 
 struct EngineJob {
     const Benchmark& benchmark;
-    Settings given;
+    Settings userOptions;
     std::string command;
     /// Whether the records go to standard output, where a deadline must then leave an end record too.
     bool streamsRecords = true;

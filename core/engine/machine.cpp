@@ -1,8 +1,8 @@
 #include "core/engine/machine.h"
 
-#include "core/result/cpus.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/cpus.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <fmt/chrono.h>
 #include <sys/utsname.h>

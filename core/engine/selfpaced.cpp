@@ -1,6 +1,6 @@
 #include "core/engine/selfpaced.h"
 
-#include "core/result/error.h"
+#include "core/base/error.h"
 
 namespace mpilens
 {
@@ -35,7 +35,7 @@ int SelfPaced::declare(const Series& series)
 int SelfPaced::declare(const std::string& suffix, std::map<std::string, std::string> settings)
 {
     return declare(
-        {m_benchmark.name + " " + suffix, m_benchmark.name, m_world.size(), std::move(settings), m_benchmark.meaning});
+        {m_benchmark.name + " " + suffix, m_benchmark.name, m_world.size(), std::move(settings), m_benchmark.traits});
 }
 
 void SelfPaced::write(const std::string& lines) const
@@ -53,12 +53,12 @@ double SelfPaced::time(const std::function<void()>& operation) const
     return m_world.maxima({seconds}).front();
 }
 
-std::string SelfPaced::firstComplaint(const std::string& complaint) const
+std::string SelfPaced::firstError(const std::string& error) const
 {
-    if (m_world.maxima({static_cast<double>(complaint.size())}).front() == 0)
+    if (m_world.maxima({static_cast<double>(error.size())}).front() == 0)
         return {};
     std::string first;
-    for (const auto& text : m_world.gather(complaint))
+    for (const auto& text : m_world.gather(error))
         first = first.empty() ? text : first;
     m_world.broadcast(first);
     return first;

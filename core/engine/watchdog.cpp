@@ -14,13 +14,13 @@ namespace
 
 // A signal handler can be given nothing but globals.
 std::string lastOutput;
-std::string lastComplaint;
+std::string lastError;
 double deadlineSeconds = 0;
 
 void onDeadline(int /*signal*/)
 {
     std::ignore = write(STDOUT_FILENO, lastOutput.data(), lastOutput.size());
-    std::ignore = write(STDERR_FILENO, lastComplaint.data(), lastComplaint.size());
+    std::ignore = write(STDERR_FILENO, lastError.data(), lastError.size());
     _exit(1);
 }
 
@@ -31,11 +31,11 @@ void dieWithLauncher()
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-void setDeadline(double seconds, const std::string& output, const std::string& complaint)
+void setDeadline(double seconds, const std::string& output, const std::string& error)
 {
     alarm(0);
     lastOutput = output;
-    lastComplaint = complaint;
+    lastError = error;
     deadlineSeconds = seconds;
     std::signal(SIGALRM, onDeadline);
     alarm(static_cast<unsigned>(std::ceil(seconds)));

@@ -11,9 +11,9 @@ namespace mpilens
 {
 
 template <typename Archive>
-void serialize(Archive& archive, Visit& visit, unsigned /*version*/)
+void serialize(Archive& archive, BatchRequest& request, unsigned /*version*/)
 {
-    archive & visit.kind & visit.series & visit.bytes & visit.repetitions & visit.warmUps;
+    archive & request.kind & request.series & request.bytes & request.repetitions & request.warmUps;
 }
 
 struct World::Boost {
@@ -29,7 +29,7 @@ World::World() : m_boost(std::make_unique<Boost>()), m_rank(m_boost->world.rank(
 
 World::~World() = default;
 
-Team World::split(int colour, int key) const
+Communicator World::split(int colour, int key) const
 {
     auto part =
         std::make_shared<boost::mpi::communicator>(m_boost->world.split(colour < 0 ? MPI_UNDEFINED : colour, key));
@@ -44,9 +44,9 @@ void World::barrier() const
     m_boost->world.barrier();
 }
 
-void World::broadcast(std::vector<Visit>& visits) const
+void World::broadcast(std::vector<BatchRequest>& requests) const
 {
-    boost::mpi::broadcast(m_boost->world, visits, 0);
+    boost::mpi::broadcast(m_boost->world, requests, 0);
 }
 
 void World::broadcast(std::string& text) const

@@ -2,7 +2,7 @@
 // This is the only file that uses Boost.MPI. Timed loops call MPI directly, as Boost's requests cost time.
 #pragma once
 
-#include "core/engine/sampling/testbed.h"
+#include "core/engine/sampling/backend.h"
 
 #include <mpi.h>
 
@@ -12,7 +12,7 @@ namespace mpilens
 {
 
 /// Some of the ranks, with a communicator of their own. On the other ranks it is empty.
-struct Team {
+struct Communicator {
     MPI_Comm comm = MPI_COMM_NULL;
     int rank = -1;
     int size = 0;
@@ -31,11 +31,11 @@ public:
     int size() const { return m_size; }
 
     /// Ranks that give the same colour form a team, ordered by key. A negative colour joins none.
-    Team split(int colour, int key) const;
+    Communicator split(int colour, int key) const;
 
     void barrier() const;
     /// From rank 0 to all.
-    void broadcast(std::vector<Visit>& visits) const;
+    void broadcast(std::vector<BatchRequest>& requests) const;
     void broadcast(std::string& text) const;
     /// The greatest of each element over all ranks; every rank gets it.
     std::vector<double> maxima(const std::vector<double>& values) const;

@@ -1,12 +1,12 @@
 #include "core/formats/collector.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/crashmessage.h"
 #include "core/formats/exporters.h"
 #include "core/formats/lines.h"
 #include "core/formats/numbers.h"
-#include "core/result/error.h"
-#include "core/result/soundness.h"
-#include "core/result/text.h"
+#include "core/result/validation.h"
 
 #include <algorithm>
 #include <iterator>
@@ -26,21 +26,21 @@ constexpr std::size_t maxLogLines = 10'000;
 constexpr std::size_t maxPlacesNamed = 10;
 
 /// Moves what one row printed to the repeats of `point`.
-void addRepeat(Point& point, const Printed& printed)
+void addRepeat(Point& point, const ReportedValues& reported)
 {
-    if (printed.time)
-        point.samples.push_back({*printed.time});
-    if (printed.bandwidth)
-        point.columns[repeatBandwidth].push_back(*printed.bandwidth);
-    if (printed.minimum && printed.minimum != printed.time)
-        point.columns["printed_min_s"].push_back(*printed.minimum);
-    if (printed.maximum)
-        point.columns["printed_max_s"].push_back(*printed.maximum);
+    if (reported.time)
+        point.samples.push_back({*reported.time});
+    if (reported.bandwidth)
+        point.columns[repeatBandwidth].push_back(*reported.bandwidth);
+    if (reported.minimum && reported.minimum != reported.time)
+        point.columns["printed_min_s"].push_back(*reported.minimum);
+    if (reported.maximum)
+        point.columns["printed_max_s"].push_back(*reported.maximum);
 }
 
 } // namespace
 
-Point* SeriesDraft::find(Bytes bytes)
+Point* SeriesBuilder::find(Bytes bytes)
 {
     auto& points = series.points;
     if (!m_placeOfSize) {
@@ -56,9 +56,9 @@ Point* SeriesDraft::find(Bytes bytes)
     return found == m_placeOfSize->end() ? nullptr : &points[found->second];
 }
 
-void SeriesDraft::add(Point row)
+void SeriesBuilder::add(Point row)
 {
-    if (!makeSound(row)) {
+    if (!validate(row)) {
         ++impossibleRows;
         return;
     }
@@ -71,8 +71,8 @@ void SeriesDraft::add(Point row)
         series.points.push_back(std::move(row));
         return;
     }
-    addRepeat(*point, std::exchange(point->printed, {}));
-    addRepeat(*point, row.printed);
+    addRepeat(*point, std::exchange(point->reported, {}));
+    addRepeat(*point, row.reported);
     point->samples.insert(point->samples.end(), row.samples.begin(), row.samples.end());
     for (const auto& [name, values] : row.columns) {
         auto& column = point->columns[name];
@@ -82,7 +82,7 @@ void SeriesDraft::add(Point row)
         point->notes[name] = note;
 }
 
-Series SeriesDraft::finish()
+Series SeriesBuilder::finish()
 {
     if (m_placeOfSize)
         std::ranges::sort(series.points, {}, &Point::bytes);
@@ -92,11 +92,11 @@ Series SeriesDraft::finish()
     for (Point& point : series.points) {
         sampled += point.samples.empty() ? 0 : 1;
         const auto bandwidths = point.columns.find(repeatBandwidth);
-        if (bandwidths != point.columns.end() && !bandwidths->second.empty() && !point.printed.bandwidth)
-            point.printed.bandwidth = median(bandwidths->second);
+        if (bandwidths != point.columns.end() && !bandwidths->second.empty() && !point.reported.bandwidth)
+            point.reported.bandwidth = median(bandwidths->second);
     }
     if (2 * sampled > series.points.size())
-        series.meaning.statistic = "samples";
+        series.traits.statistic = "samples";
     return std::move(series);
 }
 
@@ -116,18 +116,19 @@ std::string Collector::Places::text() const
                        more > 0 ? fmt::format(" and {} more", more) : "");
 }
 
-SeriesDraft& Collector::start(Series series, long line)
+SeriesBuilder& Collector::start(Series series, long line)
 {
-    if (m_drafts.size() == maxCurves)
+    if (m_builders.size() == maxCurves)
         throw InputError("{}: it holds more than {} curves. Split the file.", source(), maxCurves);
     // Tables in one log tend to be of one length, and a Point is large.
-    const std::size_t likelyLength = m_drafts.empty() ? 0 : m_drafts.back().series.points.size();
-    SeriesDraft& draft = m_drafts.emplace_back(*this, m_declared ? std::move(*m_declared) : std::move(series), line);
-    draft.declared = m_declared.has_value();
-    draft.series.launch = m_launch;
-    draft.series.points.reserve(likelyLength);
+    const std::size_t likelyLength = m_builders.empty() ? 0 : m_builders.back().series.points.size();
+    SeriesBuilder& builder =
+        m_builders.emplace_back(*this, m_declared ? std::move(*m_declared) : std::move(series), line);
+    builder.declared = m_declared.has_value();
+    builder.series.launch = m_launch;
+    builder.series.points.reserve(likelyLength);
     m_declared.reset();
-    return draft;
+    return builder;
 }
 
 void Collector::countPoint()
@@ -150,7 +151,7 @@ void Collector::declare(std::string_view field)
     else if (field.starts_with("sized:"))
         series.sized = value != "no";
     else if (const auto parts = split(value, ';'); field.starts_with("meaning:") && parts.size() == 3)
-        series.meaning = {parts[0], parts[1], parts[2]};
+        series.traits = {parts[0], parts[1], parts[2]};
 }
 
 void Collector::nameTool(const std::string& tool)
@@ -216,27 +217,27 @@ Run Collector::finish(Run run)
     Places empty;
     Places impossible;
     long impossibleRows = 0;
-    run.series.reserve(run.series.size() + m_drafts.size());
-    for (SeriesDraft& draft : m_drafts) {
-        if (!isSound(draft.series))
-            draft.impossibleRows += std::ssize(std::exchange(draft.series.points, {}));
-        impossibleRows += draft.impossibleRows;
-        if (draft.impossibleRows > 0)
-            impossible.add(draft.line);
-        else if (draft.series.points.empty())
-            empty.add(draft.line);
-        if (draft.series.points.empty())
+    run.series.reserve(run.series.size() + m_builders.size());
+    for (SeriesBuilder& builder : m_builders) {
+        if (!isValid(builder.series))
+            builder.impossibleRows += std::ssize(std::exchange(builder.series.points, {}));
+        impossibleRows += builder.impossibleRows;
+        if (builder.impossibleRows > 0)
+            impossible.add(builder.line);
+        else if (builder.series.points.empty())
+            empty.add(builder.line);
+        if (builder.series.points.empty())
             continue;
-        Series& series = run.series.emplace_back(draft.finish());
+        Series& series = run.series.emplace_back(builder.finish());
         const std::string name = series.name;
         if (long& copy = copies[name]; ++copy > 1)
             while (!copies.emplace(series.name = fmt::format("{} ({})", name, copy), 1).second)
                 ++copy;
         const auto& [first, firstLine] =
-            firstTables.try_emplace({name, series.benchmark, series.ranks, series.settings}, series.name, draft.line)
+            firstTables.try_emplace({name, series.benchmark, series.ranks, series.settings}, series.name, builder.line)
                 .first->second;
         // Two columns of one table are no repeats, whatever their headings.
-        if (firstLine != draft.line)
+        if (firstLine != builder.line)
             series.repeats = first;
     }
 

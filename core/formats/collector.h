@@ -14,10 +14,10 @@ namespace mpilens::formats
 class Collector;
 
 /// A series whose rows may come in any order. Rows of one size become that size's samples.
-class SeriesDraft
+class SeriesBuilder
 {
 public:
-    SeriesDraft(Collector& collector, Series identity, long firstLine)
+    SeriesBuilder(Collector& collector, Series identity, long firstLine)
         : series(std::move(identity)), line(firstLine), m_collector(collector)
     {
     }
@@ -50,7 +50,7 @@ public:
     const ReadOptions& options() const { return m_options; }
 
     /// The draft stays where it is until `finish`.
-    SeriesDraft& start(Series series, long line);
+    SeriesBuilder& start(Series series, long line);
     void add(PairMap map) { m_run.pairMaps.push_back(std::move(map)); }
     /// Takes one "key: value" of the identity that an export wrote above the next table.
     void declare(std::string_view field);
@@ -78,7 +78,7 @@ public:
     void refuse(const std::string& cause);
     void log(std::string_view line);
 
-    bool recognised() const { return !m_drafts.empty() || !m_run.tool.empty(); }
+    bool recognised() const { return !m_builders.empty() || !m_run.tool.empty(); }
 
     /// Adds everything to `run`, which may hold series from records. Throws InputError if it is left without any.
     Run finish(Run run);
@@ -93,7 +93,7 @@ private:
 
     Run m_run;
     const ReadOptions& m_options;
-    std::deque<SeriesDraft> m_drafts;
+    std::deque<SeriesBuilder> m_builders;
     std::optional<Series> m_declared;
     std::vector<std::string> m_tools;
     std::string m_refusal;

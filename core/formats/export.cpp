@@ -1,9 +1,9 @@
 #include "core/formats/export.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/exporters.h"
 #include "core/formats/numbers.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -27,8 +27,8 @@ std::string identityLines(const Series& series)
     add("ranks", std::to_string(series.ranks));
     add("transfers", fmt::to_string(series.transfers));
     add("meaning",
-        fmt::format("{}; {}; {}", series.meaning.span,
-                    series.meaning.statistic == "samples" ? "median" : series.meaning.statistic, series.meaning.ranks));
+        fmt::format("{}; {}; {}", series.traits.span,
+                    series.traits.statistic == "samples" ? "median" : series.traits.statistic, series.traits.ranks));
     if (!series.sized)
         add("sized", "no");
     return text;
@@ -43,8 +43,8 @@ std::string osuTable(const Series& series, const Curve& curve)
 {
     const bool streaming = series.benchmark.ends_with("stream");
     const bool timed = std::ranges::any_of(curve.points, [](const Summary& point) { return point.time.has_value(); });
-    const bool rated =
-        streaming || std::ranges::any_of(series.points, [](const Point& p) { return p.printed.bandwidth.has_value(); });
+    const bool rated = streaming || std::ranges::any_of(
+                                        series.points, [](const Point& p) { return p.reported.bandwidth.has_value(); });
     const auto row = [&](const std::string& size, const std::string& time, const std::string& rate) {
         const std::string timeCell = timed ? fmt::format("  {:>22}", time) : "";
         const std::string rateCell = rated ? fmt::format("  {:>22}", rate) : "";

@@ -1,6 +1,6 @@
 #include "core/analysis/pairmatrix.h"
+#include "core/base/text.h"
 #include "core/formats/exporters.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <iterator>
@@ -47,9 +47,9 @@ public:
 
     void setIdentity(const Series& series, const std::string& statistic)
     {
-        set("span", csvLabel(series.meaning.span));
+        set("span", csvLabel(series.traits.span));
         set("statistic", csvLabel(statistic));
-        set("clock", csvLabel(series.meaning.ranks));
+        set("clock", csvLabel(series.traits.ranks));
         set("transfers", csvNumber(series.transfers));
         for (const auto& [name, value] : series.settings)
             set("setting_" + name, csvLabel(value));
@@ -103,15 +103,15 @@ void addSampleRows(Sheet& sheet, const Run& run, const Series& series, const Poi
     const std::size_t count = std::max({point.samples.size(), bandwidths.size(), std::size_t{1}});
     for (std::size_t i = 0; i < count; ++i) {
         const Sample* sample = i < point.samples.size() ? &point.samples[i] : nullptr;
-        const auto time = sample ? sample->seconds : point.printed.time;
-        auto bandwidth = bandwidths.size() == count ? bandwidths[i] : point.printed.bandwidth;
+        const auto time = sample ? sample->seconds : point.reported.time;
+        auto bandwidth = bandwidths.size() == count ? bandwidths[i] : point.reported.bandwidth;
         if (!bandwidth && series.sized && series.transfers > 0 && time > 0)
             bandwidth = series.transfers * static_cast<double>(point.bytes) / *time;
         sheet.startRow(run, series, point.bytes, time, bandwidth);
         sheet.set("sample", sample ? std::to_string(i + 1) : "");
         sheet.set("launch", sample ? std::to_string(sample->launch) : "");
         sheet.set("round", sample && sample->round >= 0 ? std::to_string(sample->round) : "");
-        sheet.setIdentity(series, series.meaning.statistic);
+        sheet.setIdentity(series, series.traits.statistic);
         for (const auto& [name, values] : point.columns)
             if ((sample || name != repeatBandwidth) && (values.size() == count || values.size() == 1))
                 sheet.set(name, csvNumber(values[i % values.size()]));
@@ -145,7 +145,7 @@ std::string csvText(std::span<const Run> runs)
                 sheet.startRow(run, series, point.bytes, point.time, point.bandwidth);
                 for (const auto& [name, value] : statisticsOf(point))
                     sheet.set(name, csvNumber(value));
-                sheet.setIdentity(series, series.meaning.statistic);
+                sheet.setIdentity(series, series.traits.statistic);
                 for (const auto& [name, value] : point.columns)
                     if (name != repeatBandwidth)
                         sheet.set(name, csvNumber(value));

@@ -44,9 +44,9 @@ ExportJson seriesJson(const Series& series, const Curve& curve)
     json["benchmark"] = series.benchmark;
     json["ranks"] = series.ranks > 0 ? ExportJson(series.ranks) : ExportJson();
     json["settings"] = series.settings;
-    json["span"] = series.meaning.span;
-    json["statistic"] = series.meaning.statistic;
-    json["clock"] = series.meaning.ranks;
+    json["span"] = series.traits.span;
+    json["statistic"] = series.traits.statistic;
+    json["clock"] = series.traits.ranks;
     json["transfers"] = series.transfers;
     json["steps"] = ExportJson::array();
     for (const Step& step : series.steps)

@@ -1,6 +1,6 @@
 #include "core/formats/numbers.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // Printed numbers to SI and back. Powers of ten move the decimal point, so 1.35 µs is exactly the double 1.35e-06.
 #pragma once
 
-#include "core/result/units.h"
+#include "core/base/units.h"
 
 namespace mpilens::formats
 {

@@ -1,11 +1,11 @@
 #include "core/formats/open.h"
 
-#include "core/formats/companions.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/formats/filekind.h"
 #include "core/formats/joblog.h"
 #include "core/formats/readers/reader.h"
 #include "core/formats/table/table.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <cstring>
@@ -82,7 +82,7 @@ Run readRun(std::string_view text, const std::string& source, const ReadOptions&
     requireWithinLimit(text.size(), source);
     requireText(text, source);
     refuseDrawing(text, source);
-    refuseCompanion(text, source);
+    requireResultFile(text, source);
     text = readablePart(text, options);
     if (trimmed(text).empty())
         throw InputError("{}: the file is empty.", source);

@@ -1,7 +1,7 @@
 #include "core/formats/options.h"
 
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

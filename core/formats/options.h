@@ -1,7 +1,7 @@
 // What a user can tell the readers about a file that does not say it itself.
 #pragma once
 
-#include "core/result/units.h"
+#include "core/base/units.h"
 
 #include <vector>
 

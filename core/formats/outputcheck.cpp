@@ -1,8 +1,8 @@
 #include "core/formats/outputcheck.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/open.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <array>

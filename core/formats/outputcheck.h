@@ -1,7 +1,7 @@
 // Keeps a command from writing over a file that it reads or runs.
 #pragma once
 
-#include "core/result/option.h"
+#include "core/base/settings.h"
 
 namespace mpilens
 {

@@ -1,10 +1,10 @@
 #include "core/launch/abtest.h"
 
 #include "core/analysis/pooling.h"
-#include "core/launch/places/placing.h"
-#include "core/result/arguments.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/launch/hosts/placing.h"
+#include "core/plan/arguments.h"
 
 #include <QProcess>
 
@@ -24,7 +24,7 @@ Settings optionsIn(const std::string& flags, const Benchmark& benchmark, std::st
     for (const QString& word : QProcess::splitCommand(QString::fromStdString(flags)))
         words.push_back(word.toStdString());
     try {
-        return parseArguments({"mpilens ab " + benchmark.name, "", planOptions(benchmark)}, words).given;
+        return parseArguments({"mpilens ab " + benchmark.name, "", planOptions(benchmark)}, words).userOptions;
     } catch (const InputError& error) {
         throw InputError("in the {} side's options, '{}': {}", side, flags, error.what());
     }
@@ -33,22 +33,23 @@ Settings optionsIn(const std::string& flags, const Benchmark& benchmark, std::st
 Plan abSide(Plan plan, const Settings& own)
 {
     for (const auto& [name, values] : own.values) {
-        auto& kept = plan.given.values[name];
+        auto& kept = plan.userOptions.values[name];
         if (name != "mca")
             kept.clear();
         kept.insert(kept.end(), values.begin(), values.end());
     }
-    if (!plan.given.has("refine") && !plan.given.has("program") && launchesOf(place(plan).plan).front().refines)
-        plan.given.set("refine", "off");
+    if (!plan.userOptions.has("refine") && !plan.userOptions.has("program") &&
+        launchesOf(place(plan).plan).front().refines)
+        plan.userOptions.set("refine", "off");
     return plan;
 }
 
 void shortenLaunches(Plan& plan)
 {
-    const auto given = [&](const char* name) { return plan.given.has(name); };
+    const auto isGiven = [&](const char* name) { return plan.userOptions.has(name); };
     if (benchmarkNamed(plan.benchmark).family != Family::Application &&
-        std::ranges::none_of(std::array{"program", "rounds", "until", "precision", "patience", "max-rounds"}, given))
-        plan.given.set("rounds", std::to_string(roundsOfOnePair));
+        std::ranges::none_of(std::array{"program", "rounds", "until", "precision", "patience", "max-rounds"}, isGiven))
+        plan.userOptions.set("rounds", std::to_string(roundsOfOnePair));
 }
 
 /// What can be known before measuring, so that no time is spent, and no earlier file replaced, in vain.
@@ -57,7 +58,7 @@ void requireComparable(const Plan& base, const Plan& changed)
     if (base.benchmark == "pairs")
         throw InputError("'pairs' measures a map of links and no curve, so there is nothing to compare. Use "
                          "'mpilens run pairs' for each configuration, or 'mpilens ab pingpong'.");
-    if (base.given.has("program") || changed.given.has("program"))
+    if (base.userOptions.has("program") || changed.userOptions.has("program"))
         return;
     const auto workloadsOf = [](const Plan& plan) {
         std::map<int, Workload> byRanks;
@@ -94,16 +95,16 @@ Work abWork(const AbRequest& request)
     };
     Work work{{jobOf("base", request.baseFlags), jobOf("new", request.newFlags)}, AbDesign{request.compare}};
     requireComparable(work.jobs.front().plan, work.jobs.back().plan);
-    if (std::ranges::any_of(work.jobs, [](const Job& job) { return job.plan.given.has("launches"); })) {
+    if (std::ranges::any_of(work.jobs, [](const Job& job) { return job.plan.userOptions.has("launches"); })) {
         if (request.budgetSeconds)
             throw InputError("--launches fixes the number of pairs, so --total-budget has nothing to decide. Leave "
                              "one out.");
         for (Job& job : work.jobs)
-            job.plan.given.values.try_emplace("launches", std::vector{std::to_string(usualPairs)});
+            job.plan.userOptions.values.try_emplace("launches", std::vector{std::to_string(usualPairs)});
         return work;
     }
     // Whoever allows one launch more than the default total is willing to wait that long.
-    const Settings& common = request.common.given;
+    const Settings& common = request.common.userOptions;
     const double launchBudget = parseSeconds(common.text("budget")).value_or(0);
     work.ab->budgetSeconds = request.budgetSeconds.value_or(std::max(abBudgetSeconds, launchBudget));
     work.ab->leastPairs = request.budgetSeconds ? 1 : usualPairs;

@@ -1,6 +1,6 @@
 #include "core/launch/failure.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <QRegularExpression>
 

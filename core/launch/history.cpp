@@ -1,10 +1,10 @@
 #include "core/launch/history.h"
 
 #include "core/analysis/fit.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/open.h"
-#include "core/result/error.h"
-#include "core/result/plan.h"
-#include "core/result/text.h"
+#include "core/plan/plan.h"
 
 #include <QDateTime>
 #include <QDir>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/analysis/compare.h"
-#include "core/result/plan.h"
+#include "core/plan/plan.h"
 
 namespace mpilens
 {

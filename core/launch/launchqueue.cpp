@@ -1,7 +1,7 @@
 #include "core/launch/launchqueue.h"
 
-#include "core/result/error.h"
-#include "core/result/membership.h"
+#include "core/base/error.h"
+#include "core/plan/membership.h"
 
 #include <random>
 
@@ -21,10 +21,10 @@ using Passes = std::vector<std::vector<QueuedLaunch>>;
 Passes passesOf(std::size_t job, Plan asked, const Plan& placed)
 {
     const auto launches = launchesOf(placed);
-    Passes passes(withDefaults(launchOptions(), placed.given).integer("launches"));
+    Passes passes(withDefaults(launchOptions(), placed.userOptions).integer("launches"));
     // The command repeats one side of an A/B run, which alone has nobody to take turns with.
     if (launches.size() == passes.size())
-        asked.given.values.erase("paired");
+        asked.userOptions.values.erase("paired");
     const std::string command = commandOf(asked);
     for (std::size_t i = 0; i < launches.size(); ++i) {
         const PlannedLaunch& launch = launches[i];
@@ -153,7 +153,8 @@ LaunchQueue queueLaunches(const Work& work, std::span<const PlacedPlan> placed, 
     for (std::size_t job = 0; job < placed.size(); ++job)
         jobs.push_back(passesOf(job, work.jobs[job].plan, placed[job].plan));
     const auto chosen = [&](std::string_view choice) {
-        return std::ranges::any_of(placed, [&](const auto& one) { return one.plan.given.text("paired") == choice; });
+        return std::ranges::any_of(placed,
+                                   [&](const auto& one) { return one.plan.userOptions.text("paired") == choice; });
     };
     const bool off = chosen("off") || seed.empty();
     LaunchQueue queue{.groups = work.ab ? pairUp(jobs, *work.ab, seed) : alternateJobs(jobs, off ? 1 : maxMembers),

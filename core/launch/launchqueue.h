@@ -1,8 +1,8 @@
 // The order of a run's launches, and which of them are measured together.
 #pragma once
 
+#include "core/launch/hosts/placing.h"
 #include "core/launch/job.h"
-#include "core/launch/places/placing.h"
 #include "core/result/records.h"
 
 namespace mpilens

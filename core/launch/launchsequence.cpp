@@ -1,8 +1,8 @@
 #include "core/launch/launchsequence.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/launch/failure.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 
 namespace mpilens
 {

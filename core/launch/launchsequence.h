@@ -4,7 +4,7 @@
 
 #include "core/launch/launchqueue.h"
 #include "core/launch/recorder.h"
-#include "core/result/membership.h"
+#include "core/plan/membership.h"
 
 #include <deque>
 #include <set>

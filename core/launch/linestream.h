@@ -1,7 +1,7 @@
 // One running command, here or at a site, as lines that arrive without blocking.
 #pragma once
 
-#include "core/launch/places/site.h"
+#include "core/launch/hosts/site.h"
 
 #include <QProcess>
 #include <QTimer>

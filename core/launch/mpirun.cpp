@@ -1,8 +1,8 @@
 #include "core/launch/mpirun.h"
 
-#include "core/launch/places/placing.h"
+#include "core/base/text.h"
+#include "core/launch/hosts/placing.h"
 #include "core/launch/siteprogram.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 // The command for a launch, in the flags of the launcher at hand. Mapping and binding are always stated.
 #pragma once
 
-#include "core/launch/places/sitefacts.h"
-#include "core/result/membership.h"
-#include "core/result/plan.h"
+#include "core/launch/hosts/sitefacts.h"
+#include "core/plan/membership.h"
+#include "core/plan/plan.h"
 
 namespace mpilens
 {

@@ -1,8 +1,8 @@
 #include "core/launch/recorder.h"
 
+#include "core/base/text.h"
 #include "core/formats/open.h"
 #include "core/launch/history.h"
-#include "core/result/text.h"
 
 namespace mpilens
 {

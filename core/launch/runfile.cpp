@@ -1,7 +1,7 @@
 #include "core/launch/runfile.h"
 
+#include "core/base/error.h"
 #include "core/formats/open.h"
-#include "core/result/error.h"
 
 #include <QDateTime>
 #include <QDir>

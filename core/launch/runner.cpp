@@ -1,11 +1,11 @@
 #include "core/launch/runner.h"
 
+#include "core/base/text.h"
 #include "core/formats/outputcheck.h"
 #include "core/launch/failure.h"
+#include "core/launch/hosts/shell.h"
 #include "core/launch/mpirun.h"
-#include "core/launch/places/shell.h"
 #include "core/launch/siteprogram.h"
-#include "core/result/text.h"
 
 #include <QLockFile>
 #include <QPointer>
@@ -34,7 +34,7 @@ Runner::Runner(Work work, QObject* parent)
 {
     for (const Job& job : m_work.jobs) {
         const PlacedPlan& placed = m_placed.emplace_back(place(job.plan));
-        requireOutputIsNoInput(job.path, launchInputs(placed.plan.given));
+        requireOutputIsNoInput(job.path, launchInputs(placed.plan.userOptions));
         SiteFacts& facts = m_facts.emplace_back();
         for (const PlannedLaunch& launch : launchesOf(placed.plan)) {
             if (launch.launcher.has("program"))
@@ -46,15 +46,15 @@ Runner::Runner(Work work, QObject* parent)
     prepare();
 }
 
-Runner::Runner(const Ticket& ticket, QObject* parent)
-    : QObject(parent), m_work(ticket.work), m_seed(ticket.seed), m_ticket(ticket)
+Runner::Runner(const SubmittedJob& submitted, QObject* parent)
+    : QObject(parent), m_work(submitted.work), m_seed(submitted.seed), m_submitted(submitted)
 {
-    lockTicket();
-    for (const Plan& plan : ticket.placed)
-        m_placed.push_back({plan, ticket.site});
+    lockSubmittedJob();
+    for (const Plan& plan : submitted.placed)
+        m_placed.push_back({plan, submitted.site});
     prepare();
-    if (ticket.commands.size() != m_sequence->queue().launchCount())
-        throw InputError("{} is damaged: its launches do not match its plan. Move it away.", ticket.file());
+    if (submitted.commands.size() != m_sequence->queue().launchCount())
+        throw InputError("{} is damaged: its launches do not match its plan. Move it away.", submitted.file());
 }
 
 Runner::~Runner()
@@ -65,18 +65,18 @@ Runner::~Runner()
         stream.stopAndWait();
     if (m_thread)
         m_thread->wait();
-    m_sequence->closeFiles(m_ticket.has_value());
+    m_sequence->closeFiles(m_submitted.has_value());
 }
 
 void Runner::prepare()
 {
     m_sequence.emplace(m_work, queueLaunches(m_work, m_placed, m_seed), [this] { stopLaunches(); });
     // Connected first, so that whoever else hears of the end finds the files free.
-    connect(this, &Runner::finished, this, [this] { m_sequence->closeFiles(m_ticket.has_value()); });
+    connect(this, &Runner::finished, this, [this] { m_sequence->closeFiles(m_submitted.has_value()); });
     for (int member = 0; member < maxMembers; ++member) {
         const LineStream* stream = &m_streams[member];
         connect(stream, &LineStream::line, this, [this, member](std::string_view line, bool onStandardError) {
-            if (m_ticket)
+            if (m_submitted)
                 followLine(line, onStandardError);
             else
                 record(member, line);
@@ -87,7 +87,7 @@ void Runner::prepare()
         });
         connect(stream, &LineStream::notStarted, this, [this](const std::string& why) { m_sequence->fail({why}); });
         connect(stream, &LineStream::ended, this, [this, member](int status, bool lost) {
-            if (m_ticket)
+            if (m_submitted)
                 followerEnded(status, lost);
             else
                 launchEnded(member, status, lost);
@@ -97,7 +97,7 @@ void Runner::prepare()
 
 void Runner::start()
 {
-    if (!m_ticket && !m_placed.front().plan.given.has("slurm")) {
+    if (!m_submitted && !m_placed.front().plan.userOptions.has("slurm")) {
         QPointer<Runner>& occupant = occupantOf(m_placed.front().site);
         m_waiting = occupant && !m_sequence->stopping();
         m_phase = m_waiting ? "waiting for another run to end" : "";
@@ -132,10 +132,10 @@ void Runner::stop()
 void Runner::stopLaunches()
 {
     // A batch job's script finds out by itself when launches cannot take turns.
-    if (m_ticket && !m_sequence->stopping())
+    if (m_submitted && !m_sequence->stopping())
         return;
     m_stepIsEnding = true;
-    if (m_thread && !m_ticket)
+    if (m_thread && !m_submitted)
         m_thread->requestInterruption();
     for (LineStream& stream : m_streams)
         stream.stop();
@@ -191,8 +191,8 @@ void Runner::inThread(std::string phase, std::function<void()> work, std::functi
 void Runner::inspect()
 {
     const std::string phase = "connecting to " + m_placed.front().site.name();
-    if (m_ticket) {
-        inThread(phase, [site = m_ticket->site] { connectTo(site); }, [this] { follow(); });
+    if (m_submitted) {
+        inThread(phase, [site = m_submitted->site] { connectTo(site); }, [this] { follow(); });
         return;
     }
     // Nothing else touches m_facts until the thread has ended.
@@ -202,8 +202,8 @@ void Runner::inspect()
             if (placed.direct())
                 continue;
             connectTo(placed.site);
-            m_facts[job] = inspectSite(placed.site, placed.plan.given);
-            requireProgram(m_facts[job], placed.site, placed.plan.given);
+            m_facts[job] = inspectSite(placed.site, placed.plan.userOptions);
+            requireProgram(m_facts[job], placed.site, placed.plan.userOptions);
             for (const PlannedLaunch& launch : launchesOf(placed.plan))
                 launchCommand(launch, m_facts[job]);
         }
@@ -256,7 +256,7 @@ void Runner::startLaunch(int member)
 void Runner::record(int member, std::string_view line)
 {
     // Open MPI 5's launcher now and then stays for ever after its ranks have aborted.
-    if (!m_ticket && line.find("*** MPI_ERRORS_ARE_FATAL") != std::string_view::npos)
+    if (!m_submitted && line.find("*** MPI_ERRORS_ARE_FATAL") != std::string_view::npos)
         QTimer::singleShot(abortGraceMilliseconds, this, [this, member, step = m_stepsBegun] {
             if (step == m_stepsBegun && m_streams[member].running())
                 m_sequence->fail({explainFailure(m_sequence->launchLog(member), 1)}, member);

@@ -3,7 +3,7 @@
 
 #include "core/launch/launchsequence.h"
 #include "core/launch/linestream.h"
-#include "core/launch/slurm/ticket.h"
+#include "core/launch/slurm/submittedjob.h"
 
 #include <QElapsedTimer>
 
@@ -22,7 +22,7 @@ public:
     explicit Runner(const std::vector<Job>& jobs, QObject* parent = nullptr) : Runner(Work{jobs}, parent) {}
     /// Reattaches to a batch job, whose files are written again from its output. Throws RunError if another mpilens is
     /// attached to it.
-    Runner(const Ticket& ticket, QObject* parent);
+    Runner(const SubmittedJob& submitted, QObject* parent);
     /// Stops a launch that is under way, and waits for it to end. A batch job goes on.
     ~Runner() override;
 
@@ -43,7 +43,7 @@ public:
     bool stopped() const { return m_sequence->stopping() && !failure(); }
     const std::optional<Failure>& failure() const { return m_sequence->failure(); }
     /// While there is a batch job whose results are not all in.
-    const std::optional<Ticket>& ticket() const { return m_ticket; }
+    const std::optional<SubmittedJob>& submitted() const { return m_submitted; }
 
     /// What a plan with --slurm submits. Blocks while it connects; throws InputError or RunError.
     static std::string batchScriptOf(const Plan& plan);
@@ -68,7 +68,7 @@ private:
 
     // For batch jobs, in slurm/batchrunner.cpp.
     void submit();
-    void lockTicket();
+    void lockSubmittedJob();
     void follow();
     void followStep();
     void followLine(std::string_view line, bool onStandardError);
@@ -89,8 +89,8 @@ private:
     bool m_stepIsEnding = false;
     long m_stepsBegun = 0;
 
-    std::optional<Ticket> m_ticket;
-    std::unique_ptr<QLockFile> m_ticketLock;
+    std::optional<SubmittedJob> m_submitted;
+    std::unique_ptr<QLockFile> m_submittedLock;
     std::string m_batchState;
     int m_failedStatus = 0;     ///< Of a launcher whose launch was taking turns.
     bool m_batchOver = false;   ///< Nothing more is wanted of it.

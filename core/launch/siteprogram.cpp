@@ -1,6 +1,6 @@
 #include "core/launch/siteprogram.h"
 
-#include "core/result/error.h"
+#include "core/base/error.h"
 
 #include <bit>
 #include <filesystem>

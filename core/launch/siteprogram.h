@@ -1,7 +1,7 @@
 // The arguments that make a site's own OSU or IMB binary measure one of our benchmarks.
 #pragma once
 
-#include "core/result/plan.h"
+#include "core/plan/plan.h"
 
 namespace mpilens
 {

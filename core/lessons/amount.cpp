@@ -1,9 +1,9 @@
 #include "core/lessons/amount.h"
 
 #include "core/analysis/wording.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
-#include "core/result/units.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include "core/lessons/experiment.h"
 
-#include "core/result/arguments.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/plan/arguments.h"
 
 #include <algorithm>
 #include <regex>
@@ -40,16 +40,16 @@ void requireHarmlessParameter(const std::string& setting)
 void requireHarmless(const Plan& plan)
 {
     for (const Option& option : launchOptions())
-        if (plan.given.has(option.name) && !harmlessLaunchOptions.contains(option.name))
+        if (plan.userOptions.has(option.name) && !harmlessLaunchOptions.contains(option.name))
             throw InputError("a lesson may not use --{}. Of the launch options it may use --{}.", option.name,
                              fmt::join(harmlessLaunchOptions, ", --"));
     for (const char* option : {"mca", "sweep-mca"})
-        for (const std::string& setting : plan.given.list(option))
+        for (const std::string& setting : plan.userOptions.list(option))
             requireHarmlessParameter(setting);
-    for (const std::string& ranks : plan.given.list("ranks"))
+    for (const std::string& ranks : plan.userOptions.list("ranks"))
         if (parseNumber(ranks) > mostLessonRanks)
             throw InputError("a lesson may start at most {} ranks.", mostLessonRanks);
-    if (plan.given.has("budget") && plan.given.seconds("budget") > longestBudgetSeconds)
+    if (plan.userOptions.has("budget") && plan.userOptions.seconds("budget") > longestBudgetSeconds)
         throw InputError("a lesson's --budget is at most {} seconds.", longestBudgetSeconds);
     if (launchesOf(plan).size() > mostLessonLaunches)
         throw InputError("an experiment may take at most {} launches.", mostLessonLaunches);
@@ -73,7 +73,7 @@ Plan readExperiment(std::string_view text)
         parseArguments({"mpilens run " + benchmark.name, {}, planOptions(benchmark)}, std::span(words).subspan(1));
     if (arguments.help)
         throw InputError("--help is no experiment.");
-    Plan plan{benchmark.name, arguments.given};
+    Plan plan{benchmark.name, arguments.userOptions};
     requireHarmless(plan);
     return plan;
 }

@@ -1,7 +1,7 @@
 // What a lesson may ask to have measured. Lessons travel by e-mail, so whatever is not known to be harmless is refused.
 #pragma once
 
-#include "core/result/plan.h"
+#include "core/plan/plan.h"
 
 namespace mpilens::lessons
 {

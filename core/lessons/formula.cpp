@@ -1,7 +1,7 @@
 #include "core/lessons/formula.h"
 
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <array>
@@ -210,12 +210,12 @@ double operate(const std::string& name, double a, double b)
     return std::isfinite(a) && std::isfinite(b) ? operations.at(name)(a, b) : NAN;
 }
 
-double valueOf(const Formula& formula, const Evidence& evidence, const Numbers& numbers)
+double valueOf(const Formula& formula, const LessonData& lessonData, const Numbers& numbers)
 {
     std::vector<double> values;
     values.reserve(formula.operands.size());
     for (const Formula& operand : formula.operands)
-        values.push_back(evaluate(operand, evidence, numbers).value);
+        values.push_back(evaluate(operand, lessonData, numbers).value);
     if (formula.kind == Formula::Kind::Constant)
         return formula.like.value;
     if (formula.kind == Formula::Kind::Number)
@@ -223,11 +223,11 @@ double valueOf(const Formula& formula, const Evidence& evidence, const Numbers& 
     if (formula.kind == Formula::Kind::Operation)
         return operate(formula.name, values.front(), values.back());
     const Measure& measure = measures().at(formula.name);
-    const auto subject = evidence.subjects.find(formula.curve);
-    if ((measure.ofCurve && subject == evidence.subjects.end()) ||
+    const auto measured = lessonData.subjects.find(formula.curve);
+    if ((measure.ofCurve && measured == lessonData.subjects.end()) ||
         std::ranges::any_of(values, [](double value) { return std::isnan(value); }))
         return NAN;
-    return measure.take(evidence, measure.ofCurve ? &subject->second : nullptr, values);
+    return measure.take(lessonData, measure.ofCurve ? &measured->second : nullptr, values);
 }
 
 } // namespace
@@ -243,9 +243,9 @@ Formula readFormula(std::string_view text, const Scope& scope)
     return formula;
 }
 
-Amount evaluate(const Formula& formula, const Evidence& evidence, const Numbers& numbers)
+Amount evaluate(const Formula& formula, const LessonData& lessonData, const Numbers& numbers)
 {
-    const double value = valueOf(formula, evidence, numbers);
+    const double value = valueOf(formula, lessonData, numbers);
     return {std::isfinite(value) ? value : NAN, formula.like.unit, formula.like.percent};
 }
 

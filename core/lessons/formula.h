@@ -1,7 +1,7 @@
 // Arithmetic on measured figures, with units that are checked when it is read. It has no loops and no effects.
 #pragma once
 
-#include "core/lessons/evidence.h"
+#include "core/lessons/lessondata.h"
 
 namespace mpilens::lessons
 {
@@ -31,6 +31,6 @@ struct Scope {
 Formula readFormula(std::string_view text, const Scope& scope);
 
 /// Whatever rests on an unknown figure is unknown, as is a division by zero. True is 1 and false is 0.
-Amount evaluate(const Formula& formula, const Evidence& evidence, const Numbers& numbers);
+Amount evaluate(const Formula& formula, const LessonData& lessonData, const Numbers& numbers);
 
 } // namespace mpilens::lessons

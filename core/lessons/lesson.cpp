@@ -1,9 +1,9 @@
 #include "core/lessons/lesson.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/lessons/experiment.h"
 #include "core/lessons/sections.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 

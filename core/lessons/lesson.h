@@ -3,7 +3,7 @@
 
 #include "core/lessons/formula.h"
 #include "core/lessons/messages.h"
-#include "core/result/plan.h"
+#include "core/plan/plan.h"
 
 #include <variant>
 

@@ -26,18 +26,21 @@ public:
     void give(int rank, int block, int part) { m_blocks[rank][block] |= std::uint64_t{1} << part; }
 
     /// Begins a beat that lasts as long as one message of this size.
-    Beat& beat(double bytes, std::string caption) { return beat(bytes, m_fit.timeAt(bytes), std::move(caption)); }
+    DiagramStep& step(double bytes, std::string caption)
+    {
+        return step(bytes, m_fit.timeAt(bytes), std::move(caption));
+    }
 
-    Beat& beat(double bytes, double seconds, std::string caption)
+    DiagramStep& step(double bytes, double seconds, std::string caption)
     {
         snapshot();
         m_before = m_blocks;
         const double start = m_script.seconds();
-        return m_script.beats.emplace_back(
-            Beat{.seconds = {start, start + seconds}, .bytes = bytes, .caption = std::move(caption)});
+        return m_script.steps.emplace_back(
+            DiagramStep{.seconds = {start, start + seconds}, .bytes = bytes, .caption = std::move(caption)});
     }
 
-    void signal(int from, int to) { m_script.beats.back().messages.push_back({from, to}); }
+    void signal(int from, int to) { m_script.steps.back().messages.push_back({from, to}); }
 
     /// The receiver merges in the block as its sender held it when the beat began.
     void send(int from, int to, int block = 0)
@@ -76,7 +79,7 @@ Script linearBroadcast(const Fit& fit, int ranks, double bytes)
     Stage stage(fit, ranks, 1, 1);
     stage.give(0, 0, 0);
     for (int to = 1; to < ranks; ++to) {
-        stage.beat(bytes, fmt::format("The root sends the data to rank {}. No other rank helps.", to));
+        stage.step(bytes, fmt::format("The root sends the data to rank {}. No other rank helps.", to));
         stage.send(0, to);
     }
     return stage.finish("filled once the rank has the data");
@@ -87,7 +90,7 @@ Script binomialBroadcast(const Fit& fit, int ranks, double bytes)
     Stage stage(fit, ranks, 1, 1);
     stage.give(0, 0, 0);
     for (int holders = 1; holders < ranks; holders *= 2) {
-        stage.beat(bytes, fmt::format("Ranks that have the data pass it {} further on. Then {} of {} have it.",
+        stage.step(bytes, fmt::format("Ranks that have the data pass it {} further on. Then {} of {} have it.",
                                       counted(holders, "place", "places"), std::min(2 * holders, ranks), ranks));
         for (int from = 0; from < holders && from + holders < ranks; ++from)
             stage.send(from, from + holders);
@@ -102,7 +105,7 @@ Script ringAllreduce(const Fit& fit, int ranks, double bytes)
         for (int block = 0; block < ranks; ++block)
             stage.give(rank, block, rank);
     for (int turn = 0; turn < 2 * (ranks - 1); ++turn) {
-        stage.beat(bytes / ranks,
+        stage.step(bytes / ranks,
                    turn < ranks - 1
                        ? fmt::format("Reduce: each rank passes one slice to the next, which adds its own. That slice "
                                      "then sums {} of {} ranks.",
@@ -122,17 +125,17 @@ Script doublingAllreduce(const Fit& fit, int ranks, double bytes)
         stage.give(rank, 0, rank);
     const auto inner = static_cast<int>(std::bit_floor(static_cast<unsigned>(ranks)));
     if (inner < ranks)
-        stage.beat(bytes, fmt::format("{} is no power of two, so the ranks from {} up first hand in their vectors.",
+        stage.step(bytes, fmt::format("{} is no power of two, so the ranks from {} up first hand in their vectors.",
                                       ranks, inner));
     for (int rank = inner; rank < ranks; ++rank)
         stage.send(rank, rank - inner);
     for (int distance = 1; distance < inner; distance *= 2) {
-        stage.beat(bytes, fmt::format("Partners {} apart swap their whole sums so far, and both add them.", distance));
+        stage.step(bytes, fmt::format("Partners {} apart swap their whole sums so far, and both add them.", distance));
         for (int rank = 0; rank < inner; ++rank)
             stage.send(rank, rank ^ distance);
     }
     if (inner < ranks)
-        stage.beat(bytes, fmt::format("The ranks from {} up get the result back.", inner));
+        stage.step(bytes, fmt::format("The ranks from {} up get the result back.", inner));
     for (int rank = inner; rank < ranks; ++rank)
         stage.send(rank - inner, rank);
     return stage.finish("the vector, which fills as more ranks are summed in");
@@ -150,7 +153,7 @@ Script pairwiseAlltoall(const Fit& fit, int ranks, double bytes)
 {
     Stage stage = alltoallStage(fit, ranks);
     for (int distance = 1; distance < ranks; ++distance) {
-        stage.beat(bytes, fmt::format("Each rank sends one block straight to its owner, {} further on.",
+        stage.step(bytes, fmt::format("Each rank sends one block straight to its owner, {} further on.",
                                       counted(distance, "place", "places")));
         for (int rank = 0; rank < ranks; ++rank) {
             stage.signal(rank, (rank + distance) % ranks);
@@ -169,7 +172,7 @@ Script bruckAlltoall(const Fit& fit, int ranks, double bytes)
         for (int distance = 1; distance < ranks; ++distance)
             if ((distance & hop) != 0)
                 bundle.push_back(distance);
-        stage.beat(
+        stage.step(
             bytes * static_cast<double>(bundle.size()),
             fmt::format(
                 "Each rank sends {} in one message, {} further on: those whose distance to their owner has bit {} set.",
@@ -203,52 +206,52 @@ ProtocolTimes protocolTimes(const Fit& fit, Bytes bytes)
     return {control, whole - 2 * control, true};
 }
 
-Script protocol(const Fit& fit, const Scene& scene)
+Script protocol(const Fit& fit, const DiagramOptions& options)
 {
-    const bool eager = scene.pattern == "eager";
-    const auto bytes = static_cast<double>(scene.bytes);
-    const auto [control, data, fitHasHandshake] = protocolTimes(fit, scene.bytes);
-    const double late = scene.lateReceiver ? 1.5 * (2 * control + data) : 0;
+    const bool eager = options.pattern == "eager";
+    const auto bytes = static_cast<double>(options.bytes);
+    const auto [control, data, fitHasHandshake] = protocolTimes(fit, options.bytes);
+    const double late = options.lateReceiver ? 1.5 * (2 * control + data) : 0;
     Stage stage(fit, 2, 1, 1);
     stage.give(0, 0, 0);
-    if (eager && scene.lateReceiver) {
+    if (eager && options.lateReceiver) {
         stage
-            .beat(bytes, data,
+            .step(bytes, data,
                   "Rank 0 sends at once, and is free to go on. No receive is posted, so the data lands in a buffer of "
                   "the library's.")
             .label = "data";
         stage.signal(0, 1);
-        stage.beat(0, late - data, "The data waits there until rank 1 calls MPI_Recv, which copies it out.");
+        stage.step(0, late - data, "The data waits there until rank 1 calls MPI_Recv, which copies it out.");
         stage.give(1, 0, 0);
     } else if (eager) {
         stage
-            .beat(bytes, data,
+            .step(bytes, data,
                   "Rank 0 sends envelope and data together, without asking. MPI_Send returns as soon as the library "
                   "has taken them.")
             .label = "data";
         stage.send(0, 1);
     } else {
-        stage.beat(0, control, "Rank 0 sends only the envelope: who it is, the tag and the size.").label =
+        stage.step(0, control, "Rank 0 sends only the envelope: who it is, the tag and the size.").label =
             "request to send";
         stage.signal(0, 1);
-        if (scene.lateReceiver)
-            stage.beat(0, late - control,
+        if (options.lateReceiver)
+            stage.step(0, late - control,
                        "Rank 1 is still computing, so nothing moves and rank 0 is stuck in MPI_Send.");
-        stage.beat(0, control, "Rank 1 has a matching receive, so it knows where the data can go, and says so.").label =
+        stage.step(0, control, "Rank 1 has a matching receive, so it knows where the data can go, and says so.").label =
             "clear to send";
         stage.signal(1, 0);
-        stage.beat(bytes, data, "The data goes to the receiver's own buffer. Only now can MPI_Send return.").label =
+        stage.step(bytes, data, "The data goes to the receiver's own buffer. Only now can MPI_Send return.").label =
             "data";
         stage.send(0, 1);
     }
     Script script = stage.finish("filled once the rank's own buffer has the data");
     if (!eager)
-        script.spells.push_back({0, {0, script.seconds()}, "waits in MPI_Send"});
-    if (scene.lateReceiver)
-        script.spells.push_back({1, {0, late}, "computes"});
-    if (!eager || !scene.lateReceiver)
-        script.spells.push_back({1, {late, script.seconds()}, "waits in MPI_Recv"});
-    script.formula = scene.lateReceiver
+        script.activities.push_back({0, {0, script.seconds()}, "waits in MPI_Send"});
+    if (options.lateReceiver)
+        script.activities.push_back({1, {0, late}, "computes"});
+    if (!eager || !options.lateReceiver)
+        script.activities.push_back({1, {late, script.seconds()}, "waits in MPI_Recv"});
+    script.formula = options.lateReceiver
                          ? (eager ? "the receiver's delay" : "the receiver's delay, the answer and the data")
                      : fitHasHandshake ? (eager ? "T(n) less the handshake that it includes at this size"
                                                 : "T(n), which at this size includes the handshake")
@@ -272,17 +275,17 @@ const std::vector<Pattern>& patterns()
     return all;
 }
 
-Script scriptOf(const Scene& scene, const Fit& pingpong)
+Script scriptOf(const DiagramOptions& options, const Fit& pingpong)
 {
     static const std::map<std::string, Script (*)(const Fit&, int, double)> collectives = {
         {"linear", linearBroadcast},    {"binomial", binomialBroadcast},
         {"ring", ringAllreduce},        {"recursive-doubling", doublingAllreduce},
         {"pairwise", pairwiseAlltoall}, {"bruck", bruckAlltoall}};
-    const Pattern& pattern = *std::ranges::find(patterns(), scene.pattern, &Pattern::name);
+    const Pattern& pattern = *std::ranges::find(patterns(), options.pattern, &Pattern::name);
     if (pattern.benchmark.empty())
-        return protocol(pingpong, scene);
-    const int ranks = std::clamp(scene.ranks, 2, mostDiagramRanks);
-    Script script = collectives.at(pattern.algorithm)(pingpong, ranks, static_cast<double>(scene.bytes));
+        return protocol(pingpong, options);
+    const int ranks = std::clamp(options.ranks, 2, mostDiagramRanks);
+    Script script = collectives.at(pattern.algorithm)(pingpong, ranks, static_cast<double>(options.bytes));
     for (const Textbook& algorithm : textbookAlgorithms(pattern.benchmark))
         if (algorithm.algorithm == pattern.algorithm)
             script.formula = algorithm.formula;

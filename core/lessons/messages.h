@@ -18,7 +18,7 @@ struct Pattern {
 
 const std::vector<Pattern>& patterns();
 
-struct Scene {
+struct DiagramOptions {
     std::string pattern;
     int ranks = 2;
     Bytes bytes = 0;           ///< The message, or one rank's block.
@@ -31,7 +31,7 @@ struct Message {
 };
 
 /// Its messages are of one size, and travel at the same time.
-struct Beat {
+struct DiagramStep {
     Interval seconds;
     std::vector<Message> messages;
     double bytes = 0;
@@ -40,7 +40,7 @@ struct Beat {
 };
 
 /// A stretch that a rank spends on one thing.
-struct Spell {
+struct Activity {
     int rank = 0;
     Interval seconds;
     std::string label;
@@ -51,16 +51,16 @@ using Holdings = std::vector<std::vector<float>>;
 
 struct Script {
     int ranks = 0;
-    std::vector<Beat> beats;
+    std::vector<DiagramStep> steps;
     std::vector<Holdings> holdings; ///< Before each beat, and after the last.
-    std::vector<Spell> spells;
+    std::vector<Activity> activities;
     std::string holdingsMean; ///< What the blocks stand for.
     std::string formula;
 
-    double seconds() const { return beats.empty() ? 0 : beats.back().seconds.high; }
+    double seconds() const { return steps.empty() ? 0 : steps.back().seconds.high; }
 };
 
 /// The pattern must be one of patterns(). The ranks are held to 2 to mostDiagramRanks.
-Script scriptOf(const Scene& scene, const Fit& pingpong);
+Script scriptOf(const DiagramOptions& options, const Fit& pingpong);
 
 } // namespace mpilens::lessons

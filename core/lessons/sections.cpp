@@ -1,6 +1,6 @@
 #include "core/lessons/sections.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,3 +1,2 @@
-mpilens_library(result fmt::fmt)
-target_link_libraries(mpilens_result PRIVATE nlohmann_json::nlohmann_json CLI11::CLI11)
-target_compile_definitions(mpilens_result PUBLIC MPILENS_VERSION="${PROJECT_VERSION}")
+mpilens_library(result mpilens_base)
+target_link_libraries(mpilens_result PRIVATE nlohmann_json::nlohmann_json)

@@ -1,6 +1,6 @@
 #include "core/result/environment.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

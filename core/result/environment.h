@@ -1,7 +1,7 @@
 // Where a launch ran, as its ranks saw it from inside.
 #pragma once
 
-#include "core/result/units.h"
+#include "core/base/units.h"
 
 #include <map>
 #include <span>

@@ -1,7 +1,7 @@
 // What the pairs benchmark measures: a latency and a bandwidth between each two nodes, or each two ranks.
 #pragma once
 
-#include "core/result/units.h"
+#include "core/base/units.h"
 
 #include <vector>
 

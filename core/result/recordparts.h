@@ -1,7 +1,7 @@
 // Keeps records short: the long values of a record follow it in "part" records, and are put back when it is read.
 #pragma once
 
-#include "core/result/checkedjson.h"
+#include "core/base/checkedjson.h"
 
 namespace mpilens
 {

@@ -1,10 +1,10 @@
-#include "core/result/checkedjson.h"
-#include "core/result/error.h"
+#include "core/base/checkedjson.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/result/recordjson.h"
 #include "core/result/recordparts.h"
 #include "core/result/records.h"
-#include "core/result/soundness.h"
-#include "core/result/text.h"
+#include "core/result/validation.h"
 
 #include <algorithm>
 #include <set>
@@ -21,7 +21,7 @@ constexpr std::size_t maxDamageWarnings = 20;
 constexpr std::size_t maxRecordedSeries = 10'000;
 constexpr std::size_t maxRecordedSizes = 20'000;
 
-void requireSound(bool condition)
+void requireValid(bool condition)
 {
     if (!condition)
         throw std::out_of_range("a value in the record is impossible");
@@ -139,7 +139,7 @@ void RecordReader::finishParts(Source& source)
     const auto parts = std::exchange(source.unfinished, nullptr);
     guarded([&] {
         const LineKind kind = apply({parts->take()}, source);
-        requireSound(parts->isWhole());
+        requireValid(parts->isWhole());
         return kind;
     });
 }
@@ -174,7 +174,7 @@ LineKind RecordReader::apply(const Record& record, Source& source)
         addPairs(record, source);
     } else if (kind == "step") {
         const Step step{json.at("below"), json.at("above"), json.at("ratio"), json.value("rendezvous", false)};
-        requireSound(isSound(step));
+        requireValid(isValid(step));
         auto& steps = seriesOf(record, source).steps;
         const auto place = std::ranges::lower_bound(steps, step.below, {}, &Step::below);
         if (place == steps.end() || place->below != step.below)
@@ -262,10 +262,10 @@ void RecordReader::declareSeries(const Record& record, Source& source)
                   .benchmark = json.at("benchmark"),
                   .ranks = json.at("ranks"),
                   .settings = json.value("settings", Dictionary()),
-                  .meaning = {json.value("span", ""), "samples", json.value("clock", "")},
+                  .traits = {json.value("span", ""), "samples", json.value("clock", "")},
                   .transfers = json.value("transfers", 1.0),
                   .sized = json.value("sized", true)};
-    requireSound(isSound(series));
+    requireValid(isValid(series));
     if (!isOpen(source) || source.seriesById.contains(id))
         startUnknownLaunch(series.benchmark, source);
     if (!source.label.empty())
@@ -315,10 +315,10 @@ void RecordReader::addSamples(const Record& record, const Source& source)
     Point all{.columns = member(json, "columns")};
     for (const double time : seconds)
         all.samples.push_back({time, source.launch, round});
-    requireSound(seconds.size() == sizes.size() && std::ranges::none_of(sizes, [](Bytes n) { return n < 0; }) &&
-                 makeSound(all));
+    requireValid(seconds.size() == sizes.size() && std::ranges::none_of(sizes, [](Bytes n) { return n < 0; }) &&
+                 validate(all));
     for (const auto& column : all.columns)
-        requireSound(column.second.size() == sizes.size());
+        requireValid(column.second.size() == sizes.size());
 
     for (std::size_t i = 0; i < sizes.size(); ++i) {
         Point& point = series.at(sizes[i]);
@@ -343,7 +343,7 @@ void RecordReader::declarePairMap(const Record& record, Source& source)
                 .hosts = json.at("hosts"),
                 .latencyBytes = json.at("latency_bytes"),
                 .bandwidthBytes = json.at("bandwidth_bytes")};
-    requireSound(map.names.size() >= 2 && map.names.size() <= maxPairEnds && map.hosts.size() == map.names.size() &&
+    requireValid(map.names.size() >= 2 && map.names.size() <= maxPairEnds && map.hosts.size() == map.names.size() &&
                  std::set(map.names.begin(), map.names.end()).size() == map.names.size());
     if (!isOpen(source))
         startUnknownLaunch("pairs", source);
@@ -360,17 +360,17 @@ void RecordReader::declarePairMap(const Record& record, Source& source)
 
 void RecordReader::addPairs(const Record& record, const Source& source)
 {
-    requireSound(source.pairMap.has_value());
+    requireValid(source.pairMap.has_value());
     PairMap& map = m_run.pairMaps[*source.pairMap];
     const std::vector<int> from = record.json.at("from");
     const std::vector<int> to = record.json.at("to");
     const std::vector<double> latencies = record.json.at("latency_s");
     const std::vector<double> bandwidths = record.json.at("bandwidth_Bps");
-    requireSound(to.size() == from.size() && latencies.size() == from.size() && bandwidths.size() == from.size());
+    requireValid(to.size() == from.size() && latencies.size() == from.size() && bandwidths.size() == from.size());
     std::vector<PairReading> readings;
     for (std::size_t i = 0; i < from.size(); ++i)
-        requireSound(
-            isSound(readings.emplace_back(PairReading{from[i], to[i], latencies[i], bandwidths[i]}), map.names.size()));
+        requireValid(
+            isValid(readings.emplace_back(PairReading{from[i], to[i], latencies[i], bandwidths[i]}), map.names.size()));
     map.readings.insert(map.readings.end(), readings.begin(), readings.end());
 }
 

@@ -126,8 +126,8 @@ std::string series(int id, const Series& series)
                        {"benchmark", series.benchmark},
                        {"ranks", series.ranks},
                        {"settings", series.settings},
-                       {"span", series.meaning.span},
-                       {"clock", series.meaning.ranks},
+                       {"span", series.traits.span},
+                       {"clock", series.traits.ranks},
                        {"transfers", series.transfers},
                        {"sized", series.sized}});
 }

@@ -1,6 +1,6 @@
 #include "core/result/run.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <limits>
@@ -29,7 +29,7 @@ const std::string& pooledName(const Series& series)
 
 Series identityOf(const Series& series)
 {
-    return {series.name,      series.benchmark,   series.ranks, series.settings, series.meaning,
+    return {series.name,      series.benchmark,   series.ranks, series.settings, series.traits,
             series.transfers, series.sized,       {},           series.steps,    series.repeats,
             series.launch,    series.guessedUnit, series.gaps};
 }
@@ -50,10 +50,10 @@ bool failsValidation(const std::map<std::string, std::string>& notes)
     });
 }
 
-std::string describe(const Meaning& meaning)
+std::string describe(const SeriesTraits& traits)
 {
-    std::vector<std::string> parts = {meaning.span, meaning.statistic == "samples" ? "" : meaning.statistic,
-                                      meaning.ranks.ends_with(" rank") ? "on the " + meaning.ranks : meaning.ranks};
+    std::vector<std::string> parts = {traits.span, traits.statistic == "samples" ? "" : traits.statistic,
+                                      traits.ranks.ends_with(" rank") ? "on the " + traits.ranks : traits.ranks};
     std::erase(parts, "");
     return parts.empty() ? "not stated" : joined(parts, ", ");
 }

@@ -1,8 +1,8 @@
 // What was measured. A live run, a saved run and another tool's file are all a Run. Units: seconds and bytes.
 #pragma once
 
+#include "core/base/settings.h"
 #include "core/result/environment.h"
-#include "core/result/option.h"
 #include "core/result/pairmap.h"
 
 #include <optional>
@@ -18,7 +18,7 @@ struct Sample {
 };
 
 /// Figures that another tool worked out itself, converted to seconds and bytes but otherwise as printed.
-struct Printed {
+struct ReportedValues {
     std::optional<double> time; ///< The tool's headline time; Meaning::statistic says which it is.
     std::optional<double> minimum;
     std::optional<double> mean;
@@ -29,7 +29,7 @@ struct Printed {
 struct Point {
     Bytes bytes = 0;
     std::vector<Sample> samples;
-    Printed printed;
+    ReportedValues reported;
     /// Further figures, by a name that ends in the unit (_s, _Bps): one for each sample, or a single one.
     std::map<std::string, std::vector<double>> columns;
     /// Further text, such as "stop", the reason why sampling ended.
@@ -45,12 +45,12 @@ struct Step {
 };
 
 /// What a series' time is the time of. Series that differ in this are not directly comparable.
-struct Meaning {
+struct SeriesTraits {
     std::string span;      ///< "one way", "round trip", "per message", "per exchange", "per call"; empty if unknown.
     std::string statistic; ///< "samples" when raw samples are kept, else "mean", "minimum"; empty if unknown.
     std::string ranks;     ///< Whose clock: "first rank", "slowest rank", "mean over ranks"; empty if unknown.
 
-    bool operator==(const Meaning&) const = default;
+    bool operator==(const SeriesTraits&) const = default;
 };
 
 /// One curve.
@@ -59,7 +59,7 @@ struct Series {
     std::string benchmark; ///< The catalogue's name wherever one fits, also for another tool's series.
     int ranks = 0;         ///< How many took part; 0 if unknown.
     std::map<std::string, std::string> settings; ///< What sets this curve apart: "mode", "algorithm", "mca"...
-    Meaning meaning;
+    SeriesTraits traits;
     /// Bandwidth is transfers × bytes / time, and message rate transfers / time. 0 where neither means anything.
     double transfers = 1;
     bool sized = true;         ///< False for a barrier, whose one point has no size.
@@ -134,7 +134,7 @@ int firstLaunchOf(const Series& series);
 bool failsValidation(const std::map<std::string, std::string>& notes);
 
 /// "one way, on the first rank's clock".
-std::string describe(const Meaning& meaning);
+std::string describe(const SeriesTraits& traits);
 /// "complete", "incomplete", "incomplete (stopped)"...
 std::string describe(Ending ending);
 

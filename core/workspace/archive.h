@@ -2,8 +2,8 @@
 // member.
 #pragma once
 
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <nlohmann/json.hpp>
 

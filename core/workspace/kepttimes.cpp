@@ -1,6 +1,6 @@
 #include "core/workspace/kepttimes.h"
 
-#include "core/result/error.h"
+#include "core/base/error.h"
 
 #include <boost/crc.hpp>
 

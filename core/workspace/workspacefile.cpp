@@ -30,7 +30,7 @@ void fields(auto& field, SavedSeries& series)
     field("baseline", series.baseline);
     field("textbook_source", series.textbookSource);
     field("name", series.name);
-    field("look", series.look, Within{-1, 1e6});
+    field("look", series.style, Within{-1, 1e6});
     field("colour", series.colour);
     field("fit", series.fit);
 }
@@ -43,10 +43,10 @@ void fields(auto& field, ColumnChoice& column)
 
 void fields(auto& field, ReadOptions& reading)
 {
-    enum class Mark { Guess, Point, Comma };
-    Mark mark = reading.decimalMark == 0 ? Mark::Guess : reading.decimalMark == '.' ? Mark::Point : Mark::Comma;
+    enum class Mark { ManualModel, Point, Comma };
+    Mark mark = reading.decimalMark == 0 ? Mark::ManualModel : reading.decimalMark == '.' ? Mark::Point : Mark::Comma;
     field("decimal", mark, Names{"guess", "point", "comma"});
-    reading.decimalMark = mark == Mark::Guess ? '\0' : mark == Mark::Point ? '.' : ',';
+    reading.decimalMark = mark == Mark::ManualModel ? '\0' : mark == Mark::Point ? '.' : ',';
     field("columns", reading.columns);
     field("size_column", reading.sizeColumn);
     field("time_columns", reading.timeColumns);
@@ -133,7 +133,7 @@ void fields(auto& field, SavedWindow& window)
     field("filter", window.filter);
     field("zoom", window.zoom);
     field("benchmark", window.form.benchmark);
-    field("options", window.form.given.values);
+    field("options", window.form.userOptions.values);
     field("pair_figure", window.pairFigure, Within{0, 1});
     field("pair_order", window.pairOrder, Within{0, 2});
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/formats/options.h"
-#include "core/result/plan.h"
+#include "core/plan/plan.h"
 #include "core/schedule/breakdown/composition.h"
 #include "core/schedule/breakdown/tree.h"
 #include "core/schedule/breakdown/views.h"
@@ -34,7 +34,7 @@ struct SavedSeries {
     bool current = false;
     bool baseline = false;
     std::string name;
-    int look = -1;
+    int style = -1;
     std::string colour;
     FitOptions fit;
     bool textbookSource = false; ///< The user chose it as the ping-pong for textbook costs.

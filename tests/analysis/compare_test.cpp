@@ -1,6 +1,6 @@
 #include "core/analysis/permutation.h"
 #include "core/analysis/wording.h"
-#include "core/result/error.h"
+#include "core/base/error.h"
 #include "tests/analysis/trials.h"
 
 #include <gmock/gmock.h>
@@ -106,7 +106,7 @@ TEST(Compare, LessBandwidthIsSlower)
 {
     const auto files = [](double bandwidth) {
         Series series;
-        series.at(1024).printed.bandwidth = bandwidth;
+        series.at(1024).reported.bandwidth = bandwidth;
         return std::vector<mpilens::Run>(4, {.series = {series}});
     };
     const Comparison comparison = compareRuns(files(2e9), files(1e9));
@@ -152,8 +152,8 @@ TEST(Compare, MatchesSeriesByNameAndListsWhatDiffers)
         for (Launch& launch : runs->front().launches)
             launch.environment = {.started = runs == &base ? "Monday" : "Tuesday", .mpi = runs == &base ? "4" : "5"};
     }
-    base[0].series[0].meaning.ranks = "first rank";
-    changed[0].series[1].meaning.ranks = "slowest rank";
+    base[0].series[0].traits.ranks = "first rank";
+    changed[0].series[1].traits.ranks = "slowest rank";
     const Comparison comparison = compareRuns(base, changed, withinTenPercent);
     ASSERT_EQ(comparison.series.size(), 2);
     EXPECT_EQ(comparison.series[0].verdict, Verdict::Slower);

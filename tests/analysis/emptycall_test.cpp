@@ -17,8 +17,8 @@ Curve withEmptyCall(const std::string& benchmark, double emptySeconds, int ranks
     Series series = printedSeries(hockney(2e-6, 1e9), doublingSizes(1, largest));
     series.name = series.benchmark = benchmark;
     series.ranks = ranks;
-    series.meaning.span = benchmark == "pingpong" ? "one way" : "per call";
-    series.at(0).printed.time = emptySeconds;
+    series.traits.span = benchmark == "pingpong" ? "one way" : "per call";
+    series.at(0).reported.time = emptySeconds;
     return curveOf(series);
 }
 
@@ -46,9 +46,9 @@ TEST(EmptyCall, MovesNoRanking)
 {
     const Curve usual = withEmptyCall("bcast", 1e-8);
     const Curve odd = withEmptyCall("bcast", 5e-7);
-    const auto standings = rankCurves(std::vector{&usual, &usual, &odd}, Statistic::Median);
-    EXPECT_DOUBLE_EQ(standings.front().worstRatio, 1);
-    EXPECT_FALSE(standings.front().standsOut);
+    const auto rankedCurves = rankCurves(std::vector{&usual, &usual, &odd}, Statistic::Median);
+    EXPECT_DOUBLE_EQ(rankedCurves.front().worstRatio, 1);
+    EXPECT_FALSE(rankedCurves.front().standsOut);
 }
 
 TEST(EmptyCall, IsNoSizeToPlotAgainstRanks)

@@ -17,7 +17,7 @@ double twoLines(double bytes)
     return bytes < 4096 ? 1e-6 + bytes / 2e9 : 8e-6 + bytes / 1e10;
 }
 
-bool isSound(const std::optional<Estimate>& figure)
+bool isValid(const std::optional<Estimate>& figure)
 {
     return !figure || (std::isfinite(figure->value) && (!figure->interval || (figure->interval->low <= figure->value &&
                                                                               figure->value <= figure->interval->high &&
@@ -121,7 +121,7 @@ TEST(Fit, BandwidthsAloneAreFittedWithAWarning)
 {
     Series series;
     for (const Bytes bytes : doublingSizes())
-        series.at(bytes).printed.bandwidth = bytes / (2e-7 + bytes / 1e10);
+        series.at(bytes).reported.bandwidth = bytes / (2e-7 + bytes / 1e10);
     const Fit fit = fitCurve(curveOf(series));
     EXPECT_NEAR(fit.bandwidth->value, 1e10, 1);
     EXPECT_THAT(fit.warnings, Contains(HasSubstr("not a latency")));
@@ -183,15 +183,15 @@ RC_GTEST_PROP(Fit, AnyTimesGiveFiniteFiguresAndPiecesThatTileTheSizes,
 {
     Series series;
     for (const auto& [bytes, time] : nanoseconds)
-        series.at(bytes).printed.time = time * 1e-9;
+        series.at(bytes).reported.time = time * 1e-9;
     for (const Model model : {Model::Piecewise, Model::Weighted, Model::Ols}) {
         const Fit fit = fitCurve(curveOf(series), {.model = model});
         RC_ASSERT(fit.ok() == fit.refusal.empty());
         RC_ASSERT(std::isfinite(fit.rmsRelativeError));
-        RC_ASSERT(isSound(fit.peakBandwidth) && isSound(fit.halfBandwidthBytes));
+        RC_ASSERT(isValid(fit.peakBandwidth) && isValid(fit.halfBandwidthBytes));
         int sizes = 0;
         for (const Piece& piece : fit.pieces) {
-            RC_ASSERT(isSound(piece.intercept) && isSound(piece.secondsPerByte) && isSound(piece.bandwidth));
+            RC_ASSERT(isValid(piece.intercept) && isValid(piece.secondsPerByte) && isValid(piece.bandwidth));
             RC_ASSERT(model == Model::Ols || (piece.intercept.value >= 0 && piece.secondsPerByte.value >= 0));
             sizes += piece.sizes;
         }

@@ -1,5 +1,5 @@
 // Which series of two sides are compared with each other.
-#include "core/result/error.h"
+#include "core/base/error.h"
 #include "tests/analysis/steadyruns.h"
 
 #include <gmock/gmock.h>
@@ -64,8 +64,8 @@ TEST(Matching, ARoundTripIsNotTheSameAsOneWay)
 {
     mpilens::Run base = steadyRun("base", 4);
     mpilens::Run changed = steadyRun("new", 4);
-    base.series[0].meaning.span = "round trip";
-    changed.series[0].meaning.span = "one way";
+    base.series[0].traits.span = "round trip";
+    changed.series[0].traits.span = "one way";
     EXPECT_NE(compared(base, changed).verdict, Verdict::Same);
 }
 

@@ -10,7 +10,7 @@ namespace
 {
 
 /// Thirty curves, each scaled by its factor, with noise in each run and at each size.
-std::vector<Standing> rankingWith(double firstFactor, double noise, unsigned seed)
+std::vector<RankedCurve> rankingWith(double firstFactor, double noise, unsigned seed)
 {
     std::mt19937 random(seed);
     std::lognormal_distribution<double> wobble(0, noise);
@@ -33,7 +33,7 @@ TEST(Ranking, TheSlowRunStandsOutAndChanceRarelyDoes)
 {
     int falseAlarms = 0;
     for (unsigned seed = 0; seed < 200; ++seed) {
-        const Standing slowest = rankingWith(2, 0.05, seed).front();
+        const RankedCurve slowest = rankingWith(2, 0.05, seed).front();
         EXPECT_TRUE(slowest.curve == 0 && slowest.standsOut) << seed;
         falseAlarms += rankingWith(1, 0.05, seed).front().standsOut ? 1 : 0;
     }
@@ -45,9 +45,9 @@ TEST(Ranking, NeedsThreeCurvesThatMeanTheSame)
 {
     const Curve curve{.points = {{.bytes = 8, .time = 1e-6}}};
     EXPECT_THAT(rankCurves(std::vector{&curve, &curve}, Statistic::Median), testing::IsEmpty());
-    const Series oneWay{.benchmark = "pingpong", .meaning = {"one way"}};
+    const Series oneWay{.benchmark = "pingpong", .traits = {"one way"}};
     EXPECT_TRUE(areAlike(oneWay, oneWay));
-    EXPECT_FALSE(areAlike(oneWay, {.benchmark = "pingpong", .meaning = {"round trip"}}));
+    EXPECT_FALSE(areAlike(oneWay, {.benchmark = "pingpong", .traits = {"round trip"}}));
 }
 
 } // namespace mpilens

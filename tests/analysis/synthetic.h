@@ -39,7 +39,7 @@ inline Series printedSeries(const TimeOf& time, const std::vector<Bytes>& sizes 
 {
     Series series{.name = "pingpong", .benchmark = "pingpong", .ranks = 2};
     for (const Bytes bytes : sizes)
-        series.at(bytes).printed.time = time(static_cast<double>(bytes));
+        series.at(bytes).reported.time = time(static_cast<double>(bytes));
     return series;
 }
 

@@ -1,7 +1,7 @@
 #include "core/analysis/iosummary.h"
+#include "core/base/text.h"
 #include "core/engine/io/field.h"
 #include "core/formats/open.h"
-#include "core/result/text.h"
 #include "tests/support/processes.h"
 #include "tests/support/program.h"
 

@@ -1,6 +1,5 @@
 mpilens_test(cluster mpilens_ui Qt6::Test)
 add_dependencies(test_cluster mpilens)
-target_precompile_headers(test_cluster PRIVATE <QtWidgets>)
 # The window under test copies the engine that it finds beside itself.
 add_custom_command(TARGET test_cluster POST_BUILD
                    COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE:mpilens-engine>

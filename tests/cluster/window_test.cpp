@@ -50,7 +50,7 @@ TEST(ClusterWindow, OneClickInstallsAMissingEngineAndTheHostIsThenOffered)
     ui.click("run");
     ASSERT_TRUE(waitUntil([&] { return !ui.page().queue().running(); }));
     ASSERT_NE(ui.page().currentEntry(), nullptr) << notice.message().toStdString();
-    EXPECT_EQ(ui.page().currentEntry()->loaded->run.launches.at(0).environment.hosts.at(0).name, "node-a");
+    EXPECT_EQ(ui.page().currentEntry()->analysed->run.launches.at(0).environment.hosts.at(0).name, "node-a");
 }
 
 TEST(ClusterWindow, AsksAboutAnUnknownKeyAndForThePasswordInDialogs)

@@ -1,8 +1,8 @@
 // Every benchmark under a real mpirun. Each verifies its own data, so a complete run is a correct one.
 #include "core/analysis/curve.h"
-#include "core/result/cpus.h"
+#include "core/base/cpus.h"
+#include "core/base/text.h"
 #include "core/result/records.h"
-#include "core/result/text.h"
 #include "tests/support/program.h"
 
 #include <fmt/format.h>
@@ -34,7 +34,7 @@ Trial attempt(const std::string& line, const test::Variables& variables = {})
     return trial;
 }
 
-void expectSound(const std::string& line, std::size_t curves)
+void expectValid(const std::string& line, std::size_t curves)
 {
     const std::string sizes = line.starts_with("barrier") ? "" : " --sizes 0,8,1000,9000";
     const auto [outcome, run] =
@@ -54,7 +54,7 @@ class OnRanks : public testing::TestWithParam<int>
 protected:
     static void expect(const std::string& line, std::size_t curves)
     {
-        expectSound(fmt::format("{} -n {}", line, GetParam()), curves);
+        expectValid(fmt::format("{} -n {}", line, GetParam()), curves);
     }
 };
 
@@ -104,9 +104,9 @@ TEST_P(OnRanks, OverlapLogGpAndMemcpyRun)
 TEST(Engine, EveryLayoutAndBufferPolicyDeliversItsData)
 {
     for (const std::string pattern : {"ring -n 3", "bistream --window 3", "halo -n 3"})
-        expectSound(fmt::format("{} {} --layout contiguous,vector,resized --stride 3 {}", pattern, movable, cold), 36);
-    expectSound("ring -n 3 --mode blocking,ssend --buffers forward --source any --pending receive", 2);
-    expectSound("head --buffers touch " + twoSided, 5);
+        expectValid(fmt::format("{} {} --layout contiguous,vector,resized --stride 3 {}", pattern, movable, cold), 36);
+    expectValid("ring -n 3 --mode blocking,ssend --buffers forward --source any --pending receive", 2);
+    expectValid("head --buffers touch " + twoSided, 5);
 }
 
 TEST(Engine, EveryBenchmarkCatchesACorruptedByte)

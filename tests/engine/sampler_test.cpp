@@ -1,9 +1,9 @@
 // The sampler on simulated machines, whose true curves are known.
 #include "core/analysis/curve.h"
+#include "core/base/text.h"
 #include "core/engine/benchmarks/payload.h"
 #include "core/engine/sampling/sampler.h"
-#include "core/result/arguments.h"
-#include "core/result/text.h"
+#include "core/plan/arguments.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
@@ -20,7 +20,7 @@ double straight(Bytes bytes)
     return 1e-6 + static_cast<double>(bytes) / 1e10;
 }
 
-struct Machine : Testbed {
+struct Machine : Backend {
     std::function<double(Bytes)> curve = straight;
     double noise = 0.01;
     double flipEverySeconds = 0; ///< Between a fast state and one twice as slow.
@@ -28,18 +28,18 @@ struct Machine : Testbed {
     double shortestBatch = 2e-6;
     double clock = 0;
     std::mt19937 random{1};
-    std::vector<Visit> visits;
+    std::vector<BatchRequest> requests;
 
-    std::vector<BatchTime> visit(std::span<const Visit> asked) override
+    std::vector<BatchTime> request(std::span<const BatchRequest> asked) override
     {
         std::vector<BatchTime> timings;
-        for (const Visit& one : asked) {
-            visits.push_back(one);
+        for (const BatchRequest& one : asked) {
+            requests.push_back(one);
             const double state = flipEverySeconds > 0 && static_cast<long>(clock / flipEverySeconds) % 2 == 1 ? 2 : 1;
             const double seconds = curve(one.bytes) * state * std::exp(std::normal_distribution(0.0, noise)(random));
             clock += seconds * (one.repetitions + one.warmUps);
-            timings.push_back(one.kind == Visit::LateReceiver ? BatchTime{one.bytes > eagerLimit ? 1.0 : 0.0}
-                                                              : BatchTime{seconds, seconds * one.repetitions});
+            timings.push_back(one.kind == BatchRequest::LateReceiver ? BatchTime{one.bytes > eagerLimit ? 1.0 : 0.0}
+                                                                     : BatchTime{seconds, seconds * one.repetitions});
         }
         return timings;
     }
@@ -51,9 +51,9 @@ struct Machine : Testbed {
     Run measure(const std::string& flags)
     {
         const Benchmark& benchmark = benchmarkNamed("pingpong");
-        const Settings given = parseArguments({"", "", engineOptions(benchmark)}, split(flags, ' ')).given;
+        const Settings userOptions = parseArguments({"", "", engineOptions(benchmark)}, split(flags, ' ')).userOptions;
         std::string records = record::start({});
-        sample(*this, workloadOf(benchmark, given, 2), [&](const std::string& lines) { records += lines; });
+        sample(*this, workloadOf(benchmark, userOptions, 2), [&](const std::string& lines) { records += lines; });
         return readRecords(records, "simulated");
     }
 };
@@ -187,7 +187,7 @@ TEST(Sampler, BatchesMeetTheGoalAndAreLengthenedForACoarseClock)
         EXPECT_EQ(
             machine.measure(std::string("--sizes 0 --rounds 5 ") + flags).series.front().points.front().samples.size(),
             5U);
-        EXPECT_NEAR(machine.visits.back().repetitions, repetitions, 0.05 * repetitions) << flags;
+        EXPECT_NEAR(machine.requests.back().repetitions, repetitions, 0.05 * repetitions) << flags;
     }
 }
 
@@ -196,8 +196,8 @@ TEST(Sampler, EveryRoundVisitsAllCurvesInANewOrder)
     Machine machine;
     machine.measure("--sizes 1:20:1 --mode blocking,ssend --rounds 2");
     std::vector<std::pair<int, Bytes>> order;
-    for (const Visit& visit : std::span(machine.visits).last(80))
-        order.emplace_back(visit.series, visit.bytes);
+    for (const BatchRequest& request : std::span(machine.requests).last(80))
+        order.emplace_back(request.series, request.bytes);
     EXPECT_TRUE(std::is_permutation(order.begin(), order.begin() + 40, order.begin() + 40));
     EXPECT_FALSE(std::equal(order.begin(), order.begin() + 40, order.begin() + 40));
 }
@@ -217,7 +217,7 @@ TEST(Sampler, DoesNotStopOnAnIntervalThatLeavesOutHalfTheRounds)
 {
     Machine machine;
     machine.noise = 0.001;
-    machine.curve = [&](Bytes bytes) { return straight(bytes) * ((machine.visits.size() - 1) / 8 % 2 == 0 ? 1 : 2); };
+    machine.curve = [&](Bytes bytes) { return straight(bytes) * ((machine.requests.size() - 1) / 8 % 2 == 0 ? 1 : 2); };
     const mpilens::Run run = machine.measure("--sizes 8,16,32,64,128,256,512,1024 --max-rounds 60");
     EXPECT_THAT(stopsOf(run), ElementsAre("max-rounds"));
 }

@@ -1,8 +1,8 @@
 // The engine started by hand, as a batch script would: its own records, and mpptest's flags and columns.
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/engine/mpptest/mpptest.h"
-#include "core/result/error.h"
 #include "core/result/records.h"
-#include "core/result/text.h"
 #include "tests/support/program.h"
 
 #include <gmock/gmock.h>

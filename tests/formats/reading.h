@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/analysis/curve.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/open.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 #include "tests/support/program.h"
 
 #include <gmock/gmock.h>

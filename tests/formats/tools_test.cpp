@@ -72,9 +72,10 @@ TEST(Tools, GiveTheirFiguresInSecondsAndBytes)
 
 TEST(Tools, SayWhatTheirTimesMeanAndKeepFurtherColumns)
 {
-    EXPECT_EQ(curvesOf(fixtureText("netpipe3.txt"))[0].series.meaning, (Meaning{"one way", "minimum", "first rank"}));
+    EXPECT_EQ(curvesOf(fixtureText("netpipe3.txt"))[0].series.traits,
+              (SeriesTraits{"one way", "minimum", "first rank"}));
     const Curve sendrecv = curvesOf(fixtureText("imb.txt"))[1];
-    EXPECT_EQ(sendrecv.series.meaning, (Meaning{"per exchange", "mean", "mean over ranks"}));
+    EXPECT_EQ(sendrecv.series.traits, (SeriesTraits{"per exchange", "mean", "mean over ranks"}));
     EXPECT_EQ(sendrecv.points[0].maximum, 1e-3);
     EXPECT_EQ(curvesOf(fixtureText("nccl.txt"))[1].points[0].columns.at("in_place_busbw_Bps"), 17.5e9);
 }
@@ -177,7 +178,7 @@ TEST(Exports, OpenAgainWithTheSameNumbers)
             const auto again = curvesOf(exportText(runs, exportFormatNamed(format)));
             EXPECT_EQ(figuresOf(again), figuresOf(summarise(runs[0]))) << name << " as " << format;
             EXPECT_EQ(again[0].series.name, runs[0].series[0].name);
-            EXPECT_EQ(again[0].series.meaning.span, runs[0].series[0].meaning.span);
+            EXPECT_EQ(again[0].series.traits.span, runs[0].series[0].traits.span);
         }
     }
 }
@@ -191,7 +192,7 @@ TEST(Exports, KeepAnyTimeAndPrintableLabelExactly)
         const mpilens::Run runs[] = {{.series = {series}}};
         for (const auto& format : exportFormatNames()) {
             const Series again = readRun(exportText(runs, exportFormatNamed(format)), "text").series.at(0);
-            RC_ASSERT(*again.points.at(0).printed.time == *series.points[0].printed.time);
+            RC_ASSERT(*again.points.at(0).reported.time == *series.points[0].reported.time);
             RC_ASSERT(again.name == label || format == "osu" || format == "mpptest");
         }
     }));

@@ -4,10 +4,10 @@
 #include "core/analysis/iosummary.h"
 #include "core/analysis/kernels.h"
 #include "core/analysis/pairmatrix.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/export.h"
 #include "core/formats/open.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 #include "core/schedule/breakdown/tables.h"
 #include "core/schedule/replay/replay.h"
 
@@ -84,10 +84,10 @@ void checkExports(const Run& run)
 const schedule::Profile& typedProfile()
 {
     static const schedule::Profile profile = [] {
-        Settings given;
-        given.set("latency", "1us");
-        given.set("bandwidth", "10e9");
-        return schedule::withTyped({}, checked(schedule::typedOptions(), given));
+        Settings userOptions;
+        userOptions.set("latency", "1us");
+        userOptions.set("bandwidth", "10e9");
+        return schedule::withTyped({}, checked(schedule::typedOptions(), userOptions));
     }();
     return profile;
 }
@@ -132,12 +132,12 @@ void checkOutputs(const schedule::Schedule& read)
     const Selection all = selectJobs(read);
     const auto prediction = std::make_shared<const Prediction>(predict(read, typedProfile()));
     require(isFinite(prediction->seconds) && prediction->seconds >= 0, "a prediction is a time");
-    const Study study{std::make_shared<const Schedule>(read), {prediction}};
+    const TimedSchedule timed{std::make_shared<const Schedule>(read), {prediction}};
     describe(read, all);
-    csvOf(treeTable(Tree(study, all, {}), 0, Tier::Kernel, Audience::People));
-    typeTable(study, all, Audience::People);
-    predictionTable(study, all, Audience::People);
-    timelineTable(study, all, Audience::Programs);
+    csvOf(treeTable(Tree(timed, all, {}), 0, Tier::Kernel, Audience::People));
+    typeTable(timed, all, Audience::People);
+    predictionTable(timed, all, Audience::People);
+    timelineTable(timed, all, Audience::Programs);
     trafficTable(messageSizesOf(read, all, &typedProfile()), Audience::People);
     criticalPathText(read, *prediction);
     for (const Metric metric : {Metric::KbRead, Metric::KbWrite, Metric::KbPairwise, Metric::KbCollective}) {

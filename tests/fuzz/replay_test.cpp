@@ -1,6 +1,6 @@
 // Runs the fuzz targets on their seeds, on the inputs that once broke them, and on degenerate data.
+#include "core/base/error.h"
 #include "core/formats/open.h"
-#include "core/result/error.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/program.h"
 
@@ -56,7 +56,7 @@ TEST(DegenerateData, AnImpossibleFigureIsSkippedAndNamed)
                     testing::ElementsAre(testing::HasSubstr("line 3")));
     const mpilens::Run table = readRun("size,time (s)\n1,1\n2,1e300\n4,1e-300\n", "odd");
     ASSERT_EQ(table.series.at(0).points.size(), 2U);
-    EXPECT_EQ(table.series[0].points[1].printed.time, 0);
+    EXPECT_EQ(table.series[0].points[1].reported.time, 0);
     EXPECT_THAT(table.warnings, testing::Contains(testing::HasSubstr("1 row was skipped")));
 }
 

@@ -1,14 +1,14 @@
 #include "tests/fuzz/targets.h"
 
 #include "core/analysis/wording.h"
+#include "core/base/cpus.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/open.h"
 #include "core/formats/table/table.h"
-#include "core/lessons/telling.h"
-#include "core/result/cpus.h"
-#include "core/result/error.h"
-#include "core/result/plan.h"
+#include "core/lessons/lessontext.h"
+#include "core/plan/plan.h"
 #include "core/result/records.h"
-#include "core/result/text.h"
 #include "core/schedule/predict/prediction.h"
 #include "core/schedule/read/reader.h"
 #include "core/schedule/replay/measured.h"
@@ -95,8 +95,8 @@ void checkPlan(std::string_view input)
     const auto words = split(input, ' ');
     Plan plan{words.front()};
     for (std::size_t i = 1; i + 1 < words.size(); i += 2)
-        plan.given.values[words[i]].push_back(words[i + 1]);
-    plan.given = restrictedTo(planOptions(benchmarkNamed(plan.benchmark)), plan.given);
+        plan.userOptions.values[words[i]].push_back(words[i + 1]);
+    plan.userOptions = restrictedTo(planOptions(benchmarkNamed(plan.benchmark)), plan.userOptions);
     require(!launchesOf(plan).empty(), "a plan has a launch");
     commandOf(plan);
 }
@@ -115,8 +115,8 @@ bool feedSizes(std::string_view input, Depth /*depth*/)
     accepted([&] { schedule::footprintOf(schedule::decode(input), 3); });
     const bool planned = accepted([&] { checkPlan(input); });
     return accepted([&] {
-               for (const Bytes granule : {1, 8}) {
-                   const auto sizes = parseSizes(input, granule).values;
+               for (const Bytes sizeMultiple : {1, 8}) {
+                   const auto sizes = parseSizes(input, sizeMultiple).values;
                    require(!sizes.empty() && sizes.size() <= maxSizeCount && sizes.front() >= 0 &&
                                sizes.back() <= maxMessageBytes && std::ranges::is_sorted(sizes),
                            "sizes rise, within the limits");
@@ -151,11 +151,11 @@ bool feedLessons(std::string_view input, Depth depth)
     if (!accepted([&] { lesson = readLesson(input, "input"); }))
         return false;
     static const Run run = openRun(MPILENS_SOURCE_DIR "/tests/fixtures/runs/version-1.mpilens");
-    const Telling telling =
-        tell(lesson, evidenceFor(lesson, depth == Depth::Analyse ? std::vector{run} : std::vector<Run>()));
-    compareWithPrediction(1, telling.result);
-    if (telling.question)
-        accepted([&] { mark(*telling.question, input.substr(input.rfind('\n') + 1)); });
+    const LessonText lessonText =
+        tell(lesson, lessonDataFor(lesson, depth == Depth::Analyse ? std::vector{run} : std::vector<Run>()));
+    compareWithPrediction(1, lessonText.result);
+    if (lessonText.question)
+        accepted([&] { mark(*lessonText.question, input.substr(input.rfind('\n') + 1)); });
     return true;
 }
 

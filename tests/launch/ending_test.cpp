@@ -1,6 +1,6 @@
 // However a run ends, no rank lives on, and what was measured opens.
+#include "core/base/text.h"
 #include "core/result/records.h"
-#include "core/result/text.h"
 #include "tests/support/processes.h"
 #include "tests/support/program.h"
 

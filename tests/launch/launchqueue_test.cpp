@@ -1,7 +1,7 @@
 // The order of launches, and which of them take turns.
+#include "core/base/error.h"
 #include "core/launch/abtest.h"
 #include "core/launch/launchqueue.h"
-#include "core/result/error.h"
 
 #include <gmock/gmock.h>
 
@@ -75,7 +75,7 @@ TEST(LaunchQueue, WhatCannotTakeTurnsAlternatesOrIsRefused)
     AbRequest request{{"pingpong"}, "--nodes a,b", "--nodes c,d"};
     EXPECT_FALSE(queueOf(abWork(request)).groups.at(0).takesTurns);
     EXPECT_THAT(queueOf(abWork(request)).notice, HasSubstr("different hosts"));
-    request.common.given.set("paired", "on");
+    request.common.userOptions.set("paired", "on");
     EXPECT_THROW(queueOf(abWork(request)), InputError);
     request.newFlags = "--nodes a,c";
     EXPECT_TRUE(queueOf(abWork(request)).groups.at(0).takesTurns);

@@ -1,7 +1,7 @@
 // Real launches that take turns, and what happens where they cannot.
 #include "core/analysis/curve.h"
+#include "core/base/text.h"
 #include "core/formats/open.h"
-#include "core/result/text.h"
 #include "tests/support/processes.h"
 #include "tests/support/program.h"
 

@@ -1,9 +1,9 @@
 // 'mpilens run' and its companions, as typed in a terminal.
+#include "core/base/cpus.h"
+#include "core/base/text.h"
 #include "core/launch/failure.h"
 #include "core/launch/mpirun.h"
-#include "core/result/cpus.h"
 #include "core/result/records.h"
-#include "core/result/text.h"
 #include "tests/support/program.h"
 
 #include <fmt/format.h>

@@ -32,13 +32,13 @@ public:
     {
         return find<learn::LearnPage>().findChild<QStackedWidget*>({}, Qt::FindDirectChildrenOnly)->currentWidget();
     }
-    learn::Sitting& sitting() { return qobject_cast<learn::LessonView*>(topic())->sitting(); }
+    learn::LessonSession& session() { return qobject_cast<learn::LessonView*>(topic())->session(); }
 
     void press(const QString& name)
     {
         QTest::mouseClick(&find<QAbstractButton>(name, topic()), Qt::LeftButton);
         if (qobject_cast<learn::LessonView*>(topic()) != nullptr)
-            waitUntil([&] { return sitting().settled(); });
+            waitUntil([&] { return session().settled(); });
     }
 
     void answer(const QString& field, const std::string& text)
@@ -62,7 +62,8 @@ public:
 
     void expectPlotsAndAnswerTheQuestion()
     {
-        ASSERT_TRUE(sitting().outcome() && sitting().outcome()->telling && sitting().outcome()->telling->question);
+        ASSERT_TRUE(session().outcome() && session().outcome()->lessonText &&
+                    session().outcome()->lessonText->question);
         auto& tabs = find<QTabWidget>("lessonPlots", topic());
         for (int tab = 0; tab < tabs.count(); ++tab) {
             EXPECT_TRUE(tabs.isTabEnabled(tab));
@@ -71,7 +72,7 @@ public:
             const auto* view = qobject_cast<FigureView*>(tabs.widget(tab));
             EXPECT_TRUE(view == nullptr || !view->frames().empty()) << "plot " << tab;
         }
-        const lessons::Amount right = sitting().outcome()->telling->question->answer;
+        const lessons::Amount right = session().outcome()->lessonText->question->answer;
         answer("answer",
                lessons::format({3 * std::abs(right.value) + (right.percent ? 1 : 0), right.unit, right.percent}));
         EXPECT_THAT(shown("answerRemark"), HasSubstr("too high"));
@@ -94,8 +95,8 @@ TEST(LearnPage, TheDiagramStepsPlaysAndShowsEveryPatternOn64Ranks)
     EXPECT_THAT(room.shown("caption"), HasSubstr("Step 1 of 3"));
     room.press("back");
     EXPECT_EQ(view.position(), 0);
-    auto& beat = room.find<QSlider>("beat", room.topic());
-    beat.setValue(2);
+    auto& step = room.find<QSlider>("beat", room.topic());
+    step.setValue(2);
     room.press("play");
     EXPECT_TRUE(waitUntil([&] { return view.position() == 3; }));
 
@@ -104,7 +105,7 @@ TEST(LearnPage, TheDiagramStepsPlaysAndShowsEveryPatternOn64Ranks)
     for (int pattern = 0; pattern < std::ssize(steps); ++pattern) {
         room.find<QComboBox>("pattern", room.topic()).setCurrentIndex(pattern);
         const QImage before = view.grab().toImage();
-        QTest::keyClick(&beat, Qt::Key_End);
+        QTest::keyClick(&step, Qt::Key_End);
         EXPECT_EQ(view.position(), steps[pattern]);
         EXPECT_TRUE(view.grab().toImage() != before);
     }
@@ -121,7 +122,7 @@ TEST(LearnPage, ALessonIsReachedAndBegunWithTheKeyboardAlone)
     EXPECT_EQ(room.shown("predictionRemark"), "Your prediction: 1.00 s");
     for (const Qt::Key key : {Qt::Key_Tab, Qt::Key_Space})
         QTest::keyClick(focused(), key);
-    waitUntil([&] { return room.sitting().settled(); });
+    waitUntil([&] { return room.session().settled(); });
     EXPECT_THAT(room.shown("explanation"), HasSubstr("The trend line's latency"));
 }
 
@@ -134,7 +135,7 @@ TEST(LearnPage, EveryLessonIsWalkedFromEachRecordingWithoutMpi)
     room.enter();
     ASSERT_EQ(room.find<Notice>("lessonNotice").message().toStdString(), "");
     for (int row = 0; row < 9; ++row) {
-        const lessons::Lesson& lesson = room.sitting().lesson();
+        const lessons::Lesson& lesson = room.session().lesson();
         SCOPED_TRACE(lesson.title);
         EXPECT_FALSE(room.find<QPushButton>("runExperiment", room.topic()).isEnabled());
         room.answer("prediction", "no idea");
@@ -200,7 +201,7 @@ TEST(LearnPage, ALecturersLessonsAreListedBesideABrokenOneAndStayText)
     room.press("recording0");
     EXPECT_THAT(room.shown("explanation"), HasSubstr("<img src='a.png'> & <b>it</b> took"));
     room.press("startOver");
-    EXPECT_EQ(room.sitting().outcome(), nullptr);
+    EXPECT_EQ(room.session().outcome(), nullptr);
 
     room.list().setCurrentRow(10);
     room.press("skip");
@@ -215,7 +216,7 @@ TEST(LearnPage, ThePlaygroundsSlidersMoveTheModelAndItsError)
     room.enter();
     room.openTool(9);
     const auto model = [&] {
-        return room.find<FigureView>("playgroundPlot", room.topic()).figure().panels.at(0).traces.at(1).spots;
+        return room.find<FigureView>("playgroundPlot", room.topic()).figure().panels.at(0).traces.at(1).points;
     };
     const auto error = [&] { return std::stod(room.shown("error").substr(6)); };
     const double first = error();

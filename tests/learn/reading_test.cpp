@@ -1,6 +1,6 @@
 // Reading lesson files, formulas and answers.
+#include "core/base/error.h"
 #include "core/lessons/experiment.h"
-#include "core/result/error.h"
 #include "tests/learn/samples.h"
 
 #include <gmock/gmock.h>

@@ -1,7 +1,7 @@
 // A small sound lesson to vary, and the built-in ones.
 #pragma once
 
-#include "core/lessons/telling.h"
+#include "core/lessons/lessontext.h"
 #include "tests/support/program.h"
 
 #include <filesystem>

@@ -1,1 +1,1 @@
-mpilens_test(result mpilens_result)
+mpilens_test(result mpilens_plan)

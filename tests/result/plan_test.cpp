@@ -1,8 +1,8 @@
-#include "core/result/arguments.h"
-#include "core/result/error.h"
-#include "core/result/partners.h"
-#include "core/result/plan.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/plan/arguments.h"
+#include "core/plan/partners.h"
+#include "core/plan/plan.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
@@ -20,7 +20,7 @@ Plan planOf(const std::string& line)
     const auto words = split(line, ' ');
     const Benchmark& benchmark = benchmarkNamed(words.front());
     return {benchmark.name,
-            parseArguments({"mpilens run", "", planOptions(benchmark)}, std::span(words).subspan(1)).given};
+            parseArguments({"mpilens run", "", planOptions(benchmark)}, std::span(words).subspan(1)).userOptions};
 }
 
 std::vector<Variant> variantsOf(const std::string& line)
@@ -72,7 +72,7 @@ TEST(Plan, RepeatsTheWholeSweepAndPassesAnMcaValueWhole)
 TEST(Plan, ItsCommandGivesTheSamePlan)
 {
     const Plan plan = planOf("halo -n 4,6 --oversubscribe --mca a=b --mca c=d,e --mode put,get --sizes 8,1KiB");
-    EXPECT_EQ(planOf(commandOf(plan).substr(std::string("mpilens run ").size())).given, plan.given);
+    EXPECT_EQ(planOf(commandOf(plan).substr(std::string("mpilens run ").size())).userOptions, plan.userOptions);
 }
 
 TEST(Plan, WhatMeansNothingIsRefusedWithTheReason)

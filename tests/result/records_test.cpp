@@ -1,6 +1,6 @@
-#include "core/result/error.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/result/records.h"
-#include "core/result/text.h"
 #include "tests/support/program.h"
 
 #include <gmock/gmock.h>
@@ -48,7 +48,7 @@ TEST(Records, FormatVersionOneOpensWhole)
     EXPECT_THAT(run.launches[1].environment.ranks.at(1).cpus, testing::ElementsAre(1));
     ASSERT_EQ(run.series.size(), 1U);
     const Series& series = run.series.front();
-    EXPECT_EQ(series.meaning.span, "one way");
+    EXPECT_EQ(series.traits.span, "one way");
     EXPECT_EQ(series.steps.at(0).below, 4040);
     EXPECT_TRUE(series.steps.at(0).rendezvous);
     EXPECT_EQ(sampleCount(run), 24U);

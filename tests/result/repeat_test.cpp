@@ -1,6 +1,6 @@
-#include "core/result/repeat.h"
+#include "core/plan/repeat.h"
 
-#include "core/result/error.h"
+#include "core/base/error.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
@@ -13,7 +13,7 @@ TEST(Repeat, ARunsCommandGivesItsPlanWhateverItQuotes)
     EXPECT_TRUE(rc::check([] {
         const auto text = *rc::gen::container<std::string>(rc::gen::elementOf(std::string("a '\"\\$;=")));
         const Plan plan{"ring", {{{"ranks", {"2", "4"}}, {"engine", {"x" + text + "x"}}}}};
-        RC_ASSERT(planRepeating({.command = commandOf(plan)}).given == plan.given);
+        RC_ASSERT(planRepeating({.command = commandOf(plan)}).userOptions == plan.userOptions);
     }));
 }
 

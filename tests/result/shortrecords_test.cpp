@@ -1,6 +1,6 @@
 // Records stay short, launches may be interleaved, and a start record that is lost takes no samples with it.
+#include "core/base/text.h"
 #include "core/result/records.h"
-#include "core/result/text.h"
 #include "tests/support/program.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
+#include "core/base/error.h"
+#include "core/base/sizes.h"
+#include "core/base/text.h"
 #include "core/result/environment.h"
-#include "core/result/error.h"
-#include "core/result/sizes.h"
-#include "core/result/text.h"
 #include "tests/support/program.h"
 
 #include <gmock/gmock.h>

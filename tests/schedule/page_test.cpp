@@ -98,7 +98,7 @@ TEST_F(SchedulePageTest, TakesAMachineFromOpenRunsOrTypedFigures)
         setInDialog(rate, "1e9");
     setInDialog("file-cost", "1ms");
     acceptDialog();
-    EXPECT_FALSE(answered().tree->study().predictions.at(0)->lowerBound);
+    EXPECT_FALSE(answered().tree->timed().predictions.at(0)->lowerBound);
 }
 
 TEST_F(SchedulePageTest, MeasuresAProfileAndReplaysScaledDown)
@@ -109,7 +109,7 @@ TEST_F(SchedulePageTest, MeasuresAProfileAndReplaysScaledDown)
     setInDialog("budget", "0.1");
     find<QCheckBox>("oversubscribe", &schedulePage()).setChecked(true);
     acceptDialog();
-    EXPECT_EQ(answered().tree->study().predictions.size(), 1);
+    EXPECT_EQ(answered().tree->timed().predictions.size(), 1);
     click("replay");
     setInDialog("max-ranks", "2");
     setInDialog("scale", "0.5");

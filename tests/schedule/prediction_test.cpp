@@ -65,10 +65,10 @@ TEST(ScheduleWork, DealsWhatKronosRecorded)
         GTEST_SKIP() << folder << " is absent";
     // Rank 0's reads, writes and folders in gen-7-job-0.kresults.
     const Schedule schedule = openSchedule(folder + "gen-7.kschedule");
-    Dealer dealer{3};
+    RoundRobin roundRobin{3};
     std::vector<Count> calls;
     for (std::size_t kernel = 0; kernel < schedule.bodies[0].end; ++kernel)
-        if (const Count dealt = dealer.deal(workOf(schedule.kernels[kernel], 3)).calls.of(0); dealt > 0)
+        if (const Count dealt = roundRobin.assign(workOf(schedule.kernels[kernel], 3)).calls.of(0); dealt > 0)
             calls.push_back(dealt);
     EXPECT_THAT(calls, ElementsAre(1, 2, 1, 3, 6));
     for (const std::string name : {"gen-7", "gen-2", "two-jobs"})
@@ -173,10 +173,10 @@ TEST(ScheduleProfile, IsAssembledFromAnotherToolsPingPong)
 TEST(ScheduleResults, SayHowManyKernelsTheyCover)
 {
     const auto schedule = std::make_shared<Schedule>(parsed(jobText(1, cpuText(1) + "," + cpuText(2))));
-    const Study study{schedule, {}, std::make_shared<Measured>(Measured{{{0, {0, {{3, 3}}}}}})};
-    EXPECT_EQ(typeTable(study, selectJobs(*schedule), Audience::People).front().back(),
+    const TimedSchedule timed{schedule, {}, std::make_shared<Measured>(Measured{{{0, {0, {{3, 3}}}}}})};
+    EXPECT_EQ(typeTable(timed, selectJobs(*schedule), Audience::People).front().back(),
               "measured (only 1 of 2 kernels)");
-    EXPECT_THAT(typeTable(study, selectJobs(*schedule), Audience::Programs),
+    EXPECT_THAT(typeTable(timed, selectJobs(*schedule), Audience::Programs),
                 ElementsAre(ElementsAre("kernel", "kernels", "bytes", "measured_s", "measured_kernels"),
                             ElementsAre("cpu", "2", "0", "3", "1")));
 }

@@ -116,15 +116,15 @@ TEST(ScheduleSeries, HasTheTextbookStatistics)
 
 TEST(ScheduleTree, SumsSortsAndFilters)
 {
-    const Study study{std::make_shared<const Schedule>(openSchedule(twoJobsPath()))};
-    const Tree tree(study, selectJobs(*study.schedule), {Metric::Flops, Column::Value, true});
+    const TimedSchedule timed{std::make_shared<const Schedule>(openSchedule(twoJobsPath()))};
+    const Tree tree(timed, selectJobs(*timed.schedule), {Metric::Flops, Column::Value, true});
     EXPECT_EQ(tree[0].value, 1333);
     const int first = tree.childAt(0, 0);
     EXPECT_EQ(tree.nameOf(first), "wide");
     EXPECT_DOUBLE_EQ(tree.shareAt(first, Column::Value), 1000.0 / 1333);
     EXPECT_EQ(tree.nameOf(tree.childAt(tree.childAt(first, 0), 0)), "frame 1");
-    EXPECT_EQ(selectJobs(*study.schedule, "SECO").at(0).job, 1);
-    EXPECT_EQ(byType(study, tree.selectionOf(first), Weight::Data), (ByType{0, 1976 * 1024, 500 * 1024, 2500 * 1024}));
+    EXPECT_EQ(selectJobs(*timed.schedule, "SECO").at(0).job, 1);
+    EXPECT_EQ(byType(timed, tree.selectionOf(first), Weight::Data), (ByType{0, 1976 * 1024, 500 * 1024, 2500 * 1024}));
 }
 
 TEST(ScheduleTree, PutsTrafficInThePieceThatHoldsItsSize)

@@ -1,7 +1,7 @@
 // Writes small schedules as JSON text.
 #pragma once
 
-#include "core/result/error.h"
+#include "core/base/error.h"
 #include "core/schedule/read/reader.h"
 #include "tests/support/program.h"
 

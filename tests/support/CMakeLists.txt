@@ -1,3 +1,4 @@
-mpilens_library(testsupport mpilens_result GTest::gmock rapidcheck Qt6::Core nlohmann_json::nlohmann_json)
+mpilens_library(testsupport mpilens_result GTest::gmock rapidcheck Qt6::Core nlohmann_json::nlohmann_json
+                PRECOMPILED tests)
 target_compile_definitions(mpilens_testsupport PUBLIC MPILENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                       MPILENS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")

@@ -1,7 +1,7 @@
 #include "tests/support/processes.h"
 
-#include "core/result/cpus.h"
-#include "core/result/text.h"
+#include "core/base/cpus.h"
+#include "core/base/text.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>

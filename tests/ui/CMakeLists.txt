@@ -1,3 +1,2 @@
 mpilens_test(ui mpilens_ui Qt6::Test)
 add_dependencies(test_ui mpilens)
-target_precompile_headers(test_ui PRIVATE <QtWidgets>)

@@ -27,10 +27,10 @@ protected:
 
     QPoint pixelAt(double bytes)
     {
-        const auto& spots = page().plot().figure().panels[0].traces[0].spots;
-        const auto spot = std::ranges::find(spots, bytes, &Spot::x);
+        const auto& points = page().plot().figure().panels[0].traces[0].points;
+        const auto point = std::ranges::find(points, bytes, &DataPoint::x);
         const Frame& frame = page().plot().frames()[0];
-        return (spot != spots.end() ? frame.pixelOf(*spot) : QPointF(frame.pixelX(bytes), frame.area.top() + 3))
+        return (point != points.end() ? frame.pixelOf(*point) : QPointF(frame.pixelX(bytes), frame.area.top() + 3))
             .toPoint();
     }
 
@@ -104,7 +104,7 @@ TEST_F(Exploring, BreaksRangeAndExclusionsCanBeEdited)
     EXPECT_EQ(fit().pieces.back().to, 4096);
     fromMenuAt(pixelAt(1), "Exclude 1 B");
     EXPECT_EQ(fit().pieces.front().from, 2);
-    EXPECT_TRUE(page().plot().figure().panels[0].traces[0].spots[0].hollow);
+    EXPECT_TRUE(page().plot().figure().panels[0].traces[0].points[0].hollow);
     fromMenuAt(pixelAt(100), "Reset the Fit");
     EXPECT_EQ(fit().breaks.at(0).above, 8192);
 }
@@ -140,9 +140,9 @@ TEST_F(Exploring, GroupedFilesCountAsLaunchesInAVerdict)
     page().tabs().setCurrentIndex(DetailTabs::CompareIndex);
     settle();
     choose("baseline", "0.log");
-    ASSERT_EQ(presentation().contests.size(), 1U);
-    EXPECT_EQ(presentation().contests[0].comparison->verdict, Verdict::Slower);
-    EXPECT_NEAR(page().plot().figure().panels.back().traces.at(0).spots.at(0).y, 1.31, 0.01);
+    ASSERT_EQ(presentation().comparisons.size(), 1U);
+    EXPECT_EQ(presentation().comparisons[0].comparison->verdict, Verdict::Slower);
+    EXPECT_NEAR(page().plot().figure().panels.back().traces.at(0).points.at(0).y, 1.31, 0.01);
 }
 
 TEST_F(Exploring, AFolderLoadsWhatItCanAndListsTheRest)
@@ -233,7 +233,7 @@ TEST_F(Exploring, ValuesThatAnAxisCannotShowDoNotBlankTheirCurve)
     FigureView view;
     view.resize(600, 300);
     const double infinity = std::numeric_limits<double>::infinity();
-    const Trace trace{.spots = {{0, 1e-6}, {1, 0}, {2, -1}, {4, std::nan("")}, {8, infinity}, {16, 1e-6}},
+    const Trace trace{.points = {{0, 1e-6}, {1, 0}, {2, -1}, {4, std::nan("")}, {8, infinity}, {16, 1e-6}},
                       .stroke = Stroke::Solid};
     view.setFigure({.x = {"", Quantity::Size, true}, .panels = {{{"", Quantity::Seconds, true}, 1, {trace}}}});
     const QImage picture = view.grab().toImage();

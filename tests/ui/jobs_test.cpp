@@ -1,5 +1,5 @@
 // Whole jobs, done in the window from start to end.
-#include "core/launch/places/sitefacts.h"
+#include "core/launch/hosts/sitefacts.h"
 #include "tests/ui/logs.h"
 #include "tests/ui/window.h"
 #include "ui/explore/runs/historydialog.h"
@@ -58,8 +58,8 @@ TEST_F(Jobs, AcceptAClusterAfterAnUpgrade)
     type("mca", "btl=self,tcp");
     runToTheEnd();
     EXPECT_THAT(find<QTextBrowser>("verdicts").toPlainText().toStdString(), HasSubstr("new / base"));
-    ASSERT_EQ(presentation().contests.size(), 1U);
-    const std::string verdict = nameOf(presentation().contests.front().comparison.value().verdict);
+    ASSERT_EQ(presentation().comparisons.size(), 1U);
+    const std::string verdict = nameOf(presentation().comparisons.front().comparison.value().verdict);
     EXPECT_THAT(verdict, testing::AnyOf("slower", "undecided")) << "a busy machine can leave it open";
 
     triggerWithDialog("Report", "saveReport", sandbox.path("acceptance"), [&] { click("mask"); });
@@ -103,7 +103,7 @@ TEST_F(Jobs, FindWhyOneOfThirtyOldLogsIsSlower)
     click("compareWithTypical");
     settle();
     EXPECT_EQ(presentation().current->label, "n23/osu.out");
-    EXPECT_NEAR(presentation().contests.at(0).comparison->series.at(0).sizes.back().ratio, 3, 1e-3);
+    EXPECT_NEAR(presentation().comparisons.at(0).comparison->series.at(0).sizes.back().ratio, 3, 1e-3);
     page().tabs().showTab("Log");
     EXPECT_THAT(find<QPlainTextEdit>({}, &page().tabs()).toPlainText().toStdString(), HasSubstr("OpenFabrics"));
 }

@@ -51,8 +51,8 @@ Series variantOf(const std::string& benchmark, const std::string& algorithm, dou
                   .ranks = 4,
                   .settings = {{"algorithm", algorithm}}};
     for (Bytes bytes = 1; bytes <= mebibyte; bytes *= 2) {
-        series.at(bytes).printed.time = seconds + static_cast<double>(bytes) / 1e9;
-        series.at(bytes).samples = {{*series.at(bytes).printed.time}};
+        series.at(bytes).reported.time = seconds + static_cast<double>(bytes) / 1e9;
+        series.at(bytes).samples = {{*series.at(bytes).reported.time}};
         series.at(bytes).columns = {{"L", {8}}, {"pass", {1}}};
     }
     return series;
@@ -93,7 +93,7 @@ TEST(EmptyBroadcast, StretchesNoAxisAndHeadsNoSummary)
 {
     const Workspace workspace = workspaceOf({{"b.txt", imbTable("Bcast", 2)}});
     const Figure figure = present(workspace).figure;
-    EXPECT_EQ(figure.panels.at(0).traces.at(0).spots.at(0).x, 1);
+    EXPECT_EQ(figure.panels.at(0).traces.at(0).points.at(0).x, 1);
     EXPECT_THAT(figure.note, HasSubstr("0 B is left out"));
     EXPECT_EQ(composeReport({.workspace = workspace}, Medium::Html).figures.at(1).at(3), "2.00 µs at 1 B");
 }

@@ -1,7 +1,7 @@
 // Another tool's results, from a closed form.
 #pragma once
 
-#include "core/result/units.h"
+#include "core/base/units.h"
 
 #include <fmt/format.h>
 

@@ -24,7 +24,7 @@ Run runNaming(const std::string& secret, double seconds = 9e-6)
                   .benchmark = "pingpong",
                   .ranks = 2,
                   .settings = {{"mca", "btl_tcp_if_include=" + secret}, {secret, secret}},
-                  .meaning = {"one way", "samples", secret}};
+                  .traits = {"one way", "samples", secret}};
     for (Bytes bytes = 1; bytes <= mebibyte; bytes *= 4)
         series.at(bytes) = {bytes,
                             {{seconds + static_cast<double>(bytes) / 1e9}},
@@ -56,18 +56,18 @@ Run runNaming(const std::string& secret, double seconds = 9e-6)
             .warnings = {"ssh: connect to host " + secret}};
 }
 
-Subject subjectHolding(const std::vector<Run>& runs)
+ReportRequest requestHolding(const std::vector<Run>& runs)
 {
-    Subject subject{.masks = true};
+    ReportRequest request{.masks = true};
     for (const Run& run : runs)
-        subject.workspace.add(load(run));
-    return subject;
+        request.workspace.add(load(run));
+    return request;
 }
 
-std::vector<std::string> findingKinds(const Subject& subject)
+std::vector<std::string> findingKinds(const ReportRequest& request)
 {
     std::vector<std::string> kinds;
-    for (const Finding& finding : subject.workspace.entries.at(0).loaded->findings)
+    for (const Finding& finding : request.workspace.entries.at(0).analysed->findings)
         kinds.push_back(finding.id + ' ' + nameOf(finding.severity));
     return kinds;
 }
@@ -79,20 +79,20 @@ TEST(Mask, LeavesNoNameOfAnyFormInAnyText)
     for (const std::string secret : {"10.1.2.3-eth0", "10.1.2.3", "2001:db8::7334", "2001:470::1", "login.acme.example",
                                      "cn043", "node-43", "~alice", "Zoë"}) {
         mpilens::Run run = runNaming(secret);
-        Subject named = subjectHolding({run});
+        ReportRequest named = requestHolding({run});
         run.command.clear();
-        Subject unnamed = subjectHolding({run, runNaming("other")});
-        for (Subject* subject : {&named, &unnamed}) {
-            Entry& entry = subject->workspace.entries.front();
+        ReportRequest unnamed = requestHolding({run, runNaming("other")});
+        for (ReportRequest* request : {&named, &unnamed}) {
+            Entry& entry = request->workspace.entries.front();
             entry.note = entry.group = entry.series[0].name = "see " + secret;
-            EXPECT_THAT(composeReport(*subject, Medium::Html).html.toStdString(), Not(HasSubstr(secret)));
+            EXPECT_THAT(composeReport(*request, Medium::Html).html.toStdString(), Not(HasSubstr(secret)));
         }
     }
 }
 
 TEST(Mask, KeepsWhatIsKnownToBeCleanAndSaysThatTextIsLeftOut)
 {
-    EXPECT_THAT(composeReport(subjectHolding({runNaming("alice")}), Medium::Html).html.toStdString(),
+    EXPECT_THAT(composeReport(requestHolding({runNaming("alice")}), Medium::Html).html.toStdString(),
                 AllOf(HasSubstr("--mca btl=self,tcp"), HasSubstr("--sizes 1:1MiB"), HasSubstr("Open MPI v4.1.4"),
                       HasSubstr("Linux 6.1.0"), HasSubstr("AMD EPYC 7763 64-Core"), HasSubstr("Host host1"),
                       HasSubstr("9.00 µs"), HasSubstr("free text are left out"), HasSubstr("1 warning, whose text")));
@@ -100,18 +100,18 @@ TEST(Mask, KeepsWhatIsKnownToBeCleanAndSaysThatTextIsLeftOut)
 
 TEST(Mask, ChangesNoFinding)
 {
-    const Subject subject = subjectHolding({runNaming("alice")});
-    EXPECT_THAT(findingKinds(subject), testing::IsSupersetOf({"data-corrupt warning", "incomplete warning",
+    const ReportRequest request = requestHolding({runNaming("alice")});
+    EXPECT_THAT(findingKinds(request), testing::IsSupersetOf({"data-corrupt warning", "incomplete warning",
                                                               "single-node warning", "tcp-like warning"}));
-    EXPECT_EQ(findingKinds(masked(subject)), findingKinds(subject));
+    EXPECT_EQ(findingKinds(masked(request)), findingKinds(request));
 }
 
 TEST(Mask, ChangesNoVerdictAndNoNumber)
 {
-    Subject subject = subjectHolding({runNaming("alice"), runNaming("Alice", 27e-6), runNaming("name1", 18e-6)});
-    const Draft hidden = composeReport(subject, Medium::Html);
-    subject.masks = false;
-    const Draft plain = composeReport(subject, Medium::Html);
+    ReportRequest request = requestHolding({runNaming("alice"), runNaming("Alice", 27e-6), runNaming("name1", 18e-6)});
+    const ReportDocument hidden = composeReport(request, Medium::Html);
+    request.masks = false;
+    const ReportDocument plain = composeReport(request, Medium::Html);
     ASSERT_EQ(hidden.verdicts.size(), 3);
     for (const std::size_t row : {1, 2})
         for (const std::size_t column : {3, 4, 5})
@@ -132,23 +132,23 @@ TEST(Mask, LearnsNoNameFromAVersionString)
 {
     mpilens::Run run = runNaming("x");
     run.launches[0].environment.kernel = "Linux 6.1.0 upgrade@rack";
-    Subject subject = subjectHolding({run});
-    subject.title = "The upgrade of rack 3 on N1";
-    EXPECT_EQ(masked(subject).title, "The upgrade of rack 3 on host1");
-    subject.title = "At 10:30: cn[01-02,07] and fe80::7334";
-    EXPECT_EQ(masked(subject).title, "At 10:30: … and …");
+    ReportRequest request = requestHolding({run});
+    request.title = "The upgrade of rack 3 on N1";
+    EXPECT_EQ(masked(request).title, "The upgrade of rack 3 on host1");
+    request.title = "At 10:30: cn[01-02,07] and fe80::7334";
+    EXPECT_EQ(masked(request).title, "At 10:30: … and …");
 }
 
 TEST(Mask, KeepsTheJobsThatAScheduleFilterChose)
 {
     schedule::Schedule jobs = schedule::openSchedule(test::fixture("workspaces/jobs.kschedule"));
     jobs.bodies.front().name = "alice-forecast";
-    Subject subject;
-    subject.schedule.opened = subject.schedule.shown = std::make_shared<const schedule::Schedule>(jobs);
-    subject.schedule.filter = "lice";
-    const schedule::Inquiry inquiry = masked(subject).schedule;
-    EXPECT_EQ(selectJobs(*inquiry.shown, inquiry.filter).size(), selectJobs(jobs, "lice").size());
-    EXPECT_THAT(inquiry.filter + inquiry.shown->bodies.front().name, Not(HasSubstr("lice")));
+    ReportRequest request;
+    request.schedule.opened = request.schedule.shown = std::make_shared<const schedule::Schedule>(jobs);
+    request.schedule.filter = "lice";
+    const schedule::ScheduleViewState viewState = masked(request).schedule;
+    EXPECT_EQ(selectJobs(*viewState.shown, viewState.filter).size(), selectJobs(jobs, "lice").size());
+    EXPECT_THAT(viewState.filter + viewState.shown->bodies.front().name, Not(HasSubstr("lice")));
 }
 
 } // namespace mpilens

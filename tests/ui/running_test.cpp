@@ -50,9 +50,9 @@ TEST_F(Running, PointsAndTheFitAppearDuringTheRunAndTheSavedFileGivesTheSameNumb
     for (const int panel : {0, 1})
         EXPECT_TRUE(std::ranges::any_of(page().plot().figure().panels.at(panel).traces, &Trace::isModel));
     const QImage picture = page().plot().grab().toImage();
-    const Spot spot = page().plot().figure().panels[0].traces[0].spots.back();
-    EXPECT_EQ(picture.pixelColor(page().plot().frames()[0].pixelOf(spot).toPoint()),
-              Ink::of(page().palette()).colourOf({0}));
+    const DataPoint point = page().plot().figure().panels[0].traces[0].points.back();
+    EXPECT_EQ(picture.pixelColor(page().plot().frames()[0].pixelOf(point).toPoint()),
+              Palette::of(page().palette()).colourOf({0}));
 
     page().tabs().setCurrentIndex(DetailTabs::TableIndex);
     const TextTable table = find<TextTableView>("Table").table();
@@ -67,7 +67,7 @@ TEST_F(Running, PointsAndTheFitAppearDuringTheRunAndTheSavedFileGivesTheSameNumb
     EXPECT_EQ(find<TextTableView>("Table").table(), table);
     EXPECT_EQ(find<QLabel>("headline0").text(), latency);
     EXPECT_EQ(presentation().current->fits.front().latency.value, fitted);
-    EXPECT_EQ(presentation().current->loaded->run.ending(), Ending::Complete);
+    EXPECT_EQ(presentation().current->analysed->run.ending(), Ending::Complete);
 }
 
 TEST_F(Running, TheFormShowsItsCommandAndOffersOnlyOptionsThatApply)
@@ -110,7 +110,7 @@ TEST_F(Running, ClosingTheWindowLeavesNoRankAndAFileThatOpens)
 {
     const auto ranks = startEndlessRun();
     ASSERT_EQ(ranks.size(), 2U);
-    const std::string file = page().currentEntry()->loaded->run.source;
+    const std::string file = page().currentEntry()->analysed->run.source;
     window->close();
     window.reset();
     EXPECT_TRUE(test::waitUntil([&] { return !test::anyAlive(ranks); }, 10));
@@ -160,8 +160,8 @@ TEST_F(Running, QueuedRunsGiveACollectiveItsTextbookCostsAndACurveAgainstRanks)
     EXPECT_THAT(page().plot().figure().legend,
                 testing::Contains(testing::Field(&LegendEntry::label, "textbook binomial")));
     choose("Against", "against ranks at 1 KiB");
-    EXPECT_THAT(page().plot().figure().panels.at(0).traces.at(0).spots,
-                testing::ElementsAre(testing::Field(&Spot::x, 2), testing::Field(&Spot::x, 3)));
+    EXPECT_THAT(page().plot().figure().panels.at(0).traces.at(0).points,
+                testing::ElementsAre(testing::Field(&DataPoint::x, 2), testing::Field(&DataPoint::x, 3)));
 }
 
 TEST_F(Running, AnAbRunEndsWithARatioPlotAndTheDifferenceInSettings)
@@ -178,7 +178,7 @@ TEST_F(Running, AnAbRunEndsWithARatioPlotAndTheDifferenceInSettings)
     settle();
     EXPECT_EQ(page().plot().figure().panels.back().y.quantity, Quantity::Ratio);
     EXPECT_THAT(find<QTextBrowser>("verdicts").toPlainText().toLower().toStdString(), HasSubstr("undecided"));
-    EXPECT_THAT(presentation().contests.at(0).comparison->differences,
+    EXPECT_THAT(presentation().comparisons.at(0).comparison->differences,
                 testing::Contains(testing::Field(&Difference::newValue, HasSubstr("self,tcp"))));
 }
 

@@ -1,6 +1,6 @@
 // The window and reports give the verdicts of 'mpilens compare', and an A/B run's band narrows while it runs.
 #include "core/formats/open.h"
-#include "core/launch/places/sitefacts.h"
+#include "core/launch/hosts/sitefacts.h"
 #include "tests/ui/window.h"
 #include "ui/report/compose.h"
 
@@ -57,11 +57,11 @@ TEST(OneAnswer, ACurveHasTheVerdictThatItHasAmongAllTheCurvesOfItsFile)
         EXPECT_THAT(composeReport({.workspace = workspace}, Medium::Html).html.toStdString(),
                     HasSubstr("new against base, as a whole: " + nameOf(verdict)));
         workspace.showOnly({*workspace.baseline, {workspace.entries.back().id, 0}});
-        const auto contests = present(workspace).contests;
-        ASSERT_EQ(contests.size(), 1U);
-        EXPECT_EQ(contests[0].comparison->verdict, verdict);
-        EXPECT_EQ(contests[0].comparison->series[0].newLaunches, 4);
-        EXPECT_EQ(contests[0].comparison->series[0].sizes[0].p, expected.series[0].sizes[0].p);
+        const auto comparisons = present(workspace).comparisons;
+        ASSERT_EQ(comparisons.size(), 1U);
+        EXPECT_EQ(comparisons[0].comparison->verdict, verdict);
+        EXPECT_EQ(comparisons[0].comparison->series[0].newLaunches, 4);
+        EXPECT_EQ(comparisons[0].comparison->series[0].sizes[0].p, expected.series[0].sizes[0].p);
     }
     const mpilens::Run alone = repeatedLog("base", {"Bcast"}, 1);
     const mpilens::Run slower = repeatedLog("new", {"Bcast"}, 1.13);
@@ -70,15 +70,15 @@ TEST(OneAnswer, ACurveHasTheVerdictThatItHasAmongAllTheCurvesOfItsFile)
 
 TEST(OneAnswer, AReportNamesABenchmarkThatOnlyOneSideHasAndMaskingKeepsTheVerdict)
 {
-    Subject subject{.workspace =
-                        besideBaseline(repeatedLog("base", {"Bcast", "Reduce"}, 1), repeatedLog("new", {"Bcast"}, 1))};
-    subject.workspace.view.leastEffect = 0.2;
+    ReportRequest request{
+        .workspace = besideBaseline(repeatedLog("base", {"Bcast", "Reduce"}, 1), repeatedLog("new", {"Bcast"}, 1))};
+    request.workspace.view.leastEffect = 0.2;
     for (const bool masks : {false, true}) {
-        subject.masks = masks;
-        const Draft draft = composeReport(subject, Medium::Html);
-        EXPECT_THAT(draft.html.toStdString(),
+        request.masks = masks;
+        const ReportDocument report = composeReport(request, Medium::Html);
+        EXPECT_THAT(report.html.toStdString(),
                     testing::AllOf(HasSubstr("as a whole: undecided"), HasSubstr("no counterpart")));
-        EXPECT_EQ(draft.verdicts.at(1).at(3), "same");
+        EXPECT_EQ(report.verdicts.at(1).at(3), "same");
     }
 }
 
@@ -105,7 +105,7 @@ TEST_F(AbWindow, TheBandAppearsAndNarrowsBeforeTheRunEnds)
         if (panels.empty() || panels.back().y.quantity != Quantity::Ratio || panels.back().traces.at(0).band.empty())
             return 0.0;
         const Interval band =
-            presentation().contests.at(0).comparison->series[0].sizes[0].band.value_or(Interval{1, 1});
+            presentation().comparisons.at(0).comparison->series[0].sizes[0].band.value_or(Interval{1, 1});
         return std::log(band.high / band.low);
     };
     ASSERT_TRUE(test::waitUntil([&] { return widthOfBand() > 0; }));

@@ -128,7 +128,7 @@ public:
         std::size_t count = 0;
         if (!page().plot().figure().panels.empty())
             for (const Trace& trace : page().plot().figure().panels.front().traces)
-                count += trace.owner >= 0 ? trace.spots.size() : 0;
+                count += trace.owner >= 0 ? trace.points.size() : 0;
         return count;
     }
 

@@ -1,5 +1,5 @@
 // Workspaces: the file, and the window's state through it.
-#include "core/result/error.h"
+#include "core/base/error.h"
 #include "tests/ui/logs.h"
 #include "tests/ui/window.h"
 #include "ui/explore/launch/runform.h"
@@ -46,8 +46,8 @@ TEST(WorkspaceFile, VersionOneOpensWhole)
     ASSERT_EQ(workspace.entries.size(), 2U);
     const Entry& table = workspace.entries.back();
     EXPECT_EQ(table.title + '|' + table.note + '|' + table.group, "Lab 2|Measured <b>twice</b>|students");
-    EXPECT_DOUBLE_EQ(*table.loaded->curves.at(0).points.at(0).time, 1e-3) << "2 ms for a round trip";
-    EXPECT_EQ(table.series.at(0).look, (Look{3, "#aa0055"}));
+    EXPECT_DOUBLE_EQ(*table.analysed->curves.at(0).points.at(0).time, 1e-3) << "2 ms for a round trip";
+    EXPECT_EQ(table.series.at(0).style, (SeriesStyle{3, "#aa0055"}));
     EXPECT_EQ(table.series.at(0).fit,
               (FitOptions{.breaks = std::vector<Bytes>{64}, .from = 2, .to = 4096, .excluded = {16}}));
     EXPECT_EQ(workspace.current, (SeriesKey{table.id, 0}));
@@ -71,15 +71,15 @@ TEST(WorkspaceFile, VersionOneOpensWhole)
     EXPECT_EQ(snapshot.window.page + '|' + snapshot.window.tab + '|' + snapshot.window.filter, "Schedule|Table|lab");
     EXPECT_EQ(snapshot.window.zoom.size(), 2U);
 
-    const schedule::Inquiry& inquiry = snapshot.schedule;
-    ASSERT_TRUE(inquiry.measured && inquiry.machines.front());
-    EXPECT_EQ(inquiry.measured->jobs.at(0).times.at(1).finish, 0.75);
-    EXPECT_EQ(inquiry.scaling, "50% of the work");
-    EXPECT_EQ(inquiry.whatIf, (schedule::WhatIf{2, 3, 4, 5}));
-    EXPECT_EQ(
-        std::tuple(inquiry.node, inquiry.view, inquiry.level, inquiry.weight, inquiry.tree.metric, inquiry.tree.sortBy),
-        std::tuple(1, schedule::View::Timeline, schedule::Level::Call, schedule::Weight::Kernels,
-                   schedule::Metric::KbRead, schedule::Column::Predicted));
+    const schedule::ScheduleViewState& viewState = snapshot.schedule;
+    ASSERT_TRUE(viewState.measured && viewState.machines.front());
+    EXPECT_EQ(viewState.measured->jobs.at(0).times.at(1).finish, 0.75);
+    EXPECT_EQ(viewState.scaling, "50% of the work");
+    EXPECT_EQ(viewState.whatIf, (schedule::WhatIf{2, 3, 4, 5}));
+    EXPECT_EQ(std::tuple(viewState.node, viewState.view, viewState.level, viewState.weight, viewState.tree.metric,
+                         viewState.tree.sortBy),
+              std::tuple(1, schedule::View::Timeline, schedule::Level::Call, schedule::Weight::Kernels,
+                         schedule::Metric::KbRead, schedule::Column::Predicted));
 }
 
 TEST(WorkspaceFile, WhatIsWrongIsNamedByItsPath)
@@ -143,13 +143,13 @@ TEST_F(Workspaces, EverythingComesBackAfterTheFolderHasMoved)
     EXPECT_EQ(page().notice().message(), "");
     EXPECT_EQ(pointsOnPlot(), points);
     EXPECT_EQ(presentation().workspace.entries.at(0).note, "before the upgrade");
-    EXPECT_EQ(presentation().contests.size(), 1U);
+    EXPECT_EQ(presentation().comparisons.size(), 1U);
     EXPECT_TRUE(presentation().workspace.view.rate);
     EXPECT_EQ(page().plot().zoom().x.value_or(Interval()).high, 4096);
     EXPECT_EQ(page().tabs().tabName(), "Log");
     EXPECT_EQ(find<QLineEdit>("sizes").text(), "8,64,1KiB");
     EXPECT_EQ(find<QComboBox>("scheduleMetric").currentText(), "kb_read");
-    EXPECT_EQ(window->schedulePage().store().answer().inquiry.opened->source, sandbox.path("moved/jobs.kschedule"));
+    EXPECT_EQ(window->schedulePage().store().answer().viewState.opened->source, sandbox.path("moved/jobs.kschedule"));
 }
 
 TEST_F(Workspaces, ARunThatIsGoneIsNamedAndKeepsItsNoteThroughASave)

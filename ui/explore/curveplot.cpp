@@ -9,7 +9,7 @@ namespace mpilens
 namespace
 {
 
-std::vector<Bytes> breaksOf(const Shown& shown)
+std::vector<Bytes> breaksOf(const PlottedSeries& shown)
 {
     std::vector<Bytes> breaks;
     for (const Break& gap : shown.fits.front().breaks)
@@ -30,12 +30,12 @@ CurvePlot::CurvePlot(Store& store, QWidget* parent) : FigureView(parent), m_stor
     setAccessibleDescription(
         "Drag or scroll to zoom, and double-click to see all. Shift-click a point to read differences from it.");
     connect(&store, &Store::presented, this, [this] { setFigure(m_store.presentation().figure); });
-    connect(this, &FigureView::spotClicked, this, [this](const Pick& pick) {
+    connect(this, &FigureView::pointClicked, this, [this](const Pick& pick) {
         if (pick.owner >= std::ssize(m_store.presentation().shown) || figure().x.quantity != Quantity::Size)
             return;
         const SeriesKey key = subjectOf(pick)->key;
         m_store.edit([&](Workspace& workspace) { workspace.current = key; });
-        emit sizeChosen(sizeAtOrAbove(pick.spot.x));
+        emit sizeChosen(sizeAtOrAbove(pick.point.x));
     });
     connect(this, &FigureView::guideMoved, this, [this](std::size_t guide, double x) {
         const auto& current = m_store.presentation().current;
@@ -49,7 +49,7 @@ CurvePlot::CurvePlot(Store& store, QWidget* parent) : FigureView(parent), m_stor
     connect(this, &FigureView::menuWanted, this, [this](const Pick& pick, QPoint position) {
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
-        if (const Shown* subject = subjectOf(pick); subject != nullptr && figure().x.quantity == Quantity::Size)
+        if (const PlottedSeries* subject = subjectOf(pick); subject != nullptr && figure().x.quantity == Quantity::Size)
             addFitActions(*menu, pick, *subject);
         menu->addSeparator();
         menu->addAction("Reset &Zoom", this, [this] { setZoom({}); })->setEnabled(zoom().x.has_value());
@@ -58,7 +58,7 @@ CurvePlot::CurvePlot(Store& store, QWidget* parent) : FigureView(parent), m_stor
     });
 }
 
-const Shown* CurvePlot::subjectOf(const Pick& pick) const
+const PlottedSeries* CurvePlot::subjectOf(const Pick& pick) const
 {
     const Presentation& presentation = m_store.presentation();
     if (!pick.guide && pick.owner >= 0 && pick.owner < std::ssize(presentation.shown))
@@ -76,7 +76,7 @@ void CurvePlot::editFit(const SeriesKey& key, const std::function<void(FitOption
     });
 }
 
-void CurvePlot::addFitActions(QMenu& menu, const Pick& pick, const Shown& subject)
+void CurvePlot::addFitActions(QMenu& menu, const Pick& pick, const PlottedSeries& subject)
 {
     const auto add = [&](const QString& name, const std::function<void(FitOptions&)>& change) {
         return menu.addAction(name, this, [this, key = subject.key, change] { editFit(key, change); });
@@ -91,14 +91,14 @@ void CurvePlot::addFitActions(QMenu& menu, const Pick& pick, const Shown& subjec
         fit.breaks = breaks;
     })->setEnabled(subject.fits.front().model == Model::Piecewise);
 
-    const bool onSpot = pick.owner >= 0 && !pick.guide;
-    const Bytes size = sizeAtOrAbove(onSpot ? pick.spot.x : pick.x);
-    const QString where = onSpot ? qt(formatBytes(size)) : "Here";
+    const bool onPoint = pick.owner >= 0 && !pick.guide;
+    const Bytes size = sizeAtOrAbove(onPoint ? pick.point.x : pick.x);
+    const QString where = onPoint ? qt(formatBytes(size)) : "Here";
     add("Fit &from " + where, [size](FitOptions& fit) { fit.from = size; })->setEnabled(size < options.to);
     add("Fit &up to " + where, [size](FitOptions& fit) { fit.to = size; })->setEnabled(size > options.from);
-    if (onSpot && options.excluded.contains(size))
+    if (onPoint && options.excluded.contains(size))
         add("&Include " + where, [size](FitOptions& fit) { fit.excluded.erase(size); });
-    else if (onSpot)
+    else if (onPoint)
         add("E&xclude " + where, [size](FitOptions& fit) { fit.excluded.insert(size); });
     add("&Reset the Fit", [](FitOptions& fit) { fit = {}; })->setEnabled(options != FitOptions());
 }

@@ -22,8 +22,8 @@ signals:
 
 private:
     /// The series that a pick concerns: that of the spot, or else the current one.
-    const Shown* subjectOf(const Pick& pick) const;
-    void addFitActions(QMenu& menu, const Pick& pick, const Shown& subject);
+    const PlottedSeries* subjectOf(const Pick& pick) const;
+    void addFitActions(QMenu& menu, const Pick& pick, const PlottedSeries& subject);
     void editFit(const SeriesKey& key, const std::function<void(FitOptions&)>& change);
 
     Store& m_store;

@@ -34,7 +34,7 @@ ExplorePage::ExplorePage(QWidget* parent)
     connect(m_opener, &Opener::finished, this, &ExplorePage::reportProblems);
     connect(m_runList, &RunList::repeatWanted, this, [this] {
         if (const Entry* entry = currentEntry())
-            m_runPanel->proposeAgain(entry->loaded->run, m_store.workspace().current->series);
+            m_runPanel->proposeAgain(entry->analysed->run, m_store.workspace().current->series);
     });
 }
 

@@ -63,7 +63,7 @@ void Headline::display(const Presentation& presentation)
     }
     m_name->setText(m_name->fontMetrics().elidedText(current ? qt(current->label).simplified() : QString(),
                                                      Qt::ElideMiddle, std::max(m_name->width(), 280)));
-    m_meaning->setText(current ? "Time: " + qt(describe(current->curve().series.meaning)) : QString());
+    m_meaning->setText(current ? "Time: " + qt(describe(current->curve().series.traits)) : QString());
 
     const auto warnings = std::ranges::count(findingsOf(presentation), Severity::Warning, &Finding::severity);
     m_warnings->setText(qt(counted(warnings, "warning", "warnings")));

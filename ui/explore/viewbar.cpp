@@ -135,7 +135,7 @@ void ViewBar::listPingPongs(QMenu* menu)
     menu->addSeparator();
     for (const Entry& entry : workspace.entries)
         for (std::size_t index = 0; index < entry.series.size(); ++index)
-            if (const SeriesKey key{entry.id, index}; whyNotMessageTime(entry.loaded->curves[index], {}).empty())
+            if (const SeriesKey key{entry.id, index}; whyNotMessageTime(entry.analysed->curves[index], {}).empty())
                 offer(plainCaption(qt(workspace.fullNameOf(key))), key);
 }
 

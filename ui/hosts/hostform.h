@@ -1,7 +1,7 @@
 // The fields of one saved host.
 #pragma once
 
-#include "core/launch/places/hosts.h"
+#include "core/launch/hosts/hosts.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 // Adds, edits, checks and removes saved hosts, and gets the engine onto them.
 #pragma once
 
-#include "core/launch/places/hostcheck.h"
+#include "core/launch/hosts/hostcheck.h"
 #include "ui/hosts/errand.h"
 
 #include <QDialog>

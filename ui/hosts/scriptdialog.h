@@ -1,7 +1,7 @@
 // Shows the Slurm batch script that a plan would submit, and saves it.
 #pragma once
 
-#include "core/result/plan.h"
+#include "core/plan/plan.h"
 #include "ui/hosts/errand.h"
 
 #include <QDialog>

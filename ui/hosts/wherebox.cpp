@@ -51,7 +51,7 @@ void WhereBox::editHosts()
 
 void WhereBox::installFor(const Plan& plan)
 {
-    SavedHost host{.name = plan.given.text("host"), .options = restrictedTo(hostOptions(), plan.given)};
+    SavedHost host{.name = plan.userOptions.text("host"), .options = restrictedTo(hostOptions(), plan.userOptions)};
     HostsDialog dialog(host.name, window());
     dialog.installOn(host);
     dialog.exec();

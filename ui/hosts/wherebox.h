@@ -1,7 +1,7 @@
 // The run form's choice of where to run: this machine or a saved host.
 #pragma once
 
-#include "core/result/plan.h"
+#include "core/plan/plan.h"
 
 #include <QComboBox>
 

@@ -25,8 +25,8 @@ constexpr int stepMilliseconds = 600;
 
 std::string basisOf(const lessons::Script& script, const Fit& fit, bool collective)
 {
-    const bool beyond = std::ranges::any_of(script.beats, [&](const lessons::Beat& beat) {
-        return beat.bytes > static_cast<double>(fit.pieces.back().to);
+    const bool beyond = std::ranges::any_of(script.steps, [&](const lessons::DiagramStep& step) {
+        return step.bytes > static_cast<double>(fit.pieces.back().to);
     });
     return fmt::format("Total = {}, where T is the fitted time of a message{}. {}", script.formula,
                        beyond ? ", here extrapolated beyond " + formatBytes(fit.pieces.back().to) : "",
@@ -36,11 +36,11 @@ std::string basisOf(const lessons::Script& script, const Fit& fit, bool collecti
 
 } // namespace
 
-Diagram::Diagram(const lessons::Scene& first, QWidget* parent)
+Diagram::Diagram(const lessons::DiagramOptions& first, QWidget* parent)
     : QWidget(parent), m_pattern(new QComboBox), m_ranks(new QSpinBox), m_late(new QCheckBox("Late receiver")),
       m_size(new QComboBox), m_total(plainLabel({}, "heading")), m_basis(plainLabel({}, "muted")),
       m_view(new DiagramView), m_caption(plainLabel()), m_back(new QPushButton("Back")),
-      m_play(new QPushButton("Play")), m_step(new QPushButton("Step")), m_beat(new QSlider(Qt::Horizontal))
+      m_play(new QPushButton("Play")), m_step(new QPushButton("Step")), m_slider(new QSlider(Qt::Horizontal))
 {
     const auto describe = [](QWidget* widget, const char* name, const QString& spoken, const QString& tip) {
         widget->setObjectName(name);
@@ -54,7 +54,7 @@ Diagram::Diagram(const lessons::Scene& first, QWidget* parent)
     describe(m_back, "back", "Back", "Go back one step");
     describe(m_play, "play", "Play or pause", "Play to the end, or pause");
     describe(m_step, "step", "Step", "Play the next step");
-    describe(m_beat, "beat", "Steps done", "Go to any step");
+    describe(m_slider, "beat", "Steps done", "Go to any step");
     m_total->setObjectName("total");
     m_caption->setObjectName("caption");
     for (QLabel* label : {m_total, m_basis, m_caption})
@@ -80,7 +80,7 @@ Diagram::Diagram(const lessons::Scene& first, QWidget* parent)
         choices->addWidget(widget);
     choices->addStretch();
     auto* player = new QHBoxLayout;
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_play, m_back, m_step, m_beat})
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_play, m_back, m_step, m_slider})
         player->addWidget(widget);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(12, 8, 12, 4);
@@ -106,11 +106,11 @@ void Diagram::connectControls()
     connect(&m_motion, &QVariantAnimation::stateChanged, this, [this](QAbstractAnimation::State state) {
         m_play->setText(state == QAbstractAnimation::Running ? "Pause" : "Play");
     });
-    const auto jumpTo = [this](double beat) {
+    const auto jumpTo = [this](double step) {
         m_motion.stop();
-        showPosition(beat);
+        showPosition(step);
     };
-    connect(m_beat, &QSlider::valueChanged, this, jumpTo);
+    connect(m_slider, &QSlider::valueChanged, this, jumpTo);
     connect(m_back, &QPushButton::clicked, this, [this, jumpTo] { jumpTo(std::ceil(m_view->position()) - 1); });
     connect(m_step, &QPushButton::clicked, this, [this] {
         // A second press need not wait for the first step to end.
@@ -123,8 +123,8 @@ void Diagram::connectControls()
         if (m_motion.state() == QAbstractAnimation::Running)
             m_motion.stop();
         else
-            glideTo(m_beat->maximum(),
-                    std::min(wholeMilliseconds / std::max(m_beat->maximum(), 1), 2 * stepMilliseconds));
+            glideTo(m_slider->maximum(),
+                    std::min(wholeMilliseconds / std::max(m_slider->maximum(), 1), 2 * stepMilliseconds));
     });
 }
 
@@ -150,30 +150,31 @@ void Diagram::rewrite()
     const bool collective = !pattern.benchmark.empty();
     m_ranks->setVisible(collective);
     m_late->setVisible(!collective);
-    lessons::Scene scene{pattern.name, m_ranks->value(), m_size->currentData().toLongLong(), m_late->isChecked()};
-    m_view->setScript(lessons::scriptOf(scene, m_fit));
+    lessons::DiagramOptions options{pattern.name, m_ranks->value(), m_size->currentData().toLongLong(),
+                                    m_late->isChecked()};
+    m_view->setScript(lessons::scriptOf(options, m_fit));
     const lessons::Script& script = m_view->script();
-    scene.pattern = rival.name;
+    options.pattern = rival.name;
     m_total->setText(qt(fmt::format("Model: {} in {}  ({}, {})", formatSeconds(script.seconds()),
-                                    counted(script.beats.size(), "step", "steps"), rival.title,
-                                    formatSeconds(lessons::scriptOf(scene, m_fit).seconds()))));
+                                    counted(script.steps.size(), "step", "steps"), rival.title,
+                                    formatSeconds(lessons::scriptOf(options, m_fit).seconds()))));
     m_basis->setText(qt(basisOf(script, m_fit, collective)));
-    const QSignalBlocker quiet(m_beat);
-    m_beat->setRange(0, static_cast<int>(script.beats.size()));
+    const QSignalBlocker quiet(m_slider);
+    m_slider->setRange(0, static_cast<int>(script.steps.size()));
     showPosition(0);
 }
 
 /// From the end, it starts over.
-void Diagram::glideTo(int beat, int millisecondsPerBeat)
+void Diagram::glideTo(int step, int millisecondsPerStep)
 {
     m_motion.stop();
-    if (m_view->position() >= m_beat->maximum()) {
-        beat = beat > m_beat->maximum() ? 1 : beat;
+    if (m_view->position() >= m_slider->maximum()) {
+        step = step > m_slider->maximum() ? 1 : step;
         showPosition(0);
     }
     m_motion.setStartValue(m_view->position());
-    m_motion.setEndValue(static_cast<double>(beat));
-    m_motion.setDuration(static_cast<int>((beat - m_view->position()) * millisecondsPerBeat) + 1);
+    m_motion.setEndValue(static_cast<double>(step));
+    m_motion.setDuration(static_cast<int>((step - m_view->position()) * millisecondsPerStep) + 1);
     m_motion.start();
 }
 
@@ -182,16 +183,16 @@ void Diagram::showPosition(double position)
     m_view->setPosition(position);
     const lessons::Script& script = m_view->script();
     const auto begun = static_cast<int>(std::ceil(m_view->position()));
-    const QSignalBlocker quiet(m_beat);
-    m_beat->setValue(begun);
+    const QSignalBlocker quiet(m_slider);
+    m_slider->setValue(begun);
     std::string caption = "Press Play or Step. The blocks on the left: " + script.holdingsMean + ".";
     if (begun > 0) {
-        const lessons::Beat& beat = script.beats[begun - 1];
-        caption = fmt::format("Step {} of {}. {}", begun, script.beats.size(), beat.caption);
-        if (!beat.messages.empty())
-            caption += fmt::format(" {} of {}, {}.", counted(beat.messages.size(), "message", "messages"),
-                                   lessons::format({beat.bytes, lessons::sizeUnit}),
-                                   formatSeconds(beat.seconds.high - beat.seconds.low));
+        const lessons::DiagramStep& step = script.steps[begun - 1];
+        caption = fmt::format("Step {} of {}. {}", begun, script.steps.size(), step.caption);
+        if (!step.messages.empty())
+            caption += fmt::format(" {} of {}, {}.", counted(step.messages.size(), "message", "messages"),
+                                   lessons::format({step.bytes, lessons::sizeUnit}),
+                                   formatSeconds(step.seconds.high - step.seconds.low));
     }
     // Otherwise the diagram would jump whenever the caption wraps differently.
     m_caption->setMinimumHeight(2 * m_caption->fontMetrics().lineSpacing() + 2);

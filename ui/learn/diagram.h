@@ -23,7 +23,7 @@ class Diagram : public QWidget
     Q_OBJECT
 
 public:
-    explicit Diagram(const lessons::Scene& first, QWidget* parent = nullptr);
+    explicit Diagram(const lessons::DiagramOptions& first, QWidget* parent = nullptr);
 
     /// A ping-pong's fit, which must be ok().
     void setModel(const Fit& fit);
@@ -34,7 +34,7 @@ protected:
 private:
     void connectControls();
     void rewrite();
-    void glideTo(int beat, int millisecondsPerBeat);
+    void glideTo(int step, int millisecondsPerStep);
     void showPosition(double position);
 
     Fit m_fit;
@@ -49,7 +49,7 @@ private:
     QPushButton* m_back;
     QPushButton* m_play;
     QPushButton* m_step;
-    QSlider* m_beat;
+    QSlider* m_slider;
     QVariantAnimation m_motion;
 };
 

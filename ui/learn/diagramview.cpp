@@ -1,7 +1,7 @@
 #include "ui/learn/diagramview.h"
 
 #include "ui/parts/plaintext.h"
-#include "ui/plot/look.h"
+#include "ui/plot/palette.h"
 #include "ui/plot/scale.h"
 
 #include <QPainter>
@@ -24,10 +24,10 @@ class DiagramPainter
 {
 public:
     DiagramPainter(QWidget& widget, const lessons::Script& script, double position)
-        : m_painter(&widget), m_ink(Ink::of(widget.palette())), m_script(script), m_position(position),
+        : m_painter(&widget), m_colours(Palette::of(widget.palette())), m_script(script), m_position(position),
           m_line(QFontMetricsF(widget.font()).height())
     {
-        m_painter.fillRect(widget.rect(), m_ink.paper);
+        m_painter.fillRect(widget.rect(), m_colours.paper);
         const double strip = script.holdings.front().front().size() > 1 ? 7 * m_line : 2.6 * m_line;
         m_blocks = QRectF(2.8 * m_line, 1.7 * m_line, strip, widget.height() - 4.6 * m_line);
         m_lanes = QRectF(QPointF(m_blocks.right() + 1.2 * m_line, m_blocks.top()),
@@ -40,10 +40,10 @@ public:
         paintAxis();
         paintRanks();
         m_painter.setRenderHint(QPainter::Antialiasing);
-        paintSpells();
-        for (std::size_t beat = 0; beat < m_script.beats.size(); ++beat)
-            paintBeat(m_script.beats[beat], m_position - static_cast<double>(beat));
-        m_painter.setPen(QPen(m_ink.faint, 1, Qt::DashLine));
+        paintActivities();
+        for (std::size_t step = 0; step < m_script.steps.size(); ++step)
+            paintStep(m_script.steps[step], m_position - static_cast<double>(step));
+        m_painter.setPen(QPen(m_colours.faint, 1, Qt::DashLine));
         m_painter.drawLine(QLineF(xOf(now()), m_lanes.top(), xOf(now()), m_lanes.bottom()));
     }
 
@@ -56,8 +56,8 @@ private:
 
     double now() const
     {
-        const std::size_t index = std::min(static_cast<std::size_t>(m_position), m_script.beats.size() - 1);
-        return std::lerp(m_script.beats[index].seconds.low, m_script.beats[index].seconds.high,
+        const std::size_t index = std::min(static_cast<std::size_t>(m_position), m_script.steps.size() - 1);
+        return std::lerp(m_script.steps[index].seconds.low, m_script.steps[index].seconds.high,
                          m_position - static_cast<double>(index));
     }
 
@@ -68,7 +68,7 @@ private:
         box.moveCenter(centre);
         box.moveRight(std::min<double>(box.right(), m_painter.window().width()));
         if (onPaper)
-            m_painter.fillRect(box, faded(m_ink.paper, 0.85));
+            m_painter.fillRect(box, faded(m_colours.paper, 0.85));
         m_painter.setPen(colour);
         m_painter.drawText(box, Qt::AlignCenter, text);
     }
@@ -76,17 +76,17 @@ private:
     void paintAxis()
     {
         const double headings = m_lanes.top() - 0.8 * m_line;
-        write({1.4 * m_line, headings}, "Rank", m_ink.faint);
-        write({m_blocks.center().x() + 0.2 * m_line, headings}, "Holds", m_ink.faint);
-        write({m_lanes.center().x(), m_lanes.bottom() + 2 * m_line}, "Time in the model, not measured", m_ink.text);
+        write({1.4 * m_line, headings}, "Rank", m_colours.faint);
+        write({m_blocks.center().x() + 0.2 * m_line, headings}, "Holds", m_colours.faint);
+        write({m_lanes.center().x(), m_lanes.bottom() + 2 * m_line}, "Time in the model, not measured", m_colours.text);
         if (m_script.seconds() <= 0)
             return;
         const Scale scale({.quantity = Quantity::Seconds, .range = Interval{0, m_script.seconds()}}, {});
         for (const Tick& tick : scale.ticks(std::max(2, static_cast<int>(m_lanes.width() / (5 * m_line))))) {
             const double x = m_lanes.left() + tick.position * m_lanes.width();
-            m_painter.setPen(m_ink.grid);
+            m_painter.setPen(m_colours.grid);
             m_painter.drawLine(QLineF(x, m_lanes.top(), x, m_lanes.bottom()));
-            write({x, m_lanes.bottom() + 0.8 * m_line}, qt(tick.label), m_ink.faint);
+            write({x, m_lanes.bottom() + 0.8 * m_line}, qt(tick.label), m_colours.faint);
         }
     }
 
@@ -99,49 +99,50 @@ private:
         const double height = std::min(0.8 * m_pitch, 1.2 * m_line);
         for (int rank = 0; rank < m_script.ranks; ++rank) {
             if (rank % every == 0)
-                write({1.4 * m_line, yOf(rank)}, QString::number(rank), m_ink.text);
-            m_painter.setPen(faded(m_ink.faint, every > 1 ? 0.15 : 0.45));
+                write({1.4 * m_line, yOf(rank)}, QString::number(rank), m_colours.text);
+            m_painter.setPen(faded(m_colours.faint, every > 1 ? 0.15 : 0.45));
             m_painter.drawLine(QLineF(m_lanes.left(), yOf(rank), m_lanes.right(), yOf(rank)));
             const double width = m_blocks.width() / static_cast<double>(holdings[rank].size());
             QRectF cell(m_blocks.left(), yOf(rank) - height / 2, width > 4 ? width - 1.5 : width, height);
             for (const float share : holdings[rank]) {
-                m_painter.fillRect(cell, m_ink.grid);
+                m_painter.fillRect(cell, m_colours.grid);
                 if (share > 0)
-                    m_painter.fillRect(cell, faded(m_ink.colourOf({2}), share < 1 ? 0.1 + 0.55 * share : 1));
+                    m_painter.fillRect(cell, faded(m_colours.colourOf({2}), share < 1 ? 0.1 + 0.55 * share : 1));
                 cell.translate(width, 0);
             }
         }
     }
 
-    void paintSpells()
+    void paintActivities()
     {
-        for (const lessons::Spell& spell : m_script.spells) {
-            if (now() <= spell.seconds.low)
+        for (const lessons::Activity& activity : m_script.activities) {
+            if (now() <= activity.seconds.low)
                 continue;
-            const QRectF bar(QPointF(xOf(spell.seconds.low), yOf(spell.rank) - 0.25 * m_line),
-                             QPointF(xOf(std::min(spell.seconds.high, now())) - 1, yOf(spell.rank) + 0.25 * m_line));
-            m_painter.fillRect(bar, faded(m_ink.faint, 0.35));
-            write({xOf((spell.seconds.low + spell.seconds.high) / 2),
-                   yOf(spell.rank) + (spell.rank == 0 ? -1 : 1) * m_line},
-                  qt(spell.label), m_ink.faint);
+            const QRectF bar(
+                QPointF(xOf(activity.seconds.low), yOf(activity.rank) - 0.25 * m_line),
+                QPointF(xOf(std::min(activity.seconds.high, now())) - 1, yOf(activity.rank) + 0.25 * m_line));
+            m_painter.fillRect(bar, faded(m_colours.faint, 0.35));
+            write({xOf((activity.seconds.low + activity.seconds.high) / 2),
+                   yOf(activity.rank) + (activity.rank == 0 ? -1 : 1) * m_line},
+                  qt(activity.label), m_colours.faint);
         }
     }
 
     /// `progress` is below 0 before the beat, and above 1 after it.
-    void paintBeat(const lessons::Beat& beat, double progress)
+    void paintStep(const lessons::DiagramStep& step, double progress)
     {
         const bool current = progress > 0 && progress <= 1;
-        const bool crowded = m_script.beats.size() * m_script.ranks > 600;
+        const bool crowded = m_script.steps.size() * m_script.ranks > 600;
         if (progress <= 0 && crowded)
             return;
-        const QColor colour = current        ? m_ink.colourOf({1})
-                              : progress > 1 ? faded(m_ink.colourOf({0}), crowded ? 0.45 : 0.8)
-                                             : faded(m_ink.faint, 0.3);
+        const QColor colour = current        ? m_colours.colourOf({1})
+                              : progress > 1 ? faded(m_colours.colourOf({0}), crowded ? 0.45 : 0.8)
+                                             : faded(m_colours.faint, 0.3);
         const double width = std::clamp(m_pitch / 12, 1.0, 2.0) * (current ? 1.3 : 1);
         // Thousands of smooth lines would take longer than a frame.
         m_painter.setRenderHint(QPainter::Antialiasing, current || !crowded);
-        for (const lessons::Message& message : beat.messages) {
-            QLineF path(xOf(beat.seconds.low), yOf(message.from), xOf(beat.seconds.high), yOf(message.to));
+        for (const lessons::Message& message : step.messages) {
+            QLineF path(xOf(step.seconds.low), yOf(message.from), xOf(step.seconds.high), yOf(message.to));
             const QPointF labelled = path.pointAt(0.35);
             if (current)
                 path.setP2(path.pointAt(progress));
@@ -149,10 +150,10 @@ private:
             m_painter.drawLine(path);
             if (current || (progress > 0 && !crowded))
                 paintArrowhead(path, colour, 2 + 3 * width);
-            if (!beat.label.empty() && progress > 0)
+            if (!step.label.empty() && progress > 0)
                 write({std::max(labelled.x(), m_lanes.left() + 3 * m_line),
-                       labelled.y() + (beat.bytes > 0 ? 0.15 * m_pitch : 0)},
-                      qt(beat.label), m_ink.text, true);
+                       labelled.y() + (step.bytes > 0 ? 0.15 * m_pitch : 0)},
+                      qt(step.label), m_colours.text, true);
         }
     }
 
@@ -166,7 +167,7 @@ private:
     }
 
     QPainter m_painter;
-    Ink m_ink;
+    Palette m_colours;
     const lessons::Script& m_script;
     double m_position;
     double m_line; ///< The height of a line of text, which is the unit of the layout.
@@ -192,13 +193,13 @@ void DiagramView::setScript(lessons::Script script)
 
 void DiagramView::setPosition(double position)
 {
-    m_position = std::clamp(position, 0.0, static_cast<double>(m_script.beats.size()));
+    m_position = std::clamp(position, 0.0, static_cast<double>(m_script.steps.size()));
     update();
 }
 
 void DiagramView::paintEvent(QPaintEvent* /*event*/)
 {
-    if (!m_script.beats.empty())
+    if (!m_script.steps.empty())
         DiagramPainter(*this, m_script, m_position).paint();
 }
 

@@ -1,11 +1,11 @@
 #include "ui/learn/learnpage.h"
 
-#include "core/result/error.h"
-#include "ui/learn/bench.h"
+#include "core/base/error.h"
 #include "ui/learn/diagram.h"
+#include "ui/learn/experimentpane.h"
+#include "ui/learn/lessontextpane.h"
 #include "ui/learn/lessonview.h"
 #include "ui/learn/library.h"
-#include "ui/learn/narrative.h"
 #include "ui/learn/playground.h"
 #include "ui/learn/toolpage.h"
 #include "ui/parts/notice.h"
@@ -168,14 +168,14 @@ int LearnPage::addLesson(const lessons::Lesson& lesson)
     m_list->item(row)->setText(title);
     m_topics[row].make = [this, lesson, row, title] {
         auto* view = new LessonView(lesson);
-        connect(&view->bench(), &Bench::exploreWanted, this, &LearnPage::exploreWanted);
-        connect(&view->narrative(), &Narrative::passed, this,
+        connect(&view->experimentPane(), &ExperimentPane::exploreWanted, this, &LearnPage::exploreWanted);
+        connect(&view->textPane(), &LessonTextPane::passed, this,
                 [this, row, title] { m_list->item(row)->setText(title + tickMark); });
-        connect(&view->narrative(), &Narrative::restartWanted, this, [this, row, title] {
+        connect(&view->textPane(), &LessonTextPane::restartWanted, this, [this, row, title] {
             m_list->item(row)->setText(title);
             restart(row);
         });
-        connect(&view->narrative(), &Narrative::nextWanted, this, [this, row] {
+        connect(&view->textPane(), &LessonTextPane::nextWanted, this, [this, row] {
             m_list->setCurrentRow((row + 1) % m_list->count());
             m_list->setFocus();
         });
@@ -202,7 +202,7 @@ void LearnPage::showTopic(int row)
         return;
     // Two experiments at once would measure each other.
     if (auto* left = qobject_cast<LessonView*>(m_stack->currentWidget()))
-        left->sitting().stop();
+        left->session().stop();
     Topic& topic = m_topics[row];
     if (topic.widget == nullptr) {
         m_stack->addWidget(topic.widget = topic.make());

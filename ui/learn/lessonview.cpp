@@ -1,23 +1,24 @@
 #include "ui/learn/lessonview.h"
 
-#include "ui/learn/bench.h"
-#include "ui/learn/narrative.h"
+#include "ui/learn/experimentpane.h"
+#include "ui/learn/lessontextpane.h"
 
 namespace mpilens::learn
 {
 
 LessonView::LessonView(const lessons::Lesson& lesson, QWidget* parent)
-    : QSplitter(parent), m_sitting(lesson), m_narrative(new Narrative(m_sitting)), m_bench(new Bench(m_sitting))
+    : QSplitter(parent), m_session(lesson), m_textPane(new LessonTextPane(m_session)),
+      m_experimentPane(new ExperimentPane(m_session))
 {
-    m_bench->setBackgroundRole(QPalette::Base);
-    m_bench->setAutoFillBackground(true);
-    m_narrative->setMinimumWidth(300);
-    addWidget(m_narrative);
-    addWidget(m_bench);
+    m_experimentPane->setBackgroundRole(QPalette::Base);
+    m_experimentPane->setAutoFillBackground(true);
+    m_textPane->setMinimumWidth(300);
+    addWidget(m_textPane);
+    addWidget(m_experimentPane);
     setHandleWidth(1);
     setChildrenCollapsible(false);
     setSizes({3900, 6100});
-    connect(m_narrative, &Narrative::predicted, m_bench, &Bench::unlock);
+    connect(m_textPane, &LessonTextPane::predicted, m_experimentPane, &ExperimentPane::unlock);
 }
 
 } // namespace mpilens::learn

@@ -1,15 +1,15 @@
 // One lesson: its text beside its experiment.
 #pragma once
 
-#include "ui/learn/sitting.h"
+#include "ui/learn/lessonsession.h"
 
 #include <QSplitter>
 
 namespace mpilens::learn
 {
 
-class Bench;
-class Narrative;
+class ExperimentPane;
+class LessonTextPane;
 
 class LessonView : public QSplitter
 {
@@ -18,14 +18,14 @@ class LessonView : public QSplitter
 public:
     explicit LessonView(const lessons::Lesson& lesson, QWidget* parent = nullptr);
 
-    Sitting& sitting() { return m_sitting; }
-    Narrative& narrative() const { return *m_narrative; }
-    Bench& bench() const { return *m_bench; }
+    LessonSession& session() { return m_session; }
+    LessonTextPane& textPane() const { return *m_textPane; }
+    ExperimentPane& experimentPane() const { return *m_experimentPane; }
 
 private:
-    Sitting m_sitting;
-    Narrative* m_narrative;
-    Bench* m_bench;
+    LessonSession m_session;
+    LessonTextPane* m_textPane;
+    ExperimentPane* m_experimentPane;
 };
 
 } // namespace mpilens::learn

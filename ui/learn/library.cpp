@@ -1,8 +1,8 @@
 #include "ui/learn/library.h"
 
+#include "core/base/error.h"
 #include "core/formats/open.h"
 #include "core/launch/datapath.h"
-#include "core/result/error.h"
 #include "core/schedule/read/reader.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/sourcetext.h"

@@ -77,25 +77,25 @@ Playground::Playground(QWidget* parent)
     column->addWidget(m_plot, 1);
 
     connect(m_latency, &QSlider::valueChanged, this,
-            [this](int notch) { setGuess({valueAtNotch(notch), m_guess.bytesPerSecond}); });
+            [this](int notch) { setManualModel({valueAtNotch(notch), m_guess.bytesPerSecond}); });
     connect(m_bandwidth, &QSlider::valueChanged, this,
-            [this](int notch) { setGuess({m_guess.latencySeconds, valueAtNotch(notch)}); });
-    connect(m_showBest, &QPushButton::clicked, this, [this] { setGuess(*m_best); });
+            [this](int notch) { setManualModel({m_guess.latencySeconds, valueAtNotch(notch)}); });
+    connect(m_showBest, &QPushButton::clicked, this, [this] { setManualModel(*m_best); });
 }
 
 void Playground::setCurve(const Curve& curve)
 {
     m_curve = curve;
-    m_best = lessons::bestGuess(curve);
+    m_best = lessons::bestManualModel(curve);
     m_showBest->setEnabled(m_best.has_value());
-    lessons::Guess centre = m_best.value_or(lessons::Guess{1e-6, 1e9});
+    lessons::ManualModel centre = m_best.value_or(lessons::ManualModel{1e-6, 1e9});
     centre.latencySeconds = std::max(centre.latencySeconds, 1e-8);
     spanAround(*m_latency, centre.latencySeconds);
     spanAround(*m_bandwidth, centre.bytesPerSecond);
-    setGuess({4 * centre.latencySeconds, centre.bytesPerSecond / 3});
+    setManualModel({4 * centre.latencySeconds, centre.bytesPerSecond / 3});
 }
 
-void Playground::setGuess(const lessons::Guess& guess)
+void Playground::setManualModel(const lessons::ManualModel& guess)
 {
     m_guess = guess;
     for (const auto& [slider, value] :
@@ -113,7 +113,7 @@ void Playground::setGuess(const lessons::Guess& guess)
     m_remark->setText(qt(!m_best          ? ""
                          : error == least ? "No single line does better."
                                           : "The best single line reaches " + least + "."));
-    m_plot->setFigure(guessFigure(guess, m_curve));
+    m_plot->setFigure(manualModelFigure(guess, m_curve));
 }
 
 } // namespace mpilens::learn

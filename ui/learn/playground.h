@@ -1,7 +1,7 @@
 // Sliders for latency and bandwidth that move a model over a measured curve, and the model's error.
 #pragma once
 
-#include "core/lessons/guess.h"
+#include "core/lessons/manualmodel.h"
 
 #include <QWidget>
 
@@ -26,14 +26,14 @@ public:
 
     /// The sliders start away from the best values, which are for the student to find.
     void setCurve(const Curve& curve);
-    const lessons::Guess& guess() const { return m_guess; }
+    const lessons::ManualModel& guess() const { return m_guess; }
 
 private:
-    void setGuess(const lessons::Guess& guess);
+    void setManualModel(const lessons::ManualModel& guess);
 
     Curve m_curve;
-    lessons::Guess m_guess;
-    std::optional<lessons::Guess> m_best;
+    lessons::ManualModel m_guess;
+    std::optional<lessons::ManualModel> m_best;
     QSlider* m_latency;
     QSlider* m_bandwidth;
     QLabel* m_latencyText;

@@ -1,7 +1,7 @@
 #include "ui/learn/toolpage.h"
 
 #include "core/analysis/textbook.h"
-#include "core/lessons/telling.h"
+#include "core/lessons/lessontext.h"
 #include "ui/learn/library.h"
 #include "ui/parts/plaintext.h"
 

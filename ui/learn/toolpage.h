@@ -42,7 +42,7 @@ private:
     std::vector<Pingpong> m_pingpongs;
     QComboBox* m_choice;
     QLabel* m_provenance;
-    Latest m_reading;
+    LatestOnlyJob m_reading;
 };
 
 } // namespace mpilens::learn

@@ -36,7 +36,7 @@ void inBackground(QObject* owner, Work work, Done done)
 }
 
 /// For a question that keeps changing. One answer is worked out at a time, and only the newest question waits.
-class Latest : public QObject
+class LatestOnlyJob : public QObject
 {
 public:
     using QObject::QObject;

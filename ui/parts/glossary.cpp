@@ -1,6 +1,6 @@
 #include "ui/parts/glossary.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "ui/parts/optionfield.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 #include "ui/parts/plaintext.h"
 
 #include <QCheckBox>
@@ -22,7 +22,7 @@ OptionField::OptionField(Option option) : m_option(std::move(option))
         m_combo->setEditable(sweeps);
         m_combo->setInsertPolicy(QComboBox::NoInsert);
         m_combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-        if (m_option.fallback.empty())
+        if (m_option.defaultValue.empty())
             m_combo->addItem("auto");
         for (const auto& choice : m_option.choices)
             m_combo->addItem(qt(choice));
@@ -32,7 +32,7 @@ OptionField::OptionField(Option option) : m_option(std::move(option))
         connect(m_combo, &QComboBox::currentTextChanged, this, &OptionField::edited);
     } else {
         setParent(m_line = new QLineEdit);
-        m_line->setPlaceholderText(qt(m_option.fallback.empty() ? m_option.placeholder : m_option.fallback));
+        m_line->setPlaceholderText(qt(m_option.defaultValue.empty() ? m_option.placeholder : m_option.defaultValue));
         connect(m_line, &QLineEdit::textChanged, this, &OptionField::edited);
     }
     widget()->setObjectName(qt(m_option.name));
@@ -56,8 +56,8 @@ std::vector<std::string> OptionField::values() const
     if (m_check != nullptr)
         return m_check->isChecked() ? std::vector<std::string>{"true"} : std::vector<std::string>();
     const QString text = (m_combo != nullptr ? m_combo->currentText() : m_line->text()).trimmed();
-    if (text.isEmpty() || text == qt(m_option.fallback) ||
-        (m_combo != nullptr && m_option.fallback.empty() && text == "auto"))
+    if (text.isEmpty() || text == qt(m_option.defaultValue) ||
+        (m_combo != nullptr && m_option.defaultValue.empty() && text == "auto"))
         return {};
     std::vector<std::string> values;
     for (const QString& word : m_option.arity == Arity::Repeated ? QProcess::splitCommand(text) : QStringList(text))
@@ -74,7 +74,9 @@ void OptionField::setValues(const std::vector<std::string>& values)
     if (m_check != nullptr)
         m_check->setChecked(!values.empty());
     else if (m_combo != nullptr)
-        m_combo->setCurrentText(!text.isEmpty() ? text : m_option.fallback.empty() ? "auto" : qt(m_option.fallback));
+        m_combo->setCurrentText(!text.isEmpty()                 ? text
+                                : m_option.defaultValue.empty() ? "auto"
+                                                                : qt(m_option.defaultValue));
     else
         m_line->setText(text);
 }

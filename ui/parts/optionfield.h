@@ -1,7 +1,7 @@
 // The widget for one of the catalogue's options.
 #pragma once
 
-#include "core/result/option.h"
+#include "core/plan/option.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #include "ui/parts/savedialog.h"
 
+#include "core/base/error.h"
 #include "core/formats/outputcheck.h"
-#include "core/result/error.h"
 #include "ui/parts/plaintext.h"
 
 #include <QFileDialog>

@@ -32,15 +32,15 @@ double rowNamesWidth(const QPainter& painter, const Figure& figure, double usual
     return std::max(std::min(widest + nameGap + 2 * metrics.height(), pageWidth / 3) - usualMargin, 0.0);
 }
 
-void paintBoxes(QPainter& painter, const Panel& panel, const Frame& frame, const Ink& ink)
+void paintBoxes(QPainter& painter, const Panel& panel, const Frame& frame, const Palette& colours)
 {
     for (const Box& box : panel.boxes)
-        painter.fillRect(pixelsOf(box, frame), ink.colourOf(box.look));
+        painter.fillRect(pixelsOf(box, frame), colours.colourOf(box.style));
 
     const QFontMetricsF metrics(painter.font());
     const double width = frame.area.left() - nameGap - 1.6 * metrics.height();
     double taken = frame.area.top() - metrics.height();
-    painter.setPen(ink.text);
+    painter.setPen(colours.text);
     for (std::size_t row = 0; row < panel.rows.size(); ++row) {
         const double middle = frame.pixelY(rowCentre(row));
         if (middle < frame.area.top() || middle > frame.area.bottom() || middle - taken < 0.85 * metrics.height())

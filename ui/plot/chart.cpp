@@ -45,13 +45,13 @@ void setTicks(QCategoryAxis& axis, const std::vector<Tick>& ticks)
 }
 
 /// Positions for Qt Charts, without points closer than it could show.
-QList<QPointF> positionsOf(const std::vector<Spot>& spots, const Frame& frame)
+QList<QPointF> positionsOf(const std::vector<DataPoint>& points, const Frame& frame)
 {
     QList<QPointF> positions;
-    for (const Spot& spot : spots) {
-        if (!frame.shows(spot.x, spot.y))
+    for (const DataPoint& point : points) {
+        if (!frame.shows(point.x, point.y))
             continue;
-        QPointF at(frame.x.positionOf(spot.x), frame.y.positionOf(spot.y));
+        QPointF at(frame.x.positionOf(point.x), frame.y.positionOf(point.y));
         if (!positions.isEmpty() && std::abs(at.x() - positions.last().x()) * frame.area.width() < 0.7 &&
             std::abs(at.y() - positions.last().y()) * frame.area.height() < 0.7)
             continue;
@@ -84,20 +84,20 @@ struct Chart::Parts {
         return series;
     }
 
-    void setBand(std::size_t index, const Trace& trace, const Frame& frame, const Ink& ink)
+    void setBand(std::size_t index, const Trace& trace, const Frame& frame, const Palette& colours)
     {
         if (index == bands.size())
             bands.push_back(attach(new QAreaSeries(new QLineSeries(chart), new QLineSeries(chart))));
-        std::vector<Spot> upper;
-        std::vector<Spot> lower;
-        for (const BandSpot& spot : trace.band) {
-            if (frame.shows(spot.x, spot.y.low) && frame.shows(spot.x, spot.y.high)) {
-                upper.push_back({spot.x, spot.y.high});
-                lower.push_back({spot.x, spot.y.low});
+        std::vector<DataPoint> upper;
+        std::vector<DataPoint> lower;
+        for (const BandPoint& point : trace.band) {
+            if (frame.shows(point.x, point.y.low) && frame.shows(point.x, point.y.high)) {
+                upper.push_back({point.x, point.y.high});
+                lower.push_back({point.x, point.y.low});
             }
         }
-        QColor fill = ink.colourOf(trace.look);
-        fill.setAlphaF(trace.spots.empty() ? 0.6F : 0.2F);
+        QColor fill = colours.colourOf(trace.style);
+        fill.setAlphaF(trace.points.empty() ? 0.6F : 0.2F);
         bands[index]->setPen(Qt::NoPen);
         bands[index]->setBrush(fill);
         bands[index]->upperSeries()->replace(pressedInside(positionsOf(upper, frame)));
@@ -105,11 +105,11 @@ struct Chart::Parts {
         bands[index]->setVisible(!upper.empty());
     }
 
-    void setLine(std::size_t index, const Trace& trace, const QList<QPointF>& positions, const Ink& ink)
+    void setLine(std::size_t index, const Trace& trace, const QList<QPointF>& positions, const Palette& colours)
     {
         if (index == lines.size())
             lines.push_back(attach(new QLineSeries));
-        QPen pen = ink.penOf(trace.look, trace.stroke);
+        QPen pen = colours.penOf(trace.style, trace.stroke);
         pen.setJoinStyle(Qt::BevelJoin);
         lines[index]->setPen(pen);
         if (positions != lines[index]->points())
@@ -138,7 +138,7 @@ Chart::Chart() : m_parts(std::make_unique<Parts>())
 
 Chart::~Chart() = default;
 
-void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, const Ink& ink, bool labelsX)
+void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, const Palette& colours, bool labelsX)
 {
     Parts& parts = *m_parts;
     const double line = QFontMetricsF(painter.font()).height();
@@ -148,8 +148,8 @@ void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, con
     parts.x->setLabelsVisible(labelsX);
     for (QCategoryAxis* axis : {parts.x, parts.y}) {
         axis->setLabelsFont(painter.font());
-        axis->setLabelsBrush(ink.faint);
-        axis->setGridLinePen(QPen(ink.grid, 1));
+        axis->setLabelsBrush(colours.faint);
+        axis->setGridLinePen(QPen(colours.grid, 1));
     }
 
     const QRectF whole = frame.area + labelRoom;
@@ -162,12 +162,12 @@ void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, con
     std::vector<const Trace*> direct;
     for (const Trace& trace : panel.traces) {
         if (!trace.band.empty())
-            parts.setBand(bands++, trace, frame, ink);
+            parts.setBand(bands++, trace, frame, colours);
         if (trace.stroke == Stroke::Thin && panel.traces.size() > mostChartedTraces)
             direct.push_back(&trace);
         else if (trace.stroke != Stroke::None)
-            for (const auto& stretch : stretchesInside(positionsOf(trace.spots, frame)))
-                parts.setLine(lines++, trace, stretch, ink);
+            for (const auto& stretch : stretchesInside(positionsOf(trace.points, frame)))
+                parts.setLine(lines++, trace, stretch, colours);
     }
     for (QLineSeries* unused : std::span(parts.lines).subspan(lines))
         unused->hide();
@@ -181,8 +181,8 @@ void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, con
 
     const QTransform toPixels(frame.area.width(), 0, 0, -frame.area.height(), frame.area.left(), frame.area.bottom());
     for (const Trace* trace : direct) {
-        painter.setPen(ink.penOf(trace->look, trace->stroke));
-        for (const auto& stretch : stretchesInside(positionsOf(trace->spots, frame)))
+        painter.setPen(colours.penOf(trace->style, trace->stroke));
+        for (const auto& stretch : stretchesInside(positionsOf(trace->points, frame)))
             painter.drawPolyline(toPixels.map(QPolygonF(stretch)));
     }
 }

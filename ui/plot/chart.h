@@ -1,7 +1,7 @@
 // One panel's axes, grid, bands and lines, drawn by Qt Charts. No other file includes that module.
 #pragma once
 
-#include "ui/plot/look.h"
+#include "ui/plot/palette.h"
 #include "ui/plot/scale.h"
 
 #include <memory>
@@ -18,7 +18,7 @@ struct Frame {
     bool shows(double xValue, double yValue) const { return x.shows(xValue) && y.shows(yValue); }
     double pixelX(double value) const { return area.left() + x.positionOf(value) * area.width(); }
     double pixelY(double value) const { return area.bottom() - y.positionOf(value) * area.height(); }
-    QPointF pixelOf(const Spot& spot) const { return {pixelX(spot.x), pixelY(spot.y)}; }
+    QPointF pixelOf(const DataPoint& point) const { return {pixelX(point.x), pixelY(point.y)}; }
     double valueX(double pixel) const { return x.valueAt((pixel - area.left()) / area.width()); }
     double valueY(double pixel) const { return y.valueAt((area.bottom() - pixel) / area.height()); }
 };
@@ -30,7 +30,7 @@ public:
     ~Chart();
 
     /// The axis labels go outside the frame's area.
-    void paint(QPainter& painter, const Panel& panel, const Frame& frame, const Ink& ink, bool labelsX);
+    void paint(QPainter& painter, const Panel& panel, const Frame& frame, const Palette& colours, bool labelsX);
 
 private:
     struct Parts;

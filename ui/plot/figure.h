@@ -20,31 +20,31 @@ struct Axis {
 };
 
 /// What marks a series everywhere.
-struct Look {
+struct SeriesStyle {
     int index = 0;      ///< Picks the marker, and the colour from the palette. Negative is a neutral grey.
     std::string colour; ///< The user's own choice, as #rrggbb; empty for the palette's.
 
-    bool operator==(const Look&) const = default;
+    bool operator==(const SeriesStyle&) const = default;
 };
 
 enum class Stroke { None, Thin, Solid, Dashed, Dotted };
 
-struct Spot {
+struct DataPoint {
     double x = 0;
     double y = 0;
     bool hollow = false; ///< Left out of the fit.
 };
 
-struct BandSpot {
+struct BandPoint {
     double x = 0;
     Interval y;
 };
 
 /// Values that an axis cannot show (NaN, or zero on a logarithmic one) are left out when it is drawn.
 struct Trace {
-    Look look;
-    std::vector<Spot> spots; ///< By rising x.
-    std::vector<BandSpot> band;
+    SeriesStyle style;
+    std::vector<DataPoint> points; ///< By rising x.
+    std::vector<BandPoint> band;
     Stroke stroke = Stroke::None;
     bool markers = false; ///< Marked spots are data, and can be pointed at.
     bool isModel = false; ///< A model does not stretch the axes.
@@ -56,7 +56,7 @@ struct Trace {
 struct Guide {
     double value = 0;
     std::string label;
-    Look look = {-1};
+    SeriesStyle style = {-1};
     Stroke stroke = Stroke::Dotted;
     bool draggable = false;
 };
@@ -65,7 +65,7 @@ struct Guide {
 struct Box {
     Interval x;
     Interval y;
-    Look look;
+    SeriesStyle style;
     std::string label; ///< Its read-out.
 };
 
@@ -86,7 +86,7 @@ struct Panel {
 
 struct LegendEntry {
     std::string label;
-    Look look;
+    SeriesStyle style;
     Stroke stroke = Stroke::None; ///< None shows the marker.
 };
 

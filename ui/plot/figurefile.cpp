@@ -1,8 +1,8 @@
 #include "ui/plot/figurefile.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/writefile.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 #include "ui/plot/figurepainter.h"
 
 #include <QBuffer>
@@ -82,7 +82,7 @@ QSize Page::pixels() const
 Drawing drawingOf(Figure figure, Zoom zoom)
 {
     return [figure = std::move(figure), zoom = std::move(zoom)](QPainter& painter, QSizeF size) {
-        FigurePainter().paint(painter, size, figure, zoom, Ink::onWhite());
+        FigurePainter().paint(painter, size, figure, zoom, Palette::onWhite());
     };
 }
 

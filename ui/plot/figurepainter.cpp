@@ -20,7 +20,7 @@ QString textOf(const std::string& text)
 }
 
 /// Returns the height used.
-double paintLegend(QPainter& painter, const QRectF& room, const Figure& figure, const Ink& ink)
+double paintLegend(QPainter& painter, const QRectF& room, const Figure& figure, const Palette& colours)
 {
     const QFontMetricsF metrics(painter.font());
     const double row = 1.25 * metrics.height();
@@ -33,7 +33,7 @@ double paintLegend(QPainter& painter, const QRectF& room, const Figure& figure, 
         const double reserve = rows == mostLegendRows ? 5 * metrics.height() : 0;
         if (at.x() + width > room.right() - reserve && at.x() > room.left()) {
             if (rows == mostLegendRows) {
-                painter.setPen(ink.faint);
+                painter.setPen(colours.faint);
                 painter.drawText(QRectF(at, QSizeF(room.width(), row)), Qt::AlignVCenter,
                                  QString("and %1 more").arg(&figure.legend.back() - &entry + 1));
                 break;
@@ -42,12 +42,12 @@ double paintLegend(QPainter& painter, const QRectF& room, const Figure& figure, 
             ++rows;
         }
         const QPointF middle = at + QPointF(swatch / 2 - 2, row / 2);
-        painter.setPen(ink.penOf(entry.look, entry.stroke));
+        painter.setPen(colours.penOf(entry.style, entry.stroke));
         painter.drawLine(middle - QPointF(swatch / 2 - 2, 0), middle + QPointF(swatch / 2 - 3, 0));
         if (entry.stroke == Stroke::None)
-            painter.fillPath(markerOf(entry.look, 0.25 * metrics.height()).translated(middle),
-                             ink.colourOf(entry.look));
-        painter.setPen(ink.text);
+            painter.fillPath(markerOf(entry.style, 0.25 * metrics.height()).translated(middle),
+                             colours.colourOf(entry.style));
+        painter.setPen(colours.text);
         painter.drawText(QRectF(at + QPointF(swatch, 0), QSizeF(width, row)), Qt::AlignVCenter, label);
         at.rx() += width;
     }
@@ -55,7 +55,7 @@ double paintLegend(QPainter& painter, const QRectF& room, const Figure& figure, 
 }
 
 /// Returns the height used.
-double paintHeading(QPainter& painter, const QRectF& room, const Figure& figure, const Ink& ink)
+double paintHeading(QPainter& painter, const QRectF& room, const Figure& figure, const Palette& colours)
 {
     QRectF left = room;
     const auto paintLine = [&](const std::string& text, const QFont& font, const QColor& colour) {
@@ -72,9 +72,9 @@ double paintHeading(QPainter& painter, const QRectF& room, const Figure& figure,
     QFont large = painter.font();
     large.setPixelSize(large.pixelSize() * 4 / 3);
     large.setWeight(QFont::DemiBold);
-    paintLine(figure.title, large, ink.text);
-    left.setTop(left.top() + paintLegend(painter, left, figure, ink));
-    paintLine(figure.note, painter.font(), ink.faint);
+    paintLine(figure.title, large, colours.text);
+    left.setTop(left.top() + paintLegend(painter, left, figure, colours));
+    paintLine(figure.note, painter.font(), colours.faint);
     return left.top() - room.top();
 }
 
@@ -91,23 +91,23 @@ QImage stampOf(const QPainterPath& marker, const QColor& colour, double pixelRat
 }
 
 /// Markers closer together than they are wide would only hide each other.
-void paintMarkers(QPainter& painter, const Trace& trace, const Frame& frame, const Ink& ink, double radius)
+void paintMarkers(QPainter& painter, const Trace& trace, const Frame& frame, const Palette& colours, double radius)
 {
-    const QPainterPath marker = markerOf(trace.look, radius);
-    const QColor colour = ink.colourOf(trace.look);
+    const QPainterPath marker = markerOf(trace.style, radius);
+    const QColor colour = colours.colourOf(trace.style);
     // On a screen, stamping one picture of the marker is several times as fast as filling each outline.
     const bool onScreen = painter.paintEngine()->type() == QPaintEngine::Raster && painter.transform().isIdentity();
     const QImage stamp = onScreen ? stampOf(marker, colour, painter.device()->devicePixelRatioF()) : QImage();
     std::optional<QPointF> last;
-    for (const Spot& spot : trace.spots) {
-        if (!frame.shows(spot.x, spot.y))
+    for (const DataPoint& point : trace.points) {
+        if (!frame.shows(point.x, point.y))
             continue;
-        const QPointF at = frame.pixelOf(spot);
+        const QPointF at = frame.pixelOf(point);
         if (!frame.area.adjusted(-1, -1, 1, 1).contains(at) ||
-            (last && (at - *last).manhattanLength() < radius && !spot.hollow))
+            (last && (at - *last).manhattanLength() < radius && !point.hollow))
             continue;
         last = at;
-        if (spot.hollow)
+        if (point.hollow)
             painter.strokePath(marker.translated(at), QPen(colour, 1));
         else if (stamp.isNull())
             painter.fillPath(marker.translated(at), colour);
@@ -116,7 +116,7 @@ void paintMarkers(QPainter& painter, const Trace& trace, const Frame& frame, con
     }
 }
 
-void paintGuides(QPainter& painter, const Figure& figure, std::size_t index, const Frame& frame, const Ink& ink)
+void paintGuides(QPainter& painter, const Figure& figure, std::size_t index, const Frame& frame, const Palette& colours)
 {
     const QFontMetricsF metrics(painter.font());
     const QRectF& area = frame.area;
@@ -138,7 +138,7 @@ void paintGuides(QPainter& painter, const Figure& figure, std::size_t index, con
         const double x = frame.x.shows(guide.value) ? frame.pixelX(guide.value) : -1;
         if (x < area.left() || x > area.right())
             continue;
-        painter.setPen(ink.penOf(guide.look, guide.stroke));
+        painter.setPen(colours.penOf(guide.style, guide.stroke));
         painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()));
         if (index == 0)
             paintLabel(guide, {x + 4, area.top() + 2});
@@ -147,7 +147,7 @@ void paintGuides(QPainter& painter, const Figure& figure, std::size_t index, con
         const double y = frame.y.shows(guide.value) ? frame.pixelY(guide.value) : -1;
         if (y < area.top() || y > area.bottom())
             continue;
-        painter.setPen(ink.penOf(guide.look, guide.stroke));
+        painter.setPen(colours.penOf(guide.style, guide.stroke));
         painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y));
         paintLabel(guide, {area.left() + 4, y + 1});
     }
@@ -183,8 +183,8 @@ void FigurePainter::layOut(const QRectF& room, double line, const Figure& figure
             xs.insert(xs.end(), {box.x.low, box.x.high});
         for (const Trace& trace : panel.traces) {
             if (!trace.isModel)
-                std::ranges::transform(trace.spots, std::back_inserter(xs), &Spot::x);
-            std::ranges::transform(trace.band, std::back_inserter(xs), &BandSpot::x);
+                std::ranges::transform(trace.points, std::back_inserter(xs), &DataPoint::x);
+            std::ranges::transform(trace.band, std::back_inserter(xs), &BandPoint::x);
         }
     }
     Axis xAxis = figure.x;
@@ -202,12 +202,12 @@ void FigurePainter::layOut(const QRectF& room, double line, const Figure& figure
         for (const Box& box : panel.boxes)
             ys.insert(ys.end(), {box.y.low, box.y.high});
         for (const Trace& trace : panel.traces) {
-            for (const Spot& spot : trace.spots)
-                if (!trace.isModel && inView(spot.x))
-                    ys.push_back(spot.y);
-            for (const BandSpot& spot : trace.band)
-                if (inView(spot.x))
-                    ys.insert(ys.end(), {spot.y.low, spot.y.high});
+            for (const DataPoint& point : trace.points)
+                if (!trace.isModel && inView(point.x))
+                    ys.push_back(point.y);
+            for (const BandPoint& point : trace.band)
+                if (inView(point.x))
+                    ys.insert(ys.end(), {point.y.low, point.y.high});
         }
         std::ranges::transform(panel.levels, std::back_inserter(ys), &Guide::value);
         Axis yAxis = panel.y;
@@ -220,22 +220,23 @@ void FigurePainter::layOut(const QRectF& room, double line, const Figure& figure
     }
 }
 
-void FigurePainter::paint(QPainter& painter, QSizeF size, const Figure& figure, const Zoom& zoom, const Ink& ink)
+void FigurePainter::paint(QPainter& painter, QSizeF size, const Figure& figure, const Zoom& zoom,
+                          const Palette& colours)
 {
     const QRectF page(QPointF(), size);
     const double line = QFontMetricsF(painter.font()).height();
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.fillRect(page, ink.paper);
+    painter.fillRect(page, colours.paper);
     m_frames.clear();
     if (figure.panels.empty()) {
-        painter.setPen(ink.faint);
+        painter.setPen(colours.faint);
         painter.drawText(page.adjusted(line, 0, -line, 0), Qt::AlignCenter | Qt::TextWordWrap, textOf(figure.note));
         return;
     }
 
     QRectF room = page.adjusted(6.2 * line, 0.4 * line, -1.6 * line, -2.8 * line);
     room.setLeft(room.left() + rowNamesWidth(painter, figure, room.left(), page.width()));
-    room.setTop(room.top() + paintHeading(painter, room, figure, ink) + 0.3 * line);
+    room.setTop(room.top() + paintHeading(painter, room, figure, colours) + 0.3 * line);
     layOut(room, line, figure, zoom);
     if (m_charts.size() < m_frames.size())
         m_charts.resize(m_frames.size());
@@ -243,15 +244,15 @@ void FigurePainter::paint(QPainter& painter, QSizeF size, const Figure& figure, 
         const Frame& frame = m_frames[index];
         const Panel& panel = figure.panels[index];
         paintHighlights(painter, figure, frame);
-        m_charts[index].paint(painter, panel, frame, ink, index + 1 == m_frames.size());
-        painter.setPen(QPen(ink.grid.darker(ink.dark ? 70 : 115), 1));
+        m_charts[index].paint(painter, panel, frame, colours, index + 1 == m_frames.size());
+        painter.setPen(QPen(colours.grid.darker(colours.dark ? 70 : 115), 1));
         painter.drawRect(frame.area.translated(0.5, 0.5));
-        paintBoxes(painter, panel, frame, ink);
-        paintGuides(painter, figure, index, frame, ink);
+        paintBoxes(painter, panel, frame, colours);
+        paintGuides(painter, figure, index, frame, colours);
         for (const Trace& trace : panel.traces)
             if (trace.markers)
-                paintMarkers(painter, trace, frame, ink, line * (panel.weight < 0.5 ? 0.13 : 0.18));
-        painter.setPen(ink.text);
+                paintMarkers(painter, trace, frame, colours, line * (panel.weight < 0.5 ? 0.13 : 0.18));
+        painter.setPen(colours.text);
         paintYTitle(painter, frame, panel.y.title, line);
     }
     painter.drawText(QRectF(room.left(), page.bottom() - 1.4 * line, room.width(), line), Qt::AlignCenter,

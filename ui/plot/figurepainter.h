@@ -12,7 +12,7 @@ class FigurePainter
 {
 public:
     /// Uses the painter's font.
-    void paint(QPainter& painter, QSizeF size, const Figure& figure, const Zoom& zoom, const Ink& ink);
+    void paint(QPainter& painter, QSizeF size, const Figure& figure, const Zoom& zoom, const Palette& colours);
 
     /// One for each panel of the figure last painted.
     const std::vector<Frame>& frames() const { return m_frames; }

@@ -1,6 +1,6 @@
 #include "ui/plot/figureview.h"
 
-#include "core/result/units.h"
+#include "core/base/units.h"
 #include "ui/plot/boxes.h"
 
 #include <QMouseEvent>
@@ -70,7 +70,7 @@ void FigureView::redraw()
 
 void FigureView::paintEvent(QPaintEvent* /*event*/)
 {
-    const Ink ink = Ink::of(palette());
+    const Palette colours = Palette::of(palette());
     if (m_image.size() != size() * devicePixelRatioF()) {
         m_image = QImage(size() * devicePixelRatioF(), QImage::Format_RGB32);
         m_image.setDevicePixelRatio(devicePixelRatioF());
@@ -81,12 +81,12 @@ void FigureView::paintEvent(QPaintEvent* /*event*/)
         QFont small = font();
         small.setPixelSize(fontInfo().pixelSize() - 1);
         painter.setFont(small);
-        m_painter.paint(painter, size(), m_figure, m_zoom, ink);
+        m_painter.paint(painter, size(), m_figure, m_zoom, colours);
     }
     QPainter painter(this);
     painter.drawImage(0, 0, m_image);
     painter.setRenderHint(QPainter::Antialiasing);
-    paintPointer(painter, ink);
+    paintPointer(painter, colours);
 }
 
 std::optional<Pick> FigureView::pickAt(QPointF position) const
@@ -101,13 +101,13 @@ std::optional<Pick> FigureView::pickAt(QPointF position) const
             pick.guide = guide;
     double nearest = pickPixels;
     for (const Trace& trace : m_figure.panels[pick.panel].traces) {
-        for (const Spot& spot : trace.spots) {
-            if (trace.owner < 0 || !frame->shows(spot.x, spot.y))
+        for (const DataPoint& point : trace.points) {
+            if (trace.owner < 0 || !frame->shows(point.x, point.y))
                 continue;
-            if (const double distance = QLineF(frame->pixelOf(spot), position).length(); distance < nearest) {
+            if (const double distance = QLineF(frame->pixelOf(point), position).length(); distance < nearest) {
                 nearest = distance;
                 pick.owner = trace.owner;
-                pick.spot = spot;
+                pick.point = point;
             }
         }
     }
@@ -125,34 +125,34 @@ QStringList FigureView::readOut() const
     std::map<int, QStringList> values;
     for (const Panel& panel : m_figure.panels) {
         for (const Trace& trace : panel.traces) {
-            const auto spot = std::ranges::find(trace.spots, pick->spot.x, &Spot::x);
-            if (trace.owner < 0 || spot == trace.spots.end())
+            const auto point = std::ranges::find(trace.points, pick->point.x, &DataPoint::x);
+            if (trace.owner < 0 || point == trace.points.end())
                 continue;
             if (values[trace.owner].isEmpty() && !trace.label.empty())
                 values[trace.owner] << QString::fromStdString(trace.label).simplified().left(60) + ':';
-            values[trace.owner] << valueText(panel.y.quantity, spot->y);
+            values[trace.owner] << valueText(panel.y.quantity, point->y);
         }
     }
-    QStringList lines = {valueText(m_figure.x.quantity, pick->spot.x), values[pick->owner].join("   ")};
+    QStringList lines = {valueText(m_figure.x.quantity, pick->point.x), values[pick->owner].join("   ")};
     for (const auto& [owner, cells] : values)
         if (owner != pick->owner && lines.size() < mostReadOutLines)
             lines << cells.join("   ");
     if (m_anchor && m_anchor->panel == pick->panel)
         lines << QString("From the marked point:   %1   %2")
-                     .arg(differenceText(m_figure.x.quantity, m_anchor->spot.x, pick->spot.x),
-                          differenceText(m_figure.panels[pick->panel].y.quantity, m_anchor->spot.y, pick->spot.y));
+                     .arg(differenceText(m_figure.x.quantity, m_anchor->point.x, pick->point.x),
+                          differenceText(m_figure.panels[pick->panel].y.quantity, m_anchor->point.y, pick->point.y));
     return lines;
 }
 
-void FigureView::paintPointer(QPainter& painter, const Ink& ink) const
+void FigureView::paintPointer(QPainter& painter, const Palette& colours) const
 {
     const auto paintCursor = [&](const Pick& pick, Qt::PenStyle style) {
-        const QPointF at = frames()[pick.panel].pixelOf(pick.spot);
+        const QPointF at = frames()[pick.panel].pixelOf(pick.point);
         if (!frames()[pick.panel].area.contains(at))
             return;
-        painter.setPen(QPen(ink.faint, 1, style));
+        painter.setPen(QPen(colours.faint, 1, style));
         painter.drawLine(QPointF(at.x(), frames().front().area.top()), QPointF(at.x(), frames().back().area.bottom()));
-        painter.setPen(QPen(ink.text, 1.5));
+        painter.setPen(QPen(colours.text, 1.5));
         painter.drawEllipse(at, 6, 6);
     };
     if (m_anchor)
@@ -179,10 +179,10 @@ void FigureView::paintPointer(QPainter& painter, const Ink& ink) const
     if (box.right() > width() - 4)
         box.moveLeft(std::max(m_pointer->x() - 18 - box.width(), 4.0));
     box.moveBottom(std::min<double>(box.bottom(), height() - 4));
-    painter.setPen(ink.faint);
-    painter.setBrush(ink.paper);
+    painter.setPen(colours.faint);
+    painter.setBrush(colours.paper);
     painter.drawRoundedRect(box, 5, 5);
-    painter.setPen(ink.text);
+    painter.setPen(colours.text);
     painter.drawText(box.adjusted(8, 5, 0, 0), 0, lines.join('\n'));
 }
 
@@ -220,7 +220,7 @@ void FigureView::mouseReleaseEvent(QMouseEvent* event)
         if (event->modifiers().testFlag(Qt::ShiftModifier))
             m_anchor = pick.owner >= 0 ? std::optional(pick) : std::nullopt;
         else if (pick.owner >= 0)
-            emit spotClicked(pick);
+            emit pointClicked(pick);
     } else if (pick.guide) {
         emit guideMoved(*pick.guide,
                         frame.valueX(std::clamp(event->position().x(), frame.area.left(), frame.area.right())));

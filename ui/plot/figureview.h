@@ -13,7 +13,7 @@ struct Pick {
     double x = 0;
     std::optional<std::size_t> guide; ///< A draggable one, as an index into Figure::guides.
     int owner = -1;                   ///< Of the nearest spot; -1 if none is near.
-    Spot spot;
+    DataPoint point;
     std::size_t panel = 0;
 };
 
@@ -35,7 +35,7 @@ public:
     QStringList readOut() const;
 
 signals:
-    void spotClicked(const mpilens::Pick& pick);
+    void pointClicked(const mpilens::Pick& pick);
     void guideMoved(std::size_t guide, double x);
     void menuWanted(const mpilens::Pick& pick, QPoint globalPosition);
 
@@ -54,7 +54,7 @@ protected:
 private:
     std::optional<Pick> pickAt(QPointF position) const;
     void zoomAround(double position, double factor, double shift = 0);
-    void paintPointer(QPainter& painter, const Ink& ink) const;
+    void paintPointer(QPainter& painter, const Palette& colours) const;
     void redraw();
 
     Figure m_figure;

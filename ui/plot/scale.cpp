@@ -1,6 +1,6 @@
 #include "ui/plot/scale.h"
 
-#include "core/result/units.h"
+#include "core/base/units.h"
 
 #include <fmt/format.h>
 

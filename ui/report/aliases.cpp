@@ -1,6 +1,6 @@
 #include "ui/report/aliases.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 #include "ui/parts/plaintext.h"
 #include "ui/report/vocabulary.h"
 

@@ -3,9 +3,9 @@
 #include "core/analysis/kernels.h"
 #include "core/analysis/textbook.h"
 #include "core/analysis/timings.h"
-#include "core/result/catalogue.h"
-#include "core/result/text.h"
-#include "ui/explore/passages.h"
+#include "core/base/text.h"
+#include "core/plan/catalogue.h"
+#include "ui/explore/resulttext.h"
 #include "ui/parts/html.h"
 #include "ui/plot/heatmap/heatmapdrawing.h"
 #include "ui/report/compose.h"
@@ -48,7 +48,7 @@ Presentation presentPart(const Workspace& whole, const Keys& keys)
     if (!holds(whole.current))
         part.view.againstRanksAt.reset();
     part.view.textbook &=
-        isCollective(whole.find(keys.front().entry)->loaded->run.series[keys.front().series].benchmark);
+        isCollective(whole.find(keys.front().entry)->analysed->run.series[keys.front().series].benchmark);
     if (holds(whole.baseline) && std::ranges::count(keys, whole.baseline->entry, &SeriesKey::entry) == 1)
         return present(part);
 
@@ -63,14 +63,14 @@ Presentation presentPart(const Workspace& whole, const Keys& keys)
     Presentation presentation = present(part);
     if (compares && !oneEach) {
         presentation.workspace.baseline = sides.front().second.front();
-        Contests contests(part);
+        BaselineComparisons comparisons(part);
         for (const auto& [name, side] : std::span(sides).subspan(1))
-            presentation.contests.push_back(contests.between(sides.front().second, side, name));
+            presentation.comparisons.push_back(comparisons.between(sides.front().second, side, name));
     }
     return presentation;
 }
 
-std::vector<std::string> summaryRow(const std::string& benchmark, const Shown& shown, Statistic statistic)
+std::vector<std::string> summaryRow(const std::string& benchmark, const PlottedSeries& shown, Statistic statistic)
 {
     const Curve& curve = shown.curve();
     std::vector<std::string> row = {
@@ -87,127 +87,129 @@ std::vector<std::string> summaryRow(const std::string& benchmark, const Shown& s
     return row;
 }
 
-std::string verdictOf(const Contest& contest)
+std::string verdictOf(const BaselineComparison& compared)
 {
-    if (!contest.comparison)
+    if (!compared.comparison)
         return "not comparable";
-    const bool few = std::ranges::all_of(contest.comparison->series, &SeriesComparison::tooFewLaunches);
-    return nameOf(contest.comparison->verdict) + (few ? " (too few launches)" : "");
+    const bool few = std::ranges::all_of(compared.comparison->series, &SeriesComparison::tooFewLaunches);
+    return nameOf(compared.comparison->verdict) + (few ? " (too few launches)" : "");
 }
 
-std::vector<std::string> cautionsOf(const Contest& contest)
+std::vector<std::string> cautionsOf(const BaselineComparison& compared)
 {
-    return contest.comparison ? contest.comparison->warnings : std::vector{contest.refusal};
+    return compared.comparison ? compared.comparison->warnings : std::vector{compared.refusal};
 }
 
-void addContest(Draft& draft, const Contest& contest)
+void addComparison(ReportDocument& report, const BaselineComparison& compared)
 {
-    if (contest.comparison)
-        draft.addText(describe(*contest.comparison));
-    if (contest.comparison && contest.comparison->series.size() == 1)
-        draft.addText("From " + describeLaunches(contest.comparison->series.front()) + '.', "muted");
-    draft.html += htmlLines(cautionsOf(contest));
-    if (!contest.comparison)
+    if (compared.comparison)
+        report.addText(describe(*compared.comparison));
+    if (compared.comparison && compared.comparison->series.size() == 1)
+        report.addText("From " + describeLaunches(compared.comparison->series.front()) + '.', "muted");
+    report.html += htmlLines(cautionsOf(compared));
+    if (!compared.comparison)
         return;
-    const Comparison& comparison = *contest.comparison;
-    draft.addTable(differenceTable(comparison), 3);
+    const Comparison& comparison = *compared.comparison;
+    report.addTable(differenceTable(comparison), 3);
     for (const SeriesComparison& series : comparison.series) {
         if (comparison.series.size() > 1)
-            draft.addText(series.newName + ": " + describe(series, comparison.options));
-        draft.addFolded("Each size", [&] { draft.addTable(comparisonTable(series)); });
+            report.addText(series.newName + ": " + describe(series, comparison.options));
+        report.addFolded("Each size", [&] { report.addTable(comparisonTable(series)); });
     }
 }
 
-void addComparisons(Draft& draft, const Presentation& presentation, const std::string& benchmark, TextTable& verdicts)
+void addComparisons(ReportDocument& report, const Presentation& presentation, const std::string& benchmark,
+                    TextTable& verdicts)
 {
-    for (const Contest& contest : presentation.contests) {
+    for (const BaselineComparison& compared : presentation.comparisons) {
         const Entry& entry = *presentation.workspace.find(presentation.workspace.baseline->entry);
         const std::string base =
             !entry.group.empty() ? entry.group
-            : presentation.figure.panels.empty() || !contest.comparison || contest.comparison->series.size() > 1
+            : presentation.figure.panels.empty() || !compared.comparison || compared.comparison->series.size() > 1
                 ? entry.title
                 : presentation.workspace.labelOf(*presentation.workspace.baseline);
         std::vector<double> ratios;
         for (const SeriesComparison& series :
-             contest.comparison ? contest.comparison->series : decltype(Comparison::series)())
+             compared.comparison ? compared.comparison->series : decltype(Comparison::series)())
             std::ranges::transform(series.sizes, std::back_inserter(ratios), &SizeComparison::ratio);
-        verdicts.push_back({benchmark, contest.label, base, verdictOf(contest),
+        verdicts.push_back({benchmark, compared.label, base, verdictOf(compared),
                             ratios.empty() ? "" : formatDigits(median(ratios)),
                             ratios.empty() ? "" : formatDigits(std::ranges::max(ratios))});
-        const std::string heading = fmt::format("{} against {}: {}", contest.label, base, verdicts.back()[3]);
-        if (presentation.contests.size() <= mostSpeltOut) {
-            draft.addHeading(3, heading);
-            addContest(draft, contest);
-        } else if (draft.medium == Medium::Html) {
-            draft.addFolded(heading, [&] { addContest(draft, contest); });
-        } else if (const auto cautions = cautionsOf(contest); !cautions.empty()) {
-            draft.addHeading(3, heading);
-            draft.html += htmlLines(cautions);
+        const std::string heading = fmt::format("{} against {}: {}", compared.label, base, verdicts.back()[3]);
+        if (presentation.comparisons.size() <= mostSpeltOut) {
+            report.addHeading(3, heading);
+            addComparison(report, compared);
+        } else if (report.medium == Medium::Html) {
+            report.addFolded(heading, [&] { addComparison(report, compared); });
+        } else if (const auto cautions = cautionsOf(compared); !cautions.empty()) {
+            report.addHeading(3, heading);
+            report.html += htmlLines(cautions);
         }
     }
 }
 
-void addFits(Draft& draft, const Presentation& presentation)
+void addFits(ReportDocument& report, const Presentation& presentation)
 {
     TextTable fits = {{"curve", "parameter", "value", "95% interval"}};
-    for (const Shown& shown : presentation.shown) {
+    for (const PlottedSeries& shown : presentation.shown) {
         const auto addParticulars = [&] {
-            draft.addText("Time: " + describe(shown.curve().series.meaning) + '.', "muted");
+            report.addText("Time: " + describe(shown.curve().series.traits) + '.', "muted");
             for (const Fit& fit : shown.curve().points.size() > 1 ? shown.fits : std::vector<Fit>())
-                draft.html += fitHtml(shown.curve(), fit);
+                report.html += fitHtml(shown.curve(), fit);
             if (shown.curve().points.size() == 1)
-                draft.addTable(pointTable(shown.curve()), 0);
+                report.addTable(pointTable(shown.curve()), 0);
             else
-                draft.addFolded("Measured times", [&] { draft.addTable(pointTable(shown.curve()), 0); });
+                report.addFolded("Measured times", [&] { report.addTable(pointTable(shown.curve()), 0); });
         };
         if (presentation.shown.size() <= mostSpeltOut) {
-            draft.addHeading(3, shown.label);
+            report.addHeading(3, shown.label);
             addParticulars();
             continue;
         }
-        draft.addFolded(shown.label, addParticulars);
+        report.addFolded(shown.label, addParticulars);
         std::string label = shown.label;
         for (const FigureRow& row : headlineRows(shown.fits.front()))
             fits.push_back({std::exchange(label, ""), row.label, row.value, row.interval});
     }
     if (fits.size() > 1) {
-        draft.addHeading(3, "Fits");
-        draft.addTable(fits, 4);
+        report.addHeading(3, "Fits");
+        report.addTable(fits, 4);
     }
 }
 
 /// The tables that the application benchmarks have of their own.
-void addOwnTables(Draft& draft, const Presentation& presentation, const std::string& benchmark)
+void addOwnTables(ReportDocument& report, const Presentation& presentation, const std::string& benchmark)
 {
     std::set<int> done;
-    for (const Shown& shown : presentation.shown) {
+    for (const PlottedSeries& shown : presentation.shown) {
         if ((benchmark != "io" && benchmark != "redistribute") || !done.insert(shown.key.entry).second)
             continue;
         const Entry& entry = *presentation.workspace.find(shown.key.entry);
-        auto io = summariseIo(shown.loaded->run);
+        auto io = summariseIo(shown.analysed->run);
         std::erase_if(io, [&](const IoSummary& summary) { return !entry.series[summary.series].shown; });
         std::vector<Curve> curves;
-        for (const Shown& other : presentation.shown)
+        for (const PlottedSeries& other : presentation.shown)
             if (other.key.entry == entry.id)
                 curves.push_back(other.curve());
-        draft.addHeading(3, entry.title);
+        report.addHeading(3, entry.title);
         for (const TextTable& table : {kernelTable(curves), ioRateTable(io), ioRobustnessTable(io)})
-            draft.addTable(table);
+            report.addTable(table);
     }
 }
 
-void addPairMap(Draft& draft, const Entry& entry, Draft& summary)
+void addPairMap(ReportDocument& report, const Entry& entry, ReportDocument& summary)
 {
-    const PairMap& last = entry.loaded->run.pairMaps.back();
-    draft.addHeading(2, "Map of pairs: " + entry.title);
-    if (entry.loaded->run.pairMaps.size() > 1)
-        draft.addText(fmt::format("The last of the run's {} maps, '{}'.", entry.loaded->run.pairMaps.size(), last.name),
-                      "muted");
+    const PairMap& last = entry.analysed->run.pairMaps.back();
+    report.addHeading(2, "Map of pairs: " + entry.title);
+    if (entry.analysed->run.pairMaps.size() > 1)
+        report.addText(
+            fmt::format("The last of the run's {} maps, '{}'.", entry.analysed->run.pairMaps.size(), last.name),
+            "muted");
     std::vector<std::string> facts;
     for (const PairFigure figure : {PairFigure::Bandwidth, PairFigure::Latency}) {
         const auto map = std::make_shared<const HeatMap>(last, figure, EndOrder::AsLaunched);
-        draft.addPicture(drawingOf(map, map->whole(), ""), std::clamp(200 + 30 * map->size(), 260, 600),
-                         map->caption());
+        report.addPicture(drawingOf(map, map->whole(), ""), std::clamp(200 + 30 * map->size(), 260, 600),
+                          map->caption());
         if (map->median())
             facts.push_back(fmt::format("median {} {}", nameOf(figure), formatFigure(figure, *map->median())));
     }
@@ -221,52 +223,52 @@ void addPairMap(Draft& draft, const Entry& entry, Draft& summary)
 using Wholes = std::map<std::string, std::shared_ptr<const Comparison>>;
 
 /// Tables that call their times by different names are in different sections, where no contest brings them together.
-void addSidesWithoutContest(const Workspace& workspace, Wholes& wholes)
+void addSidesWithoutComparison(const Workspace& workspace, Wholes& wholes)
 {
     if (!workspace.baseline)
         return;
     const Entry& base = *workspace.find(workspace.baseline->entry);
-    Contests contests(workspace);
+    BaselineComparisons comparisons(workspace);
     for (const Entry& entry : workspace.entries)
         if (const std::string label = wholeLabelOf(base, entry); !wholes.contains(label))
-            wholes[label] = contests.whole(base, entry);
+            wholes[label] = comparisons.whole(base, entry);
 }
 
 } // namespace
 
-void addBenchmarkSections(Draft& draft, const Workspace& workspace, Draft& summary)
+void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, ReportDocument& summary)
 {
     TextTable figures = {{"benchmark", "curve", "ranks", "smallest size's time", "latency", "peak bandwidth"}};
     TextTable verdicts = {{"benchmark", "curve", "against", "verdict", "median time ratio", "highest"}};
     Wholes wholes;
     const auto benchmarkOf = [&](const SeriesKey& key) {
-        return kindOf(workspace.find(key.entry)->loaded->run.series[key.series]);
+        return kindOf(workspace.find(key.entry)->analysed->run.series[key.series]);
     };
     for (const auto& [benchmark, keys] : keysBy(workspace.shownKeys(), benchmarkOf)) {
         const Presentation presentation = presentPart(workspace, keys);
         const Benchmark* known = findBenchmark(benchmark);
-        draft.addHeading(2, benchmark);
-        draft.addText(known == nullptr ? "" : known->summary + '.', "muted");
+        report.addHeading(2, benchmark);
+        report.addText(known == nullptr ? "" : known->summary + '.', "muted");
         // One point makes no picture.
         if (keys.size() > 1 || presentation.shown.front().curve().points.size() > 1)
-            draft.addFigure(presentation.figure, "Results of " + benchmark);
+            report.addFigure(presentation.figure, "Results of " + benchmark);
         if (!presentation.ranking.empty()) {
-            draft.addHeading(3, "Ranking");
-            draft.addText(rankingText(presentation));
-            draft.addTable(rankingTable(presentation), 3);
-            if (presentation.ranking.front().standing.standsOut)
+            report.addHeading(3, "Ranking");
+            report.addText(rankingText(presentation));
+            report.addTable(rankingTable(presentation), 3);
+            if (presentation.ranking.front().curveRank.standsOut)
                 summary.addText(benchmark + ": " + rankingText(presentation));
         }
-        addComparisons(draft, presentation, benchmark, verdicts);
-        for (const Contest& contest : presentation.contests)
-            wholes.try_emplace(contest.wholeLabel, contest.whole);
-        addOwnTables(draft, presentation, benchmark);
-        addFits(draft, presentation);
-        for (const Shown& shown : presentation.shown)
+        addComparisons(report, presentation, benchmark, verdicts);
+        for (const BaselineComparison& compared : presentation.comparisons)
+            wholes.try_emplace(compared.wholeLabel, compared.whole);
+        addOwnTables(report, presentation, benchmark);
+        addFits(report, presentation);
+        for (const PlottedSeries& shown : presentation.shown)
             figures.push_back(
                 summaryRow(&shown == presentation.shown.data() ? benchmark : "", shown, workspace.view.statistic));
     }
-    addSidesWithoutContest(workspace, wholes);
+    addSidesWithoutComparison(workspace, wholes);
     for (const auto& [label, whole] : wholes)
         if (whole)
             summary.addText(fmt::format("{}, as a whole: {}. {}", label, nameOf(whole->verdict), describe(*whole)));
@@ -278,11 +280,11 @@ void addBenchmarkSections(Draft& draft, const Workspace& workspace, Draft& summa
     }
     if (figures.size() > 1)
         summary.addTable(figures, 2);
-    draft.verdicts = std::move(verdicts);
-    draft.figures = std::move(figures);
+    report.verdicts = std::move(verdicts);
+    report.figures = std::move(figures);
     for (const Entry& entry : workspace.entries)
-        if (!entry.loaded->run.pairMaps.empty())
-            addPairMap(draft, entry, summary);
+        if (!entry.analysed->run.pairMaps.empty())
+            addPairMap(report, entry, summary);
 }
 
 } // namespace mpilens

@@ -1,6 +1,6 @@
 #include "ui/report/compose.h"
 
-#include "core/result/error.h"
+#include "core/base/error.h"
 #include "ui/report/mask.h"
 
 #include <QDateTime>
@@ -12,7 +12,7 @@ namespace
 
 bool isLeftOut(const Entry& entry)
 {
-    return entry.loaded->run.pairMaps.empty() && std::ranges::none_of(entry.series, &SeriesState::shown);
+    return entry.analysed->run.pairMaps.empty() && std::ranges::none_of(entry.series, &SeriesState::shown);
 }
 
 /// The runs stay whole, since drift is found over all their series. Findings are made again from the ticked curves,
@@ -24,51 +24,51 @@ void withholdUnticked(Workspace& workspace)
         for (std::size_t index = 0; index < entry.series.size(); ++index) {
             entry.series[index].withheld = !entry.series[index].shown;
             if (entry.series[index].shown)
-                ticked.push_back(entry.loaded->curves[index]);
+                ticked.push_back(entry.analysed->curves[index]);
         }
         if (ticked.size() == entry.series.size() || isLeftOut(entry))
             continue;
-        auto loaded = std::make_shared<Loaded>(*entry.loaded);
-        loaded->findings = diagnose(loaded->run, ticked);
-        entry.loaded = std::move(loaded);
+        auto analysed = std::make_shared<AnalysedRun>(*entry.analysed);
+        analysed->findings = diagnose(analysed->run, ticked);
+        entry.analysed = std::move(analysed);
     }
 }
 
 } // namespace
 
-Draft composeReport(Subject subject, Medium medium)
+ReportDocument composeReport(ReportRequest request, Medium medium)
 {
-    Workspace& workspace = subject.workspace;
+    Workspace& workspace = request.workspace;
     const bool losesBaseline =
         workspace.baseline && std::ranges::count(workspace.shownKeys(), *workspace.baseline) == 0;
     if (losesBaseline)
         workspace.baseline.reset();
-    if (std::ranges::all_of(workspace.entries, isLeftOut) && !subject.schedule.shown)
+    if (std::ranges::all_of(workspace.entries, isLeftOut) && !request.schedule.shown)
         throw InputError("there is nothing to report: no run is ticked, and no schedule is open.");
     if (workspace.shownKeys().size() > maxReportedSeries)
         throw InputError(
             "a report holds at most {} curves, and these are {}. Choose some, by ticking or with --series.",
             maxReportedSeries, workspace.shownKeys().size());
-    if (subject.masks)
-        subject = masked(std::move(subject));
+    if (request.masks)
+        request = masked(std::move(request));
     withholdUnticked(workspace);
 
-    Draft body{medium, subject.title.empty() ? "MPI performance report" : subject.title};
-    Draft top{medium};
+    ReportDocument body{medium, request.title.empty() ? "MPI performance report" : request.title};
+    ReportDocument top{medium};
     top.addHeading(1, body.title);
     top.addText(fmt::format("Made by mpilens {} on {}.{}", MPILENS_VERSION,
                             QDate::currentDate().toString(Qt::ISODate).toStdString(),
-                            subject.masks ? " This report is masked: names are replaced with aliases such as host1 and "
+                            request.masks ? " This report is masked: names are replaced with aliases such as host1 and "
                                             "name2, and logs, notes, messages and other free text are left out."
                                           : ""),
                 "muted");
     top.addHeading(2, "Summary");
     top.addText(losesBaseline ? "The chosen baseline is not ticked, so nothing is compared with it." : "", "muted");
-    addBenchmarkSections(body, subject.workspace, top);
-    if (subject.schedule.shown)
-        addScheduleSection(body, subject.schedule, top);
+    addBenchmarkSections(body, request.workspace, top);
+    if (request.schedule.shown)
+        addScheduleSection(body, request.schedule, top);
     std::erase_if(workspace.entries, isLeftOut);
-    addRunSections(body, subject.workspace, top);
+    addRunSections(body, request.workspace, top);
     body.html.prepend(top.html);
     return body;
 }

@@ -1,8 +1,8 @@
 // Decides what a report says. It draws nothing, so it can run on a pool thread.
 #pragma once
 
-#include "ui/report/draft.h"
-#include "ui/report/subject.h"
+#include "ui/report/document.h"
+#include "ui/report/request.h"
 
 namespace mpilens
 {
@@ -10,11 +10,11 @@ namespace mpilens
 constexpr std::size_t maxReportedSeries = 2000;
 
 /// Throws InputError if there is nothing to report, or too much.
-Draft composeReport(Subject subject, Medium medium);
+ReportDocument composeReport(ReportRequest request, Medium medium);
 
 /// Its parts.
-void addBenchmarkSections(Draft& draft, const Workspace& workspace, Draft& summary);
-void addRunSections(Draft& draft, const Workspace& workspace, Draft& summary);
-void addScheduleSection(Draft& draft, const schedule::Inquiry& inquiry, Draft& summary);
+void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, ReportDocument& summary);
+void addRunSections(ReportDocument& report, const Workspace& workspace, ReportDocument& summary);
+void addScheduleSection(ReportDocument& report, const schedule::ScheduleViewState& viewState, ReportDocument& summary);
 
 } // namespace mpilens

@@ -39,7 +39,7 @@ QString inlineSvg(const Picture& picture, std::size_t index)
 
 } // namespace
 
-QByteArray reportHtml(const Draft& draft)
+QByteArray reportHtml(const ReportDocument& report)
 {
     QString page = QString(R"(<!DOCTYPE html>
 <html lang="en">
@@ -51,15 +51,15 @@ QByteArray reportHtml(const Draft& draft)
 <style>%2</style>
 </head>
 <body>)")
-                       .arg(htmlText(draft.title), pageStyle);
+                       .arg(htmlText(report.title), pageStyle);
     qsizetype from = 0;
-    for (std::size_t index = 0; index < draft.pictures.size(); ++index) {
-        const QString tag = draft.pictureTag(index);
-        const qsizetype at = draft.html.indexOf(tag, from);
-        page += draft.html.mid(from, at - from) + inlineSvg(draft.pictures[index], index);
+    for (std::size_t index = 0; index < report.pictures.size(); ++index) {
+        const QString tag = report.pictureTag(index);
+        const qsizetype at = report.html.indexOf(tag, from);
+        page += report.html.mid(from, at - from) + inlineSvg(report.pictures[index], index);
         from = at + tag.size();
     }
-    return (page + draft.html.mid(from) + "\n</body>\n</html>\n").toUtf8();
+    return (page + report.html.mid(from) + "\n</body>\n</html>\n").toUtf8();
 }
 
 } // namespace mpilens

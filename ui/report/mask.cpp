@@ -2,9 +2,9 @@
 // compile here, until it is named and, if it is text, masked.
 #include "ui/report/mask.h"
 
-#include "core/result/error.h"
-#include "core/result/repeat.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/plan/repeat.h"
 #include "ui/parts/plaintext.h"
 #include "ui/report/aliases.h"
 #include "ui/report/vocabulary.h"
@@ -92,11 +92,11 @@ std::string maskedCommand(const Run& run, Aliases& aliases)
         if (benchmarkPartOf(run.command).empty())
             return {};
         Plan plan = planRepeating(run, 0);
-        Settings launcher = restrictedTo(launchOptions(), plan.given);
-        plan.given = restrictedTo(engineOptions(benchmarkNamed(plan.benchmark)), plan.given);
+        Settings launcher = restrictedTo(launchOptions(), plan.userOptions);
+        plan.userOptions = restrictedTo(engineOptions(benchmarkNamed(plan.benchmark)), plan.userOptions);
         maskOptions(launcher, true, aliases);
-        maskOptions(plan.given, false, aliases);
-        plan.given.values.merge(launcher.values);
+        maskOptions(plan.userOptions, false, aliases);
+        plan.userOptions.values.merge(launcher.values);
         return commandOf(plan);
     } catch (const InputError&) {
         return {};
@@ -159,9 +159,9 @@ void maskPoint(Point& point, Aliases& aliases)
 
 void maskSeries(Series& series, Aliases& aliases)
 {
-    auto& [name, benchmark, ranks, settings, meaning, transfers, sized, points, steps, repeats, launch, guessedUnit,
+    auto& [name, benchmark, ranks, settings, traits, transfers, sized, points, steps, repeats, launch, guessedUnit,
            gaps] = series;
-    auto& [span, statistic, clock] = meaning;
+    auto& [span, statistic, clock] = traits;
     for (std::string* text : {&name, &repeats, &benchmark, &span, &statistic, &clock, &guessedUnit})
         *text = aliases.words(*text);
     maskValues(settings, aliases);
@@ -204,10 +204,10 @@ void maskRun(Run& run, Aliases& aliases)
 
 void maskEntry(Entry& entry, Aliases& aliases)
 {
-    auto& [id, loaded, title, note, group, live, follows, reading, series] = entry;
-    Run run = loaded->run;
+    auto& [id, analysed, title, note, group, live, follows, reading, series] = entry;
+    Run run = analysed->run;
     maskRun(run, aliases);
-    loaded = load(std::move(run));
+    analysed = load(std::move(run));
     title = aliases.words(title);
     group = aliases.words(group);
     note.clear();
@@ -240,34 +240,34 @@ schedule::Profile maskedProfile(schedule::Profile profile, Aliases& aliases)
     return profile;
 }
 
-void maskSchedule(schedule::Inquiry& inquiry, Aliases& aliases)
+void maskSchedule(schedule::ScheduleViewState& viewState, Aliases& aliases)
 {
-    for (auto& machine : inquiry.machines)
+    for (auto& machine : viewState.machines)
         if (machine)
             machine = std::make_shared<const schedule::Profile>(maskedProfile(*machine, aliases));
-    if (inquiry.measured) {
-        schedule::Measured measured = *inquiry.measured;
+    if (viewState.measured) {
+        schedule::Measured measured = *viewState.measured;
         leaveOut(measured.warnings, "warning about the measured times", "warnings about the measured times");
-        inquiry.measured = std::make_shared<const schedule::Measured>(std::move(measured));
+        viewState.measured = std::make_shared<const schedule::Measured>(std::move(measured));
     }
-    if (!inquiry.shown)
+    if (!viewState.shown)
         return;
-    schedule::Schedule shown = *inquiry.shown;
+    schedule::Schedule shown = *viewState.shown;
     shown.source = maskedPath(shown.source, aliases);
     leaveOut(shown.warnings, "reason", "reasons");
     // The filter is part of a name, and would match no alias. The jobs that it matches get a mark to match instead.
     std::vector<bool> matches(shown.bodies.size());
-    if (!trimmed(inquiry.filter).empty()) {
-        for (const schedule::Slice& slice : selectJobs(shown, inquiry.filter))
+    if (!trimmed(viewState.filter).empty()) {
+        for (const schedule::Slice& slice : selectJobs(shown, viewState.filter))
             matches[shown.jobs[slice.job].body] = true;
-        inquiry.filter = "[filtered]";
+        viewState.filter = "[filtered]";
     }
     for (std::size_t index = 0; index < shown.bodies.size(); ++index) {
         schedule::Body& body = shown.bodies[index];
-        body.name = aliases.words(body.name) + (matches[index] ? ' ' + inquiry.filter : "");
+        body.name = aliases.words(body.name) + (matches[index] ? ' ' + viewState.filter : "");
         body.workload = aliases.words(body.workload);
     }
-    inquiry.opened = inquiry.shown = std::make_shared<const schedule::Schedule>(std::move(shown));
+    viewState.opened = viewState.shown = std::make_shared<const schedule::Schedule>(std::move(shown));
 }
 
 /// The user wrote it for this report, so it stays but for known names, paths, addresses and lists of nodes.
@@ -283,16 +283,16 @@ std::string maskedTitle(const std::string& title, Aliases& aliases)
 
 } // namespace
 
-Subject masked(Subject subject)
+ReportRequest masked(ReportRequest request)
 {
     Aliases aliases;
-    for (const Entry& entry : subject.workspace.entries)
-        learnPlaces(entry.loaded->run, aliases);
-    subject.title = maskedTitle(subject.title, aliases);
-    for (Entry& entry : subject.workspace.entries)
+    for (const Entry& entry : request.workspace.entries)
+        learnPlaces(entry.analysed->run, aliases);
+    request.title = maskedTitle(request.title, aliases);
+    for (Entry& entry : request.workspace.entries)
         maskEntry(entry, aliases);
-    maskSchedule(subject.schedule, aliases);
-    return subject;
+    maskSchedule(request.schedule, aliases);
+    return request;
 }
 
 } // namespace mpilens

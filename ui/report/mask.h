@@ -2,13 +2,13 @@
 // our own sentences and all numbers alone, whatever a host is called.
 #pragma once
 
-#include "ui/report/subject.h"
+#include "ui/report/request.h"
 
 namespace mpilens
 {
 
 /// Only text that is known to be clean stays. Names become aliases, and logs, notes and messages are left out. Findings
 /// and verdicts come out as they do without the mask.
-Subject masked(Subject subject);
+ReportRequest masked(ReportRequest request);
 
 } // namespace mpilens

@@ -64,16 +64,16 @@ QSizeF VectorPictures::intrinsicSize(QTextDocument* /*document*/, int /*position
 void VectorPictures::drawObject(QPainter* painter, const QRectF& area, QTextDocument* /*document*/, int /*position*/,
                                 const QTextFormat& format)
 {
-    QSvgRenderer(m_draft.pictures.at(format.toImageFormat().name().toInt()).svg).render(painter, area);
+    QSvgRenderer(m_report.pictures.at(format.toImageFormat().name().toInt()).svg).render(painter, area);
 }
 
-QByteArray reportPdf(const Draft& draft)
+QByteArray reportPdf(const ReportDocument& report)
 {
     QBuffer buffer;
     buffer.open(QIODevice::WriteOnly);
     QPdfWriter writer(&buffer);
     writer.setCreator("mpilens");
-    writer.setTitle(qt(draft.title));
+    writer.setTitle(qt(report.title));
     writer.setResolution(96);
     writer.setPageLayout({QPageSize(QPageSize::A4), QPageLayout::Portrait, {18, 16, 18, 10}, QPageLayout::Millimeter});
     const double scale = writer.width() / textWidth;
@@ -83,7 +83,7 @@ QByteArray reportPdf(const Draft& draft)
     font.setPixelSize(16);
     font.setHintingPreference(QFont::PreferNoHinting);
     font.setStyleStrategy(QFont::PreferNoShaping); // A substituted glyph cannot be found or copied in a PDF.
-    VectorPictures pictures(draft);
+    VectorPictures pictures(report);
     QTextDocument document;
     document.setDefaultFont(font);
     document.setDocumentMargin(0);
@@ -92,7 +92,7 @@ QByteArray reportPdf(const Draft& draft)
     document.documentLayout()->setPaintDevice(&writer);
     document.documentLayout()->registerHandler(QTextFormat::ImageObject, &pictures);
     document.setPageSize(page);
-    document.setHtml(draft.html);
+    document.setHtml(report.html);
     keepHeadingsWithTheirText(document);
 
     QPainter painter(&writer);

@@ -1,7 +1,7 @@
 // Lets a text document paint a draft's pictures as vectors.
 #pragma once
 
-#include "ui/report/draft.h"
+#include "ui/report/document.h"
 
 #include <QObject>
 #include <QTextObjectInterface>
@@ -15,14 +15,14 @@ class VectorPictures : public QObject, public QTextObjectInterface
     Q_INTERFACES(QTextObjectInterface)
 
 public:
-    explicit VectorPictures(const Draft& draft) : m_draft(draft) {}
+    explicit VectorPictures(const ReportDocument& report) : m_report(report) {}
 
     QSizeF intrinsicSize(QTextDocument* document, int position, const QTextFormat& format) override;
     void drawObject(QPainter* painter, const QRectF& area, QTextDocument* document, int position,
                     const QTextFormat& format) override;
 
 private:
-    const Draft& m_draft;
+    const ReportDocument& m_report;
 };
 
 } // namespace mpilens

@@ -1,8 +1,8 @@
 #include "ui/report/publish.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/writefile.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 #include "ui/parts/background.h"
 #include "ui/report/compose.h"
 
@@ -17,22 +17,22 @@ namespace
 
 using Done = std::function<void(const std::string&)>;
 
-void writeDraft(const Draft& draft, const std::string& path)
+void writeDocument(const ReportDocument& report, const std::string& path)
 {
-    const QByteArray bytes = draft.medium == Medium::Html ? reportHtml(draft) : reportPdf(draft);
+    const QByteArray bytes = report.medium == Medium::Html ? reportHtml(report) : reportPdf(report);
     writeFile(path, {bytes.data(), static_cast<std::size_t>(bytes.size())});
 }
 
-void drawFrom(QObject* owner, const std::shared_ptr<Draft>& draft, std::size_t next, const std::string& path,
+void drawFrom(QObject* owner, const std::shared_ptr<ReportDocument>& report, std::size_t next, const std::string& path,
               const Done& done)
 {
-    if (next == draft->pictures.size()) {
-        inBackground(owner, [draft, path] { return problemOf([&] { writeDraft(*draft, path); }); }, done);
+    if (next == report->pictures.size()) {
+        inBackground(owner, [report, path] { return problemOf([&] { writeDocument(*report, path); }); }, done);
         return;
     }
-    Picture& picture = draft->pictures[next];
+    Picture& picture = report->pictures[next];
     picture.svg = svgOf(picture.drawing, picture.page);
-    QTimer::singleShot(1, owner, [=] { drawFrom(owner, draft, next + 1, path, done); });
+    QTimer::singleShot(1, owner, [=] { drawFrom(owner, report, next + 1, path, done); });
 }
 
 } // namespace
@@ -45,21 +45,21 @@ Medium mediumFor(const std::string& path)
     return extension == ".pdf" ? Medium::Pdf : Medium::Html;
 }
 
-Draft writeReport(const Subject& subject, const std::string& path)
+ReportDocument writeReport(const ReportRequest& request, const std::string& path)
 {
-    Draft draft = composeReport(subject, mediumFor(path));
-    for (Picture& picture : draft.pictures)
+    ReportDocument report = composeReport(request, mediumFor(path));
+    for (Picture& picture : report.pictures)
         picture.svg = svgOf(picture.drawing, picture.page);
-    writeDraft(draft, path);
-    return draft;
+    writeDocument(report, path);
+    return report;
 }
 
-void writeReportLater(QObject* owner, const Subject& subject, const std::string& path, const Done& done)
+void writeReportLater(QObject* owner, const ReportRequest& request, const std::string& path, const Done& done)
 {
-    const auto draft = std::make_shared<Draft>();
+    const auto report = std::make_shared<ReportDocument>();
     inBackground(
-        owner, [=] { return problemOf([&] { *draft = composeReport(subject, mediumFor(path)); }); },
-        [=](const std::string& problem) { problem.empty() ? drawFrom(owner, draft, 0, path, done) : done(problem); });
+        owner, [=] { return problemOf([&] { *report = composeReport(request, mediumFor(path)); }); },
+        [=](const std::string& problem) { problem.empty() ? drawFrom(owner, report, 0, path, done) : done(problem); });
 }
 
 } // namespace mpilens

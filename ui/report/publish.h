@@ -1,8 +1,8 @@
 // Turns a draft into one self-contained HTML file, or a PDF.
 #pragma once
 
-#include "ui/report/draft.h"
-#include "ui/report/subject.h"
+#include "ui/report/document.h"
+#include "ui/report/request.h"
 
 class QObject;
 
@@ -13,15 +13,15 @@ namespace mpilens
 Medium mediumFor(const std::string& path);
 
 /// Needs an application object, and its thread. Throws InputError or RunError.
-Draft writeReport(const Subject& subject, const std::string& path);
+ReportDocument writeReport(const ReportRequest& request, const std::string& path);
 
 /// The same without holding up the UI thread, which only draws, one picture at a time. `done` gets what went wrong, or
 /// empty text.
-void writeReportLater(QObject* owner, const Subject& subject, const std::string& path,
+void writeReportLater(QObject* owner, const ReportRequest& request, const std::string& path,
                       const std::function<void(const std::string&)>& done);
 
 /// The draft's pictures must have been drawn.
-QByteArray reportHtml(const Draft& draft);
-QByteArray reportPdf(const Draft& draft);
+QByteArray reportHtml(const ReportDocument& report);
+QByteArray reportPdf(const ReportDocument& report);
 
 } // namespace mpilens

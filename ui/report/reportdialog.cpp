@@ -22,8 +22,8 @@ enum Coverage { TickedRuns, AllRuns, NoRuns };
 
 } // namespace
 
-ReportDialog::ReportDialog(Subject subject, QWidget* parent)
-    : QDialog(parent), m_subject(std::move(subject)), m_title(new QLineEdit), m_runs(new QComboBox),
+ReportDialog::ReportDialog(ReportRequest request, QWidget* parent)
+    : QDialog(parent), m_request(std::move(request)), m_title(new QLineEdit), m_runs(new QComboBox),
       m_schedule(new QCheckBox("Include the s&chedule")),
       m_masks(new QCheckBox("&Mask names, and leave out free text")), m_notice(new Notice)
 {
@@ -31,15 +31,15 @@ ReportDialog::ReportDialog(Subject subject, QWidget* parent)
     m_title->setObjectName("title");
     m_title->setPlaceholderText("MPI performance report");
     m_runs->setObjectName("coverage");
-    const bool hasMaps = std::ranges::any_of(m_subject.workspace.entries,
-                                             [](const Entry& entry) { return !entry.loaded->run.pairMaps.empty(); });
-    m_runs->addItems({QString("The ticked curves (%1)").arg(m_subject.workspace.shownKeys().size()) +
+    const bool hasMaps = std::ranges::any_of(m_request.workspace.entries,
+                                             [](const Entry& entry) { return !entry.analysed->run.pairMaps.empty(); });
+    m_runs->addItems({QString("The ticked curves (%1)").arg(m_request.workspace.shownKeys().size()) +
                           (hasMaps ? " and the maps of pairs" : ""),
-                      QString("All open runs (%1)").arg(m_subject.workspace.entries.size())});
-    if (m_subject.schedule.shown)
+                      QString("All open runs (%1)").arg(m_request.workspace.entries.size())});
+    if (m_request.schedule.shown)
         m_runs->addItem("None");
     m_schedule->setObjectName("withSchedule");
-    m_schedule->setChecked(m_subject.schedule.shown != nullptr);
+    m_schedule->setChecked(m_request.schedule.shown != nullptr);
     m_masks->setObjectName("mask");
     m_masks->setChecked(QSettings().value("report/mask").toBool());
     m_masks->setToolTip(
@@ -60,8 +60,8 @@ ReportDialog::ReportDialog(Subject subject, QWidget* parent)
     form->addRow("", m_masks);
     form->addRow(m_notice);
     form->addRow(buttons);
-    form->setRowVisible(m_runs, !m_subject.workspace.entries.empty());
-    form->setRowVisible(m_schedule, m_schedule->isChecked() && !m_subject.workspace.entries.empty());
+    form->setRowVisible(m_runs, !m_request.workspace.entries.empty());
+    form->setRowVisible(m_schedule, m_schedule->isChecked() && !m_request.workspace.entries.empty());
     setMinimumWidth(480);
     connect(buttons, &QDialogButtonBox::accepted, this, &ReportDialog::write);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -72,18 +72,18 @@ void ReportDialog::write()
     const std::string path = askWhereToSave(this, "Save Report", "Web page (*.html);;PDF document (*.pdf)", "report");
     if (path.empty())
         return;
-    Subject subject = m_subject;
-    subject.title = m_title->text().trimmed().toStdString();
-    subject.masks = m_masks->isChecked();
-    QSettings().setValue("report/mask", subject.masks);
+    ReportRequest request = m_request;
+    request.title = m_title->text().trimmed().toStdString();
+    request.masks = m_masks->isChecked();
+    QSettings().setValue("report/mask", request.masks);
     if (m_runs->currentIndex() == AllRuns)
-        subject.workspace.showAll();
+        request.workspace.showAll();
     else if (m_runs->currentIndex() == NoRuns)
-        subject.workspace = {};
+        request.workspace = {};
     if (!m_schedule->isChecked())
-        subject.schedule = {};
+        request.schedule = {};
     setEnabled(false);
-    writeReportLater(this, subject, path, [this, path](const std::string& problem) {
+    writeReportLater(this, request, path, [this, path](const std::string& problem) {
         setEnabled(true);
         if (!problem.empty()) {
             m_notice->say(sentence(problem));

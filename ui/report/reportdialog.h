@@ -1,7 +1,7 @@
 // Asks what a report is to hold, and writes it.
 #pragma once
 
-#include "ui/report/subject.h"
+#include "ui/report/request.h"
 
 #include <QDialog>
 
@@ -19,7 +19,7 @@ class ReportDialog : public QDialog
     Q_OBJECT
 
 public:
-    ReportDialog(Subject subject, QWidget* parent);
+    ReportDialog(ReportRequest request, QWidget* parent);
 
 signals:
     void written(const QString& path);
@@ -27,7 +27,7 @@ signals:
 private:
     void write();
 
-    Subject m_subject;
+    ReportRequest m_request;
     QLineEdit* m_title;
     QComboBox* m_runs;
     QCheckBox* m_schedule;

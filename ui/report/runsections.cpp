@@ -1,8 +1,8 @@
 // A report's findings, and each run's note, command and environment.
-#include "core/result/error.h"
-#include "core/result/repeat.h"
-#include "core/result/text.h"
-#include "ui/explore/passages.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/plan/repeat.h"
+#include "ui/explore/resulttext.h"
 #include "ui/report/compose.h"
 
 #include <fmt/format.h>
@@ -25,25 +25,25 @@ struct Occurrences {
 int firstTickedLaunch(const Entry& entry)
 {
     for (std::size_t index = 0; index < entry.series.size(); ++index)
-        for (const Summary& point : entry.loaded->curves[index].points)
+        for (const Summary& point : entry.analysed->curves[index].points)
             if (entry.series[index].shown && !point.launchMedians.empty())
                 return point.launchMedians.begin()->first;
     return 0;
 }
 
-void addFindings(Draft& draft, const Workspace& workspace, Draft& summary)
+void addFindings(ReportDocument& report, const Workspace& workspace, ReportDocument& summary)
 {
     std::map<std::pair<bool, std::string>, Occurrences> kinds;
     for (const Entry& entry : workspace.entries) {
-        for (const Finding& finding : entry.loaded->findings) {
+        for (const Finding& finding : entry.analysed->findings) {
             Occurrences& kind = kinds[{finding.severity != Severity::Warning, finding.id}];
             const bool several = entry.series.size() > 1 && !finding.series.empty();
             kind.all.emplace_back(several ? entry.title + ": " + finding.series : entry.title, &finding);
             kind.runs.insert(entry.title);
         }
     }
-    draft.addHeading(2, "Findings");
-    draft.addText(kinds.empty() ? "Nothing to report about these runs." : "", "muted");
+    report.addHeading(2, "Findings");
+    report.addText(kinds.empty() ? "Nothing to report about these runs." : "", "muted");
     std::vector<std::string> warnings;
     for (const auto& [key, kind] : kinds) {
         const auto& [where, first] = kind.all.front();
@@ -51,23 +51,23 @@ void addFindings(Draft& draft, const Workspace& workspace, Draft& summary)
             warnings.push_back(
                 fmt::format("{} ({})", first->id,
                             kind.runs.size() == 1 ? *kind.runs.begin() : counted(kind.runs.size(), "run", "runs")));
-        draft.addHeading(3, fmt::format("{}: {}, in {}", first->severity == Severity::Warning ? "Warning" : "Note",
-                                        first->id, where));
-        draft.html += findingHtml(*first);
+        report.addHeading(3, fmt::format("{}: {}, in {}", first->severity == Severity::Warning ? "Warning" : "Note",
+                                         first->id, where));
+        report.html += findingHtml(*first);
         TextTable others = {{"also in", "evidence"}};
         for (const auto& [place, finding] : std::span(kind.all).subspan(1))
             others.push_back(
                 {place, (finding->message == first->message ? "" : finding->message + ' ') + finding->evidence});
         if (others.size() > 1)
-            draft.addTable(others, 2);
+            report.addTable(others, 2);
     }
     summary.addText(warnings.empty() ? "There are no warnings."
                                      : "Warnings, explained under Findings: " + joined(warnings, "; ") + '.');
 }
 
-void addCommand(Draft& draft, const Entry& entry)
+void addCommand(ReportDocument& report, const Entry& entry)
 {
-    const Run& run = entry.loaded->run;
+    const Run& run = entry.analysed->run;
     std::string command = run.command;
     if (command.empty()) {
         const auto shown = std::ranges::find_if(entry.series, &SeriesState::shown);
@@ -76,25 +76,25 @@ void addCommand(Draft& draft, const Entry& entry)
         } catch (const InputError&) {
             return;
         }
-        draft.addText("The file holds no mpilens command. The nearest is:", "muted");
+        report.addText("The file holds no mpilens command. The nearest is:", "muted");
     }
-    draft.addText(command, "command");
+    report.addText(command, "command");
 }
 
 } // namespace
 
-void addRunSections(Draft& draft, const Workspace& workspace, Draft& summary)
+void addRunSections(ReportDocument& report, const Workspace& workspace, ReportDocument& summary)
 {
     if (workspace.entries.empty())
         return;
-    addFindings(draft, workspace, summary);
-    draft.addHeading(2, "Runs and environment");
+    addFindings(report, workspace, summary);
+    report.addHeading(2, "Runs and environment");
     // Runs of one machine share nearly all of their environment, so what the run before has too is not said again.
     std::set<std::vector<std::string>> before;
     for (const Entry& entry : workspace.entries) {
-        draft.addHeading(3, entry.title);
-        draft.addText(entry.note);
-        addCommand(draft, entry);
+        report.addHeading(3, entry.title);
+        report.addText(entry.note);
+        addCommand(report, entry);
         TextTable table = environmentTable(entry, firstTickedLaunch(entry));
         std::erase_if(table, [](const auto& row) { return row.front() == "Note" || row.front() == "Repeat with"; });
         std::set now(table.begin() + 1, table.end());
@@ -102,15 +102,15 @@ void addRunSections(Draft& draft, const Workspace& workspace, Draft& summary)
             const auto next = now.lower_bound({row.front()});
             return next != now.end() && next->front() == row.front();
         };
-        if (!entry.loaded->run.launches.empty() && !before.empty() && std::ranges::all_of(before, hasLabel)) {
+        if (!entry.analysed->run.launches.empty() && !before.empty() && std::ranges::all_of(before, hasLabel)) {
             std::erase_if(table, [&](const auto& row) { return before.contains(row); });
             table.push_back({"All else", "as for the run above"});
         }
         before = std::move(now);
-        draft.addTable(table, 2);
-        const auto& skipped = entry.loaded->run.warnings;
+        report.addTable(table, 2);
+        const auto& skipped = entry.analysed->run.warnings;
         for (const auto& warning : std::span(skipped).first(std::min<std::size_t>(skipped.size(), 10)))
-            draft.addText("In reading the file: " + warning, "muted");
+            report.addText("In reading the file: " + warning, "muted");
     }
 }
 

@@ -1,5 +1,5 @@
 // A report's section on a schedule: each view of the Schedule page that has something to show.
-#include "core/result/text.h"
+#include "core/base/text.h"
 #include "ui/parts/html.h"
 #include "ui/report/compose.h"
 
@@ -10,23 +10,24 @@
 namespace mpilens
 {
 
-void addScheduleSection(Draft& draft, const schedule::Inquiry& inquiry, Draft& summary)
+void addScheduleSection(ReportDocument& report, const schedule::ScheduleViewState& viewState, ReportDocument& summary)
 {
     using namespace schedule;
-    Inquiry asked = inquiry;
+    ScheduleViewState asked = viewState;
     asked.node = 0;
     Answer last = answer(asked, {});
-    const std::string name = std::filesystem::path(inquiry.opened->source).filename().string() +
-                             (inquiry.scaling.empty() ? "" : " (" + inquiry.scaling + ")");
-    const std::string filter = inquiry.filter.empty() ? "" : fmt::format(", of those matching '{}'", inquiry.filter);
-    summary.addText(fmt::format("Schedule {}: {}{}. {}{}", name, describe(*inquiry.shown, *last.selection), filter,
+    const std::string name = std::filesystem::path(viewState.opened->source).filename().string() +
+                             (viewState.scaling.empty() ? "" : " (" + viewState.scaling + ")");
+    const std::string filter =
+        viewState.filter.empty() ? "" : fmt::format(", of those matching '{}'", viewState.filter);
+    summary.addText(fmt::format("Schedule {}: {}{}. {}{}", name, describe(*viewState.shown, *last.selection), filter,
                                 last.headline, last.headline.empty() ? "" : "."));
     summary.addText(last.caution, "muted");
-    draft.addHeading(2, "Schedule " + name);
-    draft.addTable(treeTable(*last.tree, 0, Tier::Job, Audience::People));
+    report.addHeading(2, "Schedule " + name);
+    report.addTable(treeTable(*last.tree, 0, Tier::Job, Audience::People));
 
-    const std::string spread = fmt::format("{} per {}", metricNames()[static_cast<int>(inquiry.tree.metric)],
-                                           levelNames()[static_cast<int>(inquiry.level)]);
+    const std::string spread = fmt::format("{} per {}", metricNames()[static_cast<int>(viewState.tree.metric)],
+                                           levelNames()[static_cast<int>(viewState.level)]);
     std::vector<std::string> said;
     for (const auto& [view, heading] : {std::pair<View, std::string>{View::Types, "Kernel types"},
                                         {View::Histogram, spread},
@@ -38,12 +39,12 @@ void addScheduleSection(Draft& draft, const schedule::Inquiry& inquiry, Draft& s
         last = answer(asked, last);
         if (last.figure.panels.empty())
             continue;
-        draft.addHeading(3, heading);
-        draft.addFigure(last.figure, heading);
-        draft.addTable(last.table, view == View::Histogram ? 0 : view == View::Timeline ? 2 : 1);
+        report.addHeading(3, heading);
+        report.addFigure(last.figure, heading);
+        report.addTable(last.table, view == View::Histogram ? 0 : view == View::Timeline ? 2 : 1);
         for (const auto& note : last.notes)
             if (std::ranges::count(said, note) == 0)
-                draft.html += htmlLines({said.emplace_back(note)});
+                report.html += htmlLines({said.emplace_back(note)});
     }
 }
 

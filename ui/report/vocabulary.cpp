@@ -1,7 +1,7 @@
 #include "ui/report/vocabulary.h"
 
-#include "core/result/catalogue.h"
-#include "core/result/text.h"
+#include "core/base/text.h"
+#include "core/plan/catalogue.h"
 #include "ui/parts/plaintext.h"
 
 #include <QRegularExpression>
@@ -45,7 +45,7 @@ std::unordered_set<std::string> collectPublicWords()
     std::unordered_set<std::string> words;
     const auto addOptions = [&](const std::vector<Option>& options) {
         for (const Option& option : options) {
-            words.insert({option.name, lowerCase(option.fallback)});
+            words.insert({option.name, lowerCase(option.defaultValue)});
             words.insert(option.choices.begin(), option.choices.end());
         }
     };

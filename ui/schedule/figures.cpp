@@ -14,7 +14,7 @@ namespace
 
 constexpr int mostBars = 20;
 constexpr std::size_t mostTimelineRows = 40;
-constexpr std::size_t mostSpots = 5000;
+constexpr std::size_t maxPlottedPoints = 5000;
 constexpr const char* needsProfile = "Choose a machine to see what this schedule would cost there.";
 
 Interval barAt(std::size_t row)
@@ -46,19 +46,19 @@ void stack(Figure& figure, std::size_t row, const Values& values, const Names& n
         if (std::ranges::count(figure.legend, name, &LegendEntry::label) == 0)
             figure.legend.push_back({name, {part}});
     }
-    std::ranges::sort(figure.legend, {}, [](const LegendEntry& entry) { return entry.look.index; });
+    std::ranges::sort(figure.legend, {}, [](const LegendEntry& entry) { return entry.style.index; });
 }
 
-Panel timelinePanel(const Study& study, const Prediction& prediction, const Selection& shown)
+Panel timelinePanel(const TimedSchedule& timed, const Prediction& prediction, const Selection& shown)
 {
-    const Schedule& schedule = *study.schedule;
+    const Schedule& schedule = *timed.schedule;
     std::vector<std::string> names;
     std::map<std::size_t, std::size_t> rowOf;
     for (const Slice& slice : shown) {
         rowOf[slice.job] = names.size();
         names.push_back(fmt::format("{} {}", schedule.jobs[slice.job].id, schedule.bodyOf(slice.job).name));
     }
-    Panel panel = rowPanel(names, study.predictions.size() > 1 ? 3 : 6);
+    Panel panel = rowPanel(names, timed.predictions.size() > 1 ? 3 : 6);
     for (const auto& [job, row] : rowOf) {
         const JobTime& time = prediction.jobs[job];
         const bool external = schedule.bodyOf(job).external;
@@ -70,10 +70,10 @@ Panel timelinePanel(const Study& study, const Prediction& prediction, const Sele
                                fmt::format("job {}\n{} to {}{}", names[row], formatDuration(time.start),
                                            external ? "an unknown end" : formatDuration(time.end),
                                            time.critical ? ", on the critical path" : "")});
-        const auto link = [&, to = Spot{time.start, rowCentre(row)}](std::size_t earlier) {
+        const auto link = [&, to = DataPoint{time.start, rowCentre(row)}](std::size_t earlier) {
             if (rowOf.contains(earlier) && panel.traces.size() < 3 * mostTimelineRows)
-                panel.traces.push_back({.look = {time.critical && time.waitsFor == earlier ? 1 : -1},
-                                        .spots = {{prediction.jobs[earlier].end, rowCentre(rowOf[earlier])}, to},
+                panel.traces.push_back({.style = {time.critical && time.waitsFor == earlier ? 1 : -1},
+                                        .points = {{prediction.jobs[earlier].end, rowCentre(rowOf[earlier])}, to},
                                         .stroke = Stroke::Thin,
                                         .isModel = true});
         };
@@ -88,9 +88,9 @@ Panel timelinePanel(const Study& study, const Prediction& prediction, const Sele
 
 Figure typeFigure(const Tree& tree, int node, Weight weight)
 {
-    if (weight == Weight::Predicted && tree.study().predictions.empty())
+    if (weight == Weight::Predicted && tree.timed().predictions.empty())
         return {.note = needsProfile};
-    if (weight == Weight::Measured && !tree.study().measured)
+    if (weight == Weight::Measured && !tree.timed().measured)
         return {.note = "Replay the schedule, or open Kronos's results, to see measured times."};
     while (tree[node].children == 1)
         node = tree[node].firstChild;
@@ -109,7 +109,7 @@ Figure typeFigure(const Tree& tree, int node, Weight weight)
                                       {"Measured time, summed over jobs", Quantity::Seconds}};
     Figure figure{.x = axes[static_cast<std::size_t>(weight)], .panels = {rowPanel(names, 6)}};
     for (std::size_t row = 0; row < bars.size(); ++row)
-        stack(figure, row, byType(tree.study(), tree.selectionOf(bars[row]), weight), kernelNames, [&](double value) {
+        stack(figure, row, byType(tree.timed(), tree.selectionOf(bars[row]), weight), kernelNames, [&](double value) {
             return weight == Weight::Kernels ? fmt::format("{:.0f}", value)
                    : weight == Weight::Data  ? formatRoughBytes(value)
                                              : formatDuration(value);
@@ -153,11 +153,11 @@ Figure trafficFigure(const MessageSizes& sizes, const Profile* profile)
         return {.note = "The selection sends no messages."};
     Figure figure{.x = {"Message size", Quantity::Size, true}, .legend = {{"point-to-point", {1}}, {"broadcast", {2}}}};
     const bool hasCurve = profile != nullptr && profile->message.known();
-    const auto bandwidthAt = [&](double bytes) { return Spot{bytes, bytes / profile->message.at(bytes)}; };
+    const auto bandwidthAt = [&](double bytes) { return DataPoint{bytes, bytes / profile->message.at(bytes)}; };
     Panel shares{.y = {"Calls", Quantity::Share}};
     Panel volumes{.y = {"Bytes", Quantity::Share}};
-    Trace messages{.look = {1}, .markers = true, .label = "point-to-point", .owner = 1};
-    Trace broadcasts{.look = {2}, .markers = true, .label = "broadcast", .owner = 2};
+    Trace messages{.style = {1}, .markers = true, .label = "point-to-point", .owner = 1};
+    Trace broadcasts{.style = {2}, .markers = true, .label = "broadcast", .owner = 2};
     for (const Traffic& traffic : sizes.bySize) {
         const auto size = static_cast<double>(traffic.from + traffic.to) / 2;
         const Interval x = size > 0 ? Interval{size / 1.05, size * 1.05} : Interval{0, 0.1};
@@ -174,17 +174,17 @@ Figure trafficFigure(const MessageSizes& sizes, const Profile* profile)
         addBoxes(volumes, traffic.messageBytes, traffic.broadcastBytes,
                  sizes.total.messageBytes + sizes.total.broadcastBytes);
         if (hasCurve && traffic.messages > 0)
-            messages.spots.push_back(bandwidthAt(size));
+            messages.points.push_back(bandwidthAt(size));
         if (hasCurve && traffic.broadcasts > 0)
-            broadcasts.spots.push_back(bandwidthAt(size));
+            broadcasts.points.push_back(bandwidthAt(size));
     }
     if (hasCurve) {
         Trace curve{.stroke = Stroke::Solid};
         for (const auto& point : profile->message.points)
             if (profile->message.measured)
-                curve.spots.push_back(bandwidthAt(static_cast<double>(point.first)));
+                curve.points.push_back(bandwidthAt(static_cast<double>(point.first)));
         for (int doublings = 0; doublings <= 26 && !profile->message.measured; ++doublings)
-            curve.spots.push_back(bandwidthAt(std::exp2(doublings)));
+            curve.points.push_back(bandwidthAt(std::exp2(doublings)));
         figure.panels.push_back({{"Bandwidth", Quantity::Bandwidth}, 2, {curve, messages, broadcasts}});
         figure.legend.insert(figure.legend.begin(), {profile->name, {}, Stroke::Solid});
         for (const Break& gap : sizes.fit.breaks)
@@ -196,9 +196,9 @@ Figure trafficFigure(const MessageSizes& sizes, const Profile* profile)
     return figure;
 }
 
-Figure timelineFigure(const Study& study, const Selection& selection)
+Figure timelineFigure(const TimedSchedule& timed, const Selection& selection)
 {
-    if (study.predictions.empty() || selection.empty())
+    if (timed.predictions.empty() || selection.empty())
         return {.note = selection.empty() ? "No job is selected." : needsProfile};
     Figure figure{.x = {"Predicted time from the start", Quantity::Seconds},
                   .legend = {{"critical path", {1}, Stroke::Solid},
@@ -206,7 +206,7 @@ Figure timelineFigure(const Study& study, const Selection& selection)
                              {"dependency", {-1}, Stroke::Thin}}};
     Selection shown = selection;
     if (shown.size() > mostTimelineRows) {
-        const auto& jobs = study.predictions.front()->jobs;
+        const auto& jobs = timed.predictions.front()->jobs;
         std::ranges::partial_sort(shown, shown.begin() + mostTimelineRows, {}, [&](const Slice& slice) {
             return std::tuple(!jobs[slice.job].critical, jobs[slice.job].start - jobs[slice.job].end, slice.job);
         });
@@ -214,23 +214,23 @@ Figure timelineFigure(const Study& study, const Selection& selection)
         std::ranges::sort(shown, {}, &Slice::job);
         figure.note = fmt::format("{} of {} jobs: the critical, then the longest", shown.size(), selection.size());
     }
-    for (const auto& prediction : study.predictions) {
-        figure.panels.push_back(timelinePanel(study, *prediction, shown));
-        if (study.predictions.size() > 1)
+    for (const auto& prediction : timed.predictions) {
+        figure.panels.push_back(timelinePanel(timed, *prediction, shown));
+        if (timed.predictions.size() > 1)
             figure.panels.back().y.title = figure.panels.size() == 1 ? "predicted" : "versus";
     }
     return figure;
 }
 
-Figure splitFigure(const Study& study, const Selection& selection)
+Figure splitFigure(const TimedSchedule& timed, const Selection& selection)
 {
-    if (study.predictions.empty())
+    if (timed.predictions.empty())
         return {.note = needsProfile};
     std::vector<std::string> names;
     std::vector<Split> splits;
-    for (const auto& prediction : study.predictions) {
+    for (const auto& prediction : timed.predictions) {
         names.push_back(prediction->profile.name);
-        splits.push_back(splitOf(*study.schedule, *prediction, selection));
+        splits.push_back(splitOf(*timed.schedule, *prediction, selection));
     }
     Figure figure{.x = {"Predicted time, summed over jobs", Quantity::Seconds}, .panels = {rowPanel(names, 3)}};
     for (std::size_t row = 0; row < splits.size(); ++row)
@@ -238,39 +238,40 @@ Figure splitFigure(const Study& study, const Selection& selection)
     return figure;
 }
 
-Figure accuracyFigure(const Study& study, const Selection& selection)
+Figure accuracyFigure(const TimedSchedule& timed, const Selection& selection)
 {
-    if (study.predictions.empty() || !study.measured)
+    if (timed.predictions.empty() || !timed.measured)
         return {.note =
                     "With a machine, and a replay or Kronos's results, this shows predicted against measured times."};
     std::map<int, Trace> traces;
     Interval range{HUGE_VAL, 0};
-    std::size_t spots = 0;
+    std::size_t points = 0;
     for (const Slice& slice : selection) {
-        for (std::size_t index = slice.begin; index < slice.end && study.measured->jobs.contains(slice.job); ++index) {
-            const Spot spot{study.measured->secondsOf({slice.job, index, index + 1}).value_or(0),
-                            study.predictions.front()->kernels[index].longest};
-            if (spot.x > 0 && spot.y > 0 && ++spots <= mostSpots) {
-                traces[static_cast<int>(study.schedule->kernels[index].type)].spots.push_back(spot);
-                range = {std::min({range.low, spot.x, spot.y}), std::max({range.high, spot.x, spot.y})};
+        for (std::size_t index = slice.begin; index < slice.end && timed.measured->jobs.contains(slice.job); ++index) {
+            const DataPoint point{timed.measured->secondsOf({slice.job, index, index + 1}).value_or(0),
+                                  timed.predictions.front()->kernels[index].longest};
+            if (point.x > 0 && point.y > 0 && ++points <= maxPlottedPoints) {
+                traces[static_cast<int>(timed.schedule->kernels[index].type)].points.push_back(point);
+                range = {std::min({range.low, point.x, point.y}), std::max({range.high, point.x, point.y})};
             }
         }
     }
     if (traces.empty())
         return {.note = "No kernel of the selection is both predicted and measured yet."};
     range = {range.low / 1.5, range.high * 1.5};
-    Figure figure{.note = spots > mostSpots ? fmt::format("The first {} of {} kernels", mostSpots, spots) : "",
-                  .x = {"Measured time of a kernel", Quantity::Seconds, true, range},
-                  .panels = {{.y = {"Predicted", Quantity::Seconds, true, range}}}};
+    Figure figure{
+        .note = points > maxPlottedPoints ? fmt::format("The first {} of {} kernels", maxPlottedPoints, points) : "",
+        .x = {"Measured time of a kernel", Quantity::Seconds, true, range},
+        .panels = {{.y = {"Predicted", Quantity::Seconds, true, range}}}};
     for (auto& [type, trace] : traces) {
-        std::ranges::sort(trace.spots, {}, &Spot::x);
+        std::ranges::sort(trace.points, {}, &DataPoint::x);
         const std::string name(kernelNames[type]);
         figure.panels.front().traces.push_back(
-            {.look = {type}, .spots = trace.spots, .markers = true, .label = name + ", predicted", .owner = type});
+            {.style = {type}, .points = trace.points, .markers = true, .label = name + ", predicted", .owner = type});
         figure.legend.push_back({name, {type}});
     }
-    figure.panels.front().traces.push_back({.look = {-1},
-                                            .spots = {{range.low, range.low}, {range.high, range.high}},
+    figure.panels.front().traces.push_back({.style = {-1},
+                                            .points = {{range.low, range.low}, {range.high, range.high}},
                                             .stroke = Stroke::Dashed,
                                             .isModel = true});
     figure.legend.push_back({"exact", {-1}, Stroke::Dashed});

@@ -14,9 +14,9 @@ Figure histogramFigure(const Statistics& statistics, Metric metric, Level level)
 /// `profile` may be null.
 Figure trafficFigure(const MessageSizes& sizes, const Profile* profile);
 /// A panel for each machine.
-Figure timelineFigure(const Study& study, const Selection& selection);
-Figure splitFigure(const Study& study, const Selection& selection);
+Figure timelineFigure(const TimedSchedule& timed, const Selection& selection);
+Figure splitFigure(const TimedSchedule& timed, const Selection& selection);
 /// Each kernel's predicted time against its measured time.
-Figure accuracyFigure(const Study& study, const Selection& selection);
+Figure accuracyFigure(const TimedSchedule& timed, const Selection& selection);
 
 } // namespace mpilens::schedule

@@ -14,20 +14,21 @@ constexpr int redrawMilliseconds = 1000;
 
 } // namespace
 
-PreparedReplay prepareReplay(const Answer& answer, const Settings& given)
+PreparedReplay prepareReplay(const Answer& answer, const Settings& userOptions)
 {
-    const Settings scale = withDefaults(scaleOptions(), checked(scaleOptions(), restrictedTo(scaleOptions(), given)));
-    PreparedReplay prepared{answer.inquiry.opened, answer.inquiry.opened, scalingText(scale), scale};
+    const Settings scale =
+        withDefaults(scaleOptions(), checked(scaleOptions(), restrictedTo(scaleOptions(), userOptions)));
+    PreparedReplay prepared{answer.viewState.opened, answer.viewState.opened, scalingText(scale), scale};
     if (!prepared.scaling.empty())
         prepared.scaled = std::make_shared<const Schedule>(scaled(*prepared.opened, scale));
-    prepared.replay =
-        planReplay(*prepared.scaled, *answer.selection, checked(replayOptions(), restrictedTo(replayOptions(), given)));
+    prepared.replay = planReplay(*prepared.scaled, *answer.selection,
+                                 checked(replayOptions(), restrictedTo(replayOptions(), userOptions)));
     return prepared;
 }
 
-void Launcher::calibrate(std::size_t machine, const Settings& given)
+void Launcher::calibrate(std::size_t machine, const Settings& userOptions)
 {
-    start({{{"calibrate", given}}}, [this, machine](std::vector<Run> runs, bool final) {
+    start({{{"calibrate", userOptions}}}, [this, machine](std::vector<Run> runs, bool final) {
         if (final && runs.front().ending() == Ending::Complete)
             m_store.setMachine(machine, [runs = std::move(runs)] { return profileFromRuns(runs); });
     });
@@ -43,16 +44,16 @@ void Launcher::replay(const std::shared_ptr<const PreparedReplay>& prepared)
     auto newest = std::make_shared<std::pair<int, int>>();
     start(jobs, [this, prepared, newest](std::vector<Run> runs, bool /*final*/) {
         m_store.attempt([prepared, newest, turn = ++newest->first, runs = std::move(runs)]() -> ScheduleStore::Change {
-            return
-                [=, measured = std::make_shared<const Measured>(measuredBy(prepared->replay, runs))](Inquiry& inquiry) {
-                    if (inquiry.opened != prepared->opened || turn < newest->second || measured->jobs.empty())
-                        return;
-                    newest->second = turn;
-                    inquiry.shown = prepared->scaled;
-                    inquiry.scaling = prepared->scaling;
-                    inquiry.scale = prepared->scale;
-                    inquiry.measured = measured;
-                };
+            return [=, measured = std::make_shared<const Measured>(measuredBy(prepared->replay, runs))](
+                       ScheduleViewState& viewState) {
+                if (viewState.opened != prepared->opened || turn < newest->second || measured->jobs.empty())
+                    return;
+                newest->second = turn;
+                viewState.shown = prepared->scaled;
+                viewState.scaling = prepared->scaling;
+                viewState.scale = prepared->scale;
+                viewState.measured = measured;
+            };
         });
     });
 }

@@ -17,7 +17,7 @@ struct PreparedReplay {
 };
 
 /// `given` holds scaleOptions() and replayOptions(). Slow for a large schedule; throws InputError.
-PreparedReplay prepareReplay(const Answer& answer, const Settings& given);
+PreparedReplay prepareReplay(const Answer& answer, const Settings& userOptions);
 
 class Launcher : public QObject
 {
@@ -27,7 +27,7 @@ public:
     explicit Launcher(ScheduleStore& store) : m_store(store) {}
 
     /// Both throw InputError or RunError for what cannot be launched.
-    void calibrate(std::size_t machine, const Settings& given);
+    void calibrate(std::size_t machine, const Settings& userOptions);
     void replay(const std::shared_ptr<const PreparedReplay>& prepared);
 
     void stop();

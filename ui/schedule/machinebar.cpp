@@ -1,8 +1,8 @@
 #include "ui/schedule/machinebar.h"
 
+#include "core/base/error.h"
 #include "core/formats/writefile.h"
-#include "core/result/catalogue.h"
-#include "core/result/error.h"
+#include "core/plan/catalogue.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
 #include "ui/schedule/optiondialog.h"
@@ -43,13 +43,13 @@ MachineBar::MachineBar(ScheduleStore& store, Launcher& launcher, Settings& place
         row->addWidget(plainLabel(name, "muted"));
         row->addWidget(box);
         connect(box, &QDoubleSpinBox::valueChanged, this, [this, factor = field](double value) {
-            m_store.edit([&](Inquiry& inquiry) { inquiry.whatIf.*factor = value; });
+            m_store.edit([&](ScheduleViewState& viewState) { viewState.whatIf.*factor = value; });
         });
         connect(&store, &ScheduleStore::changed, box, [this, box, factor = field] {
             const QSignalBlocker quiet(box);
-            box->setEnabled(m_store.inquiry().machines.front() != nullptr);
-            if (box->value() != m_store.inquiry().whatIf.*factor)
-                box->setValue(m_store.inquiry().whatIf.*factor);
+            box->setEnabled(m_store.viewState().machines.front() != nullptr);
+            if (box->value() != m_store.viewState().whatIf.*factor)
+                box->setValue(m_store.viewState().whatIf.*factor);
         });
     }
 }
@@ -67,19 +67,19 @@ QPushButton* MachineBar::machineButton(std::size_t machine)
     menu->addSeparator();
     QAction* saving = menu->addAction("&Save Profile As…", this, [=, this] { save(machine); });
     QAction* removing = menu->addAction("&Remove", this, [=, this] {
-        m_store.edit([&](Inquiry& inquiry) {
-            inquiry.machines[machine] = inquiry.machines.back();
-            inquiry.machines.back().reset();
+        m_store.edit([&](ScheduleViewState& viewState) {
+            viewState.machines[machine] = viewState.machines.back();
+            viewState.machines.back().reset();
         });
     });
     const auto display = [=, this] {
-        const Inquiry& inquiry = m_store.inquiry();
-        const auto& profile = inquiry.machines[machine];
-        const char* none = machine == 0 ? "Choose" : inquiry.whatIf == WhatIf() ? "None" : "What if";
+        const ScheduleViewState& viewState = m_store.viewState();
+        const auto& profile = viewState.machines[machine];
+        const char* none = machine == 0 ? "Choose" : viewState.whatIf == WhatIf() ? "None" : "What if";
         button->setText(
             profile ? plainCaption(fontMetrics().elidedText(qt(profile->name).simplified(), Qt::ElideMiddle, 150))
                     : none);
-        button->setEnabled(machine == 0 || inquiry.machines.front());
+        button->setEnabled(machine == 0 || viewState.machines.front());
         measuring->setEnabled(!m_launcher.running());
         saving->setEnabled(profile != nullptr);
         removing->setEnabled(profile != nullptr);
@@ -92,13 +92,13 @@ QPushButton* MachineBar::machineButton(std::size_t machine)
 
 void MachineBar::measure(std::size_t machine)
 {
-    new OptionDialog(this, "Measure", calibrationOptions(), m_place, [this, machine](const Settings& given) {
-        launchesOf({"calibrate", given});
+    new OptionDialog(this, "Measure", calibrationOptions(), m_place, [this, machine](const Settings& userOptions) {
+        launchesOf({"calibrate", userOptions});
         return OptionDialog::Offer{
             fmt::format("Times arithmetic, messages, broadcasts, files and memory for about {} s, where you say or "
                         "else on this machine. It needs 80 MiB in the scratch folder.",
-                        withDefaults(benchmarkNamed("calibrate").options, given).seconds("budget")),
-            [this, machine, given] { m_launcher.calibrate(machine, given); }};
+                        withDefaults(benchmarkNamed("calibrate").options, userOptions).seconds("budget")),
+            [this, machine, userOptions] { m_launcher.calibrate(machine, userOptions); }};
     });
 }
 
@@ -113,12 +113,13 @@ void MachineBar::assemble(std::size_t machine)
 
 void MachineBar::typeIn(std::size_t machine)
 {
-    const auto base = m_store.inquiry().machines[machine];
+    const auto base = m_store.viewState().machines[machine];
     new OptionDialog(
-        this, "Use These Figures", typedOptions(), m_typed[machine], [this, machine, base](const Settings& given) {
-            if (given.values.empty())
+        this, "Use These Figures", typedOptions(), m_typed[machine],
+        [this, machine, base](const Settings& userOptions) {
+            if (userOptions.values.empty())
                 throw InputError("type at least one figure, such as a latency of 1.5us with a bandwidth of 12e9.");
-            const Profile profile = withTyped(base ? *base : Profile(), given);
+            const Profile profile = withTyped(base ? *base : Profile(), userOptions);
             return OptionDialog::Offer{
                 base ? "What is left empty stays as it is on " + base->name + "."
                      : "What is left empty is not predicted.",
@@ -137,7 +138,7 @@ void MachineBar::openFiles(std::size_t machine)
 
 void MachineBar::save(std::size_t machine)
 {
-    const auto profile = m_store.inquiry().machines[machine];
+    const auto profile = m_store.viewState().machines[machine];
     if (const std::string path = askWhereToSave(this, "Save Profile As", "Profile (*.json)"); !path.empty())
         m_store.attempt([path, profile] { return writeFile(path, profileText(*profile)), nullptr; });
 }

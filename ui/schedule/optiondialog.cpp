@@ -1,6 +1,6 @@
 #include "ui/schedule/optiondialog.h"
 
-#include "core/result/catalogue.h"
+#include "core/plan/catalogue.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/optionfield.h"
 #include "ui/parts/plaintext.h"

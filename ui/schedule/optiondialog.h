@@ -1,7 +1,7 @@
 // A form made from options, which says what they would do before it does it.
 #pragma once
 
-#include "core/result/option.h"
+#include "core/plan/option.h"
 #include "ui/parts/background.h"
 
 #include <QDialog>
@@ -48,7 +48,7 @@ private:
     QPushButton* m_accept;
     Offer m_offer;
     int m_edits = 0;
-    Latest m_considering;
+    LatestOnlyJob m_considering;
 };
 
 } // namespace mpilens::schedule

@@ -1,7 +1,7 @@
 #include "ui/schedule/schedulepage.h"
 
+#include "core/base/text.h"
 #include "core/formats/writefile.h"
-#include "core/result/text.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
@@ -133,8 +133,8 @@ QWidget* SchedulePage::buildTopBar()
     connect(&m_store, &ScheduleStore::answered, bar, [this, name, headline] {
         const Answer& answer = m_store.answer();
         if (answer.tree)
-            name->setText(QFileInfo(qt(answer.inquiry.opened->source)).fileName() +
-                          (answer.inquiry.scaling.empty() ? "" : " (" + qt(answer.inquiry.scaling) + ")"));
+            name->setText(QFileInfo(qt(answer.viewState.opened->source)).fileName() +
+                          (answer.viewState.scaling.empty() ? "" : " (" + qt(answer.viewState.scaling) + ")"));
         headline->setText(qt(answer.headline));
     });
     return bar;
@@ -157,10 +157,10 @@ QWidget* SchedulePage::buildStatus()
     forget->setToolTip("Also goes back to the schedule at its full size.");
     connect(stop, &QPushButton::clicked, &m_launcher, &Launcher::stop);
     connect(forget, &QPushButton::clicked, this, [this] {
-        m_store.edit([](Inquiry& inquiry) {
-            inquiry.shown = inquiry.opened;
-            inquiry.scaling.clear();
-            inquiry.measured.reset();
+        m_store.edit([](ScheduleViewState& viewState) {
+            viewState.shown = viewState.opened;
+            viewState.scaling.clear();
+            viewState.measured.reset();
         });
     });
     const auto display = [=, this] {
@@ -170,7 +170,7 @@ QWidget* SchedulePage::buildStatus()
         progress->setValue(qRound(100 * m_launcher.progress().fraction));
         progress->setVisible(running);
         stop->setVisible(running);
-        forget->setVisible(!running && m_store.answer().inquiry.measured);
+        forget->setVisible(!running && m_store.answer().viewState.measured);
     };
     connect(&m_launcher, &Launcher::changed, bar, display);
     connect(&m_store, &ScheduleStore::answered, bar, display);
@@ -187,13 +187,14 @@ void SchedulePage::offerReplay()
 {
     auto options = scaleOptions();
     std::ranges::copy(replayOptions(), std::back_inserter(options));
-    new OptionDialog(this, "Replay", options, m_place, [this, answer = m_store.answer()](const Settings& given) {
-        const auto prepared = std::make_shared<const PreparedReplay>(prepareReplay(answer, given));
+    new OptionDialog(this, "Replay", options, m_place, [this, answer = m_store.answer()](const Settings& userOptions) {
+        const auto prepared = std::make_shared<const PreparedReplay>(prepareReplay(answer, userOptions));
         return OptionDialog::Offer{joined(describe(prepared->replay, *prepared->scaled), "\n"), [this, prepared] {
                                        m_launcher.replay(prepared);
                                        m_notice->hide();
-                                       m_store.edit([](Inquiry& inquiry) {
-                                           inquiry.view = inquiry.machines.front() ? View::Accuracy : inquiry.view;
+                                       m_store.edit([](ScheduleViewState& viewState) {
+                                           viewState.view =
+                                               viewState.machines.front() ? View::Accuracy : viewState.view;
                                        });
                                    }};
     });
@@ -204,7 +205,7 @@ void SchedulePage::exportTable(const std::string& path, bool ofTree)
     if (path.empty())
         return;
     m_store.attempt([path, ofTree, answer = m_store.answer()] {
-        writeFile(path, csvOf(ofTree ? treeTable(*answer.tree, answer.inquiry.node, Tier::Kernel, Audience::Programs)
+        writeFile(path, csvOf(ofTree ? treeTable(*answer.tree, answer.viewState.node, Tier::Kernel, Audience::Programs)
                                      : exportedTable(answer)));
         return nullptr;
     });

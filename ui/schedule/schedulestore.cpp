@@ -1,8 +1,8 @@
 #include "ui/schedule/schedulestore.h"
 
-#include "core/formats/companions.h"
+#include "core/base/text.h"
+#include "core/formats/filekind.h"
 #include "core/formats/open.h"
-#include "core/result/text.h"
 #include "core/schedule/read/reader.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/sourcetext.h"
@@ -22,7 +22,8 @@ struct Opening {
     std::vector<std::string> problems;
 };
 
-Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> results, const Inquiry& inquiry)
+Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> results,
+                const ScheduleViewState& viewState)
 {
     Opening opening;
     const auto attempt = [&](const auto& action) {
@@ -36,21 +37,21 @@ Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> 
     for (const auto& path : paths) {
         attempt([&] {
             const std::string text = loadText(path);
-            const Companion kind = companionKindOf(text);
-            if (kind == Companion::KronosResults)
+            const FileKind kind = fileKindOf(text);
+            if (kind == FileKind::KronosResults)
                 results.push_back(path);
-            else if (kind == Companion::Profile)
+            else if (kind == FileKind::Profile)
                 opening.profiles.push_back(std::make_shared<const Profile>(readProfile(text, path)));
             else
                 opening.schedule = std::make_shared<const Schedule>(readSchedule(text, path));
         });
     }
-    const auto schedule = opening.schedule ? opening.schedule : inquiry.opened;
+    const auto schedule = opening.schedule ? opening.schedule : viewState.opened;
     if (!schedule) {
         opening.results = std::move(results);
         return opening;
     }
-    Measured measured = inquiry.measured && inquiry.shown == schedule ? *inquiry.measured : Measured();
+    Measured measured = viewState.measured && viewState.shown == schedule ? *viewState.measured : Measured();
     bool added = false;
     for (const auto& path : results) {
         attempt([&] {
@@ -67,13 +68,13 @@ Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> 
 
 void ScheduleStore::edit(const Change& change)
 {
-    const Inquiry before = m_inquiry;
-    change(m_inquiry);
-    if (!m_inquiry.hasNodesOf(before))
-        m_inquiry.node = 0;
+    const ScheduleViewState before = m_viewState;
+    change(m_viewState);
+    if (!m_viewState.hasNodesOf(before))
+        m_viewState.node = 0;
     m_answering.ask(
-        [inquiry = m_inquiry, earlier = m_answer] {
-            return std::make_shared<const Answer>(schedule::answer(inquiry, *earlier));
+        [viewState = m_viewState, earlier = m_answer] {
+            return std::make_shared<const Answer>(schedule::answer(viewState, *earlier));
         },
         [this](std::shared_ptr<const Answer> answer) {
             m_answer = std::move(answer);
@@ -82,11 +83,11 @@ void ScheduleStore::edit(const Change& change)
     emit changed();
 }
 
-void ScheduleStore::replace(const Inquiry& inquiry)
+void ScheduleStore::replace(const ScheduleViewState& viewState)
 {
-    m_inquiry = inquiry;
+    m_viewState = viewState;
     emit replaced();
-    edit([](Inquiry& /*inquiry*/) {});
+    edit([](ScheduleViewState& /*inquiry*/) {});
 }
 
 void ScheduleStore::openText(const std::string& source, const std::string& text)
@@ -94,18 +95,18 @@ void ScheduleStore::openText(const std::string& source, const std::string& text)
     attempt([source, text]() -> Change {
         const auto read =
             std::make_shared<const Schedule>(readSchedule(text.empty() ? sourceText(source) : text, source));
-        return [read](Inquiry& inquiry) {
-            inquiry.opened = inquiry.shown = read;
-            inquiry.scaling.clear();
-            inquiry.measured.reset();
+        return [read](ScheduleViewState& viewState) {
+            viewState.opened = viewState.shown = read;
+            viewState.scaling.clear();
+            viewState.measured.reset();
         };
     });
 }
 
 void ScheduleStore::select(int node)
 {
-    if (m_inquiry.hasNodesOf(m_answer->inquiry) && node != m_inquiry.node)
-        edit([&](Inquiry& inquiry) { inquiry.node = node; });
+    if (m_viewState.hasNodesOf(m_answer->viewState) && node != m_viewState.node)
+        edit([&](ScheduleViewState& viewState) { viewState.node = node; });
 }
 
 void ScheduleStore::attempt(std::function<Change()> work)
@@ -130,8 +131,8 @@ void ScheduleStore::attempt(std::function<Change()> work)
 void ScheduleStore::setMachine(std::size_t machine, std::function<Profile()> make)
 {
     attempt([machine, make = std::move(make)]() -> Change {
-        return [machine, profile = std::make_shared<const Profile>(make())](Inquiry& inquiry) {
-            inquiry.machines[inquiry.machines.front() ? machine : 0] = profile;
+        return [machine, profile = std::make_shared<const Profile>(make())](ScheduleViewState& viewState) {
+            viewState.machines[viewState.machines.front() ? machine : 0] = profile;
         };
     });
 }
@@ -149,19 +150,19 @@ void ScheduleStore::openNext()
     ++m_working;
     inBackground(
         this,
-        [paths = std::exchange(m_toOpen, {}), results = m_waitingResults, inquiry = m_inquiry] {
-            return openAll(paths, results, inquiry);
+        [paths = std::exchange(m_toOpen, {}), results = m_waitingResults, viewState = m_viewState] {
+            return openAll(paths, results, viewState);
         },
         [this](const Opening& opening) {
-            edit([&](Inquiry& inquiry) {
-                inquiry.opened = opening.schedule ? opening.schedule : inquiry.opened;
+            edit([&](ScheduleViewState& viewState) {
+                viewState.opened = opening.schedule ? opening.schedule : viewState.opened;
                 if (opening.schedule || opening.measured) {
-                    inquiry.shown = inquiry.opened;
-                    inquiry.scaling.clear();
-                    inquiry.measured = opening.measured;
+                    viewState.shown = viewState.opened;
+                    viewState.scaling.clear();
+                    viewState.measured = opening.measured;
                 }
                 for (const auto& profile : opening.profiles)
-                    inquiry.machines[inquiry.machines.front() ? 1 : 0] = profile;
+                    viewState.machines[viewState.machines.front() ? 1 : 0] = profile;
             });
             m_waitingResults = opening.results;
             if (!opening.problems.empty())

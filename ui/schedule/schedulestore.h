@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/parts/background.h"
-#include "ui/schedule/inquiry.h"
+#include "ui/schedule/viewstate.h"
 
 namespace mpilens::schedule
 {
@@ -13,16 +13,16 @@ class ScheduleStore : public QObject
 
 public:
     using QObject::QObject;
-    using Change = std::function<void(Inquiry&)>;
+    using Change = std::function<void(ScheduleViewState&)>;
 
-    const Inquiry& inquiry() const { return m_inquiry; }
+    const ScheduleViewState& viewState() const { return m_viewState; }
     /// It trails the inquiry by as long as answering takes.
     const Answer& answer() const { return *m_answer; }
     bool settled() const { return !m_answering.busy() && m_working == 0; }
 
     void edit(const Change& change);
     /// Unlike edit(), it keeps the selection that `inquiry` has.
-    void replace(const Inquiry& inquiry);
+    void replace(const ScheduleViewState& viewState);
     /// A node of the answer's tree. Ignored if that tree is about to be replaced by one with other nodes.
     void select(int node);
 
@@ -45,9 +45,9 @@ signals:
 private:
     void openNext();
 
-    Inquiry m_inquiry;
+    ScheduleViewState m_viewState;
     std::shared_ptr<const Answer> m_answer = std::make_shared<const Answer>();
-    Latest m_answering;
+    LatestOnlyJob m_answering;
     int m_working = 0;
     bool m_opening = false;
     std::vector<std::string> m_toOpen;

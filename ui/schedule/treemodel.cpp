@@ -3,7 +3,7 @@
 #include "core/schedule/breakdown/tables.h"
 #include "ui/parts/glossary.h"
 #include "ui/parts/plaintext.h"
-#include "ui/plot/look.h"
+#include "ui/plot/palette.h"
 
 #include <QPainter>
 
@@ -110,7 +110,7 @@ void BarDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, c
     QStyledItemDelegate::paint(painter, option, index);
     QRectF bar = QRectF(option.rect).adjusted(4, 2, -1, -2);
     bar.setWidth(bar.width() * index.data(TreeModel::shareRole).toDouble());
-    QColor colour = Ink::of(option.palette).colourOf({index.column() - static_cast<int>(Column::Value)});
+    QColor colour = Palette::of(option.palette).colourOf({index.column() - static_cast<int>(Column::Value)});
     colour.setAlphaF(0.25F);
     painter->fillRect(bar, colour);
 }

@@ -61,17 +61,17 @@ TreePane::TreePane(ScheduleStore& store) : m_store(store), m_model(new TreeModel
     column->addWidget(m_view, 1);
 
     connect(filter, &QLineEdit::textChanged, this, [this](const QString& text) {
-        m_store.edit([&](Inquiry& inquiry) { inquiry.filter = text.toStdString(); });
+        m_store.edit([&](ScheduleViewState& viewState) { viewState.filter = text.toStdString(); });
     });
     connect(metric, &QComboBox::currentIndexChanged, this, [this](int index) {
-        m_store.edit([&](Inquiry& inquiry) { inquiry.tree.metric = static_cast<Metric>(index); });
+        m_store.edit([&](ScheduleViewState& viewState) { viewState.tree.metric = static_cast<Metric>(index); });
     });
     connect(header, &QHeaderView::sortIndicatorChanged, this, [this, header](int section, Qt::SortOrder order) {
         // A column of amounts starts with the greatest.
-        const bool isNew = static_cast<Column>(section) != m_store.inquiry().tree.sortBy;
-        m_store.edit([&](Inquiry& inquiry) {
-            inquiry.tree.sortBy = static_cast<Column>(section);
-            inquiry.tree.descending = order == Qt::DescendingOrder;
+        const bool isNew = static_cast<Column>(section) != m_store.viewState().tree.sortBy;
+        m_store.edit([&](ScheduleViewState& viewState) {
+            viewState.tree.sortBy = static_cast<Column>(section);
+            viewState.tree.descending = order == Qt::DescendingOrder;
         });
         if (isNew && section > 0)
             header->setSortIndicator(section, Qt::DescendingOrder);
@@ -82,18 +82,18 @@ TreePane::TreePane(ScheduleStore& store) : m_store(store), m_model(new TreeModel
     connect(&store, &ScheduleStore::replaced, this, [=, this] {
         const std::array<QSignalBlocker, 3> quiet = {QSignalBlocker(filter), QSignalBlocker(metric),
                                                      QSignalBlocker(header)};
-        const Inquiry& inquiry = m_store.inquiry();
-        filter->setText(qt(inquiry.filter));
-        metric->setCurrentIndex(static_cast<int>(inquiry.tree.metric));
-        header->setSortIndicator(static_cast<int>(inquiry.tree.sortBy),
-                                 inquiry.tree.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
+        const ScheduleViewState& viewState = m_store.viewState();
+        filter->setText(qt(viewState.filter));
+        metric->setCurrentIndex(static_cast<int>(viewState.tree.metric));
+        header->setSortIndicator(static_cast<int>(viewState.tree.sortBy),
+                                 viewState.tree.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
     });
 }
 
 void TreePane::display()
 {
     const Answer& answer = m_store.answer();
-    const bool sameNodes = answer.inquiry.hasNodesOf(std::exchange(m_displayed, answer.inquiry));
+    const bool sameNodes = answer.viewState.hasNodesOf(std::exchange(m_displayed, answer.viewState));
     m_model->setTree(answer.tree, sameNodes);
     if (!answer.tree)
         return;
@@ -105,7 +105,7 @@ void TreePane::display()
     // Nodes are numbered level by level, so this opens the top of the tree for as long as it fits.
     for (int node = 0, rows = 1; node < rows && rows < rowsOpenedAtFirst; rows += (*answer.tree)[node++].children)
         m_view->expand(m_model->indexOf(node));
-    m_view->setCurrentIndex(m_model->indexOf(answer.inquiry.node));
+    m_view->setCurrentIndex(m_model->indexOf(answer.viewState.node));
 }
 
 } // namespace mpilens::schedule

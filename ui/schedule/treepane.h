@@ -24,7 +24,7 @@ private:
     ScheduleStore& m_store;
     TreeModel* m_model;
     QTreeView* m_view;
-    Inquiry m_displayed;
+    ScheduleViewState m_displayed;
 };
 
 } // namespace mpilens::schedule

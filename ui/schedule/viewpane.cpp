@@ -1,6 +1,6 @@
 #include "ui/schedule/viewpane.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
 #include "ui/plot/figureview.h"
@@ -17,22 +17,22 @@ namespace
 {
 
 template <typename Choice>
-QComboBox* pickerOf(ScheduleStore& store, Choice Inquiry::* field, View view, const char* name,
+QComboBox* pickerOf(ScheduleStore& store, Choice ScheduleViewState::* field, View view, const char* name,
                     const QStringList& captions)
 {
     auto* picker = new QComboBox;
     picker->setObjectName(name);
     picker->setAccessibleName(name);
     picker->addItems(captions);
-    picker->setCurrentIndex(static_cast<int>(store.inquiry().*field));
-    picker->setVisible(store.inquiry().view == view);
+    picker->setCurrentIndex(static_cast<int>(store.viewState().*field));
+    picker->setVisible(store.viewState().view == view);
     QObject::connect(picker, &QComboBox::currentIndexChanged, &store, [&store, field](int index) {
-        store.edit([&](Inquiry& inquiry) { inquiry.*field = static_cast<Choice>(index); });
+        store.edit([&](ScheduleViewState& viewState) { viewState.*field = static_cast<Choice>(index); });
     });
     QObject::connect(&store, &ScheduleStore::changed, picker, [&store, picker, field, view] {
         const QSignalBlocker quiet(picker);
-        picker->setCurrentIndex(static_cast<int>(store.inquiry().*field));
-        picker->setVisible(store.inquiry().view == view);
+        picker->setCurrentIndex(static_cast<int>(store.viewState().*field));
+        picker->setVisible(store.viewState().view == view);
     });
     return picker;
 }
@@ -60,9 +60,9 @@ ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
     auto* row = new QHBoxLayout;
     row->setContentsMargins(12, 2, 8, 2);
     row->addWidget(summary, 1);
-    row->addWidget(pickerOf(store, &Inquiry::weight, View::Types, "Stack by",
+    row->addWidget(pickerOf(store, &ScheduleViewState::weight, View::Types, "Stack by",
                             {"Kernels", "Bytes", "Predicted time", "Measured time"}));
-    row->addWidget(pickerOf(store, &Inquiry::level, View::Histogram, "Level",
+    row->addWidget(pickerOf(store, &ScheduleViewState::level, View::Histogram, "Level",
                             {"Per job", "Per kernel", "Per process", "Per call"}));
 
     m_plot->setObjectName("schedulePlot");
@@ -87,16 +87,17 @@ ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
     column->addLayout(row);
     column->addWidget(parts, 1);
 
-    connect(tabs, &QTabBar::currentChanged, this,
-            [&store](int index) { store.edit([&](Inquiry& inquiry) { inquiry.view = static_cast<View>(index); }); });
+    connect(tabs, &QTabBar::currentChanged, this, [&store](int index) {
+        store.edit([&](ScheduleViewState& viewState) { viewState.view = static_cast<View>(index); });
+    });
     connect(&store, &ScheduleStore::changed, tabs, [&store, tabs] {
         const QSignalBlocker blocker(tabs);
-        tabs->setCurrentIndex(static_cast<int>(store.inquiry().view));
+        tabs->setCurrentIndex(static_cast<int>(store.viewState().view));
     });
-    connect(&store, &ScheduleStore::answered, this, [=, this, &store, before = Inquiry()]() mutable {
+    connect(&store, &ScheduleStore::answered, this, [=, this, &store, before = ScheduleViewState()]() mutable {
         const Answer& answer = store.answer();
-        const Inquiry& now = answer.inquiry;
-        const auto subject = [](const Inquiry& it) {
+        const ScheduleViewState& now = answer.viewState;
+        const auto subject = [](const ScheduleViewState& it) {
             return std::tuple(it.node, it.view, it.level, it.weight, it.tree.metric);
         };
         m_plot->setFigure(answer.figure);

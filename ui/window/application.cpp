@@ -1,6 +1,6 @@
 #include "ui/window/application.h"
 
-#include "core/result/error.h"
+#include "core/base/error.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runform.h"
 #include "ui/explore/launch/runpanel.h"

@@ -1,10 +1,10 @@
 #include "ui/window/filemenu.h"
 
+#include "core/base/error.h"
 #include "core/formats/export.h"
 #include "core/formats/open.h"
 #include "core/formats/table/guess.h"
 #include "core/formats/writefile.h"
-#include "core/result/error.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runpanel.h"
@@ -78,9 +78,9 @@ void FileMenu::addOpening()
     m_window.keepUpToDate([=, this] {
         const Entry* entry = &m_window.page() == &m_page ? m_page.currentEntry() : nullptr;
         const bool atRest = entry != nullptr && !entry->live;
-        follow->setEnabled(atRest && entry->loaded->run.source.starts_with('/'));
+        follow->setEnabled(atRest && entry->analysed->run.source.starts_with('/'));
         follow->setChecked(atRest && entry->follows);
-        columns->setEnabled(atRest && entry->loaded->run.tool == tableTool);
+        columns->setEnabled(atRest && entry->analysed->run.tool == tableTool);
     });
 }
 
@@ -98,8 +98,8 @@ void FileMenu::addWriting()
         const Workspace& workspace = m_page.store().workspace();
         const Entry* entry = &m_window.page() == &m_page ? m_page.currentEntry() : nullptr;
         const bool hasSchedule = m_window.schedulePage().store().answer().tree != nullptr;
-        save->setEnabled(entry != nullptr && !entry->live && entry->loaded->run.source != "-");
-        numbers->setEnabled(entry != nullptr ? !workspace.shownKeys().empty() || !entry->loaded->run.pairMaps.empty()
+        save->setEnabled(entry != nullptr && !entry->live && entry->analysed->run.source != "-");
+        numbers->setEnabled(entry != nullptr ? !workspace.shownKeys().empty() || !entry->analysed->run.pairMaps.empty()
                                              : hasSchedule && &m_window.page() == &m_window.schedulePage());
         report->setEnabled(!workspace.entries.empty() || hasSchedule);
     });
@@ -147,14 +147,14 @@ void FileMenu::writeTo(const QString& title, const QString& filters,
 void FileMenu::saveRunAs()
 {
     const Entry entry = *m_page.currentEntry();
-    writeTo("Save Run As", entry.loaded->run.launches.empty() ? "All files (*)" : "mpilens run (*.mpilens)",
+    writeTo("Save Run As", entry.analysed->run.launches.empty() ? "All files (*)" : "mpilens run (*.mpilens)",
             [&](const std::string& path) {
-                QFile source(qt(entry.loaded->run.source));
+                QFile source(qt(entry.analysed->run.source));
                 if (!source.open(QIODevice::ReadOnly))
-                    throw InputError("{}: {}. Export Data can still save its numbers.", entry.loaded->run.source,
+                    throw InputError("{}: {}. Export Data can still save its numbers.", entry.analysed->run.source,
                                      source.errorString().toStdString());
                 writeFile(path, source.readAll().toStdString());
-                auto moved = std::make_shared<Loaded>(*entry.loaded);
+                auto moved = std::make_shared<AnalysedRun>(*entry.analysed);
                 moved->run.source = path;
                 m_page.store().edit([&](Workspace& workspace) {
                     workspace.update(entry.id, moved);
@@ -176,7 +176,7 @@ void FileMenu::exportFigure()
 void FileMenu::makeReport()
 {
     ReportDialog dialog(
-        {.workspace = m_page.store().workspace(), .schedule = m_window.schedulePage().store().inquiry()}, &m_window);
+        {.workspace = m_page.store().workspace(), .schedule = m_window.schedulePage().store().viewState()}, &m_window);
     connect(&dialog, &ReportDialog::written, this, [this](const QString& path) { m_window.notice().tellOfFile(path); });
     dialog.exec();
 }

@@ -1,6 +1,6 @@
 #include "ui/window/mainwindow.h"
 
-#include "core/launch/standardset.h"
+#include "core/launch/survey.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runform.h"
@@ -112,7 +112,7 @@ void MainWindow::addOtherPages()
         for (const Entry& entry : m_explore->store().workspace().entries) {
             const auto shown = std::ranges::count(entry.series, true, &SeriesState::shown);
             if (shown > 0 && shown == std::ssize(entry.series))
-                ticked.emplace_back(entry.loaded, &entry.loaded->run);
+                ticked.emplace_back(entry.analysed, &entry.analysed->run);
             else if (shown > 0)
                 ticked.push_back(std::make_shared<const Run>(tickedPart(entry)));
         }
@@ -123,13 +123,14 @@ void MainWindow::addOtherPages()
     auto* lessons = new learn::LearnPage(tickedRuns);
     addPage("Learn", lessons);
     connect(lessons, &learn::LearnPage::exploreWanted, &m_explore->opener(), &Opener::open);
-    connect(&m_explore->opener(), &Opener::companionFound, this, [this](const QString& path, const std::string& piped) {
-        if (piped.empty())
-            m_schedule->store().open(path.toStdString());
-        else
-            m_schedule->store().openText(path.toStdString(), piped);
-        showPage("Schedule");
-    });
+    connect(&m_explore->opener(), &Opener::scheduleFileFound, this,
+            [this](const QString& path, const std::string& piped) {
+                if (piped.empty())
+                    m_schedule->store().open(path.toStdString());
+                else
+                    m_schedule->store().openText(path.toStdString(), piped);
+                showPage("Schedule");
+            });
     connect(&m_explore->opener(), &Opener::finished, this, [this] { showPage("Explore"); });
 }
 
@@ -199,7 +200,7 @@ void MainWindow::addSurvey(QMenu& menu)
 std::vector<std::string> MainWindow::openFiles() const
 {
     auto files =
-        Subject{.workspace = m_explore->store().workspace(), .schedule = m_schedule->store().inquiry()}.files();
+        ReportRequest{.workspace = m_explore->store().workspace(), .schedule = m_schedule->store().viewState()}.files();
     files.push_back(m_document->path().toStdString());
     return files;
 }

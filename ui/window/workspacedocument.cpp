@@ -1,8 +1,8 @@
 #include "ui/window/workspacedocument.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/launch/history.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runform.h"
@@ -45,7 +45,7 @@ Snapshot WorkspaceDocument::snapshot() const
         window.zoom.push_back({std::nullopt, *zoom.x});
     for (const auto& [panel, range] : zoom.y)
         window.zoom.push_back({static_cast<int>(panel), range});
-    return {page.store().workspace(), m_window.schedulePage().store().inquiry(), window, m_unopened};
+    return {page.store().workspace(), m_window.schedulePage().store().viewState(), window, m_unopened};
 }
 
 void WorkspaceDocument::restore(const Snapshot& snapshot, bool isOwn)

@@ -1,8 +1,8 @@
 #include "ui/workspace/snapshot.h"
 
+#include "core/base/error.h"
 #include "core/formats/writefile.h"
 #include "core/launch/history.h"
-#include "core/result/error.h"
 #include "core/schedule/read/reader.h"
 #include "core/schedule/replay/replay.h"
 #include "core/workspace/kepttimes.h"
@@ -19,7 +19,7 @@ namespace fs = std::filesystem;
 
 SavedRun savedRunOf(const Workspace& workspace, const Entry& entry, const std::string& path)
 {
-    const Run& run = entry.loaded->run;
+    const Run& run = entry.analysed->run;
     SavedRun saved{FileLink::to(run.source, path),
                    entry.title,
                    entry.note,
@@ -31,7 +31,7 @@ SavedRun savedRunOf(const Workspace& workspace, const Entry& entry, const std::s
         const SeriesState& state = entry.series[index];
         const SeriesKey key{entry.id, index};
         saved.series.push_back({run.series[index].name, state.shown, key == workspace.current,
-                                key == workspace.baseline, state.name, state.look.index, state.look.colour, state.fit,
+                                key == workspace.baseline, state.name, state.style.index, state.style.colour, state.fit,
                                 key == workspace.pingpong});
     }
     return saved;
@@ -49,16 +49,16 @@ void gather(FileLink& link, const std::string& path)
     link.relative = FileLink::to(folder / run.filename(), path).relative;
 }
 
-void addSavedRun(Workspace& workspace, const SavedRun& saved, std::shared_ptr<const Loaded> loaded)
+void addSavedRun(Workspace& workspace, const SavedRun& saved, std::shared_ptr<const AnalysedRun> analysed)
 {
     Entry& entry = workspace.entries.emplace_back(Entry{.id = workspace.nextId++,
-                                                        .loaded = std::move(loaded),
+                                                        .analysed = std::move(analysed),
                                                         .title = saved.title,
                                                         .note = saved.note,
                                                         .group = saved.group,
                                                         .follows = saved.follows,
                                                         .reading = saved.reading});
-    const Run& run = entry.loaded->run;
+    const Run& run = entry.analysed->run;
     if (entry.title.empty())
         entry.title = fs::path(run.source).filename();
     if (saved.current || !workspace.current)
@@ -70,63 +70,64 @@ void addSavedRun(Workspace& workspace, const SavedRun& saved, std::shared_ptr<co
     for (const Series& series : run.series) {
         const SavedSeries state = byName.contains(series.name) ? *byName[series.name] : SavedSeries();
         const SeriesKey key{entry.id, entry.series.size()};
-        entry.series.push_back({state.shown, {state.look, state.colour}, state.name, state.fit});
+        entry.series.push_back({state.shown, {state.style, state.colour}, state.name, state.fit});
         workspace.current = state.current ? key : workspace.current;
         workspace.baseline = state.baseline ? key : workspace.baseline;
         workspace.pingpong = state.textbookSource ? key : workspace.pingpong;
     }
 }
 
-SavedSchedule savedScheduleOf(const schedule::Inquiry& inquiry, const std::string& path)
+SavedSchedule savedScheduleOf(const schedule::ScheduleViewState& viewState, const std::string& path)
 {
-    SavedSchedule saved{.file = FileLink::to(inquiry.opened ? inquiry.opened->source : "", path),
-                        .fingerprint = inquiry.opened ? fingerprintOf(*inquiry.opened) : "",
-                        .whatIf = inquiry.whatIf,
-                        .scale = inquiry.scaling.empty() ? Settings() : inquiry.scale,
-                        .filter = inquiry.filter,
-                        .tree = inquiry.tree,
-                        .node = inquiry.node,
-                        .view = inquiry.view,
-                        .level = inquiry.level,
-                        .weight = inquiry.weight};
-    for (const auto& machine : inquiry.machines)
+    SavedSchedule saved{.file = FileLink::to(viewState.opened ? viewState.opened->source : "", path),
+                        .fingerprint = viewState.opened ? fingerprintOf(*viewState.opened) : "",
+                        .whatIf = viewState.whatIf,
+                        .scale = viewState.scaling.empty() ? Settings() : viewState.scale,
+                        .filter = viewState.filter,
+                        .tree = viewState.tree,
+                        .node = viewState.node,
+                        .view = viewState.view,
+                        .level = viewState.level,
+                        .weight = viewState.weight};
+    for (const auto& machine : viewState.machines)
         if (machine)
             saved.machines.push_back(profileText(*machine));
-    if (inquiry.measured)
-        keepTimes(saved, *inquiry.measured);
+    if (viewState.measured)
+        keepTimes(saved, *viewState.measured);
     return saved;
 }
 
-schedule::Inquiry inquiryOf(const SavedSchedule& saved, const std::string& path, std::vector<std::string>& problems)
+schedule::ScheduleViewState viewStateOf(const SavedSchedule& saved, const std::string& path,
+                                        std::vector<std::string>& problems)
 {
-    schedule::Inquiry inquiry{.whatIf = saved.whatIf,
-                              .filter = saved.filter,
-                              .tree = saved.tree,
-                              .view = saved.view,
-                              .level = saved.level,
-                              .weight = saved.weight};
+    schedule::ScheduleViewState viewState{.whatIf = saved.whatIf,
+                                          .filter = saved.filter,
+                                          .tree = saved.tree,
+                                          .view = saved.view,
+                                          .level = saved.level,
+                                          .weight = saved.weight};
     for (std::size_t machine = 0; machine < std::min(saved.machines.size(), schedule::maxMachines); ++machine)
-        inquiry.machines[machine] =
+        viewState.machines[machine] =
             std::make_shared<const schedule::Profile>(schedule::readProfile(saved.machines[machine], path));
     const std::string source = saved.file.resolved(path);
     if (source.empty())
-        return inquiry;
-    inquiry.shown = inquiry.opened =
+        return viewState;
+    viewState.shown = viewState.opened =
         std::make_shared<const schedule::Schedule>(schedule::readSchedule(sourceText(source), source));
-    if (fingerprintOf(*inquiry.opened) != saved.fingerprint) {
+    if (fingerprintOf(*viewState.opened) != saved.fingerprint) {
         if (!saved.measured.empty())
             problems.push_back(source + ": the schedule has changed since its times were measured, so they are left "
                                         "out. Replay it again.");
-        return inquiry;
+        return viewState;
     }
-    inquiry.node = saved.node;
-    inquiry.scale = withDefaults(schedule::scaleOptions(), checked(schedule::scaleOptions(), saved.scale));
-    inquiry.scaling = schedule::scalingText(inquiry.scale);
-    if (!inquiry.scaling.empty())
-        inquiry.shown = std::make_shared<const schedule::Schedule>(scaled(*inquiry.opened, inquiry.scale));
+    viewState.node = saved.node;
+    viewState.scale = withDefaults(schedule::scaleOptions(), checked(schedule::scaleOptions(), saved.scale));
+    viewState.scaling = schedule::scalingText(viewState.scale);
+    if (!viewState.scaling.empty())
+        viewState.shown = std::make_shared<const schedule::Schedule>(scaled(*viewState.opened, viewState.scale));
     if (!saved.measured.empty())
-        inquiry.measured = std::make_shared<const schedule::Measured>(keptTimes(saved, *inquiry.shown, path));
-    return inquiry;
+        viewState.measured = std::make_shared<const schedule::Measured>(keptTimes(saved, *viewState.shown, path));
+    return viewState;
 }
 
 } // namespace
@@ -137,7 +138,7 @@ std::vector<std::string> saveSnapshot(const Snapshot& snapshot, const std::strin
     SavedWorkspace saved{.view = explore.view, .highlighted = explore.highlighted, .window = snapshot.window};
     std::vector<std::string> leftOut;
     for (const Entry& entry : explore.entries) {
-        if (entry.loaded->run.source == "-") {
+        if (entry.analysed->run.source == "-") {
             leftOut.push_back(fmt::format("'{}' came from standard input, so the workspace cannot open it again. Save "
                                           "it with Export Data, and open that.",
                                           entry.title));
@@ -186,7 +187,7 @@ Snapshot openSnapshot(const std::string& path)
         if (saved.schedule && !saved.schedule->file.resolved(path).empty())
             requireFile(saved.schedule->file.resolved(path));
         if (saved.schedule)
-            snapshot.schedule = inquiryOf(*saved.schedule, path, snapshot.problems);
+            snapshot.schedule = viewStateOf(*saved.schedule, path, snapshot.problems);
     } catch (const InputError& error) {
         snapshot.problems.emplace_back(error.what());
         snapshot.unopened.schedule = saved.schedule;

@@ -3,7 +3,7 @@
 
 #include "core/workspace/workspacefile.h"
 #include "ui/explore/state/workspace.h"
-#include "ui/schedule/inquiry.h"
+#include "ui/schedule/viewstate.h"
 
 namespace mpilens
 {
@@ -17,7 +17,7 @@ struct Unopened {
 
 struct Snapshot {
     Workspace explore;
-    schedule::Inquiry schedule;
+    schedule::ScheduleViewState schedule;
     SavedWindow window;
     Unopened unopened;
     std::vector<std::string> problems; ///< Of opening it; each names its file.

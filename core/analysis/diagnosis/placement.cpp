@@ -2,7 +2,7 @@
 #include "core/analysis/diagnosis/families.h"
 
 #include "core/analysis/wording.h"
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

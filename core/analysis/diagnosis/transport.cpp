@@ -2,7 +2,7 @@
 #include "core/analysis/diagnosis/families.h"
 
 #include "core/analysis/timings.h"
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -41,7 +41,7 @@ std::optional<Timing> smallMessage(const Curve& curve)
     const auto mode = series.settings.find("mode");
     const bool twoSided = mode == series.settings.end() || (mode->second != "put" && mode->second != "get");
     const bool single = series.benchmark == "pingpong" || series.benchmark == "ring" || series.benchmark == "loggp" ||
-                        (series.benchmark.empty() && series.meaning.span == "one way");
+                        (series.benchmark.empty() && series.traits.span == "one way");
     if (!single || !twoSided || isBandwidthOnly(curve))
         return std::nullopt;
     auto timings = timingsOf(curve);
@@ -49,7 +49,7 @@ std::optional<Timing> smallMessage(const Curve& curve)
     if (timings.empty())
         return std::nullopt;
     Timing quickest = *std::ranges::min_element(timings, {}, &Timing::seconds);
-    quickest.seconds /= series.meaning.span == "round trip" ? 2 : 1;
+    quickest.seconds /= series.traits.span == "round trip" ? 2 : 1;
     return quickest;
 }
 

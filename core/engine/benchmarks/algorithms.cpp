@@ -13,42 +13,42 @@ using Call = CollectiveCall;
 
 void sendTo(const Call& call, int rank, const char* data)
 {
-    MPI_Send(data, call.count, call.type, rank, 0, call.team.comm);
+    MPI_Send(data, call.count, call.type, rank, 0, call.group.comm);
 }
 
 void receiveFrom(const Call& call, int rank, char* data)
 {
-    MPI_Recv(data, call.count, call.type, rank, 0, call.team.comm, MPI_STATUS_IGNORE);
+    MPI_Recv(data, call.count, call.type, rank, 0, call.group.comm, MPI_STATUS_IGNORE);
 }
 
 /// Sends to the rank `distance` above, and receives from the one as far below.
 void shiftBy(const Call& call, int distance, const char* out, int outCount, char* in, int inCount)
 {
-    const Team& team = call.team;
-    MPI_Sendrecv(out, outCount, call.type, (team.rank + distance) % team.size, 0, in, inCount, call.type,
-                 (team.rank + team.size - distance) % team.size, 0, team.comm, MPI_STATUS_IGNORE);
+    const Communicator& group = call.group;
+    MPI_Sendrecv(out, outCount, call.type, (group.rank + distance) % group.size, 0, in, inCount, call.type,
+                 (group.rank + group.size - distance) % group.size, 0, group.comm, MPI_STATUS_IGNORE);
 }
 
 char* broadcastData(const Call& call)
 {
-    return call.team.rank == call.root ? call.send : call.receive;
+    return call.group.rank == call.root ? call.send : call.receive;
 }
 
 void linearBroadcast(const Call& call)
 {
-    if (call.team.rank != call.root) {
+    if (call.group.rank != call.root) {
         receiveFrom(call, call.root, call.receive);
         return;
     }
-    for (int step = 1; step < call.team.size; ++step)
-        sendTo(call, (call.root + step) % call.team.size, call.send);
+    for (int step = 1; step < call.group.size; ++step)
+        sendTo(call, (call.root + step) % call.group.size, call.send);
 }
 
 /// Counting from the root, a rank gets the data from itself less its lowest set bit, and serves the bits below that.
 void binomialBroadcast(const Call& call)
 {
-    const int size = call.team.size;
-    const int place = (call.team.rank - call.root + size) % size;
+    const int size = call.group.size;
+    const int place = (call.group.rank - call.root + size) % size;
     const int lowestBit = place == 0 ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(size))) : place & -place;
     if (place != 0)
         receiveFrom(call, (place - lowestBit + call.root) % size, call.receive);
@@ -60,13 +60,13 @@ void binomialBroadcast(const Call& call)
 /// The vector is cut in one chunk for each rank. Chunks go round once to be summed, and once more to be shared.
 void ringAllreduce(const Call& call)
 {
-    const int size = call.team.size;
+    const int size = call.group.size;
     const auto start = [&](int chunk) { return Bytes{call.count} * chunk / size; };
     const auto length = [&](int chunk) { return static_cast<int>(start(chunk + 1) - start(chunk)); };
     const auto data = [&](int chunk) { return call.receive + start(chunk) * call.elementBytes; };
     std::memcpy(call.receive, call.send, call.count * call.elementBytes);
     for (int step = 0; step < 2 * (size - 1); ++step) {
-        const int out = (call.team.rank + 2 * size - step) % size;
+        const int out = (call.group.rank + 2 * size - step) % size;
         const int in = (out + size - 1) % size;
         const bool summing = step < size - 1;
         shiftBy(call, 1, data(out), length(out), summing ? call.scratch : data(in), length(in));
@@ -78,14 +78,14 @@ void ringAllreduce(const Call& call)
 /// Ranks past the greatest power of two hand their vector to a rank below it, and get the result back at the end.
 void recursiveDoublingAllreduce(const Call& call)
 {
-    const int rank = call.team.rank;
-    const auto core = static_cast<int>(std::bit_floor(static_cast<unsigned>(call.team.size)));
+    const int rank = call.group.rank;
+    const auto core = static_cast<int>(std::bit_floor(static_cast<unsigned>(call.group.size)));
     if (rank >= core) {
         sendTo(call, rank - core, call.send);
         receiveFrom(call, rank - core, call.receive);
         return;
     }
-    const bool hasGuest = rank + core < call.team.size;
+    const bool hasGuest = rank + core < call.group.size;
     std::memcpy(call.receive, call.send, call.count * call.elementBytes);
     if (hasGuest) {
         receiveFrom(call, rank + core, call.scratch);
@@ -93,7 +93,7 @@ void recursiveDoublingAllreduce(const Call& call)
     }
     for (int bit = 1; bit < core; bit *= 2) {
         MPI_Sendrecv(call.receive, call.count, call.type, rank ^ bit, 0, call.scratch, call.count, call.type,
-                     rank ^ bit, 0, call.team.comm, MPI_STATUS_IGNORE);
+                     rank ^ bit, 0, call.group.comm, MPI_STATUS_IGNORE);
         MPI_Reduce_local(call.scratch, call.receive, call.count, call.type, MPI_SUM);
     }
     if (hasGuest)
@@ -102,8 +102,8 @@ void recursiveDoublingAllreduce(const Call& call)
 
 void pairwiseAlltoall(const Call& call)
 {
-    const int rank = call.team.rank;
-    const int size = call.team.size;
+    const int rank = call.group.rank;
+    const int size = call.group.size;
     const Bytes block = call.count;
     std::memcpy(call.receive + rank * block, call.send + rank * block, block);
     for (int step = 1; step < size; ++step)
@@ -114,8 +114,8 @@ void pairwiseAlltoall(const Call& call)
 /// Block i is the one that has i ranks to travel; it moves 2^k ranks in step k if bit k of i is set.
 void bruckAlltoall(const Call& call)
 {
-    const int rank = call.team.rank;
-    const int size = call.team.size;
+    const int rank = call.group.rank;
+    const int size = call.group.size;
     const Bytes block = call.count;
     const auto held = [&](int i) { return call.receive + (rank + size - i) % size * block; };
     for (int i = 0; i < size; ++i)
@@ -138,21 +138,22 @@ void bruckAlltoall(const Call& call)
 CollectiveFunction collectiveFunction(const std::string& benchmark, const std::string& algorithm)
 {
     static const std::map<std::string, CollectiveFunction> functions = {
-        {"barrier", [](const Call& c) { MPI_Barrier(c.team.comm); }},
-        {"bcast", [](const Call& c) { MPI_Bcast(broadcastData(c), c.count, c.type, c.root, c.team.comm); }},
-        {"reduce", [](const Call& c) { MPI_Reduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.root, c.team.comm); }},
-        {"allreduce", [](const Call& c) { MPI_Allreduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.team.comm); }},
+        {"barrier", [](const Call& c) { MPI_Barrier(c.group.comm); }},
+        {"bcast", [](const Call& c) { MPI_Bcast(broadcastData(c), c.count, c.type, c.root, c.group.comm); }},
+        {"reduce",
+         [](const Call& c) { MPI_Reduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.root, c.group.comm); }},
+        {"allreduce", [](const Call& c) { MPI_Allreduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
         {"gather",
-         [](const Call& c) { MPI_Gather(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.team.comm); }},
+         [](const Call& c) { MPI_Gather(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.group.comm); }},
         {"scatter",
-         [](const Call& c) { MPI_Scatter(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.team.comm); }},
+         [](const Call& c) { MPI_Scatter(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.group.comm); }},
         {"allgather",
-         [](const Call& c) { MPI_Allgather(c.send, c.count, c.type, c.receive, c.count, c.type, c.team.comm); }},
+         [](const Call& c) { MPI_Allgather(c.send, c.count, c.type, c.receive, c.count, c.type, c.group.comm); }},
         {"alltoall",
-         [](const Call& c) { MPI_Alltoall(c.send, c.count, c.type, c.receive, c.count, c.type, c.team.comm); }},
+         [](const Call& c) { MPI_Alltoall(c.send, c.count, c.type, c.receive, c.count, c.type, c.group.comm); }},
         {"reduce-scatter",
-         [](const Call& c) { MPI_Reduce_scatter_block(c.send, c.receive, c.count, c.type, MPI_SUM, c.team.comm); }},
-        {"scan", [](const Call& c) { MPI_Scan(c.send, c.receive, c.count, c.type, MPI_SUM, c.team.comm); }},
+         [](const Call& c) { MPI_Reduce_scatter_block(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
+        {"scan", [](const Call& c) { MPI_Scan(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
         {"linear", linearBroadcast},
         {"binomial", binomialBroadcast},
         {"ring", ringAllreduce},

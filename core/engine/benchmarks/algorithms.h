@@ -7,7 +7,7 @@ namespace mpilens
 {
 
 struct CollectiveCall {
-    const Team& team;
+    const Communicator& group;
     char* send;
     char* receive;
     char* scratch;     ///< As long as `send` and `receive` together. Only textbook algorithms have it.

@@ -1,7 +1,7 @@
 // A rank's send and receive memory, and the policy that says which part of it an operation uses.
 #pragma once
 
-#include "core/result/option.h"
+#include "core/plan/option.h"
 
 #include <memory>
 

@@ -2,7 +2,7 @@
 #include "core/engine/benchmarks/algorithms.h"
 #include "core/engine/benchmarks/experiment.h"
 #include "core/engine/benchmarks/payload.h"
-#include "core/result/partners.h"
+#include "core/plan/partners.h"
 
 #include <cstring>
 #include <numeric>
@@ -69,8 +69,8 @@ public:
     {
         const auto [first, last] = subsetOf(m_settings, setup.world.size());
         const int rank = setup.world.rank();
-        m_team = setup.world.split(rank >= first && rank <= last ? 0 : -1, rank);
-        m_blocks = m_flow.sendsBlockPerRank || m_flow.receivesBlockPerRank ? m_team.size : 1;
+        m_group = setup.world.split(rank >= first && rank <= last ? 0 : -1, rank);
+        m_blocks = m_flow.sendsBlockPerRank || m_flow.receivesBlockPerRank ? m_group.size : 1;
         m_buffers = Buffers(m_settings, setup.largestSize * m_blocks, setup.lastCacheBytes);
         if (m_name != "bcast" && m_settings.has("algorithm") && m_settings.text("algorithm") != "library")
             m_scratchBytes = 2 * setup.largestSize * m_blocks;
@@ -84,7 +84,7 @@ public:
         m_scratch = Memory(m_scratchBytes);
         if (!m_type.empty())
             (m_type == "int" ? fillAddends<int> : fillAddends<double>)(m_buffers.send(), m_buffers.length(),
-                                                                       m_team.rank);
+                                                                       m_group.rank);
     }
 
     void select(Bytes bytes) override { m_bytes = bytes; }
@@ -94,7 +94,7 @@ public:
     BatchTime time(int warmUps, int repetitions) override
     {
         const Bytes elementBytes = m_type.empty() ? 1 : m_type == "int" ? sizeof(int) : sizeof(double);
-        CollectiveCall call{m_team,
+        CollectiveCall call{m_group,
                             nullptr,
                             nullptr,
                             m_scratch.data(),
@@ -110,7 +110,7 @@ public:
 
         const double batchStart = Clock::now();
         for (double& duration : durations) {
-            MPI_Barrier(m_team.comm);
+            MPI_Barrier(m_group.comm);
             const double start = Clock::now();
             for (int i = m_isolated ? 1 : repetitions; i > 0; --i)
                 callNext(call);
@@ -121,15 +121,15 @@ public:
 
     bool intact() override
     {
-        const bool isRoot = m_team.rank == m_root;
+        const bool isRoot = m_group.rank == m_root;
         if (m_flow.receivers == Flow::None || m_flow.receivers == (isRoot ? Flow::AllButRoot : Flow::Root))
             return true;
-        const Bytes sentFrom = m_offset + (m_flow.sendsBlockPerRank ? m_team.rank * m_bytes : 0);
+        const Bytes sentFrom = m_offset + (m_flow.sendsBlockPerRank ? m_group.rank * m_bytes : 0);
         if (!m_type.empty())
             return (m_type == "int" ? holdsSum<int> : holdsSum<double>)(m_buffers.receive(m_offset), m_bytes, sentFrom,
-                                                                        m_name == "scan" ? m_team.rank + 1
-                                                                                         : m_team.size);
-        for (int block = 0; block < (m_flow.receivesBlockPerRank ? m_team.size : 1); ++block)
+                                                                        m_name == "scan" ? m_group.rank + 1
+                                                                                         : m_group.size);
+        for (int block = 0; block < (m_flow.receivesBlockPerRank ? m_group.size : 1); ++block)
             if (!isPayload({m_buffers.receive(m_offset + block * m_bytes), static_cast<std::size_t>(m_bytes)},
                            m_flow.receivesBlockPerRank ? block : m_root, sentFrom))
                 return false;
@@ -142,7 +142,7 @@ private:
     void callNext(CollectiveCall& call)
     {
         if (m_rotates)
-            call.root = m_root = m_root + 1 == m_team.size ? 0 : m_root + 1;
+            call.root = m_root = m_root + 1 == m_group.size ? 0 : m_root + 1;
         m_offset = m_buffers.next(span());
         m_buffers.beforeSend(m_offset, m_flow.sendsBlockPerRank ? span() : m_bytes);
         call.send = m_buffers.send(m_offset);
@@ -154,12 +154,12 @@ private:
     BatchTime combine(std::vector<double>& durations, int calls, double batchSeconds) const
     {
         double total = std::accumulate(durations.begin(), durations.end(), 0.0);
-        MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_DOUBLE, MPI_SUM, m_team.comm);
+        MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_DOUBLE, MPI_SUM, m_group.comm);
         MPI_Allreduce(MPI_IN_PLACE, durations.data(), static_cast<int>(durations.size()), MPI_DOUBLE, MPI_MAX,
-                      m_team.comm);
+                      m_group.comm);
         return {std::accumulate(durations.begin(), durations.end(), 0.0) / calls,
                 batchSeconds,
-                {total / m_team.size / calls}};
+                {total / m_group.size / calls}};
     }
 
     std::string m_name;

@@ -39,7 +39,7 @@ public:
             {"long", {copyByLoop<std::int64_t>, 8}},
             {"double", {copyByLoop<double>, 8}}};
         std::tie(m_copy, m_elementBytes) = kinds.at(m_settings.text("element"));
-        m_team = setup.world.split(setup.world.rank() == 0 ? 0 : -1, 0);
+        m_group = setup.world.split(setup.world.rank() == 0 ? 0 : -1, 0);
         m_buffers = Buffers(m_settings, setup.largestSize * m_stride, setup.lastCacheBytes);
     }
 

@@ -7,17 +7,17 @@ namespace mpilens
 namespace
 {
 
-std::vector<Shift> shiftsOf(const std::string& traffic, const Settings& settings, const Team& team)
+std::vector<Shift> shiftsOf(const std::string& traffic, const Settings& settings, const Communicator& group)
 {
     if (traffic == "halo")
-        return haloShifts(settings, team.rank, team.size);
+        return haloShifts(settings, group.rank, group.size);
     if (settings.text("neighbours") == "shift") {
         const int distance = settings.integer("distance");
-        return {{(team.rank + distance) % team.size, (team.rank + team.size - distance) % team.size}};
+        return {{(group.rank + distance) % group.size, (group.rank + group.size - distance) % group.size}};
     }
-    const int peer = 1 - team.rank;
+    const int peer = 1 - group.rank;
     const Shift shift = traffic != "stream" ? Shift{peer, peer}
-                        : team.rank == 0    ? Shift{.to = peer}
+                        : group.rank == 0   ? Shift{.to = peer}
                                             : Shift{.from = peer};
     return std::vector<Shift>(settings.has("window") ? settings.integer("window") : 1,
                               shift); // NOLINT(*-braced-init-list)
@@ -33,7 +33,7 @@ Exchange::Exchange(const Setup& setup) : Messaging(setup), m_waitsForAny(m_setti
     const Bytes largest = Layout::spanOf(m_settings, setup.largestSize);
     if (!takesPart())
         return;
-    m_shifts = shiftsOf(traffic, m_settings, m_team);
+    m_shifts = shiftsOf(traffic, m_settings, m_group);
     for (Shift& shift : m_shifts) {
         for (int* peer : {&shift.to, &shift.from}) {
             if (*peer == noRank)
@@ -53,7 +53,7 @@ void Exchange::prepare()
     Messaging::prepare();
     if (mode() == Mode::Put || mode() == Mode::Get)
         inTurns(
-            [&] { m_epoch = m_oneSided.emplace(m_team, m_buffers, mode(), m_settings.text("sync")).epoch(m_shifts); });
+            [&] { m_epoch = m_oneSided.emplace(m_group, m_buffers, mode(), m_settings.text("sync")).epoch(m_shifts); });
 }
 
 Bytes Exchange::operationSpan(Bytes messageSpan) const
@@ -90,7 +90,7 @@ BatchTime Exchange::repeat(int warmUps, int repetitions, Operation operation)
         if (i == 0)
             start = Clock::now();
         operation(m_lastOffset = m_buffers.next(span), i + 1 == repetitions);
-        if (m_acknowledged && m_team.rank == 0)
+        if (m_acknowledged && m_group.rank == 0)
             awaitNotice(1);
         else if (m_acknowledged)
             sendNotice(0);
@@ -105,7 +105,7 @@ void Exchange::postReceives(Bytes offset, Receive receive, MPI_Request* requests
     for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += slot)
         if (m_shifts[i].from != MPI_PROC_NULL)
             receive(m_buffers.receive(offset), layout().count(), layout().type(), source(m_shifts[i].from), tagOf(i),
-                    m_team.comm, requests++);
+                    m_group.comm, requests++);
 }
 
 template <typename Send>
@@ -118,7 +118,7 @@ void Exchange::postSends(Bytes offset, Send send, MPI_Request* requests)
         // A buffer that an earlier send of the window still owns must not be written.
         if (i == 0 || slot > 0)
             m_buffers.beforeSend(offset, layout().span());
-        send(m_buffers.send(offset), layout().count(), layout().type(), m_shifts[i].to, tagOf(i), m_team.comm,
+        send(m_buffers.send(offset), layout().count(), layout().type(), m_shifts[i].to, tagOf(i), m_group.comm,
              requests++);
     }
 }
@@ -143,15 +143,15 @@ void Exchange::exchangeBlocking(Bytes offset)
     for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += slotBytes(layout().span())) {
         const auto [to, from] = m_shifts[i];
         if (to == MPI_PROC_NULL) {
-            MPI_Recv(m_buffers.receive(offset), count, type, source(from), tagOf(i), m_team.comm, MPI_STATUS_IGNORE);
+            MPI_Recv(m_buffers.receive(offset), count, type, source(from), tagOf(i), m_group.comm, MPI_STATUS_IGNORE);
             continue;
         }
         m_buffers.beforeSend(offset, layout().span());
         if (from == MPI_PROC_NULL)
-            MPI_Send(m_buffers.send(offset), count, type, to, tagOf(i), m_team.comm);
+            MPI_Send(m_buffers.send(offset), count, type, to, tagOf(i), m_group.comm);
         else
             MPI_Sendrecv(m_buffers.send(offset), count, type, to, tagOf(i), m_buffers.receive(offset), count, type,
-                         source(from), tagOf(i), m_team.comm, MPI_STATUS_IGNORE);
+                         source(from), tagOf(i), m_group.comm, MPI_STATUS_IGNORE);
     }
     if (m_meanwhile)
         m_meanwhile();

@@ -8,15 +8,15 @@ namespace mpilens
 void Experiment::prepare()
 {
     m_buffers.allocate();
-    fillPayload({m_buffers.send(), static_cast<std::size_t>(m_buffers.length())}, m_team.rank);
+    fillPayload({m_buffers.send(), static_cast<std::size_t>(m_buffers.length())}, m_group.rank);
 }
 
 std::unique_ptr<Experiment> makeExperiment(const Setup& setup)
 {
     static const std::map<std::string, std::unique_ptr<Experiment> (*)(const Setup&)> makers = {
-        {"pingpong", makeRelay},  {"ring", makeRelay},        {"head", makeExchange},
-        {"stream", makeExchange}, {"bistream", makeExchange}, {"halo", makeExchange},
-        {"overlap", makeOverlap}, {"loggp", makeLogGp},       {"memcpy", makeCopy}};
+        {"pingpong", makePingPong}, {"ring", makePingPong},     {"head", makeExchange},
+        {"stream", makeExchange},   {"bistream", makeExchange}, {"halo", makeExchange},
+        {"overlap", makeOverlap},   {"loggp", makeLogGp},       {"memcpy", makeCopy}};
     if (setup.benchmark.family == Family::Collective)
         return makeCollective(setup);
     return makers.at(trafficOf(setup.benchmark, setup.variant.settings))(setup);

@@ -4,7 +4,7 @@
 #include "core/engine/benchmarks/buffers.h"
 #include "core/engine/clock.h"
 #include "core/engine/world.h"
-#include "core/result/variants.h"
+#include "core/plan/variants.h"
 
 namespace mpilens
 {
@@ -25,7 +25,7 @@ class Experiment
 public:
     virtual ~Experiment() = default;
 
-    bool takesPart() const { return m_team.member(); }
+    bool takesPart() const { return m_group.member(); }
     /// The memory that prepare() will take.
     virtual Bytes footprint() const { return m_buffers.footprint(); }
     /// Allocates the buffers and fills in the payload.
@@ -51,7 +51,7 @@ public:
 protected:
     explicit Experiment(const Setup& setup) : m_clock(setup.clock), m_settings(setup.variant.settings) {}
 
-    Team m_team;
+    Communicator m_group;
     const Clock& m_clock;
     const Settings& m_settings;
     Buffers m_buffers;
@@ -59,7 +59,7 @@ protected:
 
 std::unique_ptr<Experiment> makeExperiment(const Setup& setup);
 
-std::unique_ptr<Experiment> makeRelay(const Setup& setup);
+std::unique_ptr<Experiment> makePingPong(const Setup& setup);
 std::unique_ptr<Experiment> makeExchange(const Setup& setup);
 std::unique_ptr<Experiment> makeOverlap(const Setup& setup);
 std::unique_ptr<Experiment> makeLogGp(const Setup& setup);

@@ -1,7 +1,7 @@
 #include "core/engine/benchmarks/layout.h"
 
+#include "core/base/error.h"
 #include "core/engine/benchmarks/payload.h"
-#include "core/result/error.h"
 
 #include <array>
 #include <climits>

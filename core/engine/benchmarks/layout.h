@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/engine/handles.h"
-#include "core/result/option.h"
+#include "core/plan/option.h"
 
 namespace mpilens
 {

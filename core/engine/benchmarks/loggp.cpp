@@ -1,24 +1,24 @@
 // loggp: the parametrised round trips of Hoefler, Lichei and Rehm, which need only one clock.
 //
 // R(n, d) is the time for n sends with a pause d between them, and one reply.
-#include "core/engine/benchmarks/relay.h"
+#include "core/engine/benchmarks/pingpong.h"
 
 namespace mpilens
 {
 namespace
 {
 
-class LogGp : public Relay
+class LogGp : public PingPong
 {
 public:
-    explicit LogGp(const Setup& setup) : Relay(setup), m_burst(m_settings.integer("burst")) {}
+    explicit LogGp(const Setup& setup) : PingPong(setup), m_burst(m_settings.integer("burst")) {}
 
     std::vector<std::string> columnNames() const override { return {"gap_s", "send_overhead_s", "receive_overhead_s"}; }
 
     void timeColumns(int repetitions, BatchTime& timing) override
     {
         double roundTrip = 2 * timing.seconds;
-        MPI_Bcast(&roundTrip, 1, MPI_DOUBLE, 0, m_team.comm);
+        MPI_Bcast(&roundTrip, 1, MPI_DOUBLE, 0, m_group.comm);
         const int bursts = std::max(repetitions / m_burst, 1);
         const double single = burstSeconds(bursts, 1, 0);
         const double gap = (burstSeconds(bursts, m_burst, 0) - single) / (m_burst - 1);
@@ -26,18 +26,18 @@ public:
         const double sendOverhead = (burstSeconds(bursts, m_burst, roundTrip) - single) / (m_burst - 1);
         const double receiveOverhead = receiveSeconds(bursts, 2 * roundTrip);
         timing.columns =
-            m_team.rank == 0 ? std::array{gap, sendOverhead, notMine} : std::array{notMine, notMine, receiveOverhead};
+            m_group.rank == 0 ? std::array{gap, sendOverhead, notMine} : std::array{notMine, notMine, receiveOverhead};
     }
 
 private:
     void send() const
     {
-        MPI_Send(m_buffers.send(), layout().count(), layout().type(), 1 - m_team.rank, PayloadTag, m_team.comm);
+        MPI_Send(m_buffers.send(), layout().count(), layout().type(), 1 - m_group.rank, PayloadTag, m_group.comm);
     }
 
     void receive() const
     {
-        MPI_Recv(m_buffers.receive(), layout().count(), layout().type(), 1 - m_team.rank, PayloadTag, m_team.comm,
+        MPI_Recv(m_buffers.receive(), layout().count(), layout().type(), 1 - m_group.rank, PayloadTag, m_group.comm,
                  MPI_STATUS_IGNORE);
     }
 
@@ -51,7 +51,7 @@ private:
                 start = Clock::now();
                 paused = 0;
             }
-            if (m_team.rank != 0) {
+            if (m_group.rank != 0) {
                 for (int message = 0; message < messages; ++message)
                     receive();
                 send();
@@ -72,7 +72,7 @@ private:
     {
         double total = 0;
         for (int message = 0; message < messages; ++message) {
-            if (m_team.rank == 0) {
+            if (m_group.rank == 0) {
                 awaitNotice(1);
                 send();
                 continue;

@@ -1,6 +1,6 @@
 #include "core/engine/benchmarks/messaging.h"
 
-#include "core/result/partners.h"
+#include "core/plan/partners.h"
 
 namespace mpilens
 {
@@ -19,7 +19,7 @@ Mode modeOf(const Settings& settings)
     return settings.has("mode") ? modes.at(settings.text("mode")) : Mode::Blocking;
 }
 
-Team teamOf(const Setup& setup)
+Communicator communicatorOf(const Setup& setup)
 {
     const Settings& settings = setup.variant.settings;
     const World& world = setup.world;
@@ -37,9 +37,9 @@ Team teamOf(const Setup& setup)
 
 Messaging::Messaging(const Setup& setup)
     : Experiment(setup), m_mode(modeOf(m_settings)), m_anySource(m_settings.text("source") == "any"),
-      m_timesOnAllRanks(setup.variant.series.meaning == Meaning{"per exchange", "samples", "slowest rank"})
+      m_timesOnAllRanks(setup.variant.series.traits == SeriesTraits{"per exchange", "samples", "slowest rank"})
 {
-    m_team = teamOf(setup);
+    m_group = communicatorOf(setup);
     m_everyone = setup.world.split(takesPart() ? 0 : -1, setup.world.rank());
 }
 
@@ -55,18 +55,19 @@ void Messaging::prepare()
 {
     Experiment::prepare();
     if (m_settings.text("pending") == "receive")
-        MPI_Irecv(nullptr, 0, MPI_BYTE, MPI_ANY_SOURCE, UnmatchedTag, m_team.comm, &m_unmatched);
+        MPI_Irecv(nullptr, 0, MPI_BYTE, MPI_ANY_SOURCE, UnmatchedTag, m_group.comm, &m_unmatched);
     // Transports set up their quickest path only for a peer that they have heard from often: 16 times in Open MPI.
     for (int i = 0; i < 64; ++i)
-        for (const int step : {1, m_team.size - 1})
-            MPI_Sendrecv(nullptr, 0, MPI_BYTE, (m_team.rank + step) % m_team.size, NoticeTag, nullptr, 0, MPI_BYTE,
-                         (m_team.rank + m_team.size - step) % m_team.size, NoticeTag, m_team.comm, MPI_STATUS_IGNORE);
+        for (const int step : {1, m_group.size - 1})
+            MPI_Sendrecv(nullptr, 0, MPI_BYTE, (m_group.rank + step) % m_group.size, NoticeTag, nullptr, 0, MPI_BYTE,
+                         (m_group.rank + m_group.size - step) % m_group.size, NoticeTag, m_group.comm,
+                         MPI_STATUS_IGNORE);
 }
 
 void Messaging::inTurns(const std::function<void()>& action) const
 {
     int turn = m_everyone.rank;
-    MPI_Bcast(&turn, 1, MPI_INT, 0, m_team.comm);
+    MPI_Bcast(&turn, 1, MPI_INT, 0, m_group.comm);
     for (int now = 0; now < m_everyone.size; ++now) {
         if (now == turn)
             action();
@@ -82,7 +83,7 @@ void Messaging::select(Bytes bytes)
 BatchTime Messaging::timingOf(double start, double operations) const
 {
     const double seconds = m_clock.since(start);
-    return m_team.rank == 0 || m_timesOnAllRanks ? BatchTime{seconds / operations, seconds} : BatchTime{};
+    return m_group.rank == 0 || m_timesOnAllRanks ? BatchTime{seconds / operations, seconds} : BatchTime{};
 }
 
 bool Messaging::hasEagerLimit() const
@@ -94,9 +95,9 @@ bool Messaging::hasEagerLimit() const
 // even an eager send until the other side has taken it off the wire.
 BatchTime Messaging::lateReceiver(int handshakes)
 {
-    if (m_team.rank == 0) {
+    if (m_group.rank == 0) {
         MPI_Request send = MPI_REQUEST_NULL;
-        MPI_Isend(m_buffers.send(), layout().count(), layout().type(), 1, PayloadTag, m_team.comm, &send);
+        MPI_Isend(m_buffers.send(), layout().count(), layout().type(), 1, PayloadTag, m_group.comm, &send);
         int done = 0;
         for (int i = 0; i < handshakes; ++i) {
             sendNotice(1);
@@ -107,13 +108,14 @@ BatchTime Messaging::lateReceiver(int handshakes)
         MPI_Wait(&send, MPI_STATUS_IGNORE);
         return {done != 0 ? 0.0 : 1.0};
     }
-    if (m_team.rank == 1) {
+    if (m_group.rank == 1) {
         for (int i = 0; i < handshakes; ++i) {
             awaitNotice(0);
             sendNotice(0);
         }
         awaitNotice(0);
-        MPI_Recv(m_buffers.receive(), layout().count(), layout().type(), 0, PayloadTag, m_team.comm, MPI_STATUS_IGNORE);
+        MPI_Recv(m_buffers.receive(), layout().count(), layout().type(), 0, PayloadTag, m_group.comm,
+                 MPI_STATUS_IGNORE);
     }
     return {};
 }

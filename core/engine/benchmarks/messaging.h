@@ -34,10 +34,10 @@ protected:
     void inTurns(const std::function<void()>& action) const;
     /// What to name as the source when receiving from `peer`.
     int source(int peer) const { return m_anySource && peer != MPI_PROC_NULL ? MPI_ANY_SOURCE : peer; }
-    void sendNotice(int peer) const { MPI_Send(nullptr, 0, MPI_BYTE, peer, NoticeTag, m_team.comm); }
+    void sendNotice(int peer) const { MPI_Send(nullptr, 0, MPI_BYTE, peer, NoticeTag, m_group.comm); }
     void awaitNotice(int peer) const
     {
-        MPI_Recv(nullptr, 0, MPI_BYTE, peer, NoticeTag, m_team.comm, MPI_STATUS_IGNORE);
+        MPI_Recv(nullptr, 0, MPI_BYTE, peer, NoticeTag, m_group.comm, MPI_STATUS_IGNORE);
     }
     /// A batch that began at `start` and held this many operations.
     BatchTime timingOf(double start, double operations) const;
@@ -52,7 +52,7 @@ private:
     Mode m_mode;
     bool m_anySource;
     bool m_timesOnAllRanks;
-    Team m_everyone;
+    Communicator m_everyone;
     std::optional<Layout> m_layout;
     MPI_Request m_unmatched = MPI_REQUEST_NULL;
 };

@@ -5,19 +5,19 @@
 namespace mpilens
 {
 
-OneSided::OneSided(const Team& team, const Buffers& buffers, Mode mode, const std::string& sync)
-    : m_team(team), m_buffers(buffers), m_puts(mode == Mode::Put), m_sync(sync == "fence"  ? Sync::Fence
-                                                                          : sync == "pscw" ? Sync::Pscw
-                                                                                           : Sync::Lock)
+OneSided::OneSided(const Communicator& group, const Buffers& buffers, Mode mode, const std::string& sync)
+    : m_group(group), m_buffers(buffers), m_puts(mode == Mode::Put), m_sync(sync == "fence"  ? Sync::Fence
+                                                                            : sync == "pscw" ? Sync::Pscw
+                                                                                             : Sync::Lock)
 {
-    MPI_Win_create(m_puts ? buffers.receive() : buffers.send(), buffers.length(), 1, MPI_INFO_NULL, team.comm,
+    MPI_Win_create(m_puts ? buffers.receive() : buffers.send(), buffers.length(), 1, MPI_INFO_NULL, group.comm,
                    m_window.out());
 }
 
 OneSided::Epoch OneSided::epoch(std::vector<Shift> shifts) const
 {
     Group all;
-    MPI_Comm_group(m_team.comm, all.out());
+    MPI_Comm_group(m_group.comm, all.out());
     const auto collect = [&](int Shift::* end, std::vector<int>& ranks, Group& group) {
         std::set<int> distinct;
         for (const Shift& shift : shifts)
@@ -79,9 +79,9 @@ void OneSided::close() const
         MPI_Win_fence(MPI_MODE_NOSUCCEED, m_window);
     if (m_sync == Sync::Lock) {
         // Keeps a target inside MPI until its origins are done, then makes their puts visible to its loads.
-        MPI_Barrier(m_team.comm);
-        MPI_Win_lock(MPI_LOCK_SHARED, m_team.rank, 0, m_window);
-        MPI_Win_unlock(m_team.rank, m_window);
+        MPI_Barrier(m_group.comm);
+        MPI_Win_lock(MPI_LOCK_SHARED, m_group.rank, 0, m_window);
+        MPI_Win_unlock(m_group.rank, m_window);
     }
 }
 
@@ -103,9 +103,9 @@ void OneSided::notify(const std::vector<int>& to, const std::vector<int>& from) 
     std::array<MPI_Request, 16> requests{}; // A halo has at most eight partners.
     int count = 0;
     for (const int rank : from)
-        MPI_Irecv(nullptr, 0, MPI_BYTE, rank, NoticeTag, m_team.comm, &requests.at(count++));
+        MPI_Irecv(nullptr, 0, MPI_BYTE, rank, NoticeTag, m_group.comm, &requests.at(count++));
     for (const int rank : to)
-        MPI_Isend(nullptr, 0, MPI_BYTE, rank, NoticeTag, m_team.comm, &requests.at(count++));
+        MPI_Isend(nullptr, 0, MPI_BYTE, rank, NoticeTag, m_group.comm, &requests.at(count++));
     MPI_Waitall(count, requests.data(), MPI_STATUSES_IGNORE);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/engine/benchmarks/messaging.h"
-#include "core/result/partners.h"
+#include "core/plan/partners.h"
 
 namespace mpilens
 {
@@ -20,7 +20,7 @@ public:
     };
 
     /// Collective. The window is the receive buffer for puts, and the send buffer for gets.
-    OneSided(const Team& team, const Buffers& buffers, Mode mode, const std::string& sync);
+    OneSided(const Communicator& group, const Buffers& buffers, Mode mode, const std::string& sync);
 
     Epoch epoch(std::vector<Shift> shifts) const;
     bool usesFences() const { return m_sync == Sync::Fence; }
@@ -38,7 +38,7 @@ private:
     void transfer(const Epoch& epoch, const Layout& layout, Bytes offset, Bytes slotBytes) const;
     void notify(const std::vector<int>& to, const std::vector<int>& from) const;
 
-    const Team& m_team;
+    const Communicator& m_group;
     const Buffers& m_buffers;
     bool m_puts;
     Sync m_sync;

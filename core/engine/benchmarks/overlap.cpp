@@ -55,7 +55,7 @@ public:
             m_meanwhile();
         const BatchTime alone = timingOf(start, repetitions);
         BatchTime both = m_communicates ? Exchange::time(warmUps, repetitions) : alone;
-        if (m_team.rank == 0) {
+        if (m_group.rank == 0) {
             const double shorter = std::min(communication, alone.seconds);
             const double saved = communication + alone.seconds - both.seconds;
             both.columns = {communication, alone.seconds, shorter > 0 ? std::clamp(saved / shorter, 0.0, 1.0) : 0};
@@ -86,7 +86,7 @@ private:
         if (const double trial = m_clock.since(start); trial > 0)
             m_termSeconds = std::min(m_termSeconds, trial / trialTerms);
         auto terms = static_cast<Bytes>(std::max(seconds, 0.0) / m_termSeconds);
-        MPI_Bcast(&terms, 1, MPI_INT64_T, 0, m_team.comm);
+        MPI_Bcast(&terms, 1, MPI_INT64_T, 0, m_group.comm);
         return terms;
     }
 

@@ -1,12 +1,12 @@
 // The pairs benchmark: a ping-pong between each two nodes or ranks. It makes a map, not a curve.
 #include "core/analysis/statistics.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/engine/benchmarks/buffers.h"
 #include "core/engine/benchmarks/payload.h"
 #include "core/engine/machine.h"
 #include "core/engine/selfpaced.h"
-#include "core/result/error.h"
 #include "core/result/records.h"
-#include "core/result/text.h"
 
 #include <cstring>
 #include <set>
@@ -64,10 +64,10 @@ private:
         const double start = Clock::now();
         for (int trip = 0; trip < count; ++trip) {
             if (m_leads)
-                MPI_Send(m_send.data(), length, MPI_BYTE, m_peer, 0, m_team.comm);
-            MPI_Recv(m_receive.data(), length, MPI_BYTE, m_peer, 0, m_team.comm, MPI_STATUS_IGNORE);
+                MPI_Send(m_send.data(), length, MPI_BYTE, m_peer, 0, m_group.comm);
+            MPI_Recv(m_receive.data(), length, MPI_BYTE, m_peer, 0, m_group.comm, MPI_STATUS_IGNORE);
             if (!m_leads)
-                MPI_Send(m_send.data(), length, MPI_BYTE, m_peer, 0, m_team.comm);
+                MPI_Send(m_send.data(), length, MPI_BYTE, m_peer, 0, m_group.comm);
         }
         return m_clock.since(start);
     }
@@ -79,9 +79,9 @@ private:
         const double wanted = std::max(pairBatchSeconds, 100 * m_clock.resolutionSeconds);
         int trips = static_cast<int>(std::clamp(wanted / std::max(roundTrips(bytes, 1), 1e-9), 1.0, 1000.0));
         if (m_leads)
-            MPI_Send(&trips, 1, MPI_INT, m_peer, 1, m_team.comm);
+            MPI_Send(&trips, 1, MPI_INT, m_peer, 1, m_group.comm);
         else
-            MPI_Recv(&trips, 1, MPI_INT, m_peer, 1, m_team.comm, MPI_STATUS_IGNORE);
+            MPI_Recv(&trips, 1, MPI_INT, m_peer, 1, m_group.comm, MPI_STATUS_IGNORE);
         std::vector<double> seconds(m_samples);
         for (double& sample : seconds)
             sample = roundTrips(bytes, trips) / (2 * trips);
@@ -93,14 +93,14 @@ private:
     void restUntilAllAreDone() const
     {
         MPI_Request request = MPI_REQUEST_NULL;
-        MPI_Ibarrier(m_team.comm, &request);
+        MPI_Ibarrier(m_group.comm, &request);
         for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && done == 0;)
             std::this_thread::sleep_for(std::chrono::microseconds(500));
     }
 
     const World& m_world;
     const Clock& m_clock;
-    Team m_team = m_world.split(0, m_world.rank());
+    Communicator m_group = m_world.split(0, m_world.rank());
     Bytes m_bytes;
     int m_samples;
     Memory m_send;

@@ -2,7 +2,7 @@
 // out what it must have got without being told.
 #pragma once
 
-#include "core/result/units.h"
+#include "core/base/units.h"
 
 #include <span>
 

@@ -2,7 +2,7 @@
 // shared file does not depend on how the lattice is divided.
 #pragma once
 
-#include "core/result/ioplan.h"
+#include "core/plan/ioplan.h"
 
 namespace mpilens
 {

@@ -1,10 +1,10 @@
 // io: in each pass, writes and reads back the field at every L, by each method.
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/engine/benchmarks/buffers.h"
 #include "core/engine/io/methods.h"
 #include "core/engine/io/scratch.h"
 #include "core/engine/machine.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 
 #include <linux/magic.h>
 #include <sys/vfs.h>
@@ -19,7 +19,7 @@ namespace
 
 namespace fs = std::filesystem;
 
-struct Way {
+struct IoMethod {
     std::string method;
     std::string caching;
     int writeSeries = 0;
@@ -40,7 +40,7 @@ public:
         }
         for (const auto& method : split(run.settings().text("method"), ','))
             for (const auto& caching : split(run.settings().text("caching"), ','))
-                m_ways.push_back({method, caching});
+                m_methods.push_back({method, caching});
     }
 
     void run()
@@ -54,10 +54,12 @@ public:
         if (struct statfs system{}; statfs(m_folder.c_str(), &system) == 0 && system.f_type == TMPFS_MAGIC)
             m_run.write(record::warning(
                 "the directory is a tmpfs, so these rates are of memory, durable or not. Name one on a disk."));
-        for (Way& way : m_ways)
-            for (const auto& [operation, series] : {std::pair{"write", &way.writeSeries}, {"read", &way.readSeries}})
-                *series = m_run.declare(fmt::format("{} {} {}", way.method, operation, way.caching),
-                                        {{"method", way.method}, {"operation", operation}, {"caching", way.caching}});
+        for (IoMethod& method : m_methods)
+            for (const auto& [operation, series] :
+                 {std::pair{"write", &method.writeSeries}, {"read", &method.readSeries}})
+                *series =
+                    m_run.declare(fmt::format("{} {} {}", method.method, operation, method.caching),
+                                  {{"method", method.method}, {"operation", operation}, {"caching", method.caching}});
         try {
             measurePasses();
         } catch (const IoFailure& failure) {
@@ -76,21 +78,21 @@ private:
         std::string name = fmt::format("mpilens-io-{:08x}{:08x}", std::random_device()(), std::random_device()());
         m_world.broadcast(name);
         const std::string directory = m_run.settings().text("directory");
-        std::string complaint;
+        std::string error;
         try {
             m_folder = fs::absolute(directory) / name;
             const auto available = static_cast<double>(fs::space(directory).available);
             if (available < 1.02 * static_cast<double>(needed))
-                complaint =
+                error =
                     fmt::format("{} has {} free, and the files need {}. Choose another, or a smaller --lattice.",
                                 directory, formatRoughBytes(available), formatRoughBytes(static_cast<double>(needed)));
             else
                 m_scratch.emplace(m_folder);
-        } catch (const std::system_error& error) {
-            complaint = fmt::format("cannot write in {}: {}. Name a folder that every rank may write to.", directory,
-                                    error.code().message());
+        } catch (const std::system_error& failure) {
+            error = fmt::format("cannot write in {}: {}. Name a folder that every rank may write to.", directory,
+                                failure.code().message());
         }
-        if (const std::string first = m_run.firstComplaint(complaint); !first.empty())
+        if (const std::string first = m_run.firstError(error); !first.empty())
             throw InputError("--directory: {}", first);
     }
 
@@ -111,34 +113,34 @@ private:
                 }
                 m_run.write(record::progress(
                     {done / work, fmt::format("pass {} of {}, L = {}", pass + 1, m_plan.passes, edge)}));
-                for (const Way& way : m_ways)
-                    measure(way, edge, pass);
+                for (const IoMethod& method : m_methods)
+                    measure(method, edge, pass);
                 done += static_cast<double>(fieldBytes(edge));
             }
         }
         reportStops("rounds");
     }
 
-    void measure(const Way& way, int edge, int pass)
+    void measure(const IoMethod& method, int edge, int pass)
     {
         const Lattice lattice(edge, m_plan.grid, m_world.rank());
-        const bool shared = way.method == "shared";
+        const bool shared = method.method == "shared";
         // Each method's last file stays until its next is due, and then only if it may be wanted.
-        removeFile(way.method);
+        removeFile(method.method);
         const IoTrial trial{m_run,
                             lattice,
                             m_folder,
-                            way.caching == "durable",
+                            method.caching == "durable",
                             m_field.data(),
                             m_readBack.data(),
-                            m_checksums[{way.method, edge}]};
+                            m_checksums[{method.method, edge}]};
         const IoTimes times = shared ? writeAndReadSharedFile(trial) : writeAndReadOwnFile(trial);
         if (!shared || m_world.rank() == 0)
-            m_files[way.method] = times.file;
+            m_files[method.method] = times.file;
         if (!m_run.settings().has("keep"))
-            removeFile(way.method);
+            removeFile(method.method);
         for (const auto& [series, seconds] :
-             {std::pair{way.writeSeries, times.writeSeconds}, {way.readSeries, times.readSeconds}}) {
+             {std::pair{method.writeSeries, times.writeSeconds}, {method.readSeries, times.readSeconds}}) {
             const Measured measured{lattice.totalBytes(), 1, seconds, {{"L", edge}, {"pass", pass + 1}}};
             m_run.write(record::samples(series, -1, {&measured, 1}));
         }
@@ -156,14 +158,15 @@ private:
         sizes.reserve(m_plan.edges.size());
         for (const int edge : m_plan.edges)
             sizes.push_back(fieldBytes(edge) * m_world.size());
-        for (const Way& way : m_ways)
-            m_run.write(record::stop(way.writeSeries, reason, sizes) + record::stop(way.readSeries, reason, sizes));
+        for (const IoMethod& method : m_methods)
+            m_run.write(record::stop(method.writeSeries, reason, sizes) +
+                        record::stop(method.readSeries, reason, sizes));
     }
 
     SelfPaced& m_run;
     const World& m_world;
     IoPlan m_plan;
-    std::vector<Way> m_ways;
+    std::vector<IoMethod> m_methods;
     fs::path m_folder;
     std::optional<ScratchFolder> m_scratch;
     Memory m_field;

@@ -69,8 +69,7 @@ private:
 
 void requireNoError(const IoTrial& trial, const std::filesystem::path& path, const std::string& error)
 {
-    const std::string first =
-        trial.run.firstComplaint(error.empty() ? "" : fmt::format("{}: {}", path.string(), error));
+    const std::string first = trial.run.firstError(error.empty() ? "" : fmt::format("{}: {}", path.string(), error));
     if (!first.empty())
         throw IoFailure(
             Ending::Failed,
@@ -80,7 +79,7 @@ void requireNoError(const IoTrial& trial, const std::filesystem::path& path, con
 void requireIntact(const IoTrial& trial, const std::filesystem::path& path, bool checksumsHold)
 {
     const bool intact = checksumsHold && std::memcmp(trial.field, trial.readBack, fieldBytes(trial.lattice.edge)) == 0;
-    if (const std::string first = trial.run.firstComplaint(intact ? "" : path.string()); !first.empty())
+    if (const std::string first = trial.run.firstError(intact ? "" : path.string()); !first.empty())
         throw IoFailure(Ending::Corrupt,
                         fmt::format("data corrupt: {} did not read back as it was written. Unless another program "
                                     "changed it, the file system is at fault; tell the administrator.",

@@ -1,8 +1,8 @@
 // Translates mpptest's flags, in both editions' spellings, into the catalogue's options.
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/engine/mpptest/mpptest.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
-#include "core/result/variants.h"
+#include "core/plan/variants.h"
 
 #include <algorithm>
 #include <set>
@@ -67,7 +67,7 @@ public:
             if (words.end() - word < count)
                 throw InputError("{} needs {} after it.", flag,
                                  count == 1 ? "a value" : fmt::format("{} values", count));
-            m_given[flag] = {word, word + count};
+            m_userOptions[flag] = {word, word + count};
             word += count;
         }
     }
@@ -75,16 +75,16 @@ public:
     bool take(const std::string& flag)
     {
         m_taken.insert(flag);
-        return m_given.contains(flag);
+        return m_userOptions.contains(flag);
     }
 
-    const std::string& text(const std::string& flag) const { return m_given.at(flag).front(); }
+    const std::string& text(const std::string& flag) const { return m_userOptions.at(flag).front(); }
 
     double number(const std::string& flag, std::size_t index = 0) const
     {
-        const auto value = parseNumber(m_given.at(flag)[index]);
+        const auto value = parseNumber(m_userOptions.at(flag)[index]);
         if (!value || std::abs(*value) > 1e12)
-            throw InputError("{}: '{}' is not a number.", flag, m_given.at(flag)[index]);
+            throw InputError("{}: '{}' is not a number.", flag, m_userOptions.at(flag)[index]);
         return *value;
     }
 
@@ -92,21 +92,21 @@ public:
     std::string choose(std::initializer_list<std::pair<const char*, const char*>> meanings,
                        const std::string& otherwise = {})
     {
-        for (const auto& [flag, meaning] : meanings)
-            if (m_given.contains(flag) && take(flag))
-                return meaning;
+        for (const auto& [flag, traits] : meanings)
+            if (m_userOptions.contains(flag) && take(flag))
+                return traits;
         return otherwise;
     }
 
     void refuseUntaken() const
     {
-        for (const auto& [flag, values] : m_given)
+        for (const auto& [flag, values] : m_userOptions)
             if (!m_taken.contains(flag))
                 throw InputError("{} has no effect together with the other flags. Leave it out.", flag);
     }
 
 private:
-    std::map<std::string, std::vector<std::string>> m_given;
+    std::map<std::string, std::vector<std::string>> m_userOptions;
     std::set<std::string> m_taken;
 };
 
@@ -162,7 +162,7 @@ private:
         if (name.ends_with("sum")) {
             set("type", name == "dsum" ? "double" : "int");
             m_request.style.unit = name == "dsum" ? "doubles" : "ints";
-            m_granule = m_request.style.unitBytes = name == "dsum" ? sizeof(double) : sizeof(int);
+            m_sizeMultiple = m_request.style.unitBytes = name == "dsum" ? sizeof(double) : sizeof(int);
         }
         set("timing", "back-to-back");
         pass("-pset", "subset");
@@ -175,7 +175,7 @@ private:
         const std::string element =
             m_flags.choose({{"-int", "int"}, {"-double", "double"}, {"-longlong", "long"}}, strided ? "double" : "");
         set("element", element);
-        m_granule = element.empty() ? 1 : element == "int" ? 4 : 8;
+        m_sizeMultiple = element.empty() ? 1 : element == "int" ? 4 : 8;
         if (strided)
             set("stride", m_flags.take("-vstride") ? m_flags.text("-vstride") : "10");
         m_request.style.type = element.empty() ? "memcpy" : "memcpy-" + element;
@@ -214,7 +214,7 @@ private:
         set("mode", mode);
         set("axis", "work");
         set("message", message < 0 ? "none" : std::to_string(message));
-        m_granule = sizeof(double);
+        m_sizeMultiple = sizeof(double);
         m_request.style.difference = m_flags.take("-diff");
         m_request.style.type = fmt::format("{}-overlap-{} bytes", mode, message);
         partner();
@@ -238,7 +238,7 @@ private:
         set("mode", mode);
         set("layout", layout);
         if (!layout.empty()) {
-            m_granule = sizeof(double);
+            m_sizeMultiple = sizeof(double);
             pass("-vstride", "stride");
         }
         if (mode != "put" && mode != "get") {
@@ -296,7 +296,7 @@ private:
         if (m_request.benchmark == "barrier")
             return;
         for (Bytes& length : all)
-            length = length * m_request.style.unitBytes / m_granule * m_granule;
+            length = length * m_request.style.unitBytes / m_sizeMultiple * m_sizeMultiple;
         set("sizes", fmt::to_string(fmt::join(all, ",")));
         if (!adaptive)
             return;
@@ -371,7 +371,7 @@ private:
 
     Flags m_flags;
     MpptestRequest m_request;
-    Bytes m_granule = 1;
+    Bytes m_sizeMultiple = 1;
 };
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "core/engine/mpptest/mpptest.h"
 
+#include "core/base/error.h"
 #include "core/engine/engine.h"
-#include "core/result/error.h"
 
 #include <cstring>
 #include <fstream>

@@ -1,7 +1,7 @@
 // Writes results as mpptest does, for the C.It and gnuplot plotting programs.
 #include "core/analysis/fit.h"
 #include "core/engine/mpptest/mpptest.h"
-#include "core/result/partners.h"
+#include "core/plan/partners.h"
 
 #include <fmt/format.h>
 

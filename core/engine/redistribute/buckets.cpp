@@ -17,8 +17,8 @@ Side::Side(const CyclicLayout& own, const CyclicLayout& other, Bytes edge, int r
     m_classes.reserve(own.indices.size());
     m_buckets = {{.count = 1}};
     for (std::size_t index = 0; index < own.indices.size(); ++index) {
-        const Dealing& here = own.indices[index];
-        const Dealing& there = other.indices[index];
+        const CyclicDistribution& here = own.indices[index];
+        const CyclicDistribution& there = other.indices[index];
         const Bytes first = here.coordinateOf(rank);
         auto& classes = m_classes.emplace_back(there.processes / std::gcd(here.processes, there.processes));
         for (Bytes local = 0; first + local * here.processes < edge; ++local)

@@ -5,7 +5,7 @@
 // fastest, so that neither indices nor counts need to be sent.
 #pragma once
 
-#include "core/result/tensorplan.h"
+#include "core/plan/tensorplan.h"
 
 namespace mpilens
 {

@@ -1,8 +1,8 @@
 #include "core/engine/redistribute/ctf.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/engine/engine.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -120,20 +120,20 @@ std::string ctfHelp()
 void runCtf(const World& world, std::span<const std::string> words)
 {
     const CtfFlags flags = ctfFlags(words);
-    Settings given;
-    given.set("edge", std::to_string(wholeNumberOf(flags, "-n", 1)));
-    given.set("rounds", std::to_string(wholeNumberOf(flags, "-niter", 1)));
-    given.set("indices", flags.at("-idx"));
-    given.set("budget", "604800");
+    Settings userOptions;
+    userOptions.set("edge", std::to_string(wholeNumberOf(flags, "-n", 1)));
+    userOptions.set("rounds", std::to_string(wholeNumberOf(flags, "-niter", 1)));
+    userOptions.set("indices", flags.at("-idx"));
+    userOptions.set("budget", "604800");
     for (const auto& [option, flag] :
          {std::pair{"from-grid", "-prl1"}, {"to-grid", "-prl2"}, {"from-blocks", "-blk1"}, {"to-blocks", "-blk2"}})
-        given.set(option, countsFrom(flags, flag, world.size()));
+        userOptions.set(option, countsFrom(flags, flag, world.size()));
 
     const Benchmark& benchmark = benchmarkNamed("redistribute");
     std::string records;
     std::optional<RunError> failure;
     try {
-        runEngine(world, {benchmark, checked(engineOptions(benchmark), given), "", false},
+        runEngine(world, {benchmark, checked(engineOptions(benchmark), userOptions), "", false},
                   [&](const std::string& lines) { records += lines; });
     } catch (const RunError& error) {
         failure = error;

@@ -1,8 +1,8 @@
 // redistribute: for each tensor size, checks every kernel and then times them in turns.
+#include "core/base/text.h"
 #include "core/engine/machine.h"
 #include "core/engine/redistribute/kernels.h"
 #include "core/engine/selfpaced.h"
-#include "core/result/text.h"
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@ namespace mpilens
 namespace
 {
 
-struct Contender {
+struct TimedKernel {
     int series = 0;
     std::unique_ptr<Redistribution> redistribution;
     double coldSeconds = 0;
@@ -24,7 +24,7 @@ class RedistributionRun
 {
 public:
     explicit RedistributionRun(SelfPaced& run)
-        : m_run(run), m_world(run.world()), m_team(m_world.split(0, m_world.rank())),
+        : m_run(run), m_world(run.world()), m_group(m_world.split(0, m_world.rank())),
           m_plan(tensorPlanOf(run.settings(), m_world.size())), m_kernels(split(run.settings().text("kernel"), ','))
     {
     }
@@ -67,61 +67,61 @@ public:
     }
 
 private:
-    std::vector<Contender> checkedKernels(Bytes edge, const double* source)
+    std::vector<TimedKernel> checkedKernels(Bytes edge, const double* source)
     {
-        std::vector<Contender> contenders;
+        std::vector<TimedKernel> timedKernels;
         for (const std::string& kernel : m_kernels) {
-            Contender contender{static_cast<int>(&kernel - m_kernels.data())};
+            TimedKernel timed{static_cast<int>(&kernel - m_kernels.data())};
             const auto fromScratch = [&] {
-                contender.redistribution =
-                    std::make_unique<Redistribution>(kernel, m_plan, edge, source, m_team.comm, m_team.rank);
-                contender.redistribution->run();
+                timed.redistribution =
+                    std::make_unique<Redistribution>(kernel, m_plan, edge, source, m_group.comm, m_group.rank);
+                timed.redistribution->run();
             };
             fromScratch();
-            const bool right = holdsTensor(contender.redistribution->target(), m_plan.to, edge, m_team.rank);
-            contender.redistribution.reset();
-            if (!m_run.firstComplaint(right ? "" : "wrong").empty()) {
+            const bool right = holdsTensor(timed.redistribution->target(), m_plan.to, edge, m_group.rank);
+            timed.redistribution.reset();
+            if (!m_run.firstError(right ? "" : "wrong").empty()) {
                 m_failures.push_back(fmt::format("kernel {} at edge {}", kernel, edge));
                 continue;
             }
             // As in CTF, the first timed call follows the checked one, and plans and allocates anew.
-            contender.coldSeconds = m_run.time(fromScratch);
-            contenders.push_back(std::move(contender));
+            timed.coldSeconds = m_run.time(fromScratch);
+            timedKernels.push_back(std::move(timed));
         }
-        return contenders;
+        return timedKernels;
     }
 
     void measure(Bytes edge)
     {
         const Doubles source(static_cast<Bytes>(m_plan.from.localElements(edge)));
-        fillTensor(source.data(), m_plan.from, edge, m_team.rank);
-        auto contenders = checkedKernels(edge, source.data());
+        fillTensor(source.data(), m_plan.from, edge, m_group.rank);
+        auto timedKernels = checkedKernels(edge, source.data());
         const Bytes bytes = m_plan.bytesPerRank(edge);
         const int rounds = m_run.settings().integer("rounds");
         std::string lines;
         int round = 0;
         for (; round < rounds && (round == 0 || !m_run.outOfBudget()); ++round) {
             // A round starts with another kernel each time, the same one on all ranks.
-            for (std::size_t turn = 0; turn < contenders.size(); ++turn) {
-                const Contender& contender = contenders[(turn + round) % contenders.size()];
+            for (std::size_t turn = 0; turn < timedKernels.size(); ++turn) {
+                const TimedKernel& timed = timedKernels[(turn + round) % timedKernels.size()];
                 // Each kernel has buffers of its own, which an untimed call brings back into the caches.
-                m_run.time([&] { contender.redistribution->run(); });
-                Measured measured{bytes, 1, m_run.time([&] { contender.redistribution->run(); })};
+                m_run.time([&] { timed.redistribution->run(); });
+                Measured measured{bytes, 1, m_run.time([&] { timed.redistribution->run(); })};
                 if (round == 0)
-                    measured.columns = {{"cold_s", contender.coldSeconds}, {"edge", static_cast<double>(edge)}};
-                lines += record::samples(contender.series, -1, {&measured, 1});
+                    measured.columns = {{"cold_s", timed.coldSeconds}, {"edge", static_cast<double>(edge)}};
+                lines += record::samples(timed.series, -1, {&measured, 1});
             }
             if (round % 16 == 15)
                 m_run.write(std::exchange(lines, {}));
         }
-        for (const Contender& contender : contenders)
-            lines += record::stop(contender.series, round == rounds ? "rounds" : "budget", {&bytes, 1});
+        for (const TimedKernel& timed : timedKernels)
+            lines += record::stop(timed.series, round == rounds ? "rounds" : "budget", {&bytes, 1});
         m_run.write(lines);
     }
 
     SelfPaced& m_run;
     const World& m_world;
-    Team m_team;
+    Communicator m_group;
     TensorPlan m_plan;
     std::vector<std::string> m_kernels;
     std::vector<std::string> m_failures;

@@ -38,9 +38,9 @@ void forEachValue(const CyclicLayout& layout, Bytes edge, int rank, Visit visit)
     }
     std::vector<Bytes> digits(2 * order);
     const auto globalAlong = [&](std::size_t index) {
-        const Dealing& dealing = layout.indices[index];
-        return (digits[index] * dealing.blocks + digits[order + index]) * dealing.processes +
-               dealing.coordinateOf(rank);
+        const CyclicDistribution& distribution = layout.indices[index];
+        return (digits[index] * distribution.blocks + digits[order + index]) * distribution.processes +
+               distribution.coordinateOf(rank);
     };
     const Bytes phase = Bytes{layout.indices[0].blocks} * layout.indices[0].processes;
     do {

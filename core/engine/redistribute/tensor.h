@@ -2,7 +2,7 @@
 // shares nothing with the plan that the kernels follow.
 #pragma once
 
-#include "core/result/tensorplan.h"
+#include "core/plan/tensorplan.h"
 
 #include <memory>
 

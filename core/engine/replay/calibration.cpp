@@ -67,13 +67,13 @@ double timeBatch(const World& world, Executor& executor, const Probe& probe, con
 {
     Work work{probe.action, probe.calls, probe.bytes};
     const bool onFiles = work.reads() || work.action == Action::Write || work.action == Action::MakeFolders;
-    const Deal deal{{.each = probe.calls}, {.each = 1}};
+    const Assignment assign{{.each = probe.calls}, {.each = 1}};
     double seconds = 0;
     world.barrier();
     if (name == "message") {
         seconds = executor.stream(probe.calls, probe.bytes);
     } else if (!onFiles || world.rank() == 0) {
-        seconds = executor.run(work, deal);
+        seconds = executor.run(work, assign);
         if (work.action == Action::Write)
             seconds = name == "flush" ? executor.flushSeconds() : seconds - executor.flushSeconds();
     }
@@ -110,7 +110,7 @@ void runCalibration(SelfPaced& run)
         const int series = run.declare({.name = kind.name,
                                         .benchmark = "calibrate",
                                         .ranks = world.size(),
-                                        .meaning = {"per call", "samples", "slowest rank"},
+                                        .traits = {"per call", "samples", "slowest rank"},
                                         .transfers = sized ? 1.0 : 0.0,
                                         .sized = sized});
         for (const Bytes bytes : kind.sizes)

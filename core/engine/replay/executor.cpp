@@ -1,8 +1,8 @@
 #include "core/engine/replay/executor.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/engine/machine.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -92,16 +92,16 @@ Executor::Executor(const World& world, const Footprint& footprint, const std::st
     m_scratch.emplace(scratch, footprint);
 }
 
-double Executor::run(const Work& work, const Deal& deal)
+double Executor::run(const Work& work, const Assignment& assign)
 {
-    const Count calls = deal.calls.of(m_world.rank());
+    const Count calls = assign.calls.of(m_world.rank());
     const double start = Clock::now();
     if (work.action == Action::Compute)
         compute(work.count);
     else if (work.action == Action::Communicate)
         communicate(work);
     else if (work.action == Action::Write)
-        write(work, deal);
+        write(work, assign);
     else if (work.action == Action::MakeFolders)
         m_scratch->makeFolders(calls);
     else if (work.action == Action::FillMemory)
@@ -147,12 +147,12 @@ void Executor::send(int ranks, Count messages, Bytes bytes)
     }
 }
 
-void Executor::write(const Work& work, const Deal& deal)
+void Executor::write(const Work& work, const Assignment& assign)
 {
     const double start = Clock::now();
-    m_scratch->create(deal.files.of(m_world.rank()));
+    m_scratch->create(assign.files.of(m_world.rank()));
     const double created = Clock::now();
-    m_scratch->write(deal.calls.of(m_world.rank()), std::span(m_buffer).first(work.bytes));
+    m_scratch->write(assign.calls.of(m_world.rank()), std::span(m_buffer).first(work.bytes));
     const double written = Clock::now();
     m_scratch->flush();
     m_flushSeconds = created - start + Clock::now() - written;

@@ -17,7 +17,7 @@ public:
     Executor(const World& world, const Footprint& footprint, const std::string& folder);
 
     /// Returns this rank's time. The ranks do not meet, except within the kernel's own messages.
-    double run(const Work& work, const Deal& deal);
+    double run(const Work& work, const Assignment& assign);
     /// The same messages as a kernel's, but all from rank 0 to rank 1. Returns this rank's time.
     double stream(Count messages, Bytes bytes);
     /// Of the last write kernel's time, the part spent creating and flushing its files.
@@ -26,7 +26,7 @@ public:
 private:
     void communicate(const Work& work);
     void send(int ranks, Count messages, Bytes bytes);
-    void write(const Work& work, const Deal& deal);
+    void write(const Work& work, const Assignment& assign);
 
     const World& m_world;
     std::vector<char> m_buffer;

@@ -1,8 +1,8 @@
 // Runs the kernels of --work in order, and streams the time of each.
+#include "core/base/error.h"
 #include "core/engine/clock.h"
 #include "core/engine/replay/executor.h"
 #include "core/engine/selfpaced.h"
-#include "core/result/error.h"
 
 #include <algorithm>
 #include <array>
@@ -32,7 +32,7 @@ class Reporter
 {
 public:
     Reporter(const SelfPaced& run, std::size_t kernels)
-        : m_run(run), m_team(run.world().split(0, run.world().rank())), m_kernels(kernels)
+        : m_run(run), m_group(run.world().split(0, run.world().rank())), m_kernels(kernels)
     {
     }
 
@@ -40,14 +40,14 @@ public:
     {
         m_clock += seconds;
         Pending& pending = m_pending.emplace_back(Pending{{seconds, m_clock}});
-        MPI_Ireduce(pending.own.data(), pending.greatest.data(), 2, MPI_DOUBLE, MPI_MAX, 0, m_team.comm,
+        MPI_Ireduce(pending.own.data(), pending.greatest.data(), 2, MPI_DOUBLE, MPI_MAX, 0, m_group.comm,
                     &pending.request);
         // After a long kernel the other ranks' figures are usually moments away, and worth a short wait.
         if (Clock::now() - m_reported > secondsBetweenReports)
-            report(Clock::now() + (m_team.rank == 0 ? seconds / 100 : 0));
+            report(Clock::now() + (m_group.rank == 0 ? seconds / 100 : 0));
     }
 
-    void catchUp() { report(Clock::now() + (m_team.rank == 0 ? secondsBetweenReports / 100 : 0)); }
+    void catchUp() { report(Clock::now() + (m_group.rank == 0 ? secondsBetweenReports / 100 : 0)); }
 
     void endJob()
     {
@@ -75,7 +75,7 @@ private:
             m_finish = finish;
             m_pending.pop_front();
         }
-        if (!ready.empty() && m_team.rank == 0)
+        if (!ready.empty() && m_group.rank == 0)
             m_run.write(record::samples(0, -1, ready) +
                         record::progress({static_cast<double>(m_sent) / static_cast<double>(m_kernels),
                                           fmt::format("kernel {} of {}", m_sent, m_kernels)}));
@@ -83,7 +83,7 @@ private:
     }
 
     const SelfPaced& m_run;
-    Team m_team;
+    Communicator m_group;
     std::size_t m_kernels;
     std::size_t m_sent = 0;
     std::deque<Pending> m_pending;
@@ -107,19 +107,19 @@ void runReplay(SelfPaced& run)
     run.declare({.name = "kernels",
                  .benchmark = "replay",
                  .ranks = ranks,
-                 .meaning = {"per kernel", "samples", "slowest rank"},
+                 .traits = {"per kernel", "samples", "slowest rank"},
                  .transfers = 0,
                  .sized = false});
-    Dealer dealer{ranks};
+    RoundRobin roundRobin{ranks};
     for (const Work& work : all) {
-        const Deal deal = dealer.deal(work);
+        const Assignment assign = roundRobin.assign(work);
         if (work.action == Action::StartJob) {
             reporter.endJob();
             run.world().barrier();
         } else {
             if (looksLong(work))
                 reporter.catchUp();
-            reporter.add(executor.run(work, deal));
+            reporter.add(executor.run(work, assign));
         }
     }
     reporter.endJob();

@@ -45,7 +45,8 @@ std::vector<Bytes> sizesAtBends(const Curve& curve, const BendLimits& limits)
     for (const auto& [departure, index] : bends) {
         for (const std::size_t first : {index - 1, index}) {
             const Bytes low = curve.points[first].bytes;
-            const Bytes middle = std::midpoint(low, curve.points[first + 1].bytes) / limits.granule * limits.granule;
+            const Bytes middle =
+                std::midpoint(low, curve.points[first + 1].bytes) / limits.sizeMultiple * limits.sizeMultiple;
             if (middle - low >= limits.spacing.value_or(std::max<Bytes>(low / 5, 4)) &&
                 std::ranges::count(sizes, middle) == 0)
                 sizes.push_back(middle);

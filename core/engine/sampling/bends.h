@@ -16,7 +16,7 @@ bool isSpike(const Curve& curve, std::size_t index);
 struct BendLimits {
     double tolerance = 0;
     std::optional<Bytes> spacing; ///< Without one, a fifth of the size.
-    Bytes granule = 1;
+    Bytes sizeMultiple = 1;
 };
 
 /// The middles of the intervals on each side of every bend, the sharpest bends first.

@@ -17,14 +17,14 @@ constexpr double searchUntilShare = 0.5;
 constexpr double searchRounds = 20;
 constexpr double leastSearchSeconds = 0.6;
 /// An interval whose visits cost more is searched only if the survey hints at a step in it.
-constexpr double cheapVisitSeconds = 3e-4;
+constexpr double shortBatchSeconds = 3e-4;
 /// A search makes at least this many visits.
-constexpr double visitsPerSearch = 135;
+constexpr double batchesPerSearch = 135;
 
 struct Gap {
     Slot low;
     Slot high;
-    double visitSeconds = 0;
+    double batchSeconds = 0;
 };
 
 std::vector<Gap> gapsToSearch(const std::vector<Curve>& curves, const Rounds& rounds, double leastStep)
@@ -37,13 +37,13 @@ std::vector<Gap> gapsToSearch(const std::vector<Curve>& curves, const Rounds& ro
             if (curve.points[i].bytes == 0 && curve.points[i + 1].bytes <= 8)
                 continue;
             Gap gap{{series, curve.points[i].bytes}, {series, curve.points[i + 1].bytes}};
-            gap.visitSeconds = rounds.visitSeconds(gap.high, Visit::Probe);
+            gap.batchSeconds = rounds.batchSeconds(gap.high, BatchRequest::Probe);
             const double hint = std::max(std::abs(departureAt(curve, i)), std::abs(departureAt(curve, i + 1)));
-            if (gap.visitSeconds < cheapVisitSeconds || hint > leastStep || curve.points.size() < 3)
+            if (gap.batchSeconds < shortBatchSeconds || hint > leastStep || curve.points.size() < 3)
                 gaps.push_back(gap);
         }
     }
-    std::ranges::sort(gaps, {}, &Gap::visitSeconds);
+    std::ranges::sort(gaps, {}, &Gap::batchSeconds);
     return gaps;
 }
 
@@ -80,31 +80,31 @@ void adopt(int series, std::vector<Step> steps, const Workload& workload, Rounds
 
 } // namespace
 
-void addStepSizes(Testbed& testbed, const Workload& workload, Rounds& rounds)
+void addStepSizes(Backend& backend, const Workload& workload, Rounds& rounds)
 {
     double roundSeconds = 0;
     for (const Slot& slot : rounds.slots())
-        roundSeconds += rounds.visitSeconds(slot);
+        roundSeconds += rounds.batchSeconds(slot);
     const double allowance = std::min(
         (searchUntilShare - rounds.budgetShareUsed()) * workload.settings.seconds("budget"),
         std::max(searchRounds * roundSeconds, leastSearchSeconds * static_cast<double>(workload.variants.size())));
-    const StepSearch::Limits limits{workload.granule, workload.sizes.values.back(),
-                                    workload.settings.number("least-step"), testbed.now() + allowance};
+    const StepSearch::Limits limits{workload.sizeMultiple, workload.sizes.values.back(),
+                                    workload.settings.number("least-step"), backend.now() + allowance};
     const auto curves = summarise(rounds.run());
     std::vector<std::vector<Step>> steps(curves.size());
 
     for (int series = 0; series < std::ssize(curves) && !rounds.outOfBudget(); ++series) {
-        if (!testbed.hasEagerLimit(series))
+        if (!backend.hasEagerLimit(series))
             continue;
         const auto repetitionsAt = [&](Bytes bytes) { return rounds.repetitionsAt({series, bytes}); };
         if (const auto step =
-                StepSearch(testbed, series, limits).eagerLimit(sizesOf(rounds.run().series[series]), repetitionsAt))
+                StepSearch(backend, series, limits).eagerLimit(sizesOf(rounds.run().series[series]), repetitionsAt))
             steps[series].push_back(*step);
     }
     for (const Gap& gap : gapsToSearch(curves, rounds, limits.leastStep)) {
-        if (testbed.now() + visitsPerSearch * gap.visitSeconds > limits.endTime)
+        if (backend.now() + batchesPerSearch * gap.batchSeconds > limits.endTime)
             break;
-        StepSearch search(testbed, gap.low.series, limits);
+        StepSearch search(backend, gap.low.series, limits);
         for (const Step& step : search.between(gap.low.bytes, gap.high.bytes, rounds.repetitionsAt(gap.high)))
             steps[gap.low.series].push_back(step);
     }
@@ -115,7 +115,7 @@ void addStepSizes(Testbed& testbed, const Workload& workload, Rounds& rounds)
 bool addBendSizes(const Workload& workload, Rounds& rounds)
 {
     const BendLimits limits{workload.settings.number("tolerance"), parseBytes(workload.settings.text("spacing")),
-                            workload.granule};
+                            workload.sizeMultiple};
     const auto curves = summarise(rounds.run());
     std::vector<Slot> added;
     for (int series = 0; series < std::ssize(curves); ++series) {

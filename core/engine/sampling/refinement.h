@@ -6,7 +6,7 @@
 namespace mpilens
 {
 
-void addStepSizes(Testbed& testbed, const Workload& workload, Rounds& rounds);
+void addStepSizes(Backend& backend, const Workload& workload, Rounds& rounds);
 
 /// Whether there was any bend to add sizes at.
 bool addBendSizes(const Workload& workload, Rounds& rounds);

@@ -25,12 +25,12 @@ constexpr double warmUpSeconds = 4e-3;
 
 } // namespace
 
-Rounds::Rounds(Testbed& testbed, const Workload& workload, RecordSink sink)
-    : m_testbed(testbed), m_sink(std::move(sink)), m_start(testbed.now()),
+Rounds::Rounds(Backend& backend, const Workload& workload, RecordSink sink)
+    : m_backend(backend), m_sink(std::move(sink)), m_start(backend.now()),
       m_budgetSeconds(workload.settings.seconds("budget")),
       m_goalSeconds(workload.settings.has("goal") ? workload.settings.seconds("goal") : 0),
       m_fixedRepetitions(m_goalSeconds > 0 ? 1 : workload.settings.integer("repetitions")),
-      m_sendsSamples(testbed.group().empty())
+      m_sendsSamples(backend.group().empty())
 {
     if (workload.settings.text("warm-up") != "auto")
         m_fixedWarmUps = workload.settings.integer("warm-up");
@@ -49,7 +49,7 @@ void Rounds::add(const std::vector<Slot>& slots)
         m_paces[slot] = {m_fixedRepetitions};
         // The first batches at a size also pay for connections, page faults and cold code.
         for (int pass = 0; pass < 3; ++pass) {
-            const BatchTime timing = visit({&slot, 1}).front();
+            const BatchTime timing = request({&slot, 1}).front();
             const bool dear = timing.batchSeconds >= worthKeepingSeconds;
             if (dear || (pass == 2 && outOfBudget()))
                 keep(slot, timing, -1);
@@ -57,7 +57,7 @@ void Rounds::add(const std::vector<Slot>& slots)
             if (dear || (pass == 1 && !outOfBudget()))
                 break;
         }
-        if (m_testbed.now() >= m_nextFlush && !m_held.empty())
+        if (m_backend.now() >= m_nextFlush && !m_held.empty())
             flush();
     }
 }
@@ -79,7 +79,7 @@ void Rounds::beginTurns()
 
 double Rounds::placeInRound(const Slot& slot) const
 {
-    const std::string key = fmt::format("{} {} {} {}", m_testbed.group(), m_round, slot.series, slot.bytes);
+    const std::string key = fmt::format("{} {} {} {}", m_backend.group(), m_round, slot.series, slot.bytes);
     // The standard fixes this algorithm, so engines from different compilers agree.
     std::array<std::uint32_t, 2> words{};
     std::seed_seq(key.begin(), key.end()).generate(words.begin(), words.end());
@@ -97,10 +97,10 @@ void Rounds::measureInTurns(const std::vector<Slot>& slots)
         double reach = noneLeft;
         double cost = 0;
         for (auto next = left.begin(); next != left.end() && cost < turnSeconds; ++next) {
-            cost += visitSeconds(next->second);
+            cost += batchSeconds(next->second);
             reach = next->first;
         }
-        reach = m_testbed.endTurn(reach);
+        reach = m_backend.endTurn(reach);
         if (reach == noneLeft)
             break;
         std::vector<Slot> turn;
@@ -120,34 +120,34 @@ void Rounds::measureStretches(std::vector<Slot> slots)
                                        [&](const Slot& slot) { return samplesAt(slot) > 0; }),
                         slots.end());
         for (double cost = 0; last < slots.size() && cost < stretchSeconds; ++last)
-            cost += visitSeconds(slots[last]);
+            cost += batchSeconds(slots[last]);
         const auto stretch = std::span(slots).subspan(first, last - first);
-        const auto timings = visit(stretch);
+        const auto timings = request(stretch);
         for (std::size_t i = 0; i < stretch.size(); ++i) {
             // Judged by the pace and not by this batch, since dropping quick batches would bias what is kept.
             const Pace& pace = m_paces[stretch[i]];
-            if (pace.repetitions * pace.operationSeconds >= m_testbed.shortestBatchSeconds())
+            if (pace.repetitions * pace.operationSeconds >= m_backend.shortestBatchSeconds())
                 keep(stretch[i], timings[i], m_round);
             adjustPace(stretch[i], timings[i]);
         }
-        if (m_testbed.now() >= m_nextFlush && (m_round > 0 || last == slots.size()))
+        if (m_backend.now() >= m_nextFlush && (m_round > 0 || last == slots.size()))
             flush();
     }
 }
 
-std::vector<BatchTime> Rounds::visit(std::span<const Slot> slots)
+std::vector<BatchTime> Rounds::request(std::span<const Slot> slots)
 {
-    std::vector<Visit> visits;
+    std::vector<BatchRequest> requests;
     for (const Slot& slot : slots)
-        visits.push_back({Visit::Sample, slot.series, slot.bytes, repetitionsAt(slot), warmUpsAt(slot)});
-    return visits.empty() ? std::vector<BatchTime>() : m_testbed.visit(visits);
+        requests.push_back({BatchRequest::Sample, slot.series, slot.bytes, repetitionsAt(slot), warmUpsAt(slot)});
+    return requests.empty() ? std::vector<BatchTime>() : m_backend.request(requests);
 }
 
 void Rounds::adjustPace(const Slot& slot, const BatchTime& timing)
 {
     Pace& pace = m_paces[slot];
     // A coarse clock can read a short batch as no time at all, which only says that it is far too short.
-    const double floor = m_testbed.shortestBatchSeconds();
+    const double floor = m_backend.shortestBatchSeconds();
     const double seen = std::max(timing.batchSeconds, floor / 100) / pace.repetitions;
     pace.operationSeconds = pace.operationSeconds > 0 ? std::min(pace.operationSeconds, seen) : seen;
     const double wanted = std::ceil(std::max(m_goalSeconds, floor) / pace.operationSeconds);
@@ -162,7 +162,7 @@ void Rounds::keep(const Slot& slot, const BatchTime& timing, int round)
     if (!m_sendsSamples)
         return;
     Measured measured{slot.bytes, repetitionsAt(slot), timing.seconds};
-    const auto names = m_testbed.columnNames(slot.series);
+    const auto names = m_backend.columnNames(slot.series);
     for (std::size_t column = 0; column < names.size(); ++column)
         measured.columns[names[column]] = timing.columns[column];
     m_held[{round, slot.series}].push_back(std::move(measured));
@@ -181,7 +181,7 @@ void Rounds::flush()
         lines += record::samples(key.second, key.first, measured);
     m_sink(lines +
            record::progress({std::min(std::max(m_progress.fraction, budgetShareUsed()), 1.0), m_progress.phase}));
-    m_nextFlush = m_testbed.now() + flushEverySeconds;
+    m_nextFlush = m_backend.now() + flushEverySeconds;
 }
 
 std::vector<Slot> Rounds::slots() const
@@ -207,10 +207,10 @@ int Rounds::warmUpsAt(const Slot& slot) const
                                                : 1);
 }
 
-double Rounds::visitSeconds(const Slot& slot, Visit::Kind kind) const
+double Rounds::batchSeconds(const Slot& slot, BatchRequest::Kind kind) const
 {
     const Pace& pace = m_paces.at(slot);
-    return (pace.repetitions + (kind == Visit::Sample ? warmUpsAt(slot) : 1)) * pace.operationSeconds;
+    return (pace.repetitions + (kind == BatchRequest::Sample ? warmUpsAt(slot) : 1)) * pace.operationSeconds;
 }
 
 } // namespace mpilens

@@ -1,9 +1,9 @@
 // Measures in rounds: each visits every size of every series once, in shuffled order, so that drift touches all alike.
 #pragma once
 
-#include "core/engine/sampling/testbed.h"
+#include "core/engine/sampling/backend.h"
+#include "core/plan/variants.h"
 #include "core/result/records.h"
-#include "core/result/variants.h"
 
 #include <functional>
 #include <random>
@@ -25,7 +25,7 @@ struct Slot {
 class Rounds
 {
 public:
-    Rounds(Testbed& testbed, const Workload& workload, RecordSink sink);
+    Rounds(Backend& backend, const Workload& workload, RecordSink sink);
 
     /// Finds how many operations make a batch at each of these new slots.
     void add(const std::vector<Slot>& slots);
@@ -48,9 +48,9 @@ public:
     std::size_t samplesAt(const Slot& slot) const;
     int repetitionsAt(const Slot& slot) const { return m_paces.at(slot).repetitions; }
     /// Roughly what one more visit costs. A probe follows others of much the same size, so it needs little warming up.
-    double visitSeconds(const Slot& slot, Visit::Kind kind = Visit::Sample) const;
+    double batchSeconds(const Slot& slot, BatchRequest::Kind kind = BatchRequest::Sample) const;
 
-    double budgetShareUsed() const { return (m_testbed.now() - m_start) / m_budgetSeconds; }
+    double budgetShareUsed() const { return (m_backend.now() - m_start) / m_budgetSeconds; }
     bool outOfBudget() const { return budgetShareUsed() >= 1; }
 
 private:
@@ -63,12 +63,12 @@ private:
     void measureStretches(std::vector<Slot> slots);
     /// Sorts a round's slots into a random order that is the same in all launches of the group.
     double placeInRound(const Slot& slot) const;
-    std::vector<BatchTime> visit(std::span<const Slot> slots);
+    std::vector<BatchTime> request(std::span<const Slot> slots);
     int warmUpsAt(const Slot& slot) const;
     void adjustPace(const Slot& slot, const BatchTime& timing);
     void keep(const Slot& slot, const BatchTime& timing, int round);
 
-    Testbed& m_testbed;
+    Backend& m_backend;
     RecordSink m_sink;
     double m_start;
     double m_budgetSeconds;

@@ -16,14 +16,14 @@ constexpr std::size_t surveyRounds = 7;
 constexpr std::size_t leastRounds = 20;
 constexpr int spikeRounds = 10;
 /// A settled size that costs less than this stays in the rounds, which keeps all sizes in the same machine states.
-constexpr double dearVisitSeconds = 2e-3;
+constexpr double longBatchSeconds = 2e-3;
 
 class Sampler
 {
 public:
-    Sampler(Testbed& testbed, const Workload& workload, const RecordSink& sink)
-        : m_testbed(testbed), m_workload(workload), m_settings(workload.settings), m_sink(sink),
-          m_rounds(testbed, workload, sink), m_fixedRounds(!m_settings.has("until")),
+    Sampler(Backend& backend, const Workload& workload, const RecordSink& sink)
+        : m_backend(backend), m_workload(workload), m_settings(workload.settings), m_sink(sink),
+          m_rounds(backend, workload, sink), m_fixedRounds(!m_settings.has("until")),
           m_mostRounds(m_settings.integer(m_fixedRounds ? "rounds" : "max-rounds"))
     {
     }
@@ -35,7 +35,7 @@ public:
             for (int series = 0; series < std::ssize(m_workload.variants); ++series)
                 slots.push_back({series, bytes});
         m_rounds.setProgress({0.05, "surveying"});
-        if (m_testbed.group().empty()) {
+        if (m_backend.group().empty()) {
             m_rounds.add(slots);
             refine();
             settle();
@@ -75,7 +75,7 @@ private:
         if (what == "all" || what == "steps") {
             m_rounds.setProgress({0.1, "locating steps"});
             m_rounds.flush();
-            addStepSizes(m_testbed, m_workload, m_rounds);
+            addStepSizes(m_backend, m_workload, m_rounds);
             survey();
         }
         if (what == "all" || what == "bends") {
@@ -116,7 +116,7 @@ private:
             judge([&](const Slot& slot, bool settled) {
                 if (!settled)
                     fewest = std::min(fewest, m_rounds.samplesAt(slot));
-                if (!settled || m_rounds.visitSeconds(slot) < dearVisitSeconds)
+                if (!settled || m_rounds.batchSeconds(slot) < longBatchSeconds)
                     slots.push_back(slot);
             });
             if (fewest == m_mostRounds)
@@ -137,14 +137,14 @@ private:
     {
         enum Vote { MustStop, WantsMore, Satisfied };
         m_rounds.flush();
-        m_testbed.endTurn(0); // Lets the others announce themselves before this launch's long turn.
+        m_backend.endTurn(0); // Lets the others announce themselves before this launch's long turn.
         m_rounds.add(asked);
         if (m_workload.refine != "off")
             refine();
         m_rounds.beginTurns();
         Vote vote = WantsMore;
         for (std::size_t done = 0, judgeAt = 1;;) {
-            const auto agreed = static_cast<Vote>(m_testbed.endTurn(vote));
+            const auto agreed = static_cast<Vote>(m_backend.endTurn(vote));
             m_groupOutOfBudget = agreed == MustStop;
             if (agreed != WantsMore)
                 return;
@@ -200,7 +200,7 @@ private:
                             asked - measured, asked)));
     }
 
-    Testbed& m_testbed;
+    Backend& m_backend;
     const Workload& m_workload;
     const Settings& m_settings;
     const RecordSink& m_sink;
@@ -212,9 +212,9 @@ private:
 
 } // namespace
 
-void sample(Testbed& testbed, const Workload& workload, const RecordSink& sink)
+void sample(Backend& backend, const Workload& workload, const RecordSink& sink)
 {
-    Sampler sampler(testbed, workload, sink);
+    Sampler sampler(backend, workload, sink);
     try {
         sampler.run();
     } catch (const std::runtime_error&) {

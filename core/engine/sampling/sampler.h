@@ -7,6 +7,6 @@ namespace mpilens
 {
 
 /// Sends every record between the start and the end record to `sink`. Passes on what the testbed throws.
-void sample(Testbed& testbed, const Workload& workload, const RecordSink& sink);
+void sample(Backend& backend, const Workload& workload, const RecordSink& sink);
 
 } // namespace mpilens

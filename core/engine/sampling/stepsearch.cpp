@@ -31,8 +31,8 @@ std::vector<double> pairedRatios(const std::vector<std::vector<double>>& trials,
 
 } // namespace
 
-StepSearch::StepSearch(Testbed& testbed, int series, Limits limits)
-    : m_testbed(testbed), m_series(series), m_limits(limits)
+StepSearch::StepSearch(Backend& backend, int series, Limits limits)
+    : m_backend(backend), m_series(series), m_limits(limits)
 {
 }
 
@@ -46,8 +46,8 @@ std::vector<Step> StepSearch::between(Bytes low, Bytes high, int repetitions)
 // Two halves cannot tell a rise in one from a fall in the other. With four or more parts, their median is the trend.
 void StepSearch::narrow(Bytes low, Bytes high, int parts)
 {
-    const Bytes granules = (high - low) / m_limits.granule;
-    if (m_testbed.now() > m_limits.endTime)
+    const Bytes granules = (high - low) / m_limits.sizeMultiple;
+    if (m_backend.now() > m_limits.endTime)
         return;
     if (granules == 1) {
         if (const auto step = confirm(low, high))
@@ -57,7 +57,7 @@ void StepSearch::narrow(Bytes low, Bytes high, int parts)
     parts = static_cast<int>(std::min<Bytes>(parts, granules));
     std::vector<Bytes> sizes;
     for (int part = 0; part <= parts; ++part)
-        sizes.push_back(low + granules * part / parts * m_limits.granule);
+        sizes.push_back(low + granules * part / parts * m_limits.sizeMultiple);
     const auto trials = timeTogether(sizes, searchTrials);
 
     // Each size's time in units of the lowest size's, and the rise per byte of each part.
@@ -85,7 +85,7 @@ void StepSearch::narrow(Bytes low, Bytes high, int parts)
 std::optional<Step> StepSearch::confirm(Bytes below, Bytes above)
 {
     // A size that is slow by itself, as odd alignments are, is no step: the jump must hold a little way out too.
-    const Bytes reach = std::max(below / 64 / m_limits.granule, Bytes{1}) * m_limits.granule;
+    const Bytes reach = std::max(below / 64 / m_limits.sizeMultiple, Bytes{1}) * m_limits.sizeMultiple;
     const auto trials = timeTogether(
         {std::max<Bytes>(below - reach, 0), below, above, std::min(above + reach, m_limits.largest)}, confirmTrials);
     const auto inner = pairedRatios(trials, 2, 1);
@@ -107,27 +107,28 @@ std::vector<std::vector<double>> StepSearch::timeTogether(const std::vector<Byte
 {
     std::vector<std::size_t> order(sizes.size());
     std::iota(order.begin(), order.end(), 0);
-    std::vector<Visit> visits;
-    std::vector<std::size_t> sizeOfVisit;
+    std::vector<BatchRequest> requests;
+    std::vector<std::size_t> sizeOfRequest;
     for (int trial = 0; trial < trials; ++trial) {
         std::ranges::shuffle(order, m_random);
         for (const std::size_t index : order) {
-            visits.push_back({Visit::Probe, m_series, sizes[index], m_repetitions});
-            sizeOfVisit.push_back(index);
+            requests.push_back({BatchRequest::Probe, m_series, sizes[index], m_repetitions});
+            sizeOfRequest.push_back(index);
         }
     }
-    const auto timings = m_testbed.visit(visits);
+    const auto timings = m_backend.request(requests);
     std::vector times(trials, std::vector<double>(sizes.size()));
     for (std::size_t i = 0; i < timings.size(); ++i)
-        times[i / sizes.size()][sizeOfVisit[i]] = std::max(timings[i].seconds, 1e-12);
+        times[i / sizes.size()][sizeOfRequest[i]] = std::max(timings[i].seconds, 1e-12);
     return times;
 }
 
 bool StepSearch::sendWaits(Bytes bytes)
 {
     // Each handshake lets both ranks make progress; a larger message may need more of it to leave.
-    const Visit visit{Visit::LateReceiver, m_series, bytes, static_cast<int>(std::min<Bytes>(32 + bytes / 4096, 1000))};
-    const auto answers = m_testbed.visit(std::vector(2, visit));
+    const BatchRequest request{BatchRequest::LateReceiver, m_series, bytes,
+                               static_cast<int>(std::min<Bytes>(32 + bytes / 4096, 1000))};
+    const auto answers = m_backend.request(std::vector(2, request));
     return std::ranges::all_of(answers, [](const BatchTime& answer) { return answer.seconds > 0; });
 }
 
@@ -137,8 +138,8 @@ std::optional<Step> StepSearch::eagerLimit(std::span<const Bytes> sizes, const s
     if (first == sizes.begin() || first == sizes.end())
         return std::nullopt;
     Step step{*(first - 1), *first, 1, true};
-    while (step.above - step.below > m_limits.granule) {
-        const Bytes middle = std::midpoint(step.below, step.above) / m_limits.granule * m_limits.granule;
+    while (step.above - step.below > m_limits.sizeMultiple) {
+        const Bytes middle = std::midpoint(step.below, step.above) / m_limits.sizeMultiple * m_limits.sizeMultiple;
         (sendWaits(middle) ? step.above : step.below) = middle;
     }
     m_repetitions = repetitionsAt(*first);

@@ -3,7 +3,7 @@
 // All comparisons are between sizes timed back to back, so that a drifting machine moves both alike.
 #pragma once
 
-#include "core/engine/sampling/testbed.h"
+#include "core/engine/sampling/backend.h"
 #include "core/result/run.h"
 
 #include <random>
@@ -15,13 +15,13 @@ class StepSearch
 {
 public:
     struct Limits {
-        Bytes granule = 1;
+        Bytes sizeMultiple = 1;
         Bytes largest = 0;    ///< The buffers hold no more.
         double leastStep = 0; ///< As a share of the time.
         double endTime = 0;   ///< On the testbed's clock; a search under way is abandoned there.
     };
 
-    StepSearch(Testbed& testbed, int series, Limits limits);
+    StepSearch(Backend& backend, int series, Limits limits);
 
     /// The steps between two sizes, up or down, by paired bisection.
     std::vector<Step> between(Bytes low, Bytes high, int repetitions);
@@ -37,7 +37,7 @@ private:
     std::vector<std::vector<double>> timeTogether(const std::vector<Bytes>& sizes, int trials);
     bool sendWaits(Bytes bytes);
 
-    Testbed& m_testbed;
+    Backend& m_backend;
     int m_series;
     Limits m_limits;
     std::mt19937 m_random;

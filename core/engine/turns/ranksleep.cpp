@@ -15,7 +15,7 @@ namespace
 /// A look takes a few microseconds from the rank of another launch that is measuring on the same core.
 constexpr int lookEveryMilliseconds = 5;
 
-Team ranksOfOwnNode(const World& world)
+Communicator ranksOfOwnNode(const World& world)
 {
     MPI_Comm shared = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, world.rank(), MPI_INFO_NULL, &shared);
@@ -50,7 +50,7 @@ RankSleep::RankSleep(const World& world, const Membership& membership)
 {
     world.barrier();
     // Ranks in containers with networks of their own cannot reach each other's sockets.
-    const bool reachable = m_bell.isOpen() && Doorbell::exists(nameOf(membership.member, 0));
+    const bool reachable = m_bell.isOpen() && WakeupSocket::exists(nameOf(membership.member, 0));
     m_works = world.maxima({reachable ? 0.0 : 1.0}).front() == 0;
 }
 

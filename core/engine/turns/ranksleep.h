@@ -5,9 +5,9 @@
 // node. Otherwise it finds rank 0's message at its next look, a few milliseconds later.
 #pragma once
 
-#include "core/engine/turns/doorbell.h"
+#include "core/engine/turns/wakeupsocket.h"
 #include "core/engine/world.h"
-#include "core/result/membership.h"
+#include "core/plan/membership.h"
 
 namespace mpilens
 {
@@ -32,9 +32,9 @@ private:
     void wakeNode() const;
 
     Membership m_membership;
-    Team m_node;
-    Team m_leaders;
-    Doorbell m_bell;
+    Communicator m_node;
+    Communicator m_leaders;
+    WakeupSocket m_bell;
     bool m_works = false;
 };
 

@@ -10,7 +10,7 @@ std::optional<Point> readRow(std::span<const PrintedColumn> columns, std::span<c
     std::optional<Point> row;
     if (columns.size() != cells.size())
         return row;
-    Printed& printed = row.emplace().printed;
+    ReportedValues& reported = row.emplace().reported;
     for (std::size_t i = 0; i < cells.size(); ++i) {
         const PrintedColumn& column = columns[i];
         const std::string_view cell = cells[i];
@@ -29,13 +29,13 @@ std::optional<Point> readRow(std::span<const PrintedColumn> columns, std::span<c
         } else if (*value < 0) {
             return std::nullopt;
         } else {
-            (column.kind == PrintedColumn::Time      ? printed.time
-             : column.kind == PrintedColumn::Minimum ? printed.minimum
-             : column.kind == PrintedColumn::Maximum ? printed.maximum
-                                                     : printed.bandwidth) = value;
+            (column.kind == PrintedColumn::Time      ? reported.time
+             : column.kind == PrintedColumn::Minimum ? reported.minimum
+             : column.kind == PrintedColumn::Maximum ? reported.maximum
+                                                     : reported.bandwidth) = value;
         }
     }
-    if (!printed.time && !printed.bandwidth)
+    if (!reported.time && !reported.bandwidth)
         row.reset();
     return row;
 }

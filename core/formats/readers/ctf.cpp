@@ -1,6 +1,6 @@
 // CTF's bench_redistribution, as screen output and as its .dat file. The size is one rank's share of the tensor.
+#include "core/base/text.h"
 #include "core/formats/readers/reader.h"
-#include "core/result/text.h"
 
 #include <cmath>
 #include <filesystem>
@@ -23,7 +23,7 @@ Series ctfSeries(std::string_view kernel, int ranks)
             .benchmark = "redistribute",
             .ranks = ranks,
             .settings = {{"algorithm", std::string(kernel)}},
-            .meaning = {"per call", "median", "first rank"}};
+            .traits = {"per call", "median", "first rank"}};
 }
 
 class CtfReader : public Reader
@@ -62,16 +62,16 @@ private:
     bool takeScreenRow(const Line& line)
     {
         const auto range = after(line.text, "range = [");
-        const Printed printed{.time = measured(firstWord(after(line.text, "median ="))),
-                              .minimum = measured(firstWord(range)),
-                              .maximum = measured(after(range.substr(0, range.find(']')), ",")),
-                              .bandwidth = measured(firstWord(after(line.text, "N/(t*p) =")), giga)};
-        if (!printed.time || !printed.maximum || !printed.bandwidth || !holds(range, "]"))
+        const ReportedValues reported{.time = measured(firstWord(after(line.text, "median ="))),
+                                      .minimum = measured(firstWord(range)),
+                                      .maximum = measured(after(range.substr(0, range.find(']')), ",")),
+                                      .bandwidth = measured(firstWord(after(line.text, "N/(t*p) =")), giga)};
+        if (!reported.time || !reported.maximum || !reported.bandwidth || !holds(range, "]"))
             return false;
         // The rank count is not printed. Bandwidth × time is one rank's share, to the six decimals of the time.
-        const double share = *printed.bandwidth * *printed.time;
+        const double share = *reported.bandwidth * *reported.time;
         const bool gridFits =
-            m_gridRanks > 0 && std::abs(m_bytes / m_gridRanks - share) <= *printed.bandwidth * 1e-6 + 0.001 * share;
+            m_gridRanks > 0 && std::abs(m_bytes / m_gridRanks - share) <= *reported.bandwidth * 1e-6 + 0.001 * share;
         const double count = gridFits ? m_gridRanks : std::round(m_bytes / share);
         const int ranks = count >= 1 && count < 1e9 ? static_cast<int>(count) : 0;
         const Bytes bytes = ranks > 0 ? std::llround(m_bytes / ranks) : 0;
@@ -80,10 +80,10 @@ private:
         series.sized = ranks > 0;
         if (!series.sized)
             out.warn("the line 'Redistributing order ...' is missing or damaged, so the size is not known");
-        SeriesDraft*& draft = m_drafts[series.name + m_layout];
-        if (!draft || draft->has(bytes))
-            draft = &out.start(std::move(series), line.number);
-        draft->add({bytes, {}, printed});
+        SeriesBuilder*& builder = m_builders[series.name + m_layout];
+        if (!builder || builder->has(bytes))
+            builder = &out.start(std::move(series), line.number);
+        builder->add({bytes, {}, reported});
         out.countRows();
         return true;
     }
@@ -130,7 +130,7 @@ private:
     double m_gridRanks = 0;
     std::size_t m_samples = 0;
     std::string m_layout;
-    std::map<std::string, SeriesDraft*> m_drafts;
+    std::map<std::string, SeriesBuilder*> m_builders;
 };
 
 } // namespace

@@ -1,10 +1,10 @@
 // Our own CSV exports, also after a spreadsheet has saved them with another separator.
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/exporters.h"
 #include "core/formats/readers/reader.h"
 #include "core/formats/table/cells.h"
-#include "core/result/error.h"
-#include "core/result/soundness.h"
-#include "core/result/text.h"
+#include "core/result/validation.h"
 
 #include <algorithm>
 #include <cmath>
@@ -46,39 +46,39 @@ public:
             return false;
         PairReading reading{0, 1, exportedFigure(cells[Latency], m_separator).value_or(0),
                             exportedFigure(cells[Rate], m_separator).value_or(0)};
-        if (!isSound(reading, 2))
+        if (!isValid(reading, 2))
             return false;
         const auto [place, isNew] = m_maps.try_emplace({exportedLabel(cells[File]), exportedLabel(cells[Map])});
-        Draft& draft = place->second;
+        Builder& builder = place->second;
         if (isNew)
-            draft.map = {.name = place->first.second,
-                         .ofNodes = cells[Between] == "nodes",
-                         .latencyBytes = exportedCount(cells[LatencyBytes]).value_or(0),
-                         .bandwidthBytes = exportedCount(cells[RateBytes]).value_or(0)};
-        reading.from = draft.endNamed(exportedLabel(cells[From]), rankCount(cells[FromHost]));
-        reading.to = draft.endNamed(exportedLabel(cells[To]), rankCount(cells[ToHost]));
-        if (draft.ends.size() > maxPairEnds)
+            builder.map = {.name = place->first.second,
+                           .ofNodes = cells[Between] == "nodes",
+                           .latencyBytes = exportedCount(cells[LatencyBytes]).value_or(0),
+                           .bandwidthBytes = exportedCount(cells[RateBytes]).value_or(0)};
+        reading.from = builder.endNamed(exportedLabel(cells[From]), rankCount(cells[FromHost]));
+        reading.to = builder.endNamed(exportedLabel(cells[To]), rankCount(cells[ToHost]));
+        if (builder.ends.size() > maxPairEnds)
             throw InputError("{}: a map of pairs has more than {} ends. Split it.", m_out.source(), maxPairEnds);
         if (reading.from == reading.to)
             return false;
         // Only the better figures were exported. The engine measures a pair twice at most.
-        draft.map.readings.insert(draft.map.readings.end(), rankCount(cells[Readings]) > 1 ? 2 : 1, reading);
+        builder.map.readings.insert(builder.map.readings.end(), rankCount(cells[Readings]) > 1 ? 2 : 1, reading);
         m_out.countRows();
         return true;
     }
 
     void finish()
     {
-        for (auto& [key, draft] : m_maps) {
+        for (auto& [key, builder] : m_maps) {
             if (m_maps.begin()->first.first != m_maps.rbegin()->first.first)
-                draft.map.name = fmt::format("{}: {}", key.first, key.second);
-            if (!draft.map.readings.empty())
-                m_out.add(std::move(draft.map));
+                builder.map.name = fmt::format("{}: {}", key.first, key.second);
+            if (!builder.map.readings.empty())
+                m_out.add(std::move(builder.map));
         }
     }
 
 private:
-    struct Draft {
+    struct Builder {
         PairMap map;
         std::map<std::string, int> ends;
 
@@ -95,7 +95,7 @@ private:
 
     char m_separator;
     Collector& m_out;
-    std::map<std::pair<std::string, std::string>, Draft> m_maps;
+    std::map<std::pair<std::string, std::string>, Builder> m_maps;
 };
 
 class ExportedRows
@@ -112,7 +112,8 @@ public:
             return false;
         const auto bytes = cells[Size].empty() ? 0 : exportedCount(cells[Size]);
         Point point{bytes.value_or(0), {}, {.time = figure(cells[Time]), .bandwidth = figure(cells[Bandwidth])}};
-        if (!bytes || !(point.printed.time ? point.printed.time >= 0 : cells[Time].empty() && point.printed.bandwidth))
+        if (!bytes ||
+            !(point.reported.time ? point.reported.time >= 0 : cells[Time].empty() && point.reported.bandwidth))
             return false;
         Series series{.name = exportedLabel(cells[Name]),
                       .benchmark = exportedLabel(cells[Benchmark]),
@@ -124,10 +125,10 @@ public:
         if (point.columns.contains("sample"))
             makeSample(point, series);
 
-        SeriesDraft*& draft = m_drafts[{exportedLabel(cells[File]), series.name}];
-        if (!draft)
-            draft = &m_out.start(std::move(series), line);
-        draft->add(std::move(point));
+        SeriesBuilder*& builder = m_builders[{exportedLabel(cells[File]), series.name}];
+        if (!builder)
+            builder = &m_out.start(std::move(series), line);
+        builder->add(std::move(point));
         m_out.countRows();
         return true;
     }
@@ -135,9 +136,9 @@ public:
     /// Series of several files are told apart by the file's name.
     void finish()
     {
-        if (!m_drafts.empty() && m_drafts.begin()->first.first != m_drafts.rbegin()->first.first)
-            for (const auto& [key, draft] : m_drafts)
-                draft->series.name = fmt::format("{}: {}", key.first, key.second);
+        if (!m_builders.empty() && m_builders.begin()->first.first != m_builders.rbegin()->first.first)
+            for (const auto& [key, builder] : m_builders)
+                builder->series.name = fmt::format("{}: {}", key.first, key.second);
     }
 
 private:
@@ -147,8 +148,8 @@ private:
     {
         const auto value = figure(cell);
         if (name == "span" || name == "statistic" || name == "clock") {
-            Meaning& meaning = series.meaning;
-            (name == "span" ? meaning.span : name == "clock" ? meaning.ranks : meaning.statistic) = exportedLabel(cell);
+            SeriesTraits& traits = series.traits;
+            (name == "span" ? traits.span : name == "clock" ? traits.ranks : traits.statistic) = exportedLabel(cell);
         } else if (name.starts_with("setting_")) {
             series.settings[name.substr(std::size("setting"))] = exportedLabel(cell);
         } else if (!value) {
@@ -156,8 +157,8 @@ private:
         } else if (name == "transfers") {
             series.transfers = std::max(*value, 0.0);
         } else if (name == "min_s" || name == "mean_s" || name == "max_s") {
-            Printed& printed = point.printed;
-            (name == "min_s" ? printed.minimum : name == "max_s" ? printed.maximum : printed.mean) = value;
+            ReportedValues& reported = point.reported;
+            (name == "min_s" ? reported.minimum : name == "max_s" ? reported.maximum : reported.mean) = value;
         } else if (name.starts_with("repeat_") && name.ends_with("_s")) {
             point.samples.push_back({*value});
         } else {
@@ -168,23 +169,23 @@ private:
     /// A row of the samples format.
     static void makeSample(Point& point, const Series& series)
     {
-        const auto take = [&](const char* name, int fallback) {
+        const auto take = [&](const char* name, int defaultValue) {
             const auto column = point.columns.extract(name);
-            return column ? static_cast<int>(std::clamp(column.mapped()[0], 0.0, 1e9)) : fallback;
+            return column ? static_cast<int>(std::clamp(column.mapped()[0], 0.0, 1e9)) : defaultValue;
         };
         take("sample", 0);
-        const Printed printed = std::exchange(point.printed, {});
-        if (printed.time)
-            point.samples.push_back({*printed.time, take("launch", 0), take("round", -1)});
-        const double derived = series.transfers * static_cast<double>(point.bytes) / printed.time.value_or(0);
-        if (printed.bandwidth && printed.bandwidth != derived)
-            point.columns.try_emplace(repeatBandwidth, 1, *printed.bandwidth);
+        const ReportedValues reported = std::exchange(point.reported, {});
+        if (reported.time)
+            point.samples.push_back({*reported.time, take("launch", 0), take("round", -1)});
+        const double derived = series.transfers * static_cast<double>(point.bytes) / reported.time.value_or(0);
+        if (reported.bandwidth && reported.bandwidth != derived)
+            point.columns.try_emplace(repeatBandwidth, 1, *reported.bandwidth);
     }
 
     Cells m_header;
     char m_separator;
     Collector& m_out;
-    std::map<std::pair<std::string, std::string>, SeriesDraft*> m_drafts;
+    std::map<std::pair<std::string, std::string>, SeriesBuilder*> m_builders;
 };
 
 } // namespace

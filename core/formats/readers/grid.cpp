@@ -22,9 +22,9 @@ public:
         if (message.starts_with("Pass ")) {
             m_pass = rankCount(after(message.substr(0, message.find('/')), "Pass"));
             if (m_pass == 1)
-                m_drafts.clear();
+                m_builders.clear();
         } else if (message.starts_with("Grid is setup to use")) {
-            m_drafts.clear();
+            m_builders.clear();
             m_edge = 0;
         } else if (message.starts_with("-- Local volume")) {
             m_edge = rankCount(after(message.substr(0, message.find('^')), "volume"));
@@ -50,8 +50,8 @@ private:
         if (line.words.end() - unit < 6 || unit[5] != "MB/s")
             return false;
         const auto bytes = wholeNumber(unit[-1]);
-        const Printed printed{.time = measured(unit[2]), .bandwidth = measured(unit[4], mebi)};
-        if (!bytes || !printed.time || !printed.bandwidth)
+        const ReportedValues reported{.time = measured(unit[2]), .bandwidth = measured(unit[4], mebi)};
+        if (!bytes || !reported.time || !reported.bandwidth)
             return false;
 
         constexpr double siteBytes = 192;
@@ -60,22 +60,22 @@ private:
         const std::string api = message.starts_with("Std") ? "std" : "C-Lime";
         const std::string operation = holds(message, "write") ? "write" : "read";
         const std::string name = fmt::format("Grid {} {}{}", api, operation, ranksSuffix(ranks));
-        SeriesDraft*& draft = m_drafts[name];
-        if (!draft)
-            draft = &out.start({.name = name,
-                                .benchmark = "io",
-                                .ranks = ranks,
-                                .settings = {{"operation", operation}, {"api", api}},
-                                .meaning = {"per file", "", "first rank"}},
-                               line.number);
-        draft->add({*bytes, {}, printed, {{"pass", {1.0 * std::max(m_pass, 1)}}, {"L", {1.0 * m_edge}}}});
+        SeriesBuilder*& builder = m_builders[name];
+        if (!builder)
+            builder = &out.start({.name = name,
+                                  .benchmark = "io",
+                                  .ranks = ranks,
+                                  .settings = {{"operation", operation}, {"api", api}},
+                                  .traits = {"per file", "", "first rank"}},
+                                 line.number);
+        builder->add({*bytes, {}, reported, {{"pass", {1.0 * std::max(m_pass, 1)}}, {"L", {1.0 * m_edge}}}});
         out.countRows();
         return true;
     }
 
     int m_pass = 0;
     int m_edge = 0; ///< L, of the local volume L^4.
-    std::map<std::string, SeriesDraft*> m_drafts;
+    std::map<std::string, SeriesBuilder*> m_builders;
 };
 
 } // namespace

@@ -1,8 +1,8 @@
 // Intel MPI Benchmarks and Pallas. Times are µs. Mbytes is 2^20 bytes up to 4.1 and 10^6 since, so it is tested.
+#include "core/base/text.h"
 #include "core/formats/exporters.h"
 #include "core/formats/readers/columns.h"
 #include "core/formats/readers/reader.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -40,7 +40,7 @@ void identifyImb(Series& series, const std::string& lower)
 {
     const auto set = [&](const std::string& benchmark, const char* span, double transfers) {
         series.benchmark = benchmark;
-        series.meaning.span = span;
+        series.traits.span = span;
         series.transfers = transfers;
     };
     if (lower.starts_with("pingpong"))
@@ -66,9 +66,9 @@ std::optional<double> megabyteShown(const Series& series)
 {
     constexpr double enough = 0.02;
     for (auto point = series.points.rbegin(); point != series.points.rend(); ++point) {
-        const auto time = point->printed.maximum ? point->printed.maximum : point->printed.time;
+        const auto time = point->reported.maximum ? point->reported.maximum : point->reported.time;
         const auto messages = point->columns.find("messages_per_second");
-        const double bandwidth = point->printed.bandwidth.value_or(0);
+        const double bandwidth = point->reported.bandwidth.value_or(0);
         const double rate = messages != point->columns.end() ? messages->second.front() : time > 0 ? 1 / *time : 0;
         if (bandwidth <= 0 || rate <= 0)
             continue;
@@ -92,7 +92,7 @@ public:
     bool take(const Line& line) override
     {
         if (isDigit(line.text.front()))
-            return m_draft && takeRow(line);
+            return m_builder && takeRow(line);
         if (line.words.size() > 1 && line.words.size() < 16 && isHeader(line))
             return takeHeader(line);
         if (!line.text.starts_with('#'))
@@ -109,7 +109,7 @@ public:
         return !m_name.empty() && takeDetail(line);
     }
 
-    bool inTable() const override { return m_draft != nullptr; }
+    bool inTable() const override { return m_builder != nullptr; }
 
     void close() override
     {
@@ -182,7 +182,7 @@ private:
         };
         Series series{.name = m_name.empty() ? "IMB" : "IMB " + m_name,
                       .ranks = m_ranks,
-                      .meaning = {"", "mean", has(PrintedColumn::Maximum) ? "mean over ranks" : "slowest rank"},
+                      .traits = {"", "mean", has(PrintedColumn::Maximum) ? "mean over ranks" : "slowest rank"},
                       .sized = has(PrintedColumn::Size)};
         identifyImb(series, lowerCase(m_name.substr(m_name.starts_with("Multi-") ? std::size("Multi") : 0)));
         series.name += m_groups > 0 ? fmt::format(", {} groups of {} ranks", m_groups, m_ranks) : ranksSuffix(m_ranks);
@@ -196,7 +196,7 @@ private:
         }
         if (!m_bannered)
             out.nameTool("IMB");
-        m_draft = &out.start(std::move(series), line.number);
+        m_builder = &out.start(std::move(series), line.number);
         return true;
     }
 
@@ -208,7 +208,7 @@ private:
                 holds(line.text, "time-out") || holds(line.text, "out-of-mem") || holds(line.text, "int-overflow");
             if (gap) {
                 out.gap(line.number);
-                m_draft->series.gaps.push_back(m_draft->series.sized ? wholeNumber(line.words[0]).value_or(0) : 0);
+                m_builder->series.gaps.push_back(m_builder->series.sized ? wholeNumber(line.words[0]).value_or(0) : 0);
             }
             return gap;
         }
@@ -217,24 +217,24 @@ private:
             out.warn(fmt::format("line {}: IMB found defects, so the data arrived changed", line.number));
             row->notes["validation"] = "Fail";
         }
-        row->printed.mean = row->printed.time;
-        m_draft->add(std::move(*row));
+        row->reported.mean = row->reported.time;
+        m_builder->add(std::move(*row));
         out.countRows();
         return true;
     }
 
     void endTable()
     {
-        if (!m_draft)
+        if (!m_builder)
             return;
-        Series& series = std::exchange(m_draft, nullptr)->series;
+        Series& series = std::exchange(m_builder, nullptr)->series;
         if (const auto shown = megabyteShown(series))
             m_megabyte = shown;
         for (Point& point : series.points) {
-            if (!m_megabyte && point.printed.bandwidth > 0)
+            if (!m_megabyte && point.reported.bandwidth > 0)
                 out.warn("neither a version nor the figures show whether Mbytes is 10^6 or 2^20 bytes; took 10^6");
-            if (point.printed.bandwidth)
-                *point.printed.bandwidth *= m_megabyte.value_or(1);
+            if (point.reported.bandwidth)
+                *point.reported.bandwidth *= m_megabyte.value_or(1);
             else if (const auto repeats = point.columns.find(repeatBandwidth); repeats != point.columns.end())
                 for (double& bandwidth : repeats->second)
                     bandwidth *= m_megabyte.value_or(1);
@@ -249,7 +249,7 @@ private:
     long m_unfinishedBanner = 0;      ///< The line of the banner of a run that has not yet ended.
     std::optional<double> m_megabyte; ///< From the version, or from the last table that showed it.
     std::vector<PrintedColumn> m_columns;
-    SeriesDraft* m_draft = nullptr;
+    SeriesBuilder* m_builder = nullptr;
 };
 
 } // namespace

@@ -1,9 +1,9 @@
 // IOR's text output. The size is the transfer size, and the time is a whole phase, so size / time means nothing.
 #include "core/formats/readers/ior.h"
 
+#include "core/base/text.h"
 #include "core/formats/readers/columns.h"
 #include "core/formats/readers/reader.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -165,21 +165,21 @@ void IorCurves::add(const IorTest& test, const std::string& operation, Point row
     std::vector<std::string> parts = {"IOR " + operation, test.api, test.access};
     std::erase(parts, "");
     const std::string name = joined(parts, ", ") + ranksSuffix(test.tasks);
-    SeriesDraft*& draft = m_current[name];
-    if (!draft) {
-        SeriesDraft*& latest = m_latest[name];
+    SeriesBuilder*& builder = m_current[name];
+    if (!builder) {
+        SeriesBuilder*& latest = m_latest[name];
         if (!latest || latest->has(row.bytes))
             latest =
                 &m_collector.start({.name = name,
                                     .benchmark = "io",
                                     .ranks = test.tasks,
                                     .settings = {{"operation", operation}, {"api", test.api}, {"access", test.access}},
-                                    .meaning = {"per phase", "", "slowest rank"},
+                                    .traits = {"per phase", "", "slowest rank"},
                                     .transfers = 0},
                                    line);
-        draft = latest;
+        builder = latest;
     }
-    draft->add(std::move(row));
+    builder->add(std::move(row));
     m_collector.countRows();
 }
 

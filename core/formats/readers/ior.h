@@ -23,8 +23,8 @@ public:
 
 private:
     Collector& m_collector;
-    std::map<std::string, SeriesDraft*> m_latest;
-    std::map<std::string, SeriesDraft*> m_current;
+    std::map<std::string, SeriesBuilder*> m_latest;
+    std::map<std::string, SeriesBuilder*> m_current;
 };
 
 } // namespace mpilens::formats

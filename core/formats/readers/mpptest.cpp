@@ -1,7 +1,7 @@
 // mpptest and goptest, as cit plot commands or as gnuplot data. "ave time" is the best time, unless -givedy was used.
+#include "core/base/text.h"
 #include "core/formats/readers/columns.h"
 #include "core/formats/readers/reader.h"
-#include "core/result/text.h"
 
 #include <cmath>
 #include <utility>
@@ -19,7 +19,7 @@ Series mpptestSeries(const std::string& type)
         return Series{.name = type.empty() ? "mpptest" : "mpptest " + type,
                       .benchmark = benchmark,
                       .ranks = ranks,
-                      .meaning = {span, "minimum", "first rank"},
+                      .traits = {span, "minimum", "first rank"},
                       .transfers = transfers};
     };
     if (holds(lower, "halo"))
@@ -62,7 +62,7 @@ public:
         } else if (line.words.size() > 4 && lowerCase(line.words[0]) == "#p0") {
             m_table = Table::Pairs;
             m_rateScale = holds(lowerCase(text), "mb/s") ? mega : Scale{};
-            m_draft = holds(m_type, "overlap") ? nullptr : &out.start(mpptestSeries(m_type), line.number);
+            m_builder = holds(m_type, "overlap") ? nullptr : &out.start(mpptestSeries(m_type), line.number);
             out.nameTool("mpptest");
         } else if (text.starts_with("#np") && holds(text, "time (us)")) {
             m_table = Table::Collective;
@@ -103,26 +103,26 @@ private:
         if (!row)
             return false;
         out.countRows();
-        if (m_draft && m_draft->declared) {
-            m_draft->add(std::move(*row));
+        if (m_builder && m_builder->declared) {
+            m_builder->add(std::move(*row));
             return true;
         }
-        Printed& printed = row->printed;
-        (spread ? printed.mean : printed.minimum) = printed.time;
+        ReportedValues& reported = row->reported;
+        (spread ? reported.mean : reported.minimum) = reported.time;
         // Where the length does not count bytes, the rate is not bytes a second.
-        if ((!m_draft || m_elementBytes != 1) && printed.bandwidth)
-            row->columns["printed_rate"] = {*std::exchange(printed.bandwidth, {})};
-        SeriesDraft& draft = m_draft ? *m_draft : startOverlap(*row, line.number);
+        if ((!m_builder || m_elementBytes != 1) && reported.bandwidth)
+            row->columns["printed_rate"] = {*std::exchange(reported.bandwidth, {})};
+        SeriesBuilder& builder = m_builder ? *m_builder : startOverlap(*row, line.number);
         row->bytes *= m_elementBytes;
         if (spread)
-            draft.series.meaning.statistic = "mean";
-        inferPairs(draft.series, *row);
-        draft.add(std::move(*row));
+            builder.series.traits.statistic = "mean";
+        inferPairs(builder.series, *row);
+        builder.add(std::move(*row));
         return true;
     }
 
     /// With -overlap, the length is an amount of computing, and the one message size is in the title.
-    SeriesDraft& startOverlap(Point& row, long line)
+    SeriesBuilder& startOverlap(Point& row, long line)
     {
         Series series = mpptestSeries(m_type);
         series.name += fmt::format(", work {}", row.bytes);
@@ -136,9 +136,10 @@ private:
     /// -bisect adds up the rates of all pairs, which is the only trace of it in a data file.
     static void inferPairs(Series& series, const Point& row)
     {
-        if (row.bytes == 0 || !row.printed.bandwidth || !row.printed.minimum || series.transfers == 0)
+        if (row.bytes == 0 || !row.reported.bandwidth || !row.reported.minimum || series.transfers == 0)
             return;
-        const double pairs = std::round(*row.printed.bandwidth * *row.printed.minimum / static_cast<double>(row.bytes));
+        const double pairs =
+            std::round(*row.reported.bandwidth * *row.reported.minimum / static_cast<double>(row.bytes));
         if (pairs < 2 || pairs > 1e8)
             return;
         series.transfers = pairs;
@@ -168,12 +169,12 @@ private:
         Series series{.name = (m_type.empty() ? "goptest" : "goptest " + m_type) + ranksSuffix(ranks),
                       .benchmark = m_type.empty() ? "" : mpptestSeries(m_type).benchmark,
                       .ranks = ranks,
-                      .meaning = {"per call", "minimum", "first rank"},
+                      .traits = {"per call", "minimum", "first rank"},
                       .transfers = 0,
                       .sized = !barrier};
-        SeriesDraft& draft = out.start(std::move(series), line.number);
+        SeriesBuilder& builder = out.start(std::move(series), line.number);
         for (std::size_t i = 0; i < times.size(); ++i)
-            draft.add({barrier ? 0 : sizes[i], {}, {.time = times[i], .minimum = times[i]}});
+            builder.add({barrier ? 0 : sizes[i], {}, {.time = times[i], .minimum = times[i]}});
         out.countRows();
         return true;
     }
@@ -182,7 +183,7 @@ private:
     std::string m_type;
     Bytes m_elementBytes = 1;
     Scale m_rateScale;
-    SeriesDraft* m_draft = nullptr; ///< Null for -overlap, where each row is a series.
+    SeriesBuilder* m_builder = nullptr; ///< Null for -overlap, where each row is a series.
 };
 
 } // namespace

@@ -1,7 +1,7 @@
 // nccl-tests and rccl-tests. The curve is the out-of-place time and algbw; the rest are further columns.
+#include "core/base/text.h"
 #include "core/formats/readers/columns.h"
 #include "core/formats/readers/reader.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -22,7 +22,7 @@ public:
     {
         const auto text = line.text;
         if (isDigit(text.front()))
-            return m_draft && takeRow(line);
+            return m_builder && takeRow(line);
         if (!text.starts_with('#') || line.words.size() < 2)
             return false;
         if (holds(text, "algbw") && holds(text, "busbw") && holds(text, "time") && !holds(text, ","))
@@ -36,16 +36,16 @@ public:
             m_ranks = 0;
         } else if (line.words[1] == "Rank" && holds(text, " Pid ")) {
             ++m_ranks;
-        } else if (m_draft && holds(text, "Avg bus bandwidth")) {
+        } else if (m_builder && holds(text, "Avg bus bandwidth")) {
             close();
         } else {
-            return m_draft && holds(text, "(GB/s)");
+            return m_builder && holds(text, "(GB/s)");
         }
         return true;
     }
 
-    bool inTable() const override { return m_draft != nullptr; }
-    void close() override { m_draft = nullptr; }
+    bool inTable() const override { return m_builder != nullptr; }
+    void close() override { m_builder = nullptr; }
 
 private:
     bool takeHeader(const Line& line)
@@ -77,13 +77,13 @@ private:
         Series series{.name = (m_collective.empty() ? "NCCL" : "NCCL " + m_collective) + ranksSuffix(m_ranks),
                       .benchmark = known.empty() ? m_collective : known,
                       .ranks = m_ranks,
-                      .meaning = {"per call", "mean", "mean over ranks"}};
+                      .traits = {"per call", "mean", "mean over ranks"}};
         if (holds(known, "gather") || holds(known, "scatter") || known == "alltoall")
             series.settings["size"] = "all ranks' parts together";
         if (holds(line.text, "cputime"))
-            series.meaning.span = "CPU time per call";
+            series.traits.span = "CPU time per call";
         out.nameTool("nccl-tests");
-        m_draft = &out.start(std::move(series), line.number);
+        m_builder = &out.start(std::move(series), line.number);
         m_collective.clear();
         m_kind.clear();
         return true;
@@ -103,15 +103,15 @@ private:
         const auto leading = cells.first(cells.size() - m_columns.size());
         const auto bytes = wholeNumber(leading[0]);
         auto row = readRow(m_columns, cells.last(m_columns.size()));
-        if (!bytes || !row || !row->printed.time)
+        if (!bytes || !row || !row->reported.time)
             return false;
         row->bytes = *bytes;
         // A row that lost its end is also short, but its figures do not agree.
-        const double implied = static_cast<double>(*bytes) / *row->printed.time;
+        const double implied = static_cast<double>(*bytes) / *row->reported.time;
         if (leading.size() != m_leading &&
-            !(std::abs(implied - row->printed.bandwidth.value_or(0)) < 0.02 * implied + 1e7))
+            !(std::abs(implied - row->reported.bandwidth.value_or(0)) < 0.02 * implied + 1e7))
             return false;
-        row->printed.mean = row->printed.time;
+        row->reported.mean = row->reported.time;
         for (const auto* check : {"wrong", "in_place_wrong"}) {
             if (const auto wrong = row->columns.find(check); wrong != row->columns.end() && wrong->second[0] > 0) {
                 out.warn(
@@ -120,7 +120,7 @@ private:
             }
         }
         selectKind(leading.subspan(2), line.number);
-        m_draft->add(std::move(*row));
+        m_builder->add(std::move(*row));
         out.countRows();
         return true;
     }
@@ -132,12 +132,12 @@ private:
             return;
         const std::string kind = fmt::to_string(fmt::join(cells, " "));
         if (m_kind.empty()) {
-            m_identity = m_draft->series;
+            m_identity = m_builder->series;
         } else {
-            m_draft = &out.start(m_identity, line);
-            m_draft->series.name += ", " + kind;
+            m_builder = &out.start(m_identity, line);
+            m_builder->series.name += ", " + kind;
         }
-        m_draft->series.settings["type"] = kind;
+        m_builder->series.settings["type"] = kind;
         m_kind.assign(cells.begin(), cells.end());
     }
 
@@ -147,7 +147,7 @@ private:
     std::vector<PrintedColumn> m_columns;
     std::vector<std::string> m_kind;
     Series m_identity;
-    SeriesDraft* m_draft = nullptr;
+    SeriesBuilder* m_builder = nullptr;
 };
 
 } // namespace

@@ -1,6 +1,6 @@
 // NetPIPE 3 and 5, as np.out and as screen output. np.out has no header, and is recognised by its arithmetic.
+#include "core/base/text.h"
 #include "core/formats/readers/reader.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,11 +30,11 @@ std::size_t decimalsOf(std::string_view number)
 bool agrees(const Point& point, double timeRounding, double bandwidthRounding)
 {
     const auto bytes = static_cast<double>(point.bytes);
-    const Printed& printed = point.printed;
-    if (!(printed.time > timeRounding) || !printed.bandwidth)
+    const ReportedValues& reported = point.reported;
+    if (!(reported.time > timeRounding) || !reported.bandwidth)
         return false;
-    return *printed.bandwidth + bandwidthRounding >= 0.999 * bytes / (*printed.time + timeRounding) &&
-           *printed.bandwidth - bandwidthRounding <= 1.001 * bytes / (*printed.time - timeRounding);
+    return *reported.bandwidth + bandwidthRounding >= 0.999 * bytes / (*reported.time + timeRounding) &&
+           *reported.bandwidth - bandwidthRounding <= 1.001 * bytes / (*reported.time - timeRounding);
 }
 
 std::optional<NetpipeRow> fileRow(std::span<const std::string_view> words)
@@ -44,7 +44,7 @@ std::optional<NetpipeRow> fileRow(std::span<const std::string_view> words)
         return std::nullopt;
     if (words.size() == 3 && decimalsOf(words[1]) >= 2 && decimalsOf(words[2]) >= 6) {
         const Point point{bytes, {}, {.time = measured(words[2]), .bandwidth = measured(words[1], mebibits)}};
-        if (point.printed.bandwidth > 100 &&
+        if (point.reported.bandwidth > 100 &&
             agrees(point, 0.5 * std::pow(10.0, -static_cast<double>(decimalsOf(words[2]))), 1))
             return NetpipeRow{3, point};
     } else if (words.size() >= 5 && decimalsOf(words[1]) == 3 && decimalsOf(words[4]) == 2) {
@@ -95,14 +95,14 @@ std::optional<NetpipeRow> screenRow(std::span<const std::string_view> words)
         return std::nullopt;
     // From a million on, version 3's size touches the row's number.
     const auto size = measured(holds(arrow[-4], ":") ? after(arrow[-4], ":") : arrow[-4], {*sizePower});
-    const Printed printed{.time = measured(arrow[4], {*timePower}),
-                          .bandwidth = measured(arrow[1], old ? mebibits : Scale{*ratePower, 0.125})};
+    const ReportedValues reported{.time = measured(arrow[4], {*timePower}),
+                                  .bandwidth = measured(arrow[1], old ? mebibits : Scale{*ratePower, 0.125})};
     const auto repetitions = measured(arrow[-2]);
-    if (!(size >= 1) || size > 0x1p53 || !printed.time || !printed.bandwidth || !repetitions)
+    if (!(size >= 1) || size > 0x1p53 || !reported.time || !reported.bandwidth || !repetitions)
         return std::nullopt;
     const bool rounded = *sizePower > 3;
     const Bytes bytes = rounded ? unrounded(*size, 0.0005 * std::pow(10, *sizePower)) : std::llround(*size);
-    return NetpipeRow{old ? 3 : 5, {bytes, {}, printed, {{"repetitions", {*repetitions}}}}, rounded};
+    return NetpipeRow{old ? 3 : 5, {bytes, {}, reported, {{"repetitions", {*repetitions}}}}, rounded};
 }
 
 class NetpipeReader : public Reader
@@ -117,33 +117,33 @@ public:
         auto row = holds(line.text, "-->") ? screenRow(line.words) : fileRow(line.words);
         if (!row)
             return false;
-        if (!m_draft || row->version != m_version || row->point.bytes < m_lastBytes) {
+        if (!m_builder || row->version != m_version || row->point.bytes < m_lastBytes) {
             m_version = row->version;
             out.nameTool(fmt::format("NetPIPE {}", m_version));
-            m_draft = &out.start({.name = "NetPIPE",
-                                  .benchmark = "pingpong",
-                                  .ranks = 2,
-                                  .meaning = {"one way", m_version == 3 ? "minimum" : "mean", "first rank"}},
-                                 line.number);
+            m_builder = &out.start({.name = "NetPIPE",
+                                    .benchmark = "pingpong",
+                                    .ranks = 2,
+                                    .traits = {"one way", m_version == 3 ? "minimum" : "mean", "first rank"}},
+                                   line.number);
         }
         m_lastBytes = row->point.bytes;
         if (row->roundedSize)
             out.warn("NetPIPE's screen rounds sizes from 1 MB up, so each was taken as the nearest size that NetPIPE "
                      "uses; np.out has them exactly");
-        Printed& printed = row->point.printed;
-        (m_version == 3 ? printed.minimum : printed.mean) = printed.time;
-        m_draft->add(std::move(row->point));
+        ReportedValues& reported = row->point.reported;
+        (m_version == 3 ? reported.minimum : reported.mean) = reported.time;
+        m_builder->add(std::move(row->point));
         out.countRows();
         return true;
     }
 
-    bool inTable() const override { return m_draft != nullptr; }
-    void close() override { m_draft = nullptr; }
+    bool inTable() const override { return m_builder != nullptr; }
+    void close() override { m_builder = nullptr; }
 
 private:
     Bytes m_lastBytes = 0;
     int m_version = 0;
-    SeriesDraft* m_draft = nullptr;
+    SeriesBuilder* m_builder = nullptr;
 };
 
 } // namespace

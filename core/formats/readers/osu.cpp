@@ -1,7 +1,7 @@
 // OSU Micro-Benchmarks 3 to 7. Times are µs, and MB is 10^6 bytes.
+#include "core/base/text.h"
 #include "core/formats/readers/columns.h"
 #include "core/formats/readers/reader.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <utility>
@@ -75,18 +75,18 @@ Series osuSeries(const std::string& title, int pairs)
         series.benchmark = both ? "bistream" : "stream";
         series.ranks = 2 * std::max(pairs, 1);
         series.transfers = both ? 2 : std::max(pairs, 1);
-        series.meaning = {"per message", "mean", "first rank"};
+        series.traits = {"per message", "mean", "first rank"};
         if (oneSided)
             series.settings["mode"] = holds(lower, "get") ? "get" : "put";
     } else if (oneSided) {
         series.benchmark = operation;
         series.ranks = 2;
-        series.meaning = {"per call", "mean", "first rank"};
+        series.traits = {"per call", "mean", "first rank"};
     } else if (lower.starts_with("latency") || lower.starts_with("multi")) {
         const bool manyPairs = operation == "multi";
         series.benchmark = "pingpong";
         series.ranks = manyPairs ? 0 : 2;
-        series.meaning = {"one way", "mean", manyPairs ? "mean over ranks" : "first rank"};
+        series.traits = {"one way", "mean", manyPairs ? "mean over ranks" : "first rank"};
         if (lower != "latency")
             series.settings["variant"] = lower;
     } else {
@@ -95,7 +95,7 @@ Series osuSeries(const std::string& title, int pairs)
         const std::string known = collectiveNamed(plain);
         series.benchmark = nonBlocking ? "i" : "";
         series.benchmark += known.empty() ? plain : known;
-        series.meaning = {"per call", "mean", "mean over ranks"};
+        series.traits = {"per call", "mean", "mean over ranks"};
         series.transfers = 0;
     }
     return series;
@@ -109,7 +109,7 @@ public:
     bool take(const Line& line) override
     {
         if (isDigit(line.text.front()))
-            return m_draft && takeRow(line);
+            return m_builder && takeRow(line);
         if (line.words.size() > 2 && line.words[0] == "#" && line.words[1] == "OSU")
             return takeTitle(line);
         if (m_title.empty())
@@ -128,7 +128,7 @@ public:
     void close() override
     {
         m_title.clear();
-        m_draft = nullptr;
+        m_builder = nullptr;
     }
 
 private:
@@ -180,13 +180,13 @@ private:
         series.settings.insert(m_settings.begin(), m_settings.end());
         if (const auto type = m_settings.find("datatype"); type != m_settings.end() && type->second != "MPI_CHAR")
             series.name += ", " + type->second;
-        m_draft = &out.start(std::move(series), line.number);
+        m_builder = &out.start(std::move(series), line.number);
         return true;
     }
 
     bool takeRow(const Line& line)
     {
-        const Series& series = m_draft->series;
+        const Series& series = m_builder->series;
         // Some builds of 7.3 print the columns of --full under the short header.
         const auto time = std::ranges::find(m_columns, PrintedColumn::Time, &PrintedColumn::kind);
         if (series.points.empty() && line.words.size() == m_columns.size() + 3 && time != m_columns.end() &&
@@ -200,9 +200,9 @@ private:
             return false;
         if (const auto check = row->notes.find("validation"); check != row->notes.end() && check->second == "Fail")
             out.warn(fmt::format("line {}: OSU's validation failed, so the data arrived changed", line.number));
-        if (series.meaning.statistic == "mean")
-            row->printed.mean = row->printed.time;
-        m_draft->add(std::move(*row));
+        if (series.traits.statistic == "mean")
+            row->reported.mean = row->reported.time;
+        m_builder->add(std::move(*row));
         out.countRows();
         return true;
     }
@@ -211,7 +211,7 @@ private:
     std::map<std::string, std::string> m_settings;
     int m_pairs = 0;
     std::vector<PrintedColumn> m_columns;
-    SeriesDraft* m_draft = nullptr;
+    SeriesBuilder* m_builder = nullptr;
 };
 
 } // namespace

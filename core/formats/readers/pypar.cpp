@@ -15,29 +15,29 @@ public:
     bool take(const Line& line) override
     {
         if (isDigit(line.text.front()))
-            return m_draft && takeRow(line);
+            return m_builder && takeRow(line);
         if (line.text.starts_with("MAXM")) {
             close();
             m_ranks = rankCount(firstWord(after(line.text, "processors =")));
         } else if (line.text.starts_with("Bytes transferred") && holds(line.text, "micro seconds")) {
             out.nameTool("pypar");
-            m_draft = &out.start({.name = "pypar" + ranksSuffix(m_ranks),
-                                  .benchmark = "ring",
-                                  .ranks = m_ranks,
-                                  .meaning = {"one way", "mean", "first rank"}},
-                                 line.number);
+            m_builder = &out.start({.name = "pypar" + ranksSuffix(m_ranks),
+                                    .benchmark = "ring",
+                                    .ranks = m_ranks,
+                                    .traits = {"one way", "mean", "first rank"}},
+                                   line.number);
             m_ranks = 0;
-        } else if (m_draft && line.text.starts_with("Linear regression")) {
+        } else if (m_builder && line.text.starts_with("Linear regression")) {
             close();
             return false;
         } else {
-            return m_draft && (line.words[0] == "min" || line.text.starts_with("---"));
+            return m_builder && (line.words[0] == "min" || line.text.starts_with("---"));
         }
         return true;
     }
 
-    bool inTable() const override { return m_draft != nullptr; }
-    void close() override { m_draft = nullptr; }
+    bool inTable() const override { return m_builder != nullptr; }
+    void close() override { m_builder = nullptr; }
 
 private:
     bool takeRow(const Line& line)
@@ -49,16 +49,16 @@ private:
         auto row = readRow(columns, line.words);
         if (!row)
             return false;
-        if (row->printed.minimum == 0)
+        if (row->reported.minimum == 0)
             out.warn("pypar cuts times down to whole microseconds, so a time of 0 means less than 1 µs");
-        row->printed.mean = row->printed.time;
-        m_draft->add(std::move(*row));
+        row->reported.mean = row->reported.time;
+        m_builder->add(std::move(*row));
         out.countRows();
         return true;
     }
 
     int m_ranks = 0;
-    SeriesDraft* m_draft = nullptr;
+    SeriesBuilder* m_builder = nullptr;
 };
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "core/formats/table/cells.h"
 
+#include "core/base/text.h"
 #include "core/formats/lines.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include "core/formats/table/heading.h"
 
+#include "core/base/text.h"
 #include "core/formats/lines.h"
 #include "core/formats/table/cells.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "core/formats/table/layout.h"
 
+#include "core/base/text.h"
 #include "core/formats/lines.h"
 #include "core/formats/table/heading.h"
 #include "core/formats/table/labelled.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
+#include "core/base/text.h"
 #include "core/formats/lines.h"
 #include "core/formats/table/heading.h"
 #include "core/formats/table/table.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,11 +1,11 @@
 #include "core/formats/table/table.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/formats/lines.h"
 #include "core/formats/table/heading.h"
 #include "core/formats/table/labelled.h"
 #include "core/formats/table/tablerows.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 
 #include <algorithm>
 

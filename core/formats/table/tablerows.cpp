@@ -1,8 +1,8 @@
 #include "core/formats/table/tablerows.h"
 
+#include "core/base/text.h"
 #include "core/formats/lines.h"
 #include "core/formats/table/heading.h"
-#include "core/result/text.h"
 
 #include <fmt/format.h>
 
@@ -50,8 +50,8 @@ std::vector<Measure> measuresOf(const TableGuess& guess)
     }
     for (std::size_t i = 0; i < 2 && measures.size() == 2; ++i) {
         if (isTwice(guess, times[i], times[1 - i])) {
-            measures[i].meaning.span = "round trip";
-            measures[1 - i].meaning.span = "one way";
+            measures[i].traits.span = "round trip";
+            measures[1 - i].traits.span = "one way";
         }
     }
     // As many minima, maxima or bandwidths as times go with them in order, and a single one with the first.
@@ -114,17 +114,17 @@ bool TableRows::add(const Cells& cells, long line)
         key.append(cells[column]).push_back('\n');
     startBlockIfTitled(key, bytes);
 
-    auto& drafts = m_block[key];
-    drafts.resize(m_measures.size());
+    auto& builders = m_block[key];
+    builders.resize(m_measures.size());
     bool counted = false;
     for (std::size_t m = 0; m < m_measures.size(); ++m) {
         auto point = pointOf(m_measures[m], cells, line);
         if (!point)
             continue;
         point->bytes = bytes;
-        if (!drafts[m])
-            drafts[m] = &start(m_measures[m], cells, line);
-        drafts[m]->add(std::move(*point));
+        if (!builders[m])
+            builders[m] = &start(m_measures[m], cells, line);
+        builders[m]->add(std::move(*point));
         counted = true;
     }
     m_out.countRows(counted ? 1 : 0);
@@ -133,9 +133,10 @@ bool TableRows::add(const Cells& cells, long line)
 
 void TableRows::finish()
 {
-    for (const auto& [draft, title] : m_titles)
+    for (const auto& [builder, title] : m_titles)
         if (m_blocks > 1 && !title.empty())
-            draft->series.name = m_measures.size() == 1 && m_keys.empty() ? title : title + ", " + draft->series.name;
+            builder->series.name =
+                m_measures.size() == 1 && m_keys.empty() ? title : title + ", " + builder->series.name;
 }
 
 std::string TableRows::furtherName(std::size_t column) const
@@ -179,8 +180,8 @@ void TableRows::startBlockIfTitled(const std::string& key, Bytes bytes)
         return;
     const std::string title = std::exchange(m_nextTitle, {});
     const auto known = m_block.find(key);
-    const auto restarts = [&](const SeriesDraft* draft) {
-        return draft && draft->series.points.size() > 1 && bytes <= draft->series.points.front().bytes;
+    const auto restarts = [&](const SeriesBuilder* builder) {
+        return builder && builder->series.points.size() > 1 && bytes <= builder->series.points.front().bytes;
     };
     if (m_blocks == 0 || (title != m_title && known != m_block.end() && std::ranges::any_of(known->second, restarts))) {
         m_block.clear();
@@ -191,7 +192,7 @@ void TableRows::startBlockIfTitled(const std::string& key, Bytes bytes)
 
 std::optional<Point> TableRows::pointOf(const Measure& measure, const Cells& cells, long line)
 {
-    const bool halve = m_out.options().roundTrip && measure.meaning.span != "one way";
+    const bool halve = m_out.options().roundTrip && measure.traits.span != "one way";
     const auto figure = [&](std::optional<std::size_t> column) {
         return column && m_values[*column] >= 0 ? m_values[*column] : std::nullopt;
     };
@@ -199,9 +200,9 @@ std::optional<Point> TableRows::pointOf(const Measure& measure, const Cells& cel
         const auto seconds = figure(column);
         return seconds && halve ? *seconds / 2 : seconds;
     };
-    Point point{.printed = {.minimum = time(measure.minimum),
-                            .maximum = time(measure.maximum),
-                            .bandwidth = figure(measure.bandwidth)}};
+    Point point{.reported = {.minimum = time(measure.minimum),
+                             .maximum = time(measure.maximum),
+                             .bandwidth = figure(measure.bandwidth)}};
     for (const std::size_t column : measure.times) {
         const auto seconds = time(column);
         if (seconds && halve)
@@ -209,13 +210,13 @@ std::optional<Point> TableRows::pointOf(const Measure& measure, const Cells& cel
         if (seconds && measure.times.size() > 1)
             point.samples.push_back({*seconds});
         else if (seconds)
-            point.printed.time = seconds;
+            point.reported.time = seconds;
         else
             reportMissing(cells[column], line);
     }
-    if (measure.times.empty() && !point.printed.bandwidth)
+    if (measure.times.empty() && !point.reported.bandwidth)
         reportMissing(cells[*measure.bandwidth], line);
-    if (point.samples.empty() && !point.printed.time && !(measure.times.empty() && point.printed.bandwidth))
+    if (point.samples.empty() && !point.reported.time && !(measure.times.empty() && point.reported.bandwidth))
         return std::nullopt;
     for (const auto& [column, name] : m_further) {
         if (m_values[column])
@@ -234,12 +235,12 @@ void TableRows::reportMissing(const std::string& cell, long line)
         m_out.gap(line);
 }
 
-SeriesDraft& TableRows::start(const Measure& measure, const Cells& cells, long line)
+SeriesBuilder& TableRows::start(const Measure& measure, const Cells& cells, long line)
 {
-    Series series{.meaning = measure.meaning};
+    Series series{.traits = measure.traits};
     if (m_out.options().roundTrip && !measure.times.empty())
-        series.meaning.span = "one way";
-    series.transfers = series.meaning.span == "round trip" ? 2 : 1;
+        series.traits.span = "one way";
+    series.transfers = series.traits.span == "round trip" ? 2 : 1;
     if (const TableColumn& column = m_guess.columns[measure.times.empty() ? *measure.bandwidth : measure.times.front()];
         column.unitGuessed)
         series.guessedUnit = column.unit;
@@ -258,9 +259,9 @@ SeriesDraft& TableRows::start(const Measure& measure, const Cells& cells, long l
         }
     }
     series.name = parts.empty() ? measure.name : joined(parts, ", ");
-    SeriesDraft& draft = m_out.start(std::move(series), line);
-    m_titles.emplace_back(&draft, m_title);
-    return draft;
+    SeriesBuilder& builder = m_out.start(std::move(series), line);
+    m_titles.emplace_back(&builder, m_title);
+    return builder;
 }
 
 } // namespace mpilens::formats

@@ -11,7 +11,7 @@ namespace mpilens::formats
 /// The columns that make one series.
 struct Measure {
     std::string name;
-    Meaning meaning;
+    SeriesTraits traits;
     std::vector<std::size_t> times; ///< Several are repeats of one measurement.
     std::optional<std::size_t> minimum, maximum, bandwidth;
 };
@@ -34,7 +34,7 @@ private:
     void startBlockIfTitled(const std::string& key, Bytes bytes);
     std::optional<Point> pointOf(const Measure& measure, const Cells& cells, long line);
     void reportMissing(const std::string& cell, long line);
-    SeriesDraft& start(const Measure& measure, const Cells& cells, long line);
+    SeriesBuilder& start(const Measure& measure, const Cells& cells, long line);
 
     const TableGuess& m_guess;
     Collector& m_out;
@@ -44,8 +44,8 @@ private:
     std::size_t m_size = 0;
     std::vector<std::size_t> m_keys;
     std::vector<std::pair<std::size_t, std::string>> m_further;
-    std::unordered_map<std::string, std::vector<SeriesDraft*>> m_block; ///< By the cells of the keys.
-    std::vector<std::pair<SeriesDraft*, std::string>> m_titles;
+    std::unordered_map<std::string, std::vector<SeriesBuilder*>> m_block; ///< By the cells of the keys.
+    std::vector<std::pair<SeriesBuilder*, std::string>> m_titles;
     std::string m_title;
     std::string m_nextTitle;
     long m_blocks = 0;

@@ -1,10 +1,10 @@
 #include "core/launch/slurm/batch.h"
 
+#include "core/base/text.h"
 #include "core/launch/failure.h"
+#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/shell.h"
 #include "core/launch/mpirun.h"
-#include "core/launch/places/placing.h"
-#include "core/launch/places/shell.h"
-#include "core/result/text.h"
 
 #include <QRegularExpression>
 

@@ -1,8 +1,8 @@
 // A run as one Slurm batch job: its script, and the commands that submit, follow and cancel it.
 #pragma once
 
+#include "core/launch/hosts/sitefacts.h"
 #include "core/launch/launchqueue.h"
-#include "core/launch/places/sitefacts.h"
 
 namespace mpilens
 {

@@ -1,10 +1,10 @@
 // The part of Runner that submits a batch job, follows its output, and cancels or leaves it.
+#include "core/base/text.h"
 #include "core/launch/failure.h"
+#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/shell.h"
 #include "core/launch/mpirun.h"
-#include "core/launch/places/placing.h"
-#include "core/launch/places/shell.h"
 #include "core/launch/runner.h"
-#include "core/result/text.h"
 
 #include <QDateTime>
 #include <QLockFile>
@@ -17,39 +17,40 @@ namespace mpilens
 std::string Runner::batchScriptOf(const Plan& plan)
 {
     const PlacedPlan placed = place(plan);
-    if (!placed.plan.given.has("slurm"))
+    if (!placed.plan.userOptions.has("slurm"))
         throw InputError("only a run under Slurm has a batch script. Add --slurm.");
     launchesOf(placed.plan); // A fault in the plan is named before any login is asked for.
     connectTo(placed.site);
-    const SiteFacts facts = inspectSite(placed.site, placed.plan.given);
-    requireProgram(facts, placed.site, placed.plan.given);
+    const SiteFacts facts = inspectSite(placed.site, placed.plan.userOptions);
+    requireProgram(facts, placed.site, placed.plan.userOptions);
     return batchScript(placed, facts);
 }
 
 void Runner::submit()
 {
-    const auto ticket = std::make_shared<Ticket>(Ticket{.site = m_placed.front().site, .work = m_work, .seed = m_seed});
+    const auto submitted =
+        std::make_shared<SubmittedJob>(SubmittedJob{.site = m_placed.front().site, .work = m_work, .seed = m_seed});
     for (std::size_t job = 0; job < jobCount(); ++job) {
-        ticket->work.jobs[job].path = std::filesystem::absolute(run(job).source);
-        ticket->placed.push_back(m_placed[job].plan);
+        submitted->work.jobs[job].path = std::filesystem::absolute(run(job).source);
+        submitted->placed.push_back(m_placed[job].plan);
     }
     for (const LaunchGroup& group : m_sequence->queue().groups)
         for (const QueuedLaunch& queued : group.launches)
-            ticket->commands.push_back(shellCommand(launchCommand(queued.launch, m_facts[queued.job])));
-    const auto work = [ticket, queue = m_sequence->queue(), placed = m_placed, facts = m_facts] {
-        ticket->batch = submitBatch(ticket->site, batchScript(queue, placed, facts, ticket->work.ab));
-        ticket->submitted = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
-        saveTicket(*ticket);
+            submitted->commands.push_back(shellCommand(launchCommand(queued.launch, m_facts[queued.job])));
+    const auto work = [submitted, queue = m_sequence->queue(), placed = m_placed, facts = m_facts] {
+        submitted->batch = submitBatch(submitted->site, batchScript(queue, placed, facts, submitted->work.ab));
+        submitted->submitted = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
+        saveSubmittedJob(*submitted);
     };
-    inThread("submitting to Slurm", work, [this, ticket] {
-        if (ticket->batch.id.empty()) {
+    inThread("submitting to Slurm", work, [this, submitted] {
+        if (submitted->batch.id.empty()) {
             emit finished();
             return;
         }
-        m_ticket = *ticket;
+        m_submitted = *submitted;
         try {
             if (!failure())
-                lockTicket();
+                lockSubmittedJob();
         } catch (const RunError& error) {
             m_detaching = true;
             m_sequence->fail({error.what()});
@@ -58,17 +59,17 @@ void Runner::submit()
     });
 }
 
-void Runner::lockTicket()
+void Runner::lockSubmittedJob()
 {
-    m_ticketLock = std::make_unique<QLockFile>(QString::fromStdString(m_ticket->file() + ".lock"));
-    m_ticketLock->setStaleLockTime(0);
-    if (!m_ticketLock->tryLock())
-        throw RunError("another mpilens is following {}. Look there, or close that one first.", m_ticket->title());
+    m_submittedLock = std::make_unique<QLockFile>(QString::fromStdString(m_submitted->file() + ".lock"));
+    m_submittedLock->setStaleLockTime(0);
+    if (!m_submittedLock->tryLock())
+        throw RunError("another mpilens is following {}. Look there, or close that one first.", m_submitted->title());
 }
 
 void Runner::follow()
 {
-    if (failure() && m_ticketLock) {
+    if (failure() && m_submittedLock) {
         // The login failed, which is no reason to give up the job.
         m_detaching = true;
         m_sequence->failure()->remedy = Failure::Reattach;
@@ -78,15 +79,15 @@ void Runner::follow()
         return;
     }
     followStep();
-    m_phase = "queued as job " + m_ticket->batch.id;
-    m_streams.front().startScript(m_ticket->site, followScript(m_ticket->batch));
+    m_phase = "queued as job " + m_submitted->batch.id;
+    m_streams.front().startScript(m_submitted->site, followScript(m_submitted->batch));
     emit changed();
 }
 
 void Runner::followStep()
 {
     m_sequence->beginStep([this](const LaunchSequence::Member& member) {
-        const std::string& command = m_ticket->commands[member.place];
+        const std::string& command = m_submitted->commands[member.place];
         return member.membership
                    ? fmt::format("{} --{} {}", command, membershipOption().name, formatMembership(*member.membership))
                    : command;
@@ -109,7 +110,7 @@ void Runner::followLine(std::string_view line, bool onStandardError)
         const auto reason = trimmed(line.substr(blank));
         m_batchState = line.substr(0, blank);
         if (m_batchState == "PENDING")
-            m_phase = fmt::format("queued as job {}{}", m_ticket->batch.id,
+            m_phase = fmt::format("queued as job {}{}", m_submitted->batch.id,
                                   reason == "None" ? "" : fmt::format(" ({})", reason));
         else if (m_batchState != "UNKNOWN")
             m_phase.clear();
@@ -159,15 +160,15 @@ void Runner::followerEnded(int status, bool lost)
                                 : m_batchState == "CANCELLED" ? "was cancelled, and not from here"
                                 : m_batchState.empty()        ? "is gone, and its output stops short"
                                                               : "ended as " + m_batchState;
-        m_sequence->fail(
-            {fmt::format("{} {}. Its output is {}, in a folder that the compute nodes must share.{}", m_ticket->title(),
-                         how, m_ticket->batch.output, lastWords(joined(m_sequence->launchLog(0), "\n")))});
+        m_sequence->fail({fmt::format("{} {}. Its output is {}, in a folder that the compute nodes must share.{}",
+                                      m_submitted->title(), how, m_submitted->batch.output,
+                                      lastWords(joined(m_sequence->launchLog(0), "\n")))});
     } else if (!jobEnded && !m_sequence->stopping()) {
         m_detaching = true;
         m_sequence->fail(
             {fmt::format("{} {}. The job goes on, and nothing is lost: 'mpilens attach {}' takes it up again.",
                          lost ? "the connection was lost while following" : "it was not possible to follow",
-                         m_ticket->title(), m_ticket->batch.id),
+                         m_submitted->title(), m_submitted->batch.id),
              false, Failure::Reattach});
     }
     // A launch that was left goes on, so its file gets no end.
@@ -176,17 +177,17 @@ void Runner::followerEnded(int status, bool lost)
             m_sequence->endLaunch(member, status);
     if (!m_detaching && m_sequence->endStep(0))
         m_sequence->fail(
-            {fmt::format("{} ended before its last launch. See {}.", m_ticket->title(), m_ticket->batch.output)});
+            {fmt::format("{} ended before its last launch. See {}.", m_submitted->title(), m_submitted->batch.output)});
     leaveBatch(jobEnded);
 }
 
 void Runner::leaveBatch(bool over)
 {
-    const auto forget = [file = m_ticket->file()] { QFile::remove(QString::fromStdString(file)); };
+    const auto forget = [file = m_submitted->file()] { QFile::remove(QString::fromStdString(file)); };
     const auto leave = [this] {
-        if (!QFile::exists(QString::fromStdString(m_ticket->file())))
-            m_ticket.reset();
-        m_ticketLock.reset();
+        if (!QFile::exists(QString::fromStdString(m_submitted->file())))
+            m_submitted.reset();
+        m_submittedLock.reset();
         emit changed();
         emit finished();
     };
@@ -196,12 +197,12 @@ void Runner::leaveBatch(bool over)
         leave();
         return;
     }
-    const auto cancel = [ticket = *m_ticket, forget] {
+    const auto cancel = [submitted = *m_submitted, forget] {
         try {
-            cancelBatch(ticket.site, ticket.batch);
+            cancelBatch(submitted.site, submitted.batch);
         } catch (const RunError& error) {
-            throw RunError("{} could not be cancelled; try 'mpilens attach --cancel {}'. The cause: {}", ticket.title(),
-                           ticket.batch.id, error.what());
+            throw RunError("{} could not be cancelled; try 'mpilens attach --cancel {}'. The cause: {}",
+                           submitted.title(), submitted.batch.id, error.what());
         }
         forget();
     };

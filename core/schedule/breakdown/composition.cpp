@@ -18,7 +18,7 @@ Fit fitOf(const Cost& message)
     Series series{.name = "messages", .benchmark = "stream"};
     for (const auto& [bytes, seconds] : message.points)
         if (seconds > 0)
-            series.at(bytes).printed.time = seconds;
+            series.at(bytes).reported.time = seconds;
     return fitCurve(summarise({.series = {series}}).front());
 }
 
@@ -30,21 +30,21 @@ const std::vector<std::string>& weightNames()
     return names;
 }
 
-ByType byType(const Study& study, std::span<const Slice> selection, Weight weight)
+ByType byType(const TimedSchedule& timed, std::span<const Slice> selection, Weight weight)
 {
     ByType sums{};
     for (const Slice& slice : selection) {
-        const Body& body = study.schedule->bodyOf(slice.job);
+        const Body& body = timed.schedule->bodyOf(slice.job);
         std::span<const KernelTime> times;
         std::size_t first = body.begin;
-        if (weight == Weight::Predicted && !study.predictions.empty()) {
-            times = std::span(study.predictions.front()->kernels).subspan(first);
-        } else if (weight == Weight::Measured && study.measured && study.measured->jobs.contains(slice.job)) {
-            times = study.measured->jobs.at(slice.job).times;
-            first = study.measured->jobs.at(slice.job).begin;
+        if (weight == Weight::Predicted && !timed.predictions.empty()) {
+            times = std::span(timed.predictions.front()->kernels).subspan(first);
+        } else if (weight == Weight::Measured && timed.measured && timed.measured->jobs.contains(slice.job)) {
+            times = timed.measured->jobs.at(slice.job).times;
+            first = timed.measured->jobs.at(slice.job).begin;
         }
         for (std::size_t index = std::max(slice.begin, first); index < slice.end; ++index) {
-            const Kernel& kernel = study.schedule->kernels[index];
+            const Kernel& kernel = timed.schedule->kernels[index];
             const double kib = kernel.type == KernelType::Cpu      ? 0
                                : kernel.type == KernelType::Memory ? kernel.amount * body.ranks
                                                                    : kernel.amount + kernel.pairwiseKib;
@@ -96,16 +96,16 @@ MessageSizes messageSizesOf(const Schedule& schedule, std::span<const Slice> sel
     return sizes;
 }
 
-Accuracy accuracyOf(const Study& study, std::span<const Slice> selection)
+Accuracy accuracyOf(const TimedSchedule& timed, std::span<const Slice> selection)
 {
     Accuracy accuracy;
-    if (!study.measured || study.predictions.empty())
+    if (!timed.measured || timed.predictions.empty())
         return accuracy;
     for (const Slice& slice : selection) {
         for (std::size_t index = slice.begin; index < slice.end; ++index) {
-            const double measured = study.measured->secondsOf({slice.job, index, index + 1}).value_or(0);
-            const double predicted = study.predictions.front()->kernels[index].longest;
-            const KernelType type = study.schedule->kernels[index].type;
+            const double measured = timed.measured->secondsOf({slice.job, index, index + 1}).value_or(0);
+            const double predicted = timed.predictions.front()->kernels[index].longest;
+            const KernelType type = timed.schedule->kernels[index].type;
             if (measured >= Accuracy::leastSeconds && !std::isnan(predicted))
                 (type >= KernelType::Read && type <= KernelType::Metadata ? accuracy.io : accuracy.computeAndMpi)
                     .push_back(std::abs(predicted / measured - 1));

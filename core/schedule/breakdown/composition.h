@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/analysis/fit.h"
-#include "core/schedule/breakdown/study.h"
+#include "core/schedule/breakdown/timedschedule.h"
 
 namespace mpilens::schedule
 {
@@ -14,7 +14,7 @@ const std::vector<std::string>& weightNames();
 
 /// In the order of kernelNames. Data is in bytes. Times are what each kernel adds to its job, and 0 where unknown.
 using ByType = std::array<double, kernelNames.size()>;
-ByType byType(const Study& study, std::span<const Slice> selection, Weight weight);
+ByType byType(const TimedSchedule& timed, std::span<const Slice> selection, Weight weight);
 
 /// Messages and broadcasts of the sizes that are really sent, counted once each for the whole job.
 struct Traffic {
@@ -43,6 +43,6 @@ struct Accuracy {
     std::vector<double> io;
 };
 
-Accuracy accuracyOf(const Study& study, std::span<const Slice> selection);
+Accuracy accuracyOf(const TimedSchedule& timed, std::span<const Slice> selection);
 
 } // namespace mpilens::schedule

@@ -1,6 +1,6 @@
 #include "core/schedule/breakdown/series.h"
 
-#include "core/result/error.h"
+#include "core/base/error.h"
 
 #include <algorithm>
 #include <cmath>

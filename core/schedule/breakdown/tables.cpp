@@ -1,7 +1,7 @@
 #include "core/schedule/breakdown/tables.h"
 
+#include "core/base/text.h"
 #include "core/formats/exporters.h"
-#include "core/result/text.h"
 
 #include <fmt/format.h>
 
@@ -58,7 +58,7 @@ void addRows(TextTable& table, const Tree& tree, int node, Tier deepest, std::si
 void addRecords(TextTable& table, const Tree& tree, int node, Tier deepest)
 {
     static const std::array<std::string, 5> tiers = {"all", "workload", "job", "frame", "kernel"};
-    const Schedule& schedule = *tree.study().schedule;
+    const Schedule& schedule = *tree.timed().schedule;
     const Node& it = tree[node];
     const int frame = it.tier == Tier::Kernel ? it.parent : node;
     auto& row = table.emplace_back(std::vector<std::string>{
@@ -112,15 +112,15 @@ std::string describe(const Schedule& schedule, std::span<const Slice> selection)
 
 std::vector<Column> columnsOf(const Tree& tree)
 {
-    const Study& study = tree.study();
+    const TimedSchedule& timed = tree.timed();
     std::vector columns = {Column::Name, Column::Ranks, Column::Value};
-    if (!study.predictions.empty())
+    if (!timed.predictions.empty())
         columns.push_back(Column::Predicted);
-    if (study.predictions.size() > 1)
+    if (timed.predictions.size() > 1)
         columns.push_back(Column::Versus);
-    if (study.measured)
+    if (timed.measured)
         columns.push_back(Column::Measured);
-    if (study.measured && !study.predictions.empty())
+    if (timed.measured && !timed.predictions.empty())
         columns.push_back(Column::Error);
     return columns;
 }
@@ -155,7 +155,7 @@ std::string detailOf(const Tree& tree, int node)
 {
     if (tree[node].tier != Tier::Kernel)
         return "";
-    const Kernel& kernel = tree.study().schedule->kernels[tree[node].slice.begin];
+    const Kernel& kernel = tree.timed().schedule->kernels[tree[node].slice.begin];
     const Work work = workOf(kernel, tree[node].ranks);
     const auto calls = [](Count count, const char* noun, Bytes bytes) {
         return fmt::format("{} {}{} of {}", formatCount(static_cast<double>(count)), noun, count == 1 ? "" : "s",
@@ -220,26 +220,26 @@ TextTable histogramTable(const Statistics& statistics, Metric metric, Audience a
     return table;
 }
 
-TextTable typeTable(const Study& study, std::span<const Slice> selection, Audience audience)
+TextTable typeTable(const TimedSchedule& timed, std::span<const Slice> selection, Audience audience)
 {
     TextTable table = {{"kernel", "kernels", "bytes"}};
-    const ByType kernels = byType(study, selection, Weight::Kernels);
-    const ByType bytes = byType(study, selection, Weight::Data);
+    const ByType kernels = byType(timed, selection, Weight::Kernels);
+    const ByType bytes = byType(timed, selection, Weight::Data);
     std::vector<ByType> times;
     for (const Weight weight : {Weight::Predicted, Weight::Measured}) {
-        if (weight == Weight::Predicted ? !study.predictions.empty() : study.measured != nullptr) {
-            times.push_back(byType(study, selection, weight));
+        if (weight == Weight::Predicted ? !timed.predictions.empty() : timed.measured != nullptr) {
+            times.push_back(byType(timed, selection, weight));
             table.front().push_back(named(weightNames()[static_cast<std::size_t>(weight)], "s", audience));
         }
     }
     // Measured times may cover only some of the kernels, and then cannot be set against the predicted ones.
-    const ByType timed = study.measured ? byType(study, study.measured->within(selection), Weight::Kernels) : kernels;
-    const bool countsTimed = study.measured && audience == Audience::Programs;
+    const ByType counted = timed.measured ? byType(timed, timed.measured->within(selection), Weight::Kernels) : kernels;
+    const bool countsTimed = timed.measured && audience == Audience::Programs;
     if (countsTimed)
         table.front().emplace_back("measured_kernels");
-    else if (timed != kernels)
+    else if (counted != kernels)
         table.front().back() +=
-            fmt::format(" (only {} of {} kernels)", formatCount(std::reduce(timed.begin(), timed.end())),
+            fmt::format(" (only {} of {} kernels)", formatCount(std::reduce(counted.begin(), counted.end())),
                         formatCount(std::reduce(kernels.begin(), kernels.end())));
     for (std::size_t type = 0; type < kernels.size(); ++type) {
         if (kernels[type] == 0)
@@ -249,7 +249,7 @@ TextTable typeTable(const Study& study, std::span<const Slice> selection, Audien
         for (const ByType& seconds : times)
             table.back().push_back(cell(seconds[type] > 0 ? seconds[type] : NAN, audience, formatDuration));
         if (countsTimed)
-            table.back().push_back(fmt::to_string(timed[type]));
+            table.back().push_back(fmt::to_string(counted[type]));
     }
     return table;
 }
@@ -275,10 +275,10 @@ TextTable trafficTable(const MessageSizes& sizes, Audience audience)
     return table;
 }
 
-TextTable predictionTable(const Study& study, std::span<const Slice> selection, Audience audience)
+TextTable predictionTable(const TimedSchedule& timed, std::span<const Slice> selection, Audience audience)
 {
     TextTable table = {{"machine"}};
-    for (const auto& prediction : study.predictions) {
+    for (const auto& prediction : timed.predictions) {
         table.front().push_back(oneLine(prediction->profile.name));
         std::size_t row = 0;
         const auto put = [&](const std::string& label, double seconds, const std::string& before,
@@ -293,7 +293,7 @@ TextTable predictionTable(const Study& study, std::span<const Slice> selection, 
         put("whole schedule", prediction->seconds, bound, "");
         if (prediction->timedSeconds)
             put("timed jobs", *prediction->timedSeconds, bound, "");
-        const Split split = splitOf(*study.schedule, *prediction, selection);
+        const Split split = splitOf(*timed.schedule, *prediction, selection);
         const double sum = std::accumulate(split.begin(), split.end(), 0.0);
         put("sum over jobs", sum, bound, "");
         for (std::size_t part = 0; part < split.size(); ++part)
@@ -303,11 +303,11 @@ TextTable predictionTable(const Study& study, std::span<const Slice> selection, 
     return table;
 }
 
-TextTable timelineTable(const Study& study, std::span<const Slice> selection, Audience audience)
+TextTable timelineTable(const TimedSchedule& timed, std::span<const Slice> selection, Audience audience)
 {
-    const Schedule& schedule = *study.schedule;
+    const Schedule& schedule = *timed.schedule;
     TextTable table = {{"job", "name"}};
-    for (std::size_t machine = 0; machine < study.predictions.size(); ++machine) {
+    for (std::size_t machine = 0; machine < timed.predictions.size(); ++machine) {
         const std::string prefix = machine == 0 ? "" : audience == Audience::People ? "versus " : "versus_";
         table.front().insert(table.front().end(),
                              {named(prefix + "start", "s", audience), named(prefix + "end", "s", audience),
@@ -316,7 +316,7 @@ TextTable timelineTable(const Study& study, std::span<const Slice> selection, Au
     for (const Slice& slice : selection) {
         auto& row =
             table.emplace_back(std::vector{schedule.jobs[slice.job].id, oneLine(schedule.bodyOf(slice.job).name)});
-        for (const auto& prediction : study.predictions) {
+        for (const auto& prediction : timed.predictions) {
             const JobTime& time = prediction->jobs[slice.job];
             row.insert(row.end(), {cell(time.start, audience, formatDuration), cell(time.end, audience, formatDuration),
                                    time.waitsFor ? schedule.jobs[*time.waitsFor].id : "", time.critical ? "yes" : ""});
@@ -339,11 +339,11 @@ std::string criticalPathText(const Schedule& schedule, const Prediction& predict
     return ids.empty() ? "no job" : "job " + joined(ids, " → ");
 }
 
-std::string accuracyText(const Study& study, std::span<const Slice> selection)
+std::string accuracyText(const TimedSchedule& timed, std::span<const Slice> selection)
 {
-    if (!study.measured || study.predictions.empty())
+    if (!timed.measured || timed.predictions.empty())
         return "";
-    const Accuracy accuracy = accuracyOf(study, selection);
+    const Accuracy accuracy = accuracyOf(timed, selection);
     std::vector<std::string> parts;
     for (const auto& [errors, kind] : {std::pair{&accuracy.computeAndMpi, "compute and MPI"}, {&accuracy.io, "I/O"}})
         if (!errors->empty())

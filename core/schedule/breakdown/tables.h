@@ -30,16 +30,16 @@ std::string detailOf(const Tree& tree, int node);
 TextTable treeTable(const Tree& tree, int node, Tier deepest, Audience audience);
 TextTable statisticsTable(const Statistics& statistics, Metric metric, Audience audience);
 TextTable histogramTable(const Statistics& statistics, Metric metric, Audience audience);
-TextTable typeTable(const Study& study, std::span<const Slice> selection, Audience audience);
+TextTable typeTable(const TimedSchedule& timed, std::span<const Slice> selection, Audience audience);
 TextTable trafficTable(const MessageSizes& sizes, Audience audience);
 /// A column for each machine: the whole schedule's time, and the split of the selection's.
-TextTable predictionTable(const Study& study, std::span<const Slice> selection, Audience audience);
-TextTable timelineTable(const Study& study, std::span<const Slice> selection, Audience audience);
+TextTable predictionTable(const TimedSchedule& timed, std::span<const Slice> selection, Audience audience);
+TextTable timelineTable(const TimedSchedule& timed, std::span<const Slice> selection, Audience audience);
 
 /// "0 → 3 → 4", shortened if long.
 std::string criticalPathText(const Schedule& schedule, const Prediction& prediction);
 /// Empty unless there are both predicted and measured times.
-std::string accuracyText(const Study& study, std::span<const Slice> selection);
+std::string accuracyText(const TimedSchedule& timed, std::span<const Slice> selection);
 
 /// A cell that a spreadsheet would take for a formula gets an apostrophe.
 std::string csvOf(const TextTable& table);

@@ -28,10 +28,10 @@ std::vector<Selection> byWorkload(const Schedule& schedule, std::span<const Slic
 
 } // namespace
 
-Tree::Tree(Study study, std::span<const Slice> jobs, const TreeOptions& options)
-    : m_study(std::move(study)), m_options(options), m_nodes(1)
+Tree::Tree(TimedSchedule timed, std::span<const Slice> jobs, const TreeOptions& options)
+    : m_timed(std::move(timed)), m_options(options), m_nodes(1)
 {
-    const Schedule& schedule = *m_study.schedule;
+    const Schedule& schedule = *m_timed.schedule;
     const auto workloads = byWorkload(schedule, jobs);
     std::size_t size = 1 + workloads.size();
     for (const Slice& job : jobs)
@@ -86,14 +86,14 @@ void Tree::fillIn(Node& node) const
         }
         return;
     }
-    const Schedule& schedule = *m_study.schedule;
+    const Schedule& schedule = *m_timed.schedule;
     const Body& body = schedule.bodyOf(node.slice.job);
     node.ranks = body.external ? 0 : body.ranks;
-    node.measured = m_study.measured ? m_study.measured->secondsOf(node.slice).value_or(NAN) : NAN;
+    node.measured = m_timed.measured ? m_timed.measured->secondsOf(node.slice).value_or(NAN) : NAN;
     for (std::size_t kernel = node.slice.begin; kernel < node.slice.end; ++kernel)
         node.value += valueOf(schedule.kernels[kernel], m_options.metric);
-    for (std::size_t machine = 0; machine < m_study.predictions.size(); ++machine) {
-        const Prediction& prediction = *m_study.predictions[machine];
+    for (std::size_t machine = 0; machine < m_timed.predictions.size(); ++machine) {
+        const Prediction& prediction = *m_timed.predictions[machine];
         node.predicted[machine] = body.external ? NAN : secondsOf(schedule, prediction, node.slice);
         node.lowerBound[machine] = body.external;
         for (std::size_t kernel = node.slice.begin; kernel < node.slice.end; ++kernel)
@@ -120,7 +120,7 @@ std::string Tree::nameOf(int node) const
     const Node& it = m_nodes[node];
     if (it.tier == Tier::Root)
         return "sum of all jobs";
-    const Schedule& schedule = *m_study.schedule;
+    const Schedule& schedule = *m_timed.schedule;
     const Body& body = schedule.bodyOf(it.slice.job);
     switch (it.tier) {
     case Tier::Workload:
@@ -139,7 +139,7 @@ double Tree::numberAt(int node, Column column) const
 {
     const Node& it = m_nodes[node];
     const auto predicted = [&](std::size_t machine) {
-        return machine < m_study.predictions.size() ? it.predicted[machine] : NAN;
+        return machine < m_timed.predictions.size() ? it.predicted[machine] : NAN;
     };
     switch (column) {
     case Column::Ranks:
@@ -151,7 +151,7 @@ double Tree::numberAt(int node, Column column) const
     case Column::Versus:
         return predicted(1);
     case Column::Measured:
-        return m_study.measured ? it.measured : NAN;
+        return m_timed.measured ? it.measured : NAN;
     case Column::Error:
         return it.measured > 0 && !it.lowerBound[0] ? predicted(0) / it.measured - 1 : NAN;
     default:

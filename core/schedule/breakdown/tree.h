@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/schedule/breakdown/series.h"
-#include "core/schedule/breakdown/study.h"
+#include "core/schedule/breakdown/timedschedule.h"
 
 namespace mpilens::schedule
 {
@@ -35,9 +35,9 @@ struct TreeOptions {
 class Tree
 {
 public:
-    Tree(Study study, std::span<const Slice> jobs, const TreeOptions& options);
+    Tree(TimedSchedule timed, std::span<const Slice> jobs, const TreeOptions& options);
 
-    const Study& study() const { return m_study; }
+    const TimedSchedule& timed() const { return m_timed; }
     const TreeOptions& options() const { return m_options; }
     int size() const { return static_cast<int>(m_nodes.size()); }
     const Node& operator[](int node) const { return m_nodes[node]; }
@@ -55,7 +55,7 @@ private:
     void fillIn(Node& node) const;
     void sortChildren(const Node& parent);
 
-    Study m_study;
+    TimedSchedule m_timed;
     TreeOptions m_options;
     std::vector<Node> m_nodes;
     std::vector<int> m_sorted;

@@ -41,14 +41,14 @@ void Simulation::run(const Body& body, Prediction& prediction)
         return;
     m_ranks = body.ranks;
     m_clocks.assign(m_lockstep ? 1 : m_ranks, 0);
-    Dealer dealer{m_ranks};
+    RoundRobin roundRobin{m_ranks};
     std::vector<double> before;
     for (std::size_t index = body.begin; index < body.end; ++index) {
         const Work work = workOf(m_schedule.kernels[index], m_ranks);
         before = m_clocks;
         m_unknown = false;
         if (work.action != Action::Communicate) {
-            local(work, dealer.deal(work));
+            local(work, roundRobin.assign(work));
         } else {
             if (work.count > 0 && m_ranks > 1)
                 meet(prediction.collectiveSeconds[index] =
@@ -88,7 +88,7 @@ double Simulation::broadcastSeconds(Bytes bytes)
            treeDepth(nearest->first);
 }
 
-void Simulation::local(const Work& work, const Deal& deal)
+void Simulation::local(const Work& work, const Assignment& assign)
 {
     // A rank's time is always + perCall × its calls + perFile × its files.
     double always = 0;
@@ -113,9 +113,9 @@ void Simulation::local(const Work& work, const Deal& deal)
         perCall = cost(read, "reads", static_cast<double>(work.readBytes()));
         if (fromDisk && read.known()) {
             // Until the busiest rank is done, the disk must deliver what all ranks read.
-            const auto most = static_cast<double>(work.readsFor(deal.calls.most()));
-            const double all = most * deal.calls.extra +
-                               static_cast<double>(work.readsFor(deal.calls.each)) * (m_ranks - deal.calls.extra);
+            const auto most = static_cast<double>(work.readsFor(assign.calls.most()));
+            const double all = most * assign.calls.extra +
+                               static_cast<double>(work.readsFor(assign.calls.each)) * (m_ranks - assign.calls.extra);
             perCall += std::max(perCall - read.fixed(), 0.0) * (all / most - 1);
         }
     }
@@ -123,14 +123,14 @@ void Simulation::local(const Work& work, const Deal& deal)
         return always + perCall * static_cast<double>(work.reads() ? work.readsFor(calls) : calls) +
                perFile * static_cast<double>(files);
     };
-    if (m_lockstep || (deal.calls.extra == 0 && deal.files.extra == 0)) {
-        const double seconds = timeOf(deal.calls.most(), deal.files.most());
+    if (m_lockstep || (assign.calls.extra == 0 && assign.files.extra == 0)) {
+        const double seconds = timeOf(assign.calls.most(), assign.files.most());
         for (double& clock : m_clocks)
             clock += seconds;
         return;
     }
     for (int rank = 0; rank < m_ranks; ++rank)
-        m_clocks[rank] += timeOf(deal.calls.of(rank), deal.files.of(rank));
+        m_clocks[rank] += timeOf(assign.calls.of(rank), assign.files.of(rank));
 }
 
 void Simulation::send(Count messages, double seconds)

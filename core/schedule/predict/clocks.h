@@ -26,7 +26,7 @@ public:
 private:
     double cost(const Cost& cost, const char* name, double bytes);
     double broadcastSeconds(Bytes bytes);
-    void local(const Work& work, const Deal& deal);
+    void local(const Work& work, const Assignment& assign);
     void send(Count messages, double seconds);
     double chainLength(Count messages);
     void meet(double seconds);

@@ -1,6 +1,6 @@
 // Assembles a profile from a calibration, or from whatever other benchmarks were run.
 #include "core/analysis/curve.h"
-#include "core/result/error.h"
+#include "core/base/error.h"
 #include "core/schedule/predict/profile.h"
 
 #include <algorithm>
@@ -35,7 +35,7 @@ Cost headlineTimes(const Curve& curve)
     Cost cost;
     for (const Summary& point : curve.points)
         if (point.time > 0)
-            cost.points.emplace_back(point.bytes, *point.time / (curve.series.meaning.span == "round trip" ? 2 : 1));
+            cost.points.emplace_back(point.bytes, *point.time / (curve.series.traits.span == "round trip" ? 2 : 1));
     return cost;
 }
 

@@ -1,8 +1,8 @@
 #include "core/schedule/predict/profile.h"
 
 #include "core/analysis/timings.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -110,9 +110,9 @@ const std::vector<Option>& typedOptions()
     return options;
 }
 
-Profile withTyped(Profile base, const Settings& given)
+Profile withTyped(Profile base, const Settings& userOptions)
 {
-    const Settings typed = checked(typedOptions(), given);
+    const Settings typed = checked(typedOptions(), userOptions);
     if (typed.values.empty())
         return base;
     const Cost before = base.message;

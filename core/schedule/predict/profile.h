@@ -1,6 +1,7 @@
 // What each kind of work costs on one machine: measured, assembled from runs, or typed in.
 #pragma once
 
+#include "core/plan/option.h"
 #include "core/result/run.h"
 
 namespace mpilens::schedule
@@ -61,7 +62,7 @@ Profile merged(Profile base, const Profile& more);
 /// --latency, --bandwidth and the other figures that can be typed in.
 const std::vector<Option>& typedOptions();
 /// `base` with the figures that are given replaced. Throws InputError.
-Profile withTyped(Profile base, const Settings& given);
+Profile withTyped(Profile base, const Settings& userOptions);
 
 /// Factors on a machine's figures.
 struct WhatIf {

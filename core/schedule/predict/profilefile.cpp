@@ -1,8 +1,8 @@
 // A profile, to and from its file.
-#include "core/formats/companions.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/formats/filekind.h"
 #include "core/formats/open.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 #include "core/schedule/predict/profile.h"
 #include "core/schedule/read/json.h"
 
@@ -95,7 +95,7 @@ Profile openProfile(std::span<const std::string> paths)
     std::vector<Run> runs;
     for (const auto& path : paths) {
         const std::string text = loadText(path);
-        if (companionKindOf(text) == Companion::Profile)
+        if (fileKindOf(text) == FileKind::Profile)
             profile = merged(profile, readProfile(text, path));
         else
             runs.push_back(readRun(text, path));

@@ -1,6 +1,6 @@
-#include "core/schedule/read/draft.h"
+#include "core/schedule/read/parsedschedule.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 
@@ -18,16 +18,16 @@ struct Extent {
     double kernels = 0;
 };
 
-Extent extentOf(const DraftJob& draft, const Schedule& schedule)
+Extent extentOf(const ParsedJob& parsed, const Schedule& schedule)
 {
     Extent one;
-    if (draft.body)
-        one = {1, static_cast<double>(schedule.bodies[*draft.body].end - schedule.bodies[*draft.body].begin)};
-    for (const DraftJob& child : draft.children) {
+    if (parsed.body)
+        one = {1, static_cast<double>(schedule.bodies[*parsed.body].end - schedule.bodies[*parsed.body].begin)};
+    for (const ParsedJob& child : parsed.children) {
         const Extent part = extentOf(child, schedule);
         one = {one.jobs + part.jobs, one.kernels + part.kernels};
     }
-    return {one.jobs * static_cast<double>(draft.repeat), one.kernels * static_cast<double>(draft.repeat)};
+    return {one.jobs * static_cast<double>(parsed.repeat), one.kernels * static_cast<double>(parsed.repeat)};
 }
 
 class Expansion
@@ -35,13 +35,13 @@ class Expansion
 public:
     explicit Expansion(Schedule& schedule) : m_schedule(schedule) {}
 
-    void place(const DraftJob& draft, const std::string& id, std::size_t gate, std::size_t firstOfComposite)
+    void place(const ParsedJob& parsed, const std::string& id, std::size_t gate, std::size_t firstOfComposite)
     {
         auto& jobs = m_schedule.jobs;
-        if (draft.body)
-            jobs.push_back({id, *draft.body, gate, jobs.size() > firstOfComposite});
+        if (parsed.body)
+            jobs.push_back({id, *parsed.body, gate, jobs.size() > firstOfComposite});
         std::size_t position = 0;
-        for (const DraftJob& child : draft.children)
+        for (const ParsedJob& child : parsed.children)
             for (std::size_t copy = 0; copy < child.repeat; ++copy)
                 place(child, fmt::format("{}.{}", id, position++), gate, firstOfComposite);
         if (const auto wanted = m_lastJobOf.find(id); wanted != m_lastJobOf.end())
@@ -49,21 +49,21 @@ public:
     }
 
     /// Only the ids that something waits for are remembered.
-    void announce(const DraftJob& draft)
+    void announce(const ParsedJob& parsed)
     {
-        for (const Dependency& dependency : draft.depends)
+        for (const Dependency& dependency : parsed.depends)
             m_lastJobOf.emplace(dependency.id, std::nullopt);
-        for (const DraftJob& child : draft.children)
+        for (const ParsedJob& child : parsed.children)
             announce(child);
     }
 
-    void resolve(const DraftJob& draft, const Path& path, Gate& gate, Complaints& faults) const
+    void resolve(const ParsedJob& parsed, const Path& path, Gate& gate, ErrorList& faults) const
     {
-        if (draft.repeat == 0)
+        if (parsed.repeat == 0)
             return;
-        gate.earliest = std::max(gate.earliest, draft.earliest);
-        gate.unpredictable |= draft.unpredictable;
-        for (const Dependency& dependency : draft.depends) {
+        gate.earliest = std::max(gate.earliest, parsed.earliest);
+        gate.unpredictable |= parsed.unpredictable;
+        for (const Dependency& dependency : parsed.depends) {
             if (const auto job = m_lastJobOf.at(dependency.id))
                 gate.after.push_back(*job);
             else
@@ -71,8 +71,8 @@ public:
                            fmt::format("no job has the id '{:.40}'. Ids are positions from 0, counted after repeats",
                                        dependency.id));
         }
-        for (std::size_t child = 0; child < draft.children.size(); ++child)
-            resolve(draft.children[child], (path / "jobs")[child], gate, faults);
+        for (std::size_t child = 0; child < parsed.children.size(); ++child)
+            resolve(parsed.children[child], (path / "jobs")[child], gate, faults);
     }
 
 private:
@@ -81,7 +81,7 @@ private:
 };
 
 /// `unmet` is how many jobs each gate still waits for, when no more can start.
-void complainOfCycle(const Schedule& schedule, const std::vector<std::size_t>& unmet, Complaints& faults)
+void reportCycle(const Schedule& schedule, const std::vector<std::size_t>& unmet, ErrorList& faults)
 {
     const auto stuck = [&](std::size_t job) { return unmet[schedule.jobs[job].gate] > 0; };
     std::size_t job = 0;
@@ -108,7 +108,7 @@ void complainOfCycle(const Schedule& schedule, const std::vector<std::size_t>& u
 }
 
 /// Kahn's algorithm, over gates so that the copies of a job share their edges.
-void putInOrder(Schedule& schedule, Complaints& faults)
+void putInOrder(Schedule& schedule, ErrorList& faults)
 {
     std::vector<std::vector<std::size_t>> opens(schedule.jobs.size());
     std::vector<std::size_t> unmet;
@@ -129,35 +129,35 @@ void putInOrder(Schedule& schedule, Complaints& faults)
             if (--unmet[gate] == 0)
                 open(gate);
     if (schedule.order.size() < schedule.jobs.size())
-        complainOfCycle(schedule, unmet, faults);
+        reportCycle(schedule, unmet, faults);
 }
 
 } // namespace
 
-void expand(std::span<const DraftJob> drafts, Schedule& schedule)
+void expand(std::span<const ParsedJob> parsedJobs, Schedule& schedule)
 {
-    Complaints faults;
+    ErrorList faults;
     Expansion expansion(schedule);
     const Path root;
     const Path jobs = root / "jobs";
     Extent total;
-    for (std::size_t index = 0; index < drafts.size(); ++index) {
-        const Extent extent = extentOf(drafts[index], schedule);
+    for (std::size_t index = 0; index < parsedJobs.size(); ++index) {
+        const Extent extent = extentOf(parsedJobs[index], schedule);
         total = {total.jobs + extent.jobs, total.kernels + extent.kernels};
         if (total.jobs > maxJobs || total.kernels > maxKernels)
             faults.add(jobs[index], fmt::format("with its repeats, this passes the limit of {} jobs and {} kernels. "
                                                 "Lower 'repeat', or split the schedule",
                                                 maxJobs, maxKernels));
         faults.refuse(schedule.source);
-        expansion.announce(drafts[index]);
+        expansion.announce(parsedJobs[index]);
     }
 
     std::size_t position = 0;
-    for (std::size_t gate = 0; gate < drafts.size(); ++gate)
-        for (std::size_t copy = 0; copy < drafts[gate].repeat; ++copy)
-            expansion.place(drafts[gate], std::to_string(position++), gate, schedule.jobs.size());
-    for (std::size_t gate = 0; gate < drafts.size(); ++gate)
-        expansion.resolve(drafts[gate], jobs[gate], schedule.gates.emplace_back(), faults);
+    for (std::size_t gate = 0; gate < parsedJobs.size(); ++gate)
+        for (std::size_t copy = 0; copy < parsedJobs[gate].repeat; ++copy)
+            expansion.place(parsedJobs[gate], std::to_string(position++), gate, schedule.jobs.size());
+    for (std::size_t gate = 0; gate < parsedJobs.size(); ++gate)
+        expansion.resolve(parsedJobs[gate], jobs[gate], schedule.gates.emplace_back(), faults);
     putInOrder(schedule, faults);
     faults.refuse(schedule.source);
 }

@@ -1,7 +1,7 @@
 // Typed access to the members of a JSON object. What is missing or wrong becomes a complaint and a harmless value.
 #pragma once
 
-#include "core/schedule/read/draft.h"
+#include "core/schedule/read/parsedschedule.h"
 
 #include <fmt/format.h>
 #include <simdjson.h>
@@ -18,7 +18,7 @@ enum Need { Optional, Required };
 class Fields
 {
 public:
-    Fields(Object object, const Path& path, Complaints& faults) : m_object(object), m_path(path), m_faults(faults) {}
+    Fields(Object object, const Path& path, ErrorList& faults) : m_object(object), m_path(path), m_faults(faults) {}
 
     const Path& path() const { return m_path; }
     bool has(std::string_view key) const { return m_object[key].error() == simdjson::SUCCESS; }
@@ -78,7 +78,7 @@ private:
 
     Object m_object;
     const Path& m_path;
-    Complaints& m_faults;
+    ErrorList& m_faults;
 };
 
 } // namespace mpilens::schedule

@@ -1,8 +1,8 @@
 #include "core/schedule/read/reader.h"
 
-#include "core/formats/companions.h"
+#include "core/base/error.h"
+#include "core/formats/filekind.h"
 #include "core/formats/open.h"
-#include "core/result/error.h"
 #include "core/schedule/read/fields.h"
 #include "core/schedule/read/json.h"
 
@@ -24,11 +24,11 @@ public:
 
     Schedule read(Element root)
     {
-        std::vector<DraftJob> drafts;
+        std::vector<ParsedJob> parsedJobs;
         const Path path;
         if (const auto top = fieldsOf(root, path)) {
             readHeading(*top, Object(root));
-            drafts = readJobs(*top, Optional, {}, 0);
+            parsedJobs = readJobs(*top, Optional, {}, 0);
         }
         m_faults.refuse(m_schedule.source);
         for (const auto& [kernel, name] : m_namedReads) {
@@ -36,7 +36,7 @@ public:
             if (const auto written = m_writtenBytes.find(name); written != m_writtenBytes.end() && written->second > 0)
                 smallest = smallest > 0 ? std::min(smallest, written->second) : written->second;
         }
-        expand(drafts, m_schedule);
+        expand(parsedJobs, m_schedule);
         m_schedule.warnings = m_warnings.lines();
         return std::move(m_schedule);
     }
@@ -108,17 +108,17 @@ private:
                     figures->fault(member.key, "must be a number");
     }
 
-    std::vector<DraftJob> readJobs(const Fields& owner, Need need, const Body& parent, int depth)
+    std::vector<ParsedJob> readJobs(const Fields& owner, Need need, const Body& parent, int depth)
     {
-        std::vector<DraftJob> drafts;
+        std::vector<ParsedJob> parsedJobs;
         forEach(owner.array("jobs", need), owner.path() / "jobs", [&](Element item, const Path& at) {
             if (const auto job = fieldsOf(item, at))
-                drafts.push_back(readJob(*job, parent, depth));
+                parsedJobs.push_back(readJob(*job, parent, depth));
         });
-        return drafts;
+        return parsedJobs;
     }
 
-    DraftJob readJob(const Fields& job, const Body& parent, int depth)
+    ParsedJob readJob(const Fields& job, const Body& parent, int depth)
     {
         const Path metadataPath = job.path() / "metadata";
         const auto metadataObject = job.object("metadata", depth == 0 ? Required : Optional);
@@ -135,8 +135,8 @@ private:
                   .workload = nameOr("workload_name", parent.workload),
                   .timed = job.flag("timed", Optional) || parent.timed,
                   .startDelay = std::max(holder("start_delay").number("start_delay", Optional), parent.startDelay)};
-        DraftJob draft{.repeat = holder("repeat").whole("repeat", Optional, 0, maxJobs)};
-        readDepends(job, draft);
+        ParsedJob parsed{.repeat = holder("repeat").whole("repeat", Optional, 0, maxJobs)};
+        readDepends(job, parsed);
 
         const bool configured = job.has("config_params") || job.has("params");
         const bool synthetic = job.has("frames") && holder("num_procs").has("num_procs");
@@ -149,7 +149,7 @@ private:
             job.object(job.has("params") ? "params" : "config_params", depth == 0 ? Required : Optional);
             if (job.text("job_class", Required) == "composite") {
                 if (depth < maxCompositeDepth)
-                    draft.children = readJobs(job, Required, body, depth + 1);
+                    parsed.children = readJobs(job, Required, body, depth + 1);
                 else
                     job.fault("jobs", fmt::format("composites nest deeper than the limit of {}", maxCompositeDepth));
             }
@@ -161,11 +161,11 @@ private:
             readFrames(job, body);
         body.end = m_schedule.kernels.size();
         // A composite with nothing to run keeps its id, as a job without work.
-        if (std::ranges::none_of(draft.children, &DraftJob::repeat)) {
-            draft.body = m_schedule.bodies.size();
+        if (std::ranges::none_of(parsed.children, &ParsedJob::repeat)) {
+            parsed.body = m_schedule.bodies.size();
             m_schedule.bodies.push_back(std::move(body));
         }
-        return draft;
+        return parsed;
     }
 
     static std::optional<std::string> idOf(Element element)
@@ -175,17 +175,17 @@ private:
         return element.is_uint64() ? std::optional(std::to_string(std::uint64_t(element))) : std::nullopt;
     }
 
-    void readDepends(const Fields& job, DraftJob& draft)
+    void readDepends(const Fields& job, ParsedJob& parsed)
     {
         bool ids = false;
         bool events = false;
         forEach(job.array("depends", Optional), job.path() / "depends", [&](Element item, const Path& at) {
             if (item.is_object()) {
                 events = true;
-                readEvent(Fields(Object(item), at, m_faults), draft);
+                readEvent(Fields(Object(item), at, m_faults), parsed);
             } else if (const auto id = idOf(item)) {
                 ids = true;
-                draft.depends.push_back({*id, at.index});
+                parsed.depends.push_back({*id, at.index});
             } else {
                 m_faults.add(at, "must be a job's id (an integer from 0, or a string) or an event");
             }
@@ -194,11 +194,11 @@ private:
             m_warnings.add(job.path() / "depends", "mixes ids and events");
     }
 
-    void readEvent(const Fields& event, DraftJob& draft)
+    void readEvent(const Fields& event, ParsedJob& parsed)
     {
         const auto type = event.get<std::string_view>("type", Required, "a string");
         if (type == "NotifyMetadata" || type == "MetadataChange") {
-            draft.unpredictable = true;
+            parsed.unpredictable = true;
         } else if (type == "Time" || type == "Complete") {
             const auto object = event.object("info", Required);
             if (!object)
@@ -207,12 +207,12 @@ private:
             const Fields info(*object, path, m_faults);
             if (type == "Time") {
                 const double seconds = info.number("timestamp", Required);
-                draft.earliest = std::max(draft.earliest, seconds);
+                parsed.earliest = std::max(parsed.earliest, seconds);
                 if (seconds != std::floor(seconds))
                     m_warnings.add(path / "timestamp", "only whole seconds ever fire in Kronos");
             } else if (const auto job = info.get<Element>("job", Required, "a job's id")) {
                 if (const auto id = idOf(*job))
-                    draft.depends.push_back({*id, event.path().index});
+                    parsed.depends.push_back({*id, event.path().index});
                 else
                     info.fault("job", "must be a job's id: an integer from 0, or a string");
             }
@@ -340,8 +340,8 @@ private:
     }
 
     Schedule m_schedule;
-    Complaints m_faults;
-    Complaints m_warnings;
+    ErrorList m_faults;
+    ErrorList m_warnings;
     // File names serve only to match reads with writes, and are not kept.
     std::vector<std::pair<std::size_t, std::string_view>> m_namedReads;
     std::unordered_map<std::string_view, Bytes> m_writtenBytes;
@@ -365,8 +365,8 @@ Schedule readSchedule(std::string_view text, const std::string& source)
         throw InputError("{}: not a schedule, which is JSON in UTF-8: {}", source,
                          fault.empty() ? simdjson::error_message(error) : fault);
     }
-    if (std::string_view tag; root["tag"].get(tag) == simdjson::SUCCESS &&
-                              companionKindOf(fmt::format(R"({{"{}")", tag)) > Companion::Schedule)
+    if (std::string_view tag;
+        root["tag"].get(tag) == simdjson::SUCCESS && fileKindOf(fmt::format(R"({{"{}")", tag)) > FileKind::Schedule)
         throw InputError("{}: this goes with a schedule, and is not one. Name the schedule first, and this file with "
                          "--measured or --profile.",
                          source);

@@ -1,8 +1,8 @@
 // Reads the times that Kronos measured.
-#include "core/formats/companions.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/formats/filekind.h"
 #include "core/formats/open.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
 #include "core/schedule/read/json.h"
 #include "core/schedule/replay/measured.h"
 
@@ -63,7 +63,7 @@ std::size_t jobOfResults(const Schedule& schedule, const std::string& id, std::s
 
 std::vector<std::vector<double>> durationsIn(std::string_view text, const std::string& source)
 {
-    if (companionKindOf(text) != Companion::KronosResults)
+    if (fileKindOf(text) != FileKind::KronosResults)
         throw InputError("{}: not a Kronos result file: it lacks the tag KRONOS-KRESULTS-MAGIC.", source);
     std::vector<std::vector<double>> ranks;
     try {

@@ -2,8 +2,8 @@
 
 #include "core/analysis/statistics.h"
 #include "core/analysis/wording.h"
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <climits>
@@ -42,11 +42,11 @@ std::vector<Batch> batchesOf(const Schedule& schedule, std::span<const Slice> se
     std::map<int, std::size_t> openByRanks;
     for (const Slice& slice : selection) {
         const Body& body = schedule.bodyOf(slice.job);
-        Dealer dealer{body.ranks};
+        RoundRobin roundRobin{body.ranks};
         for (std::size_t index = body.begin; index < slice.end; ++index) {
             const Work work = workOf(schedule.kernels[index], body.ranks);
-            const int cursor = dealer.cursor;
-            dealer.deal(work);
+            const int cursor = roundRobin.cursor;
+            roundRobin.assign(work);
             if (index < slice.begin)
                 continue;
             if (work.action == Action::Communicate && std::max(work.bytes, work.messageBytes) > INT_MAX)
@@ -80,7 +80,7 @@ std::vector<Option> scaleOptions()
 {
     return {{.name = "scale",
              .type = OptionType::Number,
-             .fallback = "1",
+             .defaultValue = "1",
              .help = "The share of the work to keep. Calls become fewer, and keep their size where they can.",
              .minimum = 1e-15,
              .maximum = 1},
@@ -98,8 +98,8 @@ std::vector<Option> calibrationOptions()
     std::erase_if(options, [](const Option& option) { return isForCurves(option); });
     // Without defaults, it shows whether any was given.
     for (Option& option : options)
-        if (!option.fallback.empty())
-            option.help += fmt::format(" Default: {}.", std::exchange(option.fallback, {}));
+        if (!option.defaultValue.empty())
+            option.help += fmt::format(" Default: {}.", std::exchange(option.defaultValue, {}));
     return options;
 }
 
@@ -130,7 +130,7 @@ std::vector<Option> replayOptions()
     return options;
 }
 
-Replay planReplay(const Schedule& schedule, std::span<const Slice> selection, const Settings& given)
+Replay planReplay(const Schedule& schedule, std::span<const Slice> selection, const Settings& userOptions)
 {
     Replay replay;
     for (const Slice& slice : selection) {
@@ -150,9 +150,9 @@ Replay planReplay(const Schedule& schedule, std::span<const Slice> selection, co
         for (const Work& work : batch.work)
             if (work.action == Action::Write)
                 replay.writtenBytes += static_cast<double>(work.count) * static_cast<double>(work.bytes);
-        Plan plan{"replay", given};
-        plan.given.set("ranks", std::to_string(batch.ranks));
-        plan.given.set("work", std::move(batch.text));
+        Plan plan{"replay", userOptions};
+        plan.userOptions.set("ranks", std::to_string(batch.ranks));
+        plan.userOptions.set("work", std::move(batch.text));
         replay.launches.push_back({std::move(plan), std::move(batch.slices)});
     }
     return replay;
@@ -166,9 +166,9 @@ std::vector<std::string> describe(const Replay& replay, const Schedule& schedule
         fmt::format("Needs {}, {} of memory and {} of disk at once; writes {} in all.",
                     counted(replay.ranks, "rank", "ranks"), formatRoughBytes(replay.memoryBytes),
                     formatRoughBytes(replay.diskBytes), formatRoughBytes(replay.writtenBytes))};
-    if (const Settings& given = replay.launches.front().plan.given;
-        given.has("launches") && given.integer("launches") > 1)
-        lines.push_back(fmt::format("All of that {} times.", given.integer("launches")));
+    if (const Settings& userOptions = replay.launches.front().plan.userOptions;
+        userOptions.has("launches") && userOptions.integer("launches") > 1)
+        lines.push_back(fmt::format("All of that {} times.", userOptions.integer("launches")));
     if (replay.externalJobs + schedule.scripts > 0)
         lines.push_back(fmt::format("Never run: {} and {}.",
                                     counted(replay.externalJobs, "external job", "external jobs"),

@@ -2,7 +2,7 @@
 // Only numbers reach the engine: no name, path or script from the file does.
 #pragma once
 
-#include "core/result/plan.h"
+#include "core/plan/plan.h"
 #include "core/schedule/replay/measured.h"
 
 namespace mpilens::schedule
@@ -39,7 +39,7 @@ Schedule scaled(Schedule schedule, const Settings& settings);
 
 /// Jobs of one rank count share a launch, one after another. `given` holds replayOptions().
 /// Throws InputError.
-Replay planReplay(const Schedule& schedule, std::span<const Slice> selection, const Settings& given);
+Replay planReplay(const Schedule& schedule, std::span<const Slice> selection, const Settings& userOptions);
 
 /// What it will take, and what it leaves out.
 std::vector<std::string> describe(const Replay& replay, const Schedule& schedule);

@@ -1,1 +1,1 @@
-mpilens_library(work mpilens_result)
+mpilens_library(work mpilens_base)

@@ -1,7 +1,7 @@
 #include "core/schedule/work/work.h"
 
-#include "core/result/error.h"
-#include "core/result/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <array>
@@ -39,21 +39,21 @@ Count Work::readsFor(Count dealt) const
     return static_cast<Count>(std::clamp(std::ceil(pieces), 1.0L, 0x1p62L));
 }
 
-Hand Dealer::deal(Count items)
+Share RoundRobin::assign(Count items)
 {
-    const Hand hand{items / ranks, static_cast<int>(items % ranks), cursor, ranks};
-    cursor = (cursor + hand.extra) % ranks;
-    return hand;
+    const Share share{items / ranks, static_cast<int>(items % ranks), cursor, ranks};
+    cursor = (cursor + share.extra) % ranks;
+    return share;
 }
 
-Deal Dealer::deal(const Work& work)
+Assignment RoundRobin::assign(const Work& work)
 {
     if (work.action == Action::StartJob)
         cursor = static_cast<int>(work.count % ranks);
     if (!work.reads() && work.action != Action::Write && work.action != Action::MakeFolders)
         return {};
-    const Hand calls = deal(work.count);
-    return {calls, deal(work.files)};
+    const Share calls = assign(work.count);
+    return {calls, assign(work.files)};
 }
 
 PairSequence::PairSequence(int ranks) : m_pairs(Count{ranks} * (ranks - 1) / 2), m_step(rankStride % m_pairs) {}
@@ -104,15 +104,15 @@ Footprint footprintOf(std::span<const Work> work, int ranks)
     Footprint most;
     const auto raise = [](auto& figure, auto value) { figure = std::max(figure, value); };
     for (const Work& one : work) {
-        const Deal deal = Dealer{ranks}.deal(one);
+        const Assignment assign = RoundRobin{ranks}.assign(one);
         if (one.action == Action::Communicate) {
             raise(most.buffer, std::max(one.bytes, one.messageBytes));
         } else if (one.action == Action::FillMemory) {
             raise(most.filled, one.bytes);
         } else if (one.action == Action::Write) {
             raise(most.buffer, one.bytes);
-            raise(most.written, static_cast<double>(deal.calls.most()) * static_cast<double>(one.bytes));
-            raise(most.files, deal.files.most());
+            raise(most.written, static_cast<double>(assign.calls.most()) * static_cast<double>(one.bytes));
+            raise(most.files, assign.files.most());
         } else if (one.reads() && one.count > 0) {
             raise(most.buffer, one.readBytes());
             raise(one.action == Action::ReadUncached ? most.uncachedFile : most.cachedFile,

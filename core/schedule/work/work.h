@@ -1,7 +1,7 @@
 // A kernel in the whole numbers that Kronos's synthetic application runs. Prediction and replay both start from this.
 #pragma once
 
-#include "core/result/units.h"
+#include "core/base/units.h"
 
 #include <span>
 #include <vector>
@@ -46,7 +46,7 @@ struct Work {
 };
 
 /// Items shared among the ranks: all get `each`, and `extra` ranks from `cursor` onward get one more.
-struct Hand {
+struct Share {
     Count each = 0;
     int extra = 0;
     int cursor = 0;
@@ -56,18 +56,18 @@ struct Hand {
     Count most() const { return each + (extra > 0 ? 1 : 0); }
 };
 
-struct Deal {
-    Hand calls;
-    Hand files;
+struct Assignment {
+    Share calls;
+    Share files;
 };
 
 /// One cursor serves a whole job, so that odd items go round the ranks.
-struct Dealer {
+struct RoundRobin {
     int ranks = 1;
     int cursor = 0;
 
-    Hand deal(Count items);
-    Deal deal(const Work& work);
+    Share assign(Count items);
+    Assignment assign(const Work& work);
 };
 
 /// Kronos's stride through the roots of broadcasts and through the pairs of ranks.

@@ -41,7 +41,7 @@ void bareStream(char* out, char* in, int bytes, int rank)
 
 /// Fresh buffers for every few pairs, since where pages happen to lie in the caches is worth several percent.
 template <auto Bare>
-void contest(const World& world, const char* name, int messages, int bytes)
+void compared(const World& world, const char* name, int messages, int bytes)
 {
     const Clock clock = Clock::measure();
     const Benchmark& benchmark = benchmarkNamed(name);
@@ -84,7 +84,7 @@ int main() // NOLINT(bugprone-exception-escape): a failure should end the benchm
 {
     const World world;
     for (const int bytes : {8, 1024, 65536, 4 << 20}) {
-        contest<barePingPong>(world, "pingpong", 2, bytes);
-        contest<bareStream>(world, "stream", window, bytes);
+        compared<barePingPong>(world, "pingpong", 2, bytes);
+        compared<bareStream>(world, "stream", window, bytes);
     }
 }

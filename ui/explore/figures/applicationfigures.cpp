@@ -10,17 +10,17 @@ Figure boxFigure(std::span<const KernelResult> kernels, const Entry& entry)
     Panel panel{{"Time", Quantity::Seconds}};
     for (const auto& [curve, name, point] : kernels) {
         const auto x = static_cast<double>(figure.x.names.size());
-        const Look& look = entry.series[curve].look;
+        const SeriesStyle& style = entry.series[curve].style;
         figure.x.names.push_back(name.substr(0, name.find(',')));
         if (point.p25 && point.p75)
             panel.traces.push_back(
-                {.look = look,
+                {.style = style,
                  .band = {{x - halfWidth, {*point.p25, *point.p75}}, {x + halfWidth, {*point.p25, *point.p75}}}});
         if (point.minimum && point.maximum)
             panel.traces.push_back(
-                {.look = look, .spots = {{x, *point.minimum}, {x, *point.maximum}}, .stroke = Stroke::Thin});
-        panel.traces.push_back({.look = look,
-                                .spots = {{x - halfWidth, *point.time}, {x + halfWidth, *point.time}},
+                {.style = style, .points = {{x, *point.minimum}, {x, *point.maximum}}, .stroke = Stroke::Thin});
+        panel.traces.push_back({.style = style,
+                                .points = {{x - halfWidth, *point.time}, {x + halfWidth, *point.time}},
                                 .stroke = Stroke::Solid});
     }
     if (!kernels.empty())
@@ -36,7 +36,7 @@ Figure ioFigure(std::span<const IoSummary> summaries, const Entry& entry)
     Interval edges{1e9, 0};
     Interval rates{1e99, 0};
     for (const IoSummary& summary : summaries) {
-        Trace trace{.look = entry.series[summary.series].look,
+        Trace trace{.style = entry.series[summary.series].style,
                     .stroke = Stroke::Thin,
                     .markers = true,
                     .label = summary.name,
@@ -45,7 +45,7 @@ Figure ioFigure(std::span<const IoSummary> summaries, const Entry& entry)
             const auto x = static_cast<double>(edge);
             edges = {std::min(edges.low, x - 1), std::max(edges.high, x + 1)};
             rates = {std::min(rates.low, rate.mean), std::max(rates.high, rate.mean)};
-            trace.spots.push_back({x, rate.mean});
+            trace.points.push_back({x, rate.mean});
             if (rate.deviation)
                 trace.band.push_back({x, {std::max(rate.mean - *rate.deviation, 0.0), rate.mean + *rate.deviation}});
         }

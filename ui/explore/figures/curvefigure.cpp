@@ -43,13 +43,13 @@ std::vector<double> sizesAcross(Bytes from, Bytes to)
     return sizes;
 }
 
-std::string sizeTitleOf(const Shown& shown)
+std::string sizeTitleOf(const PlottedSeries& shown)
 {
     const Series& series = shown.curve().series;
     if (series.settings.contains("axis") && series.settings.at("axis") == "work")
         return "Work";
     return series.benchmark == "redistribute" ? "One rank's share of the tensor"
-           : series.settings.contains("operation") && series.meaning.span == "per file"
+           : series.settings.contains("operation") && series.traits.span == "per file"
                ? "Size of the field, over all ranks"
                : "Message size";
 }
@@ -65,20 +65,20 @@ public:
     Figure build()
     {
         const auto& shown = m_presentation.shown;
-        for (const Shown& one : shown) {
+        for (const PlottedSeries& one : shown) {
             const bool current = one.key == m_presentation.workspace.current;
             const bool detailed = current || shown.size() <= mostDetailed;
             addPoints(one, static_cast<int>(&one - shown.data()), detailed);
             if (detailed && !m_view.models.empty())
                 addFits(one, static_cast<int>(&one - shown.data()), current);
-            m_figure.legend.push_back({one.label, one.look});
+            m_figure.legend.push_back({one.label, one.style});
         }
         for (std::size_t model = 0; model < m_view.models.size() && m_view.models.size() > 1; ++model)
             m_figure.legend.push_back(
                 {modelNames()[static_cast<int>(m_view.models[model])], {-1}, modelStrokes[model]});
-        addContests();
+        addComparisons();
         addTextbook();
-        if (std::ranges::any_of(shown, [](const Shown& one) { return returnsAtOnce(one.curve()); }))
+        if (std::ranges::any_of(shown, [](const PlottedSeries& one) { return returnsAtOnce(one.curve()); }))
             m_figure.note +=
                 std::string(m_figure.note.empty() ? "" : " ") + "0 B is left out where a call returns at once.";
         addLeadChanges();
@@ -87,7 +87,7 @@ public:
         centreResiduals();
 
         const bool alike = std::ranges::all_of(
-            shown, [&](const Shown& one) { return sizeTitleOf(one) == sizeTitleOf(shown.front()); });
+            shown, [&](const PlottedSeries& one) { return sizeTitleOf(one) == sizeTitleOf(shown.front()); });
         m_figure.x = {alike && !shown.empty() ? sizeTitleOf(shown.front()) : "Size", Quantity::Size, m_view.logSize};
         for (const auto& [panel, wanted] : {std::pair{&m_time, m_view.time},
                                             {&m_bandwidth, m_view.bandwidth},
@@ -99,7 +99,8 @@ public:
                 m_figure.panels.push_back(std::move(*panel));
         // A logarithmic axis would show nothing of curves that are all zero.
         const auto risesAboveZero = [](const Trace& trace) {
-            return !trace.isModel && std::ranges::any_of(trace.spots, [](const Spot& spot) { return spot.y > 0; });
+            return !trace.isModel &&
+                   std::ranges::any_of(trace.points, [](const DataPoint& point) { return point.y > 0; });
         };
         for (Panel& panel : m_figure.panels)
             panel.y.logarithmic = panel.y.logarithmic && std::ranges::any_of(panel.traces, risesAboveZero);
@@ -107,11 +108,11 @@ public:
     }
 
 private:
-    void addPoints(const Shown& shown, int owner, bool detailed)
+    void addPoints(const PlottedSeries& shown, int owner, bool detailed)
     {
         const Curve& curve = shown.curve();
         const bool fitDrawn = detailed && !m_view.models.empty() && shown.fits.front().ok();
-        const Trace blank{.look = shown.look,
+        const Trace blank{.style = shown.style,
                           .stroke = fitDrawn ? Stroke::None : Stroke::Thin,
                           .markers = detailed || communicatingPoints(curve).size() == 1,
                           .label = shown.label,
@@ -133,37 +134,37 @@ private:
             const auto perSecond = curve.bandwidthBy(point, m_view.statistic);
             const auto band = detailed ? bandOf(point, m_view) : std::nullopt;
             if (seconds)
-                time.spots.push_back({x, *seconds, hollow});
+                time.points.push_back({x, *seconds, hollow});
             if (band)
                 time.band.push_back({x, *band});
             if (perSecond)
-                bandwidth.spots.push_back({x, *perSecond, hollow});
+                bandwidth.points.push_back({x, *perSecond, hollow});
             if (perSecond && band && seconds && band->low > 0)
                 bandwidth.band.push_back({x, {*perSecond * *seconds / band->high, *perSecond * *seconds / band->low}});
             if (const auto messages = curve.rateBy(point, m_view.statistic))
-                rate.spots.push_back({x, *messages});
+                rate.points.push_back({x, *messages});
             if (point.columns.contains("overlap_share"))
-                share.spots.push_back({x, point.columns.at("overlap_share")});
+                share.points.push_back({x, point.columns.at("overlap_share")});
         }
         pinchBand(time);
         pinchBand(bandwidth);
         for (auto [panel, trace] :
              {std::pair{&m_time, &time}, {&m_bandwidth, &bandwidth}, {&m_rate, &rate}, {&m_share, &share}})
-            if (!trace->spots.empty())
+            if (!trace->points.empty())
                 panel->traces.push_back(std::move(*trace));
     }
 
-    void addFits(const Shown& shown, int owner, bool current)
+    void addFits(const PlottedSeries& shown, int owner, bool current)
     {
         for (std::size_t model = 0; model < shown.fits.size(); ++model) {
             const Fit& fit = shown.fits[model];
             for (const Piece& piece : fit.pieces) {
-                Trace time{.look = shown.look, .stroke = modelStrokes[model], .isModel = true};
+                Trace time{.style = shown.style, .stroke = modelStrokes[model], .isModel = true};
                 Trace bandwidth = time;
                 for (const double bytes : sizesAcross(piece.from, piece.to)) {
-                    time.spots.push_back({bytes, fit.timeAt(bytes)});
+                    time.points.push_back({bytes, fit.timeAt(bytes)});
                     if (const auto perSecond = fit.bandwidthAt(bytes))
-                        bandwidth.spots.push_back({bytes, *perSecond});
+                        bandwidth.points.push_back({bytes, *perSecond});
                 }
                 if (!fit.bandwidthOnly)
                     m_time.traces.push_back(std::move(time));
@@ -171,10 +172,10 @@ private:
             }
         }
         const Fit& fit = shown.fits.front();
-        Trace residuals{.look = shown.look, .markers = true, .label = shown.label, .owner = owner};
+        Trace residuals{.style = shown.style, .markers = true, .label = shown.label, .owner = owner};
         for (const Residual& residual : fit.residuals)
             if (residual.fitted)
-                residuals.spots.push_back({static_cast<double>(residual.bytes), residual.relative});
+                residuals.points.push_back({static_cast<double>(residual.bytes), residual.relative});
         if (fit.ok())
             m_residuals.traces.push_back(std::move(residuals));
         for (const Break& gap : current ? fit.breaks : std::vector<Break>()) {
@@ -184,24 +185,24 @@ private:
             const std::string label = gap.rendezvous ? "rendezvous from " + formatBytes(gap.above)
                                       : confirmed    ? formatBytes(gap.above)
                                                      : "";
-            m_figure.guides.push_back({middle, label, shown.look, confirmed ? Stroke::Dashed : Stroke::Dotted, true});
+            m_figure.guides.push_back({middle, label, shown.style, confirmed ? Stroke::Dashed : Stroke::Dotted, true});
         }
     }
 
-    void addContests()
+    void addComparisons()
     {
-        for (const Contest& contest : m_presentation.contests) {
-            if (!contest.comparison)
+        for (const BaselineComparison& compared : m_presentation.comparisons) {
+            if (!compared.comparison)
                 continue;
-            const bool detailed = m_presentation.contests.size() <= mostDetailed;
-            Trace trace{.look = contest.look,
+            const bool detailed = m_presentation.comparisons.size() <= mostDetailed;
+            Trace trace{.style = compared.style,
                         .stroke = Stroke::Thin,
                         .markers = detailed,
-                        .label = contest.label,
+                        .label = compared.label,
                         .owner = static_cast<int>(m_presentation.shown.size() + m_ratio.traces.size())};
-            for (const SizeComparison& size : contest.comparison->series.front().sizes) {
+            for (const SizeComparison& size : compared.comparison->series.front().sizes) {
                 const bool differs = size.verdict == Verdict::Slower || size.verdict == Verdict::Faster;
-                trace.spots.push_back({static_cast<double>(size.bytes), size.ratio, !differs});
+                trace.points.push_back({static_cast<double>(size.bytes), size.ratio, !differs});
                 if (size.band && detailed)
                     trace.band.push_back({static_cast<double>(size.bytes), *size.band});
             }
@@ -218,15 +219,15 @@ private:
         if (!m_presentation.pingpong || current->curve().points.empty())
             return;
         const Curve& curve = current->curve();
-        Look look{static_cast<int>(std::max<std::size_t>(m_presentation.shown.size(), firstTextbookLook))};
+        SeriesStyle style{static_cast<int>(std::max<std::size_t>(m_presentation.shown.size(), firstTextbookStyle))};
         for (const Textbook& algorithm : textbookAlgorithms(curve.series.benchmark)) {
-            Trace trace{.look = look, .stroke = Stroke::Dashed};
+            Trace trace{.style = style, .stroke = Stroke::Dashed};
             for (const double bytes : sizesAcross(communicatingPoints(curve).front().bytes, curve.points.back().bytes))
-                trace.spots.push_back(
+                trace.points.push_back(
                     {bytes, algorithm.timeAt(m_presentation.pingpong->fit, bytes, curve.series.ranks)});
             m_time.traces.push_back(std::move(trace));
-            m_figure.legend.push_back({"textbook " + algorithm.algorithm, look, Stroke::Dashed});
-            ++look.index;
+            m_figure.legend.push_back({"textbook " + algorithm.algorithm, style, Stroke::Dashed});
+            ++style.index;
         }
         for (const Crossing& crossing : textbookCrossings(curve, m_presentation.pingpong->fit))
             m_figure.guides.push_back({crossing.bytes, "textbook " + crossing.fasterAbove + " leads"});
@@ -248,8 +249,8 @@ private:
                                           {-1},
                                           Stroke::Dashed});
         const auto& current = m_presentation.current;
-        if (m_view.caches && current && !current->loaded->run.launches.empty())
-            for (const Cache& cache : current->loaded->run.launches.front().environment.caches)
+        if (m_view.caches && current && !current->analysed->run.launches.empty())
+            for (const Cache& cache : current->analysed->run.launches.front().environment.caches)
                 m_figure.guides.push_back({static_cast<double>(cache.bytes), "L" + std::to_string(cache.level)});
     }
 
@@ -257,8 +258,8 @@ private:
     {
         double reach = 0.01;
         for (const Trace& trace : m_residuals.traces)
-            for (const Spot& spot : trace.spots)
-                reach = std::max(reach, std::abs(spot.y));
+            for (const DataPoint& point : trace.points)
+                reach = std::max(reach, std::abs(point.y));
         m_residuals.y.range = {-1.2 * reach, 1.2 * reach};
     }
 
@@ -300,12 +301,12 @@ void pinchBand(Trace& trace)
 {
     if (trace.band.empty())
         return;
-    std::vector<BandSpot> bare;
-    for (const Spot& spot : trace.spots)
-        if (!std::ranges::binary_search(trace.band, spot.x, {}, &BandSpot::x))
-            bare.push_back({spot.x, {spot.y, spot.y}});
+    std::vector<BandPoint> bare;
+    for (const DataPoint& point : trace.points)
+        if (!std::ranges::binary_search(trace.band, point.x, {}, &BandPoint::x))
+            bare.push_back({point.x, {point.y, point.y}});
     trace.band.insert(trace.band.end(), bare.begin(), bare.end());
-    std::ranges::sort(trace.band, {}, &BandSpot::x);
+    std::ranges::sort(trace.band, {}, &BandPoint::x);
 }
 
 Figure figureOf(const Presentation& presentation)
@@ -313,8 +314,8 @@ Figure figureOf(const Presentation& presentation)
     const Workspace& workspace = presentation.workspace;
     const auto& shown = presentation.shown;
     // A barrier has no size to be plotted against.
-    const bool unsized =
-        !shown.empty() && std::ranges::none_of(shown, [](const Shown& one) { return one.curve().series.sized; });
+    const bool unsized = !shown.empty() &&
+                         std::ranges::none_of(shown, [](const PlottedSeries& one) { return one.curve().series.sized; });
     Figure figure = workspace.view.againstRanksAt || unsized
                         ? rankFigure(presentation, workspace.view.againstRanksAt.value_or(0))
                         : sizeFigure(presentation);

@@ -14,7 +14,7 @@ Figure sizeFigure(const Presentation& presentation);
 Figure rankFigure(const Presentation& presentation, Bytes bytes);
 
 /// Textbook costs are drawn in colours of their own, from here on.
-constexpr int firstTextbookLook = 3;
+constexpr int firstTextbookStyle = 3;
 
 /// Narrows the band to each spot that has none, so that it is not drawn across as if it were that spot's.
 void pinchBand(Trace& trace);

@@ -15,16 +15,16 @@ void addTextbookCosts(const Presentation& presentation, Bytes bytes, Panel& pane
 {
     double most = 2;
     for (const Trace& trace : panel.traces)
-        most = std::max(most, trace.spots.back().x);
-    Look look{static_cast<int>(std::max<std::size_t>(presentation.shown.size(), firstTextbookLook))};
+        most = std::max(most, trace.points.back().x);
+    SeriesStyle style{static_cast<int>(std::max<std::size_t>(presentation.shown.size(), firstTextbookStyle))};
     for (const Textbook& algorithm : textbookAlgorithms(presentation.current->curve().series.benchmark)) {
-        Trace trace{.look = look, .stroke = Stroke::Dashed};
+        Trace trace{.style = style, .stroke = Stroke::Dashed};
         for (int ranks = 2; ranks <= most; ranks += 1 + ranks / 64)
-            trace.spots.push_back({static_cast<double>(ranks),
-                                   algorithm.timeAt(presentation.pingpong->fit, static_cast<double>(bytes), ranks)});
+            trace.points.push_back({static_cast<double>(ranks),
+                                    algorithm.timeAt(presentation.pingpong->fit, static_cast<double>(bytes), ranks)});
         panel.traces.push_back(std::move(trace));
-        figure.legend.push_back({"textbook " + algorithm.algorithm, look, Stroke::Dashed});
-        ++look.index;
+        figure.legend.push_back({"textbook " + algorithm.algorithm, style, Stroke::Dashed});
+        ++style.index;
     }
 }
 
@@ -44,8 +44,8 @@ Figure rankFigure(const Presentation& presentation, Bytes bytes)
     Figure figure{.x = {"Ranks", Quantity::Count, view.logSize}};
     Panel panel{{sized ? "Time at " + formatBytes(bytes) : "Time", Quantity::Seconds, view.logTime}};
     for (const auto& group : groups) {
-        const Shown& first = presentation.shown[group.front()];
-        Trace trace{.look = first.look,
+        const PlottedSeries& first = presentation.shown[group.front()];
+        Trace trace{.style = first.style,
                     .stroke = Stroke::Thin,
                     .markers = true,
                     .label = first.label,
@@ -57,17 +57,17 @@ Figure rankFigure(const Presentation& presentation, Bytes bytes)
             const auto point = std::ranges::find(points, curve.series.sized ? bytes : 0, &Summary::bytes);
             if (point == points.end() || !point->timeBy(view.statistic))
                 continue;
-            trace.spots.push_back({static_cast<double>(curve.series.ranks), *point->timeBy(view.statistic)});
+            trace.points.push_back({static_cast<double>(curve.series.ranks), *point->timeBy(view.statistic)});
             if (point->interval && view.statistic == Statistic::Median && view.band != Band::None)
-                trace.band.push_back({trace.spots.back().x, *point->interval});
+                trace.band.push_back({trace.points.back().x, *point->interval});
             figure.x.logarithmic &= curve.series.ranks > 0;
         }
         pinchBand(trace);
         if (const auto scalings = byRankCount(sweep, bytes, view.statistic); !scalings.empty())
             trace.label = scalings.front().name;
-        if (trace.spots.empty())
+        if (trace.points.empty())
             continue;
-        figure.legend.push_back({trace.label, trace.look});
+        figure.legend.push_back({trace.label, trace.style});
         panel.traces.push_back(std::move(trace));
     }
     if (panel.traces.empty())

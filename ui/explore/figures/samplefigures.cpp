@@ -6,7 +6,7 @@
 namespace mpilens
 {
 
-Figure histogramFigure(const Point& point, const Summary& summary, const Look& look)
+Figure histogramFigure(const Point& point, const Summary& summary, const SeriesStyle& style)
 {
     // One slow outlier would squeeze all the rest into a single bar.
     const double low = *summary.minimum;
@@ -20,7 +20,7 @@ Figure histogramFigure(const Point& point, const Summary& summary, const Look& l
         else
             ++counts[std::min(static_cast<std::size_t>((sample.seconds - low) / width), counts.size() - 1)];
     }
-    Trace bars{.look = look};
+    Trace bars{.style = style};
     for (std::size_t bin = 0; bin < counts.size(); ++bin)
         for (const double edge : {0.0, 1.0})
             bars.band.push_back({low + (static_cast<double>(bin) + edge) * width, {0, counts[bin]}});
@@ -30,13 +30,13 @@ Figure histogramFigure(const Point& point, const Summary& summary, const Look& l
             .guides = {{*summary.median, "median", {-1}, Stroke::Dashed}}};
 }
 
-Figure sequenceFigure(const Point& point, const Summary& summary, const Drift& drift, const Look& look)
+Figure sequenceFigure(const Point& point, const Summary& summary, const Drift& drift, const SeriesStyle& style)
 {
-    constexpr std::size_t mostSpots = 2000;
-    const std::size_t every = point.samples.size() / mostSpots + 1;
-    Trace trace{.look = look, .markers = true, .owner = 0};
+    constexpr std::size_t maxPlottedPoints = 2000;
+    const std::size_t every = point.samples.size() / maxPlottedPoints + 1;
+    Trace trace{.style = style, .markers = true, .owner = 0};
     for (std::size_t index = 0; index < point.samples.size(); index += every)
-        trace.spots.push_back(
+        trace.points.push_back(
             {static_cast<double>(index + 1), point.samples[index].seconds, !drift.isUsual(point.samples[index])});
     return {.x = {every > 1 ? "Sample, in order; one in " + std::to_string(every) : "Sample, in order"},
             .panels = {{{"Time", Quantity::Seconds, true}, 1, {trace}, {{*summary.median, "", {-1}, Stroke::Dashed}}}}};

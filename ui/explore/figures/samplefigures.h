@@ -7,7 +7,7 @@
 namespace mpilens
 {
 
-Figure histogramFigure(const Point& point, const Summary& summary, const Look& look);
-Figure sequenceFigure(const Point& point, const Summary& summary, const Drift& drift, const Look& look);
+Figure histogramFigure(const Point& point, const Summary& summary, const SeriesStyle& style);
+Figure sequenceFigure(const Point& point, const Summary& summary, const Drift& drift, const SeriesStyle& style);
 
 } // namespace mpilens

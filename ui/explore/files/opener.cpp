@@ -1,6 +1,6 @@
 #include "ui/explore/files/opener.h"
 
-#include "core/formats/companions.h"
+#include "core/formats/filekind.h"
 #include "core/formats/open.h"
 #include "ui/explore/files/tabledialog.h"
 #include "ui/parts/plaintext.h"
@@ -15,13 +15,13 @@ namespace mpilens
 
 struct Opener::Result {
     std::vector<std::string> folderFiles;
-    std::shared_ptr<const Loaded> loaded;
+    std::shared_ptr<const AnalysedRun> analysed;
     std::string problem;
-    Companion companion = Companion::None;
+    FileKind fileKind = FileKind::None;
     std::string pipedSchedule;
     std::optional<std::string> doubtfulTable; ///< Its text, if the user should look at how it is read.
 
-    bool isRun() const { return loaded && !doubtfulTable; }
+    bool isRun() const { return analysed && !doubtfulTable; }
 };
 
 Opener::Opener(Store& store, QWidget* parent) : QObject(parent), m_store(store), m_window(parent)
@@ -50,7 +50,7 @@ void Opener::open(const QStringList& paths)
 void Opener::reviewTable(int entry)
 {
     const Entry& table = *m_store.workspace().find(entry);
-    m_requests.push_back({table.loaded->run.source, table.reading, true, entry});
+    m_requests.push_back({table.analysed->run.source, table.reading, true, entry});
     readNext();
 }
 
@@ -65,18 +65,18 @@ Opener::Result Opener::read(const Request& request)
             return result;
         }
         text = sourceText(request.path);
-        result.companion = companionKindOf(text);
-        if (request.path == "-" && result.companion == Companion::Schedule)
+        result.fileKind = fileKindOf(text);
+        if (request.path == "-" && result.fileKind == FileKind::Schedule)
             result.pipedSchedule = text;
         else if (request.path == "-")
-            result.companion = Companion::None; // readRun says what it is; it cannot be read a second time.
-        if (result.companion != Companion::None)
+            result.fileKind = FileKind::None; // readRun says what it is; it cannot be read a second time.
+        if (result.fileKind != FileKind::None)
             return result;
-        result.loaded = load(readRun(text, request.path, request.options));
+        result.analysed = load(readRun(text, request.path, request.options));
     } catch (const std::exception& error) {
         result.problem = error.what();
     }
-    if (request.mayAsk && !text.empty() && (!result.loaded || result.loaded->run.tool == tableTool))
+    if (request.mayAsk && !text.empty() && (!result.analysed || result.analysed->run.tool == tableTool))
         if (const auto guess = guessTable(text, request.options); guess && (guess->guessed() || request.replaces != 0))
             result.doubtfulTable = std::move(text);
     return result;
@@ -108,7 +108,7 @@ void Opener::readNext()
             m_store.edit([&](Workspace& workspace) {
                 for (std::size_t index = 0; index < results.size(); ++index)
                     if (results[index].isRun())
-                        addTo(workspace, batch[index], results[index].loaded);
+                        addTo(workspace, batch[index], results[index].analysed);
             });
         for (std::size_t index = 0; index < results.size(); ++index)
             take(batch[index], results[index]);
@@ -117,15 +117,15 @@ void Opener::readNext()
     });
 }
 
-void Opener::addTo(Workspace& workspace, const Request& request, const std::shared_ptr<const Loaded>& loaded)
+void Opener::addTo(Workspace& workspace, const Request& request, const std::shared_ptr<const AnalysedRun>& analysed)
 {
     const auto same = std::ranges::find_if(
-        workspace.entries, [&](const Entry& entry) { return entry.loaded->run.source == request.path; });
+        workspace.entries, [&](const Entry& entry) { return entry.analysed->run.source == request.path; });
     const bool isOpen = same != workspace.entries.end();
     if (isOpen ? same->live : request.replaces != 0)
         return;
-    const int id = isOpen ? same->id : workspace.add(loaded);
-    workspace.update(id, loaded);
+    const int id = isOpen ? same->id : workspace.add(analysed);
+    workspace.update(id, analysed);
     if (request.options.growing)
         return;
     workspace.find(id)->reading = request.options;
@@ -140,14 +140,14 @@ void Opener::take(const Request& request, const Result& result)
             m_requests.push_back({.path = path, .inFolder = true});
         return;
     }
-    if (result.companion == Companion::Workspace) {
+    if (result.fileKind == FileKind::Workspace) {
         // In a folder, it would close the runs that the folder opens.
         if (!request.inFolder)
             emit workspaceFound(qt(request.path));
         return;
     }
-    if (result.companion != Companion::None) {
-        emit companionFound(qt(request.path), result.pipedSchedule);
+    if (result.fileKind != FileKind::None) {
+        emit scheduleFileFound(qt(request.path), result.pipedSchedule);
         emit opened(qt(request.path));
         return;
     }
@@ -156,7 +156,7 @@ void Opener::take(const Request& request, const Result& result)
         return;
     }
     m_tried += request.options.growing ? 0 : 1;
-    if (!result.loaded) {
+    if (!result.analysed) {
         // A followed file may be caught half written; the next reading will do.
         if (!request.options.growing)
             m_problems << sentence(result.problem);
@@ -184,13 +184,13 @@ void Opener::pollFollowed()
     if (m_busy)
         return;
     for (const Entry& entry : m_store.workspace().entries) {
-        const QFileInfo file(qt(entry.loaded->run.source));
+        const QFileInfo file(qt(entry.analysed->run.source));
         if (!entry.follows)
             continue;
         const std::pair now(file.size(), file.lastModified().toMSecsSinceEpoch());
         if (std::exchange(m_seen[entry.id], now) == now)
             continue;
-        m_requests.push_back({entry.loaded->run.source, entry.reading, false, entry.id});
+        m_requests.push_back({entry.analysed->run.source, entry.reading, false, entry.id});
         m_requests.back().options.growing = true;
     }
     readNext();

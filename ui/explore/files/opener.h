@@ -28,7 +28,7 @@ signals:
     void opened(const QString& path);
     /// A schedule, a profile or Kronos's results, which are for the Schedule page to read. Standard input can be read
     /// only once, so for that there is the text.
-    void companionFound(const QString& path, const std::string& piped);
+    void scheduleFileFound(const QString& path, const std::string& piped);
     void workspaceFound(const QString& path);
     /// When all that was asked for has been tried. Each problem names its file.
     void finished(int tried, const QStringList& problems);
@@ -45,7 +45,7 @@ private:
 
     static Result read(const Request& request);
     void readNext();
-    static void addTo(Workspace& workspace, const Request& request, const std::shared_ptr<const Loaded>& loaded);
+    static void addTo(Workspace& workspace, const Request& request, const std::shared_ptr<const AnalysedRun>& analysed);
     /// All but adding a run.
     void take(const Request& request, const Result& result);
     void askAboutTable(Request request, const std::string& text);

@@ -16,11 +16,12 @@ AbDialog::AbDialog(Plan common, double leastEffect, QWidget* parent)
       m_new(new QLineEdit), m_budget(new QSpinBox)
 {
     setWindowTitle("A/B Run");
-    const bool fixedCount = m_common.given.has("launches");
-    const std::string until = fixedCount ? fmt::format("The form asks for {} pairs.", m_common.given.text("launches"))
-                                         : fmt::format("Pairs are added until a difference of {:g}% is shown or ruled "
-                                                       "out, or the time limit is reached.",
-                                                       100 * leastEffect);
+    const bool fixedCount = m_common.userOptions.has("launches");
+    const std::string until = fixedCount
+                                  ? fmt::format("The form asks for {} pairs.", m_common.userOptions.text("launches"))
+                                  : fmt::format("Pairs are added until a difference of {:g}% is shown or ruled "
+                                                "out, or the time limit is reached.",
+                                                100 * leastEffect);
     auto* explanation = plainLabel(qt("The two configurations are launched in pairs, and take turns. " + until));
     auto* command = plainLabel(qt(commandOf(m_common)), "muted");
     for (QLabel* label : {explanation, command})

@@ -1,6 +1,6 @@
 #include "ui/explore/launch/runform.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 #include "ui/hosts/wherebox.h"
 #include "ui/parts/optionfield.h"
 #include "ui/parts/plaintext.h"
@@ -78,7 +78,7 @@ RunForm::RunForm(QWidget* parent)
     });
     connect(m_benchmark, &QComboBox::activated, this, [this] {
         // Where and how it is launched carries over to another benchmark; what is measured does not.
-        rebuild(restrictedTo(launchOptions(), plan().given));
+        rebuild(restrictedTo(launchOptions(), plan().userOptions));
     });
     rebuild({});
 }
@@ -88,17 +88,17 @@ Plan RunForm::plan() const
     Plan plan{m_benchmark->currentText().toStdString()};
     for (const OptionField* field : m_fields)
         if (auto values = field->values(); !values.empty() && field->widget()->isEnabled())
-            plan.given.values[field->option().name] = std::move(values);
+            plan.userOptions.values[field->option().name] = std::move(values);
     if (!m_where->host().empty())
-        plan.given.set("host", m_where->host());
+        plan.userOptions.set("host", m_where->host());
     return plan;
 }
 
 void RunForm::setPlan(const Plan& plan)
 {
     m_benchmark->setCurrentText(qt(plan.benchmark));
-    m_where->setHost(plan.given.text("host"));
-    rebuild(plan.given);
+    m_where->setHost(plan.userOptions.text("host"));
+    rebuild(plan.userOptions);
 }
 
 QSize RunForm::sizeHint() const
@@ -147,7 +147,7 @@ void RunForm::showRows()
         const bool hasEffect = applies(option, settings);
         if (hasEffect)
             settings.values[option.name] = field->values().empty()
-                                               ? std::vector{option.fallback}
+                                               ? std::vector{option.defaultValue}
                                                : split(lowerCase(joined(field->values(), ",")), ',');
         const bool everyday = isEveryday(option) && (option.name != "nodes" || !m_where->host().empty());
         field->widget()->setEnabled(hasEffect);

@@ -1,7 +1,7 @@
 // The form for a plan, made from the catalogue.
 #pragma once
 
-#include "core/result/plan.h"
+#include "core/plan/plan.h"
 
 #include <QScrollArea>
 

@@ -1,11 +1,11 @@
 #include "ui/explore/launch/runpanel.h"
 
+#include "core/base/text.h"
 #include "core/launch/history.h"
+#include "core/launch/hosts/placing.h"
 #include "core/launch/mpirun.h"
-#include "core/launch/places/placing.h"
-#include "core/launch/standardset.h"
-#include "core/result/repeat.h"
-#include "core/result/text.h"
+#include "core/launch/survey.h"
+#include "core/plan/repeat.h"
 #include "ui/explore/launch/abdialog.h"
 #include "ui/explore/launch/runform.h"
 #include "ui/hosts/wherebox.h"
@@ -89,7 +89,7 @@ void RunPanel::survey(const std::string& reportPath)
     submit(
         [&] {
             const auto folder = std::make_shared<const SurveyFolder>(reportPath);
-            Settings where = restrictedTo(surveyOptions(), m_form->plan().given);
+            Settings where = restrictedTo(surveyOptions(), m_form->plan().userOptions);
             where.values.erase("budget"); // The form's is that of one benchmark.
             m_queue.add({surveyJobs(where, folder->path())}, [this, folder, reportPath](const Workspace& runs) {
                 if (!runs.entries.empty())
@@ -106,8 +106,8 @@ void RunPanel::propose(Plan plan, bool isOwn)
     m_notice->hide();
     if (!removed.empty())
         m_notice->say("Left out, since it comes from a file and could start a program: " + qt(removed));
-    else if (m_form->where().host() != plan.given.text("host"))
-        m_notice->say("There is no saved host called " + qt(plan.given.text("host")) + " here. Check Where.");
+    else if (m_form->where().host() != plan.userOptions.text("host"))
+        m_notice->say("There is no saved host called " + qt(plan.userOptions.text("host")) + " here. Check Where.");
 }
 
 void RunPanel::proposeAgain(const Run& run, std::size_t series)
@@ -129,7 +129,7 @@ void RunPanel::submit(const std::function<void()>& add, const std::function<void
     } catch (const TooFewCores& error) {
         m_notice->say(sentence(error.what()), "Oversubscribe and run", [this, again] {
             Plan plan = m_form->plan();
-            plan.given.set("oversubscribe", "true");
+            plan.userOptions.set("oversubscribe", "true");
             m_form->setPlan(plan);
             again();
         });

@@ -1,6 +1,6 @@
 #include "ui/explore/launch/runqueue.h"
 
-#include "core/result/error.h"
+#include "core/base/error.h"
 #include "ui/parts/plaintext.h"
 
 namespace mpilens
@@ -56,9 +56,9 @@ int RunQueue::reattach()
 {
     std::vector<std::string> problems;
     int count = 0;
-    for (const Ticket& ticket : savedTickets(problems)) {
+    for (const SubmittedJob& submitted : savedSubmittedJobs(problems)) {
         try {
-            m_runners.push_back(std::make_unique<Runner>(ticket, nullptr));
+            m_runners.push_back(std::make_unique<Runner>(submitted, nullptr));
         } catch (const InputError& error) {
             problems.emplace_back(error.what());
             continue;
@@ -69,7 +69,7 @@ int RunQueue::reattach()
         // What was shown of it before the connection was lost is about to come again.
         m_store.edit([&](Workspace& workspace) {
             for (const Entry& entry : std::vector(workspace.entries))
-                if (std::ranges::count(ticket.work.jobs, entry.loaded->run.source, &Job::path) > 0)
+                if (std::ranges::count(submitted.work.jobs, entry.analysed->run.source, &Job::path) > 0)
                     workspace.remove(entry.id);
         });
         if (m_runners.size() == 1)
@@ -120,14 +120,14 @@ void RunQueue::publish(bool final)
     for (std::size_t job = 0; job < m_entries.size(); ++job)
         runs.push_back(m_runners.front()->run(job));
     const auto loadAll = [runs = std::move(runs)] {
-        std::vector<std::shared_ptr<const Loaded>> all;
+        std::vector<std::shared_ptr<const AnalysedRun>> all;
         std::ranges::transform(runs, std::back_inserter(all), load);
         return all;
     };
     m_loading.ask(loadAll, [this, final](const auto& all) { take(all, final); });
 }
 
-void RunQueue::take(const std::vector<std::shared_ptr<const Loaded>>& all, bool final)
+void RunQueue::take(const std::vector<std::shared_ptr<const AnalysedRun>>& all, bool final)
 {
     const Runner* runner = m_runners.front().get();
     m_store.edit([&](Workspace& workspace) {
@@ -149,9 +149,9 @@ void RunQueue::take(const std::vector<std::shared_ptr<const Loaded>>& all, bool 
         m_runners.pop_front();
         if (survey) {
             Workspace own{.view = m_store.workspace().view};
-            for (const auto& loaded : all)
-                if (hasPoints(loaded->run))
-                    own.add(loaded);
+            for (const auto& analysed : all)
+                if (hasPoints(analysed->run))
+                    own.add(analysed);
             own.showAll();
             survey.mapped()(own);
         }

@@ -27,7 +27,7 @@ public:
     void detach();
     /// Takes up each Slurm job that was left, and that nobody follows. Returns how many.
     int reattach();
-    bool followsBatchJob() const { return running() && m_runners.front()->ticket(); }
+    bool followsBatchJob() const { return running() && m_runners.front()->submitted(); }
 
     bool running() const { return !m_runners.empty(); }
     std::size_t waiting() const { return running() ? m_runners.size() - 1 : 0; }
@@ -41,7 +41,7 @@ signals:
 private:
     void startNext();
     void publish(bool final);
-    void take(const std::vector<std::shared_ptr<const Loaded>>& all, bool final);
+    void take(const std::vector<std::shared_ptr<const AnalysedRun>>& all, bool final);
 
     Store& m_store;
     std::map<const Runner*, Surveyed> m_surveys;
@@ -49,7 +49,7 @@ private:
     std::vector<int> m_entries; ///< Of the first runner's jobs.
     QTimer m_pause;
     bool m_hasPoints = false;
-    Latest m_loading;
+    LatestOnlyJob m_loading;
 };
 
 } // namespace mpilens

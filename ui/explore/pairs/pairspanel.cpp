@@ -73,14 +73,14 @@ void PairsPanel::followStore()
 {
     const Workspace& workspace = m_store.workspace();
     const Entry* entry = workspace.current ? workspace.find(workspace.current->entry) : nullptr;
-    const auto loaded = entry != nullptr && !entry->loaded->run.pairMaps.empty() ? entry->loaded : nullptr;
-    if (std::exchange(m_loaded, loaded) == loaded || !loaded)
+    const auto analysed = entry != nullptr && !entry->analysed->run.pairMaps.empty() ? entry->analysed : nullptr;
+    if (std::exchange(m_analysed, analysed) == analysed || !analysed)
         return;
     // The newest map is shown, unless the user has chosen an earlier one.
     const QSignalBlocker quiet(m_maps);
     const QString chosen = m_maps->currentIndex() + 1 < m_maps->count() ? m_maps->currentText() : QString();
     m_maps->clear();
-    for (const PairMap& map : loaded->run.pairMaps)
+    for (const PairMap& map : analysed->run.pairMaps)
         m_maps->addItem(qt(map.name));
     m_maps->setCurrentIndex(m_maps->count() - 1);
     m_maps->setCurrentText(chosen);
@@ -90,12 +90,13 @@ void PairsPanel::followStore()
 
 void PairsPanel::rebuild()
 {
-    if (!m_loaded)
+    if (!m_analysed)
         return;
     m_building.ask(
-        [loaded = m_loaded, map = m_maps->currentIndex(), figure = static_cast<PairFigure>(m_figure->currentIndex()),
+        [analysed = m_analysed, map = m_maps->currentIndex(),
+         figure = static_cast<PairFigure>(m_figure->currentIndex()),
          order = static_cast<EndOrder>(m_order->currentIndex())] {
-            return std::make_shared<const HeatMap>(loaded->run.pairMaps[map], figure, order);
+            return std::make_shared<const HeatMap>(analysed->run.pairMaps[map], figure, order);
         },
         [this](const std::shared_ptr<const HeatMap>& map) {
             m_view->setMap(map);

@@ -21,7 +21,7 @@ public:
     explicit PairsPanel(Store& store, QWidget* parent = nullptr);
 
     /// Whether the current run has a map.
-    bool wanted() const { return m_loaded != nullptr; }
+    bool wanted() const { return m_analysed != nullptr; }
     /// As PairFigure and EndOrder.
     std::pair<int, int> figureAndOrder() const;
     void setFigureAndOrder(int figure, int order);
@@ -32,7 +32,7 @@ private:
     void summarise();
 
     Store& m_store;
-    std::shared_ptr<const Loaded> m_loaded;
+    std::shared_ptr<const AnalysedRun> m_analysed;
     QComboBox* m_maps;
     QComboBox* m_figure;
     QComboBox* m_order;
@@ -40,7 +40,7 @@ private:
     std::array<QLabel*, 3> m_values{};
     QLabel* m_readout;
     HeatMapView* m_view;
-    Latest m_building;
+    LatestOnlyJob m_building;
 };
 
 } // namespace mpilens

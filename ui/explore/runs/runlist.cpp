@@ -1,7 +1,7 @@
 #include "ui/explore/runs/runlist.h"
 
 #include "ui/parts/plaintext.h"
-#include "ui/plot/look.h"
+#include "ui/plot/palette.h"
 
 #include <QColorDialog>
 #include <QHeaderView>
@@ -191,13 +191,13 @@ void RunList::chooseColour()
     const auto keys = selectedKeys();
     if (keys.empty())
         return;
-    const Look look = m_store.workspace().find(keys.front().entry)->series[keys.front().series].look;
-    const QColor colour = QColorDialog::getColor(Ink::of(palette()).colourOf(look), this);
+    const SeriesStyle style = m_store.workspace().find(keys.front().entry)->series[keys.front().series].style;
+    const QColor colour = QColorDialog::getColor(Palette::of(palette()).colourOf(style), this);
     if (colour.isValid())
         m_store.edit([&](Workspace& workspace) {
             for (const SeriesKey& key : keys)
                 if (SeriesState* state = workspace.stateOf(key))
-                    state->look.colour = colour.name().toStdString();
+                    state->style.colour = colour.name().toStdString();
         });
 }
 

@@ -1,8 +1,8 @@
 #include "ui/explore/runs/runtreemodel.h"
 
-#include "core/result/text.h"
+#include "core/base/text.h"
 #include "ui/parts/plaintext.h"
-#include "ui/plot/look.h"
+#include "ui/plot/palette.h"
 
 #include <QApplication>
 
@@ -11,7 +11,7 @@ namespace mpilens
 namespace
 {
 
-enum Role { EntryRole = Qt::UserRole + 2, SeriesRole, SeriesCountRole, LookRole, NameRole };
+enum Role { EntryRole = Qt::UserRole + 2, SeriesRole, SeriesCountRole, StyleRole, NameRole };
 
 /// A run with more series than this groups them by benchmark.
 constexpr std::size_t mostUngrouped = 8;
@@ -83,7 +83,7 @@ bool RunTreeModel::setData(const QModelIndex& index, const QVariant& value, int 
 
 void RunTreeModel::addSeriesRows(QStandardItem& row, const Entry& entry)
 {
-    const auto& all = entry.loaded->run.series;
+    const auto& all = entry.analysed->run.series;
     row.removeRows(0, row.rowCount());
     row.setData(static_cast<qulonglong>(all.size()), SeriesCountRole);
     row.setData(all.size() == 1 ? QVariant(qulonglong{0}) : QVariant(), SeriesRole);
@@ -114,24 +114,24 @@ void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QStr
     QStringList facts;
     if (row.parent() == nullptr) {
         text = qt(entry.title);
-        facts = {qt(entry.loaded->run.source), qt(entry.loaded->run.tool),
+        facts = {qt(entry.analysed->run.source), qt(entry.analysed->run.tool),
                  qt(entry.group.empty() ? "" : "Group: " + entry.group), qt(entry.note)};
         facts << qt(joined(caveatsOf(entry), ", "));
     }
     if (isSeries) {
         const SeriesState& state = entry.series[keys.front().series];
-        const Series& series = entry.loaded->run.series[keys.front().series];
+        const Series& series = entry.analysed->run.series[keys.front().series];
         text = row.parent() == nullptr ? text : qt(state.name.empty() ? series.name : state.name);
         facts << qt(series.name) << (series.ranks > 0 ? QString("%1 ranks").arg(series.ranks) : "")
-              << "Time: " + qt(describe(series.meaning));
-        const Ink ink = Ink::of(QApplication::palette());
-        const QString look = QString::number(state.look.index) + ink.colourOf(state.look).name();
-        if (row.data(LookRole) != look)
-            row.setIcon(iconOf(state.look, ink));
-        row.setData(look, LookRole);
+              << "Time: " + qt(describe(series.traits));
+        const Palette colours = Palette::of(QApplication::palette());
+        const QString style = QString::number(state.style.index) + colours.colourOf(state.style).name();
+        if (row.data(StyleRole) != style)
+            row.setIcon(iconOf(state.style, colours));
+        row.setData(style, StyleRole);
     } else {
         row.setData({}, Qt::DecorationRole);
-        row.setData({}, LookRole);
+        row.setData({}, StyleRole);
     }
     facts.removeAll("");
     QFont font;
@@ -143,7 +143,7 @@ void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QStr
     row.setFont(font);
     row.setToolTip(plainTip(facts.join('\n')));
     row.setCheckState(shown == 0 ? Qt::Unchecked : shown == std::ssize(keys) ? Qt::Checked : Qt::PartiallyChecked);
-    if (!entry.loaded->run.pairMaps.empty() && keys.empty())
+    if (!entry.analysed->run.pairMaps.empty() && keys.empty())
         row.setData({}, Qt::CheckStateRole); // A map shows while its run is the current one.
     row.setData(above + ' ' + text + ' ' + facts.join(' '), searchRole);
     for (int child = 0; child < row.rowCount(); ++child)

@@ -11,10 +11,10 @@ namespace mpilens
 namespace
 {
 
-Shown showing(const Workspace& workspace, const SeriesKey& key)
+PlottedSeries showing(const Workspace& workspace, const SeriesKey& key)
 {
     const Entry& entry = *workspace.find(key.entry);
-    Shown shown{key, workspace.labelOf(key), entry.series[key.series].look, entry.loaded};
+    PlottedSeries shown{key, workspace.labelOf(key), entry.series[key.series].style, entry.analysed};
     for (const auto& caveat : caveatsOf(entry))
         shown.label += " [" + caveat + "]";
     FitOptions options = entry.series[key.series].fit;
@@ -26,13 +26,13 @@ Shown showing(const Workspace& workspace, const SeriesKey& key)
     return shown;
 }
 
-std::vector<Contest> contestsOf(const Workspace& workspace, const std::vector<Shown>& shown)
+std::vector<BaselineComparison> comparisonsOf(const Workspace& workspace, const std::vector<PlottedSeries>& shown)
 {
     std::vector<std::pair<SeriesKey, std::string>> labelled;
     labelled.reserve(shown.size());
-    for (const Shown& one : shown)
+    for (const PlottedSeries& one : shown)
         labelled.emplace_back(one.key, one.label);
-    return Contests(workspace).withBaseline(labelled);
+    return BaselineComparisons(workspace).withBaseline(labelled);
 }
 
 std::vector<Ranked> rankingOf(const Workspace& workspace, const Series& current)
@@ -41,15 +41,15 @@ std::vector<Ranked> rankingOf(const Workspace& workspace, const Series& current)
     std::vector<const Curve*> curves;
     for (const Entry& entry : workspace.entries) {
         for (std::size_t index = 0; index < entry.series.size() && !entry.live; ++index) {
-            if (!entry.series[index].withheld && areAlike(entry.loaded->curves[index].series, current)) {
+            if (!entry.series[index].withheld && areAlike(entry.analysed->curves[index].series, current)) {
                 keys.push_back({entry.id, index});
-                curves.push_back(&entry.loaded->curves[index]);
+                curves.push_back(&entry.analysed->curves[index]);
             }
         }
     }
     std::vector<Ranked> ranking;
     std::ranges::transform(rankCurves(curves, workspace.view.statistic), std::back_inserter(ranking),
-                           [&](const Standing& standing) { return Ranked{keys[standing.curve], standing}; });
+                           [&](const RankedCurve& curveRank) { return Ranked{keys[curveRank.curve], curveRank}; });
     return ranking;
 }
 
@@ -66,7 +66,7 @@ std::optional<SeriesKey> pingPongFor(const Workspace& workspace, const SeriesKey
     std::vector<FileCurves> files;
     files.reserve(workspace.entries.size());
     for (const Entry& entry : workspace.entries)
-        files.push_back({entry.loaded->run.source, entry.loaded->curves});
+        files.push_back({entry.analysed->run.source, entry.analysed->curves});
     const auto nearest =
         nearestPingPong(files, workspace.find(collective.entry) - workspace.entries.data(), workspace.view.statistic);
     return nearest ? std::optional(SeriesKey{workspace.entries[nearest->file].id, nearest->curve}) : std::nullopt;
@@ -87,7 +87,7 @@ void addTextbookSource(Presentation& presentation)
                    : "Textbook costs need a ping-pong, and there is none here.";
         return;
     }
-    const Curve& curve = workspace.find(key->entry)->loaded->curves[key->series];
+    const Curve& curve = workspace.find(key->entry)->analysed->curves[key->series];
     TextbookSource source{.name = workspace.fullNameOf(*key),
                           .fit = fitCurve(curve, {.statistic = workspace.view.statistic})};
     if (const std::string reason = whyNotMessageTime(curve, source.fit); !reason.empty()) {
@@ -103,9 +103,9 @@ void addTextbookSource(Presentation& presentation)
 std::vector<std::string> caveatsOf(const Entry& entry)
 {
     std::vector<std::string> caveats;
-    if (!entry.live && entry.loaded->run.ending() != Ending::Complete)
-        caveats.push_back(describe(entry.loaded->run.ending()));
-    if (std::ranges::count(entry.loaded->findings, "oversubscribed", &Finding::id) > 0)
+    if (!entry.live && entry.analysed->run.ending() != Ending::Complete)
+        caveats.push_back(describe(entry.analysed->run.ending()));
+    if (std::ranges::count(entry.analysed->findings, "oversubscribed", &Finding::id) > 0)
         caveats.emplace_back("oversubscribed");
     return caveats;
 }
@@ -113,7 +113,7 @@ std::vector<std::string> caveatsOf(const Entry& entry)
 std::vector<Curve> Presentation::curves() const
 {
     std::vector<Curve> all;
-    std::ranges::transform(shown, std::back_inserter(all), &Shown::curve);
+    std::ranges::transform(shown, std::back_inserter(all), &PlottedSeries::curve);
     return all;
 }
 
@@ -132,7 +132,7 @@ Presentation present(const Workspace& workspace)
     if (workspace.view.textbook)
         addTextbookSource(presentation);
     if (exists(workspace, workspace.baseline))
-        presentation.contests = contestsOf(workspace, presentation.shown);
+        presentation.comparisons = comparisonsOf(workspace, presentation.shown);
     presentation.rankSweepSizes = scalingSizes(presentation.curves());
     presentation.figure = figureOf(presentation);
     return presentation;

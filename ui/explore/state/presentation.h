@@ -3,33 +3,33 @@
 
 #include "core/analysis/ranking.h"
 #include "core/analysis/textbooksource.h"
-#include "ui/explore/state/contests.h"
+#include "ui/explore/state/baselinecomparison.h"
 
 namespace mpilens
 {
 
-struct Shown {
+struct PlottedSeries {
     SeriesKey key;
     std::string label;
-    Look look;
-    std::shared_ptr<const Loaded> loaded;
+    SeriesStyle style;
+    std::shared_ptr<const AnalysedRun> analysed;
     std::vector<Fit> fits; ///< One for each of the view's models; always at least one, for the headline.
 
-    const Curve& curve() const { return loaded->curves[key.series]; }
+    const Curve& curve() const { return analysed->curves[key.series]; }
 };
 
 struct Ranked {
     SeriesKey key;
-    Standing standing;
+    RankedCurve curveRank;
 };
 
 struct Presentation {
     Workspace workspace;
-    std::vector<Shown> shown;
-    std::optional<Shown> current;           ///< It need not be among the shown.
+    std::vector<PlottedSeries> shown;
+    std::optional<PlottedSeries> current;   ///< It need not be among the shown.
     std::optional<TextbookSource> pingpong; ///< For the textbook costs of the current series.
     std::string textbookNote; ///< Where those costs come from, or why there are none. Empty if they are not wanted.
-    std::vector<Contest> contests;
+    std::vector<BaselineComparison> comparisons;
     std::vector<Ranked> ranking;       ///< Of the open series that are like the current one, shown or not.
     std::vector<Bytes> rankSweepSizes; ///< At which the shown series can be plotted against the rank count.
     Figure figure;                     ///< A trace's owner is an index into `shown`.

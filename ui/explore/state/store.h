@@ -37,7 +37,7 @@ private:
     Workspace m_workspace;
     Presentation m_presentation;
     std::vector<std::vector<Entry>> m_removals;
-    Latest m_presenting;
+    LatestOnlyJob m_presenting;
 };
 
 } // namespace mpilens

@@ -1,6 +1,6 @@
 #include "ui/explore/state/workspace.h"
 
-#include "core/result/plan.h"
+#include "core/plan/plan.h"
 #include "core/result/selection.h"
 
 #include <fmt/format.h>
@@ -18,7 +18,7 @@ namespace
 /// More curves than this at once are more than a first look can tell apart.
 constexpr std::size_t mostShownAtFirst = 8;
 constexpr std::size_t mostShownLive = 24;
-constexpr int noLook = -1;
+constexpr int noStyle = -1;
 
 std::string titleOf(const Run& run)
 {
@@ -46,22 +46,22 @@ std::vector<std::size_t> worthShowing(const Run& run)
     return chosen;
 }
 
-void showWithLooks(Workspace& workspace, const std::vector<SeriesKey>& keys)
+void showWithStyles(Workspace& workspace, const std::vector<SeriesKey>& keys)
 {
-    std::set<int> taken = {noLook};
+    std::set<int> taken = {noStyle};
     for (const Entry& entry : workspace.entries)
         for (const SeriesState& state : entry.series)
-            taken.insert(state.look.index);
-    int next = noLook;
+            taken.insert(state.style.index);
+    int next = noStyle;
     for (const SeriesKey& key : keys) {
         SeriesState* state = workspace.stateOf(key);
         if (state == nullptr)
             continue;
         state->shown = true;
-        while (state->look.index == noLook && taken.contains(next))
+        while (state->style.index == noStyle && taken.contains(next))
             ++next;
-        if (state->look.index == noLook)
-            state->look.index = next++;
+        if (state->style.index == noStyle)
+            state->style.index = next++;
     }
 }
 
@@ -69,12 +69,12 @@ void showWithLooks(Workspace& workspace, const std::vector<SeriesKey>& keys)
 void nameByFolder(std::vector<Entry>& entries, Entry& added)
 {
     const auto withFolder = [](const Entry& entry) {
-        return std::filesystem::path(entry.loaded->run.source).parent_path().filename().string() + '/' + entry.title;
+        return std::filesystem::path(entry.analysed->run.source).parent_path().filename().string() + '/' + entry.title;
     };
     const std::string title = added.title;
-    const std::string ending = '/' + std::filesystem::path(added.loaded->run.source).filename().string();
+    const std::string ending = '/' + std::filesystem::path(added.analysed->run.source).filename().string();
     for (Entry& other : entries) {
-        if (!other.loaded->run.source.ends_with(ending) || other.loaded->run.source == added.loaded->run.source)
+        if (!other.analysed->run.source.ends_with(ending) || other.analysed->run.source == added.analysed->run.source)
             continue;
         for (Entry* entry : {&other, &added})
             if (entry->title == title)
@@ -89,53 +89,53 @@ std::string kindOf(const Series& series)
     return series.benchmark.empty() ? series.name.substr(0, series.name.find(' ')) : series.benchmark;
 }
 
-std::shared_ptr<const Loaded> load(Run run)
+std::shared_ptr<const AnalysedRun> load(Run run)
 {
-    auto loaded = std::make_shared<Loaded>();
-    loaded->run = std::move(run);
-    loaded->curves = summarise(loaded->run);
-    loaded->findings = diagnose(loaded->run, loaded->curves);
-    return loaded;
+    auto analysed = std::make_shared<AnalysedRun>();
+    analysed->run = std::move(run);
+    analysed->curves = summarise(analysed->run);
+    analysed->findings = diagnose(analysed->run, analysed->curves);
+    return analysed;
 }
 
 Run tickedPart(const Entry& entry)
 {
-    return selected(entry.loaded->run, [&](std::size_t index) { return entry.series[index].shown; });
+    return selected(entry.analysed->run, [&](std::size_t index) { return entry.series[index].shown; });
 }
 
-int Workspace::add(std::shared_ptr<const Loaded> loaded, bool live, const std::string& ownTitle)
+int Workspace::add(std::shared_ptr<const AnalysedRun> analysed, bool live, const std::string& ownTitle)
 {
-    Entry entry{.id = nextId++, .loaded = std::move(loaded), .live = live};
-    entry.title = ownTitle.empty() ? titleOf(entry.loaded->run) : ownTitle;
+    Entry entry{.id = nextId++, .analysed = std::move(analysed), .live = live};
+    entry.title = ownTitle.empty() ? titleOf(entry.analysed->run) : ownTitle;
     nameByFolder(entries, entry);
     const std::string title = entry.title;
     for (int copy = 2; std::ranges::count(entries, entry.title, &Entry::title) > 0; ++copy)
         entry.title = fmt::format("{} ({})", title, copy);
-    entry.series.assign(entry.loaded->run.series.size(), {.look = {noLook}});
+    entry.series.assign(entry.analysed->run.series.size(), {.style = {noStyle}});
     const Entry& added = entries.emplace_back(std::move(entry));
 
     bool first = true;
-    for (const std::size_t index : worthShowing(added.loaded->run)) {
+    for (const std::size_t index : worthShowing(added.analysed->run)) {
         if (shownKeys().size() >= mostShownAtFirst)
             break;
         show({added.id, index}, true);
         if (std::exchange(first, false))
             current = {added.id, index};
     }
-    if (live || !added.loaded->run.pairMaps.empty())
+    if (live || !added.analysed->run.pairMaps.empty())
         current = {added.id, 0};
     highlighted.clear();
     return added.id;
 }
 
-void Workspace::update(int id, std::shared_ptr<const Loaded> loaded, bool showsNew)
+void Workspace::update(int id, std::shared_ptr<const AnalysedRun> analysed, bool showsNew)
 {
     Entry* entry = find(id);
     if (entry == nullptr)
         return;
     const std::size_t known = entry->series.size();
-    entry->series.resize(loaded->run.series.size(), {.look = {noLook}});
-    entry->loaded = std::move(loaded);
+    entry->series.resize(analysed->run.series.size(), {.style = {noStyle}});
+    entry->analysed = std::move(analysed);
     for (std::size_t index = known; showsNew && index < std::min(entry->series.size(), mostShownLive); ++index)
         show({id, index}, true);
 }
@@ -156,7 +156,7 @@ void Workspace::remove(int id)
 void Workspace::show(const SeriesKey& key, bool shown)
 {
     if (shown)
-        showWithLooks(*this, {key});
+        showWithStyles(*this, {key});
     else if (SeriesState* state = stateOf(key))
         state->shown = false;
 }
@@ -166,7 +166,7 @@ void Workspace::showOnly(const std::vector<SeriesKey>& keys)
     for (Entry& entry : entries)
         for (SeriesState& state : entry.series)
             state.shown = false;
-    showWithLooks(*this, keys);
+    showWithStyles(*this, keys);
 }
 
 void Workspace::showAll()
@@ -175,7 +175,7 @@ void Workspace::showAll()
     for (const Entry& entry : entries)
         for (std::size_t index = 0; index < entry.series.size(); ++index)
             keys.push_back({entry.id, index});
-    showWithLooks(*this, keys);
+    showWithStyles(*this, keys);
 }
 
 const Entry* Workspace::find(int id) const
@@ -212,12 +212,12 @@ std::string Workspace::labelOf(const SeriesKey& key) const
         return entry.title;
     if (!entry.series[key.series].name.empty())
         return entry.series[key.series].name;
-    const std::string& name = entry.loaded->run.series[key.series].name;
+    const std::string& name = entry.analysed->run.series[key.series].name;
     const auto alsoShown = [&](const Entry& other) {
         return &other != &entry && std::ranges::any_of(other.series, &SeriesState::shown);
     };
     return std::ranges::any_of(entries, alsoShown) &&
-                   !entry.title.starts_with(entry.loaded->run.series[key.series].benchmark + " -")
+                   !entry.title.starts_with(entry.analysed->run.series[key.series].benchmark + " -")
                ? entry.title + ": " + name
                : name;
 }
@@ -225,7 +225,7 @@ std::string Workspace::labelOf(const SeriesKey& key) const
 std::string Workspace::fullNameOf(const SeriesKey& key) const
 {
     const Entry& entry = *find(key.entry);
-    return entry.series.size() == 1 ? entry.title : entry.title + ": " + entry.loaded->run.series[key.series].name;
+    return entry.series.size() == 1 ? entry.title : entry.title + ": " + entry.analysed->run.series[key.series].name;
 }
 
 } // namespace mpilens

@@ -12,20 +12,20 @@ namespace mpilens
 {
 
 /// A run, with what is worked out once for each version of it.
-struct Loaded {
+struct AnalysedRun {
     Run run;
     std::vector<Curve> curves;
     std::vector<Finding> findings;
 };
 
-std::shared_ptr<const Loaded> load(Run run);
+std::shared_ptr<const AnalysedRun> load(Run run);
 
 /// Its benchmark, or the first word of its name where the catalogue has no name for that.
 std::string kindOf(const Series& series);
 
 struct SeriesState {
     bool shown = false;
-    Look look;
+    SeriesStyle style;
     std::string name; ///< The user's own; empty for the series' name.
     FitOptions fit;   ///< Breaks, range and exclusions. The model and the statistic are the view's.
     /// A report leaves it out, so it counts in no ranking, group or textbook cost. In the window, unticked series do.
@@ -35,7 +35,7 @@ struct SeriesState {
 /// An open run.
 struct Entry {
     int id = 0;
-    std::shared_ptr<const Loaded> loaded;
+    std::shared_ptr<const AnalysedRun> analysed;
     std::string title;
     std::string note;
     std::string group; ///< Runs of one group count as launches of one configuration in a comparison.
@@ -65,9 +65,9 @@ struct Workspace {
     int nextId = 1;
 
     /// Titles it unless told, shows the series worth seeing first, and makes one of them current. Returns its id.
-    int add(std::shared_ptr<const Loaded> loaded, bool live = false, const std::string& ownTitle = {});
+    int add(std::shared_ptr<const AnalysedRun> analysed, bool live = false, const std::string& ownTitle = {});
     /// A newer version of an entry's run, which may have more series. Does nothing if the entry is gone.
-    void update(int id, std::shared_ptr<const Loaded> loaded, bool showsNew = true);
+    void update(int id, std::shared_ptr<const AnalysedRun> analysed, bool showsNew = true);
     void remove(int id);
     /// A series gets its colour and marker when first shown, and keeps them.
     void show(const SeriesKey& key, bool shown);

@@ -98,26 +98,26 @@ void CompareTab::display(const Presentation& presentation)
     QString tables;
     QString differences;
     std::set<const Comparison*> wholesShown;
-    for (const Contest& contest : presentation.contests)
-        if (contest.whole && !contest.live && wholesShown.insert(contest.whole.get()).second)
-            verdicts += verdictHtml(contest.wholeLabel + ", as a whole", nameOf(contest.whole->verdict), "",
-                                    describe(*contest.whole));
-    for (const Contest& contest : presentation.contests) {
-        const QString heading = "<p><b>" + htmlText(contest.label) + "</b></p>";
-        if (!contest.comparison) {
-            verdicts += heading + htmlLines({contest.live ? "Waiting for results of both sides." : contest.refusal});
+    for (const BaselineComparison& compared : presentation.comparisons)
+        if (compared.whole && !compared.live && wholesShown.insert(compared.whole.get()).second)
+            verdicts += verdictHtml(compared.wholeLabel + ", as a whole", nameOf(compared.whole->verdict), "",
+                                    describe(*compared.whole));
+    for (const BaselineComparison& compared : presentation.comparisons) {
+        const QString heading = "<p><b>" + htmlText(compared.label) + "</b></p>";
+        if (!compared.comparison) {
+            verdicts += heading + htmlLines({compared.live ? "Waiting for results of both sides." : compared.refusal});
             continue;
         }
-        const Comparison& comparison = *contest.comparison;
+        const Comparison& comparison = *compared.comparison;
         const std::string launches = describeLaunches(comparison.series.front());
-        verdicts += contest.live
-                        ? verdictHtml(contest.label, "measuring", launches, progressOf(comparison))
-                        : verdictHtml(contest.label, nameOf(comparison.verdict), launches, describe(comparison)) +
+        verdicts += compared.live
+                        ? verdictHtml(compared.label, "measuring", launches, progressOf(comparison))
+                        : verdictHtml(compared.label, nameOf(comparison.verdict), launches, describe(comparison)) +
                               htmlLines(comparison.warnings);
-        if (presentation.contests.size() <= 4)
-            tables += (presentation.contests.size() > 1 ? heading : "") +
+        if (presentation.comparisons.size() <= 4)
+            tables += (presentation.comparisons.size() > 1 ? heading : "") +
                       htmlTable(comparisonTable(comparison.series.front()));
-        differences += (presentation.contests.size() > 1 ? heading : "") +
+        differences += (presentation.comparisons.size() > 1 ? heading : "") +
                        (comparison.differences.empty() ? "<p class='muted'>The recorded environments do not differ.</p>"
                                                        : htmlTable(differenceTable(comparison), 3));
     }

@@ -1,7 +1,7 @@
 #include "ui/explore/tabs/detailtabs.h"
 
-#include "core/result/text.h"
-#include "ui/explore/passages.h"
+#include "core/base/text.h"
+#include "ui/explore/resulttext.h"
 #include "ui/explore/tabs/comparetab.h"
 #include "ui/explore/tabs/findingstab.h"
 #include "ui/explore/tabs/fittab.h"
@@ -32,7 +32,7 @@ TextTable currentEnvironment(const Entry& entry, const Presentation& presentatio
         if (!point.launchMedians.empty())
             launch = point.launchMedians.begin()->first;
     TextTable table = environmentTable(entry, launch);
-    table.insert(table.begin() + 1, {"Time is", describe(presentation.current->curve().series.meaning)});
+    table.insert(table.begin() + 1, {"Time is", describe(presentation.current->curve().series.traits)});
     return table;
 }
 
@@ -116,7 +116,7 @@ void DetailTabs::refresh()
     const Entry* entry = key ? presentation.workspace.find(key->entry) : nullptr;
     const auto findings = findingsOf(presentation).size();
     setTabText(FindingsIndex, findings > 0 ? QString("Findings (%1)").arg(findings) : "Findings");
-    const auto warnings = entry != nullptr ? entry->loaded->run.warnings.size() : 0;
+    const auto warnings = entry != nullptr ? entry->analysed->run.warnings.size() : 0;
     setTabText(LogIndex, warnings > 0 ? QString("Log (%1)").arg(warnings) : "Log");
 
     // A benchmark's own tab comes to the front when it appears.
@@ -132,7 +132,7 @@ void DetailTabs::refresh()
     }
 
     // The ranking comes forward once, when a run stands out.
-    const bool odd = !presentation.ranking.empty() && presentation.ranking.front().standing.standsOut;
+    const bool odd = !presentation.ranking.empty() && presentation.ranking.front().curveRank.standsOut;
     if (isTabVisible(RankingIndex) == presentation.ranking.empty())
         setTabVisible(RankingIndex, !presentation.ranking.empty());
     if (!std::exchange(m_hadOddRun, odd) && odd && currentIndex() == FitIndex)
@@ -167,7 +167,7 @@ void DetailTabs::refresh()
         m_environment->setTable(entry != nullptr ? currentEnvironment(*entry, presentation) : TextTable(), 2);
         break;
     default:
-        if (const QString text = entry != nullptr ? logText(entry->loaded->run) : QString();
+        if (const QString text = entry != nullptr ? logText(entry->analysed->run) : QString();
             text != m_log->toPlainText())
             m_log->setPlainText(text);
     }

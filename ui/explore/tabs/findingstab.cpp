@@ -1,9 +1,9 @@
 #include "ui/explore/tabs/findingstab.h"
 
-#include "ui/explore/passages.h"
+#include "ui/explore/resulttext.h"
 #include "ui/parts/html.h"
 #include "ui/parts/plaintext.h"
-#include "ui/plot/look.h"
+#include "ui/plot/palette.h"
 
 #include <QListWidget>
 #include <QTextBrowser>
@@ -29,7 +29,7 @@ std::vector<Finding> findingsOf(const Presentation& presentation)
     const Entry* entry = current ? presentation.workspace.find(current->entry) : nullptr;
     if (entry == nullptr)
         return {};
-    auto findings = entry->loaded->findings;
+    auto findings = entry->analysed->findings;
     std::erase_if(findings, [&](const Finding& finding) { return entry->live && finding.id == "incomplete"; });
     return findings;
 }
@@ -57,7 +57,7 @@ void FindingsTab::display(const Presentation& presentation)
     const int entry = presentation.workspace.current ? presentation.workspace.current->entry : 0;
     const int selected = std::exchange(m_entry, entry) == entry ? m_list->currentRow() : -1;
     m_findings = findingsOf(presentation);
-    const bool several = presentation.current && presentation.current->loaded->curves.size() > 1;
+    const bool several = presentation.current && presentation.current->analysed->curves.size() > 1;
     while (m_list->count() > std::ssize(m_findings))
         delete m_list->takeItem(m_list->count() - 1);
     for (int row = 0; row < std::ssize(m_findings); ++row) {
@@ -65,7 +65,8 @@ void FindingsTab::display(const Presentation& presentation)
             m_list->addItem(QString());
         m_list->item(row)->setText(captionOf(m_findings[row], several));
         m_list->item(row)->setIcon(
-            iconOf(m_findings[row].severity == Severity::Warning ? Look{2, "#e69f00"} : Look{-1}, Ink::of(palette())));
+            iconOf(m_findings[row].severity == Severity::Warning ? SeriesStyle{2, "#e69f00"} : SeriesStyle{-1},
+                   Palette::of(palette())));
         m_list->item(row)->setToolTip(qt(nameOf(m_findings[row].severity)));
     }
     if (selected != m_list->currentRow())
@@ -92,7 +93,7 @@ void FindingsTab::highlight()
         workspace.highlighted = finding.sizes;
         const Entry* entry = workspace.find(m_entry);
         for (std::size_t index = 0; entry != nullptr && index < entry->series.size(); ++index) {
-            if (entry->loaded->run.series[index].name == finding.series) {
+            if (entry->analysed->run.series[index].name == finding.series) {
                 workspace.current = {m_entry, index};
                 workspace.show(*workspace.current, true);
             }

@@ -1,6 +1,6 @@
 #include "ui/explore/tabs/fittab.h"
 
-#include "ui/explore/passages.h"
+#include "ui/explore/resulttext.h"
 #include "ui/parts/html.h"
 
 namespace mpilens

@@ -26,7 +26,7 @@ void IoTab::display(const Presentation& presentation)
 {
     if (!presentation.current)
         return;
-    const auto summaries = summariseIo(presentation.current->loaded->run);
+    const auto summaries = summariseIo(presentation.current->analysed->run);
     m_plot->setFigure(ioFigure(summaries, *presentation.workspace.find(presentation.current->key.entry)));
     showHtml(*m_tables, htmlTable(ioRateTable(summaries)) + "<p></p>" + htmlTable(ioRobustnessTable(summaries)) +
                             "<p class='muted'>Robustness is 100% less the deviation over the mean. 1 MB is 10⁶ bytes; "

@@ -1,7 +1,7 @@
 #include "ui/explore/tabs/kernelstab.h"
 
-#include "core/result/catalogue.h"
-#include "core/result/error.h"
+#include "core/base/error.h"
+#include "core/plan/catalogue.h"
 #include "ui/explore/figures/applicationfigures.h"
 #include "ui/explore/tabs/ownership.h"
 #include "ui/parts/plaintext.h"
@@ -16,9 +16,9 @@ namespace
 {
 
 /// Nothing for CTF's output, which does not say, or for a file whose options have been tampered with.
-std::optional<TensorPlan> planBehind(const Shown& shown)
+std::optional<TensorPlan> planBehind(const PlottedSeries& shown)
 {
-    const auto& launches = shown.loaded->run.launches;
+    const auto& launches = shown.analysed->run.launches;
     const auto launch = std::ranges::find(launches, "redistribute", &Launch::benchmark);
     try {
         if (launch != launches.end())
@@ -54,7 +54,7 @@ void KernelsTab::display(const Presentation& presentation)
     if (!presentation.current)
         return;
     m_entry = *presentation.workspace.find(presentation.current->key.entry);
-    m_sizes = kernelSizes(m_entry.loaded->curves);
+    m_sizes = kernelSizes(m_entry.analysed->curves);
     m_ownership->setPlan(planBehind(*presentation.current));
     const QSignalBlocker quiet(m_list);
     m_list->clear();
@@ -70,7 +70,7 @@ void KernelsTab::draw()
 {
     m_boxes->setFigure(m_list->currentRow() < 0
                            ? Figure()
-                           : boxFigure(kernelsAt(m_entry.loaded->curves, m_sizes[m_list->currentRow()]), m_entry));
+                           : boxFigure(kernelsAt(m_entry.analysed->curves, m_sizes[m_list->currentRow()]), m_entry));
 }
 
 } // namespace mpilens

@@ -1,6 +1,6 @@
 #include "ui/explore/tabs/ownership.h"
 
-#include "ui/plot/look.h"
+#include "ui/plot/palette.h"
 
 #include <QPainter>
 
@@ -47,7 +47,7 @@ void Ownership::paintEvent(QPaintEvent* /*event*/)
     if (!m_plan)
         return;
     QPainter painter(this);
-    const Ink ink = Ink::of(palette());
+    const Palette colours = Palette::of(palette());
     const auto shown = indicesWorthShowing(*m_plan);
     const int line = fontMetrics().height();
     const int rows = static_cast<int>(std::min<Bytes>(cornerElements, m_plan->edges.back()));
@@ -55,14 +55,14 @@ void Ownership::paintEvent(QPaintEvent* /*event*/)
     const int cell =
         std::max(std::min((width() / 2 - line) / cornerElements, (height() - 3 * line) / cornerElements), 4);
     const int top = (height() - cell * cornerElements) / 2;
-    painter.setPen(ink.faint);
+    painter.setPen(colours.faint);
     painter.drawText(QRect(0, top + cell * cornerElements, width(), line + 4), Qt::AlignCenter,
                      QString("Owning rank; %1 down").arg(m_plan->indices[shown.front()]) +
                          (shown.size() > 1 ? QString(", %1 across").arg(m_plan->indices[shown.back()]) : QString()));
     for (const CyclicLayout* layout : {&m_plan->from, &m_plan->to}) {
         const int left = (layout == &m_plan->to ? width() / 2 : 0) + (width() / 2 - cell * columns) / 2;
         painter.setFont(font());
-        painter.setPen(ink.text);
+        painter.setPen(colours.text);
         painter.drawText(QRect(left - 40, top - line - 4, cell * columns + 80, line), Qt::AlignCenter,
                          layout == &m_plan->to ? "After" : "Before");
         QFont small = font();
@@ -74,7 +74,7 @@ void Ownership::paintEvent(QPaintEvent* /*event*/)
             element[shown.front()] = place % rows;
             const int rank = layout->ownerOf(element);
             const QRect box(left + place / rows * cell, top + place % rows * cell, cell - 1, cell - 1);
-            QColor fill = ink.colourOf({rank});
+            QColor fill = colours.colourOf({rank});
             fill.setAlphaF(0.4F);
             painter.fillRect(box, fill);
             painter.drawText(box, Qt::AlignCenter, QString::number(rank));

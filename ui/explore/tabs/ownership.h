@@ -1,7 +1,7 @@
 // A corner of a tensor before and after its redistribution, with each element coloured by the rank that owns it.
 #pragma once
 
-#include "core/result/tensorplan.h"
+#include "core/plan/tensorplan.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "ui/explore/tabs/rankingtab.h"
 
-#include "ui/explore/passages.h"
+#include "ui/explore/resulttext.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
 
@@ -65,7 +65,7 @@ void RankingTab::setAgainstTypical(int row)
         return;
     const SeriesKey chosen = m_ranking[row].key;
     const SeriesKey typical = std::ranges::min(m_ranking, {}, [&](const Ranked& one) {
-                                  return std::pair(one.key == chosen, std::abs(std::log(one.standing.ratio)));
+                                  return std::pair(one.key == chosen, std::abs(std::log(one.curveRank.ratio)));
                               }).key;
     m_store.edit([&](Workspace& workspace) {
         workspace.showOnly({typical, chosen});

@@ -57,10 +57,10 @@ void SamplesTab::draw()
                      std::ssize(curve.points) - 1);
         const QSignalBlocker quiet(m_sizes);
         m_sizes->setCurrentRow(static_cast<int>(index));
-        const Point& point = m_shown->loaded->run.series[m_shown->key.series].points[index];
+        const Point& point = m_shown->analysed->run.series[m_shown->key.series].points[index];
         if (!point.samples.empty()) {
-            histogram = histogramFigure(point, curve.points[index], m_shown->look);
-            sequence = sequenceFigure(point, curve.points[index], curve.drift, m_shown->look);
+            histogram = histogramFigure(point, curve.points[index], m_shown->style);
+            sequence = sequenceFigure(point, curve.points[index], curve.drift, m_shown->style);
         }
     }
     m_histogram->setFigure(std::move(histogram));

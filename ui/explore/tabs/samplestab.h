@@ -25,7 +25,7 @@ public:
 private:
     void draw();
 
-    std::optional<Shown> m_shown;
+    std::optional<PlottedSeries> m_shown;
     Bytes m_bytes = 0;
     QListWidget* m_sizes;
     FigureView* m_histogram;

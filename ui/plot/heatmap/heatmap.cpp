@@ -85,16 +85,16 @@ QRect HeatMap::cellArea(const QRect& area, const QFontMetrics& metrics) const
     return {room.left() + (room.width() - side) / 2, room.top(), side, side};
 }
 
-QImage HeatMap::image(const QRect& window, int pixels, const Ink& ink) const
+QImage HeatMap::image(const QRect& window, int pixels, const Palette& colours) const
 {
     // Blocks of at least two pixels, so that a lone slow pair can be seen.
     const int count = window.width();
     const int side = std::clamp(pixels / 2, 1, count);
     QImage picture(side, side, QImage::Format_Indexed8);
-    QList<QRgb> colours = {ink.grid.rgb()};
+    QList<QRgb> table = {colours.grid.rgb()};
     for (int shade = 1; shade <= darkestShade; ++shade)
-        colours << shadeColour(shade).rgb();
-    picture.setColorTable(colours);
+        table << shadeColour(shade).rgb();
+    picture.setColorTable(table);
     picture.fill(0);
     std::vector<int> blockOf(count);
     for (int cell = 0; cell < count; ++cell)
@@ -109,21 +109,21 @@ QImage HeatMap::image(const QRect& window, int pixels, const Ink& ink) const
     return picture.scaled(pixels, pixels).convertToFormat(QImage::Format_RGB32);
 }
 
-void HeatMap::paint(QPainter& painter, const QRect& area, const QRect& window, const Ink& ink) const
+void HeatMap::paint(QPainter& painter, const QRect& area, const QRect& window, const Palette& colours) const
 {
     const QRect cells = cellArea(area, painter.fontMetrics());
     painter.save();
-    painter.fillRect(area, ink.paper);
-    painter.drawImage(cells, image(window, qRound(cells.width() * painter.device()->devicePixelRatio()), ink));
+    painter.fillRect(area, colours.paper);
+    painter.drawImage(cells, image(window, qRound(cells.width() * painter.device()->devicePixelRatio()), colours));
     painter.setRenderHint(QPainter::Antialiasing);
-    paintNames(painter, cells, window, ink);
+    paintNames(painter, cells, window, colours);
     if (m_median)
-        paintScale(painter, cells, ink);
+        paintScale(painter, cells, colours);
     paintDetails(painter, cells, window);
     painter.restore();
 }
 
-void HeatMap::paintNames(QPainter& painter, const QRect& cells, const QRect& window, const Ink& ink) const
+void HeatMap::paintNames(QPainter& painter, const QRect& cells, const QRect& window, const Palette& colours) const
 {
     const double pitch = static_cast<double>(cells.width()) / window.width();
     const int height = painter.fontMetrics().height();
@@ -148,10 +148,10 @@ void HeatMap::paintNames(QPainter& painter, const QRect& cells, const QRect& win
         // Slow ends are named first, so that they are named when not all fit.
         for (const SlowSpot& spot : m_slow)
             if (!spot.to)
-                name(m_rows[spot.from], QColor(ink.dark ? 0xff8a80 : 0xbd0026));
+                name(m_rows[spot.from], QColor(colours.dark ? 0xff8a80 : 0xbd0026));
         const int step = static_cast<int>(std::ceil((pitch < height ? 1.5 : 1) * height / pitch));
         for (int place = first; place < first + window.width(); place += step)
-            name(place, ink.text);
+            name(place, colours.text);
         painter.restore();
     }
 }
@@ -186,7 +186,7 @@ void HeatMap::paintDetails(QPainter& painter, const QRect& cells, const QRect& w
     }
 }
 
-void HeatMap::paintScale(QPainter& painter, const QRect& cells, const Ink& ink) const
+void HeatMap::paintScale(QPainter& painter, const QRect& cells, const Palette& colours) const
 {
     constexpr int ticks = 4;
     constexpr int stops = 16;
@@ -196,7 +196,7 @@ void HeatMap::paintScale(QPainter& painter, const QRect& cells, const Ink& ink) 
     for (int stop = 0; stop <= stops; ++stop)
         gradient.setColorAt(static_cast<double>(stop) / stops, shadeColour(1 + stop * (darkestShade - 1) / stops));
     painter.fillRect(bar, gradient);
-    painter.setPen(ink.text);
+    painter.setPen(colours.text);
     for (int tick = 0; tick <= ticks; ++tick) {
         const double cost = m_bestCost * std::pow(m_costRange, static_cast<double>(tick) / ticks);
         painter.drawText(

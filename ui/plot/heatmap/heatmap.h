@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/analysis/pairmatrix.h"
-#include "ui/plot/look.h"
+#include "ui/plot/palette.h"
 
 #include <QImage>
 
@@ -31,15 +31,15 @@ public:
     /// The square that the cells take when painted in `area`.
     QRect cellArea(const QRect& area, const QFontMetrics& metrics) const;
     /// `window` is the square of cells to show. Where several share a pixel, the slowest shows.
-    void paint(QPainter& painter, const QRect& area, const QRect& window, const Ink& ink) const;
+    void paint(QPainter& painter, const QRect& area, const QRect& window, const Palette& colours) const;
     /// The names and figures of the pair in this column and row.
     std::string describe(QPoint cell) const;
 
 private:
-    QImage image(const QRect& window, int pixels, const Ink& ink) const;
-    void paintNames(QPainter& painter, const QRect& cells, const QRect& window, const Ink& ink) const;
+    QImage image(const QRect& window, int pixels, const Palette& colours) const;
+    void paintNames(QPainter& painter, const QRect& cells, const QRect& window, const Palette& colours) const;
     void paintDetails(QPainter& painter, const QRect& cells, const QRect& window) const;
-    void paintScale(QPainter& painter, const QRect& cells, const Ink& ink) const;
+    void paintScale(QPainter& painter, const QRect& cells, const Palette& colours) const;
 
     PairMatrix m_matrix;
     PairFigure m_figure;

@@ -8,14 +8,14 @@ namespace mpilens
 Drawing drawingOf(const std::shared_ptr<const HeatMap>& map, const QRect& cells, const std::string& title)
 {
     return [=](QPainter& painter, QSizeF size) {
-        const Ink ink = Ink::onWhite();
+        const Palette colours = Palette::onWhite();
         const QRect page(QPoint(), size.toSize());
         const QRect heading(0, 0, page.width(), 2 * painter.fontMetrics().height());
-        painter.fillRect(heading, ink.paper);
-        painter.setPen(ink.text);
+        painter.fillRect(heading, colours.paper);
+        painter.setPen(colours.text);
         painter.drawText(heading, Qt::AlignHCenter | Qt::AlignBottom,
                          QString::fromStdString(title.empty() ? map->caption() : title + ": " + map->caption()));
-        map->paint(painter, page.adjusted(0, heading.height(), 0, 0), cells, ink);
+        map->paint(painter, page.adjusted(0, heading.height(), 0, 0), cells, colours);
     };
 }
 

@@ -37,8 +37,8 @@ void HeatMapView::paintEvent(QPaintEvent* /*event*/)
     if (!m_map)
         return;
     QPainter painter(this);
-    const Ink ink = Ink::of(palette());
-    m_map->paint(painter, rect(), m_window, ink);
+    const Palette colours = Palette::of(palette());
+    m_map->paint(painter, rect(), m_window, colours);
     if (!m_pointed || !m_window.contains(*m_pointed))
         return;
     const double pitch = static_cast<double>(cellArea().width()) / m_window.width();

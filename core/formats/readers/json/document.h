@@ -1,9 +1,9 @@
 // What the readers of JSON results share: IOR's, Grid's and our own export's.
 #pragma once
 
+#include "core/base/checkedjson.h"
 #include "core/formats/readers/ior.h"
 #include "core/formats/readers/reader.h"
-#include "core/result/checkedjson.h"
 
 namespace mpilens::formats
 {

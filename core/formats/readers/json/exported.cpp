@@ -1,7 +1,7 @@
 // What 'mpilens export --format json' writes.
+#include "core/base/error.h"
 #include "core/formats/readers/json/document.h"
-#include "core/result/error.h"
-#include "core/result/soundness.h"
+#include "core/result/validation.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,8 +15,8 @@ Point exportedPoint(const Document& json)
 {
     const double bytes = figureAt(json, "bytes").value_or(0);
     Point point{.bytes = std::llround(std::min(bytes, 0x1p53)),
-                .printed = {figureAt(json, "time_s"), figureAt(json, "min_s"), figureAt(json, "mean_s"),
-                            figureAt(json, "max_s"), figureAt(json, "bandwidth_Bps")}};
+                .reported = {figureAt(json, "time_s"), figureAt(json, "min_s"), figureAt(json, "mean_s"),
+                             figureAt(json, "max_s"), figureAt(json, "bandwidth_Bps")}};
     if (json.contains("columns"))
         json["columns"].get_to(point.columns);
     if (json.contains("notes"))
@@ -43,7 +43,7 @@ PairMap exportedPairMap(const Document& json, const std::string& prefix)
     for (const Document& reading : field(json, "readings")) {
         map.readings.push_back(
             {endAt(reading, "from"), endAt(reading, "to"), reading.at("latency_s"), reading.at("bandwidth_Bps")});
-        if (!isSound(map.readings.back(), map.names.size()))
+        if (!isValid(map.readings.back(), map.names.size()))
             throw std::out_of_range("a reading of a pair is impossible");
     }
     return map;
@@ -68,17 +68,17 @@ void readExport(const Document& json, Collector& out)
             Series series{.name = prefix + textAt(entry, "name"),
                           .benchmark = textAt(entry, "benchmark"),
                           .ranks = countAt(entry, "ranks"),
-                          .meaning = {textAt(entry, "span"), textAt(entry, "statistic"), textAt(entry, "clock")},
+                          .traits = {textAt(entry, "span"), textAt(entry, "statistic"), textAt(entry, "clock")},
                           .transfers = figureAt(entry, "transfers").value_or(0)};
             entry.at("settings").get_to(series.settings);
             for (const Document& step : field(entry, "steps"))
                 series.steps.push_back({step.at("below"), step.at("above"), step.at("ratio"), step.at("rendezvous")});
-            std::erase_if(series.steps, [](const Step& step) { return !isSound(step); });
+            std::erase_if(series.steps, [](const Step& step) { return !isValid(step); });
             std::ranges::sort(series.steps, {}, &Step::below);
-            SeriesDraft& draft = out.start(std::move(series), 1);
+            SeriesBuilder& builder = out.start(std::move(series), 1);
             for (const Document& point : field(entry, "points")) {
-                draft.series.sized = !field(point, "bytes").is_null();
-                draft.add(exportedPoint(point));
+                builder.series.sized = !field(point, "bytes").is_null();
+                builder.add(exportedPoint(point));
                 out.countRows();
             }
         }

@@ -11,7 +11,7 @@ void readGrid(const Document& json, Collector& out)
     out.nameTool("Grid");
     out.warn("Grid's JSON has rates but neither sizes nor times, so each L is a series of one point; open the run's "
              "log for curves");
-    std::map<std::string, SeriesDraft*> drafts;
+    std::map<std::string, SeriesBuilder*> builders;
     for (const Document& pass : field(json, "passes")) {
         for (const Document& volume : field(pass, "volumes")) {
             const int edge = countAt(volume, "L");
@@ -21,17 +21,17 @@ void readGrid(const Document& json, Collector& out)
                     if (!bandwidth)
                         continue;
                     const std::string name = fmt::format("Grid {} {}, L={}", api, operation, edge);
-                    SeriesDraft*& draft = drafts[name];
-                    if (!draft)
-                        draft = &out.start(
+                    SeriesBuilder*& builder = builders[name];
+                    if (!builder)
+                        builder = &out.start(
                             {.name = name,
                              .benchmark = "io",
                              .settings = {{"operation", operation}, {"api", api}, {"L", std::to_string(edge)}},
-                             .meaning = {"per file", "", "first rank"},
+                             .traits = {"per file", "", "first rank"},
                              .transfers = 0,
                              .sized = false},
                             1);
-                    draft->add({0, {}, {.bandwidth = bandwidth}, {{"pass", {1.0 * countAt(pass, "Pass")}}}});
+                    builder->add({0, {}, {.bandwidth = bandwidth}, {{"pass", {1.0 * countAt(pass, "Pass")}}}});
                 }
             }
             out.countRows();

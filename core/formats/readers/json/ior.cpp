@@ -1,6 +1,6 @@
 // IOR's JSON, alone or among the lines of a job log.
+#include "core/base/text.h"
 #include "core/formats/readers/json/document.h"
-#include "core/result/text.h"
 
 #include <cmath>
 #include <utility>
@@ -21,8 +21,8 @@ void readIorTest(const Document& json, IorCurves& curves, Collector& out)
             return;
         auto bytes = figureAt(field(json, "Parameters"), "transferSize");
         bytes = bytes ? bytes : figureAt(result, "xferKiB", 1024);
-        Point row{.printed = {.time = figureAt(result, "totalTime"), .bandwidth = figureAt(result, "bwMiB", 0x1p20)}};
-        if (!bytes || bytes > 0x1p53 || !row.printed.bandwidth) {
+        Point row{.reported = {.time = figureAt(result, "totalTime"), .bandwidth = figureAt(result, "bwMiB", 0x1p20)}};
+        if (!bytes || bytes > 0x1p53 || !row.reported.bandwidth) {
             out.warn(
                 fmt::format("test {}: a result lacks a size or a bandwidth, and was skipped", countAt(json, "TestID")));
             return;

@@ -1,0 +1,31 @@
+// The values of options, as they were given and as files store them.
+#pragma once
+
+#include "core/base/units.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace mpilens
+{
+
+/// Option values as text, by name. The typed getters expect values that `checked` has passed.
+struct Settings {
+    std::map<std::string, std::vector<std::string>> values;
+
+    bool has(const std::string& name) const { return values.contains(name); }
+    void set(const std::string& name, std::string value) { values[name] = {std::move(value)}; }
+
+    /// Empty when the option has no value.
+    std::vector<std::string> list(const std::string& name) const;
+    std::string text(const std::string& name) const;
+    int integer(const std::string& name) const;
+    double number(const std::string& name) const;
+    double seconds(const std::string& name) const;
+    Bytes bytes(const std::string& name) const;
+
+    bool operator==(const Settings&) const = default;
+};
+
+} // namespace mpilens

@@ -1,0 +1,105 @@
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+namespace mpilens
+{
+
+std::string_view trimmed(std::string_view text)
+{
+    constexpr std::string_view blanks = " \t\r\n";
+    const auto first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos)
+        return {};
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lowerCase(std::string_view text)
+{
+    std::string lower(text);
+    for (char& c : lower)
+        if (c >= 'A' && c <= 'Z')
+            c += 'a' - 'A';
+    return lower;
+}
+
+std::vector<std::string> split(std::string_view text, char separator)
+{
+    std::vector<std::string> parts;
+    for (std::size_t start = 0; start <= text.size();) {
+        const auto end = std::min(text.find(separator, start), text.size());
+        parts.emplace_back(trimmed(text.substr(start, end - start)));
+        start = end + 1;
+    }
+    return parts;
+}
+
+std::string joined(std::span<const std::string> parts, std::string_view separator)
+{
+    return fmt::to_string(fmt::join(parts, separator));
+}
+
+std::optional<double> parseNumber(std::string_view text)
+{
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+    if (error != std::errc() || end != text.end() || !std::isfinite(value))
+        return std::nullopt;
+    return value;
+}
+
+std::string shellCommand(std::span<const std::string> words)
+{
+    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@%";
+    std::vector<std::string> quoted;
+    for (const auto& word : words) {
+        if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) {
+            quoted.push_back(word);
+            continue;
+        }
+        auto& text = quoted.emplace_back("'");
+        for (const char c : word)
+            text += c == '\'' ? std::string("'\\''") : std::string(1, c);
+        text += '\'';
+    }
+    return joined(quoted, " ");
+}
+
+std::string printable(std::string_view text)
+{
+    std::string safe(text);
+    std::ranges::replace_if(
+        safe, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f; }, '?');
+    return safe;
+}
+
+std::string alignedTable(const std::vector<std::vector<std::string>>& rows, std::size_t leftColumns)
+{
+    const auto characters = [](const std::string& cell) -> std::size_t {
+        return std::ranges::count_if(cell, [](unsigned char c) { return (c & 0xc0) != 0x80; });
+    };
+    std::vector<std::size_t> widths;
+    for (const auto& row : rows) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (std::size_t i = 0; i < row.size(); ++i)
+            widths[i] = std::max(widths[i], characters(row[i]));
+    }
+    std::string table;
+    for (const auto& row : rows) {
+        std::string line;
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            const std::string padding(widths[i] - characters(row[i]), ' ');
+            line += "  " + (i < leftColumns ? row[i] + padding : padding + row[i]);
+        }
+        line.erase(line.find_last_not_of(' ') + 1);
+        table += printable(line) + '\n';
+    }
+    return table;
+}
+
+} // namespace mpilens

@@ -1,0 +1,158 @@
+#include "core/engine/mpibackend.h"
+
+#include "core/base/error.h"
+#include "core/engine/machine.h"
+
+#include <fmt/format.h>
+
+namespace mpilens
+{
+
+MpiBackend::MpiBackend(const World& world, const Clock& clock, const Benchmark& benchmark, const Workload& workload,
+                       Bytes lastCacheBytes, const std::optional<Membership>& membership)
+    : m_world(world), m_clock(clock), m_workload(workload), m_membership(membership)
+{
+    Bytes footprint = 0;
+    for (const Variant& variant : workload.variants) {
+        m_experiments.push_back(
+            makeExperiment({world, clock, benchmark, variant, workload.sizes.values.back(), lastCacheBytes}));
+        if (m_experiments.back()->takesPart())
+            footprint += std::min(m_experiments.back()->footprint(), Bytes{1} << 52); // The sum must not overflow.
+    }
+    requireMemory(world, footprint, membership ? membership->members : 1);
+    for (const auto& experiment : m_experiments)
+        if (experiment->takesPart())
+            experiment->prepare();
+    if (membership && !m_sleep.emplace(world, *membership).works())
+        throw InputError("the ranks of a node cannot wake each other through a local socket.");
+    if (membership && staysBusyAsleep(world))
+        throw InputError("a rank has a thread that never sleeps, as for asynchronous progress, which would slow the "
+                         "other launches.");
+}
+
+double MpiBackend::meetingSeconds() const
+{
+    // Large jobs take longer to start, and differ more in that.
+    return 15 + 0.02 * m_world.size();
+}
+
+DeadlinePause MpiBackend::pauseFor(int next) const
+{
+    return {m_membership->members, next < 0 ? meetingSeconds() : 0};
+}
+
+void MpiBackend::meet()
+{
+    if (!m_token.emplace(*m_membership).isOpen())
+        throw PartnerLost("another launch is this member of the group already.");
+    sleepDuring(-1, [&] { m_token->meet(meetingSeconds()); });
+}
+
+double MpiBackend::endTurn(double value)
+{
+    if (const int next = m_token->endTurn(value); next != m_membership->member)
+        sleepDuring(next, [&] { m_token->passTo(next); });
+    return m_token->agreed();
+}
+
+void MpiBackend::sleepDuring(int next, const std::function<void()>& wait)
+{
+    const double start = Clock::now();
+    std::vector<BatchRequest> order = {{BatchRequest::Sleep, next, m_token->turn()}};
+    m_world.broadcast(order);
+    m_world.barrier();
+    try {
+        const DeadlinePause pause = pauseFor(next);
+        wait();
+    } catch (const PartnerLost&) {
+        m_sleep->wakeAll();
+        throw;
+    }
+    m_sleep->wakeAll();
+    m_asleepSeconds += Clock::now() - start;
+}
+
+void MpiBackend::follow()
+{
+    for (std::vector<BatchRequest> requests; m_world.broadcast(requests), !requests.empty();) {
+        if (requests.front().kind != BatchRequest::Sleep) {
+            carryOut(requests);
+            continue;
+        }
+        m_world.barrier();
+        const DeadlinePause pause = pauseFor(requests.front().series);
+        m_sleep->sleep(requests.front().series, requests.front().bytes);
+    }
+}
+
+void MpiBackend::dismiss(bool complete)
+{
+    if (m_token && complete)
+        m_token->release();
+    std::vector<BatchRequest> none;
+    m_world.broadcast(none);
+}
+
+std::vector<BatchTime> MpiBackend::request(std::span<const BatchRequest> requests)
+{
+    std::vector<BatchRequest> orders(requests.begin(), requests.end());
+    m_world.broadcast(orders);
+    std::vector<BatchTime> timings;
+    for (const Outcome& outcome : carryOut(orders)) {
+        const BatchRequest& request = requests[timings.size()];
+        if (outcome.corruptRank >= 0)
+            throw CorruptData(fmt::format("data corrupt: rank {} received wrong bytes in {} at {}. This is a fault in "
+                                          "the MPI library, the network or the memory; try another transport, and "
+                                          "tell the administrator.",
+                                          outcome.corruptRank, m_workload.variants[request.series].series.name,
+                                          formatBytes(request.bytes)));
+        timings.push_back(outcome.timing);
+    }
+    return timings;
+}
+
+double MpiBackend::shortestBatchSeconds() const
+{
+    return 100 * m_clock.resolutionSeconds;
+}
+
+std::vector<MpiBackend::Outcome> MpiBackend::carryOut(const std::vector<BatchRequest>& requests)
+{
+    std::vector<double> figures;
+    figures.reserve(6 * requests.size());
+    for (const BatchRequest& request : requests) {
+        const auto [timing, corruptRank] = carryOut(request);
+        figures.insert(figures.end(), {timing.seconds, timing.batchSeconds, timing.columns[0], timing.columns[1],
+                                       timing.columns[2], corruptRank});
+    }
+    figures = m_world.maxima(figures);
+    std::vector<Outcome> outcomes;
+    for (auto at = figures.begin(); at != figures.end(); at += 6)
+        outcomes.push_back({{at[0], at[1], {at[2], at[3], at[4]}}, at[5]});
+    return outcomes;
+}
+
+MpiBackend::Outcome MpiBackend::carryOut(const BatchRequest& request)
+{
+    // Ranks that sit this visit out must not run ahead into the next.
+    m_world.barrier();
+    Experiment& experiment = *m_experiments[request.series];
+    if (!experiment.takesPart())
+        return {};
+    experiment.select(request.bytes);
+    if (request.kind == BatchRequest::LateReceiver)
+        return {experiment.lateReceiver(request.repetitions)};
+
+    bool intact = true;
+    if (m_visited.insert({request.series, request.bytes}).second) {
+        experiment.wipe();
+        experiment.time(0, 1);
+        intact = experiment.intact();
+    }
+    BatchTime timing = experiment.time(request.warmUps, request.repetitions);
+    if (request.kind == BatchRequest::Sample)
+        experiment.timeColumns(request.repetitions, timing);
+    return {timing, intact && experiment.intact() ? notMine : m_world.rank()};
+}
+
+} // namespace mpilens

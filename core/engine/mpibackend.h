@@ -1,0 +1,64 @@
+// The real machine. Rank 0's sampler says what to visit; the other ranks follow its orders.
+#pragma once
+
+#include "core/engine/benchmarks/experiment.h"
+#include "core/engine/turns/ranksleep.h"
+#include "core/engine/turns/turntoken.h"
+#include "core/engine/watchdog.h"
+
+#include <functional>
+#include <set>
+
+namespace mpilens
+{
+
+class MpiBackend : public Backend
+{
+public:
+    /// Collective. Throws InputError on all ranks, before allocating, if the buffers cannot fit in memory.
+    MpiBackend(const World& world, const Clock& clock, const Benchmark& benchmark, const Workload& workload,
+               Bytes lastCacheBytes, const std::optional<Membership>& membership);
+
+    /// On rank 0 of a launch that takes turns: waits for the other launches and for its first turn. Throws PartnerLost.
+    void meet();
+    /// On ranks other than 0: carries out visits until rank 0 dismisses them.
+    void follow();
+    /// Other launches of the group finish too if this one is `complete`, and otherwise find that it has ended.
+    void dismiss(bool complete);
+
+    std::vector<BatchTime> request(std::span<const BatchRequest> requests) override;
+    double now() override { return Clock::now() - m_asleepSeconds; }
+    std::string group() const override { return m_membership ? m_membership->group : ""; }
+    double endTurn(double value) override;
+    double shortestBatchSeconds() const override;
+    std::vector<std::string> columnNames(int series) const override { return m_experiments[series]->columnNames(); }
+    bool hasEagerLimit(int series) const override { return m_experiments[series]->hasEagerLimit(); }
+
+private:
+    struct Outcome {
+        BatchTime timing;
+        double corruptRank = notMine;
+    };
+
+    /// How long the launches of a group wait for each other to start.
+    double meetingSeconds() const;
+    /// For a sleep during which member `next` begins its turn, or the launches meet if that is negative.
+    DeadlinePause pauseFor(int next) const;
+    /// On rank 0: keeps the other ranks asleep while it calls `wait`.
+    void sleepDuring(int next, const std::function<void()>& wait);
+    /// Collective; every rank gets the combined outcomes.
+    std::vector<Outcome> carryOut(const std::vector<BatchRequest>& requests);
+    Outcome carryOut(const BatchRequest& request);
+
+    const World& m_world;
+    const Clock& m_clock;
+    const Workload& m_workload;
+    std::vector<std::unique_ptr<Experiment>> m_experiments;
+    std::set<std::pair<int, Bytes>> m_visited;
+    std::optional<Membership> m_membership;
+    std::optional<RankSleep> m_sleep;
+    std::optional<TurnToken> m_token;
+    double m_asleepSeconds = 0;
+};
+
+} // namespace mpilens

@@ -1,0 +1,66 @@
+// What the sampler needs of a machine. MPI provides the real one; tests provide machines with known curves.
+#pragma once
+
+#include "core/base/units.h"
+
+#include <array>
+#include <limits>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace mpilens
+{
+
+struct BatchRequest {
+    enum Kind {
+        Sample,       ///< Untimed operations, then a timed batch.
+        Probe,        ///< The same, without the further columns.
+        LateReceiver, ///< Send, and see if that completes within `repetitions` handshakes with no receive posted.
+        Sleep,        ///< Between ranks only: sleep while member `series` has turn number `bytes`.
+    };
+    Kind kind = Sample;
+    int series = 0;
+    Bytes bytes = 0;
+    int repetitions = 1;
+    int warmUps = 1;
+};
+
+/// What a rank gives for a figure that another rank reports.
+constexpr double notMine = std::numeric_limits<double>::lowest();
+
+struct BatchTime {
+    double seconds = notMine;      ///< Of one operation. For Visit::LateReceiver, 1 if the send waited and else 0.
+    double batchSeconds = notMine; ///< Of the timed batch.
+    std::array<double, 3> columns = {notMine, notMine, notMine};
+};
+
+/// A payload arrived changed.
+struct CorruptData : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+class Backend
+{
+public:
+    virtual ~Backend() = default;
+
+    /// Makes the visits one after another. Throws CorruptData.
+    virtual std::vector<BatchTime> request(std::span<const BatchRequest> requests) = 0;
+    /// The clock stands still while other launches have their turns.
+    virtual double now() = 0;
+    /// The name of the group of launches that this one takes turns with; empty if it has the machine to itself.
+    virtual std::string group() const { return {}; }
+    /// Ends this launch's turn, and returns at the start of its next, with the least value that any launch gave.
+    /// All launches of a group must call it equally often.
+    virtual double endTurn(double value) { return value; }
+    /// A shorter batch is too short for the clock.
+    virtual double shortestBatchSeconds() const = 0;
+    /// The names of BatchTime::columns for this series.
+    virtual std::vector<std::string> columnNames(int series) const = 0;
+    /// Whether Visit::LateReceiver says anything about this series.
+    virtual bool hasEagerLimit(int series) const = 0;
+};
+
+} // namespace mpilens

@@ -1,0 +1,44 @@
+#include "core/formats/filekind.h"
+
+#include <utility>
+
+namespace mpilens
+{
+
+FileKind fileKindOf(std::string_view text)
+{
+    const auto first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
+    if (first == std::string_view::npos || text[first] != '{')
+        return FileKind::None;
+    for (const auto& [tag, kind] : {std::pair{R"("MPILENS-WORKSPACE")", FileKind::Workspace},
+                                    {R"("KRONOS-KSCHEDULE-MAGIC")", FileKind::Schedule},
+                                    {R"("KRONOS-KSF-MAGIC")", FileKind::Schedule},
+                                    {R"("KRONOS-KRESULTS-MAGIC")", FileKind::KronosResults},
+                                    {R"("KRONOS-KRF-MAGIC")", FileKind::KronosResults},
+                                    {R"("MPILENS-PROFILE")", FileKind::Profile}})
+        if (text.find(tag) != std::string_view::npos)
+            return kind;
+    return FileKind::None;
+}
+
+void requireResultFile(std::string_view text, const std::string& source)
+{
+    switch (fileKindOf(text)) {
+    case FileKind::Schedule:
+        throw IsSchedule("{}: this is a Kronos schedule, which holds work and no times. Use 'mpilens schedule show'.",
+                         source);
+    case FileKind::KronosResults:
+        throw InputError("{}: these are Kronos's results, which need their schedule. Use 'mpilens schedule show "
+                         "SCHEDULE --measured FILE'.",
+                         source);
+    case FileKind::Profile:
+        throw InputError("{}: this is a machine profile. Use 'mpilens schedule predict SCHEDULE --profile FILE'.",
+                         source);
+    case FileKind::Workspace:
+        throw InputError("{}: this is a workspace. Open it in the window, or use 'mpilens report'.", source);
+    case FileKind::None:
+        break;
+    }
+}
+
+} // namespace mpilens

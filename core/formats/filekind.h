@@ -1,0 +1,24 @@
+// Tells schedules, profiles and workspaces from results, by content. Other folders read them.
+#pragma once
+
+#include "core/base/error.h"
+
+#include <string>
+#include <string_view>
+
+namespace mpilens
+{
+
+enum class FileKind { None, Schedule, KronosResults, Profile, Workspace };
+
+FileKind fileKindOf(std::string_view text);
+
+/// A schedule was given where results are wanted.
+struct IsSchedule : InputError {
+    using InputError::InputError;
+};
+
+/// For where results are wanted. Throws InputError naming the command that takes such a file.
+void requireResultFile(std::string_view text, const std::string& source);
+
+} // namespace mpilens

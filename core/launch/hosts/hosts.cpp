@@ -1,0 +1,100 @@
+#include "core/launch/hosts/hosts.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/store.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QLockFile>
+#include <QStandardPaths>
+#include <QThread>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+
+namespace mpilens
+{
+namespace
+{
+
+std::string hostsFile()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation).toStdString() +
+           "/mpilens/hosts.json";
+}
+
+/// Under a lock, so that two programs that change the list at once both have their way.
+void changeHosts(const std::function<void(std::vector<SavedHost>&)>& change)
+{
+    const QString path = QString::fromStdString(hostsFile());
+    QDir().mkpath(QFileInfo(path).path());
+    QLockFile lock(path + ".lock");
+    // A lock whose holder has died is taken over. Where none can be made, the write fails too, and says why.
+    while (!lock.tryLock() && lock.error() == QLockFile::LockFailedError)
+        QThread::msleep(10);
+    auto hosts = savedHosts();
+    change(hosts);
+    QJsonArray list;
+    for (const SavedHost& host : hosts)
+        list.append(QJsonObject{{"name", host.name.c_str()},
+                                {"setup", host.setup.c_str()},
+                                {"directory", host.directory.c_str()},
+                                {"options", storedFrom(host.options)}});
+    writeStored(hostsFile(), {{"hosts", list}});
+}
+
+} // namespace
+
+std::vector<Option> hostOptions()
+{
+    static const std::set<std::string> names = {"ssh",  "slurm",  "partition", "account", "exclusive",
+                                                "time", "mpirun", "engine",    "nodes",   "mca"};
+    auto options = launchOptions();
+    std::erase_if(options, [](const Option& option) { return !names.contains(option.name); });
+    return options;
+}
+
+std::vector<SavedHost> savedHosts()
+{
+    std::vector<SavedHost> hosts;
+    const QJsonArray list = readStored(hostsFile()).value("hosts").toArray();
+    for (const QJsonValue host : list)
+        hosts.push_back({textOf(host["name"]), textOf(host["setup"]), textOf(host["directory"]),
+                         settingsFromStored(host["options"])});
+    return hosts;
+}
+
+SavedHost savedHost(const std::string& name)
+{
+    for (const SavedHost& host : savedHosts())
+        if (host.name == name)
+            return host;
+    throw InputError("there is no saved host '{}'. 'mpilens host list' shows them; --ssh takes any destination, and "
+                     "--nodes the nodes for mpirun.",
+                     name);
+}
+
+void saveHost(const SavedHost& host)
+{
+    if (host.name.empty() || host.name.front() == '-' || printable(host.name) != host.name ||
+        host.name.find('\n') != std::string::npos)
+        throw InputError("'{}' cannot name a host. Give one line of text that does not begin with a dash.", host.name);
+    requireValidPlace(checked(hostOptions(), host.options));
+    changeHosts([&](std::vector<SavedHost>& hosts) {
+        std::erase_if(hosts, [&](const SavedHost& other) { return other.name == host.name; });
+        hosts.insert(std::ranges::upper_bound(hosts, host.name, {}, &SavedHost::name), host);
+    });
+}
+
+void removeHost(const std::string& name)
+{
+    savedHost(name);
+    changeHosts([&](std::vector<SavedHost>& hosts) {
+        std::erase_if(hosts, [&](const SavedHost& host) { return host.name == name; });
+    });
+}
+
+} // namespace mpilens

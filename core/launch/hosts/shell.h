@@ -1,0 +1,34 @@
+// Runs a script at a site and waits for it. On a QThread, requestInterruption() ends the wait with a RunError.
+#pragma once
+
+#include "core/launch/hosts/site.h"
+
+#include <QByteArray>
+
+namespace mpilens
+{
+
+/// Set for ssh's askpass program, which is mpilens itself.
+constexpr const char* askpassVariable = "MPILENS_ASKPASS";
+
+/// Logs in unless a shared connection is up. ssh asks its questions on the terminal, or in a dialog when this program
+/// has windows. Throws RunError naming the cause.
+void connectTo(const Site& site);
+
+struct ScriptResult {
+    int status = 0;
+    std::string out;
+    std::string err;
+};
+
+enum class Interruption { Allowed, Deferred };
+
+/// `input` is on the script's descriptor 3. Without any, that stays open and alive, as supervised() needs.
+/// Throws RunError if the connection or the site's set-up fails.
+ScriptResult runScript(const Site& site, const std::string& script, const QByteArray& input = {},
+                       Interruption interruption = Interruption::Allowed);
+
+/// The path of a file that is installed with this program, relative to the program's folder.
+std::string besideProgram(const std::string& name);
+
+} // namespace mpilens

@@ -1,0 +1,45 @@
+// What a site has: which launcher, which engine, how many cores, and whether there is Slurm.
+#pragma once
+
+#include "core/base/error.h"
+#include "core/launch/hosts/site.h"
+#include "core/plan/option.h"
+
+namespace mpilens
+{
+
+/// Launchers that take different flags.
+enum class Dialect { OpenMpi4, OpenMpi5, Mpich, Srun };
+
+/// A site where installEngine() would help.
+struct EngineMissing : RunError {
+    using RunError::RunError;
+};
+
+struct SiteFacts {
+    Dialect dialect = Dialect::OpenMpi4;
+    std::string launcher;
+    std::string version;      ///< As the launcher gives it.
+    std::string program;      ///< The engine, or the site's own benchmark; empty if it was not found.
+    std::string engineFolder; ///< Where installEngine() puts the engine for this launcher.
+    bool root = false;
+    int cores = 0;
+    int sockets = 0;
+    bool inAllocation = false;
+    bool submits = false; ///< Launches go through sbatch.
+    bool pmix = false;    ///< srun has the PMIx plugin.
+};
+
+/// The cores that this process may use.
+int localCores();
+
+/// Of this process's own surroundings, without a shell. Throws RunError if the launcher or the program is missing.
+SiteFacts inspectHere(const Settings& launcher);
+
+/// Blocks, and needs connectTo() first. Throws RunError if the launcher is missing, or Slurm when it is asked for.
+SiteFacts inspectSite(const Site& site, const Settings& launcher);
+
+/// Throws EngineMissing or RunError if no program was found.
+void requireProgram(const SiteFacts& facts, const Site& site, const Settings& launcher);
+
+} // namespace mpilens

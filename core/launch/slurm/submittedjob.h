@@ -1,0 +1,28 @@
+// What is kept of a submitted batch job until its results are in, so that a later mpilens can reattach to it.
+#pragma once
+
+#include "core/launch/job.h"
+#include "core/launch/slurm/batch.h"
+
+namespace mpilens
+{
+
+struct SubmittedJob {
+    BatchJob batch;
+    std::string submitted;             ///< ISO 8601, UTC.
+    Site site;                         ///< Where it was submitted.
+    Work work;                         ///< As the user asked for it, with its files.
+    std::string seed;                  ///< From which the order of its launches follows.
+    std::vector<Plan> placed;          ///< For each job, the plan as it was placed then.
+    std::vector<std::string> commands; ///< Of each launch.
+
+    std::string file() const;
+    /// "Slurm job 12 on cluster".
+    std::string title() const;
+};
+
+/// Oldest first. Those that cannot be read are left alone, and explained in `problems`.
+std::vector<SubmittedJob> savedSubmittedJobs(std::vector<std::string>& problems);
+void saveSubmittedJob(const SubmittedJob& submitted);
+
+} // namespace mpilens

@@ -1,0 +1,123 @@
+#include "core/launch/survey.h"
+
+#include "core/base/error.h"
+#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/sitefacts.h"
+
+#include <QDateTime>
+#include <QDir>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+namespace mpilens
+{
+namespace
+{
+
+struct SurveyPart {
+    const char* benchmark;
+    const char* sizes; ///< Empty for its own.
+    double share;      ///< Of the budget.
+    bool repeated = true;
+};
+
+/// Where each rank holds a block for every other, blocks stay small enough for hundreds of ranks.
+constexpr std::array<SurveyPart, 8> surveyParts = {{{"pingpong", "", 0.28},
+                                                    {"stream", "", 0.18},
+                                                    {"barrier", "", 0.02},
+                                                    {"bcast", "8:1MiB", 0.1},
+                                                    {"allreduce", "8:1MiB", 0.1},
+                                                    {"allgather", "8:128KiB", 0.08},
+                                                    {"alltoall", "8:128KiB", 0.08},
+                                                    {"pairs", "", 0.16, false}}};
+
+/// With a third of a second to start each of 29 launches, this makes a minute.
+constexpr double surveySeconds = 45;
+constexpr int surveyLaunches = 4;
+constexpr int mostLocalRanks = 64;
+
+} // namespace
+
+std::vector<Option> surveyOptions()
+{
+    std::vector<Option> options = {
+        {.name = "budget",
+         .type = OptionType::Seconds,
+         .help = fmt::format("Time spent measuring, over all benchmarks and launches. Default: {}.", surveySeconds),
+         .minimum = 1,
+         .maximum = 1e5}};
+    for (Option option : launchOptions()) {
+        if (option.name == "ranks")
+            option.help = fmt::format("Ranks for the collectives and the pairs. Default: one on each node, or one for "
+                                      "each core of this machine, up to {}.",
+                                      mostLocalRanks);
+        if (option.name == "launches")
+            option.help = fmt::format("Of each benchmark. Default: {}, the least for a verdict between two surveys.",
+                                      surveyLaunches);
+        option.defaultValue.clear();
+        if (option.name != "program" && option.name != "placement" && option.name != "sweep-mca")
+            options.push_back(option);
+    }
+    return options;
+}
+
+std::string surveyName()
+{
+    return QDateTime::currentDateTime().toString("'survey'-yyyyMMdd-HHmmss").toStdString();
+}
+
+SurveyFolder::SurveyFolder(const std::string& reportPath)
+    : m_path(std::filesystem::absolute(reportPath).replace_extension().string() + "-runs")
+{
+    std::error_code error;
+    std::filesystem::create_directory(m_path, error);
+    if (error)
+        throw InputError("cannot make {}: {}. Put the report in a folder that you may write to.", m_path,
+                         error.message());
+    if (!std::filesystem::is_empty(m_path, error))
+        throw InputError("{} holds an earlier survey. Give the report another name, or remove that folder.", m_path);
+}
+
+SurveyFolder::~SurveyFolder()
+{
+    QDir().rmdir(QString::fromStdString(m_path));
+}
+
+std::vector<Job> surveyJobs(const Settings& userOptions, const std::string& folder)
+{
+    const Settings settings = checked(surveyOptions(), userOptions);
+    Settings place = restrictedTo(launchOptions(), settings);
+    const int launches = place.has("launches") ? place.integer("launches") : surveyLaunches;
+    const double seconds = settings.has("budget") ? settings.seconds("budget") : surveySeconds;
+    const PlacedPlan placed = mpilens::place({"barrier", place});
+    const bool here = placed.direct() && !placed.plan.userOptions.has("nodes") && !place.has("ranks-per-node");
+    if (here && !place.has("ranks") && localCores() > 2)
+        place.set("ranks", std::to_string(std::min(localCores(), mostLocalRanks)));
+
+    std::vector<Job> jobs;
+    for (const SurveyPart& part : surveyParts) {
+        Job& job =
+            jobs.emplace_back(Job{{part.benchmark, place}, fmt::format("{}/{}.mpilens", folder, part.benchmark)});
+        Settings& options = job.plan.userOptions;
+        const bool betweenTwo = part.repeated && benchmarkNamed(part.benchmark).family == Family::PointToPoint;
+        if (betweenTwo && here)
+            options.values.erase("ranks");
+        else if (options.list("ranks").size() > 1 && (betweenTwo || !part.repeated))
+            options.set("ranks", options.list("ranks").back());
+        options.values.erase("launches");
+        if (part.repeated && launches > 1)
+            options.set("launches", std::to_string(launches));
+        options.set("budget",
+                    fmt::format("{:.3g}", std::max(seconds * part.share / (part.repeated ? launches : 1), 0.05)));
+        if (*part.sizes != '\0')
+            options.set("sizes", part.sizes);
+        // Two surveys are compared at the sizes that both measured, and only the ping-pong's steps are worth the time.
+        if (jobs.size() > 1 && launchesOf(mpilens::place(job.plan).plan).front().refines)
+            options.set("refine", "off");
+    }
+    return jobs;
+}
+
+} // namespace mpilens

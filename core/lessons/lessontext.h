@@ -1,0 +1,48 @@
+// A lesson told with the numbers of one set of runs, and the marking of what the student types.
+#pragma once
+
+#include "core/lessons/lesson.h"
+
+namespace mpilens::lessons
+{
+
+/// When and on what a run was made, and what follows "How it was made: " in its log.
+std::string provenanceOf(const Run& run, bool recorded);
+
+/// `recording` and `scheduled` may be null.
+LessonData lessonDataFor(const Lesson& lesson, std::vector<Run> runs, const Recording* recording = nullptr,
+                         std::shared_ptr<const schedule::Schedule> scheduled = {});
+
+/// Words and figures in turn, starting with words.
+using Passage = std::vector<std::string>;
+
+struct AskedQuestion {
+    Passage ask;
+    Amount answer;
+    double within = 0;
+    Passage hint;
+    Passage solution;
+};
+
+struct LessonText {
+    std::string provenance;            ///< Where the numbers come from.
+    std::vector<std::string> cautions; ///< Reasons to doubt them.
+    Amount result;                     ///< What was to be predicted.
+    std::vector<Passage> explanation;  ///< Without the paragraphs whose condition or figures are unknown.
+    std::optional<AskedQuestion> question;
+};
+
+LessonText tell(const Lesson& lesson, const LessonData& lessonData);
+
+/// Sets a prediction, or the lack of one, beside the result.
+Passage compareWithPrediction(std::optional<double> predicted, const Amount& result);
+
+struct Mark {
+    bool right = false;
+    std::string remark;
+};
+
+/// Throws InputError if `typed` is no answer of the right kind.
+Mark mark(const AskedQuestion& question, std::string_view typed);
+
+} // namespace mpilens::lessons

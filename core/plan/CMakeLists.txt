@@ -1,0 +1,2 @@
+mpilens_library(plan mpilens_result)
+target_link_libraries(mpilens_plan PRIVATE CLI11::CLI11)

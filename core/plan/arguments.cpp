@@ -1,0 +1,73 @@
+#include "core/plan/arguments.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <CLI/CLI.hpp>
+
+namespace mpilens
+{
+
+Arguments parseArguments(const Usage& usage, std::span<const std::string> words)
+{
+    CLI::App app;
+    Arguments arguments;
+    for (const Option& option : usage.options) {
+        const std::string flags = (option.letter ? std::string{'-', option.letter, ','} : "") + "--" + option.name;
+        if (option.type == OptionType::Flag) {
+            app.add_flag_callback(flags, [&] { arguments.userOptions.set(option.name, "true"); });
+            continue;
+        }
+        auto* added = app.add_option(flags, [&](const CLI::results_t& values) {
+            arguments.userOptions.values[option.name] = values;
+            return true;
+        });
+        if (option.arity != Arity::One)
+            added->take_all();
+        if (option.arity == Arity::Many)
+            added->expected(1, -1)->allow_extra_args();
+    }
+    if (!usage.operands.empty())
+        app.add_option("operands", arguments.operands);
+
+    try {
+        app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+    } catch (const CLI::CallForHelp&) {
+        return {.help = true};
+    } catch (const CLI::ParseError& error) {
+        throw InputError("{}. See '{} --help'.", error.what(), usage.command);
+    }
+    arguments.userOptions = checked(usage.options, arguments.userOptions);
+    return arguments;
+}
+
+std::string optionsText(std::span<const Option> options)
+{
+    constexpr std::size_t width = 100;
+    std::string text;
+    for (const Option& option : options) {
+        const std::string letter = option.letter ? fmt::format("-{}, ", option.letter) : "";
+        text += fmt::format("  {}\n", trimmed(fmt::format("{}--{} {}", letter, option.name, placeholderOf(option))));
+        std::string help = option.help;
+        if (!option.needs.option.empty())
+            help += fmt::format(" With --{} {}.", option.needs.option, joined(option.needs.values, " or "));
+        if (!option.defaultValue.empty())
+            help += fmt::format(" Default: {}.", option.defaultValue);
+        std::string line = "     ";
+        for (const auto& word : split(help, ' ')) {
+            if (line.size() + word.size() >= width)
+                text += std::exchange(line, "     ") + '\n';
+            line += ' ' + word;
+        }
+        text += line + '\n';
+    }
+    return text;
+}
+
+std::string helpText(const Usage& usage)
+{
+    return fmt::format("usage: {}{}{}{}\n\n{}\n\n{}", usage.command, usage.operands.empty() ? "" : " ", usage.operands,
+                       usage.options.empty() ? "" : " [OPTION...]", usage.summary, optionsText(usage.options));
+}
+
+} // namespace mpilens

@@ -1,0 +1,82 @@
+// The part of the catalogue that says how and where the engine is started.
+#include "core/plan/catalogue.h"
+
+namespace mpilens
+{
+
+const std::vector<Option>& launchOptions()
+{
+    using enum OptionType;
+    static const std::vector<Option> options = {
+        {.name = "ranks",
+         .type = Integer,
+         .help = "Number of ranks; a list gives a curve for each. Default: 2, or 1 for memcpy.",
+         .minimum = 1,
+         .maximum = 1e6,
+         .arity = Arity::Sweep,
+         .letter = 'n'},
+        {.name = "launches",
+         .type = Integer,
+         .defaultValue = "1",
+         .help = "Repeat the launch into the same file. A verdict needs at least 4. Unless this is given, 'ab' adds "
+                 "launches until it has a verdict.",
+         .minimum = 1,
+         .maximum = 1000},
+        {.name = "mca",
+         .help = "Set an Open MPI parameter. The value is passed whole, commas included.",
+         .arity = Arity::Repeated,
+         .placeholder = "NAME=VALUE"},
+        {.name = "sweep-mca",
+         .help = "A curve for each value of one parameter. Separate values with semicolons if they hold commas.",
+         .placeholder = "NAME=A,B"},
+        {.name = "paired",
+         .type = Choice,
+         .defaultValue = "auto",
+         .help = "Keep the launches of a sweep or an A/B run alive together, taking turns. auto runs them one after "
+                 "the other where that is not possible; on fails instead.",
+         .choices = {"auto", "on", "off"}},
+        {.name = "bind-to",
+         .type = Choice,
+         .help = "What each rank is pinned to. Default: core, or none when oversubscribing.",
+         .choices = {"core", "hwthread", "l2cache", "l3cache", "socket", "numa", "none"}},
+        {.name = "map-by",
+         .type = Choice,
+         .help = "What consecutive ranks are spread over. Default: core, or node when several are named.",
+         .choices = {"core", "hwthread", "l3cache", "socket", "numa", "node"}},
+        {.name = "oversubscribe",
+         .type = Flag,
+         .help = "Allow more ranks than cores. Such times measure the scheduler, and are marked."},
+        {.name = "placement",
+         .type = Choice,
+         .help = "Where the second of two ranks sits, seen from the first.",
+         .choices = {"same-socket", "other-socket", "other-node"},
+         .arity = Arity::Sweep},
+        {.name = "nodes",
+         .help = "Hosts to run on, each with :SLOTS if wanted; with --slurm also a count. Each gets a rank unless "
+                 "-n is given.",
+         .placeholder = "A,B"},
+        {.name = "hostfile",
+         .help = "A file on this machine that lists the nodes, as NAME, NAME slots=N or NAME:N.",
+         .placeholder = "FILE"},
+        {.name = "ranks-per-node", .type = Integer, .help = "Ranks on each node.", .minimum = 1, .maximum = 8192},
+        {.name = "host", .help = "Run on a saved host; see 'mpilens host'.", .placeholder = "NAME"},
+        {.name = "ssh", .help = "Launch from this machine, as ssh knows it.", .placeholder = "DESTINATION"},
+        {.name = "slurm", .type = Flag, .help = "Run in the present Slurm allocation, or else submit a batch job."},
+        {.name = "partition", .help = "The Slurm partition.", .placeholder = "NAME"},
+        {.name = "account", .help = "The Slurm account.", .placeholder = "NAME"},
+        {.name = "time",
+         .help = "The Slurm time limit. Default: enough for all budgets.",
+         .placeholder = "MINUTES|H:M:S"},
+        {.name = "exclusive", .type = Flag, .help = "Ask Slurm for nodes that no other job shares."},
+        {.name = "mpirun",
+         .help = "The launcher: Open MPI's mpirun, MPICH's mpiexec, or srun. Default: mpirun on PATH.",
+         .placeholder = "PROGRAM"},
+        {.name = "program",
+         .help = "Run this OSU or IMB binary in place of the engine. Of the benchmark's options it takes --sizes A:B.",
+         .placeholder = "PROGRAM"},
+        {.name = "engine", .help = "The engine. Default: mpilens-engine beside mpilens.", .placeholder = "PROGRAM"},
+    };
+    return options;
+}
+
+} // namespace mpilens

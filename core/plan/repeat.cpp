@@ -1,0 +1,87 @@
+#include "core/plan/repeat.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/plan/arguments.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace mpilens
+{
+namespace
+{
+
+/// The inverse of shellCommand. Nothing is expanded.
+std::vector<std::string> commandWords(std::string_view command)
+{
+    std::vector<std::string> words(1);
+    bool quoted = false;
+    for (std::size_t at = 0; at < command.size(); ++at) {
+        if (command[at] == '\'')
+            quoted = !quoted;
+        else if (!quoted && command[at] == ' ')
+            words.emplace_back();
+        else
+            words.back() += command[!quoted && command[at] == '\\' && at + 1 < command.size() ? ++at : at];
+    }
+    return words;
+}
+
+} // namespace
+
+Plan planRepeating(const Run& run, std::size_t series)
+{
+    if (const auto words = commandWords(run.command);
+        words.size() > 2 && words[1] == "run" && findBenchmark(words[2]) != nullptr)
+        return {words[2],
+                parseArguments({"mpilens run", "", planOptions(benchmarkNamed(words[2]))}, std::span(words).subspan(3))
+                    .userOptions};
+
+    Plan plan{!run.launches.empty()        ? run.launches.front().benchmark
+              : series < run.series.size() ? run.series[series].benchmark
+                                           : ""};
+    if (findBenchmark(plan.benchmark) == nullptr)
+        throw InputError("mpilens has no benchmark that repeats this run. Choose one in the form.");
+    const Benchmark& benchmark = benchmarkNamed(plan.benchmark);
+    int ranks = series < run.series.size() ? run.series[series].ranks : 0;
+    if (!run.launches.empty()) {
+        ranks = static_cast<int>(run.launches.front().environment.ranks.size());
+        const Settings& recorded = run.launches.front().options;
+        for (const Option& option : engineOptions(benchmark))
+            if (recorded.has(option.name) && recorded.list(option.name) != std::vector{option.defaultValue})
+                plan.userOptions.values[option.name] = recorded.list(option.name);
+    }
+    if (ranks > 0 && ranks != benchmark.usualRanks())
+        plan.userOptions.set("ranks", std::to_string(ranks));
+    return plan;
+}
+
+bool isTuningParameter(std::string_view setting)
+{
+    const std::string name(setting.substr(0, setting.find('=')));
+    const std::string framework = name.substr(0, name.find('_'));
+    constexpr std::array frameworks = {"btl", "pml", "mtl", "coll", "osc", "mpi", "mpool", "rcache", "io", "fcoll"};
+    return std::ranges::count(frameworks, framework) > 0 &&
+           std::ranges::none_of(std::array{"file", "path", "dir"},
+                                [&](const char* word) { return name.find(word) != std::string::npos; });
+}
+
+std::string removePrograms(Plan& plan)
+{
+    std::vector<std::string> removed;
+    for (const std::string name : {"mpirun", "engine", "program", "mca", "sweep-mca"}) {
+        const auto values = plan.userOptions.list(name);
+        plan.userOptions.values.erase(name);
+        for (const auto& value : values) {
+            if (name.ends_with("mca") && isTuningParameter(value))
+                plan.userOptions.values[name].push_back(value);
+            else
+                removed.insert(removed.end(), {"--" + name, value});
+        }
+    }
+    return shellCommand(removed);
+}
+
+} // namespace mpilens

@@ -1,0 +1,19 @@
+// The plan that repeats a run.
+#pragma once
+
+#include "core/plan/plan.h"
+
+namespace mpilens
+{
+
+/// For another tool's file, our benchmark of the same kind as `series`. Throws InputError if there is none.
+Plan planRepeating(const Run& run, std::size_t series = 0);
+
+/// Whether NAME=VALUE only tunes how messages move. Other MCA parameters can start programs or write files.
+bool isTuningParameter(std::string_view setting);
+
+/// For a plan from a file that may be somebody else's: takes out each option that could start a program, and returns
+/// them as they would be typed.
+std::string removePrograms(Plan& plan);
+
+} // namespace mpilens

@@ -1,0 +1,35 @@
+// Turns a benchmark's options into the curves of one launch, refusing combinations that mean nothing.
+#pragma once
+
+#include "core/base/sizes.h"
+#include "core/plan/catalogue.h"
+
+namespace mpilens
+{
+
+constexpr std::size_t maxVariants = 1024;
+
+/// One value for each of a benchmark's own options.
+struct Variant {
+    Settings settings;
+    Series series; ///< Its identity, without points.
+};
+
+struct Workload {
+    Settings settings; ///< All the engine's options that have an effect, defaults included.
+    std::vector<Variant> variants;
+    Sizes sizes;
+    std::string refine;     ///< all, steps, bends or off.
+    Bytes sizeMultiple = 1; ///< Every size must be a multiple of this.
+};
+
+/// `given` holds checked engine options. Throws InputError.
+Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int ranks);
+
+/// The benchmark whose messages are sent: for bisect the chosen traffic, and otherwise the benchmark itself.
+std::string trafficOf(const Benchmark& benchmark, const Settings& variant);
+
+/// `given` with defaults, less the options that have no effect with these values.
+Settings effective(std::span<const Option> options, const Settings& userOptions);
+
+} // namespace mpilens

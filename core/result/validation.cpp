@@ -1,0 +1,69 @@
+#include "core/result/validation.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace mpilens
+{
+namespace
+{
+
+bool fitsBelow(double& figure, double limit)
+{
+    if (figure >= 0 && figure < 1e-15)
+        figure = 0;
+    return figure >= 0 && figure <= limit;
+}
+
+bool fitsBelow(std::optional<double>& figure, double limit)
+{
+    return !figure || fitsBelow(*figure, limit);
+}
+
+} // namespace
+
+void requireFewPoints(long count, const std::string& source)
+{
+    if (count > maxPoints)
+        throw InputError("{}: it holds more than {} points. Split the file.", source, maxPoints);
+}
+
+bool validate(Point& point)
+{
+    ReportedValues& reported = point.reported;
+    const auto isValidSample = [](Sample& sample) {
+        return sample.launch >= 0 && fitsBelow(sample.seconds, maxSeconds);
+    };
+    const auto isValidColumn = [](const auto& column) {
+        return std::ranges::all_of(column.second, [](double value) { return std::abs(value) <= maxFigure; });
+    };
+    return point.bytes >= 0 && point.bytes <= maxPointBytes && fitsBelow(reported.time, maxSeconds) &&
+           fitsBelow(reported.minimum, maxSeconds) && fitsBelow(reported.mean, maxSeconds) &&
+           fitsBelow(reported.maximum, maxSeconds) && fitsBelow(reported.bandwidth, maxFigure) &&
+           std::ranges::all_of(point.samples, isValidSample) && std::ranges::all_of(point.columns, isValidColumn);
+}
+
+bool isValid(const Step& step)
+{
+    return step.below >= 0 && step.above > step.below && step.above <= maxPointBytes && step.ratio > 1 / maxFigure &&
+           step.ratio < maxFigure;
+}
+
+bool isValid(const PairReading& reading, std::size_t ends)
+{
+    const auto isEnd = [&](int end) { return end >= 0 && std::cmp_less(end, ends); };
+    // A matrix holds floats.
+    const auto isFigure = [](double value) { return value >= 1e-30 && value <= 1e30; };
+    return isEnd(reading.from) && isEnd(reading.to) && reading.from != reading.to && isFigure(reading.latencySeconds) &&
+           isFigure(reading.bytesPerSecond);
+}
+
+bool isValid(const Series& series)
+{
+    return series.ranks >= 0 && (series.transfers == 0 || (series.transfers >= 1e-6 && series.transfers <= 1e9));
+}
+
+} // namespace mpilens

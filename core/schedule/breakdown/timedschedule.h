@@ -1,0 +1,20 @@
+// A schedule with what is known of its times. Copies are cheap, and safe to hand to another thread.
+#pragma once
+
+#include "core/schedule/predict/prediction.h"
+#include "core/schedule/replay/measured.h"
+
+#include <memory>
+
+namespace mpilens::schedule
+{
+
+constexpr std::size_t maxMachines = 2;
+
+struct TimedSchedule {
+    std::shared_ptr<const Schedule> schedule;
+    std::vector<std::shared_ptr<const Prediction>> predictions; ///< At most maxMachines.
+    std::shared_ptr<const Measured> measured;                   ///< Null if nothing was.
+};
+
+} // namespace mpilens::schedule

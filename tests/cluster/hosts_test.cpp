@@ -1,0 +1,148 @@
+// Saved hosts, each launcher's flags, and what is refused before anything connects.
+#include "core/base/text.h"
+#include "core/launch/hosts/placing.h"
+#include "core/launch/mpirun.h"
+#include "core/launch/slurm/batch.h"
+#include "tests/cluster/cluster.h"
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+namespace mpilens::test
+{
+namespace
+{
+
+using testing::HasSubstr;
+
+std::string commandFor(Dialect dialect, const std::map<std::string, Words>& options, const char* benchmark = "ring")
+{
+    const SiteFacts facts{.dialect = dialect, .launcher = "L", .program = "E", .cores = 8, .sockets = 2, .pmix = true};
+    return shellCommand(launchCommand(launchesOf(place({benchmark, {options}}).plan).front(), facts));
+}
+
+TEST(Launchers, EachGetsItsOwnFlagsWithMappingAndBindingStated)
+{
+    using enum Dialect;
+    const std::map<std::string, Words> spread = {{"nodes", {"a,b"}}, {"ranks-per-node", {"2"}}};
+    EXPECT_EQ(commandFor(OpenMpi4, spread),
+              "L -np 4 --host a:2,b:2 --mca oob_tcp_keepalive_time 10 --mca oob_tcp_keepalive_intvl 5 --mca "
+              "oob_tcp_keepalive_probes 3 --map-by node --bind-to core E ring");
+    EXPECT_EQ(commandFor(Mpich, spread), "L -n 4 -hosts a,b -ppn 1 -bind-to core -map-by core E ring");
+    EXPECT_EQ(commandFor(Srun, spread),
+              "L --mpi=pmix --ntasks=4 --kill-on-bad-exit=1 --cpu-bind=cores "
+              "--distribution=cyclic:block --nodes=2 --nodelist=a,b --ntasks-per-node=2 E ring");
+    const std::map<std::string, Words> crowded = {{"map-by", {"socket"}}, {"oversubscribe", {"true"}}};
+    EXPECT_EQ(commandFor(OpenMpi4, crowded),
+              "L -np 2 --oversubscribe --map-by socket --bind-to core:overload-allowed E ring");
+    EXPECT_EQ(commandFor(OpenMpi5, crowded),
+              "L -np 2 --map-by package:OVERSUBSCRIBE --bind-to core:overload-allowed E ring");
+    EXPECT_THAT(commandFor(OpenMpi5, {{"placement", {"other-socket"}}}), HasSubstr("--map-by ppr:1:package"));
+    EXPECT_THROW(commandFor(Srun, {{"nodes", {"a:3,b:1"}}, {"ranks", {"4"}}}), InputError);
+    EXPECT_THAT(commandFor(Srun, {{"nodes", {"a:4,b:4"}}, {"ranks", {"4"}}}), HasSubstr("--ntasks-per-node=2"));
+    EXPECT_THROW(commandFor(Mpich, {{"mca", {"btl=tcp"}}}), InputError);
+    EXPECT_THAT(commandFor(OpenMpi4, {{"program", {"IMB-MPI1"}}, {"sizes", {"4:1KiB"}}}, "allreduce"),
+                HasSubstr("E Allreduce -npmin 2 -msglog 2:10"));
+}
+
+TEST(Launchers, ABatchJobReservesOnlyTheNodesThatItsPlacementsUse)
+{
+    const auto scriptFor = [](const char* nodes, const char* placement) {
+        const Plan plan{"pingpong", {{{"slurm", {"true"}}, {"nodes", {nodes}}, {"placement", {placement}}}}};
+        return batchScript(place(plan), {.launcher = "L", .program = "E", .submits = true});
+    };
+    EXPECT_THAT(scriptFor("4", "same-socket"), HasSubstr("--ntasks=2\n#SBATCH --nodes=1\n"));
+    EXPECT_THAT(
+        scriptFor("a:8,b,c", "same-socket,other-node"),
+        HasSubstr("--nodes=2\n#SBATCH --nodelist=a,b\n#SBATCH --ntasks-per-node=2\n#SBATCH --ntasks-per-core=1"));
+}
+
+TEST(Places, EachDestinationHasAConnectionOfItsOwnWhoseSocketFits)
+{
+    const Sandbox sandbox;
+    const std::string config = sandbox.write("config", "Host a b\nHostName login\n");
+    const std::string deep = sandbox.path(std::string(80, 'x'));
+    std::filesystem::create_directory(deep);
+    const auto socketOf = [&](const char* alias) {
+        qputenv("TMPDIR", deep.c_str());
+        Words command = loginProgram({alias});
+        qunsetenv("TMPDIR");
+        command.insert(command.begin() + 1, {"-G", "-F", config}); // Prints the settings, and does not connect.
+        const std::string settings = sandbox.run(command).out;
+        return split(settings.substr(settings.find("controlpath ") + std::size("controlpath")), '\n').front();
+    };
+    EXPECT_NE(socketOf("a"), socketOf("b"));
+    EXPECT_LE(socketOf("a").size(), 90U);
+}
+
+TEST(Places, RefusesWhatCouldBeTakenForAnOptionOrACommand)
+{
+    const Sandbox sandbox;
+    sandbox.write("hosts", "a\n$(b) slots=2\n");
+    const std::vector<std::pair<Words, const char*>> cases = {
+        {{"--ssh=-oProxyCommand=x"}, "not a destination"},
+        {{"--ssh=a b"}, "not a destination"},
+        {{"--ssh=$(x)"}, "not a destination"},
+        {{"--ssh=me@-x"}, "not a destination"},
+        {{"--ssh=a\n"}, "not a destination"},
+        {{"--nodes=a,-b"}, "not a host name"},
+        {{"--nodes=a,'b'"}, "not a host name"},
+        {{"--slurm", "--nodes=a,a"}, "repeated"},
+        {{"--nodes=4"}, "with --slurm a count"},
+        {{"--hostfile=hosts"}, "hosts: line 2"},
+        {{"--slurm", "--partition=a\n#SBATCH --x"}, "not a name that Slurm takes"},
+        {{"--slurm", "--account=-x"}, "not a name that Slurm takes"},
+        {{"--slurm", "--time=$(x)"}, "not a time limit"},
+        {{"--time=5"}, "only with --slurm"},
+        {{"--detach"}, "Add --slurm"},
+        {{"--mpirun=-x"}, "not a program"},
+        {{"--host=nobody"}, "no saved host"},
+        {{"--placement=other-node"}, "needs two nodes"},
+        {{"--nodes=a,b", "--ranks-per-node=1", "-n3"}, "do not fit"},
+        {{"--program=osu_bw"}, "does not measure pingpong"},
+        {{"--program=osu_latency", "--budget=1"}, "does not take it"}};
+    for (auto [command, message] : cases) {
+        command.insert(command.begin(), {"run", "pingpong"});
+        const Outcome outcome = sandbox.mpilens(command);
+        EXPECT_EQ(outcome.status, 2) << command.back();
+        EXPECT_THAT(outcome.err, HasSubstr(message));
+    }
+}
+
+TEST(Places, HostsAreReadInTheFirstFormatAddedAndRemoved)
+{
+    const Sandbox sandbox;
+    sandbox.write("config/mpilens/hosts.json", readFile(fixture("cluster/hosts-v1.json")));
+    const std::string listed = "  big iron  --ssh me@login --slurm --partition short --directory '~/scratch' "
+                               "--setup 'module load gcc' --setup 'module load openmpi'\n";
+    EXPECT_EQ(sandbox.mpilens(words("host add lab --ssh lab")).status, 0);
+    EXPECT_THAT(sandbox.mpilens(words("host add lab --ssh other")).err, HasSubstr("--replace"));
+    EXPECT_EQ(sandbox.mpilens(words("host list")).out, listed + "  lab       --ssh lab\n");
+    EXPECT_EQ(sandbox.mpilens(words("host remove lab")).status, 0);
+    EXPECT_EQ(sandbox.mpilens(words("host list")).out, listed);
+}
+
+TEST(Places, ADamagedOrNewerHostsFileIsLeftAsItIs)
+{
+    const Sandbox sandbox;
+    for (const auto& [text, message] :
+         {std::pair{R"({"version": 2})", "newer mpilens"}, {R"({"hosts": [)", "damaged"}}) {
+        const auto path = sandbox.write("config/mpilens/hosts.json", text);
+        EXPECT_THAT(sandbox.mpilens(words("host add lab --ssh lab")).err, HasSubstr(message));
+        EXPECT_EQ(readFile(path), text);
+    }
+}
+
+TEST(Places, AJobsTicketIsReadInTheFirstFormat)
+{
+    const Sandbox sandbox;
+    sandbox.write("data/mpilens/jobs/2026-01-02T030405Z-41.json", readFile(fixture("cluster/job-v1.json")));
+    EXPECT_EQ(sandbox.mpilens(words("attach --list")).out,
+              "  41@login  2026-01-02T03:04:05Z  mpilens run ring --host big\n");
+    EXPECT_EQ(sandbox.mpilens(words("attach --forget 41@login")).status, 0);
+    EXPECT_EQ(sandbox.mpilens(words("attach --list")).out, "");
+}
+
+} // namespace
+} // namespace mpilens::test

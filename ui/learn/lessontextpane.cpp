@@ -1,0 +1,243 @@
+#include "ui/learn/lessontextpane.h"
+
+#include "core/base/error.h"
+#include "ui/learn/lessonsession.h"
+#include "ui/parts/html.h"
+#include "ui/parts/plaintext.h"
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QPushButton>
+#include <QScrollBar>
+#include <QTimer>
+
+namespace mpilens::learn
+{
+namespace
+{
+
+/// The figures are bold, and stay on one line with their units.
+QString htmlPassage(const lessons::Passage& passage)
+{
+    QString html;
+    for (std::size_t part = 0; part < passage.size(); ++part)
+        html += part % 2 == 0
+                    ? htmlText(passage[part])
+                    : "<b>" + htmlText(passage[part]).replace(' ', "&nbsp;").replace('/', "/&#x2060;") + "</b>";
+    return html;
+}
+
+QString htmlParagraph(const QString& html)
+{
+    return "<p style='margin:8px 0; line-height:112%'>" + html + "</p>";
+}
+
+QLabel* proseLabel(const char* name, const QString& html = {}, const char* role = nullptr)
+{
+    QLabel* label = plainLabel({}, role);
+    label->setObjectName(name);
+    label->setTextFormat(Qt::RichText);
+    label->setText(html);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+QWidget* grouped(QBoxLayout::Direction direction, std::initializer_list<QWidget*> parts)
+{
+    auto* group = new QWidget;
+    auto* layout = new QBoxLayout(direction, group);
+    layout->setContentsMargins({});
+    layout->setSpacing(8);
+    for (QWidget* part : parts)
+        layout->addWidget(part);
+    return group;
+}
+
+QPushButton* namedButton(const char* name, const QString& caption, const QString& tip, const char* role = nullptr)
+{
+    auto* button = new QPushButton(caption);
+    button->setObjectName(name);
+    button->setToolTip(tip);
+    button->setProperty("role", role);
+    return button;
+}
+
+void expect(QLineEdit& field, const lessons::Amount& like)
+{
+    const QString hint = qt(lessons::unitHint(like));
+    field.setPlaceholderText(hint.isEmpty() ? "a number" : "in " + hint);
+    field.setToolTip(hint.isEmpty() ? "A number" : "A number and its unit, such as " + hint);
+}
+
+} // namespace
+
+LessonTextPane::LessonTextPane(LessonSession& session, QWidget* parent) : QScrollArea(parent), m_session(session)
+{
+    setFrameShape(NoFrame);
+    setWidgetResizable(true);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setAccessibleName("Lesson text");
+    QLabel* title = plainLabel(qt(session.lesson().title), "figure");
+    title->setWordWrap(true);
+    QString intro;
+    for (const std::string& paragraph : session.lesson().intro)
+        intro += htmlParagraph(htmlText(paragraph));
+    auto* sheet = new QWidget;
+    sheet->setBackgroundRole(QPalette::Base);
+    auto* column = new QVBoxLayout(sheet);
+    column->setContentsMargins(20, 16, 18, 16);
+    column->setSpacing(16);
+    for (QWidget* part : std::initializer_list<QWidget*>{title, proseLabel("intro", intro), makePrediction(),
+                                                         makeExplanation(), makeQuestion()})
+        column->addWidget(part);
+    column->addStretch(1);
+    setWidget(sheet);
+    connect(&session, &LessonSession::outcomeChanged, this, &LessonTextPane::showOutcome);
+}
+
+QWidget* LessonTextPane::makePrediction()
+{
+    const lessons::Lesson& lesson = m_session.lesson();
+    auto* field = new QLineEdit;
+    field->setObjectName("prediction");
+    field->setAccessibleName("Your prediction");
+    field->setAccessibleDescription(qt(lesson.predictionAsk));
+    expect(*field, lesson.predicted.like);
+    QPushButton* commit =
+        namedButton("predict", "Predict", "Commit to this prediction. A rough guess will do.", "primary");
+    QPushButton* skip = namedButton("skip", "Skip", "Go on without predicting");
+    m_predicting = grouped(QBoxLayout::LeftToRight, {field, commit, skip});
+    m_predictionRemark = proseLabel("predictionRemark");
+    m_predictionRemark->hide();
+    connect(field, &QLineEdit::returnPressed, commit, &QPushButton::click);
+    connect(skip, &QPushButton::clicked, this, [this] { predict(std::nullopt); });
+    connect(commit, &QPushButton::clicked, this, [this, field] {
+        try {
+            predict(lessons::readAnswer(field->text().toStdString(), m_session.lesson().predicted.like));
+        } catch (const InputError& error) {
+            m_predictionRemark->setText(sentence(error.what()).toHtmlEscaped());
+            m_predictionRemark->show();
+            scrollTo(m_predictionRemark, false);
+        }
+    });
+    return grouped(QBoxLayout::TopToBottom, {plainLabel("1  Predict", "step"),
+                                             proseLabel("predictionAsk", htmlParagraph(htmlText(lesson.predictionAsk))),
+                                             m_predicting, m_predictionRemark});
+}
+
+QWidget* LessonTextPane::makeExplanation()
+{
+    m_comparison = proseLabel("comparison", {}, "card");
+    m_cautions = proseLabel("cautions", {}, "muted");
+    m_explanation = proseLabel("explanation");
+    m_explaining =
+        grouped(QBoxLayout::TopToBottom, {plainLabel("3  Explain", "step"), m_comparison, m_cautions, m_explanation});
+    m_explaining->hide();
+    return m_explaining;
+}
+
+QWidget* LessonTextPane::makeQuestion()
+{
+    m_question = proseLabel("question");
+    m_answer = new QLineEdit;
+    m_answer->setObjectName("answer");
+    m_answer->setAccessibleName("Your answer");
+    QPushButton* checkIt = namedButton("check", "Check", "Check the answer against these measurements", "primary");
+    QPushButton* reveal = namedButton("reveal", "Solution", "Show how it is worked out");
+    m_answering = grouped(QBoxLayout::LeftToRight, {m_answer, checkIt, reveal});
+    m_answerRemark = proseLabel("answerRemark", {}, "card");
+    m_next = namedButton("nextLesson", "Next", "Go to the next entry of the list", "primary");
+    QPushButton* restart = namedButton("startOver", "Start over", "Forget the prediction and the measurements");
+    QWidget* onward = grouped(QBoxLayout::LeftToRight, {m_next, restart});
+    qobject_cast<QBoxLayout*>(onward->layout())->addStretch();
+    m_asking = grouped(QBoxLayout::TopToBottom,
+                       {plainLabel("4  Check", "step"), m_question, m_answering, m_answerRemark, onward});
+    m_asking->hide();
+    connect(m_answer, &QLineEdit::returnPressed, this, &LessonTextPane::check);
+    connect(checkIt, &QPushButton::clicked, this, &LessonTextPane::check);
+    connect(reveal, &QPushButton::clicked, this, [this] { conclude({}); });
+    connect(m_next, &QPushButton::clicked, this, &LessonTextPane::nextWanted);
+    connect(restart, &QPushButton::clicked, this, &LessonTextPane::restartWanted);
+    return m_asking;
+}
+
+void LessonTextPane::predict(std::optional<double> value)
+{
+    m_predicted = value;
+    lessons::Amount amount = m_session.lesson().predicted.like;
+    amount.value = value.value_or(NAN);
+    m_predictionRemark->setText(value ? htmlPassage({"Your prediction: ", lessons::format(amount)}) : "No prediction.");
+    m_predictionRemark->show();
+    emit predicted();
+    m_predicting->hide();
+}
+
+void LessonTextPane::showOutcome()
+{
+    const auto& lessonText = m_session.outcome()->lessonText;
+    m_explaining->setVisible(lessonText.has_value());
+    m_asking->setVisible(lessonText.has_value());
+    if (!lessonText)
+        return;
+    m_comparison->setText(htmlPassage(lessons::compareWithPrediction(m_predicted, lessonText->result)));
+    m_cautions->setText(htmlLines(lessonText->cautions));
+    m_cautions->setVisible(!lessonText->cautions.empty());
+    QString html;
+    for (const lessons::Passage& passage : lessonText->explanation)
+        html += htmlParagraph(htmlPassage(passage));
+    m_explanation->setText(html);
+
+    const auto& question = lessonText->question;
+    m_question->setText(htmlParagraph(question ? htmlPassage(question->ask)
+                                               : "These measurements lack the figures that the question needs. Run the "
+                                                 "experiment to its end, or open a recording."));
+    m_answering->setVisible(question.has_value());
+    m_answer->clear();
+    if (question)
+        expect(*m_answer, question->answer);
+    m_answerRemark->hide();
+    m_next->hide();
+    scrollTo(m_explaining, true);
+}
+
+void LessonTextPane::check()
+{
+    const lessons::AskedQuestion& question = *m_session.outcome()->lessonText->question;
+    try {
+        const lessons::Mark mark = lessons::mark(question, m_answer->text().toStdString());
+        if (mark.right) {
+            conclude("<b>" + htmlText(mark.remark) + "</b> ");
+            emit passed();
+            return;
+        }
+        m_answerRemark->setText(htmlText(mark.remark) + " " + htmlPassage(question.hint));
+    } catch (const InputError& error) {
+        m_answerRemark->setText(sentence(error.what()).toHtmlEscaped());
+    }
+    m_answerRemark->show();
+    scrollTo(m_answerRemark, false);
+}
+
+void LessonTextPane::conclude(const QString& html)
+{
+    m_answerRemark->setText(html + htmlPassage(m_session.outcome()->lessonText->question->solution));
+    m_answerRemark->show();
+    m_next->show();
+    m_next->setFocus();
+    scrollTo(m_next, false);
+}
+
+void LessonTextPane::scrollTo(QWidget* part, bool toTop)
+{
+    // Text that has just changed has no height until nested layouts have each had a turn.
+    constexpr int layoutMilliseconds = 30;
+    QTimer::singleShot(layoutMilliseconds, this, [this, part, toTop] {
+        if (toTop)
+            verticalScrollBar()->setValue(part->y() - 16);
+        else
+            ensureWidgetVisible(part);
+    });
+}
+
+} // namespace mpilens::learn

@@ -1,0 +1,89 @@
+#include "ui/plot/palette.h"
+
+#include <QPainter>
+
+#include <array>
+
+namespace mpilens
+{
+namespace
+{
+
+QColor blend(const QColor& from, const QColor& to, float share)
+{
+    return QColor::fromRgbF(std::lerp(from.redF(), to.redF(), share), std::lerp(from.greenF(), to.greenF(), share),
+                            std::lerp(from.blueF(), to.blueF(), share));
+}
+
+Palette paletteOf(const QColor& paper, const QColor& text)
+{
+    return {paper, text, blend(paper, text, 0.66F), blend(paper, text, 0.10F), paper.lightness() < 128};
+}
+
+} // namespace
+
+Palette Palette::of(const QPalette& palette)
+{
+    return paletteOf(palette.color(QPalette::Base), palette.color(QPalette::Text));
+}
+
+Palette Palette::onWhite()
+{
+    return paletteOf(Qt::white, QColor(0x1f2430));
+}
+
+QColor Palette::colourOf(const SeriesStyle& style) const
+{
+    static constexpr std::array<QRgb, 7> onLight = {0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7,
+                                                    0xe69f00, 0x56b4e9, 0x444444};
+    static constexpr std::array<QRgb, 7> onDark = {0x56b4e9, 0xf07f2d, 0x1fc394, 0xe092bd,
+                                                   0xf0e442, 0x4f8fe0, 0xcccccc};
+    if (!style.colour.empty())
+        return {QString::fromStdString(style.colour)};
+    return style.index < 0 ? faint : QColor((dark ? onDark : onLight)[style.index % onLight.size()]);
+}
+
+QPen Palette::penOf(const SeriesStyle& style, Stroke stroke) const
+{
+    QPen pen(colourOf(style), stroke == Stroke::Solid ? 1.6 : stroke == Stroke::Thin ? 1 : 1.3);
+    pen.setCapStyle(Qt::FlatCap);
+    pen.setStyle(stroke == Stroke::None     ? Qt::NoPen
+                 : stroke == Stroke::Dashed ? Qt::DashLine
+                 : stroke == Stroke::Dotted ? Qt::DotLine
+                                            : Qt::SolidLine);
+    return pen;
+}
+
+QPainterPath markerOf(const SeriesStyle& style, double radius)
+{
+    // Five shapes and seven colours give 35 looks before one repeats.
+    static const std::array<QPolygonF, 5> shapes = {
+        QPolygonF(), QPolygonF({{-0.9, -0.9}, {0.9, -0.9}, {0.9, 0.9}, {-0.9, 0.9}}),
+        QPolygonF({{0, -1.3}, {1.2, 0.9}, {-1.2, 0.9}}), QPolygonF({{0, -1.3}, {1.3, 0}, {0, 1.3}, {-1.3, 0}}),
+        QPolygonF({{0, 1.3}, {1.2, -0.9}, {-1.2, -0.9}})};
+    const QPolygonF& shape = shapes[std::max(style.index, 0) % shapes.size()];
+    QPainterPath path;
+    if (shape.isEmpty())
+        path.addEllipse(QPointF(), radius, radius);
+    else
+        path.addPolygon(QTransform::fromScale(radius, radius).map(shape));
+    path.closeSubpath();
+    return path;
+}
+
+QIcon iconOf(const SeriesStyle& style, const Palette& colours)
+{
+    QPixmap pixmap(32, 32);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.translate(16, 16);
+    painter.fillPath(markerOf(style, 11.5), colours.paper);
+    painter.fillPath(markerOf(style, 9), colours.colourOf(style));
+    painter.end();
+    QIcon icon(pixmap);
+    icon.addPixmap(pixmap, QIcon::Selected);
+    return icon;
+}
+
+} // namespace mpilens

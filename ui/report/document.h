@@ -1,0 +1,41 @@
+// A report while it is put together: rich text, and the pictures that go in it. All text given to it is escaped.
+#pragma once
+
+#include "core/analysis/wording.h"
+#include "ui/plot/figurefile.h"
+
+namespace mpilens
+{
+
+enum class Medium { Html, Pdf };
+
+struct Picture {
+    Drawing drawing;
+    Page page;
+    std::string caption; ///< For those who cannot see it.
+    QByteArray svg;      ///< Empty until it is drawn.
+};
+
+struct ReportDocument {
+    Medium medium = Medium::Html;
+    std::string title;
+    QString html; ///< Holds pictureTag(n) where picture n belongs.
+    std::vector<Picture> pictures;
+    TextTable verdicts; ///< The summary's tables, each of which may be only its headings.
+    TextTable figures;
+
+    void addHeading(int level, const std::string& text);
+    /// `style` is empty, "muted" or "command". Empty text adds nothing.
+    void addText(const std::string& text, const char* style = "");
+    /// Of a long table, the top and a line that says how much is left out.
+    void addTable(const TextTable& table, std::size_t leftColumns = 1);
+    /// Does nothing for a figure without panels.
+    void addFigure(const Figure& figure, const std::string& caption);
+    void addPicture(Drawing drawing, int height, const std::string& caption);
+    /// What `add` adds opens on a click, and is left out on paper.
+    void addFolded(const std::string& caption, const std::function<void()>& add);
+
+    QString pictureTag(std::size_t index) const;
+};
+
+} // namespace mpilens
