@@ -1,6 +1,11 @@
 #include "app/commands/analysisjson.h"
 
+#include "core/analysis/crossing.h"
+#include "core/analysis/loggp.h"
+#include "core/analysis/textbook.h"
 #include "core/analysis/timings.h"
+#include "core/view/text/comparisontext.h"
+#include "core/view/text/fittext.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 // The JSON that fit, compare and diagnose print, in seconds and bytes. It is valid whatever bytes a name holds.
 #pragma once
 
-#include "app/commands/analysistext.h"
+#include "core/view/text/terminaltext.h"
 
 namespace mpilens
 {

@@ -1,10 +1,10 @@
 #include "app/commands/compare.h"
 
 #include "app/commands/analysisjson.h"
-#include "app/commands/analysistext.h"
 #include "app/commands/inputs.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/view/text/terminaltext.h"
 
 namespace mpilens
 {

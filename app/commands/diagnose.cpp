@@ -1,9 +1,9 @@
 #include "app/commands/diagnose.h"
 
 #include "app/commands/analysisjson.h"
-#include "app/commands/analysistext.h"
 #include "app/commands/inputs.h"
 #include "core/base/text.h"
+#include "core/view/text/terminaltext.h"
 
 #include <fmt/format.h>
 

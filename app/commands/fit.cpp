@@ -1,12 +1,12 @@
 #include "app/commands/fit.h"
 
 #include "app/commands/analysisjson.h"
-#include "app/commands/analysistext.h"
 #include "app/commands/inputs.h"
 #include "app/commands/textbookoptions.h"
 #include "core/base/error.h"
 #include "core/base/sizes.h"
 #include "core/base/text.h"
+#include "core/view/text/terminaltext.h"
 
 #include <algorithm>
 

@@ -7,7 +7,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/outputcheck.h"
-#include "ui/explore/state/presentation.h"
+#include "core/view/explore/presentation.h"
 #include "ui/plot/figurefile.h"
 #include "ui/plot/heatmap/heatmapdrawing.h"
 #include "ui/window/application.h"
@@ -122,7 +122,7 @@ void drawPairs(const std::vector<Run>& runs, const Settings& settings)
     const auto map = std::make_shared<const HeatMap>(
         last, viewFrom(settings, {}).bandwidth ? PairFigure::Bandwidth : PairFigure::Latency,
         static_cast<EndOrder>(order - endOrderNames.begin()));
-    saveDrawing(settings.text("output"), drawingOf(map, map->whole(), settings.text("title")), pageFrom(settings));
+    saveDrawing(settings.text("output"), drawingOf(map, settings.text("title")), pageFrom(settings));
 }
 
 void draw(std::vector<Run> runs, const Settings& settings)

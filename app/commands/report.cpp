@@ -8,9 +8,10 @@
 #include "core/formats/open.h"
 #include "core/formats/outputcheck.h"
 #include "core/schedule/read/reader.h"
+#include "core/view/workspace/snapshot.h"
+#include "ui/parts/sourcetext.h"
 #include "ui/report/publish.h"
 #include "ui/window/application.h"
-#include "ui/workspace/snapshot.h"
 
 #include <filesystem>
 #include <map>
@@ -63,7 +64,7 @@ ReportRequest requestForWorkspace(const Arguments& arguments)
     if (arguments.operands.size() > 1 || !others.values.empty())
         throw InputError("a workspace says itself what to read and compare. Give it alone, with at most --title and "
                          "--mask.");
-    const Snapshot snapshot = openSnapshot(arguments.operands.front());
+    const Snapshot snapshot = openSnapshot(arguments.operands.front(), sourceText);
     if (!snapshot.problems.empty())
         throw InputError("{}", joined(snapshot.problems, "\n"));
     return {arguments.userOptions.text("title"), snapshot.explore, snapshot.schedule,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/commands/command.h"
-#include "ui/report/request.h"
+#include "core/view/report/request.h"
 
 namespace mpilens
 {

@@ -4,8 +4,8 @@
 #include "core/base/text.h"
 #include "core/formats/writefile.h"
 #include "core/schedule/breakdown/views.h"
+#include "core/view/schedule/figures.h"
 #include "ui/plot/figurefile.h"
-#include "ui/schedule/figures.h"
 #include "ui/window/application.h"
 
 #include <nlohmann/json.hpp>

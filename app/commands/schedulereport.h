@@ -1,7 +1,7 @@
 // What the schedule commands print and save.
 #pragma once
 
-#include "core/schedule/breakdown/tables.h"
+#include "core/view/schedule/tables.h"
 
 namespace mpilens::schedule
 {

@@ -1,13 +1,14 @@
 #include "app/commands/show.h"
 
-#include "app/commands/analysistext.h"
 #include "app/commands/fit.h"
 #include "app/commands/inputs.h"
-#include "app/commands/pairstext.h"
 #include "app/commands/textbookoptions.h"
 #include "core/analysis/iosummary.h"
 #include "core/analysis/kernels.h"
 #include "core/base/text.h"
+#include "core/view/text/curvetables.h"
+#include "core/view/text/pairstext.h"
+#include "core/view/text/terminaltext.h"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #include "app/commands/inputs.h"
 #include "core/analysis/textbook.h"
 #include "core/base/error.h"
-#include "ui/explore/state/workspace.h"
+#include "core/view/explore/workspace.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -2,7 +2,6 @@
 
 #include "core/analysis/sequential.h"
 #include "core/analysis/significance.h"
-#include "core/analysis/wording.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 

@@ -1,9 +1,6 @@
 #include "core/analysis/iosummary.h"
 
-#include <fmt/format.h>
-
 #include <cmath>
-#include <functional>
 
 namespace mpilens
 {
@@ -62,31 +59,6 @@ IoSummary summaryOfSeries(const Series& series)
     return summary;
 }
 
-TextTable ioTable(std::span<const IoSummary> summaries, const std::string& title,
-                  const std::function<std::string(const RateSummary&)>& cell)
-{
-    if (summaries.empty())
-        return {};
-    TextTable table = {{title}};
-    std::set<int> edges;
-    for (const IoSummary& summary : summaries) {
-        table.front().push_back(summary.name.starts_with("io ") ? summary.name.substr(3) : summary.name);
-        for (const auto& entry : summary.byEdge)
-            edges.insert(entry.first);
-    }
-    for (const int edge : edges) {
-        auto& row = table.emplace_back(1, fmt::format("L = {}", edge));
-        for (const IoSummary& summary : summaries)
-            row.push_back(summary.byEdge.contains(edge) ? cell(summary.byEdge.at(edge)) : "-");
-    }
-    if (*edges.rbegin() >= largeEdge) {
-        auto& row = table.emplace_back(1, fmt::format("average, L ≥ {}", largeEdge));
-        for (const IoSummary& summary : summaries)
-            row.push_back(summary.large ? cell(*summary.large) : "-");
-    }
-    return table;
-}
-
 } // namespace
 
 std::optional<double> RateSummary::robustness() const
@@ -106,23 +78,6 @@ std::vector<IoSummary> summariseIo(const Run& run)
             summaries.push_back(std::move(summary));
     }
     return summaries;
-}
-
-TextTable ioRateTable(std::span<const IoSummary> summaries)
-{
-    return ioTable(summaries, "mean ± deviation", [](const RateSummary& rate) {
-        const double unit = rate.mean >= 1e10 ? 1e9 : 1e6;
-        return fmt::format("{:.1f}{} {}", rate.mean / unit,
-                           rate.deviation ? fmt::format(" ± {:.1f}", *rate.deviation / unit) : "",
-                           unit == 1e9 ? "GB/s" : "MB/s");
-    });
-}
-
-TextTable ioRobustnessTable(std::span<const IoSummary> summaries)
-{
-    return ioTable(summaries, "robustness", [](const RateSummary& rate) {
-        return rate.robustness() ? fmt::format("{:.1f}%", 100 * *rate.robustness()) : "-";
-    });
 }
 
 } // namespace mpilens

@@ -1,7 +1,7 @@
 // Grid's summary of an I/O benchmark, for our own runs and for Grid's logs alike.
 #pragma once
 
-#include "core/analysis/wording.h"
+#include "core/analysis/curve.h"
 
 namespace mpilens
 {
@@ -26,9 +26,5 @@ constexpr int largeEdge = 24;
 
 /// One for each I/O series that says which L and pass its samples are of.
 std::vector<IoSummary> summariseIo(const Run& run);
-
-/// A row for each L, and a column for each series. Empty without series.
-TextTable ioRateTable(std::span<const IoSummary> summaries);
-TextTable ioRobustnessTable(std::span<const IoSummary> summaries);
 
 } // namespace mpilens

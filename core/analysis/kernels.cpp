@@ -27,19 +27,4 @@ std::vector<KernelResult> kernelsAt(std::span<const Curve> curves, Bytes bytes)
     return results;
 }
 
-TextTable kernelTable(std::span<const Curve> curves)
-{
-    const auto sizes = kernelSizes(curves);
-    if (sizes.empty())
-        return {};
-    const auto cell = [](std::optional<double> seconds) { return seconds ? formatSeconds(*seconds) : "-"; };
-    TextTable table = {{"kernel, at " + formatBytes(sizes.back()) + " a rank", "minimum", "median", "maximum",
-                        "per process", "first call"}};
-    for (const auto& [curve, name, point] : kernelsAt(curves, sizes.back()))
-        table.push_back({name, cell(point.minimum), cell(point.time), cell(point.maximum),
-                         point.bandwidth ? formatBandwidth(*point.bandwidth) : "-",
-                         point.columns.contains("cold_s") ? cell(point.columns.at("cold_s")) : "-"});
-    return table;
-}
-
 } // namespace mpilens

@@ -1,7 +1,7 @@
 // The kernels of a redistribution side by side, for our own runs and for CTF's output alike.
 #pragma once
 
-#include "core/analysis/wording.h"
+#include "core/analysis/curve.h"
 
 namespace mpilens
 {
@@ -15,8 +15,5 @@ struct KernelResult {
 /// The sizes that any kernel measured, rising.
 std::vector<Bytes> kernelSizes(std::span<const Curve> curves);
 std::vector<KernelResult> kernelsAt(std::span<const Curve> curves, Bytes bytes);
-
-/// At the largest size; empty if the curves are of no redistribution.
-TextTable kernelTable(std::span<const Curve> curves);
 
 } // namespace mpilens

@@ -2,7 +2,6 @@
 
 #include "core/analysis/textbook.h"
 #include "core/analysis/timings.h"
-#include "core/analysis/wording.h"
 #include "core/base/error.h"
 #include "core/base/sizes.h"
 #include "core/base/text.h"

@@ -78,7 +78,7 @@ std::string printable(std::string_view text)
     return safe;
 }
 
-std::string alignedTable(const std::vector<std::vector<std::string>>& rows, std::size_t leftColumns)
+std::string alignedTable(const TextTable& rows, std::size_t leftColumns)
 {
     const auto characters = [](const std::string& cell) -> std::size_t {
         return std::ranges::count_if(cell, [](unsigned char c) { return (c & 0xc0) != 0x80; });
@@ -100,6 +100,29 @@ std::string alignedTable(const std::vector<std::vector<std::string>>& rows, std:
         table += printable(line) + '\n';
     }
     return table;
+}
+
+std::string counted(std::size_t count, std::string_view one, std::string_view several)
+{
+    return fmt::format("{} {}", count, count == 1 ? one : several);
+}
+
+std::string capitalised(std::string message)
+{
+    const std::size_t end = message.find_first_not_of("abcdefghijklmnopqrstuvwxyz");
+    if (end > 0 && end < message.size() && message[end] == ' ' && !message.starts_with("mpi"))
+        message.front() += 'A' - 'a';
+    return message;
+}
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to)
+{
+    std::string result;
+    for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+        result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
+    }
+    return result.append(text);
 }
 
 } // namespace mpilens

@@ -12,6 +12,12 @@ namespace mpilens
 
 std::string_view trimmed(std::string_view text);
 std::string lowerCase(std::string_view text);
+/// Messages begin in lower case, to follow "mpilens: ". A file, option or program name keeps its spelling.
+std::string capitalised(std::string message);
+/// Replaces every occurrence of `from`, which must not be empty.
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+/// "1 size", "3 sizes".
+std::string counted(std::size_t count, std::string_view one, std::string_view several);
 
 /// The trimmed parts between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
@@ -26,7 +32,10 @@ std::string shellCommand(std::span<const std::string> words);
 /// Text from a file with control characters replaced, so that it cannot steer a terminal.
 std::string printable(std::string_view text);
 
+/// Rows of cells, headings first. Empty when there is nothing to show.
+using TextTable = std::vector<std::vector<std::string>>;
+
 /// Rows as aligned columns for a terminal. The first `leftColumns` are flush left, the others flush right.
-std::string alignedTable(const std::vector<std::vector<std::string>>& rows, std::size_t leftColumns = 0);
+std::string alignedTable(const TextTable& rows, std::size_t leftColumns = 0);
 
 } // namespace mpilens

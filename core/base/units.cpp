@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -103,6 +104,26 @@ std::optional<double> parseSeconds(std::string_view text)
     static const std::map<std::string, double> scales = {{"", 1},      {"s", 1},     {"ms", 1e-3}, {"us", 1e-6},
                                                          {"µs", 1e-6}, {"ns", 1e-9}, {"min", 60},  {"h", 3600}};
     return parseWithUnit(text, scales);
+}
+
+std::string formatSizeRange(Bytes from, Bytes to)
+{
+    return from == to ? formatBytes(from) : fmt::format("{} to {}", formatBytes(from), formatBytes(to));
+}
+
+std::string formatPercent(double share)
+{
+    return fmt::format("{:.{}f}%", 100 * share, share < 0.0995 ? 1 : 0);
+}
+
+std::string formatSizeList(std::span<const Bytes> sizes)
+{
+    constexpr std::size_t mostListed = 6;
+    if (sizes.size() > mostListed)
+        return fmt::format("{} sizes from {}", sizes.size(), formatSizeRange(sizes.front(), sizes.back()));
+    std::vector<std::string> texts;
+    std::ranges::transform(sizes, std::back_inserter(texts), formatBytes);
+    return joined(texts, ", ");
 }
 
 } // namespace mpilens

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,12 @@ constexpr Bytes gibibyte = 1024 * mebibyte;
 std::string formatBytes(Bytes bytes);
 /// To three digits, for a size that is an estimate: "37.6 KiB".
 std::string formatRoughBytes(double bytes);
+/// "4 KiB to 1 MiB", or the one size.
+std::string formatSizeRange(Bytes from, Bytes to);
+/// "8 B, 1 KiB", or for a long list "12 sizes from 8 B to 1 MiB".
+std::string formatSizeList(std::span<const Bytes> sizes);
+/// "3.1%", "48%".
+std::string formatPercent(double share);
 /// "0.420 µs", "1.25 ms".
 std::string formatSeconds(double seconds);
 /// "9.60 GB/s", in powers of ten.

@@ -1,6 +1,5 @@
 #include "core/lessons/amount.h"
 
-#include "core/analysis/wording.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/base/units.h"

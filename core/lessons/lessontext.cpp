@@ -1,7 +1,6 @@
 #include "core/lessons/lessontext.h"
 
 #include "core/analysis/diagnose.h"
-#include "core/analysis/wording.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 

@@ -1,7 +1,7 @@
 #include "core/lessons/messages.h"
 
 #include "core/analysis/textbook.h"
-#include "core/analysis/wording.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

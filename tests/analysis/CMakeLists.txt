@@ -1,2 +1,2 @@
-mpilens_test(analysis mpilens_formats)
+mpilens_test(analysis mpilens_view)
 add_dependencies(test_analysis mpilens mpilens-engine)

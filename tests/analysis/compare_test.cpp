@@ -1,6 +1,6 @@
 #include "core/analysis/permutation.h"
-#include "core/analysis/wording.h"
 #include "core/base/error.h"
+#include "core/view/text/comparisontext.h"
 #include "tests/analysis/trials.h"
 
 #include <gmock/gmock.h>

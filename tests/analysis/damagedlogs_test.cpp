@@ -1,6 +1,6 @@
 // Verdicts on other tools' logs of jobs that crashed or were cut short.
-#include "core/analysis/wording.h"
 #include "core/result/records.h"
+#include "core/view/text/comparisontext.h"
 #include "tests/analysis/steadyruns.h"
 
 #include <gmock/gmock.h>

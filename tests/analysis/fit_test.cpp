@@ -1,4 +1,4 @@
-#include "core/analysis/wording.h"
+#include "core/view/text/fittext.h"
 #include "tests/analysis/trials.h"
 
 #include <gmock/gmock.h>

@@ -1,6 +1,6 @@
 // What counts as a launch in a comparison, and what as a copy.
-#include "core/analysis/wording.h"
 #include "core/result/selection.h"
+#include "core/view/text/comparisontext.h"
 #include "tests/analysis/steadyruns.h"
 
 #include <gmock/gmock.h>

@@ -1,5 +1,5 @@
 // What a verdict needs, and what rules out "same".
-#include "core/analysis/wording.h"
+#include "core/view/text/comparisontext.h"
 #include "tests/analysis/steadyruns.h"
 
 #include <gmock/gmock.h>

@@ -8,8 +8,11 @@
 #include "core/base/text.h"
 #include "core/formats/export.h"
 #include "core/formats/open.h"
-#include "core/schedule/breakdown/tables.h"
 #include "core/schedule/replay/replay.h"
+#include "core/view/schedule/tables.h"
+#include "core/view/text/comparisontext.h"
+#include "core/view/text/curvetables.h"
+#include "core/view/text/fittext.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,5 @@
 #include "tests/fuzz/targets.h"
 
-#include "core/analysis/wording.h"
 #include "core/base/cpus.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -12,7 +11,8 @@
 #include "core/schedule/predict/prediction.h"
 #include "core/schedule/read/reader.h"
 #include "core/schedule/replay/measured.h"
-#include "core/workspace/workspacefile.h"
+#include "core/view/text/fittext.h"
+#include "core/view/workspace/workspacefile.h"
 #include "tests/fuzz/outputs.h"
 
 #include <algorithm>

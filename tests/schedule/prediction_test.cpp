@@ -1,5 +1,5 @@
 #include "core/formats/open.h"
-#include "core/schedule/breakdown/tables.h"
+#include "core/view/schedule/tables.h"
 #include "tests/schedule/writing.h"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "core/schedule/breakdown/tables.h"
+#include "core/view/schedule/tables.h"
 #include "tests/schedule/writing.h"
 
 #include <fmt/format.h>

@@ -1,9 +1,10 @@
 // What must stay out of a figure, a prediction or a report, and which ping-pong textbook costs come from.
 #include "core/formats/open.h"
 #include "core/schedule/predict/profile.h"
+#include "core/view/report/compose.h"
 #include "tests/ui/logs.h"
 #include "tests/ui/window.h"
-#include "ui/report/compose.h"
+#include "ui/plot/figurefile.h"
 
 #include <gmock/gmock.h>
 
@@ -40,7 +41,7 @@ Workspace workspaceOf(const std::vector<std::pair<std::string, std::string>>& fi
 
 std::string reportText(const Workspace& workspace)
 {
-    return composeReport({.workspace = workspace}, Medium::Html).html.toStdString();
+    return composeReport({.workspace = workspace}, Medium::Html).html;
 }
 
 /// A variant of a benchmark, on a line of this latency and 1 GB/s.
@@ -200,8 +201,9 @@ TEST(Unticked, APingPongGivesAReportNoTextbookCosts)
     workspace.show({1, 0}, false);
     const Application application(Application::OffScreen);
     const Picture picture = composeReport({.workspace = workspace}, Medium::Html).pictures.at(0);
-    EXPECT_THAT(svgOf(picture.drawing, picture.page).toStdString(),
-                AllOf(HasSubstr("ping-pong is not ticked"), Not(HasSubstr("secret")), Not(HasSubstr("binomial"))));
+    EXPECT_THAT(
+        svgOf(drawingOf(std::get<Figure>(picture.content)), {{Picture::width, picture.height}, 13}).toStdString(),
+        AllOf(HasSubstr("ping-pong is not ticked"), Not(HasSubstr("secret")), Not(HasSubstr("binomial"))));
 }
 
 TEST(RunTitle, IsTheCommandInAnyUsersRunsFolder)

@@ -1,10 +1,10 @@
 // A masked report holds no free text, and gives the same answers.
 #include "core/formats/open.h"
 #include "core/schedule/read/reader.h"
+#include "core/view/report/aliases.h"
+#include "core/view/report/compose.h"
+#include "core/view/report/mask.h"
 #include "tests/support/program.h"
-#include "ui/report/aliases.h"
-#include "ui/report/compose.h"
-#include "ui/report/mask.h"
 
 #include <gmock/gmock.h>
 
@@ -85,14 +85,14 @@ TEST(Mask, LeavesNoNameOfAnyFormInAnyText)
         for (ReportRequest* request : {&named, &unnamed}) {
             Entry& entry = request->workspace.entries.front();
             entry.note = entry.group = entry.series[0].name = "see " + secret;
-            EXPECT_THAT(composeReport(*request, Medium::Html).html.toStdString(), Not(HasSubstr(secret)));
+            EXPECT_THAT(composeReport(*request, Medium::Html).html, Not(HasSubstr(secret)));
         }
     }
 }
 
 TEST(Mask, KeepsWhatIsKnownToBeCleanAndSaysThatTextIsLeftOut)
 {
-    EXPECT_THAT(composeReport(requestHolding({runNaming("alice")}), Medium::Html).html.toStdString(),
+    EXPECT_THAT(composeReport(requestHolding({runNaming("alice")}), Medium::Html).html,
                 AllOf(HasSubstr("--mca btl=self,tcp"), HasSubstr("--sizes 1:1MiB"), HasSubstr("Open MPI v4.1.4"),
                       HasSubstr("Linux 6.1.0"), HasSubstr("AMD EPYC 7763 64-Core"), HasSubstr("Host host1"),
                       HasSubstr("9.00 µs"), HasSubstr("free text are left out"), HasSubstr("1 warning, whose text")));

@@ -1,8 +1,8 @@
 // The window and reports give the verdicts of 'mpilens compare', and an A/B run's band narrows while it runs.
 #include "core/formats/open.h"
 #include "core/launch/hosts/sitefacts.h"
+#include "core/view/report/compose.h"
 #include "tests/ui/window.h"
-#include "ui/report/compose.h"
 
 #include <QCheckBox>
 #include <QDialog>
@@ -54,7 +54,7 @@ TEST(OneAnswer, ACurveHasTheVerdictThatItHasAmongAllTheCurvesOfItsFile)
         ASSERT_EQ(expected.series[0].verdict, verdict);
 
         Workspace workspace = besideBaseline(base, changed);
-        EXPECT_THAT(composeReport({.workspace = workspace}, Medium::Html).html.toStdString(),
+        EXPECT_THAT(composeReport({.workspace = workspace}, Medium::Html).html,
                     HasSubstr("new against base, as a whole: " + nameOf(verdict)));
         workspace.showOnly({*workspace.baseline, {workspace.entries.back().id, 0}});
         const auto comparisons = present(workspace).comparisons;
@@ -76,8 +76,7 @@ TEST(OneAnswer, AReportNamesABenchmarkThatOnlyOneSideHasAndMaskingKeepsTheVerdic
     for (const bool masks : {false, true}) {
         request.masks = masks;
         const ReportDocument report = composeReport(request, Medium::Html);
-        EXPECT_THAT(report.html.toStdString(),
-                    testing::AllOf(HasSubstr("as a whole: undecided"), HasSubstr("no counterpart")));
+        EXPECT_THAT(report.html, testing::AllOf(HasSubstr("as a whole: undecided"), HasSubstr("no counterpart")));
         EXPECT_EQ(report.verdicts.at(1).at(3), "same");
     }
 }
@@ -86,7 +85,7 @@ TEST(OneAnswer, AReportJudgesTablesThatNameTheirTimesDifferently)
 {
     const Workspace workspace = besideBaseline(readRun("size,before (us)\n8,1\n64,2\n", "base"),
                                                readRun("size,after (us)\n8,13\n64,26\n", "new"));
-    EXPECT_THAT(composeReport({.workspace = workspace}, Medium::Html).html.toStdString(),
+    EXPECT_THAT(composeReport({.workspace = workspace}, Medium::Html).html,
                 testing::AllOf(HasSubstr("as a whole: undecided"), HasSubstr("13.0 times as long")));
 }
 

@@ -6,6 +6,7 @@
 #include "ui/explore/launch/runpanel.h"
 #include "ui/explore/tabs/detailtabs.h"
 #include "ui/parts/notice.h"
+#include "ui/parts/sourcetext.h"
 #include "ui/schedule/schedulepage.h"
 
 #include <gmock/gmock.h>
@@ -40,7 +41,7 @@ protected:
 
 TEST(WorkspaceFile, VersionOneOpensWhole)
 {
-    const Snapshot snapshot = openSnapshot(test::fixture("workspaces/version1.mpiws"));
+    const Snapshot snapshot = openSnapshot(test::fixture("workspaces/version1.mpiws"), sourceText);
     EXPECT_THAT(snapshot.problems, testing::IsEmpty());
     const Workspace& workspace = snapshot.explore;
     ASSERT_EQ(workspace.entries.size(), 2U);
@@ -97,7 +98,7 @@ TEST(WorkspaceFile, WhatIsWrongIsNamedByItsPath)
 
 TEST(WorkspaceFile, AnyNoteReadsBackAndADamagedFileIsReadOrRefused)
 {
-    const std::string whole = test::readFile(test::fixture("workspaces/version1.mpiws"));
+    const std::string whole = test::readFile(test::fixture("workspaces/version1.mpiws"), sourceText);
     EXPECT_TRUE(rc::check([&] {
         SavedWorkspace saved = readWorkspaceFile(whole, "a");
         saved.runs.front().note = *rc::gen::container<std::string>(rc::gen::inRange<char>(1, 127));

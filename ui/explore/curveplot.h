@@ -1,7 +1,7 @@
 // The main plot, with the gestures that change the current series' fit.
 #pragma once
 
-#include "ui/explore/state/store.h"
+#include "ui/explore/store.h"
 #include "ui/plot/figureview.h"
 
 class QMenu;

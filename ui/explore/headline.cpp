@@ -1,9 +1,10 @@
 #include "ui/explore/headline.h"
 
 #include "core/analysis/timings.h"
-#include "core/analysis/wording.h"
+#include "core/base/text.h"
+#include "core/view/text/fittext.h"
+#include "core/view/text/glossary.h"
 #include "ui/explore/tabs/findingstab.h"
-#include "ui/parts/glossary.h"
 #include "ui/parts/plaintext.h"
 
 #include <QGridLayout>
@@ -55,9 +56,9 @@ void Headline::display(const Presentation& presentation)
     for (std::size_t i = 0; i < m_cells.size(); ++i) {
         m_cells[i].caption->setText(qt(rows[i].label));
         m_cells[i].value->setText(qt(rows[i].value));
-        const QString tip = plainTip(
-            (definitionOf(rows[i].label) + (rows[i].interval.empty() ? "" : "\n95% interval: " + qt(rows[i].interval)))
-                .trimmed());
+        const QString tip = plainTip((qt(definitionOf(rows[i].label)) +
+                                      (rows[i].interval.empty() ? "" : "\n95% interval: " + qt(rows[i].interval)))
+                                         .trimmed());
         m_cells[i].caption->setToolTip(tip);
         m_cells[i].value->setToolTip(tip);
     }

@@ -1,7 +1,7 @@
 // The current series' latency, peak bandwidth and half-bandwidth size, and a count of its warnings.
 #pragma once
 
-#include "ui/explore/state/presentation.h"
+#include "core/view/explore/presentation.h"
 
 #include <QWidget>
 

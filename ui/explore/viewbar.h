@@ -1,7 +1,7 @@
 // The controls above the plot: model, statistic, band, which plots, and their axes.
 #pragma once
 
-#include "ui/explore/state/store.h"
+#include "ui/explore/store.h"
 
 #include <QWidget>
 

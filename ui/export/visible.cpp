@@ -50,7 +50,7 @@ TitledDrawing visibleDrawing(const QWidget& page)
 {
     if (const HeatMapView* view = inSight<HeatMapView>(page).value(0); view != nullptr && view->map())
         return [map = view->map(), cells = view->cellsShown()](const std::string& title) {
-            return drawingOf(map, cells, title);
+            return drawingOf(map, title, cells);
         };
     const FigureView* plot = visiblePlot(page);
     if (plot == nullptr)

@@ -1,9 +1,9 @@
 #include "ui/hosts/hostsdialog.h"
 
 #include "ui/hosts/hostform.h"
-#include "ui/parts/html.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/richtext.h"
 
 #include <QDialogButtonBox>
 #include <QGridLayout>
@@ -177,7 +177,7 @@ void HostsDialog::showStep(const CheckStep& step)
                         "<td style='white-space: pre-wrap'>%3</td></tr>")
                     .arg(mark, qt(one.name), qt(one.detail).toHtmlEscaped());
     }
-    showHtml(*m_report, "<table cellpadding='4'>" + rows + "</table>");
+    showHtml(*m_report, "<table cellpadding='4'>" + rows.toStdString() + "</table>");
 }
 
 } // namespace mpilens

@@ -1,6 +1,6 @@
 #include "ui/learn/diagram.h"
 
-#include "core/analysis/wording.h"
+#include "core/base/text.h"
 #include "core/lessons/amount.h"
 #include "ui/learn/diagramview.h"
 #include "ui/parts/plaintext.h"

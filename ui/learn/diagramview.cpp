@@ -1,8 +1,8 @@
 #include "ui/learn/diagramview.h"
 
+#include "core/view/figure/scale.h"
 #include "ui/parts/plaintext.h"
 #include "ui/plot/palette.h"
-#include "ui/plot/scale.h"
 
 #include <QPainter>
 

@@ -1,6 +1,6 @@
 #include "ui/learn/lessonsession.h"
 
-#include "ui/learn/figures.h"
+#include "core/view/learn/figures.h"
 #include "ui/learn/library.h"
 #include "ui/parts/plaintext.h"
 

@@ -3,8 +3,8 @@
 
 #include "core/launch/runner.h"
 #include "core/lessons/lessontext.h"
+#include "core/view/figure/figure.h"
 #include "ui/parts/background.h"
-#include "ui/plot/figure.h"
 
 namespace mpilens::learn
 {

@@ -1,8 +1,8 @@
 #include "ui/learn/lessontextpane.h"
 
 #include "core/base/error.h"
+#include "core/view/text/html.h"
 #include "ui/learn/lessonsession.h"
-#include "ui/parts/html.h"
 #include "ui/parts/plaintext.h"
 
 #include <QBoxLayout>
@@ -22,8 +22,8 @@ QString htmlPassage(const lessons::Passage& passage)
     QString html;
     for (std::size_t part = 0; part < passage.size(); ++part)
         html += part % 2 == 0
-                    ? htmlText(passage[part])
-                    : "<b>" + htmlText(passage[part]).replace(' ', "&nbsp;").replace('/', "/&#x2060;") + "</b>";
+                    ? qt(htmlText(passage[part]))
+                    : "<b>" + qt(htmlText(passage[part])).replace(' ', "&nbsp;").replace('/', "/&#x2060;") + "</b>";
     return html;
 }
 
@@ -82,7 +82,7 @@ LessonTextPane::LessonTextPane(LessonSession& session, QWidget* parent) : QScrol
     title->setWordWrap(true);
     QString intro;
     for (const std::string& paragraph : session.lesson().intro)
-        intro += htmlParagraph(htmlText(paragraph));
+        intro += htmlParagraph(qt(htmlText(paragraph)));
     auto* sheet = new QWidget;
     sheet->setBackgroundRole(QPalette::Base);
     auto* column = new QVBoxLayout(sheet);
@@ -121,9 +121,10 @@ QWidget* LessonTextPane::makePrediction()
             scrollTo(m_predictionRemark, false);
         }
     });
-    return grouped(QBoxLayout::TopToBottom, {plainLabel("1  Predict", "step"),
-                                             proseLabel("predictionAsk", htmlParagraph(htmlText(lesson.predictionAsk))),
-                                             m_predicting, m_predictionRemark});
+    return grouped(QBoxLayout::TopToBottom,
+                   {plainLabel("1  Predict", "step"),
+                    proseLabel("predictionAsk", htmlParagraph(qt(htmlText(lesson.predictionAsk)))), m_predicting,
+                    m_predictionRemark});
 }
 
 QWidget* LessonTextPane::makeExplanation()
@@ -181,7 +182,7 @@ void LessonTextPane::showOutcome()
     if (!lessonText)
         return;
     m_comparison->setText(htmlPassage(lessons::compareWithPrediction(m_predicted, lessonText->result)));
-    m_cautions->setText(htmlLines(lessonText->cautions));
+    m_cautions->setText(qt(htmlLines(lessonText->cautions)));
     m_cautions->setVisible(!lessonText->cautions.empty());
     QString html;
     for (const lessons::Passage& passage : lessonText->explanation)
@@ -207,11 +208,11 @@ void LessonTextPane::check()
     try {
         const lessons::Mark mark = lessons::mark(question, m_answer->text().toStdString());
         if (mark.right) {
-            conclude("<b>" + htmlText(mark.remark) + "</b> ");
+            conclude("<b>" + qt(htmlText(mark.remark)) + "</b> ");
             emit passed();
             return;
         }
-        m_answerRemark->setText(htmlText(mark.remark) + " " + htmlPassage(question.hint));
+        m_answerRemark->setText(qt(htmlText(mark.remark)) + " " + htmlPassage(question.hint));
     } catch (const InputError& error) {
         m_answerRemark->setText(sentence(error.what()).toHtmlEscaped());
     }

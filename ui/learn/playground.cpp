@@ -1,7 +1,6 @@
 #include "ui/learn/playground.h"
 
-#include "core/analysis/wording.h"
-#include "ui/learn/figures.h"
+#include "core/view/learn/figures.h"
 #include "ui/parts/plaintext.h"
 #include "ui/plot/figureview.h"
 

@@ -1,6 +1,6 @@
 #include "ui/parts/plaintext.h"
 
-#include <QRegularExpression>
+#include "core/base/text.h"
 
 namespace mpilens
 {
@@ -26,12 +26,7 @@ QString plainCaption(QString text)
 
 QString sentence(const std::string& message)
 {
-    // A file, option or program name keeps its spelling.
-    static const QRegularExpression plainWord("^(?!mpi)[a-z]+ ");
-    QString text = qt(message);
-    if (plainWord.match(text).hasMatch())
-        text[0] = text[0].toUpper();
-    return text;
+    return qt(capitalised(message));
 }
 
 } // namespace mpilens

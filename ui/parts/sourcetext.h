@@ -2,17 +2,12 @@
 #pragma once
 
 #include "core/formats/open.h"
+#include "core/view/workspace/snapshot.h"
 
 #include <QFile>
 
 namespace mpilens
 {
-
-/// Built-in examples have paths in Qt's resources.
-inline bool isBuiltIn(const std::string& path)
-{
-    return path.starts_with(":/");
-}
 
 /// Throws InputError.
 inline std::string sourceText(const std::string& path)

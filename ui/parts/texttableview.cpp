@@ -1,6 +1,6 @@
 #include "ui/parts/texttableview.h"
 
-#include "ui/parts/glossary.h"
+#include "core/view/text/glossary.h"
 #include "ui/parts/plaintext.h"
 
 #include <QAction>
@@ -75,7 +75,7 @@ QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, in
     if (role == Qt::TextAlignmentRole)
         return static_cast<int>(Qt::AlignVCenter | (section < m_leftColumns ? Qt::AlignLeft : Qt::AlignRight));
     if (role == Qt::ToolTipRole)
-        return plainTip(definitionOf(m_table.front()[section]));
+        return plainTip(qt(definitionOf(m_table.front()[section])));
     return role == Qt::DisplayRole ? qt(m_table.front()[section]) : QVariant();
 }
 

@@ -1,7 +1,7 @@
 // A table of ready-made text cells that can be selected and copied.
 #pragma once
 
-#include "core/analysis/wording.h"
+#include "core/base/text.h"
 
 #include <QAbstractTableModel>
 #include <QTableView>

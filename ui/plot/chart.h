@@ -1,8 +1,8 @@
 // One panel's axes, grid, bands and lines, drawn by Qt Charts. No other file includes that module.
 #pragma once
 
+#include "core/view/figure/scale.h"
 #include "ui/plot/palette.h"
-#include "ui/plot/scale.h"
 
 #include <memory>
 

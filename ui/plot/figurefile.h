@@ -1,7 +1,7 @@
 // A Figure as PNG, SVG or PDF, on white. The last two are vectors throughout.
 #pragma once
 
-#include "ui/plot/figure.h"
+#include "core/view/figure/figure.h"
 
 #include <QImage>
 

@@ -1,7 +1,7 @@
 // Colours, markers and pens. The colours are Okabe and Ito's, which colour-blind readers can tell apart.
 #pragma once
 
-#include "ui/plot/figure.h"
+#include "core/view/figure/figure.h"
 
 #include <QIcon>
 #include <QPainterPath>

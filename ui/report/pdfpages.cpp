@@ -64,7 +64,8 @@ QSizeF VectorPictures::intrinsicSize(QTextDocument* /*document*/, int /*position
 void VectorPictures::drawObject(QPainter* painter, const QRectF& area, QTextDocument* /*document*/, int /*position*/,
                                 const QTextFormat& format)
 {
-    QSvgRenderer(m_report.pictures.at(format.toImageFormat().name().toInt()).svg).render(painter, area);
+    const Picture& picture = m_report.pictures.at(format.toImageFormat().name().toInt());
+    QSvgRenderer(QByteArray::fromStdString(picture.svg)).render(painter, area);
 }
 
 QByteArray reportPdf(const ReportDocument& report)
@@ -92,7 +93,7 @@ QByteArray reportPdf(const ReportDocument& report)
     document.documentLayout()->setPaintDevice(&writer);
     document.documentLayout()->registerHandler(QTextFormat::ImageObject, &pictures);
     document.setPageSize(page);
-    document.setHtml(report.html);
+    document.setHtml(qt(report.html));
     keepHeadingsWithTheirText(document);
 
     QPainter painter(&writer);

@@ -1,7 +1,7 @@
 // Lets a text document paint a draft's pictures as vectors.
 #pragma once
 
-#include "ui/report/document.h"
+#include "core/view/report/document.h"
 
 #include <QObject>
 #include <QTextObjectInterface>

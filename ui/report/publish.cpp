@@ -3,8 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/writefile.h"
+#include "core/view/report/compose.h"
 #include "ui/parts/background.h"
-#include "ui/report/compose.h"
+#include "ui/plot/heatmap/heatmapdrawing.h"
 
 #include <QTimer>
 
@@ -17,9 +18,17 @@ namespace
 
 using Done = std::function<void(const std::string&)>;
 
+void drawPicture(Picture& picture)
+{
+    const Drawing drawing = std::visit([](const auto& content) { return drawingOf(content); }, picture.content);
+    picture.svg = svgOf(drawing, {{Picture::width, picture.height}, 13}).toStdString();
+}
+
 void writeDocument(const ReportDocument& report, const std::string& path)
 {
-    const QByteArray bytes = report.medium == Medium::Html ? reportHtml(report) : reportPdf(report);
+    // The round trip through QString repairs text from a file that is not valid UTF-8.
+    const QByteArray bytes =
+        report.medium == Medium::Html ? QString::fromStdString(reportHtml(report)).toUtf8() : reportPdf(report);
     writeFile(path, {bytes.data(), static_cast<std::size_t>(bytes.size())});
 }
 
@@ -30,8 +39,7 @@ void drawFrom(QObject* owner, const std::shared_ptr<ReportDocument>& report, std
         inBackground(owner, [report, path] { return problemOf([&] { writeDocument(*report, path); }); }, done);
         return;
     }
-    Picture& picture = report->pictures[next];
-    picture.svg = svgOf(picture.drawing, picture.page);
+    drawPicture(report->pictures[next]);
     QTimer::singleShot(1, owner, [=] { drawFrom(owner, report, next + 1, path, done); });
 }
 
@@ -49,7 +57,7 @@ ReportDocument writeReport(const ReportRequest& request, const std::string& path
 {
     ReportDocument report = composeReport(request, mediumFor(path));
     for (Picture& picture : report.pictures)
-        picture.svg = svgOf(picture.drawing, picture.page);
+        drawPicture(picture);
     writeDocument(report, path);
     return report;
 }

@@ -1,10 +1,10 @@
-// Turns a draft into one self-contained HTML file, or a PDF.
+// Turns a report into one self-contained HTML file, or a PDF.
 #pragma once
 
-#include "ui/report/document.h"
-#include "ui/report/request.h"
+#include "core/view/report/document.h"
+#include "core/view/report/request.h"
 
-class QObject;
+#include <QObject>
 
 namespace mpilens
 {
@@ -20,8 +20,7 @@ ReportDocument writeReport(const ReportRequest& request, const std::string& path
 void writeReportLater(QObject* owner, const ReportRequest& request, const std::string& path,
                       const std::function<void(const std::string&)>& done);
 
-/// The draft's pictures must have been drawn.
-QByteArray reportHtml(const ReportDocument& report);
+/// The pictures must have been drawn.
 QByteArray reportPdf(const ReportDocument& report);
 
 } // namespace mpilens

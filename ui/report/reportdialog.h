@@ -1,7 +1,7 @@
 // Asks what a report is to hold, and writes it.
 #pragma once
 
-#include "ui/report/request.h"
+#include "core/view/report/request.h"
 
 #include <QDialog>
 

@@ -1,8 +1,8 @@
 // Holds the Schedule page's inquiry, answers it in the background, and reads and writes its files there too.
 #pragma once
 
+#include "core/view/schedule/viewstate.h"
 #include "ui/parts/background.h"
-#include "ui/schedule/viewstate.h"
 
 namespace mpilens::schedule
 {

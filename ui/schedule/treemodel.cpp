@@ -1,7 +1,7 @@
 #include "ui/schedule/treemodel.h"
 
-#include "core/schedule/breakdown/tables.h"
-#include "ui/parts/glossary.h"
+#include "core/view/schedule/tables.h"
+#include "core/view/text/glossary.h"
 #include "ui/parts/plaintext.h"
 #include "ui/plot/palette.h"
 
@@ -101,7 +101,7 @@ QVariant TreeModel::headerData(int section, Qt::Orientation orientation, int rol
     if (role == Qt::ToolTipRole && column >= Column::Value && column < Column::Error)
         return "Above a job, the sum over jobs. A bar is the share of the row's parent.";
     if (role == Qt::ToolTipRole)
-        return definitionOf(headingOf(*m_tree, column));
+        return qt(definitionOf(headingOf(*m_tree, column)));
     return role == Qt::DisplayRole ? qt(headingOf(*m_tree, column)) : QVariant();
 }
 

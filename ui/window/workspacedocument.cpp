@@ -13,6 +13,7 @@
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
+#include "ui/parts/sourcetext.h"
 #include "ui/schedule/schedulepage.h"
 #include "ui/window/mainwindow.h"
 
@@ -89,7 +90,7 @@ void WorkspaceDocument::open(const QString& path)
     ++m_working;
     const auto opened = std::make_shared<Snapshot>();
     inBackground(
-        this, [opened, path] { return problemOf([&] { *opened = openSnapshot(path.toStdString()); }); },
+        this, [opened, path] { return problemOf([&] { *opened = openSnapshot(path.toStdString(), sourceText); }); },
         [this, opened, path](const std::string& problem) {
             if (problem.empty()) {
                 restore(*opened, path == lastPath());
@@ -123,7 +124,7 @@ void WorkspaceDocument::saveTo(const QString& path)
     inBackground(
         this,
         [leftOut, path, taken = snapshot()] {
-            return problemOf([&] { *leftOut = saveSnapshot(taken, path.toStdString(), true); });
+            return problemOf([&] { *leftOut = saveSnapshot(taken, path.toStdString(), runsFolder()); });
         },
         [this, leftOut, path](const std::string& problem) {
             if (problem.empty())
@@ -150,7 +151,7 @@ void WorkspaceDocument::keepForNextTime() const
         return;
     QDir().mkpath(QFileInfo(lastPath()).path());
     // The window is closing, and has nowhere left to say it.
-    if (const auto problem = problemOf([&] { saveSnapshot(taken, lastPath().toStdString(), false); }); !problem.empty())
+    if (const auto problem = problemOf([&] { saveSnapshot(taken, lastPath().toStdString()); }); !problem.empty())
         fmt::print(stderr, "mpilens: {}\n", printable(problem));
 }
 

@@ -1,7 +1,7 @@
 // The workspace file that the window belongs to: takes what the pages show to it, and brings it back.
 #pragma once
 
-#include "ui/workspace/snapshot.h"
+#include "core/view/workspace/snapshot.h"
 
 #include <QObject>
 

@@ -2,7 +2,6 @@
 #include "core/analysis/diagnosis/families.h"
 
 #include "core/analysis/timings.h"
-#include "core/analysis/wording.h"
 
 #include <fmt/format.h>
 

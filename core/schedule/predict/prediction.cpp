@@ -1,6 +1,6 @@
 #include "core/schedule/predict/prediction.h"
 
-#include "core/analysis/wording.h"
+#include "core/base/text.h"
 #include "core/schedule/predict/clocks.h"
 
 #include <fmt/format.h>

@@ -1,7 +1,6 @@
 #include "core/schedule/replay/replay.h"
 
 #include "core/analysis/statistics.h"
-#include "core/analysis/wording.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 

@@ -1,7 +1,7 @@
 // Reads files and folders in the background into the store, and reads followed files again as they grow.
 #pragma once
 
-#include "ui/explore/state/store.h"
+#include "ui/explore/store.h"
 
 #include <QTimer>
 

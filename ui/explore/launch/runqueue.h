@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/launch/runner.h"
-#include "ui/explore/state/store.h"
+#include "ui/explore/store.h"
 
 namespace mpilens
 {

@@ -1,7 +1,7 @@
 // Takes the place of the headline and the plot while the current run is a map of pairs.
 #pragma once
 
-#include "ui/explore/state/store.h"
+#include "ui/explore/store.h"
 
 #include <QWidget>
 

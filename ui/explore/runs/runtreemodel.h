@@ -1,7 +1,7 @@
 // The workspace as a tree to tick: runs, then, where a run has many series, benchmarks, then series.
 #pragma once
 
-#include "ui/explore/state/store.h"
+#include "ui/explore/store.h"
 
 #include <QStandardItemModel>
 

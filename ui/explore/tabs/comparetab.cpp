@@ -1,7 +1,8 @@
 #include "ui/explore/tabs/comparetab.h"
 
-#include "ui/parts/html.h"
+#include "core/view/explore/resulttext.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/richtext.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
@@ -11,26 +12,6 @@
 
 namespace mpilens
 {
-namespace
-{
-
-QString verdictHtml(const std::string& label, const std::string& verdict, const std::string& launches,
-                    const std::string& grounds)
-{
-    return "<p><b>" + htmlText(label + ": " + verdict) + "</b> &nbsp;<span class='muted'>" + htmlText(launches) +
-           "</span><br>" + htmlText(grounds) + "</p>";
-}
-
-/// A run that is under way has no verdict, and that it is incomplete is no news.
-std::string progressOf(const Comparison& comparison)
-{
-    const auto& sizes = comparison.series.front().sizes;
-    return fmt::format("So far {} of {} decided.",
-                       std::ssize(sizes) - std::ranges::count(sizes, Verdict::Undecided, &SizeComparison::verdict),
-                       counted(sizes.size(), "size is", "sizes are"));
-}
-
-} // namespace
 
 CompareTab::CompareTab(Store& store, QWidget* parent)
     : QWidget(parent), m_baseline(new QComboBox), m_leastEffect(new QDoubleSpinBox), m_verdicts(new QTextBrowser),
@@ -94,38 +75,8 @@ void CompareTab::display(const Presentation& presentation)
         m_leastEffect->setValue(100 * workspace.view.leastEffect);
     }
 
-    QString verdicts;
-    QString tables;
-    QString differences;
-    std::set<const Comparison*> wholesShown;
-    for (const BaselineComparison& compared : presentation.comparisons)
-        if (compared.whole && !compared.live && wholesShown.insert(compared.whole.get()).second)
-            verdicts += verdictHtml(compared.wholeLabel + ", as a whole", nameOf(compared.whole->verdict), "",
-                                    describe(*compared.whole));
-    for (const BaselineComparison& compared : presentation.comparisons) {
-        const QString heading = "<p><b>" + htmlText(compared.label) + "</b></p>";
-        if (!compared.comparison) {
-            verdicts += heading + htmlLines({compared.live ? "Waiting for results of both sides." : compared.refusal});
-            continue;
-        }
-        const Comparison& comparison = *compared.comparison;
-        const std::string launches = describeLaunches(comparison.series.front());
-        verdicts += compared.live
-                        ? verdictHtml(compared.label, "measuring", launches, progressOf(comparison))
-                        : verdictHtml(compared.label, nameOf(comparison.verdict), launches, describe(comparison)) +
-                              htmlLines(comparison.warnings);
-        if (presentation.comparisons.size() <= 4)
-            tables += (presentation.comparisons.size() > 1 ? heading : "") +
-                      htmlTable(comparisonTable(comparison.series.front()));
-        differences += (presentation.comparisons.size() > 1 ? heading : "") +
-                       (comparison.differences.empty() ? "<p class='muted'>The recorded environments do not differ.</p>"
-                                                       : htmlTable(differenceTable(comparison), 3));
-    }
-    showHtml(*m_verdicts, verdicts.isEmpty()
-                              ? "<p class='muted'>Choose a baseline and tick another run. A verdict needs at least "
-                                "4 launches of each; Run ▸ A/B Run lets them take turns until it has one.</p>"
-                              : verdicts + tables);
-    showHtml(*m_differences, differences, true);
+    showHtml(*m_verdicts, verdictsHtml(presentation.comparisons));
+    showHtml(*m_differences, differencesHtml(presentation.comparisons), true);
 }
 
 } // namespace mpilens

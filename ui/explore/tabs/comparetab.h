@@ -1,7 +1,7 @@
 // The verdicts against the baseline, with what differs in the environments beside them.
 #pragma once
 
-#include "ui/explore/state/store.h"
+#include "ui/explore/store.h"
 
 #include <QWidget>
 

@@ -1,7 +1,8 @@
 #include "ui/explore/tabs/detailtabs.h"
 
 #include "core/base/text.h"
-#include "ui/explore/resulttext.h"
+#include "core/view/explore/resulttext.h"
+#include "core/view/text/curvetables.h"
 #include "ui/explore/tabs/comparetab.h"
 #include "ui/explore/tabs/findingstab.h"
 #include "ui/explore/tabs/fittab.h"

@@ -1,7 +1,7 @@
 // The tabs under the plot. Only the one in view is kept up to date.
 #pragma once
 
-#include "ui/explore/state/store.h"
+#include "ui/explore/store.h"
 
 #include <QTabWidget>
 

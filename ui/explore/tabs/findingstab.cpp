@@ -1,8 +1,8 @@
 #include "ui/explore/tabs/findingstab.h"
 
-#include "ui/explore/resulttext.h"
-#include "ui/parts/html.h"
+#include "core/view/explore/resulttext.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/richtext.h"
 #include "ui/plot/palette.h"
 
 #include <QListWidget>

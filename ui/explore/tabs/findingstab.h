@@ -1,7 +1,7 @@
 // The current run's findings. Selecting one explains it, and highlights its sizes on the plot.
 #pragma once
 
-#include "ui/explore/state/store.h"
+#include "ui/explore/store.h"
 
 #include <QSplitter>
 

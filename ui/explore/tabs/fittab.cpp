@@ -1,7 +1,9 @@
 #include "ui/explore/tabs/fittab.h"
 
-#include "ui/explore/resulttext.h"
-#include "ui/parts/html.h"
+#include "core/view/explore/resulttext.h"
+#include "core/view/text/fittext.h"
+#include "core/view/text/html.h"
+#include "ui/parts/richtext.h"
 
 namespace mpilens
 {
@@ -15,10 +17,10 @@ FitTab::FitTab(QWidget* parent) : QTextBrowser(parent)
 
 void FitTab::display(const Presentation& presentation)
 {
-    QString html;
+    std::string html;
     if (const auto& current = presentation.current) {
         for (const Fit& fit : current->fits)
-            html += (html.isEmpty() ? "" : "<hr>") + fitHtml(current->curve(), fit);
+            html += (html.empty() ? "" : "<hr>") + fitHtml(current->curve(), fit);
         if (presentation.pingpong)
             html += "<p class='muted'>" + htmlText(presentation.textbookNote) + "</p>" +
                     htmlTable(textbookTable(current->curve(), presentation.pingpong->fit,

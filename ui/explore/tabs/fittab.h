@@ -1,7 +1,7 @@
 // The current series' fit: its parameters, pieces, breaks and warnings.
 #pragma once
 
-#include "ui/explore/state/presentation.h"
+#include "core/view/explore/presentation.h"
 
 #include <QTextBrowser>
 

@@ -1,7 +1,9 @@
 #include "ui/explore/tabs/iotab.h"
 
-#include "ui/explore/figures/applicationfigures.h"
-#include "ui/parts/html.h"
+#include "core/view/explore/applicationfigures.h"
+#include "core/view/text/curvetables.h"
+#include "core/view/text/html.h"
+#include "ui/parts/richtext.h"
 #include "ui/plot/figureview.h"
 
 #include <QTextBrowser>

@@ -1,7 +1,7 @@
 // Grid's summary of the current I/O run: rates against L with their deviation, and the two tables.
 #pragma once
 
-#include "ui/explore/state/presentation.h"
+#include "core/view/explore/presentation.h"
 
 #include <QSplitter>
 

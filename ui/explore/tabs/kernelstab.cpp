@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/plan/catalogue.h"
-#include "ui/explore/figures/applicationfigures.h"
+#include "core/view/explore/applicationfigures.h"
 #include "ui/explore/tabs/ownership.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/sizelist.h"

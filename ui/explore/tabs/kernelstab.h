@@ -1,7 +1,7 @@
 // The current redistribution's kernels as box plots at one size, beside who owns what before and after.
 #pragma once
 
-#include "ui/explore/state/presentation.h"
+#include "core/view/explore/presentation.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "ui/explore/tabs/rankingtab.h"
 
-#include "ui/explore/resulttext.h"
+#include "core/view/explore/resulttext.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
 

@@ -1,7 +1,7 @@
 // All open curves like the current one, slowest first. Choosing a row plots it beside the most typical.
 #pragma once
 
-#include "ui/explore/state/store.h"
+#include "ui/explore/store.h"
 
 #include <QWidget>
 

@@ -1,6 +1,6 @@
 #include "ui/explore/tabs/samplestab.h"
 
-#include "ui/explore/figures/samplefigures.h"
+#include "core/view/explore/samplefigures.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/sizelist.h"
 #include "ui/plot/figureview.h"

@@ -1,7 +1,7 @@
 // One size of the current series: the histogram of its samples, and the samples in the order taken.
 #pragma once
 
-#include "ui/explore/state/presentation.h"
+#include "core/view/explore/presentation.h"
 
 #include <QWidget>
 

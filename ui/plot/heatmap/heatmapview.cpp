@@ -20,7 +20,7 @@ HeatMapView::HeatMapView(QWidget* parent) : QWidget(parent)
 void HeatMapView::setMap(std::shared_ptr<const HeatMap> map)
 {
     if (!m_map || m_map->size() != map->size()) {
-        m_window = map->whole();
+        m_window = allCells(*map);
         m_pointed.reset();
     }
     m_map = std::move(map);
@@ -29,7 +29,7 @@ void HeatMapView::setMap(std::shared_ptr<const HeatMap> map)
 
 QRect HeatMapView::cellArea() const
 {
-    return m_map ? m_map->cellArea(rect(), fontMetrics()) : rect();
+    return m_map ? mpilens::cellArea(*m_map, rect(), fontMetrics()) : rect();
 }
 
 void HeatMapView::paintEvent(QPaintEvent* /*event*/)
@@ -38,7 +38,7 @@ void HeatMapView::paintEvent(QPaintEvent* /*event*/)
         return;
     QPainter painter(this);
     const Palette colours = Palette::of(palette());
-    m_map->paint(painter, rect(), m_window, colours);
+    paintHeatMap(*m_map, painter, rect(), m_window, colours);
     if (!m_pointed || !m_window.contains(*m_pointed))
         return;
     const double pitch = static_cast<double>(cellArea().width()) / m_window.width();
@@ -72,7 +72,7 @@ void HeatMapView::zoom(double factor, QPointF position)
 void HeatMapView::point(std::optional<QPoint> cell)
 {
     m_pointed = cell;
-    emit pointed(cell ? QString::fromStdString(m_map->describe(*cell)) : QString());
+    emit pointed(cell ? QString::fromStdString(m_map->describe(cell->y(), cell->x())) : QString());
     update();
 }
 
@@ -112,7 +112,7 @@ void HeatMapView::keyPressEvent(QKeyEvent* event)
         zoom(event->key() == Qt::Key_Plus ? 1.5 : 1 / 1.5, middle);
     } else if (moves.contains(event->key()) && m_map) {
         const QPoint cell = m_pointed.value_or(m_window.topLeft()) + moves.at(event->key());
-        if (!m_map->whole().contains(cell))
+        if (!allCells(*m_map).contains(cell))
             return;
         if (!m_window.contains(cell))
             showCells(m_window.width(), cell + QPointF(0.5, 0.5), middle);

@@ -1,7 +1,7 @@
 // Shows a heat map. Point to read a pair, scroll to zoom, drag to move, and double-click to see all.
 #pragma once
 
-#include "ui/plot/heatmap/heatmap.h"
+#include "ui/plot/heatmap/heatmapdrawing.h"
 
 #include <QWidget>
 

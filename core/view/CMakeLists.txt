@@ -1,0 +1,2 @@
+mpilens_library(view mpilens_lessons)
+target_link_libraries(mpilens_view PRIVATE nlohmann_json::nlohmann_json)

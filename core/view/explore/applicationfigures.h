@@ -1,0 +1,17 @@
+// The figures of the application-shaped benchmarks.
+#pragma once
+
+#include "core/analysis/iosummary.h"
+#include "core/analysis/kernels.h"
+#include "core/view/explore/workspace.h"
+
+namespace mpilens
+{
+
+/// For each kernel: the quartiles as a box, the median across it, and whiskers to the minimum and maximum.
+Figure boxFigure(std::span<const KernelResult> kernels, const Entry& entry);
+
+/// The mean rate against L, with a band of one standard deviation.
+Figure ioFigure(std::span<const IoSummary> summaries, const Entry& entry);
+
+} // namespace mpilens

@@ -1,0 +1,141 @@
+#include "core/view/explore/presentation.h"
+
+#include "core/analysis/scaling.h"
+#include "core/analysis/textbook.h"
+#include "core/view/explore/curvefigure.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+PlottedSeries showing(const Workspace& workspace, const SeriesKey& key)
+{
+    const Entry& entry = *workspace.find(key.entry);
+    PlottedSeries shown{key, workspace.labelOf(key), entry.series[key.series].style, entry.analysed};
+    for (const auto& caveat : caveatsOf(entry))
+        shown.label += " [" + caveat + "]";
+    FitOptions options = entry.series[key.series].fit;
+    options.statistic = workspace.view.statistic;
+    for (const Model model : workspace.view.models.empty() ? std::vector{Model::Piecewise} : workspace.view.models) {
+        options.model = model;
+        shown.fits.push_back(fitCurve(shown.curve(), options));
+    }
+    return shown;
+}
+
+std::vector<BaselineComparison> comparisonsOf(const Workspace& workspace, const std::vector<PlottedSeries>& shown)
+{
+    std::vector<std::pair<SeriesKey, std::string>> labelled;
+    labelled.reserve(shown.size());
+    for (const PlottedSeries& one : shown)
+        labelled.emplace_back(one.key, one.label);
+    return BaselineComparisons(workspace).withBaseline(labelled);
+}
+
+std::vector<Ranked> rankingOf(const Workspace& workspace, const Series& current)
+{
+    std::vector<SeriesKey> keys;
+    std::vector<const Curve*> curves;
+    for (const Entry& entry : workspace.entries) {
+        for (std::size_t index = 0; index < entry.series.size() && !entry.live; ++index) {
+            if (!entry.series[index].withheld && areAlike(entry.analysed->curves[index].series, current)) {
+                keys.push_back({entry.id, index});
+                curves.push_back(&entry.analysed->curves[index]);
+            }
+        }
+    }
+    std::vector<Ranked> ranking;
+    std::ranges::transform(rankCurves(curves, workspace.view.statistic), std::back_inserter(ranking),
+                           [&](const RankedCurve& curveRank) { return Ranked{keys[curveRank.curve], curveRank}; });
+    return ranking;
+}
+
+bool exists(const Workspace& workspace, const std::optional<SeriesKey>& key)
+{
+    return key && workspace.find(key->entry) != nullptr && key->series < workspace.find(key->entry)->series.size();
+}
+
+/// The user's choice, or else the ping-pong that is nearest to the collective's file.
+std::optional<SeriesKey> pingPongFor(const Workspace& workspace, const SeriesKey& collective)
+{
+    if (exists(workspace, workspace.pingpong))
+        return workspace.pingpong;
+    std::vector<FileCurves> files;
+    files.reserve(workspace.entries.size());
+    for (const Entry& entry : workspace.entries)
+        files.push_back({entry.analysed->run.source, entry.analysed->curves});
+    const auto nearest =
+        nearestPingPong(files, workspace.find(collective.entry) - workspace.entries.data(), workspace.view.statistic);
+    return nearest ? std::optional(SeriesKey{workspace.entries[nearest->file].id, nearest->curve}) : std::nullopt;
+}
+
+void addTextbookSource(Presentation& presentation)
+{
+    const Workspace& workspace = presentation.workspace;
+    const auto& current = presentation.current;
+    std::string& note = presentation.textbookNote;
+    if (!current || !isCollective(current->curve().series.benchmark) || current->curve().series.ranks < 2) {
+        note = "Textbook costs need a collective with a known rank count. Select one.";
+        return;
+    }
+    const auto key = pingPongFor(workspace, current->key);
+    if (!key || workspace.find(key->entry)->series[key->series].withheld) {
+        note = key ? "Textbook costs are left out, because their ping-pong is not ticked."
+                   : "Textbook costs need a ping-pong, and there is none here.";
+        return;
+    }
+    const Curve& curve = workspace.find(key->entry)->analysed->curves[key->series];
+    TextbookSource source{.name = workspace.fullNameOf(*key),
+                          .fit = fitCurve(curve, {.statistic = workspace.view.statistic})};
+    if (const std::string reason = whyNotMessageTime(curve, source.fit); !reason.empty()) {
+        note = fmt::format("Textbook costs cannot come from '{}': {}.", source.name, reason);
+        return;
+    }
+    note = fmt::format("Textbook costs are from '{}'.", source.name);
+    presentation.pingpong = std::move(source);
+}
+
+} // namespace
+
+std::vector<std::string> caveatsOf(const Entry& entry)
+{
+    std::vector<std::string> caveats;
+    if (!entry.live && entry.analysed->run.ending() != Ending::Complete)
+        caveats.push_back(describe(entry.analysed->run.ending()));
+    if (std::ranges::count(entry.analysed->findings, "oversubscribed", &Finding::id) > 0)
+        caveats.emplace_back("oversubscribed");
+    return caveats;
+}
+
+std::vector<Curve> Presentation::curves() const
+{
+    std::vector<Curve> all;
+    std::ranges::transform(shown, std::back_inserter(all), &PlottedSeries::curve);
+    return all;
+}
+
+Presentation present(const Workspace& workspace)
+{
+    Presentation presentation{workspace};
+    for (const SeriesKey& key : workspace.shownKeys()) {
+        presentation.shown.push_back(showing(workspace, key));
+        if (key == workspace.current)
+            presentation.current = presentation.shown.back();
+    }
+    if (!presentation.current && exists(workspace, workspace.current))
+        presentation.current = showing(workspace, *workspace.current);
+    if (presentation.current)
+        presentation.ranking = rankingOf(workspace, presentation.current->curve().series);
+    if (workspace.view.textbook)
+        addTextbookSource(presentation);
+    if (exists(workspace, workspace.baseline))
+        presentation.comparisons = comparisonsOf(workspace, presentation.shown);
+    presentation.rankSweepSizes = scalingSizes(presentation.curves());
+    presentation.figure = figureOf(presentation);
+    return presentation;
+}
+
+} // namespace mpilens

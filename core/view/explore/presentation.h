@@ -1,0 +1,45 @@
+// What follows from a workspace: the fits of the shown series, their comparison, and the figure. No widgets.
+#pragma once
+
+#include "core/analysis/ranking.h"
+#include "core/analysis/textbooksource.h"
+#include "core/view/explore/baselinecomparison.h"
+
+namespace mpilens
+{
+
+struct PlottedSeries {
+    SeriesKey key;
+    std::string label;
+    SeriesStyle style;
+    std::shared_ptr<const AnalysedRun> analysed;
+    std::vector<Fit> fits; ///< One for each of the view's models; always at least one, for the headline.
+
+    const Curve& curve() const { return analysed->curves[key.series]; }
+};
+
+struct Ranked {
+    SeriesKey key;
+    RankedCurve curveRank;
+};
+
+struct Presentation {
+    Workspace workspace;
+    std::vector<PlottedSeries> shown;
+    std::optional<PlottedSeries> current;   ///< It need not be among the shown.
+    std::optional<TextbookSource> pingpong; ///< For the textbook costs of the current series.
+    std::string textbookNote; ///< Where those costs come from, or why there are none. Empty if they are not wanted.
+    std::vector<BaselineComparison> comparisons;
+    std::vector<Ranked> ranking;       ///< Of the open series that are like the current one, shown or not.
+    std::vector<Bytes> rankSweepSizes; ///< At which the shown series can be plotted against the rank count.
+    Figure figure;                     ///< A trace's owner is an index into `shown`.
+
+    std::vector<Curve> curves() const;
+};
+
+Presentation present(const Workspace& workspace);
+
+/// What must be known before trusting a run's figures: "incomplete", "oversubscribed".
+std::vector<std::string> caveatsOf(const Entry& entry);
+
+} // namespace mpilens

@@ -1,0 +1,82 @@
+// Time against the number of ranks, at one size.
+#include "core/analysis/scaling.h"
+#include "core/analysis/textbook.h"
+#include "core/analysis/timings.h"
+#include "core/view/explore/curvefigure.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+void addTextbookCosts(const Presentation& presentation, Bytes bytes, Panel& panel, Figure& figure)
+{
+    double most = 2;
+    for (const Trace& trace : panel.traces)
+        most = std::max(most, trace.points.back().x);
+    SeriesStyle style{static_cast<int>(std::max<std::size_t>(presentation.shown.size(), firstTextbookStyle))};
+    for (const Textbook& algorithm : textbookAlgorithms(presentation.current->curve().series.benchmark)) {
+        Trace trace{.style = style, .stroke = Stroke::Dashed};
+        for (int ranks = 2; ranks <= most; ranks += 1 + ranks / 64)
+            trace.points.push_back({static_cast<double>(ranks),
+                                    algorithm.timeAt(presentation.pingpong->fit, static_cast<double>(bytes), ranks)});
+        panel.traces.push_back(std::move(trace));
+        figure.legend.push_back({"textbook " + algorithm.algorithm, style, Stroke::Dashed});
+        ++style.index;
+    }
+}
+
+} // namespace
+
+Figure rankFigure(const Presentation& presentation, Bytes bytes)
+{
+    const ViewOptions& view = presentation.workspace.view;
+    const auto curves = presentation.curves();
+    // Curves that are in no sweep over ranks are single points.
+    auto groups = rankSweeps(curves);
+    for (std::size_t index = 0; index < curves.size(); ++index)
+        if (std::ranges::none_of(groups, [&](const auto& group) { return std::ranges::count(group, index) > 0; }))
+            groups.push_back({index});
+
+    const bool sized = std::ranges::any_of(curves, [](const Curve& curve) { return curve.series.sized; });
+    Figure figure{.x = {"Ranks", Quantity::Count, view.logSize}};
+    Panel panel{{sized ? "Time at " + formatBytes(bytes) : "Time", Quantity::Seconds, view.logTime}};
+    for (const auto& group : groups) {
+        const PlottedSeries& first = presentation.shown[group.front()];
+        Trace trace{.style = first.style,
+                    .stroke = Stroke::Thin,
+                    .markers = true,
+                    .label = first.label,
+                    .owner = static_cast<int>(group.front())};
+        std::vector<Curve> sweep;
+        for (const std::size_t index : group) {
+            const Curve& curve = sweep.emplace_back(curves[index]);
+            const auto points = communicatingPoints(curve);
+            const auto point = std::ranges::find(points, curve.series.sized ? bytes : 0, &Summary::bytes);
+            if (point == points.end() || !point->timeBy(view.statistic))
+                continue;
+            trace.points.push_back({static_cast<double>(curve.series.ranks), *point->timeBy(view.statistic)});
+            if (point->interval && view.statistic == Statistic::Median && view.band != Band::None)
+                trace.band.push_back({trace.points.back().x, *point->interval});
+            figure.x.logarithmic &= curve.series.ranks > 0;
+        }
+        pinchBand(trace);
+        if (const auto scalings = byRankCount(sweep, bytes, view.statistic); !scalings.empty())
+            trace.label = scalings.front().name;
+        if (trace.points.empty())
+            continue;
+        figure.legend.push_back({trace.label, trace.style});
+        panel.traces.push_back(std::move(trace));
+    }
+    if (panel.traces.empty())
+        return figure;
+    figure.note = presentation.textbookNote;
+    if (presentation.pingpong)
+        addTextbookCosts(presentation, bytes, panel, figure);
+    figure.panels.push_back(std::move(panel));
+    return figure;
+}
+
+} // namespace mpilens

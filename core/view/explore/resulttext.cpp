@@ -1,0 +1,187 @@
+#include "core/view/explore/resulttext.h"
+
+#include "core/base/text.h"
+#include "core/view/text/comparisontext.h"
+#include "core/view/text/fittext.h"
+#include "core/view/text/html.h"
+
+#include <fmt/format.h>
+
+#include <map>
+#include <set>
+
+namespace mpilens
+{
+namespace
+{
+
+/// What could explain a slow run: its findings, its library and options, and that the launcher had something to say.
+std::set<std::string> traitsOf(const Workspace& workspace, const SeriesKey& key)
+{
+    const AnalysedRun& analysed = *workspace.find(key.entry)->analysed;
+    std::set<std::string> traits = {analysed.run.tool, analysed.run.log.empty() ? "" : "messages in its log"};
+    for (const Finding& finding : analysed.findings)
+        if (finding.series.empty() || finding.series == analysed.run.series[key.series].name)
+            traits.insert(finding.id);
+    for (const Launch& launch : analysed.run.launches) {
+        traits.insert(launch.environment.mpiName());
+        for (const auto& setting : launch.launcher.list("mca"))
+            traits.insert(setting);
+    }
+    traits.erase("");
+    return traits;
+}
+
+std::string labelHtml(const BaselineComparison& compared)
+{
+    return "<p><b>" + htmlText(compared.label) + "</b></p>";
+}
+
+std::string verdictHtml(const std::string& label, const std::string& verdict, const std::string& launches,
+                        const std::string& grounds)
+{
+    return "<p><b>" + htmlText(label + ": " + verdict) + "</b> &nbsp;<span class='muted'>" + htmlText(launches) +
+           "</span><br>" + htmlText(grounds) + "</p>";
+}
+
+/// A run that is still going has no verdict, and needs no warning that it is incomplete.
+std::string progressOf(const Comparison& comparison)
+{
+    const auto& sizes = comparison.series.front().sizes;
+    return fmt::format("So far {} of {} decided.",
+                       std::ssize(sizes) - std::ranges::count(sizes, Verdict::Undecided, &SizeComparison::verdict),
+                       counted(sizes.size(), "size is", "sizes are"));
+}
+
+} // namespace
+
+std::string fitHtml(const Curve& curve, const Fit& fit)
+{
+    std::string html = "<p class='muted'>" + htmlText(capitalised(describe(fit))) + "</p>";
+    if (!fit.ok())
+        return html;
+    std::vector<std::string> lines;
+    lines.reserve(fit.warnings.size());
+    for (const auto& warning : fit.warnings)
+        lines.push_back("Warning: " + warning);
+    html += htmlLines(lines);
+
+    TextTable figures = {{"parameter", "value", "95% interval"}};
+    for (const FigureRow& row : fitRows(fit))
+        figures.push_back({row.label, row.value, row.interval});
+    const auto logGp = deriveLogGp(curve, fit);
+    html += htmlTable(logGpTable(logGp)) + htmlLines(logGp.empty() ? std::vector<std::string>() : logGpNotes(logGp));
+    html += fit.pieces.size() > 1 ? htmlTable(pieceTable(fit)) + "<p></p>" : "";
+    lines.clear();
+    for (const Break& gap : fit.breaks)
+        lines.push_back("Break " + describe(gap));
+    return html + htmlTable(figures, 3) + htmlLines(lines);
+}
+
+std::string findingHtml(const Finding& finding)
+{
+    return fmt::format(
+        "<p><b>{}</b></p><p><span class='muted'>Evidence:</span> {}</p><p><span class='muted'>Try:</span> {}</p>",
+        htmlText(finding.message), htmlText(finding.evidence), htmlText(finding.advice));
+}
+
+std::string verdictsHtml(std::span<const BaselineComparison> comparisons)
+{
+    constexpr std::size_t mostTables = 4;
+    if (comparisons.empty())
+        return "<p class='muted'>Choose a baseline and tick another run. A verdict needs at least 4 launches of each; "
+               "Run ▸ A/B Run lets them take turns until it has one.</p>";
+    std::string verdicts;
+    std::string tables;
+    std::set<const Comparison*> wholesShown;
+    for (const BaselineComparison& compared : comparisons)
+        if (compared.whole && !compared.live && wholesShown.insert(compared.whole.get()).second)
+            verdicts += verdictHtml(compared.wholeLabel + ", as a whole", nameOf(compared.whole->verdict), "",
+                                    describe(*compared.whole));
+    for (const BaselineComparison& compared : comparisons) {
+        if (!compared.comparison) {
+            verdicts += labelHtml(compared) +
+                        htmlLines({compared.live ? "Waiting for results of both sides." : compared.refusal});
+            continue;
+        }
+        const Comparison& comparison = *compared.comparison;
+        const std::string launches = describeLaunches(comparison.series.front());
+        if (compared.live)
+            verdicts += verdictHtml(compared.label, "measuring", launches, progressOf(comparison));
+        else
+            verdicts += verdictHtml(compared.label, nameOf(comparison.verdict), launches, describe(comparison)) +
+                        htmlLines(comparison.warnings);
+        if (comparisons.size() <= mostTables)
+            tables += (comparisons.size() > 1 ? labelHtml(compared) : "") +
+                      htmlTable(comparisonTable(comparison.series.front()));
+    }
+    return verdicts + tables;
+}
+
+std::string differencesHtml(std::span<const BaselineComparison> comparisons)
+{
+    std::string html;
+    for (const BaselineComparison& compared : comparisons) {
+        if (!compared.comparison)
+            continue;
+        const std::string table = htmlTable(differenceTable(*compared.comparison), 3);
+        html += comparisons.size() > 1 ? labelHtml(compared) : "";
+        html += table.empty() ? "<p class='muted'>The recorded environments do not differ.</p>" : table;
+    }
+    return html;
+}
+
+TextTable environmentTable(const Entry& entry, int launch)
+{
+    const Run& run = entry.analysed->run;
+    TextTable table = {
+        {"", ""}, {"File", run.source}, {"Made by", run.tool}, {"Note", entry.note}, {"Repeat with", run.command}};
+    if (launch < std::ssize(run.launches)) {
+        table.push_back({"Launched as", run.launches[launch].command});
+        table.push_back({"Launches", std::to_string(run.launches.size()) + ", " +
+                                         (entry.live ? "running" : describe(run.ending()))});
+        for (const auto& [label, value] : describe(run.launches[launch].environment))
+            table.push_back({label, value});
+    }
+    table.erase(std::remove_if(table.begin() + 1, table.end(), [](const auto& row) { return row.back().empty(); }),
+                table.end());
+    return table;
+}
+
+TextTable rankingTable(const Presentation& presentation)
+{
+    if (presentation.ranking.empty())
+        return {};
+    std::vector<std::set<std::string>> traits;
+    std::map<std::string, std::size_t> counts;
+    for (const Ranked& ranked : presentation.ranking)
+        for (const auto& trait : traits.emplace_back(traitsOf(presentation.workspace, ranked.key)))
+            ++counts[trait];
+    TextTable table = {{"run", "standing", "unusual in it", "time / median", "at worst", "at size"}};
+    for (const auto& [key, curveRank] : presentation.ranking) {
+        std::vector<std::string> rare;
+        std::ranges::copy_if(traits[table.size() - 1], std::back_inserter(rare),
+                             [&](const std::string& trait) { return 2 * counts[trait] < traits.size(); });
+        const bool sized = presentation.workspace.find(key.entry)->analysed->run.series[key.series].sized;
+        table.push_back({presentation.workspace.fullNameOf(key), curveRank.standsOut ? "stands out" : "",
+                         joined(rare, "; "), formatDigits(curveRank.ratio), formatDigits(curveRank.worstRatio),
+                         sized ? formatBytes(curveRank.worstBytes) : "-"});
+    }
+    return table;
+}
+
+std::string rankingText(const Presentation& presentation)
+{
+    const auto& ranking = presentation.ranking;
+    if (ranking.empty())
+        return "";
+    const auto odd = std::ranges::count_if(ranking, [](const Ranked& one) { return one.curveRank.standsOut; });
+    if (odd == 0)
+        return fmt::format("None of these {} like curves is far slower than the rest.", ranking.size());
+    return fmt::format("Of {} like curves, {} out. {} takes {} times the median time, averaged over the sizes.",
+                       ranking.size(), odd == 1 ? "one stands" : fmt::format("{} stand", odd),
+                       presentation.workspace.fullNameOf(ranking.front().key),
+                       formatDigits(ranking.front().curveRank.ratio));
+}
+
+} // namespace mpilens

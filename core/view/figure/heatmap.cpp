@@ -1,0 +1,97 @@
+#include "core/view/figure/heatmap.h"
+
+#include "core/analysis/statistics.h"
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace mpilens
+{
+namespace
+{
+
+/// Pads each number with zeros, so that "node9" sorts before "node10".
+std::string naturalSortKey(const std::string& name)
+{
+    constexpr std::size_t paddedDigits = 20;
+    std::string key;
+    for (std::size_t at = 0; at < name.size();) {
+        const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
+        if (digits > 0 && digits < paddedDigits)
+            key.append(paddedDigits - digits, '0');
+        key.append(name, at, std::max<std::size_t>(digits, 1));
+        at += std::max<std::size_t>(digits, 1);
+    }
+    return lowerCase(key);
+}
+
+std::vector<int> endsInOrder(const PairMap& map, const PairMatrix& matrix, PairFigure figure, EndOrder order)
+{
+    if (order == EndOrder::SlowestFirst)
+        return matrix.slowestFirst(figure);
+    std::vector<int> ends(map.names.size());
+    std::iota(ends.begin(), ends.end(), 0);
+    if (order == EndOrder::ByName) {
+        std::vector<std::string> keys;
+        std::ranges::transform(map.names, std::back_inserter(keys), naturalSortKey);
+        std::ranges::stable_sort(ends, {}, [&](int end) -> const std::string& { return keys[end]; });
+    }
+    return ends;
+}
+
+} // namespace
+
+HeatMap::HeatMap(const PairMap& map, PairFigure figure, EndOrder order)
+    : m_matrix(map), m_figure(figure), m_names(map.names),
+      m_caption(figure == PairFigure::Latency ? "Latency at " + formatBytes(map.latencyBytes)
+                                              : "Bandwidth at " + formatBytes(map.bandwidthBytes)),
+      m_slow(slowSpots(map, m_matrix, figure)), m_ends(endsInOrder(map, m_matrix, figure, order)), m_rows(size()),
+      m_shades(m_names.size() * m_names.size()),
+      m_longestName(*std::ranges::max_element(m_names, {}, &std::string::size))
+{
+    for (int row = 0; row < size(); ++row)
+        m_rows[m_ends[row]] = row;
+    const auto values = m_matrix.values(figure);
+    if (values.empty())
+        return;
+    m_median = mpilens::median(values);
+    const auto [least, most] = std::ranges::minmax(values);
+    m_bestCost = std::min(costOf(figure, least), costOf(figure, most));
+    // At least a factor of two, so that the scatter of a healthy network stays pale.
+    m_costRange = std::max(most / least, 2.0);
+    const double shadesPerLog = (darkestShade - 1) / std::log(m_costRange);
+    for (int row = 0; row < size(); ++row) {
+        for (int column = 0; column < size(); ++column) {
+            if (m_matrix.readings(m_ends[row], m_ends[column]) == 0)
+                continue;
+            const double cost = costOf(figure, m_matrix.value(figure, m_ends[row], m_ends[column]));
+            m_shades[row * m_names.size() + column] = 1 + std::lround(std::log(cost / m_bestCost) * shadesPerLog);
+        }
+    }
+}
+
+double HeatMap::valueOnScale(double position) const
+{
+    return costOf(m_figure, m_bestCost * std::pow(m_costRange, position));
+}
+
+std::string HeatMap::describe(int row, int column) const
+{
+    const int from = m_ends[row];
+    const int to = m_ends[column];
+    if (from == to)
+        return m_names[from];
+    const int readings = m_matrix.readings(from, to);
+    if (readings == 0)
+        return fmt::format("{} and {}: not measured", m_names[from], m_names[to]);
+    return fmt::format("{} and {}: {}, {}{}", m_names[from], m_names[to],
+                       formatBandwidth(m_matrix.value(PairFigure::Bandwidth, from, to)),
+                       formatSeconds(m_matrix.value(PairFigure::Latency, from, to)),
+                       readings > 1 ? fmt::format(" (best of {})", readings) : "");
+}
+
+} // namespace mpilens

@@ -1,0 +1,57 @@
+// A pair map as a picture: a row and a column for each end, darker where a pair is slower.
+#pragma once
+
+#include "core/analysis/pairmatrix.h"
+
+#include <cstdint>
+
+namespace mpilens
+{
+
+enum class EndOrder { AsLaunched, ByName, SlowestFirst };
+
+/// Costly to make, cheap to draw.
+class HeatMap
+{
+public:
+    static constexpr int darkestShade = 255;
+
+    HeatMap(const PairMap& map, PairFigure figure, EndOrder order);
+
+    int size() const { return m_matrix.size(); }
+    const PairMatrix& matrix() const { return m_matrix; }
+    PairFigure figure() const { return m_figure; }
+    const std::vector<SlowSpot>& slow() const { return m_slow; }
+    const std::string& nameOfEnd(int end) const { return m_names[end]; }
+    /// Of all measured pairs; none if there are none.
+    std::optional<double> median() const { return m_median; }
+    /// "Bandwidth at 1 MiB".
+    const std::string& caption() const { return m_caption; }
+    const std::string& longestName() const { return m_longestName; }
+
+    /// Columns are in the same order as rows.
+    int endInRow(int row) const { return m_ends[row]; }
+    int rowOfEnd(int end) const { return m_rows[end]; }
+    /// By column: 0 if not measured, or else from 1 for the best value to darkestShade.
+    const std::uint8_t* shadesInRow(int row) const { return &m_shades[row * m_names.size()]; }
+    /// Position 0 is the lightest shade, and 1 the darkest.
+    double valueOnScale(double position) const;
+    /// The names and values of one pair.
+    std::string describe(int row, int column) const;
+
+private:
+    PairMatrix m_matrix;
+    PairFigure m_figure;
+    std::vector<std::string> m_names;
+    std::string m_caption;
+    std::vector<SlowSpot> m_slow;
+    std::optional<double> m_median;
+    std::vector<int> m_ends; ///< By row.
+    std::vector<int> m_rows; ///< By end.
+    std::vector<std::uint8_t> m_shades;
+    double m_bestCost = 1;
+    double m_costRange = 2; ///< The darkest shade's cost over the lightest's.
+    std::string m_longestName;
+};
+
+} // namespace mpilens

@@ -1,0 +1,292 @@
+// A report's section for each benchmark: its figure, its fits and its comparisons; and one for each map of pairs.
+#include "core/analysis/iosummary.h"
+#include "core/analysis/kernels.h"
+#include "core/analysis/textbook.h"
+#include "core/analysis/timings.h"
+#include "core/base/text.h"
+#include "core/plan/catalogue.h"
+#include "core/view/explore/resulttext.h"
+#include "core/view/report/compose.h"
+#include "core/view/text/comparisontext.h"
+#include "core/view/text/curvetables.h"
+#include "core/view/text/fittext.h"
+#include "core/view/text/html.h"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <utility>
+
+namespace mpilens
+{
+namespace
+{
+
+/// Of more curves than this, the particulars are folded away.
+constexpr std::size_t mostSpeltOut = 4;
+
+using Keys = std::vector<SeriesKey>;
+
+/// Keeps the order in which each name first occurs.
+std::vector<std::pair<std::string, Keys>> keysBy(const Keys& keys,
+                                                 const std::function<std::string(const SeriesKey&)>& nameOf)
+{
+    std::vector<std::pair<std::string, Keys>> groups;
+    for (const SeriesKey& key : keys) {
+        const std::string name = nameOf(key);
+        const auto group = std::ranges::find(groups, name, &std::pair<std::string, Keys>::first);
+        (group == groups.end() ? groups.emplace_back(name, Keys()) : *group).second.push_back(key);
+    }
+    return groups;
+}
+
+/// Unless the user chose a baseline among these, later runs are compared with the first, or with the baseline's run.
+Presentation presentPart(const Workspace& whole, const Keys& keys)
+{
+    Workspace part = whole;
+    part.showOnly(keys);
+    part.highlighted.clear();
+    const auto holds = [&](const std::optional<SeriesKey>& key) { return key && std::ranges::count(keys, *key) > 0; };
+    part.current = holds(whole.current) ? whole.current : keys.back();
+    if (!holds(whole.current))
+        part.view.againstRanksAt.reset();
+    part.view.textbook &=
+        isCollective(whole.find(keys.front().entry)->analysed->run.series[keys.front().series].benchmark);
+    if (holds(whole.baseline) && std::ranges::count(keys, whole.baseline->entry, &SeriesKey::entry) == 1)
+        return present(part);
+
+    const auto sideOf = [&](const SeriesKey& key) { return sideNameOf(*whole.find(key.entry)); };
+    auto sides = keysBy(keys, sideOf);
+    if (whole.baseline)
+        std::ranges::stable_partition(sides, [&](const auto& side) { return side.first == sideOf(*whole.baseline); });
+    const bool compares = sides.size() > 1 && (whole.baseline || sides.size() <= mostSpeltOut);
+    const bool oneEach = std::ranges::adjacent_find(keys, {}, &SeriesKey::entry) == keys.end();
+    if (sides.size() > 1 || !holds(whole.baseline))
+        part.baseline = compares && oneEach ? std::optional(sides.front().second.front()) : std::nullopt;
+    Presentation presentation = present(part);
+    if (compares && !oneEach) {
+        presentation.workspace.baseline = sides.front().second.front();
+        BaselineComparisons comparisons(part);
+        for (const auto& [name, side] : std::span(sides).subspan(1))
+            presentation.comparisons.push_back(comparisons.between(sides.front().second, side, name));
+    }
+    return presentation;
+}
+
+std::vector<std::string> summaryRow(const std::string& benchmark, const PlottedSeries& shown, Statistic statistic)
+{
+    const Curve& curve = shown.curve();
+    std::vector<std::string> row = {
+        benchmark, shown.label, curve.series.ranks > 0 ? std::to_string(curve.series.ranks) : "", "", "", ""};
+    const auto points = communicatingPoints(curve);
+    const auto smallest = points.empty() ? std::nullopt : points.front().timeBy(statistic);
+    if (smallest)
+        row[3] = formatSeconds(*smallest) + (curve.series.sized ? " at " + formatBytes(points.front().bytes) : "");
+    const Fit& fit = shown.fits.front();
+    if (fit.hasLatency())
+        row[4] = formatSeconds(fit.latency.value);
+    if (fit.peakBandwidth)
+        row[5] = formatBandwidth(fit.peakBandwidth->value);
+    return row;
+}
+
+std::string verdictOf(const BaselineComparison& compared)
+{
+    if (!compared.comparison)
+        return "not comparable";
+    const bool few = std::ranges::all_of(compared.comparison->series, &SeriesComparison::tooFewLaunches);
+    return nameOf(compared.comparison->verdict) + (few ? " (too few launches)" : "");
+}
+
+std::vector<std::string> cautionsOf(const BaselineComparison& compared)
+{
+    return compared.comparison ? compared.comparison->warnings : std::vector{compared.refusal};
+}
+
+void addComparison(ReportDocument& report, const BaselineComparison& compared)
+{
+    if (compared.comparison)
+        report.addText(describe(*compared.comparison));
+    if (compared.comparison && compared.comparison->series.size() == 1)
+        report.addText("From " + describeLaunches(compared.comparison->series.front()) + '.', "muted");
+    report.html += htmlLines(cautionsOf(compared));
+    if (!compared.comparison)
+        return;
+    const Comparison& comparison = *compared.comparison;
+    report.addTable(differenceTable(comparison), 3);
+    for (const SeriesComparison& series : comparison.series) {
+        if (comparison.series.size() > 1)
+            report.addText(series.newName + ": " + describe(series, comparison.options));
+        report.addFolded("Each size", [&] { report.addTable(comparisonTable(series)); });
+    }
+}
+
+void addComparisons(ReportDocument& report, const Presentation& presentation, const std::string& benchmark,
+                    TextTable& verdicts)
+{
+    for (const BaselineComparison& compared : presentation.comparisons) {
+        const Entry& entry = *presentation.workspace.find(presentation.workspace.baseline->entry);
+        const std::string base =
+            !entry.group.empty() ? entry.group
+            : presentation.figure.panels.empty() || !compared.comparison || compared.comparison->series.size() > 1
+                ? entry.title
+                : presentation.workspace.labelOf(*presentation.workspace.baseline);
+        std::vector<double> ratios;
+        for (const SeriesComparison& series :
+             compared.comparison ? compared.comparison->series : decltype(Comparison::series)())
+            std::ranges::transform(series.sizes, std::back_inserter(ratios), &SizeComparison::ratio);
+        verdicts.push_back({benchmark, compared.label, base, verdictOf(compared),
+                            ratios.empty() ? "" : formatDigits(median(ratios)),
+                            ratios.empty() ? "" : formatDigits(std::ranges::max(ratios))});
+        const std::string heading = fmt::format("{} against {}: {}", compared.label, base, verdicts.back()[3]);
+        if (presentation.comparisons.size() <= mostSpeltOut) {
+            report.addHeading(3, heading);
+            addComparison(report, compared);
+        } else if (report.medium == Medium::Html) {
+            report.addFolded(heading, [&] { addComparison(report, compared); });
+        } else if (const auto cautions = cautionsOf(compared); !cautions.empty()) {
+            report.addHeading(3, heading);
+            report.html += htmlLines(cautions);
+        }
+    }
+}
+
+void addFits(ReportDocument& report, const Presentation& presentation)
+{
+    TextTable fits = {{"curve", "parameter", "value", "95% interval"}};
+    for (const PlottedSeries& shown : presentation.shown) {
+        const auto addParticulars = [&] {
+            report.addText("Time: " + describe(shown.curve().series.traits) + '.', "muted");
+            for (const Fit& fit : shown.curve().points.size() > 1 ? shown.fits : std::vector<Fit>())
+                report.html += fitHtml(shown.curve(), fit);
+            if (shown.curve().points.size() == 1)
+                report.addTable(pointTable(shown.curve()), 0);
+            else
+                report.addFolded("Measured times", [&] { report.addTable(pointTable(shown.curve()), 0); });
+        };
+        if (presentation.shown.size() <= mostSpeltOut) {
+            report.addHeading(3, shown.label);
+            addParticulars();
+            continue;
+        }
+        report.addFolded(shown.label, addParticulars);
+        std::string label = shown.label;
+        for (const FigureRow& row : headlineRows(shown.fits.front()))
+            fits.push_back({std::exchange(label, ""), row.label, row.value, row.interval});
+    }
+    if (fits.size() > 1) {
+        report.addHeading(3, "Fits");
+        report.addTable(fits, 4);
+    }
+}
+
+/// The tables that the application benchmarks have of their own.
+void addOwnTables(ReportDocument& report, const Presentation& presentation, const std::string& benchmark)
+{
+    std::set<int> done;
+    for (const PlottedSeries& shown : presentation.shown) {
+        if ((benchmark != "io" && benchmark != "redistribute") || !done.insert(shown.key.entry).second)
+            continue;
+        const Entry& entry = *presentation.workspace.find(shown.key.entry);
+        auto io = summariseIo(shown.analysed->run);
+        std::erase_if(io, [&](const IoSummary& summary) { return !entry.series[summary.series].shown; });
+        std::vector<Curve> curves;
+        for (const PlottedSeries& other : presentation.shown)
+            if (other.key.entry == entry.id)
+                curves.push_back(other.curve());
+        report.addHeading(3, entry.title);
+        for (const TextTable& table : {kernelTable(curves), ioRateTable(io), ioRobustnessTable(io)})
+            report.addTable(table);
+    }
+}
+
+void addPairMap(ReportDocument& report, const Entry& entry, ReportDocument& summary)
+{
+    const PairMap& last = entry.analysed->run.pairMaps.back();
+    report.addHeading(2, "Map of pairs: " + entry.title);
+    if (entry.analysed->run.pairMaps.size() > 1)
+        report.addText(
+            fmt::format("The last of the run's {} maps, '{}'.", entry.analysed->run.pairMaps.size(), last.name),
+            "muted");
+    std::vector<std::string> facts;
+    for (const PairFigure figure : {PairFigure::Bandwidth, PairFigure::Latency}) {
+        const auto map = std::make_shared<const HeatMap>(last, figure, EndOrder::AsLaunched);
+        report.addPicture({map, std::clamp(200 + 30 * map->size(), 260, 600), map->caption()});
+        if (map->median())
+            facts.push_back(fmt::format("median {} {}", nameOf(figure), formatFigure(figure, *map->median())));
+    }
+    const PairMatrix matrix(last);
+    summary.addText(fmt::format("{}: {} of {} pairs of {} {} measured; {}.", entry.title, matrix.measuredPairs(),
+                                matrix.allPairs(), matrix.size(), last.ofNodes ? "nodes" : "ranks",
+                                facts.empty() ? "no figures" : joined(facts, ", ")));
+}
+
+/// By Contest::wholeLabel. Null where a contest says all there is to say.
+using Wholes = std::map<std::string, std::shared_ptr<const Comparison>>;
+
+/// Tables that call their times by different names are in different sections, where no contest brings them together.
+void addSidesWithoutComparison(const Workspace& workspace, Wholes& wholes)
+{
+    if (!workspace.baseline)
+        return;
+    const Entry& base = *workspace.find(workspace.baseline->entry);
+    BaselineComparisons comparisons(workspace);
+    for (const Entry& entry : workspace.entries)
+        if (const std::string label = wholeLabelOf(base, entry); !wholes.contains(label))
+            wholes[label] = comparisons.whole(base, entry);
+}
+
+} // namespace
+
+void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, ReportDocument& summary)
+{
+    TextTable figures = {{"benchmark", "curve", "ranks", "smallest size's time", "latency", "peak bandwidth"}};
+    TextTable verdicts = {{"benchmark", "curve", "against", "verdict", "median time ratio", "highest"}};
+    Wholes wholes;
+    const auto benchmarkOf = [&](const SeriesKey& key) {
+        return kindOf(workspace.find(key.entry)->analysed->run.series[key.series]);
+    };
+    for (const auto& [benchmark, keys] : keysBy(workspace.shownKeys(), benchmarkOf)) {
+        const Presentation presentation = presentPart(workspace, keys);
+        const Benchmark* known = findBenchmark(benchmark);
+        report.addHeading(2, benchmark);
+        report.addText(known == nullptr ? "" : known->summary + '.', "muted");
+        // One point makes no picture.
+        if (keys.size() > 1 || presentation.shown.front().curve().points.size() > 1)
+            report.addFigure(presentation.figure, "Results of " + benchmark);
+        if (!presentation.ranking.empty()) {
+            report.addHeading(3, "Ranking");
+            report.addText(rankingText(presentation));
+            report.addTable(rankingTable(presentation), 3);
+            if (presentation.ranking.front().curveRank.standsOut)
+                summary.addText(benchmark + ": " + rankingText(presentation));
+        }
+        addComparisons(report, presentation, benchmark, verdicts);
+        for (const BaselineComparison& compared : presentation.comparisons)
+            wholes.try_emplace(compared.wholeLabel, compared.whole);
+        addOwnTables(report, presentation, benchmark);
+        addFits(report, presentation);
+        for (const PlottedSeries& shown : presentation.shown)
+            figures.push_back(
+                summaryRow(&shown == presentation.shown.data() ? benchmark : "", shown, workspace.view.statistic));
+    }
+    addSidesWithoutComparison(workspace, wholes);
+    for (const auto& [label, whole] : wholes)
+        if (whole)
+            summary.addText(fmt::format("{}, as a whole: {}. {}", label, nameOf(whole->verdict), describe(*whole)));
+    if (verdicts.size() > 1) {
+        summary.addTable(verdicts, 4);
+        summary.addText("Ratios are geometric means over the launches. One disturbed launch moves them more than it "
+                        "moves the figures below.",
+                        "muted");
+    }
+    if (figures.size() > 1)
+        summary.addTable(figures, 2);
+    report.verdicts = std::move(verdicts);
+    report.figures = std::move(figures);
+    for (const Entry& entry : workspace.entries)
+        if (!entry.analysed->run.pairMaps.empty())
+            addPairMap(report, entry, summary);
+}
+
+} // namespace mpilens

@@ -1,0 +1,75 @@
+#include "core/view/report/compose.h"
+
+#include "core/base/error.h"
+#include "core/view/report/mask.h"
+
+#include <fmt/chrono.h>
+
+namespace mpilens
+{
+namespace
+{
+
+bool isLeftOut(const Entry& entry)
+{
+    return entry.analysed->run.pairMaps.empty() && std::ranges::none_of(entry.series, &SeriesState::shown);
+}
+
+/// The runs stay whole, since drift is found over all their series. Findings are made again from the ticked curves,
+/// because one can quote another curve's name and time.
+void withholdUnticked(Workspace& workspace)
+{
+    for (Entry& entry : workspace.entries) {
+        std::vector<Curve> ticked;
+        for (std::size_t index = 0; index < entry.series.size(); ++index) {
+            entry.series[index].withheld = !entry.series[index].shown;
+            if (entry.series[index].shown)
+                ticked.push_back(entry.analysed->curves[index]);
+        }
+        if (ticked.size() == entry.series.size() || isLeftOut(entry))
+            continue;
+        auto analysed = std::make_shared<AnalysedRun>(*entry.analysed);
+        analysed->findings = diagnose(analysed->run, ticked);
+        entry.analysed = std::move(analysed);
+    }
+}
+
+} // namespace
+
+ReportDocument composeReport(ReportRequest request, Medium medium)
+{
+    Workspace& workspace = request.workspace;
+    const bool losesBaseline =
+        workspace.baseline && std::ranges::count(workspace.shownKeys(), *workspace.baseline) == 0;
+    if (losesBaseline)
+        workspace.baseline.reset();
+    if (std::ranges::all_of(workspace.entries, isLeftOut) && !request.schedule.shown)
+        throw InputError("there is nothing to report: no run is ticked, and no schedule is open.");
+    if (workspace.shownKeys().size() > maxReportedSeries)
+        throw InputError(
+            "a report holds at most {} curves, and these are {}. Choose some, by ticking or with --series.",
+            maxReportedSeries, workspace.shownKeys().size());
+    if (request.masks)
+        request = masked(std::move(request));
+    withholdUnticked(workspace);
+
+    ReportDocument body{medium, request.title.empty() ? "MPI performance report" : request.title};
+    ReportDocument top{medium};
+    top.addHeading(1, body.title);
+    top.addText(fmt::format("Made by mpilens {} on {:%F}.{}", MPILENS_VERSION, fmt::localtime(std::time(nullptr)),
+                            request.masks ? " This report is masked: names are replaced with aliases such as host1 and "
+                                            "name2, and logs, notes, messages and other free text are left out."
+                                          : ""),
+                "muted");
+    top.addHeading(2, "Summary");
+    top.addText(losesBaseline ? "The chosen baseline is not ticked, so nothing is compared with it." : "", "muted");
+    addBenchmarkSections(body, request.workspace, top);
+    if (request.schedule.shown)
+        addScheduleSection(body, request.schedule, top);
+    std::erase_if(workspace.entries, isLeftOut);
+    addRunSections(body, request.workspace, top);
+    body.html.insert(0, top.html);
+    return body;
+}
+
+} // namespace mpilens

@@ -1,0 +1,306 @@
+// Each struct that holds text is taken apart with a structured binding. A member that is added to one then fails to
+// compile here, until it is named and, if it is text, masked.
+#include "core/view/report/mask.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/plan/repeat.h"
+#include "core/view/report/aliases.h"
+#include "core/view/report/vocabulary.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <filesystem>
+#include <regex>
+#include <utility>
+
+namespace mpilens
+{
+namespace
+{
+
+/// That there were such lines can matter, though their text cannot be shown.
+void leaveOut(std::vector<std::string>& lines, std::string_view one, std::string_view several)
+{
+    if (!lines.empty())
+        lines = {counted(lines.size(), one, several) + ", whose text is left out of this masked report."};
+}
+
+/// The value of an option, a setting or a variable. Any part of a path may be somebody's name.
+std::string maskedValue(const std::string& value, Aliases& aliases)
+{
+    return value.find_first_of("/~") != std::string::npos && value.find('=') == std::string::npos
+               ? aliases.whole("path", value)
+               : aliases.words(value);
+}
+
+void maskValues(std::map<std::string, std::string>& values, Aliases& aliases)
+{
+    for (const auto& [name, value] : std::exchange(values, {}))
+        values[aliases.words(name)] = maskedValue(value, aliases);
+}
+
+/// A count stays, and a list keeps its length and its slots, since a finding compares them with the hosts that ran.
+std::string maskedNodes(const std::string& list, Aliases& aliases)
+{
+    auto nodes = split(list, ',');
+    for (std::string& node : nodes) {
+        const auto colon = node.find(':');
+        const std::string name = node.substr(0, colon);
+        const std::string slotCount = colon == std::string::npos ? "" : node.substr(colon + 1);
+        const bool plainSlots = slotCount.empty() || parseNumber(slotCount);
+        node = nodes.size() == 1 && plainSlots && parseNumber(name) ? name : aliases.host(name);
+        if (colon != std::string::npos)
+            node += ':' + (plainSlots ? slotCount : aliases.whole("name", slotCount));
+    }
+    return joined(nodes, ",");
+}
+
+std::string maskedLaunchOption(const std::string& name, const std::string& value, Aliases& aliases)
+{
+    const auto option = std::ranges::find(launchOptions(), name, &Option::name);
+    if (name == "mca" || name == "sweep-mca" || name == "time" ||
+        (option != launchOptions().end() && option->type != OptionType::Text))
+        return aliases.words(value);
+    if (name == "nodes")
+        return maskedNodes(value, aliases);
+    if (name == "account")
+        return aliases.whole("user", value);
+    if (name != "ssh" && name != "host")
+        return aliases.whole("name", value);
+    const auto at = value.rfind('@');
+    return at == std::string::npos
+               ? aliases.host(value)
+               : aliases.whole("user", value.substr(0, at)) + '@' + aliases.host(value.substr(at + 1));
+}
+
+void maskOptions(Settings& settings, bool ofLauncher, Aliases& aliases)
+{
+    for (auto& [name, values] : std::exchange(settings.values, {})) {
+        for (std::string& value : values)
+            value = ofLauncher            ? maskedLaunchOption(name, value, aliases)
+                    : name == "directory" ? aliases.whole("path", value)
+                                          : maskedValue(value, aliases);
+        settings.values[aliases.words(name)] = std::move(values);
+    }
+}
+
+/// It is put together again from its options, and left out if it is not 'mpilens run' with known ones.
+std::string maskedCommand(const Run& run, Aliases& aliases)
+{
+    try {
+        if (benchmarkPartOf(run.command).empty())
+            return {};
+        Plan plan = planRepeating(run, 0);
+        Settings launcher = restrictedTo(launchOptions(), plan.userOptions);
+        plan.userOptions = restrictedTo(engineOptions(benchmarkNamed(plan.benchmark)), plan.userOptions);
+        maskOptions(launcher, true, aliases);
+        maskOptions(plan.userOptions, false, aliases);
+        plan.userOptions.values.merge(launcher.values);
+        return commandOf(plan);
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+/// Files of one folder stay together, and files of one name in different folders stay apart.
+std::string maskedPath(const std::filesystem::path& path, Aliases& aliases)
+{
+    return (std::filesystem::path(aliases.whole("folder", path.parent_path())) / aliases.words(path.filename()));
+}
+
+void maskEnvironment(Environment& environment, Aliases& aliases)
+{
+    auto& [started, engine, mpi, processor, kernel, hosts, ranks, caches, transports, fabrics, variables,
+           clockResolution, clockOverhead] = environment;
+    static const std::regex isoTime(R"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)");
+    if (!std::regex_match(started, isoTime))
+        started = aliases.whole("name", started);
+    for (std::string* text : {&engine, &mpi, &kernel})
+        *text = aliases.version(*text);
+    processor = aliases.words(processor, true);
+    for (Host& host : hosts)
+        host.name = aliases.host(host.name);
+    for (std::string& transport : transports)
+        if (!std::ranges::all_of(split(transport, '/'), isPublicWord))
+            transport = aliases.whole("name", transport);
+    for (std::string& fabric : fabrics)
+        fabric = aliases.words(fabric, true);
+    maskValues(variables, aliases);
+}
+
+void maskLaunch(Launch& launch, Aliases& aliases)
+{
+    auto& [benchmark, options, launcher, command, environment, ending, message, pairing] = launch;
+    pairing.group = pairing.group.empty() ? "" : aliases.whole("group", pairing.group);
+    benchmark = aliases.words(benchmark);
+    maskOptions(options, false, aliases);
+    maskOptions(launcher, true, aliases);
+    maskEnvironment(environment, aliases);
+    command.clear();
+    message.clear();
+}
+
+void maskPoint(Point& point, Aliases& aliases)
+{
+    auto& [bytes, samples, printed, columns, notes] = point;
+    for (auto& [name, values] : std::exchange(columns, {})) {
+        // The unit at the end of a column's name says how its values are printed.
+        std::string alias = aliases.words(name);
+        for (const char* unit : {"_Bps", "_per_s", "_s"})
+            if (name.ends_with(unit) && !alias.ends_with(unit))
+                alias += unit;
+        columns[alias] = std::move(values);
+    }
+    for (const auto& [name, text] : std::exchange(notes, {}))
+        if (name != "stop" || isPublicWord(text))
+            notes[aliases.words(name)] = lowerCase(text).starts_with("fail") ? "fail" : aliases.words(text);
+}
+
+void maskSeries(Series& series, Aliases& aliases)
+{
+    auto& [name, benchmark, ranks, settings, traits, transfers, sized, points, steps, repeats, launch, guessedUnit,
+           gaps] = series;
+    auto& [span, statistic, clock] = traits;
+    for (std::string* text : {&name, &repeats, &benchmark, &span, &statistic, &clock, &guessedUnit})
+        *text = aliases.words(*text);
+    maskValues(settings, aliases);
+    for (Point& point : points)
+        maskPoint(point, aliases);
+}
+
+void maskPairMap(PairMap& map, Aliases& aliases)
+{
+    auto& [name, ofNodes, ends, hosts, latencyBytes, bandwidthBytes, readings] = map;
+    name = aliases.words(name);
+    for (std::string& end : ends)
+        end = ofNodes ? aliases.host(end) : aliases.words(end);
+}
+
+void maskRun(Run& run, Aliases& aliases)
+{
+    auto& [source, tool, command, series, unselected, launches, plannedLaunches, dataRows, log, warnings, pairMaps,
+           losses, failure] = run;
+    command = maskedCommand(run, aliases);
+    source = maskedPath(source, aliases);
+    auto tools = split(tool, ',');
+    for (std::string& one : tools)
+        one = aliases.version(one);
+    tool = joined(tools, ", ");
+    for (Launch& launch : launches)
+        maskLaunch(launch, aliases);
+    for (auto* list : {&series, &unselected})
+        for (Series& one : *list)
+            maskSeries(one, aliases);
+    for (PairMap& map : pairMaps)
+        maskPairMap(map, aliases);
+    leaveOut(log, "line", "lines");
+    leaveOut(warnings, "warning", "warnings");
+    if (!losses.empty())
+        losses = {"some results are missing"};
+    if (!failure.empty())
+        failure = "the evidence is left out of this masked report";
+}
+
+void maskEntry(Entry& entry, Aliases& aliases)
+{
+    auto& [id, analysed, title, note, group, live, follows, reading, series] = entry;
+    Run run = analysed->run;
+    maskRun(run, aliases);
+    analysed = load(std::move(run));
+    title = aliases.words(title);
+    group = aliases.words(group);
+    note.clear();
+    reading = {};
+    for (SeriesState& state : series)
+        state.name = aliases.words(state.name);
+}
+
+/// Hosts and users come first, so that each has the same alias wherever its name turns up.
+void learnPlaces(const Run& run, Aliases& aliases)
+{
+    for (const Launch& launch : run.launches) {
+        for (const Host& host : launch.environment.hosts)
+            aliases.host(host.name);
+        for (const char* option : {"ssh", "host", "nodes", "account"})
+            maskedLaunchOption(option, launch.launcher.text(option), aliases);
+    }
+    for (const PairMap& map : run.pairMaps)
+        for (const std::string& end : map.ofNodes ? map.names : std::vector<std::string>())
+            aliases.host(end);
+}
+
+schedule::Profile maskedProfile(schedule::Profile profile, Aliases& aliases)
+{
+    profile.name = aliases.words(profile.name);
+    const bool cautions = std::erase(profile.sources, schedule::pingPongCaution) > 0;
+    leaveOut(profile.sources, "note on the profile's sources", "notes on the profile's sources");
+    if (cautions)
+        profile.sources.emplace_back(schedule::pingPongCaution);
+    return profile;
+}
+
+void maskSchedule(schedule::ScheduleViewState& viewState, Aliases& aliases)
+{
+    for (auto& machine : viewState.machines)
+        if (machine)
+            machine = std::make_shared<const schedule::Profile>(maskedProfile(*machine, aliases));
+    if (viewState.measured) {
+        schedule::Measured measured = *viewState.measured;
+        leaveOut(measured.warnings, "warning about the measured times", "warnings about the measured times");
+        viewState.measured = std::make_shared<const schedule::Measured>(std::move(measured));
+    }
+    if (!viewState.shown)
+        return;
+    schedule::Schedule shown = *viewState.shown;
+    shown.source = maskedPath(shown.source, aliases);
+    leaveOut(shown.warnings, "reason", "reasons");
+    // The filter is part of a name, and would match no alias. The jobs that it matches get a mark to match instead.
+    std::vector<bool> matches(shown.bodies.size());
+    if (!trimmed(viewState.filter).empty()) {
+        for (const schedule::Slice& slice : selectJobs(shown, viewState.filter))
+            matches[shown.jobs[slice.job].body] = true;
+        viewState.filter = "[filtered]";
+    }
+    for (std::size_t index = 0; index < shown.bodies.size(); ++index) {
+        schedule::Body& body = shown.bodies[index];
+        body.name = aliases.words(body.name) + (matches[index] ? ' ' + viewState.filter : "");
+        body.workload = aliases.words(body.workload);
+    }
+    viewState.opened = viewState.shown = std::make_shared<const schedule::Schedule>(std::move(shown));
+}
+
+/// The user wrote it for this report, so it stays but for known names, paths, addresses and lists of nodes.
+std::string maskedTitle(const std::string& title, Aliases& aliases)
+{
+    std::array<char, 256> host{};
+    gethostname(host.data(), host.size() - 1);
+    aliases.host(host.data());
+    if (const char* user = std::getenv("USER"); user != nullptr && std::string_view(user) != "root")
+        aliases.whole("user", user);
+    static const std::regex path(R"((^|[^\w.])(?:~\w*/|/[^\s/]+/)\S*)");
+    static const std::regex address(R"(\d+(?:\.\d+){3}|(?:[[:xdigit:]]*:){2,}[[:xdigit:].]+|[\w-]+\[[\d,-]+\]\S*)");
+    constexpr std::size_t longestWord = 1000; // std::regex recurses for each character.
+    auto words = split(aliases.withoutKnownNames(title), ' ');
+    for (std::string& word : words)
+        word =
+            word.size() > longestWord ? "…" : std::regex_replace(std::regex_replace(word, path, "$1…"), address, "…");
+    return joined(words, " ");
+}
+
+} // namespace
+
+ReportRequest masked(ReportRequest request)
+{
+    Aliases aliases;
+    for (const Entry& entry : request.workspace.entries)
+        learnPlaces(entry.analysed->run, aliases);
+    request.title = maskedTitle(request.title, aliases);
+    for (Entry& entry : request.workspace.entries)
+        maskEntry(entry, aliases);
+    maskSchedule(request.schedule, aliases);
+    return request;
+}
+
+} // namespace mpilens

@@ -1,0 +1,29 @@
+// What a report is about.
+#pragma once
+
+#include "core/view/explore/workspace.h"
+#include "core/view/schedule/viewstate.h"
+
+namespace mpilens
+{
+
+struct ReportRequest {
+    std::string title;   ///< Empty for the usual one.
+    Workspace workspace; ///< Its shown series, and its maps of pairs.
+    schedule::ScheduleViewState schedule;
+    bool masks = false; ///< Names are replaced, and free text is left out.
+
+    /// The files of its runs, ticked or not, and of its schedule.
+    std::vector<std::string> files() const
+    {
+        std::vector<std::string> paths;
+        paths.reserve(workspace.entries.size() + 1);
+        for (const Entry& entry : workspace.entries)
+            paths.push_back(entry.analysed->run.source);
+        if (schedule.opened)
+            paths.push_back(schedule.opened->source);
+        return paths;
+    }
+};
+
+} // namespace mpilens

@@ -1,0 +1,47 @@
+// A schedule's figures in words and table cells, shared by the terminal and the window.
+#pragma once
+
+#include "core/base/text.h"
+#include "core/schedule/breakdown/composition.h"
+#include "core/schedule/breakdown/tree.h"
+
+namespace mpilens::schedule
+{
+
+/// Rounded and with units; or in full, in seconds, bytes and the metric's own unit.
+enum class Audience { People, Programs };
+
+/// "1.73 MiB", "1.20 G", "333".
+std::string formatAmount(Metric metric, double value);
+/// As formatSeconds, and in minutes, hours or days where those read better.
+std::string formatDuration(double seconds);
+
+/// "2 jobs, 11 kernels, up to 5 ranks".
+std::string describe(const Schedule& schedule, std::span<const Slice> selection);
+
+/// Those that the tree's study can fill.
+std::vector<Column> columnsOf(const Tree& tree);
+std::string headingOf(const Tree& tree, Column column);
+std::string cellOf(const Tree& tree, int node, Column column);
+/// What a kernel does, as it would be run: "444 broadcasts of 2 KiB". Empty for other nodes.
+std::string detailOf(const Tree& tree, int node);
+
+/// A node and all below it, down to `deepest`.
+TextTable treeTable(const Tree& tree, int node, Tier deepest, Audience audience);
+TextTable statisticsTable(const Statistics& statistics, Metric metric, Audience audience);
+TextTable histogramTable(const Statistics& statistics, Metric metric, Audience audience);
+TextTable typeTable(const TimedSchedule& timed, std::span<const Slice> selection, Audience audience);
+TextTable trafficTable(const MessageSizes& sizes, Audience audience);
+/// A column for each machine: the whole schedule's time, and the split of the selection's.
+TextTable predictionTable(const TimedSchedule& timed, std::span<const Slice> selection, Audience audience);
+TextTable timelineTable(const TimedSchedule& timed, std::span<const Slice> selection, Audience audience);
+
+/// "0 → 3 → 4", shortened if long.
+std::string criticalPathText(const Schedule& schedule, const Prediction& prediction);
+/// Empty unless there are both predicted and measured times.
+std::string accuracyText(const TimedSchedule& timed, std::span<const Slice> selection);
+
+/// A cell that a spreadsheet would take for a formula gets an apostrophe.
+std::string csvOf(const TextTable& table);
+
+} // namespace mpilens::schedule

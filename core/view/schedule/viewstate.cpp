@@ -1,0 +1,159 @@
+#include "core/view/schedule/viewstate.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/view/schedule/figures.h"
+
+#include <algorithm>
+
+namespace mpilens::schedule
+{
+namespace
+{
+
+constexpr int histogramBins = 10;
+constexpr std::size_t mostTableRows = 1000;
+
+TimedSchedule timedScheduleOf(const ScheduleViewState& viewState, const Answer& earlier)
+{
+    TimedSchedule timed{viewState.shown, {}, viewState.measured};
+    std::vector<Profile> profiles;
+    for (const auto& machine : viewState.machines)
+        if (machine)
+            profiles.push_back(*machine);
+    if (profiles.size() == 1 && viewState.whatIf != WhatIf())
+        profiles.push_back(Profile(profiles.front()));
+    if (profiles.size() > 1)
+        profiles.back() = withWhatIf(profiles.back(), viewState.whatIf);
+    for (const Profile& profile : profiles) {
+        const TimedSchedule* before = earlier.tree ? &earlier.tree->timed() : nullptr;
+        const std::size_t machine = timed.predictions.size();
+        const bool holds = before != nullptr && before->schedule == timed.schedule &&
+                           machine < before->predictions.size() && before->predictions[machine]->profile == profile;
+        timed.predictions.push_back(holds ? before->predictions[machine]
+                                          : std::make_shared<const Prediction>(predict(*timed.schedule, profile)));
+    }
+    return timed;
+}
+
+std::shared_ptr<const Tree> treeOf(const ScheduleViewState& viewState, const Answer& earlier)
+{
+    const TimedSchedule timed = timedScheduleOf(viewState, earlier);
+    const ScheduleViewState& before = earlier.viewState;
+    const auto order = [](const TreeOptions& options) {
+        return std::tuple(options.metric, options.sortBy, options.descending);
+    };
+    if (earlier.tree && viewState.hasNodesOf(before) && viewState.shown == before.shown &&
+        viewState.measured == before.measured && timed.predictions == earlier.tree->timed().predictions &&
+        order(viewState.tree) == order(before.tree))
+        return earlier.tree;
+    return std::make_shared<const Tree>(timed, selectJobs(*viewState.shown, viewState.filter), viewState.tree);
+}
+
+void addPredictionNotes(Answer& answer)
+{
+    const TimedSchedule& timed = answer.tree->timed();
+    for (const auto& prediction : timed.predictions)
+        answer.notes.push_back(fmt::format("Critical path on {}: {}.", prediction->profile.name,
+                                           criticalPathText(*timed.schedule, *prediction)));
+    for (const auto lines : {&Prediction::cautions, &Prediction::assumptions})
+        for (const auto& prediction : timed.predictions)
+            for (const auto& line : *prediction.*lines)
+                if (std::ranges::count(answer.notes, line) == 0)
+                    answer.notes.push_back(line);
+}
+
+/// Throws InputError for a series that does not exist.
+void fillView(Answer& answer, Audience audience)
+{
+    const ScheduleViewState& viewState = answer.viewState;
+    const TimedSchedule& timed = answer.tree->timed();
+    const Selection& selection = *answer.selection;
+    const Metric metric = viewState.tree.metric;
+    const bool predicts = !timed.predictions.empty();
+    switch (viewState.view) {
+    case View::Types:
+        answer.figure = typeFigure(*answer.tree, viewState.node, viewState.weight);
+        answer.table = typeTable(timed, selection, audience);
+        for (const auto& warning : timed.schedule->warnings)
+            answer.notes.push_back("Kronos would not run this: " + warning);
+        return;
+    case View::Histogram: {
+        const auto statistics =
+            statisticsOf(seriesOf(*timed.schedule, selection, metric, viewState.level), histogramBins);
+        answer.figure = histogramFigure(statistics, metric, viewState.level);
+        answer.table = statisticsTable(statistics, metric, audience);
+        if (audience == Audience::Programs) {
+            answer.table.emplace_back();
+            std::ranges::copy(histogramTable(statistics, metric, audience), std::back_inserter(answer.table));
+        }
+        return;
+    }
+    case View::Messages: {
+        const Profile* profile = predicts ? &timed.predictions.front()->profile : nullptr;
+        const MessageSizes sizes = messageSizesOf(*timed.schedule, selection, profile);
+        answer.figure = trafficFigure(sizes, profile);
+        answer.table = trafficTable(sizes, audience);
+        return;
+    }
+    case View::Timeline: {
+        const std::size_t rows = std::min(selection.size(), audience == Audience::People ? mostTableRows : maxJobs);
+        answer.figure = timelineFigure(timed, selection);
+        answer.table = predicts ? timelineTable(timed, std::span(selection).first(rows), audience) : TextTable();
+        if (predicts && rows < selection.size())
+            answer.notes.push_back(fmt::format("The table has the first {} jobs; an export has all.", rows));
+        addPredictionNotes(answer);
+        return;
+    }
+    case View::TimeSplit:
+        answer.figure = splitFigure(timed, selection);
+        answer.table = predicts ? predictionTable(timed, selection, audience) : TextTable();
+        addPredictionNotes(answer);
+        return;
+    case View::Accuracy:
+        answer.figure = accuracyFigure(timed, selection);
+        answer.table = typeTable(timed, selection, audience);
+        if (const std::string accuracy = accuracyText(timed, selection); !accuracy.empty())
+            answer.notes.push_back(accuracy);
+        if (timed.measured)
+            std::ranges::copy(timed.measured->warnings, std::back_inserter(answer.notes));
+    }
+}
+
+} // namespace
+
+Answer answer(const ScheduleViewState& viewState, const Answer& earlier)
+{
+    if (!viewState.shown)
+        return {viewState};
+    Answer answer{viewState, treeOf(viewState, earlier)};
+    if (viewState.node >= answer.tree->size())
+        answer.viewState.node = 0;
+    answer.selection = std::make_shared<const Selection>(answer.tree->selectionOf(answer.viewState.node));
+    answer.summary = answer.selection->empty() ? viewState.filter.empty() ? "The schedule has no jobs"
+                                                                          : "No workload or job name holds this text"
+                                               : fmt::format("{}: {}", answer.tree->nameOf(answer.viewState.node),
+                                                             describe(*viewState.shown, *answer.selection));
+    std::vector<std::string> times;
+    for (const auto& prediction : answer.tree->timed().predictions) {
+        times.push_back((prediction->lowerBound ? "≥ " : "") + formatDuration(prediction->seconds));
+        if (answer.caution.empty() && !prediction->cautions.empty())
+            answer.caution = prediction->cautions.front();
+    }
+    answer.headline = times.empty() ? "" : "Predicted end: " + joined(times, " versus ");
+    try {
+        fillView(answer, Audience::People);
+    } catch (const InputError& error) {
+        answer.figure.note = error.what();
+    }
+    return answer;
+}
+
+TextTable exportedTable(const Answer& answer)
+{
+    Answer full = answer;
+    fillView(full, Audience::Programs);
+    return full.table;
+}
+
+} // namespace mpilens::schedule

@@ -1,0 +1,18 @@
+// Comparisons as sentences and tables.
+#pragma once
+
+#include "core/analysis/compare.h"
+#include "core/base/text.h"
+
+namespace mpilens
+{
+
+/// "9 pairs of launches, interleaved".
+std::string describeLaunches(const SeriesComparison& series);
+/// The verdict and its grounds, in a sentence or two.
+std::string describe(const SeriesComparison& series, const CompareOptions& options);
+std::string describe(const Comparison& comparison);
+TextTable comparisonTable(const SeriesComparison& series);
+TextTable differenceTable(const Comparison& comparison);
+
+} // namespace mpilens

@@ -1,0 +1,146 @@
+#include "core/view/text/terminaltext.h"
+
+#include "core/base/text.h"
+#include "core/view/text/comparisontext.h"
+#include "core/view/text/fittext.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace mpilens
+{
+namespace
+{
+
+constexpr std::size_t paragraphWidth = 100;
+
+/// `lead` begins the first line, and the others are indented as far.
+std::string paragraph(const std::string& lead, std::string_view text)
+{
+    std::string lines;
+    std::string line = lead;
+    for (const auto& word : split(text, ' ')) {
+        if (line.size() > lead.size() && line.size() + word.size() >= paragraphWidth) {
+            lines += line + '\n';
+            line.assign(lead.size(), ' ');
+        }
+        line += (line.size() > lead.size() ? " " : "") + word;
+    }
+    return printable(lines + line + '\n');
+}
+
+} // namespace
+
+std::string seriesHeading(const Series& series)
+{
+    std::vector<std::string> facts;
+    if (series.ranks > 0)
+        facts.push_back(counted(series.ranks, "rank", "ranks"));
+    facts.push_back("time: " + describe(series.traits));
+    if (series.sized && series.transfers > 0 && series.transfers != 1)
+        facts.push_back(fmt::format("bandwidth: {:g} × size / time", series.transfers));
+    return printable(fmt::format("{} ({})\n", series.name, joined(facts, "; ")));
+}
+
+std::string fitText(const Curve& curve, const Fit& fit)
+{
+    std::string text = "  " + describe(fit) + '\n';
+    TextTable figures;
+    for (const FigureRow& row : fitRows(fit))
+        figures.push_back({row.label, row.interval.empty() ? row.value : row.value + "  (" + row.interval + ')'});
+    text += alignedTable(figures, 2);
+    if (fit.pieces.size() > 1)
+        text += '\n' + alignedTable(pieceTable(fit), 1);
+    for (const Break& gap : fit.breaks)
+        text += "  Break " + describe(gap) + '\n';
+    if (const auto logGp = deriveLogGp(curve, fit); !logGp.empty()) {
+        text += "\n  LogGP\n" + alignedTable(logGpTable(logGp), 1);
+        for (const auto& note : logGpNotes(logGp))
+            text += paragraph("  ", note);
+    }
+    for (const auto& warning : fit.warnings)
+        text += paragraph("  Warning: ", warning);
+    return text;
+}
+
+std::string textbookText(const Curve& curve, Statistic statistic, const std::optional<TextbookSource>& pingpong)
+{
+    const TextTable table = pingpong ? textbookTable(curve, pingpong->fit, statistic) : TextTable();
+    if (table.empty())
+        return {};
+    TextTable formulas;
+    for (const Textbook& algorithm : textbookAlgorithms(curve.series.benchmark))
+        formulas.push_back({algorithm.algorithm, algorithm.formula});
+    std::string text =
+        fmt::format("\n  Textbook costs on p = {} ranks, with T(n) the ping-pong time of n bytes, from {}\n{}\n{}",
+                    curve.series.ranks, printable(pingpong->name), alignedTable(formulas, 2), alignedTable(table));
+    for (const Crossing& crossing : textbookCrossings(curve, pingpong->fit))
+        text += paragraph("  ", "By the textbook, " + describe(crossing) + '.');
+    return text;
+}
+
+std::string crossingsText(std::span<const Curve> curves)
+{
+    const auto linesOf = [](const std::vector<Crossing>& crossings) {
+        std::string lines;
+        for (const Crossing& crossing : crossings)
+            lines += paragraph("  ", describe(crossing));
+        return lines;
+    };
+    const std::string all = linesOf(findCrossings(curves));
+    const std::string leads = linesOf(findLeadChanges(curves));
+    return (all.empty() ? "" : "\nCrossings\n" + all) +
+           (leads.empty() || leads == all ? "" : "\nChanges of the fastest curve\n" + leads);
+}
+
+std::string modelsText(const Models& models)
+{
+    std::vector<std::string> sections;
+    const bool severalFiles = models.files.front() != models.files.back();
+    for (std::size_t i = 0; i < models.curves.size(); ++i) {
+        const Curve& curve = models.curves[i];
+        sections.push_back((severalFiles ? models.files[i] + ": " : "") + seriesHeading(curve.series) +
+                           fitText(curve, models.fits[i]) +
+                           textbookText(curve, models.fits[i].statistic, models.pingpongs[i]));
+    }
+    for (const Scaling& scaling : models.scalings) {
+        const auto& pingpong = models.pingpongs[scaling.firstCurve];
+        const bool withCosts = pingpong && isCollective(scaling.benchmark);
+        sections.push_back(fmt::format("{} at {}, by rank count{}\n{}", scaling.name, formatBytes(scaling.bytes),
+                                       withCosts ? ", with textbook costs from " + pingpong->name : "",
+                                       alignedTable(scalingTable(scaling, withCosts ? &pingpong->fit : nullptr))));
+    }
+    return printable(joined(sections, "\n") + crossingsText(models.curves));
+}
+
+std::string findingsText(std::span<const Finding> findings, bool nameSeries)
+{
+    std::vector<std::string> texts;
+    std::set<std::string> explained;
+    for (const Finding& finding : findings) {
+        const bool isNew = explained.insert(finding.message + finding.advice).second;
+        texts.push_back(fmt::format("{}: {}{}\n", nameOf(finding.severity), finding.id,
+                                    nameSeries && !finding.series.empty() ? " (" + finding.series + ')' : "") +
+                        (isNew ? paragraph("  ", finding.message) : "") + paragraph("  Evidence: ", finding.evidence) +
+                        (isNew ? paragraph("  Try: ", finding.advice) : ""));
+    }
+    return texts.empty() ? "No findings.\n" : printable(joined(texts, "\n"));
+}
+
+std::string comparisonText(const Comparison& comparison)
+{
+    std::string text;
+    for (const SeriesComparison& series : comparison.series) {
+        text += fmt::format("{} against the base {} ({})\n{}", series.newName, series.baseName,
+                            describeLaunches(series), alignedTable(comparisonTable(series)));
+        if (comparison.series.size() > 1)
+            text += paragraph("  " + nameOf(series.verdict) + ": ", describe(series, comparison.options));
+        text += '\n';
+    }
+    text += comparison.differences.empty() ? "Nothing recorded differs in the environments or options.\n"
+                                           : alignedTable(differenceTable(comparison), 3);
+    return printable(text + "\nVerdict: " + nameOf(comparison.verdict) + '\n' + paragraph("  ", describe(comparison)));
+}
+
+} // namespace mpilens

@@ -1,2 +1,0 @@
-mpilens_library(workspace mpilens_schedule)
-target_link_libraries(mpilens_workspace PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,66 @@
+#include "ui/explore/store.h"
+
+namespace mpilens
+{
+
+void Store::edit(const std::function<void(Workspace&)>& change)
+{
+    change(m_workspace);
+    emit changed();
+    m_presenting.ask([workspace = m_workspace] { return present(workspace); },
+                     [this](Presentation presentation) {
+                         m_presentation = std::move(presentation);
+                         emit presented();
+                     });
+}
+
+void Store::replace(Workspace other)
+{
+    std::vector<int> open;
+    std::ranges::transform(m_workspace.entries, std::back_inserter(open), &Entry::id);
+    remove(open);
+    edit([&](Workspace& workspace) {
+        const int offset = workspace.nextId;
+        for (Entry& entry : other.entries)
+            entry.id += offset;
+        for (auto* key : {&other.current, &other.baseline, &other.pingpong})
+            if (*key)
+                (*key)->entry += offset;
+        other.nextId += offset;
+        other.entries.insert(other.entries.begin(), workspace.entries.begin(), workspace.entries.end());
+        workspace = std::move(other);
+    });
+}
+
+void Store::remove(const std::vector<int>& ids)
+{
+    constexpr std::size_t mostRemovalsKept = 10;
+    std::vector<Entry> removed;
+    for (const int id : ids)
+        if (const Entry* entry = m_workspace.find(id); entry != nullptr && !entry->live)
+            removed.push_back(*entry);
+    if (removed.empty())
+        return;
+    if (m_removals.size() == mostRemovalsKept)
+        m_removals.erase(m_removals.begin());
+    m_removals.push_back(removed);
+    edit([&](Workspace& workspace) {
+        for (const Entry& entry : removed)
+            workspace.remove(entry.id);
+    });
+}
+
+void Store::undoRemoval()
+{
+    if (m_removals.empty())
+        return;
+    const auto restored = std::move(m_removals.back());
+    m_removals.pop_back();
+    edit([&](Workspace& workspace) {
+        workspace.entries.insert(workspace.entries.end(), restored.begin(), restored.end());
+        std::ranges::sort(workspace.entries, {}, &Entry::id);
+        workspace.current = {restored.front().id, 0};
+    });
+}
+
+} // namespace mpilens

@@ -1,0 +1,14 @@
+// Shows HTML in a text browser.
+#pragma once
+
+#include <string>
+
+class QTextBrowser;
+
+namespace mpilens
+{
+
+/// Replaces the text without moving the view, so that it can be read while a run streams in.
+void showHtml(QTextBrowser& browser, const std::string& html, bool wrapsCells = false);
+
+} // namespace mpilens
