@@ -99,6 +99,8 @@ endif()
 add_subdirectory(app)
 if(NOT MPILENS_ENGINE_ONLY)
     add_subdirectory(packaging)
+    include(cmake/layers.cmake)
+    mpilens_check_includes(${PROJECT_SOURCE_DIR})
 endif()
 
 if(MPILENS_TESTS AND NOT MPILENS_ENGINE_ONLY)

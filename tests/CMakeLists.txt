@@ -11,7 +11,18 @@ foreach(target precompiled_tests precompiled_widget_tests mpilens_testsupport)
     target_compile_options(${target} PRIVATE -O0)
 endforeach()
 
-# Makes the current folder the program test_<name>. Property tests are seeded, so a failure repeats.
+# The window's tests share a few X servers, which end when ctest does.
+set(display_count 3)
+set(display_folder ${CMAKE_CURRENT_BINARY_DIR}/displays)
+add_test(NAME StartDisplays COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/support/displays.sh ${display_folder} ${display_count})
+set_tests_properties(StartDisplays PROPERTIES FIXTURES_SETUP displays)
+file(CONFIGURE OUTPUT displays.cmake CONTENT [[
+set(display_count @display_count@)
+set(display_folder "@display_folder@")
+]] @ONLY)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/displays.cmake)
+
+# Makes the current folder the program test_<name>.
 function(mpilens_test name)
     add_executable(test_${name})
     if(mpilens_ui IN_LIST ARGN)
@@ -19,17 +30,13 @@ function(mpilens_test name)
     else()
         mpilens_sources(test_${name} tests)
     endif()
-    target_link_libraries(test_${name} PRIVATE mpilens_testsupport GTest::gtest_main ${ARGN})
+    target_link_libraries(test_${name} PRIVATE mpilens_testsupport ${ARGN})
     target_compile_options(test_${name} PRIVATE -O0)
     # In a batch of files, GCC takes each for a header, where a fixture in an anonymous namespace would be a fault.
     target_compile_options(test_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-    # The cluster's tests have networks of their own. All others keep MPI's TCP on loopback.
-    if(NOT name STREQUAL cluster)
-        set(loopback ENVIRONMENT_MODIFICATION OMPI_MCA_btl_tcp_if_include=set:lo)
-    endif()
-    gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                         PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1 ${loopback})
+    gtest_discover_tests(test_${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 TEST_LIST tests)
+    set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${PROJECT_SOURCE_DIR}/tests/labels.cmake)
 endfunction()
 
 # Every other folder here is a test program, or holds the benchmarks.

@@ -17,15 +17,14 @@ int runAb(const Plan& plan, const Settings& settings)
     const Work work = abWork(
         {plan, settings.text("base"), settings.text("new"), settings.text("output"), compareOptionsFrom(settings),
          settings.has("total-budget") ? std::optional(settings.seconds("total-budget")) : std::nullopt});
-    const Measurement measurement = measureAb(work);
-    const auto hasCurves = [](const Run& run) { return !run.series.empty(); };
-    if (measurement.stopped && std::ranges::all_of(measurement.runs, hasCurves))
+    const WorkResult measurement = measure(work);
+    if (measurement.stopped && measurement.runsWithResults().size() == 2)
         fmt::print(
             stderr, "To compare what was measured: {}\n",
             printable(shellCommand(std::vector<std::string>{"mpilens", "compare", "--base", measurement.runs[0].source,
                                                             "--new", measurement.runs[1].source})));
     measurement.requireComplete();
-    const Comparison comparison = compareRuns({&measurement.runs[0], 1}, {&measurement.runs[1], 1}, work.ab->compare);
+    const Comparison comparison = measurement.comparison();
     const int status = printComparison(comparison, settings);
     if (work.ab->isSequential() && comparison.verdict == Verdict::Undecided && comparison.allUnjudged().empty())
         fmt::print(stderr, "mpilens: the budget of {:g} s ended before there was a verdict. Raise --total-budget.\n",

@@ -61,13 +61,11 @@ int attachToJob(const Arguments& arguments)
         std::filesystem::remove(submitted.file());
         return Done;
     }
-    const Measurement measurement = reattach(submitted);
+    const WorkResult measurement = reattach(submitted);
     if (submitted.work.ab && !measurement.failure && !measurement.stopped)
-        return printComparison(
-            compareRuns({&measurement.runs[0], 1}, {&measurement.runs[1], 1}, submitted.work.ab->compare), {});
-    for (const Run& run : measurement.runs)
-        if (!run.series.empty() || !run.pairMaps.empty())
-            fmt::print("{}", showText(run));
+        return printComparison(measurement.comparison(), {});
+    for (const Run& run : measurement.runsWithResults())
+        fmt::print("{}", showText(run));
     measurement.requireComplete();
     return Done;
 }

@@ -2,12 +2,14 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/launch/runner.h"
 
 #include <QCoreApplication>
 
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 #include <set>
 
 namespace mpilens
@@ -65,25 +67,15 @@ Command makeMeasuringCommand(const std::string& name, const std::string& summary
             }};
 }
 
-void Measurement::requireComplete() const
-{
-    if (failure && failure->refused)
-        throw InputError("{}", failure->message);
-    if (failure)
-        throw RunError("{}", failure->message);
-    if (stopped)
-        throw RunError("stopped before the run was complete.");
-}
-
 namespace
 {
 
 template <typename WorkOrSubmittedJob>
-Measurement waitFor(const WorkOrSubmittedJob& work, bool detaches)
+WorkResult waitFor(const WorkOrSubmittedJob& work, bool detaches)
 {
     int argumentCount = 0;
     const QCoreApplication application(argumentCount, nullptr);
-    Runner runner(work, nullptr);
+    Runner runner(work);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP})
         if (std::signal(signal, [](int number) { interrupted = number; }) == SIG_IGN && signal == SIGHUP)
             std::signal(signal, SIG_IGN); // Started under nohup.
@@ -97,9 +89,8 @@ Measurement waitFor(const WorkOrSubmittedJob& work, bool detaches)
         else if (interrupted != 0)
             runner.stop();
         // While connecting, ssh may be asking for a password on this line.
-        const Progress progress = runner.progress();
-        if (onTerminal && !progress.phase.starts_with("connecting"))
-            drawProgress(progress);
+        if (onTerminal && !runner.isConnecting())
+            drawProgress(runner.progress());
     });
     bool announced = false;
     QObject::connect(&runner, &Runner::changed, &tick, [&] {
@@ -120,40 +111,36 @@ Measurement waitFor(const WorkOrSubmittedJob& work, bool detaches)
     if (onTerminal)
         fmt::print(stderr, "\r\033[K");
 
-    Measurement measurement{.failure = runner.failure(), .stopped = runner.stopped()};
-    if (runner.submitted() && runner.stopped()) {
-        measurement.stopped = !detaches;
-        fmt::print(stderr, "{} goes on. Take it up with: mpilens attach {}\n", printable(runner.submitted()->title()),
-                   printable(runner.submitted()->batch.id));
+    WorkResult result = runner.result();
+    if (runner.submitted() && result.stopped) {
+        result.stopped = !detaches;
+        fmt::print(stderr, "{} keeps running. Reattach with: mpilens attach {}\n",
+                   printable(runner.submitted()->title()), printable(runner.submitted()->batch.id));
     }
-    std::set<std::string> said;
-    for (std::size_t job = 0; job < runner.jobCount(); ++job)
-        for (const auto& warning : measurement.runs.emplace_back(runner.run(job)).warnings)
-            if (said.insert(warning).second)
+    std::set<std::string> printed;
+    for (const Run& run : result.runs)
+        for (const auto& warning : run.warnings)
+            if (printed.insert(warning).second)
                 fmt::print(stderr, "mpilens: {}\n", printable(warning));
-    for (std::size_t job = 0; job < runner.jobCount(); ++job) {
+    for (std::size_t job = 0; job < result.runs.size(); ++job) {
+        const Run& run = result.runs[job];
         if (!runner.savedAs(job).empty())
             fmt::print(stderr, "Saved {}\n", printable(runner.savedAs(job)));
-        if (runner.savedAs(job) != runner.run(job).source && std::filesystem::exists(runner.run(job).source) &&
-            !runner.run(job).launches.empty() && !runner.submitted())
-            fmt::print(stderr, "{} was not replaced.\n", printable(runner.run(job).source));
+        if (runner.savedAs(job) != run.source && std::filesystem::exists(run.source) && !run.launches.empty() &&
+            !runner.submitted())
+            fmt::print(stderr, "{} was not replaced.\n", printable(run.source));
     }
-    return measurement;
+    return result;
 }
 
 } // namespace
 
-Measurement measure(const std::vector<Job>& jobs, bool detaches)
+WorkResult measure(const Work& work, bool detaches)
 {
-    return waitFor(jobs, detaches);
+    return waitFor(work, detaches);
 }
 
-Measurement measureAb(const Work& work)
-{
-    return waitFor(work, false);
-}
-
-Measurement reattach(const SubmittedJob& submitted)
+WorkResult reattach(const SubmittedJob& submitted)
 {
     return waitFor(submitted, false);
 }

@@ -6,7 +6,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/outputcheck.h"
-#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/placement.h"
 #include "ui/plot/figurefile.h"
 #include "ui/window/application.h"
 
@@ -32,7 +32,7 @@ int runPlan(const Plan& plan, const Settings& settings)
     if (settings.has("script")) {
         int argumentCount = 0;
         const QCoreApplication application(argumentCount, nullptr);
-        fmt::print("{}", Runner::batchScriptOf(plan));
+        fmt::print("{}", batchScriptOf(plan));
         return Done;
     }
     requireOutputIsNoInput(settings.text("plot"), launchInputs(plan.userOptions));
@@ -46,14 +46,13 @@ int runPlan(const Plan& plan, const Settings& settings)
     if (settings.has("plot"))
         requireFigureName(settings.text("plot"));
 
-    const Measurement measurement = measure(std::vector{job}, settings.has("detach"));
-    const Run& run = measurement.runs.front();
-    if (!run.series.empty() || !run.pairMaps.empty())
+    const WorkResult measurement = measure({.jobs = {job}}, settings.has("detach"));
+    for (const Run& run : measurement.runsWithResults())
         fmt::print("{}", showText(run));
     std::fflush(stdout);
     measurement.requireComplete();
     if (settings.has("plot")) {
-        plotRuns({run}, settings.text("plot"));
+        plotRuns(measurement.runs, settings.text("plot"));
         fmt::print(stderr, "Plotted {}\n", printable(settings.text("plot")));
     }
     return Done;

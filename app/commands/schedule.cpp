@@ -195,7 +195,7 @@ int makeProfile(const Arguments& arguments)
     const bool measures = !launching.values.empty() || (arguments.operands.empty() && typed.values.empty());
     Profile profile = openProfile(arguments.operands);
     if (measures) {
-        const Measurement measurement = measure({{{"calibrate", launching}}});
+        const WorkResult measurement = measure({.jobs = {{{"calibrate", launching}}}});
         measurement.requireComplete();
         profile = merged(profile, profileFromRuns(measurement.runs));
     }
@@ -224,7 +224,7 @@ int replaySchedule(const Arguments& arguments)
     jobs.reserve(replay.launches.size());
     for (const ReplayLaunch& launch : replay.launches)
         jobs.push_back({launch.plan});
-    const Measurement measurement = measure(jobs);
+    const WorkResult measurement = measure({jobs});
     timed.measured = std::make_shared<const Measured>(measuredBy(replay, measurement.runs));
     warn(timed.measured->warnings);
     if (!timed.measured->jobs.empty())

@@ -18,13 +18,10 @@ int runSurvey(const Arguments& arguments)
     const std::string path = userOptions.has("output") ? userOptions.text("output") : surveyName() + ".html";
     mediumFor(path);
     requireOutputIsNoInput(path, userOptions.list("base"));
-    requireOutputIsNoInput(path, launchInputs(userOptions));
     requestOf({}, userOptions); // What is wrong with --base should not come out after the measuring.
-    const SurveyFolder folder(path);
-    Measurement measurement = measure(surveyJobs(restrictedTo(surveyOptions(), userOptions), folder.path()));
-    std::erase_if(measurement.runs, [](const Run& run) { return run.series.empty() && run.pairMaps.empty(); });
-    if (!measurement.runs.empty())
-        fmt::print("{}", saveReport(requestOf(measurement.runs, userOptions), path));
+    const WorkResult measurement = measure(surveyWork(userOptions, path));
+    if (const auto runs = measurement.runsWithResults(); !runs.empty())
+        fmt::print("{}", saveReport(requestOf(runs, userOptions), path));
     measurement.requireComplete();
     return Done;
 }

@@ -1,5 +1,5 @@
-// JSON as it is read from files. nlohmann's own casts any number to an integer, which is undefined past its range, and
-// its ordered objects copy their values as they grow, which overflows the stack on deep nesting.
+// The JSON type for reading files. nlohmann::json casts any number to an integer, which is undefined outside its range.
+// nlohmann::ordered_json copies its values as it grows, which overflows the stack on deep nesting.
 #pragma once
 
 #include <nlohmann/json.hpp>

@@ -20,10 +20,10 @@ struct InputError : std::runtime_error {
 /// A file that is a benchmark's output, yet gives no results: its run failed, or a newer mpilens wrote it.
 struct UnreadableResult : InputError {
     using InputError::InputError;
-    std::string failure; ///< As in Run.
+    std::string failure; ///< The same as Run::failure.
 };
 
-/// A run or a write that was asked for properly, and failed: exit status 1.
+/// A valid request for a run or a write that failed: exit status 1.
 struct RunError : std::runtime_error {
     template <typename... Args>
     explicit RunError(fmt::format_string<Args...> format, Args&&... args)

@@ -12,11 +12,11 @@ constexpr std::size_t maxSizeCount = 10'000;
 constexpr Bytes maxMessageBytes = 1024 * gibibyte;
 
 struct Sizes {
-    std::vector<Bytes> values; ///< Rising, without repeats, never empty.
+    std::vector<Bytes> values; ///< In increasing order, without repeats, and never empty.
     bool doubling = false;     ///< Asked for as A:B, so the engine may add sizes in between.
 };
 
-/// A:B leaves out sizes that are no multiple of `granule`; the other forms refuse them. Throws InputError.
+/// A:B leaves out sizes that are not multiples of `sizeMultiple`, and the other forms refuse them. Throws InputError.
 Sizes parseSizes(std::string_view text, Bytes sizeMultiple = 1);
 
 } // namespace mpilens

@@ -29,7 +29,7 @@ std::optional<double> parseNumber(std::string_view text);
 /// A command line that a POSIX shell splits back into exactly these words.
 std::string shellCommand(std::span<const std::string> words);
 
-/// Text from a file with control characters replaced, so that it cannot steer a terminal.
+/// Replaces control characters, so that text from a file cannot send commands to a terminal.
 std::string printable(std::string_view text);
 
 /// Rows of cells, headings first. Empty when there is nothing to show.

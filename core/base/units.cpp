@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -18,7 +19,7 @@ struct Unit {
     std::string_view name;
 };
 
-/// In the largest of the rising `units` that leaves at least 1 after rounding.
+/// Formats the value in the largest unit in which it rounds to at least 1. `units` are in increasing order.
 std::string inUnits(double value, std::initializer_list<Unit> units)
 {
     Unit chosen = *units.begin();
@@ -28,15 +29,98 @@ std::string inUnits(double value, std::initializer_list<Unit> units)
     return fmt::format("{} {}", formatDigits(value / chosen.scale), chosen.name);
 }
 
-std::optional<double> parseWithUnit(std::string_view text, const std::map<std::string, double>& scales)
+struct Spelling {
+    NamedUnit unit;
+    bool inTables = true;
+};
+
+/// Sizes and times, by their names in lower case.
+const std::map<std::string, Spelling, std::less<>>& spellings()
+{
+    static const auto known = [] {
+        std::map<std::string, Spelling, std::less<>> all;
+        const auto add = [&](Dimension dimension, UnitScale scale, std::string_view names, bool inTables = true) {
+            for (const auto& name : split(names, ' '))
+                all[name] = {{dimension, scale}, inTables};
+        };
+        add(Dimension::Time, {0, 3600}, "h hour", false);
+        add(Dimension::Time, {0, 60}, "min minute", false);
+        add(Dimension::Time, {0}, "s sec secs second seconds");
+        add(Dimension::Time, {-3}, "ms msec msecs millis millisec millisecond milliseconds");
+        // The micro sign, the Greek mu, and the micro sign in Latin-1.
+        add(Dimension::Time, {-6}, "\u00b5s \u00b5sec \u03bcs \u03bcsec \xb5s");
+        add(Dimension::Time, {-6}, "us usec usecs mus micros microsec microsecs microsecond microseconds");
+        add(Dimension::Time, {-9}, "ns nsec nsecs nanos nanosec nanosecond nanoseconds");
+        add(Dimension::Size, {0, 1}, "b byte bytes");
+        add(Dimension::Size, {0, 4}, "ints integers floats");
+        add(Dimension::Size, {0, 8}, "doubles");
+        add(Dimension::Size, {0, 0x1p10}, "k kb kib kbyte kbytes kilobyte kilobytes");
+        add(Dimension::Size, {0, 0x1p20}, "m mb mib mbyte mbytes megabyte megabytes");
+        add(Dimension::Size, {0, 0x1p30}, "g gb gib gbyte gbytes gigabyte gigabytes");
+        add(Dimension::Size, {0, 0x1p40}, "tb tib");
+        add(Dimension::Size, {0, 0x1p40}, "t", false);
+        return all;
+    }();
+    return known;
+}
+
+/// Takes "k", "ki", "kilo", "kibi" or the like off the front of `name`, and returns what it stands for.
+UnitScale takePrefix(std::string_view& name)
+{
+    static constexpr std::string_view prefixes[][2] = {
+        {"kilo", "kibi"}, {"mega", "mebi"}, {"giga", "gibi"}, {"tera", "tebi"}};
+    const auto take = [&](std::string_view prefix) {
+        const bool found = name.starts_with(prefix);
+        name.remove_prefix(found ? prefix.size() : 0);
+        return found;
+    };
+    for (int power = 1; const auto& [decimal, binary] : prefixes) {
+        // "Gibit" is Gi and bit.
+        if ((name.find("bit") != 2 && take(binary)) || take(std::string{decimal.front(), 'i'}))
+            return {0, std::pow(1024, power)};
+        if (take(decimal) || take(decimal.substr(0, 1)))
+            return {3 * power};
+        ++power;
+    }
+    return {};
+}
+
+std::optional<NamedUnit> parseRateUnit(std::string_view name, std::string_view lower, UnitSource source)
+{
+    static constexpr std::array<std::string_view, 5> endings = {"ps", "/s", "/sec", "/second", "persecond"};
+    const bool typed = source == UnitSource::Typed;
+    const auto* ending = std::ranges::find_if(endings, [&](std::string_view one) { return lower.ends_with(one); });
+    if (ending == endings.end() || lower == "ps" || (!typed && *ending == "persecond"))
+        return std::nullopt;
+    const std::size_t length = lower.size() - ending->size();
+    std::string_view counted = lower.substr(0, length);
+    UnitScale scale = takePrefix(counted);
+    if (counted.empty() && typed)
+        return NamedUnit{Dimension::Rate, scale};
+    bool bits = counted == "bit" || counted == "bits";
+    if (!bits && counted != "b" && counted != "byte" && counted != "bytes")
+        return std::nullopt;
+    // "Mb/s" and "mbps" are bits, and "mb/s" is bytes from someone who uses no capitals. "MBPS" is bits when typed.
+    const std::size_t judged = typed ? length : name.size();
+    if (counted == "b" && *ending == "ps")
+        bits = typed ? !name.ends_with("Bps") : name[length - 1] == 'b';
+    else if (counted == "b")
+        bits = name[length - 1] == 'b' && name.substr(0, judged) != lower.substr(0, judged);
+    scale.factor /= bits ? 8 : 1;
+    return NamedUnit{Dimension::Bandwidth, scale};
+}
+
+/// A number that is not negative, with a unit of this dimension or with none.
+std::optional<double> parseWithUnit(std::string_view text, Dimension dimension)
 {
     text = trimmed(text);
     const auto unitStart = text.find_last_of("0123456789.") + 1;
     const auto number = parseNumber(text.substr(0, unitStart));
-    const auto scale = scales.find(lowerCase(trimmed(text.substr(unitStart))));
-    if (!number || *number < 0 || scale == scales.end() || !std::isfinite(*number * scale->second))
+    const auto unit = unitStart == text.size() ? NamedUnit{dimension} : parseUnit(trimmed(text.substr(unitStart)));
+    if (!number || *number < 0 || !unit || unit->dimension != dimension)
         return std::nullopt;
-    return *number * scale->second;
+    const double value = *number * unit->scale.value();
+    return std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 } // namespace
@@ -87,13 +171,27 @@ std::string formatRate(double perSecond)
     return inUnits(perSecond, {{1, "/s"}, {1e3, "k/s"}, {1e6, "M/s"}, {1e9, "G/s"}});
 }
 
+double UnitScale::value() const
+{
+    const double power = std::pow(10, std::abs(powerOfTen));
+    return powerOfTen < 0 ? factor / power : factor * power;
+}
+
+std::optional<NamedUnit> parseUnit(std::string_view name, UnitSource source)
+{
+    const std::string lower = lowerCase(name);
+    const bool typed = source == UnitSource::Typed;
+    auto found = spellings().find(lower);
+    if (found == spellings().end() && typed && lower.size() > 3 && lower.ends_with('s'))
+        found = spellings().find(lower.substr(0, lower.size() - 1));
+    if (found != spellings().end() && (typed || found->second.inTables))
+        return found->second.unit;
+    return parseRateUnit(name, lower, source);
+}
+
 std::optional<Bytes> parseBytes(std::string_view text)
 {
-    static const std::map<std::string, double> scales = {
-        {"", 1},         {"b", 1},      {"byte", 1},    {"bytes", 1},    {"k", 0x1p10}, {"kb", 0x1p10},
-        {"kib", 0x1p10}, {"m", 0x1p20}, {"mb", 0x1p20}, {"mib", 0x1p20}, {"g", 0x1p30}, {"gb", 0x1p30},
-        {"gib", 0x1p30}, {"t", 0x1p40}, {"tb", 0x1p40}, {"tib", 0x1p40}};
-    const auto bytes = parseWithUnit(text, scales);
+    const auto bytes = parseWithUnit(text, Dimension::Size);
     if (!bytes || *bytes > 0x1p53 || *bytes != std::floor(*bytes))
         return std::nullopt;
     return static_cast<Bytes>(*bytes);
@@ -101,9 +199,7 @@ std::optional<Bytes> parseBytes(std::string_view text)
 
 std::optional<double> parseSeconds(std::string_view text)
 {
-    static const std::map<std::string, double> scales = {{"", 1},      {"s", 1},     {"ms", 1e-3}, {"us", 1e-6},
-                                                         {"µs", 1e-6}, {"ns", 1e-9}, {"min", 60},  {"h", 3600}};
-    return parseWithUnit(text, scales);
+    return parseWithUnit(text, Dimension::Time);
 }
 
 std::string formatSizeRange(Bytes from, Bytes to)

@@ -35,6 +35,29 @@ std::string formatRate(double perSecond);
 /// Three significant digits, without an exponent where that is practical.
 std::string formatDigits(double value);
 
+/// A printed number is worth factor × 10^powerOfTen of the SI unit.
+struct UnitScale {
+    int powerOfTen = 0;
+    double factor = 1;
+
+    double value() const;
+    bool operator==(const UnitScale&) const = default;
+};
+
+enum class Dimension { None, Size, Time, Bandwidth, Rate };
+
+struct NamedUnit {
+    Dimension dimension = Dimension::None;
+    UnitScale scale;
+};
+
+/// In a table, "min", "h", "t" and "k/s" are more likely to be headings than units, so they count only when typed.
+enum class UnitSource { Typed, Table };
+
+/// "usec", "KiB", "Megabytes/s", "Gbps", "k/s". Sizes are binary in any spelling, and rates are as labelled.
+/// Case matters only for the b of bits.
+std::optional<NamedUnit> parseUnit(std::string_view name, UnitSource source = UnitSource::Typed);
+
 /// "4096", "4K", "4 KiB", "1.5MB". Suffixes are binary in any spelling. Nothing for a negative or fractional size.
 std::optional<Bytes> parseBytes(std::string_view text);
 /// "0.5", "50us", "2 ms", "5min". A bare number is seconds.

@@ -6,13 +6,7 @@
 namespace mpilens::formats
 {
 
-/// A printed number is worth factor × 10^powerOfTen of the SI unit.
-struct Scale {
-    int powerOfTen = 0;
-    double factor = 1;
-
-    bool operator==(const Scale&) const = default;
-};
+using Scale = UnitScale;
 
 constexpr Scale micro{-6};
 constexpr Scale mega{6};

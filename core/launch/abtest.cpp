@@ -3,7 +3,7 @@
 #include "core/analysis/pooling.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/placement.h"
 #include "core/plan/arguments.h"
 
 #include <QProcess>
@@ -13,9 +13,9 @@ namespace mpilens
 namespace
 {
 
-/// For a side that states no number when the other does, and the least that the default budget allows.
+/// The number of pairs for a side without --launches when the other has it, and the minimum under the default budget.
 constexpr int usualPairs = 8;
-/// Beyond this, most of a pair's error belongs to its launches, and the time is better spent on another pair.
+/// With more rounds, most of the error comes from differences between launches, so another pair is worth more.
 constexpr int roundsOfOnePair = 20;
 
 Settings optionsIn(const std::string& flags, const Benchmark& benchmark, std::string_view side)
@@ -52,7 +52,7 @@ void shortenLaunches(Plan& plan)
         plan.userOptions.set("rounds", std::to_string(roundsOfOnePair));
 }
 
-/// What can be known before measuring, so that no time is spent, and no earlier file replaced, in vain.
+/// Makes the checks that need no measurement, so that a useless run costs no time and replaces no file.
 void requireComparable(const Plan& base, const Plan& changed)
 {
     if (base.benchmark == "pairs")
@@ -97,13 +97,12 @@ Work abWork(const AbRequest& request)
     requireComparable(work.jobs.front().plan, work.jobs.back().plan);
     if (std::ranges::any_of(work.jobs, [](const Job& job) { return job.plan.userOptions.has("launches"); })) {
         if (request.budgetSeconds)
-            throw InputError("--launches fixes the number of pairs, so --total-budget has nothing to decide. Leave "
-                             "one out.");
+            throw InputError("--launches fixes the number of pairs, so --total-budget has no effect. Leave one out.");
         for (Job& job : work.jobs)
             job.plan.userOptions.values.try_emplace("launches", std::vector{std::to_string(usualPairs)});
         return work;
     }
-    // Whoever allows one launch more than the default total is willing to wait that long.
+    // If --budget gives one launch more than the default total, the total grows to match.
     const Settings& common = request.common.userOptions;
     const double launchBudget = parseSeconds(common.text("budget")).value_or(0);
     work.ab->budgetSeconds = request.budgetSeconds.value_or(std::max(abBudgetSeconds, launchBudget));

@@ -1,4 +1,4 @@
-// The two jobs of an A/B run, and when it stops.
+// Makes the two jobs of an A/B run, and decides how long it may take.
 #pragma once
 
 #include "core/launch/job.h"
@@ -12,13 +12,13 @@ struct AbRequest {
     Plan common;
     std::string baseFlags; ///< Each side is `common` with its own flags on top.
     std::string newFlags;
-    std::string stem; ///< Of the two files; empty to save in runsFolder().
+    std::string stem; ///< The start of both file names. If empty, they are saved in runsFolder().
     CompareOptions compare;
     std::optional<double> budgetSeconds;
 };
 
-/// Only sizes that both sides measured can be compared, so none are added unless the plan asks for it.
-/// Throws InputError.
+/// Only sizes that both sides measured can be compared, so refinement is off unless the plan asks for it. Throws
+/// InputError.
 Work abWork(const AbRequest& request);
 
 } // namespace mpilens

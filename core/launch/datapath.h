@@ -13,7 +13,7 @@ inline std::string dataPath(const std::string& name)
     return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() + "/mpilens/" + name;
 }
 
-/// Where runs go that are not given a name.
+/// The folder for runs that are not given a file name.
 inline std::string runsFolder()
 {
     return dataPath("runs");

@@ -11,7 +11,7 @@ namespace mpilens
 
 std::string explainFailure(std::span<const std::string> log, int status)
 {
-    // A pattern in the launcher's words, and ours for it; %1 and %2 are what the pattern captured.
+    // A pattern in the launcher's output, and its explanation, in which %1 and %2 are what the pattern captured.
     static const std::vector<std::pair<const char*, const char*>> causes = {
         {"not enough slots available|more processes than cpus",
          "there are fewer cores than ranks. Use fewer ranks, or add --oversubscribe."},
@@ -29,14 +29,14 @@ std::string explainFailure(std::span<const std::string> log, int status)
         {"error while loading shared libraries: ([^:]+)",
          "the engine cannot load %1. Load the MPI module that it was built with, or build it on that machine."},
         {"ORTE has lost communication|PRTE has lost communication",
-         "mpirun lost touch with one of the nodes. Check that node and its link."},
+         "mpirun lost its connection to one of the nodes. Check that node and its link."},
         {"processes requested exceeds|more processes than the ppr",
          "the nodes lack the sockets or cores for this placement. Choose another, or other nodes."},
         {"(the set-up line failed: .*?)  ", "%1. Correct the saved host."},
         {"unable to reliably start one or more daemons|Could not resolve hostname",
          "mpirun could not start on the other nodes. Check that ssh reaches each without a prompt, and finds Open MPI "
          "there."},
-        // Open MPI now and then loses a rank's message on its way to mpirun.
+        // Open MPI sometimes loses a rank's message on its way to mpirun.
         {R"(ORTE_ERROR_LOG: .*?show_help\.c|^\*\*\* An error occurred in MPI_Init)",
          "a rank failed, and Open MPI lost the message that says why. Check any --mca values against ompi_info, and "
          "run it again to get the message."}};
@@ -53,17 +53,17 @@ std::string explainFailure(std::span<const std::string> log, int status)
         return message.toStdString();
     }
 
-    std::vector<std::string> said;
+    std::vector<std::string> quoted;
     for (const auto& line : log)
-        if (said.size() < 8 && !line.starts_with("---"))
-            said.push_back("\n    " + line);
-    return fmt::format("{} before the run was complete. {}{}",
-                       status < 0 ? "the launcher was killed"
-                                  : fmt::format("the launcher ended with status {}", status),
-                       said.empty() ? "It gave no reason; try the run again." : "It said:", joined(said, ""));
+        if (quoted.size() < 8 && !line.starts_with("---"))
+            quoted.push_back("\n    " + line);
+    return fmt::format(
+        "{} before the run was complete. {}{}",
+        status < 0 ? "the launcher was killed" : fmt::format("the launcher ended with status {}", status),
+        quoted.empty() ? "It gave no reason; try the run again." : "Its output was:", joined(quoted, ""));
 }
 
-std::string explainLoginFailure(const std::string& destination, const std::string& said)
+std::string explainLoginFailure(const std::string& destination, const std::string& output)
 {
     static const std::vector<std::pair<const char*, const char*>> causes = {
         {"HOST IDENTIFICATION HAS CHANGED", "its host key has changed, which could be an attack. Ask its "
@@ -76,21 +76,21 @@ std::string explainLoginFailure(const std::string& destination, const std::strin
         {"Connection refused", "no SSH server listens there. Check the name and the port"},
         {"timed out|No route to host|Network is unreachable", "it cannot be reached. Check your network or VPN"}};
     const auto cause = std::ranges::find_if(causes, [&](const auto& known) {
-        return QString::fromStdString(said).contains(QRegularExpression(known.first));
+        return QString::fromStdString(output).contains(QRegularExpression(known.first));
     });
     return fmt::format("cannot log in to {}: {}.{}", destination,
                        cause == causes.end() ? "the login was cancelled or failed. Try ssh alone" : cause->second,
-                       lastWords(said));
+                       quotedOutput(output));
 }
 
-std::string lastWords(const std::string& said)
+std::string quotedOutput(const std::string& output)
 {
     constexpr std::size_t mostLines = 6;
-    auto lines = split(said, '\n');
+    auto lines = split(output, '\n');
     std::erase(lines, "");
     if (lines.empty())
         return "";
-    return " It said:\n    " + joined(std::span(lines).last(std::min(mostLines, lines.size())), "\n    ");
+    return " Its output was:\n    " + joined(std::span(lines).last(std::min(mostLines, lines.size())), "\n    ");
 }
 
 } // namespace mpilens

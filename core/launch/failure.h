@@ -10,10 +10,10 @@ namespace mpilens
 /// `status` is the launcher's exit status, or negative if a signal ended it.
 std::string explainFailure(std::span<const std::string> log, int status);
 
-/// From what ssh printed on standard error.
-std::string explainLoginFailure(const std::string& destination, const std::string& said);
+/// Explains what ssh printed on standard error.
+std::string explainLoginFailure(const std::string& destination, const std::string& output);
 
-/// " It said:" and the last lines of a program's output, indented; empty if it said nothing.
-std::string lastWords(const std::string& said);
+/// " Its output was:" and the last lines of a program's output, indented. It is empty if there was no output.
+std::string quotedOutput(const std::string& output);
 
 } // namespace mpilens

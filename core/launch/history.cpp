@@ -27,9 +27,9 @@ QString historyFile()
 std::string hostsText(const Environment& environment)
 {
     const auto& hosts = environment.hosts;
-    return hosts.empty()       ? ""
-           : hosts.size() == 1 ? hosts.front().name
-                               : fmt::format("{} and {} more", hosts.front().name, hosts.size() - 1);
+    if (hosts.size() > 1)
+        return fmt::format("{} and {} more", hosts.front().name, hosts.size() - 1);
+    return hosts.empty() ? "" : hosts.front().name;
 }
 
 } // namespace
@@ -87,7 +87,7 @@ PastRun pastRunAt(const std::string& path)
     if (run.launches.empty())
         return {path};
     const Environment& environment = run.launches.front().environment;
-    // With several curves, any one figure would misstate the run.
+    // With several curves, a single latency or bandwidth would be misleading.
     const Fit fit = run.series.size() == 1 ? fitCurve(summarise(run).front()) : Fit();
     const std::string asked = benchmarkPartOf(run.command);
     PastRun past{path,

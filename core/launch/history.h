@@ -9,15 +9,15 @@
 namespace mpilens
 {
 
-/// Notes a run that is saved outside runsFolder(). A history that cannot be written is no reason to stop a run.
+/// Adds a run that is saved outside runsFolder() to the history. A history that cannot be written is ignored.
 void rememberRun(const std::string& path);
 
-/// Those that still exist, newest first.
+/// The files of past runs that still exist, newest first.
 std::vector<std::string> pastRunFiles();
 
 struct PastRun {
     std::string path;
-    std::vector<std::string> cells; ///< Under pastRunHeadings(); empty if the file no longer holds a run.
+    std::vector<std::string> cells; ///< One for each of pastRunHeadings(). Empty if the file no longer holds a run.
     std::string searched;           ///< The cells, the path and the environment, in lower case.
 
     /// Whether every word occurs, in any order and any case.
@@ -25,10 +25,10 @@ struct PastRun {
 };
 
 const std::vector<std::string>& pastRunHeadings();
-/// The others hold figures.
+/// This many columns hold text, and the rest hold numbers.
 constexpr int pastRunTextColumns = 5;
 
-/// Whether this user made it, so that its command can be trusted.
+/// Whether this user made the run, so that its command can be trusted.
 bool isPastRun(const std::string& path);
 /// Reads and fits the run, which takes a few milliseconds.
 PastRun pastRunAt(const std::string& path);

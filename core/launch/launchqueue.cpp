@@ -10,7 +10,7 @@ namespace mpilens
 namespace
 {
 
-/// No pair is quicker, so the budget ends before the queue does.
+/// No pair takes less time, so the budget ends before the queue does.
 constexpr double shortestPairSeconds = 0.2;
 constexpr int mostPairs = 1000;
 constexpr int mostSequentialLaunches = 5000;
@@ -22,7 +22,7 @@ Passes passesOf(std::size_t job, Plan asked, const Plan& placed)
 {
     const auto launches = launchesOf(placed);
     Passes passes(withDefaults(launchOptions(), placed.userOptions).integer("launches"));
-    // The command repeats one side of an A/B run, which alone has nobody to take turns with.
+    // The command repeats only one side of an A/B run, so --paired would be refused.
     if (launches.size() == passes.size())
         asked.userOptions.values.erase("paired");
     const std::string command = commandOf(asked);
@@ -34,7 +34,7 @@ Passes passesOf(std::size_t job, Plan asked, const Plan& placed)
     return passes;
 }
 
-/// A file of a sequential run is complete after any pass.
+/// Queues enough passes to fill the budget. Each is marked as the last, so that the files are complete after any pass.
 void repeatUntilBudget(std::vector<Passes>& jobs, const AbDesign& design)
 {
     const auto sweep = static_cast<double>(std::max(jobs.front().front().size(), jobs.back().front().size()));
@@ -84,7 +84,7 @@ std::vector<LaunchGroup> pairUp(std::vector<Passes> jobs, const AbDesign& design
     return groups;
 }
 
-/// Splits each pass into as few groups as hold it, of much the same size.
+/// Splits each pass into the fewest groups that hold it, of nearly equal size.
 std::vector<LaunchGroup> groupSweeps(const Passes& passes, std::size_t largest)
 {
     std::vector<LaunchGroup> groups;
@@ -106,14 +106,15 @@ std::vector<LaunchGroup> alternateJobs(const std::vector<Passes>& jobs, std::siz
         most = std::max(most, byJob.emplace_back(groupSweeps(passes, largestGroup)).size());
     std::vector<LaunchGroup> groups;
     for (std::size_t turn = 0; turn < most; ++turn)
-        for (std::size_t seat = 0; seat < jobs.size(); ++seat)
-            if (auto& own = byJob[turn % 2 == 0 ? seat : jobs.size() - 1 - seat]; turn < own.size())
-                groups.push_back(std::move(own[turn]));
+        for (std::size_t position = 0; position < jobs.size(); ++position)
+            if (auto& groupsOfJob = byJob[turn % 2 == 0 ? position : jobs.size() - 1 - position];
+                turn < groupsOfJob.size())
+                groups.push_back(std::move(groupsOfJob[turn]));
     return groups;
 }
 
 /// Why these launches cannot take turns, as far as is known before trying; empty if they can.
-std::string obstacleTo(const LaunchGroup& group, std::span<const PlacedPlan> placed)
+std::string whyNoTurns(const LaunchGroup& group, std::span<const PlacedPlan> placed)
 {
     const auto firstHostOf = [&](const QueuedLaunch& queued) {
         const Nodes nodes = nodesOf(queued.launch.launcher);
@@ -170,12 +171,12 @@ LaunchQueue queueLaunches(const Work& work, std::span<const PlacedPlan> placed, 
         if (group.launches.size() < 2)
             continue;
         group.name = fmt::format("{}-{}", seed, index);
-        const std::string obstacle = obstacleTo(group, placed);
+        const std::string obstacle = whyNoTurns(group, placed);
         group.takesTurns = !off && obstacle.empty();
         if (queue.mustTakeTurns && !group.takesTurns)
             throw InputError("--paired on: the launches cannot take turns, because {} Use --paired auto.",
                              off ? "one side says --paired off." : obstacle);
-        // A schedule's calibration is several launches, but nobody compares them.
+        // A schedule's calibration has several launches, but they are not compared.
         if (!off && !obstacle.empty() && findBenchmark(group.launches.front().launch.benchmark) != nullptr)
             queue.notice = alternationNotice(obstacle);
         for (QueuedLaunch& queued : group.launches)

@@ -1,7 +1,7 @@
 // The order of a run's launches, and which of them are measured together.
 #pragma once
 
-#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/placement.h"
 #include "core/launch/job.h"
 #include "core/result/records.h"
 
@@ -18,8 +18,8 @@ struct QueuedLaunch {
 struct LaunchGroup {
     std::string name;
     std::vector<QueuedLaunch> launches;
-    bool takesTurns = false; ///< As planned. It may turn out that they cannot.
-    int completesPass = 0;   ///< In a sequential A/B run, the number of pairs that every series has after it; else 0.
+    bool takesTurns = false; ///< This is the plan. It may turn out that they cannot.
+    int completesPass = 0;   ///< In a sequential A/B run, the number of pairs that are done after it, or else 0.
 };
 
 struct LaunchQueue {
@@ -35,7 +35,7 @@ struct LaunchQueue {
 /// version 0.1, groups nothing. Throws InputError.
 LaunchQueue queueLaunches(const Work& work, std::span<const PlacedPlan> placed, const std::string& seed);
 
-/// "The launches ran one after the other…", with this reason.
+/// The notice that launches ran one after the other, for this reason.
 std::string alternationNotice(const std::string& reason);
 
 } // namespace mpilens

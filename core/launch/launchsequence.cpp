@@ -9,7 +9,7 @@ namespace mpilens
 namespace
 {
 
-std::string separateJobs(int ranks)
+std::string separateJobsError(int ranks)
 {
     return fmt::format(
         "the launcher started separate one-rank jobs in place of one job of {} ranks, so it does not belong "
@@ -17,14 +17,14 @@ std::string separateJobs(int ranks)
         ranks);
 }
 
-/// Empty if the launch is as planned, or its environment was lost on the way.
-std::string faultOfStart(const PlannedLaunch& launch, const Environment& environment, int starts)
+/// Returns an empty string if the launch is as planned, or if its start record was damaged.
+std::string startError(const PlannedLaunch& launch, const Environment& environment, int starts)
 {
     if (environment.ranks.empty())
         return {};
     if (starts > 1 || std::ssize(environment.ranks) != launch.ranks)
         return environment.ranks.size() == 1
-                   ? separateJobs(launch.ranks)
+                   ? separateJobsError(launch.ranks)
                    : fmt::format(
                          "one job of {} ranks was asked for, and the launcher started {} with {}. Check --mpirun.",
                          launch.ranks, starts > 1 ? "several" : "one", environment.ranks.size());
@@ -35,8 +35,8 @@ std::string faultOfStart(const PlannedLaunch& launch, const Environment& environ
     return {};
 }
 
-/// The engine's first sentence; the advice after it is for a launch alone.
-std::string whyNotTogether(std::span<const std::string> log, int status)
+/// Only the first sentence of the engine's message is used, since the advice after it is for a launch alone.
+std::string whyTurnsFailed(std::span<const std::string> log, int status)
 {
     constexpr std::string_view prefix = "mpilens-engine: ";
     for (const std::string& line : log)
@@ -83,12 +83,12 @@ void LaunchSequence::record(int member, std::string_view line)
     // An attempt that fails leaves nothing in the files, and a sweep's curves come in the order that was asked for.
     m_step[member].held.emplace_back(line);
     const auto kind = recordKind(line);
-    m_step[member].announced |= kind == "progress";
+    m_step[member].reportedProgress |= kind == "progress";
     // Corrupt data is a result, which a second attempt might not repeat.
     const bool measuring = retriesAlone() ? kind == "samples" || record::endsAsCorrupt(line)
-                                          : std::ranges::all_of(m_step, &Member::announced);
+                                          : std::ranges::all_of(m_step, &Member::reportedProgress);
     if (measuring && !m_turnsFailed)
-        release();
+        recordHeldLines();
 }
 
 bool LaunchSequence::retriesAlone() const
@@ -96,7 +96,7 @@ bool LaunchSequence::retriesAlone() const
     return !m_ab && !m_queue.mustTakeTurns && !m_stopping;
 }
 
-void LaunchSequence::release()
+void LaunchSequence::recordHeldLines()
 {
     m_holding = false;
     for (int member = 0; member < std::ssize(m_step); ++member)
@@ -126,8 +126,8 @@ void LaunchSequence::checkStarts()
         if (m_step[member].ended || recorder.launchIndex(member) < 0 || launch.launcher.has("program"))
             continue;
         const Environment& environment = recorder.run().launches[recorder.launchIndex(member)].environment;
-        if (auto fault = faultOfStart(launch, environment, recorder.startsSeen(member)); !fault.empty())
-            fail({std::move(fault)}, member);
+        if (auto error = startError(launch, environment, recorder.startsSeen(member)); !error.empty())
+            fail({std::move(error)}, member);
     }
 }
 
@@ -136,13 +136,13 @@ void LaunchSequence::endLaunch(int member, int status)
     const auto hasStarted = [](const Member& one) {
         return std::ranges::any_of(one.held, [](const std::string& line) { return recordKind(line) == "start"; });
     };
-    // The engine writes its start record once all have met.
+    // The engine writes its start record once all launches have connected to each other.
     if (m_holding && !m_turnsFailed && !retriesAlone() && std::ranges::any_of(m_step, hasStarted))
-        release();
+        recordHeldLines();
     if (m_holding)
         giveUpTurns(member, status);
     else
-        conclude(member, status);
+        recordEnding(member, status);
     m_step[member].ended = true;
 }
 
@@ -150,7 +150,7 @@ void LaunchSequence::giveUpTurns(int member, int status)
 {
     if (m_stopping || std::exchange(m_turnsFailed, true))
         return;
-    const std::string reason = whyNotTogether(m_step[member].held, status);
+    const std::string reason = whyTurnsFailed(m_step[member].held, status);
     m_queue.notice = alternationNotice(reason);
     m_jobsWithNotice.clear();
     if (m_queue.mustTakeTurns)
@@ -159,7 +159,7 @@ void LaunchSequence::giveUpTurns(int member, int status)
     m_stopLaunches();
 }
 
-void LaunchSequence::conclude(int member, int status)
+void LaunchSequence::recordEnding(int member, int status)
 {
     checkStarts();
     const Recorder& recorder = recorderOf(member);
@@ -167,16 +167,18 @@ void LaunchSequence::conclude(int member, int status)
     const auto ending = recorder.engineEnding(member);
     const bool siteProgramDone =
         launch.launcher.has("program") && status == 0 && recorder.startsSeen(member) > 0 && !m_stopping;
-    // The plan was checked for the ranks asked for, so an engine that finds too few was started alone.
-    if (ending && ending->second.find("ranks, and has 1.") != std::string::npos)
-        fail({separateJobs(launch.ranks)}, member);
-    // One that stopped because another has ended leaves it to that one to give the cause.
+    // Only rank 0 refuses a plan, so several refusals come from several jobs.
+    if (recorder.startsSeen(member) == 0 && recorder.endsSeen(member) > 1)
+        fail({separateJobsError(launch.ranks)}, member);
+    // If a launch stopped because another one ended, that other launch reports the cause.
     else if (ending && ending->first != Ending::Complete && ending->first != Ending::Stopped)
         fail({ending->second, status == 2}, member);
     else if (!ending && !m_stopping && !siteProgramDone)
         fail({explainFailure(recorder.launchLog(member), status)}, member);
     const std::string message = m_step[member].failure;
-    const Ending how = !message.empty() ? Ending::Failed : siteProgramDone ? Ending::Complete : Ending::Stopped;
+    Ending how = siteProgramDone ? Ending::Complete : Ending::Stopped;
+    if (!message.empty())
+        how = Ending::Failed;
     write(member, [&](Recorder& own) { own.endLaunch(member, how, message); });
 }
 
@@ -187,7 +189,7 @@ bool LaunchSequence::endStep(double elapsedSeconds)
             fail({ending->second}, member);
     if (m_stopping)
         return false;
-    // The same group comes again, one launch at a time.
+    // The same group is run again, one launch at a time.
     if (m_holding)
         return true;
     for (int member = 0; member < std::ssize(m_step); ++member)
@@ -201,7 +203,7 @@ bool LaunchSequence::endStep(double elapsedSeconds)
 
 void LaunchSequence::endGroup(double elapsedSeconds)
 {
-    // Not before now: had a launch failed alone too, the cause would have had nothing to do with taking turns.
+    // The notice is written only now, because a launch that also fails alone did not fail from taking turns.
     if (group().launches.size() > 1 && !m_queue.notice.empty())
         for (const QueuedLaunch& queued : group().launches)
             if (m_jobsWithNotice.insert(queued.job).second)
@@ -214,7 +216,8 @@ void LaunchSequence::endGroup(double elapsedSeconds)
         return;
     m_passesDone = passes;
     // The next pass may take longer than the last.
-    const double nextPassSeconds = 1.5 * (elapsedSeconds - std::exchange(m_passStartSeconds, elapsedSeconds));
+    const double nextPassSeconds = 1.5 * (elapsedSeconds - m_passStartSeconds);
+    m_passStartSeconds = elapsedSeconds;
     m_finished |= (passes >= m_ab->leastPairs && elapsedSeconds + nextPassSeconds > m_ab->budgetSeconds) || isSettled();
 }
 
@@ -223,7 +226,7 @@ bool LaunchSequence::isSettled() const
     try {
         return compareRuns({&m_recorders.front().run(), 1}, {&m_recorders.back().run(), 1}, m_ab->compare).isSettled();
     } catch (const InputError&) {
-        return true; // More launches would be no more comparable.
+        return true; // More launches would not make the runs comparable.
     }
 }
 
@@ -248,10 +251,10 @@ void LaunchSequence::carrySizesForward(int member)
     }
 }
 
-void LaunchSequence::closeFiles(bool goesOn)
+void LaunchSequence::closeFiles(bool keepEmpty)
 {
     for (Recorder& recorder : m_recorders) {
-        if (goesOn)
+        if (keepEmpty)
             recorder.keepFile();
         try {
             recorder.close();
@@ -289,7 +292,7 @@ Progress LaunchSequence::progress(double elapsedSeconds) const
         return {1, "done"};
     const bool started = !m_step.empty() && !m_step.front().ended && recorderOf(0).startsSeen(0) > 0;
     Progress progress = started ? recorderOf(0).progress() : Progress{0, "starting"};
-    if (m_holding && std::ranges::all_of(m_step, &Member::announced))
+    if (m_holding && std::ranges::all_of(m_step, &Member::reportedProgress))
         progress.phase = "surveying";
     if (progress.phase.empty())
         progress.phase = "measuring";

@@ -17,10 +17,10 @@ class LaunchSequence
 public:
     struct Member {
         QueuedLaunch queued;
-        std::size_t place = 0; ///< Among all launches of the queue.
+        std::size_t indexInQueue = 0;
         std::optional<Membership> membership;
-        std::vector<std::string> held; ///< Its lines, until all members are measuring.
-        bool announced = false;
+        std::vector<std::string> held; ///< Its output, which is held back until all members are measuring.
+        bool reportedProgress = false;
         bool ended = false;
         std::string failure;
     };
@@ -34,6 +34,7 @@ public:
     const LaunchQueue& queue() const { return m_queue; }
     const Recorder& recorder(std::size_t job) const { return m_recorders[job]; }
     std::span<const Member> step() const { return m_step; }
+    bool hasResults() const { return std::ranges::any_of(m_recorders, &Recorder::hasResults); }
 
     void beginStep(const CommandOf& commandOf);
     void record(int member, std::string_view line);
@@ -42,23 +43,23 @@ public:
     /// `status` is the launcher's, or negative if it was killed.
     void endLaunch(int member, int status);
     bool stepHasEnded() const { return std::ranges::all_of(m_step, &Member::ended); }
-    /// Returns whether another step is to follow. `elapsedSeconds` is held against the budget of a sequential run.
+    /// Returns whether another step follows. `elapsedSeconds` is compared with the budget of a sequential run.
     bool endStep(double elapsedSeconds);
-    /// For a run that its budget ends from outside.
+    /// Marks the run as complete when a batch script has ended it at its time budget.
     void finish() { m_finished = true; }
-    /// Lets others have the files. With `goesOn`, those that are still empty stay.
-    void closeFiles(bool goesOn);
+    /// Closes and unlocks the files. With `keepEmpty`, those that are still empty are not removed.
+    void closeFiles(bool keepEmpty);
 
     /// Fails the run, and with it one launch, or every launch of the step.
     void fail(Failure failure, std::optional<int> member = std::nullopt);
     void stop() { m_stopping = true; }
 
     bool stopping() const { return m_stopping; }
-    /// It has all that it was to measure, though a sequential run may have launches left in the queue.
+    /// Whether all has been measured. A sequential run may still have launches in the queue.
     bool finished() const { return m_finished; }
     bool queueIsEmpty() const { return m_group == m_queue.groups.size(); }
     /// Whether the members of this step are known to be taking turns.
-    bool hasMet() const { return m_step.size() > 1 && !m_holding; }
+    bool isTakingTurns() const { return m_step.size() > 1 && !m_holding; }
     std::optional<Failure>& failure() { return m_failure; }
     const std::optional<Failure>& failure() const { return m_failure; }
     /// Whether the engine has said how this launch ended.
@@ -70,12 +71,12 @@ private:
     const LaunchGroup& group() const { return m_queue.groups[m_group]; }
     Recorder& recorderOf(int member) { return m_recorders[m_step[member].queued.job]; }
     const Recorder& recorderOf(int member) const { return m_recorders[m_step[member].queued.job]; }
-    /// Whether a failure before the first sample makes the group run again, one launch at a time. So one value of a
-    /// sweep that crashes does not cost the curves before it.
+    /// Whether a failure before the first sample makes the group run again, one launch at a time. A crash at one value
+    /// of a sweep then does not lose the curves before it.
     bool retriesAlone() const;
-    void release();
+    void recordHeldLines();
     void write(int member, const std::function<void(Recorder&)>& action);
-    void conclude(int member, int status);
+    void recordEnding(int member, int status);
     void giveUpTurns(int member, int status);
     void carrySizesForward(int member);
     void endGroup(double elapsedSeconds);
@@ -88,7 +89,7 @@ private:
     std::vector<Member> m_step;
     std::set<std::size_t> m_jobsWithNotice;
     std::size_t m_group = 0;
-    std::size_t m_withinGroup = 0; ///< The launch that is next, of a group that does not take turns.
+    std::size_t m_withinGroup = 0; ///< The index of the next launch, in a group that does not take turns.
     std::size_t m_launchesDone = 0;
     int m_passesDone = 0;
     double m_passStartSeconds = 0;

@@ -1,6 +1,6 @@
 #include "core/launch/linestream.h"
 
-#include "core/launch/leftovers.h"
+#include "core/launch/mpiruncleanup.h"
 
 #include <fmt/format.h>
 #include <sys/prctl.h>
@@ -15,7 +15,7 @@ namespace
 
 /// mpirun skips its clean-up if it gets a second signal within 5 s of the first.
 constexpr int killAfterMilliseconds = 6000;
-/// A script needs that time itself.
+/// A script first waits for its own mpirun for that long.
 constexpr int killScriptAfterMilliseconds = 9000;
 constexpr int heartbeatMilliseconds = 2000;
 
@@ -49,7 +49,8 @@ LineStream::LineStream()
 
 void LineStream::startProgram(const std::vector<std::string>& command)
 {
-    m_scripted = m_remote = false;
+    m_scripted = false;
+    m_remote = false;
     start(command);
     // mpirun can wait for ever for a node that it cannot reach, and if this process is killed nobody else would end it.
     if (m_processId > 0)
@@ -73,8 +74,8 @@ void LineStream::start(const std::vector<std::string>& command)
     m_before.clear();
     m_process.setStandardInputFile(m_scripted ? QString() : QProcess::nullDevice());
     m_process.setChildProcessModifier([owner = getpid(), scripted = m_scripted] {
-        // In a group of its own, Ctrl-C reaches it once, through stop(). It is told too if this process is killed: a
-        // script by the end of its input, and mpirun by a signal.
+        // In its own process group, it gets Ctrl-C only once, through stop(). If this process is killed, a script
+        // notices the end of its input, and mpirun gets a signal.
         setpgid(0, 0);
         if (!scripted)
             prctl(PR_SET_PDEATHSIG, SIGTERM);
@@ -133,7 +134,7 @@ void LineStream::finish(int status)
         m_reaper.waitForFinished();
     }
     if (status < 0 && !m_scripted)
-        removeLeftovers(m_processId);
+        removeMpirunFiles(m_processId);
     const bool lost = m_remote && (status == sshFailed || status < 0);
     // A lost connection can cut a line inside a number.
     read(QProcess::StandardOutput, !lost);

@@ -19,16 +19,16 @@ public:
     void startProgram(const std::vector<std::string>& command);
     /// The script must end when its descriptor 3 closes, on which it gets a line every few seconds.
     void startScript(const Site& site, const std::string& script);
-    /// Asks once, and kills it if that is not heeded.
+    /// Asks the command to end, and kills it if it has not ended after a few seconds.
     void stop();
     /// The same, and returns when it has ended.
     void stopAndWait();
     bool running() const { return m_process.state() != QProcess::NotRunning; }
 
 signals:
-    /// Without its newline.
+    /// `text` has no newline.
     void line(std::string_view text, bool onStandardError);
-    /// All that had arrived has been given.
+    /// All lines that have arrived so far have been emitted.
     void drained();
     /// `status` is negative if a signal ended it. `lost` says that it was the connection that ended, not the command.
     void ended(int status, bool lost);
@@ -40,15 +40,15 @@ private:
     void finish(int status);
 
     QProcess m_process;
-    QProcess m_reaper; ///< Acts when its input closes, which is when this process has died.
+    QProcess m_reaper; ///< Kills mpirun when its input closes, which happens if this process dies.
     QTimer m_killTimer;
     QTimer m_heartbeat;
     qint64 m_processId = 0;
     bool m_scripted = false;
     bool m_remote = false;
     bool m_stopping = false;
-    std::array<bool, 2> m_begun{};     ///< For each channel, whether the start-up files have had their say.
-    std::vector<std::string> m_before; ///< What they said on standard error, in case the script never begins.
+    std::array<bool, 2> m_begun{};     ///< For each channel, whether beginMarker has been seen.
+    std::vector<std::string> m_before; ///< Standard error before the marker, in case the script never begins.
 };
 
 } // namespace mpilens

@@ -1,7 +1,7 @@
 #include "core/launch/mpirun.h"
 
 #include "core/base/text.h"
-#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/placement.h"
 #include "core/launch/siteprogram.h"
 
 #include <algorithm>
@@ -13,13 +13,13 @@ namespace
 
 using Command = std::vector<std::string>;
 
-/// Where the ranks go, in Open MPI 4's words.
-struct Layout {
+/// Where the ranks go, in Open MPI 4's terms.
+struct RankLayout {
     int ranks = 0;
-    Nodes nodes;     ///< Those that are named all have their slots.
+    Nodes nodes;     ///< Each named node has its slot count filled in.
     int perNode = 0; ///< 0 if it is left to the launcher.
-    std::string mapping;
-    std::string binding;
+    std::string mapping = "core";
+    std::string binding = "core";
     bool oversubscribes = false;
     std::vector<std::string> parameters; ///< NAME=VALUE.
 
@@ -37,50 +37,59 @@ void append(Command& command, std::initializer_list<std::string> more)
 /// Inside a batch job, the launcher has the whole allocation.
 bool staysOnSite(const PlannedLaunch& launch, const SiteFacts& facts)
 {
-    return !launch.launcher.has("nodes") && !facts.inAllocation && !facts.submits && facts.dialect != Dialect::Srun;
+    return !launch.launcher.has("nodes") && !facts.inAllocation && !facts.submits &&
+           facts.launcherKind != LauncherKind::Srun;
 }
 
-void spread(Layout& layout, const Settings& launcher)
+void mapRanks(RankLayout& layout, const Settings& launcher)
 {
     Nodes& nodes = layout.nodes;
     const std::string placement = launcher.text("placement");
     const bool stated = launcher.has("ranks-per-node");
-    layout.perNode = stated            ? launcher.integer("ranks-per-node")
-                     : nodes.count > 0 ? (layout.ranks + nodes.count - 1) / nodes.count
-                                       : 0;
-    long room = nodes.named.empty() ? static_cast<long>(nodes.count) * layout.perNode : 0;
-    for (Node& node : nodes.named)
-        room += node.slotCount = node.slotCount == 0 || stated ? layout.perNode : node.slotCount;
-    if (nodes.count > 0 && room < layout.ranks && (stated || !layout.oversubscribes))
+    if (stated)
+        layout.perNode = launcher.integer("ranks-per-node");
+    else if (nodes.count > 0)
+        layout.perNode = (layout.ranks + nodes.count - 1) / nodes.count;
+    long slotCount = nodes.named.empty() ? static_cast<long>(nodes.count) * layout.perNode : 0;
+    for (Node& node : nodes.named) {
+        if (node.slotCount == 0 || stated)
+            node.slotCount = layout.perNode;
+        slotCount += node.slotCount;
+    }
+    if (nodes.count > 0 && slotCount < layout.ranks && (stated || !layout.oversubscribes))
         throw InputError("{} ranks do not fit in the {} slots of these nodes. Use fewer ranks, or more nodes or slots.",
-                         layout.ranks, room);
-    layout.mapping = launcher.has("map-by")        ? launcher.text("map-by")
-                     : placement == "other-socket" ? "socket"
-                     : placement == "same-socket"  ? "core"
-                     : nodes.count > 0 || stated   ? "node"
-                                                   : "core";
+                         layout.ranks, slotCount);
+    if (launcher.has("map-by"))
+        layout.mapping = launcher.text("map-by");
+    else if (placement == "other-socket")
+        layout.mapping = "socket";
+    else if (placement != "same-socket" && (nodes.count > 0 || stated))
+        layout.mapping = "node";
 }
 
-Layout layoutOf(const PlannedLaunch& launch, const SiteFacts& facts)
+RankLayout layoutOf(const PlannedLaunch& launch, const SiteFacts& facts)
 {
     const Settings& launcher = launch.launcher;
-    Layout layout{.ranks = launch.ranks,
-                  .nodes = nodesUsedBy(launch),
-                  .oversubscribes = launcher.has("oversubscribe"),
-                  .parameters = launcher.list("mca")};
+    RankLayout layout{.ranks = launch.ranks,
+                      .nodes = nodesUsedBy(launch),
+                      .oversubscribes = launcher.has("oversubscribe"),
+                      .parameters = launcher.list("mca")};
     const bool here = staysOnSite(launch, facts);
-    const bool overfull = here && facts.cores > 0 && launch.ranks > facts.cores;
-    if (overfull && !layout.oversubscribes)
+    const bool lacksCores = here && facts.cores > 0 && launch.ranks > facts.cores;
+    if (lacksCores && !layout.oversubscribes)
         throw TooFewCores("{} ranks need {} cores, and {} has {}. {} --oversubscribe to let ranks share a "
                           "core; the times then measure the scheduler too, and are marked so.",
                           launch.ranks, launch.ranks, launcher.has("ssh") ? launcher.text("ssh") : "this machine",
                           facts.cores, facts.cores > 1 ? "Use fewer ranks, or add" : "Add");
     if (here && facts.sockets == 1 && launcher.text("placement") == "other-socket")
         throw InputError("--placement other-socket needs two sockets, and there is one. Run it on another machine.");
-    spread(layout, launcher);
-    layout.binding = launcher.has("bind-to") ? launcher.text("bind-to") : overfull ? "none" : "core";
+    mapRanks(layout, launcher);
+    if (launcher.has("bind-to"))
+        layout.binding = launcher.text("bind-to");
+    else if (lacksCores)
+        layout.binding = "none";
     // Open MPI yields by itself only if it sees the shortage, which it does not under taskset.
-    if (overfull && facts.dialect != Dialect::Mpich &&
+    if (lacksCores && facts.launcherKind != LauncherKind::Mpich &&
         launcher.text("mca").find("mpi_yield_when_idle") == std::string::npos)
         layout.parameters.insert(layout.parameters.begin(), "mpi_yield_when_idle=1");
     return layout;
@@ -96,7 +105,7 @@ std::string slotList(const Nodes& nodes)
 }
 
 /// A node that is cut off from mpirun then ends its ranks after 25 s, and not after Open MPI's eight minutes.
-Command keepAlive(const Layout& layout)
+Command keepAlive(const RankLayout& layout)
 {
     if (joined(layout.parameters, " ").find("oob_tcp_keepalive") != std::string::npos)
         return {};
@@ -104,10 +113,10 @@ Command keepAlive(const Layout& layout)
             "--mca", "oob_tcp_keepalive_probes", "3"};
 }
 
-Command openMpiCommand(const Layout& layout, const PlannedLaunch& launch, const SiteFacts& facts)
+Command openMpiCommand(const RankLayout& layout, const PlannedLaunch& launch, const SiteFacts& facts)
 {
-    const bool five = facts.dialect == Dialect::OpenMpi5;
-    const auto level = [&](const std::string& name) { return five && name == "socket" ? "package" : name; };
+    const bool isVersion5 = facts.launcherKind == LauncherKind::OpenMpi5;
+    const auto level = [&](const std::string& name) { return isVersion5 && name == "socket" ? "package" : name; };
     Command words = {facts.launcher, "-np", std::to_string(layout.ranks)};
     if (facts.root)
         append(words, {"--allow-run-as-root"});
@@ -118,7 +127,7 @@ Command openMpiCommand(const Layout& layout, const PlannedLaunch& launch, const 
     }
     if (!layout.nodes.named.empty()) {
         append(words, {"--host", slotList(layout.nodes)});
-        if (!five && !facts.inAllocation && !facts.submits)
+        if (!isVersion5 && !facts.inAllocation && !facts.submits)
             std::ranges::copy(keepAlive(layout), std::back_inserter(words));
     } else if (layout.perNode > 0 && !launch.launcher.text("placement").ends_with("socket")) {
         if (mapping != "node" && mapping != "core")
@@ -127,23 +136,23 @@ Command openMpiCommand(const Layout& layout, const PlannedLaunch& launch, const 
         append(words, {"--rank-by", mapping == "node" ? "node" : "slot"});
         mapping = fmt::format("ppr:{}:node", layout.perNode);
     }
-    if (layout.oversubscribes && !five)
+    if (layout.oversubscribes && !isVersion5)
         append(words, {"--oversubscribe"});
     append(words,
-           {"--map-by", mapping + (layout.oversubscribes && five ? ":OVERSUBSCRIBE" : ""), "--bind-to",
+           {"--map-by", mapping + (layout.oversubscribes && isVersion5 ? ":OVERSUBSCRIBE" : ""), "--bind-to",
             level(layout.binding) + (layout.oversubscribes && layout.binding != "none" ? ":overload-allowed" : "")});
     for (const auto& setting : layout.parameters)
         append(words, {"--mca", setting.substr(0, setting.find('=')), setting.substr(setting.find('=') + 1)});
     return words;
 }
 
-Command mpichCommand(const Layout& layout, const SiteFacts& facts)
+Command mpichCommand(const RankLayout& layout, const SiteFacts& facts)
 {
     if (!layout.parameters.empty())
-        throw InputError("--mca is Open MPI's, and {} is MPICH's launcher. Export MPIR_CVAR variables instead.",
+        throw InputError("--mca is only for Open MPI, and {} is MPICH's launcher. Export MPIR_CVAR variables instead.",
                          facts.launcher);
     Command words = {facts.launcher, "-n", std::to_string(layout.ranks)};
-    // Hydra deals out each host's slots in turn and then starts over, so one slot each is a mapping by node.
+    // Hydra fills each host's slots in turn and then starts again, so one slot for each host maps by node.
     const bool even = layout.isEven();
     if (!layout.nodes.named.empty())
         append(words, {"-hosts", even ? layout.nodes.names() : slotList(layout.nodes)});
@@ -155,7 +164,7 @@ Command mpichCommand(const Layout& layout, const SiteFacts& facts)
     return words;
 }
 
-Command srunCommand(const Layout& layout, const SiteFacts& facts)
+Command srunCommand(const RankLayout& layout, const SiteFacts& facts)
 {
     static const std::map<std::string, std::string> bindings = {
         {"core", "cores"}, {"hwthread", "threads"}, {"socket", "sockets"}, {"numa", "ldoms"}, {"none", "none"}};
@@ -165,7 +174,7 @@ Command srunCommand(const Layout& layout, const SiteFacts& facts)
         throw InputError("srun cannot bind to {}. Choose another --bind-to, or use mpirun.", layout.binding);
     if (!mappings.contains(layout.mapping))
         throw InputError("srun cannot map by {}. Choose core, socket or node, or use mpirun.", layout.mapping);
-    // Equal slots need not be filled.
+    // Slot counts that are equal are accepted even if the ranks do not fill them.
     const auto& named = layout.nodes.named;
     if (std::ranges::adjacent_find(named, std::not_equal_to(), &Node::slotCount) != named.end())
         throw InputError(
@@ -196,10 +205,14 @@ Command srunCommand(const Layout& layout, const SiteFacts& facts)
 std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFacts& facts,
                                        const std::optional<Membership>& membership)
 {
-    const Layout layout = layoutOf(launch, facts);
-    Command words = facts.dialect == Dialect::Mpich  ? mpichCommand(layout, facts)
-                    : facts.dialect == Dialect::Srun ? srunCommand(layout, facts)
-                                                     : openMpiCommand(layout, launch, facts);
+    const RankLayout layout = layoutOf(launch, facts);
+    Command words;
+    if (facts.launcherKind == LauncherKind::Mpich)
+        words = mpichCommand(layout, facts);
+    else if (facts.launcherKind == LauncherKind::Srun)
+        words = srunCommand(layout, facts);
+    else
+        words = openMpiCommand(layout, launch, facts);
     append(words, {facts.program});
     if (launch.launcher.has("program")) {
         std::ranges::copy(siteProgramArguments(launch), std::back_inserter(words));
@@ -210,14 +223,9 @@ std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFa
                       std::back_inserter(words));
     if (membership)
         append(words, {"--" + membershipOption().name, formatMembership(*membership)});
-    if (membership && (facts.inAllocation || facts.dialect == Dialect::Srun))
+    if (membership && (facts.inAllocation || facts.launcherKind == LauncherKind::Srun))
         words.insert(words.begin(), {"env", overlapSetting});
     return words;
-}
-
-std::vector<std::string> mpirunCommand(const PlannedLaunch& launch)
-{
-    return launchCommand(launch, inspectHere(launch.launcher));
 }
 
 } // namespace mpilens

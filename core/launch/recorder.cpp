@@ -24,7 +24,7 @@ void Recorder::add(int member, std::string_view line)
 {
     Member& current = m_members[member];
     const auto kind = recordKind(line);
-    // The start record was damaged on its way. What this side knows of the launch need not be lost with it.
+    // The start record was damaged in transit. A new one keeps what mpilens itself knows of the launch.
     if (current.starts == 0 && (kind == "series" || kind == "pair-map"))
         addRecord(member, record::start({.benchmark = m_benchmark}));
     if (kind.empty() && !trimmed(line).empty())
@@ -48,7 +48,7 @@ void Recorder::add(int member, std::string_view line)
         write(text + std::exchange(m_early, {}));
         break;
     case LineKind::End:
-        current.ended = true;
+        ++current.ends;
         write(text);
         break;
     case LineKind::Data:
@@ -71,7 +71,7 @@ void Recorder::addRecord(int member, const std::string& lines)
 
 void Recorder::addSiteOutput(int member, std::string_view line)
 {
-    // Both OSU and IMB begin with a comment. Until then it is the launcher that speaks.
+    // Both OSU and IMB begin with a comment. Any lines before that come from the launcher.
     if (startsSeen(member) == 0 && line.starts_with('#'))
         addRecord(member, record::start({.benchmark = m_benchmark}));
     write(std::string(line) + '\n');
@@ -79,13 +79,13 @@ void Recorder::addSiteOutput(int member, std::string_view line)
 
 void Recorder::endLaunch(int member, Ending ending, const std::string& message)
 {
-    if (!m_members.at(member).ended)
+    if (endsSeen(member) == 0)
         addRecord(member, record::end(ending, message));
 }
 
 std::optional<std::pair<Ending, std::string>> Recorder::engineEnding(int member) const
 {
-    if (!m_members.at(member).ended)
+    if (endsSeen(member) == 0)
         return std::nullopt;
     const int launch = m_reader.launchOf(member);
     if (launch < 0)
@@ -111,7 +111,6 @@ void Recorder::write(const std::string& lines)
 
 void Recorder::writeHeld(RunFile& file)
 {
-    const bool first = m_savedAs.empty();
     try {
         file.append(std::exchange(m_held, {}));
     } catch (const std::runtime_error&) {
@@ -119,8 +118,9 @@ void Recorder::writeHeld(RunFile& file)
         m_mayWrite = false;
         throw;
     }
-    if (first)
-        rememberRun(m_savedAs = file.path());
+    if (m_savedAs.empty())
+        rememberRun(file.path());
+    m_savedAs = file.path();
 }
 
 void Recorder::replaceEarlierRun()

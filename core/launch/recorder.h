@@ -17,7 +17,7 @@ public:
     void beginLaunch(LaunchContext context);
     /// Throws RunError if the file cannot take it.
     void add(int member, std::string_view line);
-    /// Likewise, for a record that is made here.
+    /// The same for records that mpilens makes itself.
     void addRecord(int member, const std::string& lines);
     /// Records how a launch ended, unless the engine did.
     void endLaunch(int member, Ending ending, const std::string& message);
@@ -26,19 +26,20 @@ public:
     bool hasResults() const { return m_hasResults; }
     /// A file that holds an earlier run keeps it until this is called. Throws RunError as add() does.
     void replaceEarlierRun();
-    /// Results that never replaced the earlier run go to a new file in runsFolder().
-    /// Throws if that cannot be written.
+    /// If results never replaced the earlier run, they are saved in a new file in runsFolder(). Throws InputError or
+    /// RunError if that cannot be written.
     void close();
-    /// Leaves the file even if it is still empty, for a batch job that goes on.
+    /// Keeps the file even if it is still empty, for a batch job that keeps running.
     void keepFile() { m_file.keep(); }
-    /// Where the run is; empty if it was not written.
+    /// The path of the saved run, or an empty string if it was not written.
     const std::string& savedAs() const { return m_savedAs; }
 
     const Run& run() const { return m_siteRun ? *m_siteRun : m_reader.run(); }
     const Progress& progress() const { return m_reader.progress(); }
-    /// These are of the member's current launch.
+    /// This and the next four functions describe the member's current launch.
     int startsSeen(int member) const { return m_members.at(member).starts; }
-    /// Its index into Run::launches; -1 until its start record is whole.
+    int endsSeen(int member) const { return m_members.at(member).ends; }
+    /// The index into Run::launches, or -1 until the start record is complete.
     int launchIndex(int member) const { return startsSeen(member) > 0 ? m_reader.launchOf(member) : -1; }
     std::optional<std::pair<Ending, std::string>> engineEnding(int member) const;
     std::span<const std::string> launchLog(int member) const { return m_members.at(member).log; }
@@ -47,7 +48,7 @@ private:
     struct Member {
         LaunchContext context;
         int starts = 0;
-        bool ended = false;
+        int ends = 0;
         std::vector<std::string> log;
     };
 
@@ -59,8 +60,8 @@ private:
     RecordReader m_reader;
     std::string m_benchmark;
     std::map<int, Member> m_members;
-    std::string m_early; ///< Records of what the launcher said before the first start record.
-    std::string m_held;  ///< From the first start record on, what is not yet in the file.
+    std::string m_early; ///< Log records from before the first start record.
+    std::string m_held;  ///< Later records that are not yet in the file.
     bool m_started = false;
     bool m_mayWrite;
     bool m_hasResults = false;

@@ -34,7 +34,7 @@ RunFile::RunFile(const std::string& path, const std::string& folder, const std::
     if (!m_file.isOpen())
         throw InputError("cannot write {}: {}. Name a file in a folder that you may write to, with -o.", this->path(),
                          m_file.errorString().toStdString());
-    // Any other error is that of a file system without locks.
+    // Any other error means that the file system has no locks.
     if (!m_file.isSequential() && flock(m_file.handle(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         throw InputError("another run is writing {}. Name another file with -o.", this->path());
 }
@@ -49,7 +49,7 @@ void RunFile::replaceContents()
     if (QFile earlier(m_file.fileName()); earlier.size() <= maxFileBytes && earlier.open(QIODevice::ReadOnly))
         m_replaced = earlier.readAll();
     m_file.resize(0);
-    // Its room stays ours, so that it can be put back even if another program fills the disk.
+    // The space stays reserved, so that the contents can be restored even if another program fills the disk.
     if (!m_replaced.isEmpty())
         fallocate(m_file.handle(), FALLOC_FL_KEEP_SIZE, 0, m_replaced.size());
 }
@@ -62,8 +62,12 @@ void RunFile::append(const std::string& text)
         replaceContents();
     // A write that is cut short gives no reason; the next one does.
     qint64 done = 0;
-    for (qint64 written = 1; done < std::ssize(text) && written > 0; done += std::max<qint64>(written, 0))
-        written = m_file.write(text.data() + done, std::ssize(text) - done);
+    while (done < std::ssize(text)) {
+        const qint64 written = m_file.write(text.data() + done, std::ssize(text) - done);
+        if (written <= 0)
+            break;
+        done += written;
+    }
     if (done == std::ssize(text))
         return;
     const std::string cause = m_file.errorString().toStdString();
@@ -74,7 +78,7 @@ void RunFile::append(const std::string& text)
                    inPlace.write(m_replaced) == m_replaced.size() && inPlace.resize(m_replaced.size());
     }
     close();
-    throw RunError("cannot write {}: {}. The run was stopped{}; make room, or name another file with -o.", path(),
+    throw RunError("cannot write {}: {}. The run was stopped{}; free some space, or name another file with -o.", path(),
                    cause, restored ? ", and the file is as it was before" : "");
 }
 
@@ -83,7 +87,7 @@ void RunFile::close()
     if (!m_file.isOpen())
         return;
     if (!std::exchange(m_replaced, {}).isEmpty())
-        m_file.resize(m_file.size()); // Gives back the room that was held.
+        m_file.resize(m_file.size()); // Frees the space that was reserved.
     if (m_created && m_file.size() == 0)
         m_file.remove();
     m_file.close();

@@ -20,11 +20,11 @@ public:
     bool isOpen() const { return m_file.isOpen(); }
     bool holdsEarlierRun() const { return !m_begun && !m_file.isSequential() && m_file.size() > 0; }
 
-    /// The first call replaces what the file held. Throws RunError, having put that back.
+    /// The first call replaces the earlier contents. If a write fails, it restores them and throws RunError.
     void append(const std::string& text);
-    /// Leaves the file even if it is still empty, so that no other run takes its name.
+    /// Keeps the file even if it is still empty, so that no other run takes its name.
     void keep() { m_created = false; }
-    /// Lets others have the file. A new one that is still empty is removed.
+    /// Closes and unlocks the file. A new one that is still empty is removed.
     void close();
 
 private:

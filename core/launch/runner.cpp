@@ -7,10 +7,8 @@
 #include "core/launch/mpirun.h"
 #include "core/launch/siteprogram.h"
 
-#include <QLockFile>
 #include <QPointer>
 #include <QRandomGenerator>
-#include <QThread>
 #include <QTimer>
 
 namespace mpilens
@@ -20,7 +18,7 @@ namespace
 
 constexpr int abortGraceMilliseconds = 10'000;
 
-/// Who is measuring on each site, since two runs at once would spoil both. Slurm keeps its own jobs apart.
+/// The Runner that is measuring on a site. Two runs at once would disturb each other. Slurm separates its own jobs.
 QPointer<Runner>& occupantOf(const Site& site)
 {
     static std::map<std::string, QPointer<Runner>> occupants;
@@ -29,8 +27,8 @@ QPointer<Runner>& occupantOf(const Site& site)
 
 } // namespace
 
-Runner::Runner(Work work, QObject* parent)
-    : QObject(parent), m_work(std::move(work)), m_seed(fmt::format("{:016x}", QRandomGenerator::system()->generate64()))
+Runner::Runner(Work work)
+    : m_work(std::move(work)), m_seed(fmt::format("{:016x}", QRandomGenerator::system()->generate64()))
 {
     for (const Job& job : m_work.jobs) {
         const PlacedPlan& placed = m_placed.emplace_back(place(job.plan));
@@ -39,22 +37,23 @@ Runner::Runner(Work work, QObject* parent)
         for (const PlannedLaunch& launch : launchesOf(placed.plan)) {
             if (launch.launcher.has("program"))
                 siteProgramArguments(launch);
-            if (placed.direct())
-                launchCommand(launch, facts = inspectHere(launch.launcher));
+            if (placed.direct()) {
+                facts = inspectHere(launch.launcher);
+                launchCommand(launch, facts);
+            }
         }
     }
     prepare();
 }
 
-Runner::Runner(const SubmittedJob& submitted, QObject* parent)
-    : QObject(parent), m_work(submitted.work), m_seed(submitted.seed), m_submitted(submitted)
+Runner::Runner(const SubmittedJob& submitted) : m_work(submitted.work), m_seed(submitted.seed)
 {
-    lockSubmittedJob();
+    auto lock = submitted.lock();
     for (const Plan& plan : submitted.placed)
         m_placed.push_back({plan, submitted.site});
     prepare();
-    if (submitted.commands.size() != m_sequence->queue().launchCount())
-        throw InputError("{} is damaged: its launches do not match its plan. Move it away.", submitted.file());
+    prepareBatchRun();
+    m_batch->adopt(submitted, std::move(lock));
 }
 
 Runner::~Runner()
@@ -63,44 +62,43 @@ Runner::~Runner()
     detach();
     for (LineStream& stream : m_streams)
         stream.stopAndWait();
-    if (m_thread)
-        m_thread->wait();
-    m_sequence->closeFiles(m_submitted.has_value());
+    m_worker.wait();
+    if (m_batch)
+        m_batch->wait();
+    m_sequence->closeFiles(submitted() != nullptr);
 }
 
 void Runner::prepare()
 {
     m_sequence.emplace(m_work, queueLaunches(m_work, m_placed, m_seed), [this] { stopLaunches(); });
-    // Connected first, so that whoever else hears of the end finds the files free.
-    connect(this, &Runner::finished, this, [this] { m_sequence->closeFiles(m_submitted.has_value()); });
+    // This is connected first, so that the files are closed before any other receiver is called.
+    connect(this, &Runner::finished, this, [this] { m_sequence->closeFiles(submitted() != nullptr); });
     for (int member = 0; member < maxMembers; ++member) {
         const LineStream* stream = &m_streams[member];
-        connect(stream, &LineStream::line, this, [this, member](std::string_view line, bool onStandardError) {
-            if (m_submitted)
-                followLine(line, onStandardError);
-            else
-                record(member, line);
-        });
+        connect(stream, &LineStream::line, this, [this, member](std::string_view line) { record(member, line); });
         connect(stream, &LineStream::drained, this, [this] {
             m_sequence->checkStarts();
             emit changed();
         });
         connect(stream, &LineStream::notStarted, this, [this](const std::string& why) { m_sequence->fail({why}); });
-        connect(stream, &LineStream::ended, this, [this, member](int status, bool lost) {
-            if (m_submitted)
-                followerEnded(status, lost);
-            else
-                launchEnded(member, status, lost);
-        });
+        connect(stream, &LineStream::ended, this,
+                [this, member](int status, bool lost) { launchEnded(member, status, lost); });
     }
+}
+
+void Runner::prepareBatchRun()
+{
+    m_batch = std::make_unique<BatchRun>(*m_sequence);
+    connect(m_batch.get(), &BatchRun::changed, this, &Runner::changed);
+    connect(m_batch.get(), &BatchRun::finished, this, &Runner::finished);
+    connect(m_batch.get(), &BatchRun::printed, this, [this] { m_clock.start(); }, Qt::SingleShotConnection);
 }
 
 void Runner::start()
 {
-    if (!m_submitted && !m_placed.front().plan.userOptions.has("slurm")) {
+    if (!m_batch && !m_placed.front().plan.userOptions.has("slurm")) {
         QPointer<Runner>& occupant = occupantOf(m_placed.front().site);
         m_waiting = occupant && !m_sequence->stopping();
-        m_phase = m_waiting ? "waiting for another run to end" : "";
         if (m_waiting) {
             connect(occupant, &Runner::finished, this, &Runner::stopWaiting, Qt::QueuedConnection);
             connect(occupant, &QObject::destroyed, this, &Runner::stopWaiting, Qt::QueuedConnection);
@@ -113,7 +111,7 @@ void Runner::start()
         }
     }
     const bool direct = std::ranges::all_of(m_placed, &PlacedPlan::direct);
-    QMetaObject::invokeMethod(this, direct ? &Runner::startStep : &Runner::inspect, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, direct ? &Runner::startStep : &Runner::connectToSites, Qt::QueuedConnection);
 }
 
 void Runner::stopWaiting()
@@ -131,22 +129,33 @@ void Runner::stop()
 
 void Runner::stopLaunches()
 {
-    // A batch job's script finds out by itself when launches cannot take turns.
-    if (m_submitted && !m_sequence->stopping())
+    // Cancelling a batch job needs the connection, so a login for one is not interrupted.
+    if (m_batch) {
+        m_batch->stopFollowing();
         return;
+    }
     m_stepIsEnding = true;
-    if (m_thread && !m_submitted)
-        m_thread->requestInterruption();
+    m_worker.interrupt();
     for (LineStream& stream : m_streams)
         stream.stop();
 }
 
 void Runner::detach()
 {
-    m_detaching |= !m_sequence->stopping() && !m_batchOver;
-    if (m_thread && m_detaching)
-        m_thread->requestInterruption();
+    if (m_batch && !m_sequence->stopping()) {
+        m_batch->detach();
+        m_worker.interrupt();
+    }
     stop();
+}
+
+WorkResult Runner::result() const
+{
+    WorkResult result{
+        .ab = m_work.ab, .failure = m_sequence->failure(), .stopped = m_sequence->stopping() && !m_sequence->failure()};
+    for (std::size_t job = 0; job < m_work.jobs.size(); ++job)
+        result.runs.push_back(m_sequence->recorder(job).run());
+    return result;
 }
 
 Progress Runner::progress() const
@@ -154,66 +163,47 @@ Progress Runner::progress() const
     Progress progress = m_sequence->progress(elapsedSeconds());
     if (m_sequence->stopping() && !m_sequence->finished())
         progress.phase = "stopping";
-    else if (!m_phase.empty())
-        progress.phase = m_phase;
+    else if (m_waiting)
+        progress.phase = "waiting for another run to end";
+    else if (isConnecting())
+        progress.phase = "connecting to " + m_placed.front().site.name();
+    else if (m_batch && !m_batch->phase().empty())
+        progress.phase = m_batch->phase();
     return progress;
 }
 
-void Runner::inThread(std::string phase, std::function<void()> work, std::function<void()> next)
+void Runner::connectToSites()
 {
-    m_phase = std::move(phase);
-    const auto thrown = std::make_shared<std::optional<Failure>>();
-    m_thread.reset(QThread::create([work = std::move(work), thrown] {
-        try {
-            work();
-        } catch (const InputError& error) {
-            *thrown = {error.what(), true};
-        } catch (const EngineMissing& error) {
-            *thrown = {error.what(), false, Failure::InstallEngine};
-        } catch (const std::exception& error) {
-            *thrown = {error.what()};
+    const auto next = [this](const std::optional<Failure>& failure) {
+        if (failure)
+            m_sequence->fail(*failure);
+        if (m_batch) {
+            m_batch->follow();
+        } else if (!m_sequence->stopping() && std::ranges::any_of(m_facts, &SiteFacts::submits)) {
+            prepareBatchRun();
+            m_batch->submit({.work = m_work, .seed = m_seed}, m_placed, m_facts);
+        } else {
+            startStep();
         }
-        if (QThread::currentThread()->isInterruptionRequested())
-            thrown->reset();
-    }));
-    connect(m_thread.get(), &QThread::finished, this, [this, thrown, next = std::move(next)] {
-        m_thread->wait();
-        m_thread.release()->deleteLater();
-        m_phase.clear();
-        if (*thrown)
-            m_sequence->fail(**thrown);
-        next();
-    });
-    m_thread->start();
+    };
+    if (m_batch)
+        m_worker.start([site = submitted()->site] { connectTo(site); }, next);
+    else
+        m_worker.start([this] { inspectSites(); }, next);
     emit changed();
 }
 
-void Runner::inspect()
+/// This runs on the worker thread. Nothing else touches m_facts until that has ended.
+void Runner::inspectSites()
 {
-    const std::string phase = "connecting to " + m_placed.front().site.name();
-    if (m_submitted) {
-        inThread(phase, [site = m_submitted->site] { connectTo(site); }, [this] { follow(); });
-        return;
+    for (std::size_t job = 0; job < m_placed.size(); ++job) {
+        const PlacedPlan& placed = m_placed[job];
+        if (placed.direct())
+            continue;
+        m_facts[job] = connectAndInspect(placed.site, placed.plan.userOptions);
+        for (const PlannedLaunch& launch : launchesOf(placed.plan))
+            launchCommand(launch, m_facts[job]);
     }
-    // Nothing else touches m_facts until the thread has ended.
-    const auto look = [this] {
-        for (std::size_t job = 0; job < m_placed.size(); ++job) {
-            const PlacedPlan& placed = m_placed[job];
-            if (placed.direct())
-                continue;
-            connectTo(placed.site);
-            m_facts[job] = inspectSite(placed.site, placed.plan.userOptions);
-            requireProgram(m_facts[job], placed.site, placed.plan.userOptions);
-            for (const PlannedLaunch& launch : launchesOf(placed.plan))
-                launchCommand(launch, m_facts[job]);
-        }
-    };
-    inThread(phase, look, [this] {
-        if (!m_sequence->stopping() && std::ranges::any_of(m_facts, &SiteFacts::submits))
-            submit();
-        else
-            startStep();
-    });
 }
 
 std::vector<std::string> Runner::commandFor(const LaunchSequence::Member& member) const
@@ -233,8 +223,9 @@ void Runner::startStep()
         emit finished();
         return;
     }
-    if (m_stepsBegun++ == 0)
+    if (m_stepsBegun == 0)
         m_clock.start();
+    ++m_stepsBegun;
     m_stepIsEnding = false;
     startLaunch(0);
 }
@@ -255,8 +246,8 @@ void Runner::startLaunch(int member)
 
 void Runner::record(int member, std::string_view line)
 {
-    // Open MPI 5's launcher now and then stays for ever after its ranks have aborted.
-    if (!m_submitted && line.find("*** MPI_ERRORS_ARE_FATAL") != std::string_view::npos)
+    // Open MPI 5's launcher sometimes hangs after its ranks have aborted.
+    if (line.find("*** MPI_ERRORS_ARE_FATAL") != std::string_view::npos)
         QTimer::singleShot(abortGraceMilliseconds, this, [this, member, step = m_stepsBegun] {
             if (step == m_stepsBegun && m_streams[member].running())
                 m_sequence->fail({explainFailure(m_sequence->launchLog(member), 1)}, member);

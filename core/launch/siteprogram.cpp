@@ -38,7 +38,8 @@ std::vector<std::string> siteProgramArguments(const PlannedLaunch& launch)
                          osu.empty() ? "" : osu + " or ");
     for (const auto& option : launch.engine.values)
         if (option.first != "sizes")
-            throw InputError("--{} is the engine's, and {} does not take it. Leave it out.", option.first, file);
+            throw InputError("--{} is an option of the engine, and {} does not take it. Leave it out.", option.first,
+                             file);
     if (launch.launcher.has("engine") || !launch.label.empty())
         throw InputError("--program takes no --engine and no sweep, as its output would not say which curve is which. "
                          "Make a run for each value.");
@@ -53,7 +54,8 @@ std::vector<std::string> siteProgramArguments(const PlannedLaunch& launch)
     const auto least = static_cast<std::uint64_t>(std::max<Bytes>(sizes.values.front(), 1));
     const auto most = static_cast<std::uint64_t>(sizes.values.back());
     if ((!sizes.doubling && sizes.values.size() > 1) || !std::has_single_bit(least) || !std::has_single_bit(most))
-        throw InputError("--sizes: {} only doubles. Give A:B in powers of two.", file);
+        throw InputError("--sizes: {} measures only powers of two. Give a range A:B whose ends are powers of two.",
+                         file);
     if (isImb)
         words.insert(words.end(), {"-msglog", fmt::format("{}:{}", std::countr_zero(least), std::countr_zero(most))});
     else

@@ -1,7 +1,8 @@
 #include "core/launch/survey.h"
 
 #include "core/base/error.h"
-#include "core/launch/hosts/placing.h"
+#include "core/formats/outputcheck.h"
+#include "core/launch/hosts/placement.h"
 #include "core/launch/hosts/sitefacts.h"
 
 #include <QDateTime>
@@ -18,8 +19,8 @@ namespace
 
 struct SurveyPart {
     const char* benchmark;
-    const char* sizes; ///< Empty for its own.
-    double share;      ///< Of the budget.
+    const char* sizes; ///< Empty for the benchmark's default sizes.
+    double share;      ///< Its fraction of the budget.
     bool repeated = true;
 };
 
@@ -50,12 +51,15 @@ std::vector<Option> surveyOptions()
          .maximum = 1e5}};
     for (Option option : launchOptions()) {
         if (option.name == "ranks")
-            option.help = fmt::format("Ranks for the collectives and the pairs. Default: one on each node, or one for "
-                                      "each core of this machine, up to {}.",
-                                      mostLocalRanks);
+            option.help =
+                fmt::format("The number of ranks for the collectives and the pairs. Default: one on each node, or "
+                            "one for each core of this machine, up to {}.",
+                            mostLocalRanks);
         if (option.name == "launches")
-            option.help = fmt::format("Of each benchmark. Default: {}, the least for a verdict between two surveys.",
-                                      surveyLaunches);
+            option.help =
+                fmt::format("The number of launches of each benchmark. Default: {}, the fewest that give a verdict "
+                            "between two surveys.",
+                            surveyLaunches);
         option.defaultValue.clear();
         if (option.name != "program" && option.name != "placement" && option.name != "sweep-mca")
             options.push_back(option);
@@ -68,8 +72,9 @@ std::string surveyName()
     return QDateTime::currentDateTime().toString("'survey'-yyyyMMdd-HHmmss").toStdString();
 }
 
-SurveyFolder::SurveyFolder(const std::string& reportPath)
-    : m_path(std::filesystem::absolute(reportPath).replace_extension().string() + "-runs")
+SurveyFolder::SurveyFolder(std::string reportPath)
+    : m_reportPath(std::move(reportPath)),
+      m_path(std::filesystem::absolute(m_reportPath).replace_extension().string() + "-runs")
 {
     std::error_code error;
     std::filesystem::create_directory(m_path, error);
@@ -85,9 +90,11 @@ SurveyFolder::~SurveyFolder()
     QDir().rmdir(QString::fromStdString(m_path));
 }
 
-std::vector<Job> surveyJobs(const Settings& userOptions, const std::string& folder)
+Work surveyWork(const Settings& userOptions, const std::string& reportPath)
 {
-    const Settings settings = checked(surveyOptions(), userOptions);
+    const Settings settings = checked(surveyOptions(), restrictedTo(surveyOptions(), userOptions));
+    requireOutputIsNoInput(reportPath, launchInputs(settings));
+    const auto folder = std::make_shared<const SurveyFolder>(reportPath);
     Settings place = restrictedTo(launchOptions(), settings);
     const int launches = place.has("launches") ? place.integer("launches") : surveyLaunches;
     const double seconds = settings.has("budget") ? settings.seconds("budget") : surveySeconds;
@@ -98,8 +105,8 @@ std::vector<Job> surveyJobs(const Settings& userOptions, const std::string& fold
 
     std::vector<Job> jobs;
     for (const SurveyPart& part : surveyParts) {
-        Job& job =
-            jobs.emplace_back(Job{{part.benchmark, place}, fmt::format("{}/{}.mpilens", folder, part.benchmark)});
+        Job& job = jobs.emplace_back(
+            Job{{part.benchmark, place}, fmt::format("{}/{}.mpilens", folder->path(), part.benchmark)});
         Settings& options = job.plan.userOptions;
         const bool betweenTwo = part.repeated && benchmarkNamed(part.benchmark).family == Family::PointToPoint;
         if (betweenTwo && here)
@@ -113,11 +120,11 @@ std::vector<Job> surveyJobs(const Settings& userOptions, const std::string& fold
                     fmt::format("{:.3g}", std::max(seconds * part.share / (part.repeated ? launches : 1), 0.05)));
         if (*part.sizes != '\0')
             options.set("sizes", part.sizes);
-        // Two surveys are compared at the sizes that both measured, and only the ping-pong's steps are worth the time.
+        // Two surveys are compared at the sizes that both measured, so only the ping-pong is worth refining.
         if (jobs.size() > 1 && launchesOf(mpilens::place(job.plan).plan).front().refines)
             options.set("refine", "off");
     }
-    return jobs;
+    return {.jobs = jobs, .survey = folder};
 }
 
 } // namespace mpilens

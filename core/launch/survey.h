@@ -6,29 +6,31 @@
 namespace mpilens
 {
 
-/// Where to run, and for how long. They have no defaults, as in a plan.
+/// The options that say where to run, and for how long. As in a plan, they have no defaults.
 std::vector<Option> surveyOptions();
 
-/// "survey-20260131-120000".
+/// A name such as "survey-20260131-120000".
 std::string surveyName();
 
-/// For the runs behind a report: beside it, and named after it. It goes again if it stays empty.
+/// The folder for a survey's runs. It is beside the report and named after it, and is removed if it stays empty.
 class SurveyFolder
 {
 public:
     /// Throws InputError if it cannot be made, or holds an earlier survey.
-    explicit SurveyFolder(const std::string& reportPath);
+    explicit SurveyFolder(std::string reportPath);
     SurveyFolder(const SurveyFolder&) = delete;
     SurveyFolder& operator=(const SurveyFolder&) = delete;
     ~SurveyFolder();
 
+    const std::string& reportPath() const { return m_reportPath; }
     const std::string& path() const { return m_path; }
 
 private:
+    std::string m_reportPath;
     std::string m_path;
 };
 
-/// A job for each benchmark, the ping-pong first, saved in `folder`. Throws InputError.
-std::vector<Job> surveyJobs(const Settings& userOptions, const std::string& folder);
+/// A job for each benchmark, the ping-pong first. Of `userOptions`, only surveyOptions() are used. Throws InputError.
+Work surveyWork(const Settings& userOptions, const std::string& reportPath);
 
 } // namespace mpilens

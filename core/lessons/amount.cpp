@@ -5,6 +5,7 @@
 #include "core/base/units.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <regex>
@@ -16,38 +17,24 @@ namespace
 
 constexpr std::size_t longestAnswer = 60;
 
-using Scales = std::map<std::string, double, std::less<>>;
+/// A unit that has a name.
+struct UnitKind {
+    Unit unit;
+    Dimension dimension;
+    const char* name;
+    const char* hint;
+};
 
-std::optional<double> scaleIn(const Scales& scales, std::string_view name)
-{
-    auto found = scales.find(name);
-    if (found == scales.end() && name.size() > 3 && name.ends_with('s'))
-        found = scales.find(name.substr(0, name.size() - 1));
-    return found == scales.end() ? std::nullopt : std::optional(found->second);
-}
+constexpr std::array<UnitKind, 5> unitKinds = {
+    {{plainUnit, Dimension::None, "a plain number", ""},
+     {timeUnit, Dimension::Time, "a time", "ns, µs, ms or s"},
+     {sizeUnit, Dimension::Size, "a size", "B, KiB or MiB"},
+     {bandwidthUnit, Dimension::Bandwidth, "a bandwidth", "MB/s, GB/s or Gbit/s"},
+     {rateUnit, Dimension::Rate, "a rate", "/s, k/s or M/s"}}};
 
-/// `name` is what stands before "/s". Prefixes are decimal, as in every bandwidth that mpilens prints.
-std::optional<Amount> perSecond(std::string_view name)
+const UnitKind* kindOf(Unit unit)
 {
-    static const Scales prefixes = {{"", 1},     {"k", 1e3},     {"m", 1e6},     {"g", 1e9},
-                                    {"t", 1e12}, {"ki", 0x1p10}, {"mi", 0x1p20}, {"gi", 0x1p30}};
-    const std::string lower = lowerCase(name);
-    // "Gb" is bits; "gb" is somebody who does not use the shift key.
-    const bool bits = name.ends_with('b') && name != lower;
-    for (const auto& [ending, bytes] : {std::pair<std::string_view, double>{"bits", 0.125},
-                                        {"bit", 0.125},
-                                        {"bytes", 1},
-                                        {"byte", 1},
-                                        {"b", bits ? 0.125 : 1},
-                                        {"", 0}}) {
-        if (!lower.ends_with(ending))
-            continue;
-        const auto scale = scaleIn(prefixes, std::string_view(lower).substr(0, lower.size() - ending.size()));
-        if (!scale)
-            return std::nullopt;
-        return bytes > 0 ? Amount{*scale * bytes, bandwidthUnit} : Amount{*scale, rateUnit};
-    }
-    return std::nullopt;
+    return std::ranges::find(unitKinds, unit, &UnitKind::unit);
 }
 
 } // namespace
@@ -59,27 +46,19 @@ bool Amount::known() const
 
 bool hasName(Unit unit)
 {
-    return unit == plainUnit || unit == timeUnit || unit == sizeUnit || unit == bandwidthUnit || unit == rateUnit;
+    return kindOf(unit) != unitKinds.end();
 }
 
 std::string nameOf(Unit unit)
 {
-    return unit == plainUnit       ? "a plain number"
-           : unit == timeUnit      ? "a time"
-           : unit == sizeUnit      ? "a size"
-           : unit == bandwidthUnit ? "a bandwidth"
-           : unit == rateUnit      ? "a rate"
-                                   : fmt::format("a number in s^{} B^{}", unit.seconds, unit.bytes);
+    return hasName(unit) ? kindOf(unit)->name : fmt::format("a number in s^{} B^{}", unit.seconds, unit.bytes);
 }
 
 std::string unitHint(const Amount& like)
 {
-    return like.percent                 ? "%"
-           : like.unit == timeUnit      ? "ns, µs, ms or s"
-           : like.unit == sizeUnit      ? "B, KiB or MiB"
-           : like.unit == bandwidthUnit ? "MB/s, GB/s or Gbit/s"
-           : like.unit == rateUnit      ? "/s, k/s or M/s"
-                                        : "";
+    if (like.percent)
+        return "%";
+    return hasName(like.unit) ? kindOf(like.unit)->hint : "";
 }
 
 std::string format(const Amount& amount)
@@ -103,29 +82,13 @@ std::string format(const Amount& amount)
 
 std::optional<Amount> unitNamed(std::string_view name)
 {
-    // The micro sign and the Greek mu look alike, and keyboards give either.
-    static const Scales times = {
-        {"s", 1},          {"sec", 1},     {"second", 1},     {"ms", 1e-3},          {"msec", 1e-3},
-        {"us", 1e-6},      {"usec", 1e-6}, {"\u00b5s", 1e-6}, {"millisecond", 1e-3}, {"microsecond", 1e-6},
-        {"\u03bcs", 1e-6}, {"ns", 1e-9},   {"nsec", 1e-9},    {"nanosecond", 1e-9},  {"min", 60},
-        {"minute", 60},    {"h", 3600},    {"hour", 3600}};
-    static const Scales sizes = {
-        {"b", 1},      {"byte", 1},     {"k", 0x1p10},   {"kb", 0x1p10},       {"kib", 0x1p10},
-        {"m", 0x1p20}, {"mb", 0x1p20},  {"mib", 0x1p20}, {"kilobyte", 0x1p10}, {"megabyte", 0x1p20},
-        {"g", 0x1p30}, {"gib", 0x1p30}, {"gb", 0x1p30},  {"gigabyte", 0x1p30}};
     const std::string lower = lowerCase(name);
     if (lower == "%" || lower == "percent")
         return Amount{0.01, plainUnit, true};
-    if (const auto scale = scaleIn(times, lower))
-        return Amount{*scale, timeUnit};
-    if (const auto scale = scaleIn(sizes, lower))
-        return Amount{*scale, sizeUnit};
-    if (lower.ends_with("bps") && !name.ends_with("Bps"))
-        return perSecond(lower.substr(0, lower.size() - 2) + "it");
-    for (const std::string_view ending : {"/s", "/sec", "/second", "persecond", "ps"})
-        if (lower.ends_with(ending) && lower != "ps")
-            return perSecond(name.substr(0, name.size() - ending.size()));
-    return std::nullopt;
+    const auto named = parseUnit(name);
+    if (!named)
+        return std::nullopt;
+    return Amount{named->scale.value(), std::ranges::find(unitKinds, named->dimension, &UnitKind::dimension)->unit};
 }
 
 double readAnswer(std::string_view text, const Amount& like)
@@ -152,10 +115,11 @@ double readAnswer(std::string_view text, const Amount& like)
 
     const std::string name = match[2];
     if (like.unit == plainUnit && !like.percent) {
-        static const Scales factors = {{"", 1},    {"x", 1},   {"×", 1},          {"times", 1},
-                                       {"k", 1e3}, {"m", 1e6}, {"thousand", 1e3}, {"million", 1e6}};
-        if (const auto factor = scaleIn(factors, lowerCase(name)))
-            return *number * *factor;
+        static const std::map<std::string, double> factors = {
+            {"", 1},    {"x", 1},          {"×", 1},           {"times", 1},     {"k", 1e3},
+            {"m", 1e6}, {"thousand", 1e3}, {"thousands", 1e3}, {"million", 1e6}, {"millions", 1e6}};
+        if (const auto factor = factors.find(lowerCase(name)); factor != factors.end())
+            return *number * factor->second;
     }
     if (name.empty() && like.percent)
         return *number / 100;

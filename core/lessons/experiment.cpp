@@ -3,9 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/plan/arguments.h"
+#include "core/plan/repeat.h"
 
 #include <algorithm>
-#include <regex>
 #include <set>
 
 #include <fmt/ranges.h>
@@ -23,20 +23,6 @@ constexpr std::size_t longestExperiment = 400;
 const std::set<std::string> harmlessLaunchOptions = {"ranks",   "launches", "mca",          "sweep-mca",
                                                      "bind-to", "map-by",   "oversubscribe"};
 
-/// Other parameters name programs to start, libraries to load, files to write and networks to use.
-void requireHarmlessParameter(const std::string& setting)
-{
-    static const std::regex harmless(
-        R"((btl|pml)=([,;^]*(self|vader|sm|tcp|ob1|ucx))+)"
-        R"(|btl_(vader|sm)_single_copy_mechanism=([,;]?(none|cma|emulated))+)"
-        R"(|(btl_(vader|sm|tcp)_(eager_limit|rndv_eager_limit|max_send_size)|coll_tuned_use_dynamic_rules)"
-        R"(|coll_tuned_[a-z_]+_algorithm|mpi_yield_when_idle)=[0-9,;]+)");
-    if (!std::regex_match(setting, harmless))
-        throw InputError("a lesson may not set the MCA parameter '{}'. It may choose btl and pml, eager limits, "
-                         "collective algorithms and mpi_yield_when_idle.",
-                         setting);
-}
-
 void requireHarmless(const Plan& plan)
 {
     for (const Option& option : launchOptions())
@@ -45,7 +31,11 @@ void requireHarmless(const Plan& plan)
                              fmt::join(harmlessLaunchOptions, ", --"));
     for (const char* option : {"mca", "sweep-mca"})
         for (const std::string& setting : plan.userOptions.list(option))
-            requireHarmlessParameter(setting);
+            if (!isTuningParameter(setting))
+                throw InputError(
+                    "a lesson may not set the MCA parameter '{}'. It may choose components such as btl and "
+                    "pml, and give numbers to their parameters.",
+                    setting);
     for (const std::string& ranks : plan.userOptions.list("ranks"))
         if (parseNumber(ranks) > mostLessonRanks)
             throw InputError("a lesson may start at most {} ranks.", mostLessonRanks);

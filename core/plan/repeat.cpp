@@ -5,7 +5,7 @@
 #include "core/plan/arguments.h"
 
 #include <algorithm>
-#include <array>
+#include <regex>
 #include <utility>
 
 namespace mpilens
@@ -60,12 +60,14 @@ Plan planRepeating(const Run& run, std::size_t series)
 
 bool isTuningParameter(std::string_view setting)
 {
-    const std::string name(setting.substr(0, setting.find('=')));
-    const std::string framework = name.substr(0, name.find('_'));
-    constexpr std::array frameworks = {"btl", "pml", "mtl", "coll", "osc", "mpi", "mpool", "rcache", "io", "fcoll"};
-    return std::ranges::count(frameworks, framework) > 0 &&
-           std::ranges::none_of(std::array{"file", "path", "dir"},
-                                [&](const char* word) { return name.find(word) != std::string::npos; });
+    static const std::regex allowed(
+        R"((btl|pml|mtl|coll|osc|io|fcoll)=[a-z0-9_,;^]+)"
+        R"(|btl_(vader|sm)_single_copy_mechanism=[a-z,;]+)"
+        R"(|(?!\w*(file|path|dir|port_))(btl|pml|mtl|coll|osc|mpi|mpool|rcache|io|fcoll)_\w+=([0-9,;]|true|false)+)"
+        R"(|coll_tuned_[a-z_]+_algorithm=[a-z0-9_,;]+)");
+    // std::regex recurses for each character.
+    constexpr std::size_t longest = 400;
+    return setting.size() <= longest && std::regex_match(setting.begin(), setting.end(), allowed);
 }
 
 std::string removePrograms(Plan& plan)

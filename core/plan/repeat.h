@@ -9,7 +9,9 @@ namespace mpilens
 /// For another tool's file, our benchmark of the same kind as `series`. Throws InputError if there is none.
 Plan planRepeating(const Run& run, std::size_t series = 0);
 
-/// Whether NAME=VALUE only tunes how messages move. Other MCA parameters can start programs or write files.
+/// Whether an MCA parameter, given as NAME=VALUE, may come from a lesson or from somebody else's file. It may choose
+/// the components that move messages, or tune them with a number. Other parameters can start programs, load libraries,
+/// write files or choose networks.
 bool isTuningParameter(std::string_view setting);
 
 /// For a plan from a file that may be somebody else's: takes out each option that could start a program, and returns

@@ -1,38 +1,12 @@
 #include "core/result/environment.h"
 
+#include "core/base/cpus.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
 
 namespace mpilens
 {
-
-std::string formatCpuList(std::span<const int> cpus)
-{
-    std::vector<std::string> ranges;
-    for (std::size_t first = 0, last = 0; first < cpus.size(); first = ++last) {
-        while (last + 1 < cpus.size() && cpus[last + 1] == cpus[last] + 1)
-            ++last;
-        ranges.push_back(first == last ? std::to_string(cpus[first]) : fmt::format("{}-{}", cpus[first], cpus[last]));
-    }
-    return joined(ranges, ",");
-}
-
-std::vector<int> parseCpuList(std::string_view text)
-{
-    constexpr int cpuLimit = 8192; // The most that Linux can be built for.
-    std::vector<int> cpus;
-    for (const auto& range : split(text, ',')) {
-        const auto ends = split(range, '-');
-        const auto first = parseNumber(ends.front());
-        const auto last = parseNumber(ends.back());
-        if (!first || !last || *last >= cpuLimit || *first > *last || (!cpus.empty() && *first <= cpus.back()))
-            return {};
-        for (int cpu = static_cast<int>(*first); cpu <= *last; ++cpu)
-            cpus.push_back(cpu);
-    }
-    return cpus;
-}
 
 std::vector<std::pair<std::string, std::string>> describe(const Environment& environment)
 {

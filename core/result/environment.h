@@ -47,11 +47,6 @@ struct Environment {
     std::string mpiName() const { return mpi.substr(0, mpi.find(',')); }
 };
 
-/// Linux's CPU list notation: "0-3,8".
-std::string formatCpuList(std::span<const int> cpus);
-/// Empty if the text is not such a list.
-std::vector<int> parseCpuList(std::string_view text);
-
 /// Label and value of everything known, in the order to show it.
 std::vector<std::pair<std::string, std::string>> describe(const Environment& environment);
 

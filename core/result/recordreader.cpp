@@ -1,4 +1,5 @@
 #include "core/base/checkedjson.h"
+#include "core/base/cpus.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/result/recordjson.h"

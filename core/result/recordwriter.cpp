@@ -1,3 +1,4 @@
+#include "core/base/cpus.h"
 #include "core/result/recordjson.h"
 #include "core/result/recordparts.h"
 #include "core/result/records.h"

@@ -109,6 +109,8 @@ up)
     mkdir -p etc tmp home/.ssh
     mount -t tmpfs run /run
     mkdir /run/sshd
+    # Open MPI names its shared memory after the host and a process id, which are the same in every test cluster.
+    mount -t tmpfs shm /dev/shm
     accounts "$2"
     keys
     network "${@:3}"

@@ -1,8 +1,8 @@
 // Saved hosts, each launcher's flags, and what is refused before anything connects.
 #include "core/base/text.h"
-#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/placement.h"
 #include "core/launch/mpirun.h"
-#include "core/launch/slurm/batch.h"
+#include "core/launch/slurm/submittedjob.h"
 #include "tests/cluster/cluster.h"
 
 #include <gmock/gmock.h>
@@ -16,15 +16,17 @@ namespace
 
 using testing::HasSubstr;
 
-std::string commandFor(Dialect dialect, const std::map<std::string, Words>& options, const char* benchmark = "ring")
+std::string commandFor(LauncherKind launcherKind, const std::map<std::string, Words>& options,
+                       const char* benchmark = "ring")
 {
-    const SiteFacts facts{.dialect = dialect, .launcher = "L", .program = "E", .cores = 8, .sockets = 2, .pmix = true};
+    const SiteFacts facts{
+        .launcherKind = launcherKind, .launcher = "L", .program = "E", .cores = 8, .sockets = 2, .pmix = true};
     return shellCommand(launchCommand(launchesOf(place({benchmark, {options}}).plan).front(), facts));
 }
 
 TEST(Launchers, EachGetsItsOwnFlagsWithMappingAndBindingStated)
 {
-    using enum Dialect;
+    using enum LauncherKind;
     const std::map<std::string, Words> spread = {{"nodes", {"a,b"}}, {"ranks-per-node", {"2"}}};
     EXPECT_EQ(commandFor(OpenMpi4, spread),
               "L -np 4 --host a:2,b:2 --mca oob_tcp_keepalive_time 10 --mca oob_tcp_keepalive_intvl 5 --mca "
@@ -134,7 +136,37 @@ TEST(Places, ADamagedOrNewerHostsFileIsLeftAsItIs)
     }
 }
 
-TEST(Places, AJobsTicketIsReadInTheFirstFormat)
+TEST(Places, AHostsFileThatWasEditedByHandOpens)
+{
+    const Sandbox sandbox;
+    sandbox.write("config/mpilens/hosts.json",
+                  R"({"version": 1.0, "hosts": [{"name": "a", "setup": null, "options": {"ssh": "b", "time": [5]}}]})");
+    EXPECT_EQ(sandbox.mpilens(words("host list")).out, "  a  --ssh b --time 5\n");
+}
+
+TEST(Places, ASavedJobReadsBackWhole)
+{
+    const Plan plan{"ring", {{{"mca", {"a=1", "b=\"é\""}}}}};
+    const SubmittedJob saved{.batch = {"7", "east", "/out"},
+                             .submitted = "2026-01-02T03:04:05Z",
+                             .site = {"login", "module load a\nmodule load b", "~/w"},
+                             .work = {{{plan, "/a"}, {{"ring"}, "/b"}}, AbDesign{{0.025}, 20.5, 2}},
+                             .seed = "ff",
+                             .placed = {plan, plan},
+                             .commands = {"one", "two"}};
+    saveSubmittedJob(saved);
+    std::vector<std::string> problems;
+    const SubmittedJob read = savedSubmittedJobs(problems).at(0);
+    const auto fieldsOf = [](const SubmittedJob& job) {
+        return std::tie(job.batch.id, job.batch.cluster, job.batch.output, job.site, job.seed, job.commands,
+                        job.work.jobs.at(0).plan.userOptions, job.work.jobs.at(1).plan.userOptions,
+                        job.work.jobs.at(1).path, job.placed.at(1).userOptions, job.work.ab->compare.leastEffect,
+                        job.work.ab->budgetSeconds, job.work.ab->leastPairs);
+    };
+    EXPECT_TRUE(fieldsOf(read) == fieldsOf(saved)) << readFile(saved.file());
+}
+
+TEST(Places, ASavedJobIsReadInTheFirstFormat)
 {
     const Sandbox sandbox;
     sandbox.write("data/mpilens/jobs/2026-01-02T030405Z-41.json", readFile(fixture("cluster/job-v1.json")));

@@ -116,7 +116,7 @@ TEST(Slurm, StopCancelsTheJobAndACancellationElsewhereIsReported)
 
     sandbox.mpilens(submit);
     sandbox.run({"scancel", "3"});
-    EXPECT_THAT(sandbox.mpilens({"attach"}).err, HasSubstr("Slurm job 3 was cancelled, and not from here"));
+    EXPECT_THAT(sandbox.mpilens({"attach"}).err, HasSubstr("Slurm job 3 was cancelled outside mpilens"));
     EXPECT_EQ(sandbox.mpilens(words("attach --list")).out, "");
 }
 

@@ -96,11 +96,11 @@ TEST(ClusterWindow, AJobShowsAsQueuedOutlastsTheWindowAndIsTakenUpAgain)
     ui.window->close();
     ui.window.emplace().show();
     ui.sandbox.run(words("scontrol update partition=closed state=up"));
-    EXPECT_EQ(ui.page().queue().reattach(), 1);
+    EXPECT_EQ(ui.page().runPanel().reattach(), 1);
     ASSERT_TRUE(waitUntil([&] { return !ui.page().queue().running(); }));
     ui.settle();
     EXPECT_EQ(ui.pointsOnPlot(), 2);
-    EXPECT_EQ(ui.page().queue().reattach(), 0);
+    EXPECT_EQ(ui.page().runPanel().reattach(), 0);
 }
 
 TEST(ClusterWindow, TheHeatMapOfAThousandNodesNamesSortsZoomsAndReadsOut)

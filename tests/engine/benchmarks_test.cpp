@@ -137,10 +137,11 @@ TEST(Engine, EveryBenchmarkCatchesACorruptedByte)
     for (const auto& mode : split("blocking nonblocking ssend ready persistent put get", ' '))
         lines.push_back("pingpong --mode " + mode);
     lines.emplace_back("memcpy");
+    // mpirun would otherwise wait a second before it kills the ranks of a job that failed.
+    const test::Variables variables = {{"LD_PRELOAD", MPILENS_CORRUPT_LIBRARY}, {"OMPI_MCA_odls_base_sigkill_timeout", "0"}};
     for (const auto& line : lines) {
         const auto [outcome, run] =
-            attempt(line + (line == "memcpy" ? " --sizes 12344" : " --sizes 1000") + " --rounds 1",
-                    {{"LD_PRELOAD", MPILENS_CORRUPT_LIBRARY}});
+            attempt(line + (line == "memcpy" ? " --sizes 12344" : " --sizes 1000") + " --rounds 1", variables);
         EXPECT_EQ(outcome.status, 1) << line;
         EXPECT_THAT(outcome.err, HasSubstr("received wrong bytes")) << line;
         EXPECT_THAT(outcome.out, HasSubstr("data-corrupt")) << line;

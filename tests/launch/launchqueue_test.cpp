@@ -43,7 +43,7 @@ TEST(LaunchQueue, ACoinOrdersEachPairAndTheSeedRepeatsIt)
     EXPECT_NE(orderOf(queue), orderOf(queueOf(work, "other")));
 }
 
-TEST(LaunchQueue, ATicketWithoutASeedHasTheOrderOfItsScript)
+TEST(LaunchQueue, ASavedJobWithoutASeedHasTheOrderOfItsScript)
 {
     const Job job{{"pingpong", {{{"launches", {"2"}}, {"ranks", {"2", "3"}}}}}};
     EXPECT_EQ(orderOf(queueOf({.jobs = {job, job}}, "")), "A B B A A B B A ");

@@ -16,12 +16,12 @@ TEST(Turns, ARunWaitsForTheOneUnderWayAndCanBeStoppedMeanwhile)
     int count = 0;
     const QCoreApplication application(count, nullptr);
     const auto jobOf = [](const char* rounds) {
-        return std::vector<Job>{{{"pingpong",
-                                  {{{"engine", {MPILENS_BIN_DIR "/mpilens-engine"}},
-                                    {"oversubscribe", {"true"}},
-                                    {"sizes", {"8"}},
-                                    {"budget", {"200"}},
-                                    {"rounds", {rounds}}}}}}};
+        return Work{{{{"pingpong",
+                       {{{"engine", {MPILENS_BIN_DIR "/mpilens-engine"}},
+                         {"oversubscribe", {"true"}},
+                         {"sizes", {"8"}},
+                         {"budget", {"200"}},
+                         {"rounds", {rounds}}}}}}}};
     };
     Runner endless(jobOf("1000000"));
     Runner patient(jobOf("3"));
@@ -31,15 +31,15 @@ TEST(Turns, ARunWaitsForTheOneUnderWayAndCanBeStoppedMeanwhile)
         QObject::connect(runner, &Runner::finished, [&ended, runner] { ended.push_back(runner); });
         runner->start();
     }
-    ASSERT_TRUE(test::waitUntil([&] { return !endless.run().series.empty(); }));
+    ASSERT_TRUE(test::waitUntil([&] { return !endless.result().runs.front().series.empty(); }));
     EXPECT_THAT(patient.progress().phase, testing::HasSubstr("waiting"));
     cancelled.stop();
     ASSERT_TRUE(test::waitUntil([&] { return !ended.empty(); }));
-    EXPECT_TRUE(patient.run().launches.empty());
+    EXPECT_TRUE(patient.result().runs.front().launches.empty());
     endless.stop();
     ASSERT_TRUE(test::waitUntil([&] { return ended.size() == 3; }));
     EXPECT_THAT(ended, testing::ElementsAre(&cancelled, &endless, &patient));
-    EXPECT_EQ(patient.run().ending(), Ending::Complete);
+    EXPECT_EQ(patient.result().runs.front().ending(), Ending::Complete);
 }
 
 } // namespace mpilens

@@ -1,3 +1,4 @@
+#include "core/base/cpus.h"
 #include "core/base/error.h"
 #include "core/base/sizes.h"
 #include "core/base/text.h"
@@ -33,6 +34,26 @@ TEST(Units, SizesAndTimesAreReadInAnySpelling)
         EXPECT_FALSE(parseBytes(text)) << text;
     EXPECT_DOUBLE_EQ(*parseSeconds("50us"), 50e-6);
     EXPECT_DOUBLE_EQ(*parseSeconds("2 min"), 120);
+}
+
+TEST(Units, ARateIsInBitsOrBytesAsItIsSpelt)
+{
+    for (const auto& [name, value] : std::map<std::string, double>{{"GB/s", 1e9}, {"gb/s", 1e9}, {"Gb/s", 1.25e8}, {"gbps", 1.25e8},
+             {"GBps", 1e9}, {"Gibit/s", 0x1p27}, {"MiB/sec", 0x1p20}, {"kibibytes/s", 1024}, {"Megabits/second", 1.25e5}})
+        for (const UnitSource source : {UnitSource::Typed, UnitSource::Table})
+            EXPECT_EQ(parseUnit(name, source).value().scale.value(), value) << name;
+    EXPECT_EQ(parseUnit("GBPS", UnitSource::Typed).value().scale.value(), 1.25e8);
+    EXPECT_EQ(parseUnit("GBPS", UnitSource::Table).value().scale.value(), 1e9);
+}
+
+TEST(Units, ATablesHeadingsAreNotTakenForThem)
+{
+    for (const char* name : {"min", "mins", "h", "T", "k/s", "/s"}) {
+        EXPECT_TRUE(parseUnit(name, UnitSource::Typed)) << name;
+        EXPECT_FALSE(parseUnit(name, UnitSource::Table)) << name;
+    }
+    EXPECT_FALSE(parseBytes("4 ms"));
+    EXPECT_FALSE(parseSeconds("4 m"));
 }
 
 RC_GTEST_PROP(Units, AWrittenSizeReadsBackExactly, (std::uint32_t count))

@@ -19,7 +19,7 @@ struct SchedulePageTest : testing::Test, test::Window {
     const Answer& answered()
     {
         settle();
-        test::waitUntil([&] { return schedulePage().store().settled() && !schedulePage().launcher().running(); });
+        test::waitUntil([&] { return schedulePage().store().settled() && !schedulePage().runs().running(); });
         schedulePage().repaint();
         return schedulePage().store().answer();
     }

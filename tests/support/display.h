@@ -1,4 +1,4 @@
-// A real X server of the test's own, which becomes this process's DISPLAY.
+// Makes a real X server this process's DISPLAY: the one that ctest has assigned to the test, or else a new one.
 #pragma once
 
 #include <QProcess>

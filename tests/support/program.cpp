@@ -1,5 +1,6 @@
 #include "tests/support/program.h"
 
+#include <QDir>
 #include <QProcess>
 #include <QTemporaryDir>
 
@@ -10,7 +11,7 @@
 namespace mpilens::test
 {
 
-Sandbox::Sandbox() : m_folder(std::make_unique<QTemporaryDir>()) {}
+Sandbox::Sandbox() : m_folder(std::make_unique<QTemporaryDir>(QDir::tempPath() + "/XXXXXX")) {}
 
 Sandbox::~Sandbox() = default;
 

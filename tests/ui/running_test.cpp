@@ -8,6 +8,8 @@
 
 #include <gmock/gmock.h>
 
+#include <filesystem>
+
 namespace mpilens
 {
 namespace
@@ -82,6 +84,26 @@ TEST_F(Running, TheFormShowsItsCommandAndOffersOnlyOptionsThatApply)
     click("copyCommand");
     EXPECT_EQ(QApplication::clipboard()->text().toStdString(),
               "mpilens run stream --mca btl=self,tcp --mca 'a=$(b)' --mode put,get");
+}
+
+TEST_F(Running, TypingStartsNoProcessAndPointingAtTheCommandPreviewsTheLaunchInTheBackground)
+{
+    const std::string launcher = sandbox.write("launcher", "#!/bin/sh\ncd " + sandbox.path("") +
+                                                               "\n: >started\nuntil [ -e go ]; do sleep 0.05; done\n: >ended\n");
+    std::filesystem::permissions(launcher, std::filesystem::perms::owner_all);
+    type("mpirun", QString::fromStdString(launcher));
+    QTest::keyClicks(&find<QLineEdit>("sizes"), "8,64");
+    settle();
+    EXPECT_FALSE(std::filesystem::exists(sandbox.path("started")));
+
+    auto& command = find<QLabel>("command");
+    QEnterEvent enter({}, {}, {});
+    QApplication::sendEvent(&command, &enter);
+    ASSERT_TRUE(test::waitUntil([&] { return std::filesystem::exists(sandbox.path("started")); }));
+    // This thread is free while the launcher runs. Otherwise the launcher would have been killed by now.
+    sandbox.write("go", "");
+    ASSERT_TRUE(test::waitUntil([&] { return command.toolTip().contains("launcher -np 2"); }));
+    EXPECT_TRUE(std::filesystem::exists(sandbox.path("ended")));
 }
 
 TEST_F(Running, EveryOptionOfTheCatalogueIsInTheForm)

@@ -21,9 +21,9 @@ namespace mpilens
 {
 
 ExplorePage::ExplorePage(QWidget* parent)
-    : QSplitter(parent), m_queue(m_store), m_opener(new Opener(m_store, this)), m_runPanel(new RunPanel(m_queue)),
-      m_runList(new RunList(m_store)), m_viewBar(new ViewBar(m_store)), m_plot(new CurvePlot(m_store)),
-      m_tabs(new DetailTabs(m_store)), m_notice(new Notice)
+    : QSplitter(parent), m_queue(std::chrono::milliseconds(400)), m_opener(new Opener(m_store, this)),
+      m_runPanel(new RunPanel(m_store, m_queue)), m_runList(new RunList(m_store)), m_viewBar(new ViewBar(m_store)),
+      m_plot(new CurvePlot(m_store)), m_tabs(new DetailTabs(m_store)), m_notice(new Notice)
 {
     addWidget(buildSide());
     addWidget(buildResults());

@@ -1,8 +1,9 @@
 // The Explore page: the run form and the list of runs on the left; headline, plot and details on the right.
 #pragma once
 
+#include "core/launch/runcontroller.h"
 #include "ui/explore/files/opener.h"
-#include "ui/explore/launch/runqueue.h"
+#include "ui/explore/store.h"
 
 #include <QSplitter>
 
@@ -26,7 +27,7 @@ public:
     ~ExplorePage() override;
 
     Store& store() { return m_store; }
-    RunQueue& queue() { return m_queue; }
+    RunController& queue() { return m_queue; }
     Opener& opener() const { return *m_opener; }
     RunPanel& runPanel() const { return *m_runPanel; }
     RunList& runList() const { return *m_runList; }
@@ -51,7 +52,7 @@ private:
     QWidget* buildResults();
 
     Store m_store;
-    RunQueue m_queue;
+    RunController m_queue;
     Opener* m_opener;
     RunPanel* m_runPanel;
     RunList* m_runList;

@@ -20,7 +20,7 @@ class HostForm : public QWidget
 public:
     explicit HostForm(QWidget* parent = nullptr);
 
-    /// As typed, and so not checked. Without a name, it is named after its destination.
+    /// The host as typed, not yet checked. Without a name, it is named after its destination.
     SavedHost host() const;
     void setHost(const SavedHost& host);
 

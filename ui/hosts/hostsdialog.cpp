@@ -42,7 +42,7 @@ HostsDialog::HostsDialog(const std::string& name, QWidget* parent)
     button(actions, "check", "&Check", [this] { check(Install::No); });
     button(actions, "install", "&Install Engine", [this] {
         check(Install::IfMissing);
-    })->setToolTip("Uses an engine that is there, else copies ours, else builds one there");
+    })->setToolTip("Uses an engine that is already there, or else copies the local one, or else builds one");
     for (QHBoxLayout* row : {listButtons, actions})
         row->setSpacing(6);
     auto* closing = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Close);
@@ -170,12 +170,11 @@ void HostsDialog::showStep(const CheckStep& step)
     m_steps.back() = step;
     QString rows;
     for (const CheckStep& one : m_steps) {
-        const char* mark = one.state == CheckStep::Passed   ? "<b style='color: #009e73'>ok</b>"
-                           : one.state == CheckStep::Failed ? "<b style='color: #d55e00'>failed</b>"
-                                                            : "…";
+        // In the order of CheckStep::State.
+        constexpr std::array marks = {"…", "<b style='color: #009e73'>ok</b>", "<b style='color: #d55e00'>failed</b>"};
         rows += QString("<tr><td>%1</td><td style='white-space: nowrap'><b>%2</b></td>"
                         "<td style='white-space: pre-wrap'>%3</td></tr>")
-                    .arg(mark, qt(one.name), qt(one.detail).toHtmlEscaped());
+                    .arg(marks[one.state], qt(one.name), qt(one.detail).toHtmlEscaped());
     }
     showHtml(*m_report, "<table cellpadding='4'>" + rows.toStdString() + "</table>");
 }

@@ -32,7 +32,7 @@ public:
     void accept() override;
 
 private:
-    /// Returns false, having said why, if the form cannot be saved.
+    /// If the form cannot be saved, it shows why and returns false.
     bool save();
     void choose(const std::string& name);
     void remove();
@@ -44,7 +44,7 @@ private:
     Notice* m_notice;
     QTextBrowser* m_report;
     std::vector<QWidget*> m_idleOnly;
-    SavedHost m_shown; ///< As it is saved.
+    SavedHost m_shown; ///< The host in the form, as it was last saved.
     std::vector<CheckStep> m_steps;
     Errand m_errand;
 };

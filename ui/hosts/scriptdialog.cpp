@@ -1,7 +1,7 @@
 #include "ui/hosts/scriptdialog.h"
 
 #include "core/formats/writefile.h"
-#include "core/launch/runner.h"
+#include "core/launch/slurm/batch.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
@@ -46,7 +46,7 @@ ScriptDialog::ScriptDialog(const Plan& plan, QWidget* parent) : QDialog(parent)
     m_errand.start(
         [this, plan] {
             try {
-                m_script = Runner::batchScriptOf(plan);
+                m_script = batchScriptOf(plan);
             } catch (const std::runtime_error& error) {
                 m_problem = error.what();
             }

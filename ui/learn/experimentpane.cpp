@@ -75,7 +75,7 @@ ExperimentPane::ExperimentPane(LessonSession& session, QWidget* parent)
     column->addWidget(m_stack, 1);
     column->addLayout(foot);
 
-    connect(&session, &LessonSession::progressed, this, &ExperimentPane::showProgress);
+    connect(&session.runs(), &RunController::changed, this, &ExperimentPane::showProgress);
     connect(&session, &LessonSession::outcomeChanged, this, &ExperimentPane::showOutcome);
     connect(&session, &LessonSession::failed, this, [this](const QString& message) {
         const bool recordingHelps =
@@ -110,8 +110,8 @@ QLayout* ExperimentPane::makeButtons()
         m_run->hide();
     connect(m_run, &QPushButton::clicked, this, [this] {
         m_notice->hide();
-        if (m_session.running())
-            m_session.stop();
+        if (m_session.runs().running())
+            m_session.runs().stop();
         else
             m_session.runExperiment();
     });
@@ -144,7 +144,7 @@ void ExperimentPane::unlock()
 
 void ExperimentPane::showProgress()
 {
-    const bool running = m_session.running();
+    const bool running = m_session.runs().running();
     const Outcome* outcome = m_session.outcome();
     m_run->setText(running ? "Stop" : "Run it here");
     m_run->setEnabled(m_unlocked);
@@ -153,9 +153,9 @@ void ExperimentPane::showProgress()
         m_recordings[index]->setChecked(outcome != nullptr && outcome->recording == index);
     }
     m_bar->setVisible(running);
-    m_bar->setValue(static_cast<int>(100 * m_session.progress().fraction));
+    m_bar->setValue(static_cast<int>(100 * m_session.runs().progress().fraction));
     const QString commands = commandsOf(m_session.lesson());
-    const QString phase = sentence(m_session.progress().phase + " ").trimmed() + "…";
+    const QString phase = sentence(m_session.runs().progress().phase + " ").trimmed() + "…";
     // An earlier plot hides the text in the middle, so a run that waits says so under it.
     if (outcome != nullptr)
         m_provenance->setText(running               ? phase

@@ -202,7 +202,7 @@ void LearnPage::showTopic(int row)
         return;
     // Two experiments at once would measure each other.
     if (auto* left = qobject_cast<LessonView*>(m_stack->currentWidget()))
-        left->session().stop();
+        left->session().runs().stop();
     Topic& topic = m_topics[row];
     if (topic.widget == nullptr) {
         m_stack->addWidget(topic.widget = topic.make());

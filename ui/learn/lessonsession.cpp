@@ -4,115 +4,74 @@
 #include "ui/learn/library.h"
 #include "ui/parts/plaintext.h"
 
-#include <QTimer>
-
 namespace mpilens::learn
 {
 namespace
 {
 
-/// Drawing takes a core from the ranks.
-constexpr int lessonRedrawMilliseconds = 1000;
-
-struct Attempt {
-    std::shared_ptr<const Outcome> outcome;
-    std::string problem;
-};
+std::shared_ptr<const Outcome> outcomeOf(const lessons::Lesson& lesson, std::vector<Run> runs,
+                                         std::optional<std::size_t> recording, bool final)
+{
+    auto outcome = std::make_shared<Outcome>();
+    outcome->recording = recording;
+    outcome->lessonData = lessons::lessonDataFor(
+        lesson, std::move(runs), recording ? &lesson.recordings[*recording] : nullptr, openScheduleOf(lesson));
+    for (const lessons::Plot& plot : lesson.plots)
+        outcome->figures.push_back(lessonFigure(lesson, plot, outcome->lessonData));
+    if (final)
+        outcome->lessonText = lessons::tell(lesson, outcome->lessonData);
+    return outcome;
+}
 
 } // namespace
 
 LessonSession::LessonSession(lessons::Lesson lesson, QObject* parent)
     : QObject(parent), m_lesson(std::make_shared<const lessons::Lesson>(std::move(lesson)))
 {
+    connect(&m_runs, &RunController::failed, this,
+            [this](const Failure& failure) { emit failed(sentence(failure.message)); });
 }
 
 void LessonSession::runExperiment()
 {
-    if (running())
+    if (m_runs.running())
         return;
-    std::vector<Job> jobs;
-    jobs.reserve(m_lesson->experiments.size());
+    Work work;
     for (const Plan& plan : m_lesson->experiments)
-        jobs.push_back({plan});
-    try {
-        m_runner = std::make_unique<Runner>(jobs);
-    } catch (const std::runtime_error& error) {
-        emit failed(sentence(error.what()));
-        return;
-    }
-    auto* pause = new QTimer(m_runner.get());
-    pause->setSingleShot(true);
-    connect(m_runner.get(), &Runner::changed, pause, [pause] {
-        if (!pause->isActive())
-            pause->start(lessonRedrawMilliseconds);
-    });
-    connect(pause, &QTimer::timeout, this, [this] { publish(false); });
-    connect(m_runner.get(), &Runner::finished, this, [this] { publish(true); }, Qt::QueuedConnection);
-    m_runner->start();
-    emit progressed();
+        work.jobs.push_back({plan});
+    const auto analyse = [this, lesson = m_lesson](WorkResult result, bool final) -> RunObserver::Update {
+        const auto hasPoints = [](const Run& run) {
+            return std::ranges::any_of(run.series, [](const Series& series) { return !series.points.empty(); });
+        };
+        if (std::ranges::none_of(result.runs, hasPoints))
+            return nullptr;
+        return [this, outcome = outcomeOf(*lesson, std::move(result.runs), std::nullopt, final)] { show(outcome); };
+    };
+    if (const std::string problem = problemOf([&] { m_runs.add(work, {analyse}); }); !problem.empty())
+        emit failed(sentence(problem));
 }
 
 void LessonSession::openRecording(std::size_t index)
 {
-    const auto read = [lesson = m_lesson, index] {
-        std::vector<Run> runs;
-        for (const std::string& name : lesson->recordings[index].files)
-            runs.push_back(learn::openRecording(fileOf(*lesson, name)));
-        return runs;
-    };
-    if (!running())
-        workOut(read, index, true);
-}
-
-void LessonSession::stop()
-{
-    if (m_runner)
-        m_runner->stop();
-}
-
-void LessonSession::publish(bool final)
-{
-    std::vector<Run> runs;
-    bool measured = false;
-    for (std::size_t job = 0; job < m_runner->jobCount(); ++job)
-        for (const Series& series : runs.emplace_back(m_runner->run(job)).series)
-            measured |= !series.points.empty();
-    if (measured)
-        workOut([runs = std::move(runs)] { return runs; }, std::nullopt, final);
-    if (final) {
-        const auto failure = m_runner->failure();
-        m_runner.reset();
-        if (failure)
-            emit failed(sentence(failure->message));
-    }
-    emit progressed();
-}
-
-void LessonSession::workOut(std::function<std::vector<Run>()> runs, std::optional<std::size_t> recording, bool final)
-{
-    const auto work = [lesson = m_lesson, runs = std::move(runs), recording, final]() -> Attempt {
+    if (m_runs.running())
+        return;
+    const auto read = [this, lesson = m_lesson, index]() -> std::function<void()> {
         try {
-            auto outcome = std::make_shared<Outcome>();
-            outcome->recording = recording;
-            outcome->lessonData = lessons::lessonDataFor(
-                *lesson, runs(), recording ? &lesson->recordings[*recording] : nullptr, openScheduleOf(*lesson));
-            for (const lessons::Plot& plot : lesson->plots)
-                outcome->figures.push_back(lessonFigure(*lesson, plot, outcome->lessonData));
-            if (final)
-                outcome->lessonText = lessons::tell(*lesson, outcome->lessonData);
-            return {outcome};
+            std::vector<Run> runs;
+            for (const std::string& name : lesson->recordings[index].files)
+                runs.push_back(learn::openRecording(fileOf(*lesson, name)));
+            return [this, outcome = outcomeOf(*lesson, std::move(runs), index, true)] { show(outcome); };
         } catch (const std::exception& error) {
-            return {nullptr, error.what()};
+            return [this, message = sentence(error.what())] { emit failed(message); };
         }
     };
-    m_working.ask(work, [this](const Attempt& attempt) {
-        if (attempt.outcome) {
-            m_outcome = attempt.outcome;
-            emit outcomeChanged();
-        } else {
-            emit failed(sentence(attempt.problem));
-        }
-    });
+    m_reading.ask(read, [](const std::function<void()>& update) { update(); });
+}
+
+void LessonSession::show(std::shared_ptr<const Outcome> outcome)
+{
+    m_outcome = std::move(outcome);
+    emit outcomeChanged();
 }
 
 } // namespace mpilens::learn

@@ -1,7 +1,7 @@
 // One student's way through one lesson: runs its experiment or reads a recording, and works out what follows.
 #pragma once
 
-#include "core/launch/runner.h"
+#include "core/launch/runcontroller.h"
 #include "core/lessons/lessontext.h"
 #include "core/view/figure/figure.h"
 #include "ui/parts/background.h"
@@ -25,30 +25,25 @@ public:
 
     void runExperiment();
     void openRecording(std::size_t index);
-    /// What was measured so far is still told.
-    void stop();
+    /// Runs the experiment. If it is stopped, what was measured until then is still explained.
+    RunController& runs() { return m_runs; }
 
     const lessons::Lesson& lesson() const { return *m_lesson; }
     /// Null before there is one.
     const Outcome* outcome() const { return m_outcome.get(); }
-    bool running() const { return m_runner != nullptr; }
-    bool settled() const { return !running() && !m_working.busy(); }
-    Progress progress() const { return m_runner ? m_runner->progress() : Progress(); }
+    bool settled() const { return !m_runs.running() && !m_reading.busy(); }
 
 signals:
-    void progressed();
     void outcomeChanged();
     void failed(const QString& message);
 
 private:
-    void publish(bool final);
-    /// `runs` is called on a pool thread.
-    void workOut(std::function<std::vector<Run>()> runs, std::optional<std::size_t> recording, bool final);
+    void show(std::shared_ptr<const Outcome> outcome);
 
     std::shared_ptr<const lessons::Lesson> m_lesson;
-    std::unique_ptr<Runner> m_runner;
+    RunController m_runs;
     std::shared_ptr<const Outcome> m_outcome;
-    LatestOnlyJob m_working;
+    LatestOnlyJob m_reading;
 };
 
 } // namespace mpilens::learn

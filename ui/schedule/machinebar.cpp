@@ -16,8 +16,8 @@
 namespace mpilens::schedule
 {
 
-MachineBar::MachineBar(ScheduleStore& store, Launcher& launcher, Settings& place, OpenRuns openRuns)
-    : m_store(store), m_launcher(launcher), m_place(place), m_openRuns(std::move(openRuns))
+MachineBar::MachineBar(ScheduleStore& store, RunController& runs, Settings& place, OpenRuns openRuns)
+    : m_store(store), m_runs(runs), m_place(place), m_openRuns(std::move(openRuns))
 {
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(8, 0, 8, 4);
@@ -80,13 +80,13 @@ QPushButton* MachineBar::machineButton(std::size_t machine)
             profile ? plainCaption(fontMetrics().elidedText(qt(profile->name).simplified(), Qt::ElideMiddle, 150))
                     : none);
         button->setEnabled(machine == 0 || viewState.machines.front());
-        measuring->setEnabled(!m_launcher.running());
+        measuring->setEnabled(!m_runs.running());
         saving->setEnabled(profile != nullptr);
         removing->setEnabled(profile != nullptr);
     };
     display();
     connect(&m_store, &ScheduleStore::changed, button, display);
-    connect(&m_launcher, &Launcher::changed, button, display);
+    connect(&m_runs, &RunController::changed, button, display);
     return button;
 }
 
@@ -98,7 +98,7 @@ void MachineBar::measure(std::size_t machine)
             fmt::format("Times arithmetic, messages, broadcasts, files and memory for about {} s, where you say or "
                         "else on this machine. It needs 80 MiB in the scratch folder.",
                         withDefaults(benchmarkNamed("calibrate").options, userOptions).seconds("budget")),
-            [this, machine, userOptions] { m_launcher.calibrate(machine, userOptions); }};
+            [this, machine, userOptions] { startCalibration(m_runs, m_store, machine, userOptions); }};
     });
 }
 

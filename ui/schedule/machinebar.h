@@ -1,7 +1,7 @@
 // Chooses the one or two machines that a schedule is predicted for, and holds the what-if controls.
 #pragma once
 
-#include "ui/schedule/launcher.h"
+#include "ui/schedule/measuring.h"
 
 #include <QWidget>
 
@@ -19,7 +19,7 @@ class MachineBar : public QWidget
 
 public:
     /// `place` is where to launch, which is remembered between calibrations and replays.
-    MachineBar(ScheduleStore& store, Launcher& launcher, Settings& place, OpenRuns openRuns);
+    MachineBar(ScheduleStore& store, RunController& runs, Settings& place, OpenRuns openRuns);
 
 private:
     QPushButton* machineButton(std::size_t machine);
@@ -30,7 +30,7 @@ private:
     void save(std::size_t machine);
 
     ScheduleStore& m_store;
-    Launcher& m_launcher;
+    RunController& m_runs;
     Settings& m_place;
     OpenRuns m_openRuns;
     std::array<Settings, maxMachines> m_typed;

@@ -33,8 +33,7 @@ QPushButton* addButton(QBoxLayout* layout, const QString& caption, const char* n
 
 } // namespace
 
-SchedulePage::SchedulePage(OpenRuns openRuns)
-    : m_launcher(m_store), m_notice(new Notice), m_views(new ViewPane(m_store))
+SchedulePage::SchedulePage(OpenRuns openRuns) : m_notice(new Notice), m_views(new ViewPane(m_store))
 {
     auto* halves = new QSplitter;
     halves->addWidget(new TreePane(m_store));
@@ -47,7 +46,7 @@ SchedulePage::SchedulePage(OpenRuns openRuns)
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addWidget(buildTopBar());
-    column->addWidget(new MachineBar(m_store, m_launcher, m_place, std::move(openRuns)));
+    column->addWidget(new MachineBar(m_store, m_runs, m_place, std::move(openRuns)));
     column->addWidget(halves, 1);
     column->addWidget(buildStatus());
 
@@ -66,16 +65,16 @@ SchedulePage::SchedulePage(OpenRuns openRuns)
         m_notice->setVisible(!message.isEmpty());
     };
     connect(&m_store, &ScheduleStore::problem, this, say);
-    connect(&m_launcher, &Launcher::failed, this, say);
+    connect(&m_runs, &RunController::failed, this, [say](const Failure& failure) { say(sentence(failure.message)); });
     connect(&m_store, &ScheduleStore::answered, stack,
             [this, stack] { stack->setCurrentIndex(m_store.answer().tree ? 1 : 0); });
 }
 
-/// The widgets refer to the store and the launcher, so they must go first.
+/// The widgets refer to the store and the run controller, so they must go first.
 SchedulePage::~SchedulePage()
 {
     m_store.disconnect();
-    m_launcher.disconnect();
+    m_runs.disconnect();
     while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
         delete child;
 }
@@ -129,7 +128,7 @@ QWidget* SchedulePage::buildTopBar()
     QPushButton* replay = addButton(row, "Replay…", "replay", "primary");
     replay->setToolTip("Really runs the selected kernels, after saying what that needs.");
     connect(replay, &QPushButton::clicked, this, &SchedulePage::offerReplay);
-    connect(&m_launcher, &Launcher::changed, replay, [this, replay] { replay->setEnabled(!m_launcher.running()); });
+    connect(&m_runs, &RunController::changed, replay, [this, replay] { replay->setEnabled(!m_runs.running()); });
     connect(&m_store, &ScheduleStore::answered, bar, [this, name, headline] {
         const Answer& answer = m_store.answer();
         if (answer.tree)
@@ -155,7 +154,7 @@ QWidget* SchedulePage::buildStatus()
     QPushButton* stop = addButton(row, "Stop", "stopReplay");
     QPushButton* forget = addButton(row, "Clear measured times", "clearMeasured");
     forget->setToolTip("Also goes back to the schedule at its full size.");
-    connect(stop, &QPushButton::clicked, &m_launcher, &Launcher::stop);
+    connect(stop, &QPushButton::clicked, &m_runs, &RunController::stop);
     connect(forget, &QPushButton::clicked, this, [this] {
         m_store.edit([](ScheduleViewState& viewState) {
             viewState.shown = viewState.opened;
@@ -164,15 +163,15 @@ QWidget* SchedulePage::buildStatus()
         });
     });
     const auto display = [=, this] {
-        const bool running = m_launcher.running();
-        status->setText(sentence(running ? m_launcher.progress().phase : m_store.answer().caution));
+        const bool running = m_runs.running();
+        status->setText(sentence(running ? m_runs.progress().phase : m_store.answer().caution));
         status->setToolTip(plainTip(status->text()));
-        progress->setValue(qRound(100 * m_launcher.progress().fraction));
+        progress->setValue(qRound(100 * m_runs.progress().fraction));
         progress->setVisible(running);
         stop->setVisible(running);
         forget->setVisible(!running && m_store.answer().viewState.measured);
     };
-    connect(&m_launcher, &Launcher::changed, bar, display);
+    connect(&m_runs, &RunController::changed, bar, display);
     connect(&m_store, &ScheduleStore::answered, bar, display);
     return bar;
 }
@@ -190,7 +189,7 @@ void SchedulePage::offerReplay()
     new OptionDialog(this, "Replay", options, m_place, [this, answer = m_store.answer()](const Settings& userOptions) {
         const auto prepared = std::make_shared<const PreparedReplay>(prepareReplay(answer, userOptions));
         return OptionDialog::Offer{joined(describe(prepared->replay, *prepared->scaled), "\n"), [this, prepared] {
-                                       m_launcher.replay(prepared);
+                                       startReplay(m_runs, m_store, prepared);
                                        m_notice->hide();
                                        m_store.edit([](ScheduleViewState& viewState) {
                                            viewState.view =

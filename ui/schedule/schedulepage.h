@@ -22,7 +22,7 @@ public:
     ~SchedulePage() override;
 
     ScheduleStore& store() { return m_store; }
-    Launcher& launcher() { return m_launcher; }
+    RunController& runs() { return m_runs; }
 
     /// Problems appear in the page's notice.
     void exportTable(const std::string& path, bool ofTree);
@@ -38,7 +38,7 @@ private:
     void offerReplay();
 
     ScheduleStore m_store;
-    Launcher m_launcher;
+    RunController m_runs;
     Settings m_place;
     Notice* m_notice;
     ViewPane* m_views;

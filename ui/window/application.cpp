@@ -55,7 +55,7 @@ int runWindow(const std::vector<std::string>& files, const std::optional<Job>& j
         window.explore().runPanel().form().setPlan(job->plan);
         window.explore().runPanel().run(job->path);
     }
-    window.explore().queue().reattach();
+    window.explore().runPanel().reattach();
     return QApplication::exec();
 }
 

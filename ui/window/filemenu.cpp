@@ -53,7 +53,7 @@ FileMenu::FileMenu(MainWindow& window) : QMenu("&File", &window), m_window(windo
     connect(&m_page, &ExplorePage::openWanted, this, &FileMenu::chooseFiles);
     connect(&window.schedulePage(), &schedule::SchedulePage::figureExportWanted, this, &FileMenu::exportFigure);
     connect(&m_page.opener(), &Opener::opened, this, &FileMenu::remember);
-    connect(&m_page.queue(), &RunQueue::saved, this, &FileMenu::remember);
+    connect(&m_page.queue(), &RunController::saved, this, &FileMenu::remember);
     connect(&window.document(), &WorkspaceDocument::used, this, &FileMenu::remember);
     connect(this, &QMenu::aboutToShow, this, &FileMenu::listRecent);
 }

@@ -9,8 +9,8 @@
 #include "ui/explore/tabs/detailtabs.h"
 #include "ui/explore/viewbar.h"
 #include "ui/export/exportdialog.h"
+#include "ui/hosts/hostcombobox.h"
 #include "ui/hosts/scriptdialog.h"
-#include "ui/hosts/wherebox.h"
 #include "ui/learn/learnpage.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
@@ -160,19 +160,19 @@ void MainWindow::addRunMenu()
     QMenu* menu = menuBar()->addMenu("&Run");
     connect(menu, &QMenu::triggered, this, [this] { showPage("Explore"); });
     menu->addAction("&Run", Qt::CTRL | Qt::Key_R, this, [this] { m_explore->runPanel().run(); });
-    QAction* stop = menu->addAction("&Stop", Qt::CTRL | Qt::Key_Period, &m_explore->queue(), &RunQueue::stop);
+    QAction* stop = menu->addAction("&Stop", Qt::CTRL | Qt::Key_Period, &m_explore->queue(), &RunController::stop);
     menu->addAction("&A/B Run…", &m_explore->runPanel(), &RunPanel::runAb);
     addSurvey(*menu);
     menu->addSeparator();
     RunForm& form = m_explore->runPanel().form();
-    menu->addAction("&Hosts…", &form.where(), &WhereBox::editHosts);
+    menu->addAction("&Hosts…", &form.where(), &HostComboBox::editHosts);
     menu->addAction("Slurm &Batch Script…", this, [this, &form] { ScriptDialog(form.plan(), this).exec(); });
-    QAction* leave = menu->addAction("&Leave Slurm Job Running", &m_explore->queue(), &RunQueue::detach);
-    menu->addAction("Rea&ttach to Slurm Jobs", &m_explore->runPanel(), &RunPanel::reattach);
+    QAction* leave = menu->addAction("&Leave Slurm Job Running", &m_explore->queue(), &RunController::detach);
+    menu->addAction("Rea&ttach to Slurm Jobs", &m_explore->runPanel(), &RunPanel::reattachOrExplain);
     connect(menu, &QMenu::aboutToShow, leave,
             [this, leave] { leave->setEnabled(m_explore->queue().followsBatchJob()); });
     stop->setEnabled(false);
-    connect(&m_explore->queue(), &RunQueue::changed, stop,
+    connect(&m_explore->queue(), &RunController::changed, stop,
             [this, stop] { stop->setEnabled(m_explore->queue().running()); });
 }
 
@@ -264,7 +264,7 @@ void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_document->keepForNextTime();
     m_explore->queue().detach();
-    m_schedule->launcher().stop();
+    m_schedule->runs().stop();
     QSettings().setValue("geometry", saveGeometry());
     QMainWindow::closeEvent(event);
 }

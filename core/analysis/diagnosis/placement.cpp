@@ -1,6 +1,7 @@
 // Findings on where the ranks ran, from the CPU masks that they read themselves.
 #include "core/analysis/diagnosis/families.h"
 
+#include "core/base/cpus.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>

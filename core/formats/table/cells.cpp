@@ -4,8 +4,6 @@
 #include "core/formats/lines.h"
 
 #include <algorithm>
-#include <cmath>
-#include <map>
 
 namespace mpilens::formats
 {
@@ -19,35 +17,6 @@ std::size_t groupMarkLength(std::string_view text)
         if (text.starts_with(mark))
             return mark.size();
     return 0;
-}
-
-std::optional<TableUnit> rateUnitNamed(std::string_view name, std::string_view lower)
-{
-    const auto per = lower.ends_with("ps") ? lower.size() - 2 : lower.find('/');
-    if (per == std::string_view::npos || per == 0)
-        return std::nullopt;
-    if (const auto time = lower.substr(per); time != "ps" && time != "/s" && time != "/sec" && time != "/second")
-        return std::nullopt;
-    auto amount = lower.substr(0, per);
-    int power = 0;
-    bool binary = false;
-    static constexpr std::string_view prefixes[][2] = {
-        {"kilo", "kibi"}, {"mega", "mebi"}, {"giga", "gibi"}, {"tera", "tebi"}};
-    for (int i = 0; i < 4 && power == 0; ++i) {
-        if (amount[0] != prefixes[i][0][0])
-            continue;
-        power = i + 1;
-        const bool spelt = amount.starts_with(prefixes[i][0]) || amount.starts_with(prefixes[i][1]);
-        binary = spelt ? amount.starts_with(prefixes[i][1]) : amount.substr(1).starts_with('i');
-        amount.remove_prefix(spelt ? 4 : binary ? 2 : 1);
-    }
-    // "Mb/s" and "mbps" are bits. "mb/s" is bytes from someone who uses no capitals.
-    const bool bits = amount == "bit" || amount == "bits" ||
-                      (amount == "b" && name[per - 1] == 'b' && (name != lower || lower.ends_with("ps")));
-    if (!bits && amount != "b" && amount != "byte" && amount != "bytes")
-        return std::nullopt;
-    return TableUnit{Dimension::Bandwidth,
-                     {binary ? 0 : 3 * power, (binary ? std::pow(1024, power) : 1) / (bits ? 8 : 1)}};
 }
 
 } // namespace
@@ -82,35 +51,13 @@ void splitCells(std::string_view line, char separator, Cells& cells)
     }
 }
 
-std::optional<TableUnit> unitNamed(std::string_view name)
+std::optional<NamedUnit> unitNamed(std::string_view name)
 {
-    static const auto units = [] {
-        std::map<std::string, TableUnit, std::less<>> all;
-        const auto add = [&](Dimension dimension, Scale scale, std::string_view spellings) {
-            for (const auto& spelling : split(spellings, ' '))
-                all[spelling] = {dimension, scale};
-        };
-        add(Dimension::Time, {0}, "s sec secs second seconds");
-        add(Dimension::Time, {-3}, "ms msec msecs millis millisec millisecond milliseconds");
-        add(Dimension::Time, {-6},
-            "us usec usecs µs µsec μs μsec \xb5s mus micros microsec microsecs microsecond microseconds");
-        add(Dimension::Time, {-9}, "ns nsec nsecs nanos nanosec nanosecond nanoseconds");
-        add(Dimension::Size, {0, 1}, "b byte bytes");
-        add(Dimension::Size, {0, 4}, "ints integers floats");
-        add(Dimension::Size, {0, 8}, "doubles");
-        add(Dimension::Size, {0, 0x1p10}, "k kb kib kbyte kbytes kilobyte kilobytes");
-        add(Dimension::Size, {0, 0x1p20}, "m mb mib mbyte mbytes megabyte megabytes");
-        add(Dimension::Size, {0, 0x1p30}, "g gb gib gbyte gbytes gigabyte gigabytes");
-        add(Dimension::Size, {0, 0x1p40}, "tb tib");
-        return all;
-    }();
     if (name.empty() || name.size() > 24)
         return std::nullopt;
     std::string compact(name);
     std::erase(compact, ' ');
-    const std::string lower = lowerCase(compact);
-    const auto found = units.find(lower);
-    return found != units.end() ? found->second : rateUnitNamed(compact, lower);
+    return parseUnit(compact, UnitSource::Table);
 }
 
 std::size_t numberLength(std::string_view text)

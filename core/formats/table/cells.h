@@ -13,15 +13,8 @@ using Cells = std::vector<std::string>;
 /// Replaces `cells`, trimmed and unquoted. A space as the separator stands for any run of blanks.
 void splitCells(std::string_view line, char separator, Cells& cells);
 
-enum class Dimension { None, Size, Time, Bandwidth };
-
-struct TableUnit {
-    Dimension dimension = Dimension::None;
-    Scale scale;
-};
-
-/// "usec", "KiB", "Megabytes/s", "Gbps". Sizes are binary in any spelling, and rates are as labelled.
-std::optional<TableUnit> unitNamed(std::string_view name);
+/// The unit that a cell or a heading names. Blanks within it are ignored.
+std::optional<NamedUnit> unitNamed(std::string_view name);
 
 /// A cell that is a number, perhaps with a unit.
 struct Quantity {

@@ -61,7 +61,7 @@ Profile profileOf(const Layout& layout, std::size_t column, char decimalMark, st
         if (quantity && profile.unit.empty())
             profile.unit = quantity->unit;
         // With the cell's own unit applied, so that 1 MiB follows 512 KiB.
-        const auto unit = quantity ? unitNamed(quantity->unit).value_or(TableUnit{}) : TableUnit{};
+        const auto unit = quantity ? unitNamed(quantity->unit).value_or(NamedUnit{}) : NamedUnit{};
         const auto value = quantity ? valueOf(quantity->number, decimalMark, unit.scale) : std::nullopt;
         values.push_back(value.value_or(NAN));
         profile.filled += row[column].empty() ? 0 : 1;

@@ -82,7 +82,7 @@ TableRows::TableRows(const TableGuess& guess, Collector& collector)
                 used[*column] = true;
     for (std::size_t i = 0; i < guess.columns.size(); ++i) {
         const TableColumn& column = guess.columns[i];
-        m_units.push_back(unitNamed(column.unit).value_or(TableUnit{}));
+        m_units.push_back(unitNamed(column.unit).value_or(NamedUnit{}));
         if (column.role == ColumnRole::Size)
             m_size = i;
         else if (column.role == ColumnRole::Key || column.role == ColumnRole::Ranks)
@@ -161,7 +161,7 @@ std::optional<double> TableRows::valueAt(const std::string& cell, std::size_t co
     const auto quantity = quantityIn(cell);
     if (!quantity)
         return std::nullopt;
-    TableUnit unit = m_units[column];
+    NamedUnit unit = m_units[column];
     if (!quantity->unit.empty()) {
         unit = *unitNamed(quantity->unit);
         if (unit.dimension != m_units[column].dimension)

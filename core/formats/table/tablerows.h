@@ -40,7 +40,7 @@ private:
     Collector& m_out;
     std::vector<Measure> m_measures;
     std::vector<std::optional<double>> m_values; ///< Of the row being added.
-    std::vector<TableUnit> m_units;
+    std::vector<NamedUnit> m_units;
     std::size_t m_size = 0;
     std::vector<std::size_t> m_keys;
     std::vector<std::pair<std::size_t, std::string>> m_further;

@@ -30,17 +30,18 @@ QByteArray installedFile(const std::string& path)
 
 void upload(const Site& site, const std::string& folder, const std::string& name, const QByteArray& bytes)
 {
-    // By way of a draft, since a running engine may have the old file mapped.
+    // It is written under a temporary name and renamed, since a running engine may have the old file mapped.
     const auto result =
         runScript(site,
                   fmt::format("mkdir -p {0} && cd {0} && {{ cat <&3 >.$$ && mv -f .$$ {1} || ! rm -f .$$; }}",
                               shellWord(folder), name),
                   bytes);
     if (result.status != 0)
-        throw RunError("cannot write to {} on {}. Make room there.{}", folder, site.name(), lastWords(result.err));
+        throw RunError("cannot write to {} on {}. Free some space there.{}", folder, site.name(),
+                       quotedOutput(result.err));
 }
 
-/// Few clusters have libfmt, so it goes along with the engine, which looks in its own folder. Empty if it is linked in.
+/// Few clusters have libfmt, so it is copied to the engine's folder. The path is empty if libfmt is linked statically.
 std::filesystem::path fmtLibrary()
 {
     Dl_info found{};
@@ -50,12 +51,12 @@ std::filesystem::path fmtLibrary()
 }
 
 /// Loading is not enough: an engine for another MPI library may load, and then start as separate one-rank jobs.
-bool works(const Site& site, const Settings& launcher, SiteFacts facts, const std::string& engine)
+bool engineWorks(const Site& site, const Settings& launcher, SiteFacts facts, const std::string& engine)
 {
     facts.program = engine;
-    const auto answer = runScript(site, fmt::format("chmod -f u+x {0}; {0} --version", shellWord(engine)));
-    if (answer.status != 0 || !canTryRanks(facts))
-        return answer.status == 0;
+    const auto result = runScript(site, fmt::format("chmod -f u+x {0}; {0} --version", shellWord(engine)));
+    if (result.status != 0 || !canTryRanks(facts))
+        return result.status == 0;
     try {
         tryTwoRanks(site, launcher, facts);
         return true;
@@ -78,18 +79,18 @@ type -P mpicxx >/dev/null || echo "MPI's development files (mpicxx)"
 
 std::string buildProblem(const std::string& log)
 {
-    const auto says = [&](const char* text) { return log.find(text) != std::string::npos; };
-    if (says("or higher is required"))
+    const auto contains = [&](const char* text) { return log.find(text) != std::string::npos; };
+    if (contains("or higher is required"))
         return "CMake is older than 3.21";
-    if (says("Could NOT find Boost") || says("BoostConfig.cmake") || says("\"Boost\""))
+    if (contains("Could NOT find Boost") || contains("BoostConfig.cmake") || contains("\"Boost\""))
         return "Boost 1.71 or later, with its MPI and Serialization libraries, is missing";
-    if (says("Could NOT find MPI"))
+    if (contains("Could NOT find MPI"))
         return "CMake cannot compile a program with this MPI library";
-    if (says("CXX20") || says("span: No such file") || says("std::ranges"))
+    if (contains("CXX20") || contains("span: No such file") || contains("std::ranges"))
         return "the compiler is too old for C++20";
-    if (says("@GLIBCXX_") || says("@CXXABI_"))
+    if (contains("@GLIBCXX_") || contains("@CXXABI_"))
         return "Boost or MPI was built with a newer compiler than the one in use";
-    if (says("undefined reference") && (says("boost::mpi::") || says("ompi_")))
+    if (contains("undefined reference") && (contains("boost::mpi::") || contains("ompi_")))
         return "its Boost.MPI was built for another MPI library, and one for this library is missing";
     return "the build failed";
 }
@@ -119,14 +120,14 @@ exit $status
     if (const auto result = runScript(site, script); result.status != 0)
         throw RunError("the engine cannot be built on {}: {}. Load what is needed in the host's set-up lines; the "
                        "whole log is {}/build.log there. {}{}",
-                       site.name(), buildProblem(result.err), folder, orSiteProgram, lastWords(result.err));
+                       site.name(), buildProblem(result.err), folder, orSiteProgram, quotedOutput(result.err));
 }
 
 } // namespace
 
 bool canTryRanks(const SiteFacts& facts)
 {
-    return facts.dialect != Dialect::Srun || facts.inAllocation;
+    return facts.launcherKind != LauncherKind::Srun || facts.inAllocation;
 }
 
 std::string tryTwoRanks(const Site& site, const Settings& launcher, const SiteFacts& facts)
@@ -153,23 +154,24 @@ std::string installEngine(const Site& site, const Settings& launcher, SiteFacts&
 {
     if (launcher.has("engine")) {
         requireProgram(facts, site, launcher);
-        return facts.program + ", which the host names itself";
+        return facts.program + ", which the host's options name";
     }
-    if (!mustBuild && !facts.program.empty() && works(site, launcher, facts, facts.program))
+    if (!mustBuild && !facts.program.empty() && engineWorks(site, launcher, facts, facts.program))
         return facts.program + ", which was there already";
     facts.program = facts.engineFolder + "/mpilens-engine";
     if (!mustBuild) {
-        progress("copying ours");
+        progress("copying the local engine");
         upload(site, facts.engineFolder, "copy", installedFile(besideProgram("mpilens-engine")));
         if (const auto library = fmtLibrary(); !library.empty())
             upload(site, facts.engineFolder, shellWord(library.filename()), installedFile(library));
-        const bool kept = works(site, launcher, facts, facts.engineFolder + "/copy");
+        const bool kept = engineWorks(site, launcher, facts, facts.engineFolder + "/copy");
         runScript(site, fmt::format("cd {} && {}", shellWord(facts.engineFolder),
                                     kept ? "mv copy mpilens-engine" : "rm copy"));
         if (kept)
             return "copied to " + facts.program;
     }
-    progress(fmt::format("{}building it there, which takes a minute or two", mustBuild ? "" : "ours does not run; "));
+    progress(
+        fmt::format("{}building it there, which takes a minute or two", mustBuild ? "" : "the copy does not run; "));
     buildEngine(site, facts.engineFolder);
     return "built as " + facts.program;
 }

@@ -8,13 +8,14 @@
 namespace mpilens
 {
 
-/// Not with srun outside an allocation, where it would wait in the queue.
+/// It is false for srun outside an allocation, which would wait in the queue.
 bool canTryRanks(const SiteFacts& facts);
 
-/// A short ping-pong on the site's own node. Says what it found.
+/// Runs a short ping-pong on the site's own node, and describes the result.
 std::string tryTwoRanks(const Site& site, const Settings& launcher, const SiteFacts& facts);
 
-/// Keeps an engine that works, else copies ours, else builds one. Sets `facts.program`, and says what it did.
+/// Keeps an engine that works there, or else copies the local one, or else builds one. It sets `facts.program`, and
+/// describes what it did.
 std::string installEngine(const Site& site, const Settings& launcher, SiteFacts& facts, bool mustBuild,
                           const std::function<void(const std::string&)>& progress);
 

@@ -1,7 +1,7 @@
 #include "core/launch/hosts/hostcheck.h"
 
 #include "core/launch/hosts/engineinstall.h"
-#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/placement.h"
 #include "core/launch/hosts/shell.h"
 #include "core/launch/slurm/batch.h"
 
@@ -16,7 +16,8 @@ bool checkHost(const SavedHost& host, Install install, const std::function<void(
         options.set("host", host.name);
     std::string current;
     const auto step = [&](const char* name, const std::function<std::string()>& work) {
-        report({current = name, CheckStep::Working});
+        current = name;
+        report({current, CheckStep::Working});
         report({current, CheckStep::Passed, work()});
     };
     try {

@@ -1,4 +1,4 @@
-// Walks through what a run on a host needs, and gets the engine there. Everything here blocks.
+// Checks each thing that a run on a host needs, and can install the engine there. Everything here blocks.
 #pragma once
 
 #include "core/launch/hosts/hosts.h"
@@ -19,11 +19,11 @@ struct CheckStep {
 
 enum class Install {
     No,
-    IfMissing, ///< Use one that works; else copy ours if that runs there; else build it there.
+    IfMissing, ///< Use one that works, or else copy the local one, or else build one there.
     Build,
 };
 
-/// Reports each step as it begins, goes on and ends, and stops at the first that fails. Returns whether all passed.
+/// Reports the start, progress and end of each step, and stops at the first that fails. Returns whether all passed.
 bool checkHost(const SavedHost& host, Install install, const std::function<void(const CheckStep&)>& report);
 
 } // namespace mpilens

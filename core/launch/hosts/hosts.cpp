@@ -2,11 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/launch/hosts/placing.h"
-#include "core/launch/hosts/store.h"
+#include "core/launch/hosts/placement.h"
+#include "core/launch/storedjson.h"
 
 #include <QDir>
-#include <QJsonArray>
 #include <QLockFile>
 #include <QStandardPaths>
 #include <QThread>
@@ -26,7 +25,7 @@ std::string hostsFile()
            "/mpilens/hosts.json";
 }
 
-/// Under a lock, so that two programs that change the list at once both have their way.
+/// It holds a lock, so that no change is lost when two programs change the list at once.
 void changeHosts(const std::function<void(std::vector<SavedHost>&)>& change)
 {
     const QString path = QString::fromStdString(hostsFile());
@@ -37,12 +36,12 @@ void changeHosts(const std::function<void(std::vector<SavedHost>&)>& change)
         QThread::msleep(10);
     auto hosts = savedHosts();
     change(hosts);
-    QJsonArray list;
+    CheckedJson list = CheckedJson::array();
     for (const SavedHost& host : hosts)
-        list.append(QJsonObject{{"name", host.name.c_str()},
-                                {"setup", host.setup.c_str()},
-                                {"directory", host.directory.c_str()},
-                                {"options", storedFrom(host.options)}});
+        list.push_back({{"name", host.name},
+                        {"setup", host.setup},
+                        {"directory", host.directory},
+                        {"options", host.options.values}});
     writeStored(hostsFile(), {{"hosts", list}});
 }
 
@@ -60,10 +59,11 @@ std::vector<Option> hostOptions()
 std::vector<SavedHost> savedHosts()
 {
     std::vector<SavedHost> hosts;
-    const QJsonArray list = readStored(hostsFile()).value("hosts").toArray();
-    for (const QJsonValue host : list)
-        hosts.push_back({textOf(host["name"]), textOf(host["setup"]), textOf(host["directory"]),
-                         settingsFromStored(host["options"])});
+    readStored(hostsFile(), [&](const CheckedJson& file) {
+        for (const CheckedJson& host : storedMember(file, "hosts"))
+            hosts.push_back({storedText(host, "name"), storedText(host, "setup"), storedText(host, "directory"),
+                             storedSettings(host, "options")});
+    });
     return hosts;
 }
 
@@ -81,7 +81,8 @@ void saveHost(const SavedHost& host)
 {
     if (host.name.empty() || host.name.front() == '-' || printable(host.name) != host.name ||
         host.name.find('\n') != std::string::npos)
-        throw InputError("'{}' cannot name a host. Give one line of text that does not begin with a dash.", host.name);
+        throw InputError("'{}' is not a valid host name. Give one line of text that does not begin with a dash.",
+                         host.name);
     requireValidPlace(checked(hostOptions(), host.options));
     changeHosts([&](std::vector<SavedHost>& hosts) {
         std::erase_if(hosts, [&](const SavedHost& other) { return other.name == host.name; });

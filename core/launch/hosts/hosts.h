@@ -1,4 +1,4 @@
-// The user's saved hosts: a name for a place to run, and how to set it up. No secret is among that.
+// The user's saved hosts: a name for a place to run, and how to set it up. No password or key is stored.
 #pragma once
 
 #include "core/launch/hosts/site.h"
@@ -11,7 +11,7 @@ struct SavedHost {
     std::string name;
     std::string setup;
     std::string directory;
-    Settings options; ///< Of hostOptions(). A run's own options win over them.
+    Settings options; ///< Values of hostOptions(). A run's own options override them.
 
     Site site() const { return {options.text("ssh"), setup, directory}; }
 };

@@ -44,7 +44,7 @@ ScriptResult awaitEnd(QProcess& process, Interruption interruption, bool heartbe
             process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
 }
 
-/// Whether there was one.
+/// Removes all text up to the end of beginMarker, and returns whether the marker was found.
 bool cutAtMarker(std::string& text)
 {
     const auto marker = text.find(fmt::format("\n{}\n", beginMarker));
@@ -89,14 +89,14 @@ ScriptResult runScript(const Site& site, const std::string& script, const QByteA
     cutAtMarker(result.err);
     const bool began = cutAtMarker(result.out);
     if (result.status == sshFailed && !site.destination.empty())
-        throw RunError("the connection to {} was lost. Try again.{}", site.name(), lastWords(result.err));
+        throw RunError("the connection to {} was lost. Try again.{}", site.name(), quotedOutput(result.err));
     if (!began)
         throw RunError("bash did not start on {}. It must be installed, and the start-up files there must let a "
                        "command run.{}",
-                       site.name(), lastWords(result.err));
+                       site.name(), quotedOutput(result.err));
     if (result.status == setupFailed)
         throw RunError("the set-up on {} failed. Correct the saved host's set-up lines or working directory.{}",
-                       site.name(), lastWords(result.err));
+                       site.name(), quotedOutput(result.err));
     return result;
 }
 

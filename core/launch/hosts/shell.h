@@ -23,8 +23,8 @@ struct ScriptResult {
 
 enum class Interruption { Allowed, Deferred };
 
-/// `input` is on the script's descriptor 3. Without any, that stays open and alive, as supervised() needs.
-/// Throws RunError if the connection or the site's set-up fails.
+/// `input` is on the script's descriptor 3. If it is empty, that descriptor stays open and gets the heartbeat that
+/// supervised() needs. Throws RunError if the connection or the site's set-up fails.
 ScriptResult runScript(const Site& site, const std::string& script, const QByteArray& input = {},
                        Interruption interruption = Interruption::Allowed);
 

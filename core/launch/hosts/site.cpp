@@ -14,10 +14,10 @@ namespace mpilens
 namespace
 {
 
-/// Whoever can reach a shared connection's socket is logged in, so the folder must be ours alone.
+/// Anyone who can open a shared connection's socket is logged in, so the folder must be private.
 std::string socketFolder()
 {
-    // A socket's path has room for 107 bytes, of which its name takes 45, and ssh's draft of it 17 more.
+    // A socket's path holds 107 bytes. Its name takes 45, and ssh adds 17 while it creates the socket.
     constexpr std::size_t longest = 45;
     std::string folder = fmt::format("{}/mpilens-{}", QDir::tempPath().toStdString(), geteuid());
     if (folder.size() > longest || folder.find_first_of("%$\"\\") != std::string::npos)
@@ -29,7 +29,7 @@ std::string socketFolder()
     return folder;
 }
 
-/// Options given here win over the user's configuration, so they are only those that would break a run.
+/// Options given here override the user's configuration, so only those that a run depends on are set.
 std::vector<std::string> sshProgram(const Site& site, std::initializer_list<const char*> own,
                                     const std::string& command)
 {
@@ -53,7 +53,9 @@ std::string shellWord(const std::string& text)
 
 std::string shellPath(const std::string& path)
 {
-    return path == "~" ? "~" : path.starts_with("~/") ? "~/" + shellWord(path.substr(2)) : shellWord(path);
+    if (path == "~")
+        return path;
+    return path.starts_with("~/") ? "~/" + shellWord(path.substr(2)) : shellWord(path);
 }
 
 void requireDestination(const std::string& destination)
@@ -69,7 +71,7 @@ std::string setupLines(const Site& site)
 {
     if (site.setup.empty())
         return "";
-    // Commands inside a sourced file may fail as they please.
+    // A command that fails inside a sourced file is ignored.
     return fmt::format(R"(mpilens_depth=${{#BASH_SOURCE[@]}}
 trap '[ ${{#BASH_SOURCE[@]}} -gt $mpilens_depth ] || {{ echo "the set-up line failed: $BASH_COMMAND"; exit {}; }} >&2' ERR
 eval {} >&2

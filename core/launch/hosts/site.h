@@ -25,11 +25,11 @@ constexpr std::string_view beginMarker = "mpilens-begin";
 constexpr int sshFailed = 255;
 /// The exit status of a script whose set-up failed.
 constexpr int setupFailed = 97;
-/// A supervised command is stopped when it has heard nothing for this long.
+/// A supervised command is stopped when no heartbeat has arrived for this long.
 constexpr int silenceSeconds = 20;
 
 std::string shellWord(const std::string& text);
-/// Likewise, but a leading ~/ is the home folder there.
+/// Like shellWord(), but a leading ~/ stands for the home folder at the site.
 std::string shellPath(const std::string& path);
 
 /// Throws InputError unless this can only be read as [USER@]HOST or an ssh:// address.
@@ -40,9 +40,9 @@ std::string setupLines(const Site& site);
 
 /// What to write to the standard input of shellProgram(). The script reads any further input from descriptor 3.
 std::string shellInput(const Site& site, const std::string& script);
-/// A bash at the site that waits for its script. Over ssh it needs connectTo() first.
+/// A command that starts bash at the site, to wait for its script. Over ssh it needs connectTo() first.
 std::vector<std::string> shellProgram(const Site& site);
-/// An ssh that logs in, asking for whatever that takes, and leaves a connection to share.
+/// An ssh command that logs in, prompting if necessary, and leaves a shared connection open.
 std::vector<std::string> loginProgram(const Site& site);
 
 /// Shell commands that wait for the process $job, which has been asked to end, and kill it if it does not.

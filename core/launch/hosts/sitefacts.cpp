@@ -31,28 +31,28 @@ std::string launcherName(const Settings& launcher)
     return launcher.has("mpirun") ? launcher.text("mpirun") : "mpirun";
 }
 
-/// From what "--version" prints. A site's wrapper that says nothing known is taken for Open MPI 4.
-void identify(SiteFacts& facts, const std::string& said)
+/// Reads what "--version" prints. A wrapper whose output is not recognised is treated as Open MPI 4.
+void identifyLauncher(SiteFacts& facts, const std::string& output)
 {
-    const QString text = QString::fromStdString(said);
+    const QString text = QString::fromStdString(output);
     const auto find = [&](const char* pattern) { return QRegularExpression(pattern).match(text).captured(1); };
     if (const QString open = find(R"(\((?:Open MPI|OpenRTE)\) (\d\S*))"); !open.isEmpty()) {
-        facts.dialect = open.section('.', 0, 0).toInt() >= 5 ? Dialect::OpenMpi5 : Dialect::OpenMpi4;
+        facts.launcherKind = open.section('.', 0, 0).toInt() >= 5 ? LauncherKind::OpenMpi5 : LauncherKind::OpenMpi4;
         facts.version = "Open MPI " + open.toStdString();
     } else if (const QString hydra = find(R"((?:HYDRA build details:\s+Version:|Intel.R. MPI.*?Version)\s+(\S+))");
                !hydra.isEmpty()) {
-        facts.dialect = Dialect::Mpich;
+        facts.launcherKind = LauncherKind::Mpich;
         facts.version = "Hydra " + hydra.toStdString();
     } else if (const QString slurm = find(R"(^slurm\S* (\d\S*))"); !slurm.isEmpty()) {
-        facts.dialect = Dialect::Srun;
+        facts.launcherKind = LauncherKind::Srun;
         facts.version = "Slurm " + slurm.toStdString();
     } else {
         facts.version = "an unknown launcher";
     }
 }
 
-/// Remembered, since the run form asks at every key.
-std::string answerOf(const std::string& program, const char* flag)
+/// It is cached, since every launch of a plan asks.
+std::string cachedOutput(const std::string& program, const char* flag)
 {
     thread_local std::map<std::string, std::string> answers;
     const auto [answer, isNew] = answers.try_emplace(program + flag);
@@ -107,8 +107,9 @@ SiteFacts inspectHere(const Settings& launcher)
         throw RunError("{} was not found, so nothing can be launched. Install Open MPI (on Debian: apt install "
                        "openmpi-bin), load its module, or name the launcher with --mpirun.",
                        facts.launcher);
-    identify(facts, answerOf(path, "--version"));
-    facts.pmix = facts.dialect == Dialect::Srun && answerOf(path, "--mpi=list").find("pmix") != std::string::npos;
+    identifyLauncher(facts, cachedOutput(path, "--version"));
+    facts.pmix =
+        facts.launcherKind == LauncherKind::Srun && cachedOutput(path, "--mpi=list").find("pmix") != std::string::npos;
     if (launcher.has("placement")) {
         std::set<std::string> sockets;
         for (const int cpu : allowedCpus())
@@ -117,10 +118,10 @@ SiteFacts inspectHere(const Settings& launcher)
     }
 
     const std::string beside = besideProgram("mpilens-engine");
-    const std::string name = launcher.has("program")       ? launcher.text("program")
-                             : launcher.has("engine")      ? launcher.text("engine")
-                             : findProgram(beside).empty() ? "mpilens-engine"
-                                                           : beside;
+    std::string name = findProgram(beside).empty() ? "mpilens-engine" : beside;
+    for (const char* option : {"engine", "program"})
+        if (launcher.has(option))
+            name = launcher.text(option);
     facts.program = findProgram(name);
     if (facts.program.empty() && !launcher.has("program"))
         throw RunError("the engine {} was not found. Install it beside mpilens, or name it with --engine.", name);
@@ -150,7 +151,7 @@ SiteFacts inspectSite(const Site& site, const Settings& launcher)
     if (facts.submits && answers["sbatch"].empty())
         throw RunError("sbatch was not found on {}. Name the cluster's login node with --ssh, or leave out --slurm.",
                        site.name());
-    identify(facts, answers["version"]);
+    identifyLauncher(facts, answers["version"]);
     return facts;
 }
 
@@ -168,6 +169,14 @@ void requireProgram(const SiteFacts& facts, const Site& site, const Settings& la
         command.insert(command.end(), {"--mpirun", launcher.text("mpirun")});
     throw EngineMissing("the engine, mpilens-engine {}, is not on {}. Put it there with: {}", MPILENS_VERSION,
                         site.name(), shellCommand(command));
+}
+
+SiteFacts connectAndInspect(const Site& site, const Settings& launcher)
+{
+    connectTo(site);
+    SiteFacts facts = inspectSite(site, launcher);
+    requireProgram(facts, site, launcher);
+    return facts;
 }
 
 } // namespace mpilens

@@ -9,17 +9,17 @@ namespace mpilens
 {
 
 /// Launchers that take different flags.
-enum class Dialect { OpenMpi4, OpenMpi5, Mpich, Srun };
+enum class LauncherKind { OpenMpi4, OpenMpi5, Mpich, Srun };
 
-/// A site where installEngine() would help.
+/// The error for a site where installEngine() would help.
 struct EngineMissing : RunError {
     using RunError::RunError;
 };
 
 struct SiteFacts {
-    Dialect dialect = Dialect::OpenMpi4;
+    LauncherKind launcherKind = LauncherKind::OpenMpi4;
     std::string launcher;
-    std::string version;      ///< As the launcher gives it.
+    std::string version;      ///< The launcher's name and version.
     std::string program;      ///< The engine, or the site's own benchmark; empty if it was not found.
     std::string engineFolder; ///< Where installEngine() puts the engine for this launcher.
     bool root = false;
@@ -33,7 +33,8 @@ struct SiteFacts {
 /// The cores that this process may use.
 int localCores();
 
-/// Of this process's own surroundings, without a shell. Throws RunError if the launcher or the program is missing.
+/// Inspects this machine from this process, without a shell. It starts the launcher to ask for its version. Throws
+/// RunError if the launcher or the program is missing.
 SiteFacts inspectHere(const Settings& launcher);
 
 /// Blocks, and needs connectTo() first. Throws RunError if the launcher is missing, or Slurm when it is asked for.
@@ -41,5 +42,8 @@ SiteFacts inspectSite(const Site& site, const Settings& launcher);
 
 /// Throws EngineMissing or RunError if no program was found.
 void requireProgram(const SiteFacts& facts, const Site& site, const Settings& launcher);
+
+/// connectTo(), inspectSite() and requireProgram() in turn.
+SiteFacts connectAndInspect(const Site& site, const Settings& launcher);
 
 } // namespace mpilens

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/launch/failure.h"
-#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/placement.h"
 #include "core/launch/hosts/shell.h"
 #include "core/launch/mpirun.h"
 
@@ -15,7 +15,8 @@ namespace mpilens
 namespace
 {
 
-/// Enough for each launch to reach its deadline; of a sequential run, those that may begin after its budget.
+/// A time limit that lets each launch reach its deadline. Of a sequential run, only the minimum number of pairs counts,
+/// on top of its budget.
 int minutesFor(const LaunchQueue& queue, const std::optional<AbDesign>& ab)
 {
     constexpr double siteProgramSeconds = 600;
@@ -24,9 +25,12 @@ int minutesFor(const LaunchQueue& queue, const std::optional<AbDesign>& ab)
         for (const QueuedLaunch& one : group.launches) {
             const Settings engine =
                 withDefaults(engineOptions(benchmarkNamed(one.launch.benchmark)), one.launch.engine);
-            seconds += one.launch.launcher.has("program")      ? siteProgramSeconds
-                       : parseSeconds(engine.text("deadline")) ? 30 + engine.seconds("deadline")
-                                                               : 30 + 2 * engine.seconds("budget");
+            if (one.launch.launcher.has("program"))
+                seconds += siteProgramSeconds;
+            else
+                seconds +=
+                    30 +
+                    parseSeconds(engine.text("deadline")).value_or(2 * parseSeconds(engine.text("budget")).value_or(0));
         }
         if (group.completesPass > 0 && group.completesPass >= ab->leastPairs)
             break;
@@ -59,12 +63,13 @@ std::vector<std::string> directives(const LaunchQueue& queue, int minutes)
         withinNode |= placement.ends_with("socket");
         acrossSockets |= placement == "other-socket";
     }
-    int perNode = first.has("ranks-per-node") ? first.integer("ranks-per-node")
-                  : withinNode                ? ranks
-                  : nodes.count > 0           ? (ranks + nodes.count - 1) / nodes.count
-                                              : 0;
+    int perNode = nodes.count > 0 ? (ranks + nodes.count - 1) / nodes.count : 0;
+    if (withinNode)
+        perNode = ranks;
     for (const Node& node : nodes.named)
-        perNode = first.has("ranks-per-node") ? perNode : std::max(perNode, node.slotCount);
+        perNode = std::max(perNode, node.slotCount);
+    if (first.has("ranks-per-node"))
+        perNode = first.integer("ranks-per-node");
 
     std::vector<std::string> lines = {"--job-name=mpilens", "--output=mpilens-%j.out", "--no-requeue",
                                       fmt::format("--ntasks={}", std::max(ranks, nodes.count * perNode))};
@@ -79,7 +84,7 @@ std::vector<std::string> directives(const LaunchQueue& queue, int minutes)
         lines.emplace_back("--ntasks-per-core=1");
     if (acrossSockets)
         lines.emplace_back("--sockets-per-node=2");
-    // Choosing a socket takes all of a node's cores to choose from.
+    // To choose a socket, the job must have all of a node's cores.
     if (first.has("exclusive") || withinNode)
         lines.emplace_back("--exclusive");
     if (first.has("oversubscribe"))
@@ -125,18 +130,18 @@ std::string jobFlags(const BatchJob& job)
 
 ScriptResult sbatch(const Site& site, const char* flag, const std::string& script)
 {
-    // Slurm's variables win over a script's directives, so those that contradict ours must go.
+    // Slurm's variables override a script's directives, so those that conflict with ours are unset.
     std::string overruled = "SBATCH_{JOB_NAME,OUTPUT,ERROR,REQUEUE,TIMELIMIT,WAIT,ARRAY_INX}";
     for (const auto& [option, variable] :
          {std::pair{"partition", "PARTITION"}, {"account", "ACCOUNT"}, {"exclusive", "EXCLUSIVE"}})
         if (script.find(fmt::format("\n#SBATCH --{}", option)) != std::string::npos)
             overruled += fmt::format(" SBATCH_{}", variable);
-    // Not to be interrupted: a job whose number we never heard could not be cancelled.
+    // This must not be interrupted, since a job whose number is unknown cannot be cancelled.
     auto result = runScript(site, fmt::format("unset {}; sbatch {} <&3 && pwd", overruled, flag),
                             QByteArray::fromStdString(script), Interruption::Deferred);
     if (result.status != 0)
         throw RunError("Slurm refused the job. Check --partition, --account, --nodes and --time against sinfo.{}",
-                       lastWords(result.err));
+                       quotedOutput(result.err));
     return result;
 }
 
@@ -191,36 +196,45 @@ std::string batchScript(const PlacedPlan& placed, const SiteFacts& facts)
     return batchScript(queue, {&placed, 1}, {&facts, 1}, std::nullopt);
 }
 
+std::string batchScriptOf(const Plan& plan)
+{
+    const PlacedPlan placed = place(plan);
+    if (!placed.plan.userOptions.has("slurm"))
+        throw InputError("only a run under Slurm has a batch script. Add --slurm.");
+    launchesOf(placed.plan); // An error in the plan is reported before any login is asked for.
+    return batchScript(placed, connectAndInspect(placed.site, placed.plan.userOptions));
+}
+
 BatchJob submitBatch(const Site& site, const std::string& script)
 {
     const auto result = sbatch(site, "--parsable", script);
     const auto match = QRegularExpression(R"((?:^|\n)(\d+)(?:;(\S+))?\n(.+)\n$)").match(result.out.c_str());
     if (!match.hasMatch())
-        throw RunError("sbatch gave no job number. Look for the job with squeue.{}", lastWords(result.out));
+        throw RunError("sbatch gave no job number. Look for the job with squeue.{}", quotedOutput(result.out));
     const std::string id = match.captured(1).toStdString();
     return {id, match.captured(2).toStdString(), fmt::format("{}/mpilens-{}.out", match.captured(3).toStdString(), id)};
 }
 
 std::string testSubmission(const Site& site, const std::string& script)
 {
-    return "would take a job: " + split(trimmed(sbatch(site, "--test-only", script).err), '\n').back();
+    return "would accept a job: " + split(trimmed(sbatch(site, "--test-only", script).err), '\n').back();
 }
 
 void cancelBatch(const Site& site, const BatchJob& job)
 {
-    // Its variables are filters, which could spare the job.
+    // The SCANCEL_ variables are filters, which could exclude the job.
     const auto result =
         runScript(site, fmt::format("unset ${{!SCANCEL_@}}; scancel{} -- {}", jobFlags(job), shellWord(job.id)), {},
                   Interruption::Deferred);
     if (result.status != 0 && result.err.find("Invalid job id") == std::string::npos)
-        throw RunError("scancel failed.{}", lastWords(result.err));
+        throw RunError("scancel failed.{}", quotedOutput(result.err));
 }
 
 std::string followScript(const BatchJob& job)
 {
-    // The file is opened anew each time, which is what makes NFS show new data. squeue is asked ever more rarely, and
-    // only while the file does not grow; an answer that is an error of the controller's leaves the state as it was.
-    // Its variables are filters, which could hide the job. With --clusters it may print a heading and no job.
+    // The file is reopened each time, which makes NFS show new data. squeue is called at growing intervals, and only
+    // while the file does not grow. An error from the controller leaves the state as it was. The SQUEUE_ variables are
+    // filters, which could hide the job. With --clusters, squeue may print a heading and no job.
     return fmt::format(R"(unset ${{!SQUEUE_@}}
 file={0} sent=0 next=0 pause=2 over=
 copy() {{

@@ -17,16 +17,18 @@ constexpr std::string_view memberMarker = "mpilens-member-";
 /// The job prints this line when the budget of a sequential A/B run has ended.
 constexpr std::string_view budgetMarker = "mpilens-budget-ended";
 
-/// All launches in one allocation, in order. `placed` and `facts` are by job. Throws InputError if the launches ask
-/// Slurm for different things.
+/// A script that runs all launches in order, in one allocation. `placed` and `facts` have an element for each job.
+/// Throws InputError if the launches ask Slurm for different things.
 std::string batchScript(const LaunchQueue& queue, std::span<const PlacedPlan> placed, std::span<const SiteFacts> facts,
                         const std::optional<AbDesign>& ab);
-/// Of one plan, for the user to submit.
+/// The script for one plan, which the user can submit.
 std::string batchScript(const PlacedPlan& placed, const SiteFacts& facts);
+/// The same, after connecting to the plan's site to find its launcher. It blocks, and throws InputError or RunError.
+std::string batchScriptOf(const Plan& plan);
 
 struct BatchJob {
     std::string id;
-    std::string cluster; ///< Empty but in a federation.
+    std::string cluster; ///< Empty except in a federation.
     std::string output;  ///< The path of its output at the site.
 };
 

@@ -1,10 +1,9 @@
 #include "core/launch/slurm/submittedjob.h"
 
 #include "core/launch/datapath.h"
-#include "core/launch/hosts/store.h"
+#include "core/launch/storedjson.h"
 
 #include <QDir>
-#include <QJsonArray>
 
 namespace mpilens
 {
@@ -18,25 +17,28 @@ QString submittedJobFolder()
 
 SubmittedJob readSubmittedJob(const std::string& path)
 {
-    const QJsonObject json = readStored(path);
-    SubmittedJob submitted{.batch = {textOf(json["id"]), textOf(json["cluster"]), textOf(json["output"])},
-                           .submitted = textOf(json["submitted"]),
-                           .site = {textOf(json["ssh"]), textOf(json["setup"]), textOf(json["directory"])},
-                           .seed = textOf(json["seed"])};
-    if (const QJsonValue ab = json["ab"]; ab.isObject())
-        submitted.work.ab = {{ab["least_effect"].toDouble()}, ab["budget_s"].toDouble(), ab["least_pairs"].toInt()};
-    for (const QJsonValue job : json["runs"].toArray()) {
-        const std::string benchmark = textOf(job["benchmark"]);
-        submitted.work.jobs.push_back({{benchmark, settingsFromStored(job["options"])}, textOf(job["file"])});
-        submitted.placed.push_back({benchmark, settingsFromStored(job["placed"])});
-    }
-    for (const QJsonValue command : json["commands"].toArray())
-        submitted.commands.push_back(textOf(command));
+    SubmittedJob submitted;
+    readStored(path, [&](const CheckedJson& json) {
+        submitted = {.batch = {storedText(json, "id"), storedText(json, "cluster"), storedText(json, "output")},
+                     .submitted = storedText(json, "submitted"),
+                     .site = {storedText(json, "ssh"), storedText(json, "setup"), storedText(json, "directory")},
+                     .seed = storedText(json, "seed")};
+        if (const CheckedJson& ab = storedMember(json, "ab"); ab.is_object())
+            submitted.work.ab = {
+                {ab.value("least_effect", 0.0)}, ab.value("budget_s", 0.0), ab.value("least_pairs", 0)};
+        for (const CheckedJson& job : storedMember(json, "runs")) {
+            const std::string benchmark = storedText(job, "benchmark");
+            submitted.work.jobs.push_back({{benchmark, storedSettings(job, "options")}, storedText(job, "file")});
+            submitted.placed.push_back({benchmark, storedSettings(job, "placed")});
+        }
+        for (const CheckedJson& command : storedMember(json, "commands"))
+            submitted.commands.push_back(command.get<std::string>());
+    });
     const auto& ab = submitted.work.ab;
-    const bool soundPairs =
+    const bool validPairs =
         !ab || (submitted.work.jobs.size() == 2 && ab->leastPairs <= std::ssize(submitted.commands) &&
                 ab->leastPairs >= (ab->isSequential() ? 1 : 0));
-    if (submitted.work.jobs.empty() || !soundPairs || submitted.batch.id.empty() || submitted.file() != path)
+    if (submitted.work.jobs.empty() || !validPairs || submitted.batch.id.empty() || submitted.file() != path)
         throw InputError("{} does not describe the batch job that it is named after. Move it away.", path);
     return submitted;
 }
@@ -55,6 +57,15 @@ std::string SubmittedJob::title() const
     return fmt::format("Slurm job {}{}", batch.id, site.destination.empty() ? "" : " on " + site.destination);
 }
 
+std::unique_ptr<QLockFile> SubmittedJob::lock() const
+{
+    auto held = std::make_unique<QLockFile>(QString::fromStdString(file() + ".lock"));
+    held->setStaleLockTime(0);
+    if (!held->tryLock())
+        throw AlreadyFollowed("another mpilens is following {}. Look there, or close that one first.", title());
+    return held;
+}
+
 std::vector<SubmittedJob> savedSubmittedJobs(std::vector<std::string>& problems)
 {
     std::vector<SubmittedJob> submittedJobs;
@@ -70,29 +81,24 @@ std::vector<SubmittedJob> savedSubmittedJobs(std::vector<std::string>& problems)
 
 void saveSubmittedJob(const SubmittedJob& submitted)
 {
-    QJsonArray runs;
+    CheckedJson json = {{"id", submitted.batch.id},
+                        {"cluster", submitted.batch.cluster},
+                        {"output", submitted.batch.output},
+                        {"submitted", submitted.submitted},
+                        {"ssh", submitted.site.destination},
+                        {"setup", submitted.site.setup},
+                        {"directory", submitted.site.directory},
+                        {"seed", submitted.seed},
+                        {"commands", submitted.commands}};
     for (std::size_t job = 0; job < submitted.work.jobs.size(); ++job)
-        runs.append(QJsonObject{{"benchmark", submitted.work.jobs[job].plan.benchmark.c_str()},
-                                {"options", storedFrom(submitted.work.jobs[job].plan.userOptions)},
-                                {"placed", storedFrom(submitted.placed[job].userOptions)},
-                                {"file", submitted.work.jobs[job].path.c_str()}});
-    QJsonArray commands;
-    for (const auto& command : submitted.commands)
-        commands.append(command.c_str());
-    QJsonObject json = {{"id", submitted.batch.id.c_str()},
-                        {"cluster", submitted.batch.cluster.c_str()},
-                        {"output", submitted.batch.output.c_str()},
-                        {"submitted", submitted.submitted.c_str()},
-                        {"ssh", submitted.site.destination.c_str()},
-                        {"setup", submitted.site.setup.c_str()},
-                        {"directory", submitted.site.directory.c_str()},
-                        {"seed", submitted.seed.c_str()},
-                        {"runs", runs},
-                        {"commands", commands}};
+        json["runs"].push_back({{"benchmark", submitted.work.jobs[job].plan.benchmark},
+                                {"options", submitted.work.jobs[job].plan.userOptions.values},
+                                {"placed", submitted.placed[job].userOptions.values},
+                                {"file", submitted.work.jobs[job].path}});
     if (const auto& ab = submitted.work.ab)
-        json["ab"] = QJsonObject{{"least_effect", ab->compare.leastEffect},
-                                 {"budget_s", ab->budgetSeconds},
-                                 {"least_pairs", ab->leastPairs}};
+        json["ab"] = {{"least_effect", ab->compare.leastEffect},
+                      {"budget_s", ab->budgetSeconds},
+                      {"least_pairs", ab->leastPairs}};
     writeStored(submitted.file(), json);
 }
 

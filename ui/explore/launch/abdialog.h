@@ -1,4 +1,4 @@
-// Asks what sets the two configurations of an A/B run apart, and how long it may take.
+// Asks how the two configurations of an A/B run differ, and how long it may take.
 #pragma once
 
 #include "core/launch/abtest.h"

@@ -1,7 +1,7 @@
 #include "ui/explore/launch/runform.h"
 
 #include "core/base/text.h"
-#include "ui/hosts/wherebox.h"
+#include "ui/hosts/hostcombobox.h"
 #include "ui/parts/optionfield.h"
 #include "ui/parts/plaintext.h"
 
@@ -18,7 +18,7 @@ namespace mpilens
 namespace
 {
 
-bool isEveryday(const Option& option)
+bool isBasicOption(const Option& option)
 {
     static const std::set<std::string> names = {"nodes",     "ranks",     "sizes",  "mode",
                                                 "algorithm", "directory", "preset", "caching"};
@@ -43,7 +43,7 @@ public:
 } // namespace
 
 RunForm::RunForm(QWidget* parent)
-    : QScrollArea(parent), m_where(new WhereBox), m_benchmark(new QComboBox), m_more(new QToolButton)
+    : QScrollArea(parent), m_where(new HostComboBox), m_benchmark(new QComboBox), m_more(new QToolButton)
 {
     setWidget(new QWidget);
     setWidgetResizable(true);
@@ -56,7 +56,7 @@ RunForm::RunForm(QWidget* parent)
 
     m_where->installEventFilter(new WheelGuard(this));
     m_form->addRow("Where", m_where);
-    connect(m_where, &WhereBox::edited, this, &RunForm::showRows);
+    connect(m_where, &HostComboBox::edited, this, &RunForm::showRows);
     m_benchmark->setObjectName("benchmark");
     m_benchmark->setMaxVisibleItems(30);
     m_benchmark->installEventFilter(new WheelGuard(this));
@@ -115,7 +115,7 @@ void RunForm::rebuild(const Settings& values)
 
     const Benchmark& benchmark = benchmarks()[m_benchmark->currentIndex()];
     m_benchmark->setToolTip(plainTip(qt(benchmark.summary + ".\nTime: " + benchmark.time)));
-    int everydayRow = 2;
+    int basicRow = 2;
     for (const auto& [title, options] : {std::pair{"Launching", launchOptions()},
                                          {"What is measured", benchmark.options},
                                          {"Sampling", samplingOptions(benchmark)}}) {
@@ -126,7 +126,7 @@ void RunForm::rebuild(const Settings& values)
             OptionField* field = m_fields.emplace_back(new OptionField(option));
             field->setValues(values.list(option.name));
             field->widget()->installEventFilter(new WheelGuard(field));
-            m_form->insertRow(isEveryday(option) ? everydayRow++ : -1, field->caption(), field->widget());
+            m_form->insertRow(isBasicOption(option) ? basicRow++ : -1, field->caption(), field->widget());
             connect(field, &OptionField::edited, this, &RunForm::showRows);
         }
     }
@@ -138,7 +138,7 @@ void RunForm::rebuild(const Settings& values)
     showRows();
 }
 
-/// An option that is set stays in sight, and one that has no effect at present is left out.
+/// An option that is set stays visible, and one that currently has no effect is hidden.
 void RunForm::showRows()
 {
     Settings settings;
@@ -149,10 +149,10 @@ void RunForm::showRows()
             settings.values[option.name] = field->values().empty()
                                                ? std::vector{option.defaultValue}
                                                : split(lowerCase(joined(field->values(), ",")), ',');
-        const bool everyday = isEveryday(option) && (option.name != "nodes" || !m_where->host().empty());
+        const bool basic = isBasicOption(option) && (option.name != "nodes" || !m_where->host().empty());
         field->widget()->setEnabled(hasEffect);
-        m_form->setRowVisible(field->widget(), hasEffect && (m_more->isChecked() || everyday ||
-                                                             !field->values().empty() || field->widget()->hasFocus()));
+        m_form->setRowVisible(field->widget(), hasEffect && (m_more->isChecked() || basic || !field->values().empty() ||
+                                                             field->widget()->hasFocus()));
     }
     for (QWidget* heading : m_headings)
         m_form->setRowVisible(heading, m_more->isChecked());

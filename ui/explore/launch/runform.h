@@ -13,7 +13,7 @@ namespace mpilens
 {
 
 class OptionField;
-class WhereBox;
+class HostComboBox;
 
 class RunForm : public QScrollArea
 {
@@ -22,11 +22,11 @@ class RunForm : public QScrollArea
 public:
     explicit RunForm(QWidget* parent = nullptr);
 
-    /// As typed, and so not checked.
+    /// The plan as typed, not yet checked.
     Plan plan() const;
     void setPlan(const Plan& plan);
 
-    WhereBox& where() const { return *m_where; }
+    HostComboBox& where() const { return *m_where; }
 
     QSize sizeHint() const override;
 
@@ -39,7 +39,7 @@ private:
     void showRows();
 
     QFormLayout* m_form;
-    WhereBox* m_where;
+    HostComboBox* m_where;
     QComboBox* m_benchmark;
     QToolButton* m_more;
     std::vector<OptionField*> m_fields;

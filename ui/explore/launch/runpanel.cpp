@@ -2,18 +2,20 @@
 
 #include "core/base/text.h"
 #include "core/launch/history.h"
-#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/placement.h"
 #include "core/launch/mpirun.h"
 #include "core/launch/survey.h"
 #include "core/plan/repeat.h"
 #include "ui/explore/launch/abdialog.h"
+#include "ui/explore/launch/liveentries.h"
 #include "ui/explore/launch/runform.h"
-#include "ui/hosts/wherebox.h"
+#include "ui/hosts/hostcombobox.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
+#include <QEvent>
 #include <QFontDatabase>
 #include <QGuiApplication>
 #include <QProgressBar>
@@ -22,14 +24,33 @@
 
 namespace mpilens
 {
+namespace
+{
 
-RunPanel::RunPanel(RunQueue& queue, QWidget* parent)
-    : QWidget(parent), m_queue(queue), m_run(new QPushButton), m_stop(new QPushButton("Stop")), m_bar(new QProgressBar),
-      m_status(plainLabel({}, "muted")), m_notice(new Notice), m_form(new RunForm), m_command(plainLabel({}, "muted"))
+/// It starts the launcher, to ask for its version.
+QString launchPreview(const Plan& plan)
+{
+    try {
+        const PlacedPlan placed = place(plan);
+        const PlannedLaunch launch = launchesOf(placed.plan).front();
+        if (!placed.direct())
+            return "Launches from " + qt(placed.site.name());
+        return "Launches:\n" + qt(shellCommand(launchCommand(launch, inspectHere(launch.launcher))));
+    } catch (const std::runtime_error& error) {
+        return sentence(error.what());
+    }
+}
+
+} // namespace
+
+RunPanel::RunPanel(Store& store, RunController& queue, QWidget* parent)
+    : QWidget(parent), m_store(store), m_queue(queue), m_run(new QPushButton), m_stop(new QPushButton("Stop")),
+      m_bar(new QProgressBar), m_status(plainLabel({}, "muted")), m_notice(new Notice), m_form(new RunForm),
+      m_command(plainLabel({}, "muted"))
 {
     m_run->setObjectName("run");
     m_run->setProperty("role", "primary");
-    m_run->setToolTip("Start what the form says, or queue it behind the run under way (Ctrl+R)");
+    m_run->setToolTip("Start this run, or queue it if another is running (Ctrl+R)");
     m_stop->setObjectName("stop");
     m_stop->setToolTip("Stop, and keep what was measured");
     m_bar->setTextVisible(false);
@@ -43,6 +64,7 @@ RunPanel::RunPanel(RunQueue& queue, QWidget* parent)
     m_command->setWordWrap(true);
     m_command->setMinimumWidth(50);
     m_command->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_command->installEventFilter(this);
     auto* copy = new QToolButton;
     copy->setObjectName("copyCommand");
     copy->setText("Copy");
@@ -63,40 +85,39 @@ RunPanel::RunPanel(RunQueue& queue, QWidget* parent)
     column->addLayout(command);
 
     connect(m_run, &QPushButton::clicked, this, [this] { run(); });
-    connect(m_stop, &QPushButton::clicked, &queue, &RunQueue::stop);
+    connect(m_stop, &QPushButton::clicked, &queue, &RunController::stop);
     connect(copy, &QToolButton::clicked, this, [this] { QGuiApplication::clipboard()->setText(m_command->text()); });
     connect(m_form, &RunForm::edited, this, &RunPanel::showCommand);
-    connect(&queue, &RunQueue::changed, this, &RunPanel::showProgress);
-    connect(&queue, &RunQueue::failed, this, &RunPanel::showFailure);
+    connect(&queue, &RunController::changed, this, &RunPanel::showProgress);
+    connect(&queue, &RunController::failed, this, &RunPanel::showFailure);
     showCommand();
     showProgress();
 }
 
 void RunPanel::run(const std::string& path)
 {
-    submit([&] { m_queue.add({.jobs = {{m_form->plan(), path}}}); }, [this, path] { run(path); });
+    submit([&] { add({.jobs = {{m_form->plan(), path}}}); }, [this, path] { run(path); });
 }
 
 void RunPanel::runAb()
 {
-    AbDialog dialog(m_form->plan(), m_queue.leastEffect(), this);
+    AbDialog dialog(m_form->plan(), m_store.workspace().view.leastEffect, this);
     if (dialog.exec() == QDialog::Accepted)
-        submit([&] { m_queue.add(abWork(dialog.request())); }, [this] { runAb(); });
+        submit([&] { add(abWork(dialog.request())); }, [this] { runAb(); });
 }
 
 void RunPanel::survey(const std::string& reportPath)
 {
-    submit(
-        [&] {
-            const auto folder = std::make_shared<const SurveyFolder>(reportPath);
-            Settings where = restrictedTo(surveyOptions(), m_form->plan().userOptions);
-            where.values.erase("budget"); // The form's is that of one benchmark.
-            m_queue.add({surveyJobs(where, folder->path())}, [this, folder, reportPath](const Workspace& runs) {
-                if (!runs.entries.empty())
-                    emit surveyed(runs, reportPath);
-            });
-        },
-        [this, reportPath] { survey(reportPath); });
+    Settings options = m_form->plan().userOptions;
+    options.values.erase("budget"); // The form's budget is for one benchmark.
+    submit([&] { add(surveyWork(options, reportPath)); }, [this, reportPath] { survey(reportPath); });
+}
+
+void RunPanel::add(const Work& work)
+{
+    m_queue.add(work, liveEntries(m_store, work, [this, folder = work.survey](const Workspace& runs) {
+                    emit surveyed(runs, folder->reportPath());
+                }));
 }
 
 void RunPanel::propose(Plan plan, bool isOwn)
@@ -105,7 +126,8 @@ void RunPanel::propose(Plan plan, bool isOwn)
     m_form->setPlan(plan);
     m_notice->hide();
     if (!removed.empty())
-        m_notice->say("Left out, since it comes from a file and could start a program: " + qt(removed));
+        m_notice->say("These options were left out, because they come from a file and could start a program:  " +
+                      qt(removed));
     else if (m_form->where().host() != plan.userOptions.text("host"))
         m_notice->say("There is no saved host called " + qt(plan.userOptions.text("host")) + " here. Check Where.");
 }
@@ -121,11 +143,11 @@ void RunPanel::proposeAgain(const Run& run, std::size_t series)
     }
 }
 
-void RunPanel::submit(const std::function<void()>& add, const std::function<void()>& again)
+void RunPanel::submit(const std::function<void()>& start, const std::function<void()>& again)
 {
     m_notice->hide();
     try {
-        add();
+        start();
     } catch (const TooFewCores& error) {
         m_notice->say(sentence(error.what()), "Oversubscribe and run", [this, again] {
             Plan plan = m_form->plan();
@@ -138,22 +160,36 @@ void RunPanel::submit(const std::function<void()>& add, const std::function<void
     }
 }
 
-void RunPanel::reattach()
+int RunPanel::reattach()
 {
-    m_notice->hide();
-    if (m_queue.reattach() == 0 && m_notice->isHidden())
-        m_notice->say("No Slurm job is waiting to be taken up.");
+    return m_queue.reattach([this](const Work& work) {
+        // The job's output is read again from its start, so the entries from before a lost connection are dropped.
+        m_store.edit([&](Workspace& workspace) {
+            for (const Entry& entry : std::vector(workspace.entries))
+                if (std::ranges::count(work.jobs, entry.analysed->run.source, &Job::path) > 0)
+                    workspace.remove(entry.id);
+        });
+        return liveEntries(m_store, work);
+    });
 }
 
-void RunPanel::showFailure(const QString& message, Failure::Remedy remedy)
+void RunPanel::reattachOrExplain()
 {
-    if (remedy == Failure::InstallEngine)
+    m_notice->hide();
+    if (reattach() == 0 && m_notice->isHidden())
+        m_notice->say("There is no Slurm job to reattach to.");
+}
+
+void RunPanel::showFailure(const Failure& failure)
+{
+    const QString message = sentence(failure.message);
+    if (failure.remedy == Failure::InstallEngine)
         m_notice->say(message, "Install the engine", [this] {
             m_notice->hide();
             m_form->where().installFor(m_form->plan());
         });
-    else if (remedy == Failure::Reattach)
-        m_notice->say(message, "Reattach", [this] { reattach(); });
+    else if (failure.remedy == Failure::Reattach)
+        m_notice->say(message, "Reattach", [this] { reattachOrExplain(); });
     else
         m_notice->say(message);
 }
@@ -161,14 +197,19 @@ void RunPanel::showFailure(const QString& message, Failure::Remedy remedy)
 void RunPanel::showCommand()
 {
     m_command->setText(qt(commandOf(m_form->plan())));
-    try {
-        const PlacedPlan placed = place(m_form->plan());
-        const PlannedLaunch launch = launchesOf(placed.plan).front();
-        m_command->setToolTip(plainTip(placed.direct() ? "Launches:\n" + qt(shellCommand(mpirunCommand(launch)))
-                                                       : "Launches from " + qt(placed.site.name())));
-    } catch (const std::runtime_error& error) {
-        m_command->setToolTip(plainTip(sentence(error.what())));
-    }
+    m_command->setToolTip({});
+}
+
+/// The launch is previewed only when the pointer enters the command, so that a half-typed --mpirun is never started.
+bool RunPanel::eventFilter(QObject* /*watched*/, QEvent* event)
+{
+    if (event->type() == QEvent::Enter)
+        m_previewing.ask([plan = m_form->plan()] { return launchPreview(plan); },
+                         [this, command = m_command->text()](const QString& preview) {
+                             if (m_command->text() == command)
+                                 m_command->setToolTip(plainTip(preview));
+                         });
+    return false;
 }
 
 void RunPanel::showProgress()

@@ -1,7 +1,8 @@
-// Run and Stop, progress, the form, and the exact command.
+// The panel with the Run and Stop buttons, the progress bar, the run form and its command.
 #pragma once
 
-#include "ui/explore/launch/runqueue.h"
+#include "core/launch/runcontroller.h"
+#include "ui/explore/store.h"
 
 #include <QWidget>
 
@@ -20,7 +21,7 @@ class RunPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit RunPanel(RunQueue& queue, QWidget* parent = nullptr);
+    RunPanel(Store& store, RunController& queue, QWidget* parent = nullptr);
 
     RunForm& form() const { return *m_form; }
 
@@ -28,9 +29,12 @@ public:
     void run(const std::string& path = {});
     /// Asks for two sets of options on top of the form's, and alternates their launches.
     void runAb();
-    /// Runs the standard set where the form says, and saves the runs beside where its report is to go.
+    /// Runs a survey on the form's host, and saves the runs beside the report.
     void survey(const std::string& reportPath);
-    void reattach();
+    /// Follows each Slurm job that was left running, and returns their number.
+    int reattach();
+    /// The same, and says so if there is none.
+    void reattachOrExplain();
 
     /// Fills the form. Unless the plan is the user's own, options that could start a program are left out.
     void propose(Plan plan, bool isOwn);
@@ -39,14 +43,19 @@ public:
 signals:
     void surveyed(const mpilens::Workspace& runs, const std::string& reportPath);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
-    /// Shows what `add` throws. `again` is offered where oversubscribing would help.
-    void submit(const std::function<void()>& add, const std::function<void()>& again);
-    void showFailure(const QString& message, Failure::Remedy remedy);
+    /// Calls `start`, and shows any error. If oversubscribing would help, it offers to set that and call `again`.
+    void submit(const std::function<void()>& start, const std::function<void()>& again);
+    void add(const Work& work);
+    void showFailure(const Failure& failure);
     void showCommand();
     void showProgress();
 
-    RunQueue& m_queue;
+    Store& m_store;
+    RunController& m_queue;
     QPushButton* m_run;
     QPushButton* m_stop;
     QProgressBar* m_bar;
@@ -54,6 +63,7 @@ private:
     Notice* m_notice;
     RunForm* m_form;
     QLabel* m_command;
+    LatestOnlyJob m_previewing;
 };
 
 } // namespace mpilens

@@ -12,7 +12,7 @@ struct Node {
     int slotCount = 0; ///< 0 where none are stated.
 };
 
-/// What --nodes says. Under Slurm it may be a count, without names.
+/// The value of --nodes. Under Slurm it may be a count, without names.
 struct Nodes {
     std::vector<Node> named;
     int count = 0;
@@ -22,10 +22,10 @@ struct Nodes {
 
 /// Throws InputError.
 Nodes nodesOf(const Settings& launcher);
-/// Those of them that one launch takes: a placement needs only the first, or the first two.
+/// The nodes that one launch uses. With --placement, that is only the first or the first two.
 Nodes nodesUsedBy(const PlannedLaunch& launch);
 
-/// Throws InputError for options about the place that are malformed, contradict each other or have no effect.
+/// Throws InputError if the options that say where to run are malformed, contradict each other or have no effect.
 void requireValidPlace(const Settings& launcher);
 
 struct PlacedPlan {

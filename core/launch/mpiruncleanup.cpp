@@ -1,4 +1,4 @@
-#include "core/launch/leftovers.h"
+#include "core/launch/mpiruncleanup.h"
 
 #include <QDir>
 
@@ -7,7 +7,7 @@
 namespace mpilens
 {
 
-void removeLeftovers(long long launcher)
+void removeMpirunFiles(long long launcher)
 {
     const QDir temporary = QDir::temp();
     for (const QString& name : temporary.entryList({QString("ompi.*.%1").arg(geteuid())}, QDir::Dirs)) {
@@ -23,7 +23,7 @@ void removeLeftovers(long long launcher)
                 shared.remove(segment);
         }
         QDir(session.filePath()).removeRecursively();
-        temporary.rmdir(name); // Fails, as it should, while another job uses it.
+        temporary.rmdir(name); // This fails, as it should, while another job uses the folder.
     }
 }
 

@@ -8,12 +8,12 @@
 namespace mpilens
 {
 
-class WhereBox : public QComboBox
+class HostComboBox : public QComboBox
 {
     Q_OBJECT
 
 public:
-    explicit WhereBox(QWidget* parent = nullptr);
+    explicit HostComboBox(QWidget* parent = nullptr);
 
     /// Empty for this machine.
     const std::string& host() const { return m_host; }

@@ -1,4 +1,4 @@
-#include "core/launch/hosts/placing.h"
+#include "core/launch/hosts/placement.h"
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -20,7 +20,7 @@ QRegularExpressionMatch wholeMatch(const char* pattern, const std::string& text)
         .match(QString::fromStdString(text));
 }
 
-/// Open MPI's and MPICH's layouts. A name that is listed again, as in a PBS node file, gets another slot.
+/// Reads Open MPI's and MPICH's formats. A name that is listed again, as in a PBS node file, gets another slot.
 std::string nodesInHostfile(const std::string& path)
 {
     std::vector<Node> nodes;
@@ -64,8 +64,7 @@ void requireValidPlacement(const Settings& launcher, const Nodes& nodes)
     const auto placements = launcher.list("placement");
     for (const char* other : {"map-by", "ranks-per-node"})
         if (launcher.has(other))
-            throw InputError("--placement decides where the ranks go, so --{} has nothing to choose. Leave one out.",
-                             other);
+            throw InputError("--placement decides where the ranks go, so --{} has no effect. Leave one out.", other);
     if (launcher.has("ranks") && launcher.text("ranks") != "2")
         throw InputError("--placement places two ranks. Leave out -n, or use --map-by.");
     if (launcher.text("bind-to") == "none" && placements != std::vector<std::string>{"other-node"})
@@ -91,7 +90,8 @@ Nodes nodesOf(const Settings& launcher)
         return {};
     if (wholeMatch(R"(\d+)", text).hasMatch()) {
         if (!launcher.has("slurm") || !wholeMatch(R"([1-9]\d{0,5})", text).hasMatch())
-            throw InputError("--nodes: '{}' will not do. Give host names, or with --slurm a count from 1.", text);
+            throw InputError("--nodes: '{}' is not a valid value. Give host names, or with --slurm a count from 1.",
+                             text);
         return {.count = std::stoi(text)};
     }
     Nodes nodes;

@@ -1,4 +1,4 @@
-#include "ui/hosts/wherebox.h"
+#include "ui/hosts/hostcombobox.h"
 
 #include "ui/hosts/hostsdialog.h"
 #include "ui/parts/plaintext.h"
@@ -6,7 +6,7 @@
 namespace mpilens
 {
 
-WhereBox::WhereBox(QWidget* parent) : QComboBox(parent)
+HostComboBox::HostComboBox(QWidget* parent) : QComboBox(parent)
 {
     setObjectName("where");
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
@@ -19,7 +19,7 @@ WhereBox::WhereBox(QWidget* parent) : QComboBox(parent)
     setHost({});
 }
 
-void WhereBox::setHost(std::string name)
+void HostComboBox::setHost(std::string name)
 {
     m_host = std::move(name);
     QStringList names;
@@ -41,7 +41,7 @@ void WhereBox::setHost(std::string name)
     emit edited();
 }
 
-void WhereBox::editHosts()
+void HostComboBox::editHosts()
 {
     setHost(m_host);
     HostsDialog dialog(m_host, window());
@@ -49,7 +49,7 @@ void WhereBox::editHosts()
     setHost(dialog.chosen().empty() ? m_host : dialog.chosen());
 }
 
-void WhereBox::installFor(const Plan& plan)
+void HostComboBox::installFor(const Plan& plan)
 {
     SavedHost host{.name = plan.userOptions.text("host"), .options = restrictedTo(hostOptions(), plan.userOptions)};
     HostsDialog dialog(host.name, window());

@@ -1,10 +1,10 @@
-// Clears up after a launcher that was killed before it could.
+// Removes the temporary files of an mpirun that was killed before it could do so.
 #pragma once
 
 namespace mpilens
 {
 
 /// Removes the session folder of the Open MPI 4 mpirun that had this process id, and its ranks' shared memory.
-void removeLeftovers(long long launcher);
+void removeMpirunFiles(long long launcher);
 
 } // namespace mpilens

@@ -1,0 +1,27 @@
+#include "core/launch/job.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+
+void WorkResult::requireComplete() const
+{
+    if (failure && failure->isBadInput)
+        throw InputError("{}", failure->message);
+    if (failure)
+        throw RunError("{}", failure->message);
+    if (stopped)
+        throw RunError("stopped before the run was complete.");
+}
+
+std::vector<Run> WorkResult::runsWithResults() const
+{
+    std::vector<Run> kept = runs;
+    std::erase_if(kept, [](const Run& run) { return run.series.empty() && run.pairMaps.empty(); });
+    return kept;
+}
+
+} // namespace mpilens

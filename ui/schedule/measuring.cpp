@@ -1,0 +1,51 @@
+#include "ui/schedule/measuring.h"
+
+namespace mpilens::schedule
+{
+
+PreparedReplay prepareReplay(const Answer& answer, const Settings& userOptions)
+{
+    const Settings scale =
+        withDefaults(scaleOptions(), checked(scaleOptions(), restrictedTo(scaleOptions(), userOptions)));
+    PreparedReplay prepared{answer.viewState.opened, answer.viewState.opened, scalingText(scale), scale};
+    if (!prepared.scaling.empty())
+        prepared.scaled = std::make_shared<const Schedule>(scaled(*prepared.opened, scale));
+    prepared.replay = planReplay(*prepared.scaled, *answer.selection,
+                                 checked(replayOptions(), restrictedTo(replayOptions(), userOptions)));
+    return prepared;
+}
+
+void startCalibration(RunController& runs, ScheduleStore& store, std::size_t machine, const Settings& userOptions)
+{
+    const auto analyse = [&store, machine](const WorkResult& result, bool final) -> RunObserver::Update {
+        if (!final || result.runs.front().ending() != Ending::Complete)
+            return nullptr;
+        return [&store, machine, profile = profileFromRuns(result.runs)] {
+            store.setMachine(machine, [profile] { return profile; });
+        };
+    };
+    runs.add({.jobs = {{{"calibrate", userOptions}}}}, {analyse});
+}
+
+void startReplay(RunController& runs, ScheduleStore& store, const std::shared_ptr<const PreparedReplay>& prepared)
+{
+    mpilens::Work work;
+    for (const ReplayLaunch& launch : prepared->replay.launches)
+        work.jobs.push_back({launch.plan});
+    const auto analyse = [&store, prepared](const WorkResult& result, bool /*final*/) -> RunObserver::Update {
+        return
+            [&store, prepared, measured = std::make_shared<const Measured>(measuredBy(prepared->replay, result.runs))] {
+                store.edit([&](ScheduleViewState& viewState) {
+                    if (viewState.opened != prepared->opened || measured->jobs.empty())
+                        return;
+                    viewState.shown = prepared->scaled;
+                    viewState.scaling = prepared->scaling;
+                    viewState.scale = prepared->scale;
+                    viewState.measured = measured;
+                });
+            };
+    };
+    runs.add(work, {analyse});
+}
+
+} // namespace mpilens::schedule
