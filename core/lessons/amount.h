@@ -34,15 +34,16 @@ struct Amount {
 bool hasName(Unit unit);
 /// "a time", "a plain number".
 std::string nameOf(Unit unit);
-/// "µs, ms or s": what may follow a number like this one. Empty for a plain number.
+/// The units that may follow a number like this one, such as "µs, ms or s". It is empty for a plain number.
 std::string unitHint(const Amount& like);
 
 std::string format(const Amount& amount);
 
-/// One in the unit of this name, in any case but for the b of bits: "us", "KiB", "GB/s", "Gbit/s", "%".
+/// The value of the named unit, such as "us", "KiB", "GB/s" or "%". See parseUnit().
 std::optional<Amount> unitNamed(std::string_view name);
 
-/// An answer of the same kind as `like`: "0,5 us", "12 GB/s", "3x", "40 %". Throws InputError saying what to type.
+/// Reads an answer of the same kind as `like`: "0,5 us", "12 GB/s", "3x", "40 %". Throws InputError saying what to
+/// type.
 double readAnswer(std::string_view text, const Amount& like);
 
 } // namespace mpilens::lessons

@@ -62,7 +62,7 @@ Plan readExperiment(std::string_view text)
     const Arguments arguments =
         parseArguments({"mpilens run " + benchmark.name, {}, planOptions(benchmark)}, std::span(words).subspan(1));
     if (arguments.help)
-        throw InputError("--help is no experiment.");
+        throw InputError("--help is not allowed in an experiment.");
     Plan plan{benchmark.name, arguments.userOptions};
     requireHarmless(plan);
     return plan;

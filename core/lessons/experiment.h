@@ -1,4 +1,4 @@
-// What a lesson may ask to have measured. Lessons travel by e-mail, so whatever is not known to be harmless is refused.
+// Reads the benchmark that a lesson runs. Lessons are passed around, so only what is known to be harmless is accepted.
 #pragma once
 
 #include "core/plan/plan.h"
@@ -6,7 +6,7 @@
 namespace mpilens::lessons
 {
 
-/// From "pingpong --sizes 0:1MiB". No shell sees the text. Throws InputError.
+/// Reads text such as "pingpong --sizes 0:1MiB", which is never passed to a shell. Throws InputError.
 Plan readExperiment(std::string_view text);
 
 } // namespace mpilens::lessons

@@ -14,7 +14,7 @@ namespace
 constexpr std::string_view decimalDigits = "0123456789";
 constexpr std::string_view nameLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
 
-/// From the loosest to the tightest.
+/// The operators, from the lowest precedence to the highest.
 const std::array<std::vector<std::string>, 5> operatorLevels = {
     {{"or"}, {"and"}, {"<=", ">=", "==", "<", ">"}, {"+", "-"}, {"*", "/"}}};
 constexpr std::size_t comparisonLevel = 2;
@@ -131,7 +131,10 @@ private:
         if (!number)
             throw InputError("'{}' is not a number.", digits);
         skip(digits.size());
-        std::string_view name = m_rest.starts_with('%') ? "%" : m_rest.starts_with("µs") ? "µs" : word();
+        std::string_view name = word();
+        for (const std::string_view symbol : {"%", "µs"})
+            if (m_rest.starts_with(symbol))
+                name = symbol;
         const std::string_view after = m_rest.substr(name.size());
         if (after.substr(0, after.find_first_not_of(nameLetters, 1)) == "/s")
             name = m_rest.substr(0, name.size() + 2);
@@ -161,7 +164,7 @@ private:
             throw InputError("there is no measure '{}'. The manual's page on teaching lists them.", name);
         const Measure& measure = measures().at(name);
         Formula formula{Formula::Kind::Measure, measure.like, name};
-        if (measure.ofCurve) {
+        if (measure.takesCurve) {
             formula.curve = word();
             if (!m_scope.curves.contains(formula.curve))
                 throw InputError("{} needs a curve, and there is none called '{}'. Name it above, under [curves].",
@@ -169,7 +172,7 @@ private:
             skip(formula.curve.size());
         }
         for (const Unit unit : measure.arguments) {
-            if (measure.ofCurve || !formula.operands.empty())
+            if (measure.takesCurve || !formula.operands.empty())
                 expect(",", name);
             requireUnit(formula.operands.emplace_back(level(0)), unit, name);
         }
@@ -202,7 +205,7 @@ double operate(const std::string& name, double a, double b)
         {"percent", [](double x, double) { return x; }}};
     if (name == "known")
         return std::isfinite(a);
-    // One side can settle these, whatever the other is.
+    // One operand can decide "and" and "or", even if the other is unknown.
     if (name == "and" && (a == 0 || b == 0))
         return 0;
     if (name == "or" && (std::abs(a) > 0 || std::abs(b) > 0))
@@ -223,11 +226,11 @@ double valueOf(const Formula& formula, const LessonData& lessonData, const Numbe
     if (formula.kind == Formula::Kind::Operation)
         return operate(formula.name, values.front(), values.back());
     const Measure& measure = measures().at(formula.name);
-    const auto measured = lessonData.subjects.find(formula.curve);
-    if ((measure.ofCurve && measured == lessonData.subjects.end()) ||
+    const auto measured = lessonData.curvesByName.find(formula.curve);
+    if ((measure.takesCurve && measured == lessonData.curvesByName.end()) ||
         std::ranges::any_of(values, [](double value) { return std::isnan(value); }))
         return NAN;
-    return measure.take(lessonData, measure.ofCurve ? &measured->second : nullptr, values);
+    return measure.function(lessonData, measure.takesCurve ? &measured->second : nullptr, values);
 }
 
 } // namespace
@@ -238,7 +241,7 @@ Formula readFormula(std::string_view text, const Scope& scope)
         throw InputError("a formula has at most {} characters. Name its parts under [numbers].", longestFormula);
     Formula formula = FormulaReader(text, scope).whole();
     if (!hasName(formula.like.unit))
-        throw InputError("'{}' gives {}, which is no time, size, bandwidth, rate or plain number.", trimmed(text),
+        throw InputError("'{}' gives {}, which is not a time, size, bandwidth, rate or plain number.", trimmed(text),
                          nameOf(formula.like.unit));
     return formula;
 }

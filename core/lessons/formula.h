@@ -1,4 +1,4 @@
-// Arithmetic on measured figures, with units that are checked when it is read. It has no loops and no effects.
+// Arithmetic on measured values, with units that are checked when a formula is read. It has no loops or side effects.
 #pragma once
 
 #include "core/lessons/lessondata.h"
@@ -6,7 +6,7 @@
 namespace mpilens::lessons
 {
 
-/// Also bounds how deeply one can nest.
+/// In characters. It also limits how deeply a formula can nest.
 constexpr std::size_t longestFormula = 300;
 
 using Numbers = std::map<std::string, Amount, std::less<>>;
@@ -16,7 +16,7 @@ struct Formula {
 
     Kind kind = Kind::Constant;
     Amount like;      ///< The kind of its result, and a constant's value.
-    std::string name; ///< Of the number, measure or operation.
+    std::string name; ///< The name of the number, measure or operation.
     std::string curve;
     std::vector<Formula> operands;
 };
@@ -30,7 +30,7 @@ struct Scope {
 /// Throws InputError, which does not say where the text came from.
 Formula readFormula(std::string_view text, const Scope& scope);
 
-/// Whatever rests on an unknown figure is unknown, as is a division by zero. True is 1 and false is 0.
+/// A result that depends on an unknown value is unknown, as is a division by zero. True is 1 and false is 0.
 Amount evaluate(const Formula& formula, const LessonData& lessonData, const Numbers& numbers);
 
 } // namespace mpilens::lessons

@@ -27,7 +27,7 @@ std::size_t indexIn(const Words& choices, const std::string& word)
 {
     const auto found = std::ranges::find(choices, word);
     if (found == choices.end())
-        throw InputError("'{}' is none of {}.", word, joined(choices, ", "));
+        throw InputError("'{}' is not one of {}.", word, joined(choices, ", "));
     return found - choices.begin();
 }
 
@@ -85,7 +85,7 @@ public:
             if (m_lesson.experiments.empty() && m_lesson.recordings.empty())
                 throw InputError("the lesson ends without an [experiment] or a [recording].");
         } catch (const InputError& error) {
-            throw LineFault(m_line, error.what());
+            throw LineError(m_line, error.what());
         }
         return std::move(m_lesson);
     }
@@ -106,7 +106,7 @@ private:
 
     bool has(const std::string& key) const { return std::ranges::count(m_section.fields, key, &Field::key) > 0; }
 
-    /// Faults from here on are reported at its line.
+    /// Later errors are reported at the line of this key.
     const std::string& value(const std::string& key)
     {
         const auto found = std::ranges::find(m_section.fields, key, &Field::key);
@@ -123,7 +123,8 @@ private:
         const std::string& name = field.key;
         if (name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") != std::string::npos ||
             name.front() <= '9' || name == "and" || name == "or" || name == "not")
-            throw InputError("'{}' cannot be a name. Use a lower-case letter, and then letters, digits and _.", name);
+            throw InputError("'{}' is not a valid name. Use a lower-case letter, and then letters, digits and _.",
+                             name);
         if (m_scope.curves.contains(name) || m_scope.numbers.contains(name))
             throw InputError("the name '{}' is taken.", name);
     }
@@ -147,7 +148,7 @@ private:
     {
         Formula condition = readFormula(text, m_scope);
         if (condition.like.unit != plainUnit)
-            throw InputError("'{}' is {}, and no condition. Compare it with something, or ask known(...).", text,
+            throw InputError("'{}' is {}, not a condition. Compare it with something, or use known(...).", text,
                              nameOf(condition.like.unit));
         return condition;
     }
@@ -325,7 +326,7 @@ private:
         if (has("within"))
             added.within = constantOf(value("within"), plainUnit);
         if (added.within >= 1)
-            throw InputError("'within' is a share below 100%, such as 10%.");
+            throw InputError("'within' must be a percentage below 100%, such as 10%.");
         if (has("hint"))
             added.hint = textOf(value("hint"));
         added.solution = textOf(value("solution"));
@@ -343,12 +344,12 @@ Lesson readLesson(std::string_view text, const std::string& source)
 {
     try {
         if (text.size() > longestLesson)
-            throw LineFault(1,
+            throw LineError(1,
                             fmt::format("a lesson has at most {} characters. Is this the right file?", longestLesson));
         Lesson lesson = LessonReader().read(text);
         lesson.source = source;
         return lesson;
-    } catch (const LineFault& fault) {
+    } catch (const LineError& fault) {
         throw InputError("{}:{}: {}", source, fault.line, fault.what());
     }
 }

@@ -18,7 +18,7 @@ using Text = std::vector<std::variant<std::string, Formula>>;
 
 struct Paragraph {
     std::optional<Formula> condition;
-    bool otherwise = false; ///< It stands only if the conditions of those before it were false.
+    bool otherwise = false; ///< It is shown only if the conditions of those before it were false.
     Text text;
 };
 
@@ -31,7 +31,7 @@ struct CurveName {
 
 struct Recording {
     std::string label;
-    std::vector<std::string> files; ///< Without folders.
+    std::vector<std::string> files; ///< File names without a folder.
     double linkBytesPerSecond = NAN;
 };
 
@@ -52,7 +52,7 @@ struct Question {
     std::optional<Formula> condition;
     Text ask;
     Formula answer;
-    double within = 0.1; ///< A share of the answer; of 100% if the answer is a percentage.
+    double within = 0.1; ///< The tolerance, as a fraction of the answer, or of 100% if the answer is a percentage.
     Text hint;
     Text solution;
 };
@@ -64,7 +64,7 @@ struct Lesson {
     std::vector<Plan> experiments;
     std::vector<Recording> recordings;
     std::string scheduleFile;
-    Settings scheduleFigures; ///< Those that a ping-pong cannot give, as schedule::typedOptions() names them.
+    Settings scheduleFigures; ///< Costs that a ping-pong cannot give, named as in schedule::typedOptions().
     std::vector<CurveName> curves;
     std::vector<std::pair<std::string, Formula>> numbers; ///< Each may use those before it.
     std::string predictionAsk;

@@ -27,16 +27,16 @@ double valueOrUnknown(const std::optional<Estimate>& estimate)
     return estimate ? estimate->value : NAN;
 }
 
-/// `Figure` is a lambda type that takes the subject.
+/// `Figure` is a lambda type that takes the measured curve.
 template <typename Figure>
-Measure ofCurve(Amount like, Figure /*figure*/)
+Measure takesCurve(Amount like, Figure /*figure*/)
 {
     return {true, {}, like, [](const LessonData&, const MeasuredCurve* measured, Values) -> double {
                 return Figure()(*measured);
             }};
 }
 
-/// Of a size that was measured; nothing is interpolated.
+/// A measure at a size that was measured. Nothing is interpolated.
 template <typename Figure>
 Measure ofPoint(Amount like, Figure /*figure*/)
 {
@@ -78,11 +78,11 @@ template <Fit MeasuredCurve::* fit>
 void addFitMeasures(std::map<std::string, Measure, std::less<>>& all, const std::string& prefix)
 {
     all[prefix + "latency"] =
-        ofCurve(aTime, [](const MeasuredCurve& s) { return (s.*fit).ok() ? (s.*fit).latency.value : NAN; });
+        takesCurve(aTime, [](const MeasuredCurve& s) { return (s.*fit).ok() ? (s.*fit).latency.value : NAN; });
     all[prefix + "bandwidth"] =
-        ofCurve(aBandwidth, [](const MeasuredCurve& s) { return valueOrUnknown((s.*fit).bandwidth); });
+        takesCurve(aBandwidth, [](const MeasuredCurve& s) { return valueOrUnknown((s.*fit).bandwidth); });
     all[prefix + "error"] =
-        ofCurve(aShare, [](const MeasuredCurve& s) { return (s.*fit).ok() ? (s.*fit).rmsRelativeError : NAN; });
+        takesCurve(aShare, [](const MeasuredCurve& s) { return (s.*fit).ok() ? (s.*fit).rmsRelativeError : NAN; });
     all[prefix + "model"] = {
         true, {sizeUnit}, aTime, [](const LessonData&, const MeasuredCurve* s, Values values) -> double {
             return (s->*fit).ok() ? (s->*fit).timeAt(values[0]) : NAN;
@@ -98,8 +98,8 @@ double cacheBytes(const LessonData& /*evidence*/, const MeasuredCurve* measured,
     return NAN;
 }
 
-/// Nothing if some of its work has no cost, since the times would then be lower bounds.
-std::optional<schedule::Prediction> forecast(const LessonData& lessonData, double latency, double bandwidth)
+/// Returns nothing if some work has no cost, since the times would then be lower bounds.
+std::optional<schedule::Prediction> predictSchedule(const LessonData& lessonData, double latency, double bandwidth)
 {
     if (!lessonData.profile || latency <= 0 || bandwidth <= 0)
         return std::nullopt;
@@ -110,13 +110,13 @@ std::optional<schedule::Prediction> forecast(const LessonData& lessonData, doubl
 
 double scheduleSeconds(const LessonData& lessonData, const MeasuredCurve* /*subject*/, Values factors)
 {
-    const auto prediction = forecast(lessonData, factors[0], factors[1]);
+    const auto prediction = predictSchedule(lessonData, factors[0], factors[1]);
     return prediction ? prediction->seconds : NAN;
 }
 
 double jobSeconds(const LessonData& lessonData, const MeasuredCurve* /*subject*/, Values id)
 {
-    const auto prediction = forecast(lessonData, 1, 1);
+    const auto prediction = predictSchedule(lessonData, 1, 1);
     if (!prediction || id[0] < 0 || id[0] >= static_cast<double>(prediction->jobs.size()))
         return NAN;
     const schedule::JobTime& job = prediction->jobs[static_cast<std::size_t>(id[0])];
@@ -143,20 +143,22 @@ std::map<std::string, Measure, std::less<>> allMeasures()
         {"compute", ofPoint(aTime, [](const Summary& p) { return columnOf(p, "compute_s"); })},
         {"overlap", ofPoint(aShare, [](const Summary& p) { return columnOf(p, "overlap_share"); })},
         {"largest",
-         ofCurve(aSize, [](const MeasuredCurve& s) { return static_cast<double>(s.curve.points.back().bytes); })},
-        {"peak", ofCurve(aBandwidth, [](const MeasuredCurve& s) { return valueOrUnknown(s.piecewise.peakBandwidth); })},
-        {"half", ofCurve(aSize, [](const MeasuredCurve& s) { return valueOrUnknown(s.piecewise.halfBandwidthBytes); })},
-        {"pieces", ofCurve(aNumber,
-                           [](const MeasuredCurve& s) {
-                               return s.piecewise.ok() ? static_cast<double>(s.piecewise.pieces.size()) : NAN;
-                           })},
-        {"eager_limit", ofCurve(aSize,
-                                [](const MeasuredCurve& s) {
-                                    return rendezvousOf(s) ? static_cast<double>(rendezvousOf(s)->below) : NAN;
-                                })},
-        {"ranks", ofCurve(aNumber, [](const MeasuredCurve& s) { return s.curve.series.ranks; })},
-        {"crowded", ofCurve(aNumber, [](const MeasuredCurve& s) { return s.crowded; })},
-        {"disturbed", ofCurve(aNumber, [](const MeasuredCurve& s) { return s.disturbed(); })},
+         takesCurve(aSize, [](const MeasuredCurve& s) { return static_cast<double>(s.curve.points.back().bytes); })},
+        {"peak",
+         takesCurve(aBandwidth, [](const MeasuredCurve& s) { return valueOrUnknown(s.piecewise.peakBandwidth); })},
+        {"half",
+         takesCurve(aSize, [](const MeasuredCurve& s) { return valueOrUnknown(s.piecewise.halfBandwidthBytes); })},
+        {"pieces", takesCurve(aNumber,
+                              [](const MeasuredCurve& s) {
+                                  return s.piecewise.ok() ? static_cast<double>(s.piecewise.pieces.size()) : NAN;
+                              })},
+        {"eager_limit", takesCurve(aSize,
+                                   [](const MeasuredCurve& s) {
+                                       return rendezvousOf(s) ? static_cast<double>(rendezvousOf(s)->below) : NAN;
+                                   })},
+        {"ranks", takesCurve(aNumber, [](const MeasuredCurve& s) { return s.curve.series.ranks; })},
+        {"crowded", takesCurve(aNumber, [](const MeasuredCurve& s) { return s.oversubscribed; })},
+        {"disturbed", takesCurve(aNumber, [](const MeasuredCurve& s) { return s.disturbed(); })},
         {"cache", {true, {plainUnit}, aSize, cacheBytes}},
         {"link",
          {false,
@@ -175,7 +177,8 @@ std::map<std::string, Measure, std::less<>> allMeasures()
 
 bool MeasuredCurve::disturbed() const
 {
-    // A machine's fast and slow spells differ by up to about three times; a rank that loses its core, by hundreds.
+    // A machine's fast and slow periods differ up to about threefold. A rank that loses its core is hundreds of times
+    // slower.
     constexpr double widestQuartiles = 5;
     constexpr int leastSamples = 5;
     return std::ranges::any_of(curve.points, [](const Summary& point) {

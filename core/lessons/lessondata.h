@@ -11,28 +11,29 @@
 namespace mpilens::lessons
 {
 
-struct SeriesPlace {
+struct SeriesIndex {
     std::size_t run = 0;
     std::size_t series = 0;
 };
 
 /// A curve that a lesson has named.
 struct MeasuredCurve {
-    std::vector<SeriesPlace> places; ///< All series that fit the name, by rising rank count. The rest is of the last.
+    std::vector<SeriesIndex>
+        matches; ///< All series that match, by increasing rank count. The other members describe the last.
     std::shared_ptr<const Run> run;
     Curve curve;
     Fit piecewise;
     Fit weighted;
     Fit ols;
-    bool crowded = false; ///< Its run had more ranks than cores.
+    bool oversubscribed = false; ///< Its run had more ranks than cores.
 
-    /// Whether its times are too few or too scattered to have a cause put to them.
+    /// Whether its times are too few or too scattered to be explained.
     bool disturbed() const;
 };
 
 struct LessonData {
     std::vector<std::shared_ptr<const Run>> runs;
-    std::map<std::string, MeasuredCurve> subjects; ///< Without the names that no series fits.
+    std::map<std::string, MeasuredCurve> curvesByName; ///< A name that matches no series is left out.
     bool recorded = false;
     double linkBytesPerSecond = NAN; ///< The nominal rate of a recording's links.
     std::shared_ptr<const schedule::Schedule> schedule;
@@ -40,14 +41,14 @@ struct LessonData {
 };
 
 struct Measure {
-    /// `subject` is null unless the measure is of a curve. NaN where the runs do not give the figure.
-    using Take = double (*)(const LessonData& lessonData, const MeasuredCurve* measured,
-                            std::span<const double> arguments);
+    /// `measured` is null unless the measure takes a curve. The result is NaN if the runs do not give the value.
+    using Function = double (*)(const LessonData& lessonData, const MeasuredCurve* measured,
+                                std::span<const double> arguments);
 
-    bool ofCurve = false;        ///< Its first argument names a curve.
-    std::vector<Unit> arguments; ///< The others.
+    bool takesCurve = false;     ///< Its first argument names a curve.
+    std::vector<Unit> arguments; ///< The units of the other arguments.
     Amount like;                 ///< The kind of its result.
-    Take take = nullptr;
+    Function function = nullptr;
 };
 
 const std::map<std::string, Measure, std::less<>>& measures();

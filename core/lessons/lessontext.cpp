@@ -25,7 +25,7 @@ std::optional<schedule::Profile> profileOf(const Lesson& lesson, std::span<const
     try {
         return schedule::withTyped(schedule::profileFromRuns(runs), lesson.scheduleFigures);
     } catch (const InputError&) {
-        return std::nullopt; // The runs hold no message times, so the schedule's figures are unknown.
+        return std::nullopt; // The runs hold no message times, so the schedule's cost is unknown.
     }
 }
 
@@ -57,7 +57,7 @@ std::vector<Passage> explanationOf(const Lesson& lesson, const LessonData& lesso
     for (const Paragraph& paragraph : lesson.explanation) {
         if (paragraph.otherwise && settled)
             continue;
-        // Where a condition is unknown, so is its opposite: neither it nor its "else" is told.
+        // If a condition is unknown, neither its paragraph nor its "else" is shown.
         const double truth = truthOf(paragraph.condition, lessonData, numbers);
         settled = truth != 0;
         if (const auto passage = passageOf(paragraph.text, lessonData, numbers); passage && std::abs(truth) > 0)
@@ -108,21 +108,21 @@ std::vector<std::string> cautionsOf(const Lesson& lesson, const LessonData& less
     if (std::ranges::any_of(lessonData.runs, [](const auto& run) {
             return !run->launches.empty() && run->ending() != Ending::Complete;
         }))
-        cautions.emplace_back("The run is incomplete, so its figures may rest on few samples.");
-    if (lessonData.subjects.size() < lesson.curves.size())
+        cautions.emplace_back("The run is incomplete, so its values may be based on few samples.");
+    if (lessonData.curvesByName.size() < lesson.curves.size())
         cautions.emplace_back("Some of the lesson's curves were not measured. What it says of them is left out.");
     double drift = 1;
-    for (const auto& [name, measured] : lessonData.subjects) {
+    for (const auto& [name, measured] : lessonData.curvesByName) {
         drift = std::max(drift, measured.curve.drift.ratio);
         if (measured.disturbed())
             addOnce(cautions, "Some times scatter widely, or have few samples. Close other programs and run it again, "
                               "or open a recording.");
-        if (measured.crowded)
+        if (measured.oversubscribed)
             addOnce(cautions, "There were more ranks than cores, so these times measure the scheduler as well as MPI.");
     }
     if (drift > notableDrift)
         cautions.push_back(fmt::format(
-            "The machine's speed varied by a factor of {:.1f} during the run. Another run may give other figures.",
+            "The machine's speed varied by a factor of {:.1f} during the run. Another run may give other values.",
             drift));
     return cautions;
 }
@@ -148,26 +148,30 @@ LessonData lessonDataFor(const Lesson& lesson, std::vector<Run> runs, const Reco
         const std::size_t index = lessonData.runs.size();
         const auto run = lessonData.runs.emplace_back(std::make_shared<const Run>(std::move(whole)));
         const std::vector<Curve> curves = summarise(*run);
-        const bool crowded = std::ranges::count(diagnose(*run, curves), "oversubscribed", &Finding::id) > 0;
+        const bool oversubscribed = std::ranges::count(diagnose(*run, curves), "oversubscribed", &Finding::id) > 0;
         for (const CurveName& name : lesson.curves) {
-            std::vector<SeriesPlace> places;
+            std::vector<SeriesIndex> matches;
             for (std::size_t series = 0; series < curves.size(); ++series)
                 if (fits(run->series[series], index, name))
-                    places.push_back({index, series});
-            if (places.empty() || lessonData.subjects.contains(name.name))
+                    matches.push_back({index, series});
+            if (matches.empty() || lessonData.curvesByName.contains(name.name))
                 continue;
-            std::ranges::stable_sort(places, {},
-                                     [&](const SeriesPlace& place) { return run->series[place.series].ranks; });
-            const Curve& curve = curves[places.back().series];
-            lessonData.subjects[name.name] = {
-                places, run, curve, fitCurve(curve), fitCurve(curve, {Model::Weighted}), fitCurve(curve, {Model::Ols}),
-                crowded};
+            std::ranges::stable_sort(matches, {},
+                                     [&](const SeriesIndex& place) { return run->series[place.series].ranks; });
+            const Curve& curve = curves[matches.back().series];
+            lessonData.curvesByName[name.name] = {matches,
+                                                  run,
+                                                  curve,
+                                                  fitCurve(curve),
+                                                  fitCurve(curve, {Model::Weighted}),
+                                                  fitCurve(curve, {Model::Ols}),
+                                                  oversubscribed};
         }
     }
     return lessonData;
 }
 
-LessonText tell(const Lesson& lesson, const LessonData& lessonData)
+LessonText lessonTextFor(const Lesson& lesson, const LessonData& lessonData)
 {
     Numbers numbers;
     for (const auto& [name, formula] : lesson.numbers)
@@ -184,11 +188,11 @@ Passage compareWithPrediction(std::optional<double> predicted, const Amount& res
     constexpr double close = 1.25;
     constexpr double closeShare = 0.1;
     if (!predicted)
-        return result.known() ? Passage{"The figure that you were asked to predict is ", format(result), "."}
-                              : Passage{"These measurements do not give the figure that you were asked to predict."};
+        return result.known() ? Passage{"The value that you were asked to predict is ", format(result), "."}
+                              : Passage{"These measurements do not give the value that you were asked to predict."};
     Passage passage = {"You predicted ", format({*predicted, result.unit, result.percent})};
     if (!result.known()) {
-        passage.emplace_back(", but these measurements do not give that figure.");
+        passage.emplace_back(", but these measurements do not give that value.");
         return passage;
     }
     const double ratio = *predicted / result.value;
@@ -197,11 +201,13 @@ Passage compareWithPrediction(std::optional<double> predicted, const Amount& res
     const bool near =
         *predicted == result.value || (result.percent ? std::abs(*predicted - result.value) <= closeShare
                                                       : comparable && ratio <= close && ratio >= 1 / close);
-    passage.insert(passage.end(), {", and the result is ", format(result),
-                                   near         ? ": well predicted."
-                                   : comparable ? fmt::format(": your prediction was too {} by a factor of {}.", side,
-                                                              formatDigits(std::max(ratio, 1 / ratio)))
-                                                : fmt::format(": your prediction was too {}.", side)});
+    std::string remark = fmt::format(": your prediction was too {}.", side);
+    if (near)
+        remark = ": well predicted.";
+    else if (comparable)
+        remark = fmt::format(": your prediction was too {} by a factor of {}.", side,
+                             formatDigits(std::max(ratio, 1 / ratio)));
+    passage.insert(passage.end(), {", and the result is ", format(result), remark});
     return passage;
 }
 
@@ -215,10 +221,12 @@ Mark mark(const AskedQuestion& question, std::string_view typed)
     const double off = std::max(given.value / answer.value, answer.value / given.value);
     const auto about = [&](double factor) { return std::abs(off / factor - 1) <= question.within; };
     const bool hasBytes = answer.unit == bandwidthUnit || answer.unit == sizeUnit;
-    return {false, fmt::format("{} is too {}.{}", format(given), given.value > answer.value ? "high" : "low",
-                               about(1e3) || about(1e6) ? " The digits are right: check the units' prefixes."
-                               : about(8) && hasBytes   ? " It is off by a factor of 8: bits or bytes?"
-                                                        : "")};
+    std::string remark = fmt::format("{} is too {}.", format(given), given.value > answer.value ? "high" : "low");
+    if (about(1e3) || about(1e6))
+        remark += " The digits are right: check the units' prefixes.";
+    else if (about(8) && hasBytes)
+        remark += " It is off by a factor of 8: bits or bytes?";
+    return {false, remark};
 }
 
 } // namespace mpilens::lessons

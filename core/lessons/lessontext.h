@@ -1,4 +1,4 @@
-// A lesson told with the numbers of one set of runs, and the marking of what the student types.
+// Fills a lesson's text with the numbers from one set of runs, and marks the student's answers.
 #pragma once
 
 #include "core/lessons/lesson.h"
@@ -13,7 +13,7 @@ std::string provenanceOf(const Run& run, bool recorded);
 LessonData lessonDataFor(const Lesson& lesson, std::vector<Run> runs, const Recording* recording = nullptr,
                          std::shared_ptr<const schedule::Schedule> scheduled = {});
 
-/// Words and figures in turn, starting with words.
+/// Text and formatted values alternately, starting with text.
 using Passage = std::vector<std::string>;
 
 struct AskedQuestion {
@@ -28,13 +28,13 @@ struct LessonText {
     std::string provenance;            ///< Where the numbers come from.
     std::vector<std::string> cautions; ///< Reasons to doubt them.
     Amount result;                     ///< What was to be predicted.
-    std::vector<Passage> explanation;  ///< Without the paragraphs whose condition or figures are unknown.
+    std::vector<Passage> explanation;  ///< Paragraphs whose condition or values are unknown are left out.
     std::optional<AskedQuestion> question;
 };
 
-LessonText tell(const Lesson& lesson, const LessonData& lessonData);
+LessonText lessonTextFor(const Lesson& lesson, const LessonData& lessonData);
 
-/// Sets a prediction, or the lack of one, beside the result.
+/// Compares the student's prediction, if there is one, with the result.
 Passage compareWithPrediction(std::optional<double> predicted, const Amount& result);
 
 struct Mark {
@@ -42,7 +42,7 @@ struct Mark {
     std::string remark;
 };
 
-/// Throws InputError if `typed` is no answer of the right kind.
+/// Throws InputError if `typed` is not an answer of the right kind.
 Mark mark(const AskedQuestion& question, std::string_view typed);
 
 } // namespace mpilens::lessons

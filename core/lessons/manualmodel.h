@@ -13,11 +13,11 @@ struct ManualModel {
     double timeAt(double bytes) const { return latencySeconds + bytes / bytesPerSecond; }
 };
 
-/// For each size with a time, as a fit defines them.
-std::vector<Residual> residualsOf(const ManualModel& guess, const Curve& curve);
+/// A residual for each size that has a time, defined as for a fit.
+std::vector<Residual> residualsOf(const ManualModel& model, const Curve& curve);
 /// The root mean square of the relative residuals.
-double errorOf(const ManualModel& guess, const Curve& curve);
-/// The guess with the least error. Nothing if the curve has no fit, or does not rise.
+double errorOf(const ManualModel& model, const Curve& curve);
+/// The model with the least error. Returns nothing if the curve has no fit, or does not rise.
 std::optional<ManualModel> bestManualModel(const Curve& curve);
 
 } // namespace mpilens::lessons

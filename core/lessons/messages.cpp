@@ -13,19 +13,19 @@ namespace mpilens::lessons
 namespace
 {
 
-/// Moves data as the algorithm says, so that what the ranks hold is a result and not a drawing.
-class Stage
+/// Simulates the algorithm, so that what each rank holds is computed from the messages.
+class DiagramBuilder
 {
 public:
     /// A block is complete when it has `parts` bits.
-    Stage(const Fit& fit, int ranks, int blocks, int parts)
+    DiagramBuilder(const Fit& fit, int ranks, int blocks, int parts)
         : m_fit(fit), m_parts(parts), m_blocks(ranks, std::vector<std::uint64_t>(blocks)), m_script{ranks}
     {
     }
 
     void give(int rank, int block, int part) { m_blocks[rank][block] |= std::uint64_t{1} << part; }
 
-    /// Begins a beat that lasts as long as one message of this size.
+    /// Begins a step that lasts as long as one message of this size.
     DiagramStep& step(double bytes, std::string caption)
     {
         return step(bytes, m_fit.timeAt(bytes), std::move(caption));
@@ -42,26 +42,26 @@ public:
 
     void signal(int from, int to) { m_script.steps.back().messages.push_back({from, to}); }
 
-    /// The receiver merges in the block as its sender held it when the beat began.
+    /// The receiver merges in the block as its sender held it when the step began.
     void send(int from, int to, int block = 0)
     {
         signal(from, to);
         m_blocks[to][block] |= m_before[from][block];
     }
 
-    Script finish(std::string holdingsMean)
+    DiagramScript finish(std::string blockLegend)
     {
         snapshot();
-        m_script.holdingsMean = std::move(holdingsMean);
+        m_script.blockLegend = std::move(blockLegend);
         return std::move(m_script);
     }
 
 private:
     void snapshot()
     {
-        Holdings& holdings = m_script.holdings.emplace_back();
+        BlockFill& blockFill = m_script.blockFill.emplace_back();
         for (const auto& blocks : m_blocks) {
-            auto& shares = holdings.emplace_back();
+            auto& shares = blockFill.emplace_back();
             for (const std::uint64_t block : blocks)
                 shares.push_back(static_cast<float>(std::popcount(block)) / static_cast<float>(m_parts));
         }
@@ -71,108 +71,110 @@ private:
     int m_parts;
     std::vector<std::vector<std::uint64_t>> m_blocks;
     std::vector<std::vector<std::uint64_t>> m_before;
-    Script m_script;
+    DiagramScript m_script;
 };
 
-Script linearBroadcast(const Fit& fit, int ranks, double bytes)
+DiagramScript linearBroadcast(const Fit& fit, int ranks, double bytes)
 {
-    Stage stage(fit, ranks, 1, 1);
-    stage.give(0, 0, 0);
+    DiagramBuilder builder(fit, ranks, 1, 1);
+    builder.give(0, 0, 0);
     for (int to = 1; to < ranks; ++to) {
-        stage.step(bytes, fmt::format("The root sends the data to rank {}. No other rank helps.", to));
-        stage.send(0, to);
+        builder.step(bytes, fmt::format("The root sends the data to rank {}. No other rank helps.", to));
+        builder.send(0, to);
     }
-    return stage.finish("filled once the rank has the data");
+    return builder.finish("filled once the rank has the data");
 }
 
-Script binomialBroadcast(const Fit& fit, int ranks, double bytes)
+DiagramScript binomialBroadcast(const Fit& fit, int ranks, double bytes)
 {
-    Stage stage(fit, ranks, 1, 1);
-    stage.give(0, 0, 0);
+    DiagramBuilder builder(fit, ranks, 1, 1);
+    builder.give(0, 0, 0);
     for (int holders = 1; holders < ranks; holders *= 2) {
-        stage.step(bytes, fmt::format("Ranks that have the data pass it {} further on. Then {} of {} have it.",
-                                      counted(holders, "place", "places"), std::min(2 * holders, ranks), ranks));
+        builder.step(bytes, fmt::format("Ranks that have the data pass it {} further on. Then {} of {} have it.",
+                                        counted(holders, "place", "places"), std::min(2 * holders, ranks), ranks));
         for (int from = 0; from < holders && from + holders < ranks; ++from)
-            stage.send(from, from + holders);
+            builder.send(from, from + holders);
     }
-    return stage.finish("filled once the rank has the data");
+    return builder.finish("filled once the rank has the data");
 }
 
-Script ringAllreduce(const Fit& fit, int ranks, double bytes)
+DiagramScript ringAllreduce(const Fit& fit, int ranks, double bytes)
 {
-    Stage stage(fit, ranks, ranks, ranks);
+    DiagramBuilder builder(fit, ranks, ranks, ranks);
     for (int rank = 0; rank < ranks; ++rank)
         for (int block = 0; block < ranks; ++block)
-            stage.give(rank, block, rank);
+            builder.give(rank, block, rank);
     for (int turn = 0; turn < 2 * (ranks - 1); ++turn) {
-        stage.step(bytes / ranks,
-                   turn < ranks - 1
-                       ? fmt::format("Reduce: each rank passes one slice to the next, which adds its own. That slice "
-                                     "then sums {} of {} ranks.",
-                                     turn + 2, ranks)
-                       : fmt::format("Gather: each rank passes a finished slice to the next. Each then has {} of {}.",
-                                     turn - ranks + 3, ranks));
+        builder.step(bytes / ranks,
+                     turn < ranks - 1
+                         ? fmt::format("Reduce: each rank passes one slice to the next, which adds its own. That slice "
+                                       "then sums {} of {} ranks.",
+                                       turn + 2, ranks)
+                         : fmt::format("Gather: each rank passes a finished slice to the next. Each then has {} of {}.",
+                                       turn - ranks + 3, ranks));
         for (int rank = 0; rank < ranks; ++rank)
-            stage.send(rank, (rank + 1) % ranks, (rank - turn + 2 * ranks) % ranks);
+            builder.send(rank, (rank + 1) % ranks, (rank - turn + 2 * ranks) % ranks);
     }
-    return stage.finish("slices of the vector, which fill as more ranks are summed in");
+    return builder.finish("slices of the vector, which fill as more ranks are summed in");
 }
 
-Script doublingAllreduce(const Fit& fit, int ranks, double bytes)
+DiagramScript doublingAllreduce(const Fit& fit, int ranks, double bytes)
 {
-    Stage stage(fit, ranks, 1, ranks);
+    DiagramBuilder builder(fit, ranks, 1, ranks);
     for (int rank = 0; rank < ranks; ++rank)
-        stage.give(rank, 0, rank);
+        builder.give(rank, 0, rank);
     const auto inner = static_cast<int>(std::bit_floor(static_cast<unsigned>(ranks)));
     if (inner < ranks)
-        stage.step(bytes, fmt::format("{} is no power of two, so the ranks from {} up first hand in their vectors.",
-                                      ranks, inner));
+        builder.step(bytes,
+                     fmt::format("{} is not a power of two, so the ranks from {} up first send in their vectors.",
+                                 ranks, inner));
     for (int rank = inner; rank < ranks; ++rank)
-        stage.send(rank, rank - inner);
+        builder.send(rank, rank - inner);
     for (int distance = 1; distance < inner; distance *= 2) {
-        stage.step(bytes, fmt::format("Partners {} apart swap their whole sums so far, and both add them.", distance));
+        builder.step(bytes,
+                     fmt::format("Partners {} apart swap their whole sums so far, and both add them.", distance));
         for (int rank = 0; rank < inner; ++rank)
-            stage.send(rank, rank ^ distance);
+            builder.send(rank, rank ^ distance);
     }
     if (inner < ranks)
-        stage.step(bytes, fmt::format("The ranks from {} up get the result back.", inner));
+        builder.step(bytes, fmt::format("The ranks from {} up get the result back.", inner));
     for (int rank = inner; rank < ranks; ++rank)
-        stage.send(rank - inner, rank);
-    return stage.finish("the vector, which fills as more ranks are summed in");
+        builder.send(rank - inner, rank);
+    return builder.finish("the vector, which fills as more ranks are summed in");
 }
 
-Stage alltoallStage(const Fit& fit, int ranks)
+DiagramBuilder alltoallStage(const Fit& fit, int ranks)
 {
-    Stage stage(fit, ranks, ranks, 1);
+    DiagramBuilder builder(fit, ranks, ranks, 1);
     for (int rank = 0; rank < ranks; ++rank)
-        stage.give(rank, rank, 0);
-    return stage;
+        builder.give(rank, rank, 0);
+    return builder;
 }
 
-Script pairwiseAlltoall(const Fit& fit, int ranks, double bytes)
+DiagramScript pairwiseAlltoall(const Fit& fit, int ranks, double bytes)
 {
-    Stage stage = alltoallStage(fit, ranks);
+    DiagramBuilder builder = alltoallStage(fit, ranks);
     for (int distance = 1; distance < ranks; ++distance) {
-        stage.step(bytes, fmt::format("Each rank sends one block straight to its owner, {} further on.",
-                                      counted(distance, "place", "places")));
+        builder.step(bytes, fmt::format("Each rank sends one block straight to its owner, {} further on.",
+                                        counted(distance, "place", "places")));
         for (int rank = 0; rank < ranks; ++rank) {
-            stage.signal(rank, (rank + distance) % ranks);
-            stage.give((rank + distance) % ranks, rank, 0);
+            builder.signal(rank, (rank + distance) % ranks);
+            builder.give((rank + distance) % ranks, rank, 0);
         }
     }
-    return stage.finish("one from each rank, filled once it has reached its owner");
+    return builder.finish("one from each rank, filled once it has reached its owner");
 }
 
-Script bruckAlltoall(const Fit& fit, int ranks, double bytes)
+DiagramScript bruckAlltoall(const Fit& fit, int ranks, double bytes)
 {
-    Stage stage = alltoallStage(fit, ranks);
+    DiagramBuilder builder = alltoallStage(fit, ranks);
     std::vector<int> travelled(ranks); // By the distance that a block has to go.
     for (int hop = 1; hop < ranks; hop *= 2) {
         std::vector<int> bundle;
         for (int distance = 1; distance < ranks; ++distance)
             if ((distance & hop) != 0)
                 bundle.push_back(distance);
-        stage.step(
+        builder.step(
             bytes * static_cast<double>(bundle.size()),
             fmt::format(
                 "Each rank sends {} in one message, {} further on: those whose distance to their owner has bit {} set.",
@@ -181,13 +183,13 @@ Script bruckAlltoall(const Fit& fit, int ranks, double bytes)
         for (const int distance : bundle)
             travelled[distance] += hop;
         for (int rank = 0; rank < ranks; ++rank) {
-            stage.signal(rank, (rank + hop) % ranks);
+            builder.signal(rank, (rank + hop) % ranks);
             for (const int distance : bundle)
                 if (travelled[distance] == distance)
-                    stage.give((rank + distance) % ranks, rank, 0);
+                    builder.give((rank + distance) % ranks, rank, 0);
         }
     }
-    return stage.finish("one from each rank, filled once it has reached its owner");
+    return builder.finish("one from each rank, filled once it has reached its owner");
 }
 
 struct ProtocolTimes {
@@ -206,56 +208,59 @@ ProtocolTimes protocolTimes(const Fit& fit, Bytes bytes)
     return {control, whole - 2 * control, true};
 }
 
-Script protocol(const Fit& fit, const DiagramOptions& options)
+DiagramScript protocol(const Fit& fit, const DiagramOptions& options)
 {
     const bool eager = options.pattern == "eager";
     const auto bytes = static_cast<double>(options.bytes);
     const auto [control, data, fitHasHandshake] = protocolTimes(fit, options.bytes);
     const double late = options.lateReceiver ? 1.5 * (2 * control + data) : 0;
-    Stage stage(fit, 2, 1, 1);
-    stage.give(0, 0, 0);
+    DiagramBuilder builder(fit, 2, 1, 1);
+    builder.give(0, 0, 0);
     if (eager && options.lateReceiver) {
-        stage
+        builder
             .step(bytes, data,
                   "Rank 0 sends at once, and is free to go on. No receive is posted, so the data lands in a buffer of "
                   "the library's.")
             .label = "data";
-        stage.signal(0, 1);
-        stage.step(0, late - data, "The data waits there until rank 1 calls MPI_Recv, which copies it out.");
-        stage.give(1, 0, 0);
+        builder.signal(0, 1);
+        builder.step(0, late - data, "The data waits there until rank 1 calls MPI_Recv, which copies it out.");
+        builder.give(1, 0, 0);
     } else if (eager) {
-        stage
+        builder
             .step(bytes, data,
                   "Rank 0 sends envelope and data together, without asking. MPI_Send returns as soon as the library "
                   "has taken them.")
             .label = "data";
-        stage.send(0, 1);
+        builder.send(0, 1);
     } else {
-        stage.step(0, control, "Rank 0 sends only the envelope: who it is, the tag and the size.").label =
+        builder.step(0, control, "Rank 0 sends only the envelope: who it is, the tag and the size.").label =
             "request to send";
-        stage.signal(0, 1);
+        builder.signal(0, 1);
         if (options.lateReceiver)
-            stage.step(0, late - control,
-                       "Rank 1 is still computing, so nothing moves and rank 0 is stuck in MPI_Send.");
-        stage.step(0, control, "Rank 1 has a matching receive, so it knows where the data can go, and says so.").label =
-            "clear to send";
-        stage.signal(1, 0);
-        stage.step(bytes, data, "The data goes to the receiver's own buffer. Only now can MPI_Send return.").label =
+            builder.step(0, late - control,
+                         "Rank 1 is still computing, so nothing moves and rank 0 is stuck in MPI_Send.");
+        builder.step(0, control, "Rank 1 has a matching receive, so it knows where the data can go, and says so.")
+            .label = "clear to send";
+        builder.signal(1, 0);
+        builder.step(bytes, data, "The data goes to the receiver's own buffer. Only now can MPI_Send return.").label =
             "data";
-        stage.send(0, 1);
+        builder.send(0, 1);
     }
-    Script script = stage.finish("filled once the rank's own buffer has the data");
+    DiagramScript script = builder.finish("filled once the rank's own buffer has the data");
     if (!eager)
         script.activities.push_back({0, {0, script.seconds()}, "waits in MPI_Send"});
     if (options.lateReceiver)
         script.activities.push_back({1, {0, late}, "computes"});
     if (!eager || !options.lateReceiver)
         script.activities.push_back({1, {late, script.seconds()}, "waits in MPI_Recv"});
-    script.formula = options.lateReceiver
-                         ? (eager ? "the receiver's delay" : "the receiver's delay, the answer and the data")
-                     : fitHasHandshake ? (eager ? "T(n) less the handshake that it includes at this size"
-                                                : "T(n), which at this size includes the handshake")
-                                       : (eager ? "T(n)" : "2 T(0) + T(n)");
+    if (options.lateReceiver)
+        script.formula = eager ? "the receiver's delay" : "the receiver's delay, the answer and the data";
+    else if (!fitHasHandshake)
+        script.formula = eager ? "T(n)" : "2 T(0) + T(n)";
+    else if (eager)
+        script.formula = "T(n) less the handshake that it includes at this size";
+    else
+        script.formula = "T(n), which at this size includes the handshake";
     return script;
 }
 
@@ -275,9 +280,9 @@ const std::vector<Pattern>& patterns()
     return all;
 }
 
-Script scriptOf(const DiagramOptions& options, const Fit& pingpong)
+DiagramScript diagramScriptOf(const DiagramOptions& options, const Fit& pingpong)
 {
-    static const std::map<std::string, Script (*)(const Fit&, int, double)> collectives = {
+    static const std::map<std::string, DiagramScript (*)(const Fit&, int, double)> collectives = {
         {"linear", linearBroadcast},    {"binomial", binomialBroadcast},
         {"ring", ringAllreduce},        {"recursive-doubling", doublingAllreduce},
         {"pairwise", pairwiseAlltoall}, {"bruck", bruckAlltoall}};
@@ -285,7 +290,7 @@ Script scriptOf(const DiagramOptions& options, const Fit& pingpong)
     if (pattern.benchmark.empty())
         return protocol(pingpong, options);
     const int ranks = std::clamp(options.ranks, 2, mostDiagramRanks);
-    Script script = collectives.at(pattern.algorithm)(pingpong, ranks, static_cast<double>(options.bytes));
+    DiagramScript script = collectives.at(pattern.algorithm)(pingpong, ranks, static_cast<double>(options.bytes));
     for (const Textbook& algorithm : textbookAlgorithms(pattern.benchmark))
         if (algorithm.algorithm == pattern.algorithm)
             script.formula = algorithm.formula;

@@ -6,7 +6,7 @@
 namespace mpilens::lessons
 {
 
-/// Whose data a block holds is kept as the bits of one word.
+/// The ranks whose data a block holds are the bits of one 64-bit word.
 constexpr int mostDiagramRanks = 64;
 
 struct Pattern {
@@ -39,7 +39,7 @@ struct DiagramStep {
     std::string caption;
 };
 
-/// A stretch that a rank spends on one thing.
+/// A period that a rank spends on one activity.
 struct Activity {
     int rank = 0;
     Interval seconds;
@@ -47,20 +47,20 @@ struct Activity {
 };
 
 /// By rank and block: how much of its final content the block has, from 0 to 1.
-using Holdings = std::vector<std::vector<float>>;
+using BlockFill = std::vector<std::vector<float>>;
 
-struct Script {
+struct DiagramScript {
     int ranks = 0;
     std::vector<DiagramStep> steps;
-    std::vector<Holdings> holdings; ///< Before each beat, and after the last.
+    std::vector<BlockFill> blockFill; ///< The state before each step, and after the last.
     std::vector<Activity> activities;
-    std::string holdingsMean; ///< What the blocks stand for.
+    std::string blockLegend; ///< What the blocks stand for.
     std::string formula;
 
     double seconds() const { return steps.empty() ? 0 : steps.back().seconds.high; }
 };
 
-/// The pattern must be one of patterns(). The ranks are held to 2 to mostDiagramRanks.
-Script scriptOf(const DiagramOptions& options, const Fit& pingpong);
+/// The pattern must be one of patterns(). The number of ranks is clamped between 2 and mostDiagramRanks.
+DiagramScript diagramScriptOf(const DiagramOptions& options, const Fit& pingpong);
 
 } // namespace mpilens::lessons

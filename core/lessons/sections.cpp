@@ -13,7 +13,7 @@ std::vector<Section> sectionsOf(std::string_view text)
     if (text.starts_with(byteOrderMark))
         text.remove_prefix(byteOrderMark.size());
     std::vector<Section> sections(1);
-    bool open = false; // Whether the last field can still go on.
+    bool open = false; // Whether the next line can continue the last field.
     for (int number = 1; !text.empty(); ++number) {
         const std::string_view raw = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(raw.size() + 1, text.size()));
@@ -28,7 +28,7 @@ std::vector<Section> sectionsOf(std::string_view text)
             open = false;
         } else if (raw.starts_with('[')) {
             if (!line.ends_with(']') || line.size() == 2)
-                throw LineFault(number, "a heading is a name in square brackets, alone on its line.");
+                throw LineError(number, "a heading is a name in square brackets, alone on its line.");
             sections.push_back({number, line.substr(1, line.size() - 2)});
             open = false;
         } else if (open && (prose ? !raw.starts_with("if ") && !raw.starts_with("else ") && !raw.starts_with("else:")
@@ -40,7 +40,7 @@ std::vector<Section> sectionsOf(std::string_view text)
         } else {
             const auto colon = line.find(':');
             if (colon == std::string::npos || colon == 0)
-                throw LineFault(number, "this is not 'name: value'. Indent a line that continues the one above.");
+                throw LineError(number, "this is not 'name: value'. Indent a line that continues the one above.");
             fields.push_back(
                 {number, std::string(trimmed(line.substr(0, colon))), std::string(trimmed(line.substr(colon + 1)))});
             open = true;

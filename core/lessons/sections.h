@@ -8,8 +8,8 @@
 namespace mpilens::lessons
 {
 
-struct LineFault : std::runtime_error {
-    LineFault(int faultyLine, const std::string& cause) : std::runtime_error(cause), line(faultyLine) {}
+struct LineError : std::runtime_error {
+    LineError(int lineNumber, const std::string& cause) : std::runtime_error(cause), line(lineNumber) {}
 
     int line;
 };
@@ -22,11 +22,11 @@ struct Field {
 
 struct Section {
     int line = 1;
-    std::string name; ///< Empty for what stands before the first heading.
+    std::string name; ///< Empty for the text before the first heading.
     std::vector<Field> fields;
 };
 
-/// Throws LineFault.
+/// Throws LineError.
 std::vector<Section> sectionsOf(std::string_view text);
 
 } // namespace mpilens::lessons

@@ -46,6 +46,7 @@ Selection selectJobs(const Schedule& schedule, std::string_view filter)
 
 Work workOf(const Kernel& kernel, int ranks)
 {
+    const Action mappedRead = kernel.invalidates ? Action::ReadUncached : Action::ReadMapped;
     switch (kernel.type) {
     case KernelType::Cpu:
         return {Action::Compute, static_cast<Count>(kernel.amount) / ranks};
@@ -55,9 +56,7 @@ Work workOf(const Kernel& kernel, int ranks)
                 bytesPerCall(kernel, kernel.pairwiseKib, messages)};
     }
     case KernelType::Read:
-        return {.action = !kernel.mapped       ? Action::Read
-                          : kernel.invalidates ? Action::ReadUncached
-                                               : Action::ReadMapped,
+        return {.action = kernel.mapped ? mappedRead : Action::Read,
                 .count = kernel.count,
                 .bytes = std::max(bytesPerCall(kernel, kernel.amount, kernel.count), leastReadBytes),
                 .readLimit = kernel.smallestFile < mostReadBytes ? kernel.smallestFile : 0};

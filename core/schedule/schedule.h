@@ -13,7 +13,7 @@ constexpr std::size_t maxKernels = 5'000'000; ///< After repeats.
 constexpr int maxRanks = 1'000'000;
 constexpr int maxCompositeDepth = 8;
 constexpr int maxJsonDepth = 64;
-constexpr double maxAmount = 1e15; ///< Of KiB, calls or seconds.
+constexpr double maxAmount = 1e15; ///< The limit on a number of KiB, calls or seconds.
 constexpr double maxFlops = 9e18;
 
 enum class KernelType : char { Cpu, Mpi, Read, Write, Metadata, Memory, PersistentMemory };
@@ -33,7 +33,7 @@ struct Kernel {
     double pairwiseKib = 0;
     Count pairwiseCount = 0;
     Count files = 0;
-    Bytes smallestFile = 0; ///< Of the named files that it reads, where the schedule writes them; else 0.
+    Bytes smallestFile = 0; ///< The smallest named file that it reads and the schedule writes, or 0.
 };
 
 /// What the copies of a repeated job share.
@@ -53,7 +53,7 @@ struct Body {
 struct Gate {
     std::vector<std::size_t> after; ///< Into Schedule::jobs.
     double earliest = 0;            ///< From Time events.
-    bool unpredictable = false;     ///< It also waits for word from a running external job.
+    bool unpredictable = false;     ///< It also waits for a signal from a running external job.
 };
 
 /// A synthetic or external job. A composite is present as its children.
@@ -96,7 +96,7 @@ Work workOf(const Kernel& kernel, int ranks);
 /// Less work of the same kind: fewer calls of the same size, or one smaller call, on at most `ranks` ranks.
 Schedule scaled(Schedule schedule, double share, int ranks);
 
-/// One kernel of one job, predicted or measured. Ranks do not meet between kernels, so there are two times.
+/// One kernel of one job, predicted or measured. Ranks do not synchronise between kernels, so there are two times.
 struct KernelTime {
     double longest = 0; ///< On the rank that spends longest in it, waiting included. NaN if unknown.
     double finish = 0;  ///< When the last rank leaves it, from the job's start.

@@ -15,7 +15,8 @@ namespace
 Curve withEmptyCall(const std::string& benchmark, double emptySeconds, int ranks = 4, Bytes largest = mebibyte)
 {
     Series series = printedSeries(hockney(2e-6, 1e9), doublingSizes(1, largest));
-    series.name = series.benchmark = benchmark;
+    series.name = benchmark;
+    series.benchmark = benchmark;
     series.ranks = ranks;
     series.traits.span = benchmark == "pingpong" ? "one way" : "per call";
     series.at(0).reported.time = emptySeconds;

@@ -66,7 +66,7 @@ private:
     std::student_t_distribution<double> m_scatter{3};
 };
 
-/// Shares of the trials.
+/// Fractions of the trials.
 struct VerdictRates {
     double same = 0;
     double slower = 0;
@@ -80,7 +80,7 @@ struct VerdictRates {
     }
 };
 
-/// As 'ab' does it: a look after every pair, up to 24.
+/// As in 'ab', the verdict is checked after every pair, up to 24 pairs.
 inline VerdictRates sequentialRates(double ratio, bool takingTurns, int trials)
 {
     VerdictRates rates;

@@ -25,7 +25,9 @@ TEST(Verdict, OneSizeWhoseBandPassesTheLeastEffectRulesOutSame)
 {
     EXPECT_EQ(compared(steadyRun("base", 4), steadyRun("new", 4)).verdict, Verdict::Same);
     const Comparison comparison = compared(steadyRun("base", 4), steadyRun("new", 4, [](Bytes bytes, int launch) {
-                                               return bytes != 512 ? 1 : launch % 2 == 0 ? 0.8 : 1.25;
+                                               if (bytes != 512)
+                                                   return 1.0;
+                                               return launch % 2 == 0 ? 0.8 : 1.25;
                                            }));
     EXPECT_NEAR(comparison.series[0].sizes[9].ratio, 1, 0.01);
     EXPECT_EQ(comparison.verdict, Verdict::Undecided);
@@ -35,7 +37,9 @@ TEST(Verdict, OneSizeWhoseBandPassesTheLeastEffectRulesOutSame)
 TEST(Verdict, ASizeIsJudgedOnTheLaunchesThatHaveIt)
 {
     const Comparison comparison = compared(steadyRun("base", 4), steadyRun("new", 4, [](Bytes bytes, int launch) {
-                                               return bytes < 65536 ? 1 : launch == 1 ? 0 : 10;
+                                               if (bytes < 65536)
+                                                   return 1;
+                                               return launch == 1 ? 0 : 10;
                                            }));
     EXPECT_EQ(comparison.verdict, Verdict::Slower);
     EXPECT_EQ(comparison.series[0].sizes.back().newLaunches, 3);

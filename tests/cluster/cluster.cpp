@@ -51,30 +51,30 @@ Words words(const std::string& line)
     return all;
 }
 
-bool fills(const std::string& path)
+bool waitForSamples(const std::string& path)
 {
     return waitUntil([&] { return readFile(path).find(R"("mpilens":"samples")") != std::string::npos; });
 }
 
-Started::Started(const Sandbox& sandbox, const std::string& line, const Variables& extra)
+BackgroundProgram::BackgroundProgram(const Sandbox& sandbox, const std::string& line, const Variables& extra)
 {
     Words command = words(line);
     command.insert(command.begin(), MPILENS_BIN_DIR "/mpilens");
     startIn(sandbox, m_process, command, extra);
 }
 
-void Started::signal(int number) const
+void BackgroundProgram::signal(int number) const
 {
     if (m_process.processId() > 0)
         kill(static_cast<pid_t>(m_process.processId()), number);
 }
 
-int Started::child() const
+int BackgroundProgram::child() const
 {
     return std::stoi(readFile(fmt::format("/proc/{0}/task/{0}/children", m_process.processId())));
 }
 
-Outcome Started::finish()
+Outcome BackgroundProgram::finish()
 {
     m_process.waitForFinished(120'000);
     const bool ended = m_process.state() == QProcess::NotRunning && m_process.exitStatus() == QProcess::NormalExit;

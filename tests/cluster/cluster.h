@@ -21,7 +21,7 @@ namespace mpilens::test
 
 bool mayMakeNamespaces();
 
-/// Split at blanks, but not within double quotes.
+/// Splits the line at blanks, except within double quotes.
 Words words(const std::string& line);
 
 /// Options for a short run, and for one that goes on until it is stopped. The nodes share this machine's few cores,
@@ -31,10 +31,10 @@ inline const std::string brief = sharing + "--sizes 8,1KiB --rounds 3 ";
 inline const std::string endless = sharing + "--sizes 8,1KiB --rounds 1000000 --goal 20ms --budget 250 ";
 
 /// mpilens in the background.
-class Started
+class BackgroundProgram
 {
 public:
-    Started(const Sandbox& sandbox, const std::string& line, const Variables& extra = {});
+    BackgroundProgram(const Sandbox& sandbox, const std::string& line, const Variables& extra = {});
 
     void signal(int number) const;
     /// Its child process.
@@ -58,9 +58,9 @@ public:
     Cluster(const Sandbox& sandbox, const Options& options);
     ~Cluster();
 
-    /// In both directions, at a rate such as "400mbit".
+    /// Limits the link in both directions, to a rate such as "400mbit".
     void throttle(const std::string& node, const std::string& rate) const;
-    /// From now on the laptop's packets vanish, and nobody is told.
+    /// From now on the laptop's packets are dropped, without any error.
     void isolateLaptop() const;
     /// The engine's processes on all nodes.
     std::vector<int> ranks() const;
@@ -78,6 +78,6 @@ private:
 };
 
 /// Waits until the file has samples.
-bool fills(const std::string& path);
+bool waitForSamples(const std::string& path);
 
 } // namespace mpilens::test

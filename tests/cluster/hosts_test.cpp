@@ -60,7 +60,7 @@ TEST(Launchers, ABatchJobReservesOnlyTheNodesThatItsPlacementsUse)
         HasSubstr("--nodes=2\n#SBATCH --nodelist=a,b\n#SBATCH --ntasks-per-node=2\n#SBATCH --ntasks-per-core=1"));
 }
 
-TEST(Places, EachDestinationHasAConnectionOfItsOwnWhoseSocketFits)
+TEST(Hosts, EachDestinationHasAConnectionOfItsOwnWhoseSocketFits)
 {
     const Sandbox sandbox;
     const std::string config = sandbox.write("config", "Host a b\nHostName login\n");
@@ -78,7 +78,7 @@ TEST(Places, EachDestinationHasAConnectionOfItsOwnWhoseSocketFits)
     EXPECT_LE(socketOf("a").size(), 90U);
 }
 
-TEST(Places, RefusesWhatCouldBeTakenForAnOptionOrACommand)
+TEST(Hosts, RefusesWhatCouldBeTakenForAnOptionOrACommand)
 {
     const Sandbox sandbox;
     sandbox.write("hosts", "a\n$(b) slots=2\n");
@@ -112,7 +112,7 @@ TEST(Places, RefusesWhatCouldBeTakenForAnOptionOrACommand)
     }
 }
 
-TEST(Places, HostsAreReadInTheFirstFormatAddedAndRemoved)
+TEST(Hosts, HostsAreReadInTheFirstFormatAddedAndRemoved)
 {
     const Sandbox sandbox;
     sandbox.write("config/mpilens/hosts.json", readFile(fixture("cluster/hosts-v1.json")));
@@ -125,7 +125,7 @@ TEST(Places, HostsAreReadInTheFirstFormatAddedAndRemoved)
     EXPECT_EQ(sandbox.mpilens(words("host list")).out, listed);
 }
 
-TEST(Places, ADamagedOrNewerHostsFileIsLeftAsItIs)
+TEST(Hosts, ADamagedOrNewerHostsFileIsLeftAsItIs)
 {
     const Sandbox sandbox;
     for (const auto& [text, message] :
@@ -136,7 +136,7 @@ TEST(Places, ADamagedOrNewerHostsFileIsLeftAsItIs)
     }
 }
 
-TEST(Places, AHostsFileThatWasEditedByHandOpens)
+TEST(Hosts, AHostsFileThatWasEditedByHandOpens)
 {
     const Sandbox sandbox;
     sandbox.write("config/mpilens/hosts.json",
@@ -144,7 +144,7 @@ TEST(Places, AHostsFileThatWasEditedByHandOpens)
     EXPECT_EQ(sandbox.mpilens(words("host list")).out, "  a  --ssh b --time 5\n");
 }
 
-TEST(Places, ASavedJobReadsBackWhole)
+TEST(Hosts, ASavedJobReadsBackWhole)
 {
     const Plan plan{"ring", {{{"mca", {"a=1", "b=\"é\""}}}}};
     const SubmittedJob saved{.batch = {"7", "east", "/out"},
@@ -166,7 +166,7 @@ TEST(Places, ASavedJobReadsBackWhole)
     EXPECT_TRUE(fieldsOf(read) == fieldsOf(saved)) << readFile(saved.file());
 }
 
-TEST(Places, ASavedJobIsReadInTheFirstFormat)
+TEST(Hosts, ASavedJobIsReadInTheFirstFormat)
 {
     const Sandbox sandbox;
     sandbox.write("data/mpilens/jobs/2026-01-02T030405Z-41.json", readFile(fixture("cluster/job-v1.json")));

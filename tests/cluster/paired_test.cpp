@@ -75,9 +75,10 @@ TEST(PairedOnACluster, AJobThatNobodyFollowsAlternatesByItselfAndKeepsToItsBudge
         sandbox.write("engine", "#!/bin/sh\ncase $* in *take-turns*) exit 1 ;; esac\nexec " MPILENS_BIN_DIR
                                 "/mpilens-engine \"$@\"\n");
     std::filesystem::permissions(engine, std::filesystem::perms::owner_all);
-    Started ab(sandbox, "ab pingpong -o ab --slurm --partition closed --nodes 2 --total-budget 8 --least-effect 0% "
-                        "--engine " +
-                            engine + brief);
+    BackgroundProgram ab(sandbox,
+                         "ab pingpong -o ab --slurm --partition closed --nodes 2 --total-budget 8 --least-effect 0% "
+                         "--engine " +
+                             engine + brief);
     ASSERT_TRUE(waitUntil([&] { return !sandbox.mpilens(words("attach --list")).out.empty(); }));
     ab.signal(SIGHUP);
     ab.finish();
@@ -97,9 +98,10 @@ TEST(PairedOnACluster, StoppingInABacklogOfOutputFilesNothingUnderTheWrongSide)
     const Sandbox sandbox;
     const Cluster cluster(sandbox, {.slurm = true});
     cluster.provideEngine();
-    Started ab(sandbox, "ab pingpong -o ab --slurm --partition closed --nodes 2 --launches 8 --sizes 8 --rounds 3 "
-                        "\"--new=--rounds 4\"" +
-                            sharing);
+    BackgroundProgram ab(sandbox,
+                         "ab pingpong -o ab --slurm --partition closed --nodes 2 --launches 8 --sizes 8 --rounds 3 "
+                         "\"--new=--rounds 4\"" +
+                             sharing);
     ASSERT_TRUE(waitUntil([&] { return !sandbox.mpilens(words("attach --list")).out.empty(); }));
     ab.signal(SIGHUP);
     ab.finish();
@@ -110,7 +112,7 @@ TEST(PairedOnACluster, StoppingInABacklogOfOutputFilesNothingUnderTheWrongSide)
     const std::string tail = sandbox.write("bin/tail", "#!/bin/sh\n: >" + sandbox.path("following") +
                                                            "\nsleep 1\nexec /usr/bin/tail \"$@\"\n");
     std::filesystem::permissions(tail, std::filesystem::perms::owner_all);
-    Started attach(sandbox, "attach", {{"PATH", sandbox.path("bin") + ':' + std::getenv("PATH")}});
+    BackgroundProgram attach(sandbox, "attach", {{"PATH", sandbox.path("bin") + ':' + std::getenv("PATH")}});
     ASSERT_TRUE(waitUntil([&] { return std::filesystem::exists(sandbox.path("following")); }));
     attach.signal(SIGINT);
     attach.finish();
@@ -127,8 +129,8 @@ TEST(LostLink, NothingOutlivesMpilensWhenTheLinkDropsAsItIsKilled)
     NEEDS_NAMESPACES();
     const Sandbox sandbox;
     const Cluster cluster(sandbox, {});
-    Started run(sandbox, "run pingpong --nodes localhost,node-b -o run.mpilens" + endless);
-    ASSERT_TRUE(fills(sandbox.path("run.mpilens")));
+    BackgroundProgram run(sandbox, "run pingpong --nodes localhost,node-b -o run.mpilens" + endless);
+    ASSERT_TRUE(waitForSamples(sandbox.path("run.mpilens")));
     std::vector<int> processes = cluster.ranks();
     ASSERT_EQ(processes.size(), 1);
     processes.push_back(run.child());

@@ -53,9 +53,7 @@ TEST(Pairs, TellsASlowNodeFromASlowLinkAtAnySize)
         EXPECT_THAT(verdictsOn(nodes, [](int a, int b) { return a == 0 && b == 2 ? 2 : 1; }),
                     ElementsAre(StartsWith("slow-link: The link between n0 and n2 ")));
     }
-    EXPECT_THAT(verdictsOn(4, [](int a, int) { return a == 0   ? 4
-                                                      : a == 1 ? 2
-                                                               : 1; }),
+    EXPECT_THAT(verdictsOn(4, [](int a, int) { return std::array{4, 2, 1, 1}[a]; }),
                 ElementsAre(StartsWith("slow-node: n0 "), StartsWith("slow-node: n1 ")));
 }
 

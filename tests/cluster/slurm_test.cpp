@@ -70,16 +70,16 @@ TEST(Slurm, AJobOutlastsItsConnectionAndItsClientAndLosesNothing)
     EXPECT_THAT(left.err, HasSubstr("mpilens attach 1"));
     EXPECT_EQ(stateOfJob(sandbox, 1), "PENDING\n");
 
-    Started first(sandbox, "attach");
+    BackgroundProgram first(sandbox, "attach");
     sandbox.run(words("scontrol update partition=closed state=up"));
-    ASSERT_TRUE(fills(sandbox.path("run.mpilens")));
+    ASSERT_TRUE(waitForSamples(sandbox.path("run.mpilens")));
     EXPECT_THAT(sandbox.mpilens({"attach"}).err, HasSubstr("another mpilens is following"));
     kill(first.child(), SIGKILL);
     EXPECT_THAT(first.finish().err, AllOf(HasSubstr("connection was lost"), HasSubstr("mpilens attach 1")));
 
     sandbox.write("run.mpilens", "");
-    Started second(sandbox, "attach 1");
-    ASSERT_TRUE(fills(sandbox.path("run.mpilens")));
+    BackgroundProgram second(sandbox, "attach 1");
+    ASSERT_TRUE(waitForSamples(sandbox.path("run.mpilens")));
     second.signal(SIGKILL);
     second.finish();
     EXPECT_EQ(stateOfJob(sandbox, 1), "RUNNING\n");
@@ -95,13 +95,14 @@ TEST(Slurm, StopCancelsTheJobAndACancellationElsewhereIsReported)
     NEEDS_NAMESPACES();
     const Sandbox sandbox;
     const Cluster cluster(sandbox, {.slurm = true});
-    // What a site's profile may set must neither move the job, nor hide it, nor spare it.
+    // Variables from a site's profile must not move the job, hide it from squeue or exclude it from scancel.
     const Variables profile = {{"SBATCH_PARTITION", "closed"},
                                {"SBATCH_OUTPUT", "elsewhere"},
                                {"SQUEUE_PARTITION", "closed"},
                                {"SCANCEL_PARTITION", "closed"}};
-    Started running(sandbox, "run pingpong --slurm --partition main --nodes 2 -o run.mpilens" + endless, profile);
-    ASSERT_TRUE(fills(sandbox.path("run.mpilens")));
+    BackgroundProgram running(sandbox, "run pingpong --slurm --partition main --nodes 2 -o run.mpilens" + endless,
+                              profile);
+    ASSERT_TRUE(waitForSamples(sandbox.path("run.mpilens")));
     const auto ranks = cluster.ranks();
     EXPECT_EQ(ranks.size(), 2);
     running.signal(SIGINT);

@@ -121,13 +121,14 @@ TEST(Ssh, KeepsPathsAndValuesAsText)
 }
 
 /// Interrupts a run on two nodes once it has results.
-void interruptRemoteRun(const std::function<void(const Cluster&, const Started&)>& interrupt, const char* message)
+void interruptRemoteRun(const std::function<void(const Cluster&, const BackgroundProgram&)>& interrupt,
+                        const char* message)
 {
     const Sandbox sandbox;
     const Cluster cluster(sandbox, {});
     cluster.provideEngine();
-    Started run(sandbox, "run pingpong --ssh node-a --nodes node-a,node-b -o run.mpilens" + endless);
-    ASSERT_TRUE(fills(sandbox.path("run.mpilens"))) << run.finish().err;
+    BackgroundProgram run(sandbox, "run pingpong --ssh node-a --nodes node-a,node-b -o run.mpilens" + endless);
+    ASSERT_TRUE(waitForSamples(sandbox.path("run.mpilens"))) << run.finish().err;
     const auto ranks = cluster.ranks();
     ASSERT_EQ(ranks.size(), 2);
     interrupt(cluster, run);
@@ -141,13 +142,13 @@ void interruptRemoteRun(const std::function<void(const Cluster&, const Started&)
 TEST(Ssh, CtrlCEndsTheRemoteRanks)
 {
     NEEDS_NAMESPACES();
-    interruptRemoteRun([](const Cluster&, const Started& run) { run.signal(SIGINT); }, "stopped before");
+    interruptRemoteRun([](const Cluster&, const BackgroundProgram& run) { run.signal(SIGINT); }, "stopped before");
 }
 
 TEST(Ssh, KillingSshKeepsTheResultsAndEndsTheRemoteRanks)
 {
     NEEDS_NAMESPACES();
-    interruptRemoteRun([](const Cluster&, const Started& run) { kill(run.child(), SIGKILL); },
+    interruptRemoteRun([](const Cluster&, const BackgroundProgram& run) { kill(run.child(), SIGKILL); },
                        "the connection to node-a was lost");
 }
 
@@ -155,7 +156,7 @@ TEST(Ssh, DroppingTheLinkKeepsTheResultsAndEndsTheRemoteRanks)
 {
     NEEDS_NAMESPACES();
     // The laptop's own link, so that the nodes still reach each other and learn nothing.
-    interruptRemoteRun([](const Cluster& cluster, const Started&) { cluster.isolateLaptop(); },
+    interruptRemoteRun([](const Cluster& cluster, const BackgroundProgram&) { cluster.isolateLaptop(); },
                        "the connection to node-a was lost");
 }
 
@@ -164,13 +165,14 @@ TEST(Ssh, PlotsTheSitesOwnProgramAsItPrints)
     NEEDS_NAMESPACES();
     const Sandbox sandbox;
     const Cluster cluster(sandbox, {.nodes = 1});
-    // OSU is no Debian package, so this prints as it does, and waits before its last row.
+    // Debian has no OSU package, so this script imitates its output. It waits before its last row.
     const auto program = writeProgram(sandbox, "osu_latency", R"([ $OMPI_COMM_WORLD_RANK = 0 ] || exit 0
 echo "$@" > )" + sandbox.path("arguments") + R"(
 printf '# OSU MPI Latency Test v7.4\n# Size       Avg Latency(us)\n1                       0.25\n'
 while [ ! -e )" + sandbox.path("go") + R"( ]; do sleep 0.1; done
 printf '2                       0.50\n')");
-    Started run(sandbox, "run pingpong --ssh node-a --sizes 1:2 -o run.mpilens --program " + program + sharing);
+    BackgroundProgram run(sandbox,
+                          "run pingpong --ssh node-a --sizes 1:2 -o run.mpilens --program " + program + sharing);
     ASSERT_TRUE(waitUntil([&] { return readFile(sandbox.path("run.mpilens")).find("0.25") != std::string::npos; }));
     EXPECT_EQ(openRun(sandbox.path("run.mpilens")).ending(), Ending::Unknown);
     sandbox.write("go", "");

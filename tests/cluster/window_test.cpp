@@ -66,7 +66,8 @@ TEST(ClusterWindow, AsksAboutAnUnknownKeyAndForThePasswordInDialogs)
                                  "\" windowfocus --sync sleep 0.3 " + keys),
                            screen);
     };
-    const Started window(sandbox, "run pingpong --gui --ssh stranger --launches 2 -o run.mpilens" + brief, screen);
+    const BackgroundProgram window(sandbox, "run pingpong --gui --ssh stranger --launches 2 -o run.mpilens" + brief,
+                                   screen);
     ASSERT_EQ(answer("Unknown Host Key: stranger", "key --window 0 alt+t").status, 0);
     ASSERT_EQ(answer("Log In: stranger", "type --window 0 \"open sesame\r\"").status, 0);
     EXPECT_TRUE(
@@ -75,7 +76,7 @@ TEST(ClusterWindow, AsksAboutAnUnknownKeyAndForThePasswordInDialogs)
     window.signal(SIGTERM);
 }
 
-TEST(ClusterWindow, AJobShowsAsQueuedOutlastsTheWindowAndIsTakenUpAgain)
+TEST(ClusterWindow, AJobShowsAsQueuedOutlastsTheWindowAndIsReattached)
 {
     NEEDS_NAMESPACES();
     Window ui;

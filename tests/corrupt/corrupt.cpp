@@ -1,4 +1,4 @@
-// Preloaded into the engine, this plays a faulty MPI library: it spoils one byte of the first sizeable message.
+// Preloaded into the engine, this simulates a faulty MPI library: it corrupts one byte of the first large message.
 #include <mpi.h>
 
 #include <cstring>

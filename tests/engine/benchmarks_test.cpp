@@ -138,7 +138,8 @@ TEST(Engine, EveryBenchmarkCatchesACorruptedByte)
         lines.push_back("pingpong --mode " + mode);
     lines.emplace_back("memcpy");
     // mpirun would otherwise wait a second before it kills the ranks of a job that failed.
-    const test::Variables variables = {{"LD_PRELOAD", MPILENS_CORRUPT_LIBRARY}, {"OMPI_MCA_odls_base_sigkill_timeout", "0"}};
+    const test::Variables variables = {{"LD_PRELOAD", MPILENS_CORRUPT_LIBRARY},
+                                       {"OMPI_MCA_odls_base_sigkill_timeout", "0"}};
     for (const auto& line : lines) {
         const auto [outcome, run] =
             attempt(line + (line == "memcpy" ? " --sizes 12344" : " --sizes 1000") + " --rounds 1", variables);

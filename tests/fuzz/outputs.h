@@ -1,4 +1,4 @@
-// Computes all that mpilens shows of a run or a schedule. Throws std::logic_error where a promise is broken.
+// Computes all that mpilens shows of a run or a schedule. Throws std::logic_error if an invariant does not hold.
 #pragma once
 
 #include "core/result/run.h"

@@ -27,7 +27,7 @@ std::string recorded(const std::string& bytes, const std::string& seconds)
 
 } // namespace
 
-TEST(Fuzz, KeptInputsBreakNoPromise)
+TEST(Fuzz, SavedInputsBreakNoInvariant)
 {
     const auto files = filesIn(test::fixture("fuzz"));
     EXPECT_FALSE(files.empty());

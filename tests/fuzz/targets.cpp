@@ -152,7 +152,7 @@ bool feedLessons(std::string_view input, Depth depth)
         return false;
     static const Run run = openRun(MPILENS_SOURCE_DIR "/tests/fixtures/runs/version-1.mpilens");
     const LessonText lessonText =
-        tell(lesson, lessonDataFor(lesson, depth == Depth::Analyse ? std::vector{run} : std::vector<Run>()));
+        lessonTextFor(lesson, lessonDataFor(lesson, depth == Depth::Analyse ? std::vector{run} : std::vector<Run>()));
     compareWithPrediction(1, lessonText.result);
     if (lessonText.question)
         accepted([&] { mark(*lessonText.question, input.substr(input.rfind('\n') + 1)); });

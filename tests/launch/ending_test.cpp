@@ -1,4 +1,4 @@
-// However a run ends, no rank lives on, and what was measured opens.
+// However a run ends, no rank is left running, and what was measured can be opened.
 #include "core/base/text.h"
 #include "core/result/records.h"
 #include "tests/support/processes.h"
@@ -34,7 +34,7 @@ protected:
 
     void signalProgram(int signal) const { kill(static_cast<pid_t>(process.processId()), signal); }
 
-    /// Returns what mpilens said.
+    /// Returns what mpilens printed on standard error.
     std::string expectEnding(Ending ending)
     {
         EXPECT_TRUE(test::waitUntil([&] { return !test::anyAlive(ranks); }, 10));

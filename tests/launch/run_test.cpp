@@ -98,7 +98,7 @@ TEST(RunCommand, ARefusalNamesTheCauseAndTheNextStepAndHarmsNoFile)
     EXPECT_THAT(typed(sandbox, quick, {{"PATH", "/nonexistent"}}).err, HasSubstr("mpirun was not found"));
 }
 
-TEST(RunCommand, OpenMpisComplaintIsExplainedWheneverItArrives)
+TEST(RunCommand, OpenMpisErrorIsExplainedWheneverItArrives)
 {
     const test::Sandbox sandbox;
     for (const auto& [flags, message] : {std::pair{"--mca pml=nonsense", "no component 'nonsense'"},

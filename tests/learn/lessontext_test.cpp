@@ -45,7 +45,7 @@ std::vector<mpilens::Run> recordedRuns(const Recording& recording)
 TEST(LessonText, UsesTheNumbersOfTheRun)
 {
     const Lesson lesson = builtInLessons().at(0);
-    const LessonText lessonText = tell(lesson, lessonDataFor(lesson, {pingpongRun(hockney(2e-6, 1e9))}));
+    const LessonText lessonText = lessonTextFor(lesson, lessonDataFor(lesson, {pingpongRun(hockney(2e-6, 1e9))}));
     EXPECT_NEAR(lessonText.result.value, 3.024 / 2.008, 1e-9);
     EXPECT_THAT(explanationText(lessonText), HasSubstr("An 8 B message took 2.01 µs, and one of 1 KiB took 3.02 µs."));
     EXPECT_THAT(explanationText(lessonText),
@@ -60,7 +60,7 @@ TEST(LessonText, CallsARegressionWrongOnlyWhenItIs)
 {
     const Lesson lesson = builtInLessons().at(1);
     const auto told = [&](const TimeOf& time) {
-        return explanationText(tell(lesson, lessonDataFor(lesson, {pingpongRun(time)})));
+        return explanationText(lessonTextFor(lesson, lessonDataFor(lesson, {pingpongRun(time)})));
     };
     EXPECT_THAT(told(hockney(1e-6, 1e9)), HasSubstr("1.00 µs, not far from"));
     EXPECT_THAT(told([](double bytes) { return 1e-6 + bytes / 1e9 + bytes * bytes / 1e16; }),
@@ -71,14 +71,14 @@ TEST(LessonText, AdmitsThatNoEagerLimitWasFoundAndAsksAnotherQuestion)
 {
     const Lesson lesson = builtInLessons().at(2);
     auto runs = recordedRuns(lesson.recordings.at(0));
-    EXPECT_THAT(explanationText(tell(lesson, lessonDataFor(lesson, runs))),
+    EXPECT_THAT(explanationText(lessonTextFor(lesson, lessonDataFor(lesson, runs))),
                 HasSubstr("Up to 4040 B, MPI_Send returned"));
     runs[0].series[0].steps.clear();
-    const LessonText lessonText = tell(lesson, lessonDataFor(lesson, runs));
+    const LessonText lessonText = lessonTextFor(lesson, lessonDataFor(lesson, runs));
     EXPECT_THAT(explanationText(lessonText), HasSubstr("found no size"));
     EXPECT_THAT(explanationText(lessonText),
                 Not(testing::AnyOf(HasSubstr("one more byte"), HasSubstr("hardly changes"))));
-    EXPECT_THAT(joined(compareWithPrediction(4096, lessonText.result), ""), HasSubstr("do not give that figure"));
+    EXPECT_THAT(joined(compareWithPrediction(4096, lessonText.result), ""), HasSubstr("do not give that value"));
     EXPECT_EQ(lessonText.question->answer.unit, timeUnit);
 }
 
@@ -86,23 +86,25 @@ TEST(LessonText, DrawsNoLessonAboutLinksFromRanksThatShareCores)
 {
     const Lesson lesson = builtInLessons().at(5);
     const auto runs = recordedRuns(lesson.recordings.at(0));
-    const LessonText shared = tell(lesson, lessonDataFor(lesson, runs, &lesson.recordings.at(0)));
+    const LessonText shared = lessonTextFor(lesson, lessonDataFor(lesson, runs, &lesson.recordings.at(0)));
     EXPECT_THAT(explanationText(shared), HasSubstr("They share one bottleneck"));
     EXPECT_NEAR(shared.result.value, 1, 0.15);
-    EXPECT_NEAR(tell(lesson, lessonDataFor(lesson, recordedRuns(lesson.recordings.at(1)))).result.value, 4, 0.4);
-    const std::string crowded = explanationText(tell(lesson, lessonDataFor(lesson, runs)));
-    EXPECT_THAT(crowded, HasSubstr("competed for cores"));
-    EXPECT_THAT(crowded, Not(HasSubstr("bottleneck")));
+    EXPECT_NEAR(lessonTextFor(lesson, lessonDataFor(lesson, recordedRuns(lesson.recordings.at(1)))).result.value, 4,
+                0.4);
+    const std::string oversubscribed = explanationText(lessonTextFor(lesson, lessonDataFor(lesson, runs)));
+    EXPECT_THAT(oversubscribed, HasSubstr("competed for cores"));
+    EXPECT_THAT(oversubscribed, Not(HasSubstr("bottleneck")));
 }
 
 TEST(LessonText, BlamesNoCacheForTimesThatOtherProgramsDisturbed)
 {
     const Lesson lesson = builtInLessons().at(3);
     auto runs = recordedRuns(lesson.recordings.at(0));
-    EXPECT_THAT(explanationText(tell(lesson, lessonDataFor(lesson, runs))), HasSubstr("quicker out of a cache"));
+    EXPECT_THAT(explanationText(lessonTextFor(lesson, lessonDataFor(lesson, runs))),
+                HasSubstr("quicker out of a cache"));
     for (Sample& sample : runs[0].series.back().at(128 * kibibyte).samples)
         sample.seconds += sample.round % 2 == 0 ? 4e-3 : 0;
-    const LessonText lessonText = tell(lesson, lessonDataFor(lesson, runs));
+    const LessonText lessonText = lessonTextFor(lesson, lessonDataFor(lesson, runs));
     EXPECT_THAT(explanationText(lessonText),
                 testing::AllOf(HasSubstr("too disturbed"), Not(HasSubstr("quicker out of a cache"))));
     EXPECT_THAT(lessonText.cautions, testing::Contains(HasSubstr("scatter widely")));
@@ -113,7 +115,8 @@ TEST(LessonText, PredictsAScheduleAsItsLongerBranch)
     const Lesson lesson = builtInLessons().at(8);
     const auto jobs = std::make_shared<const schedule::Schedule>(
         schedule::openSchedule(MPILENS_SOURCE_DIR "/resources/lessons/" + lesson.scheduleFile));
-    const LessonText lessonText = tell(lesson, lessonDataFor(lesson, {pingpongRun(hockney(1e-6, 1e8))}, nullptr, jobs));
+    const LessonText lessonText =
+        lessonTextFor(lesson, lessonDataFor(lesson, {pingpongRun(hockney(1e-6, 1e8))}, nullptr, jobs));
     const double chatty = 400'000 * (1e-6 + 64 / 1e8);
     const double bulky = 2000 * (1e-6 + 262'144 / 1e8);
     EXPECT_NEAR(lessonText.result.value, 2000 * 262'144 / 2e8 / (0.2 + bulky), 1e-4);
@@ -123,7 +126,7 @@ TEST(LessonText, PredictsAScheduleAsItsLongerBranch)
 TEST(LessonText, GivesNoFigureAndNoQuestionForAnEmptyRun)
 {
     for (const Lesson& lesson : builtInLessons()) {
-        const LessonText lessonText = tell(lesson, lessonDataFor(lesson, {mpilens::Run()}));
+        const LessonText lessonText = lessonTextFor(lesson, lessonDataFor(lesson, {mpilens::Run()}));
         EXPECT_FALSE(lessonText.result.known() || lessonText.question) << lesson.title;
         EXPECT_THAT(lessonText.explanation, testing::Each(testing::SizeIs(1))) << lesson.title;
         EXPECT_THAT(lessonText.cautions, testing::Contains(HasSubstr("not measured")));
@@ -163,11 +166,11 @@ TEST(Scripts, EachCollectiveDeliversEverythingInTheTextbooksTime)
         const Textbook textbook = *std::ranges::find(algorithms, pattern.algorithm, &Textbook::algorithm);
         for (int ranks = 2; ranks <= 64; ++ranks) {
             SCOPED_TRACE(pattern.name + " on " + std::to_string(ranks));
-            const Script script = scriptOf({pattern.name, ranks, ranks % 2 == 0 ? 100'000 : 600}, fit);
+            const DiagramScript script = diagramScriptOf({pattern.name, ranks, ranks % 2 == 0 ? 100'000 : 600}, fit);
             EXPECT_NEAR(script.seconds(), textbook.timeAt(fit, ranks % 2 == 0 ? 100'000 : 600, ranks), 1e-12);
-            const Holdings complete(ranks, std::vector<float>(script.holdings[0][0].size(), 1));
-            EXPECT_TRUE(script.holdings.back() == complete);
-            EXPECT_FALSE(script.holdings[script.steps.size() - 1] == complete);
+            const BlockFill complete(ranks, std::vector<float>(script.blockFill[0][0].size(), 1));
+            EXPECT_TRUE(script.blockFill.back() == complete);
+            EXPECT_FALSE(script.blockFill[script.steps.size() - 1] == complete);
             for (const DiagramStep& step : script.steps) {
                 std::bitset<64> senders;
                 std::bitset<64> receivers;
@@ -185,16 +188,16 @@ TEST(Scripts, TheHandshakeIsCountedOnceOnEitherSideOfTheEagerLimit)
 {
     for (const Bytes bytes : {1000, 10'000}) {
         const double data = 1e-6 + static_cast<double>(bytes) * 1e-9;
-        EXPECT_NEAR(scriptOf({"eager", 2, bytes}, steppedFit()).seconds(), data, 1e-15);
-        EXPECT_NEAR(scriptOf({"rendezvous", 2, bytes}, steppedFit()).seconds(), data + 2e-6, 1e-15);
+        EXPECT_NEAR(diagramScriptOf({"eager", 2, bytes}, steppedFit()).seconds(), data, 1e-15);
+        EXPECT_NEAR(diagramScriptOf({"rendezvous", 2, bytes}, steppedFit()).seconds(), data + 2e-6, 1e-15);
     }
 }
 
 TEST(Scripts, ALateReceiverHoldsUpTheSenderOnlyInARendezvous)
 {
-    EXPECT_THAT(scriptOf({"eager", 2, 1000, true}, steppedFit()).activities,
+    EXPECT_THAT(diagramScriptOf({"eager", 2, 1000, true}, steppedFit()).activities,
                 testing::Each(testing::Field(&Activity::rank, 1)));
-    const Script script = scriptOf({"rendezvous", 2, 1000, true}, steppedFit());
+    const DiagramScript script = diagramScriptOf({"rendezvous", 2, 1000, true}, steppedFit());
     EXPECT_EQ(script.activities.at(0).rank, 0);
     EXPECT_GT(script.activities.at(0).seconds.high, script.activities.at(1).seconds.high);
 }

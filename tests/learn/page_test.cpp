@@ -18,7 +18,7 @@ namespace
 
 using testing::HasSubstr;
 
-class Classroom : public Window
+class LearnWindow : public Window
 {
 public:
     void enter()
@@ -85,25 +85,25 @@ public:
 // First, since Qt's animations do not outlive the first QApplication of a process.
 TEST(LearnPage, TheDiagramStepsPlaysAndShowsEveryPatternOn64Ranks)
 {
-    Classroom room;
-    room.enter();
-    room.openTool(10);
-    auto& view = room.find<learn::DiagramView>({}, room.topic());
-    EXPECT_THAT(room.shown("total"), testing::ContainsRegex("^Model: .* in 3 steps"));
-    room.press("step");
+    LearnWindow ui;
+    ui.enter();
+    ui.openTool(10);
+    auto& view = ui.find<learn::DiagramView>({}, ui.topic());
+    EXPECT_THAT(ui.shown("total"), testing::ContainsRegex("^Model: .* in 3 steps"));
+    ui.press("step");
     EXPECT_TRUE(waitUntil([&] { return view.position() == 1; }));
-    EXPECT_THAT(room.shown("caption"), HasSubstr("Step 1 of 3"));
-    room.press("back");
+    EXPECT_THAT(ui.shown("caption"), HasSubstr("Step 1 of 3"));
+    ui.press("back");
     EXPECT_EQ(view.position(), 0);
-    auto& step = room.find<QSlider>("beat", room.topic());
+    auto& step = ui.find<QSlider>("beat", ui.topic());
     step.setValue(2);
-    room.press("play");
+    ui.press("play");
     EXPECT_TRUE(waitUntil([&] { return view.position() == 3; }));
 
-    room.find<QSpinBox>("diagramRanks", room.topic()).setValue(64);
+    ui.find<QSpinBox>("diagramRanks", ui.topic()).setValue(64);
     const std::array steps = {1, 3, 63, 6, 126, 6, 63, 6};
     for (int pattern = 0; pattern < std::ssize(steps); ++pattern) {
-        room.find<QComboBox>("pattern", room.topic()).setCurrentIndex(pattern);
+        ui.find<QComboBox>("pattern", ui.topic()).setCurrentIndex(pattern);
         const QImage before = view.grab().toImage();
         QTest::keyClick(&step, Qt::Key_End);
         EXPECT_EQ(view.position(), steps[pattern]);
@@ -113,122 +113,122 @@ TEST(LearnPage, TheDiagramStepsPlaysAndShowsEveryPatternOn64Ranks)
 
 TEST(LearnPage, ALessonIsReachedAndBegunWithTheKeyboardAlone)
 {
-    Classroom room;
-    room.enter();
-    room.list().setFocus();
-    const auto focused = [&] { return room.window->focusWidget(); };
+    LearnWindow ui;
+    ui.enter();
+    ui.list().setFocus();
+    const auto focused = [&] { return ui.window->focusWidget(); };
     for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Tab, Qt::Key_Tab, Qt::Key_1, Qt::Key_S, Qt::Key_Return})
         QTest::keyClick(focused(), key);
-    EXPECT_EQ(room.shown("predictionRemark"), "Your prediction: 1.00 s");
+    EXPECT_EQ(ui.shown("predictionRemark"), "Your prediction: 1.00 s");
     for (const Qt::Key key : {Qt::Key_Tab, Qt::Key_Space})
         QTest::keyClick(focused(), key);
-    waitUntil([&] { return room.session().settled(); });
-    EXPECT_THAT(room.shown("explanation"), HasSubstr("The trend line's latency"));
+    waitUntil([&] { return ui.session().settled(); });
+    EXPECT_THAT(ui.shown("explanation"), HasSubstr("The trend line's latency"));
 }
 
 TEST(LearnPage, EveryLessonIsWalkedFromEachRecordingWithoutMpi)
 {
-    Classroom room;
+    LearnWindow ui;
     const QByteArray path = qgetenv("PATH");
     const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
-    qputenv("PATH", room.sandbox.path("nothing").c_str());
-    room.enter();
-    ASSERT_EQ(room.find<Notice>("lessonNotice").message().toStdString(), "");
+    qputenv("PATH", ui.sandbox.path("nothing").c_str());
+    ui.enter();
+    ASSERT_EQ(ui.find<Notice>("lessonNotice").message().toStdString(), "");
     for (int row = 0; row < 9; ++row) {
-        const lessons::Lesson& lesson = room.session().lesson();
+        const lessons::Lesson& lesson = ui.session().lesson();
         SCOPED_TRACE(lesson.title);
-        EXPECT_FALSE(room.find<QPushButton>("runExperiment", room.topic()).isEnabled());
-        room.answer("prediction", "no idea");
-        EXPECT_THAT(room.shown("predictionRemark"), HasSubstr("Type a number"));
+        EXPECT_FALSE(ui.find<QPushButton>("runExperiment", ui.topic()).isEnabled());
+        ui.answer("prediction", "no idea");
+        EXPECT_THAT(ui.shown("predictionRemark"), HasSubstr("Type a number"));
         const std::string prediction = lessons::format({2, lesson.predicted.like.unit, lesson.predicted.like.percent});
-        room.answer("prediction", prediction);
-        room.press("runExperiment");
-        EXPECT_THAT(room.find<Notice>("benchNotice", room.topic()).message().toStdString(), HasSubstr("mpirun"));
+        ui.answer("prediction", prediction);
+        ui.press("runExperiment");
+        EXPECT_THAT(ui.find<Notice>("benchNotice", ui.topic()).message().toStdString(), HasSubstr("mpirun"));
         for (std::size_t recording = 0; recording < lesson.recordings.size(); ++recording) {
-            room.press(recording == 0 ? "remedy" : QString("recording%1").arg(recording));
-            EXPECT_THAT(room.shown("comparison"), HasSubstr("You predicted " + prediction + ", and the result is"));
-            EXPECT_GT(room.shown("explanation").size(), 400);
-            EXPECT_THAT(room.shown("provenance"), HasSubstr("Recorded on"));
-            EXPECT_THAT(room.shown("cautions"), testing::Not(HasSubstr("scatter widely")));
-            room.expectPlotsAndAnswerTheQuestion();
+            ui.press(recording == 0 ? "remedy" : QString("recording%1").arg(recording));
+            EXPECT_THAT(ui.shown("comparison"), HasSubstr("You predicted " + prediction + ", and the result is"));
+            EXPECT_GT(ui.shown("explanation").size(), 400);
+            EXPECT_THAT(ui.shown("provenance"), HasSubstr("Recorded on"));
+            EXPECT_THAT(ui.shown("cautions"), testing::Not(HasSubstr("scatter widely")));
+            ui.expectPlotsAndAnswerTheQuestion();
         }
-        EXPECT_LE(room.window->minimumSizeHint().width(), 1280);
-        room.press("nextLesson");
-        ASSERT_EQ(room.list().currentRow(), row + 1);
+        EXPECT_LE(ui.window->minimumSizeHint().width(), 1280);
+        ui.press("nextLesson");
+        ASSERT_EQ(ui.list().currentRow(), row + 1);
     }
 }
 
 TEST(LearnPage, ALessonRunsLiveAndItsRunOpensInExplore)
 {
-    Classroom room;
-    room.enter();
+    LearnWindow ui;
+    ui.enter();
     // The first lesson, with fixed sizes and rounds, so that a busy machine cannot make it long.
     std::string text = readFile(builtInLessons().front().source);
     text.insert(text.find("run: pingpong") + 13, " --oversubscribe --sizes 0:256KiB --refine off --rounds 7");
-    room.find<learn::LearnPage>().openLessonFile(QString::fromStdString(room.sandbox.write("live.lesson", text)));
-    room.press("skip");
-    room.press("runExperiment");
-    EXPECT_EQ(room.find<Notice>("benchNotice", room.topic()).message().toStdString(), "");
-    EXPECT_THAT(room.shown("provenance"), HasSubstr("Measured here"));
-    room.expectPlotsAndAnswerTheQuestion();
+    ui.find<learn::LearnPage>().openLessonFile(QString::fromStdString(ui.sandbox.write("live.lesson", text)));
+    ui.press("skip");
+    ui.press("runExperiment");
+    EXPECT_EQ(ui.find<Notice>("benchNotice", ui.topic()).message().toStdString(), "");
+    EXPECT_THAT(ui.shown("provenance"), HasSubstr("Measured here"));
+    ui.expectPlotsAndAnswerTheQuestion();
 
-    const std::string explanation = room.shown("explanation");
-    room.press("openInExplore");
-    room.settle();
-    ASSERT_EQ(room.presentation().shown.size(), 1);
-    const auto& points = room.presentation().shown[0].curve().points;
+    const std::string explanation = ui.shown("explanation");
+    ui.press("openInExplore");
+    ui.settle();
+    ASSERT_EQ(ui.presentation().shown.size(), 1);
+    const auto& points = ui.presentation().shown[0].curve().points;
     EXPECT_THAT(explanation, HasSubstr("An 8 B message took " +
                                        formatSeconds(*std::ranges::find(points, 8, &Summary::bytes)->time)));
-    room.enter();
-    room.openTool(9);
-    EXPECT_EQ(room.find<QComboBox>("pingpong", room.topic()).count(), 4);
+    ui.enter();
+    ui.openTool(9);
+    EXPECT_EQ(ui.find<QComboBox>("pingpong", ui.topic()).count(), 4);
 }
 
 TEST(LearnPage, ALecturersLessonsAreListedBesideABrokenOneAndStayText)
 {
-    Classroom room;
+    LearnWindow ui;
     const std::string folder = learn::lessonsFolder().toStdString();
     std::filesystem::create_directories(folder);
     std::ofstream(folder + "/broken.lesson") << smallLessonWith("--rounds 7", "--engine true");
     std::ofstream(folder + "/mine.lesson") << smallLessonWith("It took", "<img src='a.png'> & <b>it</b> took");
     std::ofstream(folder + "/no-file.lesson") << smallLessonWith("tcp.mpilens", "absent.mpilens");
-    room.enter();
-    EXPECT_THAT(room.find<Notice>("lessonNotice").message().toStdString(),
+    ui.enter();
+    EXPECT_THAT(ui.find<Notice>("lessonNotice").message().toStdString(),
                 HasSubstr("broken.lesson:4: a lesson may not use --engine"));
-    ASSERT_EQ(room.list().count(), 13);
-    room.list().setCurrentRow(9);
-    room.press("skip");
-    room.press("recording0");
-    EXPECT_THAT(room.shown("explanation"), HasSubstr("<img src='a.png'> & <b>it</b> took"));
-    room.press("startOver");
-    EXPECT_EQ(room.session().outcome(), nullptr);
+    ASSERT_EQ(ui.list().count(), 13);
+    ui.list().setCurrentRow(9);
+    ui.press("skip");
+    ui.press("recording0");
+    EXPECT_THAT(ui.shown("explanation"), HasSubstr("<img src='a.png'> & <b>it</b> took"));
+    ui.press("startOver");
+    EXPECT_EQ(ui.session().outcome(), nullptr);
 
-    room.list().setCurrentRow(10);
-    room.press("skip");
-    room.press("recording0");
-    EXPECT_THAT(room.find<Notice>("benchNotice", room.topic()).message().toStdString(),
+    ui.list().setCurrentRow(10);
+    ui.press("skip");
+    ui.press("recording0");
+    EXPECT_THAT(ui.find<Notice>("benchNotice", ui.topic()).message().toStdString(),
                 HasSubstr("needs the file absent.mpilens"));
 }
 
 TEST(LearnPage, ThePlaygroundsSlidersMoveTheModelAndItsError)
 {
-    Classroom room;
-    room.enter();
-    room.openTool(9);
+    LearnWindow ui;
+    ui.enter();
+    ui.openTool(9);
     const auto model = [&] {
-        return room.find<FigureView>("playgroundPlot", room.topic()).figure().panels.at(0).traces.at(1).points;
+        return ui.find<FigureView>("playgroundPlot", ui.topic()).figure().panels.at(0).traces.at(1).points;
     };
-    const auto error = [&] { return std::stod(room.shown("error").substr(6)); };
+    const auto error = [&] { return std::stod(ui.shown("error").substr(6)); };
     const double first = error();
-    room.press("bestFit");
+    ui.press("bestFit");
     const double least = error();
     EXPECT_LT(least, first);
     const auto best = model();
-    auto& latency = room.find<QSlider>("latency", room.topic());
+    auto& latency = ui.find<QSlider>("latency", ui.topic());
     latency.setValue(latency.value() + 100);
     EXPECT_NEAR(model().front().y / best.front().y, 10, 0.2);
     EXPECT_GT(error(), least);
-    QTest::keyClick(&room.find<QSlider>("bandwidth", room.topic()), Qt::Key_Home);
+    QTest::keyClick(&ui.find<QSlider>("bandwidth", ui.topic()), Qt::Key_Home);
     EXPECT_GT(model().back().y, 5 * best.back().y);
 }
 

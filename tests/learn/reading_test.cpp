@@ -128,10 +128,10 @@ TEST(LessonFiles, AFaultIsReportedWithFileLineAndCause)
              {"8 B)", "8 us)", "a.lesson:11: 'time' needs a size here, and is given a time"},
              {"ask: How long?\n", "", "a.lesson:12: 'ask:' is missing from [predict]"},
              {"[plot]", "[plots]", "a.lesson:15: there is no section [plots]"},
-             {"title: Time", "titel: Time", "a.lesson:16: 'titel' is none of"},
+             {"title: Time", "titel: Time", "a.lesson:16: 'titel' is not one of"},
              {"{small}.", "{small.", "a.lesson:19: a { is not closed"},
              {"It took", "else: It took", "a.lesson:19: 'else' needs a paragraph with 'if'"},
-             {"It took", "if small: It took", "a.lesson:19: 'small' is a time, and no condition"}}) {
+             {"It took", "if small: It took", "a.lesson:19: 'small' is a time, not a condition"}}) {
         const std::string text = smallLessonWith(old, replacement);
         EXPECT_THAT([&text] { readLesson(text, "a.lesson"); }, ThrowsMessage<InputError>(HasSubstr(message)));
     }
@@ -157,7 +157,7 @@ TEST(LessonFiles, ADamagedOneIsEitherToldOrRefusedAtOneOfItsLines)
                                                               std::string(400, '(')));
             text.replace(place(), *rc::gen::inRange(0, 12), junk);
             try {
-                RC_ASSERT(tell(readLesson(text, "a"), {}).provenance.empty());
+                RC_ASSERT(lessonTextFor(readLesson(text, "a"), {}).provenance.empty());
             } catch (const InputError& error) {
                 const int line = std::stoi(std::string(error.what()).substr(2));
                 RC_ASSERT(line >= 1 && line <= std::ranges::count(text, '\n') + 1);

@@ -1,4 +1,4 @@
-// A small sound lesson to vary, and the built-in ones.
+// A small valid lesson for tests to vary, and the built-in lessons.
 #pragma once
 
 #include "core/lessons/lessontext.h"

@@ -38,8 +38,15 @@ TEST(Units, SizesAndTimesAreReadInAnySpelling)
 
 TEST(Units, ARateIsInBitsOrBytesAsItIsSpelt)
 {
-    for (const auto& [name, value] : std::map<std::string, double>{{"GB/s", 1e9}, {"gb/s", 1e9}, {"Gb/s", 1.25e8}, {"gbps", 1.25e8},
-             {"GBps", 1e9}, {"Gibit/s", 0x1p27}, {"MiB/sec", 0x1p20}, {"kibibytes/s", 1024}, {"Megabits/second", 1.25e5}})
+    for (const auto& [name, value] : std::map<std::string, double>{{"GB/s", 1e9},
+                                                                   {"gb/s", 1e9},
+                                                                   {"Gb/s", 1.25e8},
+                                                                   {"gbps", 1.25e8},
+                                                                   {"GBps", 1e9},
+                                                                   {"Gibit/s", 0x1p27},
+                                                                   {"MiB/sec", 0x1p20},
+                                                                   {"kibibytes/s", 1024},
+                                                                   {"Megabits/second", 1.25e5}})
         for (const UnitSource source : {UnitSource::Typed, UnitSource::Table})
             EXPECT_EQ(parseUnit(name, source).value().scale.value(), value) << name;
     EXPECT_EQ(parseUnit("GBPS", UnitSource::Typed).value().scale.value(), 1.25e8);

@@ -1,5 +1,5 @@
-// Preloaded into the engine, this plays a slower MPI library. Rank 0 waits after each round trip of 32 KiB or more, for
-// the share of its duration that the variable SLOWDOWN gives.
+// Preloaded into the engine, this simulates a slower MPI library. After each round trip of 32 KiB or more, rank 0 waits
+// for its duration times the variable SLOWDOWN.
 #include <mpi.h>
 
 #include <cstdlib>

@@ -1,5 +1,5 @@
-// Preloaded into the engine, this plays an MPI library with the trouble that the variable TROUBLE names: "thread" for
-// a progress thread that spins, or "crash" for one that dies on a message of 64 KiB.
+// Preloaded into the engine, this simulates the MPI fault that the variable TROUBLE names: "thread" for a progress
+// thread that spins, or "crash" for a crash on a message of 64 KiB.
 #include <mpi.h>
 #include <sched.h>
 

@@ -8,7 +8,7 @@ namespace mpilens::test
 {
 
 std::vector<int> ranksUnder(long long ancestor);
-/// A zombie has ended.
+/// A zombie process counts as ended.
 bool anyAlive(const std::vector<int>& pids);
 /// Keeps Qt's events running while it waits.
 bool waitUntil(const std::function<bool()>& condition, double seconds = 60);

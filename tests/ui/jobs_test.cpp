@@ -1,4 +1,4 @@
-// Whole jobs, done in the window from start to end.
+// Complete user tasks, done in the window from start to end.
 #include "core/launch/hosts/sitefacts.h"
 #include "tests/ui/logs.h"
 #include "tests/ui/window.h"
@@ -33,7 +33,7 @@ protected:
 
 } // namespace
 
-/// The upgrade is played by a library that has fallen back on TCP.
+/// The upgrade is simulated by making the library use TCP.
 TEST_F(Jobs, AcceptAClusterAfterAnUpgrade)
 {
     find<QCheckBox>("oversubscribe").setChecked(localCores() < 2);

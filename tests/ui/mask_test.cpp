@@ -84,7 +84,8 @@ TEST(Mask, LeavesNoNameOfAnyFormInAnyText)
         ReportRequest unnamed = requestHolding({run, runNaming("other")});
         for (ReportRequest* request : {&named, &unnamed}) {
             Entry& entry = request->workspace.entries.front();
-            entry.note = entry.group = entry.series[0].name = "see " + secret;
+            for (std::string* text : {&entry.note, &entry.group, &entry.series[0].name})
+                *text = "see " + secret;
             EXPECT_THAT(composeReport(*request, Medium::Html).html, Not(HasSubstr(secret)));
         }
     }
@@ -144,7 +145,8 @@ TEST(Mask, KeepsTheJobsThatAScheduleFilterChose)
     schedule::Schedule jobs = schedule::openSchedule(test::fixture("workspaces/jobs.kschedule"));
     jobs.bodies.front().name = "alice-forecast";
     ReportRequest request;
-    request.schedule.opened = request.schedule.shown = std::make_shared<const schedule::Schedule>(jobs);
+    request.schedule.opened = std::make_shared<const schedule::Schedule>(jobs);
+    request.schedule.shown = request.schedule.opened;
     request.schedule.filter = "lice";
     const schedule::ScheduleViewState viewState = masked(request).schedule;
     EXPECT_EQ(selectJobs(*viewState.shown, viewState.filter).size(), selectJobs(jobs, "lice").size());

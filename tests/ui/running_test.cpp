@@ -26,7 +26,7 @@ protected:
     {
         return test::waitUntil([&] { return !page().queue().running(); }, 200);
     }
-    std::string complaint() { return find<Notice>("runNotice").message().toStdString(); }
+    std::string errorShown() { return find<Notice>("runNotice").message().toStdString(); }
 
     std::vector<int> startEndlessRun()
     {
@@ -44,7 +44,7 @@ protected:
 TEST_F(Running, PointsAndTheFitAppearDuringTheRunAndTheSavedFileGivesTheSameNumbers)
 {
     click("run");
-    ASSERT_TRUE(test::waitUntil([&] { return pointsOnPlot() > 0; })) << complaint();
+    ASSERT_TRUE(test::waitUntil([&] { return pointsOnPlot() > 0; })) << errorShown();
     EXPECT_TRUE(page().queue().running());
     ASSERT_TRUE(ended());
     settle();
@@ -88,8 +88,9 @@ TEST_F(Running, TheFormShowsItsCommandAndOffersOnlyOptionsThatApply)
 
 TEST_F(Running, TypingStartsNoProcessAndPointingAtTheCommandPreviewsTheLaunchInTheBackground)
 {
-    const std::string launcher = sandbox.write("launcher", "#!/bin/sh\ncd " + sandbox.path("") +
-                                                               "\n: >started\nuntil [ -e go ]; do sleep 0.05; done\n: >ended\n");
+    const std::string launcher =
+        sandbox.write("launcher", "#!/bin/sh\ncd " + sandbox.path("") +
+                                      "\n: >started\nuntil [ -e go ]; do sleep 0.05; done\n: >ended\n");
     std::filesystem::permissions(launcher, std::filesystem::perms::owner_all);
     type("mpirun", QString::fromStdString(launcher));
     QTest::keyClicks(&find<QLineEdit>("sizes"), "8,64");
@@ -125,7 +126,7 @@ TEST_F(Running, StopKeepsWhatWasMeasuredMarkedIncomplete)
     settle();
     EXPECT_EQ(pointsOnPlot(), 2U);
     EXPECT_THAT(page().plot().figure().legend.at(0).label, HasSubstr("incomplete"));
-    EXPECT_EQ(complaint(), "");
+    EXPECT_EQ(errorShown(), "");
 }
 
 TEST_F(Running, ClosingTheWindowLeavesNoRankAndAFileThatOpens)
@@ -143,12 +144,12 @@ TEST_F(Running, AMistakeIsExplainedBesideTheFormAndLeavesNoRun)
 {
     type("sizes", "big");
     click("run");
-    EXPECT_THAT(complaint(), HasSubstr("'big' is not a size"));
+    EXPECT_THAT(errorShown(), HasSubstr("'big' is not a size"));
     type("sizes", "8");
     type("mca", "pml=nonsense");
     click("run");
     ASSERT_TRUE(ended());
-    EXPECT_THAT(complaint(), HasSubstr("--mca values against ompi_info")); // Also when Open MPI loses its own message.
+    EXPECT_THAT(errorShown(), HasSubstr("--mca values against ompi_info")); // Also when Open MPI loses its own message.
     EXPECT_THAT(page().store().workspace().entries, testing::IsEmpty());
 }
 

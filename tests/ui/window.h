@@ -1,4 +1,4 @@
-// The real window on a real X server, with the gestures that the tests make.
+// The real window on a real X server, with the user actions that the tests perform.
 #pragma once
 
 #include "tests/support/display.h"
@@ -54,7 +54,7 @@ public:
         settle();
     }
 
-    /// The menu item that begins with this text.
+    /// Triggers the menu item that begins with this text.
     void trigger(const QString& text)
     {
         for (QAction* action : window->findChildren<QAction*>()) {
@@ -90,7 +90,7 @@ public:
     {
         QTimer::singleShot(0, [this, path] {
             waitUntil([] { return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) != nullptr; });
-            // A suggested file that exists is selected, and would win over the name.
+            // A suggested file that exists is selected, and would override the name.
             find<QListView>("listView", QApplication::activeModalWidget()).clearSelection();
             find<QLineEdit>("fileNameEdit", QApplication::activeModalWidget()).setText(QString::fromStdString(path));
             qobject_cast<QDialog*>(QApplication::activeModalWidget())->accept();
@@ -111,7 +111,7 @@ public:
         settle();
     }
 
-    /// Until nothing is being read or fitted, and the plot is painted.
+    /// Waits until nothing is being read or fitted, and the plot is painted.
     void settle()
     {
         QApplication::processEvents();

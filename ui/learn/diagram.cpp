@@ -23,7 +23,7 @@ namespace
 
 constexpr int stepMilliseconds = 600;
 
-std::string basisOf(const lessons::Script& script, const Fit& fit, bool collective)
+std::string basisOf(const lessons::DiagramScript& script, const Fit& fit, bool collective)
 {
     const bool beyond = std::ranges::any_of(script.steps, [&](const lessons::DiagramStep& step) {
         return step.bytes > static_cast<double>(fit.pieces.back().to);
@@ -152,12 +152,12 @@ void Diagram::rewrite()
     m_late->setVisible(!collective);
     lessons::DiagramOptions options{pattern.name, m_ranks->value(), m_size->currentData().toLongLong(),
                                     m_late->isChecked()};
-    m_view->setScript(lessons::scriptOf(options, m_fit));
-    const lessons::Script& script = m_view->script();
+    m_view->setScript(lessons::diagramScriptOf(options, m_fit));
+    const lessons::DiagramScript& script = m_view->script();
     options.pattern = rival.name;
     m_total->setText(qt(fmt::format("Model: {} in {}  ({}, {})", formatSeconds(script.seconds()),
                                     counted(script.steps.size(), "step", "steps"), rival.title,
-                                    formatSeconds(lessons::scriptOf(options, m_fit).seconds()))));
+                                    formatSeconds(lessons::diagramScriptOf(options, m_fit).seconds()))));
     m_basis->setText(qt(basisOf(script, m_fit, collective)));
     const QSignalBlocker quiet(m_slider);
     m_slider->setRange(0, static_cast<int>(script.steps.size()));
@@ -181,11 +181,11 @@ void Diagram::glideTo(int step, int millisecondsPerStep)
 void Diagram::showPosition(double position)
 {
     m_view->setPosition(position);
-    const lessons::Script& script = m_view->script();
+    const lessons::DiagramScript& script = m_view->script();
     const auto begun = static_cast<int>(std::ceil(m_view->position()));
     const QSignalBlocker quiet(m_slider);
     m_slider->setValue(begun);
-    std::string caption = "Press Play or Step. The blocks on the left: " + script.holdingsMean + ".";
+    std::string caption = "Press Play or Step. The blocks on the left: " + script.blockLegend + ".";
     if (begun > 0) {
         const lessons::DiagramStep& step = script.steps[begun - 1];
         caption = fmt::format("Step {} of {}. {}", begun, script.steps.size(), step.caption);

@@ -23,12 +23,12 @@ QColor faded(QColor colour, double opacity)
 class DiagramPainter
 {
 public:
-    DiagramPainter(QWidget& widget, const lessons::Script& script, double position)
+    DiagramPainter(QWidget& widget, const lessons::DiagramScript& script, double position)
         : m_painter(&widget), m_colours(Palette::of(widget.palette())), m_script(script), m_position(position),
           m_line(QFontMetricsF(widget.font()).height())
     {
         m_painter.fillRect(widget.rect(), m_colours.paper);
-        const double strip = script.holdings.front().front().size() > 1 ? 7 * m_line : 2.6 * m_line;
+        const double strip = script.blockFill.front().front().size() > 1 ? 7 * m_line : 2.6 * m_line;
         m_blocks = QRectF(2.8 * m_line, 1.7 * m_line, strip, widget.height() - 4.6 * m_line);
         m_lanes = QRectF(QPointF(m_blocks.right() + 1.2 * m_line, m_blocks.top()),
                          QPointF(widget.width() - 2 * m_line, m_blocks.bottom()));
@@ -95,16 +95,16 @@ private:
         int every = 1;
         while (every * m_pitch < m_line && every < m_script.ranks)
             every *= 2;
-        const lessons::Holdings& holdings = m_script.holdings[static_cast<std::size_t>(m_position)];
+        const lessons::BlockFill& blockFill = m_script.blockFill[static_cast<std::size_t>(m_position)];
         const double height = std::min(0.8 * m_pitch, 1.2 * m_line);
         for (int rank = 0; rank < m_script.ranks; ++rank) {
             if (rank % every == 0)
                 write({1.4 * m_line, yOf(rank)}, QString::number(rank), m_colours.text);
             m_painter.setPen(faded(m_colours.faint, every > 1 ? 0.15 : 0.45));
             m_painter.drawLine(QLineF(m_lanes.left(), yOf(rank), m_lanes.right(), yOf(rank)));
-            const double width = m_blocks.width() / static_cast<double>(holdings[rank].size());
+            const double width = m_blocks.width() / static_cast<double>(blockFill[rank].size());
             QRectF cell(m_blocks.left(), yOf(rank) - height / 2, width > 4 ? width - 1.5 : width, height);
-            for (const float share : holdings[rank]) {
+            for (const float share : blockFill[rank]) {
                 m_painter.fillRect(cell, m_colours.grid);
                 if (share > 0)
                     m_painter.fillRect(cell, faded(m_colours.colourOf({2}), share < 1 ? 0.1 + 0.55 * share : 1));
@@ -132,15 +132,15 @@ private:
     void paintStep(const lessons::DiagramStep& step, double progress)
     {
         const bool current = progress > 0 && progress <= 1;
-        const bool crowded = m_script.steps.size() * m_script.ranks > 600;
-        if (progress <= 0 && crowded)
+        const bool oversubscribed = m_script.steps.size() * m_script.ranks > 600;
+        if (progress <= 0 && oversubscribed)
             return;
         const QColor colour = current        ? m_colours.colourOf({1})
-                              : progress > 1 ? faded(m_colours.colourOf({0}), crowded ? 0.45 : 0.8)
+                              : progress > 1 ? faded(m_colours.colourOf({0}), oversubscribed ? 0.45 : 0.8)
                                              : faded(m_colours.faint, 0.3);
         const double width = std::clamp(m_pitch / 12, 1.0, 2.0) * (current ? 1.3 : 1);
         // Thousands of smooth lines would take longer than a frame.
-        m_painter.setRenderHint(QPainter::Antialiasing, current || !crowded);
+        m_painter.setRenderHint(QPainter::Antialiasing, current || !oversubscribed);
         for (const lessons::Message& message : step.messages) {
             QLineF path(xOf(step.seconds.low), yOf(message.from), xOf(step.seconds.high), yOf(message.to));
             const QPointF labelled = path.pointAt(0.35);
@@ -148,7 +148,7 @@ private:
                 path.setP2(path.pointAt(progress));
             m_painter.setPen(QPen(colour, width));
             m_painter.drawLine(path);
-            if (current || (progress > 0 && !crowded))
+            if (current || (progress > 0 && !oversubscribed))
                 paintArrowhead(path, colour, 2 + 3 * width);
             if (!step.label.empty() && progress > 0)
                 write({std::max(labelled.x(), m_lanes.left() + 3 * m_line),
@@ -168,7 +168,7 @@ private:
 
     QPainter m_painter;
     Palette m_colours;
-    const lessons::Script& m_script;
+    const lessons::DiagramScript& m_script;
     double m_position;
     double m_line; ///< The height of a line of text, which is the unit of the layout.
     QRectF m_blocks;
@@ -184,10 +184,10 @@ DiagramView::DiagramView(QWidget* parent) : QWidget(parent)
     setAccessibleName("Message diagram");
 }
 
-void DiagramView::setScript(lessons::Script script)
+void DiagramView::setScript(lessons::DiagramScript script)
 {
     m_script = std::move(script);
-    setToolTip(plainTip("An arrow is a message. The blocks on the left: " + qt(m_script.holdingsMean) + "."));
+    setToolTip(plainTip("An arrow is a message. The blocks on the left: " + qt(m_script.blockLegend) + "."));
     setPosition(0);
 }
 

@@ -15,8 +15,8 @@ class DiagramView : public QWidget
 public:
     explicit DiagramView(QWidget* parent = nullptr);
 
-    void setScript(lessons::Script script);
-    const lessons::Script& script() const { return m_script; }
+    void setScript(lessons::DiagramScript script);
+    const lessons::DiagramScript& script() const { return m_script; }
     /// In beats: 0 is before the first, and 1.5 half-way through the second.
     void setPosition(double position);
     double position() const { return m_position; }
@@ -25,7 +25,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    lessons::Script m_script;
+    lessons::DiagramScript m_script;
     double m_position = 0;
 };
 

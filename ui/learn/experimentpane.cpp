@@ -176,8 +176,8 @@ void ExperimentPane::showOutcome()
             view->setFigure(outcome.figures[tab]);
             continue;
         }
-        const auto found = outcome.lessonData.subjects.find(plots[tab].curves.front());
-        const std::string refusal = found == outcome.lessonData.subjects.end()
+        const auto found = outcome.lessonData.curvesByName.find(plots[tab].curves.front());
+        const std::string refusal = found == outcome.lessonData.curvesByName.end()
                                         ? "it was not measured"
                                         : whyNotMessageTime(found->second.curve, found->second.piecewise);
         m_plots->setTabEnabled(tab, refusal.empty());

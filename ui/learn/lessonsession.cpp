@@ -19,7 +19,7 @@ std::shared_ptr<const Outcome> outcomeOf(const lessons::Lesson& lesson, std::vec
     for (const lessons::Plot& plot : lesson.plots)
         outcome->figures.push_back(lessonFigure(lesson, plot, outcome->lessonData));
     if (final)
-        outcome->lessonText = lessons::tell(lesson, outcome->lessonData);
+        outcome->lessonText = lessons::lessonTextFor(lesson, outcome->lessonData);
     return outcome;
 }
 

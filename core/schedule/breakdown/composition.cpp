@@ -45,12 +45,15 @@ ByType byType(const TimedSchedule& timed, std::span<const Slice> selection, Weig
         }
         for (std::size_t index = std::max(slice.begin, first); index < slice.end; ++index) {
             const Kernel& kernel = timed.schedule->kernels[index];
-            const double kib = kernel.type == KernelType::Cpu      ? 0
-                               : kernel.type == KernelType::Memory ? kernel.amount * body.ranks
-                                                                   : kernel.amount + kernel.pairwiseKib;
-            sums[static_cast<std::size_t>(kernel.type)] += weight == Weight::Kernels ? 1
-                                                           : weight == Weight::Data  ? kib * kibibyte
-                                                                                     : addedBy(times, index - first);
+            double& sum = sums[static_cast<std::size_t>(kernel.type)];
+            if (weight == Weight::Kernels)
+                sum += 1;
+            else if (weight != Weight::Data)
+                sum += addedBy(times, index - first);
+            else if (kernel.type == KernelType::Memory)
+                sum += kernel.amount * body.ranks * kibibyte;
+            else if (kernel.type != KernelType::Cpu)
+                sum += (kernel.amount + kernel.pairwiseKib) * kibibyte;
         }
     }
     return sums;

@@ -27,8 +27,8 @@ struct Traffic {
 };
 
 struct MessageSizes {
-    std::vector<Traffic> bySize;  ///< Rising. Sizes within a sixteenth of a doubling are taken together.
-    Fit fit;                      ///< Of the profile's measured messages; not ok() without them.
+    std::vector<Traffic> bySize;  ///< By increasing size. Sizes within a sixteenth of a doubling are grouped.
+    Fit fit;                      ///< The fit to the profile's measured messages. It is not ok() without them.
     std::vector<Traffic> byPiece; ///< One for each of the fit's pieces.
     Traffic total;
 };
@@ -36,7 +36,7 @@ struct MessageSizes {
 /// `profile` may be null.
 MessageSizes messageSizesOf(const Schedule& schedule, std::span<const Slice> selection, const Profile* profile);
 
-/// How well the first machine's prediction met the measured kernels that are long enough to judge.
+/// How well the first machine's prediction matches the measured kernels that are long enough to judge.
 struct Accuracy {
     static constexpr double leastSeconds = 0.05;
     std::vector<double> computeAndMpi; ///< |predicted - measured| / measured.

@@ -50,11 +50,13 @@ void requireCalls(Metric metric)
 {
     if (isInKib(metric) && metric != Metric::KbMemory)
         return;
+    const char* reason = "it is itself the number of calls";
+    if (metric == Metric::Flops)
+        reason = "a cpu kernel only computes, and makes no calls";
+    else if (metric == Metric::KbMemory)
+        reason = "a memory kernel has no count of calls";
     throw InputError("{} has no value per call: {}. Choose job, kernel or process.",
-                     metricNames()[static_cast<std::size_t>(metric)],
-                     metric == Metric::Flops      ? "a cpu kernel is one stretch of arithmetic, and makes no calls"
-                     : metric == Metric::KbMemory ? "a memory kernel has no count of calls"
-                                                  : "it is itself the number of calls");
+                     metricNames()[static_cast<std::size_t>(metric)], reason);
 }
 
 } // namespace

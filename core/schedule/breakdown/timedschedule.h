@@ -14,7 +14,7 @@ constexpr std::size_t maxMachines = 2;
 struct TimedSchedule {
     std::shared_ptr<const Schedule> schedule;
     std::vector<std::shared_ptr<const Prediction>> predictions; ///< At most maxMachines.
-    std::shared_ptr<const Measured> measured;                   ///< Null if nothing was.
+    std::shared_ptr<const Measured> measured;                   ///< Null if nothing was measured.
 };
 
 } // namespace mpilens::schedule

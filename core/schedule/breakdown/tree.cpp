@@ -107,7 +107,9 @@ void Tree::sortChildren(const Node& parent)
     if (m_options.sortBy != Column::Name && children.size() > 1)
         std::ranges::stable_sort(children, {}, [&](int node) {
             const double number = numberAt(node, m_options.sortBy);
-            return std::isnan(number) ? HUGE_VAL : m_options.descending ? -number : number;
+            if (std::isnan(number))
+                return HUGE_VAL;
+            return m_options.descending ? -number : number;
         });
     else if (m_options.descending)
         std::ranges::reverse(children);

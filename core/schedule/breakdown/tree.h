@@ -21,12 +21,12 @@ struct Node {
     Slice slice; ///< For a workload, that of its first job.
     double value = 0;
     std::array<double, maxMachines> predicted{}; ///< NaN where unknown. Above a job, the sum over jobs.
-    double measured = 0;                         ///< Likewise.
+    double measured = 0;                         ///< NaN where unknown. Above a job, the sum over jobs.
 };
 
 struct TreeOptions {
     Metric metric = Metric::Flops;
-    Column sortBy = Column::Name; ///< By name is in the schedule's order.
+    Column sortBy = Column::Name; ///< Sorting by name keeps the schedule's order.
     bool descending = false;
     Tier deepest = Tier::Kernel;
 };
@@ -46,7 +46,7 @@ public:
     std::string nameOf(int node) const;
     /// NaN where there is none. The error is (predicted - measured) / measured.
     double numberAt(int node, Column column) const;
-    /// Of its parent's number; 0 where that means nothing.
+    /// The node's number as a fraction of its parent's, or 0 where that has no meaning.
     double shareAt(int node, Column column) const;
     Selection selectionOf(int node) const;
 

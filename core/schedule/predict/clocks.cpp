@@ -9,7 +9,7 @@ namespace mpilens::schedule
 namespace
 {
 
-/// Each of these takes a fraction of a second.
+/// Work up to these limits takes a fraction of a second.
 constexpr double mostClockSteps = 1e8;
 constexpr Count mostMessageSteps = 20'000'000;
 constexpr Count mostChainSteps = 1'000'000;
@@ -31,7 +31,7 @@ Simulation::Simulation(const Schedule& schedule, const Profile& profile) : m_sch
     }
     m_lockstep = clockSteps > mostClockSteps;
     const Count senders = std::ranges::count_if(schedule.kernels, &Kernel::pairwiseCount);
-    m_mostFollowed = m_lockstep ? 0 : std::min(mostMessageSteps / std::max<Count>(senders, 1), mostChainSteps);
+    m_mostSimulatedMessages = m_lockstep ? 0 : std::min(mostMessageSteps / std::max<Count>(senders, 1), mostChainSteps);
     m_chainSteps = std::clamp<Count>(mostMessageSteps / std::ssize(widths), 2, mostChainSteps);
 }
 
@@ -48,11 +48,11 @@ void Simulation::run(const Body& body, Prediction& prediction)
         before = m_clocks;
         m_unknown = false;
         if (work.action != Action::Communicate) {
-            local(work, roundRobin.assign(work));
+            runLocally(work, roundRobin.assign(work));
         } else {
             if (work.count > 0 && m_ranks > 1)
-                meet(prediction.collectiveSeconds[index] =
-                         static_cast<double>(work.count) * broadcastSeconds(work.bytes));
+                synchronise(prediction.collectiveSeconds[index] =
+                                static_cast<double>(work.count) * broadcastSeconds(work.bytes));
             if (work.messages > 0)
                 send(work.messages, cost(m_profile.message, "messages", static_cast<double>(work.messageBytes)));
         }
@@ -88,7 +88,7 @@ double Simulation::broadcastSeconds(Bytes bytes)
            treeDepth(nearest->first);
 }
 
-void Simulation::local(const Work& work, const Assignment& assign)
+void Simulation::runLocally(const Work& work, const Assignment& assign)
 {
     // A rank's time is always + perCall × its calls + perFile × its files.
     double always = 0;
@@ -135,8 +135,8 @@ void Simulation::local(const Work& work, const Assignment& assign)
 
 void Simulation::send(Count messages, double seconds)
 {
-    if (m_ranks == 2 || messages > m_mostFollowed) {
-        meet(chainLength(messages) * seconds);
+    if (m_ranks == 2 || messages > m_mostSimulatedMessages) {
+        synchronise(chainLength(messages) * seconds);
         return;
     }
     PairSequence pairs(m_ranks);
@@ -169,7 +169,7 @@ double Simulation::chainLength(Count messages)
     return chain.back() + std::max(rate, 2.0 / m_ranks) * static_cast<double>(messages - m_chainSteps);
 }
 
-void Simulation::meet(double seconds)
+void Simulation::synchronise(double seconds)
 {
     std::ranges::fill(m_clocks, std::ranges::max(m_clocks) + seconds);
 }

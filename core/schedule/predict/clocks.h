@@ -1,4 +1,4 @@
-// Steps one clock for each rank through the kernels of a job.
+// Simulates a job by advancing one clock for each rank through its kernels.
 #pragma once
 
 #include "core/schedule/predict/prediction.h"
@@ -11,7 +11,7 @@ namespace mpilens::schedule
 class Simulation
 {
 public:
-    /// The schedule's size decides how much is followed one by one, which keeps the cost bounded.
+    /// A larger schedule is simulated in less detail, which bounds the cost.
     Simulation(const Schedule& schedule, const Profile& profile);
 
     /// Fills in the prediction for the body's kernels.
@@ -26,18 +26,18 @@ public:
 private:
     double cost(const Cost& cost, const char* name, double bytes);
     double broadcastSeconds(Bytes bytes);
-    void local(const Work& work, const Assignment& assign);
+    void runLocally(const Work& work, const Assignment& assign);
     void send(Count messages, double seconds);
     double chainLength(Count messages);
-    void meet(double seconds);
+    void synchronise(double seconds);
 
     const Schedule& m_schedule;
     const Profile& m_profile;
     bool m_lockstep = false;
-    Count m_mostFollowed = 0; ///< Messages of one kernel.
+    Count m_mostSimulatedMessages = 0; ///< For one kernel.
     Count m_chainSteps = 0;
     int m_ranks = 1;
-    bool m_unknown = false; ///< Of the current kernel.
+    bool m_unknown = false; ///< The current kernel needs a cost that the profile lacks.
     std::vector<double> m_clocks;
     std::map<int, std::vector<int>> m_chains; ///< By ranks: the longest chain among the first n messages.
     std::set<std::string> m_missing;

@@ -14,8 +14,8 @@ namespace
 /// Up to here, every common transport sends without waiting for the receiver.
 constexpr Bytes surelyEagerBytes = kibibyte;
 
-/// A long kernel averages over the machine's fast and slow spells, which a median would choose between.
-/// The trimming drops batches in which a rank lost its core.
+/// A long kernel averages over the machine's fast and slow periods, whereas a median would pick one of them. The
+/// trimming drops batches in which a rank lost its core.
 Cost trimmedMeans(const Series& series)
 {
     Cost cost;

@@ -70,13 +70,13 @@ void addCautions(const Schedule& schedule, const Simulation& simulation, Predict
     auto& cautions = prediction.cautions;
     if (!simulation.missingCosts().empty())
         cautions.push_back(fmt::format("Not predicted: {}. The profile has no cost for them, so they count as "
-                                       "nothing. Measure a profile, or type the figures in.",
+                                       "nothing. Measure a profile, or type the costs in.",
                                        fmt::join(simulation.missingCosts(), ", ")));
     if (external > 0)
         cautions.push_back(fmt::format("Not predicted: {}, whose work is unknown and counts as nothing.",
                                        counted(external, "external job", "external jobs")));
     if (notified > 0)
-        cautions.push_back(fmt::format("Not predicted: the wait of {} for word from a running external job.",
+        cautions.push_back(fmt::format("Not predicted: the wait of {} for a signal from a running external job.",
                                        counted(notified, "job", "jobs")));
     prediction.lowerBound = !cautions.empty();
     if (wider > 0)
@@ -88,7 +88,7 @@ void addCautions(const Schedule& schedule, const Simulation& simulation, Predict
         cautions.push_back(fmt::format("Extrapolated: {} larger than any measured, at the rate of the largest.",
                                        fmt::join(simulation.extrapolatedCosts(), ", ")));
     if (simulation.inLockstep())
-        cautions.emplace_back("Too many ranks and kernels to follow one by one: every kernel takes as long as its "
+        cautions.emplace_back("Too many ranks and kernels to simulate one by one: every kernel takes as long as its "
                               "busiest rank, which can only overestimate.");
 }
 
@@ -99,9 +99,10 @@ std::vector<std::string> assumptionsOf(const Schedule& schedule, const Profile& 
     lines.emplace_back("A job starts as soon as it may, with no queue or start-up, and has a core for each rank. Jobs "
                        "do not slow each other.");
     if (has(KernelType::Cpu))
-        lines.emplace_back("A flop is one turn of Kronos's multiply-add loop, far slower than the processor's peak.");
+        lines.emplace_back(
+            "A flop is one iteration of Kronos's multiply-add loop, far slower than the processor's peak.");
     if (has(KernelType::Mpi))
-        lines.emplace_back("A message holds up both its ranks, and a broadcast all of them. Other pairs go on.");
+        lines.emplace_back("A message blocks both its ranks, and a broadcast blocks all. Other pairs continue.");
     if (has(KernelType::Mpi) && profile.broadcasts.empty())
         lines.emplace_back("No broadcast was measured, so one costs ceil(log2 ranks) messages.");
     if (has(KernelType::Read) || has(KernelType::Write))

@@ -22,7 +22,7 @@ struct JobTime {
 struct Prediction {
     Profile profile;
     std::vector<KernelTime> kernels;       ///< One for each of Schedule::kernels.
-    std::vector<double> collectiveSeconds; ///< Likewise: what its broadcasts add to the job.
+    std::vector<double> collectiveSeconds; ///< For each kernel, what its broadcasts add to the job.
     std::vector<JobTime> jobs;
     std::vector<std::size_t> criticalPath; ///< From first to last.
     double seconds = 0;                    ///< Until the last job ends.

@@ -56,7 +56,7 @@ Cost broadcastCost(Cost measured)
         points.erase(points.begin());
         return measured;
     }
-    // No small size was measured, so the latency is where the next two sizes point.
+    // No small size was measured, so the latency is extrapolated from the next two sizes.
     const double slope = (points[2].second - seconds) / static_cast<double>(points[2].first - bytes);
     points[0].second = std::clamp(seconds - slope * static_cast<double>(bytes), points[0].second, seconds);
     return measured;
@@ -105,8 +105,9 @@ const std::vector<Option>& typedOptions()
         rate("compute-rate", "Iterations of Kronos's multiply-add loop on one rank, such as 5e8.", "ITERATIONS/S"),
         rate("read-rate", "Of the disk, which a job's ranks share.", "BYTES/S"),
         rate("write-rate", "Of the disk, which a job's ranks share.", "BYTES/S"),
-        time("file-cost", "Of opening a file to read, of making a folder, and of creating and flushing an empty file."),
-        rate("memory-rate", "Of filling fresh memory, on one rank.", "BYTES/S")};
+        time("file-cost",
+             "The time to open a file for reading, to make a folder, or to create and flush an empty file."),
+        rate("memory-rate", "The rate at which one rank fills newly allocated memory.", "BYTES/S")};
     return options;
 }
 
@@ -138,11 +139,14 @@ Profile withTyped(Profile base, const Settings& userOptions)
     if (typed.has("memory-rate"))
         base.memory = line(0, typed.number("memory-rate"));
     const auto fileCost = [&](const Cost& earlier) {
-        return typed.has("file-cost") ? typed.seconds("file-cost") : earlier.known() ? earlier.fixed() : 0;
+        if (typed.has("file-cost"))
+            return typed.seconds("file-cost");
+        return earlier.known() ? earlier.fixed() : 0;
     };
     if (typed.has("read-rate")) {
         base.uncachedRead = line(fileCost(base.read), typed.number("read-rate"));
-        base.read = base.mappedRead = {};
+        base.read = {};
+        base.mappedRead = {};
     }
     if (typed.has("write-rate")) {
         base.flush = line(fileCost(base.flush), typed.number("write-rate"));

@@ -13,11 +13,11 @@ constexpr int profileVersion = 1;
 struct Cost {
     std::vector<std::pair<Bytes, double>> points; ///< By rising size.
     bool measured = true;                         ///< False for a typed line, which holds at any size.
-    /// The time of a 0 B broadcast that returns at once. It is no latency, so it is kept out of the points.
+    /// The time of a 0 B broadcast that returns at once. It is not a latency, so it is kept out of the points.
     std::optional<double> emptySeconds;
 
     bool known() const { return !points.empty(); }
-    /// Straight between the points, level below them, and at the last point's rate above them.
+    /// Interpolates linearly. Below the first point the time is constant, and above the last the rate is.
     double at(double bytes) const;
     /// The part of any time that does not grow with the size.
     double fixed() const { return points.front().second; }
@@ -28,15 +28,15 @@ struct Cost {
 /// Measured times of a broadcast, with a 0 B call that returns at once moved to `emptySeconds`.
 Cost broadcastCost(Cost measured);
 
-/// Among the sources of a profile whose messages are a ping-pong's.
+/// It is added to the sources of a profile whose message times come from a ping-pong.
 constexpr std::string_view pingPongCaution =
     "A ping-pong overestimates small messages, which are sent without waiting. Add a stream run, or measure a profile.";
 
 struct Profile {
     std::string name;
-    std::vector<std::string> sources; ///< Where its figures come from, and what that implies.
+    std::vector<std::string> sources; ///< Where its costs come from, and what that implies.
     int ranks = 0;                    ///< The most that were measured together; 0 if none were.
-    Cost iteration;                   ///< Of Kronos's multiply-add loop.
+    Cost iteration;                   ///< One iteration of Kronos's multiply-add loop.
     Cost message;
     std::map<int, Cost> broadcasts; ///< By ranks.
     Cost read;                      ///< From the page cache, with the open and the close.
@@ -59,12 +59,12 @@ Profile profileFromRuns(std::span<const Run> runs);
 /// `base` with every cost that `more` knows replaced.
 Profile merged(Profile base, const Profile& more);
 
-/// --latency, --bandwidth and the other figures that can be typed in.
+/// --latency, --bandwidth and the other costs that can be typed in.
 const std::vector<Option>& typedOptions();
-/// `base` with the figures that are given replaced. Throws InputError.
+/// `base` with the given costs replaced. Throws InputError.
 Profile withTyped(Profile base, const Settings& userOptions);
 
-/// Factors on a machine's figures.
+/// Factors by which a machine's costs and rates are multiplied.
 struct WhatIf {
     double latency = 1;
     double bandwidth = 1;

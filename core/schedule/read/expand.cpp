@@ -12,7 +12,7 @@ namespace mpilens::schedule
 namespace
 {
 
-/// In doubles, since nested repeats multiply.
+/// The counts are doubles, since nested repeats multiply and could overflow an integer.
 struct Extent {
     double jobs = 0;
     double kernels = 0;
@@ -49,15 +49,15 @@ public:
     }
 
     /// Only the ids that something waits for are remembered.
-    void announce(const ParsedJob& parsed)
+    void registerId(const ParsedJob& parsed)
     {
         for (const Dependency& dependency : parsed.depends)
             m_lastJobOf.emplace(dependency.id, std::nullopt);
         for (const ParsedJob& child : parsed.children)
-            announce(child);
+            registerId(child);
     }
 
-    void resolve(const ParsedJob& parsed, const Path& path, Gate& gate, ErrorList& faults) const
+    void resolve(const ParsedJob& parsed, const Path& path, Gate& gate, ErrorList& errors) const
     {
         if (parsed.repeat == 0)
             return;
@@ -67,12 +67,12 @@ public:
             if (const auto job = m_lastJobOf.at(dependency.id))
                 gate.after.push_back(*job);
             else
-                faults.add((path / "depends")[dependency.position],
+                errors.add((path / "depends")[dependency.position],
                            fmt::format("no job has the id '{:.40}'. Ids are positions from 0, counted after repeats",
                                        dependency.id));
         }
         for (std::size_t child = 0; child < parsed.children.size(); ++child)
-            resolve(parsed.children[child], (path / "jobs")[child], gate, faults);
+            resolve(parsed.children[child], (path / "jobs")[child], gate, errors);
     }
 
 private:
@@ -81,7 +81,7 @@ private:
 };
 
 /// `unmet` is how many jobs each gate still waits for, when no more can start.
-void reportCycle(const Schedule& schedule, const std::vector<std::size_t>& unmet, ErrorList& faults)
+void reportCycle(const Schedule& schedule, const std::vector<std::size_t>& unmet, ErrorList& errors)
 {
     const auto stuck = [&](std::size_t job) { return unmet[schedule.jobs[job].gate] > 0; };
     std::size_t job = 0;
@@ -102,13 +102,13 @@ void reportCycle(const Schedule& schedule, const std::vector<std::size_t>& unmet
         ids.push_back(schedule.jobs[walk[step]].id);
     if (ids.size() < walk.size())
         ids.emplace_back("…");
-    faults.add(fmt::format("$.jobs[{}].depends", gate),
+    errors.add(fmt::format("$.jobs[{}].depends", gate),
                fmt::format("a cycle, in which each job waits for the next: {} → {}. Remove one of these dependencies",
                            joined(ids, " → "), ids.front()));
 }
 
 /// Kahn's algorithm, over gates so that the copies of a job share their edges.
-void putInOrder(Schedule& schedule, ErrorList& faults)
+void putInOrder(Schedule& schedule, ErrorList& errors)
 {
     std::vector<std::vector<std::size_t>> opens(schedule.jobs.size());
     std::vector<std::size_t> unmet;
@@ -129,14 +129,14 @@ void putInOrder(Schedule& schedule, ErrorList& faults)
             if (--unmet[gate] == 0)
                 open(gate);
     if (schedule.order.size() < schedule.jobs.size())
-        reportCycle(schedule, unmet, faults);
+        reportCycle(schedule, unmet, errors);
 }
 
 } // namespace
 
 void expand(std::span<const ParsedJob> parsedJobs, Schedule& schedule)
 {
-    ErrorList faults;
+    ErrorList errors;
     Expansion expansion(schedule);
     const Path root;
     const Path jobs = root / "jobs";
@@ -145,11 +145,11 @@ void expand(std::span<const ParsedJob> parsedJobs, Schedule& schedule)
         const Extent extent = extentOf(parsedJobs[index], schedule);
         total = {total.jobs + extent.jobs, total.kernels + extent.kernels};
         if (total.jobs > maxJobs || total.kernels > maxKernels)
-            faults.add(jobs[index], fmt::format("with its repeats, this passes the limit of {} jobs and {} kernels. "
+            errors.add(jobs[index], fmt::format("with its repeats, this passes the limit of {} jobs and {} kernels. "
                                                 "Lower 'repeat', or split the schedule",
                                                 maxJobs, maxKernels));
-        faults.refuse(schedule.source);
-        expansion.announce(parsedJobs[index]);
+        errors.throwIfAny(schedule.source);
+        expansion.registerId(parsedJobs[index]);
     }
 
     std::size_t position = 0;
@@ -157,9 +157,9 @@ void expand(std::span<const ParsedJob> parsedJobs, Schedule& schedule)
         for (std::size_t copy = 0; copy < parsedJobs[gate].repeat; ++copy)
             expansion.place(parsedJobs[gate], std::to_string(position++), gate, schedule.jobs.size());
     for (std::size_t gate = 0; gate < parsedJobs.size(); ++gate)
-        expansion.resolve(parsedJobs[gate], jobs[gate], schedule.gates.emplace_back(), faults);
-    putInOrder(schedule, faults);
-    faults.refuse(schedule.source);
+        expansion.resolve(parsedJobs[gate], jobs[gate], schedule.gates.emplace_back(), errors);
+    putInOrder(schedule, errors);
+    errors.throwIfAny(schedule.source);
 }
 
 } // namespace mpilens::schedule

@@ -1,4 +1,4 @@
-// Typed access to the members of a JSON object. What is missing or wrong becomes a complaint and a harmless value.
+// Typed access to the members of a JSON object. A missing or wrong member gives an error and a harmless value.
 #pragma once
 
 #include "core/schedule/read/parsedschedule.h"
@@ -18,13 +18,13 @@ enum Need { Optional, Required };
 class Fields
 {
 public:
-    Fields(Object object, const Path& path, ErrorList& faults) : m_object(object), m_path(path), m_faults(faults) {}
+    Fields(Object object, const Path& path, ErrorList& errors) : m_object(object), m_path(path), m_errors(errors) {}
 
     const Path& path() const { return m_path; }
     bool has(std::string_view key) const { return m_object[key].error() == simdjson::SUCCESS; }
-    void fault(std::string_view key, std::string_view what) const { m_faults.add(m_path / key, what); }
+    void addError(std::string_view key, std::string_view what) const { m_errors.add(m_path / key, what); }
 
-    /// `kind` is how a complaint names the type: "a string".
+    /// `kind` names the type in an error message: "a string".
     template <typename Type>
     std::optional<Type> get(std::string_view key, Need need, std::string_view kind) const
     {
@@ -33,9 +33,9 @@ public:
         if (error == simdjson::SUCCESS)
             return value;
         if (error != simdjson::NO_SUCH_FIELD)
-            fault(key, fmt::format("must be {}", kind));
+            addError(key, fmt::format("must be {}", kind));
         else if (need == Required)
-            fault(key, fmt::format("is missing; it must be {}", kind));
+            addError(key, fmt::format("is missing; it must be {}", kind));
         return std::nullopt;
     }
 
@@ -63,7 +63,7 @@ public:
     {
         const double value = get<double>(key, need, "a number").value_or(1);
         if (value != std::floor(value))
-            fault(key, fmt::format("must be a whole number, not {}", value));
+            addError(key, fmt::format("must be a whole number, not {}", value));
         return static_cast<std::size_t>(within(key, std::ceil(value), least, most));
     }
 
@@ -72,13 +72,13 @@ private:
     {
         if (value >= least && value <= most)
             return value;
-        fault(key, fmt::format("must be from {} to {}, not {}", least, most, value));
+        addError(key, fmt::format("must be from {} to {}, not {}", least, most, value));
         return least;
     }
 
     Object m_object;
     const Path& m_path;
-    ErrorList& m_faults;
+    ErrorList& m_errors;
 };
 
 } // namespace mpilens::schedule

@@ -11,10 +11,10 @@ std::string withoutCode(const Json::exception& error)
     return fmt::format("{:.200}", text.substr(text.find("] ") + 2));
 }
 
-std::string syntaxFault(std::string_view text)
+std::string syntaxError(std::string_view text)
 {
     try {
-        // Nothing is kept: only the place of the fault is wanted.
+        // No value is kept, since only the position of the error is needed.
         const Json nothing = Json::parse(text, [](int, Json::parse_event_t event, Json&) {
             return event != Json::parse_event_t::key && event != Json::parse_event_t::value;
         });

@@ -1,4 +1,4 @@
-// For the small documents that go with a schedule, and for the place of a fault, which simdjson does not give.
+// Parses the small documents that go with a schedule, and locates syntax errors, which simdjson does not.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -12,6 +12,6 @@ using Json = nlohmann::json;
 std::string withoutCode(const Json::exception& error);
 
 /// "line 3, column 7: …" for text that is not JSON; empty if it is.
-std::string syntaxFault(std::string_view text);
+std::string syntaxError(std::string_view text);
 
 } // namespace mpilens::schedule

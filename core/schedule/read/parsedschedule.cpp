@@ -39,7 +39,7 @@ std::vector<std::string> ErrorList::lines() const
     return lines;
 }
 
-void ErrorList::refuse(const std::string& source) const
+void ErrorList::throwIfAny(const std::string& source) const
 {
     if (m_count > 0)
         throw InputError("{}: not a valid schedule. Correct {}:\n  {}", source, m_count > 1 ? "these" : "this",

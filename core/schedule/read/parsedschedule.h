@@ -1,4 +1,4 @@
-// A schedule as it is written, before repeats are expanded and ids resolved, and the faults found on the way.
+// A schedule as it is written, before repeats are expanded and ids resolved, and the errors found in it.
 #pragma once
 
 #include "core/schedule/schedule.h"
@@ -12,7 +12,7 @@ namespace mpilens::schedule
 struct Path {
     const Path* parent = nullptr;
     std::string_view key;
-    std::size_t index = 0; ///< Where there is no key.
+    std::size_t index = 0; ///< It is used if there is no key.
 
     Path operator/(std::string_view member) const { return {this, member}; }
     Path operator[](std::size_t item) const { return {this, {}, item}; }
@@ -20,7 +20,7 @@ struct Path {
     std::string text() const;
 };
 
-/// Keeps the first few of any number of complaints.
+/// Counts errors, and keeps the first few.
 class ErrorList
 {
 public:
@@ -29,7 +29,7 @@ public:
     std::size_t count() const { return m_count; }
     std::vector<std::string> lines() const;
     /// Throws InputError if there are any.
-    void refuse(const std::string& source) const;
+    void throwIfAny(const std::string& source) const;
 
 private:
     std::vector<std::string> m_lines;

@@ -30,7 +30,7 @@ public:
             readHeading(*top, Object(root));
             parsedJobs = readJobs(*top, Optional, {}, 0);
         }
-        m_faults.refuse(m_schedule.source);
+        m_errors.throwIfAny(m_schedule.source);
         for (const auto& [kernel, name] : m_namedReads) {
             Bytes& smallest = m_schedule.kernels[kernel].smallestFile;
             if (const auto written = m_writtenBytes.find(name); written != m_writtenBytes.end() && written->second > 0)
@@ -45,8 +45,8 @@ private:
     std::optional<Fields> fieldsOf(Element element, const Path& path)
     {
         if (element.is_object())
-            return Fields(Object(element), path, m_faults);
-        m_faults.add(path, "must be an object");
+            return Fields(Object(element), path, m_errors);
+        m_errors.add(path, "must be an object");
         return std::nullopt;
     }
 
@@ -63,15 +63,15 @@ private:
     {
         if (const auto tag = top.get<std::string_view>("tag", Required, "\"KRONOS-KSCHEDULE-MAGIC\"");
             tag && tag != "KRONOS-KSCHEDULE-MAGIC" && tag != "KRONOS-KSF-MAGIC")
-            top.fault("tag", "must be \"KRONOS-KSCHEDULE-MAGIC\"");
+            top.addError("tag", "must be \"KRONOS-KSCHEDULE-MAGIC\"");
         const auto version = top.get<std::int64_t>("version", Required, "1, 2 or 3").value_or(3);
         if (version < 1 || version > 3)
-            top.fault("version", fmt::format("is {}, and mpilens reads versions 1 to 3", version));
+            top.addError("version", fmt::format("is {}, and mpilens reads versions 1 to 3", version));
         m_schedule.version = static_cast<int>(std::clamp<std::int64_t>(version, 1, 3));
         static const std::regex moment(R"(\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d))");
         if (const auto created = top.get<std::string_view>("created", Required, "a date and time");
             created && (created->size() > 64 || !std::regex_match(created->begin(), created->end(), moment)))
-            top.fault("created", "must be a date and time such as 2024-01-31T12:00:00Z");
+            top.addError("created", "must be a date and time such as 2024-01-31T12:00:00Z");
         top.get<std::int64_t>("uid", Optional, "an integer");
 
         for (const auto& [key, value] : members) {
@@ -81,7 +81,7 @@ private:
             else if (key == "scaling_factors" || key == "tuning_factors" || key == "unscaled_metrics_sums")
                 checkFigures(value, path);
             else if (key != "tag" && key != "version" && key != "created" && key != "uid" && key != "jobs")
-                m_faults.add(path, "is not a key of a schedule");
+                m_errors.add(path, "is not a key of a schedule");
         }
     }
 
@@ -92,7 +92,7 @@ private:
             return;
         for (const auto& member : Object(element))
             if (member.key != "tasks")
-                scripts->fault(member.key, "is not allowed here; only 'tasks' is");
+                scripts->addError(member.key, "is not allowed here; only 'tasks' is");
         forEach(scripts->array("tasks", Required), path / "tasks", [&](Element item, const Path& at) {
             if (const auto task = fieldsOf(item, at))
                 task->text("script", Required);
@@ -105,7 +105,7 @@ private:
         if (const auto figures = fieldsOf(element, path))
             for (const auto& member : Object(element))
                 if (!member.value.is_number())
-                    figures->fault(member.key, "must be a number");
+                    figures->addError(member.key, "must be a number");
     }
 
     std::vector<ParsedJob> readJobs(const Fields& owner, Need need, const Body& parent, int depth)
@@ -123,7 +123,7 @@ private:
         const Path metadataPath = job.path() / "metadata";
         const auto metadataObject = job.object("metadata", depth == 0 ? Required : Optional);
         const auto metadata =
-            metadataObject ? std::optional(Fields(*metadataObject, metadataPath, m_faults)) : std::nullopt;
+            metadataObject ? std::optional(Fields(*metadataObject, metadataPath, m_errors)) : std::nullopt;
         // Early schedules kept some keys inside the metadata.
         const auto holder = [&](std::string_view key) -> const Fields& {
             return metadata && !job.has(key) && metadata->has(key) ? *metadata : job;
@@ -141,7 +141,7 @@ private:
         const bool configured = job.has("config_params") || job.has("params");
         const bool synthetic = job.has("frames") && holder("num_procs").has("num_procs");
         if (synthetic && configured && job.has("job_class")) {
-            m_faults.add(job.path(), "is both synthetic (frames, num_procs) and external (job_class, config_params)");
+            m_errors.add(job.path(), "is both synthetic (frames, num_procs) and external (job_class, config_params)");
         } else if (synthetic || (job.has("frames") && !configured)) {
             body.ranks = static_cast<int>(holder("num_procs").whole("num_procs", Required, 1, maxRanks));
         } else if (job.has("job_class") || configured) {
@@ -151,10 +151,10 @@ private:
                 if (depth < maxCompositeDepth)
                     parsed.children = readJobs(job, Required, body, depth + 1);
                 else
-                    job.fault("jobs", fmt::format("composites nest deeper than the limit of {}", maxCompositeDepth));
+                    job.addError("jobs", fmt::format("composites nest deeper than the limit of {}", maxCompositeDepth));
             }
         } else {
-            m_faults.add(job.path(), "needs either frames and num_procs, or job_class and config_params");
+            m_errors.add(job.path(), "needs either frames and num_procs, or job_class and config_params");
         }
         body.begin = m_schedule.kernels.size();
         if (!body.external && job.has("frames"))
@@ -182,12 +182,12 @@ private:
         forEach(job.array("depends", Optional), job.path() / "depends", [&](Element item, const Path& at) {
             if (item.is_object()) {
                 events = true;
-                readEvent(Fields(Object(item), at, m_faults), parsed);
+                readEvent(Fields(Object(item), at, m_errors), parsed);
             } else if (const auto id = idOf(item)) {
                 ids = true;
                 parsed.depends.push_back({*id, at.index});
             } else {
-                m_faults.add(at, "must be a job's id (an integer from 0, or a string) or an event");
+                m_errors.add(at, "must be a job's id (an integer from 0, or a string) or an event");
             }
         });
         if (ids && events)
@@ -204,20 +204,20 @@ private:
             if (!object)
                 return;
             const Path path = event.path() / "info";
-            const Fields info(*object, path, m_faults);
+            const Fields info(*object, path, m_errors);
             if (type == "Time") {
                 const double seconds = info.number("timestamp", Required);
                 parsed.earliest = std::max(parsed.earliest, seconds);
                 if (seconds != std::floor(seconds))
-                    m_warnings.add(path / "timestamp", "only whole seconds ever fire in Kronos");
+                    m_warnings.add(path / "timestamp", "Kronos triggers only on whole seconds");
             } else if (const auto job = info.get<Element>("job", Required, "a job's id")) {
                 if (const auto id = idOf(*job))
                     parsed.depends.push_back({*id, event.path().index});
                 else
-                    info.fault("job", "must be a job's id: an integer from 0, or a string");
+                    info.addError("job", "must be a job's id: an integer from 0, or a string");
             }
         } else if (type) {
-            event.fault("type", "must be Complete, Time, NotifyMetadata or MetadataChange");
+            event.addError("type", "must be Complete, Time, NotifyMetadata or MetadataChange");
         }
     }
 
@@ -228,7 +228,7 @@ private:
             m_warnings.add(job.path() / "frames", "there are no frames");
         forEach(frames, job.path() / "frames", [&](Element frame, const Path& framePath) {
             if (!frame.is_array()) {
-                m_faults.add(framePath, "must be an array of kernels");
+                m_errors.add(framePath, "must be an array of kernels");
                 return;
             }
             if (Array(frame).size() == 0)
@@ -263,7 +263,7 @@ private:
             if (name.is_string())
                 names.emplace_back(name);
             else
-                m_faults.add(at, "must be a string");
+                m_errors.add(at, "must be a string");
         });
         return files ? std::optional(names) : std::nullopt;
     }
@@ -274,8 +274,8 @@ private:
         const auto* const known = std::ranges::find(kernelNames, name.value_or(""));
         if (known == kernelNames.end()) {
             if (name)
-                fields.fault("name", fmt::format("'{:.40}' is not a kernel. Choose from {}", *name,
-                                                 fmt::join(kernelNames, ", ")));
+                fields.addError("name", fmt::format("'{:.40}' is not a kernel. Choose from {}", *name,
+                                                    fmt::join(kernelNames, ", ")));
             return {};
         }
         Kernel kernel{static_cast<KernelType>(known - kernelNames.begin())};
@@ -340,7 +340,7 @@ private:
     }
 
     Schedule m_schedule;
-    ErrorList m_faults;
+    ErrorList m_errors;
     ErrorList m_warnings;
     // File names serve only to match reads with writes, and are not kept.
     std::vector<std::pair<std::size_t, std::string_view>> m_namedReads;
@@ -361,9 +361,9 @@ Schedule readSchedule(std::string_view text, const std::string& source)
     if (error == simdjson::DEPTH_ERROR)
         throw InputError("{}: its JSON nests deeper than the limit of {} levels. Flatten it.", source, maxJsonDepth);
     if (error != simdjson::SUCCESS) {
-        const std::string fault = syntaxFault(text);
+        const std::string addError = syntaxError(text);
         throw InputError("{}: not a schedule, which is JSON in UTF-8: {}", source,
-                         fault.empty() ? simdjson::error_message(error) : fault);
+                         addError.empty() ? simdjson::error_message(error) : addError);
     }
     if (std::string_view tag;
         root["tag"].get(tag) == simdjson::SUCCESS && fileKindOf(fmt::format(R"({{"{}")", tag)) > FileKind::Schedule)

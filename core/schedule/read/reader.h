@@ -6,7 +6,7 @@
 namespace mpilens::schedule
 {
 
-/// Throws InputError with a line for each fault, up to a limit, each naming its JSON path.
+/// Throws InputError with a line for each error, up to a limit, each naming its JSON path.
 Schedule readSchedule(std::string_view text, const std::string& source);
 Schedule openSchedule(const std::string& path);
 

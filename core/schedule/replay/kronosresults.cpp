@@ -79,7 +79,7 @@ std::vector<std::vector<double>> durationsIn(std::string_view text, const std::s
         throw InputError("{}: it holds no ranks, as for an external job, so there are no kernel times.", source);
     for (const auto& durations : ranks)
         if (std::ranges::any_of(durations, [](double seconds) { return seconds < 0 || seconds > maxAmount; }))
-            throw InputError("{}: a damaged Kronos result file: a duration is negative or absurd.", source);
+            throw InputError("{}: a damaged Kronos result file: a duration is negative or too large.", source);
     return ranks;
 }
 

@@ -19,7 +19,7 @@ struct Measured {
     std::map<std::size_t, MeasuredJob> jobs; ///< By index into Schedule::jobs.
     std::vector<std::string> warnings;
 
-    /// Nothing unless all of the slice was measured.
+    /// Returns nothing unless all of the slice was measured.
     std::optional<double> secondsOf(const Slice& slice) const;
     /// The parts of a selection that were measured.
     Selection within(std::span<const Slice> selection) const;
@@ -32,7 +32,7 @@ void addKronosResults(Measured& measured, const Schedule& schedule, std::string_
 
 struct KronosFile {
     std::string path;
-    std::string id; ///< Of its job; empty if it was not given.
+    std::string id; ///< Its job's id, or empty if none was given.
 };
 
 /// Each path is a file, ID=FILE, or a folder with such files in or below it.

@@ -13,10 +13,10 @@ namespace mpilens::schedule
 namespace
 {
 
-/// The work travels as an argument, and over SSH the whole command is one. Linux allows 128 KiB.
+/// The work is passed as one argument, and over SSH so is the whole command. Linux allows 128 KiB for one.
 constexpr std::size_t mostWorkCharacters = 48'000;
 
-/// Launch options that give several curves, or another tool's.
+/// Whether a launch option makes a sweep, or runs another tool.
 bool isForCurves(const Option& option)
 {
     return option.name == "sweep-mca" || option.name == "placement" || option.name == "program";
@@ -80,12 +80,12 @@ std::vector<Option> scaleOptions()
     return {{.name = "scale",
              .type = OptionType::Number,
              .defaultValue = "1",
-             .help = "The share of the work to keep. Calls become fewer, and keep their size where they can.",
+             .help = "The fraction of the work to keep. Calls become fewer, and keep their size where they can.",
              .minimum = 1e-15,
              .maximum = 1},
             {.name = "max-ranks",
              .type = OptionType::Integer,
-             .help = "Put wider jobs on this many ranks.",
+             .help = "Run jobs that have more ranks on this many.",
              .minimum = 1,
              .maximum = maxRanks,
              .letter = 'n'}};
@@ -95,7 +95,7 @@ std::vector<Option> calibrationOptions()
 {
     auto options = planOptions(benchmarkNamed("calibrate"));
     std::erase_if(options, [](const Option& option) { return isForCurves(option); });
-    // Without defaults, it shows whether any was given.
+    // Without defaults, the caller can tell whether any was given.
     for (Option& option : options)
         if (!option.defaultValue.empty())
             option.help += fmt::format(" Default: {}.", std::exchange(option.defaultValue, {}));
@@ -167,7 +167,7 @@ std::vector<std::string> describe(const Replay& replay, const Schedule& schedule
                     formatRoughBytes(replay.diskBytes), formatRoughBytes(replay.writtenBytes))};
     if (const Settings& userOptions = replay.launches.front().plan.userOptions;
         userOptions.has("launches") && userOptions.integer("launches") > 1)
-        lines.push_back(fmt::format("All of that {} times.", userOptions.integer("launches")));
+        lines.push_back(fmt::format("This is repeated {} times.", userOptions.integer("launches")));
     if (replay.externalJobs + schedule.scripts > 0)
         lines.push_back(fmt::format("Never run: {} and {}.",
                                     counted(replay.externalJobs, "external job", "external jobs"),

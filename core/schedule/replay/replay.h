@@ -19,16 +19,16 @@ struct Replay {
     std::vector<ReplayLaunch> launches;
     std::size_t jobs = 0;
     std::size_t kernels = 0;
-    std::size_t externalJobs = 0; ///< Left out.
+    std::size_t externalJobs = 0; ///< These are not replayed.
     int ranks = 0;                ///< The most at once.
     double memoryBytes = 0;       ///< The most at once, over all ranks.
-    double diskBytes = 0;         ///< Likewise.
-    double writtenBytes = 0;      ///< In all.
+    double diskBytes = 0;         ///< The most at once, over all ranks.
+    double writtenBytes = 0;      ///< The total.
 };
 
-/// Where and how to launch a calibration. They have no defaults, so it shows whether any was given.
+/// Where and how to launch a calibration. They have no defaults, so the caller can tell whether any was given.
 std::vector<Option> calibrationOptions();
-/// Where and how to launch a replay. Not the rank count, which comes from the jobs.
+/// Where and how to launch a replay. The rank count is not among them, since it comes from the jobs.
 std::vector<Option> replayOptions();
 
 /// --scale and --max-ranks. The two functions below expect their defaults filled in.
@@ -37,11 +37,11 @@ std::vector<Option> scaleOptions();
 std::string scalingText(const Settings& settings);
 Schedule scaled(Schedule schedule, const Settings& settings);
 
-/// Jobs of one rank count share a launch, one after another. `given` holds replayOptions().
-/// Throws InputError.
+/// Jobs with the same rank count share a launch, one after another. `userOptions` holds replayOptions(). Throws
+/// InputError.
 Replay planReplay(const Schedule& schedule, std::span<const Slice> selection, const Settings& userOptions);
 
-/// What it will take, and what it leaves out.
+/// Sentences on what the replay needs, and what it leaves out.
 std::vector<std::string> describe(const Replay& replay, const Schedule& schedule);
 
 /// `runs` are those of the launches, in order, and may be unfinished. Repeats give each kernel its median.

@@ -13,7 +13,7 @@ using Count = std::int64_t;
 
 /// The letters are those of the engine's --work.
 enum class Action : char {
-    StartJob = 'j', ///< No kernel: the ranks meet, and the dealer's cursor is set to `count`.
+    StartJob = 'j', ///< Not a kernel: the ranks synchronise, and RoundRobin::cursor is set to `count`.
     Compute = 'c',
     Communicate = 'm',
     Read = 'r',
@@ -30,7 +30,7 @@ constexpr Bytes mostReadBytes = 128 * mebibyte;
 struct Work {
     Action action = Action::Compute;
     Count count = 0; ///< Iterations on each rank; or broadcasts, reads, writes or folders of the whole job.
-    Bytes bytes = 0; ///< Of one broadcast, read or write; or of each rank's memory.
+    Bytes bytes = 0; ///< The size of one broadcast, read or write, or of each rank's memory.
     Count messages = 0;
     Bytes messageBytes = 0;
     Count files = 0;     ///< Written by the whole job.
@@ -39,7 +39,7 @@ struct Work {
     bool reads() const;
     /// The size of the reads that are really made.
     Bytes readBytes() const;
-    /// How many of those a rank makes when it is dealt `dealt` reads.
+    /// How many of those a rank makes when it is assigned `dealt` reads.
     Count readsFor(Count dealt) const;
 
     bool operator==(const Work&) const = default;
@@ -61,7 +61,7 @@ struct Assignment {
     Share files;
 };
 
-/// One cursor serves a whole job, so that odd items go round the ranks.
+/// One cursor serves a whole job, so that leftover items go to each rank in turn.
 struct RoundRobin {
     int ranks = 1;
     int cursor = 0;
@@ -94,7 +94,7 @@ std::vector<Work> decode(std::string_view text);
 /// What one rank holds at most while it runs some work.
 struct Footprint {
     Bytes buffer = 0;       ///< For messages, reads and writes.
-    Bytes filled = 0;       ///< By a memory kernel.
+    Bytes filled = 0;       ///< What a memory kernel fills.
     Bytes cachedFile = 0;   ///< The file that is read from the page cache; 0 if none is.
     Bytes uncachedFile = 0; ///< The file that is read from the disk.
     double written = 0;     ///< Bytes, by one kernel. Its files are removed when it ends.

@@ -38,10 +38,10 @@ ViewOptions viewFor(const Plot& plot, const LessonData& lessonData)
 /// Each in the colour of the curve that it is the cost of.
 void addTextbookTraces(Figure& figure, const Presentation& presentation, const Plot& plot, const LessonData& lessonData)
 {
-    const auto pingpong = std::ranges::find_if(lessonData.subjects, [](const auto& entry) {
+    const auto pingpong = std::ranges::find_if(lessonData.curvesByName, [](const auto& entry) {
         return whyNotMessageTime(entry.second.curve, entry.second.piecewise).empty();
     });
-    if (pingpong == lessonData.subjects.end() || figure.panels.empty() ||
+    if (pingpong == lessonData.curvesByName.end() || figure.panels.empty() ||
         figure.panels.front().y.quantity != Quantity::Seconds)
         return;
     const Fit& fit = pingpong->second.piecewise;
@@ -86,12 +86,12 @@ Figure curvesFigure(const Lesson& lesson, const Plot& plot, const LessonData& le
     presentation.workspace.view = viewFor(plot, lessonData);
     SeriesStyle style;
     for (const std::string& name : plot.curves) {
-        if (!lessonData.subjects.contains(name))
+        if (!lessonData.curvesByName.contains(name))
             continue;
-        const lessons::MeasuredCurve& subject = lessonData.subjects.at(name);
+        const lessons::MeasuredCurve& subject = lessonData.curvesByName.at(name);
         const auto analysed = load(*subject.run);
-        for (const lessons::SeriesPlace& place :
-             std::span(subject.places).last(plot.kind == Plot::Kind::Ranks ? subject.places.size() : 1)) {
+        for (const lessons::SeriesIndex& place :
+             std::span(subject.matches).last(plot.kind == Plot::Kind::Ranks ? subject.matches.size() : 1)) {
             PlottedSeries& shown = presentation.shown.emplace_back();
             shown.key = {static_cast<int>(place.run), place.series};
             shown.label = std::ranges::find(lesson.curves, name, &lessons::CurveName::name)->label;
@@ -124,10 +124,10 @@ Figure curvesFigure(const Lesson& lesson, const Plot& plot, const LessonData& le
 
 Figure samplesFigure(const Plot& plot, const LessonData& lessonData)
 {
-    if (!lessonData.subjects.contains(plot.curves.front()))
+    if (!lessonData.curvesByName.contains(plot.curves.front()))
         return {.note = notMeasured};
-    const lessons::MeasuredCurve& subject = lessonData.subjects.at(plot.curves.front());
-    const auto& points = subject.run->series[subject.places.back().series].points;
+    const lessons::MeasuredCurve& subject = lessonData.curvesByName.at(plot.curves.front());
+    const auto& points = subject.run->series[subject.matches.back().series].points;
     const auto point = std::ranges::find(points, plot.bytes, &Point::bytes);
     const auto summary = std::ranges::find(subject.curve.points, plot.bytes, &Summary::bytes);
     if (point == points.end() || summary == subject.curve.points.end() || !summary->median)

@@ -25,7 +25,9 @@ std::string formatCount(double value)
 template <typename Format>
 std::string cell(double value, Audience audience, Format forPeople)
 {
-    return std::isnan(value) ? "" : audience == Audience::People ? forPeople(value) : fmt::to_string(value);
+    if (std::isnan(value))
+        return "";
+    return audience == Audience::People ? forPeople(value) : fmt::to_string(value);
 }
 
 std::string amountCell(double value, Metric metric, Audience audience)
@@ -140,15 +142,19 @@ std::string cellOf(const Tree& tree, int node, Column column)
         return oneLine(tree.nameOf(node));
     if (column == Column::Predicted || column == Column::Versus) {
         const bool partial = tree[node].lowerBound[column == Column::Versus ? 1 : 0];
-        return std::isnan(number) || (partial && number == 0) ? "unknown"
-                                                              : (partial ? "≥ " : "") + formatDuration(number);
+        if (std::isnan(number) || (partial && number == 0))
+            return "unknown";
+        return (partial ? "≥ " : "") + formatDuration(number);
     }
     if (std::isnan(number))
         return "";
-    return column == Column::Ranks      ? fmt::format("{:.0f}", number)
-           : column == Column::Value    ? formatAmount(tree.options().metric, number)
-           : column == Column::Measured ? formatDuration(number)
-                                        : fmt::format("{:+.0f}%", std::round(100 * number) + 0.0);
+    if (column == Column::Ranks)
+        return fmt::format("{:.0f}", number);
+    if (column == Column::Value)
+        return formatAmount(tree.options().metric, number);
+    if (column == Column::Measured)
+        return formatDuration(number);
+    return fmt::format("{:+.0f}%", std::round(100 * number) + 0.0);
 }
 
 std::string detailOf(const Tree& tree, int node)
@@ -308,7 +314,8 @@ TextTable timelineTable(const TimedSchedule& timed, std::span<const Slice> selec
     const Schedule& schedule = *timed.schedule;
     TextTable table = {{"job", "name"}};
     for (std::size_t machine = 0; machine < timed.predictions.size(); ++machine) {
-        const std::string prefix = machine == 0 ? "" : audience == Audience::People ? "versus " : "versus_";
+        const char* versus = audience == Audience::People ? "versus " : "versus_";
+        const std::string prefix = machine == 0 ? "" : versus;
         table.front().insert(table.front().end(),
                              {named(prefix + "start", "s", audience), named(prefix + "end", "s", audience),
                               prefix + "after", prefix + "critical"});

@@ -1,4 +1,4 @@
-// A schedule's figures in words and table cells, shared by the terminal and the window.
+// A schedule's values as sentences and table cells, shared by the terminal and the window.
 #pragma once
 
 #include "core/base/text.h"
@@ -8,7 +8,7 @@
 namespace mpilens::schedule
 {
 
-/// Rounded and with units; or in full, in seconds, bytes and the metric's own unit.
+/// People get rounded values with units. Programs get full values in seconds, bytes and the metric's own unit.
 enum class Audience { People, Programs };
 
 /// "1.73 MiB", "1.20 G", "333".
@@ -19,7 +19,7 @@ std::string formatDuration(double seconds);
 /// "2 jobs, 11 kernels, up to 5 ranks".
 std::string describe(const Schedule& schedule, std::span<const Slice> selection);
 
-/// Those that the tree's study can fill.
+/// The columns for which the tree has data.
 std::vector<Column> columnsOf(const Tree& tree);
 std::string headingOf(const Tree& tree, Column column);
 std::string cellOf(const Tree& tree, int node, Column column);

@@ -18,7 +18,9 @@ int main(int argc, char** argv) // NOLINT(bugprone-exception-escape): ending is 
         return 2;
     }
     writeFile(argv[1], test::syntheticPairs(1024, [](int from, int to) {
-                  return from == 700 || to == 700 ? 3 : from == 100 && to == 400 ? 2 : 1;
+                  if (from == 700 || to == 700)
+                      return 3;
+                  return from == 100 && to == 400 ? 2 : 1;
               }));
     QElapsedTimer timer;
     timer.start();

@@ -1,4 +1,4 @@
-// How the window feels: its start, its frames, opening a large run, and the longest that the UI thread is held up.
+// Times the window's start, its frames and opening a large run, and the longest that the UI thread is blocked.
 #include "core/result/records.h"
 #include "tests/ui/window.h"
 #include "ui/explore/tabs/detailtabs.h"

@@ -1,4 +1,4 @@
-// Runs of one process take turns on a machine.
+// Runs that one process starts on the same machine wait for each other.
 #include "core/launch/runner.h"
 #include "tests/support/processes.h"
 #include "tests/support/program.h"
@@ -9,7 +9,7 @@
 namespace mpilens
 {
 
-TEST(Turns, ARunWaitsForTheOneUnderWayAndCanBeStoppedMeanwhile)
+TEST(Runner, ARunWaitsForTheOneUnderWayAndCanBeStoppedMeanwhile)
 {
     const test::Sandbox sandbox;
     qputenv("XDG_DATA_HOME", sandbox.variables().at("XDG_DATA_HOME").c_str());
