@@ -75,10 +75,12 @@ UnitScale takePrefix(std::string_view& name)
         return found;
     };
     for (int power = 1; const auto& [decimal, binary] : prefixes) {
-        // "Gibit" is Gi and bit.
+        if (take(decimal))
+ return {3 * power};
+ // "Gibit" is Gi and bit.
         if ((name.find("bit") != 2 && take(binary)) || take(std::string{decimal.front(), 'i'}))
             return {0, std::pow(1024, power)};
-        if (take(decimal) || take(decimal.substr(0, 1)))
+        if (take(decimal.substr(0, 1)))
             return {3 * power};
         ++power;
     }
