@@ -98,7 +98,7 @@ TEST(WorkspaceFile, WhatIsWrongIsNamedByItsPath)
 
 TEST(WorkspaceFile, AnyNoteReadsBackAndADamagedFileIsReadOrRefused)
 {
-    const std::string whole = test::readFile(test::fixture("workspaces/version1.mpiws"), sourceText);
+    const std::string whole = test::readFile(test::fixture("workspaces/version1.mpiws"));
     EXPECT_TRUE(rc::check([&] {
         SavedWorkspace saved = readWorkspaceFile(whole, "a");
         saved.runs.front().note = *rc::gen::container<std::string>(rc::gen::inRange<char>(1, 127));
