@@ -90,10 +90,10 @@ Document crossingJson(const Crossing& crossing)
             {"faster_above", crossing.fasterAbove}};
 }
 
-Document textbookCosts(const std::string& benchmark, const Fit& pingpong, Bytes bytes, int ranks)
+Document textbookCosts(const SeriesTraits& traits, const Fit& pingpong, Bytes bytes, int ranks)
 {
     Document costs = Document::object();
-    for (const Textbook& algorithm : textbookAlgorithms(benchmark))
+    for (const Textbook& algorithm : textbookAlgorithms(traits))
         costs[algorithm.algorithm] = algorithm.timeAt(pingpong, static_cast<double>(bytes), ranks);
     return costs;
 }
@@ -127,11 +127,11 @@ Document fitJson(const std::string& file, const Curve& curve, const Fit& fit,
     });
     if (const auto logGp = deriveLogGp(curve, fit); !logGp.empty())
         json["loggp"] = arrayOf(logGp, logGpJson);
-    if (pingpong && isCollective(series.benchmark) && series.ranks > 1) {
+    if (pingpong && hasTextbook(series.traits) && series.ranks > 1) {
         json["textbook"] = arrayOf(communicatingTimings(curve, fit.statistic), [&](const Timing& timing) -> Document {
             return {{"bytes", timing.bytes},
                     {"time_s", timing.seconds},
-                    {"textbook_s", textbookCosts(series.benchmark, pingpong->fit, timing.bytes, series.ranks)}};
+                    {"textbook_s", textbookCosts(series.traits, pingpong->fit, timing.bytes, series.ranks)}};
         });
         json["textbook_source"] = pingpong->name;
         json["textbook_crossings"] = arrayOf(textbookCrossings(curve, pingpong->fit), crossingJson);
@@ -145,7 +145,7 @@ Document scalingJson(const Scaling& scaling, const std::optional<TextbookSource>
         Document json = {{"ranks", point.ranks}};
         putEstimate(json, "time", "_s", Estimate{point.seconds, point.interval});
         if (pingpong)
-            json["textbook_s"] = textbookCosts(scaling.benchmark, pingpong->fit, scaling.bytes, point.ranks);
+            json["textbook_s"] = textbookCosts(scaling.traits, pingpong->fit, scaling.bytes, point.ranks);
         return json;
     };
     return {{"name", scaling.name}, {"bytes", scaling.bytes}, {"points", arrayOf(scaling.points, pointJson)}};

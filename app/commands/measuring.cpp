@@ -44,7 +44,7 @@ Command makeMeasuringCommand(const std::string& name, const std::string& summary
                 std::vector<std::string> words(typed.begin(), typed.end());
                 const auto named = benchmarkIn(words);
                 const bool isNamed = named != words.end();
-                const Benchmark& benchmark = isNamed ? benchmarkNamed(*named) : benchmarks().front();
+                const Benchmark& benchmark = isNamed ? benchmarkNamed(*named) : defaultBenchmark();
                 if (isNamed)
                     words.erase(named);
 

@@ -144,7 +144,7 @@ void draw(std::vector<Run> runs, const Settings& settings)
         for (std::size_t index = 0; index < chosen; ++index) {
             workspace.show(keys.emplace_back(SeriesKey{entry.id, index}), true);
             entry.series[index].fit = fit;
-            if (isCollective(entry.analysed->run.series[index].benchmark))
+            if (hasTextbook(entry.analysed->run.series[index].traits))
                 lastCollective = keys.back();
         }
     }

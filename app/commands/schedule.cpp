@@ -195,7 +195,7 @@ int makeProfile(const Arguments& arguments)
     const bool measures = !launching.values.empty() || (arguments.operands.empty() && typed.values.empty());
     Profile profile = openProfile(arguments.operands);
     if (measures) {
-        const WorkResult measurement = measure({.jobs = {{{"calibrate", launching}}}});
+        const WorkResult measurement = measure({.jobs = {{{calibrationTask().name, launching}}}});
         measurement.requireComplete();
         profile = merged(profile, profileFromRuns(measurement.runs));
     }

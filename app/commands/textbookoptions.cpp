@@ -16,7 +16,7 @@ namespace
 bool hasTextbookCosts(const Run& run)
 {
     return std::ranges::any_of(run.series,
-                               [](const Series& series) { return isCollective(series.benchmark) && series.ranks > 1; });
+                               [](const Series& series) { return hasTextbook(series.traits) && series.ranks > 1; });
 }
 
 void requireCollective(bool found, const Settings& settings)
@@ -115,7 +115,7 @@ void applyTextbookOptions(Workspace& workspace, const Settings& settings)
 Run withOwnPingPongs(Run run)
 {
     const auto pingpongs = std::ranges::stable_partition(
-        run.unselected, [](const Series& series) { return series.benchmark != "pingpong"; });
+        run.unselected, [](const Series& series) { return series.traits.pattern != Pattern::PingPong; });
     std::ranges::move(pingpongs, std::back_inserter(run.series));
     run.unselected.erase(pingpongs.begin(), pingpongs.end());
     return run;

@@ -1,1 +1,1 @@
-mpilens_library(analysis mpilens_plan Boost::boost)
+mpilens_library(analysis mpilens_result Boost::boost)

@@ -136,7 +136,7 @@ SeriesComparison judgeSeries(const SeriesPair& pair, const SeriesRatios& ratios,
 {
     SeriesComparison series{.baseName = pair.base.series.name,
                             .newName = pair.changed.series.name,
-                            .sized = pair.base.series.sized,
+                            .sized = pair.base.series.hasSizes(),
                             .design = ratios.design,
                             .sequential = ratios.sequential,
                             .baseLaunches = ratios.baseLaunches,

@@ -163,7 +163,7 @@ std::vector<Crossing> textbookCrossings(const Curve& curve, const Fit& pingpong)
 {
     if (curve.points.empty())
         return {};
-    return findCrossings(textbookAlgorithms(curve.series.benchmark), pingpong, curve.series.ranks,
+    return findCrossings(textbookAlgorithms(curve.series.traits), pingpong, curve.series.ranks,
                          communicatingPoints(curve).front().bytes, curve.points.back().bytes);
 }
 

@@ -80,7 +80,7 @@ void summariseSamples(const Point& point, const std::vector<bool>& usual, Summar
 
 std::optional<double> bandwidthAt(const Series& series, Bytes bytes, std::optional<double> seconds)
 {
-    if (!series.sized || series.transfers <= 0 || !seconds || *seconds <= 0)
+    if (!series.hasSizes() || series.transfers <= 0 || !seconds || *seconds <= 0)
         return std::nullopt;
     return series.transfers * static_cast<double>(bytes) / *seconds;
 }

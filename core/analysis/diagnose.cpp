@@ -19,7 +19,7 @@ const Launch* diagnosis::launchOf(const Run& run, const Curve& curve)
 
 std::string diagnosis::atSizes(const Curve& curve, std::span<const Bytes> sizes)
 {
-    if (!curve.series.sized)
+    if (!curve.series.hasSizes())
         return "in this series";
     if (sizes.size() == 1)
         return "at " + formatBytes(sizes.front());

@@ -24,7 +24,7 @@ bool isFitted(const FitOptions& options, Bytes bytes)
 
 std::string refusalOf(const Curve& curve, std::size_t timed, std::size_t fitted)
 {
-    if (!curve.series.sized)
+    if (!curve.series.hasSizes())
         return "this series has no message size, so there is no line to fit";
     if (timed == 0)
         return "no size has a time or a bandwidth above zero";
@@ -164,7 +164,8 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
     const auto lacksStatistic = [&](const Timing& timing) {
         return !(fit.statistic == Statistic::Minimum ? timing.point->minimum : timing.point->mean);
     };
-    const bool isHeadline = curve.series.traits.statistic == (fit.statistic == Statistic::Mean ? "mean" : "minimum");
+    const bool isHeadline = curve.series.traits.statistic ==
+                            (fit.statistic == Statistic::Mean ? TimeStatistic::Mean : TimeStatistic::Minimum);
     if (fit.statistic != Statistic::Median && !isHeadline && std::ranges::any_of(timings, lacksStatistic))
         fit.warnings.push_back(fmt::format("The source holds no {} for some sizes; its one figure was fitted there.",
                                            fit.statistic == Statistic::Mean ? "mean" : "minimum"));
@@ -222,7 +223,7 @@ Fit fitCurve(const Curve& curve, const FitOptions& asked)
         fit.warnings.emplace_back("The collective seems to return at once for 0 B, so that size is left out.");
     fit.transfers = transfersOf(curve);
     fit.bandwidthOnly = isBandwidthOnly(curve);
-    fit.streamed = fit.bandwidthOnly || curve.series.traits.span == "per message";
+    fit.streamed = fit.bandwidthOnly || curve.series.traits.span == Span::PerMessage;
 
     auto starts = pieceStarts(curve, timings, options, fit.warnings);
     starts.push_back(timings.size());

@@ -70,7 +70,7 @@ std::vector<IoSummary> summariseIo(const Run& run)
 {
     std::vector<IoSummary> summaries;
     for (std::size_t index = 0; index < run.series.size(); ++index) {
-        if (run.series[index].benchmark != "io")
+        if (run.series[index].traits.pattern != Pattern::FileIo)
             continue;
         IoSummary summary = summaryOfSeries(run.series[index]);
         summary.series = index;

@@ -10,7 +10,7 @@ std::vector<Bytes> kernelSizes(std::span<const Curve> curves)
     std::set<Bytes> sizes;
     for (const Curve& curve : curves)
         for (const Summary& point : curve.points)
-            if (curve.series.benchmark == "redistribute" && point.time)
+            if (curve.series.traits.pattern == Pattern::Redistribution && point.time)
                 sizes.insert(point.bytes);
     return {sizes.begin(), sizes.end()};
 }
@@ -21,7 +21,7 @@ std::vector<KernelResult> kernelsAt(std::span<const Curve> curves, Bytes bytes)
     for (std::size_t index = 0; index < curves.size(); ++index) {
         const Curve& curve = curves[index];
         const auto point = std::ranges::find(curve.points, bytes, &Summary::bytes);
-        if (curve.series.benchmark == "redistribute" && point != curve.points.end() && point->time)
+        if (curve.series.traits.pattern == Pattern::Redistribution && point != curve.points.end() && point->time)
             results.push_back({index, curve.series.name.substr(curve.series.name.find(' ') + 1), *point});
     }
     return results;

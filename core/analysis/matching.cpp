@@ -27,21 +27,41 @@ void dropEmptyCall(SeriesPair& pair)
     }
 }
 
-void checkMeaning(SeriesPair& pair, std::vector<std::string>& warnings)
+/// Beside a one-way time, a round trip counts as two.
+void halveRoundTrips(PooledSeries& side, const Series& other, std::vector<std::string>& warnings)
+{
+    if (side.series.traits.span != Span::RoundTrip)
+        return;
+    if (other.traits.span == Span::Unknown)
+        warnings.push_back(fmt::format(
+            "'{}' is a round trip. '{}' does not say what its time covers, and is taken to be a round trip too.",
+            side.series.name, other.name));
+    if (other.traits.span != Span::OneWay)
+        return;
+    for (auto& launch : side.launches)
+        convertSpan(launch.second, Span::RoundTrip, Span::OneWay);
+    side.series.traits.span = Span::OneWay;
+    side.series.transfers /= 2;
+    warnings.push_back(
+        fmt::format("The round trips of '{}' were halved, to compare them with the one-way times of '{}'.",
+                    side.series.name, other.name));
+}
+
+void checkTraits(SeriesPair& pair, std::vector<std::string>& warnings)
 {
     const Series& base = pair.base.series;
     const Series& changed = pair.changed.series;
-    const auto differ = [&](std::string SeriesTraits::* part) {
-        return !(base.traits.*part).empty() && !(changed.traits.*part).empty() &&
-               base.traits.*part != changed.traits.*part;
+    const auto differ = [&]<typename Trait>(Trait SeriesTraits::* trait) {
+        return base.traits.*trait != Trait::Unknown && changed.traits.*trait != Trait::Unknown &&
+               base.traits.*trait != changed.traits.*trait;
     };
-    if (differ(&SeriesTraits::span) || differ(&SeriesTraits::statistic) || differ(&SeriesTraits::ranks))
+    if (differ(&SeriesTraits::span) || differ(&SeriesTraits::statistic) || differ(&SeriesTraits::clock))
         warnings.push_back(fmt::format("The times of '{}' are defined differently (base: {}; new: {}), which alone "
                                        "can move the ratio.",
                                        changed.name, describe(base.traits), describe(changed.traits)));
     if (differ(&SeriesTraits::span))
-        pair.changed.faults.push_back(
-            fmt::format("'{}' is timed {}, and its base {}.", changed.name, changed.traits.span, base.traits.span));
+        pair.changed.faults.push_back(fmt::format("'{}' is timed {}, and its base {}.", changed.name,
+                                                  nameOf(changed.traits.span), nameOf(base.traits.span)));
     if (base.benchmark.empty() != changed.benchmark.empty())
         warnings.push_back(fmt::format("'{}' does not say what it measured; it is taken to be {}.",
                                        base.benchmark.empty() ? base.name : changed.name,
@@ -172,11 +192,8 @@ Counterparts counterparts(std::span<const PooledSeries> base, std::span<const Po
         return a.ranks == b.ranks && a.settings == b.settings && !(a.benchmark.empty() && a.settings.empty());
     };
     const Likeness sameVariant = [varying = varyingSettings(base, changed)](const Series& a, const Series& b) {
-        const auto valueIn = [](const Series& series, const std::string& name) {
-            return series.settings.contains(name) ? series.settings.at(name) : "";
-        };
         return a.ranks == b.ranks &&
-               std::ranges::all_of(varying, [&](const auto& name) { return valueIn(a, name) == valueIn(b, name); });
+               std::ranges::all_of(varying, [&](const auto& name) { return a.setting(name) == b.setting(name); });
     };
     const Likeness anything = [](const Series&, const Series&) { return true; };
     Counterparts baseOf;
@@ -218,11 +235,13 @@ std::vector<SeriesPair> matchSeries(const ComparedSide& base, const ComparedSide
             continue;
         }
         used.insert(baseOf.at(c));
-        pairs.push_back({basePool[baseOf.at(c)], newPool[c]});
-        dropEmptyCall(pairs.back());
-        requireCertainUnits(pairs.back());
-        checkMeaning(pairs.back(), comparison.warnings);
-        separateSharedLaunches(pairs.back(), sameFiles, comparison.warnings);
+        SeriesPair& pair = pairs.emplace_back(SeriesPair{basePool[baseOf.at(c)], newPool[c]});
+        dropEmptyCall(pair);
+        halveRoundTrips(pair.base, pair.changed.series, comparison.warnings);
+        halveRoundTrips(pair.changed, pair.base.series, comparison.warnings);
+        requireCertainUnits(pair);
+        checkTraits(pair, comparison.warnings);
+        separateSharedLaunches(pair, sameFiles, comparison.warnings);
     }
     for (std::size_t b = 0; b < basePool.size(); ++b)
         if (!used.contains(b))

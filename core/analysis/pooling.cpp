@@ -1,6 +1,5 @@
 #include "core/analysis/pooling.h"
 
-#include "core/analysis/textbook.h"
 #include "core/analysis/timings.h"
 #include "core/base/error.h"
 #include "core/base/sizes.h"
@@ -30,7 +29,7 @@ std::vector<Bytes> sizesInOptions(const Settings& options)
 void addAskedSizes(PooledSeries& pooled, const Run& run, const Series& series)
 {
     const int first = firstLaunchOf(series);
-    const auto asked = first < std::ssize(run.launches) && series.launch < 0 && series.sized
+    const auto asked = first < std::ssize(run.launches) && series.launch < 0 && series.hasSizes()
                            ? sizesInOptions(run.launches[first].options)
                            : std::vector<Bytes>();
     const bool refined = !asked.empty() && run.launches[first].options.text("refine") != "off";
@@ -66,7 +65,8 @@ std::map<int, LaunchTimes> launchesIn(const Run& run, const Series& series, cons
     }
     for (auto& [launch, times] : launches) {
         const bool hasRounds = !times.sizes.begin()->second.secondsByRound.empty();
-        const bool recorded = isTable ? series.launch >= 0 : hasRounds || series.traits.statistic == "samples";
+        const bool recorded =
+            isTable ? series.launch >= 0 : hasRounds || series.traits.statistic == TimeStatistic::Samples;
         if (launch >= std::ssize(run.launches) || !recorded)
             continue;
         times.pairing = run.launches[launch].pairing;
@@ -113,6 +113,7 @@ void addLaunches(Pool& pool, const Run& run, std::size_t index, const Series& se
     pooled.members.push_back(&series);
     bool inKnownGroup = false;
     for (auto& [launch, times] : launchesIn(run, series, curve, table)) {
+        convertSpan(times, series.traits.span, pooled.series.traits.span);
         if (!times.pairing.group.empty() && !pool.groups.insert(times.pairing.group).second) {
             inKnownGroup = true;
             continue;
@@ -194,16 +195,39 @@ void nameEmptyRun(const Run& run, std::vector<std::string>& unjudged)
 
 } // namespace
 
+void convertSpan(LaunchTimes& launch, Span from, Span to)
+{
+    if (std::set{from, to} != std::set{Span::OneWay, Span::RoundTrip})
+        return;
+    const double factor = to == Span::OneWay ? 0.5 : 2;
+    for (auto& [bytes, size] : launch.sizes) {
+        size.seconds *= factor;
+        for (auto& round : size.secondsByRound)
+            round.second *= factor;
+    }
+}
+
 std::string whyUnlike(const Series& one, const Series& other)
 {
     if (!one.benchmark.empty() && !other.benchmark.empty() && one.benchmark != other.benchmark)
         return fmt::format("{} and {} are different benchmarks, so their times mean different things", one.benchmark,
                            other.benchmark);
-    if (one.sized != other.sized)
+    if (one.hasSizes() != other.hasSizes())
         return "only one of them has message sizes";
-    if (isCollective(one.benchmark) && one.ranks > 0 && other.ranks > 0 && one.ranks != other.ranks)
-        return fmt::format("{} on {} ranks and on {} ranks do different amounts of work", one.benchmark, one.ranks,
-                           other.ranks);
+    const auto eitherIs = [&](SizeKind size) { return one.traits.size == size || other.traits.size == size; };
+    if (eitherIs(SizeKind::Block) && eitherIs(SizeKind::AllBlocks))
+        return "the sizes of one are one rank's block, and those of the other are all ranks' blocks together";
+    if (eitherIs(SizeKind::Work) && one.traits.size != other.traits.size)
+        return "the sizes of one are amounts of work, and those of the other are messages";
+    // A call that mpilens does not know may involve all ranks too.
+    const auto involvesAllRanks = [](const SeriesTraits& traits) {
+        return traits.pattern == Pattern::Collective ||
+               (traits.pattern == Pattern::Unknown && traits.span == Span::PerCall);
+    };
+    if ((involvesAllRanks(one.traits) || involvesAllRanks(other.traits)) && one.ranks > 0 && other.ranks > 0 &&
+        one.ranks != other.ranks)
+        return fmt::format("{} on {} ranks and on {} ranks do different amounts of work",
+                           one.benchmark.empty() ? other.benchmark : one.benchmark, one.ranks, other.ranks);
     return {};
 }
 
@@ -218,7 +242,7 @@ bool isSameTable(const Series& one, const Series& other)
         return numbered ? name.substr(0, open) : name;
     };
     return !one.benchmark.empty() && one.benchmark == other.benchmark && one.ranks == other.ranks &&
-           one.sized == other.sized && one.settings == other.settings && heading(one) == heading(other);
+           one.hasSizes() == other.hasSizes() && one.settings == other.settings && heading(one) == heading(other);
 }
 
 std::vector<double> fingerprintOf(const LaunchTimes& launch)

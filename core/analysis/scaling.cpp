@@ -63,10 +63,10 @@ std::vector<Scaling> byRankCount(std::span<const Curve> curves, Bytes bytes, Sta
     std::vector<Scaling> scalings;
     for (const auto& members : rankSweeps(curves)) {
         const Series& first = curves[members.front()].series;
-        Scaling scaling{nameWithoutRanks(first), first.benchmark, first.sized ? bytes : 0, members.front()};
+        Scaling scaling{nameWithoutRanks(first), first.traits, first.hasSizes() ? bytes : 0, members.front()};
         for (const std::size_t member : members)
             for (const Timing& timing : communicatingTimings(curves[member], statistic))
-                if (timing.bytes == bytes || !first.sized)
+                if (timing.bytes == bytes || !first.hasSizes())
                     scaling.points.push_back({curves[member].series.ranks, timing.seconds,
                                               statistic == Statistic::Median ? timing.point->interval : std::nullopt});
         if (scaling.points.size() > 1)

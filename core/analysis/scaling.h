@@ -14,7 +14,7 @@ struct ScalingPoint {
 
 struct Scaling {
     std::string name; ///< The series' name without its rank count.
-    std::string benchmark;
+    SeriesTraits traits;
     Bytes bytes = 0;                  ///< 0 for a barrier.
     std::size_t firstCurve = 0;       ///< The index of the curve with the fewest ranks.
     std::vector<ScalingPoint> points; ///< By rising rank count; at least two.

@@ -1,7 +1,5 @@
 #include "core/analysis/textbook.h"
 
-#include "core/plan/catalogue.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -67,30 +65,30 @@ double bruckRounds(const MessageTime& time, double bytes, int ranks)
     return seconds;
 }
 
-const std::map<std::string, std::vector<Textbook>, std::less<>>& textbook()
+const std::map<Operation, std::vector<Textbook>>& textbook()
 {
     static const Textbook linear{"linear", "(p-1) T(n)", oneByOne};
     static const Textbook tree{"binomial", "⌈log2 p⌉ T(n)", treeLevels};
     static const Textbook ring{"ring", "(p-1) T(n)", oneByOne};
     static const std::string growing = "T(n) + T(2n) + ... + T(pn/2)";
-    static const std::map<std::string, std::vector<Textbook>, std::less<>> algorithms = {
-        {"barrier",
+    static const std::map<Operation, std::vector<Textbook>> algorithms = {
+        {Operation::Barrier,
          {{"linear", "2 (p-1) T(0)", thereAndBack<oneByOne>},
           {"binomial", "2 ⌈log2 p⌉ T(0)", thereAndBack<treeLevels>},
           {"recursive-doubling", "⌈log2 p⌉ T(0)", treeLevels}}},
-        {"bcast", {linear, tree, {"ring", "T(n/2) + T(n/4) + ... + T(n/p) + (p-1) T(n/p)", scatterThenRing}}},
-        {"reduce", {linear, tree}},
-        {"allreduce",
+        {Operation::Bcast, {linear, tree, {"ring", "T(n/2) + T(n/4) + ... + T(n/p) + (p-1) T(n/p)", scatterThenRing}}},
+        {Operation::Reduce, {linear, tree}},
+        {Operation::Allreduce,
          {{"linear", "2 (p-1) T(n)", thereAndBack<oneByOne>},
           {"binomial", "2 ⌈log2 p⌉ T(n)", thereAndBack<treeLevels>},
           {"ring", "2 (p-1) T(n/p)", thereAndBack<ringOfParts>},
           {"recursive-doubling", "⌊log2 p⌋ T(n), plus 2 T(n) unless p is a power of two", foldedDoubling}}},
-        {"gather", {linear, {"binomial", growing, doublingBlocks}}},
-        {"scatter", {linear, {"binomial", growing, doublingBlocks}}},
-        {"allgather", {ring, {"recursive-doubling", growing, doublingBlocks}}},
-        {"alltoall", {{"pairwise", "(p-1) T(n)", oneByOne}, {"bruck", "⌈log2 p⌉ T(pn/2)", bruckRounds}}},
-        {"reduce-scatter", {ring, {"recursive-halving", growing, doublingBlocks}}},
-        {"scan", {linear, {"recursive-doubling", "⌈log2 p⌉ T(n)", treeLevels}}}};
+        {Operation::Gather, {linear, {"binomial", growing, doublingBlocks}}},
+        {Operation::Scatter, {linear, {"binomial", growing, doublingBlocks}}},
+        {Operation::Allgather, {ring, {"recursive-doubling", growing, doublingBlocks}}},
+        {Operation::Alltoall, {{"pairwise", "(p-1) T(n)", oneByOne}, {"bruck", "⌈log2 p⌉ T(pn/2)", bruckRounds}}},
+        {Operation::ReduceScatter, {ring, {"recursive-halving", growing, doublingBlocks}}},
+        {Operation::Scan, {linear, {"recursive-doubling", "⌈log2 p⌉ T(n)", treeLevels}}}};
     return algorithms;
 }
 
@@ -98,28 +96,30 @@ const std::map<std::string, std::vector<Textbook>, std::less<>>& textbook()
 
 double Textbook::timeAt(const Fit& pingpong, double bytes, int ranks) const
 {
-    return ranks < 2 ? 0 : cost([&](double message) { return pingpong.timeAt(message); }, bytes, ranks);
+    const auto messageTime = [&](double message) { return pingpong.timeAt(message); };
+    return ranks < 2 ? 0 : cost(messageTime, sizeIsAllBlocks ? bytes / ranks : bytes, ranks);
 }
 
-bool isCollective(std::string_view benchmark)
+bool hasTextbook(const SeriesTraits& traits)
 {
-    const Benchmark* found = findBenchmark(benchmark);
-    return found != nullptr && found->family == Family::Collective;
+    return textbook().contains(traits.operation);
 }
 
-std::vector<Textbook> textbookAlgorithms(std::string_view benchmark)
+std::vector<Textbook> textbookAlgorithms(const SeriesTraits& traits)
 {
-    const auto found = textbook().find(benchmark);
-    return found == textbook().end() ? std::vector<Textbook>() : found->second;
+    auto algorithms = hasTextbook(traits) ? textbook().at(traits.operation) : std::vector<Textbook>();
+    for (Textbook& algorithm : algorithms)
+        algorithm.sizeIsAllBlocks = traits.size == SizeKind::AllBlocks;
+    return algorithms;
 }
 
 std::string whyNotMessageTime(const Curve& curve, const Fit& fit)
 {
     const Series& series = curve.series;
-    if (!series.benchmark.empty() && series.benchmark != "pingpong" && series.benchmark != "loggp")
+    if (!series.benchmark.empty() && series.traits.pattern != Pattern::PingPong)
         return fmt::format("it measures {}, not a ping-pong", series.benchmark);
-    if (!series.traits.span.empty() && series.traits.span != "one way")
-        return fmt::format("its times are {}, not one way", series.traits.span);
+    if (series.traits.span != Span::Unknown && series.traits.span != Span::OneWay)
+        return fmt::format("its times are {}, not one way", nameOf(series.traits.span));
     if (fit.bandwidthOnly)
         return "it holds only bandwidths";
     return fit.latency.value < 0 ? "its fit has a negative latency" : fit.refusal;

@@ -16,7 +16,7 @@ std::optional<TextbookSource> firstMessageTime(const FileCurves& file, bool only
 {
     for (std::size_t index = 0; index < file.curves.size(); ++index) {
         const Curve& curve = file.curves[index];
-        if (onlyPingPongs && curve.series.benchmark != "pingpong")
+        if (onlyPingPongs && curve.series.traits.pattern != Pattern::PingPong)
             continue;
         Fit fit = fitCurve(curve, {.statistic = statistic});
         reason = whyNotMessageTime(curve, fit);

@@ -1,7 +1,5 @@
 #include "core/analysis/timings.h"
 
-#include "core/analysis/textbook.h"
-
 #include <algorithm>
 
 namespace mpilens
@@ -50,8 +48,8 @@ bool returnsAtOnce(double emptySeconds, Bytes nextBytes, double nextSeconds, std
 bool returnsAtOnce(const Curve& curve)
 {
     const auto& points = curve.points;
-    // Other tools measure collectives that the catalogue lacks, and time them by the call.
-    const bool collective = curve.series.traits.span == "per call" || isCollective(curve.series.benchmark);
+    const SeriesTraits& traits = curve.series.traits;
+    const bool collective = traits.pattern == Pattern::Collective || traits.span == Span::PerCall;
     return collective && points.size() > 1 && points[0].bytes == 0 && points[0].time && points[1].time &&
            returnsAtOnce(*points[0].time, points[1].bytes, *points[1].time, points.size());
 }

@@ -5,8 +5,34 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace mpilens
 {
+namespace
+{
+
+/// Collective. Combines each value over the ranks that have one.
+std::vector<double> reduced(const World& world, const std::vector<double>& values,
+                            std::span<const Reduction> reductions)
+{
+    std::vector<double> terms; // For each mean, this rank's value and whether it counts.
+    for (std::size_t i = 0; i < values.size(); ++i)
+        if (reductions[i] == Reduction::Mean)
+            terms.insert(terms.end(), {values[i] == notMine ? 0 : values[i], values[i] == notMine ? 0.0 : 1.0});
+    auto results = world.maxima(values);
+    if (!terms.empty())
+        terms = world.sums(terms);
+    for (std::size_t i = 0, term = 0; i < values.size(); ++i) {
+        if (reductions[i] == Reduction::Mean) {
+            results[i] = terms[term] / std::max(terms[term + 1], 1.0);
+            term += 2;
+        }
+    }
+    return results;
+}
+
+} // namespace
 
 MpiBackend::MpiBackend(const World& world, const Clock& clock, const Benchmark& benchmark, const Workload& workload,
                        Bytes lastCacheBytes, const std::optional<Membership>& membership)
@@ -118,23 +144,35 @@ double MpiBackend::shortestBatchSeconds() const
 
 std::vector<MpiBackend::Outcome> MpiBackend::carryOut(const std::vector<BatchRequest>& requests)
 {
-    std::vector<double> figures;
-    figures.reserve(6 * requests.size());
+    // For each request: its two times, the rank with corrupt data, and its columns.
+    constexpr std::size_t firstColumn = 3;
+    const auto columnsOf = [&](const BatchRequest& request) {
+        return std::span(m_workload.variants[request.series].series.columns);
+    };
+    std::vector<double> values;
+    std::vector<Reduction> reductions;
     for (const BatchRequest& request : requests) {
         const auto [timing, corruptRank] = carryOut(request);
-        figures.insert(figures.end(), {timing.seconds, timing.batchSeconds, timing.columns[0], timing.columns[1],
-                                       timing.columns[2], corruptRank});
+        values.insert(values.end(), {timing.seconds, timing.batchSeconds, corruptRank});
+        values.insert(values.end(), timing.columns.begin(), timing.columns.end());
+        reductions.insert(reductions.end(), firstColumn, Reduction::Maximum);
+        std::ranges::transform(columnsOf(request), std::back_inserter(reductions), &SeriesColumn::reduction);
+        values.resize(reductions.size(), notMine);
     }
-    figures = m_world.maxima(figures);
+    values = reduced(m_world, values, reductions);
     std::vector<Outcome> outcomes;
-    for (auto at = figures.begin(); at != figures.end(); at += 6)
-        outcomes.push_back({{at[0], at[1], {at[2], at[3], at[4]}}, at[5]});
+    std::span<const double> rest = values;
+    for (const BatchRequest& request : requests) {
+        const auto columns = rest.subspan(firstColumn, columnsOf(request).size());
+        outcomes.push_back({{rest[0], rest[1], {columns.begin(), columns.end()}}, rest[2]});
+        rest = rest.subspan(firstColumn + columns.size());
+    }
     return outcomes;
 }
 
 MpiBackend::Outcome MpiBackend::carryOut(const BatchRequest& request)
 {
-    // Ranks that sit this visit out must not run ahead into the next.
+    // Ranks that sit this request out must not run ahead into the next.
     m_world.barrier();
     Experiment& experiment = *m_experiments[request.series];
     if (!experiment.takesPart())

@@ -31,7 +31,6 @@ public:
     std::string group() const override { return m_membership ? m_membership->group : ""; }
     double endTurn(double value) override;
     double shortestBatchSeconds() const override;
-    std::vector<std::string> columnNames(int series) const override { return m_experiments[series]->columnNames(); }
     bool hasEagerLimit(int series) const override { return m_experiments[series]->hasEagerLimit(); }
 
 private:

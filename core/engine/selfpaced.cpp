@@ -34,8 +34,9 @@ int SelfPaced::declare(const Series& series)
 
 int SelfPaced::declare(const std::string& suffix, std::map<std::string, std::string> settings)
 {
-    return declare(
-        {m_benchmark.name + " " + suffix, m_benchmark.name, m_world.size(), std::move(settings), m_benchmark.traits});
+    Series series = seriesOf(m_benchmark, m_world.size(), std::move(settings));
+    series.name += " " + suffix;
+    return declare(series);
 }
 
 void SelfPaced::write(const std::string& lines) const

@@ -62,6 +62,14 @@ std::vector<double> World::maxima(const std::vector<double>& values) const
     return greatest;
 }
 
+std::vector<double> World::sums(const std::vector<double>& values) const
+{
+    std::vector<double> totals(values.size());
+    boost::mpi::all_reduce(m_boost->world, values.data(), static_cast<int>(values.size()), totals.data(),
+                           std::plus<double>()); // NOLINT(*-transparent-functors): Boost maps only this type to MPI_SUM
+    return totals;
+}
+
 std::vector<std::string> World::gather(const std::string& text) const
 {
     std::vector<std::string> texts;

@@ -39,6 +39,8 @@ public:
     void broadcast(std::string& text) const;
     /// The greatest of each element over all ranks; every rank gets it.
     std::vector<double> maxima(const std::vector<double>& values) const;
+    /// The sum of each value over all ranks.
+    std::vector<double> sums(const std::vector<double>& values) const;
     /// Every rank's text, by rank; only rank 0 gets them.
     std::vector<std::string> gather(const std::string& text) const;
 

@@ -1,2 +1,2 @@
-mpilens_library(formats mpilens_analysis)
+mpilens_library(formats mpilens_analysis mpilens_plan)
 target_link_libraries(mpilens_formats PRIVATE nlohmann_json::nlohmann_json)

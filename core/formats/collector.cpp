@@ -6,6 +6,7 @@
 #include "core/formats/exporters.h"
 #include "core/formats/lines.h"
 #include "core/formats/numbers.h"
+#include "core/formats/readers/othertools.h"
 #include "core/result/validation.h"
 
 #include <algorithm>
@@ -96,7 +97,7 @@ Series SeriesBuilder::finish()
             point.reported.bandwidth = median(bandwidths->second);
     }
     if (2 * sampled > series.points.size())
-        series.traits.statistic = "samples";
+        series.traits.statistic = TimeStatistic::Samples;
     return std::move(series);
 }
 
@@ -148,10 +149,13 @@ void Collector::declare(std::string_view field)
         series.ranks = rankCount(value);
     else if (field.starts_with("transfers:"))
         series.transfers = measured(value).value_or(0);
-    else if (field.starts_with("sized:"))
-        series.sized = value != "no";
+    else if (field.starts_with("sized:") && value == "no")
+        series.traits.size = SizeKind::None;
+    else if (field.starts_with("size:"))
+        series.settings["size"] = value;
     else if (const auto parts = split(value, ';'); field.starts_with("meaning:") && parts.size() == 3)
-        series.traits = {parts[0], parts[1], parts[2]};
+        series.traits = {spanNamed(parts[0]), timeStatisticNamed(parts[1]), rankClockNamed(parts[2]),
+                         series.traits.size};
 }
 
 void Collector::nameTool(const std::string& tool)
@@ -229,6 +233,7 @@ Run Collector::finish(Run run)
         if (builder.series.points.empty())
             continue;
         Series& series = run.series.emplace_back(builder.finish());
+        completeTraits(series);
         const std::string name = series.name;
         if (long& copy = copies[name]; ++copy > 1)
             while (!copies.emplace(series.name = fmt::format("{} ({})", name, copy), 1).second)

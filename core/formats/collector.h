@@ -49,7 +49,7 @@ public:
     const std::string& source() const { return m_run.source; }
     const ReadOptions& options() const { return m_options; }
 
-    /// The draft stays where it is until `finish`.
+    /// The builder stays where it is until `finish`.
     SeriesBuilder& start(Series series, long line);
     void add(PairMap map) { m_run.pairMaps.push_back(std::move(map)); }
     /// Takes one "key: value" of the identity that an export wrote above the next table.

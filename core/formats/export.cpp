@@ -26,10 +26,12 @@ std::string identityLines(const Series& series)
     add("benchmark", series.benchmark);
     add("ranks", std::to_string(series.ranks));
     add("transfers", fmt::to_string(series.transfers));
-    add("meaning",
-        fmt::format("{}; {}; {}", series.traits.span,
-                    series.traits.statistic == "samples" ? "median" : series.traits.statistic, series.traits.ranks));
-    if (!series.sized)
+    const SeriesTraits& traits = series.traits;
+    const auto statistic = traits.statistic == TimeStatistic::Samples ? TimeStatistic::Median : traits.statistic;
+    add("meaning", fmt::format("{}; {}; {}", nameOf(traits.span), nameOf(statistic), nameOf(traits.clock)));
+    if (traits.size == SizeKind::AllBlocks)
+        add("size", series.setting("size"));
+    if (!series.hasSizes())
         add("sized", "no");
     return text;
 }
@@ -41,7 +43,8 @@ std::string shiftedOrDash(std::optional<double> value, int powerOfTen)
 
 std::string osuTable(const Series& series, const Curve& curve)
 {
-    const bool streaming = series.benchmark.ends_with("stream");
+    const bool streaming =
+        series.traits.pattern == Pattern::Stream || series.traits.pattern == Pattern::BidirectionalStream;
     const bool timed = std::ranges::any_of(curve.points, [](const Summary& point) { return point.time.has_value(); });
     const bool rated = streaming || std::ranges::any_of(
                                         series.points, [](const Point& p) { return p.reported.bandwidth.has_value(); });
@@ -52,9 +55,9 @@ std::string osuTable(const Series& series, const Curve& curve)
     };
     std::string text =
         fmt::format("# OSU MPI {} Test\n{}", streaming || !timed ? "Bandwidth" : "Latency", identityLines(series));
-    text += row(series.sized ? "# Size" : "#", "Latency (us)", "Bandwidth (MB/s)");
+    text += row(series.hasSizes() ? "# Size" : "#", "Latency (us)", "Bandwidth (MB/s)");
     for (const Summary& point : curve.points)
-        text += row(series.sized ? std::to_string(point.bytes) : "", shiftedOrDash(point.time, 6),
+        text += row(series.hasSizes() ? std::to_string(point.bytes) : "", shiftedOrDash(point.time, 6),
                     shiftedOrDash(point.bandwidth, -6));
     return text;
 }

@@ -30,7 +30,7 @@ public:
         m_rows.push_back(
             {fmt::format("{},{},{},{},{},{},{}", csvLabel(run.source), csvLabel(series.name),
                          csvLabel(series.benchmark), series.ranks > 0 ? std::to_string(series.ranks) : "",
-                         series.sized ? std::to_string(bytes) : "", csvNumber(time), csvNumber(bandwidth))});
+                         series.hasSizes() ? std::to_string(bytes) : "", csvNumber(time), csvNumber(bandwidth))});
     }
 
     /// Of two cells under one name, the first that is not empty stays.
@@ -45,11 +45,11 @@ public:
             m_rows.back().cells.emplace_back(found->second, cell);
     }
 
-    void setIdentity(const Series& series, const std::string& statistic)
+    void setIdentity(const Series& series)
     {
-        set("span", csvLabel(series.traits.span));
-        set("statistic", csvLabel(statistic));
-        set("clock", csvLabel(series.traits.ranks));
+        set("span", nameOf(series.traits.span));
+        set("statistic", nameOf(series.traits.statistic));
+        set("clock", nameOf(series.traits.clock));
         set("transfers", csvNumber(series.transfers));
         for (const auto& [name, value] : series.settings)
             set("setting_" + name, csvLabel(value));
@@ -105,13 +105,13 @@ void addSampleRows(Sheet& sheet, const Run& run, const Series& series, const Poi
         const Sample* sample = i < point.samples.size() ? &point.samples[i] : nullptr;
         const auto time = sample ? sample->seconds : point.reported.time;
         auto bandwidth = bandwidths.size() == count ? bandwidths[i] : point.reported.bandwidth;
-        if (!bandwidth && series.sized && series.transfers > 0 && time > 0)
+        if (!bandwidth && series.hasSizes() && series.transfers > 0 && time > 0)
             bandwidth = series.transfers * static_cast<double>(point.bytes) / *time;
         sheet.startRow(run, series, point.bytes, time, bandwidth);
         sheet.set("sample", sample ? std::to_string(i + 1) : "");
         sheet.set("launch", sample ? std::to_string(sample->launch) : "");
         sheet.set("round", sample && sample->round >= 0 ? std::to_string(sample->round) : "");
-        sheet.setIdentity(series, series.traits.statistic);
+        sheet.setIdentity(series);
         for (const auto& [name, values] : point.columns)
             if ((sample || name != repeatBandwidth) && (values.size() == count || values.size() == 1))
                 sheet.set(name, csvNumber(values[i % values.size()]));
@@ -145,7 +145,7 @@ std::string csvText(std::span<const Run> runs)
                 sheet.startRow(run, series, point.bytes, point.time, point.bandwidth);
                 for (const auto& [name, value] : statisticsOf(point))
                     sheet.set(name, csvNumber(value));
-                sheet.setIdentity(series, series.traits.statistic);
+                sheet.setIdentity(series);
                 for (const auto& [name, value] : point.columns)
                     if (name != repeatBandwidth)
                         sheet.set(name, csvNumber(value));

@@ -19,7 +19,7 @@ ExportJson orNull(std::optional<double> value)
 ExportJson pointJson(const Series& series, const Point& point, const Summary& summary)
 {
     ExportJson json;
-    json["bytes"] = series.sized ? ExportJson(point.bytes) : ExportJson();
+    json["bytes"] = series.hasSizes() ? ExportJson(point.bytes) : ExportJson();
     json["time_s"] = orNull(summary.time);
     json["bandwidth_Bps"] = orNull(summary.bandwidth);
     for (const auto& [name, value] : statisticsOf(summary))
@@ -44,9 +44,9 @@ ExportJson seriesJson(const Series& series, const Curve& curve)
     json["benchmark"] = series.benchmark;
     json["ranks"] = series.ranks > 0 ? ExportJson(series.ranks) : ExportJson();
     json["settings"] = series.settings;
-    json["span"] = series.traits.span;
-    json["statistic"] = series.traits.statistic;
-    json["clock"] = series.traits.ranks;
+    json["span"] = nameOf(series.traits.span);
+    json["statistic"] = nameOf(series.traits.statistic);
+    json["clock"] = nameOf(series.traits.clock);
     json["transfers"] = series.transfers;
     json["steps"] = ExportJson::array();
     for (const Step& step : series.steps)

@@ -2,6 +2,7 @@
 
 #include "core/formats/exporters.h"
 #include "core/formats/readers/reader.h"
+#include "core/plan/catalogue.h"
 #include "core/result/records.h"
 
 #include <algorithm>
@@ -114,7 +115,7 @@ Run readJobLog(std::string_view text, Collector& collector)
 {
     std::optional<RecordReader> records;
     if (holdsRecords(text))
-        records.emplace(collector.source());
+        records.emplace(collector.source(), applyCatalogue);
     JobLog log(collector);
     Lines lines(text);
     while (const Line* line = lines.next()) {

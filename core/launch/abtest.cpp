@@ -55,9 +55,10 @@ void shortenLaunches(Plan& plan)
 /// Makes the checks that need no measurement, so that a useless run costs no time and replaces no file.
 void requireComparable(const Plan& base, const Plan& changed)
 {
-    if (base.benchmark == "pairs")
-        throw InputError("'pairs' measures a map of links and no curve, so there is nothing to compare. Use "
-                         "'mpilens run pairs' for each configuration, or 'mpilens ab pingpong'.");
+    if (benchmarkNamed(base.benchmark).mapsPairs)
+        throw InputError("'{0}' measures a map of links and no curve, so there is nothing to compare. Use 'mpilens run "
+                         "{0}' for each configuration, or 'mpilens ab {1}'.",
+                         base.benchmark, defaultBenchmark().name);
     if (base.userOptions.has("program") || changed.userOptions.has("program"))
         return;
     const auto workloadsOf = [](const Plan& plan) {
@@ -72,8 +73,8 @@ void requireComparable(const Plan& base, const Plan& changed)
     for (const auto& [baseRanks, one] : workloadsOf(base)) {
         for (const auto& [newRanks, other] : newWorkloads) {
             const auto& sizes = one.sizes.values;
-            obstacle = whyUnlike({.benchmark = base.benchmark, .ranks = baseRanks},
-                                 {.benchmark = base.benchmark, .ranks = newRanks});
+            obstacle = whyUnlike(seriesOf(benchmarkNamed(base.benchmark), baseRanks),
+                                 seriesOf(benchmarkNamed(base.benchmark), newRanks));
             if (obstacle.empty() && !sizes.empty() &&
                 std::ranges::find_first_of(sizes, other.sizes.values) == sizes.end())
                 obstacle = "they have no size in common";

@@ -1,5 +1,7 @@
 #include "core/launch/recorder.h"
 
+#include "core/plan/catalogue.h"
+
 #include "core/base/text.h"
 #include "core/formats/open.h"
 #include "core/launch/history.h"
@@ -8,7 +10,7 @@ namespace mpilens
 {
 
 Recorder::Recorder(const std::string& path, const std::string& benchmark)
-    : m_file(path, runsFolder(), benchmark), m_reader(m_file.path()), m_benchmark(benchmark),
+    : m_file(path, runsFolder(), benchmark), m_reader(m_file.path(), applyCatalogue), m_benchmark(benchmark),
       m_mayWrite(!m_file.holdsEarlierRun())
 {
 }

@@ -10,28 +10,12 @@ namespace mpilens
 
 std::vector<std::string> siteProgramArguments(const PlannedLaunch& launch)
 {
-    struct Names {
-        std::string osu;
-        std::string imb;
-    };
-    static const std::map<std::string, Names> names = {{"pingpong", {"osu_latency", "PingPong"}},
-                                                       {"head", {"", "PingPing"}},
-                                                       {"stream", {"osu_bw", "Uniband"}},
-                                                       {"bistream", {"osu_bibw", "Biband"}},
-                                                       {"barrier", {"osu_barrier", "Barrier"}},
-                                                       {"bcast", {"osu_bcast", "Bcast"}},
-                                                       {"reduce", {"osu_reduce", "Reduce"}},
-                                                       {"allreduce", {"osu_allreduce", "Allreduce"}},
-                                                       {"gather", {"osu_gather", "Gather"}},
-                                                       {"scatter", {"osu_scatter", "Scatter"}},
-                                                       {"allgather", {"osu_allgather", "Allgather"}},
-                                                       {"alltoall", {"osu_alltoall", "Alltoall"}},
-                                                       {"reduce-scatter", {"osu_reduce_scatter", "Reduce_scatter"}}};
+    const Benchmark& benchmark = benchmarkNamed(launch.benchmark);
+    const auto& [osu, imb] = benchmark.inOtherTools;
     const std::string file = std::filesystem::path(launch.launcher.text("program")).filename();
-    const auto known = names.find(launch.benchmark);
-    if (known == names.end())
+    if (osu.empty() && imb.empty())
         throw InputError("--program: neither OSU nor IMB has {}. It needs the engine.", launch.benchmark);
-    const auto& [osu, imb] = known->second;
+
     const bool isImb = file.starts_with("IMB-MPI1");
     if (!isImb && (osu.empty() || !(file == osu || file.starts_with(osu + '.'))))
         throw InputError("--program: {} does not measure {}. Name {}IMB-MPI1.", file, launch.benchmark,
@@ -56,10 +40,12 @@ std::vector<std::string> siteProgramArguments(const PlannedLaunch& launch)
     if ((!sizes.doubling && sizes.values.size() > 1) || !std::has_single_bit(least) || !std::has_single_bit(most))
         throw InputError("--sizes: {} measures only powers of two. Give a range A:B whose ends are powers of two.",
                          file);
+    // OSU divides the size of a reduce-scatter among the ranks.
+    const std::uint64_t blocks = benchmark.traits.operation == Operation::ReduceScatter ? launch.ranks : 1;
     if (isImb)
         words.insert(words.end(), {"-msglog", fmt::format("{}:{}", std::countr_zero(least), std::countr_zero(most))});
     else
-        words = {"-m", fmt::format("{}:{}", least, most)};
+        words = {"-m", fmt::format("{}:{}", least * blocks, most * blocks)};
     return words;
 }
 

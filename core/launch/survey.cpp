@@ -17,23 +17,6 @@ namespace mpilens
 namespace
 {
 
-struct SurveyPart {
-    const char* benchmark;
-    const char* sizes; ///< Empty for the benchmark's default sizes.
-    double share;      ///< Its fraction of the budget.
-    bool repeated = true;
-};
-
-/// Where each rank holds a block for every other, blocks stay small enough for hundreds of ranks.
-constexpr std::array<SurveyPart, 8> surveyParts = {{{"pingpong", "", 0.28},
-                                                    {"stream", "", 0.18},
-                                                    {"barrier", "", 0.02},
-                                                    {"bcast", "8:1MiB", 0.1},
-                                                    {"allreduce", "8:1MiB", 0.1},
-                                                    {"allgather", "8:128KiB", 0.08},
-                                                    {"alltoall", "8:128KiB", 0.08},
-                                                    {"pairs", "", 0.16, false}}};
-
 /// With a third of a second to start each of 29 launches, this makes a minute.
 constexpr double surveySeconds = 45;
 constexpr int surveyLaunches = 4;
@@ -98,27 +81,31 @@ Work surveyWork(const Settings& userOptions, const std::string& reportPath)
     Settings place = restrictedTo(launchOptions(), settings);
     const int launches = place.has("launches") ? place.integer("launches") : surveyLaunches;
     const double seconds = settings.has("budget") ? settings.seconds("budget") : surveySeconds;
-    const PlacedPlan placed = mpilens::place({"barrier", place});
+    const PlacedPlan placed = mpilens::place({defaultBenchmark().name, place});
     const bool here = placed.direct() && !placed.plan.userOptions.has("nodes") && !place.has("ranks-per-node");
     if (here && !place.has("ranks") && localCores() > 2)
         place.set("ranks", std::to_string(std::min(localCores(), mostLocalRanks)));
 
     std::vector<Job> jobs;
-    for (const SurveyPart& part : surveyParts) {
-        Job& job = jobs.emplace_back(
-            Job{{part.benchmark, place}, fmt::format("{}/{}.mpilens", folder->path(), part.benchmark)});
+    for (const Benchmark& benchmark : benchmarks()) {
+        const SurveyShare& part = benchmark.survey;
+        if (part.budgetShare == 0)
+            continue;
+        const bool repeated = !benchmark.mapsPairs;
+        Job& job =
+            jobs.emplace_back(Job{{benchmark.name, place}, fmt::format("{}/{}.mpilens", folder->path(), benchmark.name)});
         Settings& options = job.plan.userOptions;
-        const bool betweenTwo = part.repeated && benchmarkNamed(part.benchmark).family == Family::PointToPoint;
+        const bool betweenTwo = benchmark.family == Family::PointToPoint;
         if (betweenTwo && here)
             options.values.erase("ranks");
-        else if (options.list("ranks").size() > 1 && (betweenTwo || !part.repeated))
+        else if (options.list("ranks").size() > 1 && (betweenTwo || !repeated))
             options.set("ranks", options.list("ranks").back());
         options.values.erase("launches");
-        if (part.repeated && launches > 1)
+        if (repeated && launches > 1)
             options.set("launches", std::to_string(launches));
         options.set("budget",
-                    fmt::format("{:.3g}", std::max(seconds * part.share / (part.repeated ? launches : 1), 0.05)));
-        if (*part.sizes != '\0')
+                    fmt::format("{:.3g}", std::max(seconds * part.budgetShare / (repeated ? launches : 1), 0.05)));
+        if (!part.sizes.empty())
             options.set("sizes", part.sizes);
         // Two surveys are compared at the sizes that both measured, so only the ping-pong is worth refining.
         if (jobs.size() > 1 && launchesOf(mpilens::place(job.plan).plan).front().refines)

@@ -283,7 +283,7 @@ private:
     void diagram(Plot& added)
     {
         Words names;
-        std::ranges::transform(patterns(), std::back_inserter(names), &Pattern::name);
+        std::ranges::transform(patterns(), std::back_inserter(names), &DiagramPattern::name);
         added.pattern = names[indexIn(names, value("pattern"))];
         const double ranks = has("ranks") ? constantOf(value("ranks"), plainUnit) : added.ranks;
         if (ranks < 2 || ranks > mostDiagramRanks)

@@ -266,17 +266,17 @@ DiagramScript protocol(const Fit& fit, const DiagramOptions& options)
 
 } // namespace
 
-const std::vector<Pattern>& patterns()
+const std::vector<DiagramPattern>& patterns()
 {
-    static const std::vector<Pattern> all = {
+    static const std::vector<DiagramPattern> all = {
         {"eager", "Eager send"},
         {"rendezvous", "Rendezvous send"},
-        {"bcast-linear", "Broadcast: linear", "bcast", "linear"},
-        {"bcast-binomial", "Broadcast: binomial tree", "bcast", "binomial"},
-        {"allreduce-ring", "Allreduce: ring", "allreduce", "ring"},
-        {"allreduce-recursive-doubling", "Allreduce: recursive doubling", "allreduce", "recursive-doubling"},
-        {"alltoall-pairwise", "All-to-all: pairwise", "alltoall", "pairwise"},
-        {"alltoall-bruck", "All-to-all: Bruck", "alltoall", "bruck"}};
+        {"bcast-linear", "Broadcast: linear", Operation::Bcast, "linear"},
+        {"bcast-binomial", "Broadcast: binomial tree", Operation::Bcast, "binomial"},
+        {"allreduce-ring", "Allreduce: ring", Operation::Allreduce, "ring"},
+        {"allreduce-recursive-doubling", "Allreduce: recursive doubling", Operation::Allreduce, "recursive-doubling"},
+        {"alltoall-pairwise", "All-to-all: pairwise", Operation::Alltoall, "pairwise"},
+        {"alltoall-bruck", "All-to-all: Bruck", Operation::Alltoall, "bruck"}};
     return all;
 }
 
@@ -286,12 +286,12 @@ DiagramScript diagramScriptOf(const DiagramOptions& options, const Fit& pingpong
         {"linear", linearBroadcast},    {"binomial", binomialBroadcast},
         {"ring", ringAllreduce},        {"recursive-doubling", doublingAllreduce},
         {"pairwise", pairwiseAlltoall}, {"bruck", bruckAlltoall}};
-    const Pattern& pattern = *std::ranges::find(patterns(), options.pattern, &Pattern::name);
-    if (pattern.benchmark.empty())
+    const DiagramPattern& pattern = *std::ranges::find(patterns(), options.pattern, &DiagramPattern::name);
+    if (pattern.operation == Operation::None)
         return protocol(pingpong, options);
     const int ranks = std::clamp(options.ranks, 2, mostDiagramRanks);
     DiagramScript script = collectives.at(pattern.algorithm)(pingpong, ranks, static_cast<double>(options.bytes));
-    for (const Textbook& algorithm : textbookAlgorithms(pattern.benchmark))
+    for (const Textbook& algorithm : textbookAlgorithms({.operation = pattern.operation}))
         if (algorithm.algorithm == pattern.algorithm)
             script.formula = algorithm.formula;
     if (pattern.algorithm == "bruck" && !std::has_single_bit(static_cast<unsigned>(ranks)))

@@ -9,14 +9,14 @@ namespace mpilens::lessons
 /// The ranks whose data a block holds are the bits of one 64-bit word.
 constexpr int mostDiagramRanks = 64;
 
-struct Pattern {
+struct DiagramPattern {
     std::string name; ///< As a lesson spells it: "eager", "bcast-binomial".
     std::string title;
-    std::string benchmark; ///< With `algorithm`, its entry in the textbook. Empty for a protocol, which has two ranks.
+    Operation operation = Operation::None; ///< None for a protocol, which has two ranks.
     std::string algorithm;
 };
 
-const std::vector<Pattern>& patterns();
+const std::vector<DiagramPattern>& patterns();
 
 struct DiagramOptions {
     std::string pattern;

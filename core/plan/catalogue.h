@@ -1,4 +1,5 @@
 // Every benchmark and option. Flags, the run form, validation and the reference page all derive from this.
+// The entries are in families/, a file for each family.
 #pragma once
 
 #include "core/plan/option.h"
@@ -9,6 +10,18 @@ namespace mpilens
 
 enum class Family { PointToPoint, Local, Collective, Application };
 
+/// What other tools call the same measurement, for --program. A name is empty where the tool has none.
+struct ToolNames {
+    std::string osu;
+    std::string imb;
+};
+
+/// A benchmark's part in a survey.
+struct SurveyShare {
+    double budgetShare = 0; ///< 0 if it is not part of a survey.
+    std::string sizes;      ///< Empty for its default sizes.
+};
+
 struct Benchmark {
     std::string name;
     Family family = Family::PointToPoint;
@@ -16,23 +29,43 @@ struct Benchmark {
     std::string time;      ///< What exactly one sample is.
     std::string bandwidth; ///< The formula; empty where there is no bandwidth.
     SeriesTraits traits;
+    std::vector<SeriesColumn> columns;
     std::string sizes;           ///< The default for --sizes; empty if it has no size.
     std::vector<Option> options; ///< Its own: those that change what is measured.
     int leastRanks = 2;
+    double transfers = 1; ///< See Series::transfers.
+    /// Checks one value of each option, and corrects the series' ranks and transfers for them. Throws InputError.
+    /// A benchmark that paces itself gets all its options at once.
+    void (*configure)(const Settings& settings, int ranks, Series& series) = nullptr;
+    /// For a trait that depends on the series' settings. It is applied to other tools' series too.
+    void (*adjustTraits)(Series& series) = nullptr;
+    ToolNames inOtherTools;
+    SurveyShare survey;
+    bool mapsPairs = false; ///< It measures a map of all nodes' links in place of curves.
 
     int usualRanks() const { return family == Family::Local ? 1 : 2; }
 };
 
 const std::vector<Benchmark>& benchmarks();
 
-/// Those of Family::Application.
-std::vector<Benchmark> applicationBenchmarks();
+/// The one that runs where none is named: the ping-pong.
+const Benchmark& defaultBenchmark();
+
+/// What the engine does for schedules. These launch like benchmarks, but are not listed among them.
+const Benchmark& calibrationTask();
+const Benchmark& replayTask();
 
 /// Null unless benchmarks() has one of exactly this name.
 const Benchmark* findBenchmark(std::string_view name);
 
 /// In any letter case, and the schedule tasks too. Throws InputError listing the names.
 const Benchmark& benchmarkNamed(std::string_view name);
+
+/// Sets the traits that follow from the series' benchmark and settings. What the source states about its times stays.
+void applyCatalogue(Series& series);
+
+/// A series of this benchmark on all ranks, without points.
+Series seriesOf(const Benchmark& benchmark, int ranks, std::map<std::string, std::string> settings = {});
 
 /// Which sizes are measured, and how often.
 std::vector<Option> samplingOptions(const Benchmark& benchmark);

@@ -2,13 +2,12 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/plan/ioplan.h"
+
 #include "core/plan/partners.h"
-#include "core/plan/tensorplan.h"
 
 #include <algorithm>
 #include <climits>
-#include <cmath>
+
 #include <set>
 
 namespace mpilens
@@ -44,7 +43,7 @@ std::vector<Settings> combinations(const Benchmark& benchmark, const Settings& s
     return all;
 }
 
-void refuseMeaningless(const Benchmark& benchmark, const Settings& settings)
+void refuseMeaningless(const Settings& settings)
 {
     const std::string mode = settings.text("mode");
     const std::string buffers = settings.text("buffers");
@@ -55,53 +54,16 @@ void refuseMeaningless(const Benchmark& benchmark, const Settings& settings)
         throw InputError("--buffers forward has one buffer, which --mode {} would receive into while it is being "
                          "sent. Use --mode blocking or ssend.",
                          mode);
-    if (buffers == "forward" && benchmark.name == "bisect" && settings.text("traffic") != "pingpong")
-        throw InputError("--buffers forward needs a reply to each message. Use --traffic pingpong.");
     if (settings.text("neighbours") == "shift" && mode == "ready")
         throw InputError("--mode ready needs to know that the receive is posted, and in --neighbours shift nothing "
                          "comes back from the receiver. Use another mode.");
-}
-
-/// Fills in what depends on who takes part. Working that out is also what checks it.
-void describeTraffic(const Benchmark& benchmark, const Settings& settings, int ranks, Series& series)
-{
-    const std::string traffic = trafficOf(benchmark, settings);
-    series.transfers = benchmark.bandwidth.empty() ? 0 : traffic == "head" || traffic == "bistream" ? 2 : 1;
-    if (benchmark.family == Family::Collective) {
-        const auto [first, last] = subsetOf(settings, ranks);
-        series.ranks = last - first + 1;
-        if (settings.has("root") && settings.text("root") != "rotate" && settings.integer("root") >= series.ranks)
-            throw InputError("--root: there is no rank {} among {}. Give 0 to {}, or rotate.", settings.text("root"),
-                             series.ranks, series.ranks - 1);
-    } else if (benchmark.name == "bisect") {
-        const auto pairs = static_cast<int>(bisectionPairs(settings, ranks).size());
-        series.ranks = 2 * pairs;
-        series.transfers *= pairs;
-        series.traits.span = benchmarkNamed(traffic).traits.span;
-    } else if (benchmark.name == "halo") {
-        // No partner is further than a row of the grid, so a rank that has the most is among the first.
-        for (int rank = 0; rank < std::min(ranks, static_cast<int>(std::sqrt(ranks)) + 16); ++rank) {
-            const auto sends =
-                std::ranges::count_if(haloShifts(settings, rank, ranks), [](Shift s) { return s.to != noRank; });
-            series.transfers = std::max(series.transfers, static_cast<double>(sends));
-        }
-    } else if (benchmark.family == Family::Local) {
-        series.ranks = 1;
-    } else if (benchmark.name != "ring") {
-        talkingPair(settings, ranks);
-        series.ranks = settings.text("neighbours") == "shift" ? ranks : 2;
-    }
 }
 
 Series seriesFor(const Benchmark& benchmark, const Settings& settings, const Settings& swept, int ranks)
 {
     static const std::set<std::string> selfExplaining = {"mode",    "sync",  "layout", "buffers", "algorithm",
                                                          "traffic", "edges", "type",   "timing",  "element"};
-    Series series{.name = benchmark.name,
-                  .benchmark = benchmark.name,
-                  .ranks = ranks,
-                  .traits = benchmark.traits,
-                  .sized = !benchmark.sizes.empty()};
+    Series series = seriesOf(benchmark, ranks);
     for (const Option& option : benchmark.options) {
         if (!settings.has(option.name))
             continue;
@@ -111,7 +73,9 @@ Series seriesFor(const Benchmark& benchmark, const Settings& settings, const Set
             series.name +=
                 selfExplaining.contains(option.name) ? " " + value : fmt::format(" {}={}", option.name, value);
     }
-    describeTraffic(benchmark, settings, ranks, series);
+    applyCatalogue(series);
+    if (benchmark.configure != nullptr)
+        benchmark.configure(settings, ranks, series);
     return series;
 }
 
@@ -152,17 +116,15 @@ void checkApplication(const Benchmark& benchmark, const Settings& userOptions, c
         throw InputError("--edge and --sizes both say how large the tensor is. Leave one out.");
     if (userOptions.has("preset") && userOptions.has("lattice") && userOptions.has("passes"))
         throw InputError("--lattice and --passes leave --preset nothing to set. Leave it out.");
-    if (benchmark.name == "redistribute")
-        tensorPlanOf(settings, ranks);
-    else if (benchmark.name == "io")
-        ioPlanOf(settings, ranks);
+    Series series = seriesOf(benchmark, ranks);
+    if (benchmark.configure != nullptr)
+        benchmark.configure(settings, ranks, series);
 }
 
 /// MPI-3 counts are int, and libraries multiply them by the number of ranks.
 void refuseOverflow(const Benchmark& benchmark, const Workload& workload, int ranks)
 {
-    static const std::set<std::string> blockPerRank = {"gather", "scatter", "allgather", "alltoall", "reduce-scatter"};
-    const Bytes limit = INT_MAX / (blockPerRank.contains(benchmark.name) ? ranks : 1);
+    const Bytes limit = INT_MAX / (hasBlockPerRank(benchmark.traits.operation) ? ranks : 1);
     if (benchmark.family == Family::Collective && workload.sizes.values.back() > limit)
         throw InputError("--sizes: {} on {} ranks overflows MPI's 32-bit counts past {} B. Use smaller sizes.",
                          benchmark.name, ranks, limit);
@@ -170,9 +132,9 @@ void refuseOverflow(const Benchmark& benchmark, const Workload& workload, int ra
 
 } // namespace
 
-std::string trafficOf(const Benchmark& benchmark, const Settings& variant)
+const Benchmark& trafficOf(const Benchmark& benchmark, const Settings& variant)
 {
-    return variant.has("traffic") ? variant.text("traffic") : benchmark.name;
+    return variant.has("traffic") ? benchmarkNamed(variant.text("traffic")) : benchmark;
 }
 
 Settings effective(std::span<const Option> options, const Settings& userOptions)
@@ -199,7 +161,7 @@ Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int
         return {.settings = workload.settings, .sizes = {{0}}, .refine = "off"};
     }
     for (Settings& settings : combinations(benchmark, workload.settings, ranks)) {
-        refuseMeaningless(benchmark, settings);
+        refuseMeaningless(settings);
         workload.sizeMultiple = std::max(workload.sizeMultiple, sizeMultipleOf(settings));
         Series series = seriesFor(benchmark, settings, workload.settings, ranks);
         workload.variants.push_back({std::move(settings), std::move(series)});

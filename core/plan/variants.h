@@ -23,13 +23,13 @@ struct Workload {
     Bytes sizeMultiple = 1; ///< Every size must be a multiple of this.
 };
 
-/// `given` holds checked engine options. Throws InputError.
+/// `userOptions` holds checked engine options. Throws InputError.
 Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int ranks);
 
 /// The benchmark whose messages are sent: for bisect the chosen traffic, and otherwise the benchmark itself.
-std::string trafficOf(const Benchmark& benchmark, const Settings& variant);
+const Benchmark& trafficOf(const Benchmark& benchmark, const Settings& variant);
 
-/// `given` with defaults, less the options that have no effect with these values.
+/// `userOptions` with defaults, less the options that have no effect with these values.
 Settings effective(std::span<const Option> options, const Settings& userOptions);
 
 } // namespace mpilens

@@ -78,7 +78,10 @@ struct RecordReader::Record {
     CheckedJson json;
 };
 
-RecordReader::RecordReader(std::string source) : m_run{.source = std::move(source), .tool = "mpilens"} {}
+RecordReader::RecordReader(std::string source, CompleteTraits completeTraits)
+    : m_run{.source = std::move(source), .tool = "mpilens"}, m_completeTraits(completeTraits)
+{
+}
 
 LineKind RecordReader::read(std::string_view line)
 {
@@ -263,9 +266,10 @@ void RecordReader::declareSeries(const Record& record, Source& source)
                   .benchmark = json.at("benchmark"),
                   .ranks = json.at("ranks"),
                   .settings = json.value("settings", Dictionary()),
-                  .traits = {json.value("span", ""), "samples", json.value("clock", "")},
-                  .transfers = json.value("transfers", 1.0),
-                  .sized = json.value("sized", true)};
+                  .traits = {spanNamed(json.value("span", "")), TimeStatistic::Samples,
+                             rankClockNamed(json.value("clock", "")), sizeKindIf(json.value("sized", true))},
+                  .transfers = json.value("transfers", 1.0)};
+    m_completeTraits(series);
     requireValid(isValid(series));
     if (!isOpen(source) || source.seriesById.contains(id))
         startUnknownLaunch(series.benchmark, source);
@@ -320,6 +324,8 @@ void RecordReader::addSamples(const Record& record, const Source& source)
                  validate(all));
     for (const auto& column : all.columns)
         requireValid(column.second.size() == sizes.size());
+    for (const auto& column : all.columns)
+        series.declareColumn(column.first);
 
     for (std::size_t i = 0; i < sizes.size(); ++i) {
         Point& point = series.at(sizes[i]);
@@ -394,9 +400,9 @@ bool holdsRecords(std::string_view text)
     return recordStart(text) != std::string_view::npos;
 }
 
-Run readRecords(std::string_view text, const std::string& source)
+Run readRecords(std::string_view text, const std::string& source, CompleteTraits completeTraits)
 {
-    RecordReader reader(source);
+    RecordReader reader(source, completeTraits);
     while (!text.empty()) {
         const auto end = std::min(text.find('\n'), text.size());
         reader.read(text.substr(0, end));

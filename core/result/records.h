@@ -70,13 +70,16 @@ std::string_view recordKind(std::string_view line);
 
 class PartJoiner;
 
+/// Fills in the traits that a file does not store, from the series' benchmark and settings. See applyCatalogue.
+using CompleteTraits = void (*)(Series& series);
+
 enum class LineKind { Chatter, Damaged, Start, Data, Progress, End };
 
 /// Builds a Run from lines, as they arrive or from a file.
 class RecordReader
 {
 public:
-    explicit RecordReader(std::string source);
+    RecordReader(std::string source, CompleteTraits completeTraits);
 
     /// Takes one line without its newline. Throws InputError only for a newer format version.
     LineKind read(std::string_view line);
@@ -116,6 +119,7 @@ private:
     Series& seriesOf(const Record& record, const Source& source);
 
     Run m_run;
+    CompleteTraits m_completeTraits;
     Progress m_progress;
     std::string m_refusal;
     std::map<int, Source> m_sources; ///< By member.
@@ -128,6 +132,6 @@ private:
 bool holdsRecords(std::string_view text);
 
 /// A whole file. Throws InputError if it holds no launch or is from a newer version.
-Run readRecords(std::string_view text, const std::string& source);
+Run readRecords(std::string_view text, const std::string& source, CompleteTraits completeTraits);
 
 } // namespace mpilens

@@ -127,10 +127,10 @@ std::string series(int id, const Series& series)
                        {"benchmark", series.benchmark},
                        {"ranks", series.ranks},
                        {"settings", series.settings},
-                       {"span", series.traits.span},
-                       {"clock", series.traits.ranks},
+                       {"span", nameOf(series.traits.span)},
+                       {"clock", nameOf(series.traits.clock)},
                        {"transfers", series.transfers},
-                       {"sized", series.sized}});
+                       {"sized", series.hasSizes()}});
 }
 
 std::string samples(int series, int round, std::span<const Measured> measured)

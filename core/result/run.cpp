@@ -8,6 +8,12 @@
 namespace mpilens
 {
 
+void Series::declareColumn(const std::string& columnName)
+{
+    if (std::ranges::find(columns, columnName, &SeriesColumn::name) == columns.end())
+        columns.push_back(columnNamed(columnName));
+}
+
 Point& Series::at(Bytes bytes)
 {
     const auto place = std::ranges::lower_bound(points, bytes, {}, &Point::bytes);
@@ -30,7 +36,7 @@ const std::string& pooledName(const Series& series)
 Series identityOf(const Series& series)
 {
     return {series.name,      series.benchmark,   series.ranks, series.settings, series.traits,
-            series.transfers, series.sized,       {},           series.steps,    series.repeats,
+            series.transfers, series.columns,     {},           series.steps,    series.repeats,
             series.launch,    series.guessedUnit, series.gaps};
 }
 
@@ -48,14 +54,6 @@ bool failsValidation(const std::map<std::string, std::string>& notes)
     return std::ranges::any_of(notes, [](const auto& note) {
         return lowerCase(note.first) == "validation" && lowerCase(note.second).starts_with("fail");
     });
-}
-
-std::string describe(const SeriesTraits& traits)
-{
-    std::vector<std::string> parts = {traits.span, traits.statistic == "samples" ? "" : traits.statistic,
-                                      traits.ranks.ends_with(" rank") ? "on the " + traits.ranks : traits.ranks};
-    std::erase(parts, "");
-    return parts.empty() ? "not stated" : joined(parts, ", ");
 }
 
 std::string describe(Ending ending)

@@ -4,6 +4,7 @@
 #include "core/base/settings.h"
 #include "core/result/environment.h"
 #include "core/result/pairmap.h"
+#include "core/result/traits.h"
 
 #include <optional>
 
@@ -17,9 +18,9 @@ struct Sample {
     int round = -1; ///< Samples of one launch and round were taken moments apart. -1 where that is not known.
 };
 
-/// Figures that another tool worked out itself, converted to seconds and bytes but otherwise as printed.
+/// Values that another tool computed itself, converted to seconds and bytes but otherwise as printed.
 struct ReportedValues {
-    std::optional<double> time; ///< The tool's headline time; Meaning::statistic says which it is.
+    std::optional<double> time; ///< The tool's headline time; SeriesTraits::statistic says which it is.
     std::optional<double> minimum;
     std::optional<double> mean;
     std::optional<double> maximum;
@@ -30,7 +31,7 @@ struct Point {
     Bytes bytes = 0;
     std::vector<Sample> samples;
     ReportedValues reported;
-    /// Further figures, by a name that ends in the unit (_s, _Bps): one for each sample, or a single one.
+    /// By SeriesColumn::name: a value for each sample, or a single one.
     std::map<std::string, std::vector<double>> columns;
     /// Further text, such as "stop", the reason why sampling ended.
     std::map<std::string, std::string> notes;
@@ -44,15 +45,6 @@ struct Step {
     bool rendezvous = false; ///< A send starts to wait for a late receiver here.
 };
 
-/// What a series' time is the time of. Series that differ in this are not directly comparable.
-struct SeriesTraits {
-    std::string span;      ///< "one way", "round trip", "per message", "per exchange", "per call"; empty if unknown.
-    std::string statistic; ///< "samples" when raw samples are kept, else "mean", "minimum"; empty if unknown.
-    std::string ranks;     ///< Whose clock: "first rank", "slowest rank", "mean over ranks"; empty if unknown.
-
-    bool operator==(const SeriesTraits&) const = default;
-};
-
 /// One curve.
 struct Series {
     std::string name;      ///< Unique within its run.
@@ -62,15 +54,20 @@ struct Series {
     SeriesTraits traits;
     /// Bandwidth is transfers × bytes / time, and message rate transfers / time. 0 where neither means anything.
     double transfers = 1;
-    bool sized = true;         ///< False for a barrier, whose one point has no size.
-    std::vector<Point> points; ///< By rising size.
-    std::vector<Step> steps;   ///< By rising size.
+    std::vector<SeriesColumn> columns; ///< Those that its points have, in Point::columns.
+    std::vector<Point> points;         ///< By rising size.
+    std::vector<Step> steps;           ///< By rising size.
     /// For another tool's table that a log holds again, the name of the first. Each counts as a launch of that one.
     std::string repeats;
     int launch = -1; ///< For another tool's table, the index into Run::launches of the launch that printed it, if any.
     std::string guessedUnit; ///< Of a table's times or bandwidths, where neither the file nor an option states it.
     std::vector<Bytes> gaps; ///< Sizes that another tool gave up on, as after a time-out.
 
+    /// Empty if it has no such setting.
+    std::string setting(const std::string& key) const { return settings.contains(key) ? settings.at(key) : ""; }
+    bool hasSizes() const { return traits.size != SizeKind::None; }
+    /// Adds a column that a file names, unless it is there.
+    void declareColumn(const std::string& columnName);
     /// The point of this size, which is inserted if there is none.
     Point& at(Bytes bytes);
 };
@@ -133,8 +130,6 @@ int firstLaunchOf(const Series& series);
 /// Whether a point's notes say that another tool found its data corrupt.
 bool failsValidation(const std::map<std::string, std::string>& notes);
 
-/// "one way, on the first rank's clock".
-std::string describe(const SeriesTraits& traits);
 /// "complete", "incomplete", "incomplete (stopped)"...
 std::string describe(Ending ending);
 

@@ -1,5 +1,6 @@
 #include "core/analysis/crossing.h"
 #include "core/analysis/scaling.h"
+#include "core/plan/catalogue.h"
 #include "tests/analysis/synthetic.h"
 
 #include <fmt/format.h>
@@ -20,7 +21,7 @@ Fit messageFit()
 
 Textbook algorithmOf(std::string_view benchmark, const std::string& name)
 {
-    const auto all = textbookAlgorithms(benchmark);
+    const auto all = textbookAlgorithms(benchmarkNamed(benchmark).traits);
     return all.at(std::ranges::find(all, name, &Textbook::algorithm) - all.begin());
 }
 
@@ -29,6 +30,7 @@ Curve collective(const std::string& algorithm, int ranks, const TimeOf& time)
     Series series = printedSeries(time);
     series.name = fmt::format("bcast {}, {} ranks", algorithm, ranks);
     series.benchmark = "bcast";
+    applyCatalogue(series);
     series.ranks = ranks;
     series.settings["algorithm"] = algorithm;
     return curveOf(series);
@@ -61,17 +63,19 @@ TEST(Textbook, CostsAreTheClosedFormsOfTheHockneyModel)
         EXPECT_NEAR(algorithmOf(c.benchmark, c.algorithm).timeAt(fit, 4000, c.ranks),
                     c.messages * alpha + c.blocks * 4000 * beta, 1e-13)
             << c.benchmark << ' ' << c.algorithm << ' ' << c.ranks;
-    EXPECT_TRUE(textbookAlgorithms("pingpong").empty());
+    EXPECT_TRUE(textbookAlgorithms(benchmarkNamed("pingpong").traits).empty());
 }
 
 TEST(Crossing, BruckGivesWayToPairwiseWhereTheirCostsAreEqual)
 {
     // On 8 ranks, 3α + 12nβ = 7α + 7nβ at n = 4α / 5β.
-    const auto crossings = findCrossings(textbookAlgorithms("alltoall"), messageFit(), 8, 0, mebibyte);
+    const auto crossings =
+        findCrossings(textbookAlgorithms(benchmarkNamed("alltoall").traits), messageFit(), 8, 0, mebibyte);
     ASSERT_EQ(crossings.size(), 1);
     EXPECT_NEAR(crossings[0].bytes, 800, 2);
     EXPECT_EQ(crossings[0].fasterBelow, "bruck");
-    EXPECT_TRUE(findCrossings(textbookAlgorithms("alltoall"), messageFit(), 2, 0, mebibyte).empty());
+    EXPECT_TRUE(
+        findCrossings(textbookAlgorithms(benchmarkNamed("alltoall").traits), messageFit(), 2, 0, mebibyte).empty());
 }
 
 TEST(Crossing, MeasuredCurvesCrossOnceDespiteNoise)

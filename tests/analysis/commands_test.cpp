@@ -42,7 +42,7 @@ protected:
         return json::parse(outcome.out);
     }
 
-    const Series pingpong{.name = "pingpong", .benchmark = "pingpong", .ranks = 2, .traits = {"one way"}};
+    const Series pingpong{.name = "pingpong", .benchmark = "pingpong", .ranks = 2, .traits = {Span::OneWay}};
 
 private:
     Sandbox m_sandbox;

@@ -1,6 +1,7 @@
 #include "core/analysis/permutation.h"
 #include "core/base/error.h"
 #include "core/view/text/comparisontext.h"
+#include "core/plan/catalogue.h"
 #include "tests/analysis/trials.h"
 
 #include <gmock/gmock.h>
@@ -132,6 +133,7 @@ TEST(Compare, RefusesWhatCannotBeCompared)
     };
     Series bcast = printedSeries(baseTime);
     bcast.benchmark = "bcast";
+    applyCatalogue(bcast);
     Series wider = bcast;
     wider.ranks = 4;
     EXPECT_THAT(refusalOf(printedSeries(baseTime), bcast), HasSubstr("different benchmarks"));
@@ -152,13 +154,13 @@ TEST(Compare, MatchesSeriesByNameAndListsWhatDiffers)
         for (Launch& launch : runs->front().launches)
             launch.environment = {.started = runs == &base ? "Monday" : "Tuesday", .mpi = runs == &base ? "4" : "5"};
     }
-    base[0].series[0].traits.ranks = "first rank";
-    changed[0].series[1].traits.ranks = "slowest rank";
+    base[0].series[0].traits.clock = RankClock::FirstRank;
+    changed[0].series[1].traits.clock = RankClock::SlowestRank;
     const Comparison comparison = compareRuns(base, changed, withinTenPercent);
     ASSERT_EQ(comparison.series.size(), 2);
     EXPECT_EQ(comparison.series[0].verdict, Verdict::Slower);
     EXPECT_EQ(comparison.series[1].verdict, Verdict::Same);
-    EXPECT_THAT(comparison.warnings, testing::ElementsAre(HasSubstr("slowest rank")));
+    EXPECT_THAT(comparison.warnings, testing::ElementsAre(HasSubstr(RankClock::SlowestRank)));
     EXPECT_THAT(comparison.differences, testing::ElementsAre(testing::FieldsAre("MPI library", "4", "5")));
 }
 

@@ -1,4 +1,5 @@
 #include "core/analysis/diagnose.h"
+#include "core/plan/catalogue.h"
 #include "tests/analysis/synthetic.h"
 
 #include <gmock/gmock.h>
@@ -15,7 +16,7 @@ using testing::IsEmpty;
 /// Two ranks on their own cores of one node, over shared memory.
 Run healthyRun(const TimeOf& time = hockney(3e-7, 1e10), const std::vector<Bytes>& sizes = doublingSizes())
 {
-    Series series{.name = "pingpong", .benchmark = "pingpong", .ranks = 2};
+    Series series{.name = "pingpong", .benchmark = "pingpong", .ranks = 2, .traits = {.pattern = Pattern::PingPong}};
     addLaunch(series, 0, 30, noisy(time, 0.02, 1), sizes);
     const Environment environment{.hosts = {{"a", 8, 4}},
                                   .ranks = {{0, {0, 4}, {0}}, {0, {1, 5}, {1}}},
@@ -155,6 +156,7 @@ TEST(Diagnose, CollectivesAreSetAgainstOtherAlgorithmsAndRankCounts)
     const auto bcast = [](const std::string& algorithm, int ranks, double latency, double bandwidth) {
         Series series = printedSeries(hockney(latency, bandwidth));
         series.benchmark = "bcast";
+        applyCatalogue(series);
         series.ranks = ranks;
         series.settings["algorithm"] = algorithm;
         return series;

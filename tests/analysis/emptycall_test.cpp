@@ -2,6 +2,7 @@
 #include "core/analysis/diagnose.h"
 #include "core/analysis/ranking.h"
 #include "core/analysis/scaling.h"
+#include "core/plan/catalogue.h"
 #include "tests/analysis/synthetic.h"
 
 #include <gmock/gmock.h>
@@ -18,7 +19,8 @@ Curve withEmptyCall(const std::string& benchmark, double emptySeconds, int ranks
     series.name = benchmark;
     series.benchmark = benchmark;
     series.ranks = ranks;
-    series.traits.span = benchmark == "pingpong" ? "one way" : "per call";
+    series.traits.span = benchmark == "pingpong" ? Span::OneWay : Span::PerCall;
+    applyCatalogue(series);
     series.at(0).reported.time = emptySeconds;
     return curveOf(series);
 }

@@ -1,4 +1,5 @@
 #include "core/view/text/fittext.h"
+#include "core/plan/catalogue.h"
 #include "tests/analysis/trials.h"
 
 #include <gmock/gmock.h>
@@ -141,6 +142,7 @@ TEST(Fit, WarnsOfACollectiveThatSkipsEmptyMessages)
 {
     Series series = printedSeries([](double n) { return n == 0 ? 1e-8 : twoLines(n); }, {0, 8, 64, 512});
     series.benchmark = "bcast";
+    applyCatalogue(series);
     EXPECT_THAT(fitCurve(curveOf(series)).warnings, Contains(HasSubstr("return at once")));
     EXPECT_NEAR(fitCurve(curveOf(series)).latency.value, twoLines(0), 0.01 * twoLines(0));
 }
@@ -149,7 +151,7 @@ TEST(Fit, SaysWhyThereIsNone)
 {
     Series barrier = printedSeries(twoLines, {0});
     EXPECT_THAT(fitCurve(curveOf(barrier)).refusal, HasSubstr("only one"));
-    barrier.sized = false;
+    barrier.traits.size = SizeKind::None;
     EXPECT_THAT(fitCurve(curveOf(barrier)).refusal, HasSubstr("no message size"));
     EXPECT_THAT(fitCurve(curveOf({})).refusal, HasSubstr("no size"));
     EXPECT_THAT(fitCurve(curveOf(printedSeries(twoLines)), {.from = 3, .to = 5}).refusal, HasSubstr("1 of 23"));

@@ -64,8 +64,8 @@ TEST(Matching, ARoundTripIsNotTheSameAsOneWay)
 {
     mpilens::Run base = steadyRun("base", 4);
     mpilens::Run changed = steadyRun("new", 4);
-    base.series[0].traits.span = "round trip";
-    changed.series[0].traits.span = "one way";
+    base.series[0].traits.span = Span::RoundTrip;
+    changed.series[0].traits.span = Span::OneWay;
     EXPECT_NE(compared(base, changed).verdict, Verdict::Same);
 }
 

@@ -49,7 +49,8 @@ private:
 
     void addLaunchTo(Run& run, const Launch& launch, double ratio, const std::vector<bool>& slow)
     {
-        run.series.resize(1, {.name = "pingpong", .benchmark = "pingpong", .ranks = 2});
+        run.series.resize(
+            1, {.name = "pingpong", .benchmark = "pingpong", .ranks = 2, .traits = {.pattern = Pattern::PingPong}});
         for (Bytes bytes = 8; bytes <= 2 * mebibyte; bytes *= 4) {
             const double level = (1e-6 + static_cast<double>(bytes) / 5e9) * (bytes >= 32 * kibibyte ? ratio : 1) *
                                  std::exp(0.008 * m_scatter(m_random));

@@ -45,9 +45,9 @@ TEST(Ranking, NeedsThreeCurvesThatMeanTheSame)
 {
     const Curve curve{.points = {{.bytes = 8, .time = 1e-6}}};
     EXPECT_THAT(rankCurves(std::vector{&curve, &curve}, Statistic::Median), testing::IsEmpty());
-    const Series oneWay{.benchmark = "pingpong", .traits = {"one way"}};
+    const Series oneWay{.benchmark = "pingpong", .traits = {Span::OneWay}};
     EXPECT_TRUE(areAlike(oneWay, oneWay));
-    EXPECT_FALSE(areAlike(oneWay, {.benchmark = "pingpong", .traits = {"round trip"}}));
+    EXPECT_FALSE(areAlike(oneWay, {.benchmark = "pingpong", .traits = {Span::RoundTrip}}));
 }
 
 } // namespace mpilens

@@ -16,7 +16,7 @@ using FactorOf = std::function<double(Bytes bytes, int launch)>;
 inline Run steadyRun(const std::string& source, int launches, const FactorOf& factor = [](Bytes, int) { return 1; })
 {
     std::mt19937 random(source.size());
-    Series series{.name = "pingpong", .benchmark = "pingpong", .ranks = 2};
+    Series series{.name = "pingpong", .benchmark = "pingpong", .ranks = 2, .traits = {.pattern = Pattern::PingPong}};
     for (int launch = 0; launch < launches; ++launch)
         for (const Bytes bytes : doublingSizes())
             if (const double times = factor(bytes, launch); times > 0)

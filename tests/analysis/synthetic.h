@@ -37,7 +37,7 @@ inline TimeOf noisy(const TimeOf& time, double deviation, unsigned seed)
 /// One time a size, as another tool prints it.
 inline Series printedSeries(const TimeOf& time, const std::vector<Bytes>& sizes = doublingSizes())
 {
-    Series series{.name = "pingpong", .benchmark = "pingpong", .ranks = 2};
+    Series series{.name = "pingpong", .benchmark = "pingpong", .ranks = 2, .traits = {.pattern = Pattern::PingPong}};
     for (const Bytes bytes : sizes)
         series.at(bytes).reported.time = time(static_cast<double>(bytes));
     return series;
@@ -62,7 +62,7 @@ inline Run launchesOf(const TimeOf& time, int launches, double launchDeviation, 
 {
     std::mt19937_64 random(seed);
     std::normal_distribution<double> normal;
-    Series series{.name = "pingpong", .benchmark = "pingpong", .ranks = 2};
+    Series series{.name = "pingpong", .benchmark = "pingpong", .ranks = 2, .traits = {.pattern = Pattern::PingPong}};
     for (int launch = 0; launch < launches; ++launch) {
         const double level = std::exp(launchDeviation * normal(random));
         addLaunch(series, launch, 1, noisy([&](double bytes) { return level * time(bytes); }, 0.02, random()));

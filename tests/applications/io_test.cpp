@@ -246,6 +246,7 @@ TEST(IoSummary, AveragesRatesAndTakesTheLargeAverageOverWholePassesOnly)
     };
     const IoSummary summary =
         summariseIo({.series = {{.benchmark = "io",
+                                 .traits = {.pattern = Pattern::FileIo},
                                  .points = {point(8, {1, 2, 3}), point(24, {10, 20, 90}), point(32, {30, 60})}}}})
             .at(0);
     EXPECT_DOUBLE_EQ(summary.byEdge.at(8).mean, 2);

@@ -1,6 +1,7 @@
 // The pairs benchmark's schedule, records, findings and output, without a cluster.
 #include "core/analysis/diagnose.h"
 #include "core/analysis/pairmatrix.h"
+#include "core/plan/catalogue.h"
 #include "tests/cluster/cluster.h"
 #include "tests/cluster/syntheticpairs.h"
 
@@ -23,7 +24,7 @@ using testing::StartsWith;
 std::vector<std::string> verdictsOn(int nodes, const std::function<double(int, int)>& slowdown)
 {
     std::vector<std::string> verdicts;
-    for (const Finding& finding : diagnose(readRecords(syntheticPairs(nodes, slowdown), "")))
+    for (const Finding& finding : diagnose(readRecords(syntheticPairs(nodes, slowdown), "", applyCatalogue)))
         verdicts.push_back(finding.id + ": " + finding.message);
     return verdicts;
 }
@@ -90,7 +91,7 @@ TEST(Pairs, SkipsImpossibleReadings)
                              R"("from":[0],"to":[1],"latency_s":[0])", R"("from":[0],"to":[1],"latency_s":[])"}) {
         const mpilens::Run run = readRecords(syntheticPairs(3, [](int, int) { return 1; }) +
                                                  fmt::format(R"({{"mpilens":"pairs",{},"bandwidth_Bps":[1]}})", pair),
-                                             "");
+                                             "", applyCatalogue);
         EXPECT_EQ(run.pairMaps.at(0).readings.size(), 3) << pair;
         EXPECT_EQ(run.warnings.size(), 1);
     }
@@ -101,7 +102,8 @@ TEST(Pairs, MapsTheRanksOfOneMachine)
     const Sandbox sandbox;
     const Outcome outcome = sandbox.mpilens(words("run pairs -n 5 --size 4KiB --retest 1 -o run.mpilens" + sharing));
     EXPECT_THAT(outcome.out, HasSubstr("10 of 10 pairs of 5 ranks")) << outcome.err;
-    const auto readings = readRecords(readFile(sandbox.path("run.mpilens")), "").pairMaps.at(0).readings.size();
+    const auto readings =
+        readRecords(readFile(sandbox.path("run.mpilens")), "", applyCatalogue).pairMaps.at(0).readings.size();
     EXPECT_TRUE(readings == 11 || readings == 12) << "the worst by each figure is measured again";
     EXPECT_THAT(sandbox.mpilens(words("run pairs --between nodes" + sharing)).err, HasSubstr("needs two nodes"));
 }

@@ -2,6 +2,7 @@
 #include "core/analysis/curve.h"
 #include "core/base/cpus.h"
 #include "core/base/text.h"
+#include "core/plan/catalogue.h"
 #include "core/result/records.h"
 #include "tests/support/program.h"
 
@@ -30,7 +31,7 @@ Trial attempt(const std::string& line, const test::Variables& variables = {})
     const test::Sandbox sandbox;
     Trial trial{sandbox.mpilens(split("run " + line + " --oversubscribe -o out.mpilens", ' '), variables)};
     if (const std::string text = test::readFile(sandbox.path("out.mpilens")); !text.empty())
-        trial.run = readRecords(text, "out.mpilens");
+        trial.run = readRecords(text, "out.mpilens", applyCatalogue);
     return trial;
 }
 
@@ -43,7 +44,7 @@ void expectValid(const std::string& line, std::size_t curves)
     EXPECT_EQ(run.ending(), Ending::Complete) << line;
     EXPECT_EQ(run.series.size(), curves) << line;
     for (const Series& series : run.series) {
-        ASSERT_EQ(series.points.size(), series.sized ? 4U : 1U) << series.name;
+        ASSERT_EQ(series.points.size(), series.hasSizes() ? 4U : 1U) << series.name;
         EXPECT_EQ(series.points.back().samples.size(), 2U) << series.name;
         EXPECT_GT(series.points.back().samples.front().seconds, 0) << series.name;
     }

@@ -4,6 +4,7 @@
 #include "core/engine/benchmarks/payload.h"
 #include "core/engine/sampling/sampler.h"
 #include "core/plan/arguments.h"
+#include "core/plan/catalogue.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
@@ -29,6 +30,7 @@ struct Machine : Backend {
     double clock = 0;
     std::mt19937 random{1};
     std::vector<BatchRequest> requests;
+    std::map<std::string, double> columns;
 
     std::vector<BatchTime> request(std::span<const BatchRequest> asked) override
     {
@@ -40,21 +42,25 @@ struct Machine : Backend {
             clock += seconds * (one.repetitions + one.warmUps);
             timings.push_back(one.kind == BatchRequest::LateReceiver ? BatchTime{one.bytes > eagerLimit ? 1.0 : 0.0}
                                                                      : BatchTime{seconds, seconds * one.repetitions});
+            for (const auto& column : columns)
+                timings.back().columns.push_back(column.second);
         }
         return timings;
     }
     double now() override { return clock; }
     double shortestBatchSeconds() const override { return shortestBatch; }
-    std::vector<std::string> columnNames(int /*series*/) const override { return {}; }
+
     bool hasEagerLimit(int /*series*/) const override { return eagerLimit.has_value(); }
 
     Run measure(const std::string& flags)
     {
-        const Benchmark& benchmark = benchmarkNamed("pingpong");
+        Benchmark benchmark = benchmarkNamed("pingpong");
+        for (const auto& column : columns)
+            benchmark.columns.push_back(columnNamed(column.first));
         const Settings userOptions = parseArguments({"", "", engineOptions(benchmark)}, split(flags, ' ')).userOptions;
         std::string records = record::start({});
         sample(*this, workloadOf(benchmark, userOptions, 2), [&](const std::string& lines) { records += lines; });
-        return readRecords(records, "simulated");
+        return readRecords(records, "simulated", applyCatalogue);
     }
 };
 
@@ -75,6 +81,15 @@ std::set<std::string> stopsOf(const Run& run)
 }
 
 } // namespace
+
+TEST(Sampler, RecordsAnyNumberOfDeclaredColumns)
+{
+    Machine machine;
+    machine.columns = {{"a_s", 1}, {"b_s", 2}, {"c_Bps", 3}, {"d", 4}, {"e_share", 0.5}};
+    const Point point = machine.measure("--sizes 8 --rounds 2").series.at(0).points.at(0);
+    for (const auto& [name, value] : machine.columns)
+        EXPECT_THAT(point.columns.at(name), ElementsAre(value, value)) << name;
+}
 
 TEST(Sampler, LocatesStepsUpAndDownToTheByteOnAFlippingMachine)
 {

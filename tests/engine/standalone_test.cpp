@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/engine/mpptest/mpptest.h"
+#include "core/plan/catalogue.h"
 #include "core/result/records.h"
 #include "tests/support/program.h"
 
@@ -54,7 +55,9 @@ TEST(Standalone, RedirectedOutputOpensAndHoldsTheEnvironment)
     EXPECT_THAT(sandbox.mpilens({"show", "job.out"}).out, HasSubstr("ring (3 ranks"));
     const std::string text = test::readFile(sandbox.path("job.out"));
     const Environment environment =
-        readRecords(text.substr(0, text.find('\n', text.find(recordPrefix))), "first").launches.at(0).environment;
+        readRecords(text.substr(0, text.find('\n', text.find(recordPrefix))), "first", applyCatalogue)
+            .launches.at(0)
+            .environment;
     ASSERT_EQ(environment.ranks.size(), 3U);
     EXPECT_FALSE(environment.ranks.back().cpus.empty());
     EXPECT_THAT(environment.mpi, HasSubstr("MPI"));

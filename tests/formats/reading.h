@@ -45,7 +45,7 @@ inline std::string figuresOf(const std::vector<Curve>& curves)
     std::string text;
     for (const Curve& curve : curves) {
         for (const Summary& point : curve.points)
-            text += fmt::format("{} {} {}; ", curve.series.sized ? point.bytes : -1, point.time.value_or(-1),
+            text += fmt::format("{} {} {}; ", curve.series.hasSizes() ? point.bytes : -1, point.time.value_or(-1),
                                 point.bandwidth.value_or(-1));
         text += '\n';
     }

@@ -49,7 +49,7 @@ TEST(Tables, GiveASeriesForEachKeyTimeColumnAndBlock)
 TEST(Tables, KeepRoundTripsAsPrintedUnlessToldToHalveThem)
 {
     const std::string text = "size,RTT (us)\n1024,4\n1048576,500\n";
-    EXPECT_EQ(curvesOf(text)[0].series.traits.span, "round trip");
+    EXPECT_EQ(curvesOf(text)[0].series.traits.span, Span::RoundTrip);
     EXPECT_EQ(curvesOf(text)[0].points[0].time, 4e-6);
     EXPECT_EQ(figuresOf(curvesOf(text, {.roundTrip = true})), twoPoints);
 }

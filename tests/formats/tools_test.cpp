@@ -73,9 +73,9 @@ TEST(Tools, GiveTheirFiguresInSecondsAndBytes)
 TEST(Tools, SayWhatTheirTimesMeanAndKeepFurtherColumns)
 {
     EXPECT_EQ(curvesOf(fixtureText("netpipe3.txt"))[0].series.traits,
-              (SeriesTraits{"one way", "minimum", "first rank"}));
+              (SeriesTraits{Span::OneWay, TimeStatistic::Minimum, RankClock::FirstRank}));
     const Curve sendrecv = curvesOf(fixtureText("imb.txt"))[1];
-    EXPECT_EQ(sendrecv.series.traits, (SeriesTraits{"per exchange", "mean", "mean over ranks"}));
+    EXPECT_EQ(sendrecv.series.traits, (SeriesTraits{Span::PerExchange, TimeStatistic::Mean, RankClock::MeanOverRanks}));
     EXPECT_EQ(sendrecv.points[0].maximum, 1e-3);
     EXPECT_EQ(curvesOf(fixtureText("nccl.txt"))[1].points[0].columns.at("in_place_busbw_Bps"), 17.5e9);
 }

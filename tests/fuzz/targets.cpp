@@ -6,6 +6,7 @@
 #include "core/formats/open.h"
 #include "core/formats/table/table.h"
 #include "core/lessons/lessontext.h"
+#include "core/plan/catalogue.h"
 #include "core/plan/plan.h"
 #include "core/result/records.h"
 #include "core/schedule/predict/prediction.h"
@@ -47,7 +48,7 @@ bool opens(Depth depth, const std::function<Run()>& read)
 
 bool feedRecords(std::string_view input, Depth depth)
 {
-    return opens(depth, [&] { return readRecords(input, "input"); });
+    return opens(depth, [&] { return readRecords(input, "input", applyCatalogue); });
 }
 
 bool feedReaders(std::string_view input, Depth depth)

@@ -1,5 +1,6 @@
 // However a run ends, no rank is left running, and what was measured can be opened.
 #include "core/base/text.h"
+#include "core/plan/catalogue.h"
 #include "core/result/records.h"
 #include "tests/support/processes.h"
 #include "tests/support/program.h"
@@ -40,7 +41,7 @@ protected:
         EXPECT_TRUE(test::waitUntil([&] { return !test::anyAlive(ranks); }, 10));
         EXPECT_TRUE(process.waitForFinished());
         EXPECT_EQ(process.exitStatus() == QProcess::NormalExit ? process.exitCode() : 1, 1);
-        const mpilens::Run run = readRecords(test::readFile(file), file);
+        const mpilens::Run run = readRecords(test::readFile(file), file, applyCatalogue);
         EXPECT_EQ(run.ending(), ending);
         EXPECT_EQ(run.series.at(0).points.size(), 2U);
         EXPECT_THAT(sandbox.mpilens({"show", file}).out, HasSubstr("incomplete"));

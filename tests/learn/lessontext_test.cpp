@@ -161,8 +161,8 @@ Fit steppedFit()
 TEST(Scripts, EachCollectiveDeliversEverythingInTheTextbooksTime)
 {
     const Fit fit = steppedFit();
-    for (const Pattern& pattern : std::span(patterns()).subspan(2)) {
-        const auto algorithms = textbookAlgorithms(pattern.benchmark);
+    for (const DiagramPattern& pattern : std::span(patterns()).subspan(2)) {
+        const auto algorithms = textbookAlgorithms({.operation = pattern.operation});
         const Textbook textbook = *std::ranges::find(algorithms, pattern.algorithm, &Textbook::algorithm);
         for (int ranks = 2; ranks <= 64; ++ranks) {
             SCOPED_TRACE(pattern.name + " on " + std::to_string(ranks));

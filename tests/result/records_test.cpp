@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/plan/catalogue.h"
 #include "core/result/records.h"
 #include "tests/support/program.h"
 
@@ -39,7 +40,8 @@ std::size_t sampleCount(const Run& run)
 // The fixture was written by the first release, and must never be regenerated.
 TEST(Records, FormatVersionOneOpensWhole)
 {
-    const mpilens::Run run = readRecords(test::readFile(test::fixture("runs/version-1.mpilens")), "fixture");
+    const mpilens::Run run =
+        readRecords(test::readFile(test::fixture("runs/version-1.mpilens")), "fixture", applyCatalogue);
     EXPECT_EQ(run.ending(), Ending::Complete);
     EXPECT_THAT(run.warnings, testing::IsEmpty());
     EXPECT_THAT(run.command, HasSubstr("mpilens run loggp"));
@@ -48,7 +50,7 @@ TEST(Records, FormatVersionOneOpensWhole)
     EXPECT_THAT(run.launches[1].environment.ranks.at(1).cpus, testing::ElementsAre(1));
     ASSERT_EQ(run.series.size(), 1U);
     const Series& series = run.series.front();
-    EXPECT_EQ(series.traits.span, "one way");
+    EXPECT_EQ(series.traits.span, Span::OneWay);
     EXPECT_EQ(series.steps.at(0).below, 4040);
     EXPECT_TRUE(series.steps.at(0).rendezvous);
     EXPECT_EQ(sampleCount(run), 24U);
@@ -62,10 +64,11 @@ TEST(Records, AFileCutAtAnyByteKeepsItsWholeRecordsOrIsNamedTooShort)
     for (std::size_t length = 0; length + 1 < text.size(); ++length) {
         const std::string cut = text.substr(0, length);
         if (length < text.find('\n')) {
-            EXPECT_THAT([&] { readRecords(cut, "cut"); }, ThrowsMessage<InputError>(HasSubstr("too short")));
+            EXPECT_THAT([&] { readRecords(cut, "cut", applyCatalogue); },
+                        ThrowsMessage<InputError>(HasSubstr("too short")));
             continue;
         }
-        const mpilens::Run run = readRecords(cut, "cut");
+        const mpilens::Run run = readRecords(cut, "cut", applyCatalogue);
         const auto wholeLines = std::ranges::count(text.substr(0, length + 1), '\n');
         EXPECT_EQ(sampleCount(run), std::max<std::size_t>(wholeLines, 2) - 2) << length;
         EXPECT_EQ(run.ending(), Ending::Unknown) << length;
@@ -78,7 +81,7 @@ TEST(Records, ChatterBecomesTheLogAndUnknownKeysAndKindsAreSkipped)
                                              R"({"mpilens":"weather","sky":"blue"})"
                                              "\n"
                                              R"({"mpilens":"end","status":"complete","mood":1})",
-                                         "job.out");
+                                         "job.out", applyCatalogue);
     EXPECT_THAT(run.log, testing::ElementsAre("Welcome to the cluster"));
     EXPECT_EQ(sampleCount(run), 1U);
     EXPECT_EQ(run.ending(), Ending::Complete);
@@ -87,14 +90,14 @@ TEST(Records, ChatterBecomesTheLogAndUnknownKeysAndKindsAreSkipped)
 
 TEST(Records, ANewerVersionIsRefusedByName)
 {
-    EXPECT_THAT([] { readRecords(R"({"mpilens":"start","version":99})", "new"); },
+    EXPECT_THAT([] { readRecords(R"({"mpilens":"start","version":99})", "new", applyCatalogue); },
                 ThrowsMessage<InputError>(HasSubstr("version 99")));
 }
 
 TEST(Records, ImpossibleSamplesAreSkippedWithTheirLine)
 {
-    const mpilens::Run run =
-        readRecords(opening() + oneSample(-1) + record::samples(7, 0, std::vector<Measured>{{8, 1, 1}}), "odd");
+    const mpilens::Run run = readRecords(
+        opening() + oneSample(-1) + record::samples(7, 0, std::vector<Measured>{{8, 1, 1}}), "odd", applyCatalogue);
     EXPECT_EQ(sampleCount(run), 0U);
     EXPECT_THAT(run.warnings, testing::ElementsAre(HasSubstr("line 3"), HasSubstr("line 4")));
 }
@@ -102,8 +105,8 @@ TEST(Records, ImpossibleSamplesAreSkippedWithTheirLine)
 TEST(Records, LaunchesInOneJobLogJoinOnlyIfTheyAreAlike)
 {
     const std::string launch = oneSample(1e-6) + record::end(Ending::Complete);
-    const mpilens::Run run =
-        readRecords(opening() + launch + opening() + launch + opening("another MPI") + launch, "job.out");
+    const mpilens::Run run = readRecords(opening() + launch + opening() + launch + opening("another MPI") + launch,
+                                         "job.out", applyCatalogue);
     ASSERT_EQ(run.series.size(), 2U);
     EXPECT_EQ(run.series[0].points[0].samples.size(), 2U);
     EXPECT_EQ(run.series[1].name, "pingpong (2)");
@@ -122,7 +125,7 @@ RC_GTEST_PROP(Records, SamplesReadBackToSixDigitsFromShortLines, (const std::vec
     const std::string lines = record::samples(0, 3, measured);
     for (const auto& line : split(lines, '\n'))
         RC_ASSERT(line.size() < 4096U);
-    const auto points = readRecords(opening() + lines, "text").series.at(0).points;
+    const auto points = readRecords(opening() + lines, "text", applyCatalogue).series.at(0).points;
     RC_ASSERT(points.size() == measured.size());
     for (std::size_t i = 0; i < points.size(); ++i)
         RC_ASSERT(std::abs(points[i].samples.at(0).seconds / measured[i].seconds - 1) < 1e-5);
@@ -135,7 +138,7 @@ RC_GTEST_PROP(Records, ADamagedFileOpensOrIsRefusedAndNeverCrashes, ())
         text[*rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, text.size()))] =
             *rc::gen::elementOf(std::string("09-\",:[]{}\ne"));
     try {
-        RC_ASSERT(sampleCount(readRecords(text, "damaged")) <= 24U);
+        RC_ASSERT(sampleCount(readRecords(text, "damaged", applyCatalogue)) <= 24U);
     } catch (const InputError& error) {
         RC_ASSERT(std::string(error.what()).starts_with("damaged"));
     }

@@ -1,5 +1,6 @@
 // Records stay short, launches may be interleaved, and a start record that is lost takes no samples with it.
 #include "core/base/text.h"
+#include "core/plan/catalogue.h"
 #include "core/result/records.h"
 #include "tests/support/program.h"
 
@@ -56,7 +57,7 @@ TEST(ShortRecords, TheStartOfTenThousandRanksArrivesWholeInShortLines)
     context.member = 7;
     const std::string text = inContext(record::ofMember(record::start(launch) + afterStart(1e-6), 7), context);
     EXPECT_LT(longestLineOf(text), 4000U);
-    const mpilens::Run run = readRecords(text, "large");
+    const mpilens::Run run = readRecords(text, "large", applyCatalogue);
     EXPECT_THAT(run.warnings, testing::IsEmpty());
     EXPECT_EQ(run.launches.at(0).environment.ranks.size(), 10'000U);
     EXPECT_EQ(run.launches.at(0).environment.hosts.back().name, "node2499.example");
@@ -75,7 +76,7 @@ RC_GTEST_PROP(ShortRecords, AnyLongTextComesBackAsItWas, ())
     const std::string lines =
         record::ofMember(record::start({}) + record::warning(text) + record::end(Ending::Failed, text), 1);
     RC_ASSERT(longestLineOf(lines) < 4000U);
-    const mpilens::Run run = readRecords(lines, "long");
+    const mpilens::Run run = readRecords(lines, "long", applyCatalogue);
     RC_ASSERT(run.warnings == std::vector{text});
     RC_ASSERT(run.launches.at(0).message == text);
 }
@@ -85,7 +86,7 @@ TEST(ShortRecords, ALauncherLineInsideAnyLineOfAStartLosesNoSample)
     const std::string start = record::start(launchOnRanks(300));
     for (std::size_t at = 1; at < start.size(); at += 97) {
         const std::string text = start.substr(0, at) + "[node7:12] a warning\n" + start.substr(at) + afterStart(1e-6);
-        const mpilens::Run run = readRecords(text, "cut");
+        const mpilens::Run run = readRecords(text, "cut", applyCatalogue);
         ASSERT_EQ(run.series.size(), 1U) << at;
         EXPECT_EQ(run.series[0].points.at(0).samples.size(), 1U) << at;
         EXPECT_EQ(run.ending(), Ending::Complete) << at;
@@ -100,16 +101,18 @@ TEST(ShortRecords, ALaunchWithoutItsStartIsALaunchOfItsOwnAndJoinsNoCurveOfASwee
         return inContext(record::start(launchOnRanks(2)), {.runCommand = "mpilens run pingpong", .label = label});
     };
     const std::string lost = startOf("").substr(0, 50) + '\n' + afterStart(2e-6);
-    const mpilens::Run repeated = readRecords(startOf("") + afterStart(1e-6) + lost, "repeated");
+    const mpilens::Run repeated = readRecords(startOf("") + afterStart(1e-6) + lost, "repeated", applyCatalogue);
     EXPECT_EQ(repeated.series.at(0).points.at(0).samples.at(1).launch, 1);
     EXPECT_THAT(repeated.warnings, Contains(HasSubstr("no whole start record")));
-    EXPECT_EQ(readRecords(startOf("a=1") + afterStart(1e-6) + lost, "sweep").series.at(1).name, "pingpong, launch 2");
+    EXPECT_EQ(readRecords(startOf("a=1") + afterStart(1e-6) + lost, "sweep", applyCatalogue).series.at(1).name,
+              "pingpong, launch 2");
 }
 
 // The fixture was written by release 0.2, and must never be regenerated.
 TEST(ShortRecords, FormatVersionTwoOpensWhole)
 {
-    const mpilens::Run run = readRecords(test::readFile(test::fixture("runs/version-2.mpilens")), "fixture");
+    const mpilens::Run run =
+        readRecords(test::readFile(test::fixture("runs/version-2.mpilens")), "fixture", applyCatalogue);
     EXPECT_THAT(run.warnings, testing::IsEmpty());
     EXPECT_EQ(run.ending(), Ending::Complete);
     ASSERT_EQ(run.launches.size(), 8U);

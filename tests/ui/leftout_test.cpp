@@ -1,5 +1,6 @@
 // What must stay out of a figure, a prediction or a report, and which ping-pong textbook costs come from.
 #include "core/formats/open.h"
+#include "core/plan/catalogue.h"
 #include "core/schedule/predict/profile.h"
 #include "core/view/report/compose.h"
 #include "tests/ui/logs.h"
@@ -56,6 +57,7 @@ Series variantOf(const std::string& benchmark, const std::string& algorithm, dou
         series.at(bytes).samples = {{*series.at(bytes).reported.time}};
         series.at(bytes).columns = {{"L", {8}}, {"pass", {1}}};
     }
+    applyCatalogue(series);
     return series;
 }
 
@@ -68,7 +70,8 @@ class TextbookMenu : public testing::Test, public test::Window
 TEST(EmptyBroadcast, IsNoLatencyInAProfileFromRunsCalibrationsOrAFile)
 {
     using namespace schedule;
-    Series calibration{.name = "broadcast", .benchmark = "calibrate", .ranks = 2};
+    Series calibration = seriesOf(calibrationTask(), 2);
+    calibration.name = "broadcast";
     for (const auto& [bytes, seconds] : {std::pair{0, 3e-8}, {8, 2e-6}, {1024, 3e-6}})
         calibration.at(bytes).samples = {{seconds}};
     const Profile stored = readProfile(

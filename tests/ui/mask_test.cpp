@@ -20,11 +20,12 @@ using testing::Not;
 /// A failed run over TCP on one node of two, with `secret` in every text.
 Run runNaming(const std::string& secret, double seconds = 9e-6)
 {
-    Series series{.name = "pingpong, btl_tcp_if_include=" + secret,
-                  .benchmark = "pingpong",
-                  .ranks = 2,
-                  .settings = {{"mca", "btl_tcp_if_include=" + secret}, {secret, secret}},
-                  .traits = {"one way", "samples", secret}};
+    Series series{
+        .name = "pingpong, btl_tcp_if_include=" + secret,
+        .benchmark = "pingpong",
+        .ranks = 2,
+        .settings = {{"mca", "btl_tcp_if_include=" + secret}, {secret, secret}},
+        .traits = {Span::OneWay, TimeStatistic::Samples, RankClock::FirstRank, SizeKind::Message, Pattern::PingPong}};
     for (Bytes bytes = 1; bytes <= mebibyte; bytes *= 4)
         series.at(bytes) = {bytes,
                             {{seconds + static_cast<double>(bytes) / 1e9}},

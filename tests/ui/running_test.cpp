@@ -1,5 +1,6 @@
 // Runs started from the window, with a real mpirun.
 #include "core/launch/mpirun.h"
+#include "core/plan/catalogue.h"
 #include "core/result/records.h"
 #include "tests/ui/window.h"
 #include "ui/explore/tabs/detailtabs.h"
@@ -137,7 +138,7 @@ TEST_F(Running, ClosingTheWindowLeavesNoRankAndAFileThatOpens)
     window->close();
     window.reset();
     EXPECT_TRUE(test::waitUntil([&] { return !test::anyAlive(ranks); }, 10));
-    EXPECT_EQ(readRecords(test::readFile(file), file).ending(), Ending::Stopped);
+    EXPECT_EQ(readRecords(test::readFile(file), file, applyCatalogue).ending(), Ending::Stopped);
 }
 
 TEST_F(Running, AMistakeIsExplainedBesideTheFormAndLeavesNoRun)

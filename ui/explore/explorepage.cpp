@@ -118,7 +118,7 @@ QWidget* ExplorePage::buildResults()
     connect(welcome, &Welcome::openWanted, this, &ExplorePage::openWanted);
     connect(welcome, &Welcome::exampleWanted, this, &ExplorePage::openExamples);
     connect(welcome, &Welcome::measureWanted, this, [this] {
-        m_runPanel->form().setPlan({"pingpong"});
+        m_runPanel->form().setPlan({defaultBenchmark().name});
         m_runPanel->run();
     });
     return whole;

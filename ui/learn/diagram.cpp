@@ -62,7 +62,7 @@ Diagram::Diagram(const lessons::DiagramOptions& first, QWidget* parent)
     m_caption->setAlignment(Qt::AlignTop);
     m_play->setProperty("role", "primary");
 
-    for (const lessons::Pattern& pattern : lessons::patterns())
+    for (const lessons::DiagramPattern& pattern : lessons::patterns())
         m_pattern->addItem(qt(pattern.title), qt(pattern.name));
     m_pattern->setCurrentIndex(m_pattern->findData(qt(first.pattern)));
     m_ranks->setRange(2, lessons::mostDiagramRanks);
@@ -145,9 +145,9 @@ void Diagram::rewrite()
         return;
     m_motion.stop();
     // Patterns come in pairs that do the same job.
-    const lessons::Pattern& pattern = lessons::patterns()[m_pattern->currentIndex()];
-    const lessons::Pattern& rival = lessons::patterns()[m_pattern->currentIndex() ^ 1];
-    const bool collective = !pattern.benchmark.empty();
+    const lessons::DiagramPattern& pattern = lessons::patterns()[m_pattern->currentIndex()];
+    const lessons::DiagramPattern& rival = lessons::patterns()[m_pattern->currentIndex() ^ 1];
+    const bool collective = pattern.operation != Operation::None;
     m_ranks->setVisible(collective);
     m_late->setVisible(!collective);
     lessons::DiagramOptions options{pattern.name, m_ranks->value(), m_size->currentData().toLongLong(),

@@ -93,11 +93,11 @@ QPushButton* MachineBar::machineButton(std::size_t machine)
 void MachineBar::measure(std::size_t machine)
 {
     new OptionDialog(this, "Measure", calibrationOptions(), m_place, [this, machine](const Settings& userOptions) {
-        launchesOf({"calibrate", userOptions});
+        launchesOf({calibrationTask().name, userOptions});
         return OptionDialog::Offer{
             fmt::format("Times arithmetic, messages, broadcasts, files and memory for about {} s, where you say or "
                         "else on this machine. It needs 80 MiB in the scratch folder.",
-                        withDefaults(benchmarkNamed("calibrate").options, userOptions).seconds("budget")),
+                        withDefaults(calibrationTask().options, userOptions).seconds("budget")),
             [this, machine, userOptions] { startCalibration(m_runs, m_store, machine, userOptions); }};
     });
 }

@@ -24,7 +24,7 @@ void startCalibration(RunController& runs, ScheduleStore& store, std::size_t mac
             store.setMachine(machine, [profile] { return profile; });
         };
     };
-    runs.add({.jobs = {{{"calibrate", userOptions}}}}, {analyse});
+    runs.add({.jobs = {{{calibrationTask().name, userOptions}}}}, {analyse});
 }
 
 void startReplay(RunController& runs, ScheduleStore& store, const std::shared_ptr<const PreparedReplay>& prepared)

@@ -44,7 +44,7 @@ Lead leadOf(const Curve& quick, const Curve& slow, double leastRatio)
         lead.evidence =
             fmt::format("'{}' takes {} and '{}' {}{}: {} times as long.", quick.series.name,
                         formatSeconds(less.seconds), slow.series.name, formatSeconds(more.seconds),
-                        slow.series.sized ? " at " + formatBytes(less.bytes) : "", formatDigits(lead.ratio));
+                        slow.series.hasSizes() ? " at " + formatBytes(less.bytes) : "", formatDigits(lead.ratio));
     }
     return lead;
 }
@@ -77,8 +77,7 @@ void checkAlgorithms(const Curve& library, std::span<const Curve> curves, Findin
              lead.evidence,
              fmt::format("Try the library's other algorithms. For Open MPI: --mca coll_tuned_use_dynamic_rules=1 --mca "
                          "coll_tuned_{}_algorithm=N; 'ompi_info --param coll tuned --level 9' lists them.",
-                         library.series.benchmark == "reduce-scatter" ? "reduce_scatter_block"
-                                                                      : library.series.benchmark),
+                         nameOf(library.series.traits.operation)),
              library.series.name, lead.sizes});
     }
 }
@@ -102,11 +101,14 @@ void checkRankCounts(const Curve& fewer, const Curve& more, Findings& findings)
 void checkCollectives(std::span<const Curve> curves, Findings& findings)
 {
     for (const Curve& curve : curves)
-        if (isCollective(curve.series.benchmark) && algorithmOf(curve.series) == "library")
+        if (hasTextbook(curve.series.traits) && algorithmOf(curve.series) == "library")
             checkAlgorithms(curve, curves, findings);
-    for (const auto& sweep : rankSweeps(curves))
-        for (std::size_t i = 1; i < sweep.size() && isCollective(curves[sweep[0]].series.benchmark); ++i)
+    for (const auto& sweep : rankSweeps(curves)) {
+        // Where the size is that of all blocks together, more ranks have smaller blocks, and may well be faster.
+        const SeriesTraits& traits = curves[sweep.front()].series.traits;
+        for (std::size_t i = 1; i < sweep.size() && hasTextbook(traits) && traits.size != SizeKind::AllBlocks; ++i)
             checkRankCounts(curves[sweep[i - 1]], curves[sweep[i]], findings);
+    }
 }
 
 } // namespace mpilens::diagnosis

@@ -45,7 +45,7 @@ void checkSteps(const Curve& curve, const Fit& fit, Findings& findings)
              {step.below, step.above}});
     }
     // Beside steps that the engine confirmed, the fit's own jumps are mostly the edges of caches.
-    if (!curve.series.steps.empty() || curve.series.benchmark == "memcpy" || curve.series.benchmark == "io")
+    if (!curve.series.steps.empty() || curve.series.traits.pattern == Pattern::LocalCopy)
         return;
     for (const Break& gap : fit.breaks)
         if (gap.ratio >= notableJump)
@@ -151,16 +151,15 @@ void checkRange(const Curve& curve, const Fit& fit, std::span<const Timing> timi
         return;
     const bool noLatency = fit.startsTooLarge && !fit.bandwidthOnly;
     const bool noBandwidth = fit.endsTooSmall && fit.transfers > 0;
-    // These are measured at one size, or at large ones, by design.
-    static const std::set<std::string> withoutRange = {"io", "redistribute"};
-    if ((fit.ok() && !noLatency && !noBandwidth) || withoutRange.contains(curve.series.benchmark))
+    if (fit.ok() && !noLatency && !noBandwidth)
         return;
+    std::string missing = "a latency and a bandwidth";
+    if (fit.ok() && noLatency != noBandwidth)
+        missing = noLatency ? "a latency: the fitted intercept is an extrapolation"
+                            : "a peak bandwidth: larger messages may well go faster";
     Finding finding{"short-range",
                     fit.ok() ? Severity::Warning : Severity::Info,
-                    fmt::format("The sizes cannot support {}.",
-                                !fit.ok() || (noLatency && noBandwidth) ? "a latency and a bandwidth"
-                                : noLatency ? "a latency: the fitted intercept is an extrapolation"
-                                            : "a peak bandwidth: larger messages may well go faster"),
+                    fmt::format("The sizes cannot support {}.", missing),
                     fmt::format("The sizes cover {}, where the time goes from {} to {}.",
                                 formatSizeRange(timings.front().bytes, timings.back().bytes),
                                 formatSeconds(timings.front().seconds), formatSeconds(timings.back().seconds)),
@@ -180,17 +179,16 @@ void checkRange(const Curve& curve, const Fit& fit, std::span<const Timing> timi
 
 void checkShape(const Run& run, const Curve& curve, const Fit& fit, Findings& findings)
 {
-    if (!curve.series.sized)
+    const Pattern pattern = curve.series.traits.pattern;
+    // Advice about messages does not apply to the sizes of a tensor or a file.
+    if (!curve.series.hasSizes() || pattern == Pattern::FileIo || pattern == Pattern::Redistribution)
         return;
     const auto timings = communicatingTimings(curve);
     checkRange(curve, fit, timings, findings);
-    // Their sizes are those of a tensor or a file, to which advice about messages does not apply.
-    if (curve.series.benchmark == "io" || curve.series.benchmark == "redistribute")
-        return;
     checkSteps(curve, fit, findings);
     checkCacheEdge(run, curve, timings, findings);
     // A collective of no data may take a slower path of its own, which says nothing about the other sizes.
-    const bool skipEmpty = isCollective(curve.series.benchmark) && !timings.empty() && timings.front().bytes == 0;
+    const bool skipEmpty = pattern == Pattern::Collective && !timings.empty() && timings.front().bytes == 0;
     checkInversions(curve, std::span(timings).subspan(skipEmpty ? 1 : 0), findings);
 }
 

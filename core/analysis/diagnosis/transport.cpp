@@ -37,19 +37,18 @@ Carrier carrierOf(const Environment& environment)
 /// The quickest small message, where the series times single two-sided messages in host memory.
 std::optional<Timing> smallMessage(const Curve& curve)
 {
-    const Series& series = curve.series;
-    const auto mode = series.settings.find("mode");
-    const bool twoSided = mode == series.settings.end() || (mode->second != "put" && mode->second != "get");
-    const bool single = series.benchmark == "pingpong" || series.benchmark == "ring" || series.benchmark == "loggp" ||
-                        (series.benchmark.empty() && series.traits.span == "one way");
-    if (!single || !twoSided || isBandwidthOnly(curve))
+    const SeriesTraits& traits = curve.series.traits;
+    const bool single =
+        traits.pattern == Pattern::PingPong || traits.pattern == Pattern::Ring ||
+        (curve.series.benchmark.empty() && (traits.span == Span::OneWay || traits.span == Span::RoundTrip));
+    if (!single || traits.oneSided || traits.deviceMemory || isBandwidthOnly(curve))
         return std::nullopt;
     auto timings = timingsOf(curve);
-    std::erase_if(timings, [](const Timing& timing) { return timing.bytes > 256; });
+    std::erase_if(timings, [](const Timing& timing) { return timing.bytes > smallMessageBytes; });
     if (timings.empty())
         return std::nullopt;
     Timing quickest = *std::ranges::min_element(timings, {}, &Timing::seconds);
-    quickest.seconds /= series.traits.span == "round trip" ? 2 : 1;
+    quickest.seconds /= traits.span == Span::RoundTrip ? 2 : 1;
     return quickest;
 }
 
@@ -86,18 +85,20 @@ std::optional<Finding> tcpLike(const Launch& launch, const std::optional<Timing>
     const std::string settings = settingsThatChoose(launch);
     if (!settings.empty())
         evidence.push_back(fmt::format("The run had {}.", settings));
+    std::string advice =
+        oneNode ? "Look for a btl or UCX_TLS setting in the MPI installation's files, and check that /dev/shm is "
+                  "writable. To force shared memory: --mca pml=ob1 --mca btl=self,vader."
+                : "Check that MPI was built for the fabric (ompi_info). Ask for it with --mca pml=ucx, which fails "
+                  "with a reason if it cannot be used.";
+    if (!settings.empty())
+        advice = "Unless TCP is what you meant to measure, run again without " + settings + ".";
     return Finding{
         "tcp-like", Severity::Warning,
         fmt::format("Messages {} over TCP, although {}. Small messages take several times longer than they need to.",
                     carrier == Carrier::Tcp ? "went" : "seem to have gone",
                     oneNode ? "all ranks were on one node and could share memory"
                             : "a faster fabric is there (" + joined(environment.fabrics, ", ") + ")"),
-        joined(evidence, " "),
-        !settings.empty() ? "Unless TCP is what you meant to measure, run again without " + settings + "."
-        : oneNode ? "Look for a btl or UCX_TLS setting in the MPI installation's files, and check that /dev/shm is "
-                    "writable. To force shared memory: --mca pml=ob1 --mca btl=self,vader."
-                  : "Check that MPI was built for the fabric (ompi_info). Ask for it with --mca pml=ucx, which fails "
-                    "with a reason if it cannot be used."};
+        joined(evidence, " "), advice};
 }
 
 Finding tcpLikeWithoutEnvironment(const Timing& small)
@@ -116,7 +117,7 @@ void checkTransport(const Run& run, std::span<const Curve> curves, Findings& fin
 {
     for (const Curve& curve : curves) {
         // These send no messages of their own.
-        if (curve.series.benchmark == "memcpy" || curve.series.benchmark == "io")
+        if (curve.series.traits.pattern == Pattern::LocalCopy || curve.series.traits.pattern == Pattern::FileIo)
             continue;
         const auto small = smallMessage(curve);
         std::optional<Finding> finding;

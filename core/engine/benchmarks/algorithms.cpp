@@ -135,32 +135,31 @@ void bruckAlltoall(const Call& call)
 
 } // namespace
 
-CollectiveFunction collectiveFunction(const std::string& benchmark, const std::string& algorithm)
+CollectiveFunction collectiveFunction(Operation operation, const std::string& algorithm)
 {
-    static const std::map<std::string, CollectiveFunction> functions = {
-        {"barrier", [](const Call& c) { MPI_Barrier(c.group.comm); }},
-        {"bcast", [](const Call& c) { MPI_Bcast(broadcastData(c), c.count, c.type, c.root, c.group.comm); }},
-        {"reduce",
+    static const std::map<Operation, CollectiveFunction> library = {
+        {Operation::Barrier, [](const Call& c) { MPI_Barrier(c.group.comm); }},
+        {Operation::Bcast, [](const Call& c) { MPI_Bcast(broadcastData(c), c.count, c.type, c.root, c.group.comm); }},
+        {Operation::Reduce,
          [](const Call& c) { MPI_Reduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.root, c.group.comm); }},
-        {"allreduce", [](const Call& c) { MPI_Allreduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
-        {"gather",
+        {Operation::Allreduce,
+         [](const Call& c) { MPI_Allreduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
+        {Operation::Gather,
          [](const Call& c) { MPI_Gather(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.group.comm); }},
-        {"scatter",
+        {Operation::Scatter,
          [](const Call& c) { MPI_Scatter(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.group.comm); }},
-        {"allgather",
+        {Operation::Allgather,
          [](const Call& c) { MPI_Allgather(c.send, c.count, c.type, c.receive, c.count, c.type, c.group.comm); }},
-        {"alltoall",
+        {Operation::Alltoall,
          [](const Call& c) { MPI_Alltoall(c.send, c.count, c.type, c.receive, c.count, c.type, c.group.comm); }},
-        {"reduce-scatter",
+        {Operation::ReduceScatter,
          [](const Call& c) { MPI_Reduce_scatter_block(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
-        {"scan", [](const Call& c) { MPI_Scan(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
-        {"linear", linearBroadcast},
-        {"binomial", binomialBroadcast},
-        {"ring", ringAllreduce},
-        {"recursive-doubling", recursiveDoublingAllreduce},
-        {"pairwise", pairwiseAlltoall},
-        {"bruck", bruckAlltoall}};
-    return functions.at(algorithm.empty() || algorithm == "library" ? benchmark : algorithm);
+        {Operation::Scan, [](const Call& c) { MPI_Scan(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }}};
+    static const std::map<std::string, CollectiveFunction> textbook = {
+        {"linear", linearBroadcast},    {"binomial", binomialBroadcast},
+        {"ring", ringAllreduce},        {"recursive-doubling", recursiveDoublingAllreduce},
+        {"pairwise", pairwiseAlltoall}, {"bruck", bruckAlltoall}};
+    return algorithm.empty() || algorithm == "library" ? library.at(operation) : textbook.at(algorithm);
 }
 
 } // namespace mpilens

@@ -19,19 +19,19 @@ struct Flow {
     enum { All, Root, AllButRoot, None } receivers = All;
 };
 
-Flow flowOf(const std::string& benchmark)
+Flow flowOf(Operation operation)
 {
-    static const std::map<std::string, Flow> flows = {{"barrier", {false, false, Flow::None}},
-                                                      {"bcast", {false, false, Flow::AllButRoot}},
-                                                      {"reduce", {false, false, Flow::Root}},
-                                                      {"allreduce", {false, false}},
-                                                      {"gather", {false, true, Flow::Root}},
-                                                      {"scatter", {true, false}},
-                                                      {"allgather", {false, true}},
-                                                      {"alltoall", {true, true}},
-                                                      {"reduce-scatter", {true, false}},
-                                                      {"scan", {false, false}}};
-    return flows.at(benchmark);
+    static const std::map<Operation, Flow> flows = {{Operation::Barrier, {false, false, Flow::None}},
+                                                    {Operation::Bcast, {false, false, Flow::AllButRoot}},
+                                                    {Operation::Reduce, {false, false, Flow::Root}},
+                                                    {Operation::Allreduce, {false, false}},
+                                                    {Operation::Gather, {false, true, Flow::Root}},
+                                                    {Operation::Scatter, {true, false}},
+                                                    {Operation::Allgather, {false, true}},
+                                                    {Operation::Alltoall, {true, true}},
+                                                    {Operation::ReduceScatter, {true, false}},
+                                                    {Operation::Scan, {false, false}}};
+    return flows.at(operation);
 }
 
 /// Element i of rank r is i mod this, plus r + 1: small whole numbers, whose sums are exact in any order.
@@ -62,8 +62,8 @@ class Collective : public Experiment
 {
 public:
     explicit Collective(const Setup& setup)
-        : Experiment(setup), m_name(setup.benchmark.name), m_flow(flowOf(m_name)), m_type(m_settings.text("type")),
-          m_function(collectiveFunction(m_name, m_settings.text("algorithm"))),
+        : Experiment(setup), m_operation(setup.benchmark.traits.operation), m_flow(flowOf(m_operation)),
+          m_type(m_settings.text("type")), m_function(collectiveFunction(m_operation, m_settings.text("algorithm"))),
           m_isolated(m_settings.text("timing") == "isolated"), m_rotates(m_settings.text("root") == "rotate"),
           m_root(m_settings.has("root") && !m_rotates ? m_settings.integer("root") : 0)
     {
@@ -72,7 +72,7 @@ public:
         m_group = setup.world.split(rank >= first && rank <= last ? 0 : -1, rank);
         m_blocks = m_flow.sendsBlockPerRank || m_flow.receivesBlockPerRank ? m_group.size : 1;
         m_buffers = Buffers(m_settings, setup.largestSize * m_blocks, setup.lastCacheBytes);
-        if (m_name != "bcast" && m_settings.has("algorithm") && m_settings.text("algorithm") != "library")
+        if (m_operation != Operation::Bcast && m_settings.has("algorithm") && m_settings.text("algorithm") != "library")
             m_scratchBytes = 2 * setup.largestSize * m_blocks;
     }
 
@@ -89,21 +89,14 @@ public:
 
     void select(Bytes bytes) override { m_bytes = bytes; }
     void wipe() override { std::memset(m_buffers.receive(m_buffers.upcoming(span())), 0, span()); }
-    std::vector<std::string> columnNames() const override { return {"rank_mean_s"}; }
 
     BatchTime time(int warmUps, int repetitions) override
     {
-        const Bytes elementBytes = m_type.empty() ? 1 : m_type == "int" ? sizeof(int) : sizeof(double);
-        CollectiveCall call{m_group,
-                            nullptr,
-                            nullptr,
-                            m_scratch.data(),
-                            static_cast<int>(m_bytes / elementBytes),
-                            m_type.empty()    ? MPI_BYTE
-                            : m_type == "int" ? MPI_INT
-                                              : MPI_DOUBLE,
-                            elementBytes,
-                            m_root};
+        static const std::map<std::string, std::pair<MPI_Datatype, Bytes>> elements = {
+            {"", {MPI_BYTE, 1}}, {"int", {MPI_INT, sizeof(int)}}, {"double", {MPI_DOUBLE, sizeof(double)}}};
+        const auto [type, elementBytes] = elements.at(m_type);
+        CollectiveCall call{m_group, nullptr,      nullptr, m_scratch.data(), static_cast<int>(m_bytes / elementBytes),
+                            type,    elementBytes, m_root};
         std::vector<double> durations(m_isolated ? repetitions : 1);
         for (int i = 0; i < warmUps; ++i)
             callNext(call);
@@ -127,8 +120,9 @@ public:
         const Bytes sentFrom = m_offset + (m_flow.sendsBlockPerRank ? m_group.rank * m_bytes : 0);
         if (!m_type.empty())
             return (m_type == "int" ? holdsSum<int> : holdsSum<double>)(m_buffers.receive(m_offset), m_bytes, sentFrom,
-                                                                        m_name == "scan" ? m_group.rank + 1
-                                                                                         : m_group.size);
+                                                                        m_operation == Operation::Scan
+                                                                            ? m_group.rank + 1
+                                                                            : m_group.size);
         for (int block = 0; block < (m_flow.receivesBlockPerRank ? m_group.size : 1); ++block)
             if (!isPayload({m_buffers.receive(m_offset + block * m_bytes), static_cast<std::size_t>(m_bytes)},
                            m_flow.receivesBlockPerRank ? block : m_root, sentFrom))
@@ -142,7 +136,8 @@ private:
     void callNext(CollectiveCall& call)
     {
         if (m_rotates)
-            call.root = m_root = m_root + 1 == m_group.size ? 0 : m_root + 1;
+            m_root = m_root + 1 == m_group.size ? 0 : m_root + 1;
+        call.root = m_root;
         m_offset = m_buffers.next(span());
         m_buffers.beforeSend(m_offset, m_flow.sendsBlockPerRank ? span() : m_bytes);
         call.send = m_buffers.send(m_offset);
@@ -153,16 +148,13 @@ private:
     /// The slowest rank may be another one in each call, so the maximum is taken call by call.
     BatchTime combine(std::vector<double>& durations, int calls, double batchSeconds) const
     {
-        double total = std::accumulate(durations.begin(), durations.end(), 0.0);
-        MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_DOUBLE, MPI_SUM, m_group.comm);
+        const double ownSeconds = std::accumulate(durations.begin(), durations.end(), 0.0) / calls;
         MPI_Allreduce(MPI_IN_PLACE, durations.data(), static_cast<int>(durations.size()), MPI_DOUBLE, MPI_MAX,
                       m_group.comm);
-        return {std::accumulate(durations.begin(), durations.end(), 0.0) / calls,
-                batchSeconds,
-                {total / m_group.size / calls}};
+        return {std::accumulate(durations.begin(), durations.end(), 0.0) / calls, batchSeconds, {ownSeconds}};
     }
 
-    std::string m_name;
+    Operation m_operation;
     Flow m_flow;
     std::string m_type; ///< Empty where bytes are moved and not summed.
     CollectiveFunction m_function;

@@ -7,18 +7,18 @@ namespace mpilens
 namespace
 {
 
-std::vector<Shift> shiftsOf(const std::string& traffic, const Settings& settings, const Communicator& group)
+std::vector<Shift> shiftsOf(bool oneDirection, const Settings& settings, const Communicator& group)
 {
-    if (traffic == "halo")
+    if (settings.has("partners"))
         return haloShifts(settings, group.rank, group.size);
     if (settings.text("neighbours") == "shift") {
         const int distance = settings.integer("distance");
         return {{(group.rank + distance) % group.size, (group.rank + group.size - distance) % group.size}};
     }
     const int peer = 1 - group.rank;
-    const Shift shift = traffic != "stream" ? Shift{peer, peer}
-                        : group.rank == 0   ? Shift{.to = peer}
-                                            : Shift{.from = peer};
+    Shift shift{peer, peer};
+    if (oneDirection)
+        shift = group.rank == 0 ? Shift{.to = peer} : Shift{.from = peer};
     return std::vector<Shift>(settings.has("window") ? settings.integer("window") : 1,
                               shift); // NOLINT(*-braced-init-list)
 }
@@ -27,13 +27,13 @@ std::vector<Shift> shiftsOf(const std::string& traffic, const Settings& settings
 
 Exchange::Exchange(const Setup& setup) : Messaging(setup), m_waitsForAny(m_settings.text("wait") == "any")
 {
-    const std::string traffic = trafficOf(setup.benchmark, m_settings);
+
     m_windowed = m_settings.has("window");
-    m_acknowledged = traffic == "stream";
+    m_acknowledged = trafficOf(setup.benchmark, m_settings).traits.pattern == Pattern::Stream;
     const Bytes largest = Layout::spanOf(m_settings, setup.largestSize);
     if (!takesPart())
         return;
-    m_shifts = shiftsOf(traffic, m_settings, m_group);
+    m_shifts = shiftsOf(m_acknowledged, m_settings, m_group);
     for (Shift& shift : m_shifts) {
         for (int* peer : {&shift.to, &shift.from}) {
             if (*peer == noRank)

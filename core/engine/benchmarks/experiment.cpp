@@ -19,7 +19,7 @@ std::unique_ptr<Experiment> makeExperiment(const Setup& setup)
         {"overlap", makeOverlap},   {"loggp", makeLogGp},       {"memcpy", makeCopy}};
     if (setup.benchmark.family == Family::Collective)
         return makeCollective(setup);
-    return makers.at(trafficOf(setup.benchmark, setup.variant.settings))(setup);
+    return makers.at(trafficOf(setup.benchmark, setup.variant.settings).name)(setup);
 }
 
 } // namespace mpilens

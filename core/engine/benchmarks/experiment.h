@@ -19,7 +19,7 @@ struct Setup {
     Bytes lastCacheBytes; ///< The largest of any rank, so that all ranks' pools are alike.
 };
 
-/// Constructors are collective over the world. All else is called on all members of the team, and only on them.
+/// Constructors are collective over the world. All else is called on all members of its communicator, and only on them.
 class Experiment
 {
 public:
@@ -40,12 +40,11 @@ public:
     /// Whether the last operation delivered the right bytes to this rank.
     virtual bool intact() = 0;
 
-    virtual std::vector<std::string> columnNames() const { return {}; }
     /// Adds the columns that need timings of their own.
     virtual void timeColumns(int /*repetitions*/, BatchTime& /*timing*/) {}
 
     virtual bool hasEagerLimit() const { return false; }
-    /// See Visit::LateReceiver.
+    /// See BatchRequest::LateReceiver.
     virtual BatchTime lateReceiver(int /*handshakes*/) { return {}; }
 
 protected:

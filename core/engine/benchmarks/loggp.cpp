@@ -13,8 +13,6 @@ class LogGp : public PingPong
 public:
     explicit LogGp(const Setup& setup) : PingPong(setup), m_burst(m_settings.integer("burst")) {}
 
-    std::vector<std::string> columnNames() const override { return {"gap_s", "send_overhead_s", "receive_overhead_s"}; }
-
     void timeColumns(int repetitions, BatchTime& timing) override
     {
         double roundTrip = 2 * timing.seconds;
@@ -25,8 +23,8 @@ public:
         // A pause of a round trip is longer than the gap, so only the sender's own work is left to delay it.
         const double sendOverhead = (burstSeconds(bursts, m_burst, roundTrip) - single) / (m_burst - 1);
         const double receiveOverhead = receiveSeconds(bursts, 2 * roundTrip);
-        timing.columns =
-            m_group.rank == 0 ? std::array{gap, sendOverhead, notMine} : std::array{notMine, notMine, receiveOverhead};
+        timing.columns = m_group.rank == 0 ? std::vector{gap, sendOverhead, notMine}
+                                           : std::vector{notMine, notMine, receiveOverhead};
     }
 
 private:

@@ -37,7 +37,8 @@ Communicator communicatorOf(const Setup& setup)
 
 Messaging::Messaging(const Setup& setup)
     : Experiment(setup), m_mode(modeOf(m_settings)), m_anySource(m_settings.text("source") == "any"),
-      m_timesOnAllRanks(setup.variant.series.traits == SeriesTraits{"per exchange", "samples", "slowest rank"})
+      m_timesOnAllRanks(setup.variant.series.traits.span == Span::PerExchange &&
+                        setup.variant.series.traits.clock == RankClock::SlowestRank)
 {
     m_group = communicatorOf(setup);
     m_everyone = setup.world.split(takesPart() ? 0 : -1, setup.world.rank());

@@ -65,7 +65,6 @@ public:
 
     bool intact() override { return !m_communicates || Exchange::intact(); }
     bool hasEagerLimit() const override { return !m_sizeIsWork && Exchange::hasEagerLimit(); }
-    std::vector<std::string> columnNames() const override { return {"communication_s", "compute_s", "overlap_share"}; }
 
 private:
     static Bytes fixedMessage(const Settings& settings) { return parseBytes(settings.text("message")).value_or(0); }

@@ -92,9 +92,9 @@ public:
     std::string choose(std::initializer_list<std::pair<const char*, const char*>> meanings,
                        const std::string& otherwise = {})
     {
-        for (const auto& [flag, traits] : meanings)
+        for (const auto& [flag, meaning] : meanings)
             if (m_userOptions.contains(flag) && take(flag))
-                return traits;
+                return meaning;
         return otherwise;
     }
 
@@ -293,7 +293,7 @@ private:
     {
         const bool adaptive = m_flags.take("-auto");
         auto all = lengths(adaptive);
-        if (m_request.benchmark == "barrier")
+        if (benchmarkNamed(m_request.benchmark).sizes.empty())
             return;
         for (Bytes& length : all)
             length = length * m_request.style.unitBytes / m_sizeMultiple * m_sizeMultiple;

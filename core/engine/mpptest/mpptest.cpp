@@ -52,7 +52,7 @@ void runMpptest(const World& world, std::span<const std::string> words)
     runEngine(world, {benchmark, request.options, "", false}, [&](const std::string& lines) { records += lines; });
     if (world.rank() != 0)
         return;
-    const Run run = readRecords(records, "mpptest");
+    const Run run = readRecords(records, "mpptest", applyCatalogue);
     for (const auto& warning : run.warnings)
         fmt::print(stderr, "mpilens-engine: {}\n", warning);
     deliver(mpptestOutput(run, request.style), request.style);

@@ -139,7 +139,7 @@ void runCtf(const World& world, std::span<const std::string> words)
         failure = error;
     }
     if (world.rank() == 0)
-        report(readRecords(records, "bench_redistribution"), flags, world.size());
+        report(readRecords(records, "bench_redistribution", applyCatalogue), flags, world.size());
     if (failure)
         throw RunError(*failure);
 }

@@ -106,13 +106,13 @@ void runCalibration(SelfPaced& run)
     const std::vector<Kind> kinds = kindsFor(world.size());
     std::vector<Probe> probes;
     for (const Kind& kind : kinds) {
-        const bool sized = kind.sizes.back() > 0;
-        const int series = run.declare({.name = kind.name,
-                                        .benchmark = "calibrate",
-                                        .ranks = world.size(),
-                                        .traits = {"per call", "samples", "slowest rank"},
-                                        .transfers = sized ? 1.0 : 0.0,
-                                        .sized = sized});
+        Series declared = seriesOf(calibrationTask(), world.size());
+        declared.name = kind.name;
+        if (kind.sizes.back() == 0) {
+            declared.traits.size = SizeKind::None;
+            declared.transfers = 0;
+        }
+        const int series = run.declare(declared);
         for (const Bytes bytes : kind.sizes)
             probes.push_back({series, kind.action, bytes});
     }

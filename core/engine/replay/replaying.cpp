@@ -105,11 +105,10 @@ void runReplay(SelfPaced& run)
     Reporter reporter(run, all.size() - std::ranges::count(all, Action::StartJob, &Work::action));
     run.start();
     run.declare({.name = "kernels",
-                 .benchmark = "replay",
+                 .benchmark = replayTask().name,
                  .ranks = ranks,
-                 .traits = {"per kernel", "samples", "slowest rank"},
-                 .transfers = 0,
-                 .sized = false});
+                 .traits = replayTask().traits,
+                 .transfers = 0});
     RoundRobin roundRobin{ranks};
     for (const Work& work : all) {
         const Assignment assign = roundRobin.assign(work);

@@ -3,7 +3,6 @@
 
 #include "core/base/units.h"
 
-#include <array>
 #include <limits>
 #include <span>
 #include <stdexcept>
@@ -27,13 +26,13 @@ struct BatchRequest {
     int warmUps = 1;
 };
 
-/// What a rank gives for a figure that another rank reports.
+/// What a rank gives for a value that another rank reports.
 constexpr double notMine = std::numeric_limits<double>::lowest();
 
 struct BatchTime {
-    double seconds = notMine;      ///< Of one operation. For Visit::LateReceiver, 1 if the send waited and else 0.
+    double seconds = notMine; ///< Of one operation. For BatchRequest::LateReceiver, 1 if the send waited and else 0.
     double batchSeconds = notMine; ///< Of the timed batch.
-    std::array<double, 3> columns = {notMine, notMine, notMine};
+    std::vector<double> columns;   ///< In the order of Series::columns. A rank that has no values leaves it empty.
 };
 
 /// A payload arrived changed.
@@ -46,7 +45,7 @@ class Backend
 public:
     virtual ~Backend() = default;
 
-    /// Makes the visits one after another. Throws CorruptData.
+    /// Carries out the requests one after another. Throws CorruptData.
     virtual std::vector<BatchTime> request(std::span<const BatchRequest> requests) = 0;
     /// The clock stands still while other launches have their turns.
     virtual double now() = 0;
@@ -57,9 +56,7 @@ public:
     virtual double endTurn(double value) { return value; }
     /// A shorter batch is too short for the clock.
     virtual double shortestBatchSeconds() const = 0;
-    /// The names of BatchTime::columns for this series.
-    virtual std::vector<std::string> columnNames(int series) const = 0;
-    /// Whether Visit::LateReceiver says anything about this series.
+    /// Whether BatchRequest::LateReceiver says anything about this series.
     virtual bool hasEagerLimit(int series) const = 0;
 };
 

@@ -162,9 +162,9 @@ void Rounds::keep(const Slot& slot, const BatchTime& timing, int round)
     if (!m_sendsSamples)
         return;
     Measured measured{slot.bytes, repetitionsAt(slot), timing.seconds};
-    const auto names = m_backend.columnNames(slot.series);
-    for (std::size_t column = 0; column < names.size(); ++column)
-        measured.columns[names[column]] = timing.columns[column];
+    const auto& columns = m_run.series[slot.series].columns;
+    for (std::size_t column = 0; column < columns.size(); ++column)
+        measured.columns[columns[column].name] = timing.columns.at(column);
     m_held[{round, slot.series}].push_back(std::move(measured));
 }
 

@@ -7,6 +7,9 @@ namespace mpilens::formats
 
 std::optional<Point> readRow(std::span<const PrintedColumn> columns, std::span<const std::string_view> cells)
 {
+    // By PrintedColumn::Kind.
+    static constexpr std::optional<double> ReportedValues::* valueOfKind[] = {
+        nullptr, &ReportedValues::time, &ReportedValues::minimum, &ReportedValues::maximum, &ReportedValues::bandwidth};
     std::optional<Point> row;
     if (columns.size() != cells.size())
         return row;
@@ -29,30 +32,12 @@ std::optional<Point> readRow(std::span<const PrintedColumn> columns, std::span<c
         } else if (*value < 0) {
             return std::nullopt;
         } else {
-            (column.kind == PrintedColumn::Time      ? reported.time
-             : column.kind == PrintedColumn::Minimum ? reported.minimum
-             : column.kind == PrintedColumn::Maximum ? reported.maximum
-                                                     : reported.bandwidth) = value;
+            reported.*valueOfKind[column.kind] = value;
         }
     }
     if (!reported.time && !reported.bandwidth)
         row.reset();
     return row;
-}
-
-std::string collectiveNamed(std::string_view name)
-{
-    std::string plain = columnName(name);
-    std::erase(plain, '_');
-    if (plain == "broadcast")
-        return "bcast";
-    if (plain == "reducescatter")
-        return "reduce-scatter";
-    for (const auto* known :
-         {"barrier", "bcast", "reduce", "allreduce", "gather", "scatter", "allgather", "alltoall", "scan"})
-        if (plain == known)
-            return plain;
-    return {};
 }
 
 } // namespace mpilens::formats

@@ -17,7 +17,4 @@ struct PrintedColumn {
 /// Nothing unless there is a fitting cell for each column. A dash or N/A is a cell left empty.
 std::optional<Point> readRow(std::span<const PrintedColumn> columns, std::span<const std::string_view> cells);
 
-/// The catalogue's name for a collective as tools spell it ("Reduce_scatter", "all_reduce"); else empty.
-std::string collectiveNamed(std::string_view name);
-
 } // namespace mpilens::formats

@@ -23,7 +23,7 @@ Series ctfSeries(std::string_view kernel, int ranks)
             .benchmark = "redistribute",
             .ranks = ranks,
             .settings = {{"algorithm", std::string(kernel)}},
-            .traits = {"per call", "median", "first rank"}};
+            .traits = {Span::PerCall, TimeStatistic::Median, RankClock::FirstRank}};
 }
 
 class CtfReader : public Reader
@@ -77,8 +77,8 @@ private:
         const Bytes bytes = ranks > 0 ? std::llround(m_bytes / ranks) : 0;
 
         Series series = ctfSeries(firstWord(after(line.text, "via kernel")), ranks);
-        series.sized = ranks > 0;
-        if (!series.sized)
+        series.traits.size = sizeKindIf(ranks > 0);
+        if (!series.hasSizes())
             out.warn("the line 'Redistributing order ...' is missing or damaged, so the size is not known");
         SeriesBuilder*& builder = m_builders[series.name + m_layout];
         if (!builder || builder->has(bytes))
@@ -115,8 +115,8 @@ private:
                 fields[part[0]] = part.substr(1);
         Series series = ctfSeries(line.words[0], rankCount(fields['p']));
         const double bytes = tensorBytes(fields['o'], fields['N']);
-        series.sized = bytes > 0 && series.ranks > 0;
-        if (series.sized)
+        series.traits.size = sizeKindIf(bytes > 0 && series.ranks > 0);
+        if (series.hasSizes())
             point.bytes = std::llround(bytes / series.ranks);
         else
             out.warn("only a name such as bench_redist.p2.o2.N2048.dat gives the size of a CTF data file, so it is "

@@ -15,7 +15,7 @@ namespace mpilens::formats
 namespace
 {
 
-enum ExportedColumn : std::size_t { File, Name, Benchmark, Ranks, Size, Time, Bandwidth, FirstFurther };
+enum ExportedColumn : std::size_t { File, Name, BenchmarkName, Ranks, Size, Time, Bandwidth, FirstFurther };
 
 std::string exportedLabel(const std::string& cell)
 {
@@ -116,9 +116,9 @@ public:
             !(point.reported.time ? point.reported.time >= 0 : cells[Time].empty() && point.reported.bandwidth))
             return false;
         Series series{.name = exportedLabel(cells[Name]),
-                      .benchmark = exportedLabel(cells[Benchmark]),
+                      .benchmark = exportedLabel(cells[BenchmarkName]),
                       .ranks = rankCount(cells[Ranks]),
-                      .sized = !cells[Size].empty()};
+                      .traits = {.size = sizeKindIf(!cells[Size].empty())}};
         for (std::size_t i = FirstFurther; i < cells.size(); ++i)
             if (!cells[i].empty())
                 takeCell(m_header[i], cells[i], series, point);
@@ -147,18 +147,24 @@ private:
     void takeCell(const std::string& name, const std::string& cell, Series& series, Point& point) const
     {
         const auto value = figure(cell);
-        if (name == "span" || name == "statistic" || name == "clock") {
-            SeriesTraits& traits = series.traits;
-            (name == "span" ? traits.span : name == "clock" ? traits.ranks : traits.statistic) = exportedLabel(cell);
+        if (name == "span") {
+            series.traits.span = spanNamed(cell);
+        } else if (name == "statistic") {
+            series.traits.statistic = timeStatisticNamed(cell);
+        } else if (name == "clock") {
+            series.traits.clock = rankClockNamed(cell);
         } else if (name.starts_with("setting_")) {
             series.settings[name.substr(std::size("setting"))] = exportedLabel(cell);
         } else if (!value) {
             point.notes[name] = exportedLabel(cell);
         } else if (name == "transfers") {
             series.transfers = std::max(*value, 0.0);
-        } else if (name == "min_s" || name == "mean_s" || name == "max_s") {
-            ReportedValues& reported = point.reported;
-            (name == "min_s" ? reported.minimum : name == "max_s" ? reported.maximum : reported.mean) = value;
+        } else if (name == "min_s") {
+            point.reported.minimum = value;
+        } else if (name == "mean_s") {
+            point.reported.mean = value;
+        } else if (name == "max_s") {
+            point.reported.maximum = value;
         } else if (name.starts_with("repeat_") && name.ends_with("_s")) {
             point.samples.push_back({*value});
         } else {

@@ -66,7 +66,7 @@ private:
                                   .benchmark = "io",
                                   .ranks = ranks,
                                   .settings = {{"operation", operation}, {"api", api}},
-                                  .traits = {"per file", "", "first rank"}},
+                                  .traits = {Span::PerFile, TimeStatistic::Unknown, RankClock::FirstRank}},
                                  line.number);
         builder->add({*bytes, {}, reported, {{"pass", {1.0 * std::max(m_pass, 1)}}, {"L", {1.0 * m_edge}}}});
         out.countRows();

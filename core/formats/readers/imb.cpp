@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/formats/exporters.h"
 #include "core/formats/readers/columns.h"
+#include "core/formats/readers/othertools.h"
 #include "core/formats/readers/reader.h"
 
 #include <algorithm>
@@ -16,6 +17,8 @@ namespace
 constexpr double binaryOverDecimal = 1.048576;
 /// From this version on, a whole run is known to end with a line about MPI_Finalize. IMB-MT has none.
 constexpr Bytes firstWithLastLine = 4;
+/// Before this version, Reduce_scatter divides the size among the ranks.
+constexpr Bytes firstWithBlockSizes = 2019;
 
 PrintedColumn imbColumn(std::string_view heading)
 {
@@ -38,27 +41,31 @@ PrintedColumn imbColumn(std::string_view heading)
 
 void identifyImb(Series& series, const std::string& lower)
 {
-    const auto set = [&](const std::string& benchmark, const char* span, double transfers) {
+    const auto set = [&](const std::string& benchmark, Span span, double transfers) {
         series.benchmark = benchmark;
         series.traits.span = span;
         series.transfers = transfers;
     };
+    // Uniband and Biband add up the rates of all pairs.
+    const int pairs = std::max(series.ranks / 2, 1);
     if (lower.starts_with("pingpong"))
-        set("pingpong", "one way", 1);
+        set("pingpong", Span::OneWay, 1);
     else if (lower.starts_with("pingping"))
-        set("head", "per exchange", 1);
+        set("head", Span::PerExchange, 1);
     else if (lower == "sendrecv")
-        set(lower, "per exchange", 2);
+        set(lower, Span::PerExchange, 2);
     else if (lower == "exchange")
-        set("halo", "per exchange", 4);
-    else if (lower == "uniband" || lower == "biband")
-        set(lower == "uniband" ? "stream" : "bistream", "per message", 0);
+        set("halo", Span::PerExchange, 4);
+    else if (lower == "uniband")
+        set("stream", Span::PerMessage, pairs);
+    else if (lower == "biband")
+        set("bistream", Span::PerMessage, 2 * pairs);
     else if (holds(lower, "write") || holds(lower, "read"))
-        set("io", "per call", 0);
+        set("io", Span::PerCall, 0);
     else if (const auto known = collectiveNamed(lower); !known.empty())
-        set(known, "per call", 0);
+        set(known, Span::PerCall, 0);
     else
-        set(lower, lower.empty() ? "" : "per call", 0);
+        set(lower, lower.empty() ? Span::Unknown : Span::PerCall, 0);
 }
 
 /// Bytes in one "Mbytes" over 10^6, if a row has enough digits to tell 2^20 from 10^6.
@@ -69,7 +76,9 @@ std::optional<double> megabyteShown(const Series& series)
         const auto time = point->reported.maximum ? point->reported.maximum : point->reported.time;
         const auto messages = point->columns.find("messages_per_second");
         const double bandwidth = point->reported.bandwidth.value_or(0);
-        const double rate = messages != point->columns.end() ? messages->second.front() : time > 0 ? 1 / *time : 0;
+        double rate = time > 0 ? 1 / *time : 0;
+        if (messages != point->columns.end())
+            rate = messages->second.front();
         if (bandwidth <= 0 || rate <= 0)
             continue;
         const double rounding = 0.005e6 / bandwidth + (time > 0 ? 0.005e-6 / *time : 1 / rate) + 1e-4;
@@ -116,7 +125,8 @@ public:
         endTable();
         m_name.clear();
         m_mode.clear();
-        m_ranks = m_groups = 0;
+        m_ranks = 0;
+        m_groups = 0;
     }
 
     void finish() override
@@ -142,13 +152,13 @@ private:
             return isDigit(word[0]) || (word.size() > 1 && word[0] == 'V' && isDigit(word[1]));
         });
         const auto version = first == line.words.end() ? "" : firstWord(first->substr(first->starts_with('V') ? 1 : 0));
-        const Bytes major = wholeNumber(version.substr(0, version.find('.'))).value_or(0);
+        m_major = wholeNumber(version.substr(0, version.find('.'))).value_or(0);
         m_megabyte.reset();
-        if (major != 0 && major != 2017)
-            m_megabyte = major < 2017 ? binaryOverDecimal : 1;
+        if (m_major != 0 && m_major != 2017)
+            m_megabyte = m_major < 2017 ? binaryOverDecimal : 1;
         m_bannered = true;
         finish();
-        m_unfinishedBanner = major >= firstWithLastLine && !holds(line.text, "MT part") ? line.number : 0;
+        m_unfinishedBanner = m_major >= firstWithLastLine && !holds(line.text, "MT part") ? line.number : 0;
         out.nameTool(std::string(trimmed(fmt::format("{} {}", holds(line.text, "PALLAS") ? "PMB" : "IMB", version))));
         return true;
     }
@@ -182,14 +192,20 @@ private:
         };
         Series series{.name = m_name.empty() ? "IMB" : "IMB " + m_name,
                       .ranks = m_ranks,
-                      .traits = {"", "mean", has(PrintedColumn::Maximum) ? "mean over ranks" : "slowest rank"},
-                      .sized = has(PrintedColumn::Size)};
+                      .traits = {Span::Unknown, TimeStatistic::Mean,
+                                 has(PrintedColumn::Maximum) ? RankClock::MeanOverRanks : RankClock::SlowestRank,
+                                 sizeKindIf(has(PrintedColumn::Size))}};
         identifyImb(series, lowerCase(m_name.substr(m_name.starts_with("Multi-") ? std::size("Multi") : 0)));
         series.name += m_groups > 0 ? fmt::format(", {} groups of {} ranks", m_groups, m_ranks) : ranksSuffix(m_ranks);
         if (m_groups > 0)
             series.settings["groups"] = std::to_string(m_groups);
         if (series.benchmark == "io")
             series.settings["operation"] = m_name;
+        if (series.traits.span == Span::PerMessage && m_ranks == 0)
+            out.warn(fmt::format("line {}: this table does not say how many pairs its rates add up; took one pair",
+                                 line.number));
+        if (holds(lowerCase(m_name), "reduce_scatter"))
+            settleReduceScatterSize(series, line.number);
         if (!m_mode.empty()) {
             series.settings["mode"] = m_mode;
             series.name += ", " + m_mode;
@@ -200,6 +216,16 @@ private:
         return true;
     }
 
+    void settleReduceScatterSize(Series& series, long line)
+    {
+        if (m_major == 0)
+            out.warn(fmt::format("line {}: no version shows whether these sizes are one rank's block, as from IMB "
+                                 "2019, or all ranks' blocks together; took one block",
+                                 line));
+        else if (m_major < firstWithBlockSizes)
+            setSizeToAllBlocks(series);
+    }
+
     bool takeRow(const Line& line)
     {
         auto row = readRow(m_columns, line.words);
@@ -208,7 +234,8 @@ private:
                 holds(line.text, "time-out") || holds(line.text, "out-of-mem") || holds(line.text, "int-overflow");
             if (gap) {
                 out.gap(line.number);
-                m_builder->series.gaps.push_back(m_builder->series.sized ? wholeNumber(line.words[0]).value_or(0) : 0);
+                m_builder->series.gaps.push_back(m_builder->series.hasSizes() ? wholeNumber(line.words[0]).value_or(0)
+                                                                              : 0);
             }
             return gap;
         }
@@ -245,6 +272,7 @@ private:
     std::string m_mode;
     int m_ranks = 0;
     int m_groups = 0;
+    Bytes m_major = 0; ///< The version's first number; 0 if it is not known.
     bool m_bannered = false;
     long m_unfinishedBanner = 0;      ///< The line of the banner of a run that has not yet ended.
     std::optional<double> m_megabyte; ///< From the version, or from the last table that showed it.

@@ -174,7 +174,7 @@ void IorCurves::add(const IorTest& test, const std::string& operation, Point row
                                     .benchmark = "io",
                                     .ranks = test.tasks,
                                     .settings = {{"operation", operation}, {"api", test.api}, {"access", test.access}},
-                                    .traits = {"per phase", "", "slowest rank"},
+                                    .traits = {Span::PerPhase, TimeStatistic::Unknown, RankClock::SlowestRank},
                                     .transfers = 0},
                                    line);
         builder = latest;

@@ -15,31 +15,31 @@ namespace
 Series mpptestSeries(const std::string& type)
 {
     const std::string lower = lowerCase(type);
-    const auto series = [&](const std::string& benchmark, const char* span, double transfers, int ranks) {
+    const auto series = [&](const std::string& benchmark, Span span, double transfers, int ranks) {
         return Series{.name = type.empty() ? "mpptest" : "mpptest " + type,
                       .benchmark = benchmark,
                       .ranks = ranks,
-                      .traits = {span, "minimum", "first rank"},
+                      .traits = {span, TimeStatistic::Minimum, RankClock::FirstRank},
                       .transfers = transfers};
     };
     if (holds(lower, "halo"))
-        return series("halo", "per exchange", 1, 0);
+        return series("halo", Span::PerExchange, 1, 0);
     if (holds(lower, "memcpy"))
-        return series("memcpy", "per call", 1, 1);
+        return series("memcpy", Span::PerCall, 1, 1);
     if (holds(lower, "overlap"))
-        return series("overlap", "one way", 0, 2);
+        return series("overlap", Span::OneWay, 0, 2);
     if (holds(lower, "head"))
-        return series("head", "per exchange", 1, 2);
+        return series("head", Span::PerExchange, 1, 2);
     if (lower.ends_with("sum"))
-        return series("allreduce", "per call", 0, 0);
+        return series("allreduce", Span::PerCall, 0, 0);
     // goptest's "scatter" is a broadcast.
     if (lower == "scatter" || lower.starts_with("bcast"))
-        return series("bcast", "per call", 0, 0);
+        return series("bcast", Span::PerCall, 0, 0);
     if (lower == "sync")
-        return series("barrier", "per call", 0, 0);
+        return series("barrier", Span::PerCall, 0, 0);
     if (lower.starts_with("col"))
-        return series("allgather", "per call", 0, 0);
-    return series(holds(lower, "bisect") ? "bisect" : "pingpong", "one way", 1, 2);
+        return series("allgather", Span::PerCall, 0, 0);
+    return series(holds(lower, "bisect") ? "bisect" : "pingpong", Span::OneWay, 1, 2);
 }
 
 class MpptestReader : public Reader
@@ -55,7 +55,8 @@ public:
                    (m_table == Table::Collective && takeCollectiveRow(line));
         if (text.starts_with("title left '")) {
             close();
-            m_elementBytes = holds(text, "(doubles)") ? 8 : holds(text, "(ints)") ? 4 : 1;
+            if (holds(text, "(doubles)") || holds(text, "(ints)"))
+                m_elementBytes = holds(text, "(ints)") ? 4 : 8;
         } else if (text.starts_with("'type =")) {
             const auto type = after(text, "=");
             m_type = type.substr(0, type.find('\''));
@@ -115,7 +116,7 @@ private:
         SeriesBuilder& builder = m_builder ? *m_builder : startOverlap(*row, line.number);
         row->bytes *= m_elementBytes;
         if (spread)
-            builder.series.traits.statistic = "mean";
+            builder.series.traits.statistic = TimeStatistic::Mean;
         inferPairs(builder.series, *row);
         builder.add(std::move(*row));
         return true;
@@ -128,7 +129,7 @@ private:
         series.name += fmt::format(", work {}", row.bytes);
         series.settings["work"] = std::to_string(row.bytes);
         const auto bytes = wholeNumber(firstWord(after(m_type, "overlap-")));
-        series.sized = bytes.has_value();
+        series.traits.size = sizeKindIf(bytes.has_value());
         row.bytes = bytes.value_or(0);
         return out.start(std::move(series), line);
     }
@@ -169,9 +170,8 @@ private:
         Series series{.name = (m_type.empty() ? "goptest" : "goptest " + m_type) + ranksSuffix(ranks),
                       .benchmark = m_type.empty() ? "" : mpptestSeries(m_type).benchmark,
                       .ranks = ranks,
-                      .traits = {"per call", "minimum", "first rank"},
-                      .transfers = 0,
-                      .sized = !barrier};
+                      .traits = {Span::PerCall, TimeStatistic::Minimum, RankClock::FirstRank, sizeKindIf(!barrier)},
+                      .transfers = 0};
         SeriesBuilder& builder = out.start(std::move(series), line.number);
         for (std::size_t i = 0; i < times.size(); ++i)
             builder.add({barrier ? 0 : sizes[i], {}, {.time = times[i], .minimum = times[i]}});

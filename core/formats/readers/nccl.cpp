@@ -1,6 +1,7 @@
 // nccl-tests and rccl-tests. The curve is the out-of-place time and algbw; the rest are further columns.
 #include "core/base/text.h"
 #include "core/formats/readers/columns.h"
+#include "core/formats/readers/othertools.h"
 #include "core/formats/readers/reader.h"
 
 #include <algorithm>
@@ -33,9 +34,10 @@ public:
             m_collective = program.substr(0, program.find("_perf"));
         } else if (line.words[1] == "nThread") {
             close();
-            m_ranks = 0;
+            m_groups.clear();
         } else if (line.words[1] == "Rank" && holds(text, " Pid ")) {
-            ++m_ranks;
+            // With NCCL_TESTS_SPLIT, each group runs the collective by itself.
+            ++m_groups[std::string(firstWord(after(text, " Group ")))];
         } else if (m_builder && holds(text, "Avg bus bandwidth")) {
             close();
         } else {
@@ -73,15 +75,22 @@ private:
             else if (heading != "timestamp")
                 m_columns.push_back({PrintedColumn::Further, {}, name});
         }
+        // The table is that of the first rank's group.
+        const int ranks = m_groups.empty() ? 0 : m_groups.begin()->second;
         const std::string known = collectiveNamed(m_collective);
-        Series series{.name = (m_collective.empty() ? "NCCL" : "NCCL " + m_collective) + ranksSuffix(m_ranks),
+        Series series{.name = (m_collective.empty() ? "NCCL" : "NCCL " + m_collective) + ranksSuffix(ranks),
                       .benchmark = known.empty() ? m_collective : known,
-                      .ranks = m_ranks,
-                      .traits = {"per call", "mean", "mean over ranks"}};
+                      .ranks = ranks,
+                      .traits = {Span::PerCall, TimeStatistic::Mean, RankClock::MeanOverRanks}};
         if (holds(known, "gather") || holds(known, "scatter") || known == "alltoall")
-            series.settings["size"] = "all ranks' parts together";
+            setSizeToAllBlocks(series);
+        series.traits.deviceMemory = true;
+        if (m_groups.size() > 1) {
+            series.settings["groups"] = std::to_string(m_groups.size());
+            series.name += fmt::format(" in each of {} groups", m_groups.size());
+        }
         if (holds(line.text, "cputime"))
-            series.traits.span = "CPU time per call";
+            series.traits.span = Span::CpuTimePerCall;
         out.nameTool("nccl-tests");
         m_builder = &out.start(std::move(series), line.number);
         m_collective.clear();
@@ -142,8 +151,8 @@ private:
     }
 
     std::string m_collective;
-    int m_ranks = 0;
-    std::size_t m_leading = 0; ///< Headings before the first time.
+    std::map<std::string, int> m_groups; ///< How many ranks each has.
+    std::size_t m_leading = 0;           ///< Headings before the first time.
     std::vector<PrintedColumn> m_columns;
     std::vector<std::string> m_kind;
     Series m_identity;

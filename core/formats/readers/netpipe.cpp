@@ -120,11 +120,13 @@ public:
         if (!m_builder || row->version != m_version || row->point.bytes < m_lastBytes) {
             m_version = row->version;
             out.nameTool(fmt::format("NetPIPE {}", m_version));
-            m_builder = &out.start({.name = "NetPIPE",
-                                    .benchmark = "pingpong",
-                                    .ranks = 2,
-                                    .traits = {"one way", m_version == 3 ? "minimum" : "mean", "first rank"}},
-                                   line.number);
+            m_builder =
+                &out.start({.name = "NetPIPE",
+                            .benchmark = "pingpong",
+                            .ranks = 2,
+                            .traits = {Span::OneWay, m_version == 3 ? TimeStatistic::Minimum : TimeStatistic::Mean,
+                                       RankClock::FirstRank}},
+                           line.number);
         }
         m_lastBytes = row->point.bytes;
         if (row->roundedSize)

@@ -1,6 +1,7 @@
 // OSU Micro-Benchmarks 3 to 7. Times are µs, and MB is 10^6 bytes.
 #include "core/base/text.h"
 #include "core/formats/readers/columns.h"
+#include "core/formats/readers/othertools.h"
 #include "core/formats/readers/reader.h"
 
 #include <algorithm>
@@ -59,6 +60,12 @@ Series osuSeries(const std::string& title, int pairs)
 {
     Series series{.name = "OSU " + title};
     std::string lower = lowerCase(title);
+    for (const std::string library : {"nccl", "rccl"}) {
+        if (lower.starts_with(library + '-') || lower.starts_with(library + ' ')) {
+            series.settings["library"] = library;
+            lower.erase(0, library.size() + 1);
+        }
+    }
     for (const std::string device : {"cuda", "rocm", "openacc", "sycl"}) {
         if (lower.starts_with(device + ' ')) {
             series.settings["device"] = device;
@@ -75,18 +82,19 @@ Series osuSeries(const std::string& title, int pairs)
         series.benchmark = both ? "bistream" : "stream";
         series.ranks = 2 * std::max(pairs, 1);
         series.transfers = both ? 2 : std::max(pairs, 1);
-        series.traits = {"per message", "mean", "first rank"};
+        series.traits = {Span::PerMessage, TimeStatistic::Mean, RankClock::FirstRank};
         if (oneSided)
             series.settings["mode"] = holds(lower, "get") ? "get" : "put";
     } else if (oneSided) {
         series.benchmark = operation;
         series.ranks = 2;
-        series.traits = {"per call", "mean", "first rank"};
+        series.traits = {Span::PerCall, TimeStatistic::Mean, RankClock::FirstRank};
     } else if (lower.starts_with("latency") || lower.starts_with("multi")) {
         const bool manyPairs = operation == "multi";
         series.benchmark = "pingpong";
         series.ranks = manyPairs ? 0 : 2;
-        series.traits = {"one way", "mean", manyPairs ? "mean over ranks" : "first rank"};
+        series.traits = {Span::OneWay, TimeStatistic::Mean,
+                         manyPairs ? RankClock::MeanOverRanks : RankClock::FirstRank};
         if (lower != "latency")
             series.settings["variant"] = lower;
     } else {
@@ -95,8 +103,10 @@ Series osuSeries(const std::string& title, int pairs)
         const std::string known = collectiveNamed(plain);
         series.benchmark = nonBlocking ? "i" : "";
         series.benchmark += known.empty() ? plain : known;
-        series.traits = {"per call", "mean", "mean over ranks"};
+        series.traits = {Span::PerCall, TimeStatistic::Mean, RankClock::MeanOverRanks};
         series.transfers = 0;
+        if (plain.starts_with("reduce_scatter"))
+            setSizeToAllBlocks(series);
     }
     return series;
 }
@@ -176,7 +186,7 @@ private:
         for (const auto& heading : osuHeadings(line))
             m_columns.push_back(osuColumn(heading));
         Series series = osuSeries(m_title, m_pairs);
-        series.sized = m_columns.front().kind == PrintedColumn::Size;
+        series.traits.size = sizeKindIf(m_columns.front().kind == PrintedColumn::Size);
         series.settings.insert(m_settings.begin(), m_settings.end());
         if (const auto type = m_settings.find("datatype"); type != m_settings.end() && type->second != "MPI_CHAR")
             series.name += ", " + type->second;
@@ -200,7 +210,7 @@ private:
             return false;
         if (const auto check = row->notes.find("validation"); check != row->notes.end() && check->second == "Fail")
             out.warn(fmt::format("line {}: OSU's validation failed, so the data arrived changed", line.number));
-        if (series.traits.statistic == "mean")
+        if (series.traits.statistic == TimeStatistic::Mean)
             row->reported.mean = row->reported.time;
         m_builder->add(std::move(*row));
         out.countRows();

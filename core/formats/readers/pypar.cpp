@@ -24,7 +24,7 @@ public:
             m_builder = &out.start({.name = "pypar" + ranksSuffix(m_ranks),
                                     .benchmark = "ring",
                                     .ranks = m_ranks,
-                                    .traits = {"one way", "mean", "first rank"}},
+                                    .traits = {Span::OneWay, TimeStatistic::Mean, RankClock::FirstRank}},
                                    line.number);
             m_ranks = 0;
         } else if (m_builder && line.text.starts_with("Linear regression")) {

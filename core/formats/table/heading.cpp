@@ -78,14 +78,22 @@ Heading readHeading(std::string_view text)
     };
     const Dimension dimension = heading.unit.empty() ? Dimension::None : unitNamed(heading.unit)->dimension;
 
-    heading.span = says({"rtt", "roundtrip", " round trip"}) && !says({"half"}) && !holds(text, "/2") ? "round trip"
-                   : says({"oneway", " one way", "half", "rtt"})                                      ? "one way"
-                                                                                                      : "";
-    heading.statistic = says({"min", "minimum", "best", "tmin"})          ? "minimum"
-                        : says({"max", "maximum", "worst", "tmax"})       ? "maximum"
-                        : says({"avg", "ave", "average", "mean", "tavg"}) ? "mean"
-                        : says({"median", "med"})                         ? "median"
-                                                                          : "";
+    if (says({"rtt", "roundtrip", " round trip"}))
+        heading.span = says({"half"}) || holds(text, "/2") ? Span::OneWay : Span::RoundTrip;
+    else if (says({"oneway", " one way", "half"}))
+        heading.span = Span::OneWay;
+    ColumnRole timeRole = ColumnRole::Time;
+    if (says({"min", "minimum", "best", "tmin"})) {
+        heading.statistic = TimeStatistic::Minimum;
+        timeRole = ColumnRole::Minimum;
+    } else if (says({"max", "maximum", "worst", "tmax"})) {
+        heading.statistic = TimeStatistic::Maximum;
+        timeRole = ColumnRole::Maximum;
+    } else if (says({"avg", "ave", "average", "mean", "tavg"})) {
+        heading.statistic = TimeStatistic::Mean;
+    } else if (says({"median", "med"})) {
+        heading.statistic = TimeStatistic::Median;
+    }
     const bool numbered = std::ranges::any_of(text, isDigit);
     heading.repeat = numbered && says({"run", "trial", "sample", "rep", "repeat", "iter", "iteration", "try"});
     // Also at the end of a compound: "TRANSFERTIME".
@@ -99,11 +107,10 @@ Heading readHeading(std::string_view text)
         heading.role = ColumnRole::Other; // NOLINT(bugprone-branch-clone): the order of the tests matters
     else if (dimension == Dimension::Bandwidth || says({"bandwidth", "bandwith", "bw", "throughput", "speed", "rate"}))
         heading.role = ColumnRole::Bandwidth;
-    else if (dimension == Dimension::Time || timed || heading.repeat || !heading.span.empty() ||
-             (dimension == Dimension::None && !says({"size"}) && (says({"t"}) || !heading.statistic.empty())))
-        heading.role = heading.statistic == "minimum"   ? ColumnRole::Minimum
-                       : heading.statistic == "maximum" ? ColumnRole::Maximum
-                                                        : ColumnRole::Time;
+    else if (dimension == Dimension::Time || timed || heading.repeat || heading.span != Span::Unknown ||
+             (dimension == Dimension::None && !says({"size"}) &&
+              (says({"t"}) || heading.statistic != TimeStatistic::Unknown)))
+        heading.role = timeRole;
     else if (says({"np", "nprocs", "nproc", "procs", "processes", "processors", "ranks", "nranks", "tasks", "ntasks",
                    "numprocs", " comm size", " world size", " mpi size"}) ||
              phrase == " p ")

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/formats/options.h"
+#include "core/result/traits.h"
 
 namespace mpilens::formats
 {
@@ -9,10 +10,10 @@ namespace mpilens::formats
 struct Heading {
     std::optional<ColumnRole> role; ///< Empty if the words say nothing.
     std::string unit;
-    std::string name;      ///< Without a bracketed unit.
-    std::string span;      ///< "round trip" or "one way", if it says.
-    std::string statistic; ///< "mean", "median", "minimum" or "maximum", if it says.
-    bool repeat = false;   ///< One of several repeats side by side: "run 3".
+    std::string name; ///< Without a bracketed unit.
+    Span span = Span::Unknown;
+    TimeStatistic statistic = TimeStatistic::Unknown;
+    bool repeat = false; ///< One of several repeats side by side: "run 3".
 };
 
 Heading readHeading(std::string_view text);

@@ -50,8 +50,8 @@ std::vector<Measure> measuresOf(const TableGuess& guess)
     }
     for (std::size_t i = 0; i < 2 && measures.size() == 2; ++i) {
         if (isTwice(guess, times[i], times[1 - i])) {
-            measures[i].traits.span = "round trip";
-            measures[1 - i].traits.span = "one way";
+            measures[i].traits.span = Span::RoundTrip;
+            measures[1 - i].traits.span = Span::OneWay;
         }
     }
     // As many minima, maxima or bandwidths as times go with them in order, and a single one with the first.
@@ -192,7 +192,7 @@ void TableRows::startBlockIfTitled(const std::string& key, Bytes bytes)
 
 std::optional<Point> TableRows::pointOf(const Measure& measure, const Cells& cells, long line)
 {
-    const bool halve = m_out.options().roundTrip && measure.traits.span != "one way";
+    const bool halve = m_out.options().roundTrip && measure.traits.span != Span::OneWay;
     const auto figure = [&](std::optional<std::size_t> column) {
         return column && m_values[*column] >= 0 ? m_values[*column] : std::nullopt;
     };
@@ -239,8 +239,8 @@ SeriesBuilder& TableRows::start(const Measure& measure, const Cells& cells, long
 {
     Series series{.traits = measure.traits};
     if (m_out.options().roundTrip && !measure.times.empty())
-        series.traits.span = "one way";
-    series.transfers = series.traits.span == "round trip" ? 2 : 1;
+        series.traits.span = Span::OneWay;
+    series.transfers = series.traits.span == Span::RoundTrip ? 2 : 1;
     if (const TableColumn& column = m_guess.columns[measure.times.empty() ? *measure.bandwidth : measure.times.front()];
         column.unitGuessed)
         series.guessedUnit = column.unit;

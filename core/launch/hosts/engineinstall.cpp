@@ -132,13 +132,13 @@ bool canTryRanks(const SiteFacts& facts)
 
 std::string tryTwoRanks(const Site& site, const Settings& launcher, const SiteFacts& facts)
 {
-    PlannedLaunch launch{"pingpong", 2};
+    PlannedLaunch launch{defaultBenchmark().name, 2};
     launch.launcher.values = {{"oversubscribe", {"true"}}, {"bind-to", {"none"}}};
     if (launcher.has("mca"))
         launch.launcher.values["mca"] = launcher.list("mca");
     launch.engine.values = {{"sizes", {"8"}}, {"rounds", {"3"}}, {"budget", {"5"}}};
     const auto result = runScript(site, supervised(shellCommand(launchCommand(launch, facts))));
-    RecordReader reader(site.name());
+    RecordReader reader(site.name(), applyCatalogue);
     for (const auto& line : split(result.out + '\n' + result.err, '\n'))
         reader.read(line);
     const auto& launches = reader.run().launches;

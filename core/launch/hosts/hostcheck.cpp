@@ -41,7 +41,9 @@ bool checkHost(const SavedHost& host, Install install, const std::function<void(
         if (canTryRanks(facts))
             step("Two ranks", [&] { return tryTwoRanks(site, options, facts); });
         if (facts.submits)
-            step("Slurm", [&] { return testSubmission(site, batchScript({{"pingpong", host.options}, site}, facts)); });
+            step("Slurm", [&] {
+                return testSubmission(site, batchScript({{defaultBenchmark().name, host.options}, site}, facts));
+            });
         return true;
     } catch (const std::runtime_error& error) {
         report({current, CheckStep::Failed, error.what()});

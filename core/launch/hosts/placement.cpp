@@ -168,9 +168,8 @@ PlacedPlan place(const Plan& plan)
                 userOptions.values.insert(option);
     }
     // Inside an allocation, a map of the links is wanted for all of its nodes.
-    if (benchmark.name == "pairs" && userOptions.has("slurm") &&
-        qEnvironmentVariableIntValue("SLURM_JOB_NUM_NODES") > 1 && !userOptions.has("ssh") &&
-        !userOptions.has("nodes") && !userOptions.has("placement"))
+    if (benchmark.mapsPairs && userOptions.has("slurm") && qEnvironmentVariableIntValue("SLURM_JOB_NUM_NODES") > 1 &&
+        !userOptions.has("ssh") && !userOptions.has("nodes") && !userOptions.has("placement"))
         userOptions.set("nodes", std::to_string(qEnvironmentVariableIntValue("SLURM_JOB_NUM_NODES")));
     userOptions = checked(planOptions(benchmark), userOptions);
     requireValidPlace(userOptions);

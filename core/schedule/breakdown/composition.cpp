@@ -15,7 +15,7 @@ double addedBy(std::span<const KernelTime> times, std::size_t kernel)
 
 Fit fitOf(const Cost& message)
 {
-    Series series{.name = "messages", .benchmark = "stream"};
+    Series series{.name = "messages", .traits = {.pattern = Pattern::Stream}};
     for (const auto& [bytes, seconds] : message.points)
         if (seconds > 0)
             series.at(bytes).reported.time = seconds;

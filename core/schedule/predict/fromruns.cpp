@@ -35,7 +35,7 @@ Cost headlineTimes(const Curve& curve)
     Cost cost;
     for (const Summary& point : curve.points)
         if (point.time > 0)
-            cost.points.emplace_back(point.bytes, *point.time / (curve.series.traits.span == "round trip" ? 2 : 1));
+            cost.points.emplace_back(point.bytes, *point.time / (curve.series.traits.span == Span::RoundTrip ? 2 : 1));
     return cost;
 }
 
@@ -43,7 +43,7 @@ Profile calibrated(const Run& run)
 {
     Profile profile;
     for (const Series& series : run.series) {
-        if (series.benchmark != "calibrate" || series.points.empty())
+        if (series.traits.pattern != Pattern::Calibration || series.points.empty())
             continue;
         profile.ranks = std::max(profile.ranks, series.ranks);
         if (series.name == "broadcast")
@@ -78,11 +78,12 @@ Profile profileFromRuns(std::span<const Run> runs)
             const Cost cost = headlineTimes(curve);
             if (cost.points.size() < 2)
                 continue;
-            const bool broadcasts = series.benchmark == "bcast" && series.ranks > 1;
-            Cost* place = series.benchmark == "pingpong" ? &assembled.message
-                          : series.benchmark == "stream" ? &stream
-                          : broadcasts                   ? &assembled.broadcasts[series.ranks]
-                                                         : nullptr;
+            const bool broadcasts = series.traits.operation == Operation::Bcast && series.ranks > 1;
+            Cost* place = broadcasts ? &assembled.broadcasts[series.ranks] : nullptr;
+            if (series.traits.pattern == Pattern::PingPong)
+                place = &assembled.message;
+            else if (series.traits.pattern == Pattern::Stream)
+                place = &stream;
             if (place == nullptr || place->known())
                 continue;
             *place = broadcasts ? broadcastCost(cost) : cost;

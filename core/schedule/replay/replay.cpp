@@ -93,7 +93,7 @@ std::vector<Option> scaleOptions()
 
 std::vector<Option> calibrationOptions()
 {
-    auto options = planOptions(benchmarkNamed("calibrate"));
+    auto options = planOptions(calibrationTask());
     std::erase_if(options, [](const Option& option) { return isForCurves(option); });
     // Without defaults, the caller can tell whether any was given.
     for (Option& option : options)
@@ -120,7 +120,7 @@ Schedule scaled(Schedule schedule, const Settings& settings)
 
 std::vector<Option> replayOptions()
 {
-    auto options = planOptions(benchmarkNamed("replay"));
+    auto options = planOptions(replayTask());
     std::erase_if(options, [](const Option& option) {
         return option.name == "ranks" || isForCurves(option) || option.name == "work";
     });
@@ -149,7 +149,7 @@ Replay planReplay(const Schedule& schedule, std::span<const Slice> selection, co
         for (const Work& work : batch.work)
             if (work.action == Action::Write)
                 replay.writtenBytes += static_cast<double>(work.count) * static_cast<double>(work.bytes);
-        Plan plan{"replay", userOptions};
+        Plan plan{replayTask().name, userOptions};
         plan.userOptions.set("ranks", std::to_string(batch.ranks));
         plan.userOptions.set("work", std::move(batch.text));
         replay.launches.push_back({std::move(plan), std::move(batch.slices)});

@@ -45,13 +45,36 @@ std::vector<double> sizesAcross(Bytes from, Bytes to)
 
 std::string sizeTitleOf(const PlottedSeries& shown)
 {
-    const Series& series = shown.curve().series;
-    if (series.settings.contains("axis") && series.settings.at("axis") == "work")
+    switch (shown.curve().series.traits.size) {
+    case SizeKind::AllBlocks:
+        return "Size of all ranks' blocks together";
+    case SizeKind::Work:
         return "Work";
-    return series.benchmark == "redistribute" ? "One rank's share of the tensor"
-           : series.settings.contains("operation") && series.traits.span == "per file"
-               ? "Size of the field, over all ranks"
-               : "Message size";
+    case SizeKind::TensorShare:
+        return "One rank's share of the tensor";
+    case SizeKind::File:
+        return "Size of the field, over all ranks";
+    case SizeKind::FileTransfer:
+        return "Size of one read or write";
+    default:
+        return "Message size";
+    }
+}
+
+/// IMB's PingPing counts one of an exchange's two messages, and mpilens counts both.
+std::string unlikeBandwidthsNote(std::span<const PlottedSeries> shown)
+{
+    std::map<std::pair<std::string, int>, const PlottedSeries*> firsts;
+    for (const PlottedSeries& one : shown) {
+        const Series& series = one.curve().series;
+        if (series.benchmark.empty() || series.transfers <= 0)
+            continue;
+        const PlottedSeries& first = *firsts.try_emplace({series.benchmark, series.ranks}, &one).first->second;
+        if (first.curve().series.transfers != series.transfers && first.analysed->run.tool != one.analysed->run.tool)
+            return fmt::format("Bandwidth is {:g} × size / time for {}, and {:g} × size / time for {}.",
+                               first.curve().series.transfers, first.label, series.transfers, one.label);
+    }
+    return {};
 }
 
 class SizeFigure
@@ -79,8 +102,9 @@ public:
         addComparisons();
         addTextbook();
         if (std::ranges::any_of(shown, [](const PlottedSeries& one) { return returnsAtOnce(one.curve()); }))
-            m_figure.note +=
-                std::string(m_figure.note.empty() ? "" : " ") + "0 B is left out where a call returns at once.";
+            addNote("0 B is left out where a call returns at once.");
+        if (m_view.bandwidth || m_view.rate)
+            addNote(unlikeBandwidthsNote(shown));
         addLeadChanges();
         addReferences();
         addHighlights();
@@ -108,6 +132,11 @@ public:
     }
 
 private:
+    void addNote(const std::string& sentence)
+    {
+        m_figure.note += m_figure.note.empty() || sentence.empty() ? sentence : ' ' + sentence;
+    }
+
     void addPoints(const PlottedSeries& shown, int owner, bool detailed)
     {
         const Curve& curve = shown.curve();
@@ -220,7 +249,7 @@ private:
             return;
         const Curve& curve = current->curve();
         SeriesStyle style{static_cast<int>(std::max<std::size_t>(m_presentation.shown.size(), firstTextbookStyle))};
-        for (const Textbook& algorithm : textbookAlgorithms(curve.series.benchmark)) {
+        for (const Textbook& algorithm : textbookAlgorithms(curve.series.traits)) {
             Trace trace{.style = style, .stroke = Stroke::Dashed};
             for (const double bytes : sizesAcross(communicatingPoints(curve).front().bytes, curve.points.back().bytes))
                 trace.points.push_back(
@@ -314,8 +343,9 @@ Figure figureOf(const Presentation& presentation)
     const Workspace& workspace = presentation.workspace;
     const auto& shown = presentation.shown;
     // A barrier has no size to be plotted against.
-    const bool unsized = !shown.empty() &&
-                         std::ranges::none_of(shown, [](const PlottedSeries& one) { return one.curve().series.sized; });
+    const bool unsized = !shown.empty() && std::ranges::none_of(shown, [](const PlottedSeries& one) {
+        return one.curve().series.hasSizes();
+    });
     Figure figure = workspace.view.againstRanksAt || unsized
                         ? rankFigure(presentation, workspace.view.againstRanksAt.value_or(0))
                         : sizeFigure(presentation);

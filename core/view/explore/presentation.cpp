@@ -77,7 +77,7 @@ void addTextbookSource(Presentation& presentation)
     const Workspace& workspace = presentation.workspace;
     const auto& current = presentation.current;
     std::string& note = presentation.textbookNote;
-    if (!current || !isCollective(current->curve().series.benchmark) || current->curve().series.ranks < 2) {
+    if (!current || !hasTextbook(current->curve().series.traits) || current->curve().series.ranks < 2) {
         note = "Textbook costs need a collective with a known rank count. Select one.";
         return;
     }

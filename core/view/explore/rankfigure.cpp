@@ -17,7 +17,7 @@ void addTextbookCosts(const Presentation& presentation, Bytes bytes, Panel& pane
     for (const Trace& trace : panel.traces)
         most = std::max(most, trace.points.back().x);
     SeriesStyle style{static_cast<int>(std::max<std::size_t>(presentation.shown.size(), firstTextbookStyle))};
-    for (const Textbook& algorithm : textbookAlgorithms(presentation.current->curve().series.benchmark)) {
+    for (const Textbook& algorithm : textbookAlgorithms(presentation.current->curve().series.traits)) {
         Trace trace{.style = style, .stroke = Stroke::Dashed};
         for (int ranks = 2; ranks <= most; ranks += 1 + ranks / 64)
             trace.points.push_back({static_cast<double>(ranks),
@@ -40,7 +40,7 @@ Figure rankFigure(const Presentation& presentation, Bytes bytes)
         if (std::ranges::none_of(groups, [&](const auto& group) { return std::ranges::count(group, index) > 0; }))
             groups.push_back({index});
 
-    const bool sized = std::ranges::any_of(curves, [](const Curve& curve) { return curve.series.sized; });
+    const bool sized = std::ranges::any_of(curves, [](const Curve& curve) { return curve.series.hasSizes(); });
     Figure figure{.x = {"Ranks", Quantity::Count, view.logSize}};
     Panel panel{{sized ? "Time at " + formatBytes(bytes) : "Time", Quantity::Seconds, view.logTime}};
     for (const auto& group : groups) {
@@ -54,7 +54,7 @@ Figure rankFigure(const Presentation& presentation, Bytes bytes)
         for (const std::size_t index : group) {
             const Curve& curve = sweep.emplace_back(curves[index]);
             const auto points = communicatingPoints(curve);
-            const auto point = std::ranges::find(points, curve.series.sized ? bytes : 0, &Summary::bytes);
+            const auto point = std::ranges::find(points, curve.series.hasSizes() ? bytes : 0, &Summary::bytes);
             if (point == points.end() || !point->timeBy(view.statistic))
                 continue;
             trace.points.push_back({static_cast<double>(curve.series.ranks), *point->timeBy(view.statistic)});

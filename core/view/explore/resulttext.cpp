@@ -162,7 +162,7 @@ TextTable rankingTable(const Presentation& presentation)
         std::vector<std::string> rare;
         std::ranges::copy_if(traits[table.size() - 1], std::back_inserter(rare),
                              [&](const std::string& trait) { return 2 * counts[trait] < traits.size(); });
-        const bool sized = presentation.workspace.find(key.entry)->analysed->run.series[key.series].sized;
+        const bool sized = presentation.workspace.find(key.entry)->analysed->run.series[key.series].hasSizes();
         table.push_back({presentation.workspace.fullNameOf(key), curveRank.standsOut ? "stands out" : "",
                          joined(rare, "; "), formatDigits(curveRank.ratio), formatDigits(curveRank.worstRatio),
                          sized ? formatBytes(curveRank.worstBytes) : "-"});

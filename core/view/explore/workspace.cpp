@@ -35,7 +35,8 @@ std::string titleOf(const Run& run)
 /// All of a few series. Of many, the ping-pongs, or else those of the first benchmark that makes a curve.
 std::vector<std::size_t> worthShowing(const Run& run)
 {
-    auto lead = std::ranges::find(run.series, "pingpong", &Series::benchmark);
+    auto lead =
+        std::ranges::find(run.series, Pattern::PingPong, [](const Series& series) { return series.traits.pattern; });
     if (lead == run.series.end())
         lead = std::ranges::find_if(run.series, [](const Series& series) { return series.points.size() > 1; });
     const bool all = run.series.size() <= mostShownAtFirst || lead == run.series.end();

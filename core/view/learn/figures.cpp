@@ -49,7 +49,7 @@ void addTextbookTraces(Figure& figure, const Presentation& presentation, const P
         const Series& series = shown.curve().series;
         if (&shown != &presentation.shown.back() && (&shown + 1)->style == shown.style)
             continue;
-        for (const Textbook& algorithm : textbookAlgorithms(series.benchmark)) {
+        for (const Textbook& algorithm : textbookAlgorithms(series.traits)) {
             if (!series.settings.contains("algorithm") || series.settings.at("algorithm") != algorithm.algorithm)
                 continue;
             Trace trace{.style = shown.style, .stroke = Stroke::Dashed};

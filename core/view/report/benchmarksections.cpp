@@ -50,8 +50,7 @@ Presentation presentPart(const Workspace& whole, const Keys& keys)
     part.current = holds(whole.current) ? whole.current : keys.back();
     if (!holds(whole.current))
         part.view.againstRanksAt.reset();
-    part.view.textbook &=
-        isCollective(whole.find(keys.front().entry)->analysed->run.series[keys.front().series].benchmark);
+    part.view.textbook &= hasTextbook(whole.find(keys.front().entry)->analysed->run.series[keys.front().series].traits);
     if (holds(whole.baseline) && std::ranges::count(keys, whole.baseline->entry, &SeriesKey::entry) == 1)
         return present(part);
 
@@ -81,7 +80,7 @@ std::vector<std::string> summaryRow(const std::string& benchmark, const PlottedS
     const auto points = communicatingPoints(curve);
     const auto smallest = points.empty() ? std::nullopt : points.front().timeBy(statistic);
     if (smallest)
-        row[3] = formatSeconds(*smallest) + (curve.series.sized ? " at " + formatBytes(points.front().bytes) : "");
+        row[3] = formatSeconds(*smallest) + (curve.series.hasSizes() ? " at " + formatBytes(points.front().bytes) : "");
     const Fit& fit = shown.fits.front();
     if (fit.hasLatency())
         row[4] = formatSeconds(fit.latency.value);
@@ -181,11 +180,12 @@ void addFits(ReportDocument& report, const Presentation& presentation)
 }
 
 /// The tables that the application benchmarks have of their own.
-void addOwnTables(ReportDocument& report, const Presentation& presentation, const std::string& benchmark)
+void addOwnTables(ReportDocument& report, const Presentation& presentation)
 {
     std::set<int> done;
     for (const PlottedSeries& shown : presentation.shown) {
-        if ((benchmark != "io" && benchmark != "redistribute") || !done.insert(shown.key.entry).second)
+        const Pattern pattern = shown.curve().series.traits.pattern;
+        if ((pattern != Pattern::FileIo && pattern != Pattern::Redistribution) || !done.insert(shown.key.entry).second)
             continue;
         const Entry& entry = *presentation.workspace.find(shown.key.entry);
         auto io = summariseIo(shown.analysed->run);
@@ -264,7 +264,7 @@ void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, Re
         addComparisons(report, presentation, benchmark, verdicts);
         for (const BaselineComparison& compared : presentation.comparisons)
             wholes.try_emplace(compared.wholeLabel, compared.whole);
-        addOwnTables(report, presentation, benchmark);
+        addOwnTables(report, presentation);
         addFits(report, presentation);
         for (const PlottedSeries& shown : presentation.shown)
             figures.push_back(

@@ -145,14 +145,8 @@ void maskLaunch(Launch& launch, Aliases& aliases)
 void maskPoint(Point& point, Aliases& aliases)
 {
     auto& [bytes, samples, printed, columns, notes] = point;
-    for (auto& [name, values] : std::exchange(columns, {})) {
-        // The unit at the end of a column's name says how its values are printed.
-        std::string alias = aliases.words(name);
-        for (const char* unit : {"_Bps", "_per_s", "_s"})
-            if (name.ends_with(unit) && !alias.ends_with(unit))
-                alias += unit;
-        columns[alias] = std::move(values);
-    }
+    for (auto& [name, values] : std::exchange(columns, {}))
+        columns[aliases.words(name)] = std::move(values);
     for (const auto& [name, text] : std::exchange(notes, {}))
         if (name != "stop" || isPublicWord(text))
             notes[aliases.words(name)] = lowerCase(text).starts_with("fail") ? "fail" : aliases.words(text);
@@ -160,12 +154,14 @@ void maskPoint(Point& point, Aliases& aliases)
 
 void maskSeries(Series& series, Aliases& aliases)
 {
-    auto& [name, benchmark, ranks, settings, traits, transfers, sized, points, steps, repeats, launch, guessedUnit,
+    auto& [name, benchmark, ranks, settings, traits, transfers, columns, points, steps, repeats, launch, guessedUnit,
            gaps] = series;
-    auto& [span, statistic, clock] = traits;
-    for (std::string* text : {&name, &repeats, &benchmark, &span, &statistic, &clock, &guessedUnit})
+
+    for (std::string* text : {&name, &repeats, &benchmark, &guessedUnit})
         *text = aliases.words(*text);
     maskValues(settings, aliases);
+    for (SeriesColumn& column : columns)
+        column.name = aliases.words(column.name);
     for (Point& point : points)
         maskPoint(point, aliases);
 }

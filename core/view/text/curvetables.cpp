@@ -13,23 +13,26 @@ namespace mpilens
 namespace
 {
 
-std::string columnCell(const std::string& name, double value)
+std::string columnCell(ColumnUnit unit, double value)
 {
-    if (name.ends_with("_Bps"))
+    switch (unit) {
+    case ColumnUnit::BytesPerSecond:
         return formatBandwidth(value);
-    if (name.ends_with("_per_s"))
+    case ColumnUnit::PerSecond:
         return formatRate(value);
-    if (name.ends_with("_s"))
+    case ColumnUnit::Seconds:
         return formatSeconds(value);
-    return value == std::floor(value) && !name.ends_with("_share") ? fmt::format("{:.15g}", value)
-                                                                   : formatDigits(value);
+    default:
+        return value == std::floor(value) && unit == ColumnUnit::Number ? fmt::format("{:.15g}", value)
+                                                                        : formatDigits(value);
+    }
 }
 
-std::string columnHeading(std::string name)
+std::string columnHeading(const SeriesColumn& column)
 {
-    for (const std::string_view unit : {"_Bps", "_per_s", "_s"})
-        if (name.ends_with(unit))
-            name.erase(name.size() - unit.size());
+    std::string name = column.name;
+    if (column.unit != ColumnUnit::Share && name.ends_with(suffixOf(column.unit)))
+        name.erase(name.size() - suffixOf(column.unit).size());
     std::ranges::replace(name, '_', ' ');
     return name;
 }
@@ -79,7 +82,7 @@ TextTable pointTable(const Curve& curve, bool withStops)
     };
     const bool ofSamples =
         std::ranges::all_of(curve.points, [](const Summary& p) { return p.samples > 1 && p.time == p.median; });
-    addColumn("size", [&](const Summary& p) { return curve.series.sized ? formatBytes(p.bytes) : ""; });
+    addColumn("size", [&](const Summary& p) { return curve.series.hasSizes() ? formatBytes(p.bytes) : ""; });
     addColumn(ofSamples ? "median" : "time", [](const Summary& p) { return p.time ? formatSeconds(*p.time) : ""; });
     addColumn("95% interval", [](const Summary& p) {
         return p.interval ? formatSeconds(p.interval->low) + " to " + formatSeconds(p.interval->high) : "";
@@ -88,26 +91,24 @@ TextTable pointTable(const Curve& curve, bool withStops)
     addTime("mean", &Summary::mean);
     addTime("maximum", &Summary::maximum);
     addColumn("bandwidth", [](const Summary& p) { return p.bandwidth ? formatBandwidth(*p.bandwidth) : ""; });
-    if (curve.series.traits.span == "per message")
+    if (curve.series.traits.span == Span::PerMessage)
         addColumn("message rate", [&](const Summary& p) {
             const auto rate = curve.rateBy(p, Statistic::Median);
             return rate ? formatRate(*rate) : "";
         });
 
-    std::set<std::string> columns;
+    auto columns = curve.series.columns;
+    std::ranges::sort(columns, {}, &SeriesColumn::name);
+    std::erase_if(columns, [](const SeriesColumn& column) { return column.name == "pass"; });
     std::set<std::string> notes;
-    for (const Summary& point : curve.points) {
-        for (const auto& column : point.columns)
-            columns.insert(column.first);
+    for (const Summary& point : curve.points)
         for (const auto& note : point.notes)
             notes.insert(note.first);
-    }
-    columns.erase("pass");
     if (!withStops)
         notes.erase("stop");
-    for (const auto& name : columns)
-        addColumn(columnHeading(name), [&](const Summary& p) {
-            return p.columns.contains(name) ? columnCell(name, p.columns.at(name)) : "";
+    for (const SeriesColumn& column : columns)
+        addColumn(columnHeading(column), [&](const Summary& p) {
+            return p.columns.contains(column.name) ? columnCell(column.unit, p.columns.at(column.name)) : "";
         });
     addColumn("samples", [](const Summary& p) { return p.samples > 0 ? std::to_string(p.samples) : ""; });
     for (const auto& name : notes)

@@ -125,14 +125,14 @@ std::vector<std::string> logGpNotes(std::span<const LogGp> pieces)
 
 TextTable textbookTable(const Curve& curve, const Fit& pingpong, Statistic statistic)
 {
-    const auto algorithms = textbookAlgorithms(curve.series.benchmark);
+    const auto algorithms = textbookAlgorithms(curve.series.traits);
     if (algorithms.empty() || curve.series.ranks < 2)
         return {};
     TextTable table = {{"size", "measured"}};
     for (const Textbook& algorithm : algorithms)
         table.front().push_back(algorithm.algorithm);
     for (const Timing& timing : communicatingTimings(curve, statistic)) {
-        table.push_back({curve.series.sized ? formatBytes(timing.bytes) : "-", formatSeconds(timing.seconds)});
+        table.push_back({curve.series.hasSizes() ? formatBytes(timing.bytes) : "-", formatSeconds(timing.seconds)});
         for (const Textbook& algorithm : algorithms)
             table.back().push_back(
                 formatSeconds(algorithm.timeAt(pingpong, static_cast<double>(timing.bytes), curve.series.ranks)));
@@ -142,7 +142,7 @@ TextTable textbookTable(const Curve& curve, const Fit& pingpong, Statistic stati
 
 TextTable scalingTable(const Scaling& scaling, const Fit* pingpong)
 {
-    const auto algorithms = pingpong ? textbookAlgorithms(scaling.benchmark) : std::vector<Textbook>();
+    const auto algorithms = pingpong ? textbookAlgorithms(scaling.traits) : std::vector<Textbook>();
     TextTable table = {{"ranks", "measured", "95% interval"}};
     for (const Textbook& algorithm : algorithms)
         table.front().push_back(algorithm.algorithm);

@@ -38,7 +38,7 @@ std::string seriesHeading(const Series& series)
     if (series.ranks > 0)
         facts.push_back(counted(series.ranks, "rank", "ranks"));
     facts.push_back("time: " + describe(series.traits));
-    if (series.sized && series.transfers > 0 && series.transfers != 1)
+    if (series.hasSizes() && series.transfers > 0 && series.transfers != 1)
         facts.push_back(fmt::format("bandwidth: {:g} × size / time", series.transfers));
     return printable(fmt::format("{} ({})\n", series.name, joined(facts, "; ")));
 }
@@ -70,7 +70,7 @@ std::string textbookText(const Curve& curve, Statistic statistic, const std::opt
     if (table.empty())
         return {};
     TextTable formulas;
-    for (const Textbook& algorithm : textbookAlgorithms(curve.series.benchmark))
+    for (const Textbook& algorithm : textbookAlgorithms(curve.series.traits))
         formulas.push_back({algorithm.algorithm, algorithm.formula});
     std::string text =
         fmt::format("\n  Textbook costs on p = {} ranks, with T(n) the ping-pong time of n bytes, from {}\n{}\n{}",
@@ -106,7 +106,7 @@ std::string modelsText(const Models& models)
     }
     for (const Scaling& scaling : models.scalings) {
         const auto& pingpong = models.pingpongs[scaling.firstCurve];
-        const bool withCosts = pingpong && isCollective(scaling.benchmark);
+        const bool withCosts = pingpong && hasTextbook(scaling.traits);
         sections.push_back(fmt::format("{} at {}, by rank count{}\n{}", scaling.name, formatBytes(scaling.bytes),
                                        withCosts ? ", with textbook costs from " + pingpong->name : "",
                                        alignedTable(scalingTable(scaling, withCosts ? &pingpong->fit : nullptr))));

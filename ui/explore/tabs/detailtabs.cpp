@@ -121,8 +121,9 @@ void DetailTabs::refresh()
     setTabText(LogIndex, warnings > 0 ? QString("Log (%1)").arg(warnings) : "Log");
 
     // A benchmark's own tab comes to the front when it appears.
-    for (const auto& [index, benchmark] : {std::pair{KernelsIndex, "redistribute"}, {IoIndex, "io"}}) {
-        const bool wanted = presentation.current && presentation.current->curve().series.benchmark == benchmark;
+    for (const auto& [index, pattern] :
+         {std::pair{KernelsIndex, Pattern::Redistribution}, {IoIndex, Pattern::FileIo}}) {
+        const bool wanted = presentation.current && presentation.current->curve().series.traits.pattern == pattern;
         if (wanted == isTabVisible(index))
             continue;
         setTabVisible(index, wanted);

@@ -19,10 +19,11 @@ namespace
 std::optional<TensorPlan> planBehind(const PlottedSeries& shown)
 {
     const auto& launches = shown.analysed->run.launches;
-    const auto launch = std::ranges::find(launches, "redistribute", &Launch::benchmark);
+    const std::string& benchmark = shown.curve().series.benchmark;
+    const auto launch = std::ranges::find(launches, benchmark, &Launch::benchmark);
     try {
         if (launch != launches.end())
-            return tensorPlanOf(checked(engineOptions(benchmarkNamed("redistribute")), launch->options),
+            return tensorPlanOf(checked(engineOptions(benchmarkNamed(benchmark)), launch->options),
                                 shown.curve().series.ranks);
     } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the picture is left out
     }

@@ -34,7 +34,7 @@ void SamplesTab::display(const Presentation& presentation)
     const QSignalBlocker quiet(m_sizes);
     m_sizes->clear();
     for (const Summary& point : m_shown ? m_shown->curve().points : std::vector<Summary>())
-        m_sizes->addItem(m_shown->curve().series.sized ? qt(formatBytes(point.bytes)) : "all");
+        m_sizes->addItem(m_shown->curve().series.hasSizes() ? qt(formatBytes(point.bytes)) : "all");
     draw();
 }
 

@@ -68,7 +68,8 @@ void readExport(const Document& json, Collector& out)
             Series series{.name = prefix + textAt(entry, "name"),
                           .benchmark = textAt(entry, "benchmark"),
                           .ranks = countAt(entry, "ranks"),
-                          .traits = {textAt(entry, "span"), textAt(entry, "statistic"), textAt(entry, "clock")},
+                          .traits = {spanNamed(textAt(entry, "span")), timeStatisticNamed(textAt(entry, "statistic")),
+                                     rankClockNamed(textAt(entry, "clock"))},
                           .transfers = figureAt(entry, "transfers").value_or(0)};
             entry.at("settings").get_to(series.settings);
             for (const Document& step : field(entry, "steps"))
@@ -77,7 +78,7 @@ void readExport(const Document& json, Collector& out)
             std::ranges::sort(series.steps, {}, &Step::below);
             SeriesBuilder& builder = out.start(std::move(series), 1);
             for (const Document& point : field(entry, "points")) {
-                builder.series.sized = !field(point, "bytes").is_null();
+                builder.series.traits.size = sizeKindIf(!field(point, "bytes").is_null());
                 builder.add(exportedPoint(point));
                 out.countRows();
             }

@@ -27,9 +27,8 @@ void readGrid(const Document& json, Collector& out)
                             {.name = name,
                              .benchmark = "io",
                              .settings = {{"operation", operation}, {"api", api}, {"L", std::to_string(edge)}},
-                             .traits = {"per file", "", "first rank"},
-                             .transfers = 0,
-                             .sized = false},
+                             .traits = {Span::PerFile, TimeStatistic::Unknown, RankClock::FirstRank, SizeKind::None},
+                             .transfers = 0},
                             1);
                     builder->add({0, {}, {.bandwidth = bandwidth}, {{"pass", {1.0 * countAt(pass, "Pass")}}}});
                 }

@@ -1,8 +1,10 @@
 // The benchmarks that pace themselves: the map of pairs, and those shaped like an application.
 #include "core/base/text.h"
-#include "core/plan/catalogue.h"
+#include "core/plan/families/families.h"
+#include "core/plan/ioplan.h"
+#include "core/plan/tensorplan.h"
 
-namespace mpilens
+namespace mpilens::families
 {
 namespace
 {
@@ -16,7 +18,7 @@ Benchmark allPairs()
         .summary = "Each two nodes or ranks: a map of the slow links",
         .time = "Half a round trip.",
         .bandwidth = "bytes / time",
-        .traits = {"one way", "samples", "first rank"},
+        .traits = {Span::OneWay, TimeStatistic::Samples, RankClock::FirstRank},
         .options = {{.name = "between",
                      .type = Choice,
                      .defaultValue = "auto",
@@ -49,7 +51,9 @@ Benchmark allPairs()
                      .defaultValue = "300",
                      .help = "No further pair is started after this long.",
                      .minimum = 0.01,
-                     .maximum = 604800}}};
+                     .maximum = 604800}},
+        .survey = {0.16},
+        .mapsPairs = true};
 }
 
 Benchmark redistribution()
@@ -57,51 +61,55 @@ Benchmark redistribution()
     using enum OptionType;
     const std::vector<std::string> kernels = {"naive",       "ror",         "ror-isr",  "ror-put",
                                               "ror-isr-any", "ror-put-any", "alltoallw"};
-    return {.name = "redistribute",
-            .family = Family::Application,
-            .summary = "A dense tensor moves between two cyclic layouts, as in CTF",
-            .time = "Packing, transfer and unpacking on the slowest rank, with plan and buffers reused; cold_s is the "
-                    "first timed call, which makes them.",
-            .bandwidth = "bytes / time, where bytes is one rank's share: 8 N / ranks",
-            .traits = {"per call", "samples", "slowest rank"},
-            .options = {{.name = "sizes",
-                         .type = OptionType::Sizes,
-                         .defaultValue = "64KiB:16MiB",
-                         .help = "One rank's share; each gives the tensor with the nearest whole edge."},
-                        {.name = "edge",
-                         .type = Integer,
-                         .help = "The length of every dimension, in place of --sizes.",
-                         .minimum = 1,
-                         .maximum = 2e9,
-                         .arity = Arity::Sweep},
-                        {.name = "indices",
-                         .defaultValue = "ij",
-                         .help = "A letter for each dimension; the first varies fastest.",
-                         .placeholder = "LETTERS"},
-                        {.name = "from-grid",
-                         .help = "Ranks along named indices before; the first named varies fastest in the rank. "
-                                 "Default: all on the first index.",
-                         .placeholder = "i=P,j=Q"},
-                        {.name = "to-grid",
-                         .help = "The same, after. Default: all on the last index.",
-                         .placeholder = "i=P,j=Q"},
-                        {.name = "from-blocks",
-                         .help = "Virtual blocks in each rank along named indices, before.",
-                         .placeholder = "i=V"},
-                        {.name = "to-blocks", .help = "The same, after.", .placeholder = "i=V"},
-                        {.name = "kernel",
-                         .type = Choice,
-                         .defaultValue = joined(kernels, ","),
-                         .help = "The ways of doing it, which take turns.",
-                         .choices = kernels,
-                         .arity = Arity::Sweep},
-                        {.name = "rounds",
-                         .type = Integer,
-                         .defaultValue = "21",
-                         .help = "Samples of each kernel and size.",
-                         .minimum = 1,
-                         .maximum = 1e6}},
-            .leastRanks = 1};
+    return {
+        .name = "redistribute",
+        .family = Family::Application,
+        .summary = "A dense tensor moves between two cyclic layouts, as in CTF",
+        .time = "Packing, transfer and unpacking on the slowest rank, with plan and buffers reused; cold_s is the "
+                "first timed call, which makes them.",
+        .bandwidth = "bytes / time, where bytes is one rank's share: 8 N / ranks",
+        .traits = {Span::PerCall, TimeStatistic::Samples, RankClock::SlowestRank, SizeKind::TensorShare,
+                   Pattern::Redistribution},
+        .columns = {{"cold_s", ColumnUnit::Seconds}, {"edge"}},
+        .options = {{.name = "sizes",
+                     .type = OptionType::Sizes,
+                     .defaultValue = "64KiB:16MiB",
+                     .help = "One rank's share; each gives the tensor with the nearest whole edge."},
+                    {.name = "edge",
+                     .type = Integer,
+                     .help = "The length of every dimension, in place of --sizes.",
+                     .minimum = 1,
+                     .maximum = 2e9,
+                     .arity = Arity::Sweep},
+                    {.name = "indices",
+                     .defaultValue = "ij",
+                     .help = "A letter for each dimension; the first varies fastest.",
+                     .placeholder = "LETTERS"},
+                    {.name = "from-grid",
+                     .help = "Ranks along named indices before; the first named varies fastest in the rank. "
+                             "Default: all on the first index.",
+                     .placeholder = "i=P,j=Q"},
+                    {.name = "to-grid",
+                     .help = "The same, after. Default: all on the last index.",
+                     .placeholder = "i=P,j=Q"},
+                    {.name = "from-blocks",
+                     .help = "Virtual blocks in each rank along named indices, before.",
+                     .placeholder = "i=V"},
+                    {.name = "to-blocks", .help = "The same, after.", .placeholder = "i=V"},
+                    {.name = "kernel",
+                     .type = Choice,
+                     .defaultValue = joined(kernels, ","),
+                     .help = "The ways of doing it, which take turns.",
+                     .choices = kernels,
+                     .arity = Arity::Sweep},
+                    {.name = "rounds",
+                     .type = Integer,
+                     .defaultValue = "21",
+                     .help = "Samples of each kernel and size.",
+                     .minimum = 1,
+                     .maximum = 1e6}},
+        .leastRanks = 1,
+        .configure = [](const Settings& settings, int ranks, Series& /*series*/) { tensorPlanOf(settings, ranks); }};
 }
 
 Benchmark latticeIo()
@@ -113,7 +121,8 @@ Benchmark latticeIo()
             .time = "On the slowest rank: one write or read of its own file; or opening, transferring and closing the "
                     "shared file.",
             .bandwidth = "bytes / time, where bytes is the field of all ranks",
-            .traits = {"per file", "samples", "slowest rank"},
+            .traits = {Span::PerFile, TimeStatistic::Samples, RankClock::SlowestRank, SizeKind::File, Pattern::FileIo},
+            .columns = {{"L"}, {"pass"}},
             .options = {{.name = "directory",
                          .defaultValue = ".",
                          .help = "Where to write. The files go in a new folder there, which is removed.",
@@ -144,14 +153,21 @@ Benchmark latticeIo()
                          .help = "Ranks along each axis of the lattice. Default: as even as can be.",
                          .placeholder = "X,Y,Z,T"},
                         {.name = "keep", .type = Flag, .help = "After a complete run, leave the last files written."}},
-            .leastRanks = 1};
+            .leastRanks = 1,
+            .configure = [](const Settings& settings, int ranks, Series& /*series*/) { ioPlanOf(settings, ranks); },
+            .adjustTraits =
+                [](Series& series) {
+                    // IOR and IMB-IO give the size of one call.
+                    if (series.traits.span != Span::PerFile)
+                        series.traits.size = SizeKind::FileTransfer;
+                }};
 }
 
 } // namespace
 
-std::vector<Benchmark> applicationBenchmarks()
+std::vector<Benchmark> applications()
 {
     return {allPairs(), redistribution(), latticeIo()};
 }
 
-} // namespace mpilens
+} // namespace mpilens::families

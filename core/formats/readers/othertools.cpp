@@ -1,0 +1,63 @@
+#include "core/formats/readers/othertools.h"
+
+#include "core/formats/collector.h"
+#include "core/formats/lines.h"
+#include "core/plan/catalogue.h"
+
+#include <algorithm>
+
+namespace mpilens::formats
+{
+namespace
+{
+
+constexpr const char* allBlocksSetting = "all ranks' parts together";
+
+/// For names such as "allgatherv", "iallreduce" and "neighborhood_all_to_allv".
+bool namesCollective(std::string name)
+{
+    std::erase(name, '_');
+    const auto isPart = [&](std::string_view part) { return holds(name, part); };
+    return !isPart("local") &&
+           std::ranges::any_of(
+               std::array{"barrier", "bcast", "broadcast", "reduce", "gather", "scatter", "alltoall", "scan"}, isPart);
+}
+
+} // namespace
+
+std::string collectiveNamed(std::string_view name)
+{
+    const auto letters = [](std::string text) {
+        std::erase_if(text, [](char c) { return c == '_' || c == '-'; });
+        return text;
+    };
+    const std::string wanted = letters(columnName(name));
+    for (const Benchmark& benchmark : benchmarks())
+        if (benchmark.family == Family::Collective &&
+            letters(benchmark.name) == (wanted == "broadcast" ? "bcast" : wanted))
+            return benchmark.name;
+    return {};
+}
+
+void setSizeToAllBlocks(Series& series)
+{
+    series.settings["size"] = allBlocksSetting;
+}
+
+void completeTraits(Series& series)
+{
+    applyCatalogue(series);
+    SeriesTraits& traits = series.traits;
+    if (traits.pattern == Pattern::Unknown && namesCollective(series.benchmark)) {
+        traits.pattern = Pattern::Collective;
+        traits.size = series.hasSizes() ? SizeKind::Block : SizeKind::None;
+    }
+    if (series.hasSizes() && series.setting("size") == allBlocksSetting)
+        traits.size = SizeKind::AllBlocks;
+    traits.deviceMemory |= series.settings.contains("device") && series.setting("memory") != "host to host";
+    for (const Point& point : series.points)
+        for (const auto& column : point.columns)
+            series.declareColumn(column.first);
+}
+
+} // namespace mpilens::formats

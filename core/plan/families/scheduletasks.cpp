@@ -1,0 +1,53 @@
+// What the engine does for schedules.
+#include "core/plan/catalogue.h"
+
+namespace mpilens
+{
+namespace
+{
+
+Benchmark scheduleTask(std::string name, std::string summary, SeriesTraits traits, Option own)
+{
+    const Option scratch{.name = "scratch",
+                         .help = "The folder for files, where the ranks run. Default: the temporary directory.",
+                         .placeholder = "FOLDER"};
+    const Option deadline{.name = "deadline",
+                          .type = OptionType::Seconds,
+                          .defaultValue = "3600",
+                          .help = "A launch still running after this long is ended.",
+                          .minimum = 1,
+                          .maximum = 2e6};
+    return {.name = std::move(name),
+            .family = Family::Application,
+            .summary = std::move(summary),
+            .traits = traits,
+            .options = {std::move(own), scratch, deadline},
+            .leastRanks = 1};
+}
+
+} // namespace
+
+const Benchmark& calibrationTask()
+{
+    static const Benchmark task = scheduleTask(
+        "calibrate", "What each kind of a schedule's kernels costs",
+        {Span::PerCall, TimeStatistic::Samples, RankClock::SlowestRank, SizeKind::Message, Pattern::Calibration},
+        {.name = "budget",
+         .type = OptionType::Seconds,
+         .defaultValue = "15",
+         .help = "How long to calibrate. Three rounds are always measured.",
+         .minimum = 0.01,
+         .maximum = 1800});
+    return task;
+}
+
+const Benchmark& replayTask()
+{
+    static const Benchmark task =
+        scheduleTask("replay", "Runs a schedule's kernels",
+                     {Span::PerKernel, TimeStatistic::Samples, RankClock::SlowestRank, SizeKind::None},
+                     {.name = "work", .help = "The kernels, as 'mpilens schedule replay' writes them."});
+    return task;
+}
+
+} // namespace mpilens

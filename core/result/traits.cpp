@@ -1,0 +1,100 @@
+#include "core/result/traits.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace mpilens
+{
+namespace
+{
+
+// Each list is in the order of its enumeration.
+constexpr std::array spanNames = {"",         "one way",           "round trip", "per message", "per exchange",
+                                  "per call", "CPU time per call", "per file",   "per phase",   "per kernel"};
+constexpr std::array timeStatisticNames = {"", "samples", "mean", "median", "minimum", "maximum"};
+constexpr std::array rankClockNames = {"", "first rank", "slowest rank", "mean over ranks"};
+constexpr std::array operationNames = {"",       "barrier", "bcast",     "reduce",   "allreduce",
+                                       "gather", "scatter", "allgather", "alltoall", "reduce_scatter_block",
+                                       "scan"};
+constexpr std::array unitSuffixes = {"", "_share", "_s", "_per_s", "_Bps"};
+
+template <typename Enum>
+Enum valueNamed(std::span<const char* const> names, std::string_view name)
+{
+    const auto found = std::ranges::find(names, name);
+    return found == names.end() ? Enum::Unknown : static_cast<Enum>(found - names.begin());
+}
+
+} // namespace
+
+SeriesColumn columnNamed(std::string name)
+{
+    using enum ColumnUnit;
+    for (const ColumnUnit unit : {BytesPerSecond, PerSecond, Seconds, Share})
+        if (name.ends_with(suffixOf(unit)))
+            return {std::move(name), unit};
+    return {std::move(name)};
+}
+
+std::string_view suffixOf(ColumnUnit unit)
+{
+    return unitSuffixes[static_cast<std::size_t>(unit)];
+}
+
+std::string nameOf(Span span)
+{
+    return spanNames[static_cast<std::size_t>(span)];
+}
+
+std::string nameOf(TimeStatistic statistic)
+{
+    return timeStatisticNames[static_cast<std::size_t>(statistic)];
+}
+
+std::string nameOf(RankClock clock)
+{
+    return rankClockNames[static_cast<std::size_t>(clock)];
+}
+
+std::string nameOf(Operation operation)
+{
+    return operationNames[static_cast<std::size_t>(operation)];
+}
+
+Span spanNamed(std::string_view name)
+{
+    return valueNamed<Span>(spanNames, name);
+}
+
+TimeStatistic timeStatisticNamed(std::string_view name)
+{
+    return valueNamed<TimeStatistic>(timeStatisticNames, name);
+}
+
+RankClock rankClockNamed(std::string_view name)
+{
+    return valueNamed<RankClock>(rankClockNames, name);
+}
+
+bool hasBlockPerRank(Operation operation)
+{
+    using enum Operation;
+    return std::ranges::count(std::array{Gather, Scatter, Allgather, Alltoall, ReduceScatter}, operation) > 0;
+}
+
+std::string describe(const SeriesTraits& traits)
+{
+    std::vector<std::string> parts = {nameOf(traits.span)};
+    if (traits.statistic != TimeStatistic::Samples && traits.statistic != TimeStatistic::Unknown)
+        parts.push_back(nameOf(traits.statistic) + " of the repetitions");
+    if (traits.clock == RankClock::MeanOverRanks)
+        parts.emplace_back("averaged over ranks");
+    else if (traits.clock != RankClock::Unknown)
+        parts.push_back("on the " + nameOf(traits.clock));
+    std::erase(parts, "");
+    return parts.empty() ? "not stated" : joined(parts, ", ");
+}
+
+} // namespace mpilens
