@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/formats/outputcheck.h"
 #include "core/view/explore/presentation.h"
+#include "core/view/kinds/datasetview.h"
 #include "ui/plot/figurefile.h"
 #include "ui/plot/heatmap/heatmapdrawing.h"
 #include "ui/window/application.h"
@@ -108,31 +109,40 @@ Page pageFrom(const Settings& settings)
     return {{settings.integer("width"), settings.integer("height")}, settings.integer("font-size")};
 }
 
-void drawPairs(const std::vector<Run>& runs, const Settings& settings)
+/// Draws the last data set of the one run.
+void drawDataSet(const std::vector<Run>& runs, const std::vector<DataSet>& dataSets, const Settings& settings)
 {
+    const DataSet& last = dataSets.back();
     if (settings.has("pingpong"))
-        throw InputError("--pingpong is for a collective, and this is a map of pairs. Leave it out.");
+        throw InputError("--pingpong is for a collective, and this is a {}. Leave it out.", nounOf(last));
     if (runs.size() > 1)
-        throw InputError("a map of pairs takes a figure of its own. Plot one file at a time.");
-    const PairMap& last = runs.front().pairMaps.back();
-    if (runs.front().pairMaps.size() > 1)
-        fmt::print(stderr, "mpilens: drawing the last of the file's maps, '{}'\n", printable(last.name));
+        throw InputError("a {} takes a figure of its own. Plot one file at a time.", nounOf(last));
+    if (dataSets.size() > 1)
+        fmt::print(stderr, "mpilens: drawing the file's last {}, '{}'\n", nounOf(last), printable(nameOf(last)));
     const auto order = std::ranges::find(endOrderNames, settings.has("sort") ? settings.text("sort") : "launched");
+    Picture picture = viewOf(last)
+                          ->pictures({{viewFrom(settings, {}).bandwidth ? PairFigure::Bandwidth : PairFigure::Latency},
+                                      static_cast<EndOrder>(order - endOrderNames.begin())})
+                          .front();
     const Application application(Application::OffScreen);
-    const auto map = std::make_shared<const HeatMap>(
-        last, viewFrom(settings, {}).bandwidth ? PairFigure::Bandwidth : PairFigure::Latency,
-        static_cast<EndOrder>(order - endOrderNames.begin()));
-    saveDrawing(settings.text("output"), drawingOf(map, settings.text("title")), pageFrom(settings));
+    if (auto* figure = std::get_if<Figure>(&picture.content)) {
+        figure->title = settings.text("title");
+        saveDrawing(settings.text("output"), drawingOf(*figure), pageFrom(settings));
+    } else {
+        saveDrawing(settings.text("output"), drawingOf(std::get<1>(picture.content), settings.text("title")),
+                    pageFrom(settings));
+    }
 }
 
 void draw(std::vector<Run> runs, const Settings& settings)
 {
-    if (std::ranges::any_of(runs, [](const Run& run) { return !run.pairMaps.empty(); })) {
-        drawPairs(runs, settings);
+    if (settings.has("sort") && std::ranges::all_of(runs, [](const Run& run) { return run.all<PairMap>().empty(); }))
+        throw InputError("--sort orders a map of pairs, and there is none here. Leave it out.");
+    if (const auto run = std::ranges::find_if(runs, [](const Run& one) { return !one.dataSets.empty(); });
+        run != runs.end()) {
+        drawDataSet(runs, run->dataSets, settings);
         return;
     }
-    if (settings.has("sort"))
-        throw InputError("--sort orders a map of pairs, and there is none here. Leave it out.");
     const FitOptions fit = fitOptionsFrom(settings);
     Workspace workspace{.view = viewFrom(settings, fit)};
     std::vector<SeriesKey> keys;

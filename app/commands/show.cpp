@@ -6,8 +6,8 @@
 #include "core/analysis/iosummary.h"
 #include "core/analysis/kernels.h"
 #include "core/base/text.h"
+#include "core/view/kinds/datasetview.h"
 #include "core/view/text/curvetables.h"
-#include "core/view/text/pairstext.h"
 #include "core/view/text/terminaltext.h"
 
 #include <fmt/format.h>
@@ -41,7 +41,7 @@ std::string detailsText(const Run& run, const Settings& settings)
     std::string text;
     for (std::size_t i = 0; i < run.launches.size() && settings.has("environment"); ++i) {
         TextTable table = {{"Command", run.launches[i].command}};
-        for (const auto& [label, value] : describe(run.launches[i].environment))
+        for (const auto& [label, value, scope] : describe(run.launches[i].environment))
             table.push_back({label, value});
         text += fmt::format("\nEnvironment of launch {}\n{}", i + 1, alignedTable(table, 2));
     }
@@ -84,8 +84,8 @@ std::string showText(const Run& run, const FitOptions& options, const std::optio
     for (const TextTable& table :
          {kernelTable(curves), ioRateTable(summariseIo(run)), ioRobustnessTable(summariseIo(run))})
         text += table.empty() ? "" : '\n' + alignedTable(table, 1);
-    for (const PairMap& map : run.pairMaps)
-        text += '\n' + pairMapText(map);
+    for (const DataSet& data : run.dataSets)
+        text += '\n' + viewOf(data)->text();
     return printable(text + crossingsText(curves) + '\n' + findingsText(diagnose(run, curves), curves.size() > 1));
 }
 

@@ -1,7 +1,7 @@
 // The readings of a pair map as a symmetric matrix, and the nodes and links in it that are slow.
 #pragma once
 
-#include "core/result/pairmap.h"
+#include "core/result/kinds/pairmap.h"
 
 #include <optional>
 

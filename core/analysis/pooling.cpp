@@ -188,9 +188,11 @@ void nameEmptyRun(const Run& run, std::vector<std::string>& unjudged)
 {
     const auto faults = faultsOf(run);
     unjudged.insert(unjudged.end(), faults.begin(), faults.end());
-    if (faults.empty())
-        unjudged.push_back(fmt::format("{} holds {}.", run.source,
-                                       run.pairMaps.empty() ? "no curve" : "a map of pairs, which is not compared"));
+    if (faults.empty() && run.dataSets.empty())
+        unjudged.push_back(run.source + " holds no curve.");
+    else if (faults.empty())
+        unjudged.push_back(
+            fmt::format("{} holds a {}, which is not compared.", run.source, nounOf(run.dataSets.front())));
 }
 
 } // namespace

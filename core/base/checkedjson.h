@@ -2,6 +2,8 @@
 // nlohmann::ordered_json copies its values as it grows, which overflows the stack on deep nesting.
 #pragma once
 
+#include "core/base/jsonfwd.h"
+
 #include <nlohmann/json.hpp>
 
 #include <cmath>
@@ -11,7 +13,7 @@ namespace mpilens
 {
 
 /// Throws std::out_of_range for a number that is not a value of the integer type asked for.
-template <typename Value, typename = void>
+template <typename Value, typename>
 struct CheckedSerializer : nlohmann::adl_serializer<Value> {
 };
 
@@ -27,8 +29,5 @@ struct CheckedSerializer<Value, std::enable_if_t<std::is_signed_v<Value> && std:
         value = static_cast<Value>(number);
     }
 };
-
-using CheckedJson = nlohmann::basic_json<std::map, std::vector, std::string, bool, std::int64_t, std::uint64_t, double,
-                                         std::allocator, CheckedSerializer>;
 
 } // namespace mpilens

@@ -78,6 +78,19 @@ std::string printable(std::string_view text)
     return safe;
 }
 
+std::string csvLabel(std::string_view label)
+{
+    std::string text = printable(label);
+    if (text.find_first_of("=+-@\t'") == 0)
+        text.insert(text.begin(), '\'');
+    if (text.find_first_of(",;\"\t\n") == std::string::npos)
+        return text;
+    std::string quoted = "\"";
+    for (const char c : text)
+        quoted.append(c == '"' ? 2 : 1, c);
+    return quoted + '"';
+}
+
 std::string alignedTable(const TextTable& rows, std::size_t leftColumns)
 {
     const auto characters = [](const std::string& cell) -> std::size_t {

@@ -35,6 +35,9 @@ std::string printable(std::string_view text);
 /// Rows of cells, headings first. Empty when there is nothing to show.
 using TextTable = std::vector<std::vector<std::string>>;
 
+/// Text as a CSV cell. An apostrophe keeps a spreadsheet from taking it for a formula; the reader removes that.
+std::string csvLabel(std::string_view label);
+
 /// Rows as aligned columns for a terminal. The first `leftColumns` are flush left, the others flush right.
 std::string alignedTable(const TextTable& rows, std::size_t leftColumns = 0);
 

@@ -1,2 +1,3 @@
+find_package(simdjson REQUIRED)
 mpilens_library(formats mpilens_analysis mpilens_plan)
-target_link_libraries(mpilens_formats PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(mpilens_formats PRIVATE simdjson::simdjson)

@@ -232,7 +232,12 @@ Run Collector::finish(Run run)
             empty.add(builder.line);
         if (builder.series.points.empty())
             continue;
-        Series& series = run.series.emplace_back(builder.finish());
+        Series finished = builder.finish();
+        if (auto timeline = Timeline::exportedAs(finished)) {
+            add(std::move(*timeline));
+            continue;
+        }
+        Series& series = run.series.emplace_back(std::move(finished));
         completeTraits(series);
         const std::string name = series.name;
         if (long& copy = copies[name]; ++copy > 1)
@@ -261,8 +266,8 @@ Run Collector::finish(Run run)
                             impossibleRows, impossibleRows > 1 ? "rows were" : "row was", impossible.text()));
     if (empty.count > 0)
         addLoss(fmt::format("no data rows follow the heading on {}", empty.text()));
-    std::ranges::move(m_run.pairMaps, std::back_inserter(run.pairMaps));
-    if (run.series.empty() && run.launches.empty() && run.pairMaps.empty()) {
+    std::ranges::move(m_run.dataSets, std::back_inserter(run.dataSets));
+    if (run.series.empty() && run.launches.empty() && run.dataSets.empty()) {
         if (!m_refusal.empty() && m_run.failure.empty() && m_run.losses.empty())
             throw InputError("{}: {}.", source(), m_refusal);
         UnreadableResult error =

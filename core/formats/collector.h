@@ -51,7 +51,7 @@ public:
 
     /// The builder stays where it is until `finish`.
     SeriesBuilder& start(Series series, long line);
-    void add(PairMap map) { m_run.pairMaps.push_back(std::move(map)); }
+    void add(DataSet data) { m_run.dataSets.push_back(std::move(data)); }
     /// Takes one "key: value" of the identity that an export wrote above the next table.
     void declare(std::string_view field);
     /// Says which of the file's recorded launches prints the tables that follow; -1 for none.

@@ -5,6 +5,8 @@
 #include "core/formats/exporters.h"
 #include "core/formats/numbers.h"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -71,19 +73,73 @@ std::string mpptestTable(const Series& series, const Curve& curve)
     return text;
 }
 
-std::string tablesText(std::span<const Run> runs, std::string (*table)(const Series&, const Curve&))
+std::string tablesText(std::span<const ExportedRun> runs, std::string (*table)(const Series&, const Curve&))
 {
     std::vector<std::string> tables;
-    for (const Run& run : runs) {
-        const auto curves = summarise(run);
+    for (const ExportedRun& exported : runs) {
+        const auto curves = exported.curves();
         for (std::size_t i = 0; i < curves.size(); ++i)
-            tables.push_back(table(run.series[i], curves[i]));
+            tables.push_back(table(*exported.series[i], curves[i]));
     }
     // Two blank lines make each table an index of its own in gnuplot.
     return joined(tables, "\n\n");
 }
 
+/// The CSV of the data sets that have columns of their own; empty if there are none.
+std::string dataSetRows(std::span<const ExportedRun> runs, ExportFormat format)
+{
+    const auto first = std::ranges::find_if(runs, [](const ExportedRun& one) { return !one.rowsByHeader.empty(); });
+    if (first == runs.end())
+        return {};
+    const std::string& header = first->rowsByHeader.begin()->first;
+    std::string text = "file," + header + '\n';
+    for (const ExportedRun& exported : runs) {
+        if (format != ExportFormat::Csv || !exported.series.empty() ||
+            exported.rowsByHeader.size() > exported.rowsByHeader.count(header))
+            throw InputError(
+                "{} holds a {}, which has columns of its own. Export it as JSON, or as CSV without curves.",
+                first->run.source, nounOf(first->run.dataSets.front()));
+        for (const auto& rows : exported.rowsByHeader)
+            text += rows.second;
+    }
+    return text;
+}
+
 } // namespace
+
+formats::ExportedRun::ExportedRun(const Run& exported, ExportLayout layout)
+    : run(exported), dataSets(std::make_shared<nlohmann::ordered_json>(nlohmann::ordered_json::object()))
+{
+    for (const Series& own : run.series)
+        series.push_back(&own);
+    for (const DataSet& data : run.dataSets)
+        std::visit([&](const auto& one) { one.exportTo(*this, layout); }, data);
+}
+
+std::vector<Curve> formats::ExportedRun::curves() const
+{
+    auto all = summarise(run);
+    for (const auto& added : m_added)
+        all.push_back(summariseAlone(*added));
+    return all;
+}
+
+void formats::ExportedRun::addSeries(Series added)
+{
+    series.push_back(m_added.emplace_back(std::make_shared<const Series>(std::move(added))).get());
+}
+
+void formats::ExportedRun::addJson(const char* key, nlohmann::ordered_json json)
+{
+    (*dataSets)[key].push_back(std::move(json));
+}
+
+void formats::ExportedRun::addRow(std::string_view header, std::string_view row)
+{
+    std::string& rows = rowsByHeader[std::string(header)];
+    if (!row.empty())
+        rows += fmt::format("{},{}\n", csvLabel(run.source), row);
+}
 
 formats::Statistics formats::statisticsOf(const Summary& summary)
 {
@@ -125,25 +181,25 @@ ExportFormat exportFormatFor(const std::string& path)
 
 std::string exportText(std::span<const Run> runs, ExportFormat format)
 {
-    const auto mapped = std::ranges::find_if(runs, [](const Run& run) { return !run.pairMaps.empty(); });
-    if (mapped != runs.end() && format != ExportFormat::Json) {
-        if (format != ExportFormat::Csv || !std::ranges::all_of(runs, [](const Run& r) { return r.series.empty(); }))
-            throw InputError("{} holds a map of pairs, which has columns of its own. Export it as JSON, or as CSV "
-                             "without curves.",
-                             mapped->source);
-        return pairsText(runs);
-    }
+    ExportLayout layout = format == ExportFormat::Samples ? ExportLayout::RowPerSample : ExportLayout::RowPerPoint;
+    if (format == ExportFormat::Json)
+        layout = ExportLayout::Json;
+    std::vector<ExportedRun> exported;
+    for (const Run& run : runs)
+        exported.emplace_back(run, layout);
+    if (std::string rows = dataSetRows(exported, format); !rows.empty())
+        return rows;
     switch (format) {
     case ExportFormat::Json:
-        return jsonText(runs);
+        return jsonText(exported);
     case ExportFormat::Osu:
-        return tablesText(runs, osuTable);
+        return tablesText(exported, osuTable);
     case ExportFormat::Mpptest:
-        return tablesText(runs, mpptestTable);
+        return tablesText(exported, mpptestTable);
     case ExportFormat::Samples:
-        return samplesText(runs);
+        return samplesText(exported);
     default:
-        return csvText(runs);
+        return csvText(exported);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "core/analysis/pairmatrix.h"
+
 #include "core/base/text.h"
 #include "core/formats/exporters.h"
 
@@ -24,12 +24,12 @@ std::string csvNumber(std::optional<double> value)
 class Sheet
 {
 public:
-    void startRow(const Run& run, const Series& series, Bytes bytes, std::optional<double> time,
+    void startRow(const std::string& source, const Series& series, Bytes bytes, std::optional<double> time,
                   std::optional<double> bandwidth)
     {
         m_rows.push_back(
-            {fmt::format("{},{},{},{},{},{},{}", csvLabel(run.source), csvLabel(series.name),
-                         csvLabel(series.benchmark), series.ranks > 0 ? std::to_string(series.ranks) : "",
+            {fmt::format("{},{},{},{},{},{},{}", csvLabel(source), csvLabel(series.name), csvLabel(series.benchmark),
+                         series.ranks > 0 ? std::to_string(series.ranks) : "",
                          series.hasSizes() ? std::to_string(bytes) : "", csvNumber(time), csvNumber(bandwidth))});
     }
 
@@ -97,7 +97,7 @@ void setRepeats(Sheet& sheet, const Point& point)
         sheet.set(fmt::format("repeat_{}_Bps", i + 1), csvNumber(bandwidths[i]));
 }
 
-void addSampleRows(Sheet& sheet, const Run& run, const Series& series, const Point& point)
+void addSampleRows(Sheet& sheet, const std::string& source, const Series& series, const Point& point)
 {
     const auto bandwidths = repeatBandwidths(point);
     const std::size_t count = std::max({point.samples.size(), bandwidths.size(), std::size_t{1}});
@@ -107,7 +107,7 @@ void addSampleRows(Sheet& sheet, const Run& run, const Series& series, const Poi
         auto bandwidth = bandwidths.size() == count ? bandwidths[i] : point.reported.bandwidth;
         if (!bandwidth && series.hasSizes() && series.transfers > 0 && time > 0)
             bandwidth = series.transfers * static_cast<double>(point.bytes) / *time;
-        sheet.startRow(run, series, point.bytes, time, bandwidth);
+        sheet.startRow(source, series, point.bytes, time, bandwidth);
         sheet.set("sample", sample ? std::to_string(i + 1) : "");
         sheet.set("launch", sample ? std::to_string(sample->launch) : "");
         sheet.set("round", sample && sample->round >= 0 ? std::to_string(sample->round) : "");
@@ -120,29 +120,17 @@ void addSampleRows(Sheet& sheet, const Run& run, const Series& series, const Poi
 
 } // namespace
 
-std::string csvLabel(std::string_view label)
-{
-    std::string text = printable(label);
-    if (text.find_first_of("=+-@\t'") == 0)
-        text.insert(text.begin(), '\'');
-    if (text.find_first_of(",;\"\t\n") == std::string::npos)
-        return text;
-    std::string quoted = "\"";
-    for (const char c : text)
-        quoted.append(c == '"' ? 2 : 1, c);
-    return quoted + '"';
-}
-
-std::string csvText(std::span<const Run> runs)
+std::string csvText(std::span<const ExportedRun> runs)
 {
     Sheet sheet;
-    for (const Run& run : runs) {
-        const auto curves = summarise(run);
+    for (const ExportedRun& exported : runs) {
+        const std::string& source = exported.run.source;
+        const auto curves = exported.curves();
         for (std::size_t s = 0; s < curves.size(); ++s) {
-            const Series& series = run.series[s];
+            const Series& series = *exported.series[s];
             for (std::size_t p = 0; p < series.points.size(); ++p) {
                 const Summary& point = curves[s].points[p];
-                sheet.startRow(run, series, point.bytes, point.time, point.bandwidth);
+                sheet.startRow(source, series, point.bytes, point.time, point.bandwidth);
                 for (const auto& [name, value] : statisticsOf(point))
                     sheet.set(name, csvNumber(value));
                 sheet.setIdentity(series);
@@ -158,34 +146,14 @@ std::string csvText(std::span<const Run> runs)
     return sheet.text();
 }
 
-std::string samplesText(std::span<const Run> runs)
+std::string samplesText(std::span<const ExportedRun> runs)
 {
     Sheet sheet;
-    for (const Run& run : runs)
-        for (const Series& series : run.series)
-            for (const Point& point : series.points)
-                addSampleRows(sheet, run, series, point);
+    for (const ExportedRun& exported : runs)
+        for (const Series* series : exported.series)
+            for (const Point& point : series->points)
+                addSampleRows(sheet, exported.run.source, *series, point);
     return sheet.text();
-}
-
-std::string pairsText(std::span<const Run> runs)
-{
-    std::string text = fmt::format("{}\n", pairsHeader);
-    for (const Run& run : runs) {
-        for (const PairMap& map : run.pairMaps) {
-            const PairMatrix matrix(map);
-            const std::string lead = csvLabel(run.source) + ',' + csvLabel(map.name);
-            for (int from = 0; from < matrix.size(); ++from)
-                for (int to = from + 1; to < matrix.size(); ++to)
-                    if (matrix.readings(from, to) > 0)
-                        text += fmt::format(
-                            "{},{},{},{:.5g},{:.5g},{},{},{},{},{},{}\n", lead, csvLabel(map.names[from]),
-                            csvLabel(map.names[to]), matrix.value(PairFigure::Latency, from, to),
-                            matrix.value(PairFigure::Bandwidth, from, to), map.latencyBytes, map.bandwidthBytes,
-                            matrix.readings(from, to), map.ofNodes ? "nodes" : "ranks", map.hosts[from], map.hosts[to]);
-        }
-    }
-    return text;
 }
 
 } // namespace mpilens::formats

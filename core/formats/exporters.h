@@ -4,6 +4,7 @@
 #include "core/analysis/curve.h"
 
 #include <array>
+#include <memory>
 
 namespace mpilens::formats
 {
@@ -12,8 +13,6 @@ namespace mpilens::formats
 inline const std::string repeatBandwidth = "printed_Bps";
 
 constexpr std::string_view csvHeader = "file,series,benchmark,ranks,bytes,time_s,bandwidth_Bps";
-constexpr std::string_view pairsHeader =
-    "file,map,from,to,latency_s,bandwidth_Bps,latency_bytes,bandwidth_bytes,readings,between,from_host,to_host";
 /// Begins the comments that carry a series' identity through OSU's and mpptest's layouts.
 constexpr std::string_view identityComment = "# mpilens ";
 
@@ -21,13 +20,30 @@ using Statistics = std::array<std::pair<std::string_view, std::optional<double>>
 /// The sample count and every statistic but the headline, under their exported names.
 Statistics statisticsOf(const Summary& summary);
 
-/// Text as a cell. An apostrophe keeps a spreadsheet from taking it for a formula; the reader removes that.
-std::string csvLabel(std::string_view label);
+/// A run, with its data sets in the form in which they export themselves.
+class ExportedRun : private ExportSink
+{
+public:
+    ExportedRun(const Run& exported, ExportLayout layout);
 
-std::string csvText(std::span<const Run> runs);
-std::string samplesText(std::span<const Run> runs);
-/// A row for each pair of each pair map.
-std::string pairsText(std::span<const Run> runs);
-std::string jsonText(std::span<const Run> runs);
+    /// For each of `series`.
+    std::vector<Curve> curves() const;
+
+    const Run& run;
+    std::vector<const Series*> series;                ///< The run's own come first.
+    std::shared_ptr<nlohmann::ordered_json> dataSets; ///< An object that holds a list for each kind.
+    std::map<std::string, std::string, std::less<>> rowsByHeader;
+
+private:
+    void addSeries(Series added) override;
+    void addJson(const char* key, nlohmann::ordered_json json) override;
+    void addRow(std::string_view header, std::string_view row) override;
+
+    std::vector<std::shared_ptr<const Series>> m_added;
+};
+
+std::string csvText(std::span<const ExportedRun> runs);
+std::string samplesText(std::span<const ExportedRun> runs);
+std::string jsonText(std::span<const ExportedRun> runs);
 
 } // namespace mpilens::formats

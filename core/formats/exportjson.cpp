@@ -58,31 +58,15 @@ ExportJson seriesJson(const Series& series, const Curve& curve)
     return json;
 }
 
-ExportJson pairMapJson(const PairMap& map)
-{
-    ExportJson readings = ExportJson::array();
-    for (const PairReading& reading : map.readings)
-        readings.push_back({{"from", map.names[reading.from]},
-                            {"to", map.names[reading.to]},
-                            {"latency_s", reading.latencySeconds},
-                            {"bandwidth_Bps", reading.bytesPerSecond}});
-    return {{"name", map.name},
-            {"between", map.ofNodes ? "nodes" : "ranks"},
-            {"names", map.names},
-            {"hosts", map.hosts},
-            {"latency_bytes", map.latencyBytes},
-            {"bandwidth_bytes", map.bandwidthBytes},
-            {"readings", std::move(readings)}};
-}
-
 } // namespace
 
-std::string jsonText(std::span<const Run> runs)
+std::string jsonText(std::span<const ExportedRun> runs)
 {
     ExportJson all;
     all["mpilens_export"] = 1;
     all["runs"] = ExportJson::array();
-    for (const Run& run : runs) {
+    for (const ExportedRun& exported : runs) {
+        const Run& run = exported.run;
         ExportJson json;
         json["file"] = run.source;
         json["tool"] = run.tool;
@@ -96,11 +80,11 @@ std::string jsonText(std::span<const Run> runs)
         if (run.ending() != Ending::Complete)
             json["losses"].push_back("the run is " + describe(run.ending()));
         json["series"] = ExportJson::array();
-        const auto curves = summarise(run);
+        const auto curves = exported.curves();
         for (std::size_t i = 0; i < curves.size(); ++i)
-            json["series"].push_back(seriesJson(run.series[i], curves[i]));
-        for (const PairMap& map : run.pairMaps)
-            json["pair_maps"].push_back(pairMapJson(map));
+            json["series"].push_back(seriesJson(*exported.series[i], curves[i]));
+        for (const auto& [key, list] : exported.dataSets->items())
+            json[key] = std::move(list);
         all["runs"].push_back(std::move(json));
     }
     return all.dump(1, ' ', false, ExportJson::error_handler_t::replace) + '\n';

@@ -2,6 +2,7 @@
 
 #include "core/formats/exporters.h"
 #include "core/formats/readers/reader.h"
+#include "core/formats/sampleparser.h"
 #include "core/plan/catalogue.h"
 #include "core/result/records.h"
 
@@ -117,9 +118,13 @@ Run readJobLog(std::string_view text, Collector& collector)
     if (holdsRecords(text))
         records.emplace(collector.source(), applyCatalogue);
     JobLog log(collector);
+    SampleParser samples;
     Lines lines(text);
     while (const Line* line = lines.next()) {
         const bool record = records && holdsRecords(line->raw);
+        if (const SampleBatch* batch = record ? samples.parse(line->raw) : nullptr;
+            batch && records->readSamples(*batch))
+            continue;
         const bool done = !record && (line->text.empty() || log.take(*line));
         // The record reader sees every line, if only as a blank one, so that its line numbers are right.
         if (records)

@@ -20,7 +20,7 @@ void WorkResult::requireComplete() const
 std::vector<Run> WorkResult::runsWithResults() const
 {
     std::vector<Run> kept = runs;
-    std::erase_if(kept, [](const Run& run) { return run.series.empty() && run.pairMaps.empty(); });
+    std::erase_if(kept, [](const Run& run) { return run.series.empty() && run.dataSets.empty(); });
     return kept;
 }
 

@@ -54,7 +54,7 @@ void Recorder::add(int member, std::string_view line)
         write(text);
         break;
     case LineKind::Data:
-        m_hasResults |= kind == "samples" || kind == "pairs";
+        m_hasResults |= m_reader.hasResults();
         write(text);
         break;
     case LineKind::Damaged:

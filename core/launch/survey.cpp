@@ -92,8 +92,8 @@ Work surveyWork(const Settings& userOptions, const std::string& reportPath)
         if (part.budgetShare == 0)
             continue;
         const bool repeated = !benchmark.mapsPairs;
-        Job& job =
-            jobs.emplace_back(Job{{benchmark.name, place}, fmt::format("{}/{}.mpilens", folder->path(), benchmark.name)});
+        Job& job = jobs.emplace_back(
+            Job{{benchmark.name, place}, fmt::format("{}/{}.mpilens", folder->path(), benchmark.name)});
         Settings& options = job.plan.userOptions;
         const bool betweenTwo = benchmark.family == Family::PointToPoint;
         if (betweenTwo && here)

@@ -8,36 +8,38 @@
 namespace mpilens
 {
 
-std::vector<std::pair<std::string, std::string>> describe(const Environment& environment)
+std::vector<EnvironmentFact> describe(const Environment& environment)
 {
     std::vector<std::string> caches;
     caches.reserve(environment.caches.size());
     for (const Cache& cache : environment.caches)
         caches.push_back(fmt::format("L{} {}", cache.level, formatBytes(cache.bytes)));
 
-    std::vector<std::pair<std::string, std::string>> facts = {
-        {"Started", environment.started},
-        {"MPI library", environment.mpi},
-        {"Transports loaded", joined(environment.transports, ", ")},
-        {"RDMA devices", joined(environment.fabrics, ", ")},
-        {"Processor", environment.processor},
-        {"Caches", joined(caches, ", ")},
-        {"Kernel", environment.kernel},
-        {"Engine", environment.engine}};
+    std::vector<EnvironmentFact> facts = {{"Started", environment.started},
+                                          {"MPI library", environment.mpi},
+                                          {"Transports loaded", joined(environment.transports, ", ")},
+                                          {"RDMA devices", joined(environment.fabrics, ", ")},
+                                          {"Processor", environment.processor},
+                                          {"Caches", joined(caches, ", ")},
+                                          {"Kernel", environment.kernel},
+                                          {"Engine", environment.engine}};
     if (environment.clockResolutionSeconds > 0)
-        facts.emplace_back("Clock", fmt::format("resolution {}, overhead {} (subtracted)",
-                                                formatSeconds(environment.clockResolutionSeconds),
-                                                formatSeconds(environment.clockOverheadSeconds)));
+        facts.push_back({"Clock", fmt::format("resolution {}, overhead {} (subtracted)",
+                                              formatSeconds(environment.clockResolutionSeconds),
+                                              formatSeconds(environment.clockOverheadSeconds))});
     for (const Host& host : environment.hosts)
-        facts.emplace_back("Host " + host.name, fmt::format("{} cores, {} CPUs", host.cores, host.cpus));
+        facts.push_back(
+            {"Host " + host.name, fmt::format("{} cores, {} CPUs", host.cores, host.cpus), EnvironmentFact::OneHost});
     for (std::size_t rank = 0; rank < environment.ranks.size(); ++rank) {
         const Placement& placement = environment.ranks[rank];
-        facts.emplace_back(
-            fmt::format("Rank {}", rank),
-            fmt::format("{}, CPU {}", environment.hosts[placement.host].name, formatCpuList(placement.cpus)));
+        facts.push_back(
+            {fmt::format("Rank {}", rank),
+             fmt::format("{}, CPU {}", environment.hosts[placement.host].name, formatCpuList(placement.cpus)),
+             EnvironmentFact::OneRank});
     }
-    facts.insert(facts.end(), environment.variables.begin(), environment.variables.end());
-    std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
+    for (const auto& [name, value] : environment.variables)
+        facts.push_back({name, value});
+    std::erase_if(facts, [](const EnvironmentFact& fact) { return fact.value.empty(); });
     return facts;
 }
 

@@ -47,7 +47,15 @@ struct Environment {
     std::string mpiName() const { return mpi.substr(0, mpi.find(',')); }
 };
 
-/// Label and value of everything known, in the order to show it.
-std::vector<std::pair<std::string, std::string>> describe(const Environment& environment);
+struct EnvironmentFact {
+    enum Scope { Job, OneHost, OneRank };
+
+    std::string label;
+    std::string value;
+    Scope scope = Job;
+};
+
+/// Everything known, in the order to show it.
+std::vector<EnvironmentFact> describe(const Environment& environment);
 
 } // namespace mpilens

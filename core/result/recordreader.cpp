@@ -22,10 +22,11 @@ constexpr std::size_t maxDamageWarnings = 20;
 constexpr std::size_t maxRecordedSeries = 10'000;
 constexpr std::size_t maxRecordedSizes = 20'000;
 
-void requireValid(bool condition)
+/// Calls `visit` with an empty data set of each kind.
+template <typename... Kinds>
+void forEachKind(std::type_identity<std::variant<Kinds...>> /*kinds*/, const auto& visit)
 {
-    if (!condition)
-        throw std::out_of_range("a value in the record is impossible");
+    (visit(Kinds()), ...);
 }
 
 /// The member `key`, or nothing to iterate over if there is none. Unlike value(), it copies nothing.
@@ -95,6 +96,19 @@ LineKind RecordReader::read(std::string_view line)
     return guarded([&] { return receive({CheckedJson::parse(line.substr(start))}); });
 }
 
+bool RecordReader::readSamples(const SampleBatch& batch)
+{
+    const Source& source = m_sources[batch.member];
+    if (source.unfinished || source.dataSet)
+        return false;
+    ++m_line;
+    guarded([&] {
+        addSamples(batch, source);
+        return LineKind::Data;
+    });
+    return true;
+}
+
 int RecordReader::launchOf(int member) const
 {
     const auto source = m_sources.find(member);
@@ -135,7 +149,9 @@ LineKind RecordReader::receive(Record record)
     if (kind == "start")
         source = {};
     source.unfinished = std::make_shared<PartJoiner>(std::move(record.json));
-    return kind == "start" ? LineKind::Start : kind == "end" ? LineKind::End : LineKind::Data;
+    if (kind == "start")
+        return LineKind::Start;
+    return kind == "end" ? LineKind::End : LineKind::Data;
 }
 
 void RecordReader::finishParts(Source& source)
@@ -164,6 +180,8 @@ LineKind RecordReader::apply(const Record& record, Source& source)
         endLaunch(record, source);
         return LineKind::End;
     }
+    if (applyToDataSet(json, kind, source))
+        return LineKind::Data;
     if (kind == "log") {
         m_run.log.push_back(json.at("text"));
     } else if (kind == "warning") {
@@ -171,11 +189,12 @@ LineKind RecordReader::apply(const Record& record, Source& source)
     } else if (kind == "series") {
         declareSeries(record, source);
     } else if (kind == "samples") {
-        addSamples(record, source);
-    } else if (kind == "pair-map") {
-        declarePairMap(record, source);
-    } else if (kind == "pairs") {
-        addPairs(record, source);
+        addSamples({.series = json.at("series"),
+                    .round = json.at("round"),
+                    .sizes = json.at("bytes"),
+                    .seconds = json.at("seconds"),
+                    .columns = member(json, "columns")},
+                   source);
     } else if (kind == "step") {
         const Step step{json.at("below"), json.at("above"), json.at("ratio"), json.value("rendezvous", false)};
         requireValid(isValid(step));
@@ -262,6 +281,7 @@ void RecordReader::declareSeries(const Record& record, Source& source)
 {
     const CheckedJson& json = record.json;
     const int id = json.at("id");
+    source.dataSet.reset();
     Series series{.name = json.at("name"),
                   .benchmark = json.at("benchmark"),
                   .ranks = json.at("ranks"),
@@ -309,23 +329,22 @@ void RecordReader::declareSeries(const Record& record, Source& source)
     m_run.series.push_back(std::move(series));
 }
 
-void RecordReader::addSamples(const Record& record, const Source& source)
+void RecordReader::addSamples(const SampleBatch& batch, const Source& source)
 {
-    const CheckedJson& json = record.json;
-    Series& series = seriesOf(record, source);
-    const int round = json.at("round");
-    const std::vector<Bytes> sizes = json.at("bytes");
-    const std::vector<double> seconds = json.at("seconds");
+    Series& series = m_run.series[source.seriesById.at(batch.series)];
+    const auto& sizes = batch.sizes;
     // The whole record is checked as one point.
-    Point all{.columns = member(json, "columns")};
-    for (const double time : seconds)
-        all.samples.push_back({time, source.launch, round});
-    requireValid(seconds.size() == sizes.size() && std::ranges::none_of(sizes, [](Bytes n) { return n < 0; }) &&
+    Point all{.columns = batch.columns};
+    all.samples.reserve(batch.seconds.size());
+    for (const double time : batch.seconds)
+        all.samples.push_back({time, source.launch, batch.round});
+    requireValid(batch.seconds.size() == sizes.size() && std::ranges::none_of(sizes, [](Bytes n) { return n < 0; }) &&
                  validate(all));
     for (const auto& column : all.columns)
         requireValid(column.second.size() == sizes.size());
     for (const auto& column : all.columns)
         series.declareColumn(column.first);
+    m_hasResults = true;
 
     for (std::size_t i = 0; i < sizes.size(); ++i) {
         Point& point = series.at(sizes[i]);
@@ -341,44 +360,52 @@ void RecordReader::addSamples(const Record& record, const Source& source)
     }
 }
 
-void RecordReader::declarePairMap(const Record& record, Source& source)
+bool RecordReader::applyToDataSet(const CheckedJson& json, const std::string& kind, Source& source)
 {
-    const CheckedJson& json = record.json;
-    source.pairMap.reset();
-    PairMap map{.ofNodes = json.at("between") == "nodes",
-                .names = json.at("names"),
-                .hosts = json.at("hosts"),
-                .latencyBytes = json.at("latency_bytes"),
-                .bandwidthBytes = json.at("bandwidth_bytes")};
-    requireValid(map.names.size() >= 2 && map.names.size() <= maxPairEnds && map.hosts.size() == map.names.size() &&
-                 std::set(map.names.begin(), map.names.end()).size() == map.names.size());
-    if (!isOpen(source))
-        startUnknownLaunch("pairs", source);
-    const std::string name = source.label.empty() ? "pairs" : "pairs, " + source.label;
-    map.name = name;
-    std::set<std::string_view> taken;
-    for (const PairMap& other : m_run.pairMaps)
-        taken.insert(other.name);
-    for (int copy = 2; taken.contains(map.name); ++copy)
-        map.name = fmt::format("{} ({})", name, copy);
-    source.pairMap = m_run.pairMaps.size();
-    m_run.pairMaps.push_back(std::move(map));
+    bool taken = false;
+    forEachKind(std::type_identity<DataSet>(), [&]<typename Kind>(const Kind& /*empty*/) {
+        if (kind == Kind::dataRecord) {
+            Kind* const open = source.dataSet ? std::get_if<Kind>(&m_run.dataSets[*source.dataSet]) : nullptr;
+            // Samples may also be a curve's.
+            requireValid(open != nullptr || kind == "samples");
+            if (open != nullptr) {
+                open->append(json, source.launch);
+                m_hasResults = true;
+                taken = true;
+            }
+            return;
+        }
+        // The data after a damaged declaration must not go to the data set before it.
+        const auto previous = std::exchange(source.dataSet, std::nullopt);
+        auto declared = Kind::declaredBy(json);
+        source.dataSet = previous;
+        if (declared) {
+            declareDataSet(std::move(*declared), json, source);
+            taken = true;
+        }
+    });
+    return taken;
 }
 
-void RecordReader::addPairs(const Record& record, const Source& source)
+template <typename Kind>
+void RecordReader::declareDataSet(Kind data, const CheckedJson& json, Source& source)
 {
-    requireValid(source.pairMap.has_value());
-    PairMap& map = m_run.pairMaps[*source.pairMap];
-    const std::vector<int> from = record.json.at("from");
-    const std::vector<int> to = record.json.at("to");
-    const std::vector<double> latencies = record.json.at("latency_s");
-    const std::vector<double> bandwidths = record.json.at("bandwidth_Bps");
-    requireValid(to.size() == from.size() && latencies.size() == from.size() && bandwidths.size() == from.size());
-    std::vector<PairReading> readings;
-    for (std::size_t i = 0; i < from.size(); ++i)
-        requireValid(
-            isValid(readings.emplace_back(PairReading{from[i], to[i], latencies[i], bandwidths[i]}), map.names.size()));
-    map.readings.insert(map.readings.end(), readings.begin(), readings.end());
+    if (!isOpen(source))
+        startUnknownLaunch(json.value("benchmark", data.name), source);
+    if (!source.label.empty())
+        data.name += ", " + source.label;
+    std::map<std::string_view, std::size_t> earlier;
+    for (std::size_t index = 0; index < m_run.dataSets.size(); ++index)
+        earlier.emplace(nameOf(m_run.dataSets[index]), index);
+    const std::string name = data.name;
+    for (int copy = 2; earlier.contains(data.name); ++copy) {
+        source.dataSet = earlier.at(data.name);
+        if (const Kind* same = std::get_if<Kind>(&m_run.dataSets[*source.dataSet]); same && same->isContinuedBy(data))
+            return;
+        data.name = fmt::format("{} ({})", name, copy);
+    }
+    source.dataSet = m_run.dataSets.size();
+    m_run.dataSets.emplace_back(std::move(data));
 }
 
 Series& RecordReader::seriesOf(const Record& record, const Source& source)

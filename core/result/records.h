@@ -54,9 +54,6 @@ std::string series(int id, const Series& series);
 std::string samples(int series, int round, std::span<const Measured> measured);
 std::string step(int series, const Step& step);
 std::string stop(int series, std::string_view reason, std::span<const Bytes> sizes);
-/// Declares the map's ends, not its readings.
-std::string pairMap(const PairMap& map);
-std::string pairs(std::span<const PairReading> readings);
 std::string progress(const Progress& progress);
 std::string log(std::string_view text);
 std::string warning(std::string_view text);
@@ -73,6 +70,16 @@ class PartJoiner;
 /// Fills in the traits that a file does not store, from the series' benchmark and settings. See applyCatalogue.
 using CompleteTraits = void (*)(Series& series);
 
+/// A "samples" record.
+struct SampleBatch {
+    int member = 0;
+    int series = 0;
+    int round = 0;
+    std::vector<Bytes> sizes;
+    std::vector<double> seconds;
+    std::map<std::string, std::vector<double>> columns;
+};
+
 enum class LineKind { Chatter, Damaged, Start, Data, Progress, End };
 
 /// Builds a Run from lines, as they arrive or from a file.
@@ -84,6 +91,12 @@ public:
     /// Takes one line without its newline. Throws InputError only for a newer format version.
     LineKind read(std::string_view line);
 
+    /// Takes the place of read() for a line that the caller has parsed. If it returns false, the line must go to
+    /// read().
+    bool readSamples(const SampleBatch& batch);
+
+    /// Whether a record has held a measurement.
+    bool hasResults() const { return m_hasResults; }
     const Run& run() const { return m_run; }
     Run take() { return std::move(m_run); }
     const Progress& progress() const { return m_progress; }
@@ -100,7 +113,7 @@ private:
         std::string label;
         std::string mca;
         std::map<int, std::size_t> seriesById;
-        std::optional<std::size_t> pairMap;
+        std::optional<std::size_t> dataSet; ///< Index into Run::dataSets.
         std::shared_ptr<PartJoiner> unfinished;
     };
 
@@ -113,9 +126,10 @@ private:
     bool isOpen(const Source& source) const;
     void endLaunch(const Record& record, Source& source);
     void declareSeries(const Record& record, Source& source);
-    void addSamples(const Record& record, const Source& source);
-    void declarePairMap(const Record& record, Source& source);
-    void addPairs(const Record& record, const Source& source);
+    void addSamples(const SampleBatch& batch, const Source& source);
+    bool applyToDataSet(const CheckedJson& json, const std::string& kind, Source& source);
+    template <typename Kind>
+    void declareDataSet(Kind data, const CheckedJson& json, Source& source);
     Series& seriesOf(const Record& record, const Source& source);
 
     Run m_run;
@@ -124,6 +138,7 @@ private:
     std::string m_refusal;
     std::map<int, Source> m_sources; ///< By member.
     bool m_hasLabels = false;
+    bool m_hasResults = false;
     long m_line = 0;
     long m_points = 0;
 };

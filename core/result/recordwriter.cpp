@@ -182,35 +182,6 @@ std::string stop(int series, std::string_view reason, std::span<const Bytes> siz
     return lines;
 }
 
-std::string pairMap(const PairMap& map)
-{
-    return shortLines({{"mpilens", "pair-map"},
-                       {"between", map.ofNodes ? "nodes" : "ranks"},
-                       {"latency_bytes", map.latencyBytes},
-                       {"bandwidth_bytes", map.bandwidthBytes},
-                       {"names", map.names},
-                       {"hosts", map.hosts}});
-}
-
-std::string pairs(std::span<const PairReading> readings)
-{
-    constexpr std::size_t pairsPerLine = 100;
-    std::string lines;
-    for (std::size_t first = 0; first < readings.size(); first += pairsPerLine) {
-        const auto list = [&](auto field) {
-            std::vector<double> values;
-            for (const PairReading& one : readings.subspan(first, std::min(pairsPerLine, readings.size() - first)))
-                values.push_back(one.*field);
-            return fmt::format("[{:.5g}]", fmt::join(values, ","));
-        };
-        lines += fmt::format(R"({}"pairs","from":{},"to":{},"latency_s":{},"bandwidth_Bps":{}}})", recordPrefix,
-                             list(&PairReading::from), list(&PairReading::to), list(&PairReading::latencySeconds),
-                             list(&PairReading::bytesPerSecond));
-        lines += '\n';
-    }
-    return lines;
-}
-
 std::string progress(const Progress& progress)
 {
     return shortLines({{"mpilens", "progress"}, {"fraction", progress.fraction}, {"phase", progress.phase}});

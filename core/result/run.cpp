@@ -1,24 +1,9 @@
 #include "core/result/run.h"
 
-#include "core/base/text.h"
-
 #include <algorithm>
-#include <limits>
 
 namespace mpilens
 {
-
-void Series::declareColumn(const std::string& columnName)
-{
-    if (std::ranges::find(columns, columnName, &SeriesColumn::name) == columns.end())
-        columns.push_back(columnNamed(columnName));
-}
-
-Point& Series::at(Bytes bytes)
-{
-    const auto place = std::ranges::lower_bound(points, bytes, {}, &Point::bytes);
-    return place != points.end() && place->bytes == bytes ? *place : *points.insert(place, {.bytes = bytes});
-}
 
 Ending Run::ending() const
 {
@@ -28,32 +13,9 @@ Ending Run::ending() const
     return std::ssize(launches) < plannedLaunches ? Ending::Unknown : Ending::Complete;
 }
 
-const std::string& pooledName(const Series& series)
+bool Run::hasResults() const
 {
-    return series.repeats.empty() ? series.name : series.repeats;
-}
-
-Series identityOf(const Series& series)
-{
-    return {series.name,      series.benchmark,   series.ranks, series.settings, series.traits,
-            series.transfers, series.columns,     {},           series.steps,    series.repeats,
-            series.launch,    series.guessedUnit, series.gaps};
-}
-
-int firstLaunchOf(const Series& series)
-{
-    int first = std::numeric_limits<int>::max();
-    for (const Point& point : series.points)
-        if (!point.samples.empty())
-            first = std::min(first, point.samples.front().launch);
-    return first;
-}
-
-bool failsValidation(const std::map<std::string, std::string>& notes)
-{
-    return std::ranges::any_of(notes, [](const auto& note) {
-        return lowerCase(note.first) == "validation" && lowerCase(note.second).starts_with("fail");
-    });
+    return !dataSets.empty() || std::ranges::any_of(series, [](const Series& one) { return !one.points.empty(); });
 }
 
 std::string describe(Ending ending)

@@ -52,13 +52,10 @@ bool isValid(const Step& step)
            step.ratio < maxFigure;
 }
 
-bool isValid(const PairReading& reading, std::size_t ends)
+void requireValid(bool condition)
 {
-    const auto isEnd = [&](int end) { return end >= 0 && std::cmp_less(end, ends); };
-    // A matrix holds floats.
-    const auto isFigure = [](double value) { return value >= 1e-30 && value <= 1e30; };
-    return isEnd(reading.from) && isEnd(reading.to) && reading.from != reading.to && isFigure(reading.latencySeconds) &&
-           isFigure(reading.bytesPerSecond);
+    if (!condition)
+        throw std::out_of_range("a value in the record is impossible");
 }
 
 bool isValid(const Series& series)

@@ -20,7 +20,8 @@ void requireFewPoints(long count, const std::string& source);
 bool validate(Point& point);
 
 bool isValid(const Step& step);
-bool isValid(const PairReading& reading, std::size_t ends);
+/// Throws std::out_of_range, as CheckedJson does for a damaged record.
+void requireValid(bool condition);
 /// Its rank count and transfers.
 bool isValid(const Series& series);
 

@@ -1,7 +1,7 @@
 #include "core/analysis/permutation.h"
 #include "core/base/error.h"
-#include "core/view/text/comparisontext.h"
 #include "core/plan/catalogue.h"
+#include "core/view/text/comparisontext.h"
 #include "tests/analysis/trials.h"
 
 #include <gmock/gmock.h>
@@ -160,7 +160,7 @@ TEST(Compare, MatchesSeriesByNameAndListsWhatDiffers)
     ASSERT_EQ(comparison.series.size(), 2);
     EXPECT_EQ(comparison.series[0].verdict, Verdict::Slower);
     EXPECT_EQ(comparison.series[1].verdict, Verdict::Same);
-    EXPECT_THAT(comparison.warnings, testing::ElementsAre(HasSubstr(RankClock::SlowestRank)));
+    EXPECT_THAT(comparison.warnings, testing::ElementsAre(HasSubstr("slowest rank")));
     EXPECT_THAT(comparison.differences, testing::ElementsAre(testing::FieldsAre("MPI library", "4", "5")));
 }
 

@@ -1,5 +1,5 @@
-#include "core/view/text/fittext.h"
 #include "core/plan/catalogue.h"
+#include "core/view/text/fittext.h"
 #include "tests/analysis/trials.h"
 
 #include <gmock/gmock.h>

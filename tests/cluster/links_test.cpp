@@ -55,13 +55,13 @@ TEST(Links, PairsNamesTheThrottledNode)
             words(fmt::format("run pairs --ssh node-a --size 128KiB --samples 5 -o run.mpilens {}{}", nodes, sharing)));
         ASSERT_EQ(outcome.status, 0) << outcome.err;
         const mpilens::Run run = openRun(sandbox.path("run.mpilens"));
-        const PairMatrix matrix(run.pairMaps.at(0));
+        const PairMatrix matrix(*run.all<PairMap>().at(0));
         EXPECT_EQ(matrix.measuredPairs(), nodes.ends_with("four") ? 6 : 3);
         EXPECT_EQ(matrix.readings(0, 2), 2);
         EXPECT_NEAR(matrix.value(PairFigure::Bandwidth, 0, 2) / payloadRate(20), 1, 0.15);
-        const auto spots = slowSpots(run.pairMaps[0], matrix, PairFigure::Bandwidth);
+        const auto spots = slowSpots(*run.all<PairMap>()[0], matrix, PairFigure::Bandwidth);
         ASSERT_FALSE(spots.empty()) << outcome.out;
-        EXPECT_EQ(run.pairMaps[0].names[spots[0].from], "node-c");
+        EXPECT_EQ(run.all<PairMap>()[0]->names[spots[0].from], "node-c");
         EXPECT_THAT(outcome.out, testing::HasSubstr("node-c is slow with nearly every partner"));
     }
 }

@@ -92,7 +92,7 @@ TEST(Pairs, SkipsImpossibleReadings)
         const mpilens::Run run = readRecords(syntheticPairs(3, [](int, int) { return 1; }) +
                                                  fmt::format(R"({{"mpilens":"pairs",{},"bandwidth_Bps":[1]}})", pair),
                                              "", applyCatalogue);
-        EXPECT_EQ(run.pairMaps.at(0).readings.size(), 3) << pair;
+        EXPECT_EQ(run.all<PairMap>().at(0)->readings.size(), 3) << pair;
         EXPECT_EQ(run.warnings.size(), 1);
     }
 }
@@ -103,7 +103,7 @@ TEST(Pairs, MapsTheRanksOfOneMachine)
     const Outcome outcome = sandbox.mpilens(words("run pairs -n 5 --size 4KiB --retest 1 -o run.mpilens" + sharing));
     EXPECT_THAT(outcome.out, HasSubstr("10 of 10 pairs of 5 ranks")) << outcome.err;
     const auto readings =
-        readRecords(readFile(sandbox.path("run.mpilens")), "", applyCatalogue).pairMaps.at(0).readings.size();
+        readRecords(readFile(sandbox.path("run.mpilens")), "", applyCatalogue).all<PairMap>().at(0)->readings.size();
     EXPECT_TRUE(readings == 11 || readings == 12) << "the worst by each figure is measured again";
     EXPECT_THAT(sandbox.mpilens(words("run pairs --between nodes" + sharing)).err, HasSubstr("needs two nodes"));
 }

@@ -52,8 +52,8 @@ std::size_t pointCount(const Run& run)
     std::size_t count = 0;
     for (const Series& series : run.series)
         count += series.points.size();
-    for (const PairMap& map : run.pairMaps)
-        count += PairMatrix(map).measuredPairs();
+    for (const PairMap* map : run.all<PairMap>())
+        count += PairMatrix(*map).measuredPairs();
     return count;
 }
 
@@ -61,18 +61,18 @@ void checkExports(const Run& run)
 {
     std::vector<std::string> texts = {exportText({&run, 1}, ExportFormat::Json)};
     require(nlohmann::json::accept(texts.front()), "exported JSON is valid");
-    if (run.pairMaps.empty())
+    if (run.all<PairMap>().empty())
         for (const ExportFormat format : {ExportFormat::Osu, ExportFormat::Mpptest, ExportFormat::Samples})
             exportText({&run, 1}, format);
-    if (run.pairMaps.empty() || run.series.empty())
+    if (run.all<PairMap>().empty() || (run.series.empty() && run.all<Timeline>().empty()))
         texts.push_back(exportText({&run, 1}, ExportFormat::Csv));
     if (pointCount(run) == 0)
         return;
     // Names that differ only in control characters or in blanks at their ends become one.
     const auto isPlain = [](const std::string& name) { return printable(trimmed(name)) == name; };
     const bool plain = std::ranges::all_of(run.series, isPlain, &Series::name) &&
-                       std::ranges::all_of(run.pairMaps, [&](const PairMap& map) {
-                           return isPlain(map.name) && std::ranges::all_of(map.names, isPlain);
+                       std::ranges::all_of(run.all<PairMap>(), [&](const PairMap* map) {
+                           return isPlain(map->name) && std::ranges::all_of(map->names, isPlain);
                        });
     for (const std::string& text : texts) {
         try {

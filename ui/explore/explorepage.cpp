@@ -101,8 +101,11 @@ QWidget* ExplorePage::buildResults()
         if (mapped && picture->currentWidget() != m_pairs)
             m_tabs->setCurrentIndex(DetailTabs::FindingsIndex);
         picture->setCurrentIndex(mapped ? 1 : 0);
-        headline->setHidden(mapped);
-        m_viewBar->setHidden(mapped);
+        const Workspace& workspace = m_store.workspace();
+        const bool withoutCurves = mapped || (workspace.currentDataSet() != nullptr &&
+                                              workspace.find(workspace.current->entry)->series.empty());
+        headline->setHidden(withoutCurves);
+        m_viewBar->setHidden(withoutCurves);
     });
     connect(&m_store, &Store::presented, headline, [this, headline] { headline->display(m_store.presentation()); });
     connect(headline, &Headline::findingsWanted, this, [this] { m_tabs->setCurrentIndex(DetailTabs::FindingsIndex); });

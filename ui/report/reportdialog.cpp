@@ -32,7 +32,7 @@ ReportDialog::ReportDialog(ReportRequest request, QWidget* parent)
     m_title->setPlaceholderText("MPI performance report");
     m_runs->setObjectName("coverage");
     const bool hasMaps = std::ranges::any_of(m_request.workspace.entries,
-                                             [](const Entry& entry) { return !entry.analysed->run.pairMaps.empty(); });
+                                             [](const Entry& entry) { return !entry.analysed->run.dataSets.empty(); });
     m_runs->addItems({QString("The ticked curves (%1)").arg(m_request.workspace.shownKeys().size()) +
                           (hasMaps ? " and the maps of pairs" : ""),
                       QString("All open runs (%1)").arg(m_request.workspace.entries.size())});

@@ -8,7 +8,7 @@
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runpanel.h"
-#include "ui/explore/pairs/pairspanel.h"
+
 #include "ui/explore/runs/historydialog.h"
 #include "ui/export/exportdialog.h"
 #include "ui/parts/notice.h"
@@ -99,7 +99,7 @@ void FileMenu::addWriting()
         const Entry* entry = &m_window.page() == &m_page ? m_page.currentEntry() : nullptr;
         const bool hasSchedule = m_window.schedulePage().store().answer().tree != nullptr;
         save->setEnabled(entry != nullptr && !entry->live && entry->analysed->run.source != "-");
-        numbers->setEnabled(entry != nullptr ? !workspace.shownKeys().empty() || !entry->analysed->run.pairMaps.empty()
+        numbers->setEnabled(entry != nullptr ? !workspace.shownKeys().empty() || !entry->analysed->run.dataSets.empty()
                                              : hasSchedule && &m_window.page() == &m_window.schedulePage());
         report->setEnabled(!workspace.entries.empty() || hasSchedule);
     });
@@ -189,8 +189,9 @@ void FileMenu::exportData()
     }
     writeTo("Export Data", "CSV (*.csv);;JSON (*.json);;OSU's layout (*.osu);;mpptest's layout (*.gpl)",
             [this](const std::string& path) {
-                const auto runs = m_page.pairs().wanted() ? std::vector{tickedPart(*m_page.currentEntry())}
-                                                          : shownRuns(m_page.store().workspace());
+                const auto runs = m_page.store().workspace().currentDataSet() != nullptr
+                                      ? std::vector{tickedPart(*m_page.currentEntry())}
+                                      : shownRuns(m_page.store().workspace());
                 writeFile(path, exportText(runs, exportFormatFor(path)));
             });
 }

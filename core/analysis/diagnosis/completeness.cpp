@@ -67,7 +67,7 @@ void checkCompleteness(const Run& run, std::span<const Curve> curves, Findings& 
                             "missing.",
                             fmt::format("The run failed: {}.", run.failure),
                             "Look at the run's log for the cause, and run it again."});
-    else if (run.pairMaps.empty() &&
+    else if (run.dataSets.empty() &&
              std::ranges::all_of(curves, [](const Curve& curve) { return curve.points.empty(); }))
         findings.push_back({"incomplete", Severity::Warning, "Nothing was measured.", "No series holds a point.",
                             "Look at the run's log for the cause, and run it again."});

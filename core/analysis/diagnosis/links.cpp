@@ -44,7 +44,9 @@ Finding spotFinding(const PairMap& map, const PairMatrix& matrix, PairFigure fig
 
 void checkLinks(const Run& run, Findings& findings)
 {
-    for (const PairMap& map : run.pairMaps) {
+    const auto maps = run.all<PairMap>();
+    for (const PairMap* one : maps) {
+        const PairMap& map = *one;
         const PairMatrix matrix(map);
         const std::size_t first = findings.size();
         for (const PairFigure figure : {PairFigure::Bandwidth, PairFigure::Latency}) {
@@ -63,7 +65,7 @@ void checkLinks(const Run& run, Findings& findings)
                                 fmt::format("The map has {} of {} pairs.", matrix.measuredPairs(), matrix.allPairs()),
                                 "Raise --budget."});
         for (Finding& finding : std::span(findings).subspan(first))
-            finding.evidence += run.pairMaps.size() > 1 ? fmt::format(" In the map '{}'.", map.name) : "";
+            finding.evidence += maps.size() > 1 ? fmt::format(" In the map '{}'.", map.name) : "";
     }
 }
 

@@ -14,7 +14,7 @@ namespace mpilens
 namespace
 {
 
-struct TimedKernel {
+struct KernelUnderTest {
     int series = 0;
     std::unique_ptr<Redistribution> redistribution;
     double coldSeconds = 0;
@@ -67,11 +67,11 @@ public:
     }
 
 private:
-    std::vector<TimedKernel> checkedKernels(Bytes edge, const double* source)
+    std::vector<KernelUnderTest> checkedKernels(Bytes edge, const double* source)
     {
-        std::vector<TimedKernel> timedKernels;
+        std::vector<KernelUnderTest> timedKernels;
         for (const std::string& kernel : m_kernels) {
-            TimedKernel timed{static_cast<int>(&kernel - m_kernels.data())};
+            KernelUnderTest timed{static_cast<int>(&kernel - m_kernels.data())};
             const auto fromScratch = [&] {
                 timed.redistribution =
                     std::make_unique<Redistribution>(kernel, m_plan, edge, source, m_group.comm, m_group.rank);
@@ -103,7 +103,7 @@ private:
         for (; round < rounds && (round == 0 || !m_run.outOfBudget()); ++round) {
             // A round starts with another kernel each time, the same one on all ranks.
             for (std::size_t turn = 0; turn < timedKernels.size(); ++turn) {
-                const TimedKernel& timed = timedKernels[(turn + round) % timedKernels.size()];
+                const KernelUnderTest& timed = timedKernels[(turn + round) % timedKernels.size()];
                 // Each kernel has buffers of its own, which an untimed call brings back into the caches.
                 m_run.time([&] { timed.redistribution->run(); });
                 Measured measured{bytes, 1, m_run.time([&] { timed.redistribution->run(); })};
@@ -114,7 +114,7 @@ private:
             if (round % 16 == 15)
                 m_run.write(std::exchange(lines, {}));
         }
-        for (const TimedKernel& timed : timedKernels)
+        for (const KernelUnderTest& timed : timedKernels)
             lines += record::stop(timed.series, round == rounds ? "rounds" : "budget", {&bytes, 1});
         m_run.write(lines);
     }

@@ -52,7 +52,8 @@ public:
     void endJob()
     {
         report(INFINITY);
-        m_clock = m_finish = 0;
+        m_clock = 0;
+        m_finish = 0;
     }
 
 private:
@@ -64,19 +65,18 @@ private:
 
     void report(double waitUntil)
     {
-        std::vector<mpilens::Measured> ready;
+        std::vector<TimedKernel> ready;
         for (int done = 1; !m_pending.empty() && (done != 0 || Clock::now() < waitUntil);) {
             MPI_Test(&m_pending.front().request, &done, MPI_STATUS_IGNORE);
             if (done == 0)
                 continue;
             const auto [longest, finish] = m_pending.front().greatest;
-            ready.push_back(
-                {0, 1, longest, {{"kernel", static_cast<double>(m_sent++)}, {"added_s", finish - m_finish}}});
+            ready.push_back({static_cast<int>(m_sent++), longest, finish - m_finish});
             m_finish = finish;
             m_pending.pop_front();
         }
         if (!ready.empty() && m_group.rank == 0)
-            m_run.write(record::samples(0, -1, ready) +
+            m_run.write(record::kernels(ready) +
                         record::progress({static_cast<double>(m_sent) / static_cast<double>(m_kernels),
                                           fmt::format("kernel {} of {}", m_sent, m_kernels)}));
         m_reported = Clock::now();
@@ -104,11 +104,7 @@ void runReplay(SelfPaced& run)
     Executor executor(run.world(), footprintOf(all, ranks), run.settings().text("scratch"));
     Reporter reporter(run, all.size() - std::ranges::count(all, Action::StartJob, &Work::action));
     run.start();
-    run.declare({.name = "kernels",
-                 .benchmark = replayTask().name,
-                 .ranks = ranks,
-                 .traits = replayTask().traits,
-                 .transfers = 0});
+    run.write(record::timeline(ranks));
     RoundRobin roundRobin{ranks};
     for (const Work& work : all) {
         const Assignment assign = roundRobin.assign(work);

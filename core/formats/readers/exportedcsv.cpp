@@ -229,7 +229,7 @@ bool readExportedCsv(std::string_view text, Collector& collector)
         }
         rows.finish();
     };
-    if (joined(header, ",") == pairsHeader)
+    if (joined(header, ",") == fmt::format("file,{}", pairsHeader))
         readRows(ExportedPairs(separator, collector));
     else if (header.size() >= FirstFurther && joined(std::span(header).first(FirstFurther), ",") == csvHeader)
         readRows(ExportedRows(header, separator, collector));

@@ -46,8 +46,7 @@ void identifyImb(Series& series, const std::string& lower)
         series.traits.span = span;
         series.transfers = transfers;
     };
-    // Uniband and Biband add up the rates of all pairs.
-    const int pairs = std::max(series.ranks / 2, 1);
+
     if (lower.starts_with("pingpong"))
         set("pingpong", Span::OneWay, 1);
     else if (lower.starts_with("pingping"))
@@ -56,10 +55,8 @@ void identifyImb(Series& series, const std::string& lower)
         set(lower, Span::PerExchange, 2);
     else if (lower == "exchange")
         set("halo", Span::PerExchange, 4);
-    else if (lower == "uniband")
-        set("stream", Span::PerMessage, pairs);
-    else if (lower == "biband")
-        set("bistream", Span::PerMessage, 2 * pairs);
+    else if (lower == "uniband" || lower == "biband") // completeTraits counts their pairs.
+        set(lower == "uniband" ? "stream" : "bistream", Span::PerMessage, 0);
     else if (holds(lower, "write") || holds(lower, "read"))
         set("io", Span::PerCall, 0);
     else if (const auto known = collectiveNamed(lower); !known.empty())

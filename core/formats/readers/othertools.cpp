@@ -54,6 +54,9 @@ void completeTraits(Series& series)
     }
     if (series.hasSizes() && series.setting("size") == allBlocksSetting)
         traits.size = SizeKind::AllBlocks;
+    // IMB's Uniband and Biband add up the rates of all pairs. Some exports of them state no transfers either.
+    if ((traits.pattern == Pattern::Stream || traits.pattern == Pattern::BidirectionalStream) && series.transfers == 0)
+        series.transfers = benchmarkNamed(series.benchmark).transfers * std::max(series.ranks / 2, 1);
     traits.deviceMemory |= series.settings.contains("device") && series.setting("memory") != "host to host";
     for (const Point& point : series.points)
         for (const auto& column : point.columns)

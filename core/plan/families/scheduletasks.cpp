@@ -44,8 +44,7 @@ const Benchmark& calibrationTask()
 const Benchmark& replayTask()
 {
     static const Benchmark task =
-        scheduleTask("replay", "Runs a schedule's kernels",
-                     {Span::PerKernel, TimeStatistic::Samples, RankClock::SlowestRank, SizeKind::None},
+        scheduleTask("replay", "Runs a schedule's kernels", {},
                      {.name = "work", .help = "The kernels, as 'mpilens schedule replay' writes them."});
     return task;
 }

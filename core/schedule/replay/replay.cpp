@@ -180,23 +180,24 @@ Measured measuredBy(const Replay& replay, std::span<const Run> runs)
     Measured measured;
     for (std::size_t launch = 0; launch < runs.size(); ++launch) {
         const Run& run = runs[launch];
-        if (run.series.empty() || run.series.front().points.empty())
+        const auto timelines = run.all<Timeline>();
+        if (timelines.empty())
             continue;
-        const Point& point = run.series.front().points.front();
-        const auto& numbers = point.columns.at("kernel");
         // For each kernel, its two times in every repeat of the launch.
         std::vector<std::array<std::vector<double>, 2>> repeats;
         std::size_t next = 0;
-        for (std::size_t sample = 0; sample < numbers.size(); ++sample, ++next) {
-            if (sample > 0 && point.samples[sample].launch != point.samples[sample - 1].launch)
+        int repeat = -1;
+        for (const TimedKernel& kernel : timelines.front()->kernels) {
+            if (std::exchange(repeat, kernel.launch) != kernel.launch)
                 next = 0;
-            if (numbers[sample] != static_cast<double>(next)) {
+            if (std::cmp_not_equal(kernel.number, next)) {
                 measured.warnings.push_back(run.source + " lost a record, so later times are left out.");
                 break;
             }
             repeats.resize(std::max(repeats.size(), next + 1));
-            repeats[next][0].push_back(point.samples[sample].seconds);
-            repeats[next][1].push_back(point.columns.at("added_s")[sample]);
+            repeats[next][0].push_back(kernel.seconds);
+            repeats[next][1].push_back(kernel.addedSeconds);
+            ++next;
         }
         next = 0;
         for (const Slice& slice : replay.launches[launch].slices) {

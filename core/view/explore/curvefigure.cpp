@@ -2,6 +2,7 @@
 
 #include "core/analysis/crossing.h"
 #include "core/analysis/timings.h"
+#include "core/view/kinds/datasetview.h"
 
 #include <algorithm>
 #include <cmath>
@@ -342,6 +343,10 @@ Figure figureOf(const Presentation& presentation)
 {
     const Workspace& workspace = presentation.workspace;
     const auto& shown = presentation.shown;
+    // A map of pairs has a panel of its own, in which it can be sorted and zoomed.
+    if (const DataSet* data = workspace.currentDataSet();
+        data != nullptr && !std::holds_alternative<PairMap>(*data) && !presentation.current)
+        return std::get<Figure>(viewOf(*data)->pictures({}).front().content);
     // A barrier has no size to be plotted against.
     const bool unsized = !shown.empty() && std::ranges::none_of(shown, [](const PlottedSeries& one) {
         return one.curve().series.hasSizes();

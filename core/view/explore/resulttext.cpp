@@ -140,7 +140,7 @@ TextTable environmentTable(const Entry& entry, int launch)
         table.push_back({"Launched as", run.launches[launch].command});
         table.push_back({"Launches", std::to_string(run.launches.size()) + ", " +
                                          (entry.live ? "running" : describe(run.ending()))});
-        for (const auto& [label, value] : describe(run.launches[launch].environment))
+        for (const auto& [label, value, scope] : describe(run.launches[launch].environment))
             table.push_back({label, value});
     }
     table.erase(std::remove_if(table.begin() + 1, table.end(), [](const auto& row) { return row.back().empty(); }),

@@ -123,10 +123,16 @@ int Workspace::add(std::shared_ptr<const AnalysedRun> analysed, bool live, const
         if (std::exchange(first, false))
             current = {added.id, index};
     }
-    if (live || !added.analysed->run.pairMaps.empty())
+    if (live || !added.analysed->run.dataSets.empty())
         current = {added.id, 0};
     highlighted.clear();
     return added.id;
+}
+
+const DataSet* Workspace::currentDataSet() const
+{
+    const Entry* entry = current ? find(current->entry) : nullptr;
+    return entry == nullptr || entry->analysed->run.dataSets.empty() ? nullptr : &entry->analysed->run.dataSets.back();
 }
 
 void Workspace::update(int id, std::shared_ptr<const AnalysedRun> analysed, bool showsNew)

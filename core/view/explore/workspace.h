@@ -79,6 +79,8 @@ struct Workspace {
     Entry* find(int id);
     SeriesState* stateOf(const SeriesKey& key);
     std::vector<SeriesKey> shownKeys() const;
+    /// What takes the place of the curves while its run is the current one; else null.
+    const DataSet* currentDataSet() const;
     /// As a legend names it.
     std::string labelOf(const SeriesKey& key) const;
     /// Its run's title, and its own name if the run has several series.

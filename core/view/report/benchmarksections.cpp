@@ -1,4 +1,4 @@
-// A report's section for each benchmark: its figure, its fits and its comparisons; and one for each map of pairs.
+// A report's section for each benchmark: its figure, its fits and its comparisons; and one for each data set.
 #include "core/analysis/iosummary.h"
 #include "core/analysis/kernels.h"
 #include "core/analysis/textbook.h"
@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/plan/catalogue.h"
 #include "core/view/explore/resulttext.h"
+#include "core/view/kinds/datasetview.h"
 #include "core/view/report/compose.h"
 #include "core/view/text/comparisontext.h"
 #include "core/view/text/curvetables.h"
@@ -200,25 +201,24 @@ void addOwnTables(ReportDocument& report, const Presentation& presentation)
     }
 }
 
-void addPairMap(ReportDocument& report, const Entry& entry, ReportDocument& summary)
+/// The last of each kind.
+void addDataSets(ReportDocument& report, const Entry& entry, ReportDocument& summary)
 {
-    const PairMap& last = entry.analysed->run.pairMaps.back();
-    report.addHeading(2, "Map of pairs: " + entry.title);
-    if (entry.analysed->run.pairMaps.size() > 1)
-        report.addText(
-            fmt::format("The last of the run's {} maps, '{}'.", entry.analysed->run.pairMaps.size(), last.name),
-            "muted");
-    std::vector<std::string> facts;
-    for (const PairFigure figure : {PairFigure::Bandwidth, PairFigure::Latency}) {
-        const auto map = std::make_shared<const HeatMap>(last, figure, EndOrder::AsLaunched);
-        report.addPicture({map, std::clamp(200 + 30 * map->size(), 260, 600), map->caption()});
-        if (map->median())
-            facts.push_back(fmt::format("median {} {}", nameOf(figure), formatFigure(figure, *map->median())));
+    std::map<std::size_t, std::vector<const DataSet*>> byKind;
+    for (const DataSet& data : entry.analysed->run.dataSets)
+        byKind[data.index()].push_back(&data);
+    for (const auto& [kind, all] : byKind) {
+        const DataSet& last = *all.back();
+        std::string heading = fmt::format("{}: {}", nounOf(last), entry.title);
+        heading.front() = static_cast<char>(std::toupper(heading.front()));
+        report.addHeading(2, heading);
+        if (all.size() > 1)
+            report.addText(fmt::format("This is '{}', the last of {} in the run.", nameOf(last), all.size()), "muted");
+        const auto view = viewOf(last);
+        for (Picture& picture : view->pictures({}))
+            report.addPicture(std::move(picture));
+        summary.addText(fmt::format("{}: {}.", entry.title, view->summary()));
     }
-    const PairMatrix matrix(last);
-    summary.addText(fmt::format("{}: {} of {} pairs of {} {} measured; {}.", entry.title, matrix.measuredPairs(),
-                                matrix.allPairs(), matrix.size(), last.ofNodes ? "nodes" : "ranks",
-                                facts.empty() ? "no figures" : joined(facts, ", ")));
 }
 
 /// By Contest::wholeLabel. Null where a contest says all there is to say.
@@ -285,8 +285,7 @@ void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, Re
     report.verdicts = std::move(verdicts);
     report.figures = std::move(figures);
     for (const Entry& entry : workspace.entries)
-        if (!entry.analysed->run.pairMaps.empty())
-            addPairMap(report, entry, summary);
+        addDataSets(report, entry, summary);
 }
 
 } // namespace mpilens

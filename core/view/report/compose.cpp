@@ -12,7 +12,7 @@ namespace
 
 bool isLeftOut(const Entry& entry)
 {
-    return entry.analysed->run.pairMaps.empty() && std::ranges::none_of(entry.series, &SeriesState::shown);
+    return entry.analysed->run.dataSets.empty() && std::ranges::none_of(entry.series, &SeriesState::shown);
 }
 
 /// The runs stay whole, since drift is found over all their series. Findings are made again from the ticked curves,

@@ -2,26 +2,14 @@
 #pragma once
 
 #include "core/base/text.h"
-#include "core/view/figure/figure.h"
-#include "core/view/figure/heatmap.h"
+#include "core/view/figure/picture.h"
 
 #include <functional>
-#include <memory>
-#include <variant>
 
 namespace mpilens
 {
 
 enum class Medium { Html, Pdf };
-
-struct Picture {
-    static constexpr int width = 900; ///< In points, like the height.
-
-    std::variant<Figure, std::shared_ptr<const HeatMap>> content;
-    int height = 0;
-    std::string caption; ///< For screen readers.
-    std::string svg;     ///< Empty until it is drawn.
-};
 
 struct ReportDocument {
     Medium medium = Medium::Html;

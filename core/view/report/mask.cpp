@@ -166,17 +166,14 @@ void maskSeries(Series& series, Aliases& aliases)
         maskPoint(point, aliases);
 }
 
-void maskPairMap(PairMap& map, Aliases& aliases)
+void forEachText(DataSet& data, const TextVisitor& visit)
 {
-    auto& [name, ofNodes, ends, hosts, latencyBytes, bandwidthBytes, readings] = map;
-    name = aliases.words(name);
-    for (std::string& end : ends)
-        end = ofNodes ? aliases.host(end) : aliases.words(end);
+    std::visit([&](auto& one) { one.forEachText(visit); }, data);
 }
 
 void maskRun(Run& run, Aliases& aliases)
 {
-    auto& [source, tool, command, series, unselected, launches, plannedLaunches, dataRows, log, warnings, pairMaps,
+    auto& [source, tool, command, series, unselected, launches, plannedLaunches, dataRows, log, warnings, dataSets,
            losses, failure] = run;
     command = maskedCommand(run, aliases);
     source = maskedPath(source, aliases);
@@ -189,8 +186,10 @@ void maskRun(Run& run, Aliases& aliases)
     for (auto* list : {&series, &unselected})
         for (Series& one : *list)
             maskSeries(one, aliases);
-    for (PairMap& map : pairMaps)
-        maskPairMap(map, aliases);
+    for (DataSet& data : dataSets)
+        forEachText(data, [&](std::string& text, TextKind kind) {
+            text = kind == TextKind::Host ? aliases.host(text) : aliases.words(text);
+        });
     leaveOut(log, "line", "lines");
     leaveOut(warnings, "warning", "warnings");
     if (!losses.empty())
@@ -222,9 +221,11 @@ void learnPlaces(const Run& run, Aliases& aliases)
         for (const char* option : {"ssh", "host", "nodes", "account"})
             maskedLaunchOption(option, launch.launcher.text(option), aliases);
     }
-    for (const PairMap& map : run.pairMaps)
-        for (const std::string& end : map.ofNodes ? map.names : std::vector<std::string>())
-            aliases.host(end);
+    for (DataSet data : run.dataSets)
+        forEachText(data, [&](const std::string& text, TextKind kind) {
+            if (kind == TextKind::Host)
+                aliases.host(text);
+        });
 }
 
 schedule::Profile maskedProfile(schedule::Profile profile, Aliases& aliases)

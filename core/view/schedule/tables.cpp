@@ -1,7 +1,6 @@
 #include "core/view/schedule/tables.h"
 
 #include "core/base/text.h"
-#include "core/formats/exporters.h"
 
 #include <fmt/format.h>
 
@@ -366,7 +365,7 @@ std::string csvOf(const TextTable& table)
     for (auto row : table) {
         for (std::string& value : row)
             if (!parseNumber(value))
-                value = formats::csvLabel(value);
+                value = csvLabel(value);
         text += joined(row, ",") + '\n';
     }
     return text;

@@ -222,7 +222,13 @@ TextTable differenceTable(const Comparison& comparison)
     if (comparison.differences.empty())
         return {};
     TextTable table = {{"what differs", "base", "new"}};
-    const auto shown = [](const std::string& value) { return value.empty() ? "-" : value; };
+    const auto shown = [](const std::string& value) {
+        // A list of nodes can be many pages long. It is cut at a comma, which is never inside a character.
+        const auto cut = value.find(',', 200);
+        if (cut != std::string::npos)
+            return fmt::format("{} and {} more", value.substr(0, cut), std::ranges::count(value.substr(cut), ','));
+        return value.empty() ? "-" : value;
+    };
     for (const Difference& difference : comparison.differences)
         table.push_back({difference.label, shown(difference.baseValue), shown(difference.newValue)});
     return table;

@@ -73,15 +73,15 @@ void PairsPanel::followStore()
 {
     const Workspace& workspace = m_store.workspace();
     const Entry* entry = workspace.current ? workspace.find(workspace.current->entry) : nullptr;
-    const auto analysed = entry != nullptr && !entry->analysed->run.pairMaps.empty() ? entry->analysed : nullptr;
+    const auto analysed = entry != nullptr && !entry->analysed->run.all<PairMap>().empty() ? entry->analysed : nullptr;
     if (std::exchange(m_analysed, analysed) == analysed || !analysed)
         return;
     // The newest map is shown, unless the user has chosen an earlier one.
     const QSignalBlocker quiet(m_maps);
     const QString chosen = m_maps->currentIndex() + 1 < m_maps->count() ? m_maps->currentText() : QString();
     m_maps->clear();
-    for (const PairMap& map : analysed->run.pairMaps)
-        m_maps->addItem(qt(map.name));
+    for (const PairMap* map : analysed->run.all<PairMap>())
+        m_maps->addItem(qt(map->name));
     m_maps->setCurrentIndex(m_maps->count() - 1);
     m_maps->setCurrentText(chosen);
     m_maps->setVisible(m_maps->count() > 1);
@@ -96,7 +96,7 @@ void PairsPanel::rebuild()
         [analysed = m_analysed, map = m_maps->currentIndex(),
          figure = static_cast<PairFigure>(m_figure->currentIndex()),
          order = static_cast<EndOrder>(m_order->currentIndex())] {
-            return std::make_shared<const HeatMap>(analysed->run.pairMaps[map], figure, order);
+            return std::make_shared<const HeatMap>(*analysed->run.all<PairMap>()[map], figure, order);
         },
         [this](const std::shared_ptr<const HeatMap>& map) {
             m_view->setMap(map);

@@ -143,8 +143,8 @@ void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QStr
     row.setFont(font);
     row.setToolTip(plainTip(facts.join('\n')));
     row.setCheckState(shown == 0 ? Qt::Unchecked : shown == std::ssize(keys) ? Qt::Checked : Qt::PartiallyChecked);
-    if (!entry.analysed->run.pairMaps.empty() && keys.empty())
-        row.setData({}, Qt::CheckStateRole); // A map shows while its run is the current one.
+    if (!entry.analysed->run.dataSets.empty() && keys.empty())
+        row.setData({}, Qt::CheckStateRole); // A data set shows while its run is the current one.
     row.setData(above + ' ' + text + ' ' + facts.join(' '), searchRole);
     for (int child = 0; child < row.rowCount(); ++child)
         refreshRow(*row.child(child), entry, row.data(searchRole).toString());

@@ -1,9 +1,9 @@
 // What the pairs benchmark measures: a latency and a bandwidth between each two nodes, or each two ranks.
 #pragma once
 
-#include "core/base/units.h"
+#include "core/result/kinds/kind.h"
 
-#include <vector>
+#include <span>
 
 namespace mpilens
 {
@@ -27,7 +27,30 @@ struct PairMap {
     Bytes latencyBytes = 0;
     Bytes bandwidthBytes = 0;
     std::vector<PairReading> readings; ///< In the order taken. A pair that was measured again is here twice.
+
+    // See KindOfData.
+    static constexpr std::string_view noun = "map of pairs";
+    static constexpr std::string_view dataRecord = "pairs";
+    static std::optional<PairMap> declaredBy(const CheckedJson& record);
+    void append(const CheckedJson& record, int launch);
+    static bool isContinuedBy(const PairMap& /*later*/) { return false; }
+    void exportTo(ExportSink& sink, ExportLayout layout) const;
+    void forEachText(const TextVisitor& visit);
 };
+
+/// Of the CSV export, after the column "file".
+constexpr std::string_view pairsHeader =
+    "map,from,to,latency_s,bandwidth_Bps,latency_bytes,bandwidth_bytes,readings,between,from_host,to_host";
+
+/// `ends` is how many its map has.
+bool isValid(const PairReading& reading, std::size_t ends);
+
+namespace record
+{
+/// Declares the map's ends, not its readings.
+std::string pairMap(const PairMap& map);
+std::string pairs(std::span<const PairReading> readings);
+} // namespace record
 
 /// Round `round` of a tournament in which each two of `ends` meet once, and nobody twice in a round.
 std::vector<std::pair<int, int>> disjointPairs(int ends, int round);

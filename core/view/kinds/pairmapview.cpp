@@ -1,14 +1,15 @@
-#include "core/view/text/pairstext.h"
-
-#include "core/analysis/pairmatrix.h"
+// Shows a map of pairs.
 #include "core/analysis/statistics.h"
 #include "core/base/text.h"
+#include "core/view/kinds/datasetview.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 namespace mpilens
+{
+namespace
 {
 
 std::string pairMapText(const PairMap& map)
@@ -47,6 +48,47 @@ std::string pairMapText(const PairMap& map)
         text += alignedTable(table, 1);
     }
     return text;
+}
+
+class PairMapView : public DataSetView
+{
+public:
+    explicit PairMapView(const PairMap& map) : m_map(map) {}
+
+    std::string text() const override { return pairMapText(m_map); }
+
+    std::string summary() const override
+    {
+        const PairMatrix matrix(m_map);
+        std::vector<std::string> medians;
+        for (const PairFigure figure : {PairFigure::Bandwidth, PairFigure::Latency})
+            if (matrix.measuredPairs() > 0)
+                medians.push_back(
+                    fmt::format("median {} {}", nameOf(figure), formatFigure(figure, median(matrix.values(figure)))));
+        return fmt::format("{} of {} pairs of {} {} measured{}{}", matrix.measuredPairs(), matrix.allPairs(),
+                           matrix.size(), m_map.ofNodes ? "nodes" : "ranks", medians.empty() ? "" : "; ",
+                           joined(medians, ", "));
+    }
+
+    std::vector<Picture> pictures(const PictureChoice& choice) const override
+    {
+        std::vector<Picture> all;
+        for (const PairFigure figure : choice.values) {
+            const auto map = std::make_shared<const HeatMap>(m_map, figure, choice.order);
+            all.push_back({map, std::clamp(200 + 30 * map->size(), 260, 600), map->caption()});
+        }
+        return all;
+    }
+
+private:
+    const PairMap& m_map;
+};
+
+} // namespace
+
+std::unique_ptr<DataSetView> viewOfKind(const PairMap& data)
+{
+    return std::make_unique<PairMapView>(data);
 }
 
 } // namespace mpilens
