@@ -17,9 +17,10 @@ double leastEffectFrom(const std::string& text)
     const bool percent = text.ends_with('%');
     const auto number = parseNumber(trimmed(std::string_view(text).substr(0, text.size() - (percent ? 1 : 0))));
     if (!number || *number < 0 || (!percent && *number >= 1))
-        throw InputError("--least-effect: '{}' will not do. Give a percentage such as 5%, or a share below 1 such as "
-                         "0.05.",
-                         text);
+        throw InputError(
+            "--least-effect: '{}' is not a valid value. Give a percentage such as 5%, or a share below 1 such as "
+            "0.05.",
+            text);
     return percent ? *number / 100 : *number;
 }
 

@@ -1,7 +1,10 @@
 #include "core/analysis/curve.h"
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace mpilens
 {
@@ -35,21 +38,31 @@ Interval intervalAcrossLaunches(std::vector<double> medians)
 
 void summariseSamples(const Point& point, const std::vector<bool>& usual, Summary& summary)
 {
+    struct Flagged {
+        double seconds;
+        int launch;
+        bool usual;
+    };
+    std::vector<Flagged> sorted;
+    sorted.reserve(usual.size());
+    for (std::size_t i = 0; i < usual.size(); ++i)
+        sorted.push_back({point.samples[i].seconds, point.samples[i].launch, usual[i]});
+    boost::sort::pdqsort_branchless(sorted.begin(), sorted.end(),
+                                    [](const Flagged& a, const Flagged& b) { return a.seconds < b.seconds; });
+    // Taken in this order, each of these lists is sorted too.
     std::vector<double> all;
+    all.reserve(sorted.size());
     std::map<int, std::vector<double>> byLaunch;
     std::map<int, std::vector<double>> keptByLaunch;
-    for (std::size_t i = 0; i < point.samples.size(); ++i) {
-        const Sample& sample = point.samples[i];
+    for (const Flagged& sample : sorted) {
         all.push_back(sample.seconds);
         byLaunch[sample.launch].push_back(sample.seconds);
-        if (usual[i])
+        if (sample.usual)
             keptByLaunch[sample.launch].push_back(sample.seconds);
     }
-    std::ranges::sort(all);
     std::vector<double> medians;
     std::vector<double> widths;
-    for (auto& [launch, kept] : keptByLaunch) {
-        std::ranges::sort(kept);
+    for (const auto& [launch, kept] : keptByLaunch) {
         medians.push_back(quantile(kept, 0.5));
         if (const auto interval = medianInterval(kept); interval && medians.back() > 0)
             widths.push_back((interval->high - interval->low) / medians.back());
@@ -74,8 +87,8 @@ void summariseSamples(const Point& point, const std::vector<bool>& usual, Summar
     summary.p75 = quantile(all, 0.75);
     summary.p95 = quantile(all, 0.95);
     summary.p99 = quantile(all, 0.99);
-    for (auto& [launch, seconds] : byLaunch)
-        summary.launchMedians[launch] = median(std::move(seconds));
+    for (const auto& [launch, seconds] : byLaunch)
+        summary.launchMedians[launch] = std::midpoint(seconds[(seconds.size() - 1) / 2], seconds[seconds.size() / 2]);
 }
 
 std::optional<double> bandwidthAt(const Series& series, Bytes bytes, std::optional<double> seconds)

@@ -1,4 +1,4 @@
-// A series boiled down to figures per size. Tables, plots, fits and exports all start from this.
+// A series summarised for each size. Tables, plots, fits and exports all start from this.
 #pragma once
 
 #include "core/analysis/drift.h"
@@ -42,7 +42,7 @@ struct Curve {
 
     /// The bandwidth that goes with Summary::timeBy.
     std::optional<double> bandwidthBy(const Summary& point, Statistic statistic) const;
-    /// Likewise, in messages a second.
+    /// The message rate that goes with Summary::timeBy, in messages a second.
     std::optional<double> rateBy(const Summary& point, Statistic statistic) const;
 };
 

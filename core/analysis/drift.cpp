@@ -2,8 +2,11 @@
 
 #include "core/analysis/statistics.h"
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 namespace mpilens
 {
@@ -46,7 +49,7 @@ std::vector<double> roundFactors(const std::vector<std::vector<RoundTime>>& size
 std::optional<Interval> usualState(std::vector<double> factorOfEachSample)
 {
     auto& all = factorOfEachSample;
-    std::ranges::sort(all);
+    boost::sort::pdqsort(all.begin(), all.end());
     Interval usual;
     std::ptrdiff_t most = 0;
     for (auto first = all.begin(); first != all.end(); first = std::upper_bound(first, all.end(), *first)) {
@@ -68,7 +71,7 @@ struct SampledRound {
 };
 
 /// Of one launch, or of launches that took turns; by number.
-using SampledRounds = std::map<int, SampledRound>;
+using SampledRounds = std::unordered_map<int, SampledRound>;
 
 void setAsideUnusual(const SampledRounds& rounds, std::span<const double> factors, Drift& drift)
 {
@@ -96,6 +99,7 @@ Drift findDrift(std::span<const Series* const> interleaved, std::span<const int>
     for (const Series* series : interleaved) {
         for (const Point& point : series->points) {
             std::vector<RoundTime> times;
+            times.reserve(point.samples.size());
             for (const Sample& sample : point.samples) {
                 if (sample.round < 0 || sample.seconds <= 0)
                     continue;

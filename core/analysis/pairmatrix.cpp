@@ -50,7 +50,8 @@ void findSlowSpots(const PairMatrix& matrix, PairFigure figure, const std::funct
         }
         if (costs.size() < 2)
             continue;
-        known.push_back(levels[end] = lowerQuantile(std::move(costs), 0.25));
+        levels[end] = lowerQuantile(std::move(costs), 0.25);
+        known.push_back(levels[end]);
         medians[end] = middleOf(std::move(values));
     }
     if (known.empty())

@@ -13,7 +13,7 @@ namespace mpilens
 namespace
 {
 
-constexpr int mostRelabellings = 13'000; // All those of eight launches a side.
+constexpr int mostRelabellings = 13'000; // All those of eight launches of each configuration.
 /// Added to every deviation, so that a size whose few launches agree by chance does not set the bar for all.
 constexpr double leastDeviation = 0.01;
 

@@ -1,4 +1,4 @@
-// Which of many like curves stands out: each against the median of all, size by size.
+// Which of many comparable curves stands out: each against the median of all, size by size.
 #pragma once
 
 #include "core/analysis/curve.h"

@@ -1,4 +1,4 @@
-// The real machine. Rank 0's sampler says what to visit; the other ranks follow its orders.
+// The real machine. Rank 0's sampler chooses the batches, and the other ranks follow.
 #pragma once
 
 #include "core/engine/benchmarks/experiment.h"
@@ -21,7 +21,7 @@ public:
 
     /// On rank 0 of a launch that takes turns: waits for the other launches and for its first turn. Throws PartnerLost.
     void meet();
-    /// On ranks other than 0: carries out visits until rank 0 dismisses them.
+    /// On ranks other than 0: carries out batches until rank 0 dismisses them.
     void follow();
     /// Other launches of the group finish too if this one is `complete`, and otherwise find that it has ended.
     void dismiss(bool complete);

@@ -26,7 +26,7 @@ public:
     void start();
     /// Returns the series' id.
     int declare(const Series& series);
-    /// Likewise, for a curve of the benchmark on all ranks.
+    /// Declares a curve of the benchmark on all ranks.
     int declare(const std::string& suffix, std::map<std::string, std::string> settings);
     /// On rank 0; does nothing elsewhere.
     void write(const std::string& lines) const;

@@ -30,7 +30,7 @@ public:
     int rank() const { return m_rank; }
     int size() const { return m_size; }
 
-    /// Ranks that give the same colour form a team, ordered by key. A negative colour joins none.
+    /// Ranks that give the same colour form a communicator, ordered by key. A negative colour joins none.
     Communicator split(int colour, int key) const;
 
     void barrier() const;

@@ -25,7 +25,7 @@ std::vector<ColumnChoice> parseColumnChoices(std::string_view text);
 struct ReadOptions {
     std::vector<ColumnChoice> columns;    ///< One for each column, from the left; empty to guess.
     std::string sizeColumn;               ///< By name, or by number from 1.
-    std::vector<std::string> timeColumns; ///< Likewise.
+    std::vector<std::string> timeColumns; ///< By name, or by number from 1.
     std::string timeUnit;
     std::string sizeUnit;
     std::string bandwidthUnit;

@@ -41,11 +41,9 @@ void requireOutputIsNoInput(const std::string& output, std::span<const std::stri
             if (!fs::equivalent(file == "-" ? "/dev/stdin" : file, output, absent) ||
                 (isFolder && isSkippedDocument(file)))
                 continue;
+            const std::string named = file == output ? "one of the inputs" : "the input " + file;
             throw InputError("writing {} would replace {}. Give the output another name{}.", output,
-                             file == "-"      ? "the file on standard input"
-                             : file == output ? "one of the inputs"
-                                              : "the input " + file,
-                             isFolder ? ", outside " + input : "");
+                             file == "-" ? "the file on standard input" : named, isFolder ? ", outside " + input : "");
         }
     }
 }

@@ -20,7 +20,7 @@ std::vector<int> latticeEdges(const std::string& text)
             return {values.begin(), values.end()};
     } catch (const InputError&) { // NOLINT(bugprone-empty-catch): its message is about --sizes
     }
-    throw InputError("--lattice: '{}' will not do. Give values of L from 1 to {}, as 8:32:2 or 8,16.", text,
+    throw InputError("--lattice: '{}' is not a valid value. Give values of L from 1 to {}, as 8:32:2 or 8,16.", text,
                      largestEdge);
 }
 
@@ -46,8 +46,9 @@ IoPlan ioPlanOf(const Settings& settings, int ranks)
         product *= plan.grid[axis];
     }
     if (product != ranks)
-        throw InputError("--grid: '{}' will not do. Give four counts whose product is the {} ranks, as in 1,1,1,{}.",
-                         settings.text("grid"), ranks, ranks);
+        throw InputError(
+            "--grid: '{}' is not a valid value. Give four counts whose product is the {} ranks, as in 1,1,1,{}.",
+            settings.text("grid"), ranks, ranks);
     return plan;
 }
 

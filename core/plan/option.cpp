@@ -22,7 +22,7 @@ std::string checkedValue(const Option& option, const std::string& text)
 
     const auto requireWithinLimits = [&](std::optional<double> number, std::string_view kind) {
         if (!number || *number < option.minimum || *number > option.maximum)
-            throw InputError("--{}: '{}' will not do. Give {} from {} to {}{}{}.", option.name, text, kind,
+            throw InputError("--{}: '{}' is not a valid value. Give {} from {} to {}{}{}.", option.name, text, kind,
                              option.minimum, option.maximum, option.choices.empty() ? "" : ", or ",
                              joined(option.choices, ", "));
     };

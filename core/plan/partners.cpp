@@ -30,8 +30,8 @@ RankPair twoRanks(const Settings& settings, const std::string& option, char sepa
     const auto rankIn = [&](const std::string& text) {
         const auto rank = parseNumber(text);
         if (parts.size() != 2 || !rank || *rank < 0 || *rank >= ranks || *rank != std::floor(*rank))
-            throw InputError("--{}: '{}' will not do. Give two different ranks from 0 to {}, such as 0{}1.", option,
-                             settings.text(option), ranks - 1, separator);
+            throw InputError("--{}: '{}' is not a valid value. Give two different ranks from 0 to {}, such as 0{}1.",
+                             option, settings.text(option), ranks - 1, separator);
         return static_cast<int>(*rank);
     };
     const RankPair pair = {rankIn(parts.front()), rankIn(parts.back())};
@@ -91,7 +91,9 @@ std::vector<Shift> haloShifts(const Settings& settings, int rank, int ranks)
     const bool periodic = settings.text("edges") == "periodic";
     const auto at = [&](int offset) {
         const int other = rank + offset;
-        return periodic ? (other + ranks) % ranks : other >= 0 && other < ranks ? other : noRank;
+        if (periodic)
+            return (other + ranks) % ranks;
+        return other >= 0 && other < ranks ? other : noRank;
     };
     std::vector<Shift> shifts;
     for (const int offset : std::span(offsets).first(partners / 2))

@@ -29,8 +29,8 @@ std::vector<std::pair<std::size_t, int>> countsOf(const Settings& settings, cons
         if (!count || *count < 1 || *count > 1e6 || *count != std::floor(*count) ||
             indices.find(part[0]) == std::string::npos || !named.insert(part[0]).second)
             throw InputError(
-                "--{}: '{}' will not do. Give each of the indices {} at most once, with a count, as in {}=2.", option,
-                part, indices, indices.front());
+                "--{}: '{}' is not a valid value. Give each of the indices {} at most once, with a count, as in {}=2.",
+                option, part, indices, indices.front());
         counts.emplace_back(indices.find(part[0]), static_cast<int>(*count));
     }
     return counts;
@@ -113,7 +113,7 @@ TensorPlan tensorPlanOf(const Settings& settings, int ranks)
     const auto isLetter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
     if (indices.empty() || !std::ranges::all_of(indices, isLetter) ||
         std::set(indices.begin(), indices.end()).size() != indices.size())
-        throw InputError("--indices: '{}' will not do. Give a different letter for each dimension, as in ijk.",
+        throw InputError("--indices: '{}' is not a valid value. Give a different letter for each dimension, as in ijk.",
                          indices);
     TensorPlan plan{indices, layoutOf(settings, "from", 0, ranks), layoutOf(settings, "to", indices.size() - 1, ranks),
                     edgesOf(settings, indices.size(), ranks), ranks};

@@ -86,9 +86,8 @@ bool hasBlockPerRank(Operation operation)
 
 std::string describe(const SeriesTraits& traits)
 {
-    std::vector<std::string> parts = {nameOf(traits.span)};
-    if (traits.statistic != TimeStatistic::Samples && traits.statistic != TimeStatistic::Unknown)
-        parts.push_back(nameOf(traits.statistic) + " of the repetitions");
+    std::vector<std::string> parts = {nameOf(traits.span),
+                                      traits.statistic == TimeStatistic::Samples ? "" : nameOf(traits.statistic)};
     if (traits.clock == RankClock::MeanOverRanks)
         parts.emplace_back("averaged over ranks");
     else if (traits.clock != RankClock::Unknown)

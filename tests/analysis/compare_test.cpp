@@ -164,4 +164,31 @@ TEST(Compare, MatchesSeriesByNameAndListsWhatDiffers)
     EXPECT_THAT(comparison.differences, testing::ElementsAre(testing::FieldsAre("MPI library", "4", "5")));
 }
 
+TEST(Compare, ManyHostsAndRanksThatDifferTakeOneLineEach)
+{
+    const auto placed = [](const std::string& prefix, int firstCpu) {
+        auto runs = side(baseTime, 1, 1);
+        Environment& environment = runs[0].launches[0].environment;
+        for (int host = 0; host < 100; ++host) {
+            environment.hosts.push_back({prefix + std::to_string(host), 8, 8});
+            for (int cpu = 0; cpu < 4; ++cpu)
+                environment.ranks.push_back({host, {firstCpu + cpu}});
+        }
+        return runs;
+    };
+    using testing::ElementsAre;
+    using testing::FieldsAre;
+    EXPECT_THAT(compareRuns(placed("a", 0), placed("b", 0)).differences,
+                ElementsAre(FieldsAre("Hosts that differ", "100, such as Host a0: 8 cores, 8 CPUs",
+                                      "100, such as Host b0: 8 cores, 8 CPUs"),
+                            FieldsAre("Ranks placed differently", "400, such as Rank 0: a0, CPU 0",
+                                      "400, such as Rank 0: b0, CPU 0")));
+    EXPECT_THAT(compareRuns(placed("a", 0), placed("b", 4)).differences.back(),
+                FieldsAre("Ranks on other CPUs", "400, such as Rank 0: CPU 0", "400, such as Rank 0: CPU 4"));
+    auto moved = placed("a", 0);
+    moved[0].launches[0].environment.ranks[7].host = 9;
+    EXPECT_THAT(compareRuns(placed("a", 0), moved).differences,
+                ElementsAre(FieldsAre("Rank 7", "a1, CPU 3", "a9, CPU 3")));
+}
+
 } // namespace mpilens::test

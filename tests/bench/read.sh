@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Reading speed and peak memory on generated files of 10 and 100 MB. Fails below 50 MB/s on the large job log.
-# usage: tests/bench/read.sh [MPILENS]
+# With a second build, the two take turns, and it also fails unless the first reads the large CSV 1.5 times as fast.
+# usage: tests/bench/read.sh [MPILENS [RELEASED-MPILENS]]
 set -euo pipefail
 mpilens=${1:-$(dirname "$0")/../../build/bin/mpilens}
+released=${2:-}
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 
@@ -30,19 +32,22 @@ generate() {
 }
 
 status=0
-printf '%-6s %6s %8s %8s %10s\n' file MB seconds MB/s 'peak MB'
+printf '%-6s %6s %8s %8s %10s %14s\n' file MB seconds MB/s 'peak MB' 'over released'
 for kind in log table; do
     for megabytes in 10 100; do
         generate $kind $((megabytes * 1000000)) >"$folder/input"
-        : >"$folder/times"
         # Selecting the last series has the whole file read, and next to nothing written.
         for _ in 1 2 3; do
-            env time -a -o "$folder/times" -f '%e %M' "$mpilens" export "$folder/input" --series barrier >"$folder/output"
-            grep -q 2.5e-06 "$folder/output"
-        done
+            for program in "$mpilens" ${released:+"$released"}; do
+                env time -o "$folder/time" -f '%e %M' "$program" export "$folder/input" --series barrier >"$folder/output"
+                grep -q 2.5e-06 "$folder/output"
+                printf '%s ' "$(<"$folder/time")"
+            done
+            echo
+        done >"$folder/times"
         sort -n "$folder/times" | awk -v kind=$kind -v mb=$megabytes 'NR == 2 {
-            printf "%-6s %6d %8.2f %8.0f %10.0f\n", kind, mb, $1, mb / $1, $2 * 1024 / 1e6
-            exit (kind == "log" && mb == 100 && mb / $1 < 50)
+            printf "%-6s %6d %8.2f %8.0f %10.0f %14s\n", kind, mb, $1, mb / $1, $2 * 1024 / 1e6, $3 ? sprintf("%.2f", $3 / $1) : "-"
+            exit (mb == 100 && (kind == "log" ? mb / $1 < 50 : $3 && $3 / $1 < 1.5))
         }' || status=1
     done
 done

@@ -40,10 +40,7 @@ void LessonSession::runExperiment()
     for (const Plan& plan : m_lesson->experiments)
         work.jobs.push_back({plan});
     const auto analyse = [this, lesson = m_lesson](WorkResult result, bool final) -> RunObserver::Update {
-        const auto hasPoints = [](const Run& run) {
-            return std::ranges::any_of(run.series, [](const Series& series) { return !series.points.empty(); });
-        };
-        if (std::ranges::none_of(result.runs, hasPoints))
+        if (std::ranges::none_of(result.runs, &Run::hasResults))
             return nullptr;
         return [this, outcome = outcomeOf(*lesson, std::move(result.runs), std::nullopt, final)] { show(outcome); };
     };

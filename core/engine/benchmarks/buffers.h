@@ -45,7 +45,7 @@ public:
     char* send(Bytes offset = 0) const { return m_send.data() + offset; }
     char* receive(Bytes offset = 0) const { return m_receiveData + offset; }
 
-    /// The offset for the next operation. All ranks of a team step alike, so each knows its peers' offsets.
+    /// The offset for the next operation. All ranks of a communicator step alike, so each knows its peers' offsets.
     Bytes upcoming(Bytes span) const { return m_cursor + span > m_length ? 0 : m_cursor; }
     Bytes next(Bytes span)
     {

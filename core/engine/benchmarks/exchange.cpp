@@ -89,7 +89,8 @@ BatchTime Exchange::repeat(int warmUps, int repetitions, Operation operation)
     for (int i = -warmUps; i < repetitions; ++i) {
         if (i == 0)
             start = Clock::now();
-        operation(m_lastOffset = m_buffers.next(span), i + 1 == repetitions);
+        m_lastOffset = m_buffers.next(span);
+        operation(m_lastOffset, i + 1 == repetitions);
         if (m_acknowledged && m_group.rank == 0)
             awaitNotice(1);
         else if (m_acknowledged)

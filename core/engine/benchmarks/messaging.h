@@ -1,4 +1,4 @@
-// What all point-to-point experiments share: their team, their mode, and the message being sent.
+// What all point-to-point experiments share: their communicator, their mode, and the message being sent.
 #pragma once
 
 #include "core/engine/benchmarks/experiment.h"
@@ -24,7 +24,7 @@ public:
     BatchTime lateReceiver(int handshakes) override;
 
 protected:
-    /// The team is a pair whose rank 0 times, one of bisect's pairs, or the whole world.
+    /// The communicator is a pair whose rank 0 times, one of bisect's pairs, or the whole world.
     explicit Messaging(const Setup& setup);
 
     /// A barrier over all ranks that take part, so that bisect's pairs start together.

@@ -127,9 +127,8 @@ public:
             if (!seen.insert(host).second && m_map.ofNodes)
                 continue;
             const std::string& name = environment.hosts[host].name;
-            m_map.names.push_back(m_map.ofNodes                  ? name
-                                  : environment.hosts.size() > 1 ? fmt::format("rank {} on {}", rank, name)
-                                                                 : fmt::format("rank {}", rank));
+            const std::string where = environment.hosts.size() > 1 ? " on " + name : "";
+            m_map.names.push_back(m_map.ofNodes ? name : fmt::format("rank {}{}", rank, where));
             m_map.hosts.push_back(host);
             m_ranks.push_back(rank);
         }

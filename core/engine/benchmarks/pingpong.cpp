@@ -46,8 +46,10 @@ BatchTime PingPong::circulate(int warmUps, int repetitions, Trip trip)
     for (int i = 0; i < warmUps; ++i)
         trip(m_buffers.next(span), false);
     const double start = Clock::now();
-    for (int left = repetitions; left > 0; --left)
-        trip(m_lastOffset = m_buffers.next(span), left == 1);
+    for (int left = repetitions; left > 0; --left) {
+        m_lastOffset = m_buffers.next(span);
+        trip(m_lastOffset, left == 1);
+    }
     return timingOf(start, static_cast<double>(repetitions) * m_group.size);
 }
 

@@ -1,4 +1,4 @@
-// pingpong, ring and bisect: one message goes from the team's rank 0 through every other rank and back.
+// pingpong, ring and bisect: one message goes from the communicator's rank 0 through every other rank and back.
 #pragma once
 
 #include "core/engine/benchmarks/onesided.h"

@@ -175,7 +175,8 @@ private:
         const std::string element =
             m_flags.choose({{"-int", "int"}, {"-double", "double"}, {"-longlong", "long"}}, strided ? "double" : "");
         set("element", element);
-        m_sizeMultiple = element.empty() ? 1 : element == "int" ? 4 : 8;
+        if (!element.empty())
+            m_sizeMultiple = element == "int" ? 4 : 8;
         if (strided)
             set("stride", m_flags.take("-vstride") ? m_flags.text("-vstride") : "10");
         m_request.style.type = element.empty() ? "memcpy" : "memcpy-" + element;
@@ -270,19 +271,22 @@ private:
     std::vector<Bytes> lengths(bool adaptive)
     {
         const bool ranged = m_flags.take("-size");
-        const bool doubling = m_request.style.logScale = m_flags.take("-logscale");
+        const bool doubling = m_flags.take("-logscale");
+        m_request.style.logScale = doubling;
         if (m_flags.take("-sizelist"))
             return parseSizes(m_flags.text("-sizelist")).values;
-        const auto first = static_cast<Bytes>(ranged ? m_flags.number("-size", 0) : doubling ? 4 : 0);
-        const auto last = static_cast<Bytes>(ranged ? m_flags.number("-size", 1) : doubling ? 131072 : 1024);
+        const auto ofRange = [&](int place, double usual) {
+            return static_cast<Bytes>(ranged ? m_flags.number("-size", place) : usual);
+        };
+        const Bytes first = ofRange(0, doubling ? 4 : 0);
+        const Bytes last = ofRange(1, doubling ? 131072 : 1024);
         std::vector<Bytes> all = {first};
         if (doubling && first >= 0 && first <= last) {
             for (Bytes length = first == 0 ? 4 : 2 * first; length <= last; length *= 2)
                 all.push_back(length);
             return all;
         }
-        const auto step = adaptive ? std::max<Bytes>((last - first) / 32, 1)
-                                   : static_cast<Bytes>(ranged ? m_flags.number("-size", 2) : 32);
+        const auto step = adaptive ? std::max<Bytes>((last - first) / 32, 1) : ofRange(2, 32);
         all = parseSizes(fmt::format("{}:{}:{}", first, last, step)).values;
         if (adaptive)
             all.push_back(last);

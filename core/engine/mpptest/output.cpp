@@ -38,7 +38,7 @@ std::string rowsOf(const Curve& curve, const MpptestStyle& style, int worldSize)
                                 : *point.minimum;
         const double rate = curve.bandwidthBy(point, Statistic::Minimum)
                                 .value_or(best > 0 ? static_cast<double>(point.bytes) / best : 0);
-        const int exponent = rate >= 1e6 ? 6 : rate >= 1e3 ? 3 : 0;
+        const int exponent = (rate >= 1e3 ? 3 : 0) + (rate >= 1e6 ? 3 : 0);
         const std::string rateText = exponent == 0 || style.spread
                                          ? fmt::format("{:.2f}", rate)
                                          : fmt::format("{:.3f}e+{}", rate / std::pow(10, exponent), exponent);
@@ -108,11 +108,9 @@ MpptestOutput gnuplotFiles(const Run& run, const std::vector<Curve>& curves, con
                         style.rate ? "Rate (B/s)" : "time (us)", literal(titleOf(run, style) + " type " + style.type),
                         style.logScale ? "set logscale xy\n" : "");
     }
+    const char* timeColumns = style.spread ? "4:5:7:8" : "4:5";
     output.script += fmt::format("plot {} using {} notitle with {}", literal(mpptestDataFile(style)),
-                                 style.rate     ? "4:6"
-                                 : style.spread ? "4:5:7:8"
-                                                : "4:5",
-                                 style.spread && !style.rate ? "errorbars" : "lines");
+                                 style.rate ? "4:6" : timeColumns, style.spread && !style.rate ? "errorbars" : "lines");
     for (const Curve& curve : curves) {
         const auto [function, comment] = fittedLine(curve, style);
         output.data += rowsOf(curve, style, worldSize) + comment;

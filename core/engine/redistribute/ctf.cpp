@@ -38,7 +38,8 @@ Bytes wholeNumberOf(const CtfFlags& flags, const std::string& flag, Bytes least)
 {
     const auto number = parseNumber(flags.at(flag));
     if (!number || *number < static_cast<double>(least) || *number > 1e15 || *number != std::floor(*number))
-        throw InputError("{}: '{}' will not do. Give a whole number of at least {}.", flag, flags.at(flag), least);
+        throw InputError("{}: '{}' is not a valid value. Give a whole number of at least {}.", flag, flags.at(flag),
+                         least);
     return static_cast<Bytes>(*number);
 }
 

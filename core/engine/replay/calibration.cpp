@@ -123,10 +123,11 @@ void runCalibration(SelfPaced& run)
     for (Probe& probe : probes) {
         const std::string& name = kinds[probe.series].name;
         timeBatch(world, executor, probe, name);
-        double seconds = 0;
-        while ((seconds = timeBatch(world, executor, probe, name)) < batchSeconds / 4 &&
-               4 * probe.calls <= mostCalls(probe, name))
+        double seconds = timeBatch(world, executor, probe, name);
+        while (seconds < batchSeconds / 4 && 4 * probe.calls <= mostCalls(probe, name)) {
             probe.calls *= 4;
+            seconds = timeBatch(world, executor, probe, name);
+        }
         const double wanted = static_cast<double>(probe.calls) * batchSeconds / std::max(seconds, 1e-9);
         probe.calls = std::min(std::max<Count>(static_cast<Count>(wanted), probe.action == Action::Communicate ? 8 : 1),
                                mostCalls(probe, name));

@@ -16,9 +16,9 @@ constexpr double searchUntilShare = 0.5;
 /// The search may cost as much as this many rounds, which keeps it in proportion on a link of any speed.
 constexpr double searchRounds = 20;
 constexpr double leastSearchSeconds = 0.6;
-/// An interval whose visits cost more is searched only if the survey hints at a step in it.
+/// An interval whose batches cost more is searched only if the survey hints at a step in it.
 constexpr double shortBatchSeconds = 3e-4;
-/// A search makes at least this many visits.
+/// A search makes at least this many batches.
 constexpr double batchesPerSearch = 135;
 
 struct Gap {

@@ -10,15 +10,15 @@ namespace
 {
 
 constexpr double flushEverySeconds = 0.2;
-/// The budget is looked at, and results can leave, after about this much measuring.
+/// The budget is checked, and results can be sent, after about this much measuring.
 constexpr double stretchSeconds = 0.05;
-/// A first visit this long has outlasted any warming up, and is too dear to throw away.
+/// A first batch this long has outlasted any warming up, and is too expensive to discard.
 constexpr double worthKeepingSeconds = 0.05;
-/// A turn ends with the visit that takes it past this. The machine's state lasts far longer, and a hand-over takes
+/// A turn ends with the batch that takes it past this. The machine's state lasts far longer, and a hand-over takes
 /// about a thirtieth of it.
 constexpr double turnSeconds = 3e-3;
 constexpr double mostRepetitions = 1e7;
-/// After other sizes have passed through, caches take a score of operations to settle on a buffer about their own
+/// After other sizes have passed through, caches take about 20 operations to settle on a buffer about their own
 /// size. With a single untimed one, a 1 MiB ping-pong beside a 1 MiB cache reads twice its steady time.
 constexpr double mostWarmUps = 24;
 constexpr double warmUpSeconds = 4e-3;
@@ -50,11 +50,11 @@ void Rounds::add(const std::vector<Slot>& slots)
         // The first batches at a size also pay for connections, page faults and cold code.
         for (int pass = 0; pass < 3; ++pass) {
             const BatchTime timing = request({&slot, 1}).front();
-            const bool dear = timing.batchSeconds >= worthKeepingSeconds;
-            if (dear || (pass == 2 && outOfBudget()))
+            const bool expensive = timing.batchSeconds >= worthKeepingSeconds;
+            if (expensive || (pass == 2 && outOfBudget()))
                 keep(slot, timing, -1);
             adjustPace(slot, timing);
-            if (dear || (pass == 1 && !outOfBudget()))
+            if (expensive || (pass == 1 && !outOfBudget()))
                 break;
         }
         if (m_backend.now() >= m_nextFlush && !m_held.empty())
@@ -114,7 +114,7 @@ void Rounds::measureInTurns(const std::vector<Slot>& slots)
 void Rounds::measureStretches(std::vector<Slot> slots)
 {
     for (std::size_t first = 0, last = 0; first < slots.size(); first = last) {
-        // Past the budget, only sizes that have no sample yet are still worth a visit.
+        // Past the budget, only sizes that have no sample yet are still measured.
         if (outOfBudget())
             slots.erase(std::remove_if(slots.begin() + std::ptrdiff_t(first), slots.end(),
                                        [&](const Slot& slot) { return samplesAt(slot) > 0; }),

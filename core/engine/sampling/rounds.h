@@ -47,7 +47,7 @@ public:
     std::vector<Slot> slots() const;
     std::size_t samplesAt(const Slot& slot) const;
     int repetitionsAt(const Slot& slot) const { return m_paces.at(slot).repetitions; }
-    /// Roughly what one more visit costs. A probe follows others of much the same size, so it needs little warming up.
+    /// Roughly what one more batch costs. A probe follows others of much the same size, so it needs little warming up.
     double batchSeconds(const Slot& slot, BatchRequest::Kind kind = BatchRequest::Sample) const;
 
     double budgetShareUsed() const { return (m_backend.now() - m_start) / m_budgetSeconds; }

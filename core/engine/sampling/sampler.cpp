@@ -186,9 +186,9 @@ private:
         std::size_t measured = 0;
         judge([&](const Slot& slot, bool settled) {
             const std::string rule = m_fixedRounds ? "rounds" : m_settings.text("until");
-            const std::string limit = m_rounds.samplesAt(slot) >= m_mostRounds       ? "max-rounds"
-                                      : m_rounds.outOfBudget() || m_groupOutOfBudget ? "budget"
-                                                                                     : rule;
+            std::string limit = m_rounds.outOfBudget() || m_groupOutOfBudget ? "budget" : rule;
+            if (m_rounds.samplesAt(slot) >= m_mostRounds)
+                limit = "max-rounds";
             sizes[{slot.series, settled ? rule : limit}].push_back(slot.bytes);
             measured += std::ranges::binary_search(m_workload.sizes.values, slot.bytes) ? 1 : 0;
         });

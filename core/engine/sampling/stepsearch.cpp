@@ -95,7 +95,7 @@ std::optional<Step> StepSearch::confirm(Bytes below, Bytes above)
         return ratio > 1 ? value >= least : value <= 1 / least;
     };
     const Interval interval = *medianInterval(inner);
-    // From one granule to two the message doubles, and so may its time without any step.
+    // From one element to two the message doubles, and so may its time without any step.
     const double growth = below > 0 ? static_cast<double>(above) / static_cast<double>(below) : 1;
     if (clears(ratio > 1 ? ratio / growth : ratio, 1) && clears(interval.low, 0.5) && clears(interval.high, 0.5) &&
         clears(quantile(pairedRatios(trials, 3, 0), 0.5), 0.5))

@@ -124,6 +124,8 @@ public:
                 takeCell(m_header[i], cells[i], series, point);
         if (point.columns.contains("sample"))
             makeSample(point, series);
+        else if (series.traits.span == Span::PerKernel && point.reported.time) // Each row of a timeline is one kernel.
+            point.samples = {{*std::exchange(point.reported, {}).time}};
 
         SeriesBuilder*& builder = m_builders[{exportedLabel(cells[File]), series.name}];
         if (!builder)

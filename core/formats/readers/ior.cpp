@@ -36,7 +36,8 @@ public:
         const auto first = line.words[0];
         if (first.starts_with("IOR-") && holds(line.text, "MPI Coordinated Test")) {
             close();
-            m_open = m_bannered = true;
+            m_open = true;
+            m_bannered = true;
             m_iterations = 0;
             const auto version = first.substr(std::size("IOR"));
             out.nameTool(fmt::format("IOR {}", version.substr(0, version.find(':'))));

@@ -58,9 +58,9 @@ Dimension dimensionOf(ColumnRole role)
 {
     if (role == ColumnRole::Time || role == ColumnRole::Minimum || role == ColumnRole::Maximum)
         return Dimension::Time;
-    return role == ColumnRole::Size        ? Dimension::Size
-           : role == ColumnRole::Bandwidth ? Dimension::Bandwidth
-                                           : Dimension::None;
+    if (role == ColumnRole::Size)
+        return Dimension::Size;
+    return role == ColumnRole::Bandwidth ? Dimension::Bandwidth : Dimension::None;
 }
 
 void guessUnits(TableGuess& guess, const std::vector<Values>& values, const ReadOptions& options)
@@ -73,17 +73,18 @@ void guessUnits(TableGuess& guess, const std::vector<Values>& values, const Read
         const auto fits = [&](const std::string& unit) {
             return unitNamed(unit) && unitNamed(unit)->dimension == dimension;
         };
-        std::string given = dimension == Dimension::Size   ? options.sizeUnit
-                            : dimension == Dimension::Time ? options.timeUnit
-                                                           : options.bandwidthUnit;
+        std::string stated = dimension == Dimension::Size ? options.sizeUnit : options.timeUnit;
+        if (dimension == Dimension::Bandwidth)
+            stated = options.bandwidthUnit;
         if (i < options.columns.size() && !options.columns[i].unit.empty())
-            given = options.columns[i].unit;
-        if (!given.empty() && !fits(given)) {
-            guess.problem = fmt::format("'{}' is not a unit for {}. Units are written like KiB, us and MB/s", given,
+            stated = options.columns[i].unit;
+        if (!stated.empty() && !fits(stated)) {
+            guess.problem = fmt::format("'{}' is not a unit for {}. Units are written like KiB, us and MB/s", stated,
                                         columnLabel(guess, i));
             return;
         }
-        columns[i].unit = !given.empty() ? given : fits(columns[i].unit) ? columns[i].unit : "";
+        if (!stated.empty() || !fits(columns[i].unit))
+            columns[i].unit = stated;
     }
 
     const auto find = [&](Dimension dimension, bool withUnit) -> std::size_t {
@@ -116,7 +117,8 @@ void guessUnits(TableGuess& guess, const std::vector<Values>& values, const Read
         if (const auto time = find(Dimension::Time, true); unit.empty() && time < columns.size())
             unit = columns[time].unit;
         columns[i].unit = unit.empty() ? plausibleTimeUnit(sizes, values[i]) : unit;
-        columns[i].guessed = columns[i].unitGuessed = true;
+        columns[i].guessed = true;
+        columns[i].unitGuessed = true;
     }
     for (std::size_t i = 0; i < columns.size(); ++i) {
         if (columns[i].role != ColumnRole::Bandwidth || !columns[i].unit.empty())
@@ -126,8 +128,11 @@ void guessUnits(TableGuess& guess, const std::vector<Values>& values, const Read
             unit = balancingUnit(sizes, inSi(time), values[i],
                                  {"B/s", "kB/s", "MB/s", "GB/s", "KiB/s", "MiB/s", "GiB/s", "Mbit/s", "Gbit/s"});
         const bool huge = std::ranges::any_of(values[i], [](double value) { return value > 2e6; });
-        columns[i].unit = !unit.empty() ? unit : huge ? "B/s" : "MB/s";
-        columns[i].guessed = columns[i].unitGuessed = true;
+        if (unit.empty())
+            unit = huge ? "B/s" : "MB/s";
+        columns[i].unit = unit;
+        columns[i].guessed = true;
+        columns[i].unitGuessed = true;
     }
 }
 

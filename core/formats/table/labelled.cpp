@@ -5,6 +5,7 @@
 #include "core/formats/table/heading.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 namespace mpilens::formats
@@ -54,10 +55,10 @@ std::vector<LabelledValue> labelledValues(std::string_view line)
         LabelledValue value{std::string(stripped(label)), std::string(line.substr(at, start - at)),
                             unit ? unit->dimension : Dimension::None};
         value.marked = !value.label.empty();
+        static const std::map<Dimension, std::string> labelByDimension = {
+            {Dimension::Size, " size"}, {Dimension::Time, " time"}, {Dimension::Bandwidth, " bandwidth"}};
         if (unit && (!value.marked || (value.dimension == Dimension::Size && !readHeading(value.label).role)))
-            value.label += value.dimension == Dimension::Size   ? " size"
-                           : value.dimension == Dimension::Time ? " time"
-                                                                : " bandwidth";
+            value.label += labelByDimension.at(value.dimension);
         value.label = trimmed(value.label);
         values.push_back(std::move(value));
         at = start;

@@ -144,8 +144,8 @@ void findHeader(std::span<const TableLine> above, Layout& layout)
         const auto named = std::ranges::count_if(cells, [](const std::string& cell) { return !cell.empty(); });
         const bool title =
             (known < 2 && trimmed(line).ends_with(':')) || (known == 0 && (named < 2 || i + 1 < above.size()));
-        const int score = cells.size() != layout.width || title ? 0 : known > 0 && named > 1 ? 2 : 1;
-        if (score <= best)
+        const int score = known > 0 && named > 1 ? 2 : 1;
+        if (cells.size() != layout.width || title || score <= best)
             continue;
         const bool onlyUnits = std::ranges::all_of(cells, [](const std::string& cell) {
             return cell.empty() || cell == "-" || readHeading(cell).name.empty() || unitNamed(cell);

@@ -25,9 +25,9 @@ std::string textAt(const Document& json, const char* key)
 std::optional<double> figureAt(const Document& json, const std::string& key, double factor)
 {
     const Document& value = field(json, key);
-    const auto figure = value.is_number()   ? value.get<double>()
-                        : value.is_string() ? parseNumber(value.get<std::string>())
-                                            : std::nullopt;
+    auto figure = value.is_string() ? parseNumber(value.get<std::string>()) : std::nullopt;
+    if (value.is_number())
+        figure = value.get<double>();
     return figure >= 0 && std::isfinite(*figure * factor) ? std::optional(*figure * factor) : std::nullopt;
 }
 

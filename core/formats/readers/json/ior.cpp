@@ -71,7 +71,8 @@ public:
         bool quoted = false;
         for (const char c : line.text) {
             quoted = quoted != (c == '"');
-            m_depth += quoted ? 0 : c == '{' ? 1 : c == '}' ? -1 : 0;
+            if (!quoted && (c == '{' || c == '}'))
+                m_depth += c == '{' ? 1 : -1;
         }
         m_text += line.text;
         if (m_depth <= 0)
