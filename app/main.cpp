@@ -5,6 +5,7 @@
 #include "app/commands/diagnose.h"
 #include "app/commands/export.h"
 #include "app/commands/fit.h"
+#include "app/commands/gui.h"
 #include "app/commands/history.h"
 #include "app/commands/host.h"
 #include "app/commands/list.h"
@@ -18,14 +19,13 @@
 #include "core/base/text.h"
 #include "core/formats/filekind.h"
 #include "core/launch/hosts/shell.h"
-#include "ui/window/application.h"
-#include "ui/window/askpass.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 
 using namespace mpilens;
 
@@ -39,7 +39,7 @@ std::vector<Command> commands()
         listCommand(),
         runCommand(),
         abCommand(),
-        surveyCommand(),
+        needingGui(surveyCommand()),
         hostCommand(),
         attachCommand(),
         historyCommand(),
@@ -52,9 +52,9 @@ std::vector<Command> commands()
         scheduleCommand(),
 
         // Converting
-        plotCommand(),
+        needingGui(plotCommand()),
         exportCommand(),
-        reportCommand(),
+        needingGui(reportCommand()),
     };
 }
 
@@ -63,20 +63,20 @@ void printHelp()
     std::vector<std::vector<std::string>> rows;
     for (const Command& command : commands())
         rows.push_back({command.name, command.summary});
-    fmt::print("usage: mpilens [FILE...]      open the window\n"
+    fmt::print("usage: mpilens [FILE...]      {}\n"
                "       mpilens COMMAND ...    work in the terminal; needs no display\n"
                "       mpilens --version\n\n"
                "Measures, plots, models and explains MPI performance.\n\n{}\n"
                "'mpilens COMMAND --help' lists a command's options.\n"
                "Exit status: 0 done, 1 the run or check failed, 2 bad usage or input.\n",
-               alignedTable(rows, 2));
+               withGuiNote("open the window"), alignedTable(rows, 2));
 }
 
 int dispatch(std::span<const std::string> words)
 {
     const std::string first = words.empty() ? "" : words.front();
     if (const char* destination = std::getenv(askpassVariable))
-        return askForSsh(destination, first);
+        return gui::askForSsh(destination, first);
     if (first == "--help" || first == "-h" || first == "help") {
         printHelp();
         return Done;
@@ -97,7 +97,7 @@ int dispatch(std::span<const std::string> words)
     for (const auto& word : words)
         if (word != "-" && !std::filesystem::exists(word))
             throw InputError("'{}' is neither a command nor a file. See 'mpilens --help'.", word);
-    return runWindow({words.begin(), words.end()});
+    return gui::openWindow({words.begin(), words.end()});
 }
 
 /// The next file to be opened would take the place of a closed stream, and get what is printed. /dev/null holds the
@@ -118,7 +118,7 @@ void requireOutputWritten()
         throw RunError("cannot write to standard output, so the results there are incomplete.");
 }
 
-int complain(const std::exception& error, int status) noexcept
+int reportError(const std::exception& error, int status) noexcept
 {
     std::fprintf(stderr, "mpilens: %s\n", printable(error.what()).c_str());
     return status;
@@ -134,13 +134,13 @@ int main(int argc, char** argv)
         requireOutputWritten();
         return status;
     } catch (const InputError& error) {
-        return complain(error, BadInput);
+        return reportError(error, BadInput);
     } catch (const std::system_error& error) {
         // This is how {fmt} reports a failed write, without naming the stream.
         if (std::ferror(stdout) != 0)
-            return complain(RunError("cannot write to standard output: {}.", error.code().message()), Failed);
-        return complain(error, Failed);
+            return reportError(RunError("cannot write to standard output: {}.", error.code().message()), Failed);
+        return reportError(error, Failed);
     } catch (const std::exception& error) {
-        return complain(error, Failed);
+        return reportError(error, Failed);
     }
 }

@@ -1,11 +1,13 @@
 # What is installed beside the programs. The component "engine" needs no Qt, and "explorer" is all the rest.
 set(data ${CMAKE_INSTALL_DATADIR})
 string(TIMESTAMP release_day %Y-%m-%d UTC)
-configure_file(desktop/metainfo.xml.in app.mpilens.mpilens.metainfo.xml @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/app.mpilens.mpilens.metainfo.xml DESTINATION ${data}/metainfo)
-install(FILES desktop/mpilens.desktop DESTINATION ${data}/applications)
-install(FILES desktop/mime.xml DESTINATION ${data}/mime/packages RENAME mpilens.xml)
-install(FILES ../resources/icons/mpilens.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+if(MPILENS_GUI)
+    configure_file(desktop/metainfo.xml.in app.mpilens.mpilens.metainfo.xml @ONLY)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/app.mpilens.mpilens.metainfo.xml DESTINATION ${data}/metainfo)
+    install(FILES desktop/mpilens.desktop DESTINATION ${data}/applications)
+    install(FILES desktop/mime.xml DESTINATION ${data}/mime/packages RENAME mpilens.xml)
+    install(FILES ../resources/icons/mpilens.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+endif()
 install(FILES ../README.md DESTINATION ${data}/doc/mpilens)
 install(DIRECTORY ../docs DESTINATION ${data}/doc/mpilens)
 

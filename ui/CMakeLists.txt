@@ -1,6 +1,6 @@
 add_subdirectory(plot)
 
-mpilens_library(ui mpilens_plot mpilens_launch Qt6::Concurrent Qt6::Svg PRECOMPILED widgets)
+mpilens_library(ui mpilens_plot mpilens_launch Qt6::Svg PRECOMPILED widgets)
 get_target_property(sources mpilens_ui SOURCES)
 list(FILTER sources EXCLUDE REGEX /ui/plot/)
 set_target_properties(mpilens_ui PROPERTIES SOURCES "${sources}" AUTOMOC ON)

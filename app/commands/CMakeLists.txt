@@ -1,1 +1,1 @@
-mpilens_library(commands mpilens_ui nlohmann_json::nlohmann_json PRECOMPILED qtcore)
+mpilens_library(commands mpilens_view mpilens_launch nlohmann_json::nlohmann_json PRECOMPILED qtcore)

@@ -53,7 +53,7 @@ Command abCommand()
          .letter = 'o',
          .placeholder = "STEM"}};
     std::ranges::copy(compareOptions(), std::back_inserter(own));
-    return makeMeasuringCommand("ab", "Let two configurations take turns until there is a verdict", own, runAb);
+    return makeMeasuringCommand("ab", "Run two configurations in turns until there is a verdict", own, runAb);
 }
 
 } // namespace mpilens

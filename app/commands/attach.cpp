@@ -45,7 +45,8 @@ int attachToJob(const Arguments& arguments)
     for (const auto& name : arguments.operands)
         std::erase_if(submittedJobs, [&](const SubmittedJob& submitted) { return !goesBy(submitted, name); });
     if (submittedJobs.empty())
-        throw InputError("no such Slurm job is waiting to be taken up. 'mpilens attach --list' shows those that are.");
+        throw InputError(
+            "no such Slurm job is waiting to be reattached. 'mpilens attach --list' shows those that are.");
     if (submittedJobs.size() > 1)
         throw InputError("several jobs are waiting. Name one:\n{}", trimmed(submittedJobTable(submittedJobs)));
     const SubmittedJob& submitted = submittedJobs.front();
@@ -75,7 +76,7 @@ int attachToJob(const Arguments& arguments)
 Command attachCommand()
 {
     using enum OptionType;
-    return makeCommand("attach", "Take up a Slurm job that was left, with all its results", "JOB",
+    return makeCommand("attach", "Reattach to a Slurm job, and collect its results", "JOB",
                        {{.name = "list", .type = Flag, .help = "List the jobs that are waiting."},
                         {.name = "cancel", .type = Flag, .help = "Cancel the job instead."},
                         {.name = "forget", .type = Flag, .help = "Drop it from the list, without connecting."}},

@@ -1,4 +1,4 @@
-// mpilens attach: takes up a Slurm job that was left, or cancels it.
+// mpilens attach: reattaches to a Slurm job, or cancels it.
 #pragma once
 
 #include "app/commands/command.h"

@@ -1,5 +1,6 @@
 #include "app/commands/command.h"
 
+#include "app/commands/gui.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -43,6 +44,38 @@ Command makeGroup(const std::string& name, const std::string& summary, std::vect
                     "usage: mpilens {0} ACTION ...\n\n{1}\n'mpilens {0} ACTION --help' lists an action's options.\n",
                     name, alignedTable(rows, 2));
                 return Done;
+            }};
+}
+
+InputError needsFullBuild(std::string_view what)
+{
+    return InputError("{} needs the full build of mpilens, and this one was built with -DMPILENS_GUI=OFF. Use the full "
+                      "build on a desktop: it opens the files saved here, and can measure here with --ssh.",
+                      what);
+}
+
+void requireGui(std::string_view what)
+{
+    if (!gui::isBuilt())
+        throw needsFullBuild(what);
+}
+
+std::string withGuiNote(const std::string& help)
+{
+    return gui::isBuilt() ? help : help + " (needs the full build)";
+}
+
+Command needingGui(Command command)
+{
+    if (gui::isBuilt())
+        return command;
+    return {command.name, withGuiNote(command.summary), [command](std::span<const std::string> words) {
+                const std::string what = "'mpilens " + command.name + "'";
+                if (std::ranges::count(words, "--help") + std::ranges::count(words, "-h") == 0)
+                    throw needsFullBuild(what);
+                const int status = command.run(std::vector<std::string>{"--help"});
+                fmt::print("\n{}\n", needsFullBuild(what).what());
+                return status;
             }};
 }
 

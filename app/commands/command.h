@@ -1,6 +1,7 @@
 // The subcommands of mpilens. Each lives in a file of its name.
 #pragma once
 
+#include "core/base/error.h"
 #include "core/plan/arguments.h"
 
 #include <functional>
@@ -25,5 +26,14 @@ Command makeCommand(const std::string& name, const std::string& summary, const s
 
 /// A command whose first word chooses among `actions`, each of which is named "NAME ACTION".
 Command makeGroup(const std::string& name, const std::string& summary, std::vector<Command> (*actions)());
+
+/// The error for something that a build with MPILENS_GUI=OFF cannot do.
+InputError needsFullBuild(std::string_view what);
+/// Throws that error in such a build.
+void requireGui(std::string_view what);
+/// Adds a note to the help in such a build.
+std::string withGuiNote(const std::string& help);
+/// In such a build, the command prints its help and refuses everything else.
+Command needingGui(Command command);
 
 } // namespace mpilens

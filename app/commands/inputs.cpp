@@ -39,7 +39,7 @@ ReadOptions readOptionsFrom(const Settings& settings)
     return options;
 }
 
-/// "run12.out" and "run3.out" have the same.
+/// "run12.out" and "run3.out" give the same pattern.
 std::string namePatternOf(const std::filesystem::path& path)
 {
     std::string name = path.filename();
@@ -47,7 +47,8 @@ std::string namePatternOf(const std::filesystem::path& path)
     return name;
 }
 
-/// A folder gives what it can, and lists the rest. Returns a run without series for each launch that it has lost.
+/// Reads the folder's result files, and lists the other files. Returns a run without series for each launch that it has
+/// lost.
 std::vector<Run> openFolder(const std::string& folder, const ReadOptions& options, std::vector<Run>& runs)
 {
     namespace fs = std::filesystem;
@@ -75,7 +76,7 @@ std::vector<Run> openFolder(const std::string& folder, const ReadOptions& option
     }
     if (patterns.empty())
         throw InputError("{}: this folder holds no result file.", folder);
-    // A file that is no result may still stand where one should be.
+    // A file that holds no result may be the output of a launch that failed.
     for (const fs::path& path : skipped)
         if (std::error_code ignored; patterns.contains(namePatternOf(path)) ||
                                      (extensions.contains(path.extension()) && fs::is_empty(path, ignored)))

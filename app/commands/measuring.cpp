@@ -83,7 +83,7 @@ WorkResult waitFor(const WorkOrSubmittedJob& work, bool detaches)
     const bool onTerminal = isatty(STDERR_FILENO) != 0;
     QTimer tick;
     QObject::connect(&tick, &QTimer::timeout, [&] {
-        // A terminal that closes does not take a batch job with it.
+        // Closing the terminal does not cancel a batch job.
         if (interrupted == SIGHUP)
             runner.detach();
         else if (interrupted != 0)

@@ -1,6 +1,7 @@
 #include "app/commands/plot.h"
 
 #include "app/commands/fit.h"
+#include "app/commands/gui.h"
 #include "app/commands/inputs.h"
 #include "app/commands/textbookoptions.h"
 #include "core/analysis/textbook.h"
@@ -9,9 +10,6 @@
 #include "core/formats/outputcheck.h"
 #include "core/view/explore/presentation.h"
 #include "core/view/kinds/datasetview.h"
-#include "ui/plot/figurefile.h"
-#include "ui/plot/heatmap/heatmapdrawing.h"
-#include "ui/window/application.h"
 
 #include <algorithm>
 
@@ -60,21 +58,21 @@ std::vector<Option> plotOptions()
         {.name = "width",
          .type = Integer,
          .defaultValue = "1000",
-         .help = "In points; a PNG has two pixels to a point, or five with type under 12 points.",
-         .minimum = leastPage.width(),
-         .maximum = largestPage.width()},
+         .help = "The figure's width, in points. A PNG has 2 pixels to a point, or 5 if the font size is under 12.",
+         .minimum = smallestPage.width,
+         .maximum = largestPage.width},
         {.name = "height",
          .type = Integer,
          .defaultValue = "680",
-         .help = "Likewise.",
-         .minimum = leastPage.height(),
-         .maximum = largestPage.height()},
+         .help = "The figure's height, in points.",
+         .minimum = smallestPage.height,
+         .maximum = largestPage.height},
         {.name = "font-size",
          .type = Integer,
          .defaultValue = "14",
-         .help = "In points. Lines and markers grow with it.",
-         .minimum = leastType,
-         .maximum = largestType}};
+         .help = "The font size, in points. Lines and markers are scaled with it.",
+         .minimum = smallestPage.fontSize,
+         .maximum = largestPage.fontSize}};
     options.push_back(pingPongOption());
     std::ranges::copy(fitOptions(), std::back_inserter(options));
     return options;
@@ -85,9 +83,12 @@ ViewOptions viewFrom(const Settings& settings, const FitOptions& fit)
     const auto lists = [&](const char* option, const char* word) {
         return std::ranges::count(split(settings.text(option), ','), word) > 0;
     };
-    return {.models = lists("show", "all-fits") ? std::vector{Model::Piecewise, Model::Weighted, Model::Ols}
-                      : lists("show", "fit")    ? std::vector{fit.model}
-                                                : std::vector<Model>(),
+    std::vector<Model> models;
+    if (lists("show", "all-fits"))
+        models = {Model::Piecewise, Model::Weighted, Model::Ols};
+    else if (lists("show", "fit"))
+        models = {fit.model};
+    return {.models = models,
             .statistic = fit.statistic,
             .band = static_cast<Band>(std::ranges::find(bandNames, settings.text("band")) - bandNames.begin()),
             .time = lists("show", "time"),
@@ -106,7 +107,7 @@ ViewOptions viewFrom(const Settings& settings, const FitOptions& fit)
 
 Page pageFrom(const Settings& settings)
 {
-    return {{settings.integer("width"), settings.integer("height")}, settings.integer("font-size")};
+    return {settings.integer("width"), settings.integer("height"), settings.integer("font-size")};
 }
 
 /// Draws the last data set of the one run.
@@ -120,18 +121,12 @@ void drawDataSet(const std::vector<Run>& runs, const std::vector<DataSet>& dataS
     if (dataSets.size() > 1)
         fmt::print(stderr, "mpilens: drawing the file's last {}, '{}'\n", nounOf(last), printable(nameOf(last)));
     const auto order = std::ranges::find(endOrderNames, settings.has("sort") ? settings.text("sort") : "launched");
-    Picture picture = viewOf(last)
-                          ->pictures({{viewFrom(settings, {}).bandwidth ? PairFigure::Bandwidth : PairFigure::Latency},
-                                      static_cast<EndOrder>(order - endOrderNames.begin())})
-                          .front();
-    const Application application(Application::OffScreen);
-    if (auto* figure = std::get_if<Figure>(&picture.content)) {
-        figure->title = settings.text("title");
-        saveDrawing(settings.text("output"), drawingOf(*figure), pageFrom(settings));
-    } else {
-        saveDrawing(settings.text("output"), drawingOf(std::get<1>(picture.content), settings.text("title")),
-                    pageFrom(settings));
-    }
+    const Picture picture =
+        viewOf(last)
+            ->pictures({{viewFrom(settings, {}).bandwidth ? PairFigure::Bandwidth : PairFigure::Latency},
+                        static_cast<EndOrder>(order - endOrderNames.begin())})
+            .front();
+    gui::saveFigure(settings.text("output"), picture.content, settings.text("title"), pageFrom(settings));
 }
 
 void draw(std::vector<Run> runs, const Settings& settings)
@@ -165,7 +160,7 @@ void draw(std::vector<Run> runs, const Settings& settings)
     if (settings.has("ratio") && !workspace.shownKeys().empty())
         workspace.baseline = workspace.shownKeys().front();
 
-    Presentation presentation = present(workspace);
+    const Presentation presentation = present(workspace);
     for (const BaselineComparison& compared : presentation.comparisons)
         if (!compared.comparison)
             fmt::print(stderr, "mpilens: no ratio for {}: {}\n", printable(compared.label),
@@ -173,9 +168,8 @@ void draw(std::vector<Run> runs, const Settings& settings)
     if (presentation.figure.panels.empty())
         throw InputError(
             "there is nothing to plot: the files hold no measurement of what --show and --ranks-at ask for.");
-    presentation.figure.title = settings.text("title");
-    const Application application(Application::OffScreen);
-    saveDrawing(settings.text("output"), drawingOf(presentation.figure), pageFrom(settings));
+
+    gui::saveFigure(settings.text("output"), presentation.figure, settings.text("title"), pageFrom(settings));
 }
 
 } // namespace
@@ -193,7 +187,7 @@ Command plotCommand()
                        withInputOptions(plotOptions()), [](const Arguments& arguments) {
                            if (!arguments.userOptions.has("output"))
                                throw InputError("no output was named. Add -o plot.png, plot.svg or plot.pdf.");
-                           requireFigureName(arguments.userOptions.text("output"));
+                           figureFormatFor(arguments.userOptions.text("output"));
                            requireOutputIsNoInput(arguments.userOptions.text("output"), arguments.operands);
                            requireOutputIsNoInput(arguments.userOptions.text("output"),
                                                   arguments.userOptions.list("pingpong"));

@@ -1,5 +1,6 @@
 #include "app/commands/report.h"
 
+#include "app/commands/gui.h"
 #include "app/commands/inputs.h"
 #include "app/commands/textbookoptions.h"
 #include "core/base/error.h"
@@ -9,9 +10,6 @@
 #include "core/formats/outputcheck.h"
 #include "core/schedule/read/reader.h"
 #include "core/view/workspace/snapshot.h"
-#include "ui/parts/sourcetext.h"
-#include "ui/report/publish.h"
-#include "ui/window/application.h"
 
 #include <filesystem>
 #include <map>
@@ -46,8 +44,7 @@ schedule::ScheduleViewState viewStateFor(FilesByKind& files)
     schedule::ScheduleViewState viewState;
     if (schedules.empty())
         return viewState;
-    viewState.opened = viewState.shown =
-        std::make_shared<const schedule::Schedule>(schedule::openSchedule(schedules.front()));
+    viewState.setSchedule(schedule::openSchedule(schedules.front()));
     for (std::size_t machine = 0; machine < profiles.size(); ++machine)
         viewState.machines[machine] =
             std::make_shared<const schedule::Profile>(schedule::openProfile({&profiles[machine], 1}));
@@ -62,9 +59,9 @@ ReportRequest requestForWorkspace(const Arguments& arguments)
     for (const char* name : {"output", "title", "mask"})
         others.values.erase(name);
     if (arguments.operands.size() > 1 || !others.values.empty())
-        throw InputError("a workspace says itself what to read and compare. Give it alone, with at most --title and "
+        throw InputError("a workspace already says what to read and compare. Give it alone, with at most --title and "
                          "--mask.");
-    const Snapshot snapshot = openSnapshot(arguments.operands.front(), sourceText);
+    const Snapshot snapshot = openSnapshot(arguments.operands.front(), gui::sourceText);
     if (!snapshot.problems.empty())
         throw InputError("{}", joined(snapshot.problems, "\n"));
     return {arguments.userOptions.text("title"), snapshot.explore, snapshot.schedule,
@@ -132,10 +129,9 @@ ReportRequest requestOf(std::vector<Run> runs, const Settings& settings)
 std::string saveReport(const ReportRequest& request, const std::string& path)
 {
     requireOutputIsNoInput(path, request.files());
-    const Application application(Application::OffScreen);
-    const ReportDocument report = writeReport(request, path);
+    const ReportDocument report = gui::saveReport(path, request);
     fmt::print(stderr, "Wrote {}\n", printable(path));
-    return (report.figures.size() > 1 ? alignedTable(report.figures, 2) : "") +
+    return (report.measurements.size() > 1 ? alignedTable(report.measurements, 2) : "") +
            (report.verdicts.size() > 1 ? '\n' + alignedTable(report.verdicts, 4) : "");
 }
 

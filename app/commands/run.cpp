@@ -1,5 +1,6 @@
 #include "app/commands/run.h"
 
+#include "app/commands/gui.h"
 #include "app/commands/measuring.h"
 #include "app/commands/plot.h"
 #include "app/commands/show.h"
@@ -7,8 +8,6 @@
 #include "core/base/text.h"
 #include "core/formats/outputcheck.h"
 #include "core/launch/hosts/placement.h"
-#include "ui/plot/figurefile.h"
-#include "ui/window/application.h"
 
 #include <QCoreApplication>
 
@@ -22,6 +21,9 @@ namespace
 int runPlan(const Plan& plan, const Settings& settings)
 {
     const Job job{plan, settings.text("output")};
+    for (const std::string option : {"gui", "plot"})
+        if (settings.has(option))
+            requireGui("--" + option);
     for (const char* option : {"script", "detach"}) {
         if (settings.has(option) && !place(plan).plan.userOptions.has("slurm"))
             throw InputError("--{} is for a batch job. Add --slurm, or leave it out.", option);
@@ -39,12 +41,12 @@ int runPlan(const Plan& plan, const Settings& settings)
     if (settings.has("gui") && settings.has("plot"))
         throw InputError("--plot is for a run in the terminal. In the window, use File > Export Figure.");
     if (settings.has("gui"))
-        return runWindow({}, job);
+        return gui::openWindow({}, job);
     if (settings.has("plot") && settings.has("output") &&
         std::filesystem::weakly_canonical(settings.text("plot")) == std::filesystem::weakly_canonical(job.path))
         throw InputError("--plot and -o name the same file, so the picture would replace the run. Name two files.");
     if (settings.has("plot"))
-        requireFigureName(settings.text("plot"));
+        figureFormatFor(settings.text("plot"));
 
     const WorkResult measurement = measure({.jobs = {job}}, settings.has("detach"));
     for (const Run& run : measurement.runsWithResults())
@@ -68,10 +70,12 @@ Command runCommand()
           .help = "The run's file. Default: a new one in the user's data directory.",
           .letter = 'o',
           .placeholder = "FILE"},
-         {.name = "plot", .help = "Also draw it, as .png, .svg or .pdf.", .placeholder = "FILE"},
+         {.name = "plot",
+          .help = withGuiNote("Also save a figure of the results, as .png, .svg or .pdf."),
+          .placeholder = "FILE"},
          {.name = "script", .type = OptionType::Flag, .help = "Print the Slurm batch script, and submit nothing."},
          {.name = "detach", .type = OptionType::Flag, .help = "Submit to Slurm and return; see 'mpilens attach'."},
-         {.name = "gui", .type = OptionType::Flag, .help = "Run it in the window."}},
+         {.name = "gui", .type = OptionType::Flag, .help = withGuiNote("Run it in the window.")}},
         runPlan);
 }
 

@@ -175,7 +175,7 @@ int predictSchedule(const Arguments& arguments)
     TimedSchedule timed = chosenSchedule(arguments);
     if (timed.predictions.empty())
         throw InputError("no machine was given. Measure one with 'mpilens schedule profile -o here.json' and add "
-                         "--profile here.json, or type figures in: --latency 1us --bandwidth 12e9 --compute-rate 5e8.");
+                         "--profile here.json, or give the values: --latency 1us --bandwidth 12e9 --compute-rate 5e8.");
     const WhatIf whatIf{userOptions.number("latency-factor"), userOptions.number("bandwidth-factor"),
                         userOptions.number("io-factor"), userOptions.number("compute-factor")};
     if (userOptions.has("versus") || whatIf != WhatIf())
@@ -241,14 +241,14 @@ std::vector<Command> subcommands()
     return {
         makeCommand("schedule show", "Print a schedule's tree, kernel types, statistics and message sizes", "FILE",
                     together({selectionOptions(), reportOptions("job", "types"), {profileOption(), measuredOption()}}),
-                    showSchedule, refuseIdleFigureOptions),
+                    showSchedule, refuseUnusedFigureOptions),
         makeCommand("schedule series", "Print a metric's values, each with how many times in a row it occurs", "FILE",
                     together({{{"metric", Choice, "", "Every kb_ is in KiB.", metricNames()},
                                {"per", Choice, "", "What has one value.", levelNames()},
                                {"json", Flag, "", "Print JSON."}},
                               selectionOptions()}),
                     printSeries),
-        makeCommand("schedule profile", "Measure a machine's profile, or make one from result files or typed figures",
+        makeCommand("schedule profile", "Measure a machine's profile, or make one from result files or given values",
                     "[FILE...]",
                     together({{{.name = "output",
                                 .help = "The profile's file. Default: standard output.",
@@ -265,7 +265,7 @@ std::vector<Command> subcommands()
                               selectionOptions(),
                               scaleOptions(),
                               reportOptions("job", "timeline")}),
-                    predictSchedule, refuseIdleFigureOptions),
+                    predictSchedule, refuseUnusedFigureOptions),
         makeCommand("schedule replay", "Run a schedule's kernels, and print their times beside the prediction", "FILE",
                     together({{{"dry-run", Flag, "", "Only print the ranks, memory and disk that it needs."}},
                               scaleOptions(),
@@ -273,7 +273,7 @@ std::vector<Command> subcommands()
                               machine,
                               replayOptions(),
                               reportOptions("kernel", "accuracy")}),
-                    replaySchedule, refuseIdleFigureOptions)};
+                    replaySchedule, refuseUnusedFigureOptions)};
 }
 
 } // namespace

@@ -1,16 +1,17 @@
 #include "app/commands/schedulereport.h"
 
+#include "app/commands/command.h"
+#include "app/commands/gui.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/writefile.h"
 #include "core/schedule/breakdown/views.h"
 #include "core/view/schedule/figures.h"
-#include "ui/plot/figurefile.h"
-#include "ui/window/application.h"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace mpilens::schedule
 {
@@ -21,7 +22,7 @@ using Document = nlohmann::ordered_json;
 
 const std::vector<std::string> depthNames = {"workload", "job", "frame", "kernel"};
 
-int placeOf(const std::vector<std::string>& names, const std::string& name)
+int indexOfName(const std::vector<std::string>& names, const std::string& name)
 {
     return static_cast<int>(std::ranges::find(names, name) - names.begin());
 }
@@ -43,15 +44,15 @@ Figure chosenFigure(const Tree& tree, const Selection& selection, const Settings
     const TimedSchedule& timed = tree.timed();
     const std::string name = settings.text("figure");
     if (name == "types")
-        return typeFigure(tree, 0, static_cast<Weight>(placeOf(weightNames(), settings.text("weight"))));
+        return typeFigure(tree, 0, static_cast<Weight>(indexOfName(weightNames(), settings.text("weight"))));
     if (name == "histogram")
         return histogramFigure(chosenStatistics(timed, selection, settings), tree.options().metric,
                                levelNamed(settings.text("per")));
     if (name == "messages")
         return trafficFigure(messageSizesOf(*timed.schedule, selection, firstProfile(timed)), firstProfile(timed));
-    return name == "timeline" ? timelineFigure(timed, selection)
-           : name == "split"  ? splitFigure(timed, selection)
-                              : accuracyFigure(timed, selection);
+    if (name == "timeline")
+        return timelineFigure(timed, selection);
+    return name == "split" ? splitFigure(timed, selection) : accuracyFigure(timed, selection);
 }
 
 std::string breakdownText(const Tree& tree, const Selection& selection, const Settings& settings)
@@ -81,14 +82,15 @@ std::string predictionText(const TimedSchedule& timed, const Selection& selectio
 {
     std::string text = '\n' + alignedTable(timelineTable(timed, selection, Audience::People), 2) + '\n' +
                        alignedTable(predictionTable(timed, selection, Audience::People), 1);
-    std::vector<std::string> said;
+    std::set<std::string> said;
     for (const auto& prediction : timed.predictions) {
         text += fmt::format("\nOn {}, the critical path is {}.\n", prediction->profile.name,
                             criticalPathText(*timed.schedule, *prediction));
-        for (const auto* lines : {&prediction->cautions, &prediction->assumptions})
-            for (const auto& line : *lines)
-                if (lines == &prediction->cautions || std::ranges::count(said, line) == 0)
-                    text += "  " + said.emplace_back(line) + '\n';
+        for (const auto& line : prediction->cautions)
+            text += "  " + line + '\n';
+        for (const auto& line : prediction->assumptions)
+            if (said.insert(line).second)
+                text += "  " + line + '\n';
     }
     const std::string accuracy = accuracyText(timed, selection);
     return text + (accuracy.empty() ? "" : '\n' + accuracy + '\n');
@@ -133,9 +135,9 @@ Document tableDocument(const TextTable& table, std::size_t textColumns)
         Document& record = rows.emplace_back(Document::object());
         for (std::size_t column = 0; column < table[row].size(); ++column) {
             const std::string& value = table[row][column];
-            record[table[0][column]] = value.empty()          ? Document()
-                                       : column < textColumns ? Document(value)
-                                                              : Document::parse(value);
+            Document& field = record[table[0][column]];
+            if (!value.empty())
+                field = column < textColumns ? Document(value) : Document::parse(value);
         }
     }
     return rows;
@@ -177,21 +179,21 @@ std::vector<Option> reportOptions(const std::string& depth, const std::string& f
     return {choice("depth", depth, "How far down the tree is printed.", depthNames),
             choice("metric", "flops", "The metric of the tree and of the histogram.", metricNames()),
             choice("sort", "order", "The tree's order: the schedule's, or the greatest first.", sortNames),
-            choice("per", "kernel", "The level of the histogram.", levelNames()),
+            choice("per", "kernel", "Whether the histogram counts jobs, kernels, processes or calls.", levelNames()),
             {.name = "bins",
              .type = OptionType::Integer,
              .defaultValue = "10",
-             .help = "Of the histogram.",
+             .help = "The number of bins in the histogram.",
              .minimum = 1,
              .maximum = 1000},
             {.name = "json", .type = OptionType::Flag, .help = "Print JSON, in seconds and the metric's own unit."},
             {.name = "csv", .help = "Also save the tree as a table.", .placeholder = "FILE"},
-            {.name = "plot", .help = "Also save a figure, as .png, .svg or .pdf.", .placeholder = "FILE"},
+            {.name = "plot", .help = withGuiNote("Also save a figure, as .png, .svg or .pdf."), .placeholder = "FILE"},
             choice("figure", figure, "Which figure --plot saves.", viewNames),
             weight};
 }
 
-void refuseIdleFigureOptions(const Settings& typed)
+void refuseUnusedFigureOptions(const Settings& typed)
 {
     for (const char* option : {"figure", "weight"})
         if (typed.has(option) && !typed.has("plot"))
@@ -201,14 +203,16 @@ void refuseIdleFigureOptions(const Settings& typed)
 void checkReportOptions(const Settings& settings)
 {
     seriesOf({}, {}, metricNamed(settings.text("metric")), levelNamed(settings.text("per")));
-    if (settings.has("plot"))
-        requireFigureName(settings.text("plot"));
+    if (settings.has("plot")) {
+        requireGui("--plot");
+        figureFormatFor(settings.text("plot"));
+    }
 }
 
 void report(const TimedSchedule& timed, const Selection& selection, const Settings& settings, bool withBreakdown)
 {
-    const auto depth = static_cast<Tier>(1 + placeOf(depthNames, settings.text("depth")));
-    const auto sortBy = static_cast<Column>(placeOf(sortNames, settings.text("sort")));
+    const auto depth = static_cast<Tier>(1 + indexOfName(depthNames, settings.text("depth")));
+    const auto sortBy = static_cast<Column>(indexOfName(sortNames, settings.text("sort")));
     const Tree tree(timed, selection,
                     {metricNamed(settings.text("metric")), sortBy, sortBy != Column::Name,
                      settings.has("plot") ? Tier::Kernel : std::max(depth, Tier::Job)});
@@ -237,8 +241,7 @@ void report(const TimedSchedule& timed, const Selection& selection, const Settin
         if (figure.panels.empty())
             throw InputError("--plot: there is nothing to draw for --figure {}. {}", settings.text("figure"),
                              figure.note);
-        const Application application(Application::OffScreen);
-        saveDrawing(settings.text("plot"), drawingOf(figure));
+        gui::saveFigure(settings.text("plot"), figure, figure.title, {});
     }
 }
 

@@ -10,7 +10,7 @@ namespace mpilens::schedule
 std::vector<Option> reportOptions(const std::string& depth, const std::string& figure);
 
 /// For the options as typed, without defaults. Throws InputError.
-void refuseIdleFigureOptions(const Settings& typed);
+void refuseUnusedFigureOptions(const Settings& typed);
 
 /// Throws InputError for options that `report` would refuse, so that this is known before a long replay.
 void checkReportOptions(const Settings& settings);

@@ -24,11 +24,10 @@ std::string runHeading(const Run& run)
     std::vector<std::string> facts = {run.tool};
     if (!run.launches.empty()) {
         const Environment& environment = run.launches.front().environment;
-        facts.insert(facts.end(),
-                     {describe(run.ending()), counted(run.launches.size(), "launch", "launches"), environment.mpiName(),
-                      environment.hosts.empty()       ? ""
-                      : environment.hosts.size() == 1 ? "on " + environment.hosts.front().name
-                                                      : fmt::format("on {} hosts", environment.hosts.size())});
+        facts.insert(facts.end(), {describe(run.ending()), counted(run.launches.size(), "launch", "launches"),
+                                   environment.mpiName()});
+        if (const auto& hosts = environment.hosts; !hosts.empty())
+            facts.push_back(hosts.size() == 1 ? "on " + hosts.front().name : fmt::format("on {} hosts", hosts.size()));
     } else if (run.ending() != Ending::Complete) {
         facts.push_back(describe(run.ending()));
     }

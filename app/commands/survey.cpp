@@ -1,11 +1,11 @@
 #include "app/commands/survey.h"
 
+#include "app/commands/gui.h"
 #include "app/commands/measuring.h"
 #include "app/commands/report.h"
 #include "core/base/error.h"
 #include "core/formats/outputcheck.h"
 #include "core/launch/survey.h"
-#include "ui/report/publish.h"
 
 namespace mpilens
 {
@@ -18,7 +18,7 @@ int runSurvey(const Arguments& arguments)
     const std::string path = userOptions.has("output") ? userOptions.text("output") : surveyName() + ".html";
     mediumFor(path);
     requireOutputIsNoInput(path, userOptions.list("base"));
-    requestOf({}, userOptions); // What is wrong with --base should not come out after the measuring.
+    requestOf({}, userOptions); // Reports any error in --base before measuring.
     const WorkResult measurement = measure(surveyWork(userOptions, path));
     if (const auto runs = measurement.runsWithResults(); !runs.empty())
         fmt::print("{}", saveReport(requestOf(runs, userOptions), path));

@@ -50,14 +50,14 @@ Option textbookOption()
     return {.name = "textbook",
             .type = OptionType::Flag,
             .help =
-                "Set each collective beside its textbook costs. They come from the ping-pong in the same file, else "
+                "Compare each collective with its textbook costs. They come from the ping-pong in the same file, else "
                 "in the same folder, else from the one named last."};
 }
 
 Option pingPongOption()
 {
     return {.name = "pingpong",
-            .help = "Set each collective beside its textbook costs, worked out from this ping-pong result.",
+            .help = "Compare each collective with its textbook costs, worked out from this ping-pong result.",
             .placeholder = "FILE"};
 }
 

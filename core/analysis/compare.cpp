@@ -2,6 +2,7 @@
 
 #include "core/analysis/sequential.h"
 #include "core/analysis/significance.h"
+#include "core/base/cancellation.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -273,7 +274,7 @@ ComparedSide sideOf(std::span<const Run> runs)
 
 Comparison compareSides(const ComparedSide& base, const ComparedSide& changed, const CompareOptions& options)
 {
-    const auto failed = [](const ComparedRun& one) { return hasFailed(*one.run); };
+    const auto failed = [](const ComparedRun& one) { return one.checks.failed; };
     Comparison comparison{.options = options,
                           .newRunFailed = std::ranges::any_of(changed, failed),
                           .differences = differencesBetween(base, changed)};
@@ -281,6 +282,7 @@ Comparison compareSides(const ComparedSide& base, const ComparedSide& changed, c
     std::vector<SeriesRatios> ratios;
     std::vector<int> added;
     for (SeriesPair& pair : matchSeries(base, changed, comparison)) {
+        throwIfCancelled();
         SeriesRatios found = ratiosOf(pair);
         if (found.sizes.empty()) {
             comparison.unjudged.push_back(

@@ -93,10 +93,21 @@ struct Comparison {
     std::vector<std::string> allUnjudged() const;
 };
 
+/// What a comparison must know of a run as a whole. Finding it out takes a pass over all the run's series.
+struct RunChecks {
+    bool failed = false;
+    std::vector<std::string> faults;
+    std::optional<std::size_t>
+        fingerprint; ///< Equal for files that agree in every digit. None if they hold too few values.
+};
+
+RunChecks checksOf(const Run& run);
+
 /// Some series of a run. It points into the run, so that comparing a few curves of a large file copies nothing.
 struct ComparedRun {
     const Run* run = nullptr;
     std::vector<const Series*> series;
+    RunChecks checks = checksOf(*run); ///< Pass them in when one run takes part in many comparisons.
 };
 using ComparedSide = std::vector<ComparedRun>;
 

@@ -1,6 +1,7 @@
 #include "core/analysis/pooling.h"
 
 #include "core/analysis/timings.h"
+#include "core/base/cancellation.h"
 #include "core/base/error.h"
 #include "core/base/sizes.h"
 #include "core/base/text.h"
@@ -167,7 +168,6 @@ Pool* poolFor(std::vector<Pool>& pools, const Series& series, bool anyName)
     return named;
 }
 
-/// Equal for files that agree in every digit of all their series. None if they hold too few figures to tell.
 std::optional<std::size_t> fingerprintOf(const Run& run)
 {
     std::vector<double> figures;
@@ -207,6 +207,11 @@ void convertSpan(LaunchTimes& launch, Span from, Span to)
         for (auto& round : size.secondsByRound)
             round.second *= factor;
     }
+}
+
+RunChecks checksOf(const Run& run)
+{
+    return {hasFailed(run), faultsOf(run), fingerprintOf(run)};
 }
 
 std::string whyUnlike(const Series& one, const Series& other)
@@ -277,8 +282,8 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
             nameEmptyRun(run, comparison.unjudged);
             continue;
         }
-        const auto faults = faultsOf(run);
-        if (const auto fingerprint = fingerprintOf(run); fingerprint && faults.empty()) {
+        const auto& faults = runs[i].checks.faults;
+        if (const auto fingerprint = runs[i].checks.fingerprint; fingerprint && faults.empty()) {
             if (const auto [first, isNew] = originals.try_emplace(*fingerprint, &run); !isNew) {
                 warnings.push_back(fmt::format("{} agrees with {} in every digit, and is left out as a copy.",
                                                run.source, first->second->source));
@@ -287,6 +292,7 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
         }
         bool saidRepeats = false;
         for (const Series* series : withRepeats(runs[i], otherSide)) {
+            throwIfCancelled();
             Pool* pool = poolFor(pools, *series, oneEach);
             if (pool == nullptr)
                 pool = &pools.emplace_back(Pool{{identityOf(*series)}});

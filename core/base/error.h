@@ -32,4 +32,16 @@ struct RunError : std::runtime_error {
     }
 };
 
+/// What `action` throws, as text; empty if it throws nothing.
+template <typename Action>
+std::string problemOf(const Action& action)
+{
+    try {
+        action();
+        return "";
+    } catch (const std::exception& error) {
+        return error.what();
+    }
+}
+
 } // namespace mpilens

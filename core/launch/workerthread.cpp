@@ -1,20 +1,15 @@
 #include "core/launch/workerthread.h"
 
+#include "core/base/cancellation.h"
 #include "core/launch/hosts/sitefacts.h"
 
 namespace mpilens
 {
 
-WorkerThread::~WorkerThread()
-{
-    interrupt();
-    wait();
-}
-
 void WorkerThread::start(std::function<void()> work, std::function<void(const std::optional<Failure>&)> done)
 {
     const auto thrown = std::make_shared<std::optional<Failure>>();
-    m_thread.reset(QThread::create([work = std::move(work), thrown] {
+    const auto guarded = [work = std::move(work), thrown] {
         try {
             work();
         } catch (const InputError& error) {
@@ -24,27 +19,27 @@ void WorkerThread::start(std::function<void()> work, std::function<void(const st
         } catch (const std::exception& error) {
             *thrown = {error.what()};
         }
-        if (QThread::currentThread()->isInterruptionRequested())
+        if (currentStopToken.stop_requested())
             thrown->reset();
-    }));
-    connect(m_thread.get(), &QThread::finished, this, [this, thrown, done = std::move(done)] {
-        m_thread->wait();
-        m_thread.release()->deleteLater();
-        done(*thrown);
-    });
-    m_thread->start();
+    };
+    const auto failed = [thrown](const std::string& message) { *thrown = {message}; };
+    m_task =
+        new BackgroundTask(this, BackgroundTask::chain(guarded, [] {}), failed, [this, thrown, done = std::move(done)] {
+            m_task = nullptr;
+            done(*thrown);
+        });
 }
 
 void WorkerThread::interrupt()
 {
-    if (m_thread)
-        m_thread->requestInterruption();
+    if (busy())
+        m_task->cancel();
 }
 
 void WorkerThread::wait()
 {
-    if (m_thread)
-        m_thread->wait();
+    if (busy())
+        m_task->wait();
 }
 
 } // namespace mpilens

@@ -1,11 +1,8 @@
-// Runs blocking work on a thread of its own, which can be interrupted.
+// Runs one BackgroundTask at a time, and reports what it throws as a Failure.
 #pragma once
 
+#include "core/launch/backgroundtask.h"
 #include "core/launch/job.h"
-
-#include <QThread>
-
-#include <functional>
 
 namespace mpilens
 {
@@ -13,16 +10,14 @@ namespace mpilens
 class WorkerThread : public QObject
 {
 public:
-    ~WorkerThread() override;
-
     /// `done` is called on this object's thread, with what `work` threw, unless it was interrupted.
     void start(std::function<void()> work, std::function<void(const std::optional<Failure>&)> done);
-    bool busy() const { return m_thread != nullptr; }
+    bool busy() const { return m_task != nullptr; }
     void interrupt();
     void wait();
 
 private:
-    std::unique_ptr<QThread> m_thread;
+    BackgroundTask* m_task = nullptr;
 };
 
 } // namespace mpilens

@@ -16,7 +16,7 @@ struct SchedulePageTest : testing::Test, test::Window {
     QTreeView& tree() { return find<QTreeView>("scheduleTree"); }
     QString label(const char* name) { return find<QLabel>(name).text(); }
 
-    const Answer& answered()
+    const ScheduleView& answered()
     {
         settle();
         test::waitUntil([&] { return schedulePage().store().settled() && !schedulePage().runs().running(); });

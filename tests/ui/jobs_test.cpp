@@ -95,7 +95,7 @@ TEST_F(Jobs, FindWhyOneOfThirtyOldLogsIsSlower)
     drop({sandbox.path("logs")});
     EXPECT_EQ(page().tabs().tabName(), "Ranking");
     EXPECT_THAT(find<QLabel>("rankingSummary").text().toStdString(),
-                HasSubstr("Of 30 like curves, one stands out. n23/osu.out takes 3.00 times"));
+                HasSubstr("Of 30 comparable curves, one stands out. n23/osu.out takes 3.00 times"));
     EXPECT_THAT(find<TextTableView>("Ranking").table().at(1).at(2), HasSubstr("messages in its log"));
     click("plotAll");
     settle();

@@ -99,7 +99,7 @@ TEST(EmptyBroadcast, StretchesNoAxisAndHeadsNoSummary)
     const Figure figure = present(workspace).figure;
     EXPECT_EQ(figure.panels.at(0).traces.at(0).points.at(0).x, 1);
     EXPECT_THAT(figure.note, HasSubstr("0 B is left out"));
-    EXPECT_EQ(composeReport({.workspace = workspace}, Medium::Html).figures.at(1).at(3), "2.00 µs at 1 B");
+    EXPECT_EQ(composeReport({.workspace = workspace}, Medium::Html).measurements.at(1).at(3), "2.00 µs at 1 B");
 }
 
 TEST(TextbookSource, IsTheSameFileThenTheSameFolderThenTheLastOpened)
@@ -170,7 +170,7 @@ TEST(Unticked, ARunIsInNoRankingAndIsNoBaseline)
                                        {"secret.log", test::osuLog(3)}});
     workspace.show({4, 0}, false);
     EXPECT_EQ(present(workspace).ranking.size(), 4) << "the window ranks all open runs";
-    EXPECT_THAT(reportText(workspace), AllOf(HasSubstr("these 3 like curves"), Not(HasSubstr("secret"))));
+    EXPECT_THAT(reportText(workspace), AllOf(HasSubstr("these 3 comparable curves"), Not(HasSubstr("secret"))));
     workspace.baseline = {4, 0};
     EXPECT_THAT(reportText(workspace), AllOf(HasSubstr("baseline is not ticked"), Not(HasSubstr("secret"))));
 }
@@ -204,9 +204,8 @@ TEST(Unticked, APingPongGivesAReportNoTextbookCosts)
     workspace.show({1, 0}, false);
     const Application application(Application::OffScreen);
     const Picture picture = composeReport({.workspace = workspace}, Medium::Html).pictures.at(0);
-    EXPECT_THAT(
-        svgOf(drawingOf(std::get<Figure>(picture.content)), {{Picture::width, picture.height}, 13}).toStdString(),
-        AllOf(HasSubstr("ping-pong is not ticked"), Not(HasSubstr("secret")), Not(HasSubstr("binomial"))));
+    EXPECT_THAT(svgOf(drawingOf(std::get<Figure>(picture.content)), {Picture::width, picture.height, 13}).toStdString(),
+                AllOf(HasSubstr("ping-pong is not ticked"), Not(HasSubstr("secret")), Not(HasSubstr("binomial"))));
 }
 
 TEST(RunTitle, IsTheCommandInAnyUsersRunsFolder)

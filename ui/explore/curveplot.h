@@ -21,7 +21,7 @@ signals:
     void sizeChosen(mpilens::Bytes bytes);
 
 private:
-    /// The series that a pick concerns: that of the spot, or else the current one.
+    /// The series that a pick concerns: that of the point, or else the current one.
     const PlottedSeries* subjectOf(const Pick& pick) const;
     void addFitActions(QMenu& menu, const Pick& pick, const PlottedSeries& subject);
     void editFit(const SeriesKey& key, const std::function<void(FitOptions&)>& change);

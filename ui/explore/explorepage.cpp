@@ -10,6 +10,7 @@
 #include "ui/explore/viewbar.h"
 #include "ui/explore/welcome.h"
 #include "ui/parts/notice.h"
+#include "ui/parts/plaintext.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -66,7 +67,8 @@ QWidget* ExplorePage::buildResults()
     plotAndTabs->setObjectName("plotAndTabs");
     auto* picture = new QStackedWidget;
     picture->addWidget(m_plot);
-    picture->addWidget(m_pairs = new PairsPanel(m_store));
+    m_pairs = new PairsPanel(m_store);
+    picture->addWidget(m_pairs);
     plotAndTabs->addWidget(picture);
     plotAndTabs->addWidget(m_tabs);
     plotAndTabs->setCollapsible(0, false);
@@ -107,6 +109,8 @@ QWidget* ExplorePage::buildResults()
         headline->setHidden(withoutCurves);
         m_viewBar->setHidden(withoutCurves);
     });
+    connect(&m_store, &Store::failed, m_notice,
+            [this](const std::string& problem) { m_notice->say(sentence(problem)); });
     connect(&m_store, &Store::presented, headline, [this, headline] { headline->display(m_store.presentation()); });
     connect(headline, &Headline::findingsWanted, this, [this] { m_tabs->setCurrentIndex(DetailTabs::FindingsIndex); });
     connect(m_tabs, &DetailTabs::roomWanted, this, [plotAndTabs] {

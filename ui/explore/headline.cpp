@@ -45,7 +45,7 @@ void Headline::display(const Presentation& presentation)
 {
     const auto& current = presentation.current;
     const auto points = current ? communicatingPoints(current->curve()) : std::span<const Summary>();
-    std::vector<FigureRow> rows;
+    std::vector<ParameterRow> rows;
     if (current && current->fits.front().ok())
         rows = headlineRows(current->fits.front());
     else if (points.size() == 1 && points.front().time)

@@ -7,11 +7,12 @@ void Store::edit(const std::function<void(Workspace&)>& change)
 {
     change(m_workspace);
     emit changed();
-    m_presenting.ask([workspace = m_workspace] { return present(workspace); },
-                     [this](Presentation presentation) {
-                         m_presentation = std::move(presentation);
-                         emit presented();
-                     });
+    m_presentationJob.ask([workspace = m_workspace] { return present(workspace); },
+                          [this](Presentation presentation) {
+                              m_presentation = std::move(presentation);
+                              emit presented();
+                          },
+                          [this](const std::string& problem) { emit failed(problem); });
 }
 
 void Store::replace(Workspace other)

@@ -1,8 +1,8 @@
 // Holds the workspace. Widgets change it through edit(), and hear of the result through the signals.
 #pragma once
 
+#include "core/launch/backgroundtask.h"
 #include "core/view/explore/presentation.h"
-#include "ui/parts/background.h"
 
 namespace mpilens
 {
@@ -15,9 +15,9 @@ public:
     using QObject::QObject;
 
     const Workspace& workspace() const { return m_workspace; }
-    /// It trails the workspace by as long as fitting takes.
+    /// It lags behind the workspace while the fits are computed.
     const Presentation& presentation() const { return m_presentation; }
-    bool settled() const { return !m_presenting.busy(); }
+    bool settled() const { return !m_presentationJob.busy(); }
 
     void edit(const std::function<void(Workspace&)>& change);
 
@@ -32,12 +32,14 @@ public:
 signals:
     void changed();
     void presented();
+    /// The presentation could not be brought up to date.
+    void failed(const std::string& problem);
 
 private:
     Workspace m_workspace;
     Presentation m_presentation;
     std::vector<std::vector<Entry>> m_removals;
-    LatestOnlyJob m_presenting;
+    LatestOnlyJob m_presentationJob;
 };
 
 } // namespace mpilens

@@ -28,7 +28,7 @@ ViewBar::ViewBar(Store& store, QWidget* parent)
          {"ols", {Ols}},
          {"all three", {Piecewise, Weighted, Ols}},
          {"none", {}}});
-    addChoice<Statistic>("Statistic", "Which figure of each size's samples is plotted and fitted.",
+    addChoice<Statistic>("Statistic", "Which statistic of each size's samples is plotted and fitted.",
                          &ViewOptions::statistic,
                          {{"median", Statistic::Median}, {"minimum", Statistic::Minimum}, {"mean", Statistic::Mean}});
     addChoice<Band>("Band",

@@ -26,17 +26,17 @@ constexpr QSize previewRoom(640, 440);
 
 /// Papers' columns are 3.5 and 7 inches wide.
 const std::array<std::pair<const char*, Page>, 5> purposes = {{{"Screen", {}},
-                                                               {"Slide, 16:9", {{960, 540}, 18}},
-                                                               {"Half a slide", {{480, 460}, 14}},
-                                                               {"Paper, one column", {{252, 240}, 7}},
-                                                               {"Paper, two columns", {{504, 310}, 8}}}};
+                                                               {"Slide, 16:9", {960, 540, 18}},
+                                                               {"Half a slide", {480, 460, 14}},
+                                                               {"Paper, one column", {252, 240, 7}},
+                                                               {"Paper, two columns", {504, 310, 8}}}};
 
-QSpinBox* pointBox(const char* name, int least, int most, int value)
+QSpinBox* pointBox(const char* name, int Page::* field)
 {
     auto* box = new QSpinBox;
     box->setObjectName(name);
-    box->setRange(least, most);
-    box->setValue(value);
+    box->setRange(smallestPage.*field, largestPage.*field);
+    box->setValue(ExportDialog::lastPage().*field);
     box->setSuffix(" pt");
     return box;
 }
@@ -47,16 +47,18 @@ Page ExportDialog::lastPage()
 {
     const QSettings settings;
     const Page usual;
-    return {settings.value("export/size", usual.size).toSize().expandedTo(leastPage).boundedTo(largestPage),
-            std::clamp(settings.value("export/type", usual.typePoints).toInt(), leastType, largestType)};
+    const QSize size = settings.value("export/size", QSize(usual.width, usual.height)).toSize();
+    return {
+        std::clamp(size.width(), smallestPage.width, largestPage.width),
+        std::clamp(size.height(), smallestPage.height, largestPage.height),
+        std::clamp(settings.value("export/type", usual.fontSize).toInt(), smallestPage.fontSize, largestPage.fontSize)};
 }
 
 ExportDialog::ExportDialog(TitledDrawing drawing, QWidget* parent)
     : QDialog(parent), m_drawing(std::move(drawing)), m_title(new QLineEdit), m_purpose(new QComboBox),
-      m_width(pointBox("width", leastPage.width(), largestPage.width(), lastPage().size.width())),
-      m_height(pointBox("height", leastPage.height(), largestPage.height(), lastPage().size.height())),
-      m_type(pointBox("type", leastType, largestType, lastPage().typePoints)), m_measures(plainLabel({}, "muted")),
-      m_preview(new QLabel), m_notice(new Notice)
+      m_width(pointBox("width", &Page::width)), m_height(pointBox("height", &Page::height)),
+      m_fontSize(pointBox("type", &Page::fontSize)), m_measures(plainLabel({}, "muted")), m_preview(new QLabel),
+      m_notice(new Notice)
 {
     setWindowTitle("Export Figure");
     m_title->setObjectName("title");
@@ -66,7 +68,7 @@ ExportDialog::ExportDialog(TitledDrawing drawing, QWidget* parent)
     m_purpose->setPlaceholderText("Your own size");
     for (const auto& purpose : purposes)
         m_purpose->addItem(purpose.first);
-    m_type->setToolTip("The size of the labels. Lines and markers grow with it.");
+    m_fontSize->setToolTip("The size of the labels. Lines and markers grow with it.");
     m_preview->setAccessibleName("Preview");
     m_preview->setFixedSize(previewRoom);
     m_preview->setAlignment(Qt::AlignCenter);
@@ -77,7 +79,7 @@ ExportDialog::ExportDialog(TitledDrawing drawing, QWidget* parent)
     form->addRow("&For", m_purpose);
     form->addRow("&Width", m_width);
     form->addRow("&Height", m_height);
-    form->addRow("T&ype", m_type);
+    form->addRow("Font si&ze", m_fontSize);
     form->addRow(m_measures);
     form->addRow(m_notice);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
@@ -92,18 +94,18 @@ ExportDialog::ExportDialog(TitledDrawing drawing, QWidget* parent)
     grid->addWidget(m_preview, 0, 1);
     grid->addWidget(buttons, 1, 0, 1, 2);
 
-    // One preview serves all the changes of a moment.
+    // Several changes in a row cause only one preview.
     auto* pause = new QTimer(this);
     pause->setSingleShot(true);
     connect(pause, &QTimer::timeout, this, &ExportDialog::showPreview);
     connect(m_title, &QLineEdit::textChanged, pause, qOverload<>(&QTimer::start));
-    for (const QSpinBox* box : {m_width, m_height, m_type})
+    for (const QSpinBox* box : {m_width, m_height, m_fontSize})
         connect(box, &QSpinBox::valueChanged, pause, qOverload<>(&QTimer::start));
     connect(m_purpose, &QComboBox::activated, this, [this](int index) {
         const Page& chosen = purposes[index].second;
-        m_width->setValue(chosen.size.width());
-        m_height->setValue(chosen.size.height());
-        m_type->setValue(chosen.typePoints);
+        m_width->setValue(chosen.width);
+        m_height->setValue(chosen.height);
+        m_fontSize->setValue(chosen.fontSize);
     });
     connect(saving, &QPushButton::clicked, this, &ExportDialog::save);
     connect(copying, &QPushButton::clicked, this, [this] {
@@ -116,7 +118,7 @@ ExportDialog::ExportDialog(TitledDrawing drawing, QWidget* parent)
 
 Page ExportDialog::page() const
 {
-    return {{m_width->value(), m_height->value()}, m_type->value()};
+    return {m_width->value(), m_height->value(), m_fontSize->value()};
 }
 
 void ExportDialog::showPreview()
@@ -126,12 +128,13 @@ void ExportDialog::showPreview()
     m_purpose->setCurrentIndex(purpose == purposes.end() ? -1 : static_cast<int>(purpose - purposes.begin()));
     constexpr double centimetresPerPoint = 2.54 / 72;
     m_measures->setText(QString("SVG and PDF: vectors, %1 × %2 cm.\nPNG: %3 × %4 pixels.")
-                            .arg(chosen.size.width() * centimetresPerPoint, 0, 'f', 1)
-                            .arg(chosen.size.height() * centimetresPerPoint, 0, 'f', 1)
-                            .arg(chosen.pixels().width())
-                            .arg(chosen.pixels().height()));
-    QImage image = imageOf(m_drawing(m_title->text().toStdString()), chosen,
-                           chosen.size.scaled(previewRoom * devicePixelRatioF(), Qt::KeepAspectRatio));
+                            .arg(chosen.width * centimetresPerPoint, 0, 'f', 1)
+                            .arg(chosen.height * centimetresPerPoint, 0, 'f', 1)
+                            .arg(pixelsOf(chosen).width())
+                            .arg(pixelsOf(chosen).height()));
+    QImage image =
+        imageOf(m_drawing(m_title->text().toStdString()), chosen,
+                QSize(chosen.width, chosen.height).scaled(previewRoom * devicePixelRatioF(), Qt::KeepAspectRatio));
     image.setDevicePixelRatio(devicePixelRatioF());
     m_preview->setPixmap(QPixmap::fromImage(image));
 }
@@ -153,8 +156,8 @@ void ExportDialog::save()
 void ExportDialog::accept()
 {
     QSettings settings;
-    settings.setValue("export/size", page().size);
-    settings.setValue("export/type", page().typePoints);
+    settings.setValue("export/size", QSize(page().width, page().height));
+    settings.setValue("export/type", page().fontSize);
     QDialog::accept();
 }
 

@@ -22,7 +22,7 @@ class ExportDialog : public QDialog
 public:
     ExportDialog(TitledDrawing drawing, QWidget* parent);
 
-    /// The size and type that were last exported with.
+    /// The page size and font size of the last export.
     static Page lastPage();
 
 private:
@@ -36,7 +36,7 @@ private:
     QComboBox* m_purpose;
     QSpinBox* m_width;
     QSpinBox* m_height;
-    QSpinBox* m_type;
+    QSpinBox* m_fontSize;
     QLabel* m_measures;
     QLabel* m_preview;
     Notice* m_notice;

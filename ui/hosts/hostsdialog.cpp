@@ -1,5 +1,6 @@
 #include "ui/hosts/hostsdialog.h"
 
+#include "core/launch/backgroundtask.h"
 #include "ui/hosts/hostform.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
@@ -154,13 +155,18 @@ void HostsDialog::check(Install install)
             widget->setEnabled(idle);
     };
     setIdle(false);
-    m_errand.start(
+    inBackground(
+        this,
         [this, host = m_shown, install] {
             checkHost(host, install, [this](const CheckStep& step) {
                 QMetaObject::invokeMethod(this, [this, step] { showStep(step); }, Qt::QueuedConnection);
             });
         },
-        [setIdle] { setIdle(true); });
+        [setIdle] { setIdle(true); },
+        [this, setIdle](const std::string& problem) {
+            setIdle(true);
+            m_notice->say(sentence(problem));
+        });
 }
 
 void HostsDialog::showStep(const CheckStep& step)

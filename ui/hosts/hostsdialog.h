@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/launch/hosts/hostcheck.h"
-#include "ui/hosts/errand.h"
 
 #include <QDialog>
 
@@ -46,7 +45,6 @@ private:
     std::vector<QWidget*> m_idleOnly;
     SavedHost m_shown; ///< The host in the form, as it was last saved.
     std::vector<CheckStep> m_steps;
-    Errand m_errand;
 };
 
 } // namespace mpilens

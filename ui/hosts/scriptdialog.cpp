@@ -1,6 +1,7 @@
 #include "ui/hosts/scriptdialog.h"
 
 #include "core/formats/writefile.h"
+#include "core/launch/backgroundtask.h"
 #include "core/launch/slurm/batch.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
@@ -43,20 +44,16 @@ ScriptDialog::ScriptDialog(const Plan& plan, QWidget* parent) : QDialog(parent)
             notice->say(sentence(error.what()));
         }
     });
-    m_errand.start(
-        [this, plan] {
-            try {
-                m_script = batchScriptOf(plan);
-            } catch (const std::runtime_error& error) {
-                m_problem = error.what();
-            }
+    inBackground(
+        this, [plan] { return batchScriptOf(plan); },
+        [this, text, save](const std::string& script) {
+            m_script = script;
+            text->setPlainText(qt(script));
+            save->setEnabled(true);
         },
-        [this, notice, text, save] {
+        [notice, text](const std::string& problem) {
             text->setPlaceholderText({});
-            text->setPlainText(qt(m_script));
-            save->setEnabled(m_problem.empty());
-            if (!m_problem.empty())
-                notice->say(sentence(m_problem));
+            notice->say(sentence(problem));
         });
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/plan/plan.h"
-#include "ui/hosts/errand.h"
 
 #include <QDialog>
 
@@ -18,8 +17,6 @@ public:
 
 private:
     std::string m_script;
-    std::string m_problem;
-    Errand m_errand;
 };
 
 } // namespace mpilens

@@ -132,15 +132,15 @@ private:
     void paintStep(const lessons::DiagramStep& step, double progress)
     {
         const bool current = progress > 0 && progress <= 1;
-        const bool oversubscribed = m_script.steps.size() * m_script.ranks > 600;
-        if (progress <= 0 && oversubscribed)
+        const bool dense = m_script.steps.size() * m_script.ranks > 600;
+        if (progress <= 0 && dense)
             return;
-        const QColor colour = current        ? m_colours.colourOf({1})
-                              : progress > 1 ? faded(m_colours.colourOf({0}), oversubscribed ? 0.45 : 0.8)
-                                             : faded(m_colours.faint, 0.3);
+        QColor colour = current ? m_colours.colourOf({1}) : faded(m_colours.faint, 0.3);
+        if (progress > 1)
+            colour = faded(m_colours.colourOf({0}), dense ? 0.45 : 0.8);
         const double width = std::clamp(m_pitch / 12, 1.0, 2.0) * (current ? 1.3 : 1);
         // Thousands of smooth lines would take longer than a frame.
-        m_painter.setRenderHint(QPainter::Antialiasing, current || !oversubscribed);
+        m_painter.setRenderHint(QPainter::Antialiasing, current || !dense);
         for (const lessons::Message& message : step.messages) {
             QLineF path(xOf(step.seconds.low), yOf(message.from), xOf(step.seconds.high), yOf(message.to));
             const QPointF labelled = path.pointAt(0.35);
@@ -148,7 +148,7 @@ private:
                 path.setP2(path.pointAt(progress));
             m_painter.setPen(QPen(colour, width));
             m_painter.drawLine(path);
-            if (current || (progress > 0 && !oversubscribed))
+            if (current || (progress > 0 && !dense))
                 paintArrowhead(path, colour, 2 + 3 * width);
             if (!step.label.empty() && progress > 0)
                 write({std::max(labelled.x(), m_lanes.left() + 3 * m_line),

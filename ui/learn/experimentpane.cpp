@@ -157,14 +157,15 @@ void ExperimentPane::showProgress()
     const QString commands = commandsOf(m_session.lesson());
     const QString phase = sentence(m_session.runs().progress().phase + " ").trimmed() + "…";
     // An earlier plot hides the text in the middle, so a run that waits says so under it.
-    if (outcome != nullptr)
-        m_provenance->setText(running               ? phase
-                              : outcome->lessonText ? qt(outcome->lessonText->provenance)
-                                                    : "Measuring…");
-    m_waiting->setText(running              ? phase
-                       : !m_unlocked        ? "Make your prediction first. The plot will appear here."
-                       : commands.isEmpty() ? "Open a recording."
-                                            : "The experiment is the same as typing\n\n" + commands);
+    if (outcome != nullptr) {
+        const QString provenance = outcome->lessonText ? qt(outcome->lessonText->provenance) : "Measuring…";
+        m_provenance->setText(running ? phase : provenance);
+    }
+    if (running || !m_unlocked)
+        m_waiting->setText(running ? phase : "Make your prediction first. The plot will appear here.");
+    else
+        m_waiting->setText(commands.isEmpty() ? "Open a recording."
+                                              : "The experiment is the same as typing\n\n" + commands);
 }
 
 void ExperimentPane::showOutcome()

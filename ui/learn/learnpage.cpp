@@ -205,7 +205,8 @@ void LearnPage::showTopic(int row)
         left->session().runs().stop();
     Topic& topic = m_topics[row];
     if (topic.widget == nullptr) {
-        m_stack->addWidget(topic.widget = topic.make());
+        topic.widget = topic.make();
+        m_stack->addWidget(topic.widget);
         tabAfter(m_list, topic.widget);
     }
     m_stack->setCurrentWidget(topic.widget);

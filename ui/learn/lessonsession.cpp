@@ -1,5 +1,6 @@
 #include "ui/learn/lessonsession.h"
 
+#include "core/base/error.h"
 #include "core/view/learn/figures.h"
 #include "ui/learn/library.h"
 #include "ui/parts/plaintext.h"
@@ -52,17 +53,14 @@ void LessonSession::openRecording(std::size_t index)
 {
     if (m_runs.running())
         return;
-    const auto read = [this, lesson = m_lesson, index]() -> std::function<void()> {
-        try {
-            std::vector<Run> runs;
-            for (const std::string& name : lesson->recordings[index].files)
-                runs.push_back(learn::openRecording(fileOf(*lesson, name)));
-            return [this, outcome = outcomeOf(*lesson, std::move(runs), index, true)] { show(outcome); };
-        } catch (const std::exception& error) {
-            return [this, message = sentence(error.what())] { emit failed(message); };
-        }
+    const auto read = [lesson = m_lesson, index] {
+        std::vector<Run> runs;
+        for (const std::string& name : lesson->recordings[index].files)
+            runs.push_back(learn::openRecording(fileOf(*lesson, name)));
+        return outcomeOf(*lesson, std::move(runs), index, true);
     };
-    m_reading.ask(read, [](const std::function<void()>& update) { update(); });
+    m_reading.ask(read, std::bind_front(&LessonSession::show, this),
+                  [this](const std::string& problem) { emit failed(sentence(problem)); });
 }
 
 void LessonSession::show(std::shared_ptr<const Outcome> outcome)

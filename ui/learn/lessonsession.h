@@ -1,10 +1,10 @@
 // One student's way through one lesson: runs its experiment or reads a recording, and works out what follows.
 #pragma once
 
+#include "core/launch/backgroundtask.h"
 #include "core/launch/runcontroller.h"
 #include "core/lessons/lessontext.h"
 #include "core/view/figure/figure.h"
-#include "ui/parts/background.h"
 
 namespace mpilens::learn
 {

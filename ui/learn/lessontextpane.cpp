@@ -16,7 +16,7 @@ namespace mpilens::learn
 namespace
 {
 
-/// The figures are bold, and stay on one line with their units.
+/// The values are bold, and stay on one line with their units.
 QString htmlPassage(const lessons::Passage& passage)
 {
     QString html;
@@ -146,14 +146,14 @@ QWidget* LessonTextPane::makeQuestion()
     m_answer->setAccessibleName("Your answer");
     QPushButton* checkIt = namedButton("check", "Check", "Check the answer against these measurements", "primary");
     QPushButton* reveal = namedButton("reveal", "Solution", "Show how it is worked out");
-    m_answering = grouped(QBoxLayout::LeftToRight, {m_answer, checkIt, reveal});
+    m_viewJob = grouped(QBoxLayout::LeftToRight, {m_answer, checkIt, reveal});
     m_answerRemark = proseLabel("answerRemark", {}, "card");
     m_next = namedButton("nextLesson", "Next", "Go to the next entry of the list", "primary");
     QPushButton* restart = namedButton("startOver", "Start over", "Forget the prediction and the measurements");
     QWidget* onward = grouped(QBoxLayout::LeftToRight, {m_next, restart});
     qobject_cast<QBoxLayout*>(onward->layout())->addStretch();
     m_asking = grouped(QBoxLayout::TopToBottom,
-                       {plainLabel("4  Check", "step"), m_question, m_answering, m_answerRemark, onward});
+                       {plainLabel("4  Check", "step"), m_question, m_viewJob, m_answerRemark, onward});
     m_asking->hide();
     connect(m_answer, &QLineEdit::returnPressed, this, &LessonTextPane::check);
     connect(checkIt, &QPushButton::clicked, this, &LessonTextPane::check);
@@ -191,9 +191,9 @@ void LessonTextPane::showOutcome()
 
     const auto& question = lessonText->question;
     m_question->setText(htmlParagraph(question ? htmlPassage(question->ask)
-                                               : "These measurements lack the figures that the question needs. Run the "
+                                               : "These measurements lack the values that the question needs. Run the "
                                                  "experiment to its end, or open a recording."));
-    m_answering->setVisible(question.has_value());
+    m_viewJob->setVisible(question.has_value());
     m_answer->clear();
     if (question)
         expect(*m_answer, question->answer);

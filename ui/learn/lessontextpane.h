@@ -48,7 +48,7 @@ private:
     QLabel* m_explanation = nullptr;
     QWidget* m_asking = nullptr;
     QLabel* m_question = nullptr;
-    QWidget* m_answering = nullptr;
+    QWidget* m_viewJob = nullptr;
     QLineEdit* m_answer = nullptr;
     QLabel* m_answerRemark = nullptr;
     QPushButton* m_next = nullptr;

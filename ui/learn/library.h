@@ -1,4 +1,4 @@
-// Finds lessons, and the files that they name: those built in, and the user's own. No widgets.
+// Finds lessons, and the files that they name: those built in, and the user's own.
 #pragma once
 
 #include "core/lessons/lesson.h"

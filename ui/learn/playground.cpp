@@ -25,7 +25,7 @@ double valueAtNotch(int notch)
     return std::pow(10.0, static_cast<double>(notch) / notchesPerDecade);
 }
 
-/// Whole decades, so that the middle of a slider does not give the answer away.
+/// The range is whole decades, so that the middle of a slider does not give the answer away.
 void spanAround(QSlider& slider, double value)
 {
     const int decade =
@@ -109,9 +109,9 @@ void Playground::setManualModel(const lessons::ManualModel& guess)
     const std::string error = formatPercent(lessons::errorOf(guess, m_curve));
     m_error->setText(qt("Error " + error));
     const std::string least = m_best ? formatPercent(lessons::errorOf(*m_best, m_curve)) : "";
-    m_remark->setText(qt(!m_best          ? ""
-                         : error == least ? "No single line does better."
-                                          : "The best single line reaches " + least + "."));
+    const std::string remark =
+        error == least ? "No single line does better." : "The best single line reaches " + least + ".";
+    m_remark->setText(m_best ? qt(remark) : QString());
     m_plot->setFigure(manualModelFigure(guess, m_curve));
 }
 

@@ -53,7 +53,8 @@ void ToolPage::showEvent(QShowEvent* /*event*/)
                       for (const Pingpong& pingpong : m_pingpongs)
                           m_choice->addItem(qt(pingpong.label));
                       choose(std::max(m_choice->findText(chosen), 0));
-                  });
+                  },
+                  [this](const std::string& problem) { m_provenance->setText(sentence(problem)); });
 }
 
 std::vector<ToolPage::Pingpong> ToolPage::pingpongsOf(const std::vector<std::shared_ptr<const Run>>& open)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/analysis/fit.h"
+#include "core/launch/backgroundtask.h"
 #include "ui/learn/learnpage.h"
-#include "ui/parts/background.h"
 
 class QComboBox;
 class QLabel;

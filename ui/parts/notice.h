@@ -19,7 +19,7 @@ public:
     explicit Notice(QWidget* parent = nullptr);
 
     void say(const QString& message, const QString& remedy = {}, std::function<void()> action = {});
-    /// Good news, in place of a warning: says that the file was written, and offers to open it.
+    /// Instead of a warning, says that the file was written, and offers to open it.
     void tellOfFile(const QString& path);
     /// Empty while hidden.
     QString message() const;

@@ -15,10 +15,12 @@ OptionField::OptionField(Option option) : m_option(std::move(option))
 {
     const bool sweeps = m_option.arity == Arity::Sweep;
     if (m_option.type == OptionType::Flag) {
-        setParent(m_check = new QCheckBox);
+        m_check = new QCheckBox;
+        setParent(m_check);
         connect(m_check, &QCheckBox::toggled, this, &OptionField::edited);
     } else if (m_option.type == OptionType::Choice) {
-        setParent(m_combo = new QComboBox);
+        m_combo = new QComboBox;
+        setParent(m_combo);
         m_combo->setEditable(sweeps);
         m_combo->setInsertPolicy(QComboBox::NoInsert);
         m_combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -31,17 +33,19 @@ OptionField::OptionField(Option option) : m_option(std::move(option))
         setValues({});
         connect(m_combo, &QComboBox::currentTextChanged, this, &OptionField::edited);
     } else {
-        setParent(m_line = new QLineEdit);
+        m_line = new QLineEdit;
+        setParent(m_line);
         m_line->setPlaceholderText(qt(m_option.defaultValue.empty() ? m_option.placeholder : m_option.defaultValue));
         connect(m_line, &QLineEdit::textChanged, this, &OptionField::edited);
     }
     widget()->setObjectName(qt(m_option.name));
     widget()->setAccessibleName(caption());
-    widget()->setToolTip(plainTip(QString("--%1\n%2%3")
-                                      .arg(qt(m_option.name), qt(m_option.help),
-                                           sweeps ? "\nValues separated by commas give a curve each."
-                                           : m_option.arity == Arity::Repeated ? "\nSeparate several with spaces."
-                                                                               : "")));
+    std::string tip = "--" + m_option.name + '\n' + m_option.help;
+    if (sweeps)
+        tip += "\nValues separated by commas give a curve each.";
+    else if (m_option.arity == Arity::Repeated)
+        tip += "\nSeparate several with spaces.";
+    widget()->setToolTip(plainTip(qt(tip)));
 }
 
 QString OptionField::caption() const
@@ -71,12 +75,11 @@ void OptionField::setValues(const std::vector<std::string>& values)
     for (const auto& value : values)
         words << (m_option.arity == Arity::Repeated && qt(value).contains(' ') ? '"' + qt(value) + '"' : qt(value));
     const QString text = words.join(m_option.arity == Arity::Repeated ? ' ' : ',');
+    const QString defaultText = m_option.defaultValue.empty() ? "auto" : qt(m_option.defaultValue);
     if (m_check != nullptr)
         m_check->setChecked(!values.empty());
     else if (m_combo != nullptr)
-        m_combo->setCurrentText(!text.isEmpty()                 ? text
-                                : m_option.defaultValue.empty() ? "auto"
-                                                                : qt(m_option.defaultValue));
+        m_combo->setCurrentText(text.isEmpty() ? defaultText : text);
     else
         m_line->setText(text);
 }

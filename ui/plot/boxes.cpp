@@ -12,7 +12,7 @@ namespace
 constexpr double nameGap = 8;
 
 /// At least two pixels wide, and a pixel high, so that a small value still shows.
-QRectF pixelsOf(const Box& box, const Frame& frame)
+QRectF boxPixels(const Box& box, const Frame& frame)
 {
     QRectF pixels(frame.pixelOf({box.x.low, box.y.high}), frame.pixelOf({box.x.high, box.y.low}));
     pixels.setWidth(std::max(pixels.width(), 2.0));
@@ -35,7 +35,7 @@ double rowNamesWidth(const QPainter& painter, const Figure& figure, double usual
 void paintBoxes(QPainter& painter, const Panel& panel, const Frame& frame, const Palette& colours)
 {
     for (const Box& box : panel.boxes)
-        painter.fillRect(pixelsOf(box, frame), colours.colourOf(box.style));
+        painter.fillRect(boxPixels(box, frame), colours.colourOf(box.style));
 
     const QFontMetricsF metrics(painter.font());
     const double width = frame.area.left() - nameGap - 1.6 * metrics.height();
@@ -56,7 +56,7 @@ void paintBoxes(QPainter& painter, const Panel& panel, const Frame& frame, const
 const Box* boxAt(const Panel& panel, const Frame& frame, QPointF position)
 {
     const auto found = std::find_if(panel.boxes.rbegin(), panel.boxes.rend(), [&](const Box& box) {
-        return pixelsOf(box, frame).adjusted(-1, -1, 1, 1).contains(position);
+        return boxPixels(box, frame).adjusted(-1, -1, 1, 1).contains(position);
     });
     return found == panel.boxes.rend() ? nullptr : &*found;
 }

@@ -2,46 +2,50 @@
 
 #include "ui/plot/clipping.h"
 
-#include <QAreaSeries>
-#include <QCategoryAxis>
 #include <QChart>
 #include <QGraphicsLayout>
 #include <QGraphicsScene>
 #include <QLegend>
 #include <QLineSeries>
+#include <QPaintEngine>
 #include <QPainter>
+#include <QValueAxis>
 
 namespace mpilens
 {
 namespace
 {
 
-/// Room for the labels round the plot area.
-constexpr QMarginsF labelRoom(120, 30, 60, 60);
-
 /// Qt Charts lays a chart out again for each series added, so past this many, thin lines are painted directly.
 constexpr std::size_t mostChartedTraces = 30;
 
-void setTicks(QCategoryAxis& axis, const std::vector<Tick>& ticks)
+/// Painted directly, since an axis of Qt Charts lays each label out as a rich text document in every frame.
+void paintAxis(QPainter& painter, const std::vector<Tick>& ticks, const QRectF& area, Qt::Orientation direction,
+               bool labelled, const Palette& colours)
 {
-    QStringList labels;
+    constexpr double labelGap = 7;
+    const bool horizontal = direction == Qt::Horizontal;
+    const QFontMetricsF metrics(painter.font());
+    QRectF lastLabel;
     for (const Tick& tick : ticks) {
-        QString label = QString::fromStdString(tick.label).toHtmlEscaped().replace(' ', QChar::Nbsp);
-        // The axis ignores a label that it already has, so a repeat gets a zero-width space.
-        while (labels.contains(label))
-            label += QChar(0x200b);
-        labels << label;
+        if (tick.position < -1e-9 || tick.position > 1 + 1e-9)
+            continue;
+        const QPointF at =
+            area.bottomLeft() + tick.position * (horizontal ? QPointF(area.width(), 0) : QPointF(0, -area.height()));
+        painter.setPen(QPen(colours.grid, 1));
+        painter.drawLine(at, horizontal ? QPointF(at.x(), area.top()) : QPointF(area.right(), at.y()));
+        if (!labelled)
+            continue;
+        const QString text = QString::fromStdString(tick.label);
+        QRectF label(0, 0, metrics.horizontalAdvance(text), metrics.height());
+        label.moveCenter(
+            at + (horizontal ? QPointF(0, labelGap + label.height() / 2) : QPointF(-labelGap - label.width() / 2, 0)));
+        if (label.intersects(lastLabel))
+            continue;
+        lastLabel = label;
+        painter.setPen(colours.faint);
+        painter.drawText(label.topLeft() + QPointF(0, metrics.ascent()), text);
     }
-    const auto isPlaced = [&](const Tick& tick) {
-        return axis.endValue(labels[&tick - ticks.data()]) == tick.position;
-    };
-    if (labels == axis.categoriesLabels() && std::ranges::all_of(ticks, isPlaced))
-        return;
-    for (const QString& label : axis.categoriesLabels())
-        axis.remove(label);
-    axis.setStartValue(ticks.empty() ? 0 : ticks.front().position - 1);
-    for (const Tick& tick : ticks)
-        axis.append(labels[&tick - ticks.data()], tick.position);
 }
 
 /// Positions for Qt Charts, without points closer than it could show.
@@ -64,51 +68,63 @@ QList<QPointF> positionsOf(const std::vector<DataPoint>& points, const Frame& fr
     return positions;
 }
 
+QTransform toPixels(const QRectF& area)
+{
+    return {area.width(), 0, 0, -area.height(), area.left(), area.bottom()};
+}
+
+/// Qt's antialiased fill takes time with the square of a flat edge's length. So on a screen, the band is filled in
+/// narrow strips, which meet between pixels and leave no seam.
+void paintBand(QPainter& painter, const Trace& trace, const Frame& frame, const Palette& colours)
+{
+    std::vector<DataPoint> upper;
+    std::vector<DataPoint> lower;
+    for (const BandPoint& point : trace.band) {
+        if (frame.shows(point.x, point.y.low) && frame.shows(point.x, point.y.high)) {
+            upper.push_back({point.x, point.y.high});
+            lower.push_back({point.x, point.y.low});
+        }
+    }
+    const QPolygonF top = toPixels(frame.area).map(QPolygonF(clampedEdge(positionsOf(upper, frame))));
+    const QPolygonF bottom = toPixels(frame.area).map(QPolygonF(clampedEdge(positionsOf(lower, frame))));
+    QColor fill = colours.colourOf(trace.style);
+    fill.setAlphaF(trace.points.empty() ? 0.6F : 0.2F);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(fill);
+    constexpr double stripPixels = 48;
+    const double end = frame.area.right();
+    const double width = isOnScreen(painter) ? stripPixels / painter.device()->devicePixelRatio() : end;
+    for (int index = 0; index * width < end; ++index) {
+        QPolygonF outline = edgeBetween(top, index * width, (index + 1) * width);
+        std::ranges::reverse_copy(edgeBetween(bottom, index * width, (index + 1) * width), std::back_inserter(outline));
+        painter.drawPolygon(outline);
+    }
+    painter.setBrush(Qt::NoBrush);
+}
+
 } // namespace
+
+bool isOnScreen(const QPainter& painter)
+{
+    return painter.paintEngine()->type() == QPaintEngine::Raster && painter.transform().isIdentity();
+}
 
 /// Series are kept from frame to frame, since adding one lays the whole chart out again.
 struct Chart::Parts {
     QGraphicsScene scene;
     QChart* chart = new QChart;
-    QCategoryAxis* x = new QCategoryAxis;
-    QCategoryAxis* y = new QCategoryAxis;
+    QValueAxis* x = new QValueAxis;
+    QValueAxis* y = new QValueAxis;
     std::vector<QLineSeries*> lines;
-    std::vector<QAreaSeries*> bands;
-
-    template <typename Series>
-    Series* attach(Series* series)
-    {
-        chart->addSeries(series);
-        series->attachAxis(x);
-        series->attachAxis(y);
-        return series;
-    }
-
-    void setBand(std::size_t index, const Trace& trace, const Frame& frame, const Palette& colours)
-    {
-        if (index == bands.size())
-            bands.push_back(attach(new QAreaSeries(new QLineSeries(chart), new QLineSeries(chart))));
-        std::vector<DataPoint> upper;
-        std::vector<DataPoint> lower;
-        for (const BandPoint& point : trace.band) {
-            if (frame.shows(point.x, point.y.low) && frame.shows(point.x, point.y.high)) {
-                upper.push_back({point.x, point.y.high});
-                lower.push_back({point.x, point.y.low});
-            }
-        }
-        QColor fill = colours.colourOf(trace.style);
-        fill.setAlphaF(trace.points.empty() ? 0.6F : 0.2F);
-        bands[index]->setPen(Qt::NoPen);
-        bands[index]->setBrush(fill);
-        bands[index]->upperSeries()->replace(pressedInside(positionsOf(upper, frame)));
-        bands[index]->lowerSeries()->replace(pressedInside(positionsOf(lower, frame)));
-        bands[index]->setVisible(!upper.empty());
-    }
 
     void setLine(std::size_t index, const Trace& trace, const QList<QPointF>& positions, const Palette& colours)
     {
-        if (index == lines.size())
-            lines.push_back(attach(new QLineSeries));
+        if (index == lines.size()) {
+            lines.push_back(new QLineSeries);
+            chart->addSeries(lines.back());
+            lines.back()->attachAxis(x);
+            lines.back()->attachAxis(y);
+        }
         QPen pen = colours.penOf(trace.style, trace.stroke);
         pen.setJoinStyle(Qt::BevelJoin);
         lines[index]->setPen(pen);
@@ -126,12 +142,11 @@ Chart::Chart() : m_parts(std::make_unique<Parts>())
     chart->legend()->hide();
     chart->setBackgroundVisible(false);
     chart->setMargins({});
+    chart->setMinimumSize(1, 1);
     chart->layout()->setContentsMargins(0, 0, 0, 0);
-    for (QCategoryAxis* axis : {m_parts->x, m_parts->y}) {
+    for (QValueAxis* axis : {m_parts->x, m_parts->y}) {
         axis->setRange(0, 1);
-        axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
-        axis->setTruncateLabels(false);
-        axis->setLineVisible(false);
+        axis->hide();
         chart->addAxis(axis, axis == m_parts->x ? Qt::AlignBottom : Qt::AlignLeft);
     }
 }
@@ -142,48 +157,40 @@ void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, con
 {
     Parts& parts = *m_parts;
     const double line = QFontMetricsF(painter.font()).height();
-    setTicks(*parts.x, frame.x.ticks(static_cast<int>(frame.area.width() / (4.2 * line))));
-    setTicks(*parts.y, !panel.rows.empty() ? std::vector<Tick>()
-                                           : frame.y.ticks(static_cast<int>(frame.area.height() / (1.7 * line))));
-    parts.x->setLabelsVisible(labelsX);
-    for (QCategoryAxis* axis : {parts.x, parts.y}) {
-        axis->setLabelsFont(painter.font());
-        axis->setLabelsBrush(colours.faint);
-        axis->setGridLinePen(QPen(colours.grid, 1));
-    }
+    const QRectF& area = frame.area;
+    paintAxis(painter, frame.x.ticks(static_cast<int>(area.width() / (4.2 * line))), area, Qt::Horizontal, labelsX,
+              colours);
+    if (panel.rows.empty())
+        paintAxis(painter, frame.y.ticks(static_cast<int>(area.height() / (1.7 * line))), area, Qt::Vertical, true,
+                  colours);
 
-    const QRectF whole = frame.area + labelRoom;
-    if (parts.chart->size() != whole.size()) {
-        parts.chart->resize(whole.size());
-        parts.chart->setPlotArea({QPointF(labelRoom.left(), labelRoom.top()), frame.area.size()});
+    if (parts.chart->size() != area.size()) {
+        parts.chart->resize(area.size());
+        parts.chart->setPlotArea({QPointF(), area.size()});
     }
     std::size_t lines = 0;
-    std::size_t bands = 0;
     std::vector<const Trace*> direct;
     for (const Trace& trace : panel.traces) {
         if (!trace.band.empty())
-            parts.setBand(bands++, trace, frame, colours);
+            paintBand(painter, trace, frame, colours);
         if (trace.stroke == Stroke::Thin && panel.traces.size() > mostChartedTraces)
             direct.push_back(&trace);
         else if (trace.stroke != Stroke::None)
-            for (const auto& stretch : stretchesInside(positionsOf(trace.points, frame)))
+            for (const auto& stretch : clippedLine(positionsOf(trace.points, frame)))
                 parts.setLine(lines++, trace, stretch, colours);
     }
     for (QLineSeries* unused : std::span(parts.lines).subspan(lines))
-        unused->hide();
-    for (QAreaSeries* unused : std::span(parts.bands).subspan(bands))
         unused->hide();
 
     // With no view, nothing else would bring the layout up to date before it is drawn.
     parts.chart->layout()->invalidate();
     parts.chart->layout()->activate();
-    parts.scene.render(&painter, whole, QRectF(QPointF(), whole.size()));
+    parts.scene.render(&painter, area, QRectF(QPointF(), area.size()));
 
-    const QTransform toPixels(frame.area.width(), 0, 0, -frame.area.height(), frame.area.left(), frame.area.bottom());
     for (const Trace* trace : direct) {
         painter.setPen(colours.penOf(trace->style, trace->stroke));
-        for (const auto& stretch : stretchesInside(positionsOf(trace->points, frame)))
-            painter.drawPolyline(toPixels.map(QPolygonF(stretch)));
+        for (const auto& stretch : clippedLine(positionsOf(trace->points, frame)))
+            painter.drawPolyline(toPixels(area).map(QPolygonF(stretch)));
     }
 }
 

@@ -1,4 +1,4 @@
-// One panel's axes, grid, bands and lines, drawn by Qt Charts. No other file includes that module.
+// One panel's axes, grid, bands and lines. Qt Charts draws the lines, and no other file includes that module.
 #pragma once
 
 #include "core/view/figure/scale.h"
@@ -22,6 +22,9 @@ struct Frame {
     double valueX(double pixel) const { return x.valueAt((pixel - area.left()) / area.width()); }
     double valueY(double pixel) const { return y.valueAt((area.bottom() - pixel) / area.height()); }
 };
+
+/// Whether it paints whole pixels, without scaling.
+bool isOnScreen(const QPainter& painter);
 
 class Chart
 {

@@ -1,6 +1,7 @@
 #include "ui/plot/clipping.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace mpilens
@@ -8,7 +9,7 @@ namespace mpilens
 namespace
 {
 
-/// The shares of a segment between which a coordinate is in 0 to 1. The first is the greater if it never is.
+/// The shares of a segment between which a coordinate is in 0 to 1. If it never is, the first is the greater.
 std::pair<double, double> sharesInside(double from, double to)
 {
     if (from == to)
@@ -26,7 +27,7 @@ QPointF pointAlong(QPointF from, QPointF to, double share)
 
 } // namespace
 
-std::vector<QList<QPointF>> stretchesInside(const QList<QPointF>& line)
+std::vector<QList<QPointF>> clippedLine(const QList<QPointF>& line)
 {
     std::vector<QList<QPointF>> stretches;
     bool continues = false;
@@ -47,7 +48,7 @@ std::vector<QList<QPointF>> stretchesInside(const QList<QPointF>& line)
     return stretches;
 }
 
-QList<QPointF> pressedInside(const QList<QPointF>& edge)
+QList<QPointF> clampedEdge(const QList<QPointF>& edge)
 {
     QList<QPointF> pressed;
     for (qsizetype end = 1; end < edge.size(); ++end) {
@@ -65,6 +66,24 @@ QList<QPointF> pressedInside(const QList<QPointF>& edge)
         pressed << pointAlong(from, to, leaves);
     }
     return pressed;
+}
+
+QList<QPointF> edgeBetween(const QList<QPointF>& edge, double left, double right)
+{
+    QList<QPointF> part;
+    for (qsizetype end = 1; end < edge.size() && edge[end - 1].x() < right; ++end) {
+        const QPointF from = edge[end - 1];
+        const QPointF to = edge[end];
+        if (to.x() <= left)
+            continue;
+        const auto at = [&](double x) {
+            return QPointF(x, std::lerp(from.y(), to.y(), (x - from.x()) / (to.x() - from.x())));
+        };
+        if (part.isEmpty())
+            part << (from.x() < left ? at(left) : from);
+        part << (to.x() > right ? at(right) : to);
+    }
+    return part;
 }
 
 } // namespace mpilens

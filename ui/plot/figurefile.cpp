@@ -1,9 +1,8 @@
 #include "ui/plot/figurefile.h"
 
-#include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/formats/writefile.h"
 #include "ui/plot/figurepainter.h"
+#include "ui/plot/heatmap/heatmapdrawing.h"
 
 #include <QBuffer>
 #include <QGuiApplication>
@@ -11,27 +10,27 @@
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
-#include <filesystem>
+#include <array>
 
 namespace mpilens
 {
 namespace
 {
 
-/// Every page is drawn with type of this size, and scaled.
-constexpr int drawnType = 14;
+/// Every page is drawn with a font of this size, and then scaled.
+constexpr int drawnFontSize = 14;
 
 void paintOn(QPaintDevice& device, const Drawing& drawing, const Page& page, double unitsPerPoint = 1)
 {
     QPainter painter(&device);
     QFont font = QGuiApplication::font();
-    font.setPixelSize(drawnType);
+    font.setPixelSize(drawnFontSize);
     font.setHintingPreference(QFont::PreferNoHinting);
     font.setStyleStrategy(QFont::PreferNoShaping); // A substituted glyph cannot be found or copied in a PDF.
     painter.setFont(font);
-    const double scale = static_cast<double>(page.typePoints) / drawnType;
+    const double scale = static_cast<double>(page.fontSize) / drawnFontSize;
     painter.scale(scale * unitsPerPoint, scale * unitsPerPoint);
-    drawing(painter, QSizeF(page.size) / scale);
+    drawing(painter, QSizeF(page.width, page.height) / scale);
 }
 
 QByteArray pdfOf(const Drawing& drawing, const Page& page)
@@ -41,7 +40,8 @@ QByteArray pdfOf(const Drawing& drawing, const Page& page)
     QPdfWriter writer(&buffer);
     writer.setCreator("mpilens");
     writer.setResolution(72);
-    writer.setPageLayout({QPageSize(page.size, {}, QPageSize::ExactMatch), QPageLayout::Portrait, QMarginsF()});
+    writer.setPageLayout(
+        {QPageSize(QSize(page.width, page.height), {}, QPageSize::ExactMatch), QPageLayout::Portrait, QMarginsF()});
     paintOn(writer, drawing, page);
     return buffer.data();
 }
@@ -51,7 +51,7 @@ QByteArray pngOf(const Drawing& drawing, const Page& page)
     QBuffer buffer;
     QImage image = imageOf(drawing, page);
     constexpr double pointsPerMetre = 72 / 0.0254;
-    const int dotsPerMetre = qRound(pointsPerMetre * image.width() / page.size.width());
+    const int dotsPerMetre = qRound(pointsPerMetre * image.width() / page.width);
     image.setDotsPerMeterX(dotsPerMetre);
     image.setDotsPerMeterY(dotsPerMetre);
     image.save(&buffer, "PNG");
@@ -65,18 +65,13 @@ QByteArray portableSvgOf(const Drawing& drawing, const Page& page)
     return svgOf(drawing, page).replace(family + '"', family + ", Helvetica, Arial, sans-serif\"");
 }
 
-std::string figureExtension(const std::string& path)
-{
-    return lowerCase(std::filesystem::path(path).extension().string());
-}
-
 } // namespace
 
-QSize Page::pixels() const
+QSize pixelsOf(const Page& page)
 {
     constexpr int mostPixels = 8000;
-    const int wanted = typePoints < 12 ? 5 : 2;
-    return size * std::min(wanted, mostPixels / std::max(size.width(), size.height()));
+    const int wanted = page.fontSize < 12 ? 5 : 2;
+    return QSize(page.width, page.height) * std::min(wanted, mostPixels / std::max(page.width, page.height));
 }
 
 Drawing drawingOf(Figure figure, Zoom zoom)
@@ -86,11 +81,21 @@ Drawing drawingOf(Figure figure, Zoom zoom)
     };
 }
 
+Drawing drawingOf(const Drawable& content, const std::string& title)
+{
+    if (const auto* map = std::get_if<std::shared_ptr<const HeatMap>>(&content))
+        return drawingOf(*map, title);
+    Figure figure = std::get<Figure>(content);
+    if (!title.empty())
+        figure.title = title;
+    return drawingOf(std::move(figure));
+}
+
 QImage imageOf(const Drawing& drawing, const Page& page, QSize pixels)
 {
-    QImage image(pixels.isValid() ? pixels : page.pixels(), QImage::Format_RGB32);
+    QImage image(pixels.isValid() ? pixels : pixelsOf(page), QImage::Format_RGB32);
     image.fill(Qt::white);
-    paintOn(image, drawing, page, static_cast<double>(image.width()) / page.size.width());
+    paintOn(image, drawing, page, static_cast<double>(image.width()) / page.width);
     return image;
 }
 
@@ -99,26 +104,18 @@ QByteArray svgOf(const Drawing& drawing, const Page& page)
     QBuffer buffer;
     QSvgGenerator generator;
     generator.setOutputDevice(&buffer);
-    generator.setSize(page.size);
-    generator.setViewBox(QRect(QPoint(), page.size));
+    generator.setSize(QSize(page.width, page.height));
+    generator.setViewBox(QRect(0, 0, page.width, page.height));
     generator.setTitle("mpilens figure");
     generator.setDescription("Made by mpilens");
     paintOn(generator, drawing, page);
     return buffer.data();
 }
 
-void requireFigureName(const std::string& path)
-{
-    const std::string extension = figureExtension(path);
-    if (extension != ".png" && extension != ".svg" && extension != ".pdf")
-        throw InputError("{}: the name does not say which format to write. End it in .png, .svg or .pdf.", path);
-}
-
 void saveDrawing(const std::string& path, const Drawing& drawing, const Page& page)
 {
-    requireFigureName(path);
-    const std::string extension = figureExtension(path);
-    const QByteArray bytes = (extension == ".png" ? pngOf : extension == ".svg" ? portableSvgOf : pdfOf)(drawing, page);
+    constexpr std::array encoders = {pngOf, portableSvgOf, pdfOf}; // By FigureFormat.
+    const QByteArray bytes = encoders[static_cast<int>(figureFormatFor(path))](drawing, page);
     writeFile(path, {bytes.data(), static_cast<std::size_t>(bytes.size())});
 }
 

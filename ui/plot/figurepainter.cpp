@@ -2,7 +2,6 @@
 
 #include "ui/plot/boxes.h"
 
-#include <QPaintEngine>
 #include <QPainter>
 
 #include <numeric>
@@ -96,8 +95,8 @@ void paintMarkers(QPainter& painter, const Trace& trace, const Frame& frame, con
     const QPainterPath marker = markerOf(trace.style, radius);
     const QColor colour = colours.colourOf(trace.style);
     // On a screen, stamping one picture of the marker is several times as fast as filling each outline.
-    const bool onScreen = painter.paintEngine()->type() == QPaintEngine::Raster && painter.transform().isIdentity();
-    const QImage stamp = onScreen ? stampOf(marker, colour, painter.device()->devicePixelRatioF()) : QImage();
+    const QImage stamp =
+        isOnScreen(painter) ? stampOf(marker, colour, painter.device()->devicePixelRatioF()) : QImage();
     std::optional<QPointF> last;
     for (const DataPoint& point : trace.points) {
         if (!frame.shows(point.x, point.y))

@@ -1,4 +1,4 @@
-// Shows a Figure, with a crosshair and read-out across its panels, zoom, and spots and guides that can be picked.
+// Shows a Figure, with a crosshair and read-out across its panels, zoom, and points and guides that can be picked.
 #pragma once
 
 #include "ui/plot/figurepainter.h"
@@ -12,7 +12,7 @@ namespace mpilens
 struct Pick {
     double x = 0;
     std::optional<std::size_t> guide; ///< A draggable one, as an index into Figure::guides.
-    int owner = -1;                   ///< Of the nearest spot; -1 if none is near.
+    int owner = -1;                   ///< The owner of the nearest point; -1 if none is near.
     DataPoint point;
     std::size_t panel = 0;
 };

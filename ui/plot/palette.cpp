@@ -45,18 +45,15 @@ QColor Palette::colourOf(const SeriesStyle& style) const
 
 QPen Palette::penOf(const SeriesStyle& style, Stroke stroke) const
 {
-    QPen pen(colourOf(style), stroke == Stroke::Solid ? 1.6 : stroke == Stroke::Thin ? 1 : 1.3);
-    pen.setCapStyle(Qt::FlatCap);
-    pen.setStyle(stroke == Stroke::None     ? Qt::NoPen
-                 : stroke == Stroke::Dashed ? Qt::DashLine
-                 : stroke == Stroke::Dotted ? Qt::DotLine
-                                            : Qt::SolidLine);
-    return pen;
+    // By Stroke.
+    constexpr std::array widths = {1.3, 1.0, 1.6, 1.3, 1.3};
+    constexpr std::array patterns = {Qt::NoPen, Qt::SolidLine, Qt::SolidLine, Qt::DashLine, Qt::DotLine};
+    return {colourOf(style), widths[static_cast<int>(stroke)], patterns[static_cast<int>(stroke)], Qt::FlatCap};
 }
 
 QPainterPath markerOf(const SeriesStyle& style, double radius)
 {
-    // Five shapes and seven colours give 35 looks before one repeats.
+    // Five shapes and seven colours give 35 styles before one repeats.
     static const std::array<QPolygonF, 5> shapes = {
         QPolygonF(), QPolygonF({{-0.9, -0.9}, {0.9, -0.9}, {0.9, 0.9}, {-0.9, 0.9}}),
         QPolygonF({{0, -1.3}, {1.2, 0.9}, {-1.2, 0.9}}), QPolygonF({{0, -1.3}, {1.3, 0}, {0, 1.3}, {-1.3, 0}}),

@@ -1,4 +1,4 @@
-// Lets a text document paint a draft's pictures as vectors.
+// Lets a text document paint a report's pictures as vectors.
 #pragma once
 
 #include "core/view/report/document.h"

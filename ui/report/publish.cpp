@@ -1,15 +1,11 @@
 #include "ui/report/publish.h"
 
-#include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/formats/writefile.h"
+#include "core/launch/backgroundtask.h"
 #include "core/view/report/compose.h"
-#include "ui/parts/background.h"
-#include "ui/plot/heatmap/heatmapdrawing.h"
+#include "ui/plot/figurefile.h"
 
 #include <QTimer>
-
-#include <filesystem>
 
 namespace mpilens
 {
@@ -20,8 +16,7 @@ using Done = std::function<void(const std::string&)>;
 
 void drawPicture(Picture& picture)
 {
-    const Drawing drawing = std::visit([](const auto& content) { return drawingOf(content); }, picture.content);
-    picture.svg = svgOf(drawing, {{Picture::width, picture.height}, 13}).toStdString();
+    picture.svg = svgOf(drawingOf(picture.content, ""), {Picture::width, picture.height, 13}).toStdString();
 }
 
 void writeDocument(const ReportDocument& report, const std::string& path)
@@ -36,7 +31,7 @@ void drawFrom(QObject* owner, const std::shared_ptr<ReportDocument>& report, std
               const Done& done)
 {
     if (next == report->pictures.size()) {
-        inBackground(owner, [report, path] { return problemOf([&] { writeDocument(*report, path); }); }, done);
+        inBackground(owner, [report, path] { writeDocument(*report, path); }, [done] { done({}); }, done);
         return;
     }
     drawPicture(report->pictures[next]);
@@ -44,14 +39,6 @@ void drawFrom(QObject* owner, const std::shared_ptr<ReportDocument>& report, std
 }
 
 } // namespace
-
-Medium mediumFor(const std::string& path)
-{
-    const std::string extension = lowerCase(std::filesystem::path(path).extension().string());
-    if (extension != ".html" && extension != ".htm" && extension != ".pdf")
-        throw InputError("{}: the name does not say which format to write. End it in .html or .pdf.", path);
-    return extension == ".pdf" ? Medium::Pdf : Medium::Html;
-}
 
 ReportDocument writeReport(const ReportRequest& request, const std::string& path)
 {
@@ -64,10 +51,9 @@ ReportDocument writeReport(const ReportRequest& request, const std::string& path
 
 void writeReportLater(QObject* owner, const ReportRequest& request, const std::string& path, const Done& done)
 {
-    const auto report = std::make_shared<ReportDocument>();
     inBackground(
-        owner, [=] { return problemOf([&] { *report = composeReport(request, mediumFor(path)); }); },
-        [=](const std::string& problem) { problem.empty() ? drawFrom(owner, report, 0, path, done) : done(problem); });
+        owner, [=] { return std::make_shared<ReportDocument>(composeReport(request, mediumFor(path))); },
+        [=](const std::shared_ptr<ReportDocument>& report) { drawFrom(owner, report, 0, path, done); }, done);
 }
 
 } // namespace mpilens

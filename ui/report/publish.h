@@ -9,9 +9,6 @@
 namespace mpilens
 {
 
-/// By the extension. Throws InputError.
-Medium mediumFor(const std::string& path);
-
 /// Needs an application object, and its thread. Throws InputError or RunError.
 ReportDocument writeReport(const ReportRequest& request, const std::string& path);
 

@@ -75,7 +75,8 @@ QPushButton* MachineBar::machineButton(std::size_t machine)
     const auto display = [=, this] {
         const ScheduleViewState& viewState = m_store.viewState();
         const auto& profile = viewState.machines[machine];
-        const char* none = machine == 0 ? "Choose" : viewState.whatIf == WhatIf() ? "None" : "What if";
+        const char* noSecond = viewState.whatIf == WhatIf() ? "None" : "What if";
+        const char* none = machine == 0 ? "Choose" : noSecond;
         button->setText(
             profile ? plainCaption(fontMetrics().elidedText(qt(profile->name).simplified(), Qt::ElideMiddle, 150))
                     : none);
@@ -118,7 +119,7 @@ void MachineBar::typeIn(std::size_t machine)
         this, "Use These Figures", typedOptions(), m_typed[machine],
         [this, machine, base](const Settings& userOptions) {
             if (userOptions.values.empty())
-                throw InputError("type at least one figure, such as a latency of 1.5us with a bandwidth of 12e9.");
+                throw InputError("enter at least one value, such as a latency of 1.5us with a bandwidth of 12e9.");
             const Profile profile = withTyped(base ? *base : Profile(), userOptions);
             return OptionDialog::Offer{
                 base ? "What is left empty stays as it is on " + base->name + "."

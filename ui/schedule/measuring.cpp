@@ -3,7 +3,7 @@
 namespace mpilens::schedule
 {
 
-PreparedReplay prepareReplay(const Answer& answer, const Settings& userOptions)
+PreparedReplay prepareReplay(const ScheduleView& answer, const Settings& userOptions)
 {
     const Settings scale =
         withDefaults(scaleOptions(), checked(scaleOptions(), restrictedTo(scaleOptions(), userOptions)));

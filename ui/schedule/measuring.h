@@ -17,7 +17,7 @@ struct PreparedReplay {
 };
 
 /// `userOptions` holds scaleOptions() and replayOptions(). It is slow for a large schedule, and throws InputError.
-PreparedReplay prepareReplay(const Answer& answer, const Settings& userOptions);
+PreparedReplay prepareReplay(const ScheduleView& answer, const Settings& userOptions);
 
 // Both throw InputError or RunError for what cannot be launched.
 void startCalibration(RunController& runs, ScheduleStore& store, std::size_t machine, const Settings& userOptions);

@@ -101,14 +101,7 @@ Settings OptionDialog::typed() const
 void OptionDialog::reconsider()
 {
     m_accept->setEnabled(false);
-    const auto consider = [ask = m_consider, settings = typed()]() -> Offer {
-        try {
-            return ask(settings);
-        } catch (const std::exception& error) {
-            return {error.what()};
-        }
-    };
-    m_considering.ask(consider, [this, edit = ++m_edits](Offer offer) {
+    const auto show = [this, edit = ++m_edits](Offer offer) {
         if (edit != m_edits)
             return;
         m_offer = std::move(offer);
@@ -116,7 +109,9 @@ void OptionDialog::reconsider()
         m_notice->say(sentence(m_offer.text));
         m_notice->setVisible(!m_offer.accept);
         m_accept->setEnabled(m_offer.accept != nullptr);
-    });
+    };
+    m_previewJob.ask([consider = m_consider, settings = typed()] { return consider(settings); }, show,
+                     [show](const std::string& problem) { show({problem}); });
 }
 
 void OptionDialog::accept()

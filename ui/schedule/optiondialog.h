@@ -1,8 +1,8 @@
 // A form made from options, which says what they would do before it does it.
 #pragma once
 
+#include "core/launch/backgroundtask.h"
 #include "core/plan/option.h"
-#include "ui/parts/background.h"
 
 #include <QDialog>
 
@@ -48,7 +48,7 @@ private:
     QPushButton* m_accept;
     Offer m_offer;
     int m_edits = 0;
-    LatestOnlyJob m_considering;
+    LatestOnlyJob m_previewJob;
 };
 
 } // namespace mpilens::schedule

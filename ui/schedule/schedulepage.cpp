@@ -130,7 +130,7 @@ QWidget* SchedulePage::buildTopBar()
     connect(replay, &QPushButton::clicked, this, &SchedulePage::offerReplay);
     connect(&m_runs, &RunController::changed, replay, [this, replay] { replay->setEnabled(!m_runs.running()); });
     connect(&m_store, &ScheduleStore::answered, bar, [this, name, headline] {
-        const Answer& answer = m_store.answer();
+        const ScheduleView& answer = m_store.answer();
         if (answer.tree)
             name->setText(QFileInfo(qt(answer.viewState.opened->source)).fileName() +
                           (answer.viewState.scaling.empty() ? "" : " (" + qt(answer.viewState.scaling) + ")"));

@@ -72,14 +72,15 @@ void ScheduleStore::edit(const Change& change)
     change(m_viewState);
     if (!m_viewState.hasNodesOf(before))
         m_viewState.node = 0;
-    m_answering.ask(
+    m_viewJob.ask(
         [viewState = m_viewState, earlier = m_answer] {
-            return std::make_shared<const Answer>(schedule::answer(viewState, *earlier));
+            return std::make_shared<const ScheduleView>(schedule::answer(viewState, *earlier));
         },
-        [this](std::shared_ptr<const Answer> answer) {
+        [this](std::shared_ptr<const ScheduleView> answer) {
             m_answer = std::move(answer);
             emit answered();
-        });
+        },
+        [this](const std::string& message) { emit problem(sentence(message)); });
     emit changed();
 }
 
@@ -87,7 +88,7 @@ void ScheduleStore::replace(const ScheduleViewState& viewState)
 {
     m_viewState = viewState;
     emit replaced();
-    edit([](ScheduleViewState& /*inquiry*/) {});
+    edit([](ScheduleViewState& /*viewState*/) {});
 }
 
 void ScheduleStore::openText(const std::string& source, const std::string& text)
@@ -96,7 +97,8 @@ void ScheduleStore::openText(const std::string& source, const std::string& text)
         const auto read =
             std::make_shared<const Schedule>(readSchedule(text.empty() ? sourceText(source) : text, source));
         return [read](ScheduleViewState& viewState) {
-            viewState.opened = viewState.shown = read;
+            viewState.opened = read;
+            viewState.shown = read;
             viewState.scaling.clear();
             viewState.measured.reset();
         };
@@ -112,20 +114,17 @@ void ScheduleStore::select(int node)
 void ScheduleStore::attempt(std::function<Change()> work)
 {
     ++m_working;
-    const auto guarded = [work = std::move(work)]() -> std::pair<Change, std::string> {
-        try {
-            return {work(), ""};
-        } catch (const std::exception& error) {
-            return {nullptr, error.what()};
-        }
-    };
-    inBackground(this, guarded, [this](const std::pair<Change, std::string>& outcome) {
-        --m_working;
-        if (outcome.first)
-            edit(outcome.first);
-        if (!outcome.second.empty())
-            emit problem(sentence(outcome.second));
-    });
+    inBackground(
+        this, std::move(work),
+        [this](const Change& change) {
+            --m_working;
+            if (change)
+                edit(change);
+        },
+        [this](const std::string& message) {
+            --m_working;
+            emit problem(sentence(message));
+        });
 }
 
 void ScheduleStore::setMachine(std::size_t machine, std::function<Profile()> make)
@@ -148,33 +147,34 @@ void ScheduleStore::openNext()
     if (m_toOpen.empty() || std::exchange(m_opening, true))
         return;
     ++m_working;
+    const auto done = [this](const Opening& opening) {
+        edit([&](ScheduleViewState& viewState) {
+            viewState.opened = opening.schedule ? opening.schedule : viewState.opened;
+            if (opening.schedule || opening.measured) {
+                viewState.shown = viewState.opened;
+                viewState.scaling.clear();
+                viewState.measured = opening.measured;
+            }
+            for (const auto& profile : opening.profiles)
+                viewState.machines[viewState.machines.front() ? 1 : 0] = profile;
+        });
+        m_waitingResults = opening.results;
+        if (!opening.problems.empty())
+            emit problem(qt(joined(opening.problems, "\n")));
+        else if (!opening.results.empty())
+            emit problem("Kronos's results need their schedule. Open it, and they are shown with it.");
+        else if (opening.schedule)
+            emit problem({});
+        --m_working;
+        m_opening = false;
+        openNext();
+    };
     inBackground(
         this,
         [paths = std::exchange(m_toOpen, {}), results = m_waitingResults, viewState = m_viewState] {
             return openAll(paths, results, viewState);
         },
-        [this](const Opening& opening) {
-            edit([&](ScheduleViewState& viewState) {
-                viewState.opened = opening.schedule ? opening.schedule : viewState.opened;
-                if (opening.schedule || opening.measured) {
-                    viewState.shown = viewState.opened;
-                    viewState.scaling.clear();
-                    viewState.measured = opening.measured;
-                }
-                for (const auto& profile : opening.profiles)
-                    viewState.machines[viewState.machines.front() ? 1 : 0] = profile;
-            });
-            m_waitingResults = opening.results;
-            if (!opening.problems.empty())
-                emit problem(qt(joined(opening.problems, "\n")));
-            else if (!opening.results.empty())
-                emit problem("Kronos's results need their schedule. Open it, and they are shown with it.");
-            else if (opening.schedule)
-                emit problem({});
-            --m_working;
-            m_opening = false;
-            openNext();
-        });
+        done, [done](const std::string& message) { done({.problems = {message}}); });
 }
 
 } // namespace mpilens::schedule

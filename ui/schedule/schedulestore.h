@@ -1,8 +1,8 @@
-// Holds the Schedule page's inquiry, answers it in the background, and reads and writes its files there too.
+// Holds the Schedule page's view state. Computing the view, and reading and writing files, happen in the background.
 #pragma once
 
+#include "core/launch/backgroundtask.h"
 #include "core/view/schedule/viewstate.h"
-#include "ui/parts/background.h"
 
 namespace mpilens::schedule
 {
@@ -16,12 +16,12 @@ public:
     using Change = std::function<void(ScheduleViewState&)>;
 
     const ScheduleViewState& viewState() const { return m_viewState; }
-    /// It trails the inquiry by as long as answering takes.
-    const Answer& answer() const { return *m_answer; }
-    bool settled() const { return !m_answering.busy() && m_working == 0; }
+    /// It lags behind the view state while the next one is computed.
+    const ScheduleView& answer() const { return *m_answer; }
+    bool settled() const { return !m_viewJob.busy() && m_working == 0; }
 
     void edit(const Change& change);
-    /// Unlike edit(), it keeps the selection that `inquiry` has.
+    /// Unlike edit(), it keeps the selection that `viewState` has.
     void replace(const ScheduleViewState& viewState);
     /// A node of the answer's tree. Ignored if that tree is about to be replaced by one with other nodes.
     void select(int node);
@@ -46,8 +46,8 @@ private:
     void openNext();
 
     ScheduleViewState m_viewState;
-    std::shared_ptr<const Answer> m_answer = std::make_shared<const Answer>();
-    LatestOnlyJob m_answering;
+    std::shared_ptr<const ScheduleView> m_answer = std::make_shared<const ScheduleView>();
+    LatestOnlyJob m_viewJob;
     int m_working = 0;
     bool m_opening = false;
     std::vector<std::string> m_toOpen;

@@ -1,4 +1,4 @@
-// The schedule's tree as an item model, and the delegate that draws its bars. Sorting is the tree's own business.
+// The schedule's tree as an item model, and the delegate that draws its bars. The tree sorts itself.
 #pragma once
 
 #include "core/schedule/breakdown/tree.h"

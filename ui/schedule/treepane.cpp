@@ -92,7 +92,7 @@ TreePane::TreePane(ScheduleStore& store) : m_store(store), m_model(new TreeModel
 
 void TreePane::display()
 {
-    const Answer& answer = m_store.answer();
+    const ScheduleView& answer = m_store.answer();
     const bool sameNodes = answer.viewState.hasNodesOf(std::exchange(m_displayed, answer.viewState));
     m_model->setTree(answer.tree, sameNodes);
     if (!answer.tree)

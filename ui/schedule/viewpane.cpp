@@ -95,7 +95,7 @@ ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
         tabs->setCurrentIndex(static_cast<int>(store.viewState().view));
     });
     connect(&store, &ScheduleStore::answered, this, [=, this, &store, before = ScheduleViewState()]() mutable {
-        const Answer& answer = store.answer();
+        const ScheduleView& answer = store.answer();
         const ScheduleViewState& now = answer.viewState;
         const auto subject = [](const ScheduleViewState& it) {
             return std::tuple(it.node, it.view, it.level, it.weight, it.tree.metric);
@@ -105,7 +105,7 @@ ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
             m_plot->setZoom({});
         before = now;
         summary->setText(qt(answer.summary).simplified());
-        table->setTable(answer.table, now.view == View::Histogram ? 0 : now.view == View::Timeline ? 2 : 1);
+        table->setTable(answer.table, static_cast<int>(answer.leftColumns));
         table->setVisible(!answer.table.empty());
         if (const QString text = qt(joined(answer.notes, "\n")); text != notes->toPlainText())
             notes->setPlainText(text);

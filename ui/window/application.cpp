@@ -9,7 +9,6 @@
 #include "ui/window/mainwindow.h"
 
 #include <QApplication>
-#include <QThreadPool>
 
 namespace mpilens
 {
@@ -36,11 +35,7 @@ Application::Application(Kind kind) : m_argumentCount(kind == OnScreen ? 1 : 3)
     applyTheme(kind == OnScreen ? chosenTheme() : Theme::Light);
 }
 
-/// A report that is still being written needs the fonts, which go with the application.
-Application::~Application()
-{
-    QThreadPool::globalInstance()->waitForDone();
-}
+Application::~Application() = default;
 
 int runWindow(const std::vector<std::string>& files, const std::optional<Job>& job)
 {

@@ -44,11 +44,9 @@ int askForSsh(const std::string& destination, const std::string& prompt)
                                             : "Compare the fingerprint with the one that the site publishes.",
                                      "muted"));
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    const char* confirm = secret ? "Log In" : "&Allow";
     if (!notice)
-        buttons->addButton(aboutKey ? "&Trust and Connect"
-                           : secret ? "Log In"
-                                    : "&Allow",
-                           QDialogButtonBox::AcceptRole);
+        buttons->addButton(aboutKey ? "&Trust and Connect" : confirm, QDialogButtonBox::AcceptRole);
     column->addWidget(buttons);
     if (!secret) {
         buttons->button(QDialogButtonBox::Cancel)->setDefault(true);

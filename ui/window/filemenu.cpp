@@ -111,13 +111,11 @@ void FileMenu::showHistory()
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &HistoryDialog::openWanted, &m_page.opener(), &Opener::open);
     connect(dialog, &HistoryDialog::repeatWanted, this, [this](const QString& path) {
-        const auto run = std::make_shared<Run>();
+        m_window.showPage("Explore");
         inBackground(
-            this, [run, path] { return problemOf([&] { *run = openRun(path.toStdString()); }); },
-            [this, run](const std::string& problem) {
-                m_window.showPage("Explore");
-                problem.empty() ? m_page.runPanel().proposeAgain(*run) : m_window.say(sentence(problem));
-            });
+            this, [path] { return openRun(path.toStdString()); },
+            [this](const Run& run) { m_page.runPanel().proposeAgain(run); },
+            [this](const std::string& problem) { m_window.say(sentence(problem)); });
     });
     dialog->open();
 }

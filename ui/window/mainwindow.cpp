@@ -1,5 +1,6 @@
 #include "ui/window/mainwindow.h"
 
+#include "core/base/error.h"
 #include "core/launch/survey.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
@@ -185,14 +186,20 @@ void MainWindow::addSurvey(QMenu& menu)
         if (path.empty())
             return;
         const std::string problem = problemOf([&] { mediumFor(path); });
-        problem.empty() ? panel.survey(path) : say(sentence(problem));
+        if (problem.empty())
+            panel.survey(path);
+        else
+            say(sentence(problem));
     });
     action->setToolTip(
         "Runs a standard set of benchmarks where the form says, for about a minute, and writes a report.");
     menu.setToolTipsVisible(true);
     connect(&panel, &RunPanel::surveyed, this, [this](const Workspace& runs, const std::string& path) {
         writeReportLater(this, {.workspace = runs}, path, [this, path](const std::string& problem) {
-            problem.empty() ? m_notice->tellOfFile(qt(path)) : say(sentence(problem));
+            if (problem.empty())
+                m_notice->tellOfFile(qt(path));
+            else
+                say(sentence(problem));
         });
     });
 }
@@ -262,7 +269,7 @@ void MainWindow::dropEvent(QDropEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    m_document->keepForNextTime();
+    m_document->saveAsLastWorkspace();
     m_explore->queue().detach();
     m_schedule->runs().stop();
     QSettings().setValue("geometry", saveGeometry());

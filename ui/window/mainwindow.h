@@ -41,7 +41,7 @@ public:
     /// Does nothing for an unknown name.
     void showPage(const QString& name);
 
-    /// Above every page, for what the menus have to say.
+    /// Shown above every page, for messages from the menus.
     Notice& notice() const { return *m_notice; }
     void say(const QString& problem) const;
     /// Calls `update` now, and whenever the page or what is open has changed.

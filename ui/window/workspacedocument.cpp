@@ -88,18 +88,21 @@ void WorkspaceDocument::restore(const Snapshot& snapshot, bool isOwn)
 void WorkspaceDocument::open(const QString& path)
 {
     ++m_working;
-    const auto opened = std::make_shared<Snapshot>();
     inBackground(
-        this, [opened, path] { return problemOf([&] { *opened = openSnapshot(path.toStdString(), sourceText); }); },
-        [this, opened, path](const std::string& problem) {
-            if (problem.empty()) {
-                restore(*opened, path == lastPath());
-                belongTo(path == lastPath() ? QString() : path);
-            } else {
-                m_window.say(sentence(problem));
-            }
-            --m_working;
-        });
+        this, [path] { return openSnapshot(path.toStdString(), sourceText); },
+        [this, path](const Snapshot& opened) {
+            restore(opened, path == lastPath());
+            setPath(path == lastPath() ? QString() : path);
+            finishWork({});
+        },
+        std::bind_front(&WorkspaceDocument::finishWork, this));
+}
+
+void WorkspaceDocument::finishWork(const std::string& problem)
+{
+    if (!problem.empty())
+        m_window.say(sentence(problem));
+    --m_working;
 }
 
 void WorkspaceDocument::save()
@@ -120,22 +123,16 @@ void WorkspaceDocument::saveAs()
 void WorkspaceDocument::saveTo(const QString& path)
 {
     ++m_working;
-    const auto leftOut = std::make_shared<std::vector<std::string>>();
     inBackground(
-        this,
-        [leftOut, path, taken = snapshot()] {
-            return problemOf([&] { *leftOut = saveSnapshot(taken, path.toStdString(), runsFolder()); });
+        this, [path, taken = snapshot()] { return saveSnapshot(taken, path.toStdString(), runsFolder()); },
+        [this, path](const std::vector<std::string>& leftOut) {
+            setPath(path);
+            finishWork(joined(leftOut, "\n"));
         },
-        [this, leftOut, path](const std::string& problem) {
-            if (problem.empty())
-                belongTo(path);
-            if (!problem.empty() || !leftOut->empty())
-                m_window.say(sentence(problem + joined(*leftOut, "\n")));
-            --m_working;
-        });
+        std::bind_front(&WorkspaceDocument::finishWork, this));
 }
 
-void WorkspaceDocument::belongTo(const QString& path)
+void WorkspaceDocument::setPath(const QString& path)
 {
     m_path = path;
     // Qt takes [*] in a title for its own mark, and [*][*] for the text itself.
@@ -144,13 +141,13 @@ void WorkspaceDocument::belongTo(const QString& path)
     emit used(path);
 }
 
-void WorkspaceDocument::keepForNextTime() const
+void WorkspaceDocument::saveAsLastWorkspace() const
 {
     const Snapshot taken = snapshot();
     if (taken.explore.entries.empty() && !taken.schedule.opened)
         return;
     QDir().mkpath(QFileInfo(lastPath()).path());
-    // The window is closing, and has nowhere left to say it.
+    // The window is closing, so the error goes to the terminal.
     if (const auto problem = problemOf([&] { saveSnapshot(taken, lastPath().toStdString()); }); !problem.empty())
         fmt::print(stderr, "mpilens: {}\n", printable(problem));
 }

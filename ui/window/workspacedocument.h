@@ -1,4 +1,4 @@
-// The workspace file that the window belongs to: takes what the pages show to it, and brings it back.
+// Saves what the pages show to a workspace file, and restores it from one.
 #pragma once
 
 #include "core/view/workspace/snapshot.h"
@@ -26,9 +26,9 @@ public:
     const QString& path() const { return m_path; }
     bool busy() const { return m_working > 0; }
 
-    /// Where keepForNextTime() saves.
+    /// Where saveAsLastWorkspace() saves.
     static QString lastPath();
-    void keepForNextTime() const;
+    void saveAsLastWorkspace() const;
 
 signals:
     /// A file that the user named was opened or saved.
@@ -38,7 +38,8 @@ private:
     Snapshot snapshot() const;
     void restore(const Snapshot& snapshot, bool isOwn);
     void saveTo(const QString& path);
-    void belongTo(const QString& path);
+    void finishWork(const std::string& problem);
+    void setPath(const QString& path);
 
     MainWindow& m_window;
     QString m_path;

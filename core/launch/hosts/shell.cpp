@@ -1,12 +1,12 @@
 #include "core/launch/hosts/shell.h"
 
+#include "core/base/cancellation.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/launch/failure.h"
 
 #include <QCoreApplication>
 #include <QProcess>
-#include <QThread>
 
 #include <filesystem>
 
@@ -29,7 +29,7 @@ void startOrThrow(QProcess& process, const std::vector<std::string>& command)
 ScriptResult awaitEnd(QProcess& process, Interruption interruption, bool heartbeat)
 {
     while (!process.waitForFinished(200) && process.state() != QProcess::NotRunning) {
-        if (interruption == Interruption::Allowed && QThread::currentThread()->isInterruptionRequested()) {
+        if (interruption == Interruption::Allowed && currentStopToken.stop_requested()) {
             process.closeWriteChannel();
             if (!process.waitForFinished(500)) {
                 process.terminate();

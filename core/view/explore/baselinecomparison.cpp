@@ -1,5 +1,6 @@
 #include "core/view/explore/baselinecomparison.h"
 
+#include "core/base/cancellation.h"
 #include "core/base/error.h"
 
 #include <algorithm>
@@ -53,9 +54,10 @@ ComparedSide BaselineComparisons::sideOfKeys(const std::vector<SeriesKey>& keys)
 {
     ComparedSide side;
     for (const SeriesKey& key : keys) {
-        const Run* run = &m_workspace.find(key.entry)->analysed->run;
+        const AnalysedRun& analysed = *m_workspace.find(key.entry)->analysed;
+        const Run* run = &analysed.run;
         if (side.empty() || side.back().run != run)
-            side.push_back({run});
+            side.push_back({run, {}, analysed.checks});
         side.back().series.push_back(&run->series[key.series]);
     }
     return side;
@@ -67,7 +69,7 @@ ComparedSide BaselineComparisons::wholeSideOf(const Entry& own) const
     for (const Entry& entry : m_workspace.entries) {
         if (!areOneSide(entry, own))
             continue;
-        ComparedRun compared{&entry.analysed->run};
+        ComparedRun compared{&entry.analysed->run, {}, entry.analysed->checks};
         for (std::size_t index = 0; index < entry.series.size(); ++index)
             if (!entry.series[index].withheld)
                 compared.series.push_back(&compared.run->series[index]);
@@ -130,6 +132,7 @@ BaselineComparisons::withBaseline(const std::vector<std::pair<SeriesKey, std::st
         taken.insert(&seriesAt(key));
     std::vector<BaselineComparison> comparisons;
     for (const auto& [key, label] : labelled) {
+        throwIfCancelled();
         if (taken.contains(&seriesAt(key)))
             continue;
         const Entry& entry = *m_workspace.find(key.entry);

@@ -14,7 +14,7 @@ struct BaselineComparison {
     SeriesStyle style;
     std::optional<Comparison> comparison;
     std::string refusal; ///< Why there is no comparison.
-    /// Of the two runs or groups as a whole, if that covers more than `comparison`. Contests between them share it.
+    /// Of the two runs or groups as a whole, if that covers more than `comparison`. Their comparisons share it.
     std::shared_ptr<const Comparison> whole;
     std::string wholeLabel; ///< "after against before".
     bool live = false;

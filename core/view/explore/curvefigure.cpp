@@ -151,7 +151,8 @@ private:
         Trace bandwidth = blank;
         Trace rate = blank;
         Trace share = blank;
-        share.stroke = rate.stroke = Stroke::Thin;
+        rate.stroke = Stroke::Thin;
+        share.stroke = Stroke::Thin;
         std::set<Bytes> leftOut;
         for (const Residual& residual : shown.fits.front().residuals)
             if (!residual.fitted && fitDrawn)
@@ -176,8 +177,8 @@ private:
             if (point.columns.contains("overlap_share"))
                 share.points.push_back({x, point.columns.at("overlap_share")});
         }
-        pinchBand(time);
-        pinchBand(bandwidth);
+        fillBandGaps(time);
+        fillBandGaps(bandwidth);
         for (auto [panel, trace] :
              {std::pair{&m_time, &time}, {&m_bandwidth, &bandwidth}, {&m_rate, &rate}, {&m_share, &share}})
             if (!trace->points.empty())
@@ -212,9 +213,9 @@ private:
             const double middle =
                 std::sqrt(std::max(static_cast<double>(gap.below), 0.25) * static_cast<double>(gap.above));
             const bool confirmed = gap.origin == Break::Origin::Confirmed;
-            const std::string label = gap.rendezvous ? "rendezvous from " + formatBytes(gap.above)
-                                      : confirmed    ? formatBytes(gap.above)
-                                                     : "";
+            std::string label = confirmed ? formatBytes(gap.above) : "";
+            if (gap.rendezvous)
+                label = "rendezvous from " + formatBytes(gap.above);
             m_figure.guides.push_back({middle, label, shown.style, confirmed ? Stroke::Dashed : Stroke::Dotted, true});
         }
     }
@@ -327,7 +328,7 @@ Figure sizeFigure(const Presentation& presentation)
     return SizeFigure(presentation).build();
 }
 
-void pinchBand(Trace& trace)
+void fillBandGaps(Trace& trace)
 {
     if (trace.band.empty())
         return;

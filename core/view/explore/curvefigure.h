@@ -13,10 +13,10 @@ Figure figureOf(const Presentation& presentation);
 Figure sizeFigure(const Presentation& presentation);
 Figure rankFigure(const Presentation& presentation, Bytes bytes);
 
-/// Textbook costs are drawn in colours of their own, from here on.
+/// Textbook costs have colours of their own, starting at this style.
 constexpr int firstTextbookStyle = 3;
 
-/// Narrows the band to each spot that has none, so that it is not drawn across as if it were that spot's.
-void pinchBand(Trace& trace);
+/// Gives the band zero width at each point that has none, so that its neighbours' band is not drawn across it.
+void fillBandGaps(Trace& trace);
 
 } // namespace mpilens

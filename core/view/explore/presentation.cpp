@@ -2,6 +2,7 @@
 
 #include "core/analysis/scaling.h"
 #include "core/analysis/textbook.h"
+#include "core/base/cancellation.h"
 #include "core/view/explore/curvefigure.h"
 
 #include <algorithm>
@@ -11,7 +12,7 @@ namespace mpilens
 namespace
 {
 
-PlottedSeries showing(const Workspace& workspace, const SeriesKey& key)
+PlottedSeries plottedSeriesOf(const Workspace& workspace, const SeriesKey& key)
 {
     const Entry& entry = *workspace.find(key.entry);
     PlottedSeries shown{key, workspace.labelOf(key), entry.series[key.series].style, entry.analysed};
@@ -35,7 +36,7 @@ std::vector<BaselineComparison> comparisonsOf(const Workspace& workspace, const 
     return BaselineComparisons(workspace).withBaseline(labelled);
 }
 
-std::vector<Ranked> rankingOf(const Workspace& workspace, const Series& current)
+std::vector<RankedSeries> rankingOf(const Workspace& workspace, const Series& current)
 {
     std::vector<SeriesKey> keys;
     std::vector<const Curve*> curves;
@@ -47,9 +48,10 @@ std::vector<Ranked> rankingOf(const Workspace& workspace, const Series& current)
             }
         }
     }
-    std::vector<Ranked> ranking;
-    std::ranges::transform(rankCurves(curves, workspace.view.statistic), std::back_inserter(ranking),
-                           [&](const RankedCurve& curveRank) { return Ranked{keys[curveRank.curve], curveRank}; });
+    std::vector<RankedSeries> ranking;
+    std::ranges::transform(
+        rankCurves(curves, workspace.view.statistic), std::back_inserter(ranking),
+        [&](const RankedCurve& curveRank) { return RankedSeries{keys[curveRank.curve], curveRank}; });
     return ranking;
 }
 
@@ -121,12 +123,13 @@ Presentation present(const Workspace& workspace)
 {
     Presentation presentation{workspace};
     for (const SeriesKey& key : workspace.shownKeys()) {
-        presentation.shown.push_back(showing(workspace, key));
+        throwIfCancelled();
+        presentation.shown.push_back(plottedSeriesOf(workspace, key));
         if (key == workspace.current)
             presentation.current = presentation.shown.back();
     }
     if (!presentation.current && exists(workspace, workspace.current))
-        presentation.current = showing(workspace, *workspace.current);
+        presentation.current = plottedSeriesOf(workspace, *workspace.current);
     if (presentation.current)
         presentation.ranking = rankingOf(workspace, presentation.current->curve().series);
     if (workspace.view.textbook)

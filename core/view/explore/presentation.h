@@ -1,4 +1,4 @@
-// What follows from a workspace: the fits of the shown series, their comparison, and the figure. No widgets.
+// What follows from a workspace: the fits of the shown series, their comparison, and the figure.
 #pragma once
 
 #include "core/analysis/ranking.h"
@@ -18,7 +18,7 @@ struct PlottedSeries {
     const Curve& curve() const { return analysed->curves[key.series]; }
 };
 
-struct Ranked {
+struct RankedSeries {
     SeriesKey key;
     RankedCurve curveRank;
 };
@@ -30,7 +30,7 @@ struct Presentation {
     std::optional<TextbookSource> pingpong; ///< For the textbook costs of the current series.
     std::string textbookNote; ///< Where those costs come from, or why there are none. Empty if they are not wanted.
     std::vector<BaselineComparison> comparisons;
-    std::vector<Ranked> ranking;       ///< Of the open series that are like the current one, shown or not.
+    std::vector<RankedSeries> ranking; ///< Of the open series that are comparable with the current one, shown or not.
     std::vector<Bytes> rankSweepSizes; ///< At which the shown series can be plotted against the rank count.
     Figure figure;                     ///< A trace's owner is an index into `shown`.
 
@@ -39,7 +39,7 @@ struct Presentation {
 
 Presentation present(const Workspace& workspace);
 
-/// What must be known before trusting a run's figures: "incomplete", "oversubscribed".
+/// What must be known before trusting a run's values: "incomplete", "oversubscribed".
 std::vector<std::string> caveatsOf(const Entry& entry);
 
 } // namespace mpilens

@@ -62,7 +62,7 @@ Figure rankFigure(const Presentation& presentation, Bytes bytes)
                 trace.band.push_back({trace.points.back().x, *point->interval});
             figure.x.logarithmic &= curve.series.ranks > 0;
         }
-        pinchBand(trace);
+        fillBandGaps(trace);
         if (const auto scalings = byRankCount(sweep, bytes, view.statistic); !scalings.empty())
             trace.label = scalings.front().name;
         if (trace.points.empty())

@@ -15,21 +15,21 @@ namespace mpilens
 namespace
 {
 
-/// What could explain a slow run: its findings, its library and options, and that the launcher had something to say.
-std::set<std::string> traitsOf(const Workspace& workspace, const SeriesKey& key)
+/// What could explain a slow run: its findings, its library and options, and messages from the launcher.
+std::set<std::string> featuresOf(const Workspace& workspace, const SeriesKey& key)
 {
     const AnalysedRun& analysed = *workspace.find(key.entry)->analysed;
-    std::set<std::string> traits = {analysed.run.tool, analysed.run.log.empty() ? "" : "messages in its log"};
+    std::set<std::string> features = {analysed.run.tool, analysed.run.log.empty() ? "" : "messages in its log"};
     for (const Finding& finding : analysed.findings)
         if (finding.series.empty() || finding.series == analysed.run.series[key.series].name)
-            traits.insert(finding.id);
+            features.insert(finding.id);
     for (const Launch& launch : analysed.run.launches) {
-        traits.insert(launch.environment.mpiName());
+        features.insert(launch.environment.mpiName());
         for (const auto& setting : launch.launcher.list("mca"))
-            traits.insert(setting);
+            features.insert(setting);
     }
-    traits.erase("");
-    return traits;
+    features.erase("");
+    return features;
 }
 
 std::string labelHtml(const BaselineComparison& compared)
@@ -66,16 +66,16 @@ std::string fitHtml(const Curve& curve, const Fit& fit)
         lines.push_back("Warning: " + warning);
     html += htmlLines(lines);
 
-    TextTable figures = {{"parameter", "value", "95% interval"}};
-    for (const FigureRow& row : fitRows(fit))
-        figures.push_back({row.label, row.value, row.interval});
+    TextTable parameters = {{"parameter", "value", "95% interval"}};
+    for (const ParameterRow& row : fitRows(fit))
+        parameters.push_back({row.label, row.value, row.interval});
     const auto logGp = deriveLogGp(curve, fit);
     html += htmlTable(logGpTable(logGp)) + htmlLines(logGp.empty() ? std::vector<std::string>() : logGpNotes(logGp));
     html += fit.pieces.size() > 1 ? htmlTable(pieceTable(fit)) + "<p></p>" : "";
     lines.clear();
     for (const Break& gap : fit.breaks)
         lines.push_back("Break " + describe(gap));
-    return html + htmlTable(figures, 3) + htmlLines(lines);
+    return html + htmlTable(parameters, 3) + htmlLines(lines);
 }
 
 std::string findingHtml(const Finding& finding)
@@ -152,16 +152,16 @@ TextTable rankingTable(const Presentation& presentation)
 {
     if (presentation.ranking.empty())
         return {};
-    std::vector<std::set<std::string>> traits;
+    std::vector<std::set<std::string>> features;
     std::map<std::string, std::size_t> counts;
-    for (const Ranked& ranked : presentation.ranking)
-        for (const auto& trait : traits.emplace_back(traitsOf(presentation.workspace, ranked.key)))
-            ++counts[trait];
+    for (const RankedSeries& ranked : presentation.ranking)
+        for (const auto& feature : features.emplace_back(featuresOf(presentation.workspace, ranked.key)))
+            ++counts[feature];
     TextTable table = {{"run", "standing", "unusual in it", "time / median", "at worst", "at size"}};
     for (const auto& [key, curveRank] : presentation.ranking) {
         std::vector<std::string> rare;
-        std::ranges::copy_if(traits[table.size() - 1], std::back_inserter(rare),
-                             [&](const std::string& trait) { return 2 * counts[trait] < traits.size(); });
+        std::ranges::copy_if(features[table.size() - 1], std::back_inserter(rare),
+                             [&](const std::string& feature) { return 2 * counts[feature] < features.size(); });
         const bool sized = presentation.workspace.find(key.entry)->analysed->run.series[key.series].hasSizes();
         table.push_back({presentation.workspace.fullNameOf(key), curveRank.standsOut ? "stands out" : "",
                          joined(rare, "; "), formatDigits(curveRank.ratio), formatDigits(curveRank.worstRatio),
@@ -175,10 +175,10 @@ std::string rankingText(const Presentation& presentation)
     const auto& ranking = presentation.ranking;
     if (ranking.empty())
         return "";
-    const auto odd = std::ranges::count_if(ranking, [](const Ranked& one) { return one.curveRank.standsOut; });
+    const auto odd = std::ranges::count_if(ranking, [](const RankedSeries& one) { return one.curveRank.standsOut; });
     if (odd == 0)
-        return fmt::format("None of these {} like curves is far slower than the rest.", ranking.size());
-    return fmt::format("Of {} like curves, {} out. {} takes {} times the median time, averaged over the sizes.",
+        return fmt::format("None of these {} comparable curves is far slower than the rest.", ranking.size());
+    return fmt::format("Of {} comparable curves, {} out. {} takes {} times the median time, averaged over the sizes.",
                        ranking.size(), odd == 1 ? "one stands" : fmt::format("{} stand", odd),
                        presentation.workspace.fullNameOf(ranking.front().key),
                        formatDigits(ranking.front().curveRank.ratio));

@@ -15,7 +15,7 @@ namespace mpilens
 namespace
 {
 
-/// More curves than this at once are more than a first look can tell apart.
+/// More curves than this are hard to tell apart.
 constexpr std::size_t mostShownAtFirst = 8;
 constexpr std::size_t mostShownLive = 24;
 constexpr int noStyle = -1;
@@ -32,8 +32,8 @@ std::string titleOf(const Run& run)
     return path.extension() == ".mpilens" ? path.stem() : path.filename();
 }
 
-/// All of a few series. Of many, the ping-pongs, or else those of the first benchmark that makes a curve.
-std::vector<std::size_t> worthShowing(const Run& run)
+/// All series, if there are few. Otherwise the ping-pongs, or else the series of the first benchmark that has a curve.
+std::vector<std::size_t> seriesShownAtFirst(const Run& run)
 {
     auto lead =
         std::ranges::find(run.series, Pattern::PingPong, [](const Series& series) { return series.traits.pattern; });
@@ -96,6 +96,7 @@ std::shared_ptr<const AnalysedRun> load(Run run)
     analysed->run = std::move(run);
     analysed->curves = summarise(analysed->run);
     analysed->findings = diagnose(analysed->run, analysed->curves);
+    analysed->checks = checksOf(analysed->run);
     return analysed;
 }
 
@@ -116,7 +117,7 @@ int Workspace::add(std::shared_ptr<const AnalysedRun> analysed, bool live, const
     const Entry& added = entries.emplace_back(std::move(entry));
 
     bool first = true;
-    for (const std::size_t index : worthShowing(added.analysed->run)) {
+    for (const std::size_t index : seriesShownAtFirst(added.analysed->run)) {
         if (shownKeys().size() >= mostShownAtFirst)
             break;
         show({added.id, index}, true);

@@ -1,6 +1,7 @@
 // Everything that the Explore page shows, as a plain value. Copies are cheap, since the measurements are shared.
 #pragma once
 
+#include "core/analysis/compare.h"
 #include "core/analysis/diagnose.h"
 #include "core/formats/options.h"
 #include "core/view/figure/figure.h"
@@ -16,6 +17,7 @@ struct AnalysedRun {
     Run run;
     std::vector<Curve> curves;
     std::vector<Finding> findings;
+    RunChecks checks;
 };
 
 std::shared_ptr<const AnalysedRun> load(Run run);
@@ -64,7 +66,7 @@ struct Workspace {
     std::vector<Bytes> highlighted;
     int nextId = 1;
 
-    /// Titles it unless told, shows the series worth seeing first, and makes one of them current. Returns its id.
+    /// Gives it a title if it has none, shows its main series, and makes one of them current. Returns its id.
     int add(std::shared_ptr<const AnalysedRun> analysed, bool live = false, const std::string& ownTitle = {});
     /// A newer version of an entry's run, which may have more series. Does nothing if the entry is gone.
     void update(int id, std::shared_ptr<const AnalysedRun> analysed, bool showsNew = true);

@@ -46,10 +46,10 @@ struct Trace {
     std::vector<DataPoint> points; ///< By rising x.
     std::vector<BandPoint> band;
     Stroke stroke = Stroke::None;
-    bool markers = false; ///< Marked spots are data, and can be pointed at.
+    bool markers = false; ///< Marked points are data, and can be pointed at.
     bool isModel = false; ///< A model does not stretch the axes.
     std::string label;
-    int owner = -1; ///< Given back when one of its spots is picked.
+    int owner = -1; ///< Given back when one of its points is picked.
 };
 
 /// A line across the panels at some x, or across one panel at some y.

@@ -10,10 +10,12 @@
 namespace mpilens
 {
 
+using Drawable = std::variant<Figure, std::shared_ptr<const HeatMap>>;
+
 struct Picture {
     static constexpr int width = 900; ///< In points, like the height.
 
-    std::variant<Figure, std::shared_ptr<const HeatMap>> content;
+    Drawable content;
     int height = 0;
     std::string caption; ///< For screen readers.
     std::string svg;     ///< Empty until it is drawn.

@@ -40,7 +40,10 @@ double roundStep(double least, bool binary)
     if (binary)
         return std::exp2(std::ceil(std::log2(std::max(least, 1.0))));
     const double decade = std::pow(10, std::floor(std::log10(least)));
-    return decade * (least <= decade ? 1 : least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
+    for (const int factor : {1, 2, 5})
+        if (least <= factor * decade)
+            return factor * decade;
+    return 10 * decade;
 }
 
 /// A long time reads better in minutes, hours or days.
@@ -97,7 +100,8 @@ Scale::Scale(const Axis& axis, std::span<const double> values)
     const bool fromZero = !m_logarithmic && m_low >= 0 && m_quantity != Quantity::Size && m_quantity != Quantity::Ratio;
     if (fromZero)
         m_low = 0;
-    const double least = m_logarithmic ? 0.15 : m_high == m_low ? std::max(std::abs(m_high) / 10, 1e-12) : 0;
+    const double linearLeast = m_high == m_low ? std::max(std::abs(m_high) / 10, 1e-12) : 0;
+    const double least = m_logarithmic ? 0.15 : linearLeast;
     const double margin = std::max((m_high - m_low) * (m_quantity == Quantity::Size ? 0.02 : 0.06), least);
     m_low -= fromZero ? 0 : margin;
     m_high += margin;
@@ -112,13 +116,17 @@ bool Scale::shows(double value) const
 /// On a logarithmic size axis, 0 B lies one doubling to the left of 1 B.
 double Scale::warp(double value) const
 {
-    return !m_logarithmic ? value : m_quantity == Quantity::Size && value < 1 ? value - 1 : std::log2(value);
+    if (!m_logarithmic)
+        return value;
+    return m_quantity == Quantity::Size && value < 1 ? value - 1 : std::log2(value);
 }
 
 double Scale::valueAt(double position) const
 {
     const double warped = std::lerp(m_low, m_high, position);
-    return !m_logarithmic ? warped : m_quantity == Quantity::Size && warped < 0 ? warped + 1 : std::exp2(warped);
+    if (!m_logarithmic)
+        return warped;
+    return m_quantity == Quantity::Size && warped < 0 ? warped + 1 : std::exp2(warped);
 }
 
 std::vector<double> Scale::tickValues(int most) const
@@ -149,9 +157,11 @@ std::vector<double> Scale::tickValues(int most) const
         return values;
     }
     const double decades = (m_high - m_low) / std::log2(10);
-    const auto mantissas = decades * 3 <= most || decades < 1.2 ? std::vector{1, 2, 5}
-                           : decades * 2 <= most                ? std::vector{1, 3}
-                                                                : std::vector{1};
+    std::vector mantissas = {1};
+    if (decades * 3 <= most || decades < 1.2)
+        mantissas = {1, 2, 5};
+    else if (decades * 2 <= most)
+        mantissas = {1, 3};
     for (const double exponent :
          multiplesOf(std::ceil(decades / most), {std::log10(range.low) - 1, std::log10(range.high)}))
         for (const int mantissa : mantissas)

@@ -27,7 +27,8 @@ ViewOptions viewFor(const Plot& plot, const LessonData& lessonData)
     view.rate = plot.show.contains("rate");
     view.residuals = plot.show.contains("residuals");
     view.caches = plot.show.contains("caches");
-    view.logSize = view.logTime = !plot.show.contains("linear");
+    view.logSize = !plot.show.contains("linear");
+    view.logTime = view.logSize;
     if (plot.show.contains("link") && std::isfinite(lessonData.linkBytesPerSecond))
         view.linkBytesPerSecond = lessonData.linkBytesPerSecond;
     if (plot.kind == Plot::Kind::Ranks)
@@ -69,7 +70,9 @@ void addTextbookTraces(Figure& figure, const Presentation& presentation, const P
 void colourModels(Figure& figure)
 {
     const auto styleOf = [](Stroke stroke) {
-        return SeriesStyle{stroke == Stroke::Solid ? 1 : stroke == Stroke::Dashed ? 2 : 3};
+        if (stroke == Stroke::Solid)
+            return SeriesStyle{1};
+        return SeriesStyle{stroke == Stroke::Dashed ? 2 : 3};
     };
     for (Panel& panel : figure.panels)
         for (Trace& trace : panel.traces)

@@ -41,7 +41,8 @@ std::string Aliases::host(const std::string& name)
     std::string alias = whole("host", hasDomain ? name.substr(0, dot) : name);
     if (hasDomain)
         alias += '.' + whole("domain", name.substr(dot + 1));
-    return m_hosts[name] = alias;
+    m_hosts[name] = alias;
+    return alias;
 }
 
 /// Public words joined by dashes, dots or underscores are clean too. With a number they are not: "node-43" is a host.

@@ -23,8 +23,8 @@ namespace mpilens
 namespace
 {
 
-/// Of more curves than this, the particulars are folded away.
-constexpr std::size_t mostSpeltOut = 4;
+/// With more curves than this, the details of each are folded away.
+constexpr std::size_t mostShownInFull = 4;
 
 using Keys = std::vector<SeriesKey>;
 
@@ -59,7 +59,7 @@ Presentation presentPart(const Workspace& whole, const Keys& keys)
     auto sides = keysBy(keys, sideOf);
     if (whole.baseline)
         std::ranges::stable_partition(sides, [&](const auto& side) { return side.first == sideOf(*whole.baseline); });
-    const bool compares = sides.size() > 1 && (whole.baseline || sides.size() <= mostSpeltOut);
+    const bool compares = sides.size() > 1 && (whole.baseline || sides.size() <= mostShownInFull);
     const bool oneEach = std::ranges::adjacent_find(keys, {}, &SeriesKey::entry) == keys.end();
     if (sides.size() > 1 || !holds(whole.baseline))
         part.baseline = compares && oneEach ? std::optional(sides.front().second.front()) : std::nullopt;
@@ -126,11 +126,10 @@ void addComparisons(ReportDocument& report, const Presentation& presentation, co
 {
     for (const BaselineComparison& compared : presentation.comparisons) {
         const Entry& entry = *presentation.workspace.find(presentation.workspace.baseline->entry);
-        const std::string base =
-            !entry.group.empty() ? entry.group
-            : presentation.figure.panels.empty() || !compared.comparison || compared.comparison->series.size() > 1
-                ? entry.title
-                : presentation.workspace.labelOf(*presentation.workspace.baseline);
+        std::string base = sideNameOf(entry);
+        if (entry.group.empty() && !presentation.figure.panels.empty() && compared.comparison &&
+            compared.comparison->series.size() == 1)
+            base = presentation.workspace.labelOf(*presentation.workspace.baseline);
         std::vector<double> ratios;
         for (const SeriesComparison& series :
              compared.comparison ? compared.comparison->series : decltype(Comparison::series)())
@@ -139,7 +138,7 @@ void addComparisons(ReportDocument& report, const Presentation& presentation, co
                             ratios.empty() ? "" : formatDigits(median(ratios)),
                             ratios.empty() ? "" : formatDigits(std::ranges::max(ratios))});
         const std::string heading = fmt::format("{} against {}: {}", compared.label, base, verdicts.back()[3]);
-        if (presentation.comparisons.size() <= mostSpeltOut) {
+        if (presentation.comparisons.size() <= mostShownInFull) {
             report.addHeading(3, heading);
             addComparison(report, compared);
         } else if (report.medium == Medium::Html) {
@@ -155,7 +154,7 @@ void addFits(ReportDocument& report, const Presentation& presentation)
 {
     TextTable fits = {{"curve", "parameter", "value", "95% interval"}};
     for (const PlottedSeries& shown : presentation.shown) {
-        const auto addParticulars = [&] {
+        const auto addDetails = [&] {
             report.addText("Time: " + describe(shown.curve().series.traits) + '.', "muted");
             for (const Fit& fit : shown.curve().points.size() > 1 ? shown.fits : std::vector<Fit>())
                 report.html += fitHtml(shown.curve(), fit);
@@ -164,14 +163,14 @@ void addFits(ReportDocument& report, const Presentation& presentation)
             else
                 report.addFolded("Measured times", [&] { report.addTable(pointTable(shown.curve()), 0); });
         };
-        if (presentation.shown.size() <= mostSpeltOut) {
+        if (presentation.shown.size() <= mostShownInFull) {
             report.addHeading(3, shown.label);
-            addParticulars();
+            addDetails();
             continue;
         }
-        report.addFolded(shown.label, addParticulars);
+        report.addFolded(shown.label, addDetails);
         std::string label = shown.label;
-        for (const FigureRow& row : headlineRows(shown.fits.front()))
+        for (const ParameterRow& row : headlineRows(shown.fits.front()))
             fits.push_back({std::exchange(label, ""), row.label, row.value, row.interval});
     }
     if (fits.size() > 1) {
@@ -221,11 +220,11 @@ void addDataSets(ReportDocument& report, const Entry& entry, ReportDocument& sum
     }
 }
 
-/// By Contest::wholeLabel. Null where a contest says all there is to say.
-using Wholes = std::map<std::string, std::shared_ptr<const Comparison>>;
+/// By BaselineComparison::wholeLabel. Null where the comparison of single curves covers everything.
+using WholeComparisons = std::map<std::string, std::shared_ptr<const Comparison>>;
 
-/// Tables that call their times by different names are in different sections, where no contest brings them together.
-void addSidesWithoutComparison(const Workspace& workspace, Wholes& wholes)
+/// Tables that call their times by different names are in different sections, so no section compares them.
+void addSidesWithoutComparison(const Workspace& workspace, WholeComparisons& wholes)
 {
     if (!workspace.baseline)
         return;
@@ -240,9 +239,9 @@ void addSidesWithoutComparison(const Workspace& workspace, Wholes& wholes)
 
 void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, ReportDocument& summary)
 {
-    TextTable figures = {{"benchmark", "curve", "ranks", "smallest size's time", "latency", "peak bandwidth"}};
+    TextTable measurements = {{"benchmark", "curve", "ranks", "smallest size's time", "latency", "peak bandwidth"}};
     TextTable verdicts = {{"benchmark", "curve", "against", "verdict", "median time ratio", "highest"}};
-    Wholes wholes;
+    WholeComparisons wholes;
     const auto benchmarkOf = [&](const SeriesKey& key) {
         return kindOf(workspace.find(key.entry)->analysed->run.series[key.series]);
     };
@@ -267,7 +266,7 @@ void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, Re
         addOwnTables(report, presentation);
         addFits(report, presentation);
         for (const PlottedSeries& shown : presentation.shown)
-            figures.push_back(
+            measurements.push_back(
                 summaryRow(&shown == presentation.shown.data() ? benchmark : "", shown, workspace.view.statistic));
     }
     addSidesWithoutComparison(workspace, wholes);
@@ -277,13 +276,13 @@ void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, Re
     if (verdicts.size() > 1) {
         summary.addTable(verdicts, 4);
         summary.addText("Ratios are geometric means over the launches. One disturbed launch moves them more than it "
-                        "moves the figures below.",
+                        "moves the values below.",
                         "muted");
     }
-    if (figures.size() > 1)
-        summary.addTable(figures, 2);
+    if (measurements.size() > 1)
+        summary.addTable(measurements, 2);
     report.verdicts = std::move(verdicts);
-    report.figures = std::move(figures);
+    report.measurements = std::move(measurements);
     for (const Entry& entry : workspace.entries)
         addDataSets(report, entry, summary);
 }

@@ -1,4 +1,4 @@
-// Decides what a report says. It draws nothing, so it can run on a pool thread.
+// Decides what a report says. It draws nothing, so it can run on a background thread.
 #pragma once
 
 #include "core/view/report/document.h"

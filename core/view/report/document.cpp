@@ -1,11 +1,22 @@
 #include "core/view/report/document.h"
 
+#include "core/base/error.h"
 #include "core/view/text/html.h"
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 namespace mpilens
 {
+
+Medium mediumFor(const std::string& path)
+{
+    const std::string extension = lowerCase(std::filesystem::path(path).extension().string());
+    if (extension != ".html" && extension != ".htm" && extension != ".pdf")
+        throw InputError("{}: the name does not say which format to write. End it in .html or .pdf.", path);
+    return extension == ".pdf" ? Medium::Pdf : Medium::Html;
+}
 
 void ReportDocument::addHeading(int level, const std::string& text)
 {

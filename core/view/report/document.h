@@ -11,13 +11,16 @@ namespace mpilens
 
 enum class Medium { Html, Pdf };
 
+/// By the extension. Throws InputError.
+Medium mediumFor(const std::string& path);
+
 struct ReportDocument {
     Medium medium = Medium::Html;
     std::string title;
     std::string html; ///< Holds pictureTag(n) where picture n belongs.
     std::vector<Picture> pictures;
     TextTable verdicts; ///< The summary's tables, each of which may be only its headings.
-    TextTable figures;
+    TextTable measurements;
 
     void addHeading(int level, const std::string& text);
     /// `style` is empty, "muted" or "command". Empty text adds nothing.

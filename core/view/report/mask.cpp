@@ -20,7 +20,7 @@ namespace mpilens
 namespace
 {
 
-/// That there were such lines can matter, though their text cannot be shown.
+/// Replaces the lines with their count, which can still matter to the reader.
 void leaveOut(std::vector<std::string>& lines, std::string_view one, std::string_view several)
 {
     if (!lines.empty())
@@ -78,10 +78,12 @@ std::string maskedLaunchOption(const std::string& name, const std::string& value
 void maskOptions(Settings& settings, bool ofLauncher, Aliases& aliases)
 {
     for (auto& [name, values] : std::exchange(settings.values, {})) {
-        for (std::string& value : values)
-            value = ofLauncher            ? maskedLaunchOption(name, value, aliases)
-                    : name == "directory" ? aliases.whole("path", value)
-                                          : maskedValue(value, aliases);
+        for (std::string& value : values) {
+            if (ofLauncher)
+                value = maskedLaunchOption(name, value, aliases);
+            else
+                value = name == "directory" ? aliases.whole("path", value) : maskedValue(value, aliases);
+        }
         settings.values[aliases.words(name)] = std::move(values);
     }
 }
@@ -213,7 +215,7 @@ void maskEntry(Entry& entry, Aliases& aliases)
 }
 
 /// Hosts and users come first, so that each has the same alias wherever its name turns up.
-void learnPlaces(const Run& run, Aliases& aliases)
+void learnHostsAndUsers(const Run& run, Aliases& aliases)
 {
     for (const Launch& launch : run.launches) {
         for (const Host& host : launch.environment.hosts)
@@ -265,7 +267,7 @@ void maskSchedule(schedule::ScheduleViewState& viewState, Aliases& aliases)
         body.name = aliases.words(body.name) + (matches[index] ? ' ' + viewState.filter : "");
         body.workload = aliases.words(body.workload);
     }
-    viewState.opened = viewState.shown = std::make_shared<const schedule::Schedule>(std::move(shown));
+    viewState.setSchedule(std::move(shown));
 }
 
 /// The user wrote it for this report, so it stays but for known names, paths, addresses and lists of nodes.
@@ -292,7 +294,7 @@ ReportRequest masked(ReportRequest request)
 {
     Aliases aliases;
     for (const Entry& entry : request.workspace.entries)
-        learnPlaces(entry.analysed->run, aliases);
+        learnHostsAndUsers(entry.analysed->run, aliases);
     request.title = maskedTitle(request.title, aliases);
     for (Entry& entry : request.workspace.entries)
         maskEntry(entry, aliases);

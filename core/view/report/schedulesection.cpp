@@ -15,7 +15,7 @@ void addScheduleSection(ReportDocument& report, const schedule::ScheduleViewStat
     using namespace schedule;
     ScheduleViewState asked = viewState;
     asked.node = 0;
-    Answer last = answer(asked, {});
+    ScheduleView last = answer(asked, {});
     const std::string name = std::filesystem::path(viewState.opened->source).filename().string() +
                              (viewState.scaling.empty() ? "" : " (" + viewState.scaling + ")");
     const std::string filter =
@@ -41,7 +41,7 @@ void addScheduleSection(ReportDocument& report, const schedule::ScheduleViewStat
             continue;
         report.addHeading(3, heading);
         report.addFigure(last.figure, heading);
-        report.addTable(last.table, view == View::Histogram ? 0 : view == View::Timeline ? 2 : 1);
+        report.addTable(last.table, last.leftColumns);
         for (const auto& note : last.notes)
             if (std::ranges::count(said, note) == 0)
                 report.html += htmlLines({said.emplace_back(note)});

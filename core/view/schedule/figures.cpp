@@ -22,7 +22,7 @@ Interval barAt(std::size_t row)
     return {rowCentre(row) - 0.35, rowCentre(row) + 0.35};
 }
 
-/// A few rows keep a modest thickness.
+/// With few rows, the bars must not grow too thick.
 Panel rowPanel(std::vector<std::string> rows, std::size_t least)
 {
     const Interval range{-static_cast<double>(std::max(rows.size(), least)), 0};
@@ -64,9 +64,7 @@ Panel timelinePanel(const TimedSchedule& timed, const Prediction& prediction, co
         const bool external = schedule.bodyOf(job).external;
         panel.boxes.push_back({{time.start, time.end},
                                barAt(row),
-                               {external        ? -1
-                                : time.critical ? 1
-                                                : 0},
+                               {external ? -1 : static_cast<int>(time.critical)},
                                fmt::format("job {}\n{} to {}{}", names[row], formatDuration(time.start),
                                            external ? "an unknown end" : formatDuration(time.end),
                                            time.critical ? ", on the critical path" : "")});
@@ -110,12 +108,12 @@ Figure typeFigure(const Tree& tree, int node, Weight weight)
     Figure figure{.x = axes[static_cast<std::size_t>(weight)], .panels = {rowPanel(names, 6)}};
     for (std::size_t row = 0; row < bars.size(); ++row)
         stack(figure, row, byType(tree.timed(), tree.selectionOf(bars[row]), weight), kernelNames, [&](double value) {
-            return weight == Weight::Kernels ? fmt::format("{:.0f}", value)
-                   : weight == Weight::Data  ? formatRoughBytes(value)
-                                             : formatDuration(value);
+            if (weight == Weight::Kernels)
+                return fmt::format("{:.0f}", value);
+            return weight == Weight::Data ? formatRoughBytes(value) : formatDuration(value);
         });
     if (figure.panels.front().boxes.empty())
-        return {.note = "The selection holds none of this."};
+        return {.note = "The selection has nothing to show for this quantity."};
     if (tree[node].children > mostBars)
         figure.note = fmt::format("The first {} of {}, in the tree's order", mostBars, tree[node].children);
     return figure;

@@ -8,7 +8,7 @@
 namespace mpilens::schedule
 {
 
-/// A bar for each child of the node, stacked by kernel type. An only child gives way to its own children.
+/// A bar for each child of the node, stacked by kernel type. A single child is replaced by its own children.
 Figure typeFigure(const Tree& tree, int node, Weight weight);
 Figure histogramFigure(const Statistics& statistics, Metric metric, Level level);
 /// `profile` may be null.

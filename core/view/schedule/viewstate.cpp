@@ -14,7 +14,7 @@ namespace
 constexpr int histogramBins = 10;
 constexpr std::size_t mostTableRows = 1000;
 
-TimedSchedule timedScheduleOf(const ScheduleViewState& viewState, const Answer& earlier)
+TimedSchedule timedScheduleOf(const ScheduleViewState& viewState, const ScheduleView& earlier)
 {
     TimedSchedule timed{viewState.shown, {}, viewState.measured};
     std::vector<Profile> profiles;
@@ -36,7 +36,7 @@ TimedSchedule timedScheduleOf(const ScheduleViewState& viewState, const Answer& 
     return timed;
 }
 
-std::shared_ptr<const Tree> treeOf(const ScheduleViewState& viewState, const Answer& earlier)
+std::shared_ptr<const Tree> treeOf(const ScheduleViewState& viewState, const ScheduleView& earlier)
 {
     const TimedSchedule timed = timedScheduleOf(viewState, earlier);
     const ScheduleViewState& before = earlier.viewState;
@@ -50,7 +50,7 @@ std::shared_ptr<const Tree> treeOf(const ScheduleViewState& viewState, const Ans
     return std::make_shared<const Tree>(timed, selectJobs(*viewState.shown, viewState.filter), viewState.tree);
 }
 
-void addPredictionNotes(Answer& answer)
+void addPredictionNotes(ScheduleView& answer)
 {
     const TimedSchedule& timed = answer.tree->timed();
     for (const auto& prediction : timed.predictions)
@@ -64,7 +64,7 @@ void addPredictionNotes(Answer& answer)
 }
 
 /// Throws InputError for a series that does not exist.
-void fillView(Answer& answer, Audience audience)
+void fillView(ScheduleView& answer, Audience audience)
 {
     const ScheduleViewState& viewState = answer.viewState;
     const TimedSchedule& timed = answer.tree->timed();
@@ -83,6 +83,7 @@ void fillView(Answer& answer, Audience audience)
             statisticsOf(seriesOf(*timed.schedule, selection, metric, viewState.level), histogramBins);
         answer.figure = histogramFigure(statistics, metric, viewState.level);
         answer.table = statisticsTable(statistics, metric, audience);
+        answer.leftColumns = 0;
         if (audience == Audience::Programs) {
             answer.table.emplace_back();
             std::ranges::copy(histogramTable(statistics, metric, audience), std::back_inserter(answer.table));
@@ -99,6 +100,7 @@ void fillView(Answer& answer, Audience audience)
     case View::Timeline: {
         const std::size_t rows = std::min(selection.size(), audience == Audience::People ? mostTableRows : maxJobs);
         answer.figure = timelineFigure(timed, selection);
+        answer.leftColumns = 2;
         answer.table = predicts ? timelineTable(timed, std::span(selection).first(rows), audience) : TextTable();
         if (predicts && rows < selection.size())
             answer.notes.push_back(fmt::format("The table has the first {} jobs; an export has all.", rows));
@@ -122,18 +124,26 @@ void fillView(Answer& answer, Audience audience)
 
 } // namespace
 
-Answer answer(const ScheduleViewState& viewState, const Answer& earlier)
+void ScheduleViewState::setSchedule(Schedule schedule)
+{
+    opened = std::make_shared<const Schedule>(std::move(schedule));
+    shown = opened;
+}
+
+ScheduleView answer(const ScheduleViewState& viewState, const ScheduleView& earlier)
 {
     if (!viewState.shown)
         return {viewState};
-    Answer answer{viewState, treeOf(viewState, earlier)};
+    ScheduleView answer{viewState, treeOf(viewState, earlier)};
     if (viewState.node >= answer.tree->size())
         answer.viewState.node = 0;
     answer.selection = std::make_shared<const Selection>(answer.tree->selectionOf(answer.viewState.node));
-    answer.summary = answer.selection->empty() ? viewState.filter.empty() ? "The schedule has no jobs"
-                                                                          : "No workload or job name holds this text"
-                                               : fmt::format("{}: {}", answer.tree->nameOf(answer.viewState.node),
-                                                             describe(*viewState.shown, *answer.selection));
+    if (answer.selection->empty())
+        answer.summary =
+            viewState.filter.empty() ? "The schedule has no jobs" : "No workload or job name holds this text";
+    else
+        answer.summary = fmt::format("{}: {}", answer.tree->nameOf(answer.viewState.node),
+                                     describe(*viewState.shown, *answer.selection));
     std::vector<std::string> times;
     for (const auto& prediction : answer.tree->timed().predictions) {
         times.push_back((prediction->lowerBound ? "≥ " : "") + formatDuration(prediction->seconds));
@@ -149,9 +159,9 @@ Answer answer(const ScheduleViewState& viewState, const Answer& earlier)
     return answer;
 }
 
-TextTable exportedTable(const Answer& answer)
+TextTable exportedTable(const ScheduleView& answer)
 {
-    Answer full = answer;
+    ScheduleView full = answer;
     fillView(full, Audience::Programs);
     return full.table;
 }

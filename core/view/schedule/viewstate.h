@@ -1,4 +1,4 @@
-// What the Schedule page is asked to show, as a plain value, and the answer that is worked out from it.
+// What the Schedule page should show, as a plain value, and the view that is computed from it.
 #pragma once
 
 #include "core/schedule/breakdown/views.h"
@@ -23,26 +23,29 @@ struct ScheduleViewState {
     Level level = Level::Kernel;
     Weight weight = Weight::Data;
 
+    /// Opens and shows it.
+    void setSchedule(Schedule schedule);
     /// Whether node numbers mean the same in both.
     bool hasNodesOf(const ScheduleViewState& other) const { return opened == other.opened && filter == other.filter; }
 };
 
-struct Answer {
+struct ScheduleView {
     ScheduleViewState viewState;
     std::shared_ptr<const Tree> tree; ///< Null without a schedule.
     std::shared_ptr<const Selection> selection;
     std::string summary;  ///< Of the selection.
     std::string headline; ///< The whole schedule's predicted time.
-    std::string caution;  ///< The first reason to doubt it.
+    std::string caution;  ///< The first caution about that prediction.
     Figure figure;
     TextTable table;
+    std::size_t leftColumns = 1; ///< The columns of the table that hold text.
     std::vector<std::string> notes;
 };
 
-/// Takes from `earlier` whatever still holds. Slow for a large schedule, so not for the UI thread.
-Answer answer(const ScheduleViewState& viewState, const Answer& earlier);
+/// Reuses whatever is still valid in `earlier`. Slow for a large schedule, so not for the UI thread.
+ScheduleView answer(const ScheduleViewState& viewState, const ScheduleView& earlier);
 
 /// The table of the current view, complete and in full precision.
-TextTable exportedTable(const Answer& answer);
+TextTable exportedTable(const ScheduleView& answer);
 
 } // namespace mpilens::schedule

@@ -12,7 +12,7 @@ namespace mpilens
 namespace
 {
 
-std::string missable(double share)
+std::string formatMissableDifference(double share)
 {
     return share < 1 ? formatPercent(share) : "a factor of " + formatDigits(1 + share);
 }
@@ -106,7 +106,7 @@ std::string whyUndecided(const SeriesComparison& series, const CompareOptions& o
     return text;
 }
 
-std::string groundsOf(const SeriesComparison& series, const CompareOptions& options)
+std::string reasonsForVerdict(const SeriesComparison& series, const CompareOptions& options)
 {
     const std::string least = fmt::format("{:g}%", 100 * options.leastEffect);
     const std::size_t open = sizesCalled(series, Verdict::Undecided).size();
@@ -121,7 +121,8 @@ std::string groundsOf(const SeriesComparison& series, const CompareOptions& opti
     case Verdict::Same:
         return fmt::format("The two are within {}{}. A difference of up to {} could have been missed{}.", least,
                            series.sizes.size() > 1 ? fmt::format(" at all {} sizes", series.sizes.size()) : "",
-                           missable(*series.couldMiss), series.sizes.size() > 1 ? " at a typical size" : "");
+                           formatMissableDifference(*series.couldMiss),
+                           series.sizes.size() > 1 ? " at a typical size" : "");
     default:
         return whyUndecided(series, options, least);
     }
@@ -170,14 +171,14 @@ std::string describeLaunches(const SeriesComparison& series)
 
 std::string describe(const SeriesComparison& series, const CompareOptions& options)
 {
-    return groundsOf(series, options) + unevenSizesNote(series) + notJudged(series.unjudged);
+    return reasonsForVerdict(series, options) + unevenSizesNote(series) + notJudged(series.unjudged);
 }
 
 std::string describe(const Comparison& comparison)
 {
     const std::string unjudged = notJudged(comparison.allUnjudged());
     if (const SeriesComparison& only = comparison.series.front(); comparison.series.size() == 1)
-        return groundsOf(only, comparison.options) + unevenSizesNote(only) + unjudged;
+        return reasonsForVerdict(only, comparison.options) + unevenSizesNote(only) + unjudged;
     constexpr std::size_t mostNamed = 4;
     std::vector<std::string> counts;
     for (const Verdict verdict :
@@ -201,7 +202,7 @@ std::string describe(const Comparison& comparison)
         return series.tooFewLaunches ? std::abs(std::log(furthest(series, Verdict::Undecided).ratio)) : -1;
     });
     if (most.tooFewLaunches)
-        text += fmt::format(" In '{}': {}", most.newName, groundsOf(most, comparison.options));
+        text += fmt::format(" In '{}': {}", most.newName, reasonsForVerdict(most, comparison.options));
     return text + unjudged;
 }
 

@@ -19,7 +19,7 @@ std::string intervalText(const std::optional<Interval>& interval, Formatter form
     return interval ? fmt::format("{} to {}", format(interval->low), format(interval->high)) : "";
 }
 
-FigureRow figureRow(std::string label, const Estimate& estimate, Formatter format)
+ParameterRow parameterRow(std::string label, const Estimate& estimate, Formatter format)
 {
     return {std::move(label), format(estimate.value), intervalText(estimate.interval, format)};
 }
@@ -44,25 +44,25 @@ std::string describe(const Fit& fit)
     return text;
 }
 
-std::vector<FigureRow> headlineRows(const Fit& fit)
+std::vector<ParameterRow> headlineRows(const Fit& fit)
 {
     if (!fit.ok())
         return {};
-    std::vector rows = {figureRow(fit.hasLatency() ? "Latency" : "Intercept", fit.latency, formatSeconds)};
+    std::vector rows = {parameterRow(fit.hasLatency() ? "Latency" : "Intercept", fit.latency, formatSeconds)};
     if (fit.peakBandwidth)
-        rows.push_back(figureRow("Peak bandwidth", *fit.peakBandwidth, formatBandwidth));
+        rows.push_back(parameterRow("Peak bandwidth", *fit.peakBandwidth, formatBandwidth));
     if (fit.halfBandwidthBytes)
-        rows.push_back(figureRow("Half of peak at", *fit.halfBandwidthBytes, formatRoughBytes));
+        rows.push_back(parameterRow("Half of peak at", *fit.halfBandwidthBytes, formatRoughBytes));
     return rows;
 }
 
-std::vector<FigureRow> fitRows(const Fit& fit)
+std::vector<ParameterRow> fitRows(const Fit& fit)
 {
     if (!fit.ok())
         return {};
     auto rows = headlineRows(fit);
     if (fit.bandwidth && fit.bandwidth->value != fit.peakBandwidth->value)
-        rows.push_back(figureRow("Last piece's bandwidth", *fit.bandwidth, formatBandwidth));
+        rows.push_back(parameterRow("Last piece's bandwidth", *fit.bandwidth, formatBandwidth));
     rows.push_back({"Relative error", fmt::format("{} RMS, {} at worst", formatPercent(fit.rmsRelativeError),
                                                   formatPercent(fit.worstRelativeError))});
     if (fit.relativeVariance)

@@ -9,7 +9,7 @@
 namespace mpilens
 {
 
-struct FigureRow {
+struct ParameterRow {
     std::string label;    ///< "Latency".
     std::string value;    ///< "0.262 µs".
     std::string interval; ///< "0.255 µs to 0.270 µs"; empty where there is none.
@@ -18,15 +18,15 @@ struct FigureRow {
 /// "piecewise fit of the median; 95% intervals within one launch", or why there is no fit.
 std::string describe(const Fit& fit);
 /// Those that the fit has of latency, peak bandwidth and half-bandwidth size.
-std::vector<FigureRow> headlineRows(const Fit& fit);
+std::vector<ParameterRow> headlineRows(const Fit& fit);
 /// The headline, then the other parameters and the error.
-std::vector<FigureRow> fitRows(const Fit& fit);
+std::vector<ParameterRow> fitRows(const Fit& fit);
 TextTable pieceTable(const Fit& fit);
 /// "between 4040 B and 4041 B: time × 2.31, eager to rendezvous".
 std::string describe(const Break& gap);
 
 TextTable logGpTable(std::span<const LogGp> pieces);
-/// What a reader must know to use these figures.
+/// What a reader must know to use these values.
 std::vector<std::string> logGpNotes(std::span<const LogGp> pieces);
 
 /// Measured times beside each textbook cost. Empty unless the curve is a collective with a known rank count.

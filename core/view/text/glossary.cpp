@@ -12,11 +12,11 @@ std::string definitionOf(const std::string& term)
     static const std::map<std::string, const char*> definitions = {
         // Of a size
         {"median", "Half of the samples were faster. Unlike the mean, it ignores rare disturbances."},
-        {"minimum", "The least. Of times, it is the undisturbed case."},
+        {"minimum", "The smallest value. For times, it is the undisturbed case."},
         {"deviation", "The standard deviation: how far values typically lie from their mean."},
-        {"95% interval", "Where the true value lies, given the noise. It says how well the figure is known, and not "
+        {"95% interval", "Where the true value lies, given the noise. It says how well the value is known, and not "
                          "how much single samples vary."},
-        {"bandwidth", "Bytes moved over time taken. 1 GB/s is 10⁹ bytes a second."},
+        {"bandwidth", "The bytes moved, divided by the time taken. 1 GB/s is 10⁹ bytes a second."},
         {"message rate", "Messages moved in a second."},
         {"samples", "How many batches were timed. Each gives the time of one operation."},
         {"stop", "Why the sampling of this size ended."},
@@ -47,7 +47,7 @@ std::string definitionOf(const std::string& term)
         // Of a schedule
         {"predicted", "From the machine's profile alone. ≥ marks a time of which a part has no cost in the profile."},
         {"critical", "On the chain of jobs that decides when the whole schedule ends."},
-        {"error", "Predicted less measured, as a share of measured."}};
+        {"error", "Predicted minus measured time, as a share of the measured time."}};
     const auto found = definitions.find(term.size() > 1 ? lowerCase(term) : term);
     return found == definitions.end() ? "" : found->second;
 }

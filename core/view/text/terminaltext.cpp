@@ -46,10 +46,10 @@ std::string seriesHeading(const Series& series)
 std::string fitText(const Curve& curve, const Fit& fit)
 {
     std::string text = "  " + describe(fit) + '\n';
-    TextTable figures;
-    for (const FigureRow& row : fitRows(fit))
-        figures.push_back({row.label, row.interval.empty() ? row.value : row.value + "  (" + row.interval + ')'});
-    text += alignedTable(figures, 2);
+    TextTable parameters;
+    for (const ParameterRow& row : fitRows(fit))
+        parameters.push_back({row.label, row.interval.empty() ? row.value : row.value + "  (" + row.interval + ')'});
+    text += alignedTable(parameters, 2);
     if (fit.pieces.size() > 1)
         text += '\n' + alignedTable(pieceTable(fit), 1);
     for (const Break& gap : fit.breaks)

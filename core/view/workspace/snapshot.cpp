@@ -111,8 +111,7 @@ schedule::ScheduleViewState viewStateOf(const SavedSchedule& saved, const std::s
     const std::string source = saved.file.resolved(path);
     if (source.empty())
         return viewState;
-    viewState.shown = viewState.opened =
-        std::make_shared<const schedule::Schedule>(schedule::readSchedule(loadSource(source), source));
+    viewState.setSchedule(schedule::readSchedule(loadSource(source), source));
     if (fingerprintOf(*viewState.opened) != saved.fingerprint) {
         if (!saved.measured.empty())
             problems.push_back(source + ": the schedule has changed since its times were measured, so they are left "

@@ -12,7 +12,8 @@ enum class Band { Interval, Quartiles, Percentiles, Range, None };
 inline const std::vector<std::string> bandNames = {"interval", "quartiles", "percentiles", "range", "none"};
 
 struct ViewOptions {
-    std::vector<Model> models = {Model::Piecewise}; ///< The first gives the figures; none hides the fit.
+    std::vector<Model> models = {
+        Model::Piecewise}; ///< The first model gives the headline values. An empty list hides the fit.
     Statistic statistic = Statistic::Median;
     Band band = Band::Interval;
     bool time = true;

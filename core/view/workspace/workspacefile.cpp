@@ -43,10 +43,11 @@ void fields(auto& field, ColumnChoice& column)
 
 void fields(auto& field, ReadOptions& reading)
 {
-    enum class Mark { ManualModel, Point, Comma };
-    Mark mark = reading.decimalMark == 0 ? Mark::ManualModel : reading.decimalMark == '.' ? Mark::Point : Mark::Comma;
+    enum class Mark { Guess, Point, Comma };
+    constexpr std::string_view characters("\0.,", 3); // By Mark.
+    auto mark = static_cast<Mark>(std::min<std::size_t>(characters.find(reading.decimalMark), 2));
     field("decimal", mark, Names{"guess", "point", "comma"});
-    reading.decimalMark = mark == Mark::ManualModel ? '\0' : mark == Mark::Point ? '.' : ',';
+    reading.decimalMark = characters[static_cast<std::size_t>(mark)];
     field("columns", reading.columns);
     field("size_column", reading.sizeColumn);
     field("time_columns", reading.timeColumns);
@@ -169,7 +170,7 @@ bool isColour(std::string_view text)
            text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string_view::npos;
 }
 
-/// What the types alone do not say, and later code relies on.
+/// Checks what the types cannot express, and later code relies on.
 void settle(SavedWorkspace& workspace)
 {
     if (workspace.view.models.size() > modelNames().size())

@@ -151,11 +151,34 @@ void timeLargeFiles(test::Window& user)
     });
 }
 
+/// Prints the CPU seconds that it takes to show ratios to the first curve, with the Compare tab open. Then prints the
+/// seconds that it takes to close the window while they are worked out again.
+void timeRatios(test::Window& user, const std::string& folder)
+{
+    Store& store = user.page().store();
+    user.drop({folder});
+    store.edit([](Workspace& workspace) { workspace.showAll(); });
+    user.settle();
+    const auto useBaseline = [](Workspace& workspace) { workspace.baseline = workspace.shownKeys().front(); };
+    const std::clock_t start = std::clock();
+    user.page().tabs().setCurrentIndex(DetailTabs::CompareIndex);
+    store.edit(useBaseline);
+    user.settle();
+    const double cpuSeconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    store.edit(useBaseline);
+    QTest::qWait(20);
+    const double closing = millisecondsOf([&] {
+        user.window.reset();
+        user.application.reset();
+    });
+    fmt::print("{:.3f} {:.3f}\n", cpuSeconds, closing / 1000);
+}
+
 } // namespace
 
 int main(int argc, char** argv) // NOLINT(bugprone-exception-escape): a failure should end the benchmark loudly
 {
-    if (argc > 1) {
+    if (argc == 2) {
         const Application application(Application::OnScreen);
         MainWindow window;
         window.show();
@@ -165,6 +188,10 @@ int main(int argc, char** argv) // NOLINT(bugprone-exception-escape): a failure 
         return std::fflush(stdout);
     }
     test::Window user;
+    if (argc == 3) { // ratios FOLDER
+        timeRatios(user, argv[2]);
+        return 0;
+    }
     timeStart(argv[0]);
     timeCurves(user);
     watch("a live ping-pong", [&] {

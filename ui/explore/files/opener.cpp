@@ -1,5 +1,6 @@
 #include "ui/explore/files/opener.h"
 
+#include "core/base/cancellation.h"
 #include "core/formats/filekind.h"
 #include "core/formats/open.h"
 #include "ui/explore/files/tabledialog.h"
@@ -94,15 +95,17 @@ void Opener::readNext()
     m_busy = true;
     constexpr std::ptrdiff_t mostInBatch = 500;
     const std::vector batch(m_requests.begin(), m_requests.begin() + std::min(std::ssize(m_requests), mostInBatch));
-    // Showing a run costs more than reading it, so all that can be read in a moment is shown at once.
+    // Showing a run costs more than reading it, so runs are shown in batches.
     const auto readSome = [batch] {
         const QDeadlineTimer moment(250);
         std::vector<Result> results;
-        while (results.empty() || (results.size() < batch.size() && !moment.hasExpired()))
+        while (results.empty() || (results.size() < batch.size() && !moment.hasExpired())) {
+            throwIfCancelled();
             results.push_back(read(batch[results.size()]));
+        }
         return results;
     };
-    inBackground(this, readSome, [this, batch](const std::vector<Result>& results) {
+    const auto done = [this, batch](const std::vector<Result>& results) {
         m_requests.erase(m_requests.begin(), m_requests.begin() + std::ssize(results));
         if (std::ranges::any_of(results, &Result::isRun))
             m_store.edit([&](Workspace& workspace) {
@@ -114,6 +117,9 @@ void Opener::readNext()
             take(batch[index], results[index]);
         m_busy = false;
         readNext();
+    };
+    inBackground(this, readSome, done, [done, count = batch.size()](const std::string& problem) {
+        done(std::vector(count, Result{.problem = problem}));
     });
 }
 
@@ -129,8 +135,10 @@ void Opener::addTo(Workspace& workspace, const Request& request, const std::shar
     if (request.options.growing)
         return;
     workspace.find(id)->reading = request.options;
-    if (isOpen)
-        workspace.show(*(workspace.current = SeriesKey{id, 0}), true);
+    if (isOpen) {
+        workspace.current = {id, 0};
+        workspace.show({id, 0}, true);
+    }
 }
 
 void Opener::take(const Request& request, const Result& result)

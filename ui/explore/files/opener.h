@@ -46,7 +46,7 @@ private:
     static Result read(const Request& request);
     void readNext();
     static void addTo(Workspace& workspace, const Request& request, const std::shared_ptr<const AnalysedRun>& analysed);
-    /// All but adding a run.
+    /// Handles every outcome except adding a run.
     void take(const Request& request, const Result& result);
     void askAboutTable(Request request, const std::string& text);
     void pollFollowed();

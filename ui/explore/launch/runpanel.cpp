@@ -30,15 +30,11 @@ namespace
 /// It starts the launcher, to ask for its version.
 QString launchPreview(const Plan& plan)
 {
-    try {
-        const PlacedPlan placed = place(plan);
-        const PlannedLaunch launch = launchesOf(placed.plan).front();
-        if (!placed.direct())
-            return "Launches from " + qt(placed.site.name());
-        return "Launches:\n" + qt(shellCommand(launchCommand(launch, inspectHere(launch.launcher))));
-    } catch (const std::runtime_error& error) {
-        return sentence(error.what());
-    }
+    const PlacedPlan placed = place(plan);
+    const PlannedLaunch launch = launchesOf(placed.plan).front();
+    if (!placed.direct())
+        return "Launches from " + qt(placed.site.name());
+    return "Launches:\n" + qt(shellCommand(launchCommand(launch, inspectHere(launch.launcher))));
 }
 
 } // namespace
@@ -203,12 +199,14 @@ void RunPanel::showCommand()
 /// The launch is previewed only when the pointer enters the command, so that a half-typed --mpirun is never started.
 bool RunPanel::eventFilter(QObject* /*watched*/, QEvent* event)
 {
-    if (event->type() == QEvent::Enter)
-        m_previewing.ask([plan = m_form->plan()] { return launchPreview(plan); },
-                         [this, command = m_command->text()](const QString& preview) {
-                             if (m_command->text() == command)
-                                 m_command->setToolTip(plainTip(preview));
-                         });
+    if (event->type() != QEvent::Enter)
+        return false;
+    const auto show = [this, command = m_command->text()](const QString& preview) {
+        if (m_command->text() == command)
+            m_command->setToolTip(plainTip(preview));
+    };
+    m_previewing.ask([plan = m_form->plan()] { return launchPreview(plan); }, show,
+                     [show](const std::string& problem) { show(sentence(problem)); });
     return false;
 }
 

@@ -20,8 +20,10 @@ PairsPanel::PairsPanel(Store& store, QWidget* parent)
     headline->setHorizontalSpacing(28);
     headline->setVerticalSpacing(0);
     for (int column = 0; column < std::ssize(m_values); ++column) {
-        headline->addWidget(m_captions[column] = plainLabel({}, "muted"), 0, column);
-        headline->addWidget(m_values[column] = plainLabel({}, "figure"), 1, column);
+        m_captions[column] = plainLabel({}, "muted");
+        headline->addWidget(m_captions[column], 0, column);
+        m_values[column] = plainLabel({}, "figure");
+        headline->addWidget(m_values[column], 1, column);
         m_values[column]->setObjectName(QString("pairsHeadline%1").arg(column));
     }
     m_values.back()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -101,7 +103,8 @@ void PairsPanel::rebuild()
         [this](const std::shared_ptr<const HeatMap>& map) {
             m_view->setMap(map);
             summarise();
-        });
+        },
+        [this](const std::string& problem) { m_readout->setText(sentence(problem)); });
 }
 
 void PairsPanel::summarise()

@@ -1,6 +1,7 @@
 #include "ui/explore/runs/historydialog.h"
 
-#include "ui/parts/background.h"
+#include "core/base/cancellation.h"
+#include "core/launch/backgroundtask.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
 
@@ -55,9 +56,12 @@ HistoryDialog::HistoryDialog(QWidget* parent)
         emit repeatWanted(chosenPaths().front());
         reject();
     });
-    inBackground(this, pastRunFiles, [this](std::vector<std::string> files) {
-        readFrom(std::make_shared<const std::vector<std::string>>(std::move(files)), 0);
-    });
+    inBackground(
+        this, pastRunFiles,
+        [this](std::vector<std::string> files) {
+            readFrom(std::make_shared<const std::vector<std::string>>(std::move(files)), 0);
+        },
+        std::bind_front(&HistoryDialog::showProblem, this));
 }
 
 void HistoryDialog::readFrom(const std::shared_ptr<const std::vector<std::string>>& files, std::size_t first)
@@ -66,18 +70,27 @@ void HistoryDialog::readFrom(const std::shared_ptr<const std::vector<std::string
     const std::size_t end = std::min(2 * first + 20, files->size());
     const auto read = [=] {
         std::vector<PastRun> runs;
-        for (std::size_t index = first; index < end; ++index)
+        for (std::size_t index = first; index < end && !currentStopToken.stop_requested(); ++index)
             if (PastRun run = pastRunAt((*files)[index]); !run.cells.empty())
                 runs.push_back(std::move(run));
         return runs;
     };
-    inBackground(this, read, [=, this](const std::vector<PastRun>& runs) {
-        m_runs.insert(m_runs.end(), runs.begin(), runs.end());
-        m_settled = end == files->size();
-        showMatches();
-        if (!m_settled)
-            readFrom(files, end);
-    });
+    inBackground(
+        this, read,
+        [=, this](const std::vector<PastRun>& runs) {
+            m_runs.insert(m_runs.end(), runs.begin(), runs.end());
+            m_settled = end == files->size();
+            showMatches();
+            if (!m_settled)
+                readFrom(files, end);
+        },
+        std::bind_front(&HistoryDialog::showProblem, this));
+}
+
+void HistoryDialog::showProblem(const std::string& problem)
+{
+    m_settled = true;
+    m_count->setText(sentence(problem));
 }
 
 void HistoryDialog::showMatches()
@@ -98,9 +111,10 @@ void HistoryDialog::showMatches()
                                           QItemSelectionModel::Select | QItemSelectionModel::Rows);
     if (chosenPaths().isEmpty())
         m_table->selectRow(0);
-    m_count->setText(!m_settled       ? "Reading…"
-                     : m_runs.empty() ? "Every run that you make is listed here."
-                                      : QString("%1 of %2 runs").arg(m_listed.size()).arg(m_runs.size()));
+    if (m_runs.empty() || !m_settled)
+        m_count->setText(m_settled ? "Every run that you make is listed here." : "Reading…");
+    else
+        m_count->setText(QString("%1 of %2 runs").arg(m_listed.size()).arg(m_runs.size()));
 }
 
 QStringList HistoryDialog::chosenPaths() const

@@ -30,6 +30,7 @@ private:
     /// A few at a time, so that the newest show at once.
     void readFrom(const std::shared_ptr<const std::vector<std::string>>& files, std::size_t first);
     void showMatches();
+    void showProblem(const std::string& problem);
     QStringList chosenPaths() const;
 
     QLineEdit* m_search;

@@ -95,7 +95,8 @@ void RunTreeModel::addSeriesRows(QStandardItem& row, const Entry& entry)
     for (auto& [kind, indices] : kinds) {
         QStandardItem* parent = &row;
         if (kinds.size() > 1) {
-            row.appendRow(parent = newRow(entry.id));
+            parent = newRow(entry.id);
+            row.appendRow(parent);
             parent->setEditable(false);
             parent->setData(qt(kind), NameRole);
             std::ranges::stable_sort(indices, {}, [&](std::size_t index) { return all[index].ranks; });
@@ -121,7 +122,8 @@ void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QStr
     if (isSeries) {
         const SeriesState& state = entry.series[keys.front().series];
         const Series& series = entry.analysed->run.series[keys.front().series];
-        text = row.parent() == nullptr ? text : qt(state.name.empty() ? series.name : state.name);
+        if (row.parent() != nullptr)
+            text = qt(state.name.empty() ? series.name : state.name);
         facts << qt(series.name) << (series.ranks > 0 ? QString("%1 ranks").arg(series.ranks) : "")
               << "Time: " + qt(describe(series.traits));
         const Palette colours = Palette::of(QApplication::palette());
@@ -142,7 +144,8 @@ void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QStr
     row.setText(text);
     row.setFont(font);
     row.setToolTip(plainTip(facts.join('\n')));
-    row.setCheckState(shown == 0 ? Qt::Unchecked : shown == std::ssize(keys) ? Qt::Checked : Qt::PartiallyChecked);
+    const Qt::CheckState ticked = shown == std::ssize(keys) ? Qt::Checked : Qt::PartiallyChecked;
+    row.setCheckState(shown == 0 ? Qt::Unchecked : ticked);
     if (!entry.analysed->run.dataSets.empty() && keys.empty())
         row.setData({}, Qt::CheckStateRole); // A data set shows while its run is the current one.
     row.setData(above + ' ' + text + ' ' + facts.join(' '), searchRole);

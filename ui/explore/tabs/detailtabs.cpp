@@ -65,7 +65,7 @@ DetailTabs::DetailTabs(Store& store, QWidget* parent)
     m_log->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_log->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     m_log->setAccessibleName("Log");
-    m_log->setPlaceholderText("The launcher said nothing, and every line was understood.");
+    m_log->setPlaceholderText("The launcher printed nothing, and every line was understood.");
     for (const auto& [tab, name, tip] : std::initializer_list<std::tuple<QWidget*, const char*, const char*>>{
              {m_fit, "Fit", "The model: time = latency + size / bandwidth, for each piece of the curve."},
              {m_findings, "Findings", "What looks wrong or notable about this run, and what to try."},
@@ -73,10 +73,10 @@ DetailTabs::DetailTabs(Store& store, QWidget* parent)
              {m_samples, "Samples", "The single timings of one size, as a histogram and in the order taken."},
              {m_compare, "Compare", "Whether the ticked curves are slower than a baseline."},
              {m_environment, "Environment", "Where and how this run was made."},
-             {m_log, "Log", "What the launcher said, and the lines of the file that were not results."},
+             {m_log, "Log", "What the launcher printed, and the lines of the file that were not results."},
              {m_kernels, "Kernels", "The ways to redistribute a tensor, side by side."},
              {m_io, "I/O Summary", "Mean rates, and how steady they are."},
-             {m_ranking, "Ranking", "Which of many like runs is the slow one."}}) {
+             {m_ranking, "Ranking", "Which of many comparable runs is the slow one."}}) {
         const int index = addTab(tab, name);
         setTabToolTip(index, tip);
         setTabVisible(index, index < KernelsIndex);

@@ -40,7 +40,7 @@ public:
     explicit DetailTabs(Store& store, QWidget* parent = nullptr);
 
     void showSamples(Bytes bytes);
-    /// Of the one in front, without its count.
+    /// The title of the current tab, without its count.
     QString tabName() const;
     void showTab(const QString& name);
 

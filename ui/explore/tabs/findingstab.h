@@ -11,7 +11,7 @@ class QTextBrowser;
 namespace mpilens
 {
 
-/// While a run is live, that it is incomplete is no finding.
+/// A live run is not reported as incomplete.
 std::vector<Finding> findingsOf(const Presentation& presentation);
 
 class FindingsTab : public QSplitter

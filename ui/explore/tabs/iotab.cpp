@@ -30,9 +30,10 @@ void IoTab::display(const Presentation& presentation)
         return;
     const auto summaries = summariseIo(presentation.current->analysed->run);
     m_plot->setFigure(ioFigure(summaries, *presentation.workspace.find(presentation.current->key.entry)));
-    showHtml(*m_tables, htmlTable(ioRateTable(summaries)) + "<p></p>" + htmlTable(ioRobustnessTable(summaries)) +
-                            "<p class='muted'>Robustness is 100% less the deviation over the mean. 1 MB is 10⁶ bytes; "
-                            "Grid's own tables use 2²⁰.</p>");
+    showHtml(*m_tables,
+             htmlTable(ioRateTable(summaries)) + "<p></p>" + htmlTable(ioRobustnessTable(summaries)) +
+                 "<p class='muted'>Robustness is 1 − standard deviation / mean, in percent. 1 MB is 10⁶ bytes; "
+                 "Grid's own tables use 2²⁰.</p>");
 }
 
 } // namespace mpilens

@@ -39,7 +39,7 @@ RankingTab::RankingTab(Store& store, QWidget* parent)
 
     connect(all, &QPushButton::clicked, this, [this] {
         std::vector<SeriesKey> keys;
-        std::ranges::transform(m_ranking, std::back_inserter(keys), &Ranked::key);
+        std::ranges::transform(m_ranking, std::back_inserter(keys), &RankedSeries::key);
         m_store.edit([&](Workspace& workspace) {
             workspace.showOnly(keys);
             workspace.baseline.reset();
@@ -64,7 +64,7 @@ void RankingTab::setAgainstTypical(int row)
     if (row >= std::ssize(m_ranking))
         return;
     const SeriesKey chosen = m_ranking[row].key;
-    const SeriesKey typical = std::ranges::min(m_ranking, {}, [&](const Ranked& one) {
+    const SeriesKey typical = std::ranges::min(m_ranking, {}, [&](const RankedSeries& one) {
                                   return std::pair(one.key == chosen, std::abs(std::log(one.curveRank.ratio)));
                               }).key;
     m_store.edit([&](Workspace& workspace) {

@@ -1,4 +1,5 @@
-// All open curves like the current one, slowest first. Choosing a row plots it beside the most typical.
+// All open curves that are comparable with the current one, slowest first. Choosing a row plots it beside the most
+// typical.
 #pragma once
 
 #include "ui/explore/store.h"
@@ -27,7 +28,7 @@ private:
     Store& m_store;
     QLabel* m_summary;
     TextTableView* m_table;
-    std::vector<Ranked> m_ranking;
+    std::vector<RankedSeries> m_ranking;
 };
 
 } // namespace mpilens

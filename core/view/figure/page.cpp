@@ -1,0 +1,21 @@
+#include "core/view/figure/page.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <filesystem>
+
+namespace mpilens
+{
+
+FigureFormat figureFormatFor(const std::string& path)
+{
+    const std::string extension = lowerCase(std::filesystem::path(path).extension().string());
+    if (extension == ".png")
+        return FigureFormat::Png;
+    if (extension != ".svg" && extension != ".pdf")
+        throw InputError("{}: the name does not say which format to write. End it in .png, .svg or .pdf.", path);
+    return extension == ".svg" ? FigureFormat::Svg : FigureFormat::Pdf;
+}
+
+} // namespace mpilens
