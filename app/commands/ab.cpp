@@ -1,5 +1,5 @@
-#include "app/commands/ab.h"
-
+// mpilens ab: alternates the launches of two configurations, and compares them.
+#include "app/commands/command.h"
 #include "app/commands/compare.h"
 #include "app/commands/measuring.h"
 #include "core/base/text.h"

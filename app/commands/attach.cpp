@@ -1,5 +1,5 @@
-#include "app/commands/attach.h"
-
+// mpilens attach: reattaches to a Slurm job, or cancels it.
+#include "app/commands/command.h"
 #include "app/commands/compare.h"
 #include "app/commands/measuring.h"
 #include "app/commands/show.h"

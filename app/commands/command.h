@@ -18,6 +18,22 @@ struct Command {
     std::function<int(std::span<const std::string>)> run;
 };
 
+Command listCommand();
+Command runCommand();
+Command abCommand();
+Command surveyCommand();
+Command hostCommand();
+Command attachCommand();
+Command historyCommand();
+Command showCommand();
+Command fitCommand();
+Command compareCommand();
+Command diagnoseCommand();
+Command scheduleCommand();
+Command plotCommand();
+Command exportCommand();
+Command reportCommand();
+
 /// A command with fixed options. It answers --help itself, and `action` finds the defaults filled in.
 /// `check` sees the options as typed, and can refuse them.
 Command makeCommand(const std::string& name, const std::string& summary, const std::string& operands,

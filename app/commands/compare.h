@@ -7,8 +7,6 @@
 namespace mpilens
 {
 
-Command compareCommand();
-
 /// --least-effect, --fail-if-slower, --fail-if-undecided and --json.
 std::vector<Option> compareOptions();
 /// Throws InputError, so call it before measuring anything.

@@ -1,6 +1,6 @@
-#include "app/commands/diagnose.h"
-
+// mpilens diagnose: a run's findings.
 #include "app/commands/analysisjson.h"
+#include "app/commands/command.h"
 #include "app/commands/inputs.h"
 #include "core/base/text.h"
 #include "core/view/text/terminaltext.h"

@@ -7,8 +7,6 @@
 namespace mpilens
 {
 
-Command fitCommand();
-
 /// The flags that choose a model and its data, for every subcommand that fits.
 std::vector<Option> fitOptions();
 /// Expects the defaults filled in. Throws InputError.

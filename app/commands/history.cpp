@@ -1,7 +1,7 @@
-#include "app/commands/history.h"
-
-#include "core/base/text.h"
+// mpilens history: the user's past runs.
 #include "core/launch/history.h"
+#include "app/commands/command.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,5 @@
-#include "app/commands/host.h"
-
+// mpilens host: saves, lists, checks and removes hosts, and installs the engine on them.
+#include "app/commands/command.h"
 #include "core/base/text.h"
 #include "core/launch/hosts/hostcheck.h"
 #include "core/plan/plan.h"

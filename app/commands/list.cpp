@@ -1,5 +1,5 @@
-#include "app/commands/list.h"
-
+// mpilens list: the benchmarks and their options, from the catalogue.
+#include "app/commands/command.h"
 #include "core/base/text.h"
 #include "core/plan/catalogue.h"
 

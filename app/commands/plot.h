@@ -7,8 +7,6 @@
 namespace mpilens
 {
 
-Command plotCommand();
-
 /// With every option at its default.
 void plotRuns(std::vector<Run> runs, const std::string& path);
 

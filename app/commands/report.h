@@ -7,8 +7,6 @@
 namespace mpilens
 {
 
-Command reportCommand();
-
 /// --title, --mask and --base.
 std::vector<Option> presentationOptions();
 /// All series of these runs, after those of --base, which they are compared with.

@@ -1,5 +1,5 @@
-#include "app/commands/run.h"
-
+// mpilens run: launches a benchmark, saves it as it streams, and shows the result.
+#include "app/commands/command.h"
 #include "app/commands/gui.h"
 #include "app/commands/measuring.h"
 #include "app/commands/plot.h"

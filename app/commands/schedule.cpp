@@ -1,5 +1,5 @@
-#include "app/commands/schedule.h"
-
+// mpilens schedule: show, series, profile, predict and replay.
+#include "app/commands/command.h"
 #include "app/commands/measuring.h"
 #include "app/commands/schedulereport.h"
 #include "core/base/error.h"

@@ -7,8 +7,6 @@
 namespace mpilens
 {
 
-Command showCommand();
-
 /// What `show` prints for one run. Safe for a terminal.
 std::string showText(const Run& run, const FitOptions& options = {},
                      const std::optional<TextbookSource>& pingpong = {});

@@ -1,11 +1,11 @@
-#include "app/commands/survey.h"
-
+// mpilens survey: a standard set of benchmarks, and their report.
+#include "core/launch/survey.h"
+#include "app/commands/command.h"
 #include "app/commands/gui.h"
 #include "app/commands/measuring.h"
 #include "app/commands/report.h"
 #include "core/base/error.h"
 #include "core/formats/outputcheck.h"
-#include "core/launch/survey.h"
 
 namespace mpilens
 {

@@ -11,6 +11,7 @@
 #include "ui/explore/welcome.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -50,9 +51,7 @@ ExplorePage::~ExplorePage()
 QWidget* ExplorePage::buildSide()
 {
     auto* side = new QWidget;
-    auto* column = new QVBoxLayout(side);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
+    auto* column = newLayout<QVBoxLayout>(side, {}, 0);
     column->addWidget(m_runPanel);
     column->addWidget(m_runList, 1);
     connect(&m_runPanel->form(), &RunForm::expanded, this,
@@ -77,9 +76,7 @@ QWidget* ExplorePage::buildResults()
     plotAndTabs->setHandleWidth(2);
     plotAndTabs->setSizes({440, 170});
     auto* results = new QWidget;
-    auto* column = new QVBoxLayout(results);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
+    auto* column = newLayout<QVBoxLayout>(results, {}, 0);
     column->addWidget(headline);
     column->addWidget(m_viewBar);
     column->addWidget(plotAndTabs, 1);
@@ -90,9 +87,7 @@ QWidget* ExplorePage::buildResults()
     stack->addWidget(results);
     m_notice->setObjectName("fileNotice");
     auto* whole = new QWidget;
-    auto* outer = new QVBoxLayout(whole);
-    outer->setContentsMargins(0, 0, 0, 0);
-    outer->setSpacing(0);
+    auto* outer = newLayout<QVBoxLayout>(whole, {}, 0);
     outer->addWidget(m_notice);
     outer->addWidget(stack, 1);
 

@@ -6,6 +6,7 @@
 #include "core/view/text/glossary.h"
 #include "ui/explore/tabs/findingstab.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QGridLayout>
 #include <QPushButton>
@@ -17,8 +18,7 @@ Headline::Headline(QWidget* parent)
     : QWidget(parent), m_name(plainLabel({}, "heading")), m_meaning(plainLabel({}, "muted")),
       m_warnings(new QPushButton)
 {
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins(16, 6, 12, 2);
+    auto* grid = newLayout<QGridLayout>(this, {16, 6, 12, 2});
     grid->setHorizontalSpacing(28);
     grid->setVerticalSpacing(0);
     int column = 0;

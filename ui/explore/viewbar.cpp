@@ -2,6 +2,7 @@
 
 #include "core/analysis/textbook.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QActionGroup>
 #include <QComboBox>
@@ -41,8 +42,7 @@ ViewBar::ViewBar(Store& store, QWidget* parent)
                      {"none", Band::None}});
     m_row->addStretch();
 
-    m_against->setObjectName("Against");
-    m_against->setAccessibleName("Plot against");
+    nameWidget(m_against, "Against", "Plot against");
     m_against->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_row->addWidget(m_against);
     m_against->hide();

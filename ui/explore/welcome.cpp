@@ -1,6 +1,7 @@
 #include "ui/explore/welcome.h"
 
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QGridLayout>
 #include <QPushButton>
@@ -22,8 +23,7 @@ Welcome::Welcome(QWidget* parent) : QWidget(parent)
     int row = 4;
     const auto offer = [&](const char* name, const QString& caption, const QString& explanation,
                            void (Welcome::*wanted)()) {
-        auto* button = new QPushButton(caption);
-        button->setObjectName(name);
+        auto* button = newButton(name, caption);
         button->setMinimumHeight(2 * fontMetrics().height() + 2);
         button->setProperty("role", row == 4 ? "primary" : "");
         connect(button, &QPushButton::clicked, this, wanted);

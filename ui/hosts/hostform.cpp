@@ -2,6 +2,7 @@
 
 #include "ui/parts/optionfield.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QFormLayout>
 #include <QLineEdit>
@@ -44,9 +45,7 @@ HostForm::HostForm(QWidget* parent)
                       {"E&xclusive", field("exclusive")},
                       {"N&odes", field("nodes", "names, or a count")},
                       {"MCA", field("mca")}};
-    auto* columns = new QHBoxLayout(this);
-    columns->setContentsMargins(0, 0, 0, 0);
-    columns->setSpacing(18);
+    auto* columns = newLayout<QHBoxLayout>(this, {}, 18);
     QWidget* previous = nullptr;
     for (const Rows* rows : {&place, &job}) {
         auto* form = new QFormLayout;

@@ -5,6 +5,7 @@
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/richtext.h"
+#include "ui/parts/widgets.h"
 
 #include <QDialogButtonBox>
 #include <QGridLayout>
@@ -22,12 +23,10 @@ HostsDialog::HostsDialog(const std::string& name, QWidget* parent)
     setWindowTitle("Hosts");
     m_list->setAccessibleName("Saved hosts");
     m_list->setFixedWidth(170);
-    m_report->setObjectName("report");
-    m_report->setAccessibleName("Result of the check");
+    nameWidget(m_report, "report", "Result of the check");
     m_idleOnly = {m_list, m_form};
     const auto button = [this](QHBoxLayout* row, const char* objectName, const char* text, const auto& action) {
-        auto* added = new QPushButton(text);
-        added->setObjectName(objectName);
+        auto* added = newButton(objectName, text);
         added->setAutoDefault(false);
         row->addWidget(m_idleOnly.emplace_back(added));
         connect(added, &QPushButton::clicked, this, action);

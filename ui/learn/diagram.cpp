@@ -4,6 +4,7 @@
 #include "core/lessons/amount.h"
 #include "ui/learn/diagramview.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -42,19 +43,14 @@ Diagram::Diagram(const lessons::DiagramOptions& first, QWidget* parent)
       m_view(new DiagramView), m_caption(plainLabel()), m_back(new QPushButton("Back")),
       m_play(new QPushButton("Play")), m_step(new QPushButton("Step")), m_slider(new QSlider(Qt::Horizontal))
 {
-    const auto describe = [](QWidget* widget, const char* name, const QString& spoken, const QString& tip) {
-        widget->setObjectName(name);
-        widget->setAccessibleName(spoken);
-        widget->setToolTip(tip);
-    };
-    describe(m_pattern, "pattern", "Pattern", "The protocol or algorithm");
-    describe(m_ranks, "diagramRanks", "Ranks", "p, the number of ranks");
-    describe(m_late, "lateReceiver", "Late receiver", "Rank 1 computes for a while before it calls MPI_Recv");
-    describe(m_size, "diagramSize", "Size", "n: the message, the vector, or in an all-to-all the block for one rank");
-    describe(m_back, "back", "Back", "Go back one step");
-    describe(m_play, "play", "Play or pause", "Play to the end, or pause");
-    describe(m_step, "step", "Step", "Play the next step");
-    describe(m_slider, "beat", "Steps done", "Go to any step");
+    nameWidget(m_pattern, "pattern", "Pattern", "The protocol or algorithm");
+    nameWidget(m_ranks, "diagramRanks", "Ranks", "p, the number of ranks");
+    nameWidget(m_late, "lateReceiver", "Late receiver", "Rank 1 computes for a while before it calls MPI_Recv");
+    nameWidget(m_size, "diagramSize", "Size", "n: the message, the vector, or in an all-to-all the block for one rank");
+    nameWidget(m_back, "back", "Back", "Go back one step");
+    nameWidget(m_play, "play", "Play or pause", "Play to the end, or pause");
+    nameWidget(m_step, "step", "Step", "Play the next step");
+    nameWidget(m_slider, "beat", "Steps done", "Go to any step");
     m_total->setObjectName("total");
     m_caption->setObjectName("caption");
     for (QLabel* label : {m_total, m_basis, m_caption})
@@ -82,8 +78,7 @@ Diagram::Diagram(const lessons::DiagramOptions& first, QWidget* parent)
     auto* player = new QHBoxLayout;
     for (QWidget* widget : std::initializer_list<QWidget*>{m_play, m_back, m_step, m_slider})
         player->addWidget(widget);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(12, 8, 12, 4);
+    auto* column = newLayout<QVBoxLayout>(this, {12, 8, 12, 4});
     column->addLayout(choices);
     column->addWidget(m_total);
     column->addWidget(m_basis);

@@ -6,6 +6,7 @@
 #include "ui/learn/playground.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 #include "ui/plot/figureview.h"
 
 #include <QBoxLayout>
@@ -52,8 +53,7 @@ ExperimentPane::ExperimentPane(LessonSession& session, QWidget* parent)
     m_waiting->setWordWrap(true);
     m_waiting->setMargin(24);
     m_waiting->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_plots->setObjectName("lessonPlots");
-    m_plots->setAccessibleName("Plots");
+    nameWidget(m_plots, "lessonPlots", "Plots");
     for (const lessons::Plot& plot : session.lesson().plots)
         m_plots->addTab(widgetFor(plot), plainCaption(qt(plot.title)));
     m_stack->addWidget(m_waiting);
@@ -67,8 +67,7 @@ ExperimentPane::ExperimentPane(LessonSession& session, QWidget* parent)
     auto* foot = new QHBoxLayout;
     foot->addWidget(m_provenance, 1);
     foot->addWidget(m_explore, 0, Qt::AlignBottom);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(12, 14, 12, 8);
+    auto* column = newLayout<QVBoxLayout>(this, {12, 14, 12, 8});
     column->addLayout(makeButtons());
     column->addWidget(m_bar);
     column->addWidget(m_notice);
@@ -120,9 +119,8 @@ QLayout* ExperimentPane::makeButtons()
     for (std::size_t index = 0; index < lesson.recordings.size(); ++index) {
         const QString label = qt(lesson.recordings[index].label);
         QPushButton* button = m_recordings.emplace_back(new QPushButton(plainCaption(label)));
-        button->setObjectName(QString("recording%1").arg(index));
-        button->setAccessibleName("Open the recording: " + label);
-        button->setToolTip(plainTip(label + ": a real run, made earlier. It needs no MPI."));
+        nameWidget(button, QString("recording%1").arg(index), "Open the recording: " + label,
+                   plainTip(label + ": a real run, made earlier. It needs no MPI."));
         button->setCheckable(true);
         button->setMinimumWidth(40);
         row->addWidget(button);

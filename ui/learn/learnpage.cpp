@@ -10,6 +10,7 @@
 #include "ui/learn/toolpage.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -69,9 +70,7 @@ LearnPage::LearnPage(OpenRuns openRuns, QWidget* parent)
     auto* column = new QVBoxLayout;
     column->addWidget(m_notice);
     column->addWidget(m_stack, 1);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins({});
-    row->setSpacing(0);
+    auto* row = newLayout<QHBoxLayout>(this, {}, 0);
     row->addWidget(makeSidebar());
     row->addLayout(column, 1);
     connect(m_list, &QListWidget::currentRowChanged, this, &LearnPage::showTopic);
@@ -79,17 +78,15 @@ LearnPage::LearnPage(OpenRuns openRuns, QWidget* parent)
 
 QWidget* LearnPage::makeSidebar()
 {
-    m_list->setObjectName("lessons");
-    m_list->setAccessibleName("Lessons and tools");
+    nameWidget(m_list, "lessons", "Lessons and tools");
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setWordWrap(true);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_list->setStyleSheet("QListWidget { background: transparent; } QListWidget::item { padding: 6px 4px; }"
                           "QListWidget::item:selected { background: palette(highlight); color: "
                           "palette(highlighted-text); border-radius: 4px; }");
-    auto* open = new QPushButton("Open lesson…");
-    open->setObjectName("openLesson");
-    open->setToolTip(plainTip("Open a .lesson file. Those in " + lessonsFolder() + " are always listed."));
+    auto* open = newButton("openLesson", "Open lesson…",
+                           plainTip("Open a .lesson file. Those in " + lessonsFolder() + " are always listed."));
     connect(open, &QPushButton::clicked, this, [this] {
         const QString path = QFileDialog::getOpenFileName(this, "Open Lesson", {}, "Lessons (*.lesson);;All files (*)");
         if (!path.isEmpty())
@@ -113,8 +110,7 @@ QWidget* LearnPage::makeSidebar()
     }
     auto* sidebar = new QWidget;
     sidebar->setFixedWidth(15 * fontMetrics().height() - 20);
-    auto* column = new QVBoxLayout(sidebar);
-    column->setContentsMargins(8, 12, 8, 8);
+    auto* column = newLayout<QVBoxLayout>(sidebar, {8, 12, 8, 8});
     column->addWidget(m_list, 1);
     column->addLayout(foot);
     return sidebar;

@@ -4,6 +4,7 @@
 #include "core/view/text/html.h"
 #include "ui/learn/lessonsession.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>
@@ -54,15 +55,6 @@ QWidget* grouped(QBoxLayout::Direction direction, std::initializer_list<QWidget*
     return group;
 }
 
-QPushButton* namedButton(const char* name, const QString& caption, const QString& tip, const char* role = nullptr)
-{
-    auto* button = new QPushButton(caption);
-    button->setObjectName(name);
-    button->setToolTip(tip);
-    button->setProperty("role", role);
-    return button;
-}
-
 void expect(QLineEdit& field, const lessons::Amount& like)
 {
     const QString hint = qt(lessons::unitHint(like));
@@ -85,9 +77,7 @@ LessonTextPane::LessonTextPane(LessonSession& session, QWidget* parent) : QScrol
         intro += htmlParagraph(qt(htmlText(paragraph)));
     auto* sheet = new QWidget;
     sheet->setBackgroundRole(QPalette::Base);
-    auto* column = new QVBoxLayout(sheet);
-    column->setContentsMargins(20, 16, 18, 16);
-    column->setSpacing(16);
+    auto* column = newLayout<QVBoxLayout>(sheet, {20, 16, 18, 16}, 16);
     for (QWidget* part : std::initializer_list<QWidget*>{title, proseLabel("intro", intro), makePrediction(),
                                                          makeExplanation(), makeQuestion()})
         column->addWidget(part);
@@ -100,13 +90,12 @@ QWidget* LessonTextPane::makePrediction()
 {
     const lessons::Lesson& lesson = m_session.lesson();
     auto* field = new QLineEdit;
-    field->setObjectName("prediction");
-    field->setAccessibleName("Your prediction");
+    nameWidget(field, "prediction", "Your prediction");
     field->setAccessibleDescription(qt(lesson.predictionAsk));
     expect(*field, lesson.predicted.like);
     QPushButton* commit =
-        namedButton("predict", "Predict", "Commit to this prediction. A rough guess will do.", "primary");
-    QPushButton* skip = namedButton("skip", "Skip", "Go on without predicting");
+        newButton("predict", "Predict", "Commit to this prediction. A rough guess will do.", "primary");
+    QPushButton* skip = newButton("skip", "Skip", "Go on without predicting");
     m_predicting = grouped(QBoxLayout::LeftToRight, {field, commit, skip});
     m_predictionRemark = proseLabel("predictionRemark");
     m_predictionRemark->hide();
@@ -142,14 +131,13 @@ QWidget* LessonTextPane::makeQuestion()
 {
     m_question = proseLabel("question");
     m_answer = new QLineEdit;
-    m_answer->setObjectName("answer");
-    m_answer->setAccessibleName("Your answer");
-    QPushButton* checkIt = namedButton("check", "Check", "Check the answer against these measurements", "primary");
-    QPushButton* reveal = namedButton("reveal", "Solution", "Show how it is worked out");
+    nameWidget(m_answer, "answer", "Your answer");
+    QPushButton* checkIt = newButton("check", "Check", "Check the answer against these measurements", "primary");
+    QPushButton* reveal = newButton("reveal", "Solution", "Show how it is worked out");
     m_viewJob = grouped(QBoxLayout::LeftToRight, {m_answer, checkIt, reveal});
     m_answerRemark = proseLabel("answerRemark", {}, "card");
-    m_next = namedButton("nextLesson", "Next", "Go to the next entry of the list", "primary");
-    QPushButton* restart = namedButton("startOver", "Start over", "Forget the prediction and the measurements");
+    m_next = newButton("nextLesson", "Next", "Go to the next entry of the list", "primary");
+    QPushButton* restart = newButton("startOver", "Start over", "Forget the prediction and the measurements");
     QWidget* onward = grouped(QBoxLayout::LeftToRight, {m_next, restart});
     qobject_cast<QBoxLayout*>(onward->layout())->addStretch();
     m_asking = grouped(QBoxLayout::TopToBottom,

@@ -2,6 +2,7 @@
 
 #include "core/view/learn/figures.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 #include "ui/plot/figureview.h"
 
 #include <QGridLayout>
@@ -42,13 +43,10 @@ Playground::Playground(QWidget* parent)
       m_error(plainLabel({}, "figure")), m_remark(plainLabel({}, "muted")), m_showBest(new QPushButton("Best fit")),
       m_plot(new FigureView)
 {
-    auto* grid = new QGridLayout;
-    grid->setContentsMargins(12, 8, 12, 0);
+    auto* grid = newLayout<QGridLayout>(nullptr, {12, 8, 12, 0});
     grid->setHorizontalSpacing(12);
     const auto addRow = [&](int row, const QString& name, QSlider* slider, QLabel* text, const QString& tip) {
-        slider->setObjectName(name.toLower());
-        slider->setAccessibleName(name);
-        slider->setToolTip(tip);
+        nameWidget(slider, name.toLower(), name, tip);
         slider->setPageStep(notchesPerDecade / 10);
         text->setMinimumWidth(fontMetrics().horizontalAdvance("0.000 MB/s "));
         grid->addWidget(plainLabel(name), row, 0);
@@ -70,8 +68,7 @@ Playground::Playground(QWidget* parent)
     verdict->addWidget(m_remark, 1);
     verdict->addWidget(m_showBest);
     grid->addLayout(verdict, 2, 0, 1, 3);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
+    auto* column = newLayout<QVBoxLayout>(this, {});
     column->addLayout(grid);
     column->addWidget(m_plot, 1);
 

@@ -4,6 +4,7 @@
 #include "core/lessons/lessontext.h"
 #include "ui/learn/library.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -19,20 +20,16 @@ ToolPage::ToolPage(const QString& title, QWidget* tool, Feed feed, OpenRuns open
 {
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
-    m_choice->setObjectName("pingpong");
-    m_choice->setAccessibleName("Ping-pong");
-    m_choice->setToolTip("A recording, or a ping-pong that is ticked on the Explore page");
+    nameWidget(m_choice, "pingpong", "Ping-pong", "A recording, or a ping-pong that is ticked on the Explore page");
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_choice->setMinimumContentsLength(24);
     m_provenance->setWordWrap(true);
     m_provenance->setContentsMargins(12, 0, 12, 0);
-    auto* top = new QHBoxLayout;
-    top->setContentsMargins(12, 0, 12, 0);
+    auto* top = newLayout<QHBoxLayout>(nullptr, {12, 0, 12, 0});
     top->addWidget(plainLabel(title, "figure"), 1);
     top->addWidget(plainLabel("Ping-pong"));
     top->addWidget(m_choice);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(8, 14, 8, 8);
+    auto* column = newLayout<QVBoxLayout>(this, {8, 14, 8, 8});
     column->addLayout(top);
     column->addWidget(tool, 1);
     column->addWidget(m_provenance);

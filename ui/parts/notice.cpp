@@ -1,6 +1,7 @@
 #include "ui/parts/notice.h"
 
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QDesktopServices>
 #include <QGridLayout>
@@ -23,8 +24,7 @@ Notice::Notice(QWidget* parent) : QFrame(parent), m_label(plainLabel()), m_remed
     dismiss->setText("×");
     dismiss->setAutoRaise(true);
     dismiss->setAccessibleName("Dismiss");
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins(8, 5, 2, 5);
+    auto* grid = newLayout<QGridLayout>(this, {8, 5, 2, 5});
     grid->addWidget(m_label, 0, 0);
     grid->addWidget(dismiss, 0, 1, Qt::AlignTop);
     grid->addWidget(m_remedy, 1, 0, Qt::AlignLeft);

@@ -5,6 +5,7 @@
 #include "core/plan/catalogue.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
+#include "ui/parts/widgets.h"
 #include "ui/schedule/optiondialog.h"
 
 #include <QBoxLayout>
@@ -19,8 +20,7 @@ namespace mpilens::schedule
 MachineBar::MachineBar(ScheduleStore& store, RunController& runs, Settings& place, OpenRuns openRuns)
     : m_store(store), m_runs(runs), m_place(place), m_openRuns(std::move(openRuns))
 {
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(8, 0, 8, 4);
+    auto* row = newLayout<QHBoxLayout>(this, {8, 0, 8, 4});
     row->addWidget(plainLabel("Machine", "muted"));
     row->addWidget(machineButton(0));
     row->addWidget(plainLabel("versus", "muted"));
@@ -32,9 +32,7 @@ MachineBar::MachineBar(ScheduleStore& store, RunController& runs, Settings& plac
                                       {"I/O rate", &WhatIf::ioRate},
                                       {"compute rate", &WhatIf::computeRate}}) {
         auto* box = new QDoubleSpinBox;
-        box->setObjectName(name);
-        box->setAccessibleName(name);
-        box->setToolTip("A factor on the versus machine, or else on a copy of the first.");
+        nameWidget(box, name, name, "A factor on the versus machine, or else on a copy of the first.");
         box->setPrefix("× ");
         box->setRange(0.01, 100);
         box->setSingleStep(0.25);

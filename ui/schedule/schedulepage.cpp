@@ -5,6 +5,7 @@
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
+#include "ui/parts/widgets.h"
 #include "ui/schedule/optiondialog.h"
 #include "ui/schedule/treepane.h"
 #include "ui/schedule/viewpane.h"
@@ -24,9 +25,7 @@ namespace
 
 QPushButton* addButton(QBoxLayout* layout, const QString& caption, const char* name, const char* role = "")
 {
-    auto* button = new QPushButton(caption);
-    button->setObjectName(name);
-    button->setProperty("role", role);
+    auto* button = newButton(name, caption, {}, role);
     layout->addWidget(button);
     return button;
 }
@@ -42,9 +41,7 @@ SchedulePage::SchedulePage(OpenRuns openRuns) : m_notice(new Notice), m_views(ne
     halves->setChildrenCollapsible(false);
     halves->setSizes({640, 640});
     auto* work = new QWidget;
-    auto* column = new QVBoxLayout(work);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
+    auto* column = newLayout<QVBoxLayout>(work, {}, 0);
     column->addWidget(buildTopBar());
     column->addWidget(new MachineBar(m_store, m_runs, m_place, std::move(openRuns)));
     column->addWidget(halves, 1);
@@ -54,9 +51,7 @@ SchedulePage::SchedulePage(OpenRuns openRuns) : m_notice(new Notice), m_views(ne
     stack->addWidget(buildWelcome());
     stack->addWidget(work);
     m_notice->setObjectName("scheduleNotice");
-    auto* outer = new QVBoxLayout(this);
-    outer->setContentsMargins(0, 0, 0, 0);
-    outer->setSpacing(0);
+    auto* outer = newLayout<QVBoxLayout>(this, {}, 0);
     outer->addWidget(m_notice);
     outer->addWidget(stack, 1);
 
@@ -107,8 +102,7 @@ QWidget* SchedulePage::buildWelcome()
 QWidget* SchedulePage::buildTopBar()
 {
     auto* bar = new QWidget;
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(8, 6, 8, 6);
+    auto* row = newLayout<QHBoxLayout>(bar, {8, 6, 8, 6});
     QLabel* name = plainLabel({}, "figure");
     name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QLabel* headline = plainLabel({}, "figure");
@@ -142,8 +136,7 @@ QWidget* SchedulePage::buildTopBar()
 QWidget* SchedulePage::buildStatus()
 {
     auto* bar = new QWidget;
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(8, 3, 8, 3);
+    auto* row = newLayout<QHBoxLayout>(bar, {8, 3, 8, 3});
     QLabel* status = plainLabel({}, "muted");
     status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     auto* progress = new QProgressBar;

@@ -1,6 +1,7 @@
 #include "ui/schedule/treepane.h"
 
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -20,18 +21,15 @@ constexpr int rowsOpenedAtFirst = 30;
 TreePane::TreePane(ScheduleStore& store) : m_store(store), m_model(new TreeModel(this)), m_view(new QTreeView)
 {
     auto* filter = new QLineEdit;
-    filter->setObjectName("scheduleFilter");
-    filter->setAccessibleName("Filter");
+    nameWidget(filter, "scheduleFilter", "Filter");
     filter->setPlaceholderText("Filter by workload or job name");
     filter->setClearButtonEnabled(true);
     auto* metric = new QComboBox;
-    metric->setObjectName("scheduleMetric");
-    metric->setAccessibleName("Metric");
+    nameWidget(metric, "scheduleMetric", "Metric");
     for (const auto& name : metricNames())
         metric->addItem(qt(name));
 
-    m_view->setObjectName("scheduleTree");
-    m_view->setAccessibleName("Workloads, jobs, frames and kernels");
+    nameWidget(m_view, "scheduleTree", "Workloads, jobs, frames and kernels");
     m_view->setModel(m_model);
     m_view->setItemDelegate(new BarDelegate(this));
     m_view->setUniformRowHeights(true);
@@ -48,15 +46,11 @@ TreePane::TreePane(ScheduleStore& store) : m_store(store), m_model(new TreeModel
         header->resizeSection(section, fontMetrics().horizontalAdvance(narrow ? "ranks000" : "kb_collective00"));
     }
 
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(8, 4, 8, 4);
-    row->setSpacing(6);
+    auto* row = newLayout<QHBoxLayout>(nullptr, {8, 4, 8, 4}, 6);
     row->addWidget(filter, 1);
     row->addWidget(plainLabel("Metric", "muted"));
     row->addWidget(metric);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
+    auto* column = newLayout<QVBoxLayout>(this, {}, 0);
     column->addLayout(row);
     column->addWidget(m_view, 1);
 

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
+#include "ui/parts/widgets.h"
 #include "ui/plot/figureview.h"
 
 #include <QBoxLayout>
@@ -21,8 +22,7 @@ QComboBox* pickerOf(ScheduleStore& store, Choice ScheduleViewState::* field, Vie
                     const QStringList& captions)
 {
     auto* picker = new QComboBox;
-    picker->setObjectName(name);
-    picker->setAccessibleName(name);
+    nameWidget(picker, name, name);
     picker->addItems(captions);
     picker->setCurrentIndex(static_cast<int>(store.viewState().*field));
     picker->setVisible(store.viewState().view == view);
@@ -42,10 +42,9 @@ QComboBox* pickerOf(ScheduleStore& store, Choice ScheduleViewState::* field, Vie
 ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
 {
     auto* tabs = new QTabBar;
-    tabs->setObjectName("scheduleViews");
+    nameWidget(tabs, "scheduleViews", "Views");
     tabs->setDrawBase(false);
     tabs->setExpanding(false);
-    tabs->setAccessibleName("Views");
     for (const auto& [name, tip] :
          {std::pair{"Kernel types", "How the work divides into compute, MPI, files and memory."},
           {"Histogram", "How the chosen metric is spread over jobs, kernels, processes or calls."},
@@ -57,8 +56,7 @@ ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
     QLabel* summary = plainLabel({}, "muted");
     summary->setObjectName("scheduleSummary");
     summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(12, 2, 8, 2);
+    auto* row = newLayout<QHBoxLayout>(nullptr, {12, 2, 8, 2});
     row->addWidget(summary, 1);
     row->addWidget(pickerOf(store, &ScheduleViewState::weight, View::Types, "Stack by",
                             {"Kernels", "Bytes", "Predicted time", "Measured time"}));
@@ -68,8 +66,7 @@ ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
     m_plot->setObjectName("schedulePlot");
     auto* table = new TextTableView("Schedule table");
     auto* notes = new QPlainTextEdit;
-    notes->setObjectName("scheduleNotes");
-    notes->setAccessibleName("Notes");
+    nameWidget(notes, "scheduleNotes", "Notes");
     notes->setReadOnly(true);
     notes->setFrameShape(QFrame::NoFrame);
     auto* parts = new QSplitter(Qt::Vertical);
@@ -80,9 +77,7 @@ ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
     parts->setStretchFactor(0, 1);
     parts->setSizes({290, 160, 100});
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
+    auto* column = newLayout<QVBoxLayout>(this, {}, 0);
     column->addWidget(tabs);
     column->addLayout(row);
     column->addWidget(parts, 1);

@@ -17,6 +17,7 @@
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
 #include "ui/parts/theme.h"
+#include "ui/parts/widgets.h"
 #include "ui/report/publish.h"
 #include "ui/schedule/schedulepage.h"
 #include "ui/window/filemenu.h"
@@ -45,14 +46,11 @@ MainWindow::MainWindow()
     setWindowIcon(QIcon(":/icons/mpilens.svg"));
     setAcceptDrops(true);
     setCentralWidget(new QWidget);
-    auto* column = new QVBoxLayout(centralWidget());
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
+    auto* column = newLayout<QVBoxLayout>(centralWidget(), {}, 0);
     column->addWidget(m_notice);
     column->addWidget(m_pages, 1);
     m_notice->setObjectName("windowNotice");
-    m_pageTabs->setAccessibleName("Pages");
-    m_pageTabs->setObjectName("pages");
+    nameWidget(m_pageTabs, "pages", "Pages");
     m_pageTabs->setDrawBase(false);
     connect(m_pageTabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
     addPage("Explore", m_explore);

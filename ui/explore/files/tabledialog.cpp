@@ -3,6 +3,7 @@
 #include "core/analysis/curve.h"
 #include "core/formats/open.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -65,12 +66,10 @@ TableDialog::TableDialog(const std::string& path, const std::string& text, const
         auto* role = new QComboBox;
         for (const auto& name : columnRoleNames())
             role->addItem(qt(name));
+        nameWidget(role, QString("role%1").arg(column), "Role of " + heading);
         role->setCurrentIndex(static_cast<int>(guessed.role));
-        role->setObjectName(QString("role%1").arg(column));
-        role->setAccessibleName("Role of " + heading);
         QComboBox* unit = m_units.emplace_back(new QComboBox);
-        unit->setObjectName(QString("unit%1").arg(column));
-        unit->setAccessibleName("Unit of " + heading);
+        nameWidget(unit, QString("unit%1").arg(column), "Unit of " + heading);
         table->setCellWidget(0, column, role);
         table->setCellWidget(1, column, unit);
         offerUnits(column);

@@ -4,6 +4,7 @@
 #include "ui/hosts/hostcombobox.h"
 #include "ui/parts/optionfield.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -50,8 +51,7 @@ RunForm::RunForm(QWidget* parent)
     setFrameShape(NoFrame);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_form = new QFormLayout(widget());
-    m_form->setContentsMargins(0, 0, 2, 0);
+    m_form = newLayout<QFormLayout>(widget(), {0, 0, 2, 0});
     m_form->setVerticalSpacing(5);
 
     m_where->installEventFilter(new WheelGuard(this));

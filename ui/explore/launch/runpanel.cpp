@@ -12,6 +12,7 @@
 #include "ui/hosts/hostcombobox.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QBoxLayout>
 #include <QClipboard>
@@ -62,9 +63,8 @@ RunPanel::RunPanel(Store& store, RunController& queue, QWidget* parent)
     m_command->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_command->installEventFilter(this);
     auto* copy = new QToolButton;
-    copy->setObjectName("copyCommand");
+    nameWidget(copy, "copyCommand", "Copy the command");
     copy->setText("Copy");
-    copy->setAccessibleName("Copy the command");
 
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(m_run, 2);
@@ -72,8 +72,7 @@ RunPanel::RunPanel(Store& store, RunController& queue, QWidget* parent)
     auto* command = new QHBoxLayout;
     command->addWidget(m_command, 1);
     command->addWidget(copy, 0, Qt::AlignTop);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 10, 10, 8);
+    auto* column = newLayout<QVBoxLayout>(this, {10, 10, 10, 8});
     column->addLayout(buttons);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_bar, m_status, m_notice})
         column->addWidget(widget);

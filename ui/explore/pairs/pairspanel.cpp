@@ -1,6 +1,7 @@
 #include "ui/explore/pairs/pairspanel.h"
 
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 #include "ui/plot/heatmap/heatmapview.h"
 
 #include <QComboBox>
@@ -15,8 +16,7 @@ PairsPanel::PairsPanel(Store& store, QWidget* parent)
     : QWidget(parent), m_store(store), m_maps(new QComboBox), m_figure(new QComboBox), m_order(new QComboBox),
       m_readout(plainLabel()), m_view(new HeatMapView)
 {
-    auto* headline = new QGridLayout;
-    headline->setContentsMargins(16, 6, 12, 2);
+    auto* headline = newLayout<QGridLayout>(nullptr, {16, 6, 12, 2});
     headline->setHorizontalSpacing(28);
     headline->setVerticalSpacing(0);
     for (int column = 0; column < std::ssize(m_values); ++column) {
@@ -31,12 +31,9 @@ PairsPanel::PairsPanel(Store& store, QWidget* parent)
 
     m_figure->addItems({"Bandwidth", "Latency"});
     m_order->addItems({"As launched", "By name", "Slowest first"});
-    auto* bar = new QHBoxLayout;
-    bar->setContentsMargins(16, 4, 12, 4);
-    bar->setSpacing(8);
+    auto* bar = newLayout<QHBoxLayout>(nullptr, {16, 4, 12, 4}, 8);
     for (const auto& [box, name] : {std::pair{m_maps, "Map"}, {m_figure, "Figure"}, {m_order, "Order"}}) {
-        box->setAccessibleName(name);
-        box->setObjectName(QString("pairs") + name);
+        nameWidget(box, QString("pairs") + name, name);
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         bar->addWidget(box);
         connect(box, &QComboBox::currentIndexChanged, this, &PairsPanel::rebuild);
@@ -46,9 +43,7 @@ PairsPanel::PairsPanel(Store& store, QWidget* parent)
     m_readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     bar->addWidget(m_readout, 1);
 
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
+    auto* column = newLayout<QVBoxLayout>(this, {}, 0);
     column->addLayout(headline);
     column->addLayout(bar);
     column->addWidget(m_view, 1);

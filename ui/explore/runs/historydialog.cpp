@@ -4,6 +4,7 @@
 #include "core/launch/backgroundtask.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
+#include "ui/parts/widgets.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
@@ -19,8 +20,7 @@ HistoryDialog::HistoryDialog(QWidget* parent)
       m_count(plainLabel("Reading…", "muted"))
 {
     setWindowTitle("History");
-    m_search->setObjectName("search");
-    m_search->setAccessibleName("Search");
+    nameWidget(m_search, "search", "Search");
     m_search->setPlaceholderText("Search by benchmark, option, host, MPI version, date or file name");
     m_search->setClearButtonEnabled(true);
     m_table->setFrameShape(QFrame::StyledPanel);

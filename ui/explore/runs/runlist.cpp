@@ -1,6 +1,7 @@
 #include "ui/explore/runs/runlist.h"
 
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 #include "ui/plot/palette.h"
 
 #include <QColorDialog>
@@ -22,12 +23,10 @@ RunList::RunList(Store& store, QWidget* parent)
     m_filtered.setSourceModel(&m_model);
     m_filtered.setRecursiveFilteringEnabled(true);
     m_filtered.setFilterRole(RunTreeModel::searchRole);
-    m_filter->setObjectName("filter");
+    nameWidget(m_filter, "filter", "Filter the runs");
     m_filter->setPlaceholderText("Filter");
-    m_filter->setAccessibleName("Filter the runs");
     m_filter->setClearButtonEnabled(true);
-    m_tree->setObjectName("runs");
-    m_tree->setAccessibleName("Runs");
+    nameWidget(m_tree, "runs", "Runs");
     m_tree->setModel(&m_filtered);
     m_tree->header()->hide();
     m_tree->setIndentation(14);
@@ -41,8 +40,7 @@ RunList::RunList(Store& store, QWidget* parent)
     top->addWidget(plainLabel("Runs", "heading"));
     top->addSpacing(24);
     top->addWidget(m_filter);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(10, 8, 10, 10);
+    auto* column = newLayout<QVBoxLayout>(this, {10, 8, 10, 10});
     column->addLayout(top);
     column->addWidget(m_tree);
     QAction* find = addAction("Filter the Runs", QKeySequence::Find, m_filter, qOverload<>(&QWidget::setFocus));

@@ -3,6 +3,7 @@
 #include "core/view/explore/resulttext.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/richtext.h"
+#include "ui/parts/widgets.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
@@ -28,18 +29,14 @@ CompareTab::CompareTab(Store& store, QWidget* parent)
     m_leastEffect->setKeyboardTracking(false);
     m_leastEffect->setToolTip(
         plainTip("Two curves are the same when the band of their ratio lies within this at every size."));
-    m_verdicts->setObjectName("verdicts");
-    m_verdicts->setAccessibleName("Verdicts");
+    nameWidget(m_verdicts, "verdicts", "Verdicts");
     m_differences->setAccessibleName("Differences in the environment");
 
-    auto* form = new QFormLayout;
-    form->setContentsMargins(8, 8, 8, 0);
+    auto* form = newLayout<QFormLayout>(nullptr, {8, 8, 8, 0});
     form->setRowWrapPolicy(QFormLayout::WrapAllRows);
     form->addRow("&Baseline", m_baseline);
     form->addRow("Least effect", m_leastEffect);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->setSpacing(1);
+    auto* row = newLayout<QHBoxLayout>(this, {}, 1);
     row->addLayout(form);
     for (QTextBrowser* browser : {m_verdicts, m_differences}) {
         browser->setFrameShape(QFrame::NoFrame);

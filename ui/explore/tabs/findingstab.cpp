@@ -3,6 +3,7 @@
 #include "core/view/explore/resulttext.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/richtext.h"
+#include "ui/parts/widgets.h"
 #include "ui/plot/palette.h"
 
 #include <QListWidget>
@@ -37,8 +38,7 @@ std::vector<Finding> findingsOf(const Presentation& presentation)
 FindingsTab::FindingsTab(Store& store, QWidget* parent)
     : QSplitter(parent), m_store(store), m_list(new QListWidget), m_text(new QTextBrowser)
 {
-    m_list->setObjectName("findings");
-    m_list->setAccessibleName("Findings");
+    nameWidget(m_list, "findings", "Findings");
     m_list->setFrameShape(NoFrame);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_text->setAccessibleName("Explanation");

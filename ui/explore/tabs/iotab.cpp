@@ -4,6 +4,7 @@
 #include "core/view/text/curvetables.h"
 #include "core/view/text/html.h"
 #include "ui/parts/richtext.h"
+#include "ui/parts/widgets.h"
 #include "ui/plot/figureview.h"
 
 #include <QTextBrowser>
@@ -13,10 +14,8 @@ namespace mpilens
 
 IoTab::IoTab(QWidget* parent) : QSplitter(parent), m_plot(new FigureView), m_tables(new QTextBrowser)
 {
-    m_plot->setObjectName("ioRates");
-    m_plot->setAccessibleName("Mean rate against L");
-    m_tables->setObjectName("ioTables");
-    m_tables->setAccessibleName("Rates and robustness");
+    nameWidget(m_plot, "ioRates", "Mean rate against L");
+    nameWidget(m_tables, "ioTables", "Rates and robustness");
     m_tables->setFrameShape(NoFrame);
     addWidget(m_plot);
     addWidget(m_tables);

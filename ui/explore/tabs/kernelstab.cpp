@@ -5,7 +5,7 @@
 #include "core/view/explore/applicationfigures.h"
 #include "ui/explore/tabs/ownership.h"
 #include "ui/parts/plaintext.h"
-#include "ui/parts/sizelist.h"
+#include "ui/parts/widgets.h"
 #include "ui/plot/figureview.h"
 
 #include <QHBoxLayout>
@@ -36,11 +36,8 @@ KernelsTab::KernelsTab(QWidget* parent)
     : QWidget(parent), m_list(newSizeList()), m_boxes(new FigureView), m_ownership(new Ownership)
 {
     m_list->setToolTip("One rank's share of the tensor");
-    m_boxes->setObjectName("boxes");
-    m_boxes->setAccessibleName("Box plot of each kernel");
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->setSpacing(0);
+    nameWidget(m_boxes, "boxes", "Box plot of each kernel");
+    auto* row = newLayout<QHBoxLayout>(this, {}, 0);
     row->addWidget(m_list);
     row->addWidget(m_boxes, 1);
     row->addWidget(m_ownership);

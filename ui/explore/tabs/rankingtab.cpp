@@ -3,6 +3,7 @@
 #include "core/view/explore/resulttext.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
+#include "ui/parts/widgets.h"
 
 #include <QBoxLayout>
 #include <QPushButton>
@@ -20,20 +21,14 @@ RankingTab::RankingTab(Store& store, QWidget* parent)
     m_summary->setToolTip(plainTip("Each open curve of this benchmark, rank count and settings, against the median of "
                                    "them all at each size. Single runs cannot prove a difference; they show where to "
                                    "look."));
-    auto* all = new QPushButton("Plot all");
-    all->setObjectName("plotAll");
-    auto* compare = new QPushButton("Compare with a typical one");
-    compare->setObjectName("compareWithTypical");
-    compare->setToolTip("The selected row, or else the slowest. Double-clicking a row does the same.");
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(8, 4, 8, 4);
-    row->setSpacing(6);
+    auto* all = newButton("plotAll", "Plot all");
+    auto* compare = newButton("compareWithTypical", "Compare with a typical one",
+                              "The selected row, or else the slowest. Double-clicking a row does the same.");
+    auto* row = newLayout<QHBoxLayout>(nullptr, {8, 4, 8, 4}, 6);
     row->addWidget(m_summary, 1);
     row->addWidget(all);
     row->addWidget(compare);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(0, 0, 0, 0);
-    column->setSpacing(0);
+    auto* column = newLayout<QVBoxLayout>(this, {}, 0);
     column->addLayout(row);
     column->addWidget(m_table, 1);
 

@@ -2,7 +2,7 @@
 
 #include "core/view/explore/samplefigures.h"
 #include "ui/parts/plaintext.h"
-#include "ui/parts/sizelist.h"
+#include "ui/parts/widgets.h"
 #include "ui/plot/figureview.h"
 
 #include <QHBoxLayout>
@@ -13,12 +13,9 @@ namespace mpilens
 SamplesTab::SamplesTab(QWidget* parent)
     : QWidget(parent), m_sizes(newSizeList()), m_histogram(new FigureView), m_sequence(new FigureView)
 {
-    m_histogram->setObjectName("histogram");
-    m_histogram->setAccessibleName("Histogram of the samples");
+    nameWidget(m_histogram, "histogram", "Histogram of the samples");
     m_sequence->setAccessibleName("Samples in order");
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->setSpacing(0);
+    auto* row = newLayout<QHBoxLayout>(this, {}, 0);
     row->addWidget(m_sizes);
     row->addWidget(m_histogram, 1);
     row->addWidget(m_sequence, 1);
