@@ -94,6 +94,9 @@ private:
     {
         if (m_active && m_active->take(line))
             return true;
+        // No tool's output begins with a row of CSV, and a large table has millions of them.
+        if (line.words.size() == 1 && isDigit(line.text.back()) && holds(line.text, ","))
+            return false;
         for (const auto& reader : m_readers) {
             if (reader.get() != m_active && reader->take(line)) {
                 close();

@@ -14,7 +14,7 @@ namespace
 std::size_t groupMarkLength(std::string_view text)
 {
     for (const std::string_view mark : {"'", "\u00a0", "\u202f"})
-        if (text.starts_with(mark))
+        if (text.starts_with(mark.front()) && text.starts_with(mark))
             return mark.size();
     return 0;
 }
@@ -89,11 +89,13 @@ std::optional<Quantity> quantityIn(std::string_view cell)
 {
     cell = trimmed(cell);
     const auto length = numberLength(cell);
+    if (length == 0)
+        return std::nullopt;
     auto unit = cell.substr(length);
     if (unit.starts_with("\u00a0"))
         unit.remove_prefix(2);
     unit = trimmed(unit);
-    if (length == 0 || (!unit.empty() && !unitNamed(unit)))
+    if (!unit.empty() && !unitNamed(unit))
         return std::nullopt;
     return Quantity{cell.substr(0, length), unit};
 }

@@ -219,7 +219,8 @@ TableText::TableText(std::string_view text)
 {
     Lines lines(text, hasRankLabels(text));
     while (const Line* line = lines.next()) {
-        if (line->text.find_first_not_of(",;| \t\"") == std::string_view::npos)
+        if (std::ranges::all_of(line->text,
+                                [](char c) { return c == ',' || c == ';' || c == '|' || c == '"' || isBlank(c); }))
             continue;
         const bool inPlace = std::less_equal()(text.data(), line->padded.data()) &&
                              std::less()(line->padded.data(), text.data() + text.size());
@@ -239,7 +240,7 @@ std::vector<std::span<const TableLine>> TableText::sections() const
     std::string header;
     for (std::size_t i = 0; i < m_lines.size(); ++i) {
         const auto text = m_lines[i].text;
-        if (isRow(i) || (!isComment(text) && std::ranges::count_if(text, isDigit) > 3 && text.back() <= '9')) {
+        if (isRow(i) || (text.back() <= '9' && std::ranges::count_if(text, isDigit) > 3 && !isComment(text))) {
             pastLastRow = i + 1;
             continue;
         }
@@ -260,7 +261,7 @@ std::vector<std::span<const TableLine>> TableText::sections() const
 bool isComment(std::string_view line)
 {
     line = trimmed(line);
-    return line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
+    return line.starts_with('#') || line.starts_with('%') || (line.starts_with('/') && line.starts_with("//"));
 }
 
 void splitRow(std::string_view line, char separator, std::size_t width, Cells& cells)

@@ -158,6 +158,11 @@ std::string TableRows::furtherName(std::size_t column) const
 
 std::optional<double> TableRows::valueAt(const std::string& cell, std::size_t column) const
 {
+    // Nearly every cell is a plain number.
+    if (m_guess.decimalMark == '.' && !cell.empty() && isDigit(cell.front()) && isDigit(cell.back()))
+        if (const auto plain = scaled(cell, m_units[column].scale);
+            plain && (column != m_size || *plain == std::floor(*plain)))
+            return plain;
     const auto quantity = quantityIn(cell);
     if (!quantity)
         return std::nullopt;
