@@ -73,7 +73,8 @@ TEST(Tools, GiveTheirFiguresInSecondsAndBytes)
 TEST(Tools, SayWhatTheirTimesMeanAndKeepFurtherColumns)
 {
     EXPECT_EQ(curvesOf(fixtureText("netpipe3.txt"))[0].series.traits,
-              (SeriesTraits{Span::OneWay, TimeStatistic::Minimum, RankClock::FirstRank}));
+              (SeriesTraits{Span::OneWay, TimeStatistic::Minimum, RankClock::FirstRank, SizeKind::Message,
+                            Pattern::PingPong}));
     const Curve sendrecv = curvesOf(fixtureText("imb.txt"))[1];
     EXPECT_EQ(sendrecv.series.traits, (SeriesTraits{Span::PerExchange, TimeStatistic::Mean, RankClock::MeanOverRanks}));
     EXPECT_EQ(sendrecv.points[0].maximum, 1e-3);

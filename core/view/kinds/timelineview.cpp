@@ -62,9 +62,11 @@ public:
             elapsed.points.push_back({static_cast<double>(row.number), row.elapsedSeconds});
         }
         Figure figure{.note = summary() + '.', .x = {"Kernel, in the order of the replay", Quantity::Count}};
-        if (!m_rows.empty())
+        if (!m_rows.empty()) {
+            figure.x.range = Interval{-0.5, m_rows.back().number + 0.5};
             figure.panels = {{.y = {"Time on the slowest rank", Quantity::Seconds, true}, .traces = {times}},
                              {.y = {"Finished after", Quantity::Seconds}, .weight = 0.7, .traces = {elapsed}}};
+        }
         return {{std::move(figure), 450, "The time of each kernel"}};
     }
 
