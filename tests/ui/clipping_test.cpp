@@ -1,4 +1,5 @@
 #include "ui/plot/clipping.h"
+#include "ui/plot/bandfill.h"
 
 #include <QRectF>
 #include <gmock/gmock.h>
@@ -7,12 +8,18 @@
 namespace mpilens
 {
 
-TEST(Clipping, AnEdgeIsCutAtTheBordersOfAStrip)
+TEST(BandFill, ShadesEachPixelByTheAreaCovered)
 {
-    const QList<QPointF> edge = {{0, 0}, {4, 8}, {8, 0}};
-    EXPECT_EQ(edgeBetween(edge, 1, 6), (QList<QPointF>{{1, 2}, {4, 8}, {6, 4}}));
-    EXPECT_EQ(edgeBetween(edge, -1, 9), edge);
-    EXPECT_EQ(edgeBetween(edge, 8, 9), QList<QPointF>());
+    QImage image(4, 4, QImage::Format_RGB32);
+    image.fill(Qt::white);
+    fillBand(image, QPolygonF({{1, 0.5}, {3, 0.5}}), QPolygonF({{1, 2}, {2, 2}, {3, 3}}), Qt::black);
+    const std::vector<int> expected = {255, 128, 128, 255, 255, 0, 0, 255, 255, 255, 128, 255, 255, 255, 255, 255};
+    for (int index = 0; index < 16; ++index)
+        EXPECT_EQ(qRed(image.pixel(index % 4, index / 4)), expected[index]) << index;
+
+    fillBand(image, QPolygonF({{-9, -9}, {9, -9}}), QPolygonF({{-9, 9}, {9, 9}}), Qt::red);
+    EXPECT_EQ(image.pixelColor(0, 0), QColor(Qt::red));
+    EXPECT_EQ(image.pixelColor(3, 3), QColor(Qt::red));
 }
 
 TEST(Clipping, ALineThatLeavesAndReturnsGivesTwoStretches)

@@ -1,6 +1,7 @@
 #include "ui/plot/chart.h"
 
 #include "ui/plot/clipping.h"
+#include "ui/plot/bandfill.h"
 
 #include <QChart>
 #include <QGraphicsLayout>
@@ -19,6 +20,16 @@ namespace
 /// Qt Charts lays a chart out again for each series added, so past this many, thin lines are painted directly.
 constexpr std::size_t mostChartedTraces = 30;
 
+/// A horizontal or vertical line, one unit wide. On a screen it covers whole pixels, which is sharper and faster.
+void paintRule(QPainter& painter, QPointF from, QPointF to, const QColor& colour)
+{
+    const QRectF rule = QRectF(from, to).normalized().adjusted(-0.5, -0.5, 0.5, 0.5);
+    if (isOnScreen(painter))
+painter.fillRect(QRect(rule.topLeft().toPoint(), rule.size().toSize()), colour);
+else
+painter.fillRect(rule, colour);
+}
+
 /// Painted directly, since an axis of Qt Charts lays each label out as a rich text document in every frame.
 void paintAxis(QPainter& painter, const std::vector<Tick>& ticks, const QRectF& area, Qt::Orientation direction,
                bool labelled, const Palette& colours)
@@ -32,14 +43,13 @@ void paintAxis(QPainter& painter, const std::vector<Tick>& ticks, const QRectF& 
             continue;
         const QPointF at =
             area.bottomLeft() + tick.position * (horizontal ? QPointF(area.width(), 0) : QPointF(0, -area.height()));
-        painter.setPen(QPen(colours.grid, 1));
-        painter.drawLine(at, horizontal ? QPointF(at.x(), area.top()) : QPointF(area.right(), at.y()));
+        paintRule(painter, at, horizontal ? QPointF(at.x(), area.top()) : QPointF(area.right(), at.y()), colours.grid);
         if (!labelled)
             continue;
         const QString text = QString::fromStdString(tick.label);
         QRectF label(0, 0, metrics.horizontalAdvance(text), metrics.height());
-        label.moveCenter(
-            at + (horizontal ? QPointF(0, labelGap + label.height() / 2) : QPointF(-labelGap - label.width() / 2, 0)));
+        label.moveCenter(at + (horizontal ? QPointF(0, (labelGap + label.height()) / 2)
+                                          : QPointF(-labelGap - label.width() / 2, 0)));
         if (label.intersects(lastLabel))
             continue;
         lastLabel = label;
@@ -73,8 +83,6 @@ QTransform toPixels(const QRectF& area)
     return {area.width(), 0, 0, -area.height(), area.left(), area.bottom()};
 }
 
-/// Qt's antialiased fill takes time with the square of a flat edge's length. So on a screen, the band is filled in
-/// narrow strips, which meet between pixels and leave no seam.
 void paintBand(QPainter& painter, const Trace& trace, const Frame& frame, const Palette& colours)
 {
     std::vector<DataPoint> upper;
@@ -89,16 +97,15 @@ void paintBand(QPainter& painter, const Trace& trace, const Frame& frame, const 
     const QPolygonF bottom = toPixels(frame.area).map(QPolygonF(clampedEdge(positionsOf(lower, frame))));
     QColor fill = colours.colourOf(trace.style);
     fill.setAlphaF(trace.points.empty() ? 0.6F : 0.2F);
+    if (auto* image = dynamic_cast<QImage*>(painter.device()); image != nullptr && image->format() == QImage::Format_RGB32) {
+        fillBand(*image, painter.deviceTransform().map(top), painter.deviceTransform().map(bottom), fill);
+        return;
+    }
+    QPolygonF outline = top;
+    std::ranges::reverse_copy(bottom, std::back_inserter(outline));
     painter.setPen(Qt::NoPen);
     painter.setBrush(fill);
-    constexpr double stripPixels = 48;
-    const double end = frame.area.right();
-    const double width = isOnScreen(painter) ? stripPixels / painter.device()->devicePixelRatio() : end;
-    for (int index = 0; index * width < end; ++index) {
-        QPolygonF outline = edgeBetween(top, index * width, (index + 1) * width);
-        std::ranges::reverse_copy(edgeBetween(bottom, index * width, (index + 1) * width), std::back_inserter(outline));
-        painter.drawPolygon(outline);
-    }
+    painter.drawPolygon(outline);
     painter.setBrush(Qt::NoBrush);
 }
 
@@ -163,6 +170,10 @@ void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, con
     if (panel.rows.empty())
         paintAxis(painter, frame.y.ticks(static_cast<int>(area.height() / (1.7 * line))), area, Qt::Vertical, true,
                   colours);
+    const QColor border = colours.grid.darker(colours.dark ? 70 : 115);
+    for (const QPointF corner : {area.topLeft(), area.bottomRight()})
+        for (const QPointF neighbour : {area.topRight(), area.bottomLeft()})
+            paintRule(painter, corner, neighbour, border);
 
     if (parts.chart->size() != area.size()) {
         parts.chart->resize(area.size());

@@ -1,7 +1,6 @@
 #include "ui/plot/clipping.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace mpilens
@@ -66,24 +65,6 @@ QList<QPointF> clampedEdge(const QList<QPointF>& edge)
         pressed << pointAlong(from, to, leaves);
     }
     return pressed;
-}
-
-QList<QPointF> edgeBetween(const QList<QPointF>& edge, double left, double right)
-{
-    QList<QPointF> part;
-    for (qsizetype end = 1; end < edge.size() && edge[end - 1].x() < right; ++end) {
-        const QPointF from = edge[end - 1];
-        const QPointF to = edge[end];
-        if (to.x() <= left)
-            continue;
-        const auto at = [&](double x) {
-            return QPointF(x, std::lerp(from.y(), to.y(), (x - from.x()) / (to.x() - from.x())));
-        };
-        if (part.isEmpty())
-            part << (from.x() < left ? at(left) : from);
-        part << (to.x() > right ? at(right) : to);
-    }
-    return part;
 }
 
 } // namespace mpilens

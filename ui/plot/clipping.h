@@ -16,7 +16,4 @@ std::vector<QList<QPointF>> clippedLine(const QList<QPointF>& line);
 /// For the edge of a band, by rising x: where it is above or below, it runs along the border.
 QList<QPointF> clampedEdge(const QList<QPointF>& edge);
 
-/// The part of an edge, given by rising x, that lies between two values of x.
-QList<QPointF> edgeBetween(const QList<QPointF>& edge, double left, double right);
-
 } // namespace mpilens

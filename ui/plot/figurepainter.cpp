@@ -244,8 +244,6 @@ void FigurePainter::paint(QPainter& painter, QSizeF size, const Figure& figure, 
         const Panel& panel = figure.panels[index];
         paintHighlights(painter, figure, frame);
         m_charts[index].paint(painter, panel, frame, colours, index + 1 == m_frames.size());
-        painter.setPen(QPen(colours.grid.darker(colours.dark ? 70 : 115), 1));
-        painter.drawRect(frame.area.translated(0.5, 0.5));
         paintBoxes(painter, panel, frame, colours);
         paintGuides(painter, figure, index, frame, colours);
         for (const Trace& trace : panel.traces)
