@@ -11,13 +11,13 @@ set(mpi_tests Engine Standalone "Mpptest.(Writes|Gnuplot)" Io Redistribute Ctf P
               Running Workspaces.Everything "Jobs.(Accept|Survey)" AbWindow LearnPage.ALessonRunsLive
               SchedulePageTest.Measures ClusterWindow.TheHeatMapFills ${cluster_tests})
 # These check measured times, or need the cores to themselves for another reason.
-set(timing_tests "Links.(ThePeak|PairsNames)" "PairedOnACluster.(TwoNodes|OneSlurmJob)" Engine.FindsOpenMpis
-                 "PairedLaunches.(TheGate|OneLaunchSleeps|ASweepMeasures|AThread)" AbCommand.AFixedNumber
-                 Provoked.ADefaultLaunch AbWindow Running.PointsAndTheFit)
+set(timing_tests Links.ThePeak "PairedOnACluster.(TwoNodes|OneSlurmJob)" Engine.FindsOpenMpis AbCommand.AFixedNumber
+                 "PairedLaunches.(TheGate|OneLaunchSleeps|ASweepMeasures|AThread|TheDeadline)" Provoked.ADefaultLaunch
+                 AbWindow Running.PointsAndTheFit)
 # These keep whole cores busy for a long time.
 set(heavy_tests Ssh.BuildsTheEngine Engine.SendsAMessageOfThree ErrorRates)
 # These must start measuring within a few seconds, so they never run beside a heavy test.
-set(deadline_tests EndlessRun.TheDeadline PairedLaunches.TheDeadline ScheduleCommand.AReplayThatIsCutOff)
+set(deadline_tests EndlessRun.TheDeadline ScheduleCommand.AReplayThatIsCutOff)
 # These take long whatever the machine's speed, mostly waiting for a timeout. They start first.
 set(waiting_tests Ssh.DroppingTheLink LostLink RunCommand.ALauncherThatOutstays Jobs.Survey)
 

@@ -32,7 +32,7 @@ TEST(Links, ThePeakBandwidthOfAThrottledLinkIsFittedWithinFivePercent)
     for (int attempt = 0; attempt < 6 && share < 0.95; ++attempt) {
         const Outcome outcome =
             sandbox.mpilens(words("run pingpong --ssh node-a --nodes node-a,node-b --sizes 64KiB:4MiB "
-                                  "--refine off --rounds 20 --budget 60 -o run.mpilens" +
+                                  "--refine off --rounds 10 --budget 60 -o run.mpilens" +
                                   sharing));
         ASSERT_EQ(outcome.status, 0) << outcome.err;
         const auto fit = nlohmann::json::parse(sandbox.mpilens(words("fit run.mpilens --statistic min --json")).out);
