@@ -62,7 +62,7 @@ int attachToJob(const Arguments& arguments)
         std::filesystem::remove(submitted.file());
         return Done;
     }
-    const WorkResult measurement = reattach(submitted);
+    const WorkResult measurement = measure(submitted);
     if (submitted.work.ab && !measurement.failure && !measurement.stopped)
         return printComparison(measurement.comparison(), {});
     for (const Run& run : measurement.runsWithResults())

@@ -1,6 +1,7 @@
 // The files that a subcommand reads, and the options that say how.
 #pragma once
 
+#include "core/plan/option.h"
 #include "core/result/run.h"
 
 namespace mpilens

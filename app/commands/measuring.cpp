@@ -67,15 +67,11 @@ Command makeMeasuringCommand(const std::string& name, const std::string& summary
             }};
 }
 
-namespace
-{
-
-template <typename WorkOrSubmittedJob>
-WorkResult waitFor(const WorkOrSubmittedJob& work, bool detaches)
+WorkResult measure(const std::variant<Work, SubmittedJob>& work, bool detaches)
 {
     int argumentCount = 0;
     const QCoreApplication application(argumentCount, nullptr);
-    Runner runner(work);
+    Runner runner = std::visit([](const auto& either) { return Runner(either); }, work);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP})
         if (std::signal(signal, [](int number) { interrupted = number; }) == SIG_IGN && signal == SIGHUP)
             std::signal(signal, SIG_IGN); // Started under nohup.
@@ -131,18 +127,6 @@ WorkResult waitFor(const WorkOrSubmittedJob& work, bool detaches)
             fmt::print(stderr, "{} was not replaced.\n", printable(run.source));
     }
     return result;
-}
-
-} // namespace
-
-WorkResult measure(const Work& work, bool detaches)
-{
-    return waitFor(work, detaches);
-}
-
-WorkResult reattach(const SubmittedJob& submitted)
-{
-    return waitFor(submitted, false);
 }
 
 } // namespace mpilens

@@ -4,6 +4,8 @@
 #include "app/commands/command.h"
 #include "core/launch/slurm/submittedjob.h"
 
+#include <variant>
+
 namespace mpilens
 {
 
@@ -11,10 +13,8 @@ namespace mpilens
 Command makeMeasuringCommand(const std::string& name, const std::string& summary, const std::vector<Option>& own,
                              const std::function<int(const Plan&, const Settings&)>& action);
 
-/// Shows progress on a terminal, stops on Ctrl-C, and says where the results were saved.
-/// With `detaches`, it returns as soon as a batch job is submitted.
-WorkResult measure(const Work& work, bool detaches = false);
-/// The same for a batch job that was left running.
-WorkResult reattach(const SubmittedJob& submitted);
+/// Runs the work, or reattaches to the batch job. It shows progress on a terminal, stops on Ctrl-C, and says where the
+/// results were saved. With `detaches`, it returns as soon as a batch job is submitted.
+WorkResult measure(const std::variant<Work, SubmittedJob>& work, bool detaches = false);
 
 } // namespace mpilens

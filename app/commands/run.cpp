@@ -48,7 +48,7 @@ int runPlan(const Plan& plan, const Settings& settings)
     if (settings.has("plot"))
         figureFormatFor(settings.text("plot"));
 
-    const WorkResult measurement = measure({.jobs = {job}}, settings.has("detach"));
+    const WorkResult measurement = measure(Work{.jobs = {job}}, settings.has("detach"));
     for (const Run& run : measurement.runsWithResults())
         fmt::print("{}", showText(run));
     std::fflush(stdout);

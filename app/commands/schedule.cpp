@@ -195,7 +195,7 @@ int makeProfile(const Arguments& arguments)
     const bool measures = !launching.values.empty() || (arguments.operands.empty() && typed.values.empty());
     Profile profile = openProfile(arguments.operands);
     if (measures) {
-        const WorkResult measurement = measure({.jobs = {{{calibrationTask().name, launching}}}});
+        const WorkResult measurement = measure(mpilens::Work{.jobs = {{{calibrationTask().name, launching}}}});
         measurement.requireComplete();
         profile = merged(profile, profileFromRuns(measurement.runs));
     }
@@ -224,7 +224,7 @@ int replaySchedule(const Arguments& arguments)
     jobs.reserve(replay.launches.size());
     for (const ReplayLaunch& launch : replay.launches)
         jobs.push_back({launch.plan});
-    const WorkResult measurement = measure({jobs});
+    const WorkResult measurement = measure(mpilens::Work{jobs});
     timed.measured = std::make_shared<const Measured>(measuredBy(replay, measurement.runs));
     warn(timed.measured->warnings);
     if (!timed.measured->jobs.empty())
@@ -243,8 +243,8 @@ std::vector<Command> subcommands()
                     together({selectionOptions(), reportOptions("job", "types"), {profileOption(), measuredOption()}}),
                     showSchedule, refuseUnusedFigureOptions),
         makeCommand("schedule series", "Print a metric's values, each with how many times in a row it occurs", "FILE",
-                    together({{{"metric", Choice, "", "Every kb_ is in KiB.", metricNames()},
-                               {"per", Choice, "", "What has one value.", levelNames()},
+                    together({{{"metric", Choice, "", "Every kb_ is in KiB.", metricNames},
+                               {"per", Choice, "", "What has one value.", levelNames},
                                {"json", Flag, "", "Print JSON."}},
                               selectionOptions()}),
                     printSeries),

@@ -44,7 +44,7 @@ Figure chosenFigure(const Tree& tree, const Selection& selection, const Settings
     const TimedSchedule& timed = tree.timed();
     const std::string name = settings.text("figure");
     if (name == "types")
-        return typeFigure(tree, 0, static_cast<Weight>(indexOfName(weightNames(), settings.text("weight"))));
+        return typeFigure(tree, 0, static_cast<Weight>(indexOfName(weightNames, settings.text("weight"))));
     if (name == "histogram")
         return histogramFigure(chosenStatistics(timed, selection, settings), tree.options().metric,
                                levelNamed(settings.text("per")));
@@ -174,12 +174,12 @@ std::vector<Option> reportOptions(const std::string& depth, const std::string& f
                            std::vector<std::string> choices) {
         return Option{name, OptionType::Choice, defaultValue, help, std::move(choices)};
     };
-    Option weight = choice("weight", "kernels", "What the stacked bars add up.", weightNames());
+    Option weight = choice("weight", "kernels", "What the stacked bars add up.", weightNames);
     weight.needs = {"figure", {"types"}};
     return {choice("depth", depth, "How far down the tree is printed.", depthNames),
-            choice("metric", "flops", "The metric of the tree and of the histogram.", metricNames()),
+            choice("metric", "flops", "The metric of the tree and of the histogram.", metricNames),
             choice("sort", "order", "The tree's order: the schedule's, or the greatest first.", sortNames),
-            choice("per", "kernel", "Whether the histogram counts jobs, kernels, processes or calls.", levelNames()),
+            choice("per", "kernel", "Whether the histogram counts jobs, kernels, processes or calls.", levelNames),
             {.name = "bins",
              .type = OptionType::Integer,
              .defaultValue = "10",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/textbooksource.h"
+#include "core/plan/option.h"
 
 namespace mpilens
 {

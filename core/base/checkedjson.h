@@ -30,4 +30,11 @@ struct CheckedSerializer<Value, std::enable_if_t<std::is_signed_v<Value> && std:
     }
 };
 
+/// The error's message, shortened, and without the identifier in brackets that the JSON library begins it with.
+inline std::string jsonErrorText(const std::exception& error)
+{
+    const std::string_view text = error.what();
+    return std::string(text.substr(text.starts_with('[') ? text.find(' ') + 1 : 0, 200));
+}
+
 } // namespace mpilens

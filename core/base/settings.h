@@ -1,6 +1,7 @@
 // The values of options, as they were given and as files store them.
 #pragma once
 
+#include "core/base/text.h"
 #include "core/base/units.h"
 
 #include <map>
@@ -18,12 +19,15 @@ struct Settings {
     void set(const std::string& name, std::string value) { values[name] = {std::move(value)}; }
 
     /// Empty when the option has no value.
-    std::vector<std::string> list(const std::string& name) const;
-    std::string text(const std::string& name) const;
-    int integer(const std::string& name) const;
-    double number(const std::string& name) const;
-    double seconds(const std::string& name) const;
-    Bytes bytes(const std::string& name) const;
+    std::vector<std::string> list(const std::string& name) const
+    {
+        return has(name) ? values.at(name) : std::vector<std::string>();
+    }
+    std::string text(const std::string& name) const { return joined(list(name), ","); }
+    int integer(const std::string& name) const { return static_cast<int>(number(name)); }
+    double number(const std::string& name) const { return parseNumber(text(name)).value(); }
+    double seconds(const std::string& name) const { return parseSeconds(text(name)).value(); }
+    Bytes bytes(const std::string& name) const { return parseBytes(text(name)).value(); }
 
     bool operator==(const Settings&) const = default;
 };

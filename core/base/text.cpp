@@ -57,18 +57,10 @@ std::optional<double> parseNumber(std::string_view text)
 std::string shellCommand(std::span<const std::string> words)
 {
     constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@%";
-    std::vector<std::string> quoted;
-    for (const auto& word : words) {
-        if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) {
-            quoted.push_back(word);
-            continue;
-        }
-        auto& text = quoted.emplace_back("'");
-        for (const char c : word)
-            text += c == '\'' ? std::string("'\\''") : std::string(1, c);
-        text += '\'';
-    }
-    return joined(quoted, " ");
+    return joined(words, " ", [&](const std::string& word) {
+        const bool isPlain = !word.empty() && word.find_first_not_of(plain) == std::string::npos;
+        return isPlain ? word : '\'' + replaced(word, "'", R"('\'')") + '\'';
+    });
 }
 
 std::string printable(std::string_view text)

@@ -1,6 +1,7 @@
 // Splitting, trimming and quoting text. Nothing here depends on the locale.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,6 +23,14 @@ std::string counted(std::size_t count, std::string_view one, std::string_view se
 /// The trimmed parts between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 std::string joined(std::span<const std::string> parts, std::string_view separator);
+
+/// Joins the text that `textOf` gives for each item.
+std::string joined(const auto& items, std::string_view separator, const auto& textOf)
+{
+    std::vector<std::string> parts(std::size(items));
+    std::ranges::transform(items, parts.begin(), textOf);
+    return joined(parts, separator);
+}
 
 /// The whole text as a finite number.
 std::optional<double> parseNumber(std::string_view text);

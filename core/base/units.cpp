@@ -76,8 +76,8 @@ UnitScale takePrefix(std::string_view& name)
     };
     for (int power = 1; const auto& [decimal, binary] : prefixes) {
         if (take(decimal))
- return {3 * power};
- // "Gibit" is Gi and bit.
+            return {3 * power};
+        // "Gibit" is Gi and bit.
         if ((name.find("bit") != 2 && take(binary)) || take(std::string{decimal.front(), 'i'}))
             return {0, std::pow(1024, power)};
         if (take(decimal.substr(0, 1)))
@@ -219,9 +219,7 @@ std::string formatSizeList(std::span<const Bytes> sizes)
     constexpr std::size_t mostListed = 6;
     if (sizes.size() > mostListed)
         return fmt::format("{} sizes from {}", sizes.size(), formatSizeRange(sizes.front(), sizes.back()));
-    std::vector<std::string> texts;
-    std::ranges::transform(sizes, std::back_inserter(texts), formatBytes);
-    return joined(texts, ", ");
+    return joined(sizes, ", ", formatBytes);
 }
 
 } // namespace mpilens

@@ -42,11 +42,6 @@ BackgroundTask::BackgroundTask(QObject* owner, std::function<Callback()> work, F
 BackgroundTask::~BackgroundTask()
 {
     cancel();
-    wait();
-}
-
-void BackgroundTask::wait()
-{
     m_thread->wait();
 }
 

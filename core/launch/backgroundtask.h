@@ -28,8 +28,6 @@ public:
 
     /// Makes throwIfCancelled() throw in the work. Neither its result nor its failure is delivered.
     void cancel() { m_stop.request_stop(); }
-    /// Blocks until the work has returned.
-    void wait();
 
     /// Binds `done` to the result of `work`, if it has one.
     template <typename Work, typename Done>

@@ -70,12 +70,6 @@ bool PastRun::matches(std::string_view words) const
                                [&](const std::string& word) { return searched.find(word) != std::string::npos; });
 }
 
-const std::vector<std::string>& pastRunHeadings()
-{
-    static const std::vector<std::string> headings = {"started", "run", "on", "MPI", "state", "latency", "peak"};
-    return headings;
-}
-
 PastRun pastRunAt(const std::string& path)
 {
     Run run;

@@ -17,14 +17,14 @@ std::vector<std::string> pastRunFiles();
 
 struct PastRun {
     std::string path;
-    std::vector<std::string> cells; ///< One for each of pastRunHeadings(). Empty if the file no longer holds a run.
+    std::vector<std::string> cells; ///< One for each of pastRunHeadings. Empty if the file no longer holds a run.
     std::string searched;           ///< The cells, the path and the environment, in lower case.
 
     /// Whether every word occurs, in any order and any case.
     bool matches(std::string_view words) const;
 };
 
-const std::vector<std::string>& pastRunHeadings();
+inline const std::vector<std::string> pastRunHeadings = {"started", "run", "on", "MPI", "state", "latency", "peak"};
 /// This many columns hold text, and the rest hold numbers.
 constexpr int pastRunTextColumns = 5;
 

@@ -26,13 +26,16 @@ struct AbDesign {
     bool isSequential() const { return budgetSeconds > 0; }
 };
 
-class SurveyFolder;
+struct Survey {
+    std::string reportPath;
+    std::string folder; ///< For its runs, beside the report. It is removed with the last copy of the Work, if empty.
+};
 
 /// Jobs that are run together: a single run, the two sides of an A/B run, or a survey.
 struct Work {
     std::vector<Job> jobs;
     std::optional<AbDesign> ab;
-    std::shared_ptr<const SurveyFolder> survey;
+    std::shared_ptr<const Survey> survey;
 };
 
 struct Failure {

@@ -134,14 +134,6 @@ std::string whyNoTurns(const LaunchGroup& group, std::span<const PlacedPlan> pla
 
 } // namespace
 
-std::size_t LaunchQueue::launchCount() const
-{
-    std::size_t count = 0;
-    for (const LaunchGroup& group : groups)
-        count += group.launches.size();
-    return count;
-}
-
 std::string alternationNotice(const std::string& reason)
 {
     return "whole launches ran one after the other, which is noisier than taking turns, because " + reason;
@@ -168,6 +160,7 @@ LaunchQueue queueLaunches(const Work& work, std::span<const PlacedPlan> placed, 
 
     for (std::size_t index = 0; index < queue.groups.size(); ++index) {
         LaunchGroup& group = queue.groups[index];
+        queue.launchCount += group.launches.size();
         if (group.launches.size() < 2)
             continue;
         group.name = fmt::format("{}-{}", seed, index);

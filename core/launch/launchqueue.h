@@ -26,8 +26,7 @@ struct LaunchQueue {
     std::vector<LaunchGroup> groups;
     bool mustTakeTurns = false;
     std::string notice; ///< Says why launches that are compared do not all take turns, unless the user chose that.
-
-    std::size_t launchCount() const;
+    std::size_t launchCount = 0;
 };
 
 /// The launches of an A/B run are paired, in an order that follows from `seed`, which also names the groups. Those of

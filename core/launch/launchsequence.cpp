@@ -91,11 +91,6 @@ void LaunchSequence::record(int member, std::string_view line)
         recordHeldLines();
 }
 
-bool LaunchSequence::retriesAlone() const
-{
-    return !m_ab && !m_queue.mustTakeTurns && !m_stopping;
-}
-
 void LaunchSequence::recordHeldLines()
 {
     m_holding = false;
@@ -275,11 +270,6 @@ void LaunchSequence::fail(Failure failure, std::optional<int> member)
     m_stopLaunches();
 }
 
-bool LaunchSequence::engineEnded(int member) const
-{
-    return recorderOf(member).engineEnding(member).has_value();
-}
-
 std::vector<std::string> LaunchSequence::launchLog(int member) const
 {
     const auto log = recorderOf(member).launchLog(member);
@@ -296,7 +286,7 @@ Progress LaunchSequence::progress(double elapsedSeconds) const
         progress.phase = "surveying";
     if (progress.phase.empty())
         progress.phase = "measuring";
-    const std::size_t all = m_queue.launchCount();
+    const std::size_t all = m_queue.launchCount;
     const std::size_t running = std::max<std::size_t>(m_step.size(), 1);
     if (m_ab && running == 1 && started)
         progress.phase = "one launch after the other";

@@ -63,7 +63,7 @@ public:
     std::optional<Failure>& failure() { return m_failure; }
     const std::optional<Failure>& failure() const { return m_failure; }
     /// Whether the engine has said how this launch ended.
-    bool engineEnded(int member) const;
+    bool engineEnded(int member) const { return recorderOf(member).endsSeen(member) > 0; }
     std::vector<std::string> launchLog(int member) const;
     Progress progress(double elapsedSeconds) const;
 
@@ -73,7 +73,7 @@ private:
     const Recorder& recorderOf(int member) const { return m_recorders[m_step[member].queued.job]; }
     /// Whether a failure before the first sample makes the group run again, one launch at a time. A crash at one value
     /// of a sweep then does not lose the curves before it.
-    bool retriesAlone() const;
+    bool retriesAlone() const { return !m_ab && !m_queue.mustTakeTurns && !m_stopping; }
     void recordHeldLines();
     void write(int member, const std::function<void(Recorder&)>& action);
     void recordEnding(int member, int status);

@@ -95,15 +95,6 @@ RankLayout layoutOf(const PlannedLaunch& launch, const SiteFacts& facts)
     return layout;
 }
 
-std::string slotList(const Nodes& nodes)
-{
-    std::vector<std::string> words;
-    words.reserve(nodes.named.size());
-    for (const Node& node : nodes.named)
-        words.push_back(fmt::format("{}:{}", node.name, node.slotCount));
-    return joined(words, ",");
-}
-
 /// A node that is cut off from mpirun then ends its ranks after 25 s, and not after Open MPI's eight minutes.
 Command keepAlive(const RankLayout& layout)
 {
@@ -126,7 +117,7 @@ Command openMpiCommand(const RankLayout& layout, const PlannedLaunch& launch, co
         mapping = "ppr:1:" + mapping;
     }
     if (!layout.nodes.named.empty()) {
-        append(words, {"--host", slotList(layout.nodes)});
+        append(words, {"--host", layout.nodes.withSlots()});
         if (!isVersion5 && !facts.inAllocation && !facts.submits)
             std::ranges::copy(keepAlive(layout), std::back_inserter(words));
     } else if (layout.perNode > 0 && !launch.launcher.text("placement").ends_with("socket")) {
@@ -155,7 +146,7 @@ Command mpichCommand(const RankLayout& layout, const SiteFacts& facts)
     // Hydra fills each host's slots in turn and then starts again, so one slot for each host maps by node.
     const bool even = layout.isEven();
     if (!layout.nodes.named.empty())
-        append(words, {"-hosts", even ? layout.nodes.names() : slotList(layout.nodes)});
+        append(words, {"-hosts", even ? layout.nodes.names() : layout.nodes.withSlots()});
     if (even && (layout.perNode > 0 || layout.mapping == "node"))
         append(words, {"-ppn", std::to_string(layout.mapping == "node" ? 1 : layout.perNode)});
     append(words, {"-bind-to", layout.binding});

@@ -7,7 +7,7 @@ RunController::RunController(std::chrono::milliseconds updateInterval)
 {
     m_updateTimer.setSingleShot(true);
     m_updateTimer.setInterval(updateInterval);
-    connect(&m_updateTimer, &QTimer::timeout, this, &RunController::analyse);
+    connect(&m_updateTimer, &QTimer::timeout, this, [this] { analyse(false); });
 }
 
 void RunController::add(Work work, RunObserver observer)
@@ -62,13 +62,12 @@ void RunController::enqueue(Queued queued)
 void RunController::startFirst()
 {
     m_hasResults = false;
-    m_runnerFinished = false;
     if (const auto& started = m_queue.front().observer.started)
         started(runner().result());
     connect(&runner(), &Runner::changed, this, [this] {
         if (!m_hasResults && runner().hasResults()) {
             m_hasResults = true;
-            analyse();
+            analyse(false);
         } else if (!m_hasResults) {
             emit changed();
         } else if (!m_updateTimer.isActive()) {
@@ -76,39 +75,34 @@ void RunController::startFirst()
         }
     });
     connect(&runner(), &Runner::finished, this, [this] {
-        m_runnerFinished = true;
-        analyse();
+        runner().disconnect(this);
+        analyse(true);
     });
     runner().start();
 }
 
-void RunController::analyse()
+void RunController::analyse(bool final)
 {
-    if (m_worker.busy()) {
-        m_updateTimer.start();
-        return;
-    }
     m_updateTimer.stop();
-    const bool final = m_runnerFinished;
     const auto result = std::make_shared<WorkResult>(runner().result());
-    const auto update = std::make_shared<RunObserver::Update>();
-    const auto done = [this, update, final, runFailure = result->failure](const std::optional<Failure>& thrown) {
-        if (*update)
-            (*update)();
-        if (final)
-            endFirst(runFailure ? runFailure : thrown);
-        else if (m_runnerFinished)
-            analyse();
-        else if (thrown)
-            emit failed(*thrown);
-        emit changed();
-    };
-    m_worker.start([=, call = m_queue.front().observer.analyse] { *update = call(std::move(*result), final); }, done);
+    const auto failure = result->failure;
+    m_analysing.ask([=, call = m_queue.front().observer.analyse] { return call(std::move(*result), final); },
+                    [=, this](const RunObserver::Update& update) {
+                        if (update)
+                            update();
+                        if (final)
+                            endFirst(failure);
+                        emit changed();
+                    },
+                    [=, this](const std::string& message) {
+                        if (final)
+                            endFirst(failure.value_or(Failure{message}));
+                        emit changed();
+                    });
 }
 
 void RunController::endFirst(const std::optional<Failure>& failure)
 {
-    m_updateTimer.stop();
     for (std::size_t job = 0; job < runner().work().jobs.size(); ++job)
         if (!runner().savedAs(job).empty())
             emit saved(QString::fromStdString(runner().savedAs(job)));

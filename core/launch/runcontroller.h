@@ -13,8 +13,8 @@ namespace mpilens
 struct RunObserver {
     using Update = std::function<void()>;
 
-    /// Gets the results so far now and then, and a last time with `final` set. It is called on a worker thread, one
-    /// call at a time. The update that it returns, if any, is called on the controller's thread.
+    /// Gets the results so far now and then, and a last time with `final` set. It is called in the background, one call
+    /// at a time. The update that it returns, if any, is called on the controller's thread.
     std::function<Update(WorkResult, bool final)> analyse;
     /// Optional. It is called on the controller's thread when the work leaves the queue.
     std::function<void(const WorkResult&)> started;
@@ -57,14 +57,13 @@ private:
     Runner& runner() const { return *m_queue.front().runner; }
     void enqueue(Queued queued);
     void startFirst();
-    void analyse();
+    void analyse(bool final);
     void endFirst(const std::optional<Failure>& failure);
 
     std::deque<Queued> m_queue;
     QTimer m_updateTimer;
     bool m_hasResults = false;
-    bool m_runnerFinished = false;
-    WorkerThread m_worker;
+    LatestOnlyJob m_analysing;
 };
 
 } // namespace mpilens

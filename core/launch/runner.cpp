@@ -62,9 +62,9 @@ Runner::~Runner()
     detach();
     for (LineStream& stream : m_streams)
         stream.stopAndWait();
-    m_worker.wait();
     if (m_batch)
-        m_batch->wait();
+        m_batch->follower().stopAndWait();
+    delete m_task;
     m_sequence->closeFiles(submitted() != nullptr);
 }
 
@@ -74,24 +74,51 @@ void Runner::prepare()
     // This is connected first, so that the files are closed before any other receiver is called.
     connect(this, &Runner::finished, this, [this] { m_sequence->closeFiles(submitted() != nullptr); });
     for (int member = 0; member < maxMembers; ++member) {
-        const LineStream* stream = &m_streams[member];
-        connect(stream, &LineStream::line, this, [this, member](std::string_view line) { record(member, line); });
-        connect(stream, &LineStream::drained, this, [this] {
-            m_sequence->checkStarts();
-            emit changed();
-        });
-        connect(stream, &LineStream::notStarted, this, [this](const std::string& why) { m_sequence->fail({why}); });
-        connect(stream, &LineStream::ended, this,
+        const LineStream& stream = m_streams[member];
+        watch(stream);
+        connect(&stream, &LineStream::line, this, [this, member](std::string_view line) { record(member, line); });
+        connect(&stream, &LineStream::ended, this,
                 [this, member](int status, bool lost) { launchEnded(member, status, lost); });
     }
 }
 
 void Runner::prepareBatchRun()
 {
-    m_batch = std::make_unique<BatchRun>(*m_sequence);
+    m_batch = std::make_unique<BatchRun>(*m_sequence, std::bind_front(&Runner::inBackground, this));
+    watch(m_batch->follower());
     connect(m_batch.get(), &BatchRun::changed, this, &Runner::changed);
     connect(m_batch.get(), &BatchRun::finished, this, &Runner::finished);
     connect(m_batch.get(), &BatchRun::printed, this, [this] { m_clock.start(); }, Qt::SingleShotConnection);
+}
+
+void Runner::watch(const LineStream& stream)
+{
+    connect(&stream, &LineStream::notStarted, this, [this](const std::string& why) { m_sequence->fail({why}); });
+    connect(&stream, &LineStream::drained, this, [this] {
+        m_sequence->checkStarts();
+        emit changed();
+    });
+}
+
+void Runner::inBackground(std::function<void()> work, std::function<void()> next)
+{
+    const auto fail = std::bind_front(&LaunchSequence::fail, &*m_sequence);
+    const auto guarded = [work = std::move(work), fail]() -> BackgroundTask::Callback {
+        try {
+            work();
+            return [] {};
+        } catch (const InputError& error) {
+            return std::bind_front(fail, Failure{error.what(), true}, std::nullopt);
+        } catch (const EngineMissing& error) {
+            return std::bind_front(fail, Failure{error.what(), false, Failure::InstallEngine}, std::nullopt);
+        }
+    };
+    const auto failed = [this](const std::string& message) { m_sequence->fail({message}); };
+    m_task = new BackgroundTask(this, guarded, failed, [this, next = std::move(next)] {
+        m_task = nullptr;
+        next();
+    });
+    emit changed();
 }
 
 void Runner::start()
@@ -129,13 +156,15 @@ void Runner::stop()
 
 void Runner::stopLaunches()
 {
-    // Cancelling a batch job needs the connection, so a login for one is not interrupted.
-    if (m_batch) {
-        m_batch->stopFollowing();
+    // If launches merely cannot take turns, a batch script finds that out by itself and continues.
+    if (m_batch && !m_sequence->stopping())
         return;
-    }
     m_stepIsEnding = true;
-    m_worker.interrupt();
+    // Cancelling a batch job needs the connection, so a login for one is not interrupted.
+    if (m_task != nullptr && submitted() == nullptr)
+        m_task->cancel();
+    if (m_batch)
+        m_batch->follower().stop();
     for (LineStream& stream : m_streams)
         stream.stop();
 }
@@ -144,7 +173,8 @@ void Runner::detach()
 {
     if (m_batch && !m_sequence->stopping()) {
         m_batch->detach();
-        m_worker.interrupt();
+        if (m_task != nullptr)
+            m_task->cancel();
     }
     stop();
 }
@@ -174,28 +204,28 @@ Progress Runner::progress() const
 
 void Runner::connectToSites()
 {
-    const auto next = [this](const std::optional<Failure>& failure) {
-        if (failure)
-            m_sequence->fail(*failure);
-        if (m_batch) {
-            m_batch->follow();
-        } else if (!m_sequence->stopping() && std::ranges::any_of(m_facts, &SiteFacts::submits)) {
-            prepareBatchRun();
-            m_batch->submit({.work = m_work, .seed = m_seed}, m_placed, m_facts);
-        } else {
-            startStep();
-        }
-    };
-    if (m_batch)
-        m_worker.start([site = submitted()->site] { connectTo(site); }, next);
-    else
-        m_worker.start([this] { inspectSites(); }, next);
-    emit changed();
+    m_connecting = true;
+    inBackground([this] { inspectSites(); },
+                 [this] {
+                     m_connecting = false;
+                     if (m_batch) {
+                         m_batch->follow();
+                     } else if (!m_sequence->stopping() && std::ranges::any_of(m_facts, &SiteFacts::submits)) {
+                         prepareBatchRun();
+                         m_batch->submit({.work = m_work, .seed = m_seed}, m_placed, m_facts);
+                     } else {
+                         startStep();
+                     }
+                 });
 }
 
-/// This runs on the worker thread. Nothing else touches m_facts until that has ended.
+/// This runs in the background. Nothing else touches m_facts until it has ended.
 void Runner::inspectSites()
 {
+    if (m_batch) {
+        connectTo(m_placed.front().site);
+        return;
+    }
     for (std::size_t job = 0; job < m_placed.size(); ++job) {
         const PlacedPlan& placed = m_placed[job];
         if (placed.direct())

@@ -1,6 +1,7 @@
 // Runs jobs on this machine, over SSH or under Slurm, without blocking the thread that it lives on.
 #pragma once
 
+#include "core/launch/backgroundtask.h"
 #include "core/launch/slurm/batchrun.h"
 
 #include <QElapsedTimer>
@@ -38,7 +39,7 @@ public:
     /// The progress over all launches.
     Progress progress() const;
     /// While this is true, ssh may be asking for a password on the terminal.
-    bool isConnecting() const { return m_worker.busy(); }
+    bool isConnecting() const { return m_connecting; }
     /// The batch job whose results are not all in yet, or null.
     const SubmittedJob* submitted() const { return m_batch ? m_batch->submitted() : nullptr; }
 
@@ -49,6 +50,8 @@ signals:
 private:
     void prepare();
     void prepareBatchRun();
+    void watch(const LineStream& stream);
+    void inBackground(std::function<void()> work, std::function<void()> next);
     void stopWaiting();
     void stopLaunches();
     void connectToSites();
@@ -67,9 +70,10 @@ private:
     std::optional<LaunchSequence> m_sequence;
     std::unique_ptr<BatchRun> m_batch;            ///< If set, Slurm starts the launches, and m_streams are not used.
     std::array<LineStream, maxMembers> m_streams; ///< One for each launch of a step.
-    WorkerThread m_worker;
+    BackgroundTask* m_task = nullptr;             ///< The blocking call that is in progress, if any.
     QElapsedTimer m_clock;
     bool m_waiting = false; ///< Another Runner is measuring on the same site.
+    bool m_connecting = false;
     bool m_stepIsEnding = false;
     long m_stepsBegun = 0;
 };

@@ -29,10 +29,7 @@ void readStored(const std::string& path, const std::function<void(const CheckedJ
         if (version <= storedVersion)
             read(object);
     } catch (const std::exception& error) {
-        // The JSON library's messages begin with an identifier in brackets.
-        const std::string_view cause = error.what();
-        throw InputError("{} is damaged: {}. Correct it, or move it away.", path,
-                         cause.substr(cause.starts_with('[') ? cause.find(' ') + 1 : 0));
+        throw InputError("{} is damaged: {}. Correct it, or move it away.", path, jsonErrorText(error));
     }
     if (version > storedVersion)
         throw InputError("{} has format version {}, and this mpilens reads up to {}. Use a newer mpilens.", path,

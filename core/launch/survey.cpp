@@ -22,6 +22,23 @@ constexpr double surveySeconds = 45;
 constexpr int surveyLaunches = 4;
 constexpr int mostLocalRanks = 64;
 
+std::shared_ptr<const Survey> makeSurveyFolder(const std::string& reportPath)
+{
+    const std::string folder = std::filesystem::absolute(reportPath).replace_extension().string() + "-runs";
+    std::error_code error;
+    std::filesystem::create_directory(folder, error);
+    if (error)
+        throw InputError("cannot make {}: {}. Put the report in a folder that you may write to.", folder,
+                         error.message());
+    if (!std::filesystem::is_empty(folder, error))
+        throw InputError("{} holds an earlier survey. Give the report another name, or remove that folder.", folder);
+    const auto removeIfEmpty = [](const Survey* survey) {
+        QDir().rmdir(QString::fromStdString(survey->folder));
+        delete survey;
+    };
+    return {new Survey{reportPath, folder}, removeIfEmpty};
+}
+
 } // namespace
 
 std::vector<Option> surveyOptions()
@@ -55,29 +72,11 @@ std::string surveyName()
     return QDateTime::currentDateTime().toString("'survey'-yyyyMMdd-HHmmss").toStdString();
 }
 
-SurveyFolder::SurveyFolder(std::string reportPath)
-    : m_reportPath(std::move(reportPath)),
-      m_path(std::filesystem::absolute(m_reportPath).replace_extension().string() + "-runs")
-{
-    std::error_code error;
-    std::filesystem::create_directory(m_path, error);
-    if (error)
-        throw InputError("cannot make {}: {}. Put the report in a folder that you may write to.", m_path,
-                         error.message());
-    if (!std::filesystem::is_empty(m_path, error))
-        throw InputError("{} holds an earlier survey. Give the report another name, or remove that folder.", m_path);
-}
-
-SurveyFolder::~SurveyFolder()
-{
-    QDir().rmdir(QString::fromStdString(m_path));
-}
-
 Work surveyWork(const Settings& userOptions, const std::string& reportPath)
 {
     const Settings settings = checked(surveyOptions(), restrictedTo(surveyOptions(), userOptions));
     requireOutputIsNoInput(reportPath, launchInputs(settings));
-    const auto folder = std::make_shared<const SurveyFolder>(reportPath);
+    const auto survey = makeSurveyFolder(reportPath);
     Settings place = restrictedTo(launchOptions(), settings);
     const int launches = place.has("launches") ? place.integer("launches") : surveyLaunches;
     const double seconds = settings.has("budget") ? settings.seconds("budget") : surveySeconds;
@@ -93,7 +92,7 @@ Work surveyWork(const Settings& userOptions, const std::string& reportPath)
             continue;
         const bool repeated = !benchmark.mapsPairs;
         Job& job = jobs.emplace_back(
-            Job{{benchmark.name, place}, fmt::format("{}/{}.mpilens", folder->path(), benchmark.name)});
+            Job{{benchmark.name, place}, fmt::format("{}/{}.mpilens", survey->folder, benchmark.name)});
         Settings& options = job.plan.userOptions;
         const bool betweenTwo = benchmark.family == Family::PointToPoint;
         if (betweenTwo && here)
@@ -111,7 +110,7 @@ Work surveyWork(const Settings& userOptions, const std::string& reportPath)
         if (jobs.size() > 1 && launchesOf(mpilens::place(job.plan).plan).front().refines)
             options.set("refine", "off");
     }
-    return {.jobs = jobs, .survey = folder};
+    return {.jobs = jobs, .survey = survey};
 }
 
 } // namespace mpilens

@@ -12,25 +12,8 @@ std::vector<Option> surveyOptions();
 /// A name such as "survey-20260131-120000".
 std::string surveyName();
 
-/// The folder for a survey's runs. It is beside the report and named after it, and is removed if it stays empty.
-class SurveyFolder
-{
-public:
-    /// Throws InputError if it cannot be made, or holds an earlier survey.
-    explicit SurveyFolder(std::string reportPath);
-    SurveyFolder(const SurveyFolder&) = delete;
-    SurveyFolder& operator=(const SurveyFolder&) = delete;
-    ~SurveyFolder();
-
-    const std::string& reportPath() const { return m_reportPath; }
-    const std::string& path() const { return m_path; }
-
-private:
-    std::string m_reportPath;
-    std::string m_path;
-};
-
-/// A job for each benchmark, the ping-pong first. Of `userOptions`, only surveyOptions() are used. Throws InputError.
+/// A job for each benchmark, the ping-pong first. Of `userOptions`, only surveyOptions() are used. Throws InputError,
+/// also if the folder for the runs cannot be made or holds an earlier survey.
 Work surveyWork(const Settings& userOptions, const std::string& reportPath);
 
 } // namespace mpilens

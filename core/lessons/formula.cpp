@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 namespace mpilens::lessons
 {
@@ -186,18 +187,18 @@ private:
 
 double operate(const std::string& name, double a, double b)
 {
-    static const std::map<std::string, double (*)(double, double)> operations = {
-        {"+", [](double x, double y) { return x + y; }},
-        {"-", [](double x, double y) { return x - y; }},
-        {"*", [](double x, double y) { return x * y; }},
-        {"/", [](double x, double y) { return x / y; }},
-        {"<", [](double x, double y) -> double { return x < y; }},
-        {">", [](double x, double y) -> double { return x > y; }},
-        {"<=", [](double x, double y) -> double { return x <= y; }},
-        {">=", [](double x, double y) -> double { return x >= y; }},
-        {"==", [](double x, double y) -> double { return x == y; }},
-        {"and", [](double x, double y) -> double { return x != 0 && y != 0; }},
-        {"or", [](double x, double y) -> double { return x != 0 || y != 0; }},
+    static const std::map<std::string, std::function<double(double, double)>> operations = {
+        {"+", std::plus()},
+        {"-", std::minus()},
+        {"*", std::multiplies()},
+        {"/", std::divides()},
+        {"<", std::less()},
+        {">", std::greater()},
+        {"<=", std::less_equal()},
+        {">=", std::greater_equal()},
+        {"==", std::equal_to()},
+        {"and", std::logical_and()},
+        {"or", std::logical_or()},
         {"not", [](double x, double) -> double { return x == 0; }},
         {"min", [](double x, double y) { return std::min(x, y); }},
         {"max", [](double x, double y) { return std::max(x, y); }},

@@ -349,8 +349,8 @@ Lesson readLesson(std::string_view text, const std::string& source)
         Lesson lesson = LessonReader().read(text);
         lesson.source = source;
         return lesson;
-    } catch (const LineError& fault) {
-        throw InputError("{}:{}: {}", source, fault.line, fault.what());
+    } catch (const LineError& error) {
+        throw InputError("{}:{}: {}", source, error.line, error.what());
     }
 }
 

@@ -27,23 +27,23 @@ double valueOrUnknown(const std::optional<Estimate>& estimate)
     return estimate ? estimate->value : NAN;
 }
 
-/// `Figure` is a lambda type that takes the measured curve.
-template <typename Figure>
-Measure takesCurve(Amount like, Figure /*figure*/)
+/// `ValueOf` is a lambda type that takes the measured curve.
+template <typename ValueOf>
+Measure ofCurve(Amount like, ValueOf /*valueOf*/)
 {
     return {true, {}, like, [](const LessonData&, const MeasuredCurve* measured, Values) -> double {
-                return Figure()(*measured);
+                return ValueOf()(*measured);
             }};
 }
 
 /// A measure at a size that was measured. Nothing is interpolated.
-template <typename Figure>
-Measure ofPoint(Amount like, Figure /*figure*/)
+template <typename ValueOf>
+Measure ofPoint(Amount like, ValueOf /*valueOf*/)
 {
     return {true, {sizeUnit}, like, [](const LessonData&, const MeasuredCurve* measured, Values values) -> double {
                 for (const Summary& point : measured->curve.points)
                     if (static_cast<double>(point.bytes) == values[0])
-                        return Figure()(point);
+                        return ValueOf()(point);
                 return NAN;
             }};
 }
@@ -78,18 +78,18 @@ template <Fit MeasuredCurve::* fit>
 void addFitMeasures(std::map<std::string, Measure, std::less<>>& all, const std::string& prefix)
 {
     all[prefix + "latency"] =
-        takesCurve(aTime, [](const MeasuredCurve& s) { return (s.*fit).ok() ? (s.*fit).latency.value : NAN; });
+        ofCurve(aTime, [](const MeasuredCurve& s) { return (s.*fit).ok() ? (s.*fit).latency.value : NAN; });
     all[prefix + "bandwidth"] =
-        takesCurve(aBandwidth, [](const MeasuredCurve& s) { return valueOrUnknown((s.*fit).bandwidth); });
+        ofCurve(aBandwidth, [](const MeasuredCurve& s) { return valueOrUnknown((s.*fit).bandwidth); });
     all[prefix + "error"] =
-        takesCurve(aShare, [](const MeasuredCurve& s) { return (s.*fit).ok() ? (s.*fit).rmsRelativeError : NAN; });
+        ofCurve(aShare, [](const MeasuredCurve& s) { return (s.*fit).ok() ? (s.*fit).rmsRelativeError : NAN; });
     all[prefix + "model"] = {
         true, {sizeUnit}, aTime, [](const LessonData&, const MeasuredCurve* s, Values values) -> double {
             return (s->*fit).ok() ? (s->*fit).timeAt(values[0]) : NAN;
         }};
 }
 
-double cacheBytes(const LessonData& /*evidence*/, const MeasuredCurve* measured, Values level)
+double cacheBytes(const LessonData& /*lessonData*/, const MeasuredCurve* measured, Values level)
 {
     for (const Launch& launch : measured->run->launches)
         for (const Cache& cache : launch.environment.caches)
@@ -108,13 +108,13 @@ std::optional<schedule::Prediction> predictSchedule(const LessonData& lessonData
     return prediction.lowerBound ? std::nullopt : std::optional(std::move(prediction));
 }
 
-double scheduleSeconds(const LessonData& lessonData, const MeasuredCurve* /*subject*/, Values factors)
+double scheduleSeconds(const LessonData& lessonData, const MeasuredCurve* /*measured*/, Values factors)
 {
     const auto prediction = predictSchedule(lessonData, factors[0], factors[1]);
     return prediction ? prediction->seconds : NAN;
 }
 
-double jobSeconds(const LessonData& lessonData, const MeasuredCurve* /*subject*/, Values id)
+double jobSeconds(const LessonData& lessonData, const MeasuredCurve* /*measured*/, Values id)
 {
     const auto prediction = predictSchedule(lessonData, 1, 1);
     if (!prediction || id[0] < 0 || id[0] >= static_cast<double>(prediction->jobs.size()))
@@ -143,22 +143,20 @@ std::map<std::string, Measure, std::less<>> allMeasures()
         {"compute", ofPoint(aTime, [](const Summary& p) { return columnOf(p, "compute_s"); })},
         {"overlap", ofPoint(aShare, [](const Summary& p) { return columnOf(p, "overlap_share"); })},
         {"largest",
-         takesCurve(aSize, [](const MeasuredCurve& s) { return static_cast<double>(s.curve.points.back().bytes); })},
-        {"peak",
-         takesCurve(aBandwidth, [](const MeasuredCurve& s) { return valueOrUnknown(s.piecewise.peakBandwidth); })},
-        {"half",
-         takesCurve(aSize, [](const MeasuredCurve& s) { return valueOrUnknown(s.piecewise.halfBandwidthBytes); })},
-        {"pieces", takesCurve(aNumber,
-                              [](const MeasuredCurve& s) {
-                                  return s.piecewise.ok() ? static_cast<double>(s.piecewise.pieces.size()) : NAN;
-                              })},
-        {"eager_limit", takesCurve(aSize,
-                                   [](const MeasuredCurve& s) {
-                                       return rendezvousOf(s) ? static_cast<double>(rendezvousOf(s)->below) : NAN;
-                                   })},
-        {"ranks", takesCurve(aNumber, [](const MeasuredCurve& s) { return s.curve.series.ranks; })},
-        {"crowded", takesCurve(aNumber, [](const MeasuredCurve& s) { return s.oversubscribed; })},
-        {"disturbed", takesCurve(aNumber, [](const MeasuredCurve& s) { return s.disturbed(); })},
+         ofCurve(aSize, [](const MeasuredCurve& s) { return static_cast<double>(s.curve.points.back().bytes); })},
+        {"peak", ofCurve(aBandwidth, [](const MeasuredCurve& s) { return valueOrUnknown(s.piecewise.peakBandwidth); })},
+        {"half", ofCurve(aSize, [](const MeasuredCurve& s) { return valueOrUnknown(s.piecewise.halfBandwidthBytes); })},
+        {"pieces", ofCurve(aNumber,
+                           [](const MeasuredCurve& s) {
+                               return s.piecewise.ok() ? static_cast<double>(s.piecewise.pieces.size()) : NAN;
+                           })},
+        {"eager_limit", ofCurve(aSize,
+                                [](const MeasuredCurve& s) {
+                                    return rendezvousOf(s) ? static_cast<double>(rendezvousOf(s)->below) : NAN;
+                                })},
+        {"ranks", ofCurve(aNumber, [](const MeasuredCurve& s) { return s.curve.series.ranks; })},
+        {"crowded", ofCurve(aNumber, [](const MeasuredCurve& s) { return s.oversubscribed; })},
+        {"disturbed", ofCurve(aNumber, [](const MeasuredCurve& s) { return s.disturbed(); })},
         {"cache", {true, {plainUnit}, aSize, cacheBytes}},
         {"link",
          {false,

@@ -5,19 +5,19 @@
 namespace mpilens::lessons
 {
 
-std::vector<Residual> residualsOf(const ManualModel& guess, const Curve& curve)
+std::vector<Residual> residualsOf(const ManualModel& model, const Curve& curve)
 {
     std::vector<Residual> residuals;
     for (const Summary& point : curve.points)
         if (point.time > 0)
             residuals.push_back(
-                {point.bytes, *point.time, 1 - guess.timeAt(static_cast<double>(point.bytes)) / *point.time});
+                {point.bytes, *point.time, 1 - model.timeAt(static_cast<double>(point.bytes)) / *point.time});
     return residuals;
 }
 
-double errorOf(const ManualModel& guess, const Curve& curve)
+double errorOf(const ManualModel& model, const Curve& curve)
 {
-    const auto residuals = residualsOf(guess, curve);
+    const auto residuals = residualsOf(model, curve);
     double squares = 0;
     for (const Residual& residual : residuals)
         squares += residual.relative * residual.relative;

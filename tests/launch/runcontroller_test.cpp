@@ -4,6 +4,7 @@
 #include "tests/support/processes.h"
 
 #include <QCoreApplication>
+#include <QThread>
 #include <gmock/gmock.h>
 
 namespace mpilens

@@ -129,7 +129,7 @@ TEST_F(ScheduleCommand, AMeasuredProfileHasEveryCost)
         {"schedule", "profile", "--budget", "0.1", "--oversubscribe", "--scratch", scratch(), "-o", "here.json"});
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const Profile profile = openProfile(std::vector{path("here.json")});
-    for (const auto& [name, cost] : namedCosts())
+    for (const auto& [name, cost] : namedCosts)
         EXPECT_TRUE((profile.*cost).known() && (profile.*cost).fixed() > 0) << name;
     EXPECT_EQ(profile.broadcasts.at(2).points.back().first, 16 * mebibyte);
     EXPECT_TRUE(std::filesystem::is_empty(scratch()));

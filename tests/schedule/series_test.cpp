@@ -60,8 +60,8 @@ TEST(ScheduleSeries, MatchesEverySharedExpectation)
     for (const auto& file : std::filesystem::directory_iterator(folder / "expected")) {
         const Schedule schedule = openSchedule(folder / file.path().filename().replace_extension("kschedule"));
         const auto expected = nlohmann::json::parse(test::readFile(file.path()));
-        for (const auto& metric : metricNames()) {
-            for (const auto& level : levelNames()) {
+        for (const auto& metric : metricNames) {
+            for (const auto& level : levelNames) {
                 SCOPED_TRACE(fmt::format("{} {} {}", file.path().string(), metric, level));
                 ++compared;
                 if (expected[metric][level] == "error") {
@@ -98,7 +98,7 @@ TEST(ScheduleSeries, NeitherInventsNorLosesReads)
         const Schedule schedule = parsed(jobText(ranks, readText(reads, 777.5)));
         const Statistics calls = statisticsOf(wholeSeries(schedule, "n_read", "process"), 3);
         RC_ASSERT(calls.count == ranks && calls.sum == reads && calls.maximum - calls.minimum <= 1);
-        for (const auto& level : levelNames())
+        for (const auto& level : levelNames)
             RC_ASSERT(std::abs(statisticsOf(wholeSeries(schedule, "kb_read", level), 3).sum - 777.5) < 1e-9);
     }));
 }

@@ -90,18 +90,14 @@ bool HostsDialog::save()
     const SavedHost host = m_form->host();
     if (host.name == m_shown.name && host.site() == m_shown.site() && host.options == m_shown.options)
         return true;
-    try {
+    return m_notice->attempt([&] {
         if (host.name != m_shown.name && std::ranges::count(savedHosts(), host.name, &SavedHost::name) > 0)
             throw InputError("there is a host '{}' already. Choose another name.", host.name);
         saveHost(host);
         if (!m_shown.name.empty() && host.name != m_shown.name)
             removeHost(m_shown.name);
-    } catch (const std::runtime_error& error) {
-        m_notice->say(sentence(error.what()));
-        return false;
-    }
-    choose(host.name);
-    return true;
+        choose(host.name);
+    });
 }
 
 void HostsDialog::choose(const std::string& name)
@@ -110,7 +106,7 @@ void HostsDialog::choose(const std::string& name)
     m_list->clear();
     m_notice->hide();
     m_shown = {};
-    try {
+    m_notice->attempt([&] {
         for (const SavedHost& host : savedHosts()) {
             m_list->addItem(qt(host.name));
             if (host.name != name)
@@ -118,9 +114,7 @@ void HostsDialog::choose(const std::string& name)
             m_shown = host;
             m_list->setCurrentRow(m_list->count() - 1);
         }
-    } catch (const InputError& error) {
-        m_notice->say(sentence(error.what()));
-    }
+    });
     m_form->setHost(m_shown);
     if (m_shown.name.empty())
         m_form->setFocus();
@@ -133,15 +127,9 @@ void HostsDialog::remove()
     QMessageBox question(QMessageBox::Question, "Remove Host", QString("Remove %1?").arg(qt(m_shown.name)),
                          QMessageBox::Yes | QMessageBox::No, this);
     question.setTextFormat(Qt::PlainText);
-    try {
-        if (!m_shown.name.empty() && question.exec() != QMessageBox::Yes)
-            return;
-        if (!m_shown.name.empty())
-            removeHost(m_shown.name);
+    if (m_shown.name.empty() ||
+        (question.exec() == QMessageBox::Yes && m_notice->attempt([this] { removeHost(m_shown.name); })))
         choose({});
-    } catch (const std::runtime_error& error) {
-        m_notice->say(sentence(error.what()));
-    }
 }
 
 void HostsDialog::check(Install install)

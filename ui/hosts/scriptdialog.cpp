@@ -7,6 +7,7 @@
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
 
+#include <QDialog>
 #include <QDialogButtonBox>
 #include <QFontDatabase>
 #include <QPlainTextEdit>
@@ -16,9 +17,11 @@
 namespace mpilens
 {
 
-ScriptDialog::ScriptDialog(const Plan& plan, QWidget* parent) : QDialog(parent)
+void showBatchScript(const Plan& plan, QWidget* parent)
 {
-    setWindowTitle("Batch Script");
+    std::string script;
+    QDialog dialog(parent);
+    dialog.setWindowTitle("Batch Script");
     auto* notice = new Notice;
     auto* text = new QPlainTextEdit;
     text->setReadOnly(true);
@@ -28,33 +31,30 @@ ScriptDialog::ScriptDialog(const Plan& plan, QWidget* parent) : QDialog(parent)
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     QPushButton* save = buttons->addButton("&Save As…", QDialogButtonBox::ActionRole);
     save->setEnabled(false);
-    auto* column = new QVBoxLayout(this);
+    auto* column = new QVBoxLayout(&dialog);
     column->addWidget(notice);
     column->addWidget(text, 1);
     column->addWidget(buttons);
-    resize(800, 460);
+    dialog.resize(800, 460);
 
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(save, &QPushButton::clicked, this, [this, notice] {
-        const std::string path = askWhereToSave(this, "Save Batch Script", "All files (*)", "mpilens.sbatch");
-        try {
-            if (!path.empty())
-                writeFile(path, m_script);
-        } catch (const std::runtime_error& error) {
-            notice->say(sentence(error.what()));
-        }
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    QObject::connect(save, &QPushButton::clicked, [&] {
+        const std::string path = askWhereToSave(&dialog, "Save Batch Script", "All files (*)", "mpilens.sbatch");
+        if (!path.empty())
+            notice->attempt([&] { writeFile(path, script); });
     });
+    const auto show = [&](const std::string& found) {
+        script = found;
+        text->setPlainText(qt(script));
+        save->setEnabled(true);
+    };
     inBackground(
-        this, [plan] { return batchScriptOf(plan); },
-        [this, text, save](const std::string& script) {
-            m_script = script;
-            text->setPlainText(qt(script));
-            save->setEnabled(true);
-        },
-        [notice, text](const std::string& problem) {
+        &dialog, [plan] { return batchScriptOf(plan); }, show,
+        [&](const std::string& problem) {
             text->setPlaceholderText({});
             notice->say(sentence(problem));
         });
+    dialog.exec();
 }
 
 } // namespace mpilens

@@ -3,20 +3,11 @@
 
 #include "core/plan/plan.h"
 
-#include <QDialog>
+class QWidget;
 
 namespace mpilens
 {
 
-class ScriptDialog : public QDialog
-{
-    Q_OBJECT
-
-public:
-    explicit ScriptDialog(const Plan& plan, QWidget* parent = nullptr);
-
-private:
-    std::string m_script;
-};
+void showBatchScript(const Plan& plan, QWidget* parent);
 
 } // namespace mpilens

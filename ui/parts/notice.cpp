@@ -1,5 +1,6 @@
 #include "ui/parts/notice.h"
 
+#include "core/base/error.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
 
@@ -47,6 +48,14 @@ void Notice::say(const QString& message, const QString& remedy, std::function<vo
     m_remedy->setVisible(!remedy.isEmpty());
     m_action = std::move(action);
     show();
+}
+
+bool Notice::attempt(const std::function<void()>& action)
+{
+    const std::string problem = problemOf(action);
+    if (!problem.empty())
+        say(sentence(problem));
+    return problem.empty();
 }
 
 void Notice::tellOfFile(const QString& path)

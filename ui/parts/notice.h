@@ -19,6 +19,8 @@ public:
     explicit Notice(QWidget* parent = nullptr);
 
     void say(const QString& message, const QString& remedy = {}, std::function<void()> action = {});
+    /// Calls `action`, and says what it throws. Returns whether it succeeded.
+    bool attempt(const std::function<void()>& action);
     /// Instead of a warning, says that the file was written, and offers to open it.
     void tellOfFile(const QString& path);
     /// Empty while hidden.

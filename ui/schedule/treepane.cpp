@@ -26,7 +26,7 @@ TreePane::TreePane(ScheduleStore& store) : m_store(store), m_model(new TreeModel
     filter->setClearButtonEnabled(true);
     auto* metric = new QComboBox;
     nameWidget(metric, "scheduleMetric", "Metric");
-    for (const auto& name : metricNames())
+    for (const auto& name : metricNames)
         metric->addItem(qt(name));
 
     nameWidget(m_view, "scheduleTree", "Workloads, jobs, frames and kernels");

@@ -165,7 +165,7 @@ void MainWindow::addRunMenu()
     menu->addSeparator();
     RunForm& form = m_explore->runPanel().form();
     menu->addAction("&Hosts…", &form.where(), &HostComboBox::editHosts);
-    menu->addAction("Slurm &Batch Script…", this, [this, &form] { ScriptDialog(form.plan(), this).exec(); });
+    menu->addAction("Slurm &Batch Script…", this, [this, &form] { showBatchScript(form.plan(), this); });
     QAction* leave = menu->addAction("&Leave Slurm Job Running", &m_explore->queue(), &RunController::detach);
     menu->addAction("Rea&ttach to Slurm Jobs", &m_explore->runPanel(), &RunPanel::reattachOrExplain);
     connect(menu, &QMenu::aboutToShow, leave,

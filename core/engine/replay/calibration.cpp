@@ -4,6 +4,7 @@
 #include "core/engine/selfpaced.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <random>
 
 namespace mpilens::schedule

@@ -8,6 +8,7 @@
 #include <QRegularExpression>
 
 #include <algorithm>
+#include <functional>
 
 namespace mpilens
 {
@@ -42,11 +43,7 @@ std::string nodesInHostfile(const std::string& path)
     }
     if (nodes.empty())
         throw InputError("{} names no node. List one on each line.", path);
-    std::vector<std::string> words;
-    words.reserve(nodes.size());
-    for (const Node& node : nodes)
-        words.push_back(node.slotCount > 0 ? fmt::format("{}:{}", node.name, node.slotCount) : node.name);
-    return joined(words, ",");
+    return Nodes{nodes}.withSlots();
 }
 
 int impliedRanks(const Settings& userOptions)
@@ -78,9 +75,14 @@ void requireValidPlacement(const Settings& launcher, const Nodes& nodes)
 
 std::string Nodes::names() const
 {
-    std::vector<std::string> all;
-    std::ranges::transform(named, std::back_inserter(all), &Node::name);
-    return joined(all, ",");
+    return joined(named, ",", std::mem_fn(&Node::name));
+}
+
+std::string Nodes::withSlots() const
+{
+    return joined(named, ",", [](const Node& node) {
+        return node.name + (node.slotCount > 0 ? fmt::format(":{}", node.slotCount) : "");
+    });
 }
 
 Nodes nodesOf(const Settings& launcher)

@@ -18,6 +18,7 @@ struct Nodes {
     int count = 0;
 
     std::string names() const;
+    std::string withSlots() const; ///< "a:2,b".
 };
 
 /// Throws InputError.

@@ -1,4 +1,4 @@
-// Runs a script at a site and waits for it. Cancelling the background task ends the wait with a RunError.
+// Runs a script at a site and waits for it. Cancelling a BackgroundTask ends its wait with a RunError.
 #pragma once
 
 #include "core/launch/hosts/site.h"

@@ -24,15 +24,11 @@ std::string earlyEndText(const std::string& slurmState)
 
 } // namespace
 
-BatchRun::BatchRun(LaunchSequence& sequence) : m_sequence(sequence)
+BatchRun::BatchRun(LaunchSequence& sequence, InBackground inBackground)
+    : m_sequence(sequence), m_inBackground(std::move(inBackground))
 {
     connect(&m_follower, &LineStream::line, this, &BatchRun::readLine);
     connect(&m_follower, &LineStream::ended, this, &BatchRun::followerEnded);
-    connect(&m_follower, &LineStream::notStarted, this, [this](const std::string& why) { m_sequence.fail({why}); });
-    connect(&m_follower, &LineStream::drained, this, [this] {
-        m_sequence.checkStarts();
-        emit changed();
-    });
 }
 
 void BatchRun::submit(SubmittedJob draft, const std::vector<PlacedPlan>& placed, const std::vector<SiteFacts>& facts)
@@ -51,7 +47,8 @@ void BatchRun::submit(SubmittedJob draft, const std::vector<PlacedPlan>& placed,
         submitted->submitted = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
         saveSubmittedJob(*submitted);
     };
-    inBackground("submitting to Slurm", work, [this, submitted] {
+    m_phase = "submitting to Slurm";
+    m_inBackground(work, [this, submitted] {
         if (submitted->batch.id.empty()) {
             emit finished();
             return;
@@ -70,7 +67,7 @@ void BatchRun::submit(SubmittedJob draft, const std::vector<PlacedPlan>& placed,
 
 void BatchRun::adopt(const SubmittedJob& submitted, std::unique_ptr<QLockFile> lock)
 {
-    if (submitted.commands.size() != m_sequence.queue().launchCount())
+    if (submitted.commands.size() != m_sequence.queue().launchCount)
         throw InputError("{} is damaged: its launches do not match its plan. Move it away.", submitted.file());
     m_submitted = submitted;
     m_lock = std::move(lock);
@@ -90,34 +87,6 @@ void BatchRun::follow()
     beginStep();
     m_phase = "queued as job " + m_submitted->batch.id;
     m_follower.startScript(m_submitted->site, followScript(m_submitted->batch));
-    emit changed();
-}
-
-void BatchRun::stopFollowing()
-{
-    // If launches merely cannot take turns, the script finds that out by itself and continues.
-    if (!m_sequence.stopping())
-        return;
-    if (!m_submitted)
-        m_worker.interrupt();
-    m_follower.stop();
-}
-
-void BatchRun::wait()
-{
-    m_follower.stopAndWait();
-    m_worker.wait();
-}
-
-void BatchRun::inBackground(std::string phase, std::function<void()> work, std::function<void()> next)
-{
-    m_phase = std::move(phase);
-    m_worker.start(std::move(work), [this, next = std::move(next)](const std::optional<Failure>& failure) {
-        m_phase.clear();
-        if (failure)
-            m_sequence.fail(*failure);
-        next();
-    });
     emit changed();
 }
 
@@ -246,7 +215,8 @@ void BatchRun::end(bool jobIsOver)
         }
         QFile::remove(file);
     };
-    inBackground("cancelling", cancel, finish);
+    m_phase = "cancelling";
+    m_inBackground(cancel, finish);
 }
 
 } // namespace mpilens

@@ -4,7 +4,6 @@
 #include "core/launch/launchsequence.h"
 #include "core/launch/linestream.h"
 #include "core/launch/slurm/submittedjob.h"
-#include "core/launch/workerthread.h"
 
 namespace mpilens
 {
@@ -14,7 +13,10 @@ class BatchRun : public QObject
     Q_OBJECT
 
 public:
-    explicit BatchRun(LaunchSequence& sequence);
+    /// Runs `work` on another thread, fails the sequence with what it throws, and then calls `next` on this one.
+    using InBackground = std::function<void(std::function<void()> work, std::function<void()> next)>;
+
+    BatchRun(LaunchSequence& sequence, InBackground inBackground);
 
     /// Submits the work of `draft`, and then follows it. `placed` and `facts` have an element for each job.
     void submit(SubmittedJob draft, const std::vector<PlacedPlan>& placed, const std::vector<SiteFacts>& facts);
@@ -22,11 +24,9 @@ public:
     void adopt(const SubmittedJob& submitted, std::unique_ptr<QLockFile> lock);
     /// Reads the job's output from its start. It needs connectTo() first.
     void follow();
-    /// Does nothing unless the sequence is stopping. The job is then cancelled, unless detach() was called first.
-    void stopFollowing();
+    /// Stopping this cancels the job, unless detach() was called first.
+    LineStream& follower() { return m_follower; }
     void detach() { m_detaching |= !m_resultsAreIn; }
-    /// Blocks until the processes and the thread that this has started have ended.
-    void wait();
 
     /// Null before the submission, and once the job is over.
     const SubmittedJob* submitted() const { return m_submitted ? &*m_submitted : nullptr; }
@@ -40,7 +40,6 @@ signals:
     void finished();
 
 private:
-    void inBackground(std::string phase, std::function<void()> work, std::function<void()> next);
     void beginStep();
     void readLine(std::string_view line, bool onStandardError);
     void readState(std::string_view stateAndReason);
@@ -53,7 +52,7 @@ private:
     std::optional<SubmittedJob> m_submitted;
     std::unique_ptr<QLockFile> m_lock;
     LineStream m_follower;
-    WorkerThread m_worker;
+    InBackground m_inBackground;
     std::string m_phase;
     std::string m_slurmState;
     int m_failedStatus = 0;      ///< The exit status of a launcher that failed while its launch was taking turns.

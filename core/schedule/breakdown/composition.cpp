@@ -24,12 +24,6 @@ Fit fitOf(const Cost& message)
 
 } // namespace
 
-const std::vector<std::string>& weightNames()
-{
-    static const std::vector<std::string> names = {"kernels", "bytes", "predicted", "measured"};
-    return names;
-}
-
 ByType byType(const TimedSchedule& timed, std::span<const Slice> selection, Weight weight)
 {
     ByType sums{};

@@ -10,7 +10,7 @@ namespace mpilens::schedule
 enum class Weight { Kernels, Data, Predicted, Measured };
 
 /// "kernels", "bytes", "predicted" and "measured".
-const std::vector<std::string>& weightNames();
+inline const std::vector<std::string> weightNames = {"kernels", "bytes", "predicted", "measured"};
 
 /// In the order of kernelNames. Data is in bytes. Times are what each kernel adds to its job, and 0 where unknown.
 using ByType = std::array<double, kernelNames.size()>;

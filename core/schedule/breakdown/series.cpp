@@ -56,38 +56,24 @@ void requireCalls(Metric metric)
     else if (metric == Metric::KbMemory)
         reason = "a memory kernel has no count of calls";
     throw InputError("{} has no value per call: {}. Choose job, kernel or process.",
-                     metricNames()[static_cast<std::size_t>(metric)], reason);
+                     metricNames[static_cast<std::size_t>(metric)], reason);
 }
 
 } // namespace
 
-const std::vector<std::string>& metricNames()
-{
-    static const std::vector<std::string> names = {"flops",        "kb_read",     "n_read",     "kb_write",
-                                                   "n_write",      "kb_pairwise", "n_pairwise", "kb_collective",
-                                                   "n_collective", "kb_mem"};
-    return names;
-}
-
-const std::vector<std::string>& levelNames()
-{
-    static const std::vector<std::string> names = {"job", "kernel", "process", "call"};
-    return names;
-}
-
 Metric metricNamed(std::string_view name)
 {
-    return static_cast<Metric>(std::ranges::find(metricNames(), name) - metricNames().begin());
+    return static_cast<Metric>(std::ranges::find(metricNames, name) - metricNames.begin());
 }
 
 Level levelNamed(std::string_view name)
 {
-    return static_cast<Level>(std::ranges::find(levelNames(), name) - levelNames().begin());
+    return static_cast<Level>(std::ranges::find(levelNames, name) - levelNames.begin());
 }
 
 bool isInKib(Metric metric)
 {
-    return metricNames()[static_cast<std::size_t>(metric)].starts_with("kb_");
+    return metricNames[static_cast<std::size_t>(metric)].starts_with("kb_");
 }
 
 double valueOf(const Kernel& kernel, Metric metric)

@@ -10,8 +10,10 @@ enum class Metric { Flops, KbRead, Reads, KbWrite, Writes, KbPairwise, Pairwise,
 enum class Level { Job, Kernel, Process, Call };
 
 /// As a schedule and the command line spell them, in the enums' order.
-const std::vector<std::string>& metricNames();
-const std::vector<std::string>& levelNames();
+inline const std::vector<std::string> metricNames = {"flops",        "kb_read",     "n_read",     "kb_write",
+                                                     "n_write",      "kb_pairwise", "n_pairwise", "kb_collective",
+                                                     "n_collective", "kb_mem"};
+inline const std::vector<std::string> levelNames = {"job", "kernel", "process", "call"};
 Metric metricNamed(std::string_view name);
 Level levelNamed(std::string_view name);
 

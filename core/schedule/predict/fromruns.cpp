@@ -48,7 +48,7 @@ Profile calibrated(const Run& run)
         profile.ranks = std::max(profile.ranks, series.ranks);
         if (series.name == "broadcast")
             profile.broadcasts[series.ranks] = broadcastCost(trimmedMeans(series));
-        for (const auto& [name, cost] : namedCosts())
+        for (const auto& [name, cost] : namedCosts)
             if (series.name == name)
                 profile.*cost = trimmedMeans(series);
     }

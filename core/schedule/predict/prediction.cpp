@@ -1,5 +1,6 @@
 #include "core/schedule/predict/prediction.h"
 
+#include "core/analysis/statistics.h"
 #include "core/base/text.h"
 #include "core/schedule/predict/clocks.h"
 

@@ -19,6 +19,13 @@ Cost line(double fixedSeconds, double bytesPerSecond)
     return {{{0, fixedSeconds}, {lineEnd, fixedSeconds + lineEnd / bytesPerSecond}}, false};
 }
 
+void setFixed(Cost& cost, double seconds)
+{
+    const double fixed = cost.known() ? cost.fixed() : 0;
+    for (auto& point : cost.points)
+        point.second = std::max(point.second - fixed, 0.0) + seconds;
+}
+
 void rescale(Cost& cost, double fixedFactor, double growingFactor)
 {
     const double fixed = cost.known() ? cost.fixed() : 0;
@@ -62,24 +69,9 @@ Cost broadcastCost(Cost measured)
     return measured;
 }
 
-const std::vector<std::pair<std::string, Cost Profile::*>>& namedCosts()
-{
-    static const std::vector<std::pair<std::string, Cost Profile::*>> costs = {
-        {"iteration", &Profile::iteration},
-        {"message", &Profile::message},
-        {"read", &Profile::read},
-        {"mapped read", &Profile::mappedRead},
-        {"uncached read", &Profile::uncachedRead},
-        {"write", &Profile::write},
-        {"flush", &Profile::flush},
-        {"folder", &Profile::folder},
-        {"memory", &Profile::memory}};
-    return costs;
-}
-
 Profile merged(Profile base, const Profile& more)
 {
-    for (const auto& [name, cost] : namedCosts())
+    for (const auto& [name, cost] : namedCosts)
         if ((more.*cost).known())
             base.*cost = more.*cost;
     for (const auto& [ranks, cost] : more.broadcasts)
@@ -101,10 +93,10 @@ const std::vector<Option>& typedOptions()
     };
     static const std::vector<Option> options = {
         time("latency", "The time of an empty message, such as 1.5us."),
-        rate("bandwidth", "Of large messages, such as 12e9.", "BYTES/S"),
+        rate("bandwidth", "The bandwidth of large messages, such as 12e9.", "BYTES/S"),
         rate("compute-rate", "Iterations of Kronos's multiply-add loop on one rank, such as 5e8.", "ITERATIONS/S"),
-        rate("read-rate", "Of the disk, which a job's ranks share.", "BYTES/S"),
-        rate("write-rate", "Of the disk, which a job's ranks share.", "BYTES/S"),
+        rate("read-rate", "The read rate of the disk, which a job's ranks share.", "BYTES/S"),
+        rate("write-rate", "The write rate of the disk, which a job's ranks share.", "BYTES/S"),
         time("file-cost",
              "The time to open a file for reading, to make a folder, or to create and flush an empty file."),
         rate("memory-rate", "The rate at which one rank fills newly allocated memory.", "BYTES/S")};
@@ -122,12 +114,10 @@ Profile withTyped(Profile base, const Settings& userOptions)
     } else if (typed.has("latency") || typed.has("bandwidth")) {
         if (!base.message.known())
             throw InputError("latency and bandwidth are needed together. Give both, or start from a profile.");
-        const double fixed = base.message.fixed();
         if (typed.has("bandwidth"))
-            base.message = line(fixed, typed.number("bandwidth"));
+            base.message = line(base.message.fixed(), typed.number("bandwidth"));
         else
-            for (auto& point : base.message.points)
-                point.second = std::max(point.second - fixed, 0.0) + typed.seconds("latency");
+            setFixed(base.message, typed.seconds("latency"));
     }
     // A broadcast is made of messages, and so changes as they do.
     for (auto& [ranks, cost] : base.broadcasts)
@@ -154,11 +144,8 @@ Profile withTyped(Profile base, const Settings& userOptions)
     }
     if (typed.has("file-cost")) {
         base.folder = {{{0, typed.seconds("file-cost")}}, false};
-        for (Cost* cost : {&base.read, &base.mappedRead, &base.uncachedRead, &base.flush}) {
-            const double fixed = cost->known() ? cost->fixed() : 0;
-            for (auto& point : cost->points)
-                point.second = std::max(point.second - fixed, 0.0) + typed.seconds("file-cost");
-        }
+        for (Cost* cost : {&base.read, &base.mappedRead, &base.uncachedRead, &base.flush})
+            setFixed(*cost, typed.seconds("file-cost"));
     }
     base.name = base.name.empty() ? "typed in" : base.name + ", edited";
     base.sources.push_back("Typed in: " + joined(toArguments(typedOptions(), typed), " ") + ".");

@@ -51,7 +51,16 @@ struct Profile {
 };
 
 /// The costs other than broadcasts, by the name that both a profile's file and a calibration's series give them.
-const std::vector<std::pair<std::string, Cost Profile::*>>& namedCosts();
+inline const std::vector<std::pair<std::string, Cost Profile::*>> namedCosts = {
+    {"iteration", &Profile::iteration},
+    {"message", &Profile::message},
+    {"read", &Profile::read},
+    {"mapped read", &Profile::mappedRead},
+    {"uncached read", &Profile::uncachedRead},
+    {"write", &Profile::write},
+    {"flush", &Profile::flush},
+    {"folder", &Profile::folder},
+    {"memory", &Profile::memory}};
 
 /// Takes what the runs hold of calibrations, ping-pongs, streams and broadcasts. Throws InputError if that is nothing.
 Profile profileFromRuns(std::span<const Run> runs);

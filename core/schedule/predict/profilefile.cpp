@@ -1,10 +1,11 @@
 // A profile, to and from its file.
+#include "core/base/checkedjson.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/filekind.h"
 #include "core/formats/open.h"
 #include "core/schedule/predict/profile.h"
-#include "core/schedule/read/json.h"
+#include "core/schedule/schedule.h"
 
 #include <algorithm>
 
@@ -15,18 +16,15 @@ namespace
 
 std::string costText(const Cost& cost)
 {
-    std::vector<std::string> points;
-    points.reserve(cost.points.size());
-    for (const auto& [bytes, seconds] : cost.points)
-        points.push_back(fmt::format("[{}, {}]", bytes, seconds));
-    return fmt::format(R"({{"measured": {}, "points": [{}]{}}})", cost.measured, joined(points, ", "),
+    const auto pointText = [](const auto& point) { return fmt::format("[{}, {}]", point.first, point.second); };
+    return fmt::format(R"({{"measured": {}, "points": [{}]{}}})", cost.measured, joined(cost.points, ", ", pointText),
                        cost.emptySeconds ? fmt::format(R"(, "empty_s": {})", *cost.emptySeconds) : "");
 }
 
-Cost costFrom(const Json& json, const std::string& source, const std::string& name)
+Cost costFrom(const CheckedJson& json, const std::string& source, const std::string& name)
 {
     Cost cost{.measured = json.value("measured", true)};
-    for (const Json& point : json.at("points")) {
+    for (const CheckedJson& point : json.at("points")) {
         const double bytes = point.at(0);
         const double seconds = point.at(1);
         if (bytes < 0 || bytes > 1e18 || seconds < 0 || seconds > 1e9 ||
@@ -46,32 +44,33 @@ Cost costFrom(const Json& json, const std::string& source, const std::string& na
 
 std::string profileText(const Profile& profile)
 {
-    const auto dump = [](const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); };
+    const auto dump = [](const CheckedJson& json) {
+        return json.dump(-1, ' ', false, CheckedJson::error_handler_t::replace);
+    };
     std::vector<std::string> costs;
-    for (const auto& [name, cost] : namedCosts())
+    for (const auto& [name, cost] : namedCosts)
         if ((profile.*cost).known())
             costs.push_back(fmt::format("\n    \"{}\": {}", name, costText(profile.*cost)));
-    std::vector<std::string> broadcasts;
-    broadcasts.reserve(profile.broadcasts.size());
-    for (const auto& [ranks, cost] : profile.broadcasts)
-        broadcasts.push_back(fmt::format("\n    \"{}\": {}", ranks, costText(cost)));
+    const auto entryText = [](const auto& entry) {
+        return fmt::format("\n    \"{}\": {}", entry.first, costText(entry.second));
+    };
     return fmt::format("{{\n  \"tag\": \"MPILENS-PROFILE\",\n  \"version\": {},\n  \"name\": {},\n  \"sources\": {},\n"
                        "  \"ranks\": {},\n  \"costs\": {{{}\n  }},\n  \"broadcasts\": {{{}\n  }}\n}}\n",
                        profileVersion, dump(profile.name), dump(profile.sources), profile.ranks, joined(costs, ","),
-                       joined(broadcasts, ","));
+                       joined(profile.broadcasts, ",", entryText));
 }
 
 Profile readProfile(std::string_view text, const std::string& source)
 {
     try {
-        const Json json = Json::parse(text);
+        const CheckedJson json = CheckedJson::parse(text);
         if (const double version = json.at("version"); version > profileVersion)
             throw InputError("{}: this profile is version {}, and mpilens {} reads up to version {}. Open it with a "
                              "newer mpilens.",
                              source, version, MPILENS_VERSION, profileVersion);
         Profile profile{json.at("name"), json.value("sources", std::vector<std::string>()),
                         static_cast<int>(std::clamp<double>(json.value("ranks", 0.0), 0, maxRanks))};
-        for (const auto& [name, cost] : namedCosts())
+        for (const auto& [name, cost] : namedCosts)
             if (json.at("costs").contains(name))
                 profile.*cost = costFrom(json.at("costs").at(name), source, name);
         if (!json.contains("broadcasts"))
@@ -84,8 +83,8 @@ Profile readProfile(std::string_view text, const std::string& source)
             profile.broadcasts[static_cast<int>(ranks)] = broadcastCost(cost);
         }
         return profile;
-    } catch (const Json::exception& error) {
-        throw InputError("{}: a damaged profile: {}. Correct it, or measure it again.", source, withoutCode(error));
+    } catch (const CheckedJson::exception& error) {
+        throw InputError("{}: a damaged profile: {}. Correct it, or measure it again.", source, jsonErrorText(error));
     }
 }
 

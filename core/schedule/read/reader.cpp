@@ -1,10 +1,10 @@
 #include "core/schedule/read/reader.h"
 
+#include "core/base/checkedjson.h"
 #include "core/base/error.h"
 #include "core/formats/filekind.h"
 #include "core/formats/open.h"
 #include "core/schedule/read/fields.h"
-#include "core/schedule/read/json.h"
 
 #include <algorithm>
 #include <regex>
@@ -347,6 +347,20 @@ private:
     std::unordered_map<std::string_view, Bytes> m_writtenBytes;
 };
 
+/// "line 3, column 7: …" for text that is not JSON, which simdjson cannot say. It is empty for valid JSON.
+std::string syntaxError(std::string_view text)
+{
+    using Event = CheckedJson::parse_event_t;
+    try {
+        // No value is kept, since only the position of the error is needed.
+        std::ignore = CheckedJson::parse(
+            text, [](int, Event event, CheckedJson&) { return event != Event::key && event != Event::value; });
+        return {};
+    } catch (const CheckedJson::exception& error) {
+        return jsonErrorText(error);
+    }
+}
+
 } // namespace
 
 Schedule readSchedule(std::string_view text, const std::string& source)
@@ -361,9 +375,9 @@ Schedule readSchedule(std::string_view text, const std::string& source)
     if (error == simdjson::DEPTH_ERROR)
         throw InputError("{}: its JSON nests deeper than the limit of {} levels. Flatten it.", source, maxJsonDepth);
     if (error != simdjson::SUCCESS) {
-        const std::string addError = syntaxError(text);
+        const std::string position = syntaxError(text);
         throw InputError("{}: not a schedule, which is JSON in UTF-8: {}", source,
-                         addError.empty() ? simdjson::error_message(error) : addError);
+                         position.empty() ? simdjson::error_message(error) : position);
     }
     if (std::string_view tag;
         root["tag"].get(tag) == simdjson::SUCCESS && fileKindOf(fmt::format(R"({{"{}")", tag)) > FileKind::Schedule)

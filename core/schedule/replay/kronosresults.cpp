@@ -1,9 +1,9 @@
 // Reads the times that Kronos measured.
+#include "core/base/checkedjson.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/filekind.h"
 #include "core/formats/open.h"
-#include "core/schedule/read/json.h"
 #include "core/schedule/replay/measured.h"
 
 #include <algorithm>
@@ -67,13 +67,13 @@ std::vector<std::vector<double>> durationsIn(std::string_view text, const std::s
         throw InputError("{}: not a Kronos result file: it lacks the tag KRONOS-KRESULTS-MAGIC.", source);
     std::vector<std::vector<double>> ranks;
     try {
-        const Json json = Json::parse(text);
+        const CheckedJson json = CheckedJson::parse(text);
         if (const double version = json.at("version"); version != 1 && version != 2)
             throw InputError("{}: this is version {} of Kronos's results, and mpilens reads 1 and 2.", source, version);
-        for (const Json& rank : json.at("ranks"))
+        for (const CheckedJson& rank : json.at("ranks"))
             ranks.push_back(rank.at("time_series").at("durations").get<std::vector<double>>());
-    } catch (const Json::exception& error) {
-        throw InputError("{}: a damaged Kronos result file: {}.", source, withoutCode(error));
+    } catch (const CheckedJson::exception& error) {
+        throw InputError("{}: a damaged Kronos result file: {}.", source, jsonErrorText(error));
     }
     if (ranks.empty())
         throw InputError("{}: it holds no ranks, as for an external job, so there are no kernel times.", source);

@@ -94,7 +94,7 @@ std::vector<Option> scaleOptions()
 std::vector<Option> calibrationOptions()
 {
     auto options = planOptions(calibrationTask());
-    std::erase_if(options, [](const Option& option) { return isForCurves(option); });
+    std::erase_if(options, isForCurves);
     // Without defaults, the caller can tell whether any was given.
     for (Option& option : options)
         if (!option.defaultValue.empty())

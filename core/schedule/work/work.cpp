@@ -31,11 +31,11 @@ Bytes Work::readBytes() const
     return std::min(bytes, readLimit > 0 ? readLimit : mostReadBytes);
 }
 
-Count Work::readsFor(Count dealt) const
+Count Work::readsFor(Count assigned) const
 {
     if (bytes == readBytes() || count == 0)
-        return dealt;
-    const long double pieces = static_cast<long double>(dealt) * bytes / readBytes();
+        return assigned;
+    const long double pieces = static_cast<long double>(assigned) * bytes / readBytes();
     return static_cast<Count>(std::clamp(std::ceil(pieces), 1.0L, 0x1p62L));
 }
 
@@ -84,15 +84,15 @@ std::vector<Work> decode(std::string_view text)
     std::vector<Work> all;
     for (const auto& item : split(text, ',')) {
         const auto parts = split(item, ':');
-        bool sound = !parts.empty() && parts.size() <= numberFields.size() + 1 && parts[0].size() == 1 &&
+        bool valid = !parts.empty() && parts.size() <= numberFields.size() + 1 && parts[0].size() == 1 &&
                      parts[0].find_first_of("jcmrpuwdf") == 0;
         Work& work = all.emplace_back();
-        for (std::size_t i = 1; sound && i < parts.size(); ++i) {
+        for (std::size_t i = 1; valid && i < parts.size(); ++i) {
             const char* end = parts[i].data() + parts[i].size();
             const auto [stop, error] = std::from_chars(parts[i].data(), end, work.*numberFields[i - 1]);
-            sound = error == std::errc() && stop == end && work.*numberFields[i - 1] >= 0;
+            valid = error == std::errc() && stop == end && work.*numberFields[i - 1] >= 0;
         }
-        if (!sound)
+        if (!valid)
             throw InputError("--work: '{}' is not a kernel. 'mpilens schedule replay' writes this option.", item);
         work.action = static_cast<Action>(parts[0][0]);
     }

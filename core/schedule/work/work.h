@@ -39,8 +39,8 @@ struct Work {
     bool reads() const;
     /// The size of the reads that are really made.
     Bytes readBytes() const;
-    /// How many of those a rank makes when it is assigned `dealt` reads.
-    Count readsFor(Count dealt) const;
+    /// How many of those a rank makes when it is assigned this many reads.
+    Count readsFor(Count assigned) const;
 
     bool operator==(const Work&) const = default;
 };

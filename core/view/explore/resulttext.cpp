@@ -131,11 +131,12 @@ std::string differencesHtml(std::span<const BaselineComparison> comparisons)
     return html;
 }
 
-TextTable environmentTable(const Entry& entry, int launch)
+TextTable environmentTable(const Entry& entry, int launch, bool withNoteAndCommand)
 {
     const Run& run = entry.analysed->run;
-    TextTable table = {
-        {"", ""}, {"File", run.source}, {"Made by", run.tool}, {"Note", entry.note}, {"Repeat with", run.command}};
+    TextTable table = {{"", ""}, {"File", run.source}, {"Made by", run.tool}};
+    if (withNoteAndCommand)
+        table.insert(table.end(), {{"Note", entry.note}, {"Repeat with", run.command}});
     if (launch < std::ssize(run.launches)) {
         table.push_back({"Launched as", run.launches[launch].command});
         table.push_back({"Launches", std::to_string(run.launches.size()) + ", " +

@@ -13,7 +13,7 @@ std::string verdictsHtml(std::span<const BaselineComparison> comparisons);
 std::string differencesHtml(std::span<const BaselineComparison> comparisons);
 
 /// Label and value of a run's file and of one launch. The first row is an empty heading.
-TextTable environmentTable(const Entry& entry, int launch);
+TextTable environmentTable(const Entry& entry, int launch, bool withNoteAndCommand = true);
 
 /// A row for each of the presentation's ranked series.
 TextTable rankingTable(const Presentation& presentation);

@@ -95,8 +95,7 @@ void addRunSections(ReportDocument& report, const Workspace& workspace, ReportDo
         report.addHeading(3, entry.title);
         report.addText(entry.note);
         addCommand(report, entry);
-        TextTable table = environmentTable(entry, firstTickedLaunch(entry));
-        std::erase_if(table, [](const auto& row) { return row.front() == "Note" || row.front() == "Repeat with"; });
+        TextTable table = environmentTable(entry, firstTickedLaunch(entry), false);
         std::set now(table.begin() + 1, table.end());
         const auto hasLabel = [&](const auto& row) {
             const auto next = now.lower_bound({row.front()});

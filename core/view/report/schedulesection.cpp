@@ -26,8 +26,8 @@ void addScheduleSection(ReportDocument& report, const schedule::ScheduleViewStat
     report.addHeading(2, "Schedule " + name);
     report.addTable(treeTable(*last.tree, 0, Tier::Job, Audience::People));
 
-    const std::string spread = fmt::format("{} per {}", metricNames()[static_cast<int>(viewState.tree.metric)],
-                                           levelNames()[static_cast<int>(viewState.level)]);
+    const std::string spread = fmt::format("{} per {}", metricNames[static_cast<int>(viewState.tree.metric)],
+                                           levelNames[static_cast<int>(viewState.level)]);
     std::vector<std::string> said;
     for (const auto& [view, heading] : {std::pair<View, std::string>{View::Types, "Kernel types"},
                                         {View::Histogram, spread},

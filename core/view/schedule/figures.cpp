@@ -121,12 +121,12 @@ Figure typeFigure(const Tree& tree, int node, Weight weight)
 
 Figure histogramFigure(const Statistics& statistics, Metric metric, Level level)
 {
-    const std::string& name = metricNames()[static_cast<std::size_t>(metric)];
+    const std::string& name = metricNames[static_cast<std::size_t>(metric)];
     if (statistics.count == 0)
         return {.note = fmt::format("No kernel of the selection has {}.", name)};
     const double unit = isInKib(metric) ? kibibyte : 1;
     const std::array<const char*, 4> counts = {"Jobs", "Kernels", "Processes", "Calls"};
-    Figure figure{.x = {fmt::format("{} per {}", name, levelNames()[static_cast<std::size_t>(level)]),
+    Figure figure{.x = {fmt::format("{} per {}", name, levelNames[static_cast<std::size_t>(level)]),
                         isInKib(metric) ? Quantity::Size : Quantity::Count},
                   .panels = {{.y = {counts[static_cast<std::size_t>(level)]}}}};
     for (const Bin& bin : statistics.bins) {

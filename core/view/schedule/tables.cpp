@@ -130,7 +130,7 @@ std::string headingOf(const Tree& tree, Column column)
 {
     static const std::array<std::string, 7> headings = {"name",   "ranks",    "",     "predicted",
                                                         "versus", "measured", "error"};
-    return column == Column::Value ? metricNames()[static_cast<std::size_t>(tree.options().metric)]
+    return column == Column::Value ? metricNames[static_cast<std::size_t>(tree.options().metric)]
                                    : headings[static_cast<std::size_t>(column)];
 }
 
@@ -234,7 +234,7 @@ TextTable typeTable(const TimedSchedule& timed, std::span<const Slice> selection
     for (const Weight weight : {Weight::Predicted, Weight::Measured}) {
         if (weight == Weight::Predicted ? !timed.predictions.empty() : timed.measured != nullptr) {
             times.push_back(byType(timed, selection, weight));
-            table.front().push_back(named(weightNames()[static_cast<std::size_t>(weight)], "s", audience));
+            table.front().push_back(named(weightNames[static_cast<std::size_t>(weight)], "s", audience));
         }
     }
     // Measured times may cover only some of the kernels, and then cannot be set against the predicted ones.

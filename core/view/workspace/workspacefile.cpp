@@ -111,13 +111,13 @@ void fields(auto& field, SavedSchedule& saved)
     field("measured", saved.measured);
     field("measured_warnings", saved.measuredWarnings);
     field("filter", saved.filter);
-    field("metric", saved.tree.metric, schedule::metricNames());
+    field("metric", saved.tree.metric, schedule::metricNames);
     field("sort", saved.tree.sortBy, schedule::sortNames);
     field("descending", saved.tree.descending);
     field("node", saved.node, Within{0, 1e8});
     field("view", saved.view, schedule::viewNames);
-    field("per", saved.level, schedule::levelNames());
-    field("weight", saved.weight, schedule::weightNames());
+    field("per", saved.level, schedule::levelNames);
+    field("weight", saved.weight, schedule::weightNames);
 }
 
 void fields(auto& field, SavedRange& saved)

@@ -2,6 +2,7 @@
 
 #include "ui/parts/plaintext.h"
 
+#include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -11,52 +12,52 @@
 namespace mpilens
 {
 
-AbDialog::AbDialog(Plan common, double leastEffect, QWidget* parent)
-    : QDialog(parent), m_common(std::move(common)), m_leastEffect(leastEffect), m_base(new QLineEdit),
-      m_new(new QLineEdit), m_budget(new QSpinBox)
+std::optional<AbRequest> askForAbRun(const Plan& common, double leastEffect, QWidget* parent)
 {
-    setWindowTitle("A/B Run");
-    const bool fixedCount = m_common.userOptions.has("launches");
+    QDialog dialog(parent);
+    auto* base = new QLineEdit;
+    auto* other = new QLineEdit;
+    auto* budget = new QSpinBox;
+    dialog.setWindowTitle("A/B Run");
+    const bool fixedCount = common.userOptions.has("launches");
     const std::string until = fixedCount
-                                  ? fmt::format("The form asks for {} pairs.", m_common.userOptions.text("launches"))
+                                  ? fmt::format("The form asks for {} pairs.", common.userOptions.text("launches"))
                                   : fmt::format("Pairs are added until a difference of {:g}% is shown or ruled "
                                                 "out, or the time limit is reached.",
                                                 100 * leastEffect);
     auto* explanation = plainLabel(qt("The two configurations are launched in pairs, and take turns. " + until));
-    auto* command = plainLabel(qt(commandOf(m_common)), "muted");
+    auto* command = plainLabel(qt(commandOf(common)), "muted");
     for (QLabel* label : {explanation, command})
         label->setWordWrap(true);
-    m_base->setPlaceholderText("no further options");
-    m_new->setObjectName("new");
-    m_new->setPlaceholderText("for example: --mca btl=self,tcp");
-    m_new->setMinimumWidth(320);
-    m_budget->setObjectName("totalBudget");
-    m_budget->setRange(0, 604800);
-    m_budget->setSingleStep(30);
-    m_budget->setSuffix(" s");
-    m_budget->setSpecialValueText(qt(fmt::format("Automatic (about {:g} s)", abBudgetSeconds)));
+    base->setPlaceholderText("no further options");
+    other->setObjectName("new");
+    other->setPlaceholderText("for example: --mca btl=self,tcp");
+    other->setMinimumWidth(320);
+    budget->setObjectName("totalBudget");
+    budget->setRange(0, 604800);
+    budget->setSingleStep(30);
+    budget->setSuffix(" s");
+    budget->setSpecialValueText(qt(fmt::format("Automatic (about {:g} s)", abBudgetSeconds)));
 
-    auto* form = new QFormLayout(this);
+    auto* form = new QFormLayout(&dialog);
     form->addRow(explanation);
     form->addRow("Both start from", command);
-    form->addRow("&Baseline adds", m_base);
-    form->addRow("&Other adds", m_new);
-    form->addRow("&Time limit", m_budget);
-    form->setRowVisible(m_budget, !fixedCount);
+    form->addRow("&Baseline adds", base);
+    form->addRow("&Other adds", other);
+    form->addRow("&Time limit", budget);
+    form->setRowVisible(budget, !fixedCount);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Ok)->setText("Run");
     form->addRow(buttons);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-}
-
-AbRequest AbDialog::request() const
-{
-    return {.common = m_common,
-            .baseFlags = m_base->text().toStdString(),
-            .newFlags = m_new->text().toStdString(),
-            .compare = {m_leastEffect},
-            .budgetSeconds = m_budget->value() > 0 ? std::optional<double>(m_budget->value()) : std::nullopt};
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    if (dialog.exec() != QDialog::Accepted)
+        return std::nullopt;
+    return AbRequest{.common = common,
+                     .baseFlags = base->text().toStdString(),
+                     .newFlags = other->text().toStdString(),
+                     .compare = {leastEffect},
+                     .budgetSeconds = budget->value() > 0 ? std::optional<double>(budget->value()) : std::nullopt};
 }
 
 } // namespace mpilens

@@ -3,27 +3,12 @@
 
 #include "core/launch/abtest.h"
 
-#include <QDialog>
-
-class QLineEdit;
-class QSpinBox;
+class QWidget;
 
 namespace mpilens
 {
 
-class AbDialog : public QDialog
-{
-public:
-    AbDialog(Plan common, double leastEffect, QWidget* parent);
-
-    AbRequest request() const;
-
-private:
-    Plan m_common;
-    double m_leastEffect;
-    QLineEdit* m_base;
-    QLineEdit* m_new;
-    QSpinBox* m_budget;
-};
+/// Returns nothing if the dialog is cancelled.
+std::optional<AbRequest> askForAbRun(const Plan& common, double leastEffect, QWidget* parent);
 
 } // namespace mpilens

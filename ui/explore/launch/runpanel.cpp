@@ -96,9 +96,8 @@ void RunPanel::run(const std::string& path)
 
 void RunPanel::runAb()
 {
-    AbDialog dialog(m_form->plan(), m_store.workspace().view.leastEffect, this);
-    if (dialog.exec() == QDialog::Accepted)
-        submit([&] { add(abWork(dialog.request())); }, [this] { runAb(); });
+    if (const auto request = askForAbRun(m_form->plan(), m_store.workspace().view.leastEffect, this))
+        submit([&] { add(abWork(*request)); }, [this] { runAb(); });
 }
 
 void RunPanel::survey(const std::string& reportPath)
@@ -110,8 +109,8 @@ void RunPanel::survey(const std::string& reportPath)
 
 void RunPanel::add(const Work& work)
 {
-    m_queue.add(work, liveEntries(m_store, work, [this, folder = work.survey](const Workspace& runs) {
-                    emit surveyed(runs, folder->reportPath());
+    m_queue.add(work, liveEntries(m_store, work, [this, survey = work.survey](const Workspace& runs) {
+                    emit surveyed(runs, survey->reportPath);
                 }));
 }
 
@@ -129,13 +128,11 @@ void RunPanel::propose(Plan plan, bool isOwn)
 
 void RunPanel::proposeAgain(const Run& run, std::size_t series)
 {
-    try {
+    m_notice->attempt([&] {
         propose(planRepeating(run, series), isPastRun(run.source));
         m_status->setText("Change what you like, then press Run.");
         m_run->setFocus();
-    } catch (const InputError& error) {
-        m_notice->say(sentence(error.what()));
-    }
+    });
 }
 
 void RunPanel::submit(const std::function<void()>& start, const std::function<void()>& again)

@@ -97,7 +97,7 @@ void HistoryDialog::showMatches()
 {
     const QStringList chosen = chosenPaths();
     const std::string words = m_search->text().toStdString();
-    TextTable table = {pastRunHeadings()};
+    TextTable table = {pastRunHeadings};
     m_listed.clear();
     for (const PastRun& run : m_runs) {
         if (run.matches(words)) {
