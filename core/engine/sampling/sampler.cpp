@@ -4,6 +4,7 @@
 #include "core/engine/sampling/refinement.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace mpilens
 {

@@ -4,6 +4,7 @@
 #include "core/formats/readers/reader.h"
 
 #include <cmath>
+#include <fmt/format.h>
 #include <utility>
 
 namespace mpilens::formats

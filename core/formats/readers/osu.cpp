@@ -5,6 +5,7 @@
 #include "core/formats/readers/reader.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <utility>
 
 namespace mpilens::formats

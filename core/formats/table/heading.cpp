@@ -5,6 +5,7 @@
 #include "core/formats/table/cells.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace mpilens::formats
 {

@@ -5,6 +5,7 @@
 #include "core/formats/table/heading.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <map>
 #include <utility>
 

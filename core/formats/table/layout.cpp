@@ -6,6 +6,7 @@
 #include "core/formats/table/labelled.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <map>
 #include <utility>
 

@@ -6,6 +6,7 @@
 #include "core/view/explore/curvefigure.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace mpilens
 {

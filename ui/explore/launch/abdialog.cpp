@@ -9,6 +9,8 @@
 #include <QPushButton>
 #include <QSpinBox>
 
+#include <fmt/format.h>
+
 namespace mpilens
 {
 

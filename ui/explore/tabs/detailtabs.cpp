@@ -18,6 +18,8 @@
 #include <QHeaderView>
 #include <QPlainTextEdit>
 
+#include <fmt/format.h>
+
 namespace mpilens
 {
 namespace

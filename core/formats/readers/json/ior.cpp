@@ -3,6 +3,7 @@
 #include "core/formats/readers/json/document.h"
 
 #include <cmath>
+#include <fmt/format.h>
 #include <utility>
 
 namespace mpilens::formats
