@@ -5,6 +5,7 @@
 #include "ui/plot/palette.h"
 
 #include <QColorDialog>
+#include <QEvent>
 #include <QHeaderView>
 #include <QInputDialog>
 #include <QLineEdit>
