@@ -10,6 +10,7 @@
 #include <gmock/gmock.h>
 
 #include <bitset>
+#include <filesystem>
 
 namespace mpilens::test
 {
