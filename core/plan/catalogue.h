@@ -22,6 +22,18 @@ struct SurveyShare {
     std::string sizes;      ///< Empty for its default sizes.
 };
 
+/// Where a collective's data goes.
+struct CollectiveFlow {
+    enum Receivers { All, Root, AllButRoot, None };
+
+    Receivers receivers = All;
+    bool sendsBlockPerRank = false;
+    bool receivesBlockPerRank = false;
+    bool sumsUpToOwnRank = false; ///< Otherwise a sum is over all ranks.
+
+    bool hasBlockPerRank() const { return sendsBlockPerRank || receivesBlockPerRank; }
+};
+
 struct Benchmark {
     std::string name;
     Family family = Family::PointToPoint;
@@ -39,6 +51,7 @@ struct Benchmark {
     void (*configure)(const Settings& settings, int ranks, Series& series) = nullptr;
     /// For a trait that depends on the series' settings. It is applied to other tools' series too.
     void (*adjustTraits)(Series& series) = nullptr;
+    CollectiveFlow flow;
     ToolNames inOtherTools;
     SurveyShare survey;
     bool mapsPairs = false; ///< It measures a map of all nodes' links in place of curves.

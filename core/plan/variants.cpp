@@ -124,7 +124,7 @@ void checkApplication(const Benchmark& benchmark, const Settings& userOptions, c
 /// MPI-3 counts are int, and libraries multiply them by the number of ranks.
 void refuseOverflow(const Benchmark& benchmark, const Workload& workload, int ranks)
 {
-    const Bytes limit = INT_MAX / (hasBlockPerRank(benchmark.traits.operation) ? ranks : 1);
+    const Bytes limit = INT_MAX / (benchmark.flow.hasBlockPerRank() ? ranks : 1);
     if (benchmark.family == Family::Collective && workload.sizes.values.back() > limit)
         throw InputError("--sizes: {} on {} ranks overflows MPI's 32-bit counts past {} B. Use smaller sizes.",
                          benchmark.name, ranks, limit);

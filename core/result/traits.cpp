@@ -78,12 +78,6 @@ RankClock rankClockNamed(std::string_view name)
     return valueNamed<RankClock>(rankClockNames, name);
 }
 
-bool hasBlockPerRank(Operation operation)
-{
-    using enum Operation;
-    return std::ranges::count(std::array{Gather, Scatter, Allgather, Alltoall, ReduceScatter}, operation) > 0;
-}
-
 std::string describe(const SeriesTraits& traits)
 {
     std::vector<std::string> parts = {nameOf(traits.span),

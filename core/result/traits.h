@@ -24,8 +24,7 @@ enum class Pattern {
     Calibration, ///< One kind of a schedule's kernels.
 };
 
-/// The blocking collectives of the catalogue. Any other collective, such as MPI_Allgatherv, has Pattern::Collective
-/// only.
+/// The collectives that have textbook algorithms. Any other, such as MPI_Allgatherv, has Pattern::Collective only.
 enum class Operation {
     None,
     Barrier,
@@ -119,8 +118,6 @@ RankClock rankClockNamed(std::string_view name);
 
 /// The MPI function's name in lower case, without its prefix: "bcast", "reduce_scatter_block".
 std::string nameOf(Operation operation);
-/// Whether some rank sends or receives a block for each rank.
-bool hasBlockPerRank(Operation operation);
 
 /// What the time is: "one way, on the first rank".
 std::string describe(const SeriesTraits& traits);

@@ -135,31 +135,30 @@ void bruckAlltoall(const Call& call)
 
 } // namespace
 
-CollectiveFunction collectiveFunction(Operation operation, const std::string& algorithm)
+CollectiveFunction collectiveFunction(const std::string& benchmark, const std::string& algorithm)
 {
-    static const std::map<Operation, CollectiveFunction> library = {
-        {Operation::Barrier, [](const Call& c) { MPI_Barrier(c.group.comm); }},
-        {Operation::Bcast, [](const Call& c) { MPI_Bcast(broadcastData(c), c.count, c.type, c.root, c.group.comm); }},
-        {Operation::Reduce,
+    static const std::map<std::string, CollectiveFunction> library = {
+        {"barrier", [](const Call& c) { MPI_Barrier(c.group.comm); }},
+        {"bcast", [](const Call& c) { MPI_Bcast(broadcastData(c), c.count, c.type, c.root, c.group.comm); }},
+        {"reduce",
          [](const Call& c) { MPI_Reduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.root, c.group.comm); }},
-        {Operation::Allreduce,
-         [](const Call& c) { MPI_Allreduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
-        {Operation::Gather,
+        {"allreduce", [](const Call& c) { MPI_Allreduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
+        {"gather",
          [](const Call& c) { MPI_Gather(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.group.comm); }},
-        {Operation::Scatter,
+        {"scatter",
          [](const Call& c) { MPI_Scatter(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.group.comm); }},
-        {Operation::Allgather,
+        {"allgather",
          [](const Call& c) { MPI_Allgather(c.send, c.count, c.type, c.receive, c.count, c.type, c.group.comm); }},
-        {Operation::Alltoall,
+        {"alltoall",
          [](const Call& c) { MPI_Alltoall(c.send, c.count, c.type, c.receive, c.count, c.type, c.group.comm); }},
-        {Operation::ReduceScatter,
+        {"reduce-scatter",
          [](const Call& c) { MPI_Reduce_scatter_block(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
-        {Operation::Scan, [](const Call& c) { MPI_Scan(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }}};
+        {"scan", [](const Call& c) { MPI_Scan(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }}};
     static const std::map<std::string, CollectiveFunction> textbook = {
         {"linear", linearBroadcast},    {"binomial", binomialBroadcast},
         {"ring", ringAllreduce},        {"recursive-doubling", recursiveDoublingAllreduce},
         {"pairwise", pairwiseAlltoall}, {"bruck", bruckAlltoall}};
-    return algorithm.empty() || algorithm == "library" ? library.at(operation) : textbook.at(algorithm);
+    return algorithm.empty() || algorithm == "library" ? library.at(benchmark) : textbook.at(algorithm);
 }
 
 } // namespace mpilens

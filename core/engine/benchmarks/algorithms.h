@@ -1,8 +1,6 @@
 // Collective operations: the library's, and the textbook algorithms written with sends and receives.
 #pragma once
 
-#include "core/result/traits.h"
-
 #include "core/engine/world.h"
 
 namespace mpilens
@@ -22,6 +20,6 @@ struct CollectiveCall {
 using CollectiveFunction = void (*)(const CollectiveCall&);
 
 /// `algorithm` is empty or "library" for MPI's own.
-CollectiveFunction collectiveFunction(Operation operation, const std::string& algorithm);
+CollectiveFunction collectiveFunction(const std::string& benchmark, const std::string& algorithm);
 
 } // namespace mpilens

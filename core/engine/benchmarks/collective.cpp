@@ -12,28 +12,6 @@ namespace mpilens
 namespace
 {
 
-/// Where a collective's data goes.
-struct Flow {
-    bool sendsBlockPerRank = false;
-    bool receivesBlockPerRank = false;
-    enum { All, Root, AllButRoot, None } receivers = All;
-};
-
-Flow flowOf(Operation operation)
-{
-    static const std::map<Operation, Flow> flows = {{Operation::Barrier, {false, false, Flow::None}},
-                                                    {Operation::Bcast, {false, false, Flow::AllButRoot}},
-                                                    {Operation::Reduce, {false, false, Flow::Root}},
-                                                    {Operation::Allreduce, {false, false}},
-                                                    {Operation::Gather, {false, true, Flow::Root}},
-                                                    {Operation::Scatter, {true, false}},
-                                                    {Operation::Allgather, {false, true}},
-                                                    {Operation::Alltoall, {true, true}},
-                                                    {Operation::ReduceScatter, {true, false}},
-                                                    {Operation::Scan, {false, false}}};
-    return flows.at(operation);
-}
-
 /// Element i of rank r is i mod this, plus r + 1: small whole numbers, whose sums are exact in any order.
 constexpr Bytes addendPeriod = 1021;
 
@@ -62,17 +40,19 @@ class Collective : public Experiment
 {
 public:
     explicit Collective(const Setup& setup)
-        : Experiment(setup), m_operation(setup.benchmark.traits.operation), m_flow(flowOf(m_operation)),
-          m_type(m_settings.text("type")), m_function(collectiveFunction(m_operation, m_settings.text("algorithm"))),
+        : Experiment(setup), m_flow(setup.benchmark.flow), m_type(m_settings.text("type")),
+          m_function(collectiveFunction(setup.benchmark.name, m_settings.text("algorithm"))),
           m_isolated(m_settings.text("timing") == "isolated"), m_rotates(m_settings.text("root") == "rotate"),
           m_root(m_settings.has("root") && !m_rotates ? m_settings.integer("root") : 0)
     {
         const auto [first, last] = subsetOf(m_settings, setup.world.size());
         const int rank = setup.world.rank();
         m_group = setup.world.split(rank >= first && rank <= last ? 0 : -1, rank);
-        m_blocks = m_flow.sendsBlockPerRank || m_flow.receivesBlockPerRank ? m_group.size : 1;
+        m_blocks = m_flow.hasBlockPerRank() ? m_group.size : 1;
         m_buffers = Buffers(m_settings, setup.largestSize * m_blocks, setup.lastCacheBytes);
-        if (m_operation != Operation::Bcast && m_settings.has("algorithm") && m_settings.text("algorithm") != "library")
+        // The textbook broadcasts work in place.
+        if (m_flow.receivers != CollectiveFlow::AllButRoot && m_settings.has("algorithm") &&
+            m_settings.text("algorithm") != "library")
             m_scratchBytes = 2 * setup.largestSize * m_blocks;
     }
 
@@ -115,14 +95,14 @@ public:
     bool intact() override
     {
         const bool isRoot = m_group.rank == m_root;
-        if (m_flow.receivers == Flow::None || m_flow.receivers == (isRoot ? Flow::AllButRoot : Flow::Root))
+        if (m_flow.receivers == CollectiveFlow::None ||
+            m_flow.receivers == (isRoot ? CollectiveFlow::AllButRoot : CollectiveFlow::Root))
             return true;
         const Bytes sentFrom = m_offset + (m_flow.sendsBlockPerRank ? m_group.rank * m_bytes : 0);
         if (!m_type.empty())
             return (m_type == "int" ? holdsSum<int> : holdsSum<double>)(m_buffers.receive(m_offset), m_bytes, sentFrom,
-                                                                        m_operation == Operation::Scan
-                                                                            ? m_group.rank + 1
-                                                                            : m_group.size);
+                                                                        m_flow.sumsUpToOwnRank ? m_group.rank + 1
+                                                                                               : m_group.size);
         for (int block = 0; block < (m_flow.receivesBlockPerRank ? m_group.size : 1); ++block)
             if (!isPayload({m_buffers.receive(m_offset + block * m_bytes), static_cast<std::size_t>(m_bytes)},
                            m_flow.receivesBlockPerRank ? block : m_root, sentFrom))
@@ -154,8 +134,7 @@ private:
         return {std::accumulate(durations.begin(), durations.end(), 0.0) / calls, batchSeconds, {ownSeconds}};
     }
 
-    Operation m_operation;
-    Flow m_flow;
+    CollectiveFlow m_flow;
     std::string m_type; ///< Empty where bytes are moved and not summed.
     CollectiveFunction m_function;
     bool m_isolated;

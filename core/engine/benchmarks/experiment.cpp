@@ -14,9 +14,10 @@ void Experiment::prepare()
 std::unique_ptr<Experiment> makeExperiment(const Setup& setup)
 {
     static const std::map<std::string, std::unique_ptr<Experiment> (*)(const Setup&)> makers = {
-        {"pingpong", makePingPong}, {"ring", makePingPong},     {"head", makeExchange},
-        {"stream", makeExchange},   {"bistream", makeExchange}, {"halo", makeExchange},
-        {"overlap", makeOverlap},   {"loggp", makeLogGp},       {"memcpy", makeCopy}};
+#define MPILENS_EXPERIMENT(name, make) {name, make},
+#include "core/engine/benchmarks/experiments.def"
+#undef MPILENS_EXPERIMENT
+    };
     if (setup.benchmark.family == Family::Collective)
         return makeCollective(setup);
     return makers.at(trafficOf(setup.benchmark, setup.variant.settings).name)(setup);

@@ -1,4 +1,4 @@
-// One curve's operation, as one rank carries it out. A benchmark is an Experiment and a line in makeExperiment.
+// One curve's operation, as one rank carries it out. A benchmark is an Experiment and a line in experiments.def.
 #pragma once
 
 #include "core/engine/benchmarks/buffers.h"
@@ -58,11 +58,9 @@ protected:
 
 std::unique_ptr<Experiment> makeExperiment(const Setup& setup);
 
-std::unique_ptr<Experiment> makePingPong(const Setup& setup);
-std::unique_ptr<Experiment> makeExchange(const Setup& setup);
-std::unique_ptr<Experiment> makeOverlap(const Setup& setup);
-std::unique_ptr<Experiment> makeLogGp(const Setup& setup);
-std::unique_ptr<Experiment> makeCopy(const Setup& setup);
+#define MPILENS_EXPERIMENT(name, make) std::unique_ptr<Experiment> make(const Setup& setup);
+#include "core/engine/benchmarks/experiments.def"
+#undef MPILENS_EXPERIMENT
 std::unique_ptr<Experiment> makeCollective(const Setup& setup);
 
 } // namespace mpilens

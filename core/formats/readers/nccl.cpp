@@ -3,6 +3,7 @@
 #include "core/formats/readers/columns.h"
 #include "core/formats/readers/othertools.h"
 #include "core/formats/readers/reader.h"
+#include "core/plan/catalogue.h"
 
 #include <algorithm>
 #include <cmath>
@@ -82,7 +83,7 @@ private:
                       .benchmark = known.empty() ? m_collective : known,
                       .ranks = ranks,
                       .traits = {Span::PerCall, TimeStatistic::Mean, RankClock::MeanOverRanks}};
-        if (holds(known, "gather") || holds(known, "scatter") || known == "alltoall")
+        if (!known.empty() && benchmarkNamed(known).flow.hasBlockPerRank())
             setSizeToAllBlocks(series);
         series.traits.deviceMemory = true;
         if (m_groups.size() > 1) {

@@ -30,23 +30,16 @@ protected:
 
 using Readers = std::vector<std::unique_ptr<Reader>>;
 
-std::unique_ptr<Reader> ctfReader(Collector& collector);
-std::unique_ptr<Reader> gridReader(Collector& collector);
-std::unique_ptr<Reader> imbReader(Collector& collector);
-std::unique_ptr<Reader> iorReader(Collector& collector);
-std::unique_ptr<Reader> iorJsonReader(Collector& collector);
-std::unique_ptr<Reader> mpptestReader(Collector& collector);
-std::unique_ptr<Reader> ncclReader(Collector& collector);
-std::unique_ptr<Reader> netpipeReader(Collector& collector);
-std::unique_ptr<Reader> osuReader(Collector& collector);
-std::unique_ptr<Reader> pyparReader(Collector& collector);
+#define MPILENS_READER(make) std::unique_ptr<Reader> make(Collector& collector);
+#include "core/formats/readers/readers.def"
+#undef MPILENS_READER
 
 inline Readers allReaders(Collector& collector)
 {
     Readers readers;
-    for (const auto make : {osuReader, imbReader, mpptestReader, pyparReader, ncclReader, iorReader, iorJsonReader,
-                            gridReader, ctfReader, netpipeReader})
-        readers.push_back(make(collector));
+#define MPILENS_READER(make) readers.push_back(make(collector));
+#include "core/formats/readers/readers.def"
+#undef MPILENS_READER
     return readers;
 }
 

@@ -17,14 +17,14 @@ void configureSubset(const Settings& settings, int ranks, Series& series)
                          series.ranks, series.ranks - 1);
 }
 
-Benchmark collective(std::string name, Operation operation, std::string summary, const Options& own,
-                     ToolNames inOtherTools = {}, SurveyShare survey = {})
+Benchmark collective(std::string name, Operation operation, std::string summary, CollectiveFlow flow,
+                     const Options& own, ToolNames inOtherTools = {}, SurveyShare survey = {})
 {
     const Options group = {
         {.name = "subset", .help = "Use only ranks A to B.", .arity = Arity::Sweep, .placeholder = "A-B"},
         choice("timing", {"isolated", "back-to-back"},
                "Time each call alone after a barrier, or a batch of calls that may overlap one another.")};
-    const bool sized = operation != Operation::Barrier;
+    const bool sized = flow.receivers != CollectiveFlow::None;
     return {.name = std::move(name),
             .family = Family::Collective,
             .summary = std::move(summary),
@@ -37,6 +37,7 @@ Benchmark collective(std::string name, Operation operation, std::string summary,
             .options = own + group + (sized ? bufferOptions() : Options()),
             .transfers = sized ? 1.0 : 0.0,
             .configure = configureSubset,
+            .flow = flow,
             .inOtherTools = std::move(inOtherTools),
             .survey = std::move(survey)};
 }
@@ -54,21 +55,26 @@ std::vector<Benchmark> collectives()
                               "The MPI library's own, or a textbook algorithm written with sends and receives.")};
     };
     // Where each rank holds a block for every other, a survey's blocks stay small enough for hundreds of ranks.
-    return {collective("barrier", Barrier, "MPI_Barrier", {}, {"osu_barrier", "Barrier"}, {0.02}),
-            collective("bcast", Bcast, "MPI_Bcast of one block", algorithm("linear", "binomial") + root,
-                       {"osu_bcast", "Bcast"}, {0.1, "8:1MiB"}),
-            collective("reduce", Reduce, "MPI_Reduce with MPI_SUM", type + root, {"osu_reduce", "Reduce"}),
-            collective("allreduce", Allreduce, "MPI_Allreduce with MPI_SUM",
-                       algorithm("ring", "recursive-doubling") + type, {"osu_allreduce", "Allreduce"}, {0.1, "8:1MiB"}),
-            collective("gather", Gather, "MPI_Gather of one block from each rank", root, {"osu_gather", "Gather"}),
-            collective("scatter", Scatter, "MPI_Scatter of one block to each rank", root, {"osu_scatter", "Scatter"}),
-            collective("allgather", Allgather, "MPI_Allgather of one block from each rank", {},
-                       {"osu_allgather", "Allgather"}, {0.08, "8:128KiB"}),
-            collective("alltoall", Alltoall, "MPI_Alltoall of one block between each two ranks",
-                       algorithm("pairwise", "bruck"), {"osu_alltoall", "Alltoall"}, {0.08, "8:128KiB"}),
-            collective("reduce-scatter", ReduceScatter, "MPI_Reduce_scatter_block with MPI_SUM", type,
-                       {"osu_reduce_scatter", "Reduce_scatter"}),
-            collective("scan", Scan, "MPI_Scan with MPI_SUM", type)};
+    return {
+        collective("barrier", Barrier, "MPI_Barrier", {CollectiveFlow::None}, {}, {"osu_barrier", "Barrier"}, {0.02}),
+        collective("bcast", Bcast, "MPI_Bcast of one block", {CollectiveFlow::AllButRoot},
+                   algorithm("linear", "binomial") + root, {"osu_bcast", "Bcast"}, {0.1, "8:1MiB"}),
+        collective("reduce", Reduce, "MPI_Reduce with MPI_SUM", {CollectiveFlow::Root}, type + root,
+                   {"osu_reduce", "Reduce"}),
+        collective("allreduce", Allreduce, "MPI_Allreduce with MPI_SUM", {},
+                   algorithm("ring", "recursive-doubling") + type, {"osu_allreduce", "Allreduce"}, {0.1, "8:1MiB"}),
+        collective("gather", Gather, "MPI_Gather of one block from each rank",
+                   {.receivers = CollectiveFlow::Root, .receivesBlockPerRank = true}, root, {"osu_gather", "Gather"}),
+        collective("scatter", Scatter, "MPI_Scatter of one block to each rank", {.sendsBlockPerRank = true}, root,
+                   {"osu_scatter", "Scatter"}),
+        collective("allgather", Allgather, "MPI_Allgather of one block from each rank", {.receivesBlockPerRank = true},
+                   {}, {"osu_allgather", "Allgather"}, {0.08, "8:128KiB"}),
+        collective("alltoall", Alltoall, "MPI_Alltoall of one block between each two ranks",
+                   {.sendsBlockPerRank = true, .receivesBlockPerRank = true}, algorithm("pairwise", "bruck"),
+                   {"osu_alltoall", "Alltoall"}, {0.08, "8:128KiB"}),
+        collective("reduce-scatter", ReduceScatter, "MPI_Reduce_scatter_block with MPI_SUM",
+                   {.sendsBlockPerRank = true}, type, {"osu_reduce_scatter", "Reduce_scatter"}),
+        collective("scan", Scan, "MPI_Scan with MPI_SUM", {.sumsUpToOwnRank = true}, type)};
 }
 
 } // namespace mpilens::families
