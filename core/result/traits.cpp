@@ -23,7 +23,7 @@ constexpr std::array unitSuffixes = {"", "_share", "_s", "_per_s", "_Bps"};
 template <typename Enum>
 Enum valueNamed(std::span<const char* const> names, std::string_view name)
 {
-    const auto found = std::ranges::find(names, name);
+    const auto found = std::ranges::find(names, lowerCase(trimmed(name)), lowerCase);
     return found == names.end() ? Enum::Unknown : static_cast<Enum>(found - names.begin());
 }
 

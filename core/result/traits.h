@@ -111,7 +111,7 @@ std::string_view suffixOf(ColumnUnit unit);
 std::string nameOf(Span span);
 std::string nameOf(TimeStatistic statistic);
 std::string nameOf(RankClock clock);
-/// The reverse. Any other word gives Unknown.
+/// The reverse, in any letter case. Any other word gives Unknown.
 Span spanNamed(std::string_view name);
 TimeStatistic timeStatisticNamed(std::string_view name);
 RankClock rankClockNamed(std::string_view name);
