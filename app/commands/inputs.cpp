@@ -8,6 +8,7 @@
 #include "core/result/selection.h"
 
 #include <algorithm>
+#include <deque>
 #include <filesystem>
 #include <utility>
 
@@ -125,6 +126,15 @@ void selectSeries(std::vector<Run>& runs, const std::string& option, const std::
         for (const Series& series : run.series) {
             all.push_back(&series);
             names.push_back(series.name);
+        }
+    }
+    // A data set can be named like a series, by its name or its benchmark.
+    std::deque<Series> dataSets;
+    for (const Run& run : runs) {
+        for (const DataSet& data : run.dataSets) {
+            all.push_back(&dataSets.emplace_back(
+                Series{nameOf(data), run.launches.empty() ? "" : run.launches.back().benchmark}));
+            names.push_back(nameOf(data));
         }
     }
     std::set<const Series*> chosen;

@@ -112,6 +112,12 @@ void addLaunches(Pool& pool, const Run& run, std::size_t index, const Series& se
     const Curve curve = summariseAlone(series);
     pooled.returnsAtOnce |= returnsAtOnce(curve);
     pooled.members.push_back(&series);
+    // A file that does not say whether it times a round trip is taken to agree with the first that does.
+    if (pooled.series.traits.span == Span::Unknown &&
+        (series.traits.span == Span::OneWay || series.traits.span == Span::RoundTrip)) {
+        pooled.series.traits.span = series.traits.span;
+        pooled.series.transfers = series.transfers;
+    }
     bool inKnownGroup = false;
     for (auto& [launch, times] : launchesIn(run, series, curve, table)) {
         convertSpan(times, series.traits.span, pooled.series.traits.span);
@@ -327,9 +333,12 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
         else
             pooled.push_back(std::move(pool.pooled));
     }
+    const auto withData = std::ranges::find_if(runs, [](const ComparedRun& one) { return !one.run->dataSets.empty(); });
     if (pooled.empty())
-        throw InputError("the {} side holds no series with a time or a bandwidth, so there is nothing to compare.",
-                         side);
+        throw InputError(
+            "the {} side holds no series with a time or a bandwidth, so there is nothing to compare.{}", side,
+            withData == runs.end() ? ""
+                                   : fmt::format(" A {} is not compared.", nounOf(withData->run->dataSets.front())));
     return pooled;
 }
 

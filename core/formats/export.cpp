@@ -181,7 +181,8 @@ ExportFormat exportFormatFor(const std::string& path)
 
 std::string exportText(std::span<const Run> runs, ExportFormat format)
 {
-    ExportLayout layout = format == ExportFormat::Samples ? ExportLayout::RowPerSample : ExportLayout::RowPerPoint;
+    // OSU's and mpptest's layouts have no column to tell rows of one size apart, so they summarise the samples.
+    ExportLayout layout = format == ExportFormat::Csv ? ExportLayout::RowPerPoint : ExportLayout::RowPerSample;
     if (format == ExportFormat::Json)
         layout = ExportLayout::Json;
     std::vector<ExportedRun> exported;

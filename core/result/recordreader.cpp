@@ -394,16 +394,20 @@ void RecordReader::declareDataSet(Kind data, const CheckedJson& json, Source& so
         startUnknownLaunch(json.value("benchmark", data.name), source);
     if (!source.label.empty())
         data.name += ", " + source.label;
-    std::map<std::string_view, std::size_t> earlier;
-    for (std::size_t index = 0; index < m_run.dataSets.size(); ++index)
-        earlier.emplace(nameOf(m_run.dataSets[index]), index);
-    const std::string name = data.name;
-    for (int copy = 2; earlier.contains(data.name); ++copy) {
-        source.dataSet = earlier.at(data.name);
-        if (const Kind* same = std::get_if<Kind>(&m_run.dataSets[*source.dataSet]); same && same->isContinuedBy(data))
-            return;
-        data.name = fmt::format("{} ({})", name, copy);
+    // A repeat follows the launch that it repeats, and has the same options.
+    const auto& launches = m_run.launches;
+    const Kind* last = m_run.dataSets.empty() ? nullptr : std::get_if<Kind>(&m_run.dataSets.back());
+    if (last != nullptr && last->name.starts_with(data.name) && last->isContinuedBy(data) && source.launch > 0 &&
+        launches[source.launch - 1].options == launches[source.launch].options) {
+        source.dataSet = m_run.dataSets.size() - 1;
+        return;
     }
+    std::set<std::string_view> taken;
+    for (const DataSet& earlier : m_run.dataSets)
+        taken.insert(nameOf(earlier));
+    const std::string name = data.name;
+    for (int copy = 2; taken.contains(data.name); ++copy)
+        data.name = fmt::format("{} ({})", name, copy);
     source.dataSet = m_run.dataSets.size();
     m_run.dataSets.emplace_back(std::move(data));
 }

@@ -73,6 +73,9 @@ TEST(Traits, RepeatsOnOneSideMayMixRoundTripsAndOneWayTimes)
 {
     const std::array base = {readRun(oneWayTable, "a"), readRun(roundTripTable, "b")};
     expectRatios(compareRuns(base, std::array{readRun(oneWayTable, "c")}), 1);
+    const std::array unstatedFirst = {readRun("size,time (us)\n8,1\n1024,2\n65536,10\n", "d"),
+                                      readRun(oneWayTable, "e")};
+    expectRatios(compareRuns(std::array{readRun(roundTripTable, "f")}, unstatedFirst), 1);
 }
 
 TEST(Traits, UnibandAndBibandAddUpTheirPairsAndDirections)
@@ -116,6 +119,10 @@ TEST(Traits, ReduceScatterSizesOfOneBlockAreNotComparedWithTotals)
                 << format;
     }
     EXPECT_EQ(onlySeriesOf(osuLatencies("MPI Non-blocking Reduce_scatter_block Latency")).traits.size,
+              SizeKind::AllBlocks);
+    EXPECT_EQ(onlySeriesOf("file,series,benchmark,ranks,bytes,time_s,bandwidth_Bps\nf,OSU Reduce_scatter "
+                           "Latency,reduce-scatter,,64,1e-6,\n")
+                  .traits.size,
               SizeKind::AllBlocks);
     EXPECT_EQ(onlySeriesOf(osuLatencies("MPI Allgather Latency")).traits.size, SizeKind::Block);
     EXPECT_THAT(warningsOf(blocks.substr(blocks.find("# Benchmarking"))), HasSubstr("no version shows"));

@@ -122,12 +122,16 @@ public:
         for (std::size_t i = FirstFurther; i < cells.size(); ++i)
             if (!cells[i].empty())
                 takeCell(m_header[i], cells[i], series, point);
+        SeriesBuilder*& builder = m_builders[{exportedLabel(cells[File]), series.name}];
+        // A timeline has a row for each kernel, from kernel 0 on. Earlier releases wrote one row of medians over them.
+        const bool isKernel =
+            series.traits.span == Span::PerKernel && point.reported.time &&
+            (builder != nullptr || (point.columns.contains("kernel") && point.columns["kernel"][0] == 0));
         if (point.columns.contains("sample"))
             makeSample(point, series);
-        else if (series.traits.span == Span::PerKernel && point.reported.time) // Each row of a timeline is one kernel.
+        else if (isKernel)
             point.samples = {{*std::exchange(point.reported, {}).time}};
 
-        SeriesBuilder*& builder = m_builders[{exportedLabel(cells[File]), series.name}];
         if (!builder)
             builder = &m_out.start(std::move(series), line);
         builder->add(std::move(point));

@@ -3,7 +3,6 @@
 #include "core/formats/readers/columns.h"
 #include "core/formats/readers/othertools.h"
 #include "core/formats/readers/reader.h"
-#include "core/plan/catalogue.h"
 
 #include <algorithm>
 #include <cmath>
@@ -83,8 +82,7 @@ private:
                       .benchmark = known.empty() ? m_collective : known,
                       .ranks = ranks,
                       .traits = {Span::PerCall, TimeStatistic::Mean, RankClock::MeanOverRanks}};
-        if (!known.empty() && benchmarkNamed(known).flow.hasBlockPerRank())
-            setSizeToAllBlocks(series);
+
         series.traits.deviceMemory = true;
         if (m_groups.size() > 1) {
             series.settings["groups"] = std::to_string(m_groups.size());

@@ -106,8 +106,6 @@ Series osuSeries(const std::string& title, int pairs)
         series.benchmark += known.empty() ? plain : known;
         series.traits = {Span::PerCall, TimeStatistic::Mean, RankClock::MeanOverRanks};
         series.transfers = 0;
-        if (plain.starts_with("reduce_scatter"))
-            setSizeToAllBlocks(series);
     }
     return series;
 }

@@ -23,6 +23,12 @@ bool namesCollective(std::string name)
                std::array{"barrier", "bcast", "broadcast", "reduce", "gather", "scatter", "alltoall", "scan"}, isPart);
 }
 
+/// An export of several files puts "FILE: " before each name.
+bool isFrom(const std::string& tool, const Series& series)
+{
+    return series.name.starts_with(tool + ' ') || holds(series.name, ": " + tool + ' ');
+}
+
 } // namespace
 
 std::string collectiveNamed(std::string_view name)
@@ -52,6 +58,12 @@ void completeTraits(Series& series)
         traits.pattern = Pattern::Collective;
         traits.size = series.hasSizes() ? SizeKind::Block : SizeKind::None;
     }
+    // This goes by the series' name, so that it also holds for exports that do not state the size.
+    const Benchmark* known = findBenchmark(series.benchmark);
+    const bool reducesAndScatters = holds(series.benchmark, "reduce") && holds(series.benchmark, "scatter");
+    if ((reducesAndScatters && isFrom("OSU", series)) ||
+        (known != nullptr && known->flow.hasBlockPerRank() && isFrom("NCCL", series)))
+        setSizeToAllBlocks(series);
     if (series.hasSizes() && series.setting("size") == allBlocksSetting)
         traits.size = SizeKind::AllBlocks;
     // IMB's Uniband and Biband add up the rates of all pairs. Some exports of them state no transfers either.

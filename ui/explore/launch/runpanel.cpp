@@ -120,7 +120,7 @@ void RunPanel::propose(Plan plan, bool isOwn)
     m_form->setPlan(plan);
     m_notice->hide();
     if (!removed.empty())
-        m_notice->say("These options were left out, because they come from a file and could start a program:  " +
+        m_notice->say("These options were left out, because they come from a file and could start a program: " +
                       qt(removed));
     else if (m_form->where().host() != plan.userOptions.text("host"))
         m_notice->say("There is no saved host called " + qt(plan.userOptions.text("host")) + " here. Check Where.");
