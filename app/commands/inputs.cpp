@@ -150,6 +150,10 @@ void selectSeries(std::vector<Run>& runs, const std::string& option, const std::
     std::size_t index = 0;
     for (Run& run : runs)
         run = selected(std::move(run), [&](std::size_t) { return chosen.contains(all[index++]); });
+    for (Run& run : runs)
+        for (DataSet& data : std::exchange(run.dataSets, {}))
+            if (chosen.contains(all[index++]))
+                run.dataSets.push_back(std::move(data));
 }
 
 /// Whether the run may have broken off before a series of one of these benchmarks.
@@ -223,7 +227,7 @@ std::vector<Run> openInputs(std::span<const std::string> paths, const Settings& 
     auto runs = openAll(paths, settings, false);
     if (settings.has("series")) {
         selectSeries(runs, "series", settings.list("series"));
-        std::erase_if(runs, [](const Run& run) { return run.series.empty(); });
+        std::erase_if(runs, [](const Run& run) { return run.series.empty() && run.dataSets.empty(); });
     }
     return runs;
 }

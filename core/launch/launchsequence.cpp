@@ -9,6 +9,17 @@ namespace mpilens
 namespace
 {
 
+/// The plan was checked for the ranks that were asked for, so an engine that refuses it in this way was started alone.
+bool isRefusalOnOneRank(const PlannedLaunch& launch, const std::string& message)
+{
+    try {
+        workloadOf(benchmarkNamed(launch.benchmark), launch.engine, 1);
+    } catch (const InputError& error) {
+        return message == error.what();
+    }
+    return false;
+}
+
 std::string separateJobsError(int ranks)
 {
     return fmt::format(
@@ -163,7 +174,8 @@ void LaunchSequence::recordEnding(int member, int status)
     const bool siteProgramDone =
         launch.launcher.has("program") && status == 0 && recorder.startsSeen(member) > 0 && !m_stopping;
     // Only rank 0 refuses a plan, so several refusals come from several jobs.
-    if (recorder.startsSeen(member) == 0 && recorder.endsSeen(member) > 1)
+    if (recorder.startsSeen(member) == 0 &&
+        (recorder.endsSeen(member) > 1 || (ending && isRefusalOnOneRank(launch, ending->second))))
         fail({separateJobsError(launch.ranks)}, member);
     // If a launch stopped because another one ended, that other launch reports the cause.
     else if (ending && ending->first != Ending::Complete && ending->first != Ending::Stopped)

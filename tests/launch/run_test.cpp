@@ -173,6 +173,10 @@ TEST(RunCommand, ALauncherThatStartsOneRankJobsFailsWithThatExplanation)
         EXPECT_EQ(outcome.status, 1) << line;
         EXPECT_THAT(outcome.err, HasSubstr("one-rank jobs")) << line;
     }
+    sandbox.write("mpirun", "#!/bin/sh\nwhile [ \"${1##*/}\" != mpilens-engine ]; do shift; done\n\"$@\"\n");
+    const test::Outcome alone = typed(sandbox, "run pingpong --oversubscribe --mpirun ./mpirun");
+    EXPECT_EQ(alone.status, 1);
+    EXPECT_THAT(alone.err, HasSubstr("one-rank jobs"));
 }
 
 TEST(AbCommand, AFixedNumberOfLaunchesGatesOnTheVerdict)
