@@ -60,18 +60,20 @@ void summariseSamples(const Point& point, const std::vector<bool>& usual, Summar
         if (sample.usual)
             keptByLaunch[sample.launch].push_back(sample.seconds);
     }
+    // The samples of the usual state were chosen for being alike, so their own interval would be too narrow.
+    summary.interval = medianInterval(all);
     std::vector<double> medians;
     std::vector<double> widths;
     for (const auto& [launch, kept] : keptByLaunch) {
         medians.push_back(quantile(kept, 0.5));
-        if (const auto interval = medianInterval(kept); interval && medians.back() > 0)
+        if (const auto interval = kept.size() == all.size() ? summary.interval : medianInterval(kept);
+            interval && medians.back() > 0)
             widths.push_back((interval->high - interval->low) / medians.back());
     }
     summary.median = median(medians);
     if (!widths.empty())
         summary.noiseWidth = median(std::move(widths));
-    // The samples of the usual state were chosen for being alike, so their own interval would be too narrow.
-    summary.interval = medianInterval(all);
+
     const auto& kept = keptByLaunch.begin()->second;
     if (medians.size() > 1) {
         const Interval across = intervalAcrossLaunches(medians);

@@ -2,8 +2,6 @@
 
 #include "core/analysis/statistics.h"
 
-#include <boost/sort/pdqsort/pdqsort.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
@@ -46,10 +44,12 @@ std::vector<double> roundFactors(const std::vector<std::vector<RoundTime>>& size
 }
 
 /// The range of factors that holds the most samples; none if it holds nearly all.
-std::optional<Interval> usualState(std::vector<double> factorOfEachSample)
+std::optional<Interval> usualState(std::vector<std::pair<double, std::size_t>> factorsAndSamples)
 {
-    auto& all = factorOfEachSample;
-    boost::sort::pdqsort(all.begin(), all.end());
+    std::ranges::sort(factorsAndSamples);
+    std::vector<double> all;
+    for (const auto& [factor, samples] : factorsAndSamples)
+        all.insert(all.end(), samples, factor);
     Interval usual;
     std::ptrdiff_t most = 0;
     for (auto first = all.begin(); first != all.end(); first = std::upper_bound(first, all.end(), *first)) {
@@ -76,9 +76,10 @@ using SampledRounds = std::unordered_map<int, SampledRound>;
 void setAsideUnusual(const SampledRounds& rounds, std::span<const double> factors, Drift& drift)
 {
     // A round counts by its samples, since some visit only a few sizes.
-    std::vector<double> all;
+    std::vector<std::pair<double, std::size_t>> all;
+    all.reserve(rounds.size());
     for (const auto& [number, round] : rounds)
-        all.insert(all.end(), round.samples, factors[round.index]);
+        all.emplace_back(factors[round.index], round.samples);
     const auto usual = rounds.size() < leastRounds ? std::nullopt : usualState(std::move(all));
     for (const auto& [number, round] : rounds) {
         if (!usual || (factors[round.index] >= usual->low && factors[round.index] <= usual->high))

@@ -1,5 +1,7 @@
 #include "core/formats/filekind.h"
 
+#include "core/result/records.h"
+
 #include <utility>
 
 namespace mpilens
@@ -8,7 +10,7 @@ namespace mpilens
 FileKind fileKindOf(std::string_view text)
 {
     const auto first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-    if (first == std::string_view::npos || text[first] != '{')
+    if (first == std::string_view::npos || text[first] != '{' || text.substr(first).starts_with(recordPrefix))
         return FileKind::None;
     for (const auto& [tag, kind] : {std::pair{R"("MPILENS-WORKSPACE")", FileKind::Workspace},
                                     {R"("KRONOS-KSCHEDULE-MAGIC")", FileKind::Schedule},

@@ -158,6 +158,11 @@ std::string_view firstWord(std::string_view text)
 void splitWords(std::string_view text, std::vector<std::string_view>& words)
 {
     words.clear();
+    // Records and rows of CSV are long, and have no blanks.
+    if (!text.empty() && text.find(' ') == std::string_view::npos && text.find('\t') == std::string_view::npos) {
+        words.push_back(text);
+        return;
+    }
     for (const char* at = text.begin(); at != text.end();) {
         if (isBlank(*at)) {
             ++at;

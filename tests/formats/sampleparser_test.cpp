@@ -12,7 +12,8 @@ namespace mpilens::test
 TEST(SampleParser, AgreesWithTheRecordReaderOnDamagedRecords)
 {
     const std::string opening = record::start({}) + record::series(0, seriesOf(defaultBenchmark(), 2));
-    const std::string whole = record::samples(0, 3, std::vector<Measured>{{8, 1, 1e-6, {{"gap_s", 2}}}, {64, 1, 0.25, {{"gap_s", 3}}}});
+    const std::string whole =
+        record::samples(0, 3, std::vector<Measured>{{8, 1, 1e-6, {{"gap_s", 2}}}, {64, 1, 0.25, {{"gap_s", 3}}}});
     const std::string_view characters = "0123456789.-e,:[]{}\" n";
     std::mt19937 random(1);
     for (int trial = 0; trial < 2000; ++trial) {
@@ -22,7 +23,8 @@ TEST(SampleParser, AgreesWithTheRecordReaderOnDamagedRecords)
         line.replace(place, random() % 2, random() % 2, characters[random() % characters.size()]);
         const std::string text = opening + whole + line + record::end(Ending::Complete);
         const std::array runs = {readRun(text, "run"), readRecords(text, "run", applyCatalogue)};
-        ASSERT_EQ(exportText({runs.data(), 1}, ExportFormat::Json), exportText({&runs[1], 1}, ExportFormat::Json)) << line;
+        ASSERT_EQ(exportText({runs.data(), 1}, ExportFormat::Json), exportText({&runs[1], 1}, ExportFormat::Json))
+            << line;
     }
 }
 

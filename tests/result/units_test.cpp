@@ -45,7 +45,8 @@ TEST(Units, ARateIsInBitsOrBytesAsItIsSpelt)
                                                                    {"GBps", 1e9},
                                                                    {"Gibit/s", 0x1p27},
                                                                    {"MiB/sec", 0x1p20},
-                                                                   {"kibibytes/s", 1024}, {"kilobytes/s", 1000},
+                                                                   {"kibibytes/s", 1024},
+                                                                   {"kilobytes/s", 1000},
                                                                    {"Megabits/second", 1.25e5}})
         for (const UnitSource source : {UnitSource::Typed, UnitSource::Table})
             EXPECT_EQ(parseUnit(name, source).value().scale.value(), value) << name;

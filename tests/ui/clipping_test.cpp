@@ -1,5 +1,5 @@
-#include "ui/plot/clipping.h"
 #include "ui/plot/bandfill.h"
+#include "ui/plot/clipping.h"
 
 #include <QRectF>
 #include <gmock/gmock.h>

@@ -18,7 +18,8 @@ Layout* newLayout(QWidget* parent, const QMargins& margins, int spacing = -1)
 }
 
 /// Tests find a widget by `objectName`, and screen readers say `accessibleName`.
-inline void nameWidget(QWidget* widget, const QString& objectName, const QString& accessibleName, const QString& tip = {})
+inline void nameWidget(QWidget* widget, const QString& objectName, const QString& accessibleName,
+                       const QString& tip = {})
 {
     widget->setObjectName(objectName);
     widget->setAccessibleName(accessibleName);
@@ -27,7 +28,8 @@ inline void nameWidget(QWidget* widget, const QString& objectName, const QString
 }
 
 /// `role` picks a style, such as "primary". See theme.cpp.
-inline QPushButton* newButton(const QString& objectName, const QString& caption, const QString& tip = {}, const char* role = nullptr)
+inline QPushButton* newButton(const QString& objectName, const QString& caption, const QString& tip = {},
+                              const char* role = nullptr)
 {
     auto* button = new QPushButton(caption);
     nameWidget(button, objectName, {}, tip);

@@ -17,7 +17,9 @@ constexpr int samplesPerColumn = 4;
 std::vector<float> sampleEdge(const QPolygonF& edge, int width, float outside)
 {
     const int count = width * samplesPerColumn;
-    const auto sampleAfter = [&](QPointF point) { return std::clamp(qCeil(point.x() * samplesPerColumn - 0.5), 0, count); };
+    const auto sampleAfter = [&](QPointF point) {
+        return std::clamp(qCeil(point.x() * samplesPerColumn - 0.5), 0, count);
+    };
     std::vector<float> heights(count, outside);
     for (qsizetype index = 1; index < edge.size(); ++index) {
         const QPointF from = edge[index - 1];
@@ -43,13 +45,15 @@ void fillBand(QImage& image, const QPolygonF& top, const QPolygonF& bottom, cons
         const auto to = std::span(bottoms).subspan(x * samplesPerColumn, samplesPerColumn);
         const float end = std::min(std::ranges::max(to), height);
         for (int row = std::max(static_cast<int>(std::ranges::min(from)), 0); row < end; ++row) {
-const auto y = static_cast<float>(row);
+            const auto y = static_cast<float>(row);
             float covered = 0;
             for (int sample = 0; sample < samplesPerColumn; ++sample)
                 covered += std::max(std::min(to[sample], y + 1) - std::max(from[sample], y), 0.0F);
             const auto alpha = static_cast<int>(covered * qAlpha(paint) / samplesPerColumn);
             QRgb& pixel = pixels[row * width + x];
-            const auto mix = [&](int (*part)(QRgb)) { return (part(pixel) * (255 - alpha) + part(paint) * alpha + 127) / 255; };
+            const auto mix = [&](int (*part)(QRgb)) {
+                return (part(pixel) * (255 - alpha) + part(paint) * alpha + 127) / 255;
+            };
             pixel = qRgb(mix(qRed), mix(qGreen), mix(qBlue));
         }
     }

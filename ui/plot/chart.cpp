@@ -1,7 +1,7 @@
 #include "ui/plot/chart.h"
 
-#include "ui/plot/clipping.h"
 #include "ui/plot/bandfill.h"
+#include "ui/plot/clipping.h"
 
 #include <QChart>
 #include <QGraphicsLayout>
@@ -25,9 +25,9 @@ void paintRule(QPainter& painter, QPointF from, QPointF to, const QColor& colour
 {
     const QRectF rule = QRectF(from, to).normalized().adjusted(-0.5, -0.5, 0.5, 0.5);
     if (isOnScreen(painter))
-painter.fillRect(QRect(rule.topLeft().toPoint(), rule.size().toSize()), colour);
-else
-painter.fillRect(rule, colour);
+        painter.fillRect(QRect(rule.topLeft().toPoint(), rule.size().toSize()), colour);
+    else
+        painter.fillRect(rule, colour);
 }
 
 /// Painted directly, since an axis of Qt Charts lays each label out as a rich text document in every frame.
@@ -97,7 +97,8 @@ void paintBand(QPainter& painter, const Trace& trace, const Frame& frame, const 
     const QPolygonF bottom = toPixels(frame.area).map(QPolygonF(clampedEdge(positionsOf(lower, frame))));
     QColor fill = colours.colourOf(trace.style);
     fill.setAlphaF(trace.points.empty() ? 0.6F : 0.2F);
-    if (auto* image = dynamic_cast<QImage*>(painter.device()); image != nullptr && image->format() == QImage::Format_RGB32) {
+    if (auto* image = dynamic_cast<QImage*>(painter.device());
+        image != nullptr && image->format() == QImage::Format_RGB32) {
         fillBand(*image, painter.deviceTransform().map(top), painter.deviceTransform().map(bottom), fill);
         return;
     }

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/result/records.h"
 
 #include <algorithm>
 #include <cmath>
@@ -38,7 +39,7 @@ int countAt(const Document& json, const char* key)
 
 bool readJsonDocument(std::string_view text, Collector& collector)
 {
-    if (!trimmed(text).starts_with('{'))
+    if (!trimmed(text).starts_with('{') || text.starts_with(recordPrefix))
         return false;
     if (holds(text, "KRONOS-KSCHEDULE-MAGIC"))
         throw InputError("{}: this is a Kronos schedule, not a result file.", collector.source());
