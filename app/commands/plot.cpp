@@ -133,10 +133,15 @@ void draw(std::vector<Run> runs, const Settings& settings)
 {
     if (settings.has("sort") && std::ranges::all_of(runs, [](const Run& run) { return run.all<PairMap>().empty(); }))
         throw InputError("--sort orders a map of pairs, and there is none here. Leave it out.");
-    if (const auto run = std::ranges::find_if(runs, [](const Run& one) { return !one.dataSets.empty(); });
-        run != runs.end()) {
-        drawDataSet(runs, run->dataSets, settings);
-        return;
+    const bool hasCurves = std::ranges::any_of(runs, [](const Run& run) { return !run.series.empty(); });
+    for (const Run& run : runs) {
+        if (!run.dataSets.empty() && (!hasCurves || !run.all<PairMap>().empty())) {
+            drawDataSet(runs, run.dataSets, settings);
+            return;
+        }
+        if (!run.dataSets.empty())
+            fmt::print(stderr, "mpilens: {} holds a {}, which is not drawn beside curves\n", printable(run.source),
+                       nounOf(run.dataSets.back()));
     }
     const FitOptions fit = fitOptionsFrom(settings);
     Workspace workspace{.view = viewFrom(settings, fit)};

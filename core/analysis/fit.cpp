@@ -148,7 +148,7 @@ void warnOfRange(Fit& fit, std::span<const Timing> timings)
 void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings, std::size_t untimed)
 {
     if (fit.bandwidthOnly)
-        fit.warnings.emplace_back("This series holds only bandwidths. Its times are bytes / bandwidth, and their "
+        fit.warnings.emplace_back("This series holds only bandwidths. Its times are derived from them, and their "
                                   "intercept is the cost of one more message in a stream, not a latency.");
     if (fit.latency.value < 0)
         fit.warnings.emplace_back("The latency is negative, which no link has: plain least squares follows the largest "

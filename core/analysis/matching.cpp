@@ -33,9 +33,9 @@ void halveRoundTrips(PooledSeries& side, const Series& other, std::vector<std::s
     if (side.series.traits.span != Span::RoundTrip)
         return;
     if (other.traits.span == Span::Unknown)
-        warnings.push_back(fmt::format(
-            "'{}' is a round trip. '{}' does not say what its time covers, and is taken to be a round trip too.",
-            side.series.name, other.name));
+        throw InputError("'{}' is a round trip, and '{}' does not say whether it is, so the ratio could be wrong by a "
+                         "factor of 2. Add 'one way' or 'round trip' to its heading.",
+                         side.series.name, other.name);
     if (other.traits.span != Span::OneWay)
         return;
     for (auto& launch : side.launches)
@@ -220,9 +220,23 @@ std::vector<SeriesPair> matchSeries(const ComparedSide& base, const ComparedSide
                     throw InputError(
                         "several base series could be the counterpart of '{}'. Choose one with --base-series.",
                         other.series.name);
-        throw InputError("'{}' cannot be compared with '{}': {}. Give runs of the same benchmark.",
-                         basePool.front().series.name, newPool.front().series.name,
-                         whyUnlike(basePool.front().series, newPool.front().series));
+        // The reason that is of use is that of the two series that are most alike.
+        const Series* one = &basePool.front().series;
+        const Series* other = &newPool.front().series;
+        const auto likeness = [](const Series& a, const Series& b) {
+            return a.benchmark == b.benchmark ? 1 + (a.ranks == b.ranks ? 1 : 0) : 0;
+        };
+        for (const PooledSeries& a : basePool) {
+            for (const PooledSeries& b : newPool) {
+                if (likeness(a.series, b.series) > likeness(*one, *other)) {
+                    one = &a.series;
+                    other = &b.series;
+                }
+            }
+        }
+        throw InputError("'{}' cannot be compared with '{}': {}. Give runs {}.", one->name, other->name,
+                         whyUnlike(*one, *other),
+                         one->benchmark == other->benchmark ? "that were measured alike" : "of the same benchmark");
     }
     const auto sourceOf = [](const ComparedRun& one) { return one.run->source; };
     const bool sameFiles = std::ranges::equal(base, changed, {}, sourceOf, sourceOf);

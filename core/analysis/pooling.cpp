@@ -229,7 +229,8 @@ std::string whyUnlike(const Series& one, const Series& other)
         return "only one of them has message sizes";
     const auto eitherIs = [&](SizeKind size) { return one.traits.size == size || other.traits.size == size; };
     if (eitherIs(SizeKind::Block) && eitherIs(SizeKind::AllBlocks))
-        return "the sizes of one are one rank's block, and those of the other are all ranks' blocks together";
+        return fmt::format("the sizes of '{}' are all ranks' blocks together, and the other's are one rank's block",
+                           (one.traits.size == SizeKind::AllBlocks ? one : other).name);
     if (eitherIs(SizeKind::Work) && one.traits.size != other.traits.size)
         return "the sizes of one are amounts of work, and those of the other are messages";
     // A call that mpilens does not know may involve all ranks too.

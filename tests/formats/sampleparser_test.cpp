@@ -21,7 +21,7 @@ TEST(SampleParser, AgreesWithTheRecordReaderOnDamagedRecords)
         // The line keeps its beginning and its end, so that it stays one record of samples.
         const std::size_t place = 20 + random() % (line.size() - 21);
         line.replace(place, random() % 2, random() % 2, characters[random() % characters.size()]);
-        const std::string text = opening + whole + line + record::end(Ending::Complete);
+        const std::string text = fmt::format("{}{}{}{}", opening, whole, line, record::end(Ending::Complete));
         const std::array runs = {readRun(text, "run"), readRecords(text, "run", applyCatalogue)};
         ASSERT_EQ(exportText({runs.data(), 1}, ExportFormat::Json), exportText({&runs[1], 1}, ExportFormat::Json))
             << line;

@@ -87,6 +87,9 @@ TEST(Timeline, IsShownPlottedAndReportedButNotCompared)
     EXPECT_THAT(readFile(sandbox.path("run.svg")), HasSubstr("Finished after"));
     ASSERT_EQ(sandbox.mpilens({"report", "--mask", "run", "-o", "run.html"}).status, 0);
     EXPECT_THAT(readFile(sandbox.path("run.html")), HasSubstr(summary));
+    const Outcome beside = sandbox.mpilens({"plot", "run", fixture("formats/osu.txt"), "-o", "both.svg"});
+    EXPECT_EQ(beside.status, 0);
+    EXPECT_THAT(beside.err, HasSubstr("run holds a timeline"));
     EXPECT_EQ(sandbox.mpilens({"compare", "--base", "run", "--new", "run"}).status, 2);
 }
 

@@ -65,8 +65,8 @@ TEST(Traits, ARoundTripCountsAsTwoOneWayTimes)
     EXPECT_THAT(comparisonOf(oneWayTable, roundTripTable).warnings, testing::Contains(HasSubstr("were halved")));
     // Two round trips keep their times.
     EXPECT_DOUBLE_EQ(comparisonOf(roundTripTable, roundTripTable).series[0].sizes[0].baseSeconds, 2e-6);
-    EXPECT_THAT(comparisonOf("size,time (us)\n8,1\n1024,2\n65536,10\n", roundTripTable).warnings,
-                testing::Contains(HasSubstr("taken to be a round trip")));
+    EXPECT_THAT(whyNotCompared("size,latency (us)\n8,1\n1024,2\n65536,10\n", roundTripTable),
+                HasSubstr("Add 'one way' or 'round trip'"));
 }
 
 TEST(Traits, RepeatsOnOneSideMayMixRoundTripsAndOneWayTimes)
@@ -112,7 +112,8 @@ TEST(Traits, ReduceScatterSizesOfOneBlockAreNotComparedWithTotals)
     for (const std::string& totals :
          {osuLatencies("MPI Reduce_scatter Latency"), imbCollective("2018", "Reduce_scatter", 4),
           imbCollective("4.1", "Reduce_scatter", 4)}) {
-        EXPECT_THAT(whyNotCompared(blocks, totals), HasSubstr("all ranks' blocks together"));
+        EXPECT_THAT(whyNotCompared(imbCollective("2019", "Bcast", 4) + blocks, totals),
+                    HasSubstr("all ranks' blocks together"));
         const mpilens::Run run = readRun(totals, "totals");
         for (const std::string& format : exportFormatNames())
             EXPECT_EQ(onlySeriesOf(exportText({&run, 1}, exportFormatNamed(format))).traits.size, SizeKind::AllBlocks)
@@ -160,6 +161,23 @@ TEST(Traits, OnlyHostMemoryIsExpectedToHaveALowLatency)
     EXPECT_FALSE(looksLikeTcp(
         osuLatencies("MPI-CUDA Latency", "# Send Buffer on DEVICE (D) and Receive Buffer on DEVICE (D)\n")));
     EXPECT_FALSE(looksLikeTcp(osuLatencies("NCCL-CUDA Latency")));
+}
+
+TEST(Traits, AFigureSaysWhereItsCurvesMeanDifferentThings)
+{
+    const Sandbox sandbox;
+    const auto drawn = [&](const std::string& one, const std::string& other) {
+        sandbox.mpilens({"plot", sandbox.write("one", one), sandbox.write("other", other), "-o", "figure.svg"});
+        return readFile(sandbox.path("figure.svg"));
+    };
+    EXPECT_THAT(drawn(oneWayTable, roundTripTable), HasSubstr("a whole round trip"));
+    EXPECT_THAT(drawn(imbCollective("2019", "Reduce_scatter", 4), osuLatencies("MPI Reduce_scatter Latency")),
+                HasSubstr("blocks together"));
+    const Measured exchange{64, 1, 1e-6};
+    EXPECT_THAT(drawn(imbCollective("2019", "PingPing", 2), record::start({}) +
+                                                                record::series(0, seriesOf(benchmarkNamed("head"), 2)) +
+                                                                record::samples(0, 0, {&exchange, 1})),
+                HasSubstr("2 × size / time"));
 }
 
 TEST(Traits, ASplitNcclRunHasTheRanksOfOneGroup)

@@ -20,8 +20,8 @@ test::Outcome checkInclude(const std::string& target, const std::string& file, c
     EXPECT_TRUE(std::filesystem::exists(rules + ".passed")) << "the build has checked " << target;
     sandbox.write("rules.cmake", fmt::format("include(\"{}\")\nset(root \"{}\")\nset(sources \"{}\")\n", rules,
                                              sandbox.path(""), sandbox.write(file, "#include " + header + '\n')));
-    test::Outcome outcome = sandbox.run(
-        {"cmake", "-D", "rules=" + sandbox.path("rules.cmake"), "-P", MPILENS_SOURCE_DIR "/cmake/checkincludes.cmake"});
+    test::Outcome outcome = sandbox.run({"cmake", "-D", "rules=" + sandbox.path("rules.cmake"), "-P",
+                                         std::string(MPILENS_SOURCE_DIR) + "/cmake/checkincludes.cmake"});
     outcome.err = std::regex_replace(outcome.err, std::regex("\\s+"), " "); // CMake wraps its messages.
     return outcome;
 }

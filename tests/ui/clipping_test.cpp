@@ -12,12 +12,13 @@ TEST(BandFill, ShadesEachPixelByTheAreaCovered)
 {
     QImage image(4, 4, QImage::Format_RGB32);
     image.fill(Qt::white);
-    fillBand(image, QPolygonF({{1, 0.5}, {3, 0.5}}), QPolygonF({{1, 2}, {2, 2}, {3, 3}}), Qt::black);
+    fillBand(image, QPolygonF(QList<QPointF>{{1, 0.5}, {3, 0.5}}), QPolygonF(QList<QPointF>{{1, 2}, {2, 2}, {3, 3}}),
+             Qt::black);
     const std::vector<int> expected = {255, 128, 128, 255, 255, 0, 0, 255, 255, 255, 128, 255, 255, 255, 255, 255};
     for (int index = 0; index < 16; ++index)
         EXPECT_EQ(qRed(image.pixel(index % 4, index / 4)), expected[index]) << index;
 
-    fillBand(image, QPolygonF({{-9, -9}, {9, -9}}), QPolygonF({{-9, 9}, {9, 9}}), Qt::red);
+    fillBand(image, QPolygonF(QList<QPointF>{{-9, -9}, {9, -9}}), QPolygonF(QList<QPointF>{{-9, 9}, {9, 9}}), Qt::red);
     EXPECT_EQ(image.pixelColor(0, 0), QColor(Qt::red));
     EXPECT_EQ(image.pixelColor(3, 3), QColor(Qt::red));
 }

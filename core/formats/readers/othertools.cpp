@@ -52,6 +52,10 @@ void setSizeToAllBlocks(Series& series)
 
 void completeTraits(Series& series)
 {
+    // Earlier exports of OSU's NCCL tests have the library and the device in the benchmark's name.
+    for (const std::string prefix : {"nccl_cuda_", "rccl_rocm_"})
+        if (series.benchmark.starts_with(prefix) && !collectiveNamed(series.benchmark.substr(prefix.size())).empty())
+            series.benchmark = collectiveNamed(series.benchmark.substr(prefix.size()));
     applyCatalogue(series);
     SeriesTraits& traits = series.traits;
     if (traits.pattern == Pattern::Unknown && namesCollective(series.benchmark)) {

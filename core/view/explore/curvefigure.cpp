@@ -79,6 +79,15 @@ std::string unlikeBandwidthsNote(std::span<const PlottedSeries> shown)
     return {};
 }
 
+/// Names the first curve that has a trait, if some other curve lacks it.
+std::string noteIfMixed(std::span<const PlottedSeries> shown, bool (*has)(const SeriesTraits&), std::string_view fact)
+{
+    const auto test = [&](const PlottedSeries& one) { return has(one.curve().series.traits); };
+    const auto first = std::ranges::find_if(shown, test);
+    return first == shown.end() || std::ranges::all_of(shown, test) ? ""
+                                                                    : fmt::format("For {}, {}.", first->label, fact);
+}
+
 class SizeFigure
 {
 public:
@@ -105,6 +114,12 @@ public:
         addTextbook();
         if (std::ranges::any_of(shown, [](const PlottedSeries& one) { return returnsAtOnce(one.curve()); }))
             addNote("0 B is left out where a call returns at once.");
+        addNote(noteIfMixed(
+            shown, [](const SeriesTraits& traits) { return traits.span == Span::RoundTrip; },
+            "the time is a whole round trip"));
+        addNote(noteIfMixed(
+            shown, [](const SeriesTraits& traits) { return traits.size == SizeKind::AllBlocks; },
+            "the size is that of all ranks' blocks together"));
         if (m_view.bandwidth || m_view.rate)
             addNote(unlikeBandwidthsNote(shown));
         addLeadChanges();

@@ -1,6 +1,7 @@
 // How data that is not a curve is shown: in a terminal, in a figure, in the window and in a report.
 #pragma once
 
+#include "core/base/text.h"
 #include "core/result/dataset.h"
 #include "core/view/figure/picture.h"
 
@@ -21,6 +22,8 @@ public:
 
     /// Whole lines, for a terminal.
     virtual std::string text() const = 0;
+    /// All its values, for the window. Empty if they are too many for a table.
+    virtual TextTable table() const { return {}; }
     /// One line for a report's summary, without a full stop.
     virtual std::string summary() const = 0;
     /// At least one; the first is the most important.

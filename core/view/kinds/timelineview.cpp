@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 namespace mpilens
 {
@@ -34,14 +35,12 @@ public:
         std::ranges::stable_sort(rows, std::greater(), &Row::seconds);
         rows.resize(std::min(rows.size(), mostListed));
         std::ranges::sort(rows, {}, &Row::number);
-        TextTable table = {{"kernel", "time on the slowest rank", "finished after"}};
-        for (const Row& row : rows)
-            table.push_back(
-                {std::to_string(row.number), formatSeconds(row.seconds), formatSeconds(row.elapsedSeconds)});
         return fmt::format("{}: {}{}\n{}", m_timeline.name, summary(),
                            rows.size() < m_rows.size() ? fmt::format("; the {} longest are listed", mostListed) : "",
-                           rows.empty() ? "" : alignedTable(table));
+                           rows.empty() ? "" : alignedTable(tableOf(rows)));
     }
+
+    TextTable table() const override { return tableOf(m_rows); }
 
     std::string summary() const override
     {
@@ -55,8 +54,10 @@ public:
 
     std::vector<Picture> pictures(const PictureChoice& /*choice*/) const override
     {
-        Trace times{.markers = true, .label = "Kernel's time"};
-        Trace elapsed{.stroke = Stroke::Solid, .label = "Finished after"};
+        // With an owner, a point has a read-out. This one is no curve's index.
+        constexpr int owner = std::numeric_limits<int>::max();
+        Trace times{.markers = true, .label = "Time, finished after", .owner = owner};
+        Trace elapsed{.stroke = Stroke::Solid, .owner = owner};
         for (const Row& row : m_rows) {
             times.points.push_back({static_cast<double>(row.number), row.seconds});
             elapsed.points.push_back({static_cast<double>(row.number), row.elapsedSeconds});
@@ -76,6 +77,15 @@ private:
         double seconds = 0;
         double elapsedSeconds = 0; ///< From the start of the first kernel to the end of this one.
     };
+
+    static TextTable tableOf(std::span<const Row> rows)
+    {
+        TextTable table = {{"kernel", "time on the slowest rank", "finished after"}};
+        for (const Row& row : rows)
+            table.push_back(
+                {std::to_string(row.number), formatSeconds(row.seconds), formatSeconds(row.elapsedSeconds)});
+        return table;
+    }
 
     const Timeline& m_timeline;
     std::vector<Row> m_rows;

@@ -38,6 +38,8 @@ std::string seriesHeading(const Series& series)
     if (series.ranks > 0)
         facts.push_back(counted(series.ranks, "rank", "ranks"));
     facts.push_back("time: " + describe(series.traits));
+    if (series.traits.size == SizeKind::AllBlocks)
+        facts.emplace_back("size: all ranks' blocks together");
     if (series.hasSizes() && series.transfers > 0 && series.transfers != 1)
         facts.push_back(fmt::format("bandwidth: {:g} × size / time", series.transfers));
     return printable(fmt::format("{} ({})\n", series.name, joined(facts, "; ")));

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/view/explore/resulttext.h"
+#include "core/view/kinds/datasetview.h"
 #include "core/view/text/curvetables.h"
 #include "ui/explore/tabs/comparetab.h"
 #include "ui/explore/tabs/findingstab.h"
@@ -159,7 +160,12 @@ void DetailTabs::refresh()
         m_findings->display(presentation);
         break;
     case TableIndex:
-        m_table->setTable(presentation.current ? pointTable(presentation.current->curve(), true) : TextTable());
+        if (presentation.current)
+            m_table->setTable(pointTable(presentation.current->curve(), true));
+        else if (const DataSet* dataSet = presentation.workspace.currentDataSet())
+            m_table->setTable(viewOf(*dataSet)->table());
+        else
+            m_table->setTable({});
         break;
     case SamplesIndex:
         m_samples->display(presentation);
