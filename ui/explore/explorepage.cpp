@@ -101,6 +101,8 @@ QWidget* ExplorePage::buildResults()
         const Workspace& workspace = m_store.workspace();
         const bool withoutCurves = mapped || (workspace.currentDataSet() != nullptr &&
                                               workspace.find(workspace.current->entry)->series.empty());
+        if (withoutCurves && m_tabs->currentIndex() == DetailTabs::FitIndex)
+            m_tabs->setCurrentIndex(DetailTabs::TableIndex);
         headline->setHidden(withoutCurves);
         m_viewBar->setHidden(withoutCurves);
     });
