@@ -11,9 +11,9 @@ set(mpi_tests Engine Standalone "Mpptest.(Writes|Gnuplot)" Io Redistribute Ctf P
               Running Workspaces.Everything "Jobs.(Accept|Survey)" AbWindow LearnPage.ALessonRunsLive
               SchedulePageTest.Measures ClusterWindow.TheHeatMapFills ${cluster_tests})
 # These check measured times, or need the cores to themselves for another reason.
-set(timing_tests Links.ThePeak "PairedOnACluster.(TwoNodes|OneSlurmJob)" Engine.FindsOpenMpis AbCommand.AFixedNumber
+set(timing_tests "Links.(ThePeak|PairsNames)" "PairedOnACluster.(TwoNodes|OneSlurmJob)" Engine.FindsOpenMpis
                  "PairedLaunches.(TheGate|OneLaunchSleeps|ASweepMeasures|AThread|TheDeadline)" Provoked.ADefaultLaunch
-                 AbWindow Running.PointsAndTheFit)
+                 AbCommand.AFixedNumber AbWindow Running.PointsAndTheFit Jobs.Accept)
 # These keep whole cores busy for a long time.
 set(heavy_tests Ssh.BuildsTheEngine Engine.SendsAMessageOfThree ErrorRates)
 # These must start measuring within a few seconds, so they never run beside a heavy test.
@@ -77,5 +77,5 @@ foreach(test IN LISTS tests)
         set_tests_properties("${test}" PROPERTIES PROCESSORS 2)
     endif()
     set_tests_properties("${test}" PROPERTIES LABELS "${labels}" ENVIRONMENT "${environment}" RESOURCE_LOCK "${locks}"
-                                              RUN_SERIAL ${is_timing} TIMEOUT 300)
+                                              RUN_SERIAL ${is_timing} TIMEOUT 900)
 endforeach()

@@ -169,14 +169,14 @@ TEST(Engine, FindsOpenMpisEagerLimitToTheByteWhereverItIsSet)
 
 TEST(Engine, ACollectivesSampleIsNeverBelowTheMeanOverRanks)
 {
-    const Point point = attempt("bcast -n 3 --sizes 1KiB --rounds 10").run.series.at(0).points.at(0);
+    const Point point = attempt("bcast -n 3 --sizes 1KiB --rounds 10 --budget 100").run.series.at(0).points.at(0);
     for (std::size_t i = 0; i < point.samples.size(); ++i)
         EXPECT_GE(point.samples[i].seconds, point.columns.at("rank_mean_s").at(i) * (1 - 1e-5));
 }
 
 TEST(Engine, RepeatedLaunchesMeasureTheSameSizesIntoOneSeries)
 {
-    const mpilens::Run run = attempt("pingpong --sizes 2KiB:8KiB --rounds 7 --launches 3").run;
+    const mpilens::Run run = attempt("pingpong --sizes 2KiB:8KiB --rounds 7 --launches 3 --budget 100").run;
     ASSERT_EQ(run.launches.size(), 3U);
     ASSERT_EQ(run.series.size(), 1U);
     const Curve curve = summarise(run).front();

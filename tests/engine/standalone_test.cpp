@@ -108,6 +108,18 @@ TEST(Mpptest, AFlagThatIsUnsupportedOrIdleIsRefusedByName)
         EXPECT_THAT([typed = flags] { translated(typed); }, testing::ThrowsMessage<InputError>(HasSubstr(named)));
 }
 
+TEST(Mpptest, ARateIsPrintedInThousandsOrMillionsWithThreeDecimals)
+{
+    for (const auto& [seconds, row] : {std::pair{0.25e-6, "1024\t0.250000\t4096.000e+6\n"},
+                                       {839.58e-6, "1024\t839.580000\t1.220e+6\n"},
+                                       {4e-3, "1024\t4000.000000\t256.000e+3\n"},
+                                       {2.0, "1024\t2000000.000000\t512.00\n"}}) {
+        const mpilens::Run run{.series = {{.ranks = 2, .points = {{1024, {{2 * seconds}, {seconds}}}}}},
+                               .launches = {{}}};
+        EXPECT_THAT(mpptestOutput(run, {.header = false}).script, HasSubstr(row));
+    }
+}
+
 TEST(Mpptest, WritesItsColumnsWithTheRateOfTheBestTime)
 {
     const test::Sandbox sandbox;
@@ -115,8 +127,9 @@ TEST(Mpptest, WritesItsColumnsWithTheRateOfTheBestTime)
     EXPECT_THAT(outcome.out, HasSubstr("'type = blocking'\n\n#p0\tp1\tdist\tlen\tave time (us)\trate\n"));
     const Rows rows = rowsIn(outcome.out);
     ASSERT_EQ(rows.size(), 33U) << outcome.err;
+    // A rate may be printed with as few as four digits.
     EXPECT_THAT(rows.back(), testing::ElementsAre(0, 1, 1, 1024, testing::Gt(0),
-                                                  testing::DoubleNear(1024e6 / rows.back()[4], 1e-4 * rows.back()[5])));
+                                                  testing::DoubleNear(1024e6 / rows.back()[4], 6e-4 * rows.back()[5])));
     EXPECT_EQ(sandbox.mpilens({"export", sandbox.write("out.txt", outcome.out)}).status, 0);
 }
 

@@ -49,7 +49,8 @@ Outcome Sandbox::run(const Words& command, const Variables& extra, const std::st
     process.start(words.first(), words.mid(1));
     process.write(input.data(), std::ssize(input));
     process.closeWriteChannel();
-    const bool ended = process.waitForFinished(240'000) && process.exitStatus() == QProcess::NormalExit;
+    // Building the engine takes minutes while other tests share the cores.
+    const bool ended = process.waitForFinished(800'000) && process.exitStatus() == QProcess::NormalExit;
     return {ended ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
             process.readAllStandardError().toStdString()};
 }
