@@ -46,7 +46,7 @@ std::vector<Command> commands()
 
 void printHelp()
 {
-    std::vector<std::vector<std::string>> rows;
+    TextTable rows;
     for (const Command& command : commands())
         rows.push_back({command.name, command.summary});
     fmt::print("usage: mpilens [FILE...]      {}\n"

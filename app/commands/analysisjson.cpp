@@ -21,15 +21,6 @@ std::string documentText(const Document& json)
     return json.dump(2, ' ', false, Document::error_handler_t::replace) + '\n';
 }
 
-template <typename Range, typename Convert>
-Document arrayOf(const Range& items, Convert convert)
-{
-    Document array = Document::array();
-    for (const auto& item : items)
-        array.push_back(convert(item));
-    return array;
-}
-
 Document numberOrNull(std::optional<double> value)
 {
     return value ? Document(*value) : Document();
@@ -119,22 +110,23 @@ Document fitJson(const std::string& file, const Curve& curve, const Fit& fit,
     if (fit.model == Model::Ols)
         json["relative_variance"] = numberOrNull(fit.relativeVariance);
     json["launches"] = fit.launches;
-    json["pieces"] = arrayOf(fit.pieces, pieceJson);
-    json["breaks"] = arrayOf(fit.breaks, breakJson);
+    json["pieces"] = transformed(fit.pieces, pieceJson);
+    json["breaks"] = transformed(fit.breaks, breakJson);
     json["warnings"] = fit.warnings;
-    json["residuals"] = arrayOf(fit.residuals, [](const Residual& r) -> Document {
+    json["residuals"] = transformed(fit.residuals, [](const Residual& r) -> Document {
         return {{"bytes", r.bytes}, {"time_s", r.seconds}, {"relative", r.relative}, {"fitted", r.fitted}};
     });
     if (const auto logGp = deriveLogGp(curve, fit); !logGp.empty())
-        json["loggp"] = arrayOf(logGp, logGpJson);
+        json["loggp"] = transformed(logGp, logGpJson);
     if (pingpong && hasTextbook(series.traits) && series.ranks > 1) {
-        json["textbook"] = arrayOf(communicatingTimings(curve, fit.statistic), [&](const Timing& timing) -> Document {
-            return {{"bytes", timing.bytes},
-                    {"time_s", timing.seconds},
-                    {"textbook_s", textbookCosts(series.traits, pingpong->fit, timing.bytes, series.ranks)}};
-        });
+        json["textbook"] =
+            transformed(communicatingTimings(curve, fit.statistic), [&](const Timing& timing) -> Document {
+                return {{"bytes", timing.bytes},
+                        {"time_s", timing.seconds},
+                        {"textbook_s", textbookCosts(series.traits, pingpong->fit, timing.bytes, series.ranks)}};
+            });
         json["textbook_source"] = pingpong->name;
-        json["textbook_crossings"] = arrayOf(textbookCrossings(curve, pingpong->fit), crossingJson);
+        json["textbook_crossings"] = transformed(textbookCrossings(curve, pingpong->fit), crossingJson);
     }
     return json;
 }
@@ -148,7 +140,7 @@ Document scalingJson(const Scaling& scaling, const std::optional<TextbookSource>
             json["textbook_s"] = textbookCosts(scaling.traits, pingpong->fit, scaling.bytes, point.ranks);
         return json;
     };
-    return {{"name", scaling.name}, {"bytes", scaling.bytes}, {"points", arrayOf(scaling.points, pointJson)}};
+    return {{"name", scaling.name}, {"bytes", scaling.bytes}, {"points", transformed(scaling.points, pointJson)}};
 }
 
 } // namespace
@@ -156,13 +148,13 @@ Document scalingJson(const Scaling& scaling, const std::optional<TextbookSource>
 std::string modelsJson(const Models& models)
 {
     Document json = {{"series", Document::array()},
-                     {"crossings", arrayOf(findCrossings(models.curves), crossingJson)},
-                     {"lead_changes", arrayOf(findLeadChanges(models.curves), crossingJson)}};
+                     {"crossings", transformed(findCrossings(models.curves), crossingJson)},
+                     {"lead_changes", transformed(findLeadChanges(models.curves), crossingJson)}};
     for (std::size_t i = 0; i < models.curves.size(); ++i)
         json["series"].push_back(fitJson(models.files[i], models.curves[i], models.fits[i], models.pingpongs[i]));
     if (!models.scalings.empty())
-        json["by_ranks"] =
-            arrayOf(models.scalings, [&](const Scaling& s) { return scalingJson(s, models.pingpongs[s.firstCurve]); });
+        json["by_ranks"] = transformed(
+            models.scalings, [&](const Scaling& s) { return scalingJson(s, models.pingpongs[s.firstCurve]); });
     return documentText(json);
 }
 
@@ -204,7 +196,7 @@ std::string comparisonJson(const Comparison& comparison)
                          {"least_effect", comparison.options.leastEffect},
                          {"series", allSeries},
                          {"sizes", sizes},
-                         {"differences", arrayOf(comparison.differences, differenceJson)},
+                         {"differences", transformed(comparison.differences, differenceJson)},
                          {"unjudged", comparison.allUnjudged()},
                          {"new_run_failed", comparison.newRunFailed},
                          {"warnings", warnings}});

@@ -23,7 +23,7 @@ bool goesBy(const SubmittedJob& submitted, const std::string& name)
 
 std::string submittedJobTable(const std::vector<SubmittedJob>& submittedJobs)
 {
-    std::vector<std::vector<std::string>> rows;
+    TextTable rows;
     rows.reserve(submittedJobs.size());
     for (const SubmittedJob& submitted : submittedJobs)
         rows.push_back(

@@ -32,7 +32,7 @@ Command makeGroup(const std::string& name, const std::string& summary, std::vect
     return {name, summary, [=](std::span<const std::string> words) -> int {
                 const std::string first = words.empty() ? "" : words.front();
                 std::vector<std::string> names;
-                std::vector<std::vector<std::string>> rows;
+                TextTable rows;
                 for (const Command& action : actions()) {
                     if (names.emplace_back(action.name.substr(name.size() + 1)) == first)
                         return action.run(words.subspan(1));

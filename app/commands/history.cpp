@@ -18,7 +18,7 @@ Command historyCommand()
                       .letter = 'n'};
     return makeCommand("history", "List your past runs that match all the words, newest first", "[WORD...]", {most},
                        [](const Arguments& arguments) {
-                           std::vector<std::vector<std::string>> table = {pastRunHeadings};
+                           TextTable table = {pastRunHeadings};
                            table.front().insert(table.front().begin() + pastRunTextColumns, "file");
                            for (const auto& path : pastRunFiles()) {
                                PastRun run = pastRunAt(path);

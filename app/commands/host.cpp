@@ -32,7 +32,7 @@ int addHost(const Arguments& arguments)
 
 int listHosts(const Arguments& /*arguments*/)
 {
-    std::vector<std::vector<std::string>> rows;
+    TextTable rows;
     for (const SavedHost& host : savedHosts()) {
         auto words = toArguments(hostOptions(), host.options);
         if (!host.directory.empty())
@@ -49,7 +49,7 @@ int listHosts(const Arguments& /*arguments*/)
     return Done;
 }
 
-int walkThrough(const Arguments& arguments, Install install)
+int runHostCheck(const Arguments& arguments, Install install)
 {
     int argumentCount = 0;
     const QCoreApplication application(argumentCount, nullptr);
@@ -92,12 +92,12 @@ std::vector<Command> hostActions()
     return {makeCommand("host add", "Save a host, for 'mpilens run --host NAME'", "NAME", adding, addHost),
             makeCommand("host list", "List the saved hosts", "", {}, listHosts),
             makeCommand("host check", "Try the connection, MPI, the engine and two ranks", "NAME|DESTINATION",
-                        hostOptions(), [](const Arguments& arguments) { return walkThrough(arguments, Install::No); }),
+                        hostOptions(), [](const Arguments& arguments) { return runHostCheck(arguments, Install::No); }),
             makeCommand("host install", "Check, and copy or build the engine there if need be", "NAME|DESTINATION",
                         installing,
                         [](const Arguments& arguments) {
-                            return walkThrough(arguments, arguments.userOptions.has("build") ? Install::Build
-                                                                                             : Install::IfMissing);
+                            return runHostCheck(arguments, arguments.userOptions.has("build") ? Install::Build
+                                                                                              : Install::IfMissing);
                         }),
             makeCommand("host remove", "Forget a saved host", "NAME", {}, [](const Arguments& arguments) {
                 removeHost(hostOperand(arguments));

@@ -121,30 +121,23 @@ std::set<const Series*> seriesMatching(std::span<const Series* const> all, const
 void selectSeries(std::vector<Run>& runs, const std::string& option, const std::vector<std::string>& wanted)
 {
     std::vector<const Series*> all;
-    std::vector<std::string> names;
-    for (const Run& run : runs) {
-        for (const Series& series : run.series) {
+    for (const Run& run : runs)
+        for (const Series& series : run.series)
             all.push_back(&series);
-            names.push_back(series.name);
-        }
-    }
     // A data set can be named like a series, by its name or its benchmark.
     std::deque<Series> dataSets;
-    for (const Run& run : runs) {
-        for (const DataSet& data : run.dataSets) {
+    for (const Run& run : runs)
+        for (const DataSet& data : run.dataSets)
             all.push_back(&dataSets.emplace_back(
                 Series{nameOf(data), run.launches.empty() ? "" : run.launches.back().benchmark}));
-            names.push_back(nameOf(data));
-        }
-    }
     std::set<const Series*> chosen;
     for (const auto& text : wanted) {
         auto found = seriesMatching(all, text, option != "series");
         constexpr std::size_t mostListed = 20;
         if (found.empty())
             throw InputError("--{}: no series matches '{}'. There are: {}{}.", option, text,
-                             joined(std::span(names).first(std::min(names.size(), mostListed)), "; "),
-                             names.size() > mostListed ? fmt::format("; and {} more", names.size() - mostListed) : "");
+                             joined(std::span(all).first(std::min(all.size(), mostListed)), "; ", &Series::name),
+                             all.size() > mostListed ? fmt::format("; and {} more", all.size() - mostListed) : "");
         chosen.merge(found);
     }
     std::size_t index = 0;

@@ -10,20 +10,12 @@ namespace mpilens
 namespace
 {
 
-std::string flagList(const Benchmark& benchmark)
-{
-    std::vector<std::string> flags;
-    flags.reserve(benchmark.options.size());
-    for (const Option& option : benchmark.options)
-        flags.push_back("--" + option.name);
-    return joined(flags, " ");
-}
-
 std::string overview()
 {
     std::string text = "Benchmarks, each with its own options ('mpilens list BENCHMARK' explains them):\n";
     for (const Benchmark& benchmark : benchmarks())
-        text += fmt::format("  {:16}{}\n  {:16}{}\n", benchmark.name, benchmark.summary, "", flagList(benchmark));
+        text += fmt::format("  {:16}{}\n  {:16}{}\n", benchmark.name, benchmark.summary, "",
+                            joined(benchmark.options, " ", [](const Option& option) { return "--" + option.name; }));
     return fmt::format("{}\nSizes and sampling:\n{}\nLaunching:\n{}", text,
                        optionsText(samplingOptions(benchmarks().front())), optionsText(launchOptions()));
 }
@@ -37,9 +29,7 @@ std::string details(const Benchmark& benchmark)
 
 std::string markdownRow(const Option& option)
 {
-    std::string values = placeholderOf(option);
-    for (auto bar = values.find('|'); bar != std::string::npos; bar = values.find('|'))
-        values.replace(bar, 1, "`, `");
+    const std::string values = replaced(placeholderOf(option), "|", "`, `");
     const std::string needs = option.needs.option.empty() ? ""
                                                           : fmt::format(" With `--{}` {}.", option.needs.option,
                                                                         joined(option.needs.values, " or "));

@@ -79,8 +79,9 @@ std::vector<std::optional<TextbookSource>> textbookSources(std::span<const Run> 
         files.push_back({runs[index].source, curves[index]});
     }
     for (std::size_t index = 0; index < runs.size(); ++index)
-        if (sources[index] = nearestPingPong(files, index, statistic); !sources[index])
-            throw InputError("--textbook: none of these files holds a ping-pong. Name one with --pingpong.");
+        sources[index] = nearestPingPong(files, index, statistic);
+    if (!sources.front())
+        throw InputError("--textbook: none of these files holds a ping-pong. Name one with --pingpong.");
     return sources;
 }
 

@@ -1,6 +1,7 @@
 #include "core/analysis/bootstrap.h"
 
 #include "core/analysis/segments.h"
+#include "core/base/lists.h"
 
 #include <algorithm>
 #include <cmath>
@@ -79,7 +80,7 @@ double relativeResidual(const Timing& timing, const Line& line)
     return 1 - line.at(static_cast<double>(timing.bytes)) / timing.seconds;
 }
 
-/// Residuals scaled up for the pull that each size has on its own line.
+/// Residuals, scaled up for the leverage of each size on its own line.
 std::vector<double> residualPool(std::span<const FittedSpan> pieces, std::span<const Response> responses)
 {
     std::vector<double> pool;
@@ -115,7 +116,7 @@ std::vector<std::vector<double>> launchDepartures(std::span<const FittedSpan> pi
         for (const auto& entry : sizesOfLaunch)
             if (const auto found = sizes[i]->find(entry.first); found != sizes[i]->end() && found->second > 0)
                 logs.push_back(std::log(found->second));
-        // A size that only some launches added takes after the last one that all measured.
+        // A size that only some launches added gets the departure of the last one that all measured.
         if (logs.size() < departures.size())
             continue;
         const double centre = mean(logs);
@@ -191,10 +192,7 @@ Resamples resample(std::span<const FittedSpan> pieces)
     const double freedom = freedomOf(pieces);
     if (freedom < leastFreedom)
         return {};
-    std::vector<Response> responses;
-    responses.reserve(pieces.size());
-    for (const FittedSpan& piece : pieces)
-        responses.emplace_back(piece.timings);
+    const auto responses = transformed(pieces, [](const FittedSpan& piece) { return Response(piece.timings); });
     const auto pool = residualPool(pieces, responses);
     const double scatter = *relativeScatter(pieces);
 

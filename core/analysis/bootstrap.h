@@ -1,4 +1,4 @@
-// Draws lines that the data could as well have given, from which a fit takes its intervals.
+// Bootstrap resampling of a fit, from which it takes its intervals.
 #pragma once
 
 #include "core/analysis/line.h"

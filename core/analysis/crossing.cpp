@@ -1,6 +1,7 @@
 #include "core/analysis/crossing.h"
 
 #include "core/analysis/timings.h"
+#include "core/base/lists.h"
 #include "core/base/sizes.h"
 
 #include <algorithm>
@@ -14,44 +15,44 @@ namespace
 constexpr double leastLead = 1.05;
 constexpr int noLeader = -1;
 
-struct Race {
+struct TimesAtSize {
     Bytes bytes = 0;
-    std::vector<double> seconds; ///< Of each contender.
+    std::vector<double> seconds; ///< Of each curve or algorithm.
     int leader = noLeader;
 };
 
-/// Where `next` first draws level with the fastest of the others, interpolated on log axes.
-double sizeWhereLevel(std::span<const Race> races, int next)
+/// Where `next` first equals the fastest of the others, interpolated on log axes.
+double sizeWhereEqual(std::span<const TimesAtSize> sizes, int next)
 {
     const auto lag = [&](std::size_t i) {
-        const double own = races[i].seconds[next];
-        // A contender that takes exactly as long stands for the same algorithm, unless it led before.
-        double fastest = races[i].seconds[races.front().leader];
-        for (const double seconds : races[i].seconds)
+        const double own = sizes[i].seconds[next];
+        // One that takes exactly as long stands for the same algorithm, unless it led before.
+        double fastest = sizes[i].seconds[sizes.front().leader];
+        for (const double seconds : sizes[i].seconds)
             fastest = seconds == own ? fastest : std::min(fastest, seconds);
         return std::log(own / fastest);
     };
     std::size_t past = 1;
-    while (past + 1 < races.size() && lag(past) > 0)
+    while (past + 1 < sizes.size() && lag(past) > 0)
         ++past;
-    const auto logSize = [&](std::size_t i) { return std::log(std::max(static_cast<double>(races[i].bytes), 0.5)); };
+    const auto logSize = [&](std::size_t i) { return std::log(std::max(static_cast<double>(sizes[i].bytes), 0.5)); };
     return std::exp(std::lerp(logSize(past - 1), logSize(past), lag(past - 1) / (lag(past - 1) - lag(past))));
 }
 
-std::vector<Crossing> changesOfLead(std::span<const Race> races, std::span<const std::string> names)
+std::vector<Crossing> changesOfLead(std::span<const TimesAtSize> sizes, std::span<const std::string> names)
 {
     std::vector<Crossing> crossings;
     std::optional<std::size_t> last;
-    for (std::size_t i = 0; i < races.size(); ++i) {
-        const int leader = races[i].leader;
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+        const int leader = sizes[i].leader;
         const bool lasts =
-            (i > 0 && races[i - 1].leader == leader) || (i + 1 < races.size() && races[i + 1].leader == leader);
+            (i > 0 && sizes[i - 1].leader == leader) || (i + 1 < sizes.size() && sizes[i + 1].leader == leader);
         if (leader == noLeader || !lasts)
             continue;
-        if (last && races[*last].leader != leader)
-            crossings.push_back({races[*last].bytes, races[i].bytes,
-                                 sizeWhereLevel(races.subspan(*last, i - *last + 1), leader),
-                                 names[races[*last].leader], names[leader]});
+        if (last && sizes[*last].leader != leader)
+            crossings.push_back({sizes[*last].bytes, sizes[i].bytes,
+                                 sizeWhereEqual(sizes.subspan(*last, i - *last + 1), leader),
+                                 names[sizes[*last].leader], names[leader]});
         last = i;
     }
     return crossings;
@@ -69,7 +70,7 @@ bool doSameWork(const Series& first, const Series& second)
            otherSettings(first.settings) == otherSettings(second.settings);
 }
 
-bool areRivals(const Series& first, const Series& second)
+bool areAlternatives(const Series& first, const Series& second)
 {
     return first.settings != second.settings && doSameWork(first, second);
 }
@@ -84,21 +85,21 @@ std::vector<Crossing> changesOfLeadAmong(std::span<const Curve* const> curves)
         for (const Timing& timing : communicatingTimings(*curve))
             bySize[timing.bytes].push_back(timing);
     }
-    std::vector<Race> races;
+    std::vector<TimesAtSize> sizes;
     for (const auto& [bytes, timings] : bySize) {
         if (timings.size() < curves.size())
             continue;
         const Timing& fastest = *std::ranges::min_element(timings, {}, &Timing::seconds);
-        Race race{bytes, {}, static_cast<int>(&fastest - timings.data())};
+        TimesAtSize times{bytes, {}, static_cast<int>(&fastest - timings.data())};
         for (const Timing& other : timings) {
-            race.seconds.push_back(other.seconds);
+            times.seconds.push_back(other.seconds);
             const bool behind = fastest.seconds * leastLead < other.seconds && fastest.range().high < other.range().low;
             if (&other != &fastest && !behind)
-                race.leader = noLeader;
+                times.leader = noLeader;
         }
-        races.push_back(std::move(race));
+        sizes.push_back(std::move(times));
     }
-    return changesOfLead(races, names);
+    return changesOfLead(sizes, names);
 }
 
 } // namespace
@@ -118,7 +119,8 @@ std::vector<Crossing> findLeadChanges(std::span<const Curve> curves)
     }
     std::vector<Crossing> changes;
     for (const auto& group : groups)
-        if (std::ranges::any_of(group, [&](const Curve* one) { return areRivals(one->series, group[0]->series); }))
+        if (std::ranges::any_of(group,
+                                [&](const Curve* one) { return areAlternatives(one->series, group[0]->series); }))
             std::ranges::move(changesOfLeadAmong(group), std::back_inserter(changes));
     return changes;
 }
@@ -128,7 +130,7 @@ std::vector<Crossing> findCrossings(std::span<const Curve> curves)
     std::vector<Crossing> crossings;
     for (std::size_t first = 0; first < curves.size(); ++first)
         for (std::size_t second = first + 1; second < curves.size(); ++second)
-            if (areRivals(curves[first].series, curves[second].series))
+            if (areAlternatives(curves[first].series, curves[second].series))
                 std::ranges::move(findCrossings(curves[first], curves[second]), std::back_inserter(crossings));
     return crossings;
 }
@@ -138,25 +140,22 @@ std::vector<Crossing> findCrossings(std::span<const Textbook> algorithms, const 
 {
     if (algorithms.size() < 2)
         return {};
-    std::vector<Race> races;
+    std::vector<TimesAtSize> sizes;
     for (Bytes bytes = from; bytes <= std::min(to, maxMessageBytes); bytes += std::max<Bytes>(bytes / 16, 1)) {
-        Race race{bytes};
+        TimesAtSize times{bytes};
         for (const Textbook& algorithm : algorithms)
-            race.seconds.push_back(algorithm.timeAt(pingpong, static_cast<double>(bytes), ranks));
-        auto sorted = race.seconds;
+            times.seconds.push_back(algorithm.timeAt(pingpong, static_cast<double>(bytes), ranks));
+        auto sorted = times.seconds;
         std::ranges::sort(sorted);
         if (sorted[0] <= 0)
             continue;
         // Of algorithms that cost the same, as several do at two ranks, the first stands for all.
         const auto runnerUp = std::ranges::upper_bound(sorted, sorted[0]);
         if (runnerUp != sorted.end() && sorted[0] * leastLead < *runnerUp)
-            race.leader = static_cast<int>(std::ranges::min_element(race.seconds) - race.seconds.begin());
-        races.push_back(std::move(race));
+            times.leader = static_cast<int>(std::ranges::min_element(times.seconds) - times.seconds.begin());
+        sizes.push_back(std::move(times));
     }
-    std::vector<std::string> names;
-    for (const Textbook& algorithm : algorithms)
-        names.push_back(algorithm.algorithm);
-    return changesOfLead(races, names);
+    return changesOfLead(sizes, transformed(algorithms, &Textbook::algorithm));
 }
 
 std::vector<Crossing> textbookCrossings(const Curve& curve, const Fit& pingpong)

@@ -1,5 +1,7 @@
 #include "core/analysis/curve.h"
 
+#include "core/base/cancellation.h"
+
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
 #include <algorithm>
@@ -136,10 +138,9 @@ Summary summarisePoint(const Series& series, const Point& point, const Drift& dr
 
 Curve curveOfSeries(const Series& series, const Drift& drift)
 {
-    Curve curve{.series = identityOf(series), .drift = drift};
-    for (const Point& point : series.points)
-        curve.points.push_back(summarisePoint(series, point, drift));
-    return curve;
+    throwIfCancelled();
+    const auto summaryOf = [&](const Point& point) { return summarisePoint(series, point, drift); };
+    return {identityOf(series), transformed(series.points, summaryOf), drift};
 }
 
 /// For each launch, the first of those that it took turns with.
@@ -201,13 +202,13 @@ std::vector<Curve> summarise(const Run& run)
     for (const Series& series : run.series)
         byLaunch[leaderOf(series)].push_back(&series);
 
-    auto witnesses = byLaunch;
+    auto withUnselected = byLaunch;
     for (const Series& series : run.unselected)
-        witnesses[leaderOf(series)].push_back(&series);
+        withUnselected[leaderOf(series)].push_back(&series);
 
     std::vector<Curve> curves(run.series.size());
     for (const auto& [launch, interleaved] : byLaunch) {
-        const Drift drift = findDrift(witnesses.at(launch), leaders);
+        const Drift drift = findDrift(withUnselected.at(launch), leaders);
         for (const Series* series : interleaved)
             curves[series - run.series.data()] = curveOfSeries(*series, drift);
     }

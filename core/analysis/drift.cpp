@@ -1,6 +1,7 @@
 #include "core/analysis/drift.h"
 
 #include "core/analysis/statistics.h"
+#include "core/base/lists.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,11 +30,8 @@ std::vector<double> roundFactors(const std::vector<std::vector<RoundTime>>& size
     for (int pass = 0; pass < 2; ++pass) {
         std::vector<std::vector<double>> departures(rounds);
         for (const auto& times : sizes) {
-            std::vector<double> levels;
-            levels.reserve(times.size());
-            for (const RoundTime& time : times)
-                levels.push_back(time.logSeconds - factors[time.round]);
-            const double level = median(std::move(levels));
+            const double level = median(
+                transformed(times, [&](const RoundTime& time) { return time.logSeconds - factors[time.round]; }));
             for (const RoundTime& time : times)
                 departures[time.round].push_back(time.logSeconds - level);
         }

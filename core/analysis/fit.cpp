@@ -2,6 +2,8 @@
 
 #include "core/analysis/fitfigures.h"
 #include "core/analysis/segments.h"
+#include "core/base/cancellation.h"
+#include "core/base/lists.h"
 
 #include <fmt/format.h>
 
@@ -160,7 +162,7 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
             fit.model == Model::Piecewise ? "Look at the residuals for outliers." : "Try the piecewise model."));
     if (untimed > 0)
         fit.warnings.push_back(
-            fmt::format("Left out for want of a time above zero: {} of {} sizes.", untimed, curve.points.size()));
+            fmt::format("{} of {} sizes have no time above zero, and are left out.", untimed, curve.points.size()));
     const auto lacksStatistic = [&](const Timing& timing) {
         return !(fit.statistic == Statistic::Minimum ? timing.point->minimum : timing.point->mean);
     };
@@ -207,6 +209,7 @@ std::optional<double> Fit::bandwidthAt(double bytes) const
 
 Fit fitCurve(const Curve& curve, const FitOptions& asked)
 {
+    throwIfCancelled();
     const auto all = timingsOf(curve, asked.statistic);
     FitOptions options = asked;
     const bool skipsEmpty = returnsAtOnce(curve) && isFitted(options, 0);
@@ -243,11 +246,7 @@ Fit fitCurve(const Curve& curve, const FitOptions& asked)
 
 std::vector<Fit> fitCurves(std::span<const Curve> curves, const FitOptions& options)
 {
-    std::vector<Fit> fits;
-    fits.reserve(curves.size());
-    for (const Curve& curve : curves)
-        fits.push_back(fitCurve(curve, options));
-    return fits;
+    return transformed(curves, [&](const Curve& curve) { return fitCurve(curve, options); });
 }
 
 } // namespace mpilens

@@ -1,6 +1,7 @@
 #include "core/analysis/fitfigures.h"
 
 #include "core/analysis/segments.h"
+#include "core/base/lists.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,10 +26,7 @@ Estimate estimated(const std::function<double(const Lines&)>& figure, const Line
     Estimate estimate{figure(lines)};
     if (resamples.draws.empty())
         return estimate;
-    std::vector<double> values;
-    values.reserve(resamples.draws.size());
-    for (const Lines& draw : resamples.draws)
-        values.push_back(std::max(figure(draw), 0.0));
+    auto values = transformed(resamples.draws, [&](const Lines& draw) { return std::max(figure(draw), 0.0); });
     const auto tail = (std::ssize(values) + 1) / 40;
     std::ranges::nth_element(values, values.begin() + tail - 1);
     const double low = values[tail - 1];
@@ -95,9 +93,7 @@ void setFigures(Fit& fit, std::span<const FittedSpan> spans)
     // Plain least squares assumes equal errors at every size, which timings never have; its intervals would mislead.
     const Resamples resamples = fit.model == Model::Ols ? Resamples() : resample(spans);
     const double scatter = relativeScatter(spans).value_or(leastRelativeScatter);
-    Lines lines;
-    for (const FittedSpan& span : spans)
-        lines.push_back(span.line);
+    const Lines lines = transformed(spans, &FittedSpan::line);
 
     for (std::size_t i = 0; i < spans.size(); ++i) {
         const auto timings = spans[i].timings;

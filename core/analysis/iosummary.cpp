@@ -9,13 +9,7 @@ namespace
 
 RateSummary summaryOfRates(const std::vector<double>& rates)
 {
-    RateSummary summary{mean(rates)};
-    double squares = 0;
-    for (const double rate : rates)
-        squares += (rate - summary.mean) * (rate - summary.mean);
-    if (rates.size() > 1)
-        summary.deviation = std::sqrt(squares / static_cast<double>(rates.size() - 1));
-    return summary;
+    return {mean(rates), rates.size() > 1 ? std::optional(standardDeviation(rates)) : std::nullopt};
 }
 
 /// A rate that another tool printed has more digits than the time beside it.
@@ -25,11 +19,8 @@ std::vector<double> ratesOf(const Point& point)
         return point.columns.at("printed_Bps");
     if (point.samples.empty() && point.reported.bandwidth)
         return {*point.reported.bandwidth};
-    std::vector<double> rates;
-    rates.reserve(point.samples.size());
-    for (const Sample& sample : point.samples)
-        rates.push_back(static_cast<double>(point.bytes) / std::max(sample.seconds, 1e-12));
-    return rates;
+    const auto bytes = static_cast<double>(point.bytes);
+    return transformed(point.samples, [&](const Sample& sample) { return bytes / std::max(sample.seconds, 1e-12); });
 }
 
 IoSummary summaryOfSeries(const Series& series)

@@ -162,13 +162,13 @@ std::set<std::string> varyingSettings(std::span<const PooledSeries> base, std::s
     return names;
 }
 
-using Likeness = std::function<bool(const Series&, const Series&)>;
+using MatchRule = std::function<bool(const Series&, const Series&)>;
 /// For the index of a new series, that of its base series.
 using Counterparts = std::map<std::size_t, std::size_t>;
 
-/// Only a likeness that is unambiguous counts. Several new series may share a base series if they find it together.
+/// Only an unambiguous match counts. Several new series may share a base series if they find it together.
 void addCounterparts(Counterparts& baseOf, std::span<const PooledSeries> base, std::span<const PooledSeries> changed,
-                     const Likeness& alike)
+                     const MatchRule& alike)
 {
     std::vector<bool> taken(base.size());
     for (const auto& known : baseOf)
@@ -186,21 +186,21 @@ void addCounterparts(Counterparts& baseOf, std::span<const PooledSeries> base, s
 
 Counterparts counterparts(std::span<const PooledSeries> base, std::span<const PooledSeries> changed)
 {
-    const Likeness sameName = [](const Series& a, const Series& b) { return a.name == b.name; };
-    const Likeness sameRanks = [](const Series& a, const Series& b) { return a.ranks == b.ranks; };
-    const Likeness sameSettings = [](const Series& a, const Series& b) {
+    const MatchRule sameName = [](const Series& a, const Series& b) { return a.name == b.name; };
+    const MatchRule sameRanks = [](const Series& a, const Series& b) { return a.ranks == b.ranks; };
+    const MatchRule sameSettings = [](const Series& a, const Series& b) {
         return a.ranks == b.ranks && a.settings == b.settings && !(a.benchmark.empty() && a.settings.empty());
     };
-    const Likeness sameVariant = [varying = varyingSettings(base, changed)](const Series& a, const Series& b) {
+    const MatchRule sameVariant = [varying = varyingSettings(base, changed)](const Series& a, const Series& b) {
         return a.ranks == b.ranks &&
                std::ranges::all_of(varying, [&](const auto& name) { return a.setting(name) == b.setting(name); });
     };
-    const Likeness anything = [](const Series&, const Series&) { return true; };
+    const MatchRule anything = [](const Series&, const Series&) { return true; };
     Counterparts baseOf;
-    for (const Likeness& alike : {Likeness(isSameTable), sameName, sameSettings})
+    for (const MatchRule& alike : {MatchRule(isSameTable), sameName, sameSettings})
         addCounterparts(baseOf, base, changed, alike);
     // Once some curves have their true counterparts, those left over have none.
-    for (const Likeness& alike : {sameVariant, sameRanks, anything})
+    for (const MatchRule& alike : {sameVariant, sameRanks, anything})
         if (baseOf.empty())
             addCounterparts(baseOf, base, changed, alike);
     return baseOf;

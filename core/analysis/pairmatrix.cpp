@@ -1,5 +1,7 @@
 #include "core/analysis/pairmatrix.h"
 
+#include "core/analysis/statistics.h"
+
 #include <algorithm>
 #include <functional>
 #include <numeric>
@@ -15,16 +17,6 @@ double lowerQuantile(std::vector<double> values, double share)
     const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
     std::ranges::nth_element(values, place);
     return *place;
-}
-
-double middleOf(std::vector<double> values)
-{
-    const double low = lowerQuantile(values, 0.5);
-    if (values.size() % 2 == 1)
-        return low;
-    const auto high = values.begin() + std::ssize(values) / 2;
-    std::ranges::nth_element(values, high);
-    return (low + *high) / 2;
 }
 
 /// Among the pairs that `counts`.
@@ -52,7 +44,7 @@ void findSlowSpots(const PairMatrix& matrix, PairFigure figure, const std::funct
             continue;
         levels[end] = lowerQuantile(std::move(costs), 0.25);
         known.push_back(levels[end]);
-        medians[end] = middleOf(std::move(values));
+        medians[end] = median(std::move(values));
     }
     if (known.empty())
         return;
@@ -63,11 +55,11 @@ void findSlowSpots(const PairMatrix& matrix, PairFigure figure, const std::funct
                 if (counts(from, to) && levels[from] <= slowLevel && levels[to] <= slowLevel)
                     action(from, to);
     };
-    std::vector<double> sound;
-    forHealthyPairs([&](int from, int to) { sound.push_back(matrix.value(figure, from, to)); });
-    if (sound.empty())
+    std::vector<double> healthy;
+    forHealthyPairs([&](int from, int to) { healthy.push_back(matrix.value(figure, from, to)); });
+    if (healthy.empty())
         return;
-    const double typical = middleOf(std::move(sound));
+    const double typical = median(std::move(healthy));
     const auto judge = [&](int from, std::optional<int> to, double value) {
         if (const double factor = costOf(figure, value) / costOf(figure, typical); factor > limit)
             spots.push_back({from, to, value, typical, factor});
@@ -124,7 +116,7 @@ std::optional<double> PairMatrix::medianOf(PairFigure figure, int end) const
     for (int other = 0; other < m_size; ++other)
         if (readings(end, other) > 0)
             own.push_back(value(figure, end, other));
-    return own.empty() ? std::nullopt : std::optional(middleOf(std::move(own)));
+    return own.empty() ? std::nullopt : std::optional(median(std::move(own)));
 }
 
 std::vector<int> PairMatrix::slowestFirst(PairFigure figure) const

@@ -1,6 +1,7 @@
 #include "core/analysis/permutation.h"
 
 #include "core/analysis/statistics.h"
+#include "core/base/lists.h"
 
 #include <algorithm>
 #include <cmath>
@@ -52,17 +53,6 @@ struct CentredRow {
 
 } // namespace
 
-Contrast contrastOf(std::span<const double> values, int baseCount)
-{
-    const double baseMean = mean(values.first(baseCount));
-    const double newMean = mean(values.subspan(baseCount));
-    double squares = 0;
-    for (int i = 0; i < std::ssize(values); ++i)
-        squares += std::pow(values[i] - (i < baseCount ? baseMean : newMean), 2);
-    const double freedom = static_cast<double>(values.size()) - 2;
-    return {baseMean, newMean - baseMean, freedom > 0 ? std::sqrt(squares / freedom) : 0};
-}
-
 double smallestP(int baseCount, int newCount)
 {
     const double count = relabellingCount(baseCount, newCount);
@@ -75,10 +65,7 @@ std::vector<double> adjustedP(std::span<const std::vector<double>> rows, int bas
     const std::vector<CentredRow> centred(rows.begin(), rows.end());
     std::vector<double> inBase(rows.front().size());
     std::fill_n(inBase.begin(), baseCount, 1);
-    std::vector<double> observed;
-    observed.reserve(rows.size());
-    for (const CentredRow& row : centred)
-        observed.push_back(row.score(inBase, baseCount));
+    const auto observed = transformed(centred, [&](const CentredRow& row) { return row.score(inBase, baseCount); });
     std::vector<std::size_t> weakestFirst(rows.size());
     std::iota(weakestFirst.begin(), weakestFirst.end(), 0);
     std::ranges::sort(weakestFirst, {}, [&](std::size_t row) { return observed[row]; });
@@ -101,8 +88,10 @@ std::vector<double> adjustedP(std::span<const std::vector<double>> rows, int bas
             std::ranges::shuffle(inBase, random);
     }
     double atLeast = 0;
-    for (const std::size_t row : std::views::reverse(weakestFirst))
-        p[row] = atLeast = std::max(atLeast, p[row] / tried);
+    for (const std::size_t row : std::views::reverse(weakestFirst)) {
+        atLeast = std::max(atLeast, p[row] / tried);
+        p[row] = atLeast;
+    }
     return p;
 }
 

@@ -7,16 +7,6 @@
 namespace mpilens
 {
 
-/// The difference between the means of two groups of one quantity.
-struct Contrast {
-    double baseMean = 0;
-    double difference = 0;
-    double deviation = 0; ///< Pooled within the groups; 0 where neither has two members.
-};
-
-/// The first `baseCount` values are one group, and the rest the other.
-Contrast contrastOf(std::span<const double> values, int baseCount);
-
 /// The smallest two-sided p that relabelling groups of these sizes can give.
 double smallestP(int baseCount, int newCount);
 

@@ -1,7 +1,5 @@
 #include "core/analysis/ratios.h"
 
-#include "core/analysis/permutation.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -58,8 +56,7 @@ double logRatioOf(const LaunchTimes::OfSize& base, const LaunchTimes::OfSize& ch
 void clipOutliers(std::vector<double>& values)
 {
     const double centre = median(values);
-    std::vector<double> distances;
-    std::ranges::transform(values, std::back_inserter(distances), [&](double one) { return std::abs(one - centre); });
+    auto distances = transformed(values, [&](double one) { return std::abs(one - centre); });
     std::ranges::sort(distances);
     const double reach = std::max({leastClip, 3 * deviationsPerMedianDeviation * quantile(distances, 0.5),
                                    distances[distances.size() - 1 - distances.size() / 8]});
@@ -81,16 +78,18 @@ void estimateFromLaunches(SizeRatio& size)
 {
     const auto base = std::span(size.logTimes).first(size.baseLaunches.size());
     const auto changed = std::span(size.logTimes).subspan(base.size());
-    const Contrast contrast = contrastOf(size.logTimes, static_cast<int>(base.size()));
-    size.effect = size.plainEffect = contrast.difference;
+    size.effect = mean(changed) - mean(base);
+    size.plainEffect = size.effect;
     if (std::min(base.size(), changed.size()) < 2)
         return;
     size.freedom = static_cast<int>(size.logTimes.size()) - 2;
     size.errorFactor = std::sqrt(1.0 / base.size() + 1.0 / changed.size());
+    const auto squares = [](auto side) { return (side.size() - 1) * std::pow(standardDeviation(side), 2); };
+    const double pooled = std::sqrt((squares(base) + squares(changed)) / size.freedom);
     // Pooling alone would understate the error when the side with fewer launches is the noisier.
     const double unpooled = std::hypot(standardDeviation(base) / std::sqrt(base.size()),
                                        standardDeviation(changed) / std::sqrt(changed.size()));
-    size.deviation = std::max(contrast.deviation, unpooled / size.errorFactor);
+    size.deviation = std::max(pooled, unpooled / size.errorFactor);
 }
 
 std::vector<SizeRatio> pairedSizes(std::span<const LaunchPair> pairs)

@@ -68,9 +68,7 @@ void adjustFamily(const std::vector<TestedSize>& family, double share, bool rela
         return;
     }
     adjustTTests(family, share * (1 - permutationShare));
-    std::vector<std::vector<double>> rows;
-    std::ranges::transform(family, std::back_inserter(rows), [](const TestedSize& one) { return one.size->logTimes; });
-    const auto p = adjustedP(rows, baseCount);
+    const auto p = adjustedP(transformed(family, [](const TestedSize& one) { return one.size->logTimes; }), baseCount);
     for (std::size_t i = 0; i < family.size(); ++i)
         *family[i].adjusted = std::min(**family[i].adjusted, p[i] / (share * permutationShare));
 }

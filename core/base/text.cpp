@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 
 namespace mpilens
 {
@@ -27,6 +28,11 @@ std::string lowerCase(std::string_view text)
         if (c >= 'A' && c <= 'Z')
             c += 'a' - 'A';
     return lower;
+}
+
+std::string extensionOf(const std::string& path)
+{
+    return lowerCase(std::filesystem::path(path).extension().string());
 }
 
 std::vector<std::string> split(std::string_view text, char separator)
@@ -76,12 +82,7 @@ std::string csvLabel(std::string_view label)
     std::string text = printable(label);
     if (text.find_first_of("=+-@\t'") == 0)
         text.insert(text.begin(), '\'');
-    if (text.find_first_of(",;\"\t\n") == std::string::npos)
-        return text;
-    std::string quoted = "\"";
-    for (const char c : text)
-        quoted.append(c == '"' ? 2 : 1, c);
-    return quoted + '"';
+    return text.find_first_of(",;\"\t\n") == std::string::npos ? text : '"' + replaced(text, "\"", "\"\"") + '"';
 }
 
 std::string alignedTable(const TextTable& rows, std::size_t leftColumns)

@@ -1,6 +1,8 @@
 // Splitting, trimming and quoting text. Nothing here depends on the locale.
 #pragma once
 
+#include "core/base/lists.h"
+
 #include <algorithm>
 #include <optional>
 #include <span>
@@ -20,6 +22,9 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 /// "1 size", "3 sizes".
 std::string counted(std::size_t count, std::string_view one, std::string_view several);
 
+/// In lower case and with its dot: ".svg". Empty if the name has none.
+std::string extensionOf(const std::string& path);
+
 /// The trimmed parts between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 std::string joined(std::span<const std::string> parts, std::string_view separator);
@@ -27,9 +32,8 @@ std::string joined(std::span<const std::string> parts, std::string_view separato
 /// Joins the text that `textOf` gives for each item.
 std::string joined(const auto& items, std::string_view separator, const auto& textOf)
 {
-    std::vector<std::string> parts(std::size(items));
-    std::ranges::transform(items, parts.begin(), textOf);
-    return joined(parts, separator);
+    return joined(transformed(items, [&](const auto& item) { return std::string(std::invoke(textOf, item)); }),
+                  separator);
 }
 
 /// The whole text as a finite number.

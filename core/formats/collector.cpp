@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <iterator>
 #include <limits>
+#include <unordered_set>
 #include <utility>
 
 #include <fmt/ranges.h>
@@ -213,9 +214,10 @@ void Collector::log(std::string_view line)
 
 Run Collector::finish(Run run)
 {
-    std::unordered_map<std::string, long> copies;
+    std::unordered_set<std::string> names;
     for (const Series& series : run.series)
-        copies[series.name] = 1;
+        names.insert(series.name);
+    std::unordered_map<std::string, long> renamed; // How often each name has been given a number.
     using Identity = std::tuple<std::string, std::string, int, std::map<std::string, std::string>>;
     std::map<Identity, std::pair<std::string, long>> firstTables; // The name that each got, and its line.
     Places empty;
@@ -240,9 +242,8 @@ Run Collector::finish(Run run)
         Series& series = run.series.emplace_back(std::move(finished));
         completeTraits(series);
         const std::string name = series.name;
-        if (long& copy = copies[name]; ++copy > 1)
-            while (!copies.emplace(series.name = fmt::format("{} ({})", name, copy), 1).second)
-                ++copy;
+        while (!names.insert(series.name).second)
+            series.name = fmt::format("{} ({})", name, ++renamed[name] + 1);
         const auto& [first, firstLine] =
             firstTables.try_emplace({name, series.benchmark, series.ranks, series.settings}, series.name, builder.line)
                 .first->second;

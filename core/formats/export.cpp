@@ -171,7 +171,7 @@ ExportFormat exportFormatNamed(std::string_view name)
 
 ExportFormat exportFormatFor(const std::string& path)
 {
-    const std::string extension = lowerCase(std::filesystem::path(path).extension().string());
+    const std::string extension = extensionOf(path);
     if (extension == ".json")
         return ExportFormat::Json;
     if (extension == ".osu")
@@ -185,9 +185,7 @@ std::string exportText(std::span<const Run> runs, ExportFormat format)
     ExportLayout layout = format == ExportFormat::Csv ? ExportLayout::RowPerPoint : ExportLayout::RowPerSample;
     if (format == ExportFormat::Json)
         layout = ExportLayout::Json;
-    std::vector<ExportedRun> exported;
-    for (const Run& run : runs)
-        exported.emplace_back(run, layout);
+    const auto exported = transformed(runs, [&](const Run& run) { return ExportedRun(run, layout); });
     if (std::string rows = dataSetRows(exported, format); !rows.empty())
         return rows;
     switch (format) {

@@ -1,5 +1,6 @@
 #include "core/formats/lines.h"
 
+#include "core/base/cancellation.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -22,12 +23,13 @@ std::size_t fit(std::string_view text, std::string_view pattern)
     };
     for (const char wanted : pattern) {
         const char c = at < text.size() ? text[at] : '\n';
+        const bool isLetter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
         if (wanted == '~') {
             run([](char d) { return isDigit(d) || d == '.' || d == ','; });
         } else if (wanted == '+' || wanted == ' ') {
             if (!run([&](char d) { return wanted == '+' ? isDigit(d) : d == ' '; }))
                 return 0;
-        } else if (wanted == '9' ? isDigit(c) : wanted == 'A' ? (c | 0x20) >= 'a' && (c | 0x20) <= 'z' : c == wanted) {
+        } else if (c == wanted || (wanted == '9' && isDigit(c)) || (wanted == 'A' && isLetter)) {
             ++at;
         } else {
             return 0;
@@ -209,6 +211,7 @@ const Line* Lines::next()
     if (m_start == m_newline)
         ++m_start;
     ++m_line.number;
+    throwIfCancelled();
 
     m_line.raw = text.find('\x1b') == std::string_view::npos ? text : withoutColours(text, m_plain);
     text = m_line.raw;

@@ -17,7 +17,7 @@ namespace
 bool isSkippedDocument(const std::string& path)
 {
     constexpr std::array extensions = {".png", ".svg", ".pdf", ".html", ".htm"};
-    if (std::ranges::count(extensions, lowerCase(std::filesystem::path(path).extension().string())) == 0)
+    if (std::ranges::count(extensions, extensionOf(path)) == 0)
         return false;
     try {
         openRun(path);

@@ -42,23 +42,23 @@ void writeFile(const std::string& path, std::string_view text)
     // Renaming over a pipe or a device would destroy it.
     const bool direct = fs::exists(status) && !replacing;
     const fs::path target = replacing ? fs::canonical(path) : fs::path(path);
-    const fs::path builder =
+    const fs::path temporary =
         direct ? target : target.parent_path() / fmt::format(".mpilens-{}-{}", ::getpid(), ++count);
 
     const bool allowed = !replacing || ::access(path.c_str(), W_OK) == 0;
     const int file =
-        allowed ? ::open(builder.c_str(), O_WRONLY | O_CLOEXEC | (direct ? 0 : O_CREAT | O_EXCL), 0666) : -1;
+        allowed ? ::open(temporary.c_str(), O_WRONLY | O_CLOEXEC | (direct ? 0 : O_CREAT | O_EXCL), 0666) : -1;
     if (file < 0)
         throw InputError("cannot write {}: {}.", path, std::strerror(errno));
     if (replacing)
-        fs::permissions(builder, status.permissions(), ignored);
+        fs::permissions(temporary, status.permissions(), ignored);
     int error = writeAndClose(file, text, !direct);
-    if (error == 0 && !direct && ::rename(builder.c_str(), target.c_str()) != 0)
+    if (error == 0 && !direct && ::rename(temporary.c_str(), target.c_str()) != 0)
         error = errno;
     if (error == 0)
         return;
     if (!direct)
-        fs::remove(builder, ignored);
+        fs::remove(temporary, ignored);
     throw RunError("cannot write {}: {}.", path, std::strerror(error));
 }
 

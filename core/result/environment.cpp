@@ -10,17 +10,15 @@ namespace mpilens
 
 std::vector<EnvironmentFact> describe(const Environment& environment)
 {
-    std::vector<std::string> caches;
-    caches.reserve(environment.caches.size());
-    for (const Cache& cache : environment.caches)
-        caches.push_back(fmt::format("L{} {}", cache.level, formatBytes(cache.bytes)));
-
+    const auto cacheText = [](const Cache& cache) {
+        return fmt::format("L{} {}", cache.level, formatBytes(cache.bytes));
+    };
     std::vector<EnvironmentFact> facts = {{"Started", environment.started},
                                           {"MPI library", environment.mpi},
                                           {"Transports loaded", joined(environment.transports, ", ")},
                                           {"RDMA devices", joined(environment.fabrics, ", ")},
                                           {"Processor", environment.processor},
-                                          {"Caches", joined(caches, ", ")},
+                                          {"Caches", joined(environment.caches, ", ", cacheText)},
                                           {"Kernel", environment.kernel},
                                           {"Engine", environment.engine}};
     if (environment.clockResolutionSeconds > 0)

@@ -45,8 +45,8 @@ std::vector<std::string> keysOfLongestValue(const OrderedJson& record)
 std::string shortLines(OrderedJson record)
 {
     std::string parts;
-    std::string line;
-    while ((line = textOf(record)).size() > longestLine) {
+    std::string line = textOf(record);
+    while (line.size() > longestLine) {
         const auto keys = keysOfLongestValue(record);
         if (keys.empty())
             break;
@@ -59,6 +59,7 @@ std::string shortLines(OrderedJson record)
         for (std::size_t at = 0; at < text.size(); at += partBytes, ++count)
             parts += textOf({{"mpilens", "part"}, {"of", value}, {"text", text.substr(at, partBytes)}}) + '\n';
         record["parts"].push_back({{"keys", keys}, {"count", count}});
+        line = textOf(record);
     }
     return line + '\n' + parts;
 }

@@ -1,5 +1,5 @@
 #include "core/base/checkedjson.h"
-#include "core/base/cpus.h"
+
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/result/recordjson.h"
@@ -15,9 +15,6 @@ namespace mpilens
 namespace
 {
 
-using Strings = std::vector<std::string>;
-using Dictionary = std::map<std::string, std::string>;
-
 constexpr std::size_t maxDamageWarnings = 20;
 constexpr std::size_t maxRecordedSeries = 10'000;
 constexpr std::size_t maxRecordedSizes = 20'000;
@@ -29,48 +26,9 @@ void forEachKind(std::type_identity<std::variant<Kinds...>> /*kinds*/, const aut
     (visit(Kinds()), ...);
 }
 
-/// The member `key`, or nothing to iterate over if there is none. Unlike value(), it copies nothing.
-const CheckedJson& member(const CheckedJson& json, const char* key)
-{
-    static const CheckedJson none = CheckedJson::object();
-    return json.contains(key) ? json.at(key) : none;
-}
-
 Settings settingsFrom(const CheckedJson& json)
 {
-    return {json.get<std::map<std::string, Strings>>()};
-}
-
-Environment environmentFrom(const CheckedJson& json)
-{
-    Environment environment{.started = json.value("started", ""),
-                            .engine = json.value("engine", ""),
-                            .mpi = json.value("mpi", ""),
-                            .processor = json.value("processor", ""),
-                            .kernel = json.value("kernel", ""),
-                            .transports = json.value("transports", Strings()),
-                            .fabrics = json.value("fabrics", Strings()),
-                            .variables = json.value("variables", Dictionary()),
-                            .clockResolutionSeconds = json.value("clock_resolution_s", 0.0),
-                            .clockOverheadSeconds = json.value("clock_overhead_s", 0.0)};
-    std::map<std::string, int> hostByName;
-    for (const auto& host : member(json, "hosts")) {
-        hostByName[host.at("name")] = static_cast<int>(environment.hosts.size());
-        environment.hosts.push_back({host.at("name"), host.value("cpus", 0), host.value("cores", 0)});
-    }
-    // The ranks name their hosts, whose list may have been lost with a part.
-    for (const auto& rank : member(json, json.contains("hosts") ? "ranks" : "hosts"))
-        environment.ranks.push_back({hostByName.at(rank.at("host")), parseCpuList(rank.value("cpus", "")),
-                                     parseCpuList(rank.value("cores", ""))});
-    for (const auto& cache : member(json, "caches"))
-        environment.caches.push_back({cache.at("level"), cache.at("bytes")});
-    return environment;
-}
-
-/// Where a record begins, after any tag or time stamp that a launcher put before it.
-std::size_t recordStart(std::string_view text)
-{
-    return text.find(recordPrefix);
+    return {json.get<decltype(Settings::values)>()};
 }
 
 } // namespace
@@ -87,7 +45,8 @@ RecordReader::RecordReader(std::string source, CompleteTraits completeTraits)
 LineKind RecordReader::read(std::string_view line)
 {
     ++m_line;
-    const auto start = recordStart(line);
+    // A launcher may have put a tag or a time stamp before the record.
+    const auto start = line.find(recordPrefix);
     if (start == std::string_view::npos) {
         if (!trimmed(line).empty())
             m_run.log.emplace_back(line.substr(0, line.find_last_not_of('\r') + 1));
@@ -285,7 +244,7 @@ void RecordReader::declareSeries(const Record& record, Source& source)
     Series series{.name = json.at("name"),
                   .benchmark = json.at("benchmark"),
                   .ranks = json.at("ranks"),
-                  .settings = json.value("settings", Dictionary()),
+                  .settings = member(json, "settings"),
                   .traits = {spanNamed(json.value("span", "")), TimeStatistic::Samples,
                              rankClockNamed(json.value("clock", "")), sizeKindIf(json.value("sized", true))},
                   .transfers = json.value("transfers", 1.0)};
@@ -419,7 +378,7 @@ Series& RecordReader::seriesOf(const Record& record, const Source& source)
 
 std::string_view recordKind(std::string_view line)
 {
-    const auto start = recordStart(line);
+    const auto start = line.find(recordPrefix);
     if (start == std::string_view::npos)
         return {};
     line.remove_prefix(std::min(start + recordPrefix.size() + 1, line.size()));
@@ -428,7 +387,7 @@ std::string_view recordKind(std::string_view line)
 
 bool holdsRecords(std::string_view text)
 {
-    return recordStart(text) != std::string_view::npos;
+    return text.find(recordPrefix) != std::string_view::npos;
 }
 
 Run readRecords(std::string_view text, const std::string& source, CompleteTraits completeTraits)

@@ -1,4 +1,4 @@
-#include "core/base/cpus.h"
+
 #include "core/result/recordjson.h"
 #include "core/result/recordparts.h"
 #include "core/result/records.h"
@@ -10,9 +10,6 @@ namespace mpilens::record
 {
 namespace
 {
-
-/// Ordered, because the key "mpilens" must come first.
-using RecordJson = nlohmann::ordered_json;
 
 int versionFor(bool interleaved)
 {
@@ -26,41 +23,10 @@ void putPairing(RecordJson& start, const Pairing& pairing)
             {"group", pairing.group}, {"took_turns", pairing.tookTurns}, {"sequential", pairing.sequential}};
 }
 
-RecordJson environmentJson(const Environment& environment)
-{
-    auto hosts = RecordJson::array();
-    for (const Host& host : environment.hosts)
-        hosts.push_back({{"name", host.name}, {"cpus", host.cpus}, {"cores", host.cores}});
-    auto ranks = RecordJson::array();
-    for (const Placement& rank : environment.ranks)
-        ranks.push_back({{"host", environment.hosts[rank.host].name},
-                         {"cpus", formatCpuList(rank.cpus)},
-                         {"cores", formatCpuList(rank.cores)}});
-    auto caches = RecordJson::array();
-    for (const Cache& cache : environment.caches)
-        caches.push_back({{"level", cache.level}, {"bytes", cache.bytes}});
-    return {{"started", environment.started},
-            {"engine", environment.engine},
-            {"mpi", environment.mpi},
-            {"processor", environment.processor},
-            {"kernel", environment.kernel},
-            {"hosts", hosts},
-            {"ranks", ranks},
-            {"caches", caches},
-            {"transports", environment.transports},
-            {"fabrics", environment.fabrics},
-            {"variables", environment.variables},
-            {"clock_resolution_s", environment.clockResolutionSeconds},
-            {"clock_overhead_s", environment.clockOverheadSeconds}};
-}
-
 /// Six digits are far finer than any timing repeats, and halve the file.
 std::string numbers(std::span<const Measured> measured, const auto& field)
 {
-    std::vector<double> values;
-    for (const Measured& one : measured)
-        values.push_back(field(one));
-    return fmt::format("[{:.6g}]", fmt::join(values, ","));
+    return fmt::format("[{:.6g}]", fmt::join(transformed(measured, field), ","));
 }
 
 } // namespace
@@ -139,12 +105,8 @@ std::string samples(int series, int round, std::span<const Measured> measured)
     std::string lines;
     for (std::size_t first = 0; first < measured.size(); first += samplesPerLine) {
         const auto part = measured.subspan(first, std::min(samplesPerLine, measured.size() - first));
-        std::vector<Bytes> sizes;
-        std::vector<int> repetitions;
-        for (const Measured& one : part) {
-            sizes.push_back(one.bytes);
-            repetitions.push_back(one.repetitions);
-        }
+        const auto sizes = transformed(part, &Measured::bytes);
+        const auto repetitions = transformed(part, &Measured::repetitions);
         std::vector<std::string> columns;
         for (const auto& column : part.front().columns)
             columns.push_back(fmt::format(R"("{}":{})", column.first, numbers(part, [&](const Measured& one) {
@@ -152,7 +114,7 @@ std::string samples(int series, int round, std::span<const Measured> measured)
                                           })));
         lines += fmt::format(R"({}"samples","series":{},"round":{},"bytes":[{}],"repetitions":[{}],"seconds":{})",
                              recordPrefix, series, round, fmt::join(sizes, ","), fmt::join(repetitions, ","),
-                             numbers(part, [](const Measured& one) { return one.seconds; }));
+                             numbers(part, &Measured::seconds));
         lines += columns.empty() ? "}\n" : fmt::format(",\"columns\":{{{}}}}}\n", fmt::join(columns, ","));
     }
     return lines;

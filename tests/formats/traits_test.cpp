@@ -180,6 +180,19 @@ TEST(Traits, AFigureSaysWhereItsCurvesMeanDifferentThings)
                 HasSubstr("2 × size / time"));
 }
 
+TEST(Traits, AReportsSummaryMarksTheLatencyOfARoundTrip)
+{
+    const Sandbox sandbox;
+    sandbox.mpilens(
+        {"report", sandbox.write("one", oneWayTable), sandbox.write("other", roundTripTable), "-o", "r.html"});
+    const std::string report = readFile(sandbox.path("r.html"));
+    EXPECT_THAT(report, HasSubstr(">1.00 µs at 8 B<"));
+    EXPECT_THAT(report,
+                testing::ContainsRegex(">2.00 µs at 8 B \\(round trip\\)</td><td[^>]*>[0-9.]+ µs \\(round trip\\)<"));
+    EXPECT_THAT(sandbox.mpilens({"compare", "--base", "one", "--new", "other"}).out,
+                HasSubstr("took as long as the base"));
+}
+
 TEST(Traits, ASplitNcclRunHasTheRanksOfOneGroup)
 {
     std::string text = "# nThread 1 nGpus 1\n";

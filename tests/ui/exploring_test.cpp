@@ -248,6 +248,14 @@ TEST(Scale, ALongTimeIsTickedInHours)
     EXPECT_DOUBLE_EQ(ticks.at(1).position, 0.2);
 }
 
+TEST(Scale, AThinStripOfResidualsHasARoundTickOnEachSideOfZero)
+{
+    for (const auto& [reach, label] : {std::pair{0.12, "10%"}, {0.434, "20%"}, {0.5, "50%"}, {0.049, "2%"}})
+        EXPECT_THAT(
+            transformed(Scale({"", Quantity::Share, false, Interval{-reach, reach}}, {}).ticks(3), &Tick::label),
+            testing::ElementsAre(std::string("-") + label, "0%", label));
+}
+
 TEST(Scale, SizeTicksReadInBinaryUnitsFromZero)
 {
     std::vector<std::string> labels;

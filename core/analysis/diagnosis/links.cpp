@@ -29,15 +29,16 @@ Finding spotFinding(const PairMap& map, const PairMatrix& matrix, PairFigure fig
                 map.ofNodes ? "Check its cable, the rate and error counters of its port, and what else runs on it. "
                               "Leave it out of jobs until then."
                             : "Check what else runs on its core, and how far that core is from the network adapter."};
-    const bool confirmed = matrix.readings(spot.from, *spot.to) > 1;
-    return {"slow-link", confirmed ? Severity::Warning : Severity::Info,
-            fmt::format("The link between {} and {} is {} than a typical one.", name, map.names[*spot.to], slower),
-            "Its " + figures + (confirmed ? " It was as slow when measured again alone." : " It was measured once."),
-            confirmed && map.hosts[spot.from] == map.hosts[*spot.to]
+    const std::string message =
+        fmt::format("The link between {} and {} is {} than a typical one.", name, map.names[*spot.to], slower);
+    if (matrix.readings(spot.from, *spot.to) == 1)
+        return {"slow-link", Severity::Info, message, "Its " + figures + " It was measured once.",
+                "Other pairs may have been in its way. Raise --retest, or use --order serial."};
+    return {"slow-link", Severity::Warning, message, "Its " + figures + " It was as slow when measured again alone.",
+            map.hosts[spot.from] == map.hosts[*spot.to]
                 ? "Both ranks are on one host, so check whether they share a core, or sit on different sockets."
-            : confirmed ? "Both ends do well with other partners, so check the route between them: switch ports, "
-                          "uplinks and their error counters."
-                        : "Other pairs may have been in its way. Raise --retest, or use --order serial."};
+                : "Both ends do well with other partners, so check the route between them: switch ports, "
+                  "uplinks and their error counters."};
 }
 
 } // namespace

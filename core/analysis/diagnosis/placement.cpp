@@ -19,31 +19,31 @@ const std::vector<int>& coresOf(const Placement& rank)
 }
 
 /// More ranks than the cores that they are all confined to.
-struct Crowd {
+struct SharedCores {
     int host = 0;
     std::vector<int> cores;
     std::vector<int> ranks;
 };
 
-std::vector<Crowd> crowdsOf(const Environment& environment)
+std::vector<SharedCores> sharedCoresOf(const Environment& environment)
 {
     std::map<int, std::map<std::vector<int>, std::vector<int>>> ranksByHostAndMask;
     for (int rank = 0; rank < std::ssize(environment.ranks); ++rank)
         if (const Placement& placement = environment.ranks[rank]; !coresOf(placement).empty())
             ranksByHostAndMask[placement.host][coresOf(placement)].push_back(rank);
-    std::vector<Crowd> crowds;
+    std::vector<SharedCores> found;
     for (const auto& [host, masks] : ranksByHostAndMask) {
         for (const auto& outer : masks) {
-            Crowd crowd{host, outer.first};
+            SharedCores shared{host, outer.first};
             for (const auto& [cores, ranks] : masks)
-                if (std::ranges::includes(crowd.cores, cores))
-                    crowd.ranks.insert(crowd.ranks.end(), ranks.begin(), ranks.end());
-            std::ranges::sort(crowd.ranks);
-            if (crowd.ranks.size() > crowd.cores.size())
-                crowds.push_back(std::move(crowd));
+                if (std::ranges::includes(shared.cores, cores))
+                    shared.ranks.insert(shared.ranks.end(), ranks.begin(), ranks.end());
+            std::ranges::sort(shared.ranks);
+            if (shared.ranks.size() > shared.cores.size())
+                found.push_back(std::move(shared));
         }
     }
-    return crowds;
+    return found;
 }
 
 std::optional<Finding> oversubscribed(const Launch& launch)
@@ -74,17 +74,17 @@ std::optional<Finding> oversubscribed(const Launch& launch)
 
 std::optional<Finding> sharedCore(const Launch& launch)
 {
-    for (const Crowd& crowd : crowdsOf(launch.environment)) {
-        const Host& host = launch.environment.hosts[crowd.host];
+    for (const SharedCores& shared : sharedCoresOf(launch.environment)) {
+        const Host& host = launch.environment.hosts[shared.host];
         // Too many ranks free to use the whole host are oversubscription, and nothing more.
-        if (crowd.cores.size() > 1 && std::ssize(crowd.cores) >= host.cores)
+        if (shared.cores.size() > 1 && std::ssize(shared.cores) >= host.cores)
             continue;
         return Finding{"shared-core", Severity::Warning,
                        "Ranks shared a core. A rank that polls for a message holds up the rank that should send it, "
                        "so the times can be many times too long.",
                        fmt::format("Ranks {} on {} could run only on {} {}; the host has {}.",
-                                   formatCpuList(crowd.ranks), host.name, crowd.cores.size() == 1 ? "core" : "cores",
-                                   formatCpuList(crowd.cores), host.cores),
+                                   formatCpuList(shared.ranks), host.name, shared.cores.size() == 1 ? "core" : "cores",
+                                   formatCpuList(shared.cores), host.cores),
                        "Give each rank its own core with --bind-to core. If that changes nothing, taskset, a "
                        "container or the batch system limits the CPUs: ask it for one core a rank."};
     }
@@ -147,7 +147,7 @@ std::optional<Finding> singleNode(const Launch& launch)
 
 bool ranksShareCores(const Environment& environment)
 {
-    return !crowdsOf(environment).empty();
+    return !sharedCoresOf(environment).empty();
 }
 
 void checkPlacement(const Run& run, Findings& findings)

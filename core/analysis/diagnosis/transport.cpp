@@ -17,21 +17,21 @@ namespace
 constexpr double slowOnOneNode = 2.5e-6;
 constexpr double slowOnFabric = 8e-6;
 
-enum class Carrier { Unknown, Tcp, SharedMemory };
+enum class Transport { Unknown, Tcp, SharedMemory };
 
 /// Only Open MPI's ob1 layer shows its choice in the components that stay loaded.
-Carrier carrierOf(const Environment& environment)
+Transport transportOf(const Environment& environment)
 {
     const auto loaded = [&](std::string_view name) { return std::ranges::count(environment.transports, name) > 0; };
     const auto isOtherLayer = [](const std::string& name) { return name == "pml/ucx" || name == "pml/cm"; };
     if (std::ranges::any_of(environment.transports, isOtherLayer))
-        return Carrier::Unknown;
+        return Transport::Unknown;
     const bool sharedMemory = loaded("btl/vader") || loaded("btl/sm") || loaded("btl/smcuda");
     if (environment.hosts.size() == 1 && sharedMemory)
-        return Carrier::SharedMemory;
+        return Transport::SharedMemory;
     const bool fabric = loaded("btl/openib") || loaded("btl/uct") || loaded("btl/ofi") || loaded("btl/usnic") ||
                         loaded("btl/ugni") || loaded("btl/portals4");
-    return loaded("btl/tcp") && !fabric ? Carrier::Tcp : Carrier::Unknown;
+    return loaded("btl/tcp") && !fabric ? Transport::Tcp : Transport::Unknown;
 }
 
 /// The quickest small message, where the series times single two-sided messages in host memory.
@@ -70,13 +70,13 @@ std::optional<Finding> tcpLike(const Launch& launch, const std::optional<Timing>
     const bool oneNode = environment.hosts.size() == 1;
     if (environment.ranks.size() < 2 || (!oneNode && environment.fabrics.empty()))
         return std::nullopt;
-    const Carrier carrier = carrierOf(environment);
+    const Transport transport = transportOf(environment);
     const bool slow = small && small->seconds > (oneNode ? slowOnOneNode : slowOnFabric);
-    if (carrier != Carrier::Tcp && (carrier == Carrier::SharedMemory || !slow || ranksShareCores(environment)))
+    if (transport != Transport::Tcp && (transport == Transport::SharedMemory || !slow || ranksShareCores(environment)))
         return std::nullopt;
 
     std::vector<std::string> evidence;
-    if (carrier == Carrier::Tcp)
+    if (transport == Transport::Tcp)
         evidence.push_back(fmt::format("Open MPI had only these loaded: {}.", joined(environment.transports, ", ")));
     if (slow)
         evidence.push_back(fmt::format("A message of {} took {}, where {}.", formatBytes(small->bytes),
@@ -95,7 +95,7 @@ std::optional<Finding> tcpLike(const Launch& launch, const std::optional<Timing>
     return Finding{
         "tcp-like", Severity::Warning,
         fmt::format("Messages {} over TCP, although {}. Small messages take several times longer than they need to.",
-                    carrier == Carrier::Tcp ? "went" : "seem to have gone",
+                    transport == Transport::Tcp ? "went" : "seem to have gone",
                     oneNode ? "all ranks were on one node and could share memory"
                             : "a faster fabric is there (" + joined(environment.fabrics, ", ") + ")"),
         joined(evidence, " "), advice};

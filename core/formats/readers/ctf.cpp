@@ -56,9 +56,6 @@ public:
         return true;
     }
 
-    bool inTable() const override { return false; }
-    void close() override {}
-
 private:
     bool takeScreenRow(const Line& line)
     {

@@ -1,4 +1,5 @@
 // Our own CSV exports, also after a spreadsheet has saved them with another separator.
+#include "core/base/cancellation.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/exporters.h"
@@ -229,6 +230,7 @@ bool readExportedCsv(std::string_view text, Collector& collector)
     const auto readRows = [&](auto rows) {
         collector.nameTool("mpilens export");
         while (!text.empty()) {
+            throwIfCancelled();
             nextRow();
             if (!std::ranges::all_of(cells, &std::string::empty) && cells != header && !rows.add(cells, line))
                 collector.notUnderstood(line);

@@ -40,9 +40,6 @@ public:
         return true;
     }
 
-    bool inTable() const override { return false; }
-    void close() override {}
-
 private:
     /// ... B bytes in T s[,] R MB/s
     bool takeRow(const Line& line, std::string_view message)

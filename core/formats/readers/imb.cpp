@@ -99,7 +99,7 @@ public:
     bool take(const Line& line) override
     {
         if (isDigit(line.text.front()))
-            return m_builder && takeRow(line);
+            return table && takeRow(line);
         if (line.words.size() > 1 && line.words.size() < 16 && isHeader(line))
             return takeHeader(line);
         if (!line.text.starts_with('#'))
@@ -115,8 +115,6 @@ public:
         }
         return !m_name.empty() && takeDetail(line);
     }
-
-    bool inTable() const override { return m_builder != nullptr; }
 
     void close() override
     {
@@ -210,7 +208,7 @@ private:
         }
         if (!m_bannered)
             out.nameTool("IMB");
-        m_builder = &out.start(std::move(series), line.number);
+        table = &out.start(std::move(series), line.number);
         return true;
     }
 
@@ -232,8 +230,7 @@ private:
                 holds(line.text, "time-out") || holds(line.text, "out-of-mem") || holds(line.text, "int-overflow");
             if (gap) {
                 out.gap(line.number);
-                m_builder->series.gaps.push_back(m_builder->series.hasSizes() ? wholeNumber(line.words[0]).value_or(0)
-                                                                              : 0);
+                table->series.gaps.push_back(table->series.hasSizes() ? wholeNumber(line.words[0]).value_or(0) : 0);
             }
             return gap;
         }
@@ -243,16 +240,15 @@ private:
             row->notes["validation"] = "Fail";
         }
         row->reported.mean = row->reported.time;
-        m_builder->add(std::move(*row));
-        out.countRows();
+        addRow(std::move(*row));
         return true;
     }
 
     void endTable()
     {
-        if (!m_builder)
+        if (!table)
             return;
-        Series& series = std::exchange(m_builder, nullptr)->series;
+        Series& series = std::exchange(table, nullptr)->series;
         if (const auto shown = megabyteShown(series))
             m_megabyte = shown;
         for (Point& point : series.points) {
@@ -275,7 +271,6 @@ private:
     long m_unfinishedBanner = 0;      ///< The line of the banner of a run that has not yet ended.
     std::optional<double> m_megabyte; ///< From the version, or from the last table that showed it.
     std::vector<PrintedColumn> m_columns;
-    SeriesBuilder* m_builder = nullptr;
 };
 
 } // namespace

@@ -24,7 +24,9 @@ PrintedColumn iorColumn(std::string_view heading)
         return {PrintedColumn::Time};
     if (heading.ends_with("(KiB)"))
         return {PrintedColumn::Further, kibi, name + "_bytes"};
-    return {PrintedColumn::Further, {}, heading.ends_with("(s)") ? name + "_s" : name == "iter" ? "iteration" : name};
+    if (name == "iter")
+        return {PrintedColumn::Further, {}, "iteration"};
+    return {PrintedColumn::Further, {}, heading.ends_with("(s)") ? name + "_s" : name};
 }
 
 class IorReader : public Reader
@@ -78,7 +80,8 @@ private:
         if (!m_bannered)
             out.nameTool("IOR");
         m_curves.startTest();
-        return m_open = true;
+        m_open = true;
+        return true;
     }
 
     bool takeHeader(const Line& line)

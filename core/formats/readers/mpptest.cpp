@@ -52,8 +52,8 @@ public:
     {
         const auto text = line.text;
         if (isDigit(text.front()))
-            return m_table == Table::Diagnostics || (m_table == Table::Pairs && takePairRow(line)) ||
-                   (m_table == Table::Collective && takeCollectiveRow(line));
+            return m_section == Section::Diagnostics || (m_section == Section::Pairs && takePairRow(line)) ||
+                   (m_section == Section::Collective && takeCollectiveRow(line));
         if (text.starts_with("title left '")) {
             close();
             if (holds(text, "(doubles)") || holds(text, "(ints)"))
@@ -62,34 +62,35 @@ public:
             const auto type = after(text, "=");
             m_type = type.substr(0, type.find('\''));
         } else if (line.words.size() > 4 && lowerCase(line.words[0]) == "#p0") {
-            m_table = Table::Pairs;
+            m_section = Section::Pairs;
             m_rateScale = holds(lowerCase(text), "mb/s") ? mega : Scale{};
-            m_builder = holds(m_type, "overlap") ? nullptr : &out.start(mpptestSeries(m_type), line.number);
+            // With -overlap, each row is a series.
+            table = holds(m_type, "overlap") ? nullptr : &out.start(mpptestSeries(m_type), line.number);
             out.nameTool("mpptest");
         } else if (text.starts_with("#np") && holds(text, "time (us)")) {
-            m_table = Table::Collective;
+            m_section = Section::Collective;
             out.nameTool("goptest");
         } else if (text.starts_with("#Test Diagnostics")) {
-            m_table = Table::Diagnostics;
-        } else if (m_table != Table::None && (text == "wait" || text == "new page")) {
+            m_section = Section::Diagnostics;
+        } else if (m_section != Section::None && (text == "wait" || text == "new page")) {
             close();
         } else {
-            return m_table != Table::None && (text.starts_with("plot ") || text.starts_with("join"));
+            return m_section != Section::None && (text.starts_with("plot ") || text.starts_with("join"));
         }
         return true;
     }
 
-    bool inTable() const override { return m_table != Table::None; }
+    bool inTable() const override { return m_section != Section::None; }
 
     void close() override
     {
-        m_table = Table::None;
+        m_section = Section::None;
         m_type.clear();
         m_elementBytes = 1;
     }
 
 private:
-    enum class Table { None, Pairs, Collective, Diagnostics };
+    enum class Section { None, Pairs, Collective, Diagnostics };
 
     bool takePairRow(const Line& line)
     {
@@ -105,16 +106,16 @@ private:
         if (!row)
             return false;
         out.countRows();
-        if (m_builder && m_builder->declared) {
-            m_builder->add(std::move(*row));
+        if (table && table->declared) {
+            table->add(std::move(*row));
             return true;
         }
         ReportedValues& reported = row->reported;
         (spread ? reported.mean : reported.minimum) = reported.time;
         // Where the length does not count bytes, the rate is not bytes a second.
-        if ((!m_builder || m_elementBytes != 1) && reported.bandwidth)
+        if ((!table || m_elementBytes != 1) && reported.bandwidth)
             row->columns["printed_rate"] = {*std::exchange(reported.bandwidth, {})};
-        SeriesBuilder& builder = m_builder ? *m_builder : startOverlap(*row, line.number);
+        SeriesBuilder& builder = table ? *table : startOverlap(*row, line.number);
         row->bytes *= m_elementBytes;
         if (spread)
             builder.series.traits.statistic = TimeStatistic::Mean;
@@ -180,11 +181,10 @@ private:
         return true;
     }
 
-    Table m_table = Table::None;
+    Section m_section = Section::None;
     std::string m_type;
     Bytes m_elementBytes = 1;
     Scale m_rateScale;
-    SeriesBuilder* m_builder = nullptr; ///< Null for -overlap, where each row is a series.
 };
 
 } // namespace

@@ -23,7 +23,7 @@ public:
     {
         const auto text = line.text;
         if (isDigit(text.front()))
-            return m_builder && takeRow(line);
+            return table && takeRow(line);
         if (!text.starts_with('#') || line.words.size() < 2)
             return false;
         if (holds(text, "algbw") && holds(text, "busbw") && holds(text, "time") && !holds(text, ","))
@@ -38,16 +38,13 @@ public:
         } else if (line.words[1] == "Rank" && holds(text, " Pid ")) {
             // With NCCL_TESTS_SPLIT, each group runs the collective by itself.
             ++m_groups[std::string(firstWord(after(text, " Group ")))];
-        } else if (m_builder && holds(text, "Avg bus bandwidth")) {
+        } else if (table && holds(text, "Avg bus bandwidth")) {
             close();
         } else {
-            return m_builder && holds(text, "(GB/s)");
+            return table && holds(text, "(GB/s)");
         }
         return true;
     }
-
-    bool inTable() const override { return m_builder != nullptr; }
-    void close() override { m_builder = nullptr; }
 
 private:
     bool takeHeader(const Line& line)
@@ -91,7 +88,7 @@ private:
         if (holds(line.text, "cputime"))
             series.traits.span = Span::CpuTimePerCall;
         out.nameTool("nccl-tests");
-        m_builder = &out.start(std::move(series), line.number);
+        table = &out.start(std::move(series), line.number);
         m_collective.clear();
         m_kind.clear();
         return true;
@@ -128,8 +125,7 @@ private:
             }
         }
         selectKind(leading.subspan(2), line.number);
-        m_builder->add(std::move(*row));
-        out.countRows();
+        addRow(std::move(*row));
         return true;
     }
 
@@ -140,12 +136,12 @@ private:
             return;
         const std::string kind = fmt::to_string(fmt::join(cells, " "));
         if (m_kind.empty()) {
-            m_identity = m_builder->series;
+            m_identity = table->series;
         } else {
-            m_builder = &out.start(m_identity, line);
-            m_builder->series.name += ", " + kind;
+            table = &out.start(m_identity, line);
+            table->series.name += ", " + kind;
         }
-        m_builder->series.settings["type"] = kind;
+        table->series.settings["type"] = kind;
         m_kind.assign(cells.begin(), cells.end());
     }
 
@@ -155,7 +151,6 @@ private:
     std::vector<PrintedColumn> m_columns;
     std::vector<std::string> m_kind;
     Series m_identity;
-    SeriesBuilder* m_builder = nullptr;
 };
 
 } // namespace

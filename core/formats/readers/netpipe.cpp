@@ -118,16 +118,15 @@ public:
         auto row = holds(line.text, "-->") ? screenRow(line.words) : fileRow(line.words);
         if (!row)
             return false;
-        if (!m_builder || row->version != m_version || row->point.bytes < m_lastBytes) {
+        if (!table || row->version != m_version || row->point.bytes < m_lastBytes) {
             m_version = row->version;
             out.nameTool(fmt::format("NetPIPE {}", m_version));
-            m_builder =
-                &out.start({.name = "NetPIPE",
-                            .benchmark = "pingpong",
-                            .ranks = 2,
-                            .traits = {Span::OneWay, m_version == 3 ? TimeStatistic::Minimum : TimeStatistic::Mean,
-                                       RankClock::FirstRank}},
-                           line.number);
+            table = &out.start({.name = "NetPIPE",
+                                .benchmark = "pingpong",
+                                .ranks = 2,
+                                .traits = {Span::OneWay, m_version == 3 ? TimeStatistic::Minimum : TimeStatistic::Mean,
+                                           RankClock::FirstRank}},
+                               line.number);
         }
         m_lastBytes = row->point.bytes;
         if (row->roundedSize)
@@ -135,18 +134,13 @@ public:
                      "uses; np.out has them exactly");
         ReportedValues& reported = row->point.reported;
         (m_version == 3 ? reported.minimum : reported.mean) = reported.time;
-        m_builder->add(std::move(row->point));
-        out.countRows();
+        addRow(std::move(row->point));
         return true;
     }
-
-    bool inTable() const override { return m_builder != nullptr; }
-    void close() override { m_builder = nullptr; }
 
 private:
     Bytes m_lastBytes = 0;
     int m_version = 0;
-    SeriesBuilder* m_builder = nullptr;
 };
 
 } // namespace

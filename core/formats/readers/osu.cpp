@@ -118,7 +118,7 @@ public:
     bool take(const Line& line) override
     {
         if (isDigit(line.text.front()))
-            return m_builder && takeRow(line);
+            return table && takeRow(line);
         if (line.words.size() > 2 && line.words[0] == "#" && line.words[1] == "OSU")
             return takeTitle(line);
         if (m_title.empty())
@@ -137,7 +137,7 @@ public:
     void close() override
     {
         m_title.clear();
-        m_builder = nullptr;
+        table = nullptr;
     }
 
 private:
@@ -189,13 +189,13 @@ private:
         series.settings.insert(m_settings.begin(), m_settings.end());
         if (const auto type = m_settings.find("datatype"); type != m_settings.end() && type->second != "MPI_CHAR")
             series.name += ", " + type->second;
-        m_builder = &out.start(std::move(series), line.number);
+        table = &out.start(std::move(series), line.number);
         return true;
     }
 
     bool takeRow(const Line& line)
     {
-        const Series& series = m_builder->series;
+        const Series& series = table->series;
         // Some builds of 7.3 print the columns of --full under the short header.
         const auto time = std::ranges::find(m_columns, PrintedColumn::Time, &PrintedColumn::kind);
         if (series.points.empty() && line.words.size() == m_columns.size() + 3 && time != m_columns.end() &&
@@ -211,8 +211,7 @@ private:
             out.warn(fmt::format("line {}: OSU's validation failed, so the data arrived changed", line.number));
         if (series.traits.statistic == TimeStatistic::Mean)
             row->reported.mean = row->reported.time;
-        m_builder->add(std::move(*row));
-        out.countRows();
+        addRow(std::move(*row));
         return true;
     }
 
@@ -220,7 +219,6 @@ private:
     std::map<std::string, std::string> m_settings;
     int m_pairs = 0;
     std::vector<PrintedColumn> m_columns;
-    SeriesBuilder* m_builder = nullptr;
 };
 
 } // namespace

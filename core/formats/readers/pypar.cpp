@@ -15,29 +15,26 @@ public:
     bool take(const Line& line) override
     {
         if (isDigit(line.text.front()))
-            return m_builder && takeRow(line);
+            return table && takeRow(line);
         if (line.text.starts_with("MAXM")) {
             close();
             m_ranks = rankCount(firstWord(after(line.text, "processors =")));
         } else if (line.text.starts_with("Bytes transferred") && holds(line.text, "micro seconds")) {
             out.nameTool("pypar");
-            m_builder = &out.start({.name = "pypar" + ranksSuffix(m_ranks),
-                                    .benchmark = "ring",
-                                    .ranks = m_ranks,
-                                    .traits = {Span::OneWay, TimeStatistic::Mean, RankClock::FirstRank}},
-                                   line.number);
+            table = &out.start({.name = "pypar" + ranksSuffix(m_ranks),
+                                .benchmark = "ring",
+                                .ranks = m_ranks,
+                                .traits = {Span::OneWay, TimeStatistic::Mean, RankClock::FirstRank}},
+                               line.number);
             m_ranks = 0;
-        } else if (m_builder && line.text.starts_with("Linear regression")) {
+        } else if (table && line.text.starts_with("Linear regression")) {
             close();
             return false;
         } else {
-            return m_builder && (line.words[0] == "min" || line.text.starts_with("---"));
+            return table && (line.words[0] == "min" || line.text.starts_with("---"));
         }
         return true;
     }
-
-    bool inTable() const override { return m_builder != nullptr; }
-    void close() override { m_builder = nullptr; }
 
 private:
     bool takeRow(const Line& line)
@@ -52,13 +49,11 @@ private:
         if (row->reported.minimum == 0)
             out.warn("pypar cuts times down to whole microseconds, so a time of 0 means less than 1 µs");
         row->reported.mean = row->reported.time;
-        m_builder->add(std::move(*row));
-        out.countRows();
+        addRow(std::move(*row));
         return true;
     }
 
     int m_ranks = 0;
-    SeriesBuilder* m_builder = nullptr;
 };
 
 } // namespace

@@ -18,14 +18,21 @@ public:
     /// Whether the line, which is not blank, is this tool's.
     virtual bool take(const Line& line) = 0;
     /// Whether rows may follow, so that a line of numbers that nobody takes is reported.
-    virtual bool inTable() const = 0;
+    virtual bool inTable() const { return table != nullptr; }
     /// Another reader took a line, or the text ended.
-    virtual void close() = 0;
+    virtual void close() { table = nullptr; }
     /// The text ended. Every reader hears of that.
     virtual void finish() {}
 
 protected:
+    void addRow(Point row)
+    {
+        table->add(std::move(row));
+        out.countRows();
+    }
+
     Collector& out;
+    SeriesBuilder* table = nullptr; ///< The series that rows are being added to, if any.
 };
 
 using Readers = std::vector<std::unique_ptr<Reader>>;

@@ -1,5 +1,6 @@
 #include "core/formats/table/table.h"
 
+#include "core/base/cancellation.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/lines.h"
@@ -30,6 +31,7 @@ void readSeparated(std::span<const TableLine> lines, const Layout& layout, Table
 {
     Cells cells;
     for (const TableLine& line : lines) {
+        throwIfCancelled();
         const auto text = trimmed(line.text);
         if (text == layout.headerLine)
             continue;

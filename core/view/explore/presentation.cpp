@@ -2,7 +2,7 @@
 
 #include "core/analysis/scaling.h"
 #include "core/analysis/textbook.h"
-#include "core/base/cancellation.h"
+
 #include "core/view/explore/curvefigure.h"
 
 #include <algorithm>
@@ -28,15 +28,6 @@ PlottedSeries plottedSeriesOf(const Workspace& workspace, const SeriesKey& key)
     return shown;
 }
 
-std::vector<BaselineComparison> comparisonsOf(const Workspace& workspace, const std::vector<PlottedSeries>& shown)
-{
-    std::vector<std::pair<SeriesKey, std::string>> labelled;
-    labelled.reserve(shown.size());
-    for (const PlottedSeries& one : shown)
-        labelled.emplace_back(one.key, one.label);
-    return BaselineComparisons(workspace).withBaseline(labelled);
-}
-
 std::vector<RankedSeries> rankingOf(const Workspace& workspace, const Series& current)
 {
     std::vector<SeriesKey> keys;
@@ -49,11 +40,8 @@ std::vector<RankedSeries> rankingOf(const Workspace& workspace, const Series& cu
             }
         }
     }
-    std::vector<RankedSeries> ranking;
-    std::ranges::transform(
-        rankCurves(curves, workspace.view.statistic), std::back_inserter(ranking),
-        [&](const RankedCurve& curveRank) { return RankedSeries{keys[curveRank.curve], curveRank}; });
-    return ranking;
+    return transformed(rankCurves(curves, workspace.view.statistic),
+                       [&](const RankedCurve& curveRank) { return RankedSeries{keys[curveRank.curve], curveRank}; });
 }
 
 bool exists(const Workspace& workspace, const std::optional<SeriesKey>& key)
@@ -66,10 +54,9 @@ std::optional<SeriesKey> pingPongFor(const Workspace& workspace, const SeriesKey
 {
     if (exists(workspace, workspace.pingpong))
         return workspace.pingpong;
-    std::vector<FileCurves> files;
-    files.reserve(workspace.entries.size());
-    for (const Entry& entry : workspace.entries)
-        files.push_back({entry.analysed->run.source, entry.analysed->curves});
+    const auto files = transformed(workspace.entries, [](const Entry& entry) {
+        return FileCurves{entry.analysed->run.source, entry.analysed->curves};
+    });
     const auto nearest =
         nearestPingPong(files, workspace.find(collective.entry) - workspace.entries.data(), workspace.view.statistic);
     return nearest ? std::optional(SeriesKey{workspace.entries[nearest->file].id, nearest->curve}) : std::nullopt;
@@ -113,18 +100,11 @@ std::vector<std::string> caveatsOf(const Entry& entry)
     return caveats;
 }
 
-std::vector<Curve> Presentation::curves() const
-{
-    std::vector<Curve> all;
-    std::ranges::transform(shown, std::back_inserter(all), &PlottedSeries::curve);
-    return all;
-}
-
 Presentation present(const Workspace& workspace)
 {
     Presentation presentation{workspace};
     for (const SeriesKey& key : workspace.shownKeys()) {
-        throwIfCancelled();
+
         presentation.shown.push_back(plottedSeriesOf(workspace, key));
         if (key == workspace.current)
             presentation.current = presentation.shown.back();
@@ -136,7 +116,8 @@ Presentation present(const Workspace& workspace)
     if (workspace.view.textbook)
         addTextbookSource(presentation);
     if (exists(workspace, workspace.baseline))
-        presentation.comparisons = comparisonsOf(workspace, presentation.shown);
+        presentation.comparisons = BaselineComparisons(workspace).withBaseline(
+            transformed(presentation.shown, [](const PlottedSeries& one) { return std::pair(one.key, one.label); }));
     presentation.rankSweepSizes = scalingSizes(presentation.curves());
     presentation.figure = figureOf(presentation);
     return presentation;

@@ -34,7 +34,7 @@ struct Presentation {
     std::vector<Bytes> rankSweepSizes; ///< At which the shown series can be plotted against the rank count.
     Figure figure;                     ///< A trace's owner is an index into `shown`.
 
-    std::vector<Curve> curves() const;
+    std::vector<Curve> curves() const { return transformed(shown, &PlottedSeries::curve); }
 };
 
 Presentation present(const Workspace& workspace);

@@ -60,22 +60,16 @@ std::string fitHtml(const Curve& curve, const Fit& fit)
     std::string html = "<p class='muted'>" + htmlText(capitalised(describe(fit))) + "</p>";
     if (!fit.ok())
         return html;
-    std::vector<std::string> lines;
-    lines.reserve(fit.warnings.size());
-    for (const auto& warning : fit.warnings)
-        lines.push_back("Warning: " + warning);
-    html += htmlLines(lines);
+    html += htmlLines(transformed(fit.warnings, [](const std::string& warning) { return "Warning: " + warning; }));
 
     TextTable parameters = {{"parameter", "value", "95% interval"}};
     for (const ParameterRow& row : fitRows(fit))
         parameters.push_back({row.label, row.value, row.interval});
     const auto logGp = deriveLogGp(curve, fit);
-    html += htmlTable(logGpTable(logGp)) + htmlLines(logGp.empty() ? std::vector<std::string>() : logGpNotes(logGp));
+    html += htmlTable(logGpTable(logGp)) + htmlLines(logGpNotes(logGp));
     html += fit.pieces.size() > 1 ? htmlTable(pieceTable(fit)) + "<p></p>" : "";
-    lines.clear();
-    for (const Break& gap : fit.breaks)
-        lines.push_back("Break " + describe(gap));
-    return html + htmlTable(parameters, 3) + htmlLines(lines);
+    const auto breaks = transformed(fit.breaks, [](const Break& gap) { return "Break " + describe(gap); });
+    return html + htmlTable(parameters, 3) + htmlLines(breaks);
 }
 
 std::string findingHtml(const Finding& finding)

@@ -36,8 +36,7 @@ std::vector<int> endsInOrder(const PairMap& map, const PairMatrix& matrix, PairF
     std::vector<int> ends(map.names.size());
     std::iota(ends.begin(), ends.end(), 0);
     if (order == EndOrder::ByName) {
-        std::vector<std::string> keys;
-        std::ranges::transform(map.names, std::back_inserter(keys), naturalSortKey);
+        const auto keys = transformed(map.names, naturalSortKey);
         std::ranges::stable_sort(ends, {}, [&](int end) -> const std::string& { return keys[end]; });
     }
     return ends;

@@ -10,7 +10,7 @@ namespace mpilens
 
 FigureFormat figureFormatFor(const std::string& path)
 {
-    const std::string extension = lowerCase(std::filesystem::path(path).extension().string());
+    const std::string extension = extensionOf(path);
     if (extension == ".png")
         return FigureFormat::Png;
     if (extension != ".svg" && extension != ".pdf")

@@ -136,7 +136,8 @@ std::vector<double> Scale::tickValues(int most) const
     // A thin strip has room for zero and one round value on each side.
     if (m_quantity == Quantity::Share && most <= 3 && range.low < 0 && range.high > 0) {
         const double reach = std::max(-range.low, range.high);
-        return multiplesOf(roundStep(reach / 2, false) <= reach ? roundStep(reach / 2, false) : reach, range);
+        const double step = roundStep(reach / (roundStep(reach / 2, false) <= reach ? 2 : 2.5), false);
+        return multiplesOf(step, {std::max(range.low, -step), std::min(range.high, step)});
     }
     if (!m_logarithmic || m_high - m_low < 2) {
         const double unit = m_quantity == Quantity::Seconds && !m_logarithmic ? timeUnitFor(range.high).first : 1;

@@ -28,7 +28,7 @@ std::string pairMapText(const PairMap& map)
             "\n{} at {}: median {}, from {} to {}\n", figure == PairFigure::Latency ? "Latency" : "Bandwidth",
             formatBytes(figure == PairFigure::Latency ? map.latencyBytes : map.bandwidthBytes),
             formatFigure(figure, median(values)), formatFigure(figure, least), formatFigure(figure, most));
-        std::vector<std::vector<std::string>> table;
+        TextTable table;
         if (matrix.size() <= mostEndsListed) {
             table.push_back({""});
             for (int from = 0; from < matrix.size(); ++from) {

@@ -18,11 +18,7 @@ public:
     explicit TimelineView(const Timeline& timeline) : m_timeline(timeline)
     {
         for (const auto& [number, repeats] : timeline.byNumber()) {
-            const auto medianOf = [&](double TimedKernel::* time) {
-                std::vector<double> times;
-                std::ranges::transform(repeats, std::back_inserter(times), time);
-                return median(std::move(times));
-            };
+            const auto medianOf = [&](double TimedKernel::* time) { return median(transformed(repeats, time)); };
             const double start = m_rows.empty() ? 0 : m_rows.back().elapsedSeconds;
             m_rows.push_back({number, medianOf(&TimedKernel::seconds), start + medianOf(&TimedKernel::addedSeconds)});
         }

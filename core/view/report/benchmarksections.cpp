@@ -78,13 +78,15 @@ std::vector<std::string> summaryRow(const std::string& benchmark, const PlottedS
     const Curve& curve = shown.curve();
     std::vector<std::string> row = {
         benchmark, shown.label, curve.series.ranks > 0 ? std::to_string(curve.series.ranks) : "", "", "", ""};
+    const std::string span = curve.series.traits.span == Span::RoundTrip ? " (round trip)" : "";
     const auto points = communicatingPoints(curve);
     const auto smallest = points.empty() ? std::nullopt : points.front().timeBy(statistic);
     if (smallest)
-        row[3] = formatSeconds(*smallest) + (curve.series.hasSizes() ? " at " + formatBytes(points.front().bytes) : "");
+        row[3] = formatSeconds(*smallest) +
+                 (curve.series.hasSizes() ? " at " + formatBytes(points.front().bytes) : "") + span;
     const Fit& fit = shown.fits.front();
     if (fit.hasLatency())
-        row[4] = formatSeconds(fit.latency.value);
+        row[4] = formatSeconds(fit.latency.value) + span;
     if (fit.peakBandwidth)
         row[5] = formatBandwidth(fit.peakBandwidth->value);
     return row;

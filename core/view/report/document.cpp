@@ -12,7 +12,7 @@ namespace mpilens
 
 Medium mediumFor(const std::string& path)
 {
-    const std::string extension = lowerCase(std::filesystem::path(path).extension().string());
+    const std::string extension = extensionOf(path);
     if (extension != ".html" && extension != ".htm" && extension != ".pdf")
         throw InputError("{}: the name does not say which format to write. End it in .html or .pdf.", path);
     return extension == ".pdf" ? Medium::Pdf : Medium::Html;

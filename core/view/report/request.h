@@ -16,10 +16,7 @@ struct ReportRequest {
     /// The files of its runs, ticked or not, and of its schedule.
     std::vector<std::string> files() const
     {
-        std::vector<std::string> paths;
-        paths.reserve(workspace.entries.size() + 1);
-        for (const Entry& entry : workspace.entries)
-            paths.push_back(entry.analysed->run.source);
+        auto paths = transformed(workspace.entries, [](const Entry& entry) { return entry.analysed->run.source; });
         if (schedule.opened)
             paths.push_back(schedule.opened->source);
         return paths;

@@ -48,6 +48,8 @@ std::string extentOf(const SeriesComparison& series, Verdict verdict)
 /// "13.0 times as long as the base", "4% less time than the base".
 std::string plainRatio(double ratio)
 {
+    if (std::abs(ratio - 1) < 0.0005)
+        return "as long as the base";
     if (ratio >= 2)
         return formatDigits(ratio) + " times as long as the base";
     if (ratio <= 0.5)
@@ -61,10 +63,10 @@ std::string whatWasSeen(const SeriesComparison& series)
     const SizeComparison& most = furthest(series, Verdict::Undecided);
     if (series.sizes.size() == 1)
         return fmt::format("The new side took {}.", plainRatio(most.ratio));
-    std::vector<double> ratios;
-    std::ranges::transform(series.sizes, std::back_inserter(ratios), &SizeComparison::ratio);
+
     return fmt::format("The new side took {} at {}; the median ratio over all sizes is {}.", plainRatio(most.ratio),
-                       formatBytes(most.bytes), formatDigits(median(std::move(ratios))));
+                       formatBytes(most.bytes),
+                       formatDigits(median(transformed(series.sizes, &SizeComparison::ratio))));
 }
 
 std::string whyUndecided(const SeriesComparison& series, const CompareOptions& options, const std::string& least)

@@ -25,13 +25,9 @@ std::string fingerprintOf(const schedule::Schedule& schedule)
 void keepTimes(SavedSchedule& saved, const schedule::Measured& measured)
 {
     saved.measuredWarnings = measured.warnings;
-    for (const auto& [job, kernels] : measured.jobs) {
-        SavedTimes& times = saved.measured.emplace_back(SavedTimes{job, kernels.begin});
-        for (const schedule::KernelTime& time : kernels.times) {
-            times.longest.push_back(time.longest);
-            times.finish.push_back(time.finish);
-        }
-    }
+    for (const auto& [job, kernels] : measured.jobs)
+        saved.measured.push_back({job, kernels.begin, transformed(kernels.times, &schedule::KernelTime::longest),
+                                  transformed(kernels.times, &schedule::KernelTime::finish)});
 }
 
 schedule::Measured keptTimes(const SavedSchedule& saved, const schedule::Schedule& schedule, const std::string& source)
@@ -43,9 +39,10 @@ schedule::Measured keptTimes(const SavedSchedule& saved, const schedule::Schedul
             times.begin + times.longest.size() > body->end)
             throw InputError("{}: $.schedule.measured[{}] does not fit the schedule. Remove it, or replay again.",
                              source, &times - saved.measured.data());
-        schedule::MeasuredJob& job = measured.jobs[times.job] = {times.begin};
+        schedule::MeasuredJob job{times.begin};
         for (std::size_t kernel = 0; kernel < times.longest.size(); ++kernel)
             job.times.push_back({times.longest[kernel], times.finish[kernel]});
+        measured.jobs[times.job] = std::move(job);
     }
     return measured;
 }

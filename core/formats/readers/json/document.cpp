@@ -41,8 +41,7 @@ bool readJsonDocument(std::string_view text, Collector& collector)
 {
     if (!trimmed(text).starts_with('{') || text.starts_with(recordPrefix))
         return false;
-    if (holds(text, "KRONOS-KSCHEDULE-MAGIC"))
-        throw InputError("{}: this is a Kronos schedule, not a result file.", collector.source());
+
     const bool exported = holds(text, "\"mpilens_export\"");
     const bool grid = holds(text, "\"passes\"") && holds(text, "\"volumes\"");
     if (!exported && !grid && !holds(text, "\"bwMiB\""))

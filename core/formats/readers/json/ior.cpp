@@ -81,8 +81,6 @@ public:
         return true;
     }
 
-    bool inTable() const override { return false; }
-
     void close() override
     {
         m_depth = 0;
