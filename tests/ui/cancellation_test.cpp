@@ -1,7 +1,10 @@
 #include "core/base/cancellation.h"
 
 #include "core/formats/open.h"
+#include "core/schedule/breakdown/tree.h"
+#include "core/schedule/read/reader.h"
 #include "core/view/explore/presentation.h"
+#include "tests/support/program.h"
 
 #include <gtest/gtest.h>
 
@@ -19,6 +22,19 @@ TEST(Cancellation, EndsFitsAndComparisons)
     stop.request_stop();
     EXPECT_THROW(present(workspace), Cancelled);
     EXPECT_THROW(compareRuns(runs, runs), Cancelled);
+    currentStopToken = {};
+}
+
+TEST(Cancellation, EndsTheReadingPredictionAndBreakdownOfASchedule)
+{
+    const std::string path = test::fixture("schedule/serial-and-wide.kschedule");
+    const auto jobs = std::make_shared<const schedule::Schedule>(schedule::openSchedule(path));
+    std::stop_source stop;
+    stop.request_stop();
+    currentStopToken = stop.get_token();
+    EXPECT_THROW(schedule::openSchedule(path), Cancelled);
+    EXPECT_THROW(schedule::predict(*jobs, {}), Cancelled);
+    EXPECT_THROW(schedule::Tree({jobs}, schedule::selectJobs(*jobs), {}), Cancelled);
     currentStopToken = {};
 }
 

@@ -1,10 +1,12 @@
 // Opening files in the window, and working with the plot.
+#include "core/base/cancellation.h"
 #include "tests/ui/logs.h"
 #include "tests/ui/window.h"
 #include "ui/explore/runs/runtreemodel.h"
 #include "ui/explore/tabs/detailtabs.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/texttableview.h"
+#include "ui/report/publish.h"
 
 #include <QAbstractItemModelTester>
 #include <fmt/format.h>
@@ -239,6 +241,20 @@ TEST_F(Exploring, ValuesThatAnAxisCannotShowDoNotBlankTheirCurve)
     const QImage picture = view.grab().toImage();
     const QColor middle = picture.pixelColor(view.frames().at(0).pixelOf({3, 1e-6}).toPoint());
     EXPECT_GT(middle.blue() - middle.red(), 40);
+}
+
+TEST_F(Exploring, ACancelledPdfReportLeavesNoFile)
+{
+    page().openExamples();
+    settle();
+    const ReportDocument report = writeReport({.workspace = page().store().workspace()}, sandbox.path("whole.pdf"));
+    std::stop_source stop;
+    stop.request_stop();
+    currentStopToken = stop.get_token();
+    EXPECT_THROW(reportPdf(report), Cancelled);
+    EXPECT_THROW(writeReport({.workspace = page().store().workspace()}, sandbox.path("part.pdf")), Cancelled);
+    currentStopToken = {};
+    EXPECT_FALSE(QFile::exists(sandbox.path("part.pdf").c_str()));
 }
 
 TEST(Scale, ALongTimeIsTickedInHours)

@@ -1,5 +1,6 @@
 #include "ui/report/pdfpages.h"
 
+#include "core/base/cancellation.h"
 #include "ui/parts/plaintext.h"
 #include "ui/report/publish.h"
 
@@ -42,6 +43,7 @@ void keepHeadingsWithTheirText(QTextDocument& document)
     };
     for (QTextBlock block = document.begin(); block.isValid() && document.pageCount() <= mostPagesMended;
          block = block.next()) {
+        throwIfCancelled();
         if (block.blockFormat().headingLevel() < 2 || !block.next().next().isValid())
             continue;
         if (pageOfEnd(block) == pageOfEnd(block.next().next()))
@@ -100,6 +102,7 @@ QByteArray reportPdf(const ReportDocument& report)
     painter.scale(scale, scale);
     font.setPixelSize(13);
     for (int number = 0; number < document.pageCount(); ++number) {
+        throwIfCancelled();
         if (number > 0)
             writer.newPage();
         QAbstractTextDocumentLayout::PaintContext context;

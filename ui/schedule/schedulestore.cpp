@@ -1,5 +1,7 @@
 #include "ui/schedule/schedulestore.h"
 
+#include "core/base/cancellation.h"
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/filekind.h"
 #include "core/formats/open.h"
@@ -27,12 +29,10 @@ Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> 
 {
     Opening opening;
     const auto attempt = [&](const auto& action) {
-        try {
-            action();
-        } catch (const std::exception& error) {
-            if (opening.problems.size() < mostProblems)
-                opening.problems.emplace_back(error.what());
-        }
+        const std::string problem = problemOf(action);
+        throwIfCancelled(); // That is no problem with the file.
+        if (!problem.empty() && opening.problems.size() < mostProblems)
+            opening.problems.push_back(problem);
     };
     for (const auto& path : paths) {
         attempt([&] {

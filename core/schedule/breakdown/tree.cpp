@@ -1,5 +1,7 @@
 #include "core/schedule/breakdown/tree.h"
 
+#include "core/base/cancellation.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -58,6 +60,7 @@ Tree::Tree(TimedSchedule timed, std::span<const Slice> jobs, const TreeOptions& 
     m_sorted.resize(m_nodes.size());
     std::iota(m_sorted.begin(), m_sorted.end(), 0);
     std::for_each(m_nodes.rbegin(), m_nodes.rend(), [this](auto& node) {
+        throwIfCancelled();
         fillIn(node);
         sortChildren(node);
     });

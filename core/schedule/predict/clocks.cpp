@@ -1,5 +1,7 @@
 #include "core/schedule/predict/clocks.h"
 
+#include "core/base/cancellation.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -44,6 +46,7 @@ void Simulation::run(const Body& body, Prediction& prediction)
     RoundRobin roundRobin{m_ranks};
     std::vector<double> before;
     for (std::size_t index = body.begin; index < body.end; ++index) {
+        throwIfCancelled();
         const Work work = workOf(m_schedule.kernels[index], m_ranks);
         before = m_clocks;
         m_unknown = false;

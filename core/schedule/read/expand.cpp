@@ -1,5 +1,6 @@
 #include "core/schedule/read/parsedschedule.h"
 
+#include "core/base/cancellation.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -37,6 +38,7 @@ public:
 
     void place(const ParsedJob& parsed, const std::string& id, std::size_t gate, std::size_t firstOfComposite)
     {
+        throwIfCancelled();
         auto& jobs = m_schedule.jobs;
         if (parsed.body)
             jobs.push_back({id, *parsed.body, gate, jobs.size() > firstOfComposite});

@@ -1,5 +1,6 @@
 #include "core/schedule/read/reader.h"
 
+#include "core/base/cancellation.h"
 #include "core/base/checkedjson.h"
 #include "core/base/error.h"
 #include "core/formats/filekind.h"
@@ -53,10 +54,13 @@ private:
     template <typename Visit>
     static void forEach(const std::optional<Array>& array, const Path& path, Visit visit)
     {
+        if (!array)
+            return;
         std::size_t index = 0;
-        if (array)
-            for (const Element item : *array)
-                visit(item, path[index++]);
+        for (const Element item : *array) {
+            throwIfCancelled();
+            visit(item, path[index++]);
+        }
     }
 
     void readHeading(const Fields& top, Object members)
