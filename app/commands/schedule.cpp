@@ -74,7 +74,7 @@ std::shared_ptr<const Schedule> openOperand(const Arguments& arguments)
     if (arguments.operands.size() != 1)
         throw InputError("name one schedule, such as jobs.kschedule.");
     Schedule schedule = openSchedule(arguments.operands.front());
-    warn(schedule.warnings, schedule.source + ": Kronos would not run this: ");
+    warn(warningNotes(schedule), schedule.source + ": ");
     const Settings& userOptions = arguments.userOptions;
     if (const std::string scaling = userOptions.has("scale") ? scalingText(userOptions) : ""; !scaling.empty()) {
         if (userOptions.has("measured"))

@@ -11,7 +11,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <set>
 
 namespace mpilens::schedule
 {
@@ -34,11 +33,6 @@ Statistics chosenStatistics(const TimedSchedule& timed, const Selection& selecti
         settings.integer("bins"));
 }
 
-const Profile* firstProfile(const TimedSchedule& timed)
-{
-    return timed.predictions.empty() ? nullptr : &timed.predictions.front()->profile;
-}
-
 Figure chosenFigure(const Tree& tree, const Selection& selection, const Settings& settings)
 {
     const TimedSchedule& timed = tree.timed();
@@ -49,7 +43,7 @@ Figure chosenFigure(const Tree& tree, const Selection& selection, const Settings
         return histogramFigure(chosenStatistics(timed, selection, settings), tree.options().metric,
                                levelNamed(settings.text("per")));
     if (name == "messages")
-        return trafficFigure(messageSizesOf(*timed.schedule, selection, firstProfile(timed)), firstProfile(timed));
+        return trafficFigure(messageSizesOf(*timed.schedule, selection, timed.firstProfile()), timed.firstProfile());
     if (name == "timeline")
         return timelineFigure(timed, selection);
     return name == "split" ? splitFigure(timed, selection) : accuracyFigure(timed, selection);
@@ -74,7 +68,7 @@ std::string breakdownText(const Tree& tree, const Selection& selection, const Se
         text += '\n' + alignedTable(table);
     }
     const auto traffic =
-        trafficTable(messageSizesOf(*timed.schedule, selection, firstProfile(timed)), Audience::People);
+        trafficTable(messageSizesOf(*timed.schedule, selection, timed.firstProfile()), Audience::People);
     return text + (traffic.empty() ? "" : '\n' + alignedTable(traffic, 1));
 }
 
@@ -82,16 +76,8 @@ std::string predictionText(const TimedSchedule& timed, const Selection& selectio
 {
     std::string text = '\n' + alignedTable(timelineTable(timed, selection, Audience::People), 2) + '\n' +
                        alignedTable(predictionTable(timed, selection, Audience::People), 1);
-    std::set<std::string> said;
-    for (const auto& prediction : timed.predictions) {
-        text += fmt::format("\nOn {}, the critical path is {}.\n", prediction->profile.name,
-                            criticalPathText(*timed.schedule, *prediction));
-        for (const auto& line : prediction->cautions)
-            text += "  " + line + '\n';
-        for (const auto& line : prediction->assumptions)
-            if (said.insert(line).second)
-                text += "  " + line + '\n';
-    }
+    for (std::size_t machine = 0; machine < timed.predictions.size(); ++machine)
+        text += '\n' + joined(predictionNotes(timed, machine), "\n  ") + '\n';
     const std::string accuracy = accuracyText(timed, selection);
     return text + (accuracy.empty() ? "" : '\n' + accuracy + '\n');
 }
@@ -155,7 +141,7 @@ Document reportDocument(const Tree& tree, Tier depth, const Selection& selection
         {"histogram", tableDocument(histogramTable(statistics, metric, Audience::Programs), 0)},
         {"messages",
          tableDocument(
-             trafficTable(messageSizesOf(*timed.schedule, selection, firstProfile(timed)), Audience::Programs), 0)},
+             trafficTable(messageSizesOf(*timed.schedule, selection, timed.firstProfile()), Audience::Programs), 0)},
         {"predictions", Document::array()}};
     for (const auto& prediction : timed.predictions)
         document["predictions"].push_back(predictionDocument(*timed.schedule, *prediction, selection));

@@ -106,7 +106,7 @@ TEST(Report, AScheduleComesWithItsPredictionAndRefusalsSayWhy)
     sandbox.mpilens({"schedule", "profile", "--compute-rate", "1000", "-o", "p.json"});
     EXPECT_THAT(reportOf(sandbox, {jobs}), AllOf(HasSubstr("Kernel types"), Not(HasSubstr("Predicted timeline"))));
     EXPECT_THAT(reportOf(sandbox, {jobs, "p.json"}),
-                AllOf(HasSubstr("Predicted timeline"), HasSubstr("Critical path")));
+                AllOf(HasSubstr("Predicted timeline"), HasSubstr("the critical path is job")));
     for (const auto& [words, message] : std::vector<std::pair<test::Words, std::string>>{
              {{"report", jobs}, "-o report.html"},
              {{"report", jobs, "-o", "r.docx"}, ".html or .pdf"},

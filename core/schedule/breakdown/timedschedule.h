@@ -15,6 +15,9 @@ struct TimedSchedule {
     std::shared_ptr<const Schedule> schedule;
     std::vector<std::shared_ptr<const Prediction>> predictions; ///< At most maxMachines.
     std::shared_ptr<const Measured> measured;                   ///< Null if nothing was measured.
+
+    /// Null without a prediction.
+    const Profile* firstProfile() const { return predictions.empty() ? nullptr : &predictions.front()->profile; }
 };
 
 } // namespace mpilens::schedule

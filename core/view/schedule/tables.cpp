@@ -79,6 +79,21 @@ void addRecords(TextTable& table, const Tree& tree, int node, Tier deepest)
         addRecords(table, tree, tree.childAt(node, child), deepest);
 }
 
+/// "job 0 → 3 → 4", shortened if long.
+std::string criticalPathText(const Schedule& schedule, const Prediction& prediction)
+{
+    constexpr std::size_t eachEnd = 6;
+    const auto& path = prediction.criticalPath;
+    std::vector<std::string> ids;
+    for (std::size_t step = 0; step < path.size(); ++step) {
+        if (step < eachEnd || step + eachEnd >= path.size())
+            ids.push_back(schedule.jobs[path[step]].id);
+        else if (step == eachEnd)
+            ids.push_back(fmt::format("({} more)", path.size() - 2 * eachEnd));
+    }
+    return ids.empty() ? "no job" : "job " + joined(ids, " → ");
+}
+
 } // namespace
 
 std::string formatAmount(Metric metric, double value)
@@ -331,18 +346,26 @@ TextTable timelineTable(const TimedSchedule& timed, std::span<const Slice> selec
     return table;
 }
 
-std::string criticalPathText(const Schedule& schedule, const Prediction& prediction)
+std::vector<std::string> warningNotes(const Schedule& schedule)
 {
-    constexpr std::size_t eachEnd = 6;
-    const auto& path = prediction.criticalPath;
-    std::vector<std::string> ids;
-    for (std::size_t step = 0; step < path.size(); ++step) {
-        if (step < eachEnd || step + eachEnd >= path.size())
-            ids.push_back(schedule.jobs[path[step]].id);
-        else if (step == eachEnd)
-            ids.push_back(fmt::format("({} more)", path.size() - 2 * eachEnd));
+    auto notes = schedule.warnings;
+    for (std::string& note : notes)
+        note.insert(0, "Kronos would not run this: ");
+    return notes;
+}
+
+std::vector<std::string> predictionNotes(const TimedSchedule& timed, std::size_t machine)
+{
+    const Prediction& prediction = *timed.predictions[machine];
+    std::vector notes = {fmt::format("On {}, the critical path is {}.", prediction.profile.name,
+                                     criticalPathText(*timed.schedule, prediction))};
+    notes.insert(notes.end(), prediction.cautions.begin(), prediction.cautions.end());
+    for (const std::string& line : prediction.assumptions) {
+        const bool saidOfFirst = machine > 0 && std::ranges::count(timed.predictions.front()->assumptions, line) > 0;
+        if (!saidOfFirst && std::ranges::count(notes, line) == 0)
+            notes.push_back(line);
     }
-    return ids.empty() ? "no job" : "job " + joined(ids, " → ");
+    return notes;
 }
 
 std::string accuracyText(const TimedSchedule& timed, std::span<const Slice> selection)

@@ -36,8 +36,9 @@ TextTable trafficTable(const MessageSizes& sizes, Audience audience);
 TextTable predictionTable(const TimedSchedule& timed, std::span<const Slice> selection, Audience audience);
 TextTable timelineTable(const TimedSchedule& timed, std::span<const Slice> selection, Audience audience);
 
-/// "0 → 3 → 4", shortened if long.
-std::string criticalPathText(const Schedule& schedule, const Prediction& prediction);
+std::vector<std::string> warningNotes(const Schedule& schedule);
+/// A machine's critical path, then its cautions, and the assumptions that it does not share with the first machine.
+std::vector<std::string> predictionNotes(const TimedSchedule& timed, std::size_t machine);
 /// Empty unless there are both predicted and measured times.
 std::string accuracyText(const TimedSchedule& timed, std::span<const Slice> selection);
 

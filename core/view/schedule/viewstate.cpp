@@ -53,14 +53,8 @@ std::shared_ptr<const Tree> treeOf(const ScheduleViewState& viewState, const Sch
 void addPredictionNotes(ScheduleView& answer)
 {
     const TimedSchedule& timed = answer.tree->timed();
-    for (const auto& prediction : timed.predictions)
-        answer.notes.push_back(fmt::format("Critical path on {}: {}.", prediction->profile.name,
-                                           criticalPathText(*timed.schedule, *prediction)));
-    for (const auto lines : {&Prediction::cautions, &Prediction::assumptions})
-        for (const auto& prediction : timed.predictions)
-            for (const auto& line : *prediction.*lines)
-                if (std::ranges::count(answer.notes, line) == 0)
-                    answer.notes.push_back(line);
+    for (std::size_t machine = 0; machine < timed.predictions.size(); ++machine)
+        std::ranges::copy(predictionNotes(timed, machine), std::back_inserter(answer.notes));
 }
 
 /// Throws InputError for a series that does not exist.
@@ -75,8 +69,7 @@ void fillView(ScheduleView& answer, Audience audience)
     case View::Types:
         answer.figure = typeFigure(*answer.tree, viewState.node, viewState.weight);
         answer.table = typeTable(timed, selection, audience);
-        for (const auto& warning : timed.schedule->warnings)
-            answer.notes.push_back("Kronos would not run this: " + warning);
+        answer.notes = warningNotes(*timed.schedule);
         return;
     case View::Histogram: {
         const auto statistics =
@@ -91,9 +84,8 @@ void fillView(ScheduleView& answer, Audience audience)
         return;
     }
     case View::Messages: {
-        const Profile* profile = predicts ? &timed.predictions.front()->profile : nullptr;
-        const MessageSizes sizes = messageSizesOf(*timed.schedule, selection, profile);
-        answer.figure = trafficFigure(sizes, profile);
+        const MessageSizes sizes = messageSizesOf(*timed.schedule, selection, timed.firstProfile());
+        answer.figure = trafficFigure(sizes, timed.firstProfile());
         answer.table = trafficTable(sizes, audience);
         return;
     }
