@@ -243,6 +243,16 @@ TEST_F(Exploring, ValuesThatAnAxisCannotShowDoNotBlankTheirCurve)
     EXPECT_GT(middle.blue() - middle.red(), 40);
 }
 
+TEST_F(Exploring, TheTabsForCurvesSayWhyATimelineLeavesThemEmpty)
+{
+    drop({test::fixture("runs/version-1-replay.mpilens")});
+    page().tabs().setCurrentIndex(DetailTabs::FitIndex);
+    EXPECT_THAT(qobject_cast<QTextBrowser*>(page().tabs().currentWidget())->toPlainText().toStdString(),
+                HasSubstr("no curve to fit"));
+    page().tabs().setCurrentIndex(DetailTabs::SamplesIndex);
+    EXPECT_THAT(find<FigureView>("histogram").figure().note, HasSubstr("no samples by size"));
+}
+
 TEST_F(Exploring, ACancelledPdfReportLeavesNoFile)
 {
     page().openExamples();

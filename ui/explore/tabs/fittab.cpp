@@ -27,6 +27,8 @@ void FitTab::display(const Presentation& presentation)
                                             presentation.workspace.view.statistic));
         html += "<p class='muted'>Drag a break on the plot to move it. Right-click the plot to add or remove one, to "
                 "limit the range, or to leave a point out.</p>";
+    } else if (presentation.workspace.currentDataSet() != nullptr) {
+        html = "<p class='muted'>This run has no curve to fit. The Table tab lists its values.</p>";
     }
     showHtml(*this, html);
 }

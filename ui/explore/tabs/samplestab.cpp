@@ -28,6 +28,9 @@ SamplesTab::SamplesTab(QWidget* parent)
 void SamplesTab::display(const Presentation& presentation)
 {
     m_shown = presentation.current;
+    m_whyEmpty = !m_shown && presentation.workspace.currentDataSet() != nullptr
+                     ? "This run has no curve, so it has no samples by size. The Table tab lists its values."
+                     : "This source holds no raw samples.";
     const QSignalBlocker quiet(m_sizes);
     m_sizes->clear();
     for (const Summary& point : m_shown ? m_shown->curve().points : std::vector<Summary>())
@@ -45,7 +48,7 @@ void SamplesTab::choose(Bytes bytes)
 
 void SamplesTab::draw()
 {
-    Figure histogram{.note = "This source holds no raw samples."};
+    Figure histogram{.note = m_whyEmpty};
     Figure sequence;
     if (m_shown && !m_shown->curve().points.empty()) {
         const Curve& curve = m_shown->curve();

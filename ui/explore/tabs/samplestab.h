@@ -26,6 +26,7 @@ private:
     void draw();
 
     std::optional<PlottedSeries> m_shown;
+    std::string m_whyEmpty;
     Bytes m_bytes = 0;
     QListWidget* m_sizes;
     FigureView* m_histogram;
