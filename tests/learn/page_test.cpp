@@ -211,6 +211,15 @@ TEST(LearnPage, ALecturersLessonsAreListedBesideABrokenOneAndStayText)
                 HasSubstr("needs the file absent.mpilens"));
 }
 
+TEST(LearnPage, ALessonsTextIsATenthLargerThanItsControls)
+{
+    LearnWindow ui;
+    ui.enter();
+    ui.settle();
+    EXPECT_NEAR(ui.find<QLabel>("intro").font().pointSizeF() / ui.find<QPushButton>("skip").font().pointSizeF(), 1.1,
+                0.01);
+}
+
 TEST(LearnPage, ThePlaygroundsSlidersMoveTheModelAndItsError)
 {
     LearnWindow ui;
