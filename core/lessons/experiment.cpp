@@ -5,7 +5,6 @@
 #include "core/plan/arguments.h"
 #include "core/plan/repeat.h"
 
-#include <algorithm>
 #include <set>
 
 #include <fmt/ranges.h>

@@ -12,6 +12,8 @@ namespace mpilens::lessons
 namespace
 {
 
+/// In characters. It also limits how deeply a formula can nest.
+constexpr std::size_t longestFormula = 300;
 constexpr std::string_view decimalDigits = "0123456789";
 constexpr std::string_view nameLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
 

@@ -6,9 +6,6 @@
 namespace mpilens::lessons
 {
 
-/// In characters. It also limits how deeply a formula can nest.
-constexpr std::size_t longestFormula = 300;
-
 using Numbers = std::map<std::string, Amount, std::less<>>;
 
 struct Formula {

@@ -14,6 +14,8 @@ namespace
 
 using Words = std::vector<std::string>;
 
+constexpr int lessonVersion = 1;
+constexpr std::size_t longestLesson = 100'000;
 constexpr std::size_t mostOfAKind = 32;
 
 Words wordsOf(std::string_view text)

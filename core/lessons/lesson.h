@@ -10,9 +10,6 @@
 namespace mpilens::lessons
 {
 
-constexpr int lessonVersion = 1;
-constexpr std::size_t longestLesson = 100'000;
-
 /// Words, with formulas whose values go between them.
 using Text = std::vector<std::variant<std::string, Formula>>;
 

@@ -24,7 +24,7 @@ Bytes sizeAtOrAbove(double x)
 
 } // namespace
 
-CurvePlot::CurvePlot(Store& store, QWidget* parent) : FigureView(parent), m_store(store)
+CurvePlot::CurvePlot(Store& store) : m_store(store)
 {
     setObjectName("plot");
     setAccessibleDescription(

@@ -14,7 +14,7 @@ class CurvePlot : public FigureView
     Q_OBJECT
 
 public:
-    explicit CurvePlot(Store& store, QWidget* parent = nullptr);
+    explicit CurvePlot(Store& store);
 
 signals:
     /// A point was clicked, and its series is now the current one.

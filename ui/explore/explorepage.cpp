@@ -17,22 +17,18 @@
 #include <QDialogButtonBox>
 #include <QPlainTextEdit>
 #include <QStackedWidget>
-#include <QVBoxLayout>
 
 namespace mpilens
 {
 
-ExplorePage::ExplorePage(QWidget* parent)
-    : QSplitter(parent), m_queue(std::chrono::milliseconds(400)), m_opener(new Opener(m_store, this)),
+ExplorePage::ExplorePage()
+    : m_queue(std::chrono::milliseconds(400)), m_opener(new Opener(m_store, this)),
       m_runPanel(new RunPanel(m_store, m_queue)), m_runList(new RunList(m_store)), m_viewBar(new ViewBar(m_store)),
-      m_plot(new CurvePlot(m_store)), m_tabs(new DetailTabs(m_store)), m_notice(new Notice)
+      m_plot(new CurvePlot(m_store)), m_tabs(new DetailTabs(m_store)), m_notice(new Notice("fileNotice"))
 {
-    addWidget(buildSide());
-    addWidget(buildResults());
-    setHandleWidth(1);
+    addPanes(this, {buildSide(), buildResults()}, {290, 990});
     setChildrenCollapsible(false);
     setStretchFactor(1, 1);
-    setSizes({290, 990});
     connect(m_opener, &Opener::finished, this, &ExplorePage::reportProblems);
     connect(m_runList, &RunList::repeatWanted, this, [this] {
         if (const Entry* entry = currentEntry())
@@ -51,9 +47,7 @@ ExplorePage::~ExplorePage()
 QWidget* ExplorePage::buildSide()
 {
     auto* side = new QWidget;
-    auto* column = newLayout<QVBoxLayout>(side, {}, 0);
-    column->addWidget(m_runPanel);
-    column->addWidget(m_runList, 1);
+    auto* column = newColumn(side, {m_runPanel, {m_runList, 1}}, {}, 0);
     connect(&m_runPanel->form(), &RunForm::expanded, this,
             [this, column](bool all) { column->setStretchFactor(m_runPanel, all ? 4 : 0); });
     return side;
@@ -61,35 +55,29 @@ QWidget* ExplorePage::buildSide()
 
 QWidget* ExplorePage::buildResults()
 {
-    auto* headline = new Headline;
-    auto* plotAndTabs = new QSplitter(Qt::Vertical);
-    plotAndTabs->setObjectName("plotAndTabs");
+    auto* headline = newHeadline(m_store, [this] { m_tabs->setCurrentIndex(DetailTabs::FindingsIndex); });
+    auto* plotAndTabs = named(new QSplitter(Qt::Vertical), "plotAndTabs");
     auto* picture = new QStackedWidget;
     picture->addWidget(m_plot);
     m_pairs = new PairsPanel(m_store);
     picture->addWidget(m_pairs);
-    plotAndTabs->addWidget(picture);
-    plotAndTabs->addWidget(m_tabs);
+    addPanes(plotAndTabs, {picture, m_tabs}, {440, 170});
     plotAndTabs->setCollapsible(0, false);
     plotAndTabs->setStretchFactor(0, 4);
     plotAndTabs->setStretchFactor(1, 1);
     plotAndTabs->setHandleWidth(2);
-    plotAndTabs->setSizes({440, 170});
     auto* results = new QWidget;
-    auto* column = newLayout<QVBoxLayout>(results, {}, 0);
-    column->addWidget(headline);
-    column->addWidget(m_viewBar);
-    column->addWidget(plotAndTabs, 1);
+    newColumn(results, {headline, m_viewBar, {plotAndTabs, 1}}, {}, 0);
 
-    auto* welcome = new Welcome;
+    const auto measure = [this] {
+        m_runPanel->form().setPlan({defaultBenchmark().name});
+        m_runPanel->run();
+    };
     auto* stack = new QStackedWidget;
-    stack->addWidget(welcome);
+    stack->addWidget(newWelcome(measure, [this] { emit openWanted(); }, [this] { openExamples(); }));
     stack->addWidget(results);
-    m_notice->setObjectName("fileNotice");
     auto* whole = new QWidget;
-    auto* outer = newLayout<QVBoxLayout>(whole, {}, 0);
-    outer->addWidget(m_notice);
-    outer->addWidget(stack, 1);
+    newColumn(whole, {m_notice, {stack, 1}}, {}, 0);
 
     connect(&m_store, &Store::changed, stack,
             [this, stack] { stack->setCurrentIndex(m_store.workspace().entries.empty() ? 0 : 1); });
@@ -108,8 +96,6 @@ QWidget* ExplorePage::buildResults()
     });
     connect(&m_store, &Store::failed, m_notice,
             [this](const std::string& problem) { m_notice->say(sentence(problem)); });
-    connect(&m_store, &Store::presented, headline, [this, headline] { headline->display(m_store.presentation()); });
-    connect(headline, &Headline::findingsWanted, this, [this] { m_tabs->setCurrentIndex(DetailTabs::FindingsIndex); });
     connect(m_tabs, &DetailTabs::roomWanted, this, [plotAndTabs] {
         const int height = std::max(plotAndTabs->sizes().back(), plotAndTabs->height() * 45 / 100);
         plotAndTabs->setSizes({plotAndTabs->height() - height, height});
@@ -119,19 +105,7 @@ QWidget* ExplorePage::buildResults()
         if (const auto& baseline = m_store.workspace().baseline; std::exchange(had, baseline) != baseline && baseline)
             m_tabs->setCurrentIndex(DetailTabs::CompareIndex);
     });
-    connect(welcome, &Welcome::openWanted, this, &ExplorePage::openWanted);
-    connect(welcome, &Welcome::exampleWanted, this, &ExplorePage::openExamples);
-    connect(welcome, &Welcome::measureWanted, this, [this] {
-        m_runPanel->form().setPlan({defaultBenchmark().name});
-        m_runPanel->run();
-    });
     return whole;
-}
-
-const Entry* ExplorePage::currentEntry() const
-{
-    const auto& current = m_store.workspace().current;
-    return current ? m_store.workspace().find(current->entry) : nullptr;
 }
 
 void ExplorePage::openExamples()
@@ -143,24 +117,20 @@ void ExplorePage::reportProblems(int tried, const QStringList& problems)
 {
     if (problems.size() <= 1) {
         m_notice->say(problems.value(0));
-        m_notice->setVisible(!problems.isEmpty());
         return;
     }
+    const auto showAll = [this, problems] {
+        auto* dialog = new QDialog(window());
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        dialog->setWindowTitle("Files Not Opened");
+        auto* text = new QPlainTextEdit(problems.join("\n\n"));
+        text->setReadOnly(true);
+        newColumn(dialog, {text, newButtonBox(dialog, QDialogButtonBox::Close)});
+        dialog->resize(720, 420);
+        dialog->show();
+    };
     m_notice->say(QString("%1 of %2 files could not be opened.").arg(problems.size()).arg(tried), "Show which, and why",
-                  [this, problems] {
-                      auto* dialog = new QDialog(window());
-                      dialog->setAttribute(Qt::WA_DeleteOnClose);
-                      dialog->setWindowTitle("Files Not Opened");
-                      auto* text = new QPlainTextEdit(problems.join("\n\n"));
-                      text->setReadOnly(true);
-                      auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-                      connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-                      auto* column = new QVBoxLayout(dialog);
-                      column->addWidget(text);
-                      column->addWidget(buttons);
-                      dialog->resize(720, 420);
-                      dialog->show();
-                  });
+                  showAll);
 }
 
 } // namespace mpilens

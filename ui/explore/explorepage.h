@@ -23,7 +23,7 @@ class ExplorePage : public QSplitter
     Q_OBJECT
 
 public:
-    explicit ExplorePage(QWidget* parent = nullptr);
+    ExplorePage();
     ~ExplorePage() override;
 
     Store& store() { return m_store; }
@@ -39,7 +39,7 @@ public:
     Notice& notice() const { return *m_notice; }
 
     /// Null if no run is open.
-    const Entry* currentEntry() const;
+    const Entry* currentEntry() const { return currentEntryOf(m_store.workspace()); }
     void openExamples();
     /// Each problem names its file. Without any, the notice goes.
     void reportProblems(int tried, const QStringList& problems);

@@ -6,7 +6,6 @@
 
 #include <QActionGroup>
 #include <QComboBox>
-#include <QHBoxLayout>
 #include <QInputDialog>
 #include <QMenu>
 #include <QPushButton>
@@ -14,11 +13,11 @@
 namespace mpilens
 {
 
-ViewBar::ViewBar(Store& store, QWidget* parent)
-    : QWidget(parent), m_store(store), m_row(new QHBoxLayout(this)), m_against(new QComboBox)
+ViewBar::ViewBar(Store& store)
+    : m_store(store), m_row(newRow(this, {}, {16, 2, 12, 6})),
+      m_against(named(new QComboBox, "Against", "Plot against"))
 {
     using enum Model;
-    m_row->setContentsMargins(16, 2, 12, 6);
     addChoice<std::vector<Model>>(
         "Fit",
         "piecewise: a line for each protocol, by relative error.\nweighted: one line, by relative error.\n"
@@ -42,7 +41,6 @@ ViewBar::ViewBar(Store& store, QWidget* parent)
                      {"none", Band::None}});
     m_row->addStretch();
 
-    nameWidget(m_against, "Against", "Plot against");
     m_against->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     m_row->addWidget(m_against);
     m_against->hide();
@@ -61,8 +59,7 @@ ViewBar::ViewBar(Store& store, QWidget* parent)
     addToggle(m_plots, "&Residuals", &ViewOptions::residuals);
     m_plots->addSeparator();
     addToggle(m_plots, "Te&xtbook Costs of a Collective", &ViewOptions::textbook);
-    QMenu* pingpongs = m_plots->addMenu("&Ping-Pong for Textbook Costs");
-    pingpongs->setObjectName("textbookSource");
+    QMenu* pingpongs = named(m_plots->addMenu("&Ping-Pong for Textbook Costs"), "textbookSource");
     connect(pingpongs, &QMenu::aboutToShow, this, [this, pingpongs] { listPingPongs(pingpongs); });
     addToggle(m_plots, "&Cache Sizes", &ViewOptions::caches);
     m_plots->addAction("Nominal &Link Rate…", this, &ViewBar::askLinkRate);
@@ -76,15 +73,12 @@ template <typename Value>
 void ViewBar::addChoice(const QString& name, const QString& tip, Value ViewOptions::* option,
                         const std::vector<std::pair<QString, Value>>& choices)
 {
-    auto* box = new QComboBox;
+    auto* box = named(new QComboBox, name, {}, plainTip(tip));
     for (const auto& choice : choices)
         box->addItem(choice.first);
-    box->setObjectName(name);
-    box->setToolTip(plainTip(tip));
     QLabel* label = plainLabel(name, "muted");
     label->setBuddy(box);
-    m_row->addWidget(label);
-    m_row->addWidget(box);
+    addItems(m_row, {label, box});
     m_row->addSpacing(8);
     connect(box, &QComboBox::activated, this, [this, option, choices](int index) {
         m_store.edit([&](Workspace& workspace) { workspace.view.*option = choices[index].second; });

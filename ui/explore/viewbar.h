@@ -6,7 +6,7 @@
 #include <QWidget>
 
 class QComboBox;
-class QHBoxLayout;
+class QBoxLayout;
 class QMenu;
 
 namespace mpilens
@@ -17,7 +17,7 @@ class ViewBar : public QWidget
     Q_OBJECT
 
 public:
-    explicit ViewBar(Store& store, QWidget* parent = nullptr);
+    explicit ViewBar(Store& store);
 
     /// For the menu bar too.
     QMenu* plotsMenu() const { return m_plots; }
@@ -34,7 +34,7 @@ private:
     void refreshAgainst();
 
     Store& m_store;
-    QHBoxLayout* m_row;
+    QBoxLayout* m_row;
     QMenu* m_plots = nullptr;
     QMenu* m_axes = nullptr;
     QComboBox* m_against;

@@ -9,11 +9,13 @@
 namespace mpilens
 {
 
-Welcome::Welcome(QWidget* parent) : QWidget(parent)
+QWidget* newWelcome(const std::function<void()>& measure, const std::function<void()>& open,
+                    const std::function<void()>& openExample)
 {
-    setBackgroundRole(QPalette::Base);
-    setAutoFillBackground(true);
-    auto* grid = new QGridLayout(this);
+    auto* welcome = new QWidget;
+    welcome->setBackgroundRole(QPalette::Base);
+    welcome->setAutoFillBackground(true);
+    auto* grid = new QGridLayout(welcome);
     grid->setHorizontalSpacing(18);
     grid->setVerticalSpacing(14);
     grid->addWidget(plainLabel("mpilens", "title"), 1, 1, 1, 2);
@@ -22,23 +24,21 @@ Welcome::Welcome(QWidget* parent) : QWidget(parent)
 
     int row = 4;
     const auto offer = [&](const char* name, const QString& caption, const QString& explanation,
-                           void (Welcome::*wanted)()) {
-        auto* button = newButton(name, caption);
-        button->setMinimumHeight(2 * fontMetrics().height() + 2);
-        button->setProperty("role", row == 4 ? "primary" : "");
-        connect(button, &QPushButton::clicked, this, wanted);
+                           const std::function<void()>& action) {
+        auto* button = newButton(name, caption, {}, row == 4 ? "primary" : "");
+        button->setMinimumHeight(2 * welcome->fontMetrics().height() + 2);
+        QObject::connect(button, &QPushButton::clicked, welcome, action);
         grid->addWidget(button, row, 1);
         grid->addWidget(plainLabel(explanation, "muted"), row++, 2);
     };
-    offer("measure", "Measure this machine", "A ping-pong between two cores, in a few seconds.",
-          &Welcome::measureWanted);
-    offer("open", "Open files…", "Or drop them here: mpilens, OSU, IMB, NetPIPE, tables and more.",
-          &Welcome::openWanted);
-    offer("example", "Open an example", "Shared memory against TCP, recorded. Needs no MPI.", &Welcome::exampleWanted);
+    offer("measure", "Measure this machine", "A ping-pong between two cores, in a few seconds.", measure);
+    offer("open", "Open files…", "Or drop them here: mpilens, OSU, IMB, NetPIPE, tables and more.", open);
+    offer("example", "Open an example", "Shared memory against TCP, recorded. Needs no MPI.", openExample);
     grid->setRowStretch(0, 2);
     grid->setRowStretch(row, 3);
     grid->setColumnStretch(0, 1);
     grid->setColumnStretch(3, 1);
+    return welcome;
 }
 
 } // namespace mpilens

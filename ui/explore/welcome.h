@@ -3,20 +3,12 @@
 
 #include <QWidget>
 
+#include <functional>
+
 namespace mpilens
 {
 
-class Welcome : public QWidget
-{
-    Q_OBJECT
-
-public:
-    explicit Welcome(QWidget* parent = nullptr);
-
-signals:
-    void measureWanted();
-    void openWanted();
-    void exampleWanted();
-};
+QWidget* newWelcome(const std::function<void()>& measure, const std::function<void()>& open,
+                    const std::function<void()>& openExample);
 
 } // namespace mpilens

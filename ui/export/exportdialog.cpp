@@ -3,6 +3,7 @@
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
+#include "ui/parts/widgets.h"
 
 #include <QClipboard>
 #include <QComboBox>
@@ -33,17 +34,34 @@ const std::array<std::pair<const char*, Page>, 5> purposes = {{{"Screen", {}},
 
 QSpinBox* pointBox(const char* name, int Page::* field)
 {
-    auto* box = new QSpinBox;
-    box->setObjectName(name);
+    auto* box = named(new QSpinBox, name);
     box->setRange(smallestPage.*field, largestPage.*field);
-    box->setValue(ExportDialog::lastPage().*field);
+    box->setValue(lastExportPage().*field);
     box->setSuffix(" pt");
     return box;
 }
 
+QString exportMeasures(const Page& page)
+{
+    constexpr double centimetresPerPoint = 2.54 / 72;
+    return QString("SVG and PDF: vectors, %1 × %2 cm.\nPNG: %3 × %4 pixels.")
+        .arg(page.width * centimetresPerPoint, 0, 'f', 1)
+        .arg(page.height * centimetresPerPoint, 0, 'f', 1)
+        .arg(pixelsOf(page).width())
+        .arg(pixelsOf(page).height());
+}
+
+QPixmap previewOf(const Drawing& drawing, const Page& page, double pixelRatio)
+{
+    QImage image =
+        imageOf(drawing, page, QSize(page.width, page.height).scaled(previewRoom * pixelRatio, Qt::KeepAspectRatio));
+    image.setDevicePixelRatio(pixelRatio);
+    return QPixmap::fromImage(image);
+}
+
 } // namespace
 
-Page ExportDialog::lastPage()
+Page lastExportPage()
 {
     const QSettings settings;
     const Page usual;
@@ -54,111 +72,84 @@ Page ExportDialog::lastPage()
         std::clamp(settings.value("export/type", usual.fontSize).toInt(), smallestPage.fontSize, largestPage.fontSize)};
 }
 
-ExportDialog::ExportDialog(TitledDrawing drawing, QWidget* parent)
-    : QDialog(parent), m_drawing(std::move(drawing)), m_title(new QLineEdit), m_purpose(new QComboBox),
-      m_width(pointBox("width", &Page::width)), m_height(pointBox("height", &Page::height)),
-      m_fontSize(pointBox("type", &Page::fontSize)), m_measures(plainLabel({}, "muted")), m_preview(new QLabel),
-      m_notice(new Notice)
+void showExportDialog(const TitledDrawing& drawing, QWidget* parent)
 {
-    setWindowTitle("Export Figure");
-    m_title->setObjectName("title");
-    m_title->setPlaceholderText("none");
-    m_title->setMinimumWidth(200);
-    m_purpose->setObjectName("purpose");
-    m_purpose->setPlaceholderText("Your own size");
-    for (const auto& purpose : purposes)
-        m_purpose->addItem(purpose.first);
-    m_fontSize->setToolTip("The size of the labels. Lines and markers grow with it.");
-    m_preview->setAccessibleName("Preview");
-    m_preview->setFixedSize(previewRoom);
-    m_preview->setAlignment(Qt::AlignCenter);
+    QDialog dialog(parent);
+    dialog.setWindowTitle("Export Figure");
+    auto* title = named(new QLineEdit, "title");
+    title->setPlaceholderText("none");
+    title->setMinimumWidth(200);
+    auto* purpose = named(new QComboBox, "purpose");
+    purpose->setPlaceholderText("Your own size");
+    for (const auto& entry : purposes)
+        purpose->addItem(entry.first);
+    QSpinBox* width = pointBox("width", &Page::width);
+    QSpinBox* height = pointBox("height", &Page::height);
+    QSpinBox* fontSize = pointBox("type", &Page::fontSize);
+    fontSize->setToolTip("The size of the labels. Lines and markers grow with it.");
+    QLabel* measures = plainLabel({}, "muted");
+    auto* notice = new Notice;
+    auto* preview = named(new QLabel, {}, "Preview");
+    preview->setFixedSize(previewRoom);
+    preview->setAlignment(Qt::AlignCenter);
 
     auto* form = new QFormLayout;
     form->setHorizontalSpacing(10);
-    form->addRow("&Title", m_title);
-    form->addRow("&For", m_purpose);
-    form->addRow("&Width", m_width);
-    form->addRow("&Height", m_height);
-    form->addRow("Font si&ze", m_fontSize);
-    form->addRow(m_measures);
-    form->addRow(m_notice);
+    form->addRow("&Title", title);
+    form->addRow("&For", purpose);
+    form->addRow("&Width", width);
+    form->addRow("&Height", height);
+    form->addRow("Font si&ze", fontSize);
+    form->addRow(measures);
+    form->addRow(notice);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    QPushButton* saving = buttons->addButton("&Save…", QDialogButtonBox::AcceptRole);
-    QPushButton* copying = buttons->addButton("&Copy", QDialogButtonBox::ActionRole);
-    saving->setObjectName("saveFigure");
+    QPushButton* saving = named(buttons->addButton("&Save…", QDialogButtonBox::AcceptRole), "saveFigure");
+    QPushButton* copying = named(buttons->addButton("&Copy", QDialogButtonBox::ActionRole), "copyFigure");
     saving->setDefault(true);
-    copying->setObjectName("copyFigure");
-    auto* grid = new QGridLayout(this);
+    auto* grid = new QGridLayout(&dialog);
     grid->setHorizontalSpacing(16);
     grid->addLayout(form, 0, 0);
-    grid->addWidget(m_preview, 0, 1);
+    grid->addWidget(preview, 0, 1);
     grid->addWidget(buttons, 1, 0, 1, 2);
 
+    const auto page = [&] { return Page{width->value(), height->value(), fontSize->value()}; };
+    const auto titled = [&] { return drawing(title->text().toStdString()); };
     // Several changes in a row cause only one preview.
-    auto* pause = new QTimer(this);
-    pause->setSingleShot(true);
-    connect(pause, &QTimer::timeout, this, &ExportDialog::showPreview);
-    connect(m_title, &QLineEdit::textChanged, pause, qOverload<>(&QTimer::start));
-    for (const QSpinBox* box : {m_width, m_height, m_fontSize})
-        connect(box, &QSpinBox::valueChanged, pause, qOverload<>(&QTimer::start));
-    connect(m_purpose, &QComboBox::activated, this, [this](int index) {
+    QTimer pause;
+    pause.setSingleShot(true);
+    QObject::connect(&pause, &QTimer::timeout, [&] {
+        const auto found = std::ranges::find(purposes, page(), &std::pair<const char*, Page>::second);
+        purpose->setCurrentIndex(found == purposes.end() ? -1 : static_cast<int>(found - purposes.begin()));
+        measures->setText(exportMeasures(page()));
+        preview->setPixmap(previewOf(titled(), page(), dialog.devicePixelRatioF()));
+    });
+    QObject::connect(title, &QLineEdit::textChanged, &pause, qOverload<>(&QTimer::start));
+    for (const QSpinBox* box : {width, height, fontSize})
+        QObject::connect(box, &QSpinBox::valueChanged, &pause, qOverload<>(&QTimer::start));
+    QObject::connect(purpose, &QComboBox::activated, [&](int index) {
         const Page& chosen = purposes[index].second;
-        m_width->setValue(chosen.width);
-        m_height->setValue(chosen.height);
-        m_fontSize->setValue(chosen.fontSize);
+        width->setValue(chosen.width);
+        height->setValue(chosen.height);
+        fontSize->setValue(chosen.fontSize);
     });
-    connect(saving, &QPushButton::clicked, this, &ExportDialog::save);
-    connect(copying, &QPushButton::clicked, this, [this] {
-        QGuiApplication::clipboard()->setImage(imageOf(m_drawing(m_title->text().toStdString()), page()));
-        accept();
+    QObject::connect(saving, &QPushButton::clicked, [&] {
+        const std::string path =
+            askWhereToSave(&dialog, "Save Figure", "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)");
+        if (!path.empty() && notice->attempt([&] { saveDrawing(path, titled(), page()); }))
+            dialog.accept();
     });
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    pause->start();
-}
+    QObject::connect(copying, &QPushButton::clicked, [&] {
+        QGuiApplication::clipboard()->setImage(imageOf(titled(), page()));
+        dialog.accept();
+    });
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    pause.start();
 
-Page ExportDialog::page() const
-{
-    return {m_width->value(), m_height->value(), m_fontSize->value()};
-}
-
-void ExportDialog::showPreview()
-{
-    const Page chosen = page();
-    const auto purpose = std::ranges::find(purposes, chosen, &std::pair<const char*, Page>::second);
-    m_purpose->setCurrentIndex(purpose == purposes.end() ? -1 : static_cast<int>(purpose - purposes.begin()));
-    constexpr double centimetresPerPoint = 2.54 / 72;
-    m_measures->setText(QString("SVG and PDF: vectors, %1 × %2 cm.\nPNG: %3 × %4 pixels.")
-                            .arg(chosen.width * centimetresPerPoint, 0, 'f', 1)
-                            .arg(chosen.height * centimetresPerPoint, 0, 'f', 1)
-                            .arg(pixelsOf(chosen).width())
-                            .arg(pixelsOf(chosen).height()));
-    QImage image =
-        imageOf(m_drawing(m_title->text().toStdString()), chosen,
-                QSize(chosen.width, chosen.height).scaled(previewRoom * devicePixelRatioF(), Qt::KeepAspectRatio));
-    image.setDevicePixelRatio(devicePixelRatioF());
-    m_preview->setPixmap(QPixmap::fromImage(image));
-}
-
-void ExportDialog::save()
-{
-    const std::string path =
-        askWhereToSave(this, "Save Figure", "PNG image (*.png);;SVG drawing (*.svg);;PDF document (*.pdf)");
-    if (path.empty())
+    if (dialog.exec() != QDialog::Accepted)
         return;
-    try {
-        saveDrawing(path, m_drawing(m_title->text().toStdString()), page());
-        accept();
-    } catch (const std::runtime_error& error) {
-        m_notice->say(sentence(error.what()));
-    }
-}
-
-void ExportDialog::accept()
-{
     QSettings settings;
     settings.setValue("export/size", QSize(page().width, page().height));
     settings.setValue("export/type", page().fontSize);
-    QDialog::accept();
 }
 
 } // namespace mpilens

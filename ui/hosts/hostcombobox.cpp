@@ -6,7 +6,7 @@
 namespace mpilens
 {
 
-HostComboBox::HostComboBox(QWidget* parent) : QComboBox(parent)
+HostComboBox::HostComboBox()
 {
     setObjectName("where");
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);

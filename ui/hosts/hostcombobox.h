@@ -13,7 +13,7 @@ class HostComboBox : public QComboBox
     Q_OBJECT
 
 public:
-    explicit HostComboBox(QWidget* parent = nullptr);
+    HostComboBox();
 
     /// Empty for this machine.
     const std::string& host() const { return m_host; }

@@ -11,8 +11,9 @@
 namespace mpilens
 {
 
-HostForm::HostForm(QWidget* parent)
-    : QWidget(parent), m_name(new QLineEdit), m_directory(new QLineEdit), m_setup(new QPlainTextEdit)
+HostForm::HostForm()
+    : m_name(named(new QLineEdit, "name")), m_directory(named(new QLineEdit, "directory")),
+      m_setup(named(new QPlainTextEdit, "setup"))
 {
     for (const Option& option : hostOptions())
         m_fields[option.name] = new OptionField(option);
@@ -22,11 +23,8 @@ HostForm::HostForm(QWidget* parent)
             widget->setProperty("placeholderText", hint);
         return widget;
     };
-    m_name->setObjectName("name");
     m_name->setPlaceholderText("its destination");
-    m_directory->setObjectName("directory");
     m_directory->setPlaceholderText("the home folder");
-    m_setup->setObjectName("setup");
     m_setup->setPlaceholderText("module load openmpi");
     m_setup->setTabChangesFocus(true);
     m_setup->setFixedHeight(4 * fontMetrics().height() + 2);

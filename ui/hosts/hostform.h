@@ -18,7 +18,7 @@ class HostForm : public QWidget
     Q_OBJECT
 
 public:
-    explicit HostForm(QWidget* parent = nullptr);
+    HostForm();
 
     /// The host as typed, not yet checked. Without a name, it is named after its destination.
     SavedHost host() const;

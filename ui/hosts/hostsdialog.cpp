@@ -23,29 +23,27 @@ HostsDialog::HostsDialog(const std::string& name, QWidget* parent)
     setWindowTitle("Hosts");
     m_list->setAccessibleName("Saved hosts");
     m_list->setFixedWidth(170);
-    nameWidget(m_report, "report", "Result of the check");
+    named(m_report, "report", "Result of the check");
     m_idleOnly = {m_list, m_form};
-    const auto button = [this](QHBoxLayout* row, const char* objectName, const char* text, const auto& action) {
+    const auto button = [this](QBoxLayout* row, const char* objectName, const char* text, const auto& action) {
         auto* added = newButton(objectName, text);
         added->setAutoDefault(false);
         row->addWidget(m_idleOnly.emplace_back(added));
         connect(added, &QPushButton::clicked, this, action);
         return added;
     };
-    auto* listButtons = new QHBoxLayout;
+    auto* listButtons = newRow(nullptr, {}, styleMargins, 6);
     button(listButtons, "new", "Ne&w", [this] {
         if (save())
             choose({});
     });
     button(listButtons, "remove", "&Remove", [this] { remove(); });
-    auto* actions = new QHBoxLayout;
+    auto* actions = newRow(nullptr, {}, styleMargins, 6);
     button(actions, "check", "&Check", [this] { check(Install::No); });
     button(actions, "install", "&Install Engine", [this] {
         check(Install::IfMissing);
     })->setToolTip("Uses an engine that is already there, or else copies the local one, or else builds one");
-    for (QHBoxLayout* row : {listButtons, actions})
-        row->setSpacing(6);
-    auto* closing = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Close);
+    auto* closing = newButtonBox(this, QDialogButtonBox::Save | QDialogButtonBox::Close);
     actions->addWidget(closing, 1);
 
     auto* grid = new QGridLayout(this);
@@ -60,8 +58,6 @@ HostsDialog::HostsDialog(const std::string& name, QWidget* parent)
     grid->setColumnStretch(1, 1);
     resize(900, 520);
 
-    connect(closing, &QDialogButtonBox::accepted, this, &HostsDialog::accept);
-    connect(closing, &QDialogButtonBox::rejected, this, &HostsDialog::reject);
     connect(
         m_list, &QListWidget::currentTextChanged, this,
         [this](const QString& text) {

@@ -20,7 +20,7 @@ class HostsDialog : public QDialog
 
 public:
     /// Shows the saved host of this name, or else an empty form.
-    explicit HostsDialog(const std::string& name, QWidget* parent = nullptr);
+    HostsDialog(const std::string& name, QWidget* parent);
 
     /// The saved host in the form; empty if there is none.
     const std::string& chosen() const { return m_shown.name; }

@@ -6,13 +6,13 @@
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
+#include "ui/parts/widgets.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFontDatabase>
 #include <QPlainTextEdit>
 #include <QPushButton>
-#include <QVBoxLayout>
 
 namespace mpilens
 {
@@ -28,16 +28,12 @@ void showBatchScript(const Plan& plan, QWidget* parent)
     text->setAccessibleName("Batch script");
     text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
     text->setPlaceholderText("Looking for the launcher and the engine…");
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* buttons = newButtonBox(&dialog, QDialogButtonBox::Close);
     QPushButton* save = buttons->addButton("&Save As…", QDialogButtonBox::ActionRole);
     save->setEnabled(false);
-    auto* column = new QVBoxLayout(&dialog);
-    column->addWidget(notice);
-    column->addWidget(text, 1);
-    column->addWidget(buttons);
+    newColumn(&dialog, {notice, {text, 1}, buttons});
     dialog.resize(800, 460);
 
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     QObject::connect(save, &QPushButton::clicked, [&] {
         const std::string path = askWhereToSave(&dialog, "Save Batch Script", "All files (*)", "mpilens.sbatch");
         if (!path.empty())

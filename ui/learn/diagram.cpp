@@ -6,7 +6,6 @@
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QPushButton>
@@ -37,24 +36,20 @@ std::string basisOf(const lessons::DiagramScript& script, const Fit& fit, bool c
 
 } // namespace
 
-Diagram::Diagram(const lessons::DiagramOptions& first, QWidget* parent)
-    : QWidget(parent), m_pattern(new QComboBox), m_ranks(new QSpinBox), m_late(new QCheckBox("Late receiver")),
-      m_size(new QComboBox), m_total(plainLabel({}, "heading")), m_basis(plainLabel({}, "muted")),
-      m_view(new DiagramView), m_caption(plainLabel()), m_back(new QPushButton("Back")),
-      m_play(new QPushButton("Play")), m_step(new QPushButton("Step")), m_slider(new QSlider(Qt::Horizontal))
+Diagram::Diagram(const lessons::DiagramOptions& first)
+    : m_pattern(new QComboBox), m_ranks(new QSpinBox), m_late(new QCheckBox("Late receiver")), m_size(new QComboBox),
+      m_total(named(wrappedLabel({}, "heading"), "total")), m_basis(wrappedLabel({}, "muted")), m_view(new DiagramView),
+      m_caption(named(wrappedLabel(), "caption")), m_back(new QPushButton("Back")), m_play(new QPushButton("Play")),
+      m_step(new QPushButton("Step")), m_slider(new QSlider(Qt::Horizontal))
 {
-    nameWidget(m_pattern, "pattern", "Pattern", "The protocol or algorithm");
-    nameWidget(m_ranks, "diagramRanks", "Ranks", "p, the number of ranks");
-    nameWidget(m_late, "lateReceiver", "Late receiver", "Rank 1 computes for a while before it calls MPI_Recv");
-    nameWidget(m_size, "diagramSize", "Size", "n: the message, the vector, or in an all-to-all the block for one rank");
-    nameWidget(m_back, "back", "Back", "Go back one step");
-    nameWidget(m_play, "play", "Play or pause", "Play to the end, or pause");
-    nameWidget(m_step, "step", "Step", "Play the next step");
-    nameWidget(m_slider, "beat", "Steps done", "Go to any step");
-    m_total->setObjectName("total");
-    m_caption->setObjectName("caption");
-    for (QLabel* label : {m_total, m_basis, m_caption})
-        label->setWordWrap(true);
+    named(m_pattern, "pattern", "Pattern", "The protocol or algorithm");
+    named(m_ranks, "diagramRanks", "Ranks", "p, the number of ranks");
+    named(m_late, "lateReceiver", "Late receiver", "Rank 1 computes for a while before it calls MPI_Recv");
+    named(m_size, "diagramSize", "Size", "n: the message, the vector, or in an all-to-all the block for one rank");
+    named(m_back, "back", "Back", "Go back one step");
+    named(m_play, "play", "Play or pause", "Play to the end, or pause");
+    named(m_step, "step", "Step", "Play the next step");
+    named(m_slider, "beat", "Steps done", "Go to any step");
     m_caption->setAlignment(Qt::AlignTop);
     m_play->setProperty("role", "primary");
 
@@ -71,20 +66,10 @@ Diagram::Diagram(const lessons::DiagramOptions& first, QWidget* parent)
         m_size->addItem(qt(formatBytes(bytes)), qlonglong{bytes});
     m_size->setCurrentIndex(m_size->findData(qlonglong{first.bytes}));
 
-    auto* choices = new QHBoxLayout;
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_pattern, m_size, m_ranks, m_late})
-        choices->addWidget(widget);
+    auto* choices = newRow(nullptr, {m_pattern, m_size, m_ranks, m_late});
     choices->addStretch();
-    auto* player = new QHBoxLayout;
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_play, m_back, m_step, m_slider})
-        player->addWidget(widget);
-    auto* column = newLayout<QVBoxLayout>(this, {12, 8, 12, 4});
-    column->addLayout(choices);
-    column->addWidget(m_total);
-    column->addWidget(m_basis);
-    column->addWidget(m_view, 1);
-    column->addWidget(m_caption);
-    column->addLayout(player);
+    auto* player = newRow(nullptr, {m_play, m_back, m_step, m_slider});
+    newColumn(this, {choices, m_total, m_basis, {m_view, 1}, m_caption, player}, {12, 8, 12, 4});
     connectControls();
 }
 

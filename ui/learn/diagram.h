@@ -23,7 +23,7 @@ class Diagram : public QWidget
     Q_OBJECT
 
 public:
-    explicit Diagram(const lessons::DiagramOptions& first, QWidget* parent = nullptr);
+    explicit Diagram(const lessons::DiagramOptions& first);
 
     /// A ping-pong's fit, which must be ok().
     void setModel(const Fit& fit);

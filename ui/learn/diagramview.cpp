@@ -178,7 +178,7 @@ private:
 
 } // namespace
 
-DiagramView::DiagramView(QWidget* parent) : QWidget(parent)
+DiagramView::DiagramView()
 {
     setMinimumSize(320, 180);
     setAccessibleName("Message diagram");

@@ -13,7 +13,7 @@ class DiagramView : public QWidget
     Q_OBJECT
 
 public:
-    explicit DiagramView(QWidget* parent = nullptr);
+    DiagramView();
 
     void setScript(lessons::DiagramScript script);
     const lessons::DiagramScript& script() const { return m_script; }

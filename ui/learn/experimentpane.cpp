@@ -9,7 +9,6 @@
 #include "ui/parts/widgets.h"
 #include "ui/plot/figureview.h"
 
-#include <QBoxLayout>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QStackedWidget>
@@ -41,38 +40,28 @@ QString commandsOf(const lessons::Lesson& lesson)
 
 } // namespace
 
-ExperimentPane::ExperimentPane(LessonSession& session, QWidget* parent)
-    : QWidget(parent), m_session(session), m_run(new QPushButton), m_bar(new QProgressBar), m_notice(new Notice),
-      m_stack(new QStackedWidget), m_waiting(plainLabel({}, "muted")), m_plots(new QTabWidget),
-      m_provenance(plainLabel({}, "small")), m_explore(new QPushButton("Open in Explore"))
+ExperimentPane::ExperimentPane(LessonSession& session)
+    : m_session(session), m_run(newButton("runExperiment", {}, plainTip(commandsOf(session.lesson())), "primary")),
+      m_bar(new QProgressBar), m_notice(new Notice("benchNotice")), m_stack(new QStackedWidget),
+      m_waiting(wrappedLabel({}, "muted")), m_plots(named(new QTabWidget, "lessonPlots", "Plots")),
+      m_provenance(named(wrappedLabel({}, "small"), "provenance")),
+      m_explore(newButton("openInExplore", "Open in Explore"))
 {
     m_bar->setTextVisible(false);
     m_bar->setAccessibleName("Progress");
-    m_notice->setObjectName("benchNotice");
     m_waiting->setAlignment(Qt::AlignCenter);
-    m_waiting->setWordWrap(true);
     m_waiting->setMargin(24);
     m_waiting->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    nameWidget(m_plots, "lessonPlots", "Plots");
     for (const lessons::Plot& plot : session.lesson().plots)
         m_plots->addTab(widgetFor(plot), plainCaption(qt(plot.title)));
     m_stack->addWidget(m_waiting);
     m_stack->addWidget(m_plots);
-    m_provenance->setObjectName("provenance");
-    m_provenance->setWordWrap(true);
-    m_explore->setObjectName("openInExplore");
     m_explore->setToolTip("Open these runs on the Explore page, to zoom, compare and export");
     m_explore->hide();
 
-    auto* foot = new QHBoxLayout;
-    foot->addWidget(m_provenance, 1);
+    auto* foot = newRow(nullptr, {{m_provenance, 1}});
     foot->addWidget(m_explore, 0, Qt::AlignBottom);
-    auto* column = newLayout<QVBoxLayout>(this, {12, 14, 12, 8});
-    column->addLayout(makeButtons());
-    column->addWidget(m_bar);
-    column->addWidget(m_notice);
-    column->addWidget(m_stack, 1);
-    column->addLayout(foot);
+    newColumn(this, {makeButtons(), m_bar, m_notice, {m_stack, 1}, foot}, {12, 14, 12, 8});
 
     connect(&session.runs(), &RunController::changed, this, &ExperimentPane::showProgress);
     connect(&session, &LessonSession::outcomeChanged, this, &ExperimentPane::showOutcome);
@@ -98,13 +87,8 @@ ExperimentPane::ExperimentPane(LessonSession& session, QWidget* parent)
 QLayout* ExperimentPane::makeButtons()
 {
     const lessons::Lesson& lesson = m_session.lesson();
-    auto* row = new QHBoxLayout;
-    row->addWidget(plainLabel("2  Measure", "step"));
-    row->addSpacing(8);
-    m_run->setObjectName("runExperiment");
-    m_run->setProperty("role", "primary");
-    m_run->setToolTip(plainTip(commandsOf(lesson)));
-    row->addWidget(m_run);
+    auto* row = newRow(nullptr, {plainLabel("2  Measure", "step"), m_run});
+    row->insertSpacing(1, 8);
     if (lesson.experiments.empty())
         m_run->hide();
     connect(m_run, &QPushButton::clicked, this, [this] {
@@ -119,8 +103,8 @@ QLayout* ExperimentPane::makeButtons()
     for (std::size_t index = 0; index < lesson.recordings.size(); ++index) {
         const QString label = qt(lesson.recordings[index].label);
         QPushButton* button = m_recordings.emplace_back(new QPushButton(plainCaption(label)));
-        nameWidget(button, QString("recording%1").arg(index), "Open the recording: " + label,
-                   plainTip(label + ": a real run, made earlier. It needs no MPI."));
+        named(button, QString("recording%1").arg(index), "Open the recording: " + label,
+              plainTip(label + ": a real run, made earlier. It needs no MPI."));
         button->setCheckable(true);
         button->setMinimumWidth(40);
         row->addWidget(button);

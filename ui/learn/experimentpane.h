@@ -24,7 +24,7 @@ class ExperimentPane : public QWidget
     Q_OBJECT
 
 public:
-    explicit ExperimentPane(LessonSession& session, QWidget* parent = nullptr);
+    explicit ExperimentPane(LessonSession& session);
 
     /// Until then the buttons are off, so that the prediction comes first.
     void unlock();

@@ -13,7 +13,6 @@
 #include "ui/parts/widgets.h"
 
 #include <QApplication>
-#include <QBoxLayout>
 #include <QFileDialog>
 #include <QListWidget>
 #include <QPushButton>
@@ -62,23 +61,17 @@ void tabAfter(QWidget* previous, QWidget* group)
 
 } // namespace
 
-LearnPage::LearnPage(OpenRuns openRuns, QWidget* parent)
-    : QWidget(parent), m_openRuns(std::move(openRuns)), m_list(new QListWidget), m_stack(new QStackedWidget),
-      m_notice(new Notice)
+LearnPage::LearnPage(OpenRuns openRuns)
+    : m_openRuns(std::move(openRuns)), m_list(new QListWidget), m_stack(new QStackedWidget),
+      m_notice(new Notice("lessonNotice"))
 {
-    m_notice->setObjectName("lessonNotice");
-    auto* column = new QVBoxLayout;
-    column->addWidget(m_notice);
-    column->addWidget(m_stack, 1);
-    auto* row = newLayout<QHBoxLayout>(this, {}, 0);
-    row->addWidget(makeSidebar());
-    row->addLayout(column, 1);
+    newRow(this, {makeSidebar(), {newColumn(nullptr, {m_notice, {m_stack, 1}}), 1}}, {}, 0);
     connect(m_list, &QListWidget::currentRowChanged, this, &LearnPage::showTopic);
 }
 
 QWidget* LearnPage::makeSidebar()
 {
-    nameWidget(m_list, "lessons", "Lessons and tools");
+    named(m_list, "lessons", "Lessons and tools");
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setWordWrap(true);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -92,11 +85,9 @@ QWidget* LearnPage::makeSidebar()
         if (!path.isEmpty())
             openLessonFile(path);
     });
-    auto* foot = new QHBoxLayout;
-    foot->addWidget(open, 1);
+    auto* foot = newRow(nullptr, {{open, 1}});
     for (const int change : {-1, 1}) {
-        auto* button = new QToolButton;
-        button->setObjectName(change > 0 ? "largerText" : "smallerText");
+        auto* button = named(new QToolButton, change > 0 ? "largerText" : "smallerText");
         button->setText(change > 0 ? "A+" : "A−");
         button->setAccessibleName(change > 0 ? "Larger text" : "Smaller text");
         button->setShortcut(change > 0 ? QKeySequence::ZoomIn : QKeySequence::ZoomOut);
@@ -110,9 +101,7 @@ QWidget* LearnPage::makeSidebar()
     }
     auto* sidebar = new QWidget;
     sidebar->setFixedWidth(15 * fontMetrics().height() - 20);
-    auto* column = newLayout<QVBoxLayout>(sidebar, {8, 12, 8, 8});
-    column->addWidget(m_list, 1);
-    column->addLayout(foot);
+    newColumn(sidebar, {{m_list, 1}, foot}, {8, 12, 8, 8});
     return sidebar;
 }
 

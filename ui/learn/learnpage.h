@@ -31,7 +31,7 @@ class LearnPage : public QWidget
     Q_OBJECT
 
 public:
-    explicit LearnPage(OpenRuns openRuns, QWidget* parent = nullptr);
+    explicit LearnPage(OpenRuns openRuns);
 
     /// Adds a lesson to the list and shows it. A file that is there already is read again.
     void openLessonFile(const QString& path);

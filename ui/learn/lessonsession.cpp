@@ -26,8 +26,8 @@ std::shared_ptr<const Outcome> outcomeOf(const lessons::Lesson& lesson, std::vec
 
 } // namespace
 
-LessonSession::LessonSession(lessons::Lesson lesson, QObject* parent)
-    : QObject(parent), m_lesson(std::make_shared<const lessons::Lesson>(std::move(lesson)))
+LessonSession::LessonSession(lessons::Lesson lesson)
+    : m_lesson(std::make_shared<const lessons::Lesson>(std::move(lesson)))
 {
     connect(&m_runs, &RunController::failed, this,
             [this](const Failure& failure) { emit failed(sentence(failure.message)); });

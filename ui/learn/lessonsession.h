@@ -21,7 +21,7 @@ class LessonSession : public QObject
     Q_OBJECT
 
 public:
-    explicit LessonSession(lessons::Lesson lesson, QObject* parent = nullptr);
+    explicit LessonSession(lessons::Lesson lesson);
 
     void runExperiment();
     void openRecording(std::size_t index);

@@ -35,23 +35,18 @@ QString htmlParagraph(const QString& html)
 
 QLabel* proseLabel(const char* name, const QString& html = {}, const char* role = nullptr)
 {
-    QLabel* label = plainLabel({}, role);
-    label->setObjectName(name);
+    QLabel* label = named(wrappedLabel({}, role), name);
     label->setTextFormat(Qt::RichText);
     label->setText(html);
-    label->setWordWrap(true);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     return label;
 }
 
-QWidget* grouped(QBoxLayout::Direction direction, std::initializer_list<QWidget*> parts)
+template <typename Layout>
+QWidget* grouped(std::initializer_list<BoxItem> parts)
 {
     auto* group = new QWidget;
-    auto* layout = new QBoxLayout(direction, group);
-    layout->setContentsMargins({});
-    layout->setSpacing(8);
-    for (QWidget* part : parts)
-        layout->addWidget(part);
+    addItems(newLayout<Layout>(group, {}, 8), parts);
     return group;
 }
 
@@ -64,23 +59,21 @@ void expect(QLineEdit& field, const lessons::Amount& like)
 
 } // namespace
 
-LessonTextPane::LessonTextPane(LessonSession& session, QWidget* parent) : QScrollArea(parent), m_session(session)
+LessonTextPane::LessonTextPane(LessonSession& session) : m_session(session)
 {
     setFrameShape(NoFrame);
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setAccessibleName("Lesson text");
-    QLabel* title = plainLabel(qt(session.lesson().title), "figure");
-    title->setWordWrap(true);
+    QLabel* title = wrappedLabel(qt(session.lesson().title), "figure");
     QString intro;
     for (const std::string& paragraph : session.lesson().intro)
         intro += htmlParagraph(qt(htmlText(paragraph)));
     auto* sheet = new QWidget;
     sheet->setBackgroundRole(QPalette::Base);
-    auto* column = newLayout<QVBoxLayout>(sheet, {20, 16, 18, 16}, 16);
-    for (QWidget* part : std::initializer_list<QWidget*>{title, proseLabel("intro", intro), makePrediction(),
-                                                         makeExplanation(), makeQuestion()})
-        column->addWidget(part);
+    auto* column =
+        newColumn(sheet, {title, proseLabel("intro", intro), makePrediction(), makeExplanation(), makeQuestion()},
+                  {20, 16, 18, 16}, 16);
     column->addStretch(1);
     setWidget(sheet);
     connect(&session, &LessonSession::outcomeChanged, this, &LessonTextPane::showOutcome);
@@ -89,14 +82,13 @@ LessonTextPane::LessonTextPane(LessonSession& session, QWidget* parent) : QScrol
 QWidget* LessonTextPane::makePrediction()
 {
     const lessons::Lesson& lesson = m_session.lesson();
-    auto* field = new QLineEdit;
-    nameWidget(field, "prediction", "Your prediction");
+    auto* field = named(new QLineEdit, "prediction", "Your prediction");
     field->setAccessibleDescription(qt(lesson.predictionAsk));
     expect(*field, lesson.predicted.like);
     QPushButton* commit =
         newButton("predict", "Predict", "Commit to this prediction. A rough guess will do.", "primary");
     QPushButton* skip = newButton("skip", "Skip", "Go on without predicting");
-    m_predicting = grouped(QBoxLayout::LeftToRight, {field, commit, skip});
+    m_predicting = grouped<QHBoxLayout>({field, commit, skip});
     m_predictionRemark = proseLabel("predictionRemark");
     m_predictionRemark->hide();
     connect(field, &QLineEdit::returnPressed, commit, &QPushButton::click);
@@ -110,10 +102,9 @@ QWidget* LessonTextPane::makePrediction()
             scrollTo(m_predictionRemark, false);
         }
     });
-    return grouped(QBoxLayout::TopToBottom,
-                   {plainLabel("1  Predict", "step"),
-                    proseLabel("predictionAsk", htmlParagraph(qt(htmlText(lesson.predictionAsk)))), m_predicting,
-                    m_predictionRemark});
+    return grouped<QVBoxLayout>({plainLabel("1  Predict", "step"),
+                                 proseLabel("predictionAsk", htmlParagraph(qt(htmlText(lesson.predictionAsk)))),
+                                 m_predicting, m_predictionRemark});
 }
 
 QWidget* LessonTextPane::makeExplanation()
@@ -121,8 +112,7 @@ QWidget* LessonTextPane::makeExplanation()
     m_comparison = proseLabel("comparison", {}, "card");
     m_cautions = proseLabel("cautions", {}, "muted");
     m_explanation = proseLabel("explanation");
-    m_explaining =
-        grouped(QBoxLayout::TopToBottom, {plainLabel("3  Explain", "step"), m_comparison, m_cautions, m_explanation});
+    m_explaining = grouped<QVBoxLayout>({plainLabel("3  Explain", "step"), m_comparison, m_cautions, m_explanation});
     m_explaining->hide();
     return m_explaining;
 }
@@ -130,18 +120,16 @@ QWidget* LessonTextPane::makeExplanation()
 QWidget* LessonTextPane::makeQuestion()
 {
     m_question = proseLabel("question");
-    m_answer = new QLineEdit;
-    nameWidget(m_answer, "answer", "Your answer");
+    m_answer = named(new QLineEdit, "answer", "Your answer");
     QPushButton* checkIt = newButton("check", "Check", "Check the answer against these measurements", "primary");
     QPushButton* reveal = newButton("reveal", "Solution", "Show how it is worked out");
-    m_viewJob = grouped(QBoxLayout::LeftToRight, {m_answer, checkIt, reveal});
+    m_answering = grouped<QHBoxLayout>({m_answer, checkIt, reveal});
     m_answerRemark = proseLabel("answerRemark", {}, "card");
     m_next = newButton("nextLesson", "Next", "Go to the next entry of the list", "primary");
     QPushButton* restart = newButton("startOver", "Start over", "Forget the prediction and the measurements");
-    QWidget* onward = grouped(QBoxLayout::LeftToRight, {m_next, restart});
+    QWidget* onward = grouped<QHBoxLayout>({m_next, restart});
     qobject_cast<QBoxLayout*>(onward->layout())->addStretch();
-    m_asking = grouped(QBoxLayout::TopToBottom,
-                       {plainLabel("4  Check", "step"), m_question, m_viewJob, m_answerRemark, onward});
+    m_asking = grouped<QVBoxLayout>({plainLabel("4  Check", "step"), m_question, m_answering, m_answerRemark, onward});
     m_asking->hide();
     connect(m_answer, &QLineEdit::returnPressed, this, &LessonTextPane::check);
     connect(checkIt, &QPushButton::clicked, this, &LessonTextPane::check);
@@ -181,7 +169,7 @@ void LessonTextPane::showOutcome()
     m_question->setText(htmlParagraph(question ? htmlPassage(question->ask)
                                                : "These measurements lack the values that the question needs. Run the "
                                                  "experiment to its end, or open a recording."));
-    m_viewJob->setVisible(question.has_value());
+    m_answering->setVisible(question.has_value());
     m_answer->clear();
     if (question)
         expect(*m_answer, question->answer);

@@ -19,7 +19,7 @@ class LessonTextPane : public QScrollArea
     Q_OBJECT
 
 public:
-    explicit LessonTextPane(LessonSession& session, QWidget* parent = nullptr);
+    explicit LessonTextPane(LessonSession& session);
 
 signals:
     /// Or skipped.
@@ -48,7 +48,7 @@ private:
     QLabel* m_explanation = nullptr;
     QWidget* m_asking = nullptr;
     QLabel* m_question = nullptr;
-    QWidget* m_viewJob = nullptr;
+    QWidget* m_answering = nullptr;
     QLineEdit* m_answer = nullptr;
     QLabel* m_answerRemark = nullptr;
     QPushButton* m_next = nullptr;

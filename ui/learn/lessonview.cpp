@@ -2,22 +2,19 @@
 
 #include "ui/learn/experimentpane.h"
 #include "ui/learn/lessontextpane.h"
+#include "ui/parts/widgets.h"
 
 namespace mpilens::learn
 {
 
-LessonView::LessonView(const lessons::Lesson& lesson, QWidget* parent)
-    : QSplitter(parent), m_session(lesson), m_textPane(new LessonTextPane(m_session)),
-      m_experimentPane(new ExperimentPane(m_session))
+LessonView::LessonView(const lessons::Lesson& lesson)
+    : m_session(lesson), m_textPane(new LessonTextPane(m_session)), m_experimentPane(new ExperimentPane(m_session))
 {
     m_experimentPane->setBackgroundRole(QPalette::Base);
     m_experimentPane->setAutoFillBackground(true);
     m_textPane->setMinimumWidth(300);
-    addWidget(m_textPane);
-    addWidget(m_experimentPane);
-    setHandleWidth(1);
+    addPanes(this, {m_textPane, m_experimentPane}, {3900, 6100});
     setChildrenCollapsible(false);
-    setSizes({3900, 6100});
     connect(m_textPane, &LessonTextPane::predicted, m_experimentPane, &ExperimentPane::unlock);
 }
 

@@ -16,7 +16,7 @@ class LessonView : public QSplitter
     Q_OBJECT
 
 public:
-    explicit LessonView(const lessons::Lesson& lesson, QWidget* parent = nullptr);
+    explicit LessonView(const lessons::Lesson& lesson);
 
     LessonSession& session() { return m_session; }
     LessonTextPane& textPane() const { return *m_textPane; }

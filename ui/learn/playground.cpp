@@ -37,16 +37,17 @@ void spanAround(QSlider& slider, double value)
 
 } // namespace
 
-Playground::Playground(QWidget* parent)
-    : QWidget(parent), m_latency(new QSlider(Qt::Horizontal)), m_bandwidth(new QSlider(Qt::Horizontal)),
+Playground::Playground()
+    : m_latency(new QSlider(Qt::Horizontal)), m_bandwidth(new QSlider(Qt::Horizontal)),
       m_latencyText(plainLabel({}, "heading")), m_bandwidthText(plainLabel({}, "heading")),
-      m_error(plainLabel({}, "figure")), m_remark(plainLabel({}, "muted")), m_showBest(new QPushButton("Best fit")),
-      m_plot(new FigureView)
+      m_error(named(plainLabel({}, "figure"), "error")), m_remark(named(clippedLabel("muted"), "errorRemark")),
+      m_showBest(newButton("bestFit", "Best fit", "Move the sliders to the values with the least error")),
+      m_plot(named(new FigureView, "playgroundPlot"))
 {
     auto* grid = newLayout<QGridLayout>(nullptr, {12, 8, 12, 0});
     grid->setHorizontalSpacing(12);
     const auto addRow = [&](int row, const QString& name, QSlider* slider, QLabel* text, const QString& tip) {
-        nameWidget(slider, name.toLower(), name, tip);
+        named(slider, name.toLower(), name, tip);
         slider->setPageStep(notchesPerDecade / 10);
         text->setMinimumWidth(fontMetrics().horizontalAdvance("0.000 MB/s "));
         grid->addWidget(plainLabel(name), row, 0);
@@ -55,22 +56,10 @@ Playground::Playground(QWidget* parent)
     };
     addRow(0, "Latency", m_latency, m_latencyText, "The time of an empty message");
     addRow(1, "Bandwidth", m_bandwidth, m_bandwidthText, "The rate at which a long message's bytes arrive");
-    m_error->setObjectName("error");
     m_error->setToolTip("The root mean square, over all sizes, of (measured − model) / measured");
     m_error->setMinimumWidth(fontMetrics().horizontalAdvance("Error 0000%") * 3 / 2);
-    m_remark->setObjectName("errorRemark");
-    m_remark->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_showBest->setObjectName("bestFit");
-    m_showBest->setToolTip("Move the sliders to the values with the least error");
-    m_plot->setObjectName("playgroundPlot");
-    auto* verdict = new QHBoxLayout;
-    verdict->addWidget(m_error);
-    verdict->addWidget(m_remark, 1);
-    verdict->addWidget(m_showBest);
-    grid->addLayout(verdict, 2, 0, 1, 3);
-    auto* column = newLayout<QVBoxLayout>(this, {});
-    column->addLayout(grid);
-    column->addWidget(m_plot, 1);
+    grid->addLayout(newRow(nullptr, {m_error, {m_remark, 1}, m_showBest}), 2, 0, 1, 3);
+    newColumn(this, {grid, {m_plot, 1}}, {});
 
     connect(m_latency, &QSlider::valueChanged, this,
             [this](int notch) { setManualModel({valueAtNotch(notch), m_guess.bytesPerSecond}); });

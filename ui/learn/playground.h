@@ -22,11 +22,10 @@ class Playground : public QWidget
     Q_OBJECT
 
 public:
-    explicit Playground(QWidget* parent = nullptr);
+    Playground();
 
     /// The sliders start away from the best values, which are for the student to find.
     void setCurve(const Curve& curve);
-    const lessons::ManualModel& guess() const { return m_guess; }
 
 private:
     void setManualModel(const lessons::ManualModel& guess);

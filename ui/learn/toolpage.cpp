@@ -6,7 +6,6 @@
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 
 #include <filesystem>
@@ -16,23 +15,16 @@ namespace mpilens::learn
 
 ToolPage::ToolPage(const QString& title, QWidget* tool, Feed feed, OpenRuns openRuns)
     : m_tool(tool), m_feed(std::move(feed)), m_openRuns(std::move(openRuns)), m_choice(new QComboBox),
-      m_provenance(plainLabel({}, "muted"))
+      m_provenance(wrappedLabel({}, "muted"))
 {
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
-    nameWidget(m_choice, "pingpong", "Ping-pong", "A recording, or a ping-pong that is ticked on the Explore page");
+    named(m_choice, "pingpong", "Ping-pong", "A recording, or a ping-pong that is ticked on the Explore page");
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_choice->setMinimumContentsLength(24);
-    m_provenance->setWordWrap(true);
     m_provenance->setContentsMargins(12, 0, 12, 0);
-    auto* top = newLayout<QHBoxLayout>(nullptr, {12, 0, 12, 0});
-    top->addWidget(plainLabel(title, "figure"), 1);
-    top->addWidget(plainLabel("Ping-pong"));
-    top->addWidget(m_choice);
-    auto* column = newLayout<QVBoxLayout>(this, {8, 14, 8, 8});
-    column->addLayout(top);
-    column->addWidget(tool, 1);
-    column->addWidget(m_provenance);
+    auto* top = newRow(nullptr, {{plainLabel(title, "figure"), 1}, plainLabel("Ping-pong"), m_choice}, {12, 0, 12, 0});
+    newColumn(this, {top, {tool, 1}, m_provenance}, {8, 14, 8, 8});
     tool->setEnabled(false);
     connect(m_choice, &QComboBox::activated, this, &ToolPage::choose);
 }

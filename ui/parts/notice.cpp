@@ -14,12 +14,11 @@
 namespace mpilens
 {
 
-Notice::Notice(QWidget* parent) : QFrame(parent), m_label(plainLabel()), m_remedy(new QPushButton)
+Notice::Notice(const QString& name) : m_label(wrappedLabel()), m_remedy(newButton("remedy", {}))
 {
-    m_label->setWordWrap(true);
+    setObjectName(name);
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_label->setMinimumWidth(100);
-    m_remedy->setObjectName("remedy");
     m_remedy->setAutoDefault(false); // Hidden, it would take Return from a dialog's own button.
     auto* dismiss = new QToolButton;
     dismiss->setText("×");
@@ -47,7 +46,7 @@ void Notice::say(const QString& message, const QString& remedy, std::function<vo
     m_remedy->setText(remedy);
     m_remedy->setVisible(!remedy.isEmpty());
     m_action = std::move(action);
-    show();
+    setVisible(!message.isEmpty());
 }
 
 bool Notice::attempt(const std::function<void()>& action)

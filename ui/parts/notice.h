@@ -16,8 +16,9 @@ class Notice : public QFrame
     Q_OBJECT
 
 public:
-    explicit Notice(QWidget* parent = nullptr);
+    explicit Notice(const QString& name = {});
 
+    /// An empty message hides the notice.
     void say(const QString& message, const QString& remedy = {}, std::function<void()> action = {});
     /// Calls `action`, and says what it throws. Returns whether it succeeded.
     bool attempt(const std::function<void()>& action);

@@ -14,6 +14,20 @@ QLabel* plainLabel(const QString& text, const char* role)
     return label;
 }
 
+QLabel* wrappedLabel(const QString& text, const char* role)
+{
+    QLabel* label = plainLabel(text, role);
+    label->setWordWrap(true);
+    return label;
+}
+
+QLabel* clippedLabel(const char* role)
+{
+    QLabel* label = plainLabel({}, role);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
 QString plainTip(const QString& text)
 {
     return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";

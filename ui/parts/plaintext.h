@@ -13,6 +13,9 @@ inline QString qt(const std::string& text)
 
 /// `role` picks a style: "muted", "heading", "figure". See theme.cpp.
 QLabel* plainLabel(const QString& text = {}, const char* role = nullptr);
+/// The same, for text that is broken into lines, and for text that is cut off rather than widen its row.
+QLabel* wrappedLabel(const QString& text = {}, const char* role = nullptr);
+QLabel* clippedLabel(const char* role = nullptr);
 QString plainTip(const QString& text);
 /// For menus and buttons, where & marks a shortcut.
 QString plainCaption(QString text);

@@ -1,10 +1,17 @@
 #include "ui/parts/richtext.h"
 
 #include <QScrollBar>
-#include <QTextBrowser>
 
 namespace mpilens
 {
+
+QTextBrowser* newBrowser(const QString& accessibleName)
+{
+    auto* browser = new QTextBrowser;
+    browser->setAccessibleName(accessibleName);
+    browser->setFrameShape(QFrame::NoFrame);
+    return browser;
+}
 
 void showHtml(QTextBrowser& browser, const std::string& html, bool wrapsCells)
 {

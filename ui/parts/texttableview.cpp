@@ -79,7 +79,7 @@ QVariant TextTableModel::headerData(int section, Qt::Orientation orientation, in
     return role == Qt::DisplayRole ? qt(m_table.front()[section]) : QVariant();
 }
 
-TextTableView::TextTableView(const QString& name, QWidget* parent) : QTableView(parent)
+TextTableView::TextTableView(const QString& name)
 {
     setModel(&m_model);
     setObjectName(name);

@@ -38,7 +38,7 @@ class TextTableView : public QTableView
     Q_OBJECT
 
 public:
-    explicit TextTableView(const QString& name, QWidget* parent = nullptr);
+    explicit TextTableView(const QString& name);
 
     void setTable(TextTable table, int leftColumns = 0);
     const TextTable& table() const { return m_model.table(); }

@@ -4,8 +4,6 @@
 
 #include <QPainter>
 
-#include <numeric>
-
 namespace mpilens
 {
 namespace

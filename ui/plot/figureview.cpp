@@ -1,6 +1,5 @@
 #include "ui/plot/figureview.h"
 
-#include "core/base/units.h"
 #include "ui/plot/boxes.h"
 
 #include <QMouseEvent>
@@ -37,7 +36,7 @@ auto axesOf(const Figure& figure)
 
 } // namespace
 
-FigureView::FigureView(QWidget* parent) : QWidget(parent)
+FigureView::FigureView()
 {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);

@@ -22,7 +22,7 @@ class FigureView : public QWidget
     Q_OBJECT
 
 public:
-    explicit FigureView(QWidget* parent = nullptr);
+    FigureView();
 
     /// The zoom is kept for as long as the axes stay the same.
     void setFigure(Figure figure);

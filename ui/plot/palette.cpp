@@ -9,18 +9,18 @@ namespace mpilens
 namespace
 {
 
-QColor blend(const QColor& from, const QColor& to, float share)
-{
-    return QColor::fromRgbF(std::lerp(from.redF(), to.redF(), share), std::lerp(from.greenF(), to.greenF(), share),
-                            std::lerp(from.blueF(), to.blueF(), share));
-}
-
 Palette paletteOf(const QColor& paper, const QColor& text)
 {
     return {paper, text, blend(paper, text, 0.66F), blend(paper, text, 0.10F), paper.lightness() < 128};
 }
 
 } // namespace
+
+QColor blend(const QColor& from, const QColor& to, float share)
+{
+    return QColor::fromRgbF(std::lerp(from.redF(), to.redF(), share), std::lerp(from.greenF(), to.greenF(), share),
+                            std::lerp(from.blueF(), to.blueF(), share));
+}
 
 Palette Palette::of(const QPalette& palette)
 {

@@ -26,6 +26,8 @@ struct Palette {
     QPen penOf(const SeriesStyle& style, Stroke stroke) const;
 };
 
+/// `share` is that of `to`, from 0 to 1.
+QColor blend(const QColor& from, const QColor& to, float share);
 /// Centred on the origin.
 QPainterPath markerOf(const SeriesStyle& style, double radius);
 QIcon iconOf(const SeriesStyle& style, const Palette& colours);

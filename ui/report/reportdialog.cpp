@@ -3,6 +3,7 @@
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
+#include "ui/parts/widgets.h"
 #include "ui/report/publish.h"
 
 #include <QCheckBox>
@@ -10,7 +11,6 @@
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QPushButton>
 #include <QSettings>
 
 namespace mpilens
@@ -22,76 +22,74 @@ enum Coverage { TickedRuns, AllRuns, NoRuns };
 
 } // namespace
 
-ReportDialog::ReportDialog(ReportRequest request, QWidget* parent)
-    : QDialog(parent), m_request(std::move(request)), m_title(new QLineEdit), m_runs(new QComboBox),
-      m_schedule(new QCheckBox("Include the s&chedule")),
-      m_masks(new QCheckBox("&Mask names, and leave out free text")), m_notice(new Notice)
+std::string askAndWriteReport(const ReportRequest& whole, QWidget* parent)
 {
-    setWindowTitle("Report");
-    m_title->setObjectName("title");
-    m_title->setPlaceholderText("MPI performance report");
-    m_runs->setObjectName("coverage");
-    const bool hasMaps = std::ranges::any_of(m_request.workspace.entries,
-                                             [](const Entry& entry) { return !entry.analysed->run.dataSets.empty(); });
-    m_runs->addItems({QString("The ticked curves (%1)").arg(m_request.workspace.shownKeys().size()) +
-                          (hasMaps ? " and the maps of pairs" : ""),
-                      QString("All open runs (%1)").arg(m_request.workspace.entries.size())});
-    if (m_request.schedule.shown)
-        m_runs->addItem("None");
-    m_schedule->setObjectName("withSchedule");
-    m_schedule->setChecked(m_request.schedule.shown != nullptr);
-    m_masks->setObjectName("mask");
-    m_masks->setChecked(QSettings().value("report/mask").toBool());
-    m_masks->setToolTip(
+    std::string path;
+    QDialog dialog(parent);
+    dialog.setWindowTitle("Report");
+    dialog.setMinimumWidth(480);
+    auto* title = named(new QLineEdit, "title");
+    title->setPlaceholderText("MPI performance report");
+    const auto& entries = whole.workspace.entries;
+    const bool hasMaps =
+        std::ranges::any_of(entries, [](const Entry& entry) { return !entry.analysed->run.dataSets.empty(); });
+    auto* runs = named(new QComboBox, "coverage");
+    runs->addItem(QString("The ticked curves (%1)").arg(whole.workspace.shownKeys().size()) +
+                  (hasMaps ? " and the maps of pairs" : ""));
+    runs->addItem(QString("All open runs (%1)").arg(entries.size()));
+    if (whole.schedule.shown)
+        runs->addItem("None");
+    auto* withSchedule = named(new QCheckBox("Include the s&chedule"), "withSchedule");
+    withSchedule->setChecked(whole.schedule.shown != nullptr);
+    auto* masks = named(new QCheckBox("&Mask names, and leave out free text"), "mask");
+    masks->setChecked(QSettings().value("report/mask").toBool());
+    masks->setToolTip(
         plainTip("Hosts, users, files and all words that mpilens does not know become aliases such as host1 and name2. "
                  "Logs, notes and messages are left out. The title stays as you type it, apart from known names."));
-    QLabel* contents = plainLabel("One HTML or PDF file, with a figure for each benchmark, fits with their intervals, "
-                                  "comparisons, findings, your "
-                                  "notes, the environment, and the command that repeats each run.",
-                                  "muted");
-    contents->setWordWrap(true);
+    auto* notice = new Notice;
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton("&Save…", QDialogButtonBox::AcceptRole)->setObjectName("saveReport");
-    auto* form = new QFormLayout(this);
-    form->addRow(contents);
-    form->addRow("&Title", m_title);
-    form->addRow("&Runs", m_runs);
-    form->addRow("", m_schedule);
-    form->addRow("", m_masks);
-    form->addRow(m_notice);
-    form->addRow(buttons);
-    form->setRowVisible(m_runs, !m_request.workspace.entries.empty());
-    form->setRowVisible(m_schedule, m_schedule->isChecked() && !m_request.workspace.entries.empty());
-    setMinimumWidth(480);
-    connect(buttons, &QDialogButtonBox::accepted, this, &ReportDialog::write);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-}
 
-void ReportDialog::write()
-{
-    const std::string path = askWhereToSave(this, "Save Report", "Web page (*.html);;PDF document (*.pdf)", "report");
-    if (path.empty())
-        return;
-    ReportRequest request = m_request;
-    request.title = m_title->text().trimmed().toStdString();
-    request.masks = m_masks->isChecked();
-    QSettings().setValue("report/mask", request.masks);
-    if (m_runs->currentIndex() == AllRuns)
-        request.workspace.showAll();
-    else if (m_runs->currentIndex() == NoRuns)
-        request.workspace = {};
-    if (!m_schedule->isChecked())
-        request.schedule = {};
-    setEnabled(false);
-    writeReportLater(this, request, path, [this, path](const std::string& problem) {
-        setEnabled(true);
-        if (!problem.empty()) {
-            m_notice->say(sentence(problem));
+    auto* form = new QFormLayout(&dialog);
+    form->addRow(
+        wrappedLabel("One HTML or PDF file, with a figure for each benchmark, fits with their intervals, "
+                     "comparisons, findings, your notes, the environment, and the command that repeats each run.",
+                     "muted"));
+    form->addRow("&Title", title);
+    form->addRow("&Runs", runs);
+    form->addRow("", withSchedule);
+    form->addRow("", masks);
+    form->addRow(notice);
+    form->addRow(buttons);
+    form->setRowVisible(runs, !entries.empty());
+    form->setRowVisible(withSchedule, withSchedule->isChecked() && !entries.empty());
+
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, [&] {
+        path = askWhereToSave(&dialog, "Save Report", "Web page (*.html);;PDF document (*.pdf)", "report");
+        if (path.empty())
             return;
-        }
-        emit written(qt(path));
-        accept();
+        ReportRequest request = whole;
+        request.title = title->text().trimmed().toStdString();
+        request.masks = masks->isChecked();
+        QSettings().setValue("report/mask", request.masks);
+        if (runs->currentIndex() == AllRuns)
+            request.workspace.showAll();
+        else if (runs->currentIndex() == NoRuns)
+            request.workspace = {};
+        if (!withSchedule->isChecked())
+            request.schedule = {};
+
+        dialog.setEnabled(false);
+        writeReportLater(&dialog, request, path, [&](const std::string& problem) {
+            dialog.setEnabled(true);
+            if (problem.empty())
+                dialog.accept();
+            else
+                notice->say(sentence(problem));
+        });
     });
+    return dialog.exec() == QDialog::Accepted ? path : "";
 }
 
 } // namespace mpilens

@@ -3,36 +3,12 @@
 
 #include "core/view/report/request.h"
 
-#include <QDialog>
-
-class QCheckBox;
-class QComboBox;
-class QLineEdit;
+class QWidget;
 
 namespace mpilens
 {
 
-class Notice;
-
-class ReportDialog : public QDialog
-{
-    Q_OBJECT
-
-public:
-    ReportDialog(ReportRequest request, QWidget* parent);
-
-signals:
-    void written(const QString& path);
-
-private:
-    void write();
-
-    ReportRequest m_request;
-    QLineEdit* m_title;
-    QComboBox* m_runs;
-    QCheckBox* m_schedule;
-    QCheckBox* m_masks;
-    Notice* m_notice;
-};
+/// Returns the report's path; empty if the dialog is cancelled.
+std::string askAndWriteReport(const ReportRequest& whole, QWidget* parent);
 
 } // namespace mpilens

@@ -8,7 +8,6 @@
 #include "ui/parts/widgets.h"
 #include "ui/schedule/optiondialog.h"
 
-#include <QBoxLayout>
 #include <QDoubleSpinBox>
 #include <QFileDialog>
 #include <QMenu>
@@ -20,26 +19,23 @@ namespace mpilens::schedule
 MachineBar::MachineBar(ScheduleStore& store, RunController& runs, Settings& place, OpenRuns openRuns)
     : m_store(store), m_runs(runs), m_place(place), m_openRuns(std::move(openRuns))
 {
-    auto* row = newLayout<QHBoxLayout>(this, {8, 0, 8, 4});
-    row->addWidget(plainLabel("Machine", "muted"));
-    row->addWidget(machineButton(0));
-    row->addWidget(plainLabel("versus", "muted"));
-    row->addWidget(machineButton(1));
+    auto* row = newRow(
+        this, {plainLabel("Machine", "muted"), machineButton(0), plainLabel("versus", "muted"), machineButton(1)},
+        {8, 0, 8, 4});
     row->addStretch();
     row->addWidget(plainLabel("What if", "heading"));
     for (const auto& [name, field] : {std::pair{"latency", &WhatIf::latency},
                                       {"bandwidth", &WhatIf::bandwidth},
                                       {"I/O rate", &WhatIf::ioRate},
                                       {"compute rate", &WhatIf::computeRate}}) {
-        auto* box = new QDoubleSpinBox;
-        nameWidget(box, name, name, "A factor on the versus machine, or else on a copy of the first.");
+        auto* box =
+            named(new QDoubleSpinBox, name, name, "A factor on the versus machine, or else on a copy of the first.");
         box->setPrefix("× ");
         box->setRange(0.01, 100);
         box->setSingleStep(0.25);
         box->setValue(1);
         box->setEnabled(false);
-        row->addWidget(plainLabel(name, "muted"));
-        row->addWidget(box);
+        addItems(row, {plainLabel(name, "muted"), box});
         connect(box, &QDoubleSpinBox::valueChanged, this, [this, factor = field](double value) {
             m_store.edit([&](ScheduleViewState& viewState) { viewState.whatIf.*factor = value; });
         });
@@ -54,8 +50,7 @@ MachineBar::MachineBar(ScheduleStore& store, RunController& runs, Settings& plac
 
 QPushButton* MachineBar::machineButton(std::size_t machine)
 {
-    auto* button = new QPushButton;
-    button->setObjectName(machine == 0 ? "machine" : "versus");
+    auto* button = newButton(machine == 0 ? "machine" : "versus", {});
     auto* menu = new QMenu(button);
     button->setMenu(menu);
     QAction* measuring = menu->addAction("&Measure…", this, [=, this] { measure(machine); });

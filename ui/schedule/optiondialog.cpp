@@ -4,11 +4,11 @@
 #include "ui/parts/notice.h"
 #include "ui/parts/optionfield.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QGridLayout>
-#include <QPushButton>
 
 namespace mpilens::schedule
 {
@@ -26,7 +26,8 @@ bool isUsualOption(const Option& option)
 
 OptionDialog::OptionDialog(QWidget* parent, const QString& verb, const std::vector<Option>& options, Settings& values,
                            Consider consider)
-    : QDialog(parent), m_values(values), m_consider(std::move(consider)), m_text(plainLabel()), m_notice(new Notice)
+    : QDialog(parent), m_values(values), m_consider(std::move(consider)), m_text(named(wrappedLabel(), "offer")),
+      m_notice(new Notice)
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(verb);
@@ -64,26 +65,16 @@ OptionDialog::OptionDialog(QWidget* parent, const QString& verb, const std::vect
         layout()->activate();
         resize(width(), sizeHint().height());
     });
-    m_text->setObjectName("offer");
-    m_text->setWordWrap(true);
     m_text->setAlignment(Qt::AlignTop);
     m_text->setMinimumHeight(4 * fontMetrics().lineSpacing());
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-    m_accept = buttons->addButton(verb, QDialogButtonBox::AcceptRole);
-    m_accept->setObjectName("accept");
+    auto* buttons = newButtonBox(this, QDialogButtonBox::Cancel);
+    m_accept = named(buttons->addButton(verb, QDialogButtonBox::AcceptRole), "accept");
     m_accept->setProperty("role", "primary");
     m_accept->setDefault(true);
-    connect(buttons, &QDialogButtonBox::accepted, this, &OptionDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
-    auto* column = new QVBoxLayout(this);
-    column->addLayout(grid);
+    newColumn(this, {grid, {m_text, 1}, m_notice, buttons})->insertSpacing(1, 6);
     more->setHidden(rest.isEmpty());
     showRest(more->isChecked());
-    column->addSpacing(6);
-    column->addWidget(m_text, 1);
-    column->addWidget(m_notice);
-    column->addWidget(buttons);
     setMinimumWidth(620);
     reconsider();
     open();
@@ -106,8 +97,7 @@ void OptionDialog::reconsider()
             return;
         m_offer = std::move(offer);
         m_text->setText(m_offer.accept ? qt(m_offer.text) : QString());
-        m_notice->say(sentence(m_offer.text));
-        m_notice->setVisible(!m_offer.accept);
+        m_notice->say(m_offer.accept ? QString() : sentence(m_offer.text));
         m_accept->setEnabled(m_offer.accept != nullptr);
     };
     m_previewJob.ask([consider = m_consider, settings = typed()] { return consider(settings); }, show,
@@ -116,15 +106,10 @@ void OptionDialog::reconsider()
 
 void OptionDialog::accept()
 {
-    if (!m_accept->isEnabled())
+    if (!m_accept->isEnabled() || !m_notice->attempt(m_offer.accept))
         return;
-    try {
-        m_offer.accept();
-        m_values = typed();
-        QDialog::accept();
-    } catch (const std::runtime_error& error) {
-        m_notice->say(sentence(error.what()));
-    }
+    m_values = typed();
+    QDialog::accept();
 }
 
 } // namespace mpilens::schedule

@@ -10,7 +10,6 @@
 #include "ui/schedule/treepane.h"
 #include "ui/schedule/viewpane.h"
 
-#include <QBoxLayout>
 #include <QFileDialog>
 #include <QMenu>
 #include <QProgressBar>
@@ -20,47 +19,23 @@
 
 namespace mpilens::schedule
 {
-namespace
-{
 
-QPushButton* addButton(QBoxLayout* layout, const QString& caption, const char* name, const char* role = "")
+SchedulePage::SchedulePage(OpenRuns openRuns) : m_notice(new Notice("scheduleNotice"))
 {
-    auto* button = newButton(name, caption, {}, role);
-    layout->addWidget(button);
-    return button;
-}
-
-} // namespace
-
-SchedulePage::SchedulePage(OpenRuns openRuns) : m_notice(new Notice), m_views(new ViewPane(m_store))
-{
-    auto* halves = new QSplitter;
-    halves->addWidget(new TreePane(m_store));
-    halves->addWidget(m_views);
-    halves->setHandleWidth(1);
+    auto* halves = addPanes(new QSplitter, {newTreePane(m_store), newViewPane(m_store)}, {640, 640});
     halves->setChildrenCollapsible(false);
-    halves->setSizes({640, 640});
+    auto* machines = new MachineBar(m_store, m_runs, m_place, std::move(openRuns));
     auto* work = new QWidget;
-    auto* column = newLayout<QVBoxLayout>(work, {}, 0);
-    column->addWidget(buildTopBar());
-    column->addWidget(new MachineBar(m_store, m_runs, m_place, std::move(openRuns)));
-    column->addWidget(halves, 1);
-    column->addWidget(buildStatus());
+    newColumn(work, {buildTopBar(), machines, {halves, 1}, buildStatus()}, {}, 0);
 
     auto* stack = new QStackedWidget;
     stack->addWidget(buildWelcome());
     stack->addWidget(work);
-    m_notice->setObjectName("scheduleNotice");
-    auto* outer = newLayout<QVBoxLayout>(this, {}, 0);
-    outer->addWidget(m_notice);
-    outer->addWidget(stack, 1);
+    newColumn(this, {m_notice, {stack, 1}}, {}, 0);
 
-    const auto say = [this](const QString& message) {
-        m_notice->say(message);
-        m_notice->setVisible(!message.isEmpty());
-    };
-    connect(&m_store, &ScheduleStore::problem, this, say);
-    connect(&m_runs, &RunController::failed, this, [say](const Failure& failure) { say(sentence(failure.message)); });
+    connect(&m_store, &ScheduleStore::problem, this, [this](const QString& message) { m_notice->say(message); });
+    connect(&m_runs, &RunController::failed, this,
+            [this](const Failure& failure) { m_notice->say(sentence(failure.message)); });
     connect(&m_store, &ScheduleStore::answered, stack,
             [this, stack] { stack->setCurrentIndex(m_store.answer().tree ? 1 : 0); });
 }
@@ -79,15 +54,14 @@ QWidget* SchedulePage::buildWelcome()
     auto* welcome = new QWidget;
     welcome->setBackgroundRole(QPalette::Base);
     welcome->setAutoFillBackground(true);
-    auto* buttons = new QHBoxLayout;
+    auto* open = newButton("openSchedule", "Open a schedule…", {}, "primary");
+    auto* example = newButton("exampleSchedule", "Open an example");
+    connect(open, &QPushButton::clicked, this, &SchedulePage::chooseFiles);
+    connect(example, &QPushButton::clicked, this, [this] { m_store.openText(":/schedules/forecast.kschedule"); });
+    auto* buttons = newRow(nullptr, {open, example});
+    buttons->insertStretch(0);
     buttons->addStretch();
-    connect(addButton(buttons, "Open a schedule…", "openSchedule", "primary"), &QPushButton::clicked, this,
-            &SchedulePage::chooseFiles);
-    connect(addButton(buttons, "Open an example", "exampleSchedule"), &QPushButton::clicked, this,
-            [this] { m_store.openText(":/schedules/forecast.kschedule"); });
-    buttons->addStretch();
-    auto* column = new QVBoxLayout(welcome);
-    column->setSpacing(16);
+    auto* column = newColumn(welcome, {}, styleMargins, 16);
     column->addStretch(2);
     column->addWidget(plainLabel("Schedule", "title"), 0, Qt::AlignHCenter);
     column->addWidget(
@@ -102,25 +76,23 @@ QWidget* SchedulePage::buildWelcome()
 QWidget* SchedulePage::buildTopBar()
 {
     auto* bar = new QWidget;
-    auto* row = newLayout<QHBoxLayout>(bar, {8, 6, 8, 6});
-    QLabel* name = plainLabel({}, "figure");
-    name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QLabel* headline = plainLabel({}, "figure");
-    headline->setObjectName("scheduleHeadline");
+    QLabel* name = clippedLabel("figure");
+    QLabel* headline = named(plainLabel({}, "figure"), "scheduleHeadline");
     headline->setToolTip("From the start until the last job of the whole schedule ends.");
-    row->addWidget(name, 1);
-    row->addWidget(headline);
-    row->addSpacing(16);
-    connect(addButton(row, "Open…", "openAnother"), &QPushButton::clicked, this, &SchedulePage::chooseFiles);
+    auto* open = newButton("openAnother", "Open…");
+    auto* exporting = newButton("exportSchedule", "Export");
+    auto* replay =
+        newButton("replay", "Replay…", "Really runs the selected kernels, after saying what that needs.", "primary");
+    newRow(bar, {{name, 1}, headline, open, exporting, replay}, {8, 6, 8, 6})->insertSpacing(2, 16);
+
+    connect(open, &QPushButton::clicked, this, &SchedulePage::chooseFiles);
     auto* exports = new QMenu(this);
-    addButton(row, "Export", "exportSchedule")->setMenu(exports);
+    exporting->setMenu(exports);
     exports->addAction("&Figure…", this, &SchedulePage::figureExportWanted);
     exports->addAction("&Table Under the Figure…", this,
                        [this] { exportTable(askWhereToSave(this, "Export Table", "CSV (*.csv)"), false); });
     exports->addAction("T&ree of the Selection…", this,
                        [this] { exportTable(askWhereToSave(this, "Export Tree", "CSV (*.csv)"), true); });
-    QPushButton* replay = addButton(row, "Replay…", "replay", "primary");
-    replay->setToolTip("Really runs the selected kernels, after saying what that needs.");
     connect(replay, &QPushButton::clicked, this, &SchedulePage::offerReplay);
     connect(&m_runs, &RunController::changed, replay, [this, replay] { replay->setEnabled(!m_runs.running()); });
     connect(&m_store, &ScheduleStore::answered, bar, [this, name, headline] {
@@ -136,17 +108,14 @@ QWidget* SchedulePage::buildTopBar()
 QWidget* SchedulePage::buildStatus()
 {
     auto* bar = new QWidget;
-    auto* row = newLayout<QHBoxLayout>(bar, {8, 3, 8, 3});
-    QLabel* status = plainLabel({}, "muted");
-    status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QLabel* status = clippedLabel("muted");
     auto* progress = new QProgressBar;
     progress->setTextVisible(false);
     progress->setFixedWidth(240);
-    row->addWidget(status, 1);
-    row->addWidget(progress);
-    QPushButton* stop = addButton(row, "Stop", "stopReplay");
-    QPushButton* forget = addButton(row, "Clear measured times", "clearMeasured");
-    forget->setToolTip("Also goes back to the schedule at its full size.");
+    auto* stop = newButton("stopReplay", "Stop");
+    auto* forget =
+        newButton("clearMeasured", "Clear measured times", "Also goes back to the schedule at its full size.");
+    newRow(bar, {{status, 1}, progress, stop, forget}, {8, 3, 8, 3});
     connect(stop, &QPushButton::clicked, &m_runs, &RunController::stop);
     connect(forget, &QPushButton::clicked, this, [this] {
         m_store.edit([](ScheduleViewState& viewState) {
@@ -181,14 +150,13 @@ void SchedulePage::offerReplay()
     std::ranges::copy(replayOptions(), std::back_inserter(options));
     new OptionDialog(this, "Replay", options, m_place, [this, answer = m_store.answer()](const Settings& userOptions) {
         const auto prepared = std::make_shared<const PreparedReplay>(prepareReplay(answer, userOptions));
-        return OptionDialog::Offer{joined(describe(prepared->replay, *prepared->scaled), "\n"), [this, prepared] {
-                                       startReplay(m_runs, m_store, prepared);
-                                       m_notice->hide();
-                                       m_store.edit([](ScheduleViewState& viewState) {
-                                           viewState.view =
-                                               viewState.machines.front() ? View::Accuracy : viewState.view;
-                                       });
-                                   }};
+        const auto start = [this, prepared] {
+            startReplay(m_runs, m_store, prepared);
+            m_notice->hide();
+            if (m_store.viewState().machines.front())
+                m_store.edit([](ScheduleViewState& viewState) { viewState.view = View::Accuracy; });
+        };
+        return OptionDialog::Offer{joined(describe(prepared->replay, *prepared->scaled), "\n"), start};
     });
 }
 

@@ -11,8 +11,6 @@ class Notice;
 namespace mpilens::schedule
 {
 
-class ViewPane;
-
 class SchedulePage : public QWidget
 {
     Q_OBJECT
@@ -41,7 +39,6 @@ private:
     RunController m_runs;
     Settings m_place;
     Notice* m_notice;
-    ViewPane* m_views;
 };
 
 } // namespace mpilens::schedule

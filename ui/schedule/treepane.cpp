@@ -2,8 +2,8 @@
 
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
+#include "ui/schedule/treemodel.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLineEdit>
@@ -16,26 +16,42 @@ namespace
 
 constexpr int rowsOpenedAtFirst = 30;
 
+void showTree(QTreeView& view, TreeModel& model, const ScheduleView& answer, bool sameNodes)
+{
+    model.setTree(answer.tree, sameNodes);
+    if (!answer.tree)
+        return;
+    const auto columns = columnsOf(*answer.tree);
+    for (int section = 0; section < model.columnCount(); ++section)
+        view.setColumnHidden(section, std::ranges::count(columns, static_cast<Column>(section)) == 0);
+    if (sameNodes)
+        return;
+    // Nodes are numbered level by level, so this opens the top of the tree for as long as it fits.
+    for (int node = 0, rows = 1; node < rows && rows < rowsOpenedAtFirst; rows += (*answer.tree)[node++].children)
+        view.expand(model.indexOf(node));
+    view.setCurrentIndex(model.indexOf(answer.viewState.node));
+}
+
 } // namespace
 
-TreePane::TreePane(ScheduleStore& store) : m_store(store), m_model(new TreeModel(this)), m_view(new QTreeView)
+QWidget* newTreePane(ScheduleStore& store)
 {
-    auto* filter = new QLineEdit;
-    nameWidget(filter, "scheduleFilter", "Filter");
+    auto* pane = new QWidget;
+    auto* filter = named(new QLineEdit, "scheduleFilter", "Filter");
     filter->setPlaceholderText("Filter by workload or job name");
     filter->setClearButtonEnabled(true);
-    auto* metric = new QComboBox;
-    nameWidget(metric, "scheduleMetric", "Metric");
+    auto* metric = named(new QComboBox, "scheduleMetric", "Metric");
     for (const auto& name : metricNames)
         metric->addItem(qt(name));
 
-    nameWidget(m_view, "scheduleTree", "Workloads, jobs, frames and kernels");
-    m_view->setModel(m_model);
-    m_view->setItemDelegate(new BarDelegate(this));
-    m_view->setUniformRowHeights(true);
-    m_view->setIndentation(14);
-    m_view->setFrameShape(QFrame::NoFrame);
-    QHeaderView* header = m_view->header();
+    auto* model = new TreeModel(pane);
+    auto* view = named(new QTreeView, "scheduleTree", "Workloads, jobs, frames and kernels");
+    view->setModel(model);
+    view->setItemDelegate(new BarDelegate(pane));
+    view->setUniformRowHeights(true);
+    view->setIndentation(14);
+    view->setFrameShape(QFrame::NoFrame);
+    QHeaderView* header = view->header();
     header->setStretchLastSection(false);
     header->setSectionResizeMode(0, QHeaderView::Stretch);
     header->setSectionsClickable(true);
@@ -43,63 +59,46 @@ TreePane::TreePane(ScheduleStore& store) : m_store(store), m_model(new TreeModel
     header->setSortIndicatorShown(true);
     for (int section = 1; section < header->count(); ++section) {
         const bool narrow = section == static_cast<int>(Column::Ranks) || section == static_cast<int>(Column::Error);
-        header->resizeSection(section, fontMetrics().horizontalAdvance(narrow ? "ranks000" : "kb_collective00"));
+        header->resizeSection(section, pane->fontMetrics().horizontalAdvance(narrow ? "ranks000" : "kb_collective00"));
     }
 
-    auto* row = newLayout<QHBoxLayout>(nullptr, {8, 4, 8, 4}, 6);
-    row->addWidget(filter, 1);
-    row->addWidget(plainLabel("Metric", "muted"));
-    row->addWidget(metric);
-    auto* column = newLayout<QVBoxLayout>(this, {}, 0);
-    column->addLayout(row);
-    column->addWidget(m_view, 1);
+    auto* row = newRow(nullptr, {{filter, 1}, plainLabel("Metric", "muted"), metric}, {8, 4, 8, 4}, 6);
+    newColumn(pane, {row, {view, 1}}, {}, 0);
 
-    connect(filter, &QLineEdit::textChanged, this, [this](const QString& text) {
-        m_store.edit([&](ScheduleViewState& viewState) { viewState.filter = text.toStdString(); });
+    QObject::connect(filter, &QLineEdit::textChanged, pane, [&store](const QString& text) {
+        store.edit([&](ScheduleViewState& viewState) { viewState.filter = text.toStdString(); });
     });
-    connect(metric, &QComboBox::currentIndexChanged, this, [this](int index) {
-        m_store.edit([&](ScheduleViewState& viewState) { viewState.tree.metric = static_cast<Metric>(index); });
+    QObject::connect(metric, &QComboBox::currentIndexChanged, pane, [&store](int index) {
+        store.edit([&](ScheduleViewState& viewState) { viewState.tree.metric = static_cast<Metric>(index); });
     });
-    connect(header, &QHeaderView::sortIndicatorChanged, this, [this, header](int section, Qt::SortOrder order) {
-        // A column of amounts starts with the greatest.
-        const bool isNew = static_cast<Column>(section) != m_store.viewState().tree.sortBy;
-        m_store.edit([&](ScheduleViewState& viewState) {
-            viewState.tree.sortBy = static_cast<Column>(section);
-            viewState.tree.descending = order == Qt::DescendingOrder;
-        });
-        if (isNew && section > 0)
-            header->setSortIndicator(section, Qt::DescendingOrder);
+    QObject::connect(header, &QHeaderView::sortIndicatorChanged, pane,
+                     [&store, header](int section, Qt::SortOrder order) {
+                         // A column of amounts starts with the greatest.
+                         const bool isNew = static_cast<Column>(section) != store.viewState().tree.sortBy;
+                         store.edit([&](ScheduleViewState& viewState) {
+                             viewState.tree.sortBy = static_cast<Column>(section);
+                             viewState.tree.descending = order == Qt::DescendingOrder;
+                         });
+                         if (isNew && section > 0)
+                             header->setSortIndicator(section, Qt::DescendingOrder);
+                     });
+    QObject::connect(view->selectionModel(), &QItemSelectionModel::currentRowChanged, pane,
+                     [&store](const QModelIndex& index) { store.select(static_cast<int>(index.internalId())); });
+    QObject::connect(&store, &ScheduleStore::answered, pane, [=, &store, displayed = ScheduleViewState()]() mutable {
+        const ScheduleView& answer = store.answer();
+        showTree(*view, *model, answer, answer.viewState.hasNodesOf(displayed));
+        displayed = answer.viewState;
     });
-    connect(m_view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
-            [this](const QModelIndex& index) { m_store.select(static_cast<int>(index.internalId())); });
-    connect(&store, &ScheduleStore::answered, this, &TreePane::display);
-    connect(&store, &ScheduleStore::replaced, this, [=, this] {
+    QObject::connect(&store, &ScheduleStore::replaced, pane, [=, &store] {
         const std::array<QSignalBlocker, 3> quiet = {QSignalBlocker(filter), QSignalBlocker(metric),
                                                      QSignalBlocker(header)};
-        const ScheduleViewState& viewState = m_store.viewState();
+        const ScheduleViewState& viewState = store.viewState();
         filter->setText(qt(viewState.filter));
         metric->setCurrentIndex(static_cast<int>(viewState.tree.metric));
         header->setSortIndicator(static_cast<int>(viewState.tree.sortBy),
                                  viewState.tree.descending ? Qt::DescendingOrder : Qt::AscendingOrder);
     });
-}
-
-void TreePane::display()
-{
-    const ScheduleView& answer = m_store.answer();
-    const bool sameNodes = answer.viewState.hasNodesOf(std::exchange(m_displayed, answer.viewState));
-    m_model->setTree(answer.tree, sameNodes);
-    if (!answer.tree)
-        return;
-    const auto columns = columnsOf(*answer.tree);
-    for (int section = 0; section < m_model->columnCount(); ++section)
-        m_view->setColumnHidden(section, std::ranges::count(columns, static_cast<Column>(section)) == 0);
-    if (sameNodes)
-        return;
-    // Nodes are numbered level by level, so this opens the top of the tree for as long as it fits.
-    for (int node = 0, rows = 1; node < rows && rows < rowsOpenedAtFirst; rows += (*answer.tree)[node++].children)
-        m_view->expand(m_model->indexOf(node));
-    m_view->setCurrentIndex(m_model->indexOf(answer.viewState.node));
+    return pane;
 }
 
 } // namespace mpilens::schedule

@@ -2,29 +2,10 @@
 #pragma once
 
 #include "ui/schedule/schedulestore.h"
-#include "ui/schedule/treemodel.h"
-
-#include <QWidget>
-
-class QTreeView;
 
 namespace mpilens::schedule
 {
 
-class TreePane : public QWidget
-{
-    Q_OBJECT
-
-public:
-    explicit TreePane(ScheduleStore& store);
-
-private:
-    void display();
-
-    ScheduleStore& m_store;
-    TreeModel* m_model;
-    QTreeView* m_view;
-    ScheduleViewState m_displayed;
-};
+QWidget* newTreePane(ScheduleStore& store);
 
 } // namespace mpilens::schedule

@@ -6,7 +6,6 @@
 #include "ui/parts/widgets.h"
 #include "ui/plot/figureview.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QPlainTextEdit>
 #include <QSplitter>
@@ -21,8 +20,7 @@ template <typename Choice>
 QComboBox* pickerOf(ScheduleStore& store, Choice ScheduleViewState::* field, View view, const char* name,
                     const QStringList& captions)
 {
-    auto* picker = new QComboBox;
-    nameWidget(picker, name, name);
+    auto* picker = named(new QComboBox, name, name);
     picker->addItems(captions);
     picker->setCurrentIndex(static_cast<int>(store.viewState().*field));
     picker->setVisible(store.viewState().view == view);
@@ -39,10 +37,9 @@ QComboBox* pickerOf(ScheduleStore& store, Choice ScheduleViewState::* field, Vie
 
 } // namespace
 
-ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
+QWidget* newViewPane(ScheduleStore& store)
 {
-    auto* tabs = new QTabBar;
-    nameWidget(tabs, "scheduleViews", "Views");
+    auto* tabs = named(new QTabBar, "scheduleViews", "Views");
     tabs->setDrawBase(false);
     tabs->setExpanding(false);
     for (const auto& [name, tip] :
@@ -53,51 +50,40 @@ ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
           {"Time split", "The predicted time in compute, point-to-point, collectives and I/O."},
           {"Accuracy", "Each kernel's predicted time against its measured time."}})
         tabs->setTabToolTip(tabs->addTab(name), tip);
-    QLabel* summary = plainLabel({}, "muted");
-    summary->setObjectName("scheduleSummary");
-    summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    auto* row = newLayout<QHBoxLayout>(nullptr, {12, 2, 8, 2});
-    row->addWidget(summary, 1);
+    QLabel* summary = named(clippedLabel("muted"), "scheduleSummary");
+    auto* row = newRow(nullptr, {{summary, 1}}, {12, 2, 8, 2});
     row->addWidget(pickerOf(store, &ScheduleViewState::weight, View::Types, "Stack by",
                             {"Kernels", "Bytes", "Predicted time", "Measured time"}));
     row->addWidget(pickerOf(store, &ScheduleViewState::level, View::Histogram, "Level",
                             {"Per job", "Per kernel", "Per process", "Per call"}));
 
-    m_plot->setObjectName("schedulePlot");
+    auto* plot = named(new FigureView, "schedulePlot");
     auto* table = new TextTableView("Schedule table");
-    auto* notes = new QPlainTextEdit;
-    nameWidget(notes, "scheduleNotes", "Notes");
+    auto* notes = named(new QPlainTextEdit, "scheduleNotes", "Notes");
     notes->setReadOnly(true);
     notes->setFrameShape(QFrame::NoFrame);
-    auto* parts = new QSplitter(Qt::Vertical);
-    parts->setHandleWidth(1);
+    auto* parts = addPanes(new QSplitter(Qt::Vertical), {plot, table, notes}, {290, 160, 100});
     parts->setChildrenCollapsible(false);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_plot, table, notes})
-        parts->addWidget(part);
     parts->setStretchFactor(0, 1);
-    parts->setSizes({290, 160, 100});
+    auto* pane = new QWidget;
+    newColumn(pane, {tabs, row, {parts, 1}}, {}, 0);
 
-    auto* column = newLayout<QVBoxLayout>(this, {}, 0);
-    column->addWidget(tabs);
-    column->addLayout(row);
-    column->addWidget(parts, 1);
-
-    connect(tabs, &QTabBar::currentChanged, this, [&store](int index) {
+    QObject::connect(tabs, &QTabBar::currentChanged, pane, [&store](int index) {
         store.edit([&](ScheduleViewState& viewState) { viewState.view = static_cast<View>(index); });
     });
-    connect(&store, &ScheduleStore::changed, tabs, [&store, tabs] {
+    QObject::connect(&store, &ScheduleStore::changed, tabs, [&store, tabs] {
         const QSignalBlocker blocker(tabs);
         tabs->setCurrentIndex(static_cast<int>(store.viewState().view));
     });
-    connect(&store, &ScheduleStore::answered, this, [=, this, &store, before = ScheduleViewState()]() mutable {
+    QObject::connect(&store, &ScheduleStore::answered, pane, [=, &store, before = ScheduleViewState()]() mutable {
         const ScheduleView& answer = store.answer();
         const ScheduleViewState& now = answer.viewState;
         const auto subject = [](const ScheduleViewState& it) {
             return std::tuple(it.node, it.view, it.level, it.weight, it.tree.metric);
         };
-        m_plot->setFigure(answer.figure);
+        plot->setFigure(answer.figure);
         if (!now.hasNodesOf(before) || subject(now) != subject(before))
-            m_plot->setZoom({});
+            plot->setZoom({});
         before = now;
         summary->setText(qt(answer.summary).simplified());
         table->setTable(answer.table, static_cast<int>(answer.leftColumns));
@@ -106,6 +92,7 @@ ViewPane::ViewPane(ScheduleStore& store) : m_plot(new FigureView)
             notes->setPlainText(text);
         notes->setVisible(!answer.notes.empty());
     });
+    return pane;
 }
 
 } // namespace mpilens::schedule

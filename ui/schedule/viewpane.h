@@ -3,27 +3,9 @@
 
 #include "ui/schedule/schedulestore.h"
 
-#include <QWidget>
-
-namespace mpilens
-{
-class FigureView;
-}
-
 namespace mpilens::schedule
 {
 
-class ViewPane : public QWidget
-{
-    Q_OBJECT
-
-public:
-    explicit ViewPane(ScheduleStore& store);
-
-    FigureView& plot() const { return *m_plot; }
-
-private:
-    FigureView* m_plot;
-};
+QWidget* newViewPane(ScheduleStore& store);
 
 } // namespace mpilens::schedule

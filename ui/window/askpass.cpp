@@ -1,13 +1,12 @@
 #include "ui/window/askpass.h"
 
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 #include "ui/window/application.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QLineEdit>
-#include <QPushButton>
-#include <QVBoxLayout>
 
 #include <fmt/format.h>
 #include <sys/prctl.h>
@@ -30,20 +29,18 @@ int askForSsh(const std::string& destination, const std::string& prompt)
 
     QDialog dialog;
     dialog.setWindowTitle((aboutKey ? "Unknown Host Key: " : "Log In: ") + qt(destination));
-    auto* column = new QVBoxLayout(&dialog);
     QLabel* question = plainLabel(qt(prompt).trimmed().replace(" (yes/no/[fingerprint])", ""));
     question->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    column->addWidget(question);
     auto* answer = new QLineEdit;
     answer->setEchoMode(QLineEdit::Password);
     answer->setAccessibleName(question->text());
-    column->addWidget(answer);
+    auto* column = newColumn(&dialog, {question, answer});
     answer->setVisible(secret);
     if (secret || aboutKey)
         column->addWidget(plainLabel(secret ? "This goes to ssh, and is not stored."
                                             : "Compare the fingerprint with the one that the site publishes.",
                                      "muted"));
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    auto* buttons = newButtonBox(&dialog, QDialogButtonBox::Cancel);
     const char* confirm = secret ? "Log In" : "&Allow";
     if (!notice)
         buttons->addButton(aboutKey ? "&Trust and Connect" : confirm, QDialogButtonBox::AcceptRole);
@@ -52,8 +49,6 @@ int askForSsh(const std::string& destination, const std::string& prompt)
         buttons->button(QDialogButtonBox::Cancel)->setDefault(true);
         buttons->button(QDialogButtonBox::Cancel)->setFocus();
     }
-    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     dialog.setMinimumWidth(380);
     if (dialog.exec() == QDialog::Accepted) {
         fmt::print("{}\n", secret ? answer->text().toStdString() : "yes");

@@ -115,7 +115,7 @@ void FileMenu::showHistory()
         inBackground(
             this, [path] { return openRun(path.toStdString()); },
             [this](const Run& run) { m_page.runPanel().proposeAgain(run); },
-            [this](const std::string& problem) { m_window.say(sentence(problem)); });
+            [this](const std::string& problem) { m_window.notice().say(sentence(problem)); });
     });
     dialog->open();
 }
@@ -137,9 +137,8 @@ void FileMenu::chooseFolder()
 void FileMenu::writeTo(const QString& title, const QString& filters,
                        const std::function<void(const std::string&)>& write)
 {
-    const std::string path = askWhereToSave(&m_window, title, filters);
-    if (const std::string problem = path.empty() ? "" : problemOf([&] { write(path); }); !problem.empty())
-        m_window.say(sentence(problem));
+    if (const std::string path = askWhereToSave(&m_window, title, filters); !path.empty())
+        m_window.notice().attempt([&] { write(path); });
 }
 
 void FileMenu::saveRunAs()
@@ -166,17 +165,17 @@ void FileMenu::saveRunAs()
 void FileMenu::exportFigure()
 {
     if (const TitledDrawing drawing = visibleDrawing(m_window.page()))
-        ExportDialog(drawing, &m_window).exec();
+        showExportDialog(drawing, &m_window);
     else
-        m_window.say("This page shows no figure yet.");
+        m_window.notice().say("This page shows no figure yet.");
 }
 
 void FileMenu::makeReport()
 {
-    ReportDialog dialog(
-        {.workspace = m_page.store().workspace(), .schedule = m_window.schedulePage().store().viewState()}, &m_window);
-    connect(&dialog, &ReportDialog::written, this, [this](const QString& path) { m_window.notice().tellOfFile(path); });
-    dialog.exec();
+    const ReportRequest all{.workspace = m_page.store().workspace(),
+                            .schedule = m_window.schedulePage().store().viewState()};
+    if (const std::string path = askAndWriteReport(all, &m_window); !path.empty())
+        m_window.notice().tellOfFile(qt(path));
 }
 
 void FileMenu::exportData()

@@ -1,6 +1,5 @@
 #include "ui/window/mainwindow.h"
 
-#include "core/base/error.h"
 #include "core/launch/survey.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
@@ -15,7 +14,6 @@
 #include "ui/learn/learnpage.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
-#include "ui/parts/savedialog.h"
 #include "ui/parts/theme.h"
 #include "ui/parts/widgets.h"
 #include "ui/report/publish.h"
@@ -24,7 +22,6 @@
 #include "ui/window/workspacedocument.h"
 
 #include <QActionGroup>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QDropEvent>
 #include <QGuiApplication>
@@ -40,17 +37,14 @@ namespace mpilens
 {
 
 MainWindow::MainWindow()
-    : m_explore(new ExplorePage), m_pages(new QStackedWidget), m_pageTabs(new QTabBar), m_notice(new Notice)
+    : m_explore(new ExplorePage), m_pages(new QStackedWidget), m_pageTabs(named(new QTabBar, "pages", "Pages")),
+      m_notice(new Notice("windowNotice"))
 {
     setWindowTitle("mpilens");
     setWindowIcon(QIcon(":/icons/mpilens.svg"));
     setAcceptDrops(true);
     setCentralWidget(new QWidget);
-    auto* column = newLayout<QVBoxLayout>(centralWidget(), {}, 0);
-    column->addWidget(m_notice);
-    column->addWidget(m_pages, 1);
-    m_notice->setObjectName("windowNotice");
-    nameWidget(m_pageTabs, "pages", "Pages");
+    newColumn(centralWidget(), {m_notice, {m_pages, 1}}, {}, 0);
     m_pageTabs->setDrawBase(false);
     connect(m_pageTabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
     addPage("Explore", m_explore);
@@ -89,11 +83,6 @@ void MainWindow::showPage(const QString& name)
     for (int index = 0; index < m_pageTabs->count(); ++index)
         if (m_pageTabs->tabText(index) == name)
             m_pageTabs->setCurrentIndex(index);
-}
-
-void MainWindow::say(const QString& problem) const
-{
-    m_notice->say(problem);
 }
 
 void MainWindow::keepUpToDate(const std::function<void()>& update)
@@ -140,9 +129,9 @@ void MainWindow::addEditMenu()
     menu->addSeparator();
     m_explore->plot().addAction(menu->addAction("Copy &Figure", Qt::CTRL | Qt::SHIFT | Qt::Key_C, this, [this] {
         if (const TitledDrawing drawing = visibleDrawing(page()))
-            QGuiApplication::clipboard()->setImage(imageOf(drawing(""), ExportDialog::lastPage()));
+            QGuiApplication::clipboard()->setImage(imageOf(drawing(""), lastExportPage()));
         else
-            say("This page shows no figure yet.");
+            m_notice->say("This page shows no figure yet.");
     }));
     menu->addAction("Copy T&able", Qt::CTRL | Qt::SHIFT | Qt::Key_T, this, [this] {
         if (copyVisibleTable(page()))
@@ -150,7 +139,7 @@ void MainWindow::addEditMenu()
         if (&page() == m_explore)
             m_explore->tabs().setCurrentIndex(DetailTabs::TableIndex);
         if (!copyVisibleTable(page()))
-            say("This page shows no table yet.");
+            m_notice->say("This page shows no table yet.");
     });
 }
 
@@ -181,13 +170,8 @@ void MainWindow::addSurvey(QMenu& menu)
     QAction* action = menu.addAction("Sur&vey…", this, [this, &panel] {
         const std::string path = askWhereToSave(this, "Survey: Where to Save Its Report",
                                                 "Web page (*.html);;PDF document (*.pdf)", qt(surveyName()));
-        if (path.empty())
-            return;
-        const std::string problem = problemOf([&] { mediumFor(path); });
-        if (problem.empty())
+        if (!path.empty() && m_notice->attempt([&] { mediumFor(path); }))
             panel.survey(path);
-        else
-            say(sentence(problem));
     });
     action->setToolTip(
         "Runs a standard set of benchmarks where the form says, for about a minute, and writes a report.");
@@ -197,7 +181,7 @@ void MainWindow::addSurvey(QMenu& menu)
             if (problem.empty())
                 m_notice->tellOfFile(qt(path));
             else
-                say(sentence(problem));
+                m_notice->say(sentence(problem));
         });
     });
 }

@@ -43,7 +43,6 @@ public:
 
     /// Shown above every page, for messages from the menus.
     Notice& notice() const { return *m_notice; }
-    void say(const QString& problem) const;
     /// Calls `update` now, and whenever the page or what is open has changed.
     void keepUpToDate(const std::function<void()>& update);
 

@@ -101,7 +101,7 @@ void WorkspaceDocument::open(const QString& path)
 void WorkspaceDocument::finishWork(const std::string& problem)
 {
     if (!problem.empty())
-        m_window.say(sentence(problem));
+        m_window.notice().say(sentence(problem));
     --m_working;
 }
 

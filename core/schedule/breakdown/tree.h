@@ -29,6 +29,8 @@ struct TreeOptions {
     Column sortBy = Column::Name; ///< Sorting by name keeps the schedule's order.
     bool descending = false;
     Tier deepest = Tier::Kernel;
+
+    bool operator==(const TreeOptions&) const = default;
 };
 
 /// Node 0 is the root. A node's number depends only on the schedule, the selection and the depth.

@@ -1,6 +1,7 @@
 // Assembles a profile from a calibration, or from whatever other benchmarks were run.
 #include "core/analysis/curve.h"
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/schedule/predict/profile.h"
 
 #include <algorithm>
@@ -55,9 +56,9 @@ Profile calibrated(const Run& run)
     if (profile.ranks > 0 && !run.launches.empty() && !run.launches.front().environment.hosts.empty()) {
         const Environment& environment = run.launches.front().environment;
         profile.name = environment.hosts.front().name;
-        profile.sources = {fmt::format("Calibrated on {} with {} rank{} on {} host{}, {}{}.", profile.name,
-                                       profile.ranks, profile.ranks > 1 ? "s" : "", environment.hosts.size(),
-                                       environment.hosts.size() > 1 ? "s" : "", environment.started,
+        profile.sources = {fmt::format("Calibrated on {} with {} on {}, {}{}.", profile.name,
+                                       counted(profile.ranks, "rank", "ranks"),
+                                       counted(environment.hosts.size(), "host", "hosts"), environment.started,
                                        run.ending() == Ending::Complete ? "" : "; the run is incomplete")};
     }
     return profile;

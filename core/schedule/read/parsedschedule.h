@@ -26,7 +26,6 @@ class ErrorList
 public:
     void add(const Path& path, std::string_view what);
     void add(std::string_view path, std::string_view what);
-    std::size_t count() const { return m_count; }
     std::vector<std::string> lines() const;
     /// Throws InputError if there are any.
     void throwIfAny(const std::string& source) const;

@@ -1,7 +1,6 @@
 // Reads the times that Kronos measured.
 #include "core/base/checkedjson.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/formats/filekind.h"
 #include "core/formats/open.h"
 #include "core/schedule/replay/measured.h"

@@ -13,6 +13,7 @@ namespace mpilens::schedule
 namespace
 {
 
+constexpr std::size_t maxReplayLaunches = 200;
 /// The work is passed as one argument, and over SSH so is the whole command. Linux allows 128 KiB for one.
 constexpr std::size_t mostWorkCharacters = 48'000;
 

@@ -8,8 +8,6 @@
 namespace mpilens::schedule
 {
 
-constexpr std::size_t maxReplayLaunches = 200;
-
 struct ReplayLaunch {
     Plan plan;
     std::vector<Slice> slices; ///< Its kernels, in the order run.

@@ -51,7 +51,7 @@ void addTextbookTraces(Figure& figure, const Presentation& presentation, const P
         if (&shown != &presentation.shown.back() && (&shown + 1)->style == shown.style)
             continue;
         for (const Textbook& algorithm : textbookAlgorithms(series.traits)) {
-            if (!series.settings.contains("algorithm") || series.settings.at("algorithm") != algorithm.algorithm)
+            if (series.setting("algorithm") != algorithm.algorithm)
                 continue;
             Trace trace{.style = shown.style, .stroke = Stroke::Dashed};
             for (int ranks = 2; ranks <= series.ranks && plot.kind == Plot::Kind::Ranks; ++ranks)

@@ -1,7 +1,5 @@
 #include "core/view/schedule/tables.h"
 
-#include "core/base/text.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -40,12 +40,9 @@ std::shared_ptr<const Tree> treeOf(const ScheduleViewState& viewState, const Sch
 {
     const TimedSchedule timed = timedScheduleOf(viewState, earlier);
     const ScheduleViewState& before = earlier.viewState;
-    const auto order = [](const TreeOptions& options) {
-        return std::tuple(options.metric, options.sortBy, options.descending);
-    };
     if (earlier.tree && viewState.hasNodesOf(before) && viewState.shown == before.shown &&
         viewState.measured == before.measured && timed.predictions == earlier.tree->timed().predictions &&
-        order(viewState.tree) == order(before.tree))
+        viewState.tree == before.tree)
         return earlier.tree;
     return std::make_shared<const Tree>(timed, selectJobs(*viewState.shown, viewState.filter), viewState.tree);
 }

@@ -10,9 +10,7 @@
 #include <QDialogButtonBox>
 #include <QFileInfo>
 #include <QHeaderView>
-#include <QPushButton>
 #include <QTableWidget>
-#include <QVBoxLayout>
 
 namespace mpilens
 {
@@ -42,8 +40,9 @@ QString pointText(const Summary& point)
 TableDialog::TableDialog(const std::string& path, const std::string& text, const ReadOptions& options, QWidget* parent)
     : QDialog(parent), m_path(path),
       m_start(text.size() > previewBytes ? text.substr(0, text.rfind('\n', previewBytes) + 1) : text),
-      m_guess(guessTable(text, options).value()), m_roundTrip(new QCheckBox("The times are &round trips: halve them")),
-      m_reading(plainLabel({}, "heading"))
+      m_guess(guessTable(text, options).value()),
+      m_roundTrip(named(new QCheckBox("The times are &round trips: halve them"), "roundTrip")),
+      m_reading(named(wrappedLabel({}, "heading"), "reading"))
 {
     setWindowTitle("Columns of " + QFileInfo(qt(path)).fileName());
     auto* table = new QTableWidget(static_cast<int>(m_guess.rows.size()) + 2, static_cast<int>(m_guess.columns.size()));
@@ -63,13 +62,12 @@ TableDialog::TableDialog(const std::string& path, const std::string& text, const
             if (column < std::ssize(m_guess.rows[row]))
                 table->setItem(row + 2, column, new QTableWidgetItem(qt(m_guess.rows[row][column])));
 
-        auto* role = new QComboBox;
+        auto* role = named(new QComboBox, QString("role%1").arg(column), "Role of " + heading);
         for (const auto& name : columnRoleNames())
             role->addItem(qt(name));
-        nameWidget(role, QString("role%1").arg(column), "Role of " + heading);
         role->setCurrentIndex(static_cast<int>(guessed.role));
         QComboBox* unit = m_units.emplace_back(new QComboBox);
-        nameWidget(unit, QString("unit%1").arg(column), "Unit of " + heading);
+        named(unit, QString("unit%1").arg(column), "Unit of " + heading);
         table->setCellWidget(0, column, role);
         table->setCellWidget(1, column, unit);
         offerUnits(column);
@@ -87,20 +85,12 @@ TableDialog::TableDialog(const std::string& path, const std::string& text, const
         });
     }
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+    auto* buttons = newButtonBox(this, QDialogButtonBox::Open | QDialogButtonBox::Cancel);
     m_open = buttons->button(QDialogButtonBox::Open);
-    m_roundTrip->setObjectName("roundTrip");
     m_roundTrip->setChecked(options.roundTrip);
-    m_reading->setObjectName("reading");
-    m_reading->setWordWrap(true);
-    auto* layout = new QVBoxLayout(this);
-    for (QWidget* widget : std::initializer_list<QWidget*>{
-             plainLabel("This file does not say all that its columns mean. Check each role and unit."), table,
-             m_roundTrip, m_reading, buttons})
-        layout->addWidget(widget);
+    newColumn(this, {plainLabel("This file does not say all that its columns mean. Check each role and unit."), table,
+                     m_roundTrip, m_reading, buttons});
     connect(m_roundTrip, &QCheckBox::toggled, this, &TableDialog::showReading);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     resize(680, 460);
     showReading();
 }

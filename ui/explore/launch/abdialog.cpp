@@ -1,12 +1,12 @@
 #include "ui/explore/launch/abdialog.h"
 
 #include "ui/parts/plaintext.h"
+#include "ui/parts/widgets.h"
 
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QPushButton>
 #include <QSpinBox>
 
 #include <fmt/format.h>
@@ -18,8 +18,8 @@ std::optional<AbRequest> askForAbRun(const Plan& common, double leastEffect, QWi
 {
     QDialog dialog(parent);
     auto* base = new QLineEdit;
-    auto* other = new QLineEdit;
-    auto* budget = new QSpinBox;
+    auto* other = named(new QLineEdit, "new");
+    auto* budget = named(new QSpinBox, "totalBudget");
     dialog.setWindowTitle("A/B Run");
     const bool fixedCount = common.userOptions.has("launches");
     const std::string until = fixedCount
@@ -27,32 +27,24 @@ std::optional<AbRequest> askForAbRun(const Plan& common, double leastEffect, QWi
                                   : fmt::format("Pairs are added until a difference of {:g}% is shown or ruled "
                                                 "out, or the time limit is reached.",
                                                 100 * leastEffect);
-    auto* explanation = plainLabel(qt("The two configurations are launched in pairs, and take turns. " + until));
-    auto* command = plainLabel(qt(commandOf(common)), "muted");
-    for (QLabel* label : {explanation, command})
-        label->setWordWrap(true);
     base->setPlaceholderText("no further options");
-    other->setObjectName("new");
     other->setPlaceholderText("for example: --mca btl=self,tcp");
     other->setMinimumWidth(320);
-    budget->setObjectName("totalBudget");
     budget->setRange(0, 604800);
     budget->setSingleStep(30);
     budget->setSuffix(" s");
     budget->setSpecialValueText(qt(fmt::format("Automatic (about {:g} s)", abBudgetSeconds)));
 
     auto* form = new QFormLayout(&dialog);
-    form->addRow(explanation);
-    form->addRow("Both start from", command);
+    form->addRow(wrappedLabel(qt("The two configurations are launched in pairs, and take turns. " + until)));
+    form->addRow("Both start from", wrappedLabel(qt(commandOf(common)), "muted"));
     form->addRow("&Baseline adds", base);
     form->addRow("&Other adds", other);
     form->addRow("&Time limit", budget);
     form->setRowVisible(budget, !fixedCount);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* buttons = newButtonBox(&dialog, QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Ok)->setText("Run");
     form->addRow(buttons);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
     if (dialog.exec() != QDialog::Accepted)
         return std::nullopt;
     return AbRequest{.common = common,

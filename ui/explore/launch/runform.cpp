@@ -43,8 +43,8 @@ public:
 
 } // namespace
 
-RunForm::RunForm(QWidget* parent)
-    : QScrollArea(parent), m_where(new HostComboBox), m_benchmark(new QComboBox), m_more(new QToolButton)
+RunForm::RunForm()
+    : m_where(new HostComboBox), m_benchmark(named(new QComboBox, "benchmark")), m_more(named(new QToolButton, "more"))
 {
     setWidget(new QWidget);
     setWidgetResizable(true);
@@ -57,7 +57,6 @@ RunForm::RunForm(QWidget* parent)
     m_where->installEventFilter(new WheelGuard(this));
     m_form->addRow("Where", m_where);
     connect(m_where, &HostComboBox::edited, this, &RunForm::showRows);
-    m_benchmark->setObjectName("benchmark");
     m_benchmark->setMaxVisibleItems(30);
     m_benchmark->installEventFilter(new WheelGuard(this));
     for (const Benchmark& benchmark : benchmarks()) {
@@ -65,7 +64,6 @@ RunForm::RunForm(QWidget* parent)
         m_benchmark->setItemData(m_benchmark->count() - 1, plainTip(qt(benchmark.summary)), Qt::ToolTipRole);
     }
     m_form->addRow("Benchmark", m_benchmark);
-    m_more->setObjectName("more");
     m_more->setText("More options");
     m_more->setCheckable(true);
     m_more->setAutoRaise(true);

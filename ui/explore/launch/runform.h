@@ -20,7 +20,7 @@ class RunForm : public QScrollArea
     Q_OBJECT
 
 public:
-    explicit RunForm(QWidget* parent = nullptr);
+    RunForm();
 
     /// The plan as typed, not yet checked.
     Plan plan() const;

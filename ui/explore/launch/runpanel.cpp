@@ -14,7 +14,6 @@
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
 
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QEvent>
 #include <QFontDatabase>
@@ -40,44 +39,28 @@ QString launchPreview(const Plan& plan)
 
 } // namespace
 
-RunPanel::RunPanel(Store& store, RunController& queue, QWidget* parent)
-    : QWidget(parent), m_store(store), m_queue(queue), m_run(new QPushButton), m_stop(new QPushButton("Stop")),
-      m_bar(new QProgressBar), m_status(plainLabel({}, "muted")), m_notice(new Notice), m_form(new RunForm),
-      m_command(plainLabel({}, "muted"))
+RunPanel::RunPanel(Store& store, RunController& queue)
+    : m_store(store), m_queue(queue),
+      m_run(newButton("run", {}, "Start this run, or queue it if another is running (Ctrl+R)", "primary")),
+      m_stop(newButton("stop", "Stop", "Stop, and keep what was measured")), m_bar(new QProgressBar),
+      m_status(clippedLabel("muted")), m_notice(new Notice("runNotice")), m_form(new RunForm),
+      m_command(named(wrappedLabel({}, "muted"), "command"))
 {
-    m_run->setObjectName("run");
-    m_run->setProperty("role", "primary");
-    m_run->setToolTip("Start this run, or queue it if another is running (Ctrl+R)");
-    m_stop->setObjectName("stop");
-    m_stop->setToolTip("Stop, and keep what was measured");
     m_bar->setTextVisible(false);
     m_bar->setAccessibleName("Progress");
-    m_status->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_notice->setObjectName("runNotice");
     QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
     fixed.setPointSizeF(font().pointSizeF() * 0.9);
-    m_command->setObjectName("command");
     m_command->setFont(fixed);
-    m_command->setWordWrap(true);
     m_command->setMinimumWidth(50);
     m_command->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_command->installEventFilter(this);
-    auto* copy = new QToolButton;
-    nameWidget(copy, "copyCommand", "Copy the command");
+    auto* copy = named(new QToolButton, "copyCommand", "Copy the command");
     copy->setText("Copy");
 
-    auto* buttons = new QHBoxLayout;
-    buttons->addWidget(m_run, 2);
-    buttons->addWidget(m_stop, 1);
-    auto* command = new QHBoxLayout;
-    command->addWidget(m_command, 1);
+    auto* buttons = newRow(nullptr, {{m_run, 2}, {m_stop, 1}});
+    auto* command = newRow(nullptr, {{m_command, 1}});
     command->addWidget(copy, 0, Qt::AlignTop);
-    auto* column = newLayout<QVBoxLayout>(this, {10, 10, 10, 8});
-    column->addLayout(buttons);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_bar, m_status, m_notice})
-        column->addWidget(widget);
-    column->addWidget(m_form, 1);
-    column->addLayout(command);
+    newColumn(this, {buttons, m_bar, m_status, m_notice, {m_form, 1}, command}, {10, 10, 10, 8});
 
     connect(m_run, &QPushButton::clicked, this, [this] { run(); });
     connect(m_stop, &QPushButton::clicked, &queue, &RunController::stop);
@@ -176,10 +159,7 @@ void RunPanel::showFailure(const Failure& failure)
 {
     const QString message = sentence(failure.message);
     if (failure.remedy == Failure::InstallEngine)
-        m_notice->say(message, "Install the engine", [this] {
-            m_notice->hide();
-            m_form->where().installFor(m_form->plan());
-        });
+        m_notice->say(message, "Install the engine", [this] { m_form->where().installFor(m_form->plan()); });
     else if (failure.remedy == Failure::Reattach)
         m_notice->say(message, "Reattach", [this] { reattachOrExplain(); });
     else

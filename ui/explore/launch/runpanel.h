@@ -21,7 +21,7 @@ class RunPanel : public QWidget
     Q_OBJECT
 
 public:
-    RunPanel(Store& store, RunController& queue, QWidget* parent = nullptr);
+    RunPanel(Store& store, RunController& queue);
 
     RunForm& form() const { return *m_form; }
 

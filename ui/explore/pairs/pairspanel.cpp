@@ -12,9 +12,9 @@
 namespace mpilens
 {
 
-PairsPanel::PairsPanel(Store& store, QWidget* parent)
-    : QWidget(parent), m_store(store), m_maps(new QComboBox), m_figure(new QComboBox), m_order(new QComboBox),
-      m_readout(plainLabel()), m_view(new HeatMapView)
+PairsPanel::PairsPanel(Store& store)
+    : m_store(store), m_maps(new QComboBox), m_figure(new QComboBox), m_order(new QComboBox),
+      m_readout(named(clippedLabel(), "pairsReadout")), m_view(new HeatMapView)
 {
     auto* headline = newLayout<QGridLayout>(nullptr, {16, 6, 12, 2});
     headline->setHorizontalSpacing(28);
@@ -22,9 +22,8 @@ PairsPanel::PairsPanel(Store& store, QWidget* parent)
     for (int column = 0; column < std::ssize(m_values); ++column) {
         m_captions[column] = plainLabel({}, "muted");
         headline->addWidget(m_captions[column], 0, column);
-        m_values[column] = plainLabel({}, "figure");
+        m_values[column] = named(plainLabel({}, "figure"), QString("pairsHeadline%1").arg(column));
         headline->addWidget(m_values[column], 1, column);
-        m_values[column]->setObjectName(QString("pairsHeadline%1").arg(column));
     }
     m_values.back()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     headline->setColumnStretch(2, 1);
@@ -33,20 +32,14 @@ PairsPanel::PairsPanel(Store& store, QWidget* parent)
     m_order->addItems({"As launched", "By name", "Slowest first"});
     auto* bar = newLayout<QHBoxLayout>(nullptr, {16, 4, 12, 4}, 8);
     for (const auto& [box, name] : {std::pair{m_maps, "Map"}, {m_figure, "Figure"}, {m_order, "Order"}}) {
-        nameWidget(box, QString("pairs") + name, name);
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-        bar->addWidget(box);
+        bar->addWidget(named(box, QString("pairs") + name, name));
         connect(box, &QComboBox::currentIndexChanged, this, &PairsPanel::rebuild);
     }
-    m_readout->setObjectName("pairsReadout");
     m_readout->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    m_readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     bar->addWidget(m_readout, 1);
 
-    auto* column = newLayout<QVBoxLayout>(this, {}, 0);
-    column->addLayout(headline);
-    column->addLayout(bar);
-    column->addWidget(m_view, 1);
+    newColumn(this, {headline, bar, {m_view, 1}}, {}, 0);
     connect(&store, &Store::changed, this, &PairsPanel::followStore);
     connect(m_view, &HeatMapView::pointed, this, [this](const QString& pair) {
         m_readout->setEnabled(!pair.isEmpty());
@@ -68,8 +61,7 @@ void PairsPanel::setFigureAndOrder(int figure, int order)
 
 void PairsPanel::followStore()
 {
-    const Workspace& workspace = m_store.workspace();
-    const Entry* entry = workspace.current ? workspace.find(workspace.current->entry) : nullptr;
+    const Entry* entry = currentEntryOf(m_store.workspace());
     const auto analysed = entry != nullptr && !entry->analysed->run.all<PairMap>().empty() ? entry->analysed : nullptr;
     if (std::exchange(m_analysed, analysed) == analysed || !analysed)
         return;

@@ -18,7 +18,7 @@ class PairsPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit PairsPanel(Store& store, QWidget* parent = nullptr);
+    explicit PairsPanel(Store& store);
 
     /// Whether the current run has a map.
     bool wanted() const { return m_analysed != nullptr; }

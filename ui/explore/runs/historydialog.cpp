@@ -6,7 +6,6 @@
 #include "ui/parts/texttableview.h"
 #include "ui/parts/widgets.h"
 
-#include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QHeaderView>
 #include <QLineEdit>
@@ -16,28 +15,20 @@ namespace mpilens
 {
 
 HistoryDialog::HistoryDialog(QWidget* parent)
-    : QDialog(parent), m_search(new QLineEdit), m_table(new TextTableView("Past runs")),
+    : QDialog(parent), m_search(named(new QLineEdit, "search", "Search")), m_table(new TextTableView("Past runs")),
       m_count(plainLabel("Reading…", "muted"))
 {
     setWindowTitle("History");
-    nameWidget(m_search, "search", "Search");
     m_search->setPlaceholderText("Search by benchmark, option, host, MPI version, date or file name");
     m_search->setClearButtonEnabled(true);
     m_table->setFrameShape(QFrame::StyledPanel);
     m_table->horizontalHeader()->setMaximumSectionSize(380);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    QPushButton* repeat = buttons->addButton("&Run Again with Changes", QDialogButtonBox::ActionRole);
-    QPushButton* open = buttons->addButton("&Open", QDialogButtonBox::AcceptRole);
-    repeat->setObjectName("repeatPast");
-    open->setObjectName("openPast");
+    auto* buttons = newButtonBox(this, QDialogButtonBox::Close);
+    QPushButton* repeat =
+        named(buttons->addButton("&Run Again with Changes", QDialogButtonBox::ActionRole), "repeatPast");
+    QPushButton* open = named(buttons->addButton("&Open", QDialogButtonBox::AcceptRole), "openPast");
     open->setDefault(true);
-    auto* row = new QHBoxLayout;
-    row->addWidget(m_count, 1);
-    row->addWidget(buttons);
-    auto* column = new QVBoxLayout(this);
-    column->addWidget(m_search);
-    column->addWidget(m_table, 1);
-    column->addLayout(row);
+    newColumn(this, {m_search, {m_table, 1}, newRow(nullptr, {{m_count, 1}, buttons})});
     resize(1040, 480);
 
     const auto enable = [=, this] {
@@ -49,8 +40,6 @@ HistoryDialog::HistoryDialog(QWidget* parent)
     connect(m_table->model(), &QAbstractItemModel::modelReset, this, enable);
     connect(m_search, &QLineEdit::textChanged, this, &HistoryDialog::showMatches);
     connect(m_table, &QTableView::doubleClicked, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::accepted, this, [this] { emit openWanted(chosenPaths()); });
     connect(repeat, &QPushButton::clicked, this, [this] {
         emit repeatWanted(chosenPaths().front());

@@ -12,22 +12,19 @@
 #include <QMenu>
 #include <QScopedValueRollback>
 #include <QTreeView>
-#include <QVBoxLayout>
 
 namespace mpilens
 {
 
-RunList::RunList(Store& store, QWidget* parent)
-    : QWidget(parent), m_store(store), m_model(store), m_filter(new QLineEdit), m_tree(new QTreeView),
-      m_menu(new QMenu("&Edit", this))
+RunList::RunList(Store& store)
+    : m_store(store), m_model(store), m_filter(named(new QLineEdit, "filter", "Filter the runs")),
+      m_tree(named(new QTreeView, "runs", "Runs")), m_menu(new QMenu("&Edit", this))
 {
     m_filtered.setSourceModel(&m_model);
     m_filtered.setRecursiveFilteringEnabled(true);
     m_filtered.setFilterRole(RunTreeModel::searchRole);
-    nameWidget(m_filter, "filter", "Filter the runs");
     m_filter->setPlaceholderText("Filter");
     m_filter->setClearButtonEnabled(true);
-    nameWidget(m_tree, "runs", "Runs");
     m_tree->setModel(&m_filtered);
     m_tree->header()->hide();
     m_tree->setIndentation(14);
@@ -37,13 +34,9 @@ RunList::RunList(Store& store, QWidget* parent)
     m_tree->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
 
-    auto* top = new QHBoxLayout;
-    top->addWidget(plainLabel("Runs", "heading"));
-    top->addSpacing(24);
-    top->addWidget(m_filter);
-    auto* column = newLayout<QVBoxLayout>(this, {10, 8, 10, 10});
-    column->addLayout(top);
-    column->addWidget(m_tree);
+    auto* top = newRow(nullptr, {plainLabel("Runs", "heading"), m_filter});
+    top->insertSpacing(1, 24);
+    newColumn(this, {top, m_tree}, {10, 8, 10, 10});
     QAction* find = addAction("Filter the Runs", QKeySequence::Find, m_filter, qOverload<>(&QWidget::setFocus));
     m_filter->setToolTip("Keeps the runs that hold all these words, in their names, notes or files (" +
                          find->shortcut().toString() + ").");

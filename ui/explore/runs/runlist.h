@@ -18,7 +18,7 @@ class RunList : public QWidget
     Q_OBJECT
 
 public:
-    explicit RunList(Store& store, QWidget* parent = nullptr);
+    explicit RunList(Store& store);
 
     /// Acts on the selected runs. It is the context menu, and is in the menu bar too.
     QMenu* menu() const { return m_menu; }

@@ -16,7 +16,7 @@ enum Role { EntryRole = Qt::UserRole + 2, SeriesRole, SeriesCountRole, StyleRole
 /// A run with more series than this groups them by benchmark.
 constexpr std::size_t mostUngrouped = 8;
 
-QStandardItem* newRow(int entry, std::optional<std::size_t> series = {})
+QStandardItem* newItem(int entry, std::optional<std::size_t> series = {})
 {
     auto* row = new QStandardItem;
     row->setCheckable(true);
@@ -28,7 +28,7 @@ QStandardItem* newRow(int entry, std::optional<std::size_t> series = {})
 
 } // namespace
 
-RunTreeModel::RunTreeModel(Store& store, QObject* parent) : QStandardItemModel(parent), m_store(store)
+RunTreeModel::RunTreeModel(Store& store) : m_store(store)
 {
     connect(&store, &Store::changed, this, &RunTreeModel::refresh);
 }
@@ -95,14 +95,14 @@ void RunTreeModel::addSeriesRows(QStandardItem& row, const Entry& entry)
     for (auto& [kind, indices] : kinds) {
         QStandardItem* parent = &row;
         if (kinds.size() > 1) {
-            parent = newRow(entry.id);
+            parent = newItem(entry.id);
             row.appendRow(parent);
             parent->setEditable(false);
             parent->setData(qt(kind), NameRole);
             std::ranges::stable_sort(indices, {}, [&](std::size_t index) { return all[index].ranks; });
         }
         for (const std::size_t index : indices)
-            parent->appendRow(newRow(entry.id, index));
+            parent->appendRow(newItem(entry.id, index));
     }
 }
 
@@ -162,7 +162,7 @@ void RunTreeModel::refresh()
     for (int row = 0; row < std::ssize(workspace.entries); ++row) {
         const Entry& entry = workspace.entries[row];
         if (entryAt(index(row, 0)) != entry.id)
-            insertRow(row, newRow(entry.id));
+            insertRow(row, newItem(entry.id));
         if (item(row)->data(SeriesCountRole).toULongLong() != entry.series.size())
             addSeriesRows(*item(row), entry);
         refreshRow(*item(row), entry, {});

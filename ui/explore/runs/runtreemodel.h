@@ -13,7 +13,7 @@ class RunTreeModel : public QStandardItemModel
     Q_OBJECT
 
 public:
-    explicit RunTreeModel(Store& store, QObject* parent = nullptr);
+    explicit RunTreeModel(Store& store);
 
     /// Ticking and renaming go to the store, and come back from there.
     bool setData(const QModelIndex& index, const QVariant& value, int role) override;

@@ -4,12 +4,6 @@
 #include "core/view/explore/resulttext.h"
 #include "core/view/kinds/datasetview.h"
 #include "core/view/text/curvetables.h"
-#include "ui/explore/tabs/comparetab.h"
-#include "ui/explore/tabs/findingstab.h"
-#include "ui/explore/tabs/fittab.h"
-#include "ui/explore/tabs/iotab.h"
-#include "ui/explore/tabs/kernelstab.h"
-#include "ui/explore/tabs/rankingtab.h"
 #include "ui/explore/tabs/samplestab.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
@@ -27,15 +21,16 @@ namespace
 {
 
 /// Of the launch that measured the current series.
-TextTable currentEnvironment(const Entry& entry, const Presentation& presentation)
+TextTable currentEnvironment(const Presentation& presentation)
 {
+    const Entry* entry = currentEntryOf(presentation.workspace);
     if (!presentation.current)
-        return environmentTable(entry, 0);
+        return entry != nullptr ? environmentTable(*entry, 0) : TextTable();
     int launch = 0;
     for (const Summary& point : presentation.current->curve().points)
         if (!point.launchMedians.empty())
             launch = point.launchMedians.begin()->first;
-    TextTable table = environmentTable(entry, launch);
+    TextTable table = environmentTable(*entry, launch);
     table.insert(table.begin() + 1, {"Time is", describe(presentation.current->curve().series.traits)});
     return table;
 }
@@ -53,34 +48,63 @@ QString logText(const Run& run)
     return qt(joined(lines, "\n"));
 }
 
+DetailTab pointsTab()
+{
+    auto* view = new TextTableView("Table");
+    const auto display = [view](const Presentation& presentation) {
+        if (presentation.current)
+            view->setTable(pointTable(presentation.current->curve(), true));
+        else if (const DataSet* dataSet = presentation.workspace.currentDataSet())
+            view->setTable(viewOf(*dataSet)->table());
+        else
+            view->setTable({});
+    };
+    return {view, display};
+}
+
+DetailTab environmentTab()
+{
+    auto* view = new TextTableView("Environment");
+    view->horizontalHeader()->hide();
+    view->horizontalHeader()->setStretchLastSection(true);
+    return {view, [view](const Presentation& presentation) { view->setTable(currentEnvironment(presentation), 2); }};
+}
+
+DetailTab logTab()
+{
+    auto* log = new QPlainTextEdit;
+    log->setReadOnly(true);
+    log->setFrameShape(QFrame::NoFrame);
+    log->setLineWrapMode(QPlainTextEdit::NoWrap);
+    log->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    log->setAccessibleName("Log");
+    log->setPlaceholderText("The launcher printed nothing, and every line was understood.");
+    const auto display = [log](const Presentation& presentation) {
+        const Entry* entry = currentEntryOf(presentation.workspace);
+        if (const QString text = entry != nullptr ? logText(entry->analysed->run) : ""; text != log->toPlainText())
+            log->setPlainText(text);
+    };
+    return {log, display};
+}
+
 } // namespace
 
-DetailTabs::DetailTabs(Store& store, QWidget* parent)
-    : QTabWidget(parent), m_store(store), m_fit(new FitTab), m_findings(new FindingsTab(store)),
-      m_table(new TextTableView("Table")), m_samples(new SamplesTab), m_compare(new CompareTab(store)),
-      m_environment(new TextTableView("Environment")), m_log(new QPlainTextEdit), m_kernels(new KernelsTab),
-      m_io(new IoTab), m_ranking(new RankingTab(store))
+DetailTabs::DetailTabs(Store& store) : m_store(store), m_samples(new SamplesTab)
 {
-    m_environment->horizontalHeader()->hide();
-    m_environment->horizontalHeader()->setStretchLastSection(true);
-    m_log->setReadOnly(true);
-    m_log->setFrameShape(QFrame::NoFrame);
-    m_log->setLineWrapMode(QPlainTextEdit::NoWrap);
-    m_log->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    m_log->setAccessibleName("Log");
-    m_log->setPlaceholderText("The launcher printed nothing, and every line was understood.");
-    for (const auto& [tab, name, tip] : std::initializer_list<std::tuple<QWidget*, const char*, const char*>>{
-             {m_fit, "Fit", "The model: time = latency + size / bandwidth, for each piece of the curve."},
-             {m_findings, "Findings", "What looks wrong or notable about this run, and what to try."},
-             {m_table, "Table", "The statistics of each size."},
-             {m_samples, "Samples", "The single timings of one size, as a histogram and in the order taken."},
-             {m_compare, "Compare", "Whether the ticked curves are slower than a baseline."},
-             {m_environment, "Environment", "Where and how this run was made."},
-             {m_log, "Log", "What the launcher printed, and the lines of the file that were not results."},
-             {m_kernels, "Kernels", "The ways to redistribute a tensor, side by side."},
-             {m_io, "I/O Summary", "Mean rates, and how steady they are."},
-             {m_ranking, "Ranking", "Which of many comparable runs is the slow one."}}) {
-        const int index = addTab(tab, name);
+    const DetailTab samples{m_samples, std::bind_front(&SamplesTab::display, m_samples)};
+    for (const auto& [tab, name, tip] : std::initializer_list<std::tuple<DetailTab, const char*, const char*>>{
+             {fitTab(), "Fit", "The model: time = latency + size / bandwidth, for each piece of the curve."},
+             {findingsTab(store), "Findings", "What looks wrong or notable about this run, and what to try."},
+             {pointsTab(), "Table", "The statistics of each size."},
+             {samples, "Samples", "The single timings of one size, as a histogram and in the order taken."},
+             {compareTab(store), "Compare", "Whether the ticked curves are slower than a baseline."},
+             {environmentTab(), "Environment", "Where and how this run was made."},
+             {logTab(), "Log", "What the launcher printed, and the lines of the file that were not results."},
+             {kernelsTab(store), "Kernels", "The ways to redistribute a tensor, side by side."},
+             {ioTab(), "I/O Summary", "Mean rates, and how steady they are."},
+             {rankingTab(store), "Ranking", "Which of many comparable runs is the slow one."}}) {
+        m_tabs.push_back(tab);
+        const int index = addTab(tab.widget, name);
         setTabToolTip(index, tip);
         setTabVisible(index, index < KernelsIndex);
     }
@@ -116,8 +140,7 @@ void DetailTabs::changeEvent(QEvent* event)
 void DetailTabs::refresh()
 {
     const Presentation& presentation = m_store.presentation();
-    const auto& key = presentation.workspace.current;
-    const Entry* entry = key ? presentation.workspace.find(key->entry) : nullptr;
+    const Entry* entry = currentEntryOf(presentation.workspace);
     const auto findings = findingsOf(presentation).size();
     setTabText(FindingsIndex, findings > 0 ? QString("Findings (%1)").arg(findings) : "Findings");
     const auto warnings = entry != nullptr ? entry->analysed->run.warnings.size() : 0;
@@ -143,44 +166,7 @@ void DetailTabs::refresh()
     if (!std::exchange(m_hadOddRun, odd) && odd && currentIndex() == FitIndex)
         setCurrentIndex(RankingIndex);
 
-    switch (currentIndex()) {
-    case RankingIndex:
-        m_ranking->display(presentation);
-        break;
-    case KernelsIndex:
-        m_kernels->display(presentation);
-        break;
-    case IoIndex:
-        m_io->display(presentation);
-        break;
-    case FitIndex:
-        m_fit->display(presentation);
-        break;
-    case FindingsIndex:
-        m_findings->display(presentation);
-        break;
-    case TableIndex:
-        if (presentation.current)
-            m_table->setTable(pointTable(presentation.current->curve(), true));
-        else if (const DataSet* dataSet = presentation.workspace.currentDataSet())
-            m_table->setTable(viewOf(*dataSet)->table());
-        else
-            m_table->setTable({});
-        break;
-    case SamplesIndex:
-        m_samples->display(presentation);
-        break;
-    case CompareIndex:
-        m_compare->display(presentation);
-        break;
-    case EnvironmentIndex:
-        m_environment->setTable(entry != nullptr ? currentEnvironment(*entry, presentation) : TextTable(), 2);
-        break;
-    default:
-        if (const QString text = entry != nullptr ? logText(entry->analysed->run) : QString();
-            text != m_log->toPlainText())
-            m_log->setPlainText(text);
-    }
+    m_tabs[currentIndex()].display(presentation);
 }
 
 } // namespace mpilens

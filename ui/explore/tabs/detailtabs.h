@@ -1,23 +1,14 @@
 // The tabs under the plot. Only the one in view is kept up to date.
 #pragma once
 
-#include "ui/explore/store.h"
+#include "ui/explore/tabs/tabs.h"
 
 #include <QTabWidget>
-
-class QPlainTextEdit;
 
 namespace mpilens
 {
 
-class CompareTab;
-class FindingsTab;
-class FitTab;
-class IoTab;
-class KernelsTab;
-class RankingTab;
 class SamplesTab;
-class TextTableView;
 
 class DetailTabs : public QTabWidget
 {
@@ -37,7 +28,7 @@ public:
         RankingIndex
     };
 
-    explicit DetailTabs(Store& store, QWidget* parent = nullptr);
+    explicit DetailTabs(Store& store);
 
     void showSamples(Bytes bytes);
     /// The title of the current tab, without its count.
@@ -55,16 +46,8 @@ private:
     void refresh();
 
     Store& m_store;
-    FitTab* m_fit;
-    FindingsTab* m_findings;
-    TextTableView* m_table;
     SamplesTab* m_samples;
-    CompareTab* m_compare;
-    TextTableView* m_environment;
-    QPlainTextEdit* m_log;
-    KernelsTab* m_kernels;
-    IoTab* m_io;
-    RankingTab* m_ranking;
+    std::vector<DetailTab> m_tabs; ///< By Tab.
     bool m_hadOddRun = false;
 };
 

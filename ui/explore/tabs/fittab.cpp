@@ -1,4 +1,4 @@
-#include "ui/explore/tabs/fittab.h"
+#include "ui/explore/tabs/tabs.h"
 
 #include "core/view/explore/resulttext.h"
 #include "core/view/text/fittext.h"
@@ -7,15 +7,10 @@
 
 namespace mpilens
 {
-
-FitTab::FitTab(QWidget* parent) : QTextBrowser(parent)
+namespace
 {
-    setFrameShape(NoFrame);
-    setOpenLinks(false);
-    setAccessibleName("Fit");
-}
 
-void FitTab::display(const Presentation& presentation)
+std::string fitTabHtml(const Presentation& presentation)
 {
     std::string html;
     if (const auto& current = presentation.current) {
@@ -30,7 +25,16 @@ void FitTab::display(const Presentation& presentation)
     } else if (presentation.workspace.currentDataSet() != nullptr) {
         html = "<p class='muted'>This run has no curve to fit. The Table tab lists its values.</p>";
     }
-    showHtml(*this, html);
+    return html;
+}
+
+} // namespace
+
+DetailTab fitTab()
+{
+    QTextBrowser* browser = newBrowser("Fit");
+    browser->setOpenLinks(false);
+    return {browser, [browser](const Presentation& presentation) { showHtml(*browser, fitTabHtml(presentation)); }};
 }
 
 } // namespace mpilens

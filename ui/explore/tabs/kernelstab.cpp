@@ -1,4 +1,4 @@
-#include "ui/explore/tabs/kernelstab.h"
+#include "ui/explore/tabs/tabs.h"
 
 #include "core/base/error.h"
 #include "core/plan/catalogue.h"
@@ -7,8 +7,6 @@
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
 #include "ui/plot/figureview.h"
-
-#include <QHBoxLayout>
 
 namespace mpilens
 {
@@ -32,43 +30,42 @@ std::optional<TensorPlan> planBehind(const PlottedSeries& shown)
 
 } // namespace
 
-KernelsTab::KernelsTab(QWidget* parent)
-    : QWidget(parent), m_list(newSizeList()), m_boxes(new FigureView), m_ownership(new Ownership)
+DetailTab kernelsTab(const Store& store)
 {
-    m_list->setToolTip("One rank's share of the tensor");
-    nameWidget(m_boxes, "boxes", "Box plot of each kernel");
-    auto* row = newLayout<QHBoxLayout>(this, {}, 0);
-    row->addWidget(m_list);
-    row->addWidget(m_boxes, 1);
-    row->addWidget(m_ownership);
-    connect(m_list, &QListWidget::currentRowChanged, this, [this](int index) {
-        m_chosen = index >= 0 ? std::optional(m_sizes[index]) : std::nullopt;
-        draw();
+    QListWidget* list = newSizeList();
+    list->setToolTip("One rank's share of the tensor");
+    auto* boxes = named(new FigureView, "boxes", "Box plot of each kernel");
+    auto* ownership = new Ownership;
+    auto* tab = new QWidget;
+    newRow(tab, {list, {boxes, 1}, ownership}, {}, 0);
+
+    const auto chosen = std::make_shared<std::optional<Bytes>>(); // Until the user chooses, the largest.
+    const auto currentSize = [list] { return list->currentItem()->data(Qt::UserRole).toLongLong(); };
+    const auto draw = [=](const Entry& entry) {
+        boxes->setFigure(list->currentRow() < 0 ? Figure()
+                                                : boxFigure(kernelsAt(entry.analysed->curves, currentSize()), entry));
+    };
+    QObject::connect(list, &QListWidget::currentRowChanged, tab, [=, &store](int row) {
+        *chosen = row >= 0 ? std::optional<Bytes>(currentSize()) : std::nullopt;
+        if (const Entry* entry = currentEntryOf(store.presentation().workspace))
+            draw(*entry);
     });
-}
-
-void KernelsTab::display(const Presentation& presentation)
-{
-    if (!presentation.current)
-        return;
-    m_entry = *presentation.workspace.find(presentation.current->key.entry);
-    m_sizes = kernelSizes(m_entry.analysed->curves);
-    m_ownership->setPlan(planBehind(*presentation.current));
-    const QSignalBlocker quiet(m_list);
-    m_list->clear();
-    for (const Bytes bytes : m_sizes) {
-        m_list->addItem(qt(formatRoughBytes(static_cast<double>(bytes))));
-        if (!m_chosen || bytes <= m_chosen || m_list->count() == 1)
-            m_list->setCurrentRow(m_list->count() - 1);
-    }
-    draw();
-}
-
-void KernelsTab::draw()
-{
-    m_boxes->setFigure(m_list->currentRow() < 0
-                           ? Figure()
-                           : boxFigure(kernelsAt(m_entry.analysed->curves, m_sizes[m_list->currentRow()]), m_entry));
+    const auto display = [=](const Presentation& presentation) {
+        if (!presentation.current)
+            return;
+        const Entry& entry = *currentEntryOf(presentation.workspace);
+        ownership->setPlan(planBehind(*presentation.current));
+        const QSignalBlocker quiet(list);
+        list->clear();
+        for (const Bytes bytes : kernelSizes(entry.analysed->curves)) {
+            auto* item = new QListWidgetItem(qt(formatRoughBytes(static_cast<double>(bytes))), list);
+            item->setData(Qt::UserRole, qlonglong{bytes});
+            if (!*chosen || bytes <= *chosen || list->count() == 1)
+                list->setCurrentItem(item);
+        }
+        draw(entry);
+    };
+    return {tab, display};
 }
 
 } // namespace mpilens

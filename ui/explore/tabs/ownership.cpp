@@ -27,7 +27,7 @@ std::vector<std::size_t> indicesWorthShowing(const TensorPlan& plan)
 
 } // namespace
 
-Ownership::Ownership(QWidget* parent) : QWidget(parent)
+Ownership::Ownership()
 {
     setObjectName("ownership");
     setAccessibleName("Which rank owns which element, before and after");

@@ -13,7 +13,7 @@ class Ownership : public QWidget
     Q_OBJECT
 
 public:
-    explicit Ownership(QWidget* parent = nullptr);
+    Ownership();
 
     /// Hidden without a plan.
     void setPlan(std::optional<TensorPlan> plan);

@@ -1,72 +1,71 @@
-#include "ui/explore/tabs/rankingtab.h"
+#include "ui/explore/tabs/tabs.h"
 
 #include "core/view/explore/resulttext.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
 #include "ui/parts/widgets.h"
 
-#include <QBoxLayout>
 #include <QPushButton>
 
 #include <cmath>
 
 namespace mpilens
 {
-
-RankingTab::RankingTab(Store& store, QWidget* parent)
-    : QWidget(parent), m_store(store), m_summary(plainLabel()), m_table(new TextTableView("Ranking"))
+namespace
 {
-    m_summary->setObjectName("rankingSummary");
-    m_summary->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_summary->setToolTip(plainTip("Each open curve of this benchmark, rank count and settings, against the median of "
-                                   "them all at each size. Single runs cannot prove a difference; they show where to "
-                                   "look."));
-    auto* all = newButton("plotAll", "Plot all");
-    auto* compare = newButton("compareWithTypical", "Compare with a typical one",
-                              "The selected row, or else the slowest. Double-clicking a row does the same.");
-    auto* row = newLayout<QHBoxLayout>(nullptr, {8, 4, 8, 4}, 6);
-    row->addWidget(m_summary, 1);
-    row->addWidget(all);
-    row->addWidget(compare);
-    auto* column = newLayout<QVBoxLayout>(this, {}, 0);
-    column->addLayout(row);
-    column->addWidget(m_table, 1);
 
-    connect(all, &QPushButton::clicked, this, [this] {
-        std::vector<SeriesKey> keys;
-        std::ranges::transform(m_ranking, std::back_inserter(keys), &RankedSeries::key);
-        m_store.edit([&](Workspace& workspace) {
-            workspace.showOnly(keys);
-            workspace.baseline.reset();
-            workspace.current = keys.empty() ? workspace.current : keys.front();
-        });
+void plotWholeRanking(Store& store)
+{
+    std::vector<SeriesKey> keys;
+    std::ranges::transform(store.presentation().ranking, std::back_inserter(keys), &RankedSeries::key);
+    store.edit([&](Workspace& workspace) {
+        workspace.showOnly(keys);
+        workspace.baseline.reset();
+        workspace.current = keys.empty() ? workspace.current : keys.front();
     });
-    connect(compare, &QPushButton::clicked, this,
-            [this] { setAgainstTypical(std::max(m_table->currentIndex().row(), 0)); });
-    connect(m_table, &QTableView::doubleClicked, this,
-            [this](const QModelIndex& index) { setAgainstTypical(index.row()); });
 }
 
-void RankingTab::display(const Presentation& presentation)
+void setAgainstTypical(Store& store, int row)
 {
-    m_ranking = presentation.ranking;
-    m_summary->setText(qt(rankingText(presentation)).simplified());
-    m_table->setTable(rankingTable(presentation), 3);
-}
-
-void RankingTab::setAgainstTypical(int row)
-{
-    if (row >= std::ssize(m_ranking))
+    const auto& ranking = store.presentation().ranking;
+    if (row >= std::ssize(ranking))
         return;
-    const SeriesKey chosen = m_ranking[row].key;
-    const SeriesKey typical = std::ranges::min(m_ranking, {}, [&](const RankedSeries& one) {
+    const SeriesKey chosen = ranking[row].key;
+    const SeriesKey typical = std::ranges::min(ranking, {}, [&](const RankedSeries& one) {
                                   return std::pair(one.key == chosen, std::abs(std::log(one.curveRank.ratio)));
                               }).key;
-    m_store.edit([&](Workspace& workspace) {
+    store.edit([&](Workspace& workspace) {
         workspace.showOnly({typical, chosen});
         workspace.baseline = typical;
         workspace.current = chosen;
     });
+}
+
+} // namespace
+
+DetailTab rankingTab(Store& store)
+{
+    QLabel* summary = named(clippedLabel(), "rankingSummary");
+    summary->setToolTip(
+        plainTip("Each open curve of this benchmark, rank count and settings, against the median of them "
+                 "all at each size. Single runs cannot prove a difference; they show where to look."));
+    auto* all = newButton("plotAll", "Plot all");
+    auto* compare = newButton("compareWithTypical", "Compare with a typical one",
+                              "The selected row, or else the slowest. Double-clicking a row does the same.");
+    auto* table = new TextTableView("Ranking");
+    auto* tab = new QWidget;
+    newColumn(tab, {newRow(nullptr, {{summary, 1}, all, compare}, {8, 4, 8, 4}, 6), {table, 1}}, {}, 0);
+
+    QObject::connect(all, &QPushButton::clicked, tab, [&store] { plotWholeRanking(store); });
+    QObject::connect(compare, &QPushButton::clicked, tab,
+                     [&store, table] { setAgainstTypical(store, std::max(table->currentIndex().row(), 0)); });
+    QObject::connect(table, &QTableView::doubleClicked, tab,
+                     [&store](const QModelIndex& index) { setAgainstTypical(store, index.row()); });
+    const auto display = [=](const Presentation& presentation) {
+        summary->setText(qt(rankingText(presentation)).simplified());
+        table->setTable(rankingTable(presentation), 3);
+    };
+    return {tab, display};
 }
 
 } // namespace mpilens

@@ -5,20 +5,14 @@
 #include "ui/parts/widgets.h"
 #include "ui/plot/figureview.h"
 
-#include <QHBoxLayout>
-
 namespace mpilens
 {
 
-SamplesTab::SamplesTab(QWidget* parent)
-    : QWidget(parent), m_sizes(newSizeList()), m_histogram(new FigureView), m_sequence(new FigureView)
+SamplesTab::SamplesTab() : m_sizes(newSizeList()), m_histogram(new FigureView), m_sequence(new FigureView)
 {
-    nameWidget(m_histogram, "histogram", "Histogram of the samples");
+    named(m_histogram, "histogram", "Histogram of the samples");
     m_sequence->setAccessibleName("Samples in order");
-    auto* row = newLayout<QHBoxLayout>(this, {}, 0);
-    row->addWidget(m_sizes);
-    row->addWidget(m_histogram, 1);
-    row->addWidget(m_sequence, 1);
+    newRow(this, {m_sizes, {m_histogram, 1}, {m_sequence, 1}}, {}, 0);
     connect(m_sizes, &QListWidget::currentRowChanged, this, [this](int index) {
         if (index >= 0)
             choose(m_shown->curve().points[index].bytes);

@@ -17,7 +17,7 @@ class SamplesTab : public QWidget
     Q_OBJECT
 
 public:
-    explicit SamplesTab(QWidget* parent = nullptr);
+    SamplesTab();
 
     void display(const Presentation& presentation);
     void choose(Bytes bytes);

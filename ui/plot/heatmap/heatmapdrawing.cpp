@@ -19,11 +19,7 @@ QColor shadeColour(int shade)
 {
     static const std::array<QColor, 6> stops = {0xffffcc, 0xfed976, 0xfd8d3c, 0xe31a1c, 0xbd0026, 0x67001f};
     const float place = static_cast<float>(shade - 1) / darkestShade * (stops.size() - 1);
-    const QColor& low = stops[static_cast<int>(place)];
-    const QColor& high = stops[static_cast<int>(place) + 1];
-    const auto mix = [&](float from, float to) { return std::lerp(from, to, place - std::floor(place)); };
-    return QColor::fromRgbF(mix(low.redF(), high.redF()), mix(low.greenF(), high.greenF()),
-                            mix(low.blueF(), high.blueF()));
+    return blend(stops[static_cast<int>(place)], stops[static_cast<int>(place) + 1], place - std::floor(place));
 }
 
 QImage cellImage(const HeatMap& map, const QRect& window, int pixels, const Palette& colours)

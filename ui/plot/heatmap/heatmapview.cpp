@@ -9,7 +9,7 @@
 namespace mpilens
 {
 
-HeatMapView::HeatMapView(QWidget* parent) : QWidget(parent)
+HeatMapView::HeatMapView()
 {
     setMouseTracking(true);
     setFocusPolicy(Qt::StrongFocus);

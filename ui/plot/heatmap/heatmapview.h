@@ -15,7 +15,7 @@ class HeatMapView : public QWidget
     Q_OBJECT
 
 public:
-    explicit HeatMapView(QWidget* parent = nullptr);
+    HeatMapView();
 
     /// The zoom stays if the map has as many ends as the last.
     void setMap(std::shared_ptr<const HeatMap> map);

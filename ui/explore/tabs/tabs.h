@@ -1,0 +1,34 @@
+// Makes the tabs under the plot, each in a file of its own.
+#pragma once
+
+#include "ui/explore/store.h"
+
+#include <QWidget>
+
+namespace mpilens
+{
+
+struct DetailTab {
+    QWidget* widget = nullptr;
+    /// Gets each presentation of the store while the tab is in view, so the tab's controls may read it from there.
+    std::function<void(const Presentation&)> display;
+};
+
+/// The current series' fit: its parameters, pieces, breaks and warnings.
+DetailTab fitTab();
+/// The current run's findings. Selecting one explains it, and highlights its sizes on the plot.
+DetailTab findingsTab(Store& store);
+/// The verdicts against the baseline, with what differs in the environments beside them.
+DetailTab compareTab(Store& store);
+/// The current redistribution's kernels as box plots at one size, beside who owns what before and after.
+DetailTab kernelsTab(const Store& store);
+/// Grid's summary of the current I/O run: rates against L with their deviation, and the two tables.
+DetailTab ioTab();
+/// All open curves that are comparable with the current one, slowest first. Choosing a row plots it beside the most
+/// typical.
+DetailTab rankingTab(Store& store);
+
+/// A live run is not reported as incomplete.
+std::vector<Finding> findingsOf(const Presentation& presentation);
+
+} // namespace mpilens
