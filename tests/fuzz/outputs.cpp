@@ -142,7 +142,7 @@ void checkOutputs(const schedule::Schedule& read)
     predictionTable(timed, all, Audience::People);
     timelineTable(timed, all, Audience::Programs);
     trafficTable(messageSizesOf(read, all, &typedProfile()), Audience::People);
-    criticalPathText(read, *prediction);
+    predictionNotes(timed, 0);
     for (const Metric metric : {Metric::KbRead, Metric::KbWrite, Metric::KbPairwise, Metric::KbCollective}) {
         for (const Level level : {Level::Job, Level::Kernel, Level::Process, Level::Call}) {
             const Statistics statistics = statisticsOf(seriesOf(read, all, metric, level), 10);

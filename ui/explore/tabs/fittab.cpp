@@ -23,7 +23,7 @@ std::string fitTabHtml(const Presentation& presentation)
         html += "<p class='muted'>Drag a break on the plot to move it. Right-click the plot to add or remove one, to "
                 "limit the range, or to leave a point out.</p>";
     } else if (presentation.workspace.currentDataSet() != nullptr) {
-        html = "<p class='muted'>This run has no curve to fit. The Table tab lists its values.</p>";
+        html = "<p class='muted'>This run has no curve to fit.</p>";
     }
     return html;
 }
