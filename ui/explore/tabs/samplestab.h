@@ -17,7 +17,7 @@ class SamplesTab : public QWidget
     Q_OBJECT
 
 public:
-    explicit SamplesTab(QWidget* parent = nullptr);
+    SamplesTab();
 
     void display(const Presentation& presentation);
     void choose(Bytes bytes);
@@ -26,6 +26,7 @@ private:
     void draw();
 
     std::optional<PlottedSeries> m_shown;
+    std::string m_whyEmpty;
     Bytes m_bytes = 0;
     QListWidget* m_sizes;
     FigureView* m_histogram;
