@@ -5,6 +5,7 @@
 #include "core/plan/families/families.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace mpilens
 {
@@ -49,9 +50,8 @@ const Benchmark& benchmarkNamed(std::string_view name)
     for (const Benchmark* found : {findScheduleTask(name), findBenchmark(lowerCase(name))})
         if (found != nullptr)
             return *found;
-    std::vector<std::string> names;
-    std::ranges::transform(benchmarks(), std::back_inserter(names), &Benchmark::name);
-    throw InputError("'{}' is not a benchmark. Choose from {}.", name, joined(names, ", "));
+    throw InputError("'{}' is not a benchmark. Choose from {}.", name,
+                     joined(benchmarks(), ", ", std::mem_fn(&Benchmark::name)));
 }
 
 void applyCatalogue(Series& series)

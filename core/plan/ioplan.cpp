@@ -29,12 +29,10 @@ std::vector<int> latticeEdges(const std::string& text)
 IoPlan ioPlanOf(const Settings& settings, int ranks)
 {
     const bool quick = settings.text("preset") == "quick";
-    IoPlan plan{latticeEdges(settings.has("lattice") ? settings.text("lattice")
-                             : quick                 ? "8:16:4"
-                                                     : "8:32:2"),
-                settings.has("passes") ? settings.integer("passes")
-                : quick                ? 3
-                                       : 10};
+    const std::string presetLattice = quick ? "8:16:4" : "8:32:2";
+    const int presetPasses = quick ? 3 : 10;
+    IoPlan plan{latticeEdges(settings.has("lattice") ? settings.text("lattice") : presetLattice),
+                settings.has("passes") ? settings.integer("passes") : presetPasses};
     if (!settings.has("grid"))
         return plan;
     const auto parts = split(settings.text("grid"), ',');

@@ -1,5 +1,5 @@
 // The part of the catalogue that says how and where the engine is started.
-#include "core/plan/catalogue.h"
+#include "core/plan/families/families.h"
 
 namespace mpilens
 {
@@ -7,6 +7,7 @@ namespace mpilens
 const std::vector<Option>& launchOptions()
 {
     using enum OptionType;
+    using namespace families;
     static const std::vector<Option> options = {
         {.name = "ranks",
          .type = Integer,
@@ -15,13 +16,9 @@ const std::vector<Option>& launchOptions()
          .maximum = 1e6,
          .arity = Arity::Sweep,
          .letter = 'n'},
-        {.name = "launches",
-         .type = Integer,
-         .defaultValue = "1",
-         .help = "Repeat the launch into the same file. A verdict needs at least 4. Unless this is given, 'ab' adds "
-                 "launches until it has a verdict.",
-         .minimum = 1,
-         .maximum = 1000},
+        oneNumber("launches", Integer, "1", {1, 1000},
+                  "Repeat the launch into the same file. A verdict needs at least 4. Unless this is given, 'ab' adds "
+                  "launches until it has a verdict."),
         {.name = "mca",
          .help = "Set an Open MPI parameter. The value is passed whole, commas included.",
          .arity = Arity::Repeated,
@@ -29,12 +26,9 @@ const std::vector<Option>& launchOptions()
         {.name = "sweep-mca",
          .help = "A curve for each value of one parameter. Separate values with semicolons if they hold commas.",
          .placeholder = "NAME=A,B"},
-        {.name = "paired",
-         .type = Choice,
-         .defaultValue = "auto",
-         .help = "Keep the launches of a sweep or an A/B run alive together, taking turns. auto runs them one after "
-                 "the other where that is not possible; on fails instead.",
-         .choices = {"auto", "on", "off"}},
+        oneChoice("paired", {"auto", "on", "off"},
+                  "Keep the launches of a sweep or an A/B run alive together, taking turns. auto runs them one after "
+                  "the other where that is not possible; on fails instead."),
         {.name = "bind-to",
          .type = Choice,
          .help = "What each rank is pinned to. Default: core, or none when oversubscribing.",

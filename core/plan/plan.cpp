@@ -47,20 +47,6 @@ std::vector<std::string> sweptParameters(const Settings& userOptions)
     return settings;
 }
 
-std::vector<PlannedLaunch> forEachPlacement(const std::vector<PlannedLaunch>& sweep,
-                                            const std::vector<std::string>& placements)
-{
-    std::vector<PlannedLaunch> placed;
-    for (const auto& placement : placements) {
-        for (PlannedLaunch launch : sweep) {
-            launch.launcher.set("placement", placement);
-            launch.label += (launch.label.empty() ? "" : ", ") + placement;
-            placed.push_back(std::move(launch));
-        }
-    }
-    return placed;
-}
-
 } // namespace
 
 std::vector<Option> planOptions(const Benchmark& benchmark)
@@ -98,31 +84,33 @@ std::vector<PlannedLaunch> launchesOf(const Plan& plan)
     const auto rankCounts =
         userOptions.has("ranks") ? userOptions.list("ranks") : std::vector{std::to_string(benchmark.usualRanks())};
     const auto parameters = sweptParameters(userOptions);
+    const auto placements =
+        userOptions.list("placement").size() > 1 ? userOptions.list("placement") : std::vector<std::string>{""};
     const int repeats = withDefaults(launchOptions(), userOptions).integer("launches");
-    if (rankCounts.size() * parameters.size() * std::max<std::size_t>(userOptions.list("placement").size(), 1) *
-            repeats >
-        maxLaunches)
+    if (rankCounts.size() * parameters.size() * placements.size() * repeats > maxLaunches)
         throw InputError("the plan takes more than {} launches. Sweep fewer values.", maxLaunches);
 
     std::vector<PlannedLaunch> sweep;
-    for (const auto& ranks : rankCounts) {
-        PlannedLaunch launch{benchmark.name, std::stoi(ranks), restrictedTo(launchOptions(), userOptions),
-                             restrictedTo(engineOptions(benchmark), userOptions)};
-        launch.refines = workloadOf(benchmark, launch.engine, launch.ranks).refine != "off";
-        launch.launcher.set("ranks", ranks);
-        launch.launcher.values.erase("sweep-mca");
-        for (const auto& parameter : parameters) {
-            PlannedLaunch& added = sweep.emplace_back(launch);
-            std::vector<std::string> labels = {rankCounts.size() > 1 ? ranks + " ranks" : "", parameter};
-            std::erase(labels, "");
-            added.label = joined(labels, ", ");
-            added.mca = parameter;
-            if (!parameter.empty())
-                added.launcher.values["mca"].push_back(parameter);
+    for (const auto& placement : placements) {
+        for (const auto& ranks : rankCounts) {
+            PlannedLaunch launch{benchmark.name, std::stoi(ranks), restrictedTo(launchOptions(), userOptions),
+                                 restrictedTo(engineOptions(benchmark), userOptions)};
+            launch.refines = workloadOf(benchmark, launch.engine, launch.ranks).refine != "off";
+            launch.launcher.set("ranks", ranks);
+            launch.launcher.values.erase("sweep-mca");
+            if (!placement.empty())
+                launch.launcher.set("placement", placement);
+            for (const auto& parameter : parameters) {
+                PlannedLaunch& added = sweep.emplace_back(launch);
+                std::vector<std::string> labels = {rankCounts.size() > 1 ? ranks + " ranks" : "", parameter, placement};
+                std::erase(labels, "");
+                added.label = joined(labels, ", ");
+                added.mca = parameter;
+                if (!parameter.empty())
+                    added.launcher.values["mca"].push_back(parameter);
+            }
         }
     }
-    if (userOptions.list("placement").size() > 1)
-        sweep = forEachPlacement(sweep, userOptions.list("placement"));
     std::vector<PlannedLaunch> launches;
     for (int repeat = 0; repeat < repeats; ++repeat)
         launches.insert(launches.end(), sweep.begin(), sweep.end());

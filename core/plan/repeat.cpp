@@ -4,9 +4,7 @@
 #include "core/base/text.h"
 #include "core/plan/arguments.h"
 
-#include <algorithm>
 #include <regex>
-#include <utility>
 
 namespace mpilens
 {
@@ -39,13 +37,12 @@ Plan planRepeating(const Run& run, std::size_t series)
                 parseArguments({"mpilens run", "", planOptions(benchmarkNamed(words[2]))}, std::span(words).subspan(3))
                     .userOptions};
 
-    Plan plan{!run.launches.empty()        ? run.launches.front().benchmark
-              : series < run.series.size() ? run.series[series].benchmark
-                                           : ""};
+    const Series chosen = series < run.series.size() ? identityOf(run.series[series]) : Series();
+    Plan plan{run.launches.empty() ? chosen.benchmark : run.launches.front().benchmark};
     if (findBenchmark(plan.benchmark) == nullptr)
         throw InputError("mpilens has no benchmark that repeats this run. Choose one in the form.");
     const Benchmark& benchmark = benchmarkNamed(plan.benchmark);
-    int ranks = series < run.series.size() ? run.series[series].ranks : 0;
+    int ranks = chosen.ranks;
     if (!run.launches.empty()) {
         ranks = static_cast<int>(run.launches.front().environment.ranks.size());
         const Settings& recorded = run.launches.front().options;

@@ -2,18 +2,26 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-
 #include "core/plan/partners.h"
 
 #include <algorithm>
 #include <climits>
-
 #include <set>
 
 namespace mpilens
 {
 namespace
 {
+
+/// `userOptions` with defaults, less the options that have no effect with these values.
+Settings effective(std::span<const Option> options, const Settings& userOptions)
+{
+    Settings settings = withDefaults(options, userOptions);
+    for (const Option& option : options)
+        if (!applies(option, settings))
+            settings.values.erase(option.name);
+    return settings;
+}
 
 /// The cross product of the swept values. The catalogue lists an option after the one that it needs.
 std::vector<Settings> combinations(const Benchmark& benchmark, const Settings& settings, int ranks)
@@ -135,15 +143,6 @@ void refuseOverflow(const Benchmark& benchmark, const Workload& workload, int ra
 const Benchmark& trafficOf(const Benchmark& benchmark, const Settings& variant)
 {
     return variant.has("traffic") ? benchmarkNamed(variant.text("traffic")) : benchmark;
-}
-
-Settings effective(std::span<const Option> options, const Settings& userOptions)
-{
-    Settings settings = withDefaults(options, userOptions);
-    for (const Option& option : options)
-        if (!applies(option, settings))
-            settings.values.erase(option.name);
-    return settings;
 }
 
 Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int ranks)

@@ -29,7 +29,4 @@ Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int
 /// The benchmark whose messages are sent: for bisect the chosen traffic, and otherwise the benchmark itself.
 const Benchmark& trafficOf(const Benchmark& benchmark, const Settings& variant);
 
-/// `userOptions` with defaults, less the options that have no effect with these values.
-Settings effective(std::span<const Option> options, const Settings& userOptions);
-
 } // namespace mpilens

@@ -9,29 +9,45 @@ Options operator+(Options first, const Options& second)
     return first;
 }
 
-Option choice(std::string name, Words choices, std::string help, Condition needs)
+Option oneChoice(std::string name, Words choices, std::string help, Condition needs)
 {
     return {.name = std::move(name),
             .type = OptionType::Choice,
             .defaultValue = choices.front(),
             .help = std::move(help),
             .choices = choices,
-            .arity = Arity::Sweep,
             .needs = std::move(needs)};
 }
 
-Option count(std::string name, std::string defaultValue, std::pair<double, double> limits, std::string help,
-             Words words, Condition needs)
+Option oneNumber(std::string name, OptionType type, std::string defaultValue, std::pair<double, double> limits,
+                 std::string help, Words words, Condition needs)
 {
     return {.name = std::move(name),
-            .type = OptionType::Integer,
+            .type = type,
             .defaultValue = std::move(defaultValue),
             .help = std::move(help),
             .choices = std::move(words),
             .minimum = limits.first,
             .maximum = limits.second,
-            .arity = Arity::Sweep,
             .needs = std::move(needs)};
+}
+
+Option swept(Option option)
+{
+    option.arity = Arity::Sweep;
+    return option;
+}
+
+Option choice(std::string name, Words choices, std::string help, Condition needs)
+{
+    return swept(oneChoice(std::move(name), std::move(choices), std::move(help), std::move(needs)));
+}
+
+Option count(std::string name, std::string defaultValue, std::pair<double, double> limits, std::string help,
+             Words words, Condition needs)
+{
+    return swept(oneNumber(std::move(name), OptionType::Integer, std::move(defaultValue), limits, std::move(help),
+                           std::move(words), std::move(needs)));
 }
 
 Options bufferOptions(bool canForward)
@@ -44,15 +60,9 @@ Options bufferOptions(bool canForward)
         buffers.help += " forward: what arrived is sent on, as in NetPIPE and pypar.";
     }
     return {buffers,
-            {.name = "pool",
-             .type = OptionType::Size,
-             .defaultValue = "auto",
-             .help = "Size of the send pool and of the receive pool; auto is twice the last-level cache.",
-             .choices = {"auto"},
-             .minimum = 1,
-             .maximum = 0x1p40,
-             .arity = Arity::Sweep,
-             .needs = {"buffers", {"cold"}}}};
+            swept(oneNumber("pool", OptionType::Size, "auto", {1, 0x1p40},
+                            "Size of the send pool and of the receive pool; auto is twice the last-level cache.",
+                            {"auto"}, {"buffers", {"cold"}}))};
 }
 
 } // namespace mpilens::families

@@ -17,9 +17,16 @@ using Words = std::vector<std::string>;
 
 Options operator+(Options first, const Options& second);
 
-/// An option that can be swept. The first choice is its default.
+/// The first choice is its default.
+Option oneChoice(std::string name, Words choices, std::string help, Condition needs = {});
+/// A number, time or size within `limits`, or one of `words`.
+Option oneNumber(std::string name, OptionType type, std::string defaultValue, std::pair<double, double> limits,
+                 std::string help, Words words = {}, Condition needs = {});
+/// The same option, taking a list of values.
+Option swept(Option option);
+/// A choice that can be swept.
 Option choice(std::string name, Words choices, std::string help, Condition needs = {});
-/// A whole number that can be swept, or one of `words`.
+/// A whole number that can be swept.
 Option count(std::string name, std::string defaultValue, std::pair<double, double> limits, std::string help,
              Words words = {}, Condition needs = {});
 /// --buffers and --pool.

@@ -93,18 +93,13 @@ void configureHalo(const Settings& settings, int ranks, Series& series)
 
 Benchmark overlap()
 {
-    Option axis = choice("axis", {"message", "work"},
-                         "What --sizes sets: the message, with as much work as the message takes time; or the work, "
-                         "a dot product of size / 8 terms.");
-    axis.arity = Arity::One;
-    const Option message{.name = "message",
-                         .type = OptionType::Size,
-                         .defaultValue = "0",
-                         .help = "Size of the message; none times the work alone.",
-                         .choices = {"none"},
-                         .maximum = 0x1p40,
-                         .arity = Arity::Sweep,
-                         .needs = {"axis", {"work"}}};
+    const Option axis =
+        oneChoice("axis", {"message", "work"},
+                  "What --sizes sets: the message, with as much work as the message takes time; or the work, "
+                  "a dot product of size / 8 terms.");
+    const Option message =
+        swept(oneNumber("message", OptionType::Size, "0", {0, 0x1p40},
+                        "Size of the message; none times the work alone.", {"none"}, {"axis", {"work"}}));
     const Option mode =
         choice("mode", {"nonblocking", "blocking", "ssend", "persistent"}, "Which MPI calls move the message.");
     return {.name = "overlap",

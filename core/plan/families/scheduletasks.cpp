@@ -1,5 +1,5 @@
 // What the engine does for schedules.
-#include "core/plan/catalogue.h"
+#include "core/plan/families/families.h"
 
 namespace mpilens
 {
@@ -11,12 +11,8 @@ Benchmark scheduleTask(std::string name, std::string summary, SeriesTraits trait
     const Option scratch{.name = "scratch",
                          .help = "The folder for files, where the ranks run. Default: the temporary directory.",
                          .placeholder = "FOLDER"};
-    const Option deadline{.name = "deadline",
-                          .type = OptionType::Seconds,
-                          .defaultValue = "3600",
-                          .help = "A launch still running after this long is ended.",
-                          .minimum = 1,
-                          .maximum = 2e6};
+    const Option deadline = families::oneNumber("deadline", OptionType::Seconds, "3600", {1, 2e6},
+                                                "A launch still running after this long is ended.");
     return {.name = std::move(name),
             .family = Family::Application,
             .summary = std::move(summary),
@@ -32,12 +28,8 @@ const Benchmark& calibrationTask()
     static const Benchmark task = scheduleTask(
         "calibrate", "What each kind of a schedule's kernels costs",
         {Span::PerCall, TimeStatistic::Samples, RankClock::SlowestRank, SizeKind::Message, Pattern::Calibration},
-        {.name = "budget",
-         .type = OptionType::Seconds,
-         .defaultValue = "15",
-         .help = "How long to calibrate. Three rounds are always measured.",
-         .minimum = 0.01,
-         .maximum = 1800});
+        families::oneNumber("budget", OptionType::Seconds, "15", {0.01, 1800},
+                            "How long to calibrate. Three rounds are always measured."));
     return task;
 }
 
