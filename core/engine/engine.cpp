@@ -4,8 +4,6 @@
 #include "core/base/text.h"
 #include "core/engine/machine.h"
 #include "core/engine/mpibackend.h"
-#include "core/engine/mpptest/mpptest.h"
-#include "core/engine/redistribute/ctf.h"
 #include "core/engine/sampling/sampler.h"
 #include "core/engine/selfpaced.h"
 #include "core/engine/watchdog.h"
@@ -97,7 +95,7 @@ Usage usageOf(const Benchmark& benchmark)
 
 void printEngineHelp(const std::string& topic)
 {
-    std::vector<std::vector<std::string>> rows;
+    TextTable rows;
     for (const Benchmark& benchmark : benchmarks()) {
         if (benchmark.name == topic) {
             fmt::print("{}", helpText(usageOf(benchmark)));

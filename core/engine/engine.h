@@ -21,6 +21,12 @@ struct EngineJob {
 /// A plan that is refused throws InputError on all ranks, and makes no record.
 void runEngine(const World& world, const EngineJob& job, const RecordSink& sink);
 
+// Other benchmarks' command lines and output, in front of runEngine().
+std::string mpptestHelp();
+void runMpptest(const World& world, std::span<const std::string> words);
+std::string ctfHelp();
+void runCtf(const World& world, std::span<const std::string> words);
+
 /// The whole of mpilens-engine. Returns the exit status.
 int engineMain(const std::vector<std::string>& commandLine);
 

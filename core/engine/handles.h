@@ -1,7 +1,8 @@
-// Owners of MPI handles, which free them at the end of their scope.
+// Owners of MPI handles and file descriptors, which free them at the end of their scope.
 #pragma once
 
 #include <mpi.h>
+#include <unistd.h>
 
 #include <utility>
 
@@ -13,6 +14,7 @@ class Handle
 {
 public:
     Handle() = default;
+    explicit Handle(Raw raw) : m_raw(raw), m_owned(true) {}
     Handle(Handle&& other) noexcept { swap(other); }
     Handle& operator=(Handle&& other) noexcept
     {
@@ -45,6 +47,12 @@ private:
     bool m_owned = false;
 };
 
+inline int closeDescriptor(int* descriptor)
+{
+    return close(*descriptor);
+}
+
+using Descriptor = Handle<int, closeDescriptor>;
 using Datatype = Handle<MPI_Datatype, MPI_Type_free>;
 using Group = Handle<MPI_Group, MPI_Group_free>;
 using RmaWindow = Handle<MPI_Win, MPI_Win_free>;

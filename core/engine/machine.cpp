@@ -27,14 +27,6 @@ std::vector<fs::path> entriesOf(const fs::path& folder)
     return entries;
 }
 
-std::string hostName()
-{
-    std::array<char, MPI_MAX_PROCESSOR_NAME + 1> name{};
-    int length = 0;
-    MPI_Get_processor_name(name.data(), &length);
-    return name.data();
-}
-
 std::string libraryVersion()
 {
     std::vector<char> version(MPI_MAX_LIBRARY_VERSION_STRING + 1);
@@ -121,6 +113,14 @@ Bytes freeMemory()
 
 } // namespace
 
+std::string hostName()
+{
+    std::array<char, MPI_MAX_PROCESSOR_NAME + 1> name{};
+    int length = 0;
+    MPI_Get_processor_name(name.data(), &length);
+    return name.data();
+}
+
 Environment surveyEnvironment(const World& world, const Clock& clock)
 {
     utsname system{};
@@ -166,9 +166,7 @@ void requireMemory(const World& world, Bytes neededByThisRank, int launches)
                             launches > 1 ? fmt::format(" of {} launches", launches) : "", formatRoughBytes(needed),
                             fields[0], formatRoughBytes(std::stod(fields[2])));
     }
-    world.broadcast(refusal);
-    if (!refusal.empty())
-        throw InputError("{}", refusal);
+    world.refuseIfAny(refusal);
 }
 
 void refuseSingleton(const World& world)

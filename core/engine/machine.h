@@ -8,6 +8,8 @@
 namespace mpilens
 {
 
+std::string hostName();
+
 /// Collective. Hosts and ranks are filled in on rank 0 only.
 Environment surveyEnvironment(const World& world, const Clock& clock);
 

@@ -54,17 +54,6 @@ double SelfPaced::time(const std::function<void()>& operation) const
     return m_world.maxima({seconds}).front();
 }
 
-std::string SelfPaced::firstError(const std::string& error) const
-{
-    if (m_world.maxima({static_cast<double>(error.size())}).front() == 0)
-        return {};
-    std::string first;
-    for (const auto& text : m_world.gather(error))
-        first = first.empty() ? text : first;
-    m_world.broadcast(first);
-    return first;
-}
-
 bool SelfPaced::outOfBudget() const
 {
     return m_world.maxima({Clock::now() - m_start}).front() >= settings().seconds("budget");

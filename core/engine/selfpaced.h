@@ -33,8 +33,6 @@ public:
 
     /// Collective: the time that `operation` takes the slowest rank, started together.
     double time(const std::function<void()>& operation) const;
-    /// Collective: the lowest rank's text among those that are not empty.
-    std::string firstError(const std::string& error) const;
     /// Collective.
     bool outOfBudget() const;
     /// Writes the end record. For any ending but Complete, throws the message as a RunError.

@@ -1,5 +1,7 @@
 #include "core/engine/world.h"
 
+#include "core/base/error.h"
+
 #include <boost/mpi/collectives/all_reduce.hpp>
 #include <boost/mpi/collectives/broadcast.hpp>
 #include <boost/mpi/collectives/gather.hpp>
@@ -75,6 +77,23 @@ std::vector<std::string> World::gather(const std::string& text) const
     std::vector<std::string> texts;
     boost::mpi::gather(m_boost->world, text, texts, 0);
     return texts;
+}
+
+std::string World::firstError(const std::string& error) const
+{
+    if (maxima({static_cast<double>(error.size())}).front() == 0)
+        return {};
+    std::string first;
+    for (const auto& text : gather(error))
+        first = first.empty() ? text : first;
+    broadcast(first);
+    return first;
+}
+
+void World::refuseIfAny(const std::string& reason) const
+{
+    if (const std::string first = firstError(reason); !first.empty())
+        throw InputError("{}", first);
 }
 
 void World::abort(int status) const

@@ -43,6 +43,10 @@ public:
     std::vector<double> sums(const std::vector<double>& values) const;
     /// Every rank's text, by rank; only rank 0 gets them.
     std::vector<std::string> gather(const std::string& text) const;
+    /// The lowest rank's text among those that are not empty; every rank gets it.
+    std::string firstError(const std::string& error) const;
+    /// Throws InputError on all ranks if any has a reason to refuse the plan.
+    void refuseIfAny(const std::string& reason) const;
 
     [[noreturn]] void abort(int status) const;
 

@@ -151,6 +151,14 @@ TEST(Engine, EveryBenchmarkCatchesACorruptedByte)
     }
 }
 
+TEST(Engine, AMapOfPairsEndsAtACorruptedByte)
+{
+    const auto [outcome, run] = attempt("pairs -n 3 --size 1000", {{"LD_PRELOAD", MPILENS_CORRUPT_LIBRARY}});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("arrived changed"));
+    EXPECT_EQ(run.ending(), Ending::Corrupt);
+}
+
 TEST(Engine, FindsOpenMpisEagerLimitToTheByteWhereverItIsSet)
 {
     const auto [outcome, run] =

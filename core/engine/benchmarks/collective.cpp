@@ -98,13 +98,13 @@ public:
         if (m_flow.receivers == CollectiveFlow::None ||
             m_flow.receivers == (isRoot ? CollectiveFlow::AllButRoot : CollectiveFlow::Root))
             return true;
-        const Bytes sentFrom = m_offset + (m_flow.sendsBlockPerRank ? m_group.rank * m_bytes : 0);
+        const Bytes sentFrom = m_lastOffset + (m_flow.sendsBlockPerRank ? m_group.rank * m_bytes : 0);
         if (!m_type.empty())
-            return (m_type == "int" ? holdsSum<int> : holdsSum<double>)(m_buffers.receive(m_offset), m_bytes, sentFrom,
-                                                                        m_flow.sumsUpToOwnRank ? m_group.rank + 1
-                                                                                               : m_group.size);
+            return (m_type == "int" ? holdsSum<int>
+                                    : holdsSum<double>)(m_buffers.receive(m_lastOffset), m_bytes, sentFrom,
+                                                        m_flow.sumsUpToOwnRank ? m_group.rank + 1 : m_group.size);
         for (int block = 0; block < (m_flow.receivesBlockPerRank ? m_group.size : 1); ++block)
-            if (!isPayload({m_buffers.receive(m_offset + block * m_bytes), static_cast<std::size_t>(m_bytes)},
+            if (!isPayload({m_buffers.receive(m_lastOffset + block * m_bytes), static_cast<std::size_t>(m_bytes)},
                            m_flow.receivesBlockPerRank ? block : m_root, sentFrom))
                 return false;
         return true;
@@ -118,10 +118,10 @@ private:
         if (m_rotates)
             m_root = m_root + 1 == m_group.size ? 0 : m_root + 1;
         call.root = m_root;
-        m_offset = m_buffers.next(span());
-        m_buffers.beforeSend(m_offset, m_flow.sendsBlockPerRank ? span() : m_bytes);
-        call.send = m_buffers.send(m_offset);
-        call.receive = m_buffers.receive(m_offset);
+        m_lastOffset = m_buffers.next(span());
+        m_buffers.beforeSend(m_lastOffset, m_flow.sendsBlockPerRank ? span() : m_bytes);
+        call.send = m_buffers.send(m_lastOffset);
+        call.receive = m_buffers.receive(m_lastOffset);
         m_function(call);
     }
 
@@ -144,7 +144,6 @@ private:
     Bytes m_scratchBytes = 0;
     Memory m_scratch;
     Bytes m_bytes = 0;
-    Bytes m_offset = 0;
 };
 
 } // namespace

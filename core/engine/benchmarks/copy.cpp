@@ -52,9 +52,9 @@ public:
         for (int i = -warmUps; i < repetitions; ++i) {
             if (i == 0)
                 start = Clock::now();
-            m_offset = m_buffers.next(span());
-            m_buffers.beforeSend(m_offset, span());
-            m_copy(m_buffers.receive(m_offset), m_buffers.send(m_offset), m_bytes, m_stride);
+            m_lastOffset = m_buffers.next(span());
+            m_buffers.beforeSend(m_lastOffset, span());
+            m_copy(m_buffers.receive(m_lastOffset), m_buffers.send(m_lastOffset), m_bytes, m_stride);
         }
         const double seconds = m_clock.since(start);
         return {seconds / repetitions, seconds};
@@ -63,7 +63,7 @@ public:
     bool intact() override
     {
         const Bytes piece = m_stride == 1 ? m_bytes : m_elementBytes;
-        for (Bytes at = m_offset; at < m_offset + span(); at += piece * m_stride)
+        for (Bytes at = m_lastOffset; at < m_lastOffset + span(); at += piece * m_stride)
             if (!isPayload({m_buffers.receive(at), static_cast<std::size_t>(piece)}, 0, at))
                 return false;
         return true;
@@ -76,7 +76,6 @@ private:
     CopyFunction m_copy = nullptr;
     Bytes m_elementBytes = 1;
     Bytes m_bytes = 0;
-    Bytes m_offset = 0;
 };
 
 } // namespace

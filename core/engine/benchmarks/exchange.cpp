@@ -25,11 +25,11 @@ std::vector<Shift> shiftsOf(bool oneDirection, const Settings& settings, const C
 
 } // namespace
 
-Exchange::Exchange(const Setup& setup) : Messaging(setup), m_waitsForAny(m_settings.text("wait") == "any")
+Exchange::Exchange(const Setup& setup)
+    : Messaging(setup), m_windowed(m_settings.has("window")),
+      m_acknowledged(trafficOf(setup.benchmark, m_settings).traits.pattern == Pattern::Stream),
+      m_waitsForAny(m_settings.text("wait") == "any")
 {
-
-    m_windowed = m_settings.has("window");
-    m_acknowledged = trafficOf(setup.benchmark, m_settings).traits.pattern == Pattern::Stream;
     const Bytes largest = Layout::spanOf(m_settings, setup.largestSize);
     if (!takesPart())
         return;

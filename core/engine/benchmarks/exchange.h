@@ -41,8 +41,8 @@ private:
 
     std::vector<Shift> m_shifts;
     int m_receives = 0;
-    bool m_windowed = false;
-    bool m_acknowledged = false;
+    bool m_windowed;
+    bool m_acknowledged;
     bool m_waitsForAny;
     std::vector<MPI_Request> m_requests; ///< The receives, then the sends.
     std::optional<OneSided> m_oneSided;

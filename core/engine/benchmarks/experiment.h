@@ -54,6 +54,7 @@ protected:
     const Clock& m_clock;
     const Settings& m_settings;
     Buffers m_buffers;
+    Bytes m_lastOffset = 0; ///< Where the last operation was in the buffers.
 };
 
 std::unique_ptr<Experiment> makeExperiment(const Setup& setup);

@@ -30,7 +30,7 @@ protected:
     /// A barrier over all ranks that take part, so that bisect's pairs start together.
     void startTogether() const { MPI_Barrier(m_everyone.comm); }
     /// Lets bisect's pairs act one after another. Open MPI names a window's shared memory after a number that all
-    /// teams of one split have in common, so windows made at the same moment collide.
+    /// communicators of one split have in common, so windows made at the same moment collide.
     void inTurns(const std::function<void()>& action) const;
     /// What to name as the source when receiving from `peer`.
     int source(int peer) const { return m_anySource && peer != MPI_PROC_NULL ? MPI_ANY_SOURCE : peer; }
@@ -44,9 +44,6 @@ protected:
 
     const Layout& layout() const { return *m_layout; }
     Mode mode() const { return m_mode; }
-
-    /// Where the last operation was in the buffers.
-    Bytes m_lastOffset = 0;
 
 private:
     Mode m_mode;

@@ -6,10 +6,10 @@ namespace mpilens
 {
 
 OneSided::OneSided(const Communicator& group, const Buffers& buffers, Mode mode, const std::string& sync)
-    : m_group(group), m_buffers(buffers), m_puts(mode == Mode::Put), m_sync(sync == "fence"  ? Sync::Fence
-                                                                            : sync == "pscw" ? Sync::Pscw
-                                                                                             : Sync::Lock)
+    : m_group(group), m_buffers(buffers), m_puts(mode == Mode::Put)
 {
+    if (sync != "fence")
+        m_sync = sync == "pscw" ? Sync::Pscw : Sync::Lock;
     MPI_Win_create(m_puts ? buffers.receive() : buffers.send(), buffers.length(), 1, MPI_INFO_NULL, group.comm,
                    m_window.out());
 }

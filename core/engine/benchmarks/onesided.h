@@ -41,7 +41,7 @@ private:
     const Communicator& m_group;
     const Buffers& m_buffers;
     bool m_puts;
-    Sync m_sync;
+    Sync m_sync = Sync::Fence;
     RmaWindow m_window;
 };
 

@@ -1,12 +1,13 @@
 // The pairs benchmark: a ping-pong between each two nodes or ranks. It makes a map, not a curve.
 #include "core/analysis/statistics.h"
-#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/engine/benchmarks/buffers.h"
 #include "core/engine/benchmarks/payload.h"
 #include "core/engine/machine.h"
 #include "core/engine/selfpaced.h"
 #include "core/result/records.h"
+
+#include <fmt/format.h>
 
 #include <cstring>
 #include <set>
@@ -143,7 +144,6 @@ public:
         return "";
     }
 
-    /// Throws CorruptData.
     void run(PairProbe& probe)
     {
         m_run.write(record::pairMap(m_map));
@@ -177,9 +177,11 @@ private:
         std::vector<PairReading> readings;
         for (const auto& [from, to] : pairs) {
             const auto words = split(results[m_ranks[from]], ' ');
-            if (words[0] != "1" || !results[m_ranks[to]].starts_with('1'))
-                throw CorruptData(
-                    fmt::format("a message between {} and {} arrived changed.", m_map.names[from], m_map.names[to]));
+            if (words[0] != "1" || !results[m_ranks[to]].starts_with('1')) {
+                probe.step({}); // Dismisses the other ranks.
+                m_run.end(Ending::Corrupt, fmt::format("a message between {} and {} arrived changed.",
+                                                       m_map.names[from], m_map.names[to]));
+            }
             readings.push_back(
                 {from, to, *parseNumber(words[1]), static_cast<double>(m_map.bandwidthBytes) / *parseNumber(words[2])});
         }
@@ -213,10 +215,7 @@ void runPairs(SelfPaced& run)
 {
     const World& world = run.world();
     PairSurvey survey(run);
-    std::string refusal = survey.refusal();
-    world.broadcast(refusal);
-    if (!refusal.empty())
-        throw InputError("{}", refusal);
+    world.refuseIfAny(world.rank() == 0 ? survey.refusal() : "");
     requireMemory(world, 2 * run.settings().bytes("size"));
     PairProbe probe(world, run.clock(), run.settings());
     if (world.rank() != 0) {
@@ -225,14 +224,9 @@ void runPairs(SelfPaced& run)
         return;
     }
     run.start();
-    std::string corruption;
-    try {
-        survey.run(probe);
-    } catch (const CorruptData& corrupt) {
-        corruption = corrupt.what();
-    }
+    survey.run(probe);
     probe.step({});
-    run.end(corruption.empty() ? Ending::Complete : Ending::Corrupt, corruption);
+    run.end(Ending::Complete);
 }
 
 } // namespace mpilens

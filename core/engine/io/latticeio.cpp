@@ -60,11 +60,7 @@ public:
                 *series =
                     m_run.declare(fmt::format("{} {} {}", method.method, operation, method.caching),
                                   {{"method", method.method}, {"operation", operation}, {"caching", method.caching}});
-        try {
-            measurePasses();
-        } catch (const IoFailure& failure) {
-            m_run.end(failure.ending, failure.what());
-        }
+        measurePasses();
         if (m_run.settings().has("keep")) {
             m_scratch->keep();
             m_run.write(record::warning(fmt::format("the last files were kept in {}", m_folder.string())));
@@ -92,7 +88,7 @@ private:
             error = fmt::format("cannot write in {}: {}. Name a folder that every rank may write to.", directory,
                                 failure.code().message());
         }
-        if (const std::string first = m_run.firstError(error); !first.empty())
+        if (const std::string first = m_world.firstError(error); !first.empty())
             throw InputError("--directory: {}", first);
     }
 

@@ -22,9 +22,6 @@ public:
     {
         note(m_descriptor);
     }
-    File(const File&) = delete;
-    File& operator=(const File&) = delete;
-    ~File() { close(m_descriptor); }
 
     void write(std::span<const char> data, Bytes offset)
     {
@@ -63,15 +60,16 @@ private:
         return std::max<ssize_t>(result, 0);
     }
 
-    int m_descriptor;
+    Descriptor m_descriptor;
     std::string m_error;
 };
 
 void requireNoError(const IoTrial& trial, const std::filesystem::path& path, const std::string& error)
 {
-    const std::string first = trial.run.firstError(error.empty() ? "" : fmt::format("{}: {}", path.string(), error));
+    const std::string first =
+        trial.run.world().firstError(error.empty() ? "" : fmt::format("{}: {}", path.string(), error));
     if (!first.empty())
-        throw IoFailure(
+        trial.run.end(
             Ending::Failed,
             fmt::format("I/O failed on {}. Check the free space and quota, or choose another --directory.", first));
 }
@@ -79,11 +77,11 @@ void requireNoError(const IoTrial& trial, const std::filesystem::path& path, con
 void requireIntact(const IoTrial& trial, const std::filesystem::path& path, bool checksumsHold)
 {
     const bool intact = checksumsHold && std::memcmp(trial.field, trial.readBack, fieldBytes(trial.lattice.edge)) == 0;
-    if (const std::string first = trial.run.firstError(intact ? "" : path.string()); !first.empty())
-        throw IoFailure(Ending::Corrupt,
-                        fmt::format("data corrupt: {} did not read back as it was written. Unless another program "
-                                    "changed it, the file system is at fault; tell the administrator.",
-                                    first));
+    if (const std::string first = trial.run.world().firstError(intact ? "" : path.string()); !first.empty())
+        trial.run.end(Ending::Corrupt,
+                      fmt::format("data corrupt: {} did not read back as it was written. Unless another program "
+                                  "changed it, the file system is at fault; tell the administrator.",
+                                  first));
 }
 
 std::string mpiErrorText(int code)

@@ -1,4 +1,4 @@
-// The two ways of storing the field. Both calls are collective, and throw IoFailure on all ranks alike.
+// The two ways of storing the field. Both calls are collective, and a failure ends the run on all ranks alike.
 #pragma once
 
 #include "core/engine/io/field.h"
@@ -8,12 +8,6 @@
 
 namespace mpilens
 {
-
-struct IoFailure : std::runtime_error {
-    IoFailure(Ending how, const std::string& message) : std::runtime_error(message), ending(how) {}
-
-    Ending ending;
-};
 
 struct IoTrial {
     const SelfPaced& run;

@@ -1,8 +1,8 @@
 // Translates mpptest's flags, in both editions' spellings, into the catalogue's options.
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/engine/engine.h"
 #include "core/engine/mpptest/mpptest.h"
-#include "core/plan/variants.h"
 
 #include <algorithm>
 #include <set>
@@ -141,10 +141,10 @@ private:
             m_request.options.set(option, value);
     }
 
-    void pass(const std::string& flag, const std::string& option)
+    /// Gives the option the flag's value, or `otherwise` if the flag is absent.
+    void pass(const std::string& flag, const std::string& option, const std::string& otherwise = {})
     {
-        if (m_flags.take(flag))
-            set(option, m_flags.text(flag));
+        set(option, m_flags.take(flag) ? m_flags.text(flag) : otherwise);
     }
 
     void collective()
@@ -178,7 +178,7 @@ private:
         if (!element.empty())
             m_sizeMultiple = element == "int" ? 4 : 8;
         if (strided)
-            set("stride", m_flags.take("-vstride") ? m_flags.text("-vstride") : "10");
+            pass("-vstride", "stride", "10");
         m_request.style.type = element.empty() ? "memcpy" : "memcpy-" + element;
     }
 
@@ -199,8 +199,7 @@ private:
         set("wait", m_flags.choose({{"-waitany", "any"}}));
         set("edges", m_flags.choose({{"-periodic", "periodic"}}));
         set("buffers", m_flags.choose({{"-touch", "touch"}}));
-        set("partners", "2");
-        pass("-npartner", "partners");
+        pass("-npartner", "partners", "2");
         const std::string wait = m_request.options.has("wait") ? "waitany" : "waitall";
         m_request.style.type = fmt::format("Halo exchange ({}) - {}", m_request.options.text("partners"),
                                            mode.front() == "nonblocking" ? wait : joined(mode, " "));
@@ -306,16 +305,13 @@ private:
             return;
         set("refine", "all");
         set("max-sizes", "1024");
-        set("tolerance", "0.02");
-        set("spacing", "4");
-        pass("-autorel", "tolerance");
-        pass("-autodx", "spacing");
+        pass("-autorel", "tolerance", "0.02");
+        pass("-autodx", "spacing", "4");
     }
 
     void repetitions()
     {
-        set("budget", "900");
-        pass("-max_run_time", "budget");
+        pass("-max_run_time", "budget", "900");
         const int sweeps = std::max(
             static_cast<int>(m_flags.take("-sample_reps") ? std::min(m_flags.number("-sample_reps"), 1e6) : 30) - 1, 1);
         const bool quick = !m_flags.choose({{"-quick", "yes"}, {"-fast", "yes"}}).empty();
@@ -334,8 +330,7 @@ private:
             set("precision", m_flags.text("-rthresh"));
         } else if (m_flags.take("-n_stable") || quick) {
             set("until", "minimum");
-            set("patience", "5");
-            pass("-n_stable", "patience");
+            pass("-n_stable", "patience", "5");
         }
         set(m_request.options.has("precision") || m_request.options.has("until") ? "max-rounds" : "rounds",
             std::to_string(sweeps));

@@ -37,16 +37,7 @@ void runMpptest(const World& world, std::span<const std::string> words)
     workloadOf(benchmark, request.options, world.size());
 
     // Find out now, and not after measuring, that the files cannot be written.
-    std::string refusal;
-    try {
-        if (world.rank() == 0)
-            deliver({}, request.style);
-    } catch (const RunError& error) {
-        refusal = error.what();
-    }
-    world.broadcast(refusal);
-    if (!refusal.empty())
-        throw InputError("{}", refusal);
+    world.refuseIfAny(world.rank() == 0 ? problemOf([&] { deliver({}, request.style); }) : "");
 
     std::string records;
     runEngine(world, {benchmark, request.options, "", false}, [&](const std::string& lines) { records += lines; });

@@ -1,7 +1,6 @@
 // 'mpilens-engine mpptest': mpptest's flags in, mpptest's columns out, and this engine's measurements in between.
 #pragma once
 
-#include "core/engine/world.h"
 #include "core/result/run.h"
 
 namespace mpilens
@@ -44,8 +43,5 @@ struct MpptestOutput {
 
 std::string mpptestDataFile(const MpptestStyle& style);
 MpptestOutput mpptestOutput(const Run& run, const MpptestStyle& style);
-
-std::string mpptestHelp();
-void runMpptest(const World& world, std::span<const std::string> words);
 
 } // namespace mpilens

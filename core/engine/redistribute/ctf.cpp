@@ -1,5 +1,4 @@
-#include "core/engine/redistribute/ctf.h"
-
+// 'mpilens-engine bench_redistribution': CTF's flags in, and its screen lines and .dat file out.
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/engine/engine.h"

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <memory>
 #include <utility>
 
 namespace mpilens
@@ -57,13 +57,13 @@ public:
                                           fmt::format("edge {}", edge)}));
             measure(edge);
         }
-        m_run.end(
-            m_failures.empty() ? Ending::Complete : Ending::Corrupt,
-            m_failures.empty()
-                ? ""
-                : fmt::format(
-                      "data corrupt: ranks received wrong bytes in {}, which went untimed. Try another transport.",
-                      joined(m_failures, ", ")));
+        if (m_failures.empty())
+            m_run.end(Ending::Complete);
+        else
+            m_run.end(Ending::Corrupt,
+                      fmt::format(
+                          "data corrupt: ranks received wrong bytes in {}, which went untimed. Try another transport.",
+                          joined(m_failures, ", ")));
     }
 
 private:
@@ -80,7 +80,7 @@ private:
             fromScratch();
             const bool right = holdsTensor(timed.redistribution->target(), m_plan.to, edge, m_group.rank);
             timed.redistribution.reset();
-            if (!m_run.firstError(right ? "" : "wrong").empty()) {
+            if (!m_world.firstError(right ? "" : "wrong").empty()) {
                 m_failures.push_back(fmt::format("kernel {} at edge {}", kernel, edge));
                 continue;
             }

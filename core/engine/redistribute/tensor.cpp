@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-#include <algorithm>
+#include <memory>
 #include <system_error>
 
 namespace mpilens

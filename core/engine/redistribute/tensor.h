@@ -4,8 +4,6 @@
 
 #include "core/plan/tensorplan.h"
 
-#include <memory>
-
 namespace mpilens
 {
 

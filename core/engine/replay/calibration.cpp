@@ -21,6 +21,7 @@ constexpr Bytes largestFill = 64 * mebibyte;
 
 struct Probe {
     int series = 0;
+    std::string name; ///< Of its kind.
     Action action = Action::Compute;
     Bytes bytes = 0;
     Count calls = 1;
@@ -64,28 +65,28 @@ std::vector<Kind> kindsFor(int ranks)
 }
 
 /// Collective: the time of a batch on the slowest rank. Files are rank 0's alone, and messages go from 0 to 1.
-double timeBatch(const World& world, Executor& executor, const Probe& probe, const std::string& name)
+double timeBatch(const World& world, Executor& executor, const Probe& probe)
 {
     Work work{probe.action, probe.calls, probe.bytes};
     const bool onFiles = work.reads() || work.action == Action::Write || work.action == Action::MakeFolders;
     const Assignment assign{{.each = probe.calls}, {.each = 1}};
     double seconds = 0;
     world.barrier();
-    if (name == "message") {
+    if (probe.name == "message") {
         seconds = executor.stream(probe.calls, probe.bytes);
     } else if (!onFiles || world.rank() == 0) {
         seconds = executor.run(work, assign);
         if (work.action == Action::Write)
-            seconds = name == "flush" ? executor.flushSeconds() : seconds - executor.flushSeconds();
+            seconds = probe.name == "flush" ? executor.flushSeconds() : seconds - executor.flushSeconds();
     }
     return world.maxima({seconds}).front();
 }
 
-Count mostCalls(const Probe& probe, const std::string& name)
+Count mostCalls(const Probe& probe)
 {
-    if (name == "flush" || name == "memory")
+    if (probe.name == "flush" || probe.name == "memory")
         return 1;
-    return name == "write" ? largestTransfer / probe.bytes : 1'000'000'000;
+    return probe.name == "write" ? largestTransfer / probe.bytes : 1'000'000'000;
 }
 
 } // namespace
@@ -115,23 +116,22 @@ void runCalibration(SelfPaced& run)
         }
         const int series = run.declare(declared);
         for (const Bytes bytes : kind.sizes)
-            probes.push_back({series, kind.action, bytes});
+            probes.push_back({series, kind.name, kind.action, bytes});
     }
 
     const double start = Clock::now();
     const double budget = run.settings().seconds("budget");
     // Every rank sees the same times, and so settles on the same counts and the same order.
     for (Probe& probe : probes) {
-        const std::string& name = kinds[probe.series].name;
-        timeBatch(world, executor, probe, name);
-        double seconds = timeBatch(world, executor, probe, name);
-        while (seconds < batchSeconds / 4 && 4 * probe.calls <= mostCalls(probe, name)) {
+        timeBatch(world, executor, probe);
+        double seconds = timeBatch(world, executor, probe);
+        while (seconds < batchSeconds / 4 && 4 * probe.calls <= mostCalls(probe)) {
             probe.calls *= 4;
-            seconds = timeBatch(world, executor, probe, name);
+            seconds = timeBatch(world, executor, probe);
         }
         const double wanted = static_cast<double>(probe.calls) * batchSeconds / std::max(seconds, 1e-9);
         probe.calls = std::min(std::max<Count>(static_cast<Count>(wanted), probe.action == Action::Communicate ? 8 : 1),
-                               mostCalls(probe, name));
+                               mostCalls(probe));
     }
     // Files come last, because the disk goes on working after a flush and would disturb what followed it.
     const auto files = std::ranges::stable_partition(probes, [](const Probe& probe) {
@@ -146,12 +146,11 @@ void runCalibration(SelfPaced& run)
             std::ranges::shuffle(part, random);
             std::vector<std::vector<mpilens::Measured>> samples(kinds.size());
             for (Probe& probe : part) {
-                const std::string& name = kinds[probe.series].name;
                 // A long kernel runs with its buffers and MPI's own in the caches, which takes a whole batch to reach.
                 // That batch also corrects a count that was set while a rank had lost its core.
-                if (probe.action == Action::Communicate && timeBatch(world, executor, probe, name) < batchSeconds / 2)
-                    probe.calls = std::min(2 * probe.calls, mostCalls(probe, name));
-                const double seconds = timeBatch(world, executor, probe, name) / static_cast<double>(probe.calls);
+                if (probe.action == Action::Communicate && timeBatch(world, executor, probe) < batchSeconds / 2)
+                    probe.calls = std::min(2 * probe.calls, mostCalls(probe));
+                const double seconds = timeBatch(world, executor, probe) / static_cast<double>(probe.calls);
                 samples[probe.series].push_back({probe.bytes, static_cast<int>(probe.calls), seconds});
             }
             spent = world.maxima({Clock::now() - start}).front();

@@ -8,7 +8,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <array>
 #include <cstring>
 #include <filesystem>
 
@@ -57,21 +56,14 @@ std::string scratchRefusal(const std::string& folder, const std::string& host, d
 
 void requireScratch(const World& world, const Footprint& footprint, const std::string& folder)
 {
-    std::array<char, MPI_MAX_PROCESSOR_NAME> host{};
-    int length = 0;
-    MPI_Get_processor_name(host.data(), &length);
-    std::string needs = joined(world.gather(fmt::format("{}\t{}", footprint.disk(), host.data())), "\n");
+    const std::string host = hostName();
+    std::string needs = joined(world.gather(fmt::format("{}\t{}", footprint.disk(), host)), "\n");
     world.broadcast(needs);
     double needed = 0;
     for (const auto& need : split(needs, '\n'))
-        if (const auto fields = split(need, '\t'); fields.back() == host.data())
+        if (const auto fields = split(need, '\t'); fields.back() == host)
             needed += parseNumber(fields.front()).value();
-    std::string refusal;
-    for (const auto& one : world.gather(scratchRefusal(folder, host.data(), needed, footprint.files)))
-        refusal = refusal.empty() ? one : refusal;
-    world.broadcast(refusal);
-    if (!refusal.empty())
-        throw InputError("{}", refusal);
+    world.refuseIfAny(scratchRefusal(folder, host, needed, footprint.files));
 }
 
 } // namespace

@@ -40,18 +40,6 @@ bool writeAll(int file, std::span<const char> bytes)
 
 } // namespace
 
-Descriptor& Descriptor::operator=(Descriptor&& other) noexcept
-{
-    std::swap(m_descriptor, other.m_descriptor);
-    return *this;
-}
-
-Descriptor::~Descriptor()
-{
-    if (m_descriptor >= 0)
-        close(m_descriptor);
-}
-
 Scratch::Scratch(std::string folder, const Footprint& footprint)
     : m_folder(std::move(folder)), m_cached(newSource(footprint.cachedFile)),
       m_uncached(newSource(footprint.uncachedFile))

@@ -2,27 +2,13 @@
 // process, however that ends. Failures are thrown as std::system_error.
 #pragma once
 
+#include "core/engine/handles.h"
 #include "core/schedule/work/work.h"
 
 #include <random>
 
 namespace mpilens::schedule
 {
-
-class Descriptor
-{
-public:
-    Descriptor() = default;
-    explicit Descriptor(int descriptor) : m_descriptor(descriptor) {}
-    Descriptor(Descriptor&& other) noexcept { std::swap(m_descriptor, other.m_descriptor); }
-    Descriptor& operator=(Descriptor&& other) noexcept;
-    ~Descriptor();
-
-    operator int() const { return m_descriptor; }
-
-private:
-    int m_descriptor = -1;
-};
 
 class Scratch
 {

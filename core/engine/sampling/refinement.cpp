@@ -1,10 +1,11 @@
 #include "core/engine/sampling/refinement.h"
 
-#include "core/engine/sampling/bends.h"
 #include "core/engine/sampling/stepsearch.h"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <ranges>
 
 namespace mpilens
 {
@@ -20,6 +21,52 @@ constexpr double leastSearchSeconds = 0.6;
 constexpr double shortBatchSeconds = 3e-4;
 /// A search makes at least this many batches.
 constexpr double batchesPerSearch = 135;
+
+/// How far a point lies above (+) or below (-) its neighbours' line, as a share of that line.
+/// Zero at the ends and beside a step, where there is no such line.
+double departureAt(const Curve& curve, std::size_t index)
+{
+    if (index == 0 || index + 1 >= curve.points.size())
+        return 0;
+    const Summary& before = curve.points[index - 1];
+    const Summary& point = curve.points[index];
+    const Summary& after = curve.points[index + 1];
+    if (std::ranges::any_of(curve.series.steps,
+                            [&](const Step& step) { return step.below >= before.bytes && step.above <= after.bytes; }))
+        return 0;
+    const double share =
+        static_cast<double>(point.bytes - before.bytes) / static_cast<double>(after.bytes - before.bytes);
+    const double line = std::lerp(*before.time, *after.time, share);
+    return line > 0 ? *point.time / line - 1 : 0;
+}
+
+/// The middles of the intervals on each side of every bend, the sharpest bends first.
+std::vector<Bytes> sizesAtBends(const Curve& curve, const Workload& workload)
+{
+    const double tolerance = workload.settings.number("tolerance");
+    const auto spacing = parseBytes(workload.settings.text("spacing")); // Without one, a fifth of the size.
+    std::vector<std::pair<double, std::size_t>> bends;
+    for (std::size_t index = 0; index < curve.points.size(); ++index) {
+        const Summary& point = curve.points[index];
+        const double departure = std::abs(departureAt(curve, index));
+        const double noise = point.noiseWidth.value_or(0) / 2;
+        if (departure > tolerance + noise / 2)
+            bends.emplace_back(departure, index);
+    }
+    std::ranges::sort(bends, std::greater());
+
+    std::vector<Bytes> sizes;
+    for (const auto& [departure, index] : bends) {
+        for (const std::size_t first : {index - 1, index}) {
+            const Bytes low = curve.points[first].bytes;
+            const Bytes middle =
+                std::midpoint(low, curve.points[first + 1].bytes) / workload.sizeMultiple * workload.sizeMultiple;
+            if (middle - low >= spacing.value_or(std::max<Bytes>(low / 5, 4)) && std::ranges::count(sizes, middle) == 0)
+                sizes.push_back(middle);
+        }
+    }
+    return sizes;
+}
 
 struct Gap {
     Slot low;
@@ -49,11 +96,8 @@ std::vector<Gap> gapsToSearch(const std::vector<Curve>& curves, const Rounds& ro
 
 std::vector<Bytes> sizesOf(const Series& series)
 {
-    std::vector<Bytes> sizes;
-    sizes.reserve(series.points.size());
-    for (const Point& point : series.points)
-        sizes.push_back(point.bytes);
-    return sizes;
+    const auto sizes = std::views::transform(series.points, &Point::bytes);
+    return {sizes.begin(), sizes.end()};
 }
 
 /// Keeps the changes of protocol and then the largest steps, for as long as the curve has room for their sizes.
@@ -79,6 +123,12 @@ void adopt(int series, std::vector<Step> steps, const Workload& workload, Rounds
 }
 
 } // namespace
+
+bool isSpike(const Curve& curve, std::size_t index)
+{
+    return departureAt(curve, index) > 0.1 &&
+           curve.points[index].time > std::max(curve.points[index - 1].time, curve.points[index + 1].time);
+}
 
 void addStepSizes(Backend& backend, const Workload& workload, Rounds& rounds)
 {
@@ -114,13 +164,11 @@ void addStepSizes(Backend& backend, const Workload& workload, Rounds& rounds)
 
 bool addBendSizes(const Workload& workload, Rounds& rounds)
 {
-    const BendLimits limits{workload.settings.number("tolerance"), parseBytes(workload.settings.text("spacing")),
-                            workload.sizeMultiple};
     const auto curves = summarise(rounds.run());
     std::vector<Slot> added;
     for (int series = 0; series < std::ssize(curves); ++series) {
         auto room = workload.settings.integer("max-sizes") - std::ssize(curves[series].points);
-        for (const Bytes bytes : sizesAtBends(curves[series], limits))
+        for (const Bytes bytes : sizesAtBends(curves[series], workload))
             if (room-- > 0)
                 added.push_back({series, bytes});
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
+#include <ranges>
 #include <utility>
 
 namespace mpilens
@@ -187,11 +188,8 @@ void Rounds::flush()
 
 std::vector<Slot> Rounds::slots() const
 {
-    std::vector<Slot> all;
-    all.reserve(m_paces.size());
-    for (const auto& entry : m_paces)
-        all.push_back(entry.first);
-    return all;
+    const auto all = std::views::keys(m_paces);
+    return {all.begin(), all.end()};
 }
 
 std::size_t Rounds::samplesAt(const Slot& slot) const

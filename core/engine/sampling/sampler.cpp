@@ -1,6 +1,5 @@
 #include "core/engine/sampling/sampler.h"
 
-#include "core/engine/sampling/bends.h"
 #include "core/engine/sampling/refinement.h"
 
 #include <algorithm>

@@ -6,7 +6,7 @@
 namespace mpilens
 {
 
-/// Sends every record between the start and the end record to `sink`. Passes on what the testbed throws.
+/// Sends every record between the start and the end record to `sink`. Passes on what the backend throws.
 void sample(Backend& backend, const Workload& workload, const RecordSink& sink);
 
 } // namespace mpilens

@@ -18,7 +18,7 @@ public:
         Bytes sizeMultiple = 1;
         Bytes largest = 0;    ///< The buffers hold no more.
         double leastStep = 0; ///< As a share of the time.
-        double endTime = 0;   ///< On the testbed's clock; a search under way is abandoned there.
+        double endTime = 0;   ///< On the backend's clock; a search under way is abandoned there.
     };
 
     StepSearch(Backend& backend, int series, Limits limits);

@@ -20,9 +20,9 @@ struct AbstractAddress {
     const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(&address); }
 };
 
-int datagramSocket()
+Descriptor datagramSocket()
 {
-    return socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    return Descriptor(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
 }
 
 } // namespace
@@ -34,17 +34,9 @@ WakeupSocket::WakeupSocket(const std::string& name) : m_socket(datagramSocket())
              bind(m_socket, AbstractAddress(name).get(), sizeof(sockaddr_un)) == 0;
 }
 
-WakeupSocket::~WakeupSocket()
-{
-    close(m_socket);
-}
-
 bool WakeupSocket::exists(const std::string& name)
 {
-    const int probe = datagramSocket();
-    const bool found = connect(probe, AbstractAddress(name).get(), sizeof(sockaddr_un)) == 0;
-    close(probe);
-    return found;
+    return connect(datagramSocket(), AbstractAddress(name).get(), sizeof(sockaddr_un)) == 0;
 }
 
 bool WakeupSocket::send(const std::string& name, std::span<const std::byte> message) const

@@ -2,6 +2,8 @@
 // The name is in Linux's abstract namespace, so nothing is left behind however the process ends.
 #pragma once
 
+#include "core/engine/handles.h"
+
 #include <optional>
 #include <span>
 #include <string>
@@ -13,13 +15,10 @@ class WakeupSocket
 {
 public:
     explicit WakeupSocket(const std::string& name);
-    WakeupSocket(const WakeupSocket&) = delete;
-    WakeupSocket& operator=(const WakeupSocket&) = delete;
-    ~WakeupSocket();
 
     /// False if the name was taken, or the system allows no such socket.
     bool isOpen() const { return m_open; }
-    /// Whether a process on this host has a doorbell of that name.
+    /// Whether a process on this host has a socket of that name.
     static bool exists(const std::string& name);
 
     /// Returns whether the message was delivered. It never waits.
@@ -42,7 +41,7 @@ private:
     bool send(const std::string& name, std::span<const std::byte> message) const;
     bool receive(std::span<std::byte> message, int milliseconds) const;
 
-    int m_socket;
+    Descriptor m_socket;
     bool m_open = false;
 };
 
