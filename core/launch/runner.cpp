@@ -28,19 +28,19 @@ QPointer<Runner>& occupantOf(const Site& site)
 } // namespace
 
 Runner::Runner(Work work)
-    : m_work(std::move(work)), m_seed(fmt::format("{:016x}", QRandomGenerator::system()->generate64()))
+    : m_work(std::move(work)), m_seed(fmt::format("{:016x}", QRandomGenerator::system()->generate64())),
+      m_facts(m_work.jobs.size())
 {
     for (const Job& job : m_work.jobs) {
         const PlacedPlan& placed = m_placed.emplace_back(place(job.plan));
         requireOutputIsNoInput(job.path, launchInputs(placed.plan.userOptions));
-        SiteFacts& facts = m_facts.emplace_back();
         for (const PlannedLaunch& launch : launchesOf(placed.plan)) {
             if (launch.launcher.has("program"))
                 siteProgramArguments(launch);
-            if (placed.direct()) {
-                facts = inspectHere(launch.launcher);
-                launchCommand(launch, facts);
-            }
+            // Asking the launcher what it is blocks. That is left to inspectSites(), unless it may undo a refusal.
+            const auto checkForOpenMpi = [&] { launchCommand(launch, findProgramsHere(launch.launcher)); };
+            if (placed.direct() && !problemOf(checkForOpenMpi).empty())
+                launchCommand(launch, inspectHere(launch.launcher));
         }
     }
     prepare();
@@ -137,8 +137,7 @@ void Runner::start()
             connect(this, &Runner::finished, this, [&occupant] { occupant.clear(); }, Qt::SingleShotConnection);
         }
     }
-    const bool direct = std::ranges::all_of(m_placed, &PlacedPlan::direct);
-    QMetaObject::invokeMethod(this, direct ? &Runner::startStep : &Runner::connectToSites, Qt::QueuedConnection);
+    QMetaObject::invokeMethod(this, &Runner::connectToSites, Qt::QueuedConnection);
 }
 
 void Runner::stopWaiting()
@@ -204,7 +203,7 @@ Progress Runner::progress() const
 
 void Runner::connectToSites()
 {
-    m_connecting = true;
+    m_connecting = !std::ranges::all_of(m_placed, &PlacedPlan::direct);
     inBackground([this] { inspectSites(); },
                  [this] {
                      m_connecting = false;
@@ -228,9 +227,8 @@ void Runner::inspectSites()
     }
     for (std::size_t job = 0; job < m_placed.size(); ++job) {
         const PlacedPlan& placed = m_placed[job];
-        if (placed.direct())
-            continue;
-        m_facts[job] = connectAndInspect(placed.site, placed.plan.userOptions);
+        const Settings& options = placed.plan.userOptions;
+        m_facts[job] = placed.direct() ? inspectHere(options) : connectAndInspect(placed.site, options);
         for (const PlannedLaunch& launch : launchesOf(placed.plan))
             launchCommand(launch, m_facts[job]);
     }

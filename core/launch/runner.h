@@ -16,7 +16,7 @@ class Runner : public QObject
     Q_OBJECT
 
 public:
-    /// Checks everything that can be checked without connecting. Throws InputError or RunError.
+    /// Checks everything that can be checked without waiting. Throws InputError or RunError.
     explicit Runner(Work work);
     /// Reattaches to a batch job, whose files are written again from its output. Throws AlreadyFollowed or InputError.
     explicit Runner(const SubmittedJob& submitted);

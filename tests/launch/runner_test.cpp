@@ -1,9 +1,10 @@
-// Runs that one process starts on the same machine wait for each other.
+// How a Runner starts: it waits for other runs on the same machine, and does not block its thread.
 #include "core/launch/runner.h"
 #include "tests/support/processes.h"
 #include "tests/support/program.h"
 
 #include <QCoreApplication>
+#include <QFile>
 #include <gmock/gmock.h>
 
 namespace mpilens
@@ -40,6 +41,31 @@ TEST(Runner, ARunWaitsForTheOneUnderWayAndCanBeStoppedMeanwhile)
     ASSERT_TRUE(test::waitUntil([&] { return ended.size() == 3; }));
     EXPECT_THAT(ended, testing::ElementsAre(&cancelled, &endless, &patient));
     EXPECT_EQ(patient.result().runs.front().ending(), Ending::Complete);
+}
+
+TEST(Runner, TheLauncherIsAskedForItsVersionOnlyAfterTheStart)
+{
+    const test::Sandbox sandbox;
+    int count = 0;
+    const QCoreApplication application(count, nullptr);
+    const std::string launcher =
+        sandbox.write("mpiexec", "#!/bin/sh\necho $1 >>\"$0.asked\"\necho 'HYDRA build details: Version: 4.0.2'\n");
+    ASSERT_TRUE(QFile::setPermissions(launcher.c_str(), QFile::ReadOwner | QFile::ExeOwner));
+    const Plan plan{"pingpong",
+                    {{{"engine", {MPILENS_BIN_DIR "/mpilens-engine"}},
+                      {"mpirun", {launcher}},
+                      {"oversubscribe", {"true"}},
+                      {"mca", {"pml=ob1"}}}}};
+    Runner runner(Work{.jobs = {{plan, sandbox.path("run.mpilens")}}});
+    bool finished = false;
+    QObject::connect(&runner, &Runner::finished, [&] { finished = true; });
+    EXPECT_FALSE(QFile::exists((launcher + ".asked").c_str()));
+    runner.start();
+    ASSERT_TRUE(test::waitUntil([&] { return finished; }));
+    EXPECT_EQ(test::readFile(launcher + ".asked"), "--version\n");
+    EXPECT_THAT([&] { runner.result().requireComplete(); },
+                testing::ThrowsMessage<InputError>(testing::HasSubstr("--mca is only for Open MPI")));
+    EXPECT_FALSE(QFile::exists(sandbox.path("run.mpilens").c_str()));
 }
 
 } // namespace mpilens

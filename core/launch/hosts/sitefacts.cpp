@@ -51,7 +51,7 @@ void identifyLauncher(SiteFacts& facts, const std::string& output)
     }
 }
 
-/// It is cached, since every launch of a plan asks.
+/// It is cached, since every job of a survey asks.
 std::string cachedOutput(const std::string& program, const char* flag)
 {
     thread_local std::map<std::string, std::string> answers;
@@ -95,21 +95,17 @@ int localCores()
     return static_cast<int>(coresOf(allowedCpus()).size());
 }
 
-SiteFacts inspectHere(const Settings& launcher)
+SiteFacts findProgramsHere(const Settings& launcher)
 {
     SiteFacts facts{.launcher = launcherName(launcher),
                     .root = geteuid() == 0,
                     .cores = localCores(),
                     .inAllocation = !std::ranges::all_of(std::array{"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID"},
                                                          qEnvironmentVariableIsEmpty)};
-    const std::string path = findProgram(facts.launcher);
-    if (path.empty())
+    if (findProgram(facts.launcher).empty())
         throw RunError("{} was not found, so nothing can be launched. Install Open MPI (on Debian: apt install "
                        "openmpi-bin), load its module, or name the launcher with --mpirun.",
                        facts.launcher);
-    identifyLauncher(facts, cachedOutput(path, "--version"));
-    facts.pmix =
-        facts.launcherKind == LauncherKind::Srun && cachedOutput(path, "--mpi=list").find("pmix") != std::string::npos;
     if (launcher.has("placement")) {
         std::set<std::string> sockets;
         for (const int cpu : allowedCpus())
@@ -126,6 +122,16 @@ SiteFacts inspectHere(const Settings& launcher)
     if (facts.program.empty() && !launcher.has("program"))
         throw RunError("the engine {} was not found. Install it beside mpilens, or name it with --engine.", name);
     requireProgram(facts, {}, launcher);
+    return facts;
+}
+
+SiteFacts inspectHere(const Settings& launcher)
+{
+    SiteFacts facts = findProgramsHere(launcher);
+    const std::string path = findProgram(facts.launcher);
+    identifyLauncher(facts, cachedOutput(path, "--version"));
+    facts.pmix =
+        facts.launcherKind == LauncherKind::Srun && cachedOutput(path, "--mpi=list").find("pmix") != std::string::npos;
     return facts;
 }
 

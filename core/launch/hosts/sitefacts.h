@@ -33,8 +33,10 @@ struct SiteFacts {
 /// The cores that this process may use.
 int localCores();
 
-/// Inspects this machine from this process, without a shell. It starts the launcher to ask for its version. Throws
-/// RunError if the launcher or the program is missing.
+/// Inspects this machine without starting a process, and so takes any launcher for Open MPI 4. Throws RunError if the
+/// launcher or the program is missing.
+SiteFacts findProgramsHere(const Settings& launcher);
+/// The same, but it starts the launcher to ask for its version, and waits for the answer.
 SiteFacts inspectHere(const Settings& launcher);
 
 /// Blocks, and needs connectTo() first. Throws RunError if the launcher is missing, or Slurm when it is asked for.
