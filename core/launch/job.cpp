@@ -2,8 +2,6 @@
 
 #include "core/base/error.h"
 
-#include <algorithm>
-
 namespace mpilens
 {
 

@@ -1,7 +1,6 @@
 #include "core/launch/launchsequence.h"
 
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/launch/failure.h"
 
 namespace mpilens
@@ -12,12 +11,8 @@ namespace
 /// The plan was checked for the ranks that were asked for, so an engine that refuses it in this way was started alone.
 bool isRefusalOnOneRank(const PlannedLaunch& launch, const std::string& message)
 {
-    try {
-        workloadOf(benchmarkNamed(launch.benchmark), launch.engine, 1);
-    } catch (const InputError& error) {
-        return message == error.what();
-    }
-    return false;
+    const std::string refusal = problemOf([&] { workloadOf(benchmarkNamed(launch.benchmark), launch.engine, 1); });
+    return !refusal.empty() && message == refusal;
 }
 
 std::string separateJobsError(int ranks)

@@ -112,10 +112,8 @@ Command openMpiCommand(const RankLayout& layout, const PlannedLaunch& launch, co
     if (facts.root)
         append(words, {"--allow-run-as-root"});
     std::string mapping = level(layout.mapping);
-    if (launch.launcher.text("placement") == "other-socket") {
-        // Unlike "socket", this fails where there is only one.
-        mapping = "ppr:1:" + mapping;
-    }
+    if (launch.launcher.text("placement") == "other-socket")
+        mapping = "ppr:1:" + mapping; // Unlike "socket", this fails where there is only one.
     if (!layout.nodes.named.empty()) {
         append(words, {"--host", layout.nodes.withSlots()});
         if (!isVersion5 && !facts.inAllocation && !facts.submits)

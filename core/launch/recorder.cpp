@@ -1,10 +1,9 @@
 #include "core/launch/recorder.h"
 
-#include "core/plan/catalogue.h"
-
 #include "core/base/text.h"
 #include "core/formats/open.h"
 #include "core/launch/history.h"
+#include "core/plan/catalogue.h"
 
 namespace mpilens
 {

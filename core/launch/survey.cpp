@@ -9,7 +9,6 @@
 #include <QDir>
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 namespace mpilens

@@ -11,7 +11,6 @@
 #include <QThread>
 
 #include <algorithm>
-#include <functional>
 #include <set>
 
 namespace mpilens
@@ -25,8 +24,8 @@ std::string hostsFile()
            "/mpilens/hosts.json";
 }
 
-/// It holds a lock, so that no change is lost when two programs change the list at once.
-void changeHosts(const std::function<void(std::vector<SavedHost>&)>& change)
+/// Without a replacement, the host is removed. A lock is held, so that two programs can change the list at once.
+void replaceHost(const std::string& name, const std::optional<SavedHost>& replacement)
 {
     const QString path = QString::fromStdString(hostsFile());
     QDir().mkpath(QFileInfo(path).path());
@@ -35,7 +34,9 @@ void changeHosts(const std::function<void(std::vector<SavedHost>&)>& change)
     while (!lock.tryLock() && lock.error() == QLockFile::LockFailedError)
         QThread::msleep(10);
     auto hosts = savedHosts();
-    change(hosts);
+    std::erase_if(hosts, [&](const SavedHost& host) { return host.name == name; });
+    if (replacement)
+        hosts.insert(std::ranges::upper_bound(hosts, name, {}, &SavedHost::name), *replacement);
     CheckedJson list = CheckedJson::array();
     for (const SavedHost& host : hosts)
         list.push_back({{"name", host.name},
@@ -84,18 +85,13 @@ void saveHost(const SavedHost& host)
         throw InputError("'{}' is not a valid host name. Give one line of text that does not begin with a dash.",
                          host.name);
     requireValidPlace(checked(hostOptions(), host.options));
-    changeHosts([&](std::vector<SavedHost>& hosts) {
-        std::erase_if(hosts, [&](const SavedHost& other) { return other.name == host.name; });
-        hosts.insert(std::ranges::upper_bound(hosts, host.name, {}, &SavedHost::name), host);
-    });
+    replaceHost(host.name, host);
 }
 
 void removeHost(const std::string& name)
 {
     savedHost(name);
-    changeHosts([&](std::vector<SavedHost>& hosts) {
-        std::erase_if(hosts, [&](const SavedHost& host) { return host.name == name; });
-    });
+    replaceHost(name, std::nullopt);
 }
 
 } // namespace mpilens

@@ -2,7 +2,6 @@
 
 #include "core/base/cancellation.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
 #include "core/launch/failure.h"
 
 #include <QCoreApplication>
