@@ -97,8 +97,8 @@ Document fitJson(const std::string& file, const Curve& curve, const Fit& fit,
     Document json = {{"name", series.name},
                      {"file", file},
                      {"benchmark", series.benchmark},
-                     {"model", modelNames()[static_cast<std::size_t>(fit.model)]},
-                     {"statistic", statisticNames()[static_cast<std::size_t>(fit.statistic)]}};
+                     {"model", modelNames[static_cast<std::size_t>(fit.model)]},
+                     {"statistic", statisticNames[static_cast<std::size_t>(fit.statistic)]}};
     if (!fit.ok())
         json["no_fit"] = fit.refusal;
     putEstimate(json, "latency", "_s", fit.ok() ? std::optional(fit.latency) : std::nullopt);

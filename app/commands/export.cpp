@@ -23,8 +23,9 @@ int exportFiles(const Arguments& arguments)
     if (output != "-")
         requireOutputIsNoInput(output, arguments.operands);
 
-    const auto format =
-        userOptions.has("format") ? exportFormatNamed(userOptions.text("format")) : exportFormatFor(output);
+    const auto format = userOptions.has("format")
+                            ? enumNamed<ExportFormat>(exportFormatNames, userOptions.text("format"))
+                            : exportFormatFor(output);
     std::string text = exportText(openInputs(arguments.operands, userOptions), format);
     if (!output.empty() && output != "-") {
         writeFile(output, text);
@@ -46,7 +47,7 @@ Command exportCommand()
                                           .type = OptionType::Choice,
                                           .help = "csv has a row per size, samples a row per sample. By default the "
                                                   "output's extension decides (.json, .osu, .gpl), else csv.",
-                                          .choices = exportFormatNames()},
+                                          .choices = exportFormatNames},
                                          {.name = "output",
                                           .help = "Write to this file, not to standard output.",
                                           .letter = 'o',

@@ -86,12 +86,12 @@ std::vector<Option> fitOptions()
              .defaultValue = "piecewise",
              .help = "piecewise fits a line to each range of sizes, and weighted one line, both by relative error. ols "
                      "fits one line by ordinary least squares.",
-             .choices = modelNames()},
+             .choices = modelNames},
             {.name = "statistic",
              .type = OptionType::Choice,
              .defaultValue = "median",
              .help = "Which statistic of each size's samples to fit.",
-             .choices = statisticNames()},
+             .choices = statisticNames},
             sizeOption("breaks", "Start the pieces at these sizes, and nowhere else.", Arity::Sweep, {"none"}),
             sizeOption("from", "Fit no size below this.", Arity::One),
             sizeOption("to", "Fit no size above this.", Arity::One),
@@ -101,8 +101,8 @@ std::vector<Option> fitOptions()
 FitOptions fitOptionsFrom(const Settings& settings)
 {
     const auto excluded = sizesOf(settings, "exclude");
-    FitOptions options{.model = modelNamed(settings.text("model")),
-                       .statistic = statisticNamed(settings.text("statistic")),
+    FitOptions options{.model = enumNamed<Model>(modelNames, settings.text("model")),
+                       .statistic = enumNamed<Statistic>(statisticNames, settings.text("statistic")),
                        .excluded = {excluded.begin(), excluded.end()}};
     if (settings.has("breaks")) {
         if (options.model != Model::Piecewise)

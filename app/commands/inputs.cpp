@@ -192,7 +192,7 @@ std::vector<Option> withInputOptions(std::vector<Option> options)
          {.name = "columns",
           .help = fmt::format(
               "What each column of a hand-made table is, from the left, as in skip,size:KiB,time:us. Roles: {}.",
-              joined(columnRoleNames(), ", ")),
+              joined(columnRoleNames, ", ")),
           .placeholder = "ROLE[:UNIT],..."},
          {.name = "size-column", .help = "A table's column of sizes, by heading or number.", .placeholder = "COLUMN"},
          {.name = "time-column",

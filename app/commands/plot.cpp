@@ -90,7 +90,7 @@ ViewOptions viewFrom(const Settings& settings, const FitOptions& fit)
         models = {fit.model};
     return {.models = models,
             .statistic = fit.statistic,
-            .band = static_cast<Band>(std::ranges::find(bandNames, settings.text("band")) - bandNames.begin()),
+            .band = enumNamed<Band>(bandNames, settings.text("band")),
             .time = lists("show", "time"),
             .bandwidth = lists("show", "bandwidth"),
             .rate = lists("show", "rate"),
@@ -120,11 +120,10 @@ void drawDataSet(const std::vector<Run>& runs, const std::vector<DataSet>& dataS
         throw InputError("a {} takes a figure of its own. Plot one file at a time.", nounOf(last));
     if (dataSets.size() > 1)
         fmt::print(stderr, "mpilens: drawing the file's last {}, '{}'\n", nounOf(last), printable(nameOf(last)));
-    const auto order = std::ranges::find(endOrderNames, settings.has("sort") ? settings.text("sort") : "launched");
+    const auto order = enumNamed<EndOrder>(endOrderNames, settings.has("sort") ? settings.text("sort") : "launched");
     const Picture picture =
         viewOf(last)
-            ->pictures({{viewFrom(settings, {}).bandwidth ? PairFigure::Bandwidth : PairFigure::Latency},
-                        static_cast<EndOrder>(order - endOrderNames.begin())})
+            ->pictures({{viewFrom(settings, {}).bandwidth ? PairFigure::Bandwidth : PairFigure::Latency}, order})
             .front();
     gui::saveFigure(settings.text("output"), picture.content, settings.text("title"), pageFrom(settings));
 }

@@ -220,10 +220,8 @@ int replaySchedule(const Arguments& arguments)
     if (userOptions.has("dry-run"))
         return Done;
 
-    std::vector<mpilens::Job> jobs;
-    jobs.reserve(replay.launches.size());
-    for (const ReplayLaunch& launch : replay.launches)
-        jobs.push_back({launch.plan});
+    const auto jobs =
+        transformed(replay.launches, [](const ReplayLaunch& launch) { return mpilens::Job{launch.plan}; });
     const WorkResult measurement = measure(mpilens::Work{jobs});
     timed.measured = std::make_shared<const Measured>(measuredBy(replay, measurement.runs));
     warn(timed.measured->warnings);

@@ -21,11 +21,6 @@ using Document = nlohmann::ordered_json;
 
 const std::vector<std::string> depthNames = {"workload", "job", "frame", "kernel"};
 
-int indexOfName(const std::vector<std::string>& names, const std::string& name)
-{
-    return static_cast<int>(std::ranges::find(names, name) - names.begin());
-}
-
 Statistics chosenStatistics(const TimedSchedule& timed, const Selection& selection, const Settings& settings)
 {
     return statisticsOf(
@@ -38,7 +33,7 @@ Figure chosenFigure(const Tree& tree, const Selection& selection, const Settings
     const TimedSchedule& timed = tree.timed();
     const std::string name = settings.text("figure");
     if (name == "types")
-        return typeFigure(tree, 0, static_cast<Weight>(indexOfName(weightNames, settings.text("weight"))));
+        return typeFigure(tree, 0, enumNamed<Weight>(weightNames, settings.text("weight")));
     if (name == "histogram")
         return histogramFigure(chosenStatistics(timed, selection, settings), tree.options().metric,
                                levelNamed(settings.text("per")));
@@ -198,7 +193,7 @@ void checkReportOptions(const Settings& settings)
 void report(const TimedSchedule& timed, const Selection& selection, const Settings& settings, bool withBreakdown)
 {
     const auto depth = static_cast<Tier>(1 + indexOfName(depthNames, settings.text("depth")));
-    const auto sortBy = static_cast<Column>(indexOfName(sortNames, settings.text("sort")));
+    const auto sortBy = enumNamed<Column>(sortNames, settings.text("sort"));
     const Tree tree(timed, selection,
                     {metricNamed(settings.text("metric")), sortBy, sortBy != Column::Name,
                      settings.has("plot") ? Tier::Kernel : std::max(depth, Tier::Job)});

@@ -4,7 +4,6 @@
 #include "app/commands/gui.h"
 #include "app/commands/measuring.h"
 #include "app/commands/report.h"
-#include "core/base/error.h"
 #include "core/formats/outputcheck.h"
 
 namespace mpilens

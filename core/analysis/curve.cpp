@@ -158,17 +158,6 @@ std::vector<int> leadersOf(const Run& run)
 
 } // namespace
 
-const std::vector<std::string>& statisticNames()
-{
-    static const std::vector<std::string> names = {"median", "min", "mean"};
-    return names;
-}
-
-Statistic statisticNamed(std::string_view name)
-{
-    return static_cast<Statistic>(std::ranges::find(statisticNames(), name) - statisticNames().begin());
-}
-
 std::optional<double> Summary::timeBy(Statistic statistic) const
 {
     if (statistic == Statistic::Minimum && minimum)

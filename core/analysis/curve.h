@@ -9,9 +9,8 @@ namespace mpilens
 
 enum class Statistic { Median, Minimum, Mean };
 
-/// "median", "min" and "mean", as the command line spells them.
-const std::vector<std::string>& statisticNames();
-Statistic statisticNamed(std::string_view name);
+/// As the command line spells them.
+inline const std::vector<std::string> statisticNames = {"median", "min", "mean"};
 
 /// Times are in seconds. Whatever the source does not hold is left empty.
 struct Summary {

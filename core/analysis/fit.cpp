@@ -175,17 +175,6 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
 
 } // namespace
 
-const std::vector<std::string>& modelNames()
-{
-    static const std::vector<std::string> names = {"piecewise", "weighted", "ols"};
-    return names;
-}
-
-Model modelNamed(std::string_view name)
-{
-    return static_cast<Model>(std::ranges::find(modelNames(), name) - modelNames().begin());
-}
-
 double Fit::timeAt(double bytes) const
 {
     if (!ok())

@@ -10,9 +10,8 @@ namespace mpilens
 
 enum class Model { Piecewise, Weighted, Ols };
 
-/// "piecewise", "weighted" and "ols", as the command line spells them.
-const std::vector<std::string>& modelNames();
-Model modelNamed(std::string_view name);
+/// As the command line spells them.
+inline const std::vector<std::string> modelNames = {"piecewise", "weighted", "ols"};
 
 struct FitOptions {
     Model model = Model::Piecewise;

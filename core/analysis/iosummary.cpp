@@ -1,7 +1,5 @@
 #include "core/analysis/iosummary.h"
 
-#include <cmath>
-
 namespace mpilens
 {
 namespace

@@ -4,8 +4,6 @@
 #include "core/analysis/sequential.h"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
 namespace mpilens
 {

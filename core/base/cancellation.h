@@ -1,7 +1,7 @@
 // Lets long work be cancelled without passing a token through every function that it calls.
 #pragma once
 
-#include <stdexcept>
+#include <exception>
 #include <stop_token>
 
 namespace mpilens

@@ -1,6 +1,8 @@
 // The two ways a command fails. A message names what was wrong and what to do about it.
 #pragma once
 
+#include "core/base/cancellation.h"
+
 #include <fmt/format.h>
 
 #include <stdexcept>
@@ -32,13 +34,15 @@ struct RunError : std::runtime_error {
     }
 };
 
-/// What `action` throws, as text; empty if it throws nothing.
+/// What `action` throws, as text; empty if it throws nothing. Being cancelled is no problem, and is thrown on.
 template <typename Action>
 std::string problemOf(const Action& action)
 {
     try {
         action();
         return "";
+    } catch (const Cancelled&) {
+        throw;
     } catch (const std::exception& error) {
         return error.what();
     }

@@ -1,13 +1,15 @@
-// A list made from another, as std::ranges::to gives from C++23 on.
+// Two things that are often done with a list.
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <string_view>
 #include <vector>
 
 namespace mpilens
 {
 
-/// What `convert`, a function or a pointer to a member, gives for each item.
+/// What `convert`, a function or a pointer to a member, gives for each item. C++23 has std::ranges::to for this.
 template <typename Items, typename Convert>
 auto transformed(Items&& items, const Convert& convert)
 {
@@ -16,6 +18,13 @@ auto transformed(Items&& items, const Convert& convert)
     for (auto&& item : items)
         results.push_back(std::invoke(convert, item));
     return results;
+}
+
+/// `names` spells the enumeration in its order, and must hold `name`.
+template <typename Enum>
+Enum enumNamed(const auto& names, std::string_view name)
+{
+    return static_cast<Enum>(std::ranges::find(names, name) - std::begin(names));
 }
 
 } // namespace mpilens

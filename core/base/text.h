@@ -3,7 +3,6 @@
 
 #include "core/base/lists.h"
 
-#include <algorithm>
 #include <optional>
 #include <span>
 #include <string>

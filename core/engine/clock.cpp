@@ -16,8 +16,9 @@ Clock Clock::measure()
         clock.overheadSeconds = std::min(clock.overheadSeconds, (last - start) / readings);
 
         const double before = now();
-        while ((last = now()) == before) {
-        }
+        last = before;
+        while (last == before)
+            last = now();
         clock.resolutionSeconds = std::min(clock.resolutionSeconds, last - before);
     }
     return clock;

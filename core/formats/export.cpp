@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <filesystem>
 
 namespace mpilens
 {
@@ -156,17 +155,6 @@ formats::Statistics formats::statisticsOf(const Summary& summary)
              {"p75_s", summary.p75},
              {"p95_s", summary.p95},
              {"p99_s", summary.p99}}};
-}
-
-const std::vector<std::string>& exportFormatNames()
-{
-    static const std::vector<std::string> names = {"csv", "json", "osu", "mpptest", "samples"};
-    return names;
-}
-
-ExportFormat exportFormatNamed(std::string_view name)
-{
-    return static_cast<ExportFormat>(std::ranges::find(exportFormatNames(), name) - exportFormatNames().begin());
 }
 
 ExportFormat exportFormatFor(const std::string& path)

@@ -10,9 +10,8 @@ namespace mpilens
 
 enum class ExportFormat { Csv, Json, Osu, Mpptest, Samples };
 
-/// "csv", "json", "osu", "mpptest" and "samples" (CSV with a row per sample), as the command line spells them.
-const std::vector<std::string>& exportFormatNames();
-ExportFormat exportFormatNamed(std::string_view name);
+/// As the command line spells them. "samples" is CSV with a row per sample.
+inline const std::vector<std::string> exportFormatNames = {"csv", "json", "osu", "mpptest", "samples"};
 /// By extension: .json, .osu and .gpl; anything else is CSV.
 ExportFormat exportFormatFor(const std::string& path);
 

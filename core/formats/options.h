@@ -3,6 +3,7 @@
 
 #include "core/base/units.h"
 
+#include <string>
 #include <vector>
 
 namespace mpilens
@@ -10,8 +11,9 @@ namespace mpilens
 
 enum class ColumnRole { Size, Time, Minimum, Maximum, Bandwidth, Ranks, Key, Other, Skip };
 
-/// "size", "time", "min", "max", "bandwidth", "ranks", "key", "other" and "skip", as --columns spells them.
-const std::vector<std::string>& columnRoleNames();
+/// As --columns spells them.
+inline const std::vector<std::string> columnRoleNames = {"size",  "time", "min",   "max", "bandwidth",
+                                                         "ranks", "key",  "other", "skip"};
 
 struct ColumnChoice {
     ColumnRole role = ColumnRole::Other;

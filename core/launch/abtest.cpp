@@ -20,9 +20,7 @@ constexpr int roundsOfOnePair = 20;
 
 Settings optionsIn(const std::string& flags, const Benchmark& benchmark, std::string_view side)
 {
-    std::vector<std::string> words;
-    for (const QString& word : QProcess::splitCommand(QString::fromStdString(flags)))
-        words.push_back(word.toStdString());
+    const auto words = transformed(QProcess::splitCommand(QString::fromStdString(flags)), &QString::toStdString);
     try {
         return parseArguments({"mpilens ab " + benchmark.name, "", planOptions(benchmark)}, words).userOptions;
     } catch (const InputError& error) {

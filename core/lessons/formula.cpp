@@ -218,10 +218,8 @@ double operate(const std::string& name, double a, double b)
 
 double valueOf(const Formula& formula, const LessonData& lessonData, const Numbers& numbers)
 {
-    std::vector<double> values;
-    values.reserve(formula.operands.size());
-    for (const Formula& operand : formula.operands)
-        values.push_back(evaluate(operand, lessonData, numbers).value);
+    const auto values = transformed(
+        formula.operands, [&](const Formula& operand) { return evaluate(operand, lessonData, numbers).value; });
     if (formula.kind == Formula::Kind::Constant)
         return formula.like.value;
     if (formula.kind == Formula::Kind::Number)

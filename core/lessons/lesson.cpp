@@ -273,7 +273,7 @@ private:
             added.show.insert(word);
         }
         for (const std::string& word : has("models") ? wordsOf(value("models")) : Words())
-            if (const auto model = static_cast<Model>(indexIn(modelNames(), word));
+            if (const auto model = static_cast<Model>(indexIn(modelNames, word));
                 std::ranges::count(added.models, model) == 0)
                 added.models.push_back(model);
         if (std::ranges::count(keys, "size") > 0)
@@ -284,8 +284,7 @@ private:
 
     void diagram(Plot& added)
     {
-        Words names;
-        std::ranges::transform(patterns(), std::back_inserter(names), &DiagramPattern::name);
+        const Words names = transformed(patterns(), &DiagramPattern::name);
         added.pattern = names[indexIn(names, value("pattern"))];
         const double ranks = has("ranks") ? constantOf(value("ranks"), plainUnit) : added.ranks;
         if (ranks < 2 || ranks > mostDiagramRanks)

@@ -5,7 +5,6 @@
 #include "core/plan/families/families.h"
 
 #include <algorithm>
-#include <functional>
 
 namespace mpilens
 {

@@ -62,7 +62,8 @@ std::vector<RankPair> bisectionPairs(const Settings& settings, int ranks)
         const int partner = partnerOf(rank);
         if (partner >= ranks || taken[rank] || taken[partner])
             continue;
-        taken[rank] = taken[partner] = true;
+        taken[rank] = true;
+        taken[partner] = true;
         pairs.emplace_back(rank, partner);
     }
     if (settings.text("pairs") != "all") {

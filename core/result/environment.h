@@ -4,7 +4,6 @@
 #include "core/base/units.h"
 
 #include <map>
-#include <span>
 #include <vector>
 
 namespace mpilens

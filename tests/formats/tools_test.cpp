@@ -175,8 +175,8 @@ TEST(Exports, OpenAgainWithTheSameNumbers)
     names.emplace_back("grid-json.txt");
     for (const auto& name : names) {
         const mpilens::Run runs[] = {readRun(fixtureText(name), name)};
-        for (const auto& format : exportFormatNames()) {
-            const auto again = curvesOf(exportText(runs, exportFormatNamed(format)));
+        for (const auto& format : exportFormatNames) {
+            const auto again = curvesOf(exportText(runs, enumNamed<ExportFormat>(exportFormatNames, format)));
             EXPECT_EQ(figuresOf(again), figuresOf(summarise(runs[0]))) << name << " as " << format;
             EXPECT_EQ(again[0].series.name, runs[0].series[0].name);
             EXPECT_EQ(again[0].series.traits.span, runs[0].series[0].traits.span);
@@ -191,8 +191,9 @@ TEST(Exports, KeepAnyTimeAndPrintableLabelExactly)
         std::erase_if(label, [](char c) { return c == 0x7f || (c < ' ' && c != '\n' && c != '\t'); });
         const Series series{.name = label, .points = {{8, {}, {.time = (digits + 1.0) / 7e9}}}};
         const mpilens::Run runs[] = {{.series = {series}}};
-        for (const auto& format : exportFormatNames()) {
-            const Series again = readRun(exportText(runs, exportFormatNamed(format)), "text").series.at(0);
+        for (const auto& format : exportFormatNames) {
+            const Series again =
+                readRun(exportText(runs, enumNamed<ExportFormat>(exportFormatNames, format)), "text").series.at(0);
             RC_ASSERT(*again.points.at(0).reported.time == *series.points[0].reported.time);
             RC_ASSERT(again.name == label || format == "osu" || format == "mpptest");
         }

@@ -115,8 +115,10 @@ TEST(Traits, ReduceScatterSizesOfOneBlockAreNotComparedWithTotals)
         EXPECT_THAT(whyNotCompared(imbCollective("2019", "Bcast", 4) + blocks, totals),
                     HasSubstr("all ranks' blocks together"));
         const mpilens::Run run = readRun(totals, "totals");
-        for (const std::string& format : exportFormatNames())
-            EXPECT_EQ(onlySeriesOf(exportText({&run, 1}, exportFormatNamed(format))).traits.size, SizeKind::AllBlocks)
+        for (const std::string& format : exportFormatNames)
+            EXPECT_EQ(
+                onlySeriesOf(exportText({&run, 1}, enumNamed<ExportFormat>(exportFormatNames, format))).traits.size,
+                SizeKind::AllBlocks)
                 << format;
     }
     EXPECT_EQ(onlySeriesOf(osuLatencies("MPI Non-blocking Reduce_scatter_block Latency")).traits.size,

@@ -11,10 +11,7 @@ namespace
 
 std::vector<Bytes> breaksOf(const PlottedSeries& shown)
 {
-    std::vector<Bytes> breaks;
-    for (const Break& gap : shown.fits.front().breaks)
-        breaks.push_back(gap.above);
-    return breaks;
+    return transformed(shown.fits.front().breaks, &Break::above);
 }
 
 Bytes sizeAtOrAbove(double x)

@@ -17,9 +17,7 @@ void Store::edit(const std::function<void(Workspace&)>& change)
 
 void Store::replace(Workspace other)
 {
-    std::vector<int> open;
-    std::ranges::transform(m_workspace.entries, std::back_inserter(open), &Entry::id);
-    remove(open);
+    remove(transformed(m_workspace.entries, &Entry::id));
     edit([&](Workspace& workspace) {
         const int offset = workspace.nextId;
         for (Entry& entry : other.entries)

@@ -63,10 +63,8 @@ std::vector<std::string> OptionField::values() const
     if (text.isEmpty() || text == qt(m_option.defaultValue) ||
         (m_combo != nullptr && m_option.defaultValue.empty() && text == "auto"))
         return {};
-    std::vector<std::string> values;
-    for (const QString& word : m_option.arity == Arity::Repeated ? QProcess::splitCommand(text) : QStringList(text))
-        values.push_back(word.toStdString());
-    return values;
+    return transformed(m_option.arity == Arity::Repeated ? QProcess::splitCommand(text) : QStringList(text),
+                       &QString::toStdString);
 }
 
 void OptionField::setValues(const std::vector<std::string>& values)

@@ -123,9 +123,8 @@ void MachineBar::typeIn(std::size_t machine)
 
 void MachineBar::openFiles(std::size_t machine)
 {
-    std::vector<std::string> paths;
-    for (const QString& path : QFileDialog::getOpenFileNames(this, "Open a Profile, or Results to Make One From"))
-        paths.push_back(path.toStdString());
+    const auto paths = transformed(QFileDialog::getOpenFileNames(this, "Open a Profile, or Results to Make One From"),
+                                   &QString::toStdString);
     if (!paths.empty())
         m_store.setMachine(machine, [paths] { return openProfile(paths); });
 }

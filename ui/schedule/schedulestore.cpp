@@ -1,6 +1,5 @@
 #include "ui/schedule/schedulestore.h"
 
-#include "core/base/cancellation.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/filekind.h"
@@ -30,7 +29,7 @@ Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> 
     Opening opening;
     const auto attempt = [&](const auto& action) {
         const std::string problem = problemOf(action);
-        throwIfCancelled(); // That is no problem with the file.
+
         if (!problem.empty() && opening.problems.size() < mostProblems)
             opening.problems.push_back(problem);
     };

@@ -150,10 +150,7 @@ private:
 
     void reportStops(const std::string& reason) const
     {
-        std::vector<Bytes> sizes;
-        sizes.reserve(m_plan.edges.size());
-        for (const int edge : m_plan.edges)
-            sizes.push_back(fieldBytes(edge) * m_world.size());
+        const auto sizes = transformed(m_plan.edges, [&](int edge) { return fieldBytes(edge) * m_world.size(); });
         for (const IoMethod& method : m_methods)
             m_run.write(record::stop(method.writeSeries, reason, sizes) +
                         record::stop(method.readSeries, reason, sizes));

@@ -162,7 +162,8 @@ private:
         if (name.ends_with("sum")) {
             set("type", name == "dsum" ? "double" : "int");
             m_request.style.unit = name == "dsum" ? "doubles" : "ints";
-            m_sizeMultiple = m_request.style.unitBytes = name == "dsum" ? sizeof(double) : sizeof(int);
+            m_sizeMultiple = name == "dsum" ? sizeof(double) : sizeof(int);
+            m_request.style.unitBytes = m_sizeMultiple;
         }
         set("timing", "back-to-back");
         pass("-pset", "subset");

@@ -84,8 +84,7 @@ void report(const Run& run, const CtfFlags& flags, int ranks)
         if (series.points.empty())
             continue;
         const Point& point = series.points.front();
-        std::vector<double> times;
-        std::ranges::transform(point.samples, std::back_inserter(times), &Sample::seconds);
+        auto times = transformed(point.samples, &Sample::seconds);
         std::ranges::sort(times);
         const double middle = times[times.size() / 2];
         const std::string kernel = ctfName(series.settings.at("kernel"));

@@ -125,11 +125,7 @@ void walk(const Side& side, std::size_t index, std::size_t bucket, Bytes offset,
 
 std::vector<double*> cursorsInto(double* buffer, const Side& side)
 {
-    std::vector<double*> cursors;
-    cursors.reserve(side.buckets().size());
-    for (const Bucket& bucket : side.buckets())
-        cursors.push_back(buffer + bucket.start);
-    return cursors;
+    return transformed(side.buckets(), [&](const Bucket& bucket) { return buffer + bucket.start; });
 }
 
 } // namespace

@@ -2,7 +2,6 @@
 
 #include <sys/mman.h>
 
-#include <memory>
 #include <system_error>
 
 namespace mpilens

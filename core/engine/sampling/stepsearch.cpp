@@ -21,10 +21,7 @@ constexpr int confirmTrials = 31;
 /// The rising ratios of two sizes' times, one for each trial.
 std::vector<double> pairedRatios(const std::vector<std::vector<double>>& trials, std::size_t over, std::size_t under)
 {
-    std::vector<double> ratios;
-    ratios.reserve(trials.size());
-    for (const auto& times : trials)
-        ratios.push_back(times[over] / times[under]);
+    auto ratios = transformed(trials, [&](const auto& times) { return times[over] / times[under]; });
     std::ranges::sort(ratios);
     return ratios;
 }
@@ -46,18 +43,18 @@ std::vector<Step> StepSearch::between(Bytes low, Bytes high, int repetitions)
 // Two halves cannot tell a rise in one from a fall in the other. With four or more parts, their median is the trend.
 void StepSearch::narrow(Bytes low, Bytes high, int parts)
 {
-    const Bytes granules = (high - low) / m_limits.sizeMultiple;
+    const Bytes multiples = (high - low) / m_limits.sizeMultiple;
     if (m_backend.now() > m_limits.endTime)
         return;
-    if (granules == 1) {
+    if (multiples == 1) {
         if (const auto step = confirm(low, high))
             m_found.push_back(*step);
         return;
     }
-    parts = static_cast<int>(std::min<Bytes>(parts, granules));
+    parts = static_cast<int>(std::min<Bytes>(parts, multiples));
     std::vector<Bytes> sizes;
     for (int part = 0; part <= parts; ++part)
-        sizes.push_back(low + granules * part / parts * m_limits.sizeMultiple);
+        sizes.push_back(low + multiples * part / parts * m_limits.sizeMultiple);
     const auto trials = timeTogether(sizes, searchTrials);
 
     // Each size's time in units of the lowest size's, and the rise per byte of each part.

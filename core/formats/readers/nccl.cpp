@@ -1,5 +1,4 @@
 // nccl-tests and rccl-tests. The curve is the out-of-place time and algbw; the rest are further columns.
-#include "core/base/text.h"
 #include "core/formats/readers/columns.h"
 #include "core/formats/readers/othertools.h"
 #include "core/formats/readers/reader.h"

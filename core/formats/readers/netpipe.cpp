@@ -1,5 +1,4 @@
 // NetPIPE 3 and 5, as np.out and as screen output. np.out has no header, and is recognised by its arithmetic.
-#include "core/base/text.h"
 #include "core/formats/readers/reader.h"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "core/schedule/breakdown/series.h"
 
 #include "core/base/error.h"
+#include "core/base/lists.h"
 
 #include <algorithm>
 #include <cmath>
@@ -63,12 +64,12 @@ void requireCalls(Metric metric)
 
 Metric metricNamed(std::string_view name)
 {
-    return static_cast<Metric>(std::ranges::find(metricNames, name) - metricNames.begin());
+    return enumNamed<Metric>(metricNames, name);
 }
 
 Level levelNamed(std::string_view name)
 {
-    return static_cast<Level>(std::ranges::find(levelNames, name) - levelNames.begin());
+    return enumNamed<Level>(levelNames, name);
 }
 
 bool isInKib(Metric metric)

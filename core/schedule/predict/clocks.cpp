@@ -145,7 +145,8 @@ void Simulation::send(Count messages, double seconds)
     PairSequence pairs(m_ranks);
     for (Count message = 0; message < messages; ++message) {
         const auto [sender, receiver] = pairs.next();
-        m_clocks[sender] = m_clocks[receiver] = std::max(m_clocks[sender], m_clocks[receiver]) + seconds;
+        m_clocks[sender] = std::max(m_clocks[sender], m_clocks[receiver]) + seconds;
+        m_clocks[receiver] = m_clocks[sender];
     }
 }
 
@@ -161,7 +162,8 @@ double Simulation::chainLength(Count messages)
         PairSequence pairs(m_ranks);
         for (Count message = 0; message < m_chainSteps; ++message) {
             const auto [sender, receiver] = pairs.next();
-            depths[sender] = depths[receiver] = std::max(depths[sender], depths[receiver]) + 1;
+            depths[sender] = std::max(depths[sender], depths[receiver]) + 1;
+            depths[receiver] = depths[sender];
             chain.push_back(std::max(chain.back(), depths[sender]));
         }
     }

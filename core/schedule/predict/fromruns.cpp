@@ -21,8 +21,7 @@ Cost trimmedMeans(const Series& series)
 {
     Cost cost;
     for (const Point& point : series.points) {
-        std::vector<double> seconds;
-        std::ranges::transform(point.samples, std::back_inserter(seconds), &Sample::seconds);
+        auto seconds = transformed(point.samples, &Sample::seconds);
         std::ranges::sort(seconds);
         const std::size_t cut = (seconds.size() + 2) / 5;
         if (!seconds.empty())

@@ -32,10 +32,7 @@ std::string idInPath(const std::filesystem::path& path)
 std::size_t jobOfResults(const Schedule& schedule, const std::string& id, std::span<const std::vector<double>> ranks,
                          const std::string& source)
 {
-    std::vector<std::size_t> slots;
-    slots.reserve(schedule.bodies.size());
-    for (const Body& body : schedule.bodies)
-        slots.push_back(slotsOf(schedule, body));
+    const auto slots = transformed(schedule.bodies, [&](const Body& body) { return slotsOf(schedule, body); });
     std::vector<std::size_t> found;
     for (std::size_t job = 0; job < schedule.jobs.size(); ++job)
         if (id.empty() ? schedule.bodyOf(job).ranks == std::ssize(ranks) &&

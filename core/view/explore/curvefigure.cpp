@@ -108,8 +108,7 @@ public:
             m_figure.legend.push_back({one.label, one.style});
         }
         for (std::size_t model = 0; model < m_view.models.size() && m_view.models.size() > 1; ++model)
-            m_figure.legend.push_back(
-                {modelNames()[static_cast<int>(m_view.models[model])], {-1}, modelStrokes[model]});
+            m_figure.legend.push_back({modelNames[static_cast<int>(m_view.models[model])], {-1}, modelStrokes[model]});
         addComparisons();
         addTextbook();
         if (std::ranges::any_of(shown, [](const PlottedSeries& one) { return returnsAtOnce(one.curve()); }))

@@ -3,8 +3,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
-#include <filesystem>
-
 namespace mpilens
 {
 

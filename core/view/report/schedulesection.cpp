@@ -1,5 +1,4 @@
 // A report's section on a schedule: each view of the Schedule page that has something to show.
-#include "core/base/text.h"
 #include "core/view/report/compose.h"
 #include "core/view/text/html.h"
 

@@ -35,7 +35,7 @@ std::string describe(const Fit& fit)
 {
     if (!fit.ok())
         return "no fit: " + fit.refusal;
-    std::string text = modelNames()[static_cast<std::size_t>(fit.model)] + " fit";
+    std::string text = modelNames[static_cast<std::size_t>(fit.model)] + " fit";
     if (fit.statistic != Statistic::Median)
         text += fit.statistic == Statistic::Mean ? " of the mean" : " of the minimum";
     if (fit.latency.interval)

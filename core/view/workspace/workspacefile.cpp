@@ -37,7 +37,7 @@ void fields(auto& field, SavedSeries& series)
 
 void fields(auto& field, ColumnChoice& column)
 {
-    field("role", column.role, columnRoleNames());
+    field("role", column.role, columnRoleNames);
     field("unit", column.unit);
 }
 
@@ -72,8 +72,8 @@ void fields(auto& field, SavedRun& run)
 
 void fields(auto& field, ViewOptions& view)
 {
-    field("models", view.models, modelNames());
-    field("statistic", view.statistic, statisticNames());
+    field("models", view.models, modelNames);
+    field("statistic", view.statistic, statisticNames);
     field("band", view.band, bandNames);
     field("time", view.time);
     field("bandwidth", view.bandwidth);
@@ -173,7 +173,7 @@ bool isColour(std::string_view text)
 /// Checks what the types cannot express, and later code relies on.
 void settle(SavedWorkspace& workspace)
 {
-    if (workspace.view.models.size() > modelNames().size())
+    if (workspace.view.models.size() > modelNames.size())
         throw InputError("$.view.models must hold each model at most once");
     std::ranges::sort(workspace.highlighted);
     std::erase_if(workspace.window.zoom, [](const SavedRange& saved) { return saved.range.low >= saved.range.high; });

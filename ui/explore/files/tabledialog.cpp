@@ -63,7 +63,7 @@ TableDialog::TableDialog(const std::string& path, const std::string& text, const
                 table->setItem(row + 2, column, new QTableWidgetItem(qt(m_guess.rows[row][column])));
 
         auto* role = named(new QComboBox, QString("role%1").arg(column), "Role of " + heading);
-        for (const auto& name : columnRoleNames())
+        for (const auto& name : columnRoleNames)
             role->addItem(qt(name));
         role->setCurrentIndex(static_cast<int>(guessed.role));
         QComboBox* unit = m_units.emplace_back(new QComboBox);

@@ -25,10 +25,7 @@ RunObserver liveEntries(Store& store, const Work& work, const std::function<void
         if (isSurvey && final)
             for (Run& run : result.runsWithResults())
                 report.add(load(std::move(run)));
-        std::vector<std::shared_ptr<const AnalysedRun>> analysed;
-        analysed.reserve(result.runs.size());
-        for (Run& run : result.runs)
-            analysed.push_back(load(std::move(run)));
+        auto analysed = transformed(result.runs, [](Run& run) { return load(std::move(run)); });
         return [=, &store]() mutable {
             store.edit([&](Workspace& workspace) {
                 for (std::size_t job = 0; job < analysed.size(); ++job) {

@@ -16,8 +16,7 @@ namespace
 
 void plotWholeRanking(Store& store)
 {
-    std::vector<SeriesKey> keys;
-    std::ranges::transform(store.presentation().ranking, std::back_inserter(keys), &RankedSeries::key);
+    const auto keys = transformed(store.presentation().ranking, &RankedSeries::key);
     store.edit([&](Workspace& workspace) {
         workspace.showOnly(keys);
         workspace.baseline.reset();

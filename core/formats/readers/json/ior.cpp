@@ -1,5 +1,4 @@
 // IOR's JSON, alone or among the lines of a job log.
-#include "core/base/text.h"
 #include "core/formats/readers/json/document.h"
 
 #include <cmath>
