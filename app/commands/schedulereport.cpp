@@ -192,7 +192,7 @@ void checkReportOptions(const Settings& settings)
 
 void report(const TimedSchedule& timed, const Selection& selection, const Settings& settings, bool withBreakdown)
 {
-    const auto depth = static_cast<Tier>(1 + indexOfName(depthNames, settings.text("depth")));
+    const auto depth = static_cast<Tier>(1 + enumNamed<int>(depthNames, settings.text("depth")));
     const auto sortBy = enumNamed<Column>(sortNames, settings.text("sort"));
     const Tree tree(timed, selection,
                     {metricNamed(settings.text("metric")), sortBy, sortBy != Column::Name,
