@@ -70,12 +70,12 @@ foreach(test IN LISTS tests)
 
     # ./dev test gives ctest four job slots for each core.
     if(is_waiting)
-        set_tests_properties("${test}" PROPERTIES PROCESSORS 1 COST 2000)
+        set_tests_properties("${test}" PROPERTIES PROCESSORS 1 COST 2000 TIMEOUT 450)
     elseif(is_heavy)
-        set_tests_properties("${test}" PROPERTIES PROCESSORS 4 COST 1000)
+        set_tests_properties("${test}" PROPERTIES PROCESSORS 4 COST 1000 TIMEOUT 900)
     else()
-        set_tests_properties("${test}" PROPERTIES PROCESSORS 2)
+        set_tests_properties("${test}" PROPERTIES PROCESSORS 2 TIMEOUT 450)
     endif()
     set_tests_properties("${test}" PROPERTIES LABELS "${labels}" ENVIRONMENT "${environment}" RESOURCE_LOCK "${locks}"
-                                              RUN_SERIAL ${is_timing} TIMEOUT 900)
+                                              RUN_SERIAL ${is_timing})
 endforeach()

@@ -162,7 +162,7 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
             fit.model == Model::Piecewise ? "Look at the residuals for outliers." : "Try the piecewise model."));
     if (untimed > 0)
         fit.warnings.push_back(
-            fmt::format("{} of {} sizes have no time above zero, and are left out.", untimed, curve.points.size()));
+            fmt::format("Left out, because the time is not above zero: {} of {} sizes.", untimed, curve.points.size()));
     const auto lacksStatistic = [&](const Timing& timing) {
         return !(fit.statistic == Statistic::Minimum ? timing.point->minimum : timing.point->mean);
     };

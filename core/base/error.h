@@ -34,7 +34,7 @@ struct RunError : std::runtime_error {
     }
 };
 
-/// What `action` throws, as text; empty if it throws nothing. Being cancelled is no problem, and is thrown on.
+/// What `action` throws, as text; empty if it throws nothing. Cancelled is rethrown.
 template <typename Action>
 std::string problemOf(const Action& action)
 {

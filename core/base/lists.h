@@ -1,4 +1,4 @@
-// Two things that are often done with a list.
+// Maps a list to a vector, and looks up an enumerator by name.
 #pragma once
 
 #include <algorithm>

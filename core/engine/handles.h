@@ -9,7 +9,7 @@
 namespace mpilens
 {
 
-template <typename Raw, int (*Free)(Raw*)>
+template <typename Raw, int (*Free)(Raw*), Raw None = Raw{}>
 class Handle
 {
 public:
@@ -43,7 +43,7 @@ private:
         std::swap(m_owned, other.m_owned);
     }
 
-    Raw m_raw{};
+    Raw m_raw = None;
     bool m_owned = false;
 };
 
@@ -52,7 +52,7 @@ inline int closeDescriptor(int* descriptor)
     return close(*descriptor);
 }
 
-using Descriptor = Handle<int, closeDescriptor>;
+using Descriptor = Handle<int, closeDescriptor, -1>;
 using Datatype = Handle<MPI_Datatype, MPI_Type_free>;
 using Group = Handle<MPI_Group, MPI_Group_free>;
 using RmaWindow = Handle<MPI_Win, MPI_Win_free>;

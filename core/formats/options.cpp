@@ -10,7 +10,6 @@ namespace mpilens
 
 std::vector<ColumnChoice> parseColumnChoices(std::string_view text)
 {
-
     std::vector<ColumnChoice> choices;
     for (const auto& item : split(text, ',')) {
         const auto parts = split(item, ':');

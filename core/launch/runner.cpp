@@ -37,7 +37,8 @@ Runner::Runner(Work work)
         for (const PlannedLaunch& launch : launchesOf(placed.plan)) {
             if (launch.launcher.has("program"))
                 siteProgramArguments(launch);
-            // Asking the launcher what it is blocks. That is left to inspectSites(), unless it may undo a refusal.
+            // Asking the launcher for its version blocks, so inspectSites() does it. It is asked here only if Open MPI
+            // would refuse the plan, because another launcher may accept it.
             const auto checkForOpenMpi = [&] { launchCommand(launch, findProgramsHere(launch.launcher)); };
             if (placed.direct() && !problemOf(checkForOpenMpi).empty())
                 launchCommand(launch, inspectHere(launch.launcher));
@@ -203,6 +204,10 @@ Progress Runner::progress() const
 
 void Runner::connectToSites()
 {
+    if (!m_batch && m_sequence->stopping()) {
+        startStep();
+        return;
+    }
     m_connecting = !std::ranges::all_of(m_placed, &PlacedPlan::direct);
     inBackground([this] { inspectSites(); },
                  [this] {

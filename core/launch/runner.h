@@ -16,7 +16,8 @@ class Runner : public QObject
     Q_OBJECT
 
 public:
-    /// Checks everything that can be checked without waiting. Throws InputError or RunError.
+    /// Checks the plans, and throws InputError or RunError. Before it refuses one, it asks a local launcher for its
+    /// version.
     explicit Runner(Work work);
     /// Reattaches to a batch job, whose files are written again from its output. Throws AlreadyFollowed or InputError.
     explicit Runner(const SubmittedJob& submitted);

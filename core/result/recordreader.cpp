@@ -1,5 +1,4 @@
 #include "core/base/checkedjson.h"
-
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/result/recordjson.h"

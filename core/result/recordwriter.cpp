@@ -1,4 +1,3 @@
-
 #include "core/result/recordjson.h"
 #include "core/result/recordparts.h"
 #include "core/result/records.h"

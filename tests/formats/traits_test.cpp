@@ -191,8 +191,14 @@ TEST(Traits, AReportsSummaryMarksTheLatencyOfARoundTrip)
     EXPECT_THAT(report, HasSubstr(">1.00 µs at 8 B<"));
     EXPECT_THAT(report,
                 testing::ContainsRegex(">2.00 µs at 8 B \\(round trip\\)</td><td[^>]*>[0-9.]+ µs \\(round trip\\)<"));
-    EXPECT_THAT(sandbox.mpilens({"compare", "--base", "one", "--new", "other"}).out,
-                HasSubstr("took as long as the base"));
+}
+
+TEST(Traits, ARoundTripOfTwiceTheTimeIsSaidToTakeAsLong)
+{
+    const Sandbox sandbox;
+    const Words compare = {"compare", "--base", sandbox.write("one", oneWayTable), "--new",
+                           sandbox.write("other", roundTripTable)};
+    EXPECT_THAT(sandbox.mpilens(compare).out, HasSubstr("took as long as the base"));
 }
 
 TEST(Traits, ASplitNcclRunHasTheRanksOfOneGroup)

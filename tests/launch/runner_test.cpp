@@ -68,4 +68,29 @@ TEST(Runner, TheLauncherIsAskedForItsVersionOnlyAfterTheStart)
     EXPECT_FALSE(QFile::exists(sandbox.path("run.mpilens").c_str()));
 }
 
+TEST(Runner, StopEndsTheWaitForALaunchersVersionAndBeforeTheStartAsksNothing)
+{
+    const test::Sandbox sandbox;
+    int count = 0;
+    const QCoreApplication application(count, nullptr);
+    const std::string launcher = sandbox.write("mpirun", "#!/bin/sh\n: >\"$0.asked\"\nexec sleep 200\n");
+    ASSERT_TRUE(QFile::setPermissions(launcher.c_str(), QFile::ReadOwner | QFile::ExeOwner));
+    const Plan plan{
+        "pingpong",
+        {{{"engine", {MPILENS_BIN_DIR "/mpilens-engine"}}, {"mpirun", {launcher}}, {"oversubscribe", {"true"}}}}};
+    const auto wasAsked = [&] { return QFile::exists((launcher + ".asked").c_str()); };
+    for (const bool waitsUntilAsked : {false, true}) {
+        Runner runner(Work{.jobs = {{plan, sandbox.path("run.mpilens")}}});
+        bool finished = false;
+        QObject::connect(&runner, &Runner::finished, [&] { finished = true; });
+        runner.start();
+        ASSERT_TRUE(!waitsUntilAsked || test::waitUntil(wasAsked));
+        runner.stop();
+        // Without Stop, the launcher would be given 30 s.
+        ASSERT_TRUE(test::waitUntil([&] { return finished; }, 20));
+        EXPECT_TRUE(runner.result().stopped);
+        EXPECT_EQ(wasAsked(), waitsUntilAsked);
+    }
+}
+
 } // namespace mpilens

@@ -13,8 +13,9 @@ inline QString qt(const std::string& text)
 
 /// `role` picks a style: "muted", "heading", "figure". See theme.cpp.
 QLabel* plainLabel(const QString& text = {}, const char* role = nullptr);
-/// The same, for text that is broken into lines, and for text that is cut off rather than widen its row.
+/// Its text is broken into lines.
 QLabel* wrappedLabel(const QString& text = {}, const char* role = nullptr);
+/// Its text is cut off, so that it never widens its row.
 QLabel* clippedLabel(const char* role = nullptr);
 QString plainTip(const QString& text);
 /// For menus and buttons, where & marks a shortcut.

@@ -29,7 +29,6 @@ Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> 
     Opening opening;
     const auto attempt = [&](const auto& action) {
         const std::string problem = problemOf(action);
-
         if (!problem.empty() && opening.problems.size() < mostProblems)
             opening.problems.push_back(problem);
     };

@@ -1,9 +1,11 @@
 #include "core/launch/hosts/sitefacts.h"
 
+#include "core/base/cancellation.h"
 #include "core/base/cpus.h"
 #include "core/base/text.h"
 #include "core/launch/hosts/shell.h"
 
+#include <QDeadlineTimer>
 #include <QDir>
 #include <QProcess>
 #include <QRegularExpression>
@@ -51,20 +53,22 @@ void identifyLauncher(SiteFacts& facts, const std::string& output)
     }
 }
 
-/// It is cached, since every job of a survey asks.
+/// It is cached, since every job of a survey asks. A program that takes over 30 s is ended.
 std::string cachedOutput(const std::string& program, const char* flag)
 {
     thread_local std::map<std::string, std::string> answers;
-    const auto [answer, isNew] = answers.try_emplace(program + flag);
-    if (isNew) {
-        QProcess process;
-        process.setProcessChannelMode(QProcess::MergedChannels);
-        process.setStandardInputFile(QProcess::nullDevice());
-        process.start(QString::fromStdString(program), {flag});
-        process.waitForFinished();
-        answer->second = process.readAll().toStdString();
-    }
-    return answer->second;
+    if (answers.contains(program + flag))
+        return answers.at(program + flag);
+    QProcess process;
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.setStandardInputFile(QProcess::nullDevice());
+    process.start(QString::fromStdString(program), {flag});
+    const QDeadlineTimer deadline(30'000);
+    while (!process.waitForFinished(100) && process.state() != QProcess::NotRunning)
+        if (deadline.hasExpired() || currentStopToken.stop_requested())
+            process.kill();
+    throwIfCancelled();
+    return answers.emplace(program + flag, process.readAll().toStdString()).first->second;
 }
 
 std::string inspectionScript(const Site& site, const Settings& launcher)

@@ -2,7 +2,6 @@
 
 #include "core/analysis/scaling.h"
 #include "core/analysis/textbook.h"
-
 #include "core/view/explore/curvefigure.h"
 
 #include <algorithm>
@@ -104,7 +103,6 @@ Presentation present(const Workspace& workspace)
 {
     Presentation presentation{workspace};
     for (const SeriesKey& key : workspace.shownKeys()) {
-
         presentation.shown.push_back(plottedSeriesOf(workspace, key));
         if (key == workspace.current)
             presentation.current = presentation.shown.back();

@@ -63,7 +63,6 @@ std::string whatWasSeen(const SeriesComparison& series)
     const SizeComparison& most = furthest(series, Verdict::Undecided);
     if (series.sizes.size() == 1)
         return fmt::format("The new side took {}.", plainRatio(most.ratio));
-
     return fmt::format("The new side took {} at {}; the median ratio over all sizes is {}.", plainRatio(most.ratio),
                        formatBytes(most.bytes),
                        formatDigits(median(transformed(series.sizes, &SizeComparison::ratio))));

@@ -53,7 +53,8 @@ DetailTab compareTab(Store& store)
 
     QObject::connect(baseline, &QComboBox::activated, tab, [&store](int index) {
         const auto choices = baselineChoices(store.presentation().workspace);
-        store.edit([&](Workspace& workspace) { workspace.baseline = choices[index]; });
+        if (index < std::ssize(choices))
+            store.edit([&](Workspace& workspace) { workspace.baseline = choices[index]; });
     });
     QObject::connect(leastEffect, &QDoubleSpinBox::valueChanged, tab, [&store](double percent) {
         store.edit([&](Workspace& workspace) { workspace.view.leastEffect = percent / 100; });

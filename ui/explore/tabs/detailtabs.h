@@ -47,7 +47,7 @@ private:
 
     Store& m_store;
     SamplesTab* m_samples;
-    std::vector<DetailTab> m_tabs; ///< By Tab.
+    std::vector<DetailTab> m_tabs; ///< In the order of the tabs' indices.
     bool m_hadOddRun = false;
 };
 

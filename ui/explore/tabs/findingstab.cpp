@@ -38,7 +38,8 @@ void listFindings(QListWidget& list, const Presentation& presentation)
 /// A row of -1 removes the highlight.
 void highlightFinding(Store& store, int row)
 {
-    const Finding finding = row < 0 ? Finding() : findingsOf(store.presentation())[row];
+    const auto findings = findingsOf(store.presentation());
+    const Finding finding = row >= 0 && row < std::ssize(findings) ? findings[row] : Finding();
     const int id = store.presentation().workspace.current.value_or(SeriesKey()).entry;
     store.edit([&](Workspace& workspace) {
         workspace.highlighted = finding.sizes;

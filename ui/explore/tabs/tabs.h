@@ -10,7 +10,7 @@ namespace mpilens
 
 struct DetailTab {
     QWidget* widget = nullptr;
-    /// Gets each presentation of the store while the tab is in view, so the tab's controls may read it from there.
+    /// Called with each new presentation while the tab is in view. Its rows then match store.presentation().
     std::function<void(const Presentation&)> display;
 };
 

@@ -41,7 +41,6 @@ bool readJsonDocument(std::string_view text, Collector& collector)
 {
     if (!trimmed(text).starts_with('{') || text.starts_with(recordPrefix))
         return false;
-
     const bool exported = holds(text, "\"mpilens_export\"");
     const bool grid = holds(text, "\"passes\"") && holds(text, "\"volumes\"");
     if (!exported && !grid && !holds(text, "\"bwMiB\""))
