@@ -33,10 +33,10 @@ Document intervalOrNull(const std::optional<Interval>& interval)
 
 /// "latency" and "_s" give latency_s and latency_interval_s.
 void putEstimate(Document& json, const std::string& name, const std::string& unit,
-                 const std::optional<Estimate>& figure)
+                 const std::optional<Estimate>& estimate)
 {
-    json[name + unit] = figure ? Document(figure->value) : Document();
-    json[name + "_interval" + unit] = intervalOrNull(figure ? figure->interval : std::nullopt);
+    json[name + unit] = estimate ? Document(estimate->value) : Document();
+    json[name + "_interval" + unit] = intervalOrNull(estimate ? estimate->interval : std::nullopt);
 }
 
 Document pieceJson(const Piece& piece)

@@ -26,7 +26,10 @@ int exportFiles(const Arguments& arguments)
     const auto format = userOptions.has("format")
                             ? enumNamed<ExportFormat>(exportFormatNames, userOptions.text("format"))
                             : exportFormatFor(output);
-    std::string text = exportText(openInputs(arguments.operands, userOptions), format);
+    const auto runs = openInputs(arguments.operands, userOptions);
+    std::string text = exportText(runs, format);
+    if (const std::string loss = exportLoss(runs, format); !loss.empty())
+        fmt::print(stderr, "mpilens: {}\n", printable(loss));
     if (!output.empty() && output != "-") {
         writeFile(output, text);
         return Done;

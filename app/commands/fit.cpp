@@ -61,7 +61,8 @@ int runFit(const Arguments& arguments)
         models.pingpongs.resize(models.curves.size(), sources[index]);
     }
     if (models.curves.empty())
-        throw InputError("{} holds no series to fit.", joined(arguments.operands, ", "));
+        throw InputError("{} holds no curve to fit. 'mpilens show' prints what it holds.",
+                         joined(arguments.operands, ", "));
     requireMeasured(options.excluded, models.curves);
     models.fits = fitCurves(models.curves, options);
     models.scalings = scalingsAt(sizesOf(settings, "by-ranks"), models.curves, options.statistic);

@@ -123,7 +123,7 @@ void drawDataSet(const std::vector<Run>& runs, const std::vector<DataSet>& dataS
     const auto order = enumNamed<EndOrder>(endOrderNames, settings.has("sort") ? settings.text("sort") : "launched");
     const Picture picture =
         viewOf(last)
-            ->pictures({{viewFrom(settings, {}).bandwidth ? PairFigure::Bandwidth : PairFigure::Latency}, order})
+            ->pictures({{viewFrom(settings, {}).bandwidth ? PairMetric::Bandwidth : PairMetric::Latency}, order})
             .front();
     gui::saveFigure(settings.text("output"), picture.content, settings.text("title"), pageFrom(settings));
 }
@@ -149,7 +149,7 @@ void draw(std::vector<Run> runs, const Settings& settings)
     for (Run& run : runs) {
         const std::size_t chosen = run.series.size();
         Entry& entry = *workspace.find(
-            workspace.add(load(workspace.view.textbook ? withOwnPingPongs(std::move(run)) : std::move(run))));
+            workspace.add(analyseRun(workspace.view.textbook ? withOwnPingPongs(std::move(run)) : std::move(run))));
         for (std::size_t index = 0; index < chosen; ++index) {
             workspace.show(keys.emplace_back(SeriesKey{entry.id, index}), true);
             entry.series[index].fit = fit;

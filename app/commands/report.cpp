@@ -117,9 +117,9 @@ ReportRequest requestOf(std::vector<Run> runs, const Settings& settings)
     Workspace& workspace = request.workspace;
     const bool compares = settings.has("base");
     for (Run& run : compares ? openSide(settings.list("base"), settings, "base") : std::vector<Run>())
-        workspace.find(workspace.add(load(std::move(run))))->group = "base";
+        workspace.find(workspace.add(analyseRun(std::move(run))))->group = "base";
     for (Run& run : runs)
-        workspace.find(workspace.add(load(std::move(run))))->group = compares ? "new" : "";
+        workspace.find(workspace.add(analyseRun(std::move(run))))->group = compares ? "new" : "";
     workspace.showAll();
     if (compares && !workspace.shownKeys().empty())
         workspace.baseline = workspace.shownKeys().front();

@@ -33,7 +33,7 @@ std::pair<std::shared_ptr<const AnalysedRun>, TextbookSource> openPingPong(Setti
     settings.values.erase("series");
     std::string reason;
     for (Run& run : openInputs(settings.list("pingpong"), settings)) {
-        const auto analysed = load(std::move(run));
+        const auto analysed = analyseRun(std::move(run));
         try {
             return {analysed, namedPingPong({analysed->run.source, analysed->curves}, statistic)};
         } catch (const InputError& error) {

@@ -14,7 +14,7 @@ std::string nameOf(Severity severity);
 struct Finding {
     std::string id;
     Severity severity = Severity::Info;
-    std::string message;  ///< What was found, and what it means for the figures.
+    std::string message;  ///< What was found, and what it means for the results.
     std::string evidence; ///< The facts that it rests on.
     std::string advice;
     std::string series;       ///< The name of the series concerned; empty for the whole run.

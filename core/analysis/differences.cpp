@@ -29,8 +29,8 @@ public:
 
     void add(std::size_t side, const EnvironmentFact& fact)
     {
-        static const std::set<std::string> irrelevant = {"Started", "Clock", "--launches", "--output", "--seed"};
-        if (irrelevant.contains(fact.label) || fact.value.empty())
+        static const std::set<std::string> irrelevant = {"--launches", "--output", "--seed"};
+        if (fact.scope == EnvironmentFact::OneLaunch || irrelevant.contains(fact.label) || fact.value.empty())
             return;
         const auto [place, isNew] = m_rowByLabel.try_emplace(fact.label, m_rows.size());
         if (isNew)

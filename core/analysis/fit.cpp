@@ -1,6 +1,6 @@
 #include "core/analysis/fit.h"
 
-#include "core/analysis/fitfigures.h"
+#include "core/analysis/fitparameters.h"
 #include "core/analysis/segments.h"
 #include "core/base/cancellation.h"
 #include "core/base/lists.h"
@@ -88,7 +88,7 @@ Break breakBetween(const FittedSpan& lower, const FittedSpan& upper, const Curve
                     Break::Origin::Confirmed,          step.rendezvous};
     const auto [least, most] = std::minmax({lineRatio(below), lineRatio(above), measured});
     return {below.bytes, above.bytes, std::clamp(1.0, least, most), measured,
-            options.breaks ? Break::Origin::Given : Break::Origin::Found};
+            options.breaks ? Break::Origin::User : Break::Origin::Found};
 }
 
 void addResiduals(Fit& fit, std::span<const Timing> timings, const FitOptions& options)
@@ -157,7 +157,7 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
                                   "sizes and all but ignores the small ones. Use the piecewise or weighted model.");
     else if (fit.rmsRelativeError > poorFitError)
         fit.warnings.push_back(fmt::format(
-            "The model misses the measured times by {:.0f}% (RMS), so its figures are rough. {}",
+            "The model misses the measured times by {:.0f}% (RMS), so its parameters are rough. {}",
             100 * fit.rmsRelativeError,
             fit.model == Model::Piecewise ? "Look at the residuals for outliers." : "Try the piecewise model."));
     if (untimed > 0)
@@ -169,7 +169,7 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
     const bool isHeadline = curve.series.traits.statistic ==
                             (fit.statistic == Statistic::Mean ? TimeStatistic::Mean : TimeStatistic::Minimum);
     if (fit.statistic != Statistic::Median && !isHeadline && std::ranges::any_of(timings, lacksStatistic))
-        fit.warnings.push_back(fmt::format("The source holds no {} for some sizes; its one figure was fitted there.",
+        fit.warnings.push_back(fmt::format("The source holds no {} for some sizes; its only time was fitted there.",
                                            fit.statistic == Statistic::Mean ? "mean" : "minimum"));
 }
 
@@ -224,7 +224,7 @@ Fit fitCurve(const Curve& curve, const FitOptions& asked)
         const auto own = std::span(timings).subspan(starts[i], starts[i + 1] - starts[i]);
         spans.push_back({own, lineThrough(own, options.model)});
     }
-    setFigures(fit, spans);
+    setParameters(fit, spans);
     for (std::size_t i = 1; i < fit.pieces.size(); ++i)
         fit.breaks.push_back(breakBetween(spans[i - 1], spans[i], curve, options));
     addResiduals(fit, all, options);

@@ -44,11 +44,11 @@ struct Piece {
 
 /// Where one piece gives way to the next: somewhere above `below`, and at `above` at the latest.
 struct Break {
-    enum class Origin { Found, Confirmed, Given }; ///< By the fit, by the engine, by the user.
+    enum class Origin { Found, Confirmed, User }; ///< By the fit, by the engine, by the user.
 
     Bytes below = 0;
     Bytes above = 0;
-    /// The jump in time: the engine's figure, or else the least that both the lines and the measured times show.
+    /// The jump in time: the engine's value, or else the least that both the lines and the measured times show.
     double ratio = 1;
     /// The jump between the two measured times, beyond what the lower piece grows by in between.
     double measuredRatio = 1;

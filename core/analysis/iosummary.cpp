@@ -13,8 +13,8 @@ RateSummary summaryOfRates(const std::vector<double>& rates)
 /// A rate that another tool printed has more digits than the time beside it.
 std::vector<double> ratesOf(const Point& point)
 {
-    if (point.columns.contains("printed_Bps"))
-        return point.columns.at("printed_Bps");
+    if (point.columns.contains(repeatBandwidth))
+        return point.columns.at(repeatBandwidth);
     if (point.samples.empty() && point.reported.bandwidth)
         return {*point.reported.bandwidth};
     const auto bytes = static_cast<double>(point.bytes);
@@ -23,7 +23,7 @@ std::vector<double> ratesOf(const Point& point)
 
 IoSummary summaryOfSeries(const Series& series)
 {
-    IoSummary summary{.name = series.name};
+    IoSummary summary{.name = shortName(series)};
     std::map<std::pair<int, double>, std::vector<double>> largeByPass;
     std::size_t largeEdges = 0;
     for (const Point& point : series.points) {

@@ -22,7 +22,7 @@ std::vector<KernelResult> kernelsAt(std::span<const Curve> curves, Bytes bytes)
         const Curve& curve = curves[index];
         const auto point = std::ranges::find(curve.points, bytes, &Summary::bytes);
         if (curve.series.traits.pattern == Pattern::Redistribution && point != curve.points.end() && point->time)
-            results.push_back({index, curve.series.name.substr(curve.series.name.find(' ') + 1), *point});
+            results.push_back({index, shortName(curve.series), *point});
     }
     return results;
 }

@@ -12,9 +12,9 @@ void LineSums::add(double x, double y, double pointWeight)
     const double total = weight + pointWeight;
     const double gain = weight * pointWeight / total;
     const double grownXx = xx + gain * dx * dx;
-    // Adding each point's own surprise avoids taking the difference of two large sums.
-    const double surprise = dy - free().slope * dx;
-    leastSquares += gain * surprise * surprise * (grownXx > 0 ? xx / grownXx : 1);
+    // Adding each point's residual against the line so far avoids taking the difference of two large sums.
+    const double residual = dy - free().slope * dx;
+    leastSquares += gain * residual * residual * (grownXx > 0 ? xx / grownXx : 1);
     xx = grownXx;
     xy += gain * dx * dy;
     meanX = (weight * meanX + pointWeight * x) / total;

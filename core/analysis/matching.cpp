@@ -111,7 +111,7 @@ void separateSharedLaunches(SeriesPair& pair, bool sameFiles, std::vector<std::s
         for (auto& launch : side->launches)
             launch.second = {launch.second.sizes};
     }
-    // Launches that differ among themselves cannot all have come out again. Whoever names one file twice knows that.
+    // Several different launches cannot all repeat exactly, so these are copies. One file named twice is deliberate.
     if (leftOutOf.empty() && inNew.size() > 1 && !sameFiles)
         pair.changed.faults.push_back(
             fmt::format("The new launches of '{}' are copies of the base's.", pair.changed.series.name));
@@ -224,7 +224,7 @@ std::vector<SeriesPair> matchSeries(const ComparedSide& base, const ComparedSide
         const Series* one = &basePool.front().series;
         const Series* other = &newPool.front().series;
         const auto likeness = [](const Series& a, const Series& b) {
-            return a.benchmark == b.benchmark ? 1 + (a.ranks == b.ranks ? 1 : 0) : 0;
+            return std::pair(a.benchmark == b.benchmark, a.benchmark == b.benchmark && a.ranks == b.ranks);
         };
         for (const PooledSeries& a : basePool) {
             for (const PooledSeries& b : newPool) {

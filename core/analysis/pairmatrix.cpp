@@ -20,12 +20,12 @@ double lowerQuantile(std::vector<double> values, double share)
 }
 
 /// Among the pairs that `counts`.
-void findSlowSpots(const PairMatrix& matrix, PairFigure figure, const std::function<bool(int, int)>& counts,
+void findSlowSpots(const PairMatrix& matrix, PairMetric metric, const std::function<bool(int, int)>& counts,
                    std::vector<SlowSpot>& spots)
 {
     // Each further switch on the way adds latency, and takes no bandwidth.
-    const double limit = figure == PairFigure::Latency ? 2 : 1.3;
-    const auto cost = [&](int from, int to) { return costOf(figure, matrix.value(figure, from, to)); };
+    const double limit = metric == PairMetric::Latency ? 2 : 1.3;
+    const auto cost = [&](int from, int to) { return costOf(metric, matrix.value(metric, from, to)); };
 
     // An end's level is what three quarters of its pairs are no better than, so one slow partner does not move it.
     std::vector<double> levels(matrix.size());
@@ -37,7 +37,7 @@ void findSlowSpots(const PairMatrix& matrix, PairFigure figure, const std::funct
         for (int other = 0; other < matrix.size(); ++other) {
             if (counts(end, other)) {
                 costs.push_back(cost(end, other));
-                values.push_back(matrix.value(figure, end, other));
+                values.push_back(matrix.value(metric, end, other));
             }
         }
         if (costs.size() < 2)
@@ -56,35 +56,35 @@ void findSlowSpots(const PairMatrix& matrix, PairFigure figure, const std::funct
                     action(from, to);
     };
     std::vector<double> healthy;
-    forHealthyPairs([&](int from, int to) { healthy.push_back(matrix.value(figure, from, to)); });
+    forHealthyPairs([&](int from, int to) { healthy.push_back(matrix.value(metric, from, to)); });
     if (healthy.empty())
         return;
     const double typical = median(std::move(healthy));
     const auto judge = [&](int from, std::optional<int> to, double value) {
-        if (const double factor = costOf(figure, value) / costOf(figure, typical); factor > limit)
+        if (const double factor = costOf(metric, value) / costOf(metric, typical); factor > limit)
             spots.push_back({from, to, value, typical, factor});
     };
     for (int end = 0; end < matrix.size(); ++end)
         if (levels[end] > slowLevel)
             judge(end, std::nullopt, medians[end]);
-    forHealthyPairs([&](int from, int to) { judge(from, to, matrix.value(figure, from, to)); });
+    forHealthyPairs([&](int from, int to) { judge(from, to, matrix.value(metric, from, to)); });
 }
 
 } // namespace
 
-std::string nameOf(PairFigure figure)
+std::string nameOf(PairMetric metric)
 {
-    return figure == PairFigure::Latency ? "latency" : "bandwidth";
+    return metric == PairMetric::Latency ? "latency" : "bandwidth";
 }
 
-std::string formatFigure(PairFigure figure, double value)
+std::string formatMetric(PairMetric metric, double value)
 {
-    return figure == PairFigure::Latency ? formatSeconds(value) : formatBandwidth(value);
+    return metric == PairMetric::Latency ? formatSeconds(value) : formatBandwidth(value);
 }
 
-double costOf(PairFigure figure, double value)
+double costOf(PairMetric metric, double value)
 {
-    return figure == PairFigure::Latency ? value : 1 / value;
+    return metric == PairMetric::Latency ? value : 1 / value;
 }
 
 PairMatrix::PairMatrix(const PairMap& map)
@@ -100,43 +100,43 @@ PairMatrix::PairMatrix(const PairMap& map)
     }
 }
 
-std::vector<double> PairMatrix::values(PairFigure figure) const
+std::vector<double> PairMatrix::values(PairMetric metric) const
 {
     std::vector<double> all;
     for (int from = 0; from < m_size; ++from)
         for (int to = from + 1; to < m_size; ++to)
             if (readings(from, to) > 0)
-                all.push_back(value(figure, from, to));
+                all.push_back(value(metric, from, to));
     return all;
 }
 
-std::optional<double> PairMatrix::medianOf(PairFigure figure, int end) const
+std::optional<double> PairMatrix::medianOf(PairMetric metric, int end) const
 {
     std::vector<double> own;
     for (int other = 0; other < m_size; ++other)
         if (readings(end, other) > 0)
-            own.push_back(value(figure, end, other));
+            own.push_back(value(metric, end, other));
     return own.empty() ? std::nullopt : std::optional(median(std::move(own)));
 }
 
-std::vector<int> PairMatrix::slowestFirst(PairFigure figure) const
+std::vector<int> PairMatrix::slowestFirst(PairMetric metric) const
 {
     std::vector<double> costs(m_size);
     for (int end = 0; end < m_size; ++end)
-        if (const auto middle = medianOf(figure, end))
-            costs[end] = costOf(figure, *middle);
+        if (const auto middle = medianOf(metric, end))
+            costs[end] = costOf(metric, *middle);
     std::vector<int> ends(m_size);
     std::iota(ends.begin(), ends.end(), 0);
     std::ranges::stable_sort(ends, std::greater(), [&](int end) { return costs[end]; });
     return ends;
 }
 
-std::vector<SlowSpot> slowSpots(const PairMap& map, const PairMatrix& matrix, PairFigure figure)
+std::vector<SlowSpot> slowSpots(const PairMap& map, const PairMatrix& matrix, PairMetric metric)
 {
     std::vector<SlowSpot> spots;
     for (const bool within : {false, true})
         findSlowSpots(
-            matrix, figure,
+            matrix, metric,
             [&](int from, int to) {
                 return matrix.readings(from, to) > 0 && (map.hosts[from] == map.hosts[to]) == within;
             },

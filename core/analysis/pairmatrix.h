@@ -8,15 +8,15 @@
 namespace mpilens
 {
 
-enum class PairFigure { Bandwidth, Latency };
+enum class PairMetric { Bandwidth, Latency };
 
 /// "bandwidth" or "latency".
-std::string nameOf(PairFigure figure);
-std::string formatFigure(PairFigure figure, double value);
+std::string nameOf(PairMetric metric);
+std::string formatMetric(PairMetric metric, double value);
 /// Grows with slowness, and is its own inverse: the latency, or the time for a byte.
-double costOf(PairFigure figure, double value);
+double costOf(PairMetric metric, double value);
 
-/// A pair that was measured more than once has its best figures: a fault repeats, and a disturbance does not.
+/// A pair that was measured more than once has its best values: a fault repeats, and a disturbance does not.
 class PairMatrix
 {
 public:
@@ -25,19 +25,19 @@ public:
     int size() const { return m_size; }
     /// 0 for a pair that was not measured.
     int readings(int from, int to) const { return cell(from, to).readings; }
-    double value(PairFigure figure, int from, int to) const
+    double value(PairMetric metric, int from, int to) const
     {
-        return figure == PairFigure::Latency ? cell(from, to).latencySeconds : cell(from, to).bytesPerSecond;
+        return metric == PairMetric::Latency ? cell(from, to).latencySeconds : cell(from, to).bytesPerSecond;
     }
     long measuredPairs() const { return m_measured; }
     long allPairs() const { return static_cast<long>(m_size) * (m_size - 1) / 2; }
 
     /// Of each measured pair, once.
-    std::vector<double> values(PairFigure figure) const;
+    std::vector<double> values(PairMetric metric) const;
     /// The median over an end's measured pairs.
-    std::optional<double> medianOf(PairFigure figure, int end) const;
+    std::optional<double> medianOf(PairMetric metric, int end) const;
     /// The ends, by their median; those without one come last.
-    std::vector<int> slowestFirst(PairFigure figure) const;
+    std::vector<int> slowestFirst(PairMetric metric) const;
 
 private:
     struct Cell {
@@ -61,6 +61,6 @@ struct SlowSpot {
 };
 
 /// Slowest first. Pairs within a host are judged apart from pairs across hosts.
-std::vector<SlowSpot> slowSpots(const PairMap& map, const PairMatrix& matrix, PairFigure figure);
+std::vector<SlowSpot> slowSpots(const PairMap& map, const PairMatrix& matrix, PairMetric metric);
 
 } // namespace mpilens

@@ -57,7 +57,8 @@ double smallestP(int baseCount, int newCount)
 {
     const double count = relabellingCount(baseCount, newCount);
     // Between groups of one size, swapping them gives the same |t|.
-    return count > mostRelabellings ? 1.0 / mostRelabellings : (baseCount == newCount ? 2 : 1) / count;
+    const int ties = baseCount == newCount ? 2 : 1;
+    return count > mostRelabellings ? 1.0 / mostRelabellings : ties / count;
 }
 
 std::vector<double> adjustedP(std::span<const std::vector<double>> rows, int baseCount)

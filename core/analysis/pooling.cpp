@@ -176,18 +176,18 @@ Pool* poolFor(std::vector<Pool>& pools, const Series& series, bool anyName)
 
 std::optional<std::size_t> fingerprintOf(const Run& run)
 {
-    std::vector<double> figures;
+    std::vector<double> values;
     for (const auto* list : {&run.series, &run.unselected}) {
         for (const Series& series : *list)
             for (const Point& point : series.points)
-                figures.push_back(point.samples.empty()
-                                      ? point.reported.time.value_or(point.reported.bandwidth.value_or(0))
-                                      : point.samples.back().seconds);
+                values.push_back(point.samples.empty()
+                                     ? point.reported.time.value_or(point.reported.bandwidth.value_or(0))
+                                     : point.samples.back().seconds);
     }
-    if (figures.size() < leastSizesOfCopy)
+    if (values.size() < leastSizesOfCopy)
         return std::nullopt;
     return std::hash<std::string_view>()(
-        {reinterpret_cast<const char*>(figures.data()), figures.size() * sizeof(double)});
+        {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)});
 }
 
 void nameEmptyRun(const Run& run, std::vector<std::string>& unjudged)
@@ -229,8 +229,8 @@ std::string whyUnlike(const Series& one, const Series& other)
         return "only one of them has message sizes";
     const auto eitherIs = [&](SizeKind size) { return one.traits.size == size || other.traits.size == size; };
     if (eitherIs(SizeKind::Block) && eitherIs(SizeKind::AllBlocks))
-        return fmt::format("the sizes of '{}' are all ranks' blocks together, and the other's are one rank's block",
-                           (one.traits.size == SizeKind::AllBlocks ? one : other).name);
+        return fmt::format("the {} side's sizes are all ranks' blocks together, and the other's are one rank's block",
+                           one.traits.size == SizeKind::AllBlocks ? "base" : "new");
     if (eitherIs(SizeKind::Work) && one.traits.size != other.traits.size)
         return "the sizes of one are amounts of work, and those of the other are messages";
     // A call that mpilens does not know may involve all ranks too.
@@ -238,10 +238,17 @@ std::string whyUnlike(const Series& one, const Series& other)
         return traits.pattern == Pattern::Collective ||
                (traits.pattern == Pattern::Unknown && traits.span == Span::PerCall);
     };
-    if ((involvesAllRanks(one.traits) || involvesAllRanks(other.traits)) && one.ranks > 0 && other.ranks > 0 &&
-        one.ranks != other.ranks)
+    if (one.ranks <= 0 || other.ranks <= 0 || one.ranks == other.ranks)
+        return {};
+    if (involvesAllRanks(one.traits) || involvesAllRanks(other.traits))
         return fmt::format("{} on {} ranks and on {} ranks do different amounts of work",
                            one.benchmark.empty() ? other.benchmark : one.benchmark, one.ranks, other.ranks);
+    const auto isUnstated = [](const Series& series) {
+        return series.benchmark.empty() && series.traits.span == Span::Unknown;
+    };
+    if (isUnstated(one) && isUnstated(other))
+        return fmt::format("they may be collectives, which on {} ranks and on {} ranks do different amounts of work",
+                           one.ranks, other.ranks);
     return {};
 }
 

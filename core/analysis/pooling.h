@@ -39,7 +39,7 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
 /// Halves round trips, or doubles one-way times. It changes nothing for any other two spans.
 void convertSpan(LaunchTimes& launch, Span from, Span to);
 
-/// Empty if the two measure the same thing, as far as is known.
+/// Empty if the two measure the same thing, as far as is known. `one` is the base.
 std::string whyUnlike(const Series& one, const Series& other);
 /// Whether two tables have one heading and the same settings, wherever in their logs each stands.
 bool isSameTable(const Series& one, const Series& other);

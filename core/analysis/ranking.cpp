@@ -19,9 +19,8 @@ std::vector<RankedCurve> rankCurves(std::span<const Curve* const> curves, Statis
 {
     std::map<Bytes, std::vector<double>> times;
     for (const Curve* curve : curves)
-        for (const Summary& point : communicatingPoints(*curve))
-            if (const auto seconds = point.timeBy(statistic); seconds && *seconds > 0)
-                times[point.bytes].push_back(*seconds);
+        for (const Timing& timing : communicatingTimings(*curve, statistic))
+            times[timing.bytes].push_back(timing.seconds);
     std::map<Bytes, double> typical;
     for (const auto& [bytes, all] : times)
         if (all.size() >= leastRanked)
@@ -32,15 +31,14 @@ std::vector<RankedCurve> rankCurves(std::span<const Curve* const> curves, Statis
     for (std::size_t index = 0; index < curves.size(); ++index) {
         RankedCurve curveRank{.curve = index, .worstRatio = 0};
         std::vector<double> logs;
-        for (const Summary& point : communicatingPoints(*curves[index])) {
-            const double seconds = point.timeBy(statistic).value_or(0);
-            if (!(seconds > 0) || !typical.contains(point.bytes))
+        for (const Timing& timing : communicatingTimings(*curves[index], statistic)) {
+            if (!typical.contains(timing.bytes))
                 continue;
-            const double ratio = seconds / typical[point.bytes];
+            const double ratio = timing.seconds / typical[timing.bytes];
             logs.push_back(std::log(ratio));
             if (ratio > curveRank.worstRatio) {
                 curveRank.worstRatio = ratio;
-                curveRank.worstBytes = point.bytes;
+                curveRank.worstBytes = timing.bytes;
             }
         }
         if (logs.empty())

@@ -40,7 +40,10 @@ double sequentialReach(int count)
         return std::numeric_limits<double>::infinity();
     while (high - low > 1e-6) {
         const double middle = (low + high) / 2;
-        (sequentialP(middle, count) > bothEnds ? low : high) = middle;
+        if (sequentialP(middle, count) > bothEnds)
+            low = middle;
+        else
+            high = middle;
     }
     return high;
 }

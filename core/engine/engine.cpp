@@ -58,7 +58,7 @@ void armDeadline(const World& world, const EngineJob& job, double seconds)
 {
     const auto message = fmt::format("the run was still going after {:.0f} s{}, and was ended as hung. If it is only "
                                      "slow, raise --deadline.",
-                                     seconds, job.membership ? ", or waited in vain for its turn" : "");
+                                     seconds, job.membership ? ", or never got its turn" : "");
     // The other ranks wait a little, so that rank 0 gets to say why.
     if (world.rank() != 0)
         setDeadline(seconds + 2, "", "mpilens-engine: " + message + '\n');

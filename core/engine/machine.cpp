@@ -152,7 +152,7 @@ Environment surveyEnvironment(const World& world, const Clock& clock)
     return environment;
 }
 
-void requireMemory(const World& world, Bytes neededByThisRank, int launches)
+void requireMemory(const World& world, Bytes neededByThisRank, int launches, std::string_view advice)
 {
     std::map<std::string, double> neededByHost;
     std::string refusal;
@@ -160,11 +160,9 @@ void requireMemory(const World& world, Bytes neededByThisRank, int launches)
         const auto fields = split(text, '\n');
         const double needed = neededByHost[fields[0]] += launches * std::stod(fields[1]);
         if (needed > std::stod(fields[2]))
-            refusal =
-                fmt::format("the buffers{} need {} of memory on {}, which has {} free. Use smaller --sizes, fewer "
-                            "ranks on a host, or fewer curves in one run.",
-                            launches > 1 ? fmt::format(" of {} launches", launches) : "", formatRoughBytes(needed),
-                            fields[0], formatRoughBytes(std::stod(fields[2])));
+            refusal = fmt::format("the buffers{} need {} of memory on {}, which has {} free. {}",
+                                  launches > 1 ? fmt::format(" of {} launches", launches) : "",
+                                  formatRoughBytes(needed), fields[0], formatRoughBytes(std::stod(fields[2])), advice);
     }
     world.refuseIfAny(refusal);
 }

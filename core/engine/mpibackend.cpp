@@ -100,7 +100,8 @@ void MpiBackend::sleepDuring(int next, const std::function<void()>& wait)
 
 void MpiBackend::follow()
 {
-    for (std::vector<BatchRequest> requests; m_world.broadcast(requests), !requests.empty();) {
+    std::vector<BatchRequest> requests;
+    for (m_world.broadcast(requests); !requests.empty(); m_world.broadcast(requests)) {
         if (requests.front().kind != BatchRequest::Sleep) {
             carryOut(requests);
             continue;

@@ -7,6 +7,7 @@
 #include "core/formats/lines.h"
 #include "core/formats/numbers.h"
 #include "core/formats/readers/othertools.h"
+#include "core/formats/table/guess.h"
 #include "core/result/validation.h"
 
 #include <algorithm>
@@ -262,7 +263,7 @@ Run Collector::finish(Run run)
     // A size that a table merely lacks is no loss: it is judged on the launches that have it.
     const auto addLoss = [&](const std::string& loss) { m_run.losses.push_back(account.emplace_back(loss)); };
     if (impossibleRows > 0)
-        addLoss(fmt::format("{} {} skipped for a figure that is negative or impossibly large, in the data "
+        addLoss(fmt::format("{} {} skipped for a value that is negative or impossibly large, in the data "
                             "from {}",
                             impossibleRows, impossibleRows > 1 ? "rows were" : "row was", impossible.text()));
     if (empty.count > 0)
@@ -271,13 +272,11 @@ Run Collector::finish(Run run)
     if (run.series.empty() && run.launches.empty() && run.dataSets.empty()) {
         if (!m_refusal.empty() && m_run.failure.empty() && m_run.losses.empty())
             throw InputError("{}: {}.", source(), m_refusal);
-        UnreadableResult error =
-            !m_refusal.empty()
-                ? UnreadableResult("{}: {}.", source(), m_refusal)
-                : UnreadableResult(
-                      "{}: no data: this {} holds no measurement{}{}. The run may have failed or not yet begun.",
-                      source(), m_run.tool == "table" ? "table" : m_run.tool + " output", account.empty() ? "" : "; ",
-                      joined(account, "; "));
+        const std::string noData =
+            fmt::format("no data: this {} holds no measurement{}{}. The run may have failed or not yet begun",
+                        m_run.tool == tableTool ? m_run.tool : m_run.tool + " output", account.empty() ? "" : "; ",
+                        joined(account, "; "));
+        UnreadableResult error("{}: {}.", source(), m_refusal.empty() ? noData : m_refusal);
         error.failure = m_run.failure;
         throw UnreadableResult(error);
     }
@@ -314,7 +313,7 @@ int rankCount(std::string_view text)
 
 std::string ranksSuffix(int ranks)
 {
-    return ranks > 0 ? fmt::format(", {} rank{}", ranks, ranks > 1 ? "s" : "") : "";
+    return ranks > 0 ? ", " + counted(ranks, "rank", "ranks") : "";
 }
 
 } // namespace mpilens::formats

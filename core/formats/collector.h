@@ -22,7 +22,7 @@ public:
     {
     }
 
-    /// A row with an impossible figure is only counted.
+    /// A row with an impossible value is only counted.
     void add(Point row);
     bool has(Bytes bytes) { return find(bytes) != nullptr; }
     Series finish();

@@ -190,4 +190,13 @@ std::string exportText(std::span<const Run> runs, ExportFormat format)
     }
 }
 
+std::string exportLoss(std::span<const Run> runs, ExportFormat format)
+{
+    const auto run = std::ranges::find_if(runs, [](const Run& one) { return !one.dataSets.empty(); });
+    if (run == runs.end() || (format != ExportFormat::Osu && format != ExportFormat::Mpptest))
+        return {};
+    return fmt::format("{} holds a {}, and this layout keeps only the median of its times. CSV and JSON keep them all.",
+                       run->source, nounOf(run->dataSets.front()));
+}
+
 } // namespace mpilens

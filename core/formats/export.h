@@ -17,4 +17,7 @@ ExportFormat exportFormatFor(const std::string& path);
 
 std::string exportText(std::span<const Run> runs, ExportFormat format);
 
+/// A sentence on what the format leaves out of these runs' data sets; empty if nothing.
+std::string exportLoss(std::span<const Run> runs, ExportFormat format);
+
 } // namespace mpilens

@@ -9,9 +9,6 @@
 namespace mpilens::formats
 {
 
-/// The column that holds the printed bandwidth of each repeat of a size.
-inline const std::string repeatBandwidth = "printed_Bps";
-
 constexpr std::string_view csvHeader = "file,series,benchmark,ranks,bytes,time_s,bandwidth_Bps";
 /// Begins the comments that carry a series' identity through OSU's and mpptest's layouts.
 constexpr std::string_view identityComment = "# mpilens ";

@@ -67,7 +67,8 @@ std::size_t prefixLength(std::string_view text, bool rankLabels)
             return 0;
         const auto inner = trimmed(text.substr(1, close - 1));
         const bool tag = !inner.empty() && (fit(inner, "+~") == inner.size() || stampLength(inner) == inner.size());
-        return tag ? close + (text.substr(close).starts_with("]:") ? 2 : 1) : 0;
+        const std::size_t end = close + (text.substr(close).starts_with("]:") ? 2 : 1);
+        return tag ? end : 0;
     }
     // Most lines are rows, and leave here.
     if (!holds(text.substr(0, 16), ":"))
@@ -114,7 +115,7 @@ std::string_view withoutStreamTags(std::string_view text, std::string& buffer)
         buffer += before;
         text.remove_prefix(tag + length);
     }
-    return buffer += text;
+    return buffer.append(text);
 }
 
 /// Text pasted from a web page has no-break spaces for spaces. Between digits, one groups thousands.

@@ -41,7 +41,7 @@ std::optional<double> plainDecimal(std::string_view text, int powerOfTen)
 
 } // namespace
 
-std::optional<double> scaled(std::string_view text, Scale scale)
+std::optional<double> scaled(std::string_view text, UnitScale scale)
 {
     if (const auto plain = plainDecimal(text, scale.powerOfTen))
         return *plain * scale.factor;
@@ -68,7 +68,7 @@ std::optional<double> scaled(std::string_view text, Scale scale)
     return value && std::isfinite(*value * scale.factor) ? std::optional(*value * scale.factor) : std::nullopt;
 }
 
-std::optional<double> measured(std::string_view text, Scale scale)
+std::optional<double> measured(std::string_view text, UnitScale scale)
 {
     const auto value = scaled(text, scale);
     return value && *value >= 0 ? std::optional(std::abs(*value)) : std::nullopt;

@@ -6,17 +6,15 @@
 namespace mpilens::formats
 {
 
-using Scale = UnitScale;
-
-constexpr Scale micro{-6};
-constexpr Scale mega{6};
-constexpr Scale giga{9};
-constexpr Scale mebi{0, 0x1p20};
+constexpr UnitScale micro{-6};
+constexpr UnitScale mega{6};
+constexpr UnitScale giga{9};
+constexpr UnitScale mebi{0, 0x1p20};
 
 /// The whole text as a finite number, in the SI unit.
-std::optional<double> scaled(std::string_view text, Scale scale = {});
+std::optional<double> scaled(std::string_view text, UnitScale scale = {});
 /// The same, but nothing for a negative number: no time or rate is one.
-std::optional<double> measured(std::string_view text, Scale scale = {});
+std::optional<double> measured(std::string_view text, UnitScale scale = {});
 /// The whole text as digits, up to 2^53.
 std::optional<Bytes> wholeNumber(std::string_view text);
 

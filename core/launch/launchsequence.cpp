@@ -290,7 +290,7 @@ Progress LaunchSequence::progress(double elapsedSeconds) const
     const bool started = !m_step.empty() && !m_step.front().ended && recorderOf(0).startsSeen(0) > 0;
     Progress progress = started ? recorderOf(0).progress() : Progress{0, "starting"};
     if (m_holding && std::ranges::all_of(m_step, &Member::reportedProgress))
-        progress.phase = "surveying";
+        progress.phase = "trying the sizes";
     if (progress.phase.empty())
         progress.phase = "measuring";
     const std::size_t all = m_queue.launchCount;

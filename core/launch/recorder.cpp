@@ -25,8 +25,10 @@ void Recorder::add(int member, std::string_view line)
 {
     Member& current = m_members[member];
     const auto kind = recordKind(line);
+    bool declares = kind == "series";
+    forEachKind([&](const auto& data) { declares |= kind == data.declarationRecord; });
     // The start record was damaged in transit. A new one keeps what mpilens itself knows of the launch.
-    if (current.starts == 0 && (kind == "series" || kind == "pair-map"))
+    if (current.starts == 0 && declares)
         addRecord(member, record::start({.benchmark = m_benchmark}));
     if (kind.empty() && !trimmed(line).empty())
         current.log.emplace_back(line);
@@ -96,7 +98,8 @@ std::optional<std::pair<Ending, std::string>> Recorder::engineEnding(int member)
 
 void Recorder::write(const std::string& lines)
 {
-    (m_started ? m_held : m_early) += lines;
+    std::string& pending = m_started ? m_held : m_early;
+    pending += lines;
     if (m_started && m_mayWrite)
         writeHeld(m_file);
     if (!m_started || !m_runsProgram)

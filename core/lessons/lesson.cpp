@@ -202,8 +202,8 @@ private:
         for (const Option& option : schedule::typedOptions()) {
             if (!has(option.name))
                 continue;
-            m_lesson.scheduleFigures.set(option.name, value(option.name));
-            m_lesson.scheduleFigures = checked(schedule::typedOptions(), m_lesson.scheduleFigures);
+            m_lesson.scheduleCosts.set(option.name, value(option.name));
+            m_lesson.scheduleCosts = checked(schedule::typedOptions(), m_lesson.scheduleCosts);
         }
     }
 

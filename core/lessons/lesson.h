@@ -61,7 +61,7 @@ struct Lesson {
     std::vector<Plan> experiments;
     std::vector<Recording> recordings;
     std::string scheduleFile;
-    Settings scheduleFigures; ///< Costs that a ping-pong cannot give, named as in schedule::typedOptions().
+    Settings scheduleCosts; ///< Costs that a ping-pong cannot give, named as in schedule::typedOptions().
     std::vector<CurveName> curves;
     std::vector<std::pair<std::string, Formula>> numbers; ///< Each may use those before it.
     std::string predictionAsk;

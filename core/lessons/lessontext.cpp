@@ -23,26 +23,26 @@ bool fits(const Series& series, std::size_t run, const CurveName& name)
 std::optional<schedule::Profile> profileOf(const Lesson& lesson, std::span<const Run> runs)
 {
     try {
-        return schedule::withTyped(schedule::profileFromRuns(runs), lesson.scheduleFigures);
+        return schedule::withTyped(schedule::profileFromRuns(runs), lesson.scheduleCosts);
     } catch (const InputError&) {
         return std::nullopt; // The runs hold no message times, so the schedule's cost is unknown.
     }
 }
 
-std::optional<Passage> passageOf(const Text& text, const LessonData& lessonData, const Numbers& numbers)
+std::optional<FilledText> filledIn(const Text& text, const LessonData& lessonData, const Numbers& numbers)
 {
-    Passage passage;
+    FilledText filled;
     for (const auto& part : text) {
         if (const auto* words = std::get_if<std::string>(&part)) {
-            passage.push_back(*words);
+            filled.push_back(*words);
             continue;
         }
         const Amount amount = evaluate(std::get<Formula>(part), lessonData, numbers);
         if (!amount.known())
             return std::nullopt;
-        passage.push_back(format(amount));
+        filled.push_back(format(amount));
     }
-    return passage;
+    return filled;
 }
 
 double truthOf(const std::optional<Formula>& condition, const LessonData& lessonData, const Numbers& numbers)
@@ -50,9 +50,9 @@ double truthOf(const std::optional<Formula>& condition, const LessonData& lesson
     return condition ? evaluate(*condition, lessonData, numbers).value : 1;
 }
 
-std::vector<Passage> explanationOf(const Lesson& lesson, const LessonData& lessonData, const Numbers& numbers)
+std::vector<FilledText> explanationOf(const Lesson& lesson, const LessonData& lessonData, const Numbers& numbers)
 {
-    std::vector<Passage> passages;
+    std::vector<FilledText> paragraphs;
     bool settled = false;
     for (const Paragraph& paragraph : lesson.explanation) {
         if (paragraph.otherwise && settled)
@@ -60,21 +60,21 @@ std::vector<Passage> explanationOf(const Lesson& lesson, const LessonData& lesso
         // If a condition is unknown, neither its paragraph nor its "else" is shown.
         const double truth = truthOf(paragraph.condition, lessonData, numbers);
         settled = truth != 0;
-        if (const auto passage = passageOf(paragraph.text, lessonData, numbers); passage && std::abs(truth) > 0)
-            passages.push_back(*passage);
+        if (const auto filled = filledIn(paragraph.text, lessonData, numbers); filled && std::abs(truth) > 0)
+            paragraphs.push_back(*filled);
     }
-    return passages;
+    return paragraphs;
 }
 
 std::optional<AskedQuestion> questionOf(const Lesson& lesson, const LessonData& lessonData, const Numbers& numbers)
 {
     for (const Question& question : lesson.questions) {
-        const auto ask = passageOf(question.ask, lessonData, numbers);
-        const auto solution = passageOf(question.solution, lessonData, numbers);
+        const auto ask = filledIn(question.ask, lessonData, numbers);
+        const auto solution = filledIn(question.solution, lessonData, numbers);
         const Amount answer = evaluate(question.answer, lessonData, numbers);
         if (ask && solution && answer.known() && std::abs(truthOf(question.condition, lessonData, numbers)) > 0)
             return AskedQuestion{*ask, answer, question.within,
-                                 passageOf(question.hint, lessonData, numbers).value_or(Passage()), *solution};
+                                 filledIn(question.hint, lessonData, numbers).value_or(FilledText()), *solution};
     }
     return std::nullopt;
 }
@@ -183,17 +183,17 @@ LessonText lessonTextFor(const Lesson& lesson, const LessonData& lessonData)
             explanationOf(lesson, lessonData, numbers), questionOf(lesson, lessonData, numbers)};
 }
 
-Passage compareWithPrediction(std::optional<double> predicted, const Amount& result)
+FilledText compareWithPrediction(std::optional<double> predicted, const Amount& result)
 {
     constexpr double close = 1.25;
     constexpr double closeShare = 0.1;
     if (!predicted)
-        return result.known() ? Passage{"The value that you were asked to predict is ", format(result), "."}
-                              : Passage{"These measurements do not give the value that you were asked to predict."};
-    Passage passage = {"You predicted ", format({*predicted, result.unit, result.percent})};
+        return result.known() ? FilledText{"The value that you were asked to predict is ", format(result), "."}
+                              : FilledText{"These measurements do not give the value that you were asked to predict."};
+    FilledText filled = {"You predicted ", format({*predicted, result.unit, result.percent})};
     if (!result.known()) {
-        passage.emplace_back(", but these measurements do not give that value.");
-        return passage;
+        filled.emplace_back(", but these measurements do not give that value.");
+        return filled;
     }
     const double ratio = *predicted / result.value;
     const char* side = *predicted > result.value ? "high" : "low";
@@ -207,8 +207,8 @@ Passage compareWithPrediction(std::optional<double> predicted, const Amount& res
     else if (comparable)
         remark = fmt::format(": your prediction was too {} by a factor of {}.", side,
                              formatDigits(std::max(ratio, 1 / ratio)));
-    passage.insert(passage.end(), {", and the result is ", format(result), remark});
-    return passage;
+    filled.insert(filled.end(), {", and the result is ", format(result), remark});
+    return filled;
 }
 
 Mark mark(const AskedQuestion& question, std::string_view typed)

@@ -14,28 +14,28 @@ LessonData lessonDataFor(const Lesson& lesson, std::vector<Run> runs, const Reco
                          std::shared_ptr<const schedule::Schedule> scheduled = {});
 
 /// Text and formatted values alternately, starting with text.
-using Passage = std::vector<std::string>;
+using FilledText = std::vector<std::string>;
 
 struct AskedQuestion {
-    Passage ask;
+    FilledText ask;
     Amount answer;
     double within = 0;
-    Passage hint;
-    Passage solution;
+    FilledText hint;
+    FilledText solution;
 };
 
 struct LessonText {
-    std::string provenance;            ///< Where the numbers come from.
-    std::vector<std::string> cautions; ///< Reasons to doubt them.
-    Amount result;                     ///< What was to be predicted.
-    std::vector<Passage> explanation;  ///< Paragraphs whose condition or values are unknown are left out.
+    std::string provenance;              ///< Where the numbers come from.
+    std::vector<std::string> cautions;   ///< Reasons to doubt them.
+    Amount result;                       ///< What was to be predicted.
+    std::vector<FilledText> explanation; ///< Paragraphs whose condition or values are unknown are left out.
     std::optional<AskedQuestion> question;
 };
 
 LessonText lessonTextFor(const Lesson& lesson, const LessonData& lessonData);
 
 /// Compares the student's prediction, if there is one, with the result.
-Passage compareWithPrediction(std::optional<double> predicted, const Amount& result);
+FilledText compareWithPrediction(std::optional<double> predicted, const Amount& result);
 
 struct Mark {
     bool right = false;

@@ -47,8 +47,9 @@ struct Benchmark {
     int leastRanks = 2;
     double transfers = 1; ///< See Series::transfers.
     /// Checks one value of each option, and corrects the series' ranks and transfers for them. Throws InputError.
-    /// A benchmark that paces itself gets all its options at once.
     void (*configure)(const Settings& settings, int ranks, Series& series) = nullptr;
+    /// In its place, for a benchmark that paces itself. `settings` has all its options, with their defaults.
+    void (*checkOptions)(const Settings& userOptions, const Settings& settings, int ranks) = nullptr;
     /// For a trait that depends on the series' settings. It is applied to other tools' series too.
     void (*adjustTraits)(Series& series) = nullptr;
     CollectiveFlow flow;

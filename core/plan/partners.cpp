@@ -110,4 +110,21 @@ RankPair subsetOf(const Settings& settings, int ranks)
     return {std::min(first, last), std::max(first, last)};
 }
 
+int roundsOfPairs(int ends)
+{
+    return ends % 2 == 0 ? ends - 1 : ends;
+}
+
+std::vector<RankPair> disjointPairs(int ends, int round)
+{
+    // The circle method: an odd number of seats turn, and the one left over meets the last end or sits out.
+    const int seats = roundsOfPairs(ends);
+    std::vector<RankPair> pairs;
+    if (seats < ends)
+        pairs.emplace_back(round, seats);
+    for (int step = 1; step <= seats / 2; ++step)
+        pairs.emplace_back(std::minmax((round + step) % seats, (round - step + seats) % seats));
+    return pairs;
+}
+
 } // namespace mpilens

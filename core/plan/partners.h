@@ -32,4 +32,8 @@ std::vector<Shift> haloShifts(const Settings& settings, int rank, int ranks);
 /// The first and last rank of --subset.
 RankPair subsetOf(const Settings& settings, int ranks);
 
+/// Round `round` of a tournament in which each two of `ends` meet once, and nobody twice in a round.
+std::vector<RankPair> disjointPairs(int ends, int round);
+int roundsOfPairs(int ends);
+
 } // namespace mpilens

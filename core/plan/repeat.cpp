@@ -21,8 +21,10 @@ std::vector<std::string> commandWords(std::string_view command)
             quoted = !quoted;
         else if (!quoted && command[at] == ' ')
             words.emplace_back();
+        else if (!quoted && command[at] == '\\' && at + 1 < command.size())
+            words.back() += command[++at];
         else
-            words.back() += command[!quoted && command[at] == '\\' && at + 1 < command.size() ? ++at : at];
+            words.back() += command[at];
     }
     return words;
 }

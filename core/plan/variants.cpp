@@ -118,17 +118,6 @@ void refuseIdleOptions(std::span<const Option> options, const Settings& userOpti
                                  option.name);
 }
 
-void checkApplication(const Benchmark& benchmark, const Settings& userOptions, const Settings& settings, int ranks)
-{
-    if (userOptions.has("edge") && userOptions.has("sizes"))
-        throw InputError("--edge and --sizes both say how large the tensor is. Leave one out.");
-    if (userOptions.has("preset") && userOptions.has("lattice") && userOptions.has("passes"))
-        throw InputError("--lattice and --passes leave --preset nothing to set. Leave it out.");
-    Series series = seriesOf(benchmark, ranks);
-    if (benchmark.configure != nullptr)
-        benchmark.configure(settings, ranks, series);
-}
-
 /// MPI-3 counts are int, and libraries multiply them by the number of ranks.
 void refuseOverflow(const Benchmark& benchmark, const Workload& workload, int ranks)
 {
@@ -152,11 +141,12 @@ Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int
                          benchmark.leastRanks, ranks, benchmark.leastRanks);
     const auto options = engineOptions(benchmark);
     Workload workload{.settings = effective(options, userOptions)};
-    // Whoever names a budget is willing to spend it.
+    // With an explicit budget, sampling may use all of it.
     if (workload.settings.text("max-rounds") == "auto")
         workload.settings.set("max-rounds", userOptions.has("budget") ? "2000" : "30");
     if (benchmark.family == Family::Application) {
-        checkApplication(benchmark, userOptions, workload.settings, ranks);
+        if (benchmark.checkOptions != nullptr)
+            benchmark.checkOptions(userOptions, workload.settings, ranks);
         return {.settings = workload.settings, .sizes = {{0}}, .refine = "off"};
     }
     for (Settings& settings : combinations(benchmark, workload.settings, ranks)) {

@@ -15,6 +15,15 @@ using OneOf = std::variant<Kinds...>;
 /// A kind has a file in kinds/, which stores, exports and masks it, and one in core/view/kinds, which shows it.
 using DataSet = OneOf<PairMap, Timeline>;
 
+/// Calls `visit` with an empty data set of each kind.
+template <std::size_t Index = 0>
+void forEachKind(const auto& visit)
+{
+    visit(std::variant_alternative_t<Index, DataSet>());
+    if constexpr (Index + 1 < std::variant_size_v<DataSet>)
+        forEachKind<Index + 1>(visit);
+}
+
 inline const std::string& nameOf(const DataSet& data)
 {
     return std::visit([](const auto& one) -> const std::string& { return one.name; }, data);

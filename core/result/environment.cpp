@@ -13,7 +13,7 @@ std::vector<EnvironmentFact> describe(const Environment& environment)
     const auto cacheText = [](const Cache& cache) {
         return fmt::format("L{} {}", cache.level, formatBytes(cache.bytes));
     };
-    std::vector<EnvironmentFact> facts = {{"Started", environment.started},
+    std::vector<EnvironmentFact> facts = {{"Started", environment.started, EnvironmentFact::OneLaunch},
                                           {"MPI library", environment.mpi},
                                           {"Transports loaded", joined(environment.transports, ", ")},
                                           {"RDMA devices", joined(environment.fabrics, ", ")},
@@ -22,9 +22,11 @@ std::vector<EnvironmentFact> describe(const Environment& environment)
                                           {"Kernel", environment.kernel},
                                           {"Engine", environment.engine}};
     if (environment.clockResolutionSeconds > 0)
-        facts.push_back({"Clock", fmt::format("resolution {}, overhead {} (subtracted)",
-                                              formatSeconds(environment.clockResolutionSeconds),
-                                              formatSeconds(environment.clockOverheadSeconds))});
+        facts.push_back(
+            {"Clock",
+             fmt::format("resolution {}, overhead {} (subtracted)", formatSeconds(environment.clockResolutionSeconds),
+                         formatSeconds(environment.clockOverheadSeconds)),
+             EnvironmentFact::OneLaunch});
     for (const Host& host : environment.hosts)
         facts.push_back(
             {"Host " + host.name, fmt::format("{} cores, {} CPUs", host.cores, host.cpus), EnvironmentFact::OneHost});

@@ -47,7 +47,8 @@ struct Environment {
 };
 
 struct EnvironmentFact {
-    enum Scope { Job, OneHost, OneRank };
+    /// A fact of OneLaunch is different in every launch, so it says nothing in a comparison.
+    enum Scope { Job, OneLaunch, OneHost, OneRank };
 
     std::string label;
     std::string value;

@@ -18,13 +18,6 @@ constexpr std::size_t maxDamageWarnings = 20;
 constexpr std::size_t maxRecordedSeries = 10'000;
 constexpr std::size_t maxRecordedSizes = 20'000;
 
-/// Calls `visit` with an empty data set of each kind.
-template <typename... Kinds>
-void forEachKind(std::type_identity<std::variant<Kinds...>> /*kinds*/, const auto& visit)
-{
-    (visit(Kinds()), ...);
-}
-
 Settings settingsFrom(const CheckedJson& json)
 {
     return {json.get<decltype(Settings::values)>()};
@@ -321,7 +314,7 @@ void RecordReader::addSamples(const SampleBatch& batch, const Source& source)
 bool RecordReader::applyToDataSet(const CheckedJson& json, const std::string& kind, Source& source)
 {
     bool taken = false;
-    forEachKind(std::type_identity<DataSet>(), [&]<typename Kind>(const Kind& /*empty*/) {
+    forEachKind([&]<typename Kind>(const Kind& /*empty*/) {
         if (kind == Kind::dataRecord) {
             Kind* const open = source.dataSet ? std::get_if<Kind>(&m_run.dataSets[*source.dataSet]) : nullptr;
             // Samples may also be a curve's.

@@ -16,7 +16,7 @@ constexpr int formatVersion = 2;
 constexpr std::string_view recordPrefix = R"({"mpilens":)";
 
 /// The result of one batch, as the engine reports it.
-struct Measured {
+struct SampleRecord {
     Bytes bytes = 0;
     int repetitions = 0;
     double seconds = 0;
@@ -51,7 +51,7 @@ std::string withContext(std::string_view text, const LaunchContext& context);
 std::string ofMember(std::string lines, int member);
 /// Declares the series' identity, not its points. Ids count from 0 in each launch.
 std::string series(int id, const Series& series);
-std::string samples(int series, int round, std::span<const Measured> measured);
+std::string samples(int series, int round, std::span<const SampleRecord> measured);
 std::string step(int series, const Step& step);
 std::string stop(int series, std::string_view reason, std::span<const Bytes> sizes);
 std::string progress(const Progress& progress);

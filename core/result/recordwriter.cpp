@@ -23,7 +23,7 @@ void putPairing(RecordJson& start, const Pairing& pairing)
 }
 
 /// Six digits are far finer than any timing repeats, and halve the file.
-std::string numbers(std::span<const Measured> measured, const auto& field)
+std::string numbers(std::span<const SampleRecord> measured, const auto& field)
 {
     return fmt::format("[{:.6g}]", fmt::join(transformed(measured, field), ","));
 }
@@ -98,22 +98,22 @@ std::string series(int id, const Series& series)
                        {"sized", series.hasSizes()}});
 }
 
-std::string samples(int series, int round, std::span<const Measured> measured)
+std::string samples(int series, int round, std::span<const SampleRecord> measured)
 {
     constexpr std::size_t samplesPerLine = 40;
     std::string lines;
     for (std::size_t first = 0; first < measured.size(); first += samplesPerLine) {
         const auto part = measured.subspan(first, std::min(samplesPerLine, measured.size() - first));
-        const auto sizes = transformed(part, &Measured::bytes);
-        const auto repetitions = transformed(part, &Measured::repetitions);
+        const auto sizes = transformed(part, &SampleRecord::bytes);
+        const auto repetitions = transformed(part, &SampleRecord::repetitions);
         std::vector<std::string> columns;
         for (const auto& column : part.front().columns)
-            columns.push_back(fmt::format(R"("{}":{})", column.first, numbers(part, [&](const Measured& one) {
+            columns.push_back(fmt::format(R"("{}":{})", column.first, numbers(part, [&](const SampleRecord& one) {
                                               return one.columns.at(column.first);
                                           })));
         lines += fmt::format(R"({}"samples","series":{},"round":{},"bytes":[{}],"repetitions":[{}],"seconds":{})",
                              recordPrefix, series, round, fmt::join(sizes, ","), fmt::join(repetitions, ","),
-                             numbers(part, &Measured::seconds));
+                             numbers(part, &SampleRecord::seconds));
         lines += columns.empty() ? "}\n" : fmt::format(",\"columns\":{{{}}}}}\n", fmt::join(columns, ","));
     }
     return lines;

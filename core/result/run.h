@@ -41,7 +41,7 @@ struct Run {
     std::string tool;    ///< "mpilens", "OSU 7.4"...
     std::string command; ///< The mpilens command that repeats it, if known.
     std::vector<Series> series;
-    /// Series that a selection left out. They still count in finding drift, so that selecting changes no figure.
+    /// Series that a selection left out. They still count in finding drift, so that selecting changes no result.
     std::vector<Series> unselected;
     std::vector<Launch> launches; ///< Empty for another tool's file.
     int plannedLaunches = 0;

@@ -25,6 +25,14 @@ const std::string& pooledName(const Series& series)
     return series.repeats.empty() ? series.name : series.repeats;
 }
 
+std::string shortName(const Series& series)
+{
+    std::string name = " " + series.name;
+    if (const auto place = name.rfind(" " + series.benchmark + " "); place != std::string::npos)
+        name.erase(place, series.benchmark.size() + 1);
+    return name.substr(1);
+}
+
 Series identityOf(const Series& series)
 {
     return {series.name,      series.benchmark,   series.ranks, series.settings, series.traits,

@@ -27,6 +27,9 @@ struct ReportedValues {
     std::optional<double> bandwidth;
 };
 
+/// The column that holds the bandwidth that another tool printed for each repeat of a size.
+inline const std::string repeatBandwidth = "printed_Bps";
+
 struct Point {
     Bytes bytes = 0;
     std::vector<Sample> samples;
@@ -74,6 +77,8 @@ struct Series {
 
 /// Its name, or that of the table that it repeats.
 const std::string& pooledName(const Series& series);
+/// Its name without the benchmark's, for a table of one benchmark's series: "naive", "a.mpilens: naive".
+std::string shortName(const Series& series);
 /// The series without its points.
 Series identityOf(const Series& series);
 /// The index of the first launch that has samples of it; past all launches if none has.

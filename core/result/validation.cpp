@@ -10,16 +10,16 @@ namespace mpilens
 namespace
 {
 
-bool fitsBelow(double& figure, double limit)
+bool fitsBelow(double& number, double limit)
 {
-    if (figure >= 0 && figure < 1e-15)
-        figure = 0;
-    return figure >= 0 && figure <= limit;
+    if (number >= 0 && number < 1e-15)
+        number = 0;
+    return number >= 0 && number <= limit;
 }
 
-bool fitsBelow(std::optional<double>& figure, double limit)
+bool fitsBelow(std::optional<double>& number, double limit)
 {
-    return !figure || fitsBelow(*figure, limit);
+    return !number || fitsBelow(*number, limit);
 }
 
 } // namespace
@@ -37,18 +37,18 @@ bool validate(Point& point)
         return sample.launch >= 0 && fitsBelow(sample.seconds, maxSeconds);
     };
     const auto isValidColumn = [](const auto& column) {
-        return std::ranges::all_of(column.second, [](double value) { return std::abs(value) <= maxFigure; });
+        return std::ranges::all_of(column.second, [](double value) { return std::abs(value) <= maxValue; });
     };
     return point.bytes >= 0 && point.bytes <= maxPointBytes && fitsBelow(reported.time, maxSeconds) &&
            fitsBelow(reported.minimum, maxSeconds) && fitsBelow(reported.mean, maxSeconds) &&
-           fitsBelow(reported.maximum, maxSeconds) && fitsBelow(reported.bandwidth, maxFigure) &&
+           fitsBelow(reported.maximum, maxSeconds) && fitsBelow(reported.bandwidth, maxValue) &&
            std::ranges::all_of(point.samples, isValidSample) && std::ranges::all_of(point.columns, isValidColumn);
 }
 
 bool isValid(const Step& step)
 {
-    return step.below >= 0 && step.above > step.below && step.above <= maxPointBytes && step.ratio > 1 / maxFigure &&
-           step.ratio < maxFigure;
+    return step.below >= 0 && step.above > step.below && step.above <= maxPointBytes && step.ratio > 1 / maxValue &&
+           step.ratio < maxValue;
 }
 
 void requireValid(bool condition)

@@ -1,4 +1,4 @@
-// The range of figures that a Run may hold. Every reader applies it, so that no analysis meets one that overflows.
+// The range of values that a Run may hold. Every reader applies it, so that no analysis meets one that overflows.
 #pragma once
 
 #include "core/result/run.h"
@@ -9,14 +9,14 @@ namespace mpilens
 constexpr Bytes maxPointBytes = Bytes{1} << 53;
 constexpr double maxSeconds = 1e9;
 /// Of a bandwidth, or of a further column.
-constexpr double maxFigure = 1e50;
+constexpr double maxValue = 1e50;
 /// In one file. A point takes a hundred times the memory of the shortest row that gives it.
 constexpr long maxPoints = 3'000'000;
 
 /// Throws InputError past maxPoints.
 void requireFewPoints(long count, const std::string& source);
 
-/// Whether all the point's figures are possible. A time or bandwidth below 10^-15 becomes 0.
+/// Whether all the point's values are possible. A time or bandwidth below 10^-15 becomes 0.
 bool validate(Point& point);
 
 bool isValid(const Step& step);

@@ -92,7 +92,8 @@ double secondsOf(std::span<const KernelTime> times, std::size_t begin, std::size
 {
     if (end == begin)
         return 0;
-    return end - begin == 1 ? times[begin].longest : times[end - 1].finish - (begin > 0 ? times[begin - 1].finish : 0);
+    const double start = begin > 0 ? times[begin - 1].finish : 0;
+    return end - begin == 1 ? times[begin].longest : times[end - 1].finish - start;
 }
 
 } // namespace mpilens::schedule

@@ -22,7 +22,7 @@ protected:
     /// Appends launches of one sample a size to a result file.
     void record(const std::string& name, const Series& series, const TimeOf& time, int launches = 1)
     {
-        std::vector<Measured> measured;
+        std::vector<SampleRecord> measured;
         for (const Bytes bytes : doublingSizes())
             measured.push_back({bytes, 1, time(static_cast<double>(bytes))});
         for (int launch = 0; launch < launches; ++launch)

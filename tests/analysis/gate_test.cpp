@@ -18,8 +18,8 @@ std::string launchRecords(int launches, double small, double large, Ending endin
 {
     std::string text;
     for (int launch = 0; launch < launches; ++launch) {
-        std::vector<Measured> measured = {{8, 1, small * 1e-6}, {1024, 1, large * 1e-6}};
-        std::erase_if(measured, [](const Measured& one) { return one.seconds == 0; });
+        std::vector<SampleRecord> measured = {{8, 1, small * 1e-6}, {1024, 1, large * 1e-6}};
+        std::erase_if(measured, [](const SampleRecord& one) { return one.seconds == 0; });
         text += record::start({.benchmark = "pingpong"}) + record::series(0, {.name = name, .benchmark = "pingpong"}) +
                 record::samples(0, 0, measured) + record::end(ending);
     }

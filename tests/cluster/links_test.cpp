@@ -58,8 +58,8 @@ TEST(Links, PairsNamesTheThrottledNode)
         const PairMatrix matrix(*run.all<PairMap>().at(0));
         EXPECT_EQ(matrix.measuredPairs(), nodes.ends_with("four") ? 6 : 3);
         EXPECT_EQ(matrix.readings(0, 2), 2);
-        EXPECT_NEAR(matrix.value(PairFigure::Bandwidth, 0, 2) / payloadRate(20), 1, 0.15);
-        const auto spots = slowSpots(*run.all<PairMap>()[0], matrix, PairFigure::Bandwidth);
+        EXPECT_NEAR(matrix.value(PairMetric::Bandwidth, 0, 2) / payloadRate(20), 1, 0.15);
+        const auto spots = slowSpots(*run.all<PairMap>()[0], matrix, PairMetric::Bandwidth);
         ASSERT_FALSE(spots.empty()) << outcome.out;
         EXPECT_EQ(run.all<PairMap>()[0]->names[spots[0].from], "node-c");
         EXPECT_THAT(outcome.out, testing::HasSubstr("node-c is slow with nearly every partner"));

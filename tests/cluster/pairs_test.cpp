@@ -2,6 +2,7 @@
 #include "core/analysis/diagnose.h"
 #include "core/analysis/pairmatrix.h"
 #include "core/plan/catalogue.h"
+#include "core/plan/partners.h"
 #include "tests/cluster/cluster.h"
 #include "tests/cluster/syntheticpairs.h"
 

@@ -40,7 +40,7 @@ inline std::string refusalOf(const std::string& text, const ReadOptions& options
 }
 
 /// Every size, time and bandwidth, to the last digit.
-inline std::string figuresOf(const std::vector<Curve>& curves)
+inline std::string valuesOf(const std::vector<Curve>& curves)
 {
     std::string text;
     for (const Curve& curve : curves) {

@@ -13,7 +13,7 @@ TEST(SampleParser, AgreesWithTheRecordReaderOnDamagedRecords)
 {
     const std::string opening = record::start({}) + record::series(0, seriesOf(defaultBenchmark(), 2));
     const std::string whole =
-        record::samples(0, 3, std::vector<Measured>{{8, 1, 1e-6, {{"gap_s", 2}}}, {64, 1, 0.25, {{"gap_s", 3}}}});
+        record::samples(0, 3, std::vector<SampleRecord>{{8, 1, 1e-6, {{"gap_s", 2}}}, {64, 1, 0.25, {{"gap_s", 3}}}});
     const std::string_view characters = "0123456789.-e,:[]{}\" n";
     std::mt19937 random(1);
     for (int trial = 0; trial < 2000; ++trial) {

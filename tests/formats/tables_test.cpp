@@ -27,7 +27,7 @@ TEST(Tables, ReadAlikeHoweverTheyAreWritten)
           "size,run1,run2,run3\n1024,1,2,9\n1048576,250,251,200\n",
           "Size: 1024 Bytes, Time: 2.0 microseconds\nSize: 1048576 Bytes, Time: 250 microseconds\n",
           "Message size: 1KB\nLatency = 2us\n\nMessage size: 1MB\nLatency = 250us\n"})
-        EXPECT_EQ(figuresOf(curvesOf(text)), twoPoints) << text;
+        EXPECT_EQ(valuesOf(curvesOf(text)), twoPoints) << text;
 }
 
 TEST(Tables, GiveASeriesForEachKeyTimeColumnAndBlock)
@@ -51,7 +51,7 @@ TEST(Tables, KeepRoundTripsAsPrintedUnlessToldToHalveThem)
     const std::string text = "size,RTT (us)\n1024,4\n1048576,500\n";
     EXPECT_EQ(curvesOf(text)[0].series.traits.span, Span::RoundTrip);
     EXPECT_EQ(curvesOf(text)[0].points[0].time, 4e-6);
-    EXPECT_EQ(figuresOf(curvesOf(text, {.roundTrip = true})), twoPoints);
+    EXPECT_EQ(valuesOf(curvesOf(text, {.roundTrip = true})), twoPoints);
 }
 
 TEST(Tables, ShowTheirGuessForCorrection)

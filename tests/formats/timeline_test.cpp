@@ -90,6 +90,8 @@ TEST(Timeline, IsShownPlottedAndReportedButNotCompared)
     const Outcome beside = sandbox.mpilens({"plot", "run", fixture("formats/osu.txt"), "-o", "both.svg"});
     EXPECT_EQ(beside.status, 0);
     EXPECT_THAT(beside.err, HasSubstr("run holds a timeline"));
+    EXPECT_THAT(sandbox.mpilens({"export", "run", "--format", "osu"}).err, HasSubstr("only the median"));
+    EXPECT_EQ(sandbox.mpilens({"export", "run"}).err, "");
     EXPECT_EQ(sandbox.mpilens({"compare", "--base", "run", "--new", "run"}).status, 2);
 }
 

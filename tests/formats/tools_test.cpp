@@ -12,7 +12,7 @@ namespace mpilens::test
 namespace
 {
 
-struct Figure {
+struct KnownPoint {
     const char* file;
     const char* series;
     const char* benchmark;
@@ -23,9 +23,9 @@ struct Figure {
 
 constexpr double mib = 0x1p20;
 
-TEST(Tools, GiveTheirFiguresInSecondsAndBytes)
+TEST(Tools, GiveTheirValuesInSecondsAndBytes)
 {
-    const Figure figures[] = {
+    const KnownPoint knownPoints[] = {
         {"osu.txt", "OSU Latency", "pingpong", 1024, 2.5e-6, 409.6e6},
         {"osu.txt", "OSU Multiple Bandwidth / Message Rate", "stream", 1024, -1, 2048e6},
         {"osu.txt", "OSU CUDA Reduce Latency", "reduce", 4, 20e-6, -1},
@@ -57,16 +57,16 @@ TEST(Tools, GiveTheirFiguresInSecondsAndBytes)
         {"grid-json.txt", "Grid C-Lime write, L=8", "io", 0, -1, 4 * mib},
         {"ctf.txt", "CTF ROR, 4 ranks", "redistribute", 2000000, 0.002, 1e9},
         {"bench_redist.p4.o2.N1000.pst-i.dat", "CTF NAIVE, 4 ranks", "redistribute", 2000000, 0.002, 1e9}};
-    for (const Figure& figure : figures) {
-        SCOPED_TRACE(figure.series);
-        const auto curves = summarise(openRun(fixture(std::string("formats/") + figure.file)));
-        const auto curve = std::ranges::find_if(curves, [&](const Curve& c) { return c.series.name == figure.series; });
+    for (const KnownPoint& known : knownPoints) {
+        SCOPED_TRACE(known.series);
+        const auto curves = summarise(openRun(fixture(std::string("formats/") + known.file)));
+        const auto curve = std::ranges::find_if(curves, [&](const Curve& c) { return c.series.name == known.series; });
         ASSERT_TRUE(curve != curves.end());
-        EXPECT_EQ(curve->series.benchmark, figure.benchmark);
-        const auto point = std::ranges::find(curve->points, figure.bytes, &Summary::bytes);
+        EXPECT_EQ(curve->series.benchmark, known.benchmark);
+        const auto point = std::ranges::find(curve->points, known.bytes, &Summary::bytes);
         ASSERT_TRUE(point != curve->points.end());
-        EXPECT_DOUBLE_EQ(point->time.value_or(-1), figure.seconds);
-        EXPECT_DOUBLE_EQ(point->bandwidth.value_or(-1), figure.bandwidth);
+        EXPECT_DOUBLE_EQ(point->time.value_or(-1), known.seconds);
+        EXPECT_DOUBLE_EQ(point->bandwidth.value_or(-1), known.bandwidth);
     }
 }
 
@@ -84,7 +84,7 @@ TEST(Tools, SayWhatTheirTimesMeanAndKeepFurtherColumns)
 TEST(Tools, GoptestNeedsItsSizes)
 {
     EXPECT_THAT(refusalOf(fixtureText("goptest.txt")), HasSubstr("--column-sizes"));
-    EXPECT_EQ(figuresOf(curvesOf(fixtureText("goptest.txt"), {.columnSizes = {0, 256}})),
+    EXPECT_EQ(valuesOf(curvesOf(fixtureText("goptest.txt"), {.columnSizes = {0, 256}})),
               "0 1.5e-06 -1; 256 2e-05 -1; \n");
 }
 
@@ -98,22 +98,22 @@ TEST(JobLogs, ReadAlikeWhateverStandsBeforeEachLine)
             std::string log = "\xef\xbb\xbf";
             for (const auto& line : split(clean, '\n'))
                 log += fmt::format("{}{}\r\nWarning: a launcher said this\r\n", prefix, line);
-            EXPECT_EQ(figuresOf(curvesOf(log)), figuresOf(curvesOf(clean))) << name << " after " << prefix;
+            EXPECT_EQ(valuesOf(curvesOf(log)), valuesOf(curvesOf(clean))) << name << " after " << prefix;
         }
     }
 }
 
 TEST(JobLogs, HoldSeveralToolsAndRecords)
 {
-    const Measured measured[] = {{8, 1, 1e-6}};
+    const SampleRecord measured[] = {{8, 1, 1e-6}};
     std::string log = record::start({.benchmark = "pingpong"}) + record::series(0, {.name = "ours"}) +
                       record::samples(0, 0, measured);
     std::string expected = "8 1e-06 8000000; \n";
     for (const auto& name : toolFixtures) {
         log += fixtureText(name);
-        expected += figuresOf(curvesOf(fixtureText(name)));
+        expected += valuesOf(curvesOf(fixtureText(name)));
     }
-    EXPECT_EQ(figuresOf(curvesOf(log)), expected);
+    EXPECT_EQ(valuesOf(curvesOf(log)), expected);
 }
 
 TEST(JobLogs, AccountForEveryRowThatGaveNoPoint)
@@ -131,7 +131,7 @@ TEST(JobLogs, CutAnywhereGiveNoTimeThatTheWholeLacks)
     for (const auto* name :
          {"osu.txt", "imb.txt", "netpipe3.txt", "netpipe5.txt", "pypar.txt", "mpptest.txt", "ctf.txt"}) {
         const std::string text = fixtureText(name);
-        const std::string whole = figuresOf(curvesOf(text));
+        const std::string whole = valuesOf(curvesOf(text));
         for (std::size_t length = 0; length < text.size(); ++length) {
             if (refusalOf(text.substr(0, length)) != "it was read")
                 continue;
@@ -177,7 +177,7 @@ TEST(Exports, OpenAgainWithTheSameNumbers)
         const mpilens::Run runs[] = {readRun(fixtureText(name), name)};
         for (const auto& format : exportFormatNames) {
             const auto again = curvesOf(exportText(runs, enumNamed<ExportFormat>(exportFormatNames, format)));
-            EXPECT_EQ(figuresOf(again), figuresOf(summarise(runs[0]))) << name << " as " << format;
+            EXPECT_EQ(valuesOf(again), valuesOf(summarise(runs[0]))) << name << " as " << format;
             EXPECT_EQ(again[0].series.name, runs[0].series[0].name);
             EXPECT_EQ(again[0].series.traits.span, runs[0].series[0].traits.span);
         }

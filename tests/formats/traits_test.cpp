@@ -1,6 +1,7 @@
 // What the readers say that a series measures, and the comparisons that depend on it.
 #include "core/analysis/compare.h"
 #include "core/analysis/diagnose.h"
+#include "core/analysis/ranking.h"
 #include "core/analysis/textbook.h"
 #include "core/analysis/timings.h"
 #include "core/formats/export.h"
@@ -67,6 +68,64 @@ TEST(Traits, ARoundTripCountsAsTwoOneWayTimes)
     EXPECT_DOUBLE_EQ(comparisonOf(roundTripTable, roundTripTable).series[0].sizes[0].baseSeconds, 2e-6);
     EXPECT_THAT(whyNotCompared("size,latency (us)\n8,1\n1024,2\n65536,10\n", roundTripTable),
                 HasSubstr("Add 'one way' or 'round trip'"));
+}
+
+TEST(Traits, AHeadingThatHalvesARoundTripIsOneWay)
+{
+    const auto spanOf = [](const std::string& heading) {
+        return onlySeriesOf("size;" + heading + " (us)\n8;1\n1024;2\n65536;10\n").traits.span;
+    };
+    for (const char* heading :
+         {"RTT/2", "RTT / 2", "1/2 RTT", "½ RTT", "0.5*RTT", "0.5 RTT", "RTT x 0.5", "RTT*0.5", "half round trip"})
+        EXPECT_EQ(spanOf(heading), Span::OneWay) << heading;
+    for (const char* heading : {"RTT", "RTT with 4.0.5 release", "RTT 10/25GbE", "RTT 2 nodes"})
+        EXPECT_EQ(spanOf(heading), Span::RoundTrip) << heading;
+}
+
+TEST(Traits, TablesThatDoNotSayWhatTheyTimedAreNotComparedAcrossRankCounts)
+{
+    const auto table = [](const char* heading, int ranks) {
+        return fmt::format("ranks,bytes,{0} (us)\n{1},8,1\n{1},1024,2\n{1},65536,10\n", heading, ranks);
+    };
+    EXPECT_THAT(whyNotCompared(table("time", 2), table("time", 64)), HasSubstr("on 2 ranks and on 64 ranks"));
+    expectRatios(comparisonOf(table("time", 2), table("time", 2)), 1);
+    expectRatios(comparisonOf(table("one-way time", 2), table("one-way time", 64)), 1);
+}
+
+TEST(Traits, AReportGivesTheCautionsAndRefusalsOfCompare)
+{
+    const Sandbox sandbox;
+    const auto reported = [&](const std::string& base) {
+        sandbox.mpilens(
+            {"report", sandbox.write("new", roundTripTable), "--base", sandbox.write("base", base), "-o", "r.html"});
+        return readFile(sandbox.path("r.html"));
+    };
+    EXPECT_THAT(reported(oneWayTable), HasSubstr("were halved"));
+    EXPECT_THAT(reported("size,time (us)\n8,1\n1024,2\n65536,10\n"),
+                testing::AllOf(HasSubstr("not comparable"), HasSubstr("wrong by a factor of 2")));
+}
+
+TEST(Traits, CurvesThatHoldOnlyBandwidthsAreRanked)
+{
+    std::vector<Curve> curves;
+    for (const int megabytes : {1000, 500, 1000})
+        curves.push_back(
+            curvesOf(
+                fmt::format("# OSU MPI Bandwidth Test v7.4\n# Size Bandwidth (MB/s)\n1024 {0}\n2048 {0}\n", megabytes))
+                .at(0));
+    const auto ranked = rankCurves(transformed(curves, [](const Curve& curve) { return &curve; }), Statistic::Median);
+    ASSERT_EQ(ranked.size(), 3U);
+    EXPECT_EQ(ranked.front().curve, 1U);
+    EXPECT_NEAR(ranked.front().ratio, 2, 1e-9);
+    EXPECT_TRUE(ranked.front().standsOut);
+}
+
+TEST(Traits, AShortNameKeepsWhatTellsSeriesApart)
+{
+    const auto shortened = [](const char* name) { return shortName({.name = name, .benchmark = "redistribute"}); };
+    EXPECT_EQ(shortened("redistribute naive"), "naive");
+    EXPECT_EQ(shortened("a b.mpilens: redistribute naive"), "a b.mpilens: naive");
+    EXPECT_EQ(shortened("CTF NAIVE, 4 ranks"), "CTF NAIVE, 4 ranks");
 }
 
 TEST(Traits, RepeatsOnOneSideMayMixRoundTripsAndOneWayTimes)
@@ -168,14 +227,23 @@ TEST(Traits, OnlyHostMemoryIsExpectedToHaveALowLatency)
 TEST(Traits, AFigureSaysWhereItsCurvesMeanDifferentThings)
 {
     const Sandbox sandbox;
-    const auto drawn = [&](const std::string& one, const std::string& other) {
-        sandbox.mpilens({"plot", sandbox.write("one", one), sandbox.write("other", other), "-o", "figure.svg"});
+    const auto drawn = [&](const std::string& one, const std::string& other, const char* flag = "--title=T") {
+        sandbox.mpilens({"plot", sandbox.write("one", one), sandbox.write("other", other), "-o", "figure.svg", flag});
         return readFile(sandbox.path("figure.svg"));
     };
     EXPECT_THAT(drawn(oneWayTable, roundTripTable), HasSubstr("a whole round trip"));
     EXPECT_THAT(drawn(imbCollective("2019", "Reduce_scatter", 4), osuLatencies("MPI Reduce_scatter Latency")),
                 HasSubstr("blocks together"));
-    const Measured exchange{64, 1, 1e-6};
+    EXPECT_THAT(drawn(imbCollective("2019", "Reduce_scatter", 4), imbCollective("2018", "Reduce_scatter", 8),
+                      "--ranks-at=1KiB"),
+                HasSubstr("blocks together"));
+    const auto uniband = [](int ranks) {
+        return fmt::format("# Intel(R) MPI Benchmarks 2021.7, MPI-1 part\n# Benchmarking Uniband\n# #processes = {}\n"
+                           "#bytes #repetitions Mbytes/sec Msg/sec\n1000 20 1000.00 1000000\n2000 20 2000.00 1000000\n",
+                           ranks);
+    };
+    EXPECT_THAT(drawn(uniband(2), uniband(8), "--ratio"), HasSubstr("The ratio is of times"));
+    const SampleRecord exchange{64, 1, 1e-6};
     EXPECT_THAT(drawn(imbCollective("2019", "PingPing", 2), record::start({}) +
                                                                 record::series(0, seriesOf(benchmarkNamed("head"), 2)) +
                                                                 record::samples(0, 0, {&exchange, 1})),
@@ -218,7 +286,7 @@ TEST(Traits, EveryBenchmarkIsReadBackWithTheTraitsAndUnitsThatItDeclared)
         if (benchmark.mapsPairs)
             continue;
         const Series declared = seriesOf(benchmark, 2);
-        Measured measured{8, 1, 1e-6};
+        SampleRecord measured{8, 1, 1e-6};
         for (const SeriesColumn& column : declared.columns)
             measured.columns[column.name] = 1;
         const mpilens::Run run =

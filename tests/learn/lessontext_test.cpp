@@ -29,8 +29,8 @@ mpilens::Run pingpongRun(const TimeOf& time)
 std::string explanationText(const LessonText& lessonText)
 {
     std::string text;
-    for (const Passage& passage : lessonText.explanation)
-        text += joined(passage, "") + "\n";
+    for (const FilledText& filled : lessonText.explanation)
+        text += joined(filled, "") + "\n";
     return text;
 }
 

@@ -144,7 +144,7 @@ TEST(LearnPage, EveryLessonIsWalkedFromEachRecordingWithoutMpi)
         const std::string prediction = lessons::format({2, lesson.predicted.like.unit, lesson.predicted.like.percent});
         ui.answer("prediction", prediction);
         ui.press("runExperiment");
-        EXPECT_THAT(ui.find<Notice>("benchNotice", ui.topic()).message().toStdString(), HasSubstr("mpirun"));
+        EXPECT_THAT(ui.find<Notice>("experimentNotice", ui.topic()).message().toStdString(), HasSubstr("mpirun"));
         for (std::size_t recording = 0; recording < lesson.recordings.size(); ++recording) {
             ui.press(recording == 0 ? "remedy" : QString("recording%1").arg(recording));
             EXPECT_THAT(ui.shown("comparison"), HasSubstr("You predicted " + prediction + ", and the result is"));
@@ -169,7 +169,7 @@ TEST(LearnPage, ALessonRunsLiveAndItsRunOpensInExplore)
     ui.find<learn::LearnPage>().openLessonFile(QString::fromStdString(ui.sandbox.write("live.lesson", text)));
     ui.press("skip");
     ui.press("runExperiment");
-    EXPECT_EQ(ui.find<Notice>("benchNotice", ui.topic()).message().toStdString(), "");
+    EXPECT_EQ(ui.find<Notice>("experimentNotice", ui.topic()).message().toStdString(), "");
     EXPECT_THAT(ui.shown("provenance"), HasSubstr("Measured here"));
     ui.expectPlotsAndAnswerTheQuestion();
 
@@ -207,7 +207,7 @@ TEST(LearnPage, ALecturersLessonsAreListedBesideABrokenOneAndStayText)
     ui.list().setCurrentRow(10);
     ui.press("skip");
     ui.press("recording0");
-    EXPECT_THAT(ui.find<Notice>("benchNotice", ui.topic()).message().toStdString(),
+    EXPECT_THAT(ui.find<Notice>("experimentNotice", ui.topic()).message().toStdString(),
                 HasSubstr("needs the file absent.mpilens"));
 }
 

@@ -23,7 +23,7 @@ std::string opening(const std::string& mpi = "MPI")
 
 std::string oneSample(double seconds)
 {
-    return record::samples(0, 0, std::vector<Measured>{{8, 1, seconds}});
+    return record::samples(0, 0, std::vector<SampleRecord>{{8, 1, seconds}});
 }
 
 std::size_t sampleCount(const Run& run)
@@ -97,7 +97,7 @@ TEST(Records, ANewerVersionIsRefusedByName)
 TEST(Records, ImpossibleSamplesAreSkippedWithTheirLine)
 {
     const mpilens::Run run = readRecords(
-        opening() + oneSample(-1) + record::samples(7, 0, std::vector<Measured>{{8, 1, 1}}), "odd", applyCatalogue);
+        opening() + oneSample(-1) + record::samples(7, 0, std::vector<SampleRecord>{{8, 1, 1}}), "odd", applyCatalogue);
     EXPECT_EQ(sampleCount(run), 0U);
     EXPECT_THAT(run.warnings, testing::ElementsAre(HasSubstr("line 3"), HasSubstr("line 4")));
 }
@@ -114,7 +114,7 @@ TEST(Records, LaunchesInOneJobLogJoinOnlyIfTheyAreAlike)
 
 RC_GTEST_PROP(Records, SamplesReadBackToSixDigitsFromShortLines, (const std::vector<std::uint32_t>& numbers))
 {
-    std::vector<Measured> measured;
+    std::vector<SampleRecord> measured;
     for (const std::uint32_t number : numbers) {
         const double seconds = 1e-9 * (number + 1.0) / 3;
         measured.push_back({(Bytes{1} << 39) + std::ssize(measured),

@@ -30,7 +30,7 @@ Launch launchOnRanks(int ranks)
 std::string afterStart(double seconds)
 {
     return record::series(0, {.name = "pingpong", .benchmark = "pingpong", .ranks = 2}) +
-           record::samples(0, 0, std::vector<Measured>{{8, 1, seconds}}) + record::end(Ending::Complete);
+           record::samples(0, 0, std::vector<SampleRecord>{{8, 1, seconds}}) + record::end(Ending::Complete);
 }
 
 std::size_t longestLineOf(const std::string& text)

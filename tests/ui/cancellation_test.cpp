@@ -15,7 +15,7 @@ TEST(Cancellation, EndsFitsAndComparisons)
 {
     const std::vector runs = {openRun(MPILENS_SOURCE_DIR "/resources/examples/tcp.mpilens")};
     Workspace workspace;
-    workspace.add(load(runs.front()));
+    workspace.add(analyseRun(runs.front()));
     std::stop_source stop;
     currentStopToken = stop.get_token();
     EXPECT_EQ(present(workspace).shown.size(), 1);

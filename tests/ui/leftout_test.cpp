@@ -35,7 +35,7 @@ Workspace workspaceOf(const std::vector<std::pair<std::string, std::string>>& fi
 {
     Workspace workspace;
     for (const auto& [name, text] : files)
-        workspace.add(load(readRun(text, name)));
+        workspace.add(analyseRun(readRun(text, name)));
     workspace.showAll();
     return workspace;
 }
@@ -189,7 +189,7 @@ TEST(Unticked, ASeriesIsInNoTableAndNoFinding)
 {
     for (const char* benchmark : {"bcast", "io", "redistribute"}) {
         Workspace workspace;
-        workspace.add(load(
+        workspace.add(analyseRun(
             {.source = "r", .series = {variantOf(benchmark, "library", 9e-6), variantOf(benchmark, "secret", 1e-6)}}));
         EXPECT_THAT(reportText(workspace), HasSubstr("secret"));
         workspace.show({1, 1}, false);
@@ -214,7 +214,8 @@ TEST(RunTitle, IsTheCommandInAnyUsersRunsFolder)
                                         {"mpilens/runs", "pingpong -n 4"},
                                         {"/data/notmpilens/runs", "a"}}) {
         Workspace workspace;
-        workspace.add(load({.source = folder + std::string("/a.mpilens"), .command = "mpilens run pingpong -n 4"}));
+        workspace.add(
+            analyseRun({.source = folder + std::string("/a.mpilens"), .command = "mpilens run pingpong -n 4"}));
         EXPECT_EQ(workspace.entries.at(0).title, title);
     }
 }

@@ -61,7 +61,7 @@ ReportRequest requestHolding(const std::vector<Run>& runs)
 {
     ReportRequest request{.masks = true};
     for (const Run& run : runs)
-        request.workspace.add(load(run));
+        request.workspace.add(analyseRun(run));
     return request;
 }
 

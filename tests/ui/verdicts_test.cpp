@@ -32,8 +32,8 @@ Run repeatedLog(const std::string& source, const std::vector<std::string>& bench
 Workspace besideBaseline(const Run& base, const Run& changed)
 {
     Workspace workspace;
-    workspace.baseline = {workspace.add(load(base)), 0};
-    workspace.add(load(changed));
+    workspace.baseline = {workspace.add(analyseRun(base)), 0};
+    workspace.add(analyseRun(changed));
     workspace.showAll();
     return workspace;
 }

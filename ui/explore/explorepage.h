@@ -39,7 +39,7 @@ public:
     Notice& notice() const { return *m_notice; }
 
     /// Null if no run is open.
-    const Entry* currentEntry() const { return currentEntryOf(m_store.workspace()); }
+    const Entry* currentEntry() const { return m_store.workspace().currentEntry(); }
     void openExamples();
     /// Each problem names its file. Without any, the notice goes.
     void reportProblems(int tried, const QStringList& problems);

@@ -1,10 +1,7 @@
 #include "ui/explore/headline.h"
 
-#include "core/analysis/timings.h"
-#include "core/base/text.h"
-#include "core/view/text/fittext.h"
+#include "core/view/explore/resulttext.h"
 #include "core/view/text/glossary.h"
-#include "ui/explore/tabs/tabs.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
 
@@ -18,17 +15,6 @@ namespace
 
 constexpr int headlineColumns = 3;
 
-std::vector<ParameterRow> headlineOf(const Presentation& presentation)
-{
-    const auto& current = presentation.current;
-    const auto points = current ? communicatingPoints(current->curve()) : std::span<const Summary>();
-    if (current && current->fits.front().ok())
-        return headlineRows(current->fits.front());
-    if (points.size() == 1 && points.front().time)
-        return {{"Time", formatSeconds(*points.front().timeBy(presentation.workspace.view.statistic))}};
-    return {{"Latency", "–"}, {"Peak bandwidth", "–"}};
-}
-
 } // namespace
 
 QWidget* newHeadline(Store& store, const std::function<void()>& showFindings)
@@ -41,7 +27,7 @@ QWidget* newHeadline(Store& store, const std::function<void()>& showFindings)
     std::array<QLabel*, headlineColumns> values{};
     for (int column = 0; column < headlineColumns; ++column) {
         captions[column] = plainLabel({}, "muted");
-        values[column] = named(plainLabel({}, "figure"), QString("headline%1").arg(column));
+        values[column] = named(plainLabel({}, "headline"), QString("headline%1").arg(column));
         values[column]->setTextInteractionFlags(Qt::TextSelectableByMouse);
         grid->addWidget(captions[column], 0, column);
         grid->addWidget(values[column], 1, column);

@@ -18,17 +18,7 @@ void Store::edit(const std::function<void(Workspace&)>& change)
 void Store::replace(Workspace other)
 {
     remove(transformed(m_workspace.entries, &Entry::id));
-    edit([&](Workspace& workspace) {
-        const int offset = workspace.nextId;
-        for (Entry& entry : other.entries)
-            entry.id += offset;
-        for (auto* key : {&other.current, &other.baseline, &other.pingpong})
-            if (*key)
-                (*key)->entry += offset;
-        other.nextId += offset;
-        other.entries.insert(other.entries.begin(), workspace.entries.begin(), workspace.entries.end());
-        workspace = std::move(other);
-    });
+    edit([&](Workspace& workspace) { workspace.adopt(std::move(other)); });
 }
 
 void Store::remove(const std::vector<int>& ids)

@@ -7,12 +7,6 @@
 namespace mpilens
 {
 
-/// Null if no run is open.
-inline const Entry* currentEntryOf(const Workspace& workspace)
-{
-    return workspace.current ? workspace.find(workspace.current->entry) : nullptr;
-}
-
 class Store : public QObject
 {
     Q_OBJECT

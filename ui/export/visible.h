@@ -13,12 +13,12 @@ class FigureView;
 /// Gives the drawing a title.
 using TitledDrawing = std::function<Drawing(const std::string& title)>;
 
-/// The plot that has the focus, or else the largest in sight. Null if there is none.
+/// The plot that has the focus, or else the largest visible one. Null if there is none.
 FigureView* visiblePlot(const QWidget& page);
 /// That plot as it is zoomed, or a heat map. Empty if nothing is drawn.
 TitledDrawing visibleDrawing(const QWidget& page);
 
-/// Puts the tables in sight on the clipboard, as cells for a spreadsheet. False if there are none.
+/// Puts the visible tables on the clipboard, as cells for a spreadsheet. False if there are none.
 bool copyVisibleTable(const QWidget& page);
 
 } // namespace mpilens

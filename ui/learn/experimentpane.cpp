@@ -42,7 +42,7 @@ QString commandsOf(const lessons::Lesson& lesson)
 
 ExperimentPane::ExperimentPane(LessonSession& session)
     : m_session(session), m_run(newButton("runExperiment", {}, plainTip(commandsOf(session.lesson())), "primary")),
-      m_bar(new QProgressBar), m_notice(new Notice("benchNotice")), m_stack(new QStackedWidget),
+      m_bar(new QProgressBar), m_notice(new Notice("experimentNotice")), m_stack(new QStackedWidget),
       m_waiting(wrappedLabel({}, "muted")), m_plots(named(new QTabWidget, "lessonPlots", "Plots")),
       m_provenance(named(wrappedLabel({}, "small"), "provenance")),
       m_explore(newButton("openInExplore", "Open in Explore"))

@@ -35,7 +35,7 @@ QString lessonStyleSheet(double points)
     return QString(R"(
         QWidget { font-size: %1pt; }
         mpilens--learn--LessonTextPane QLabel { font-size: %2pt; }
-        QLabel[role="figure"] { font-size: %3pt; }
+        QLabel[role="headline"] { font-size: %3pt; }
         QLabel[role="step"] { font-size: %2pt; font-weight: 600; color: palette(link); }
         QLabel[role="small"] { font-size: %4pt; color: #7d8694; }
         QLineEdit#prediction, QLineEdit#answer { border: 1px solid #7d8694; border-radius: 4px; padding: 4px; }

@@ -18,13 +18,13 @@ namespace
 {
 
 /// The values are bold, and stay on one line with their units.
-QString htmlPassage(const lessons::Passage& passage)
+QString htmlWithValues(const lessons::FilledText& filled)
 {
     QString html;
-    for (std::size_t part = 0; part < passage.size(); ++part)
+    for (std::size_t part = 0; part < filled.size(); ++part)
         html += part % 2 == 0
-                    ? qt(htmlText(passage[part]))
-                    : "<b>" + qt(htmlText(passage[part])).replace(' ', "&nbsp;").replace('/', "/&#x2060;") + "</b>";
+                    ? qt(htmlText(filled[part]))
+                    : "<b>" + qt(htmlText(filled[part])).replace(' ', "&nbsp;").replace('/', "/&#x2060;") + "</b>";
     return html;
 }
 
@@ -65,7 +65,7 @@ LessonTextPane::LessonTextPane(LessonSession& session) : m_session(session)
     setWidgetResizable(true);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setAccessibleName("Lesson text");
-    QLabel* title = wrappedLabel(qt(session.lesson().title), "figure");
+    QLabel* title = wrappedLabel(qt(session.lesson().title), "headline");
     QString intro;
     for (const std::string& paragraph : session.lesson().intro)
         intro += htmlParagraph(qt(htmlText(paragraph)));
@@ -144,7 +144,8 @@ void LessonTextPane::predict(std::optional<double> value)
     m_predicted = value;
     lessons::Amount amount = m_session.lesson().predicted.like;
     amount.value = value.value_or(NAN);
-    m_predictionRemark->setText(value ? htmlPassage({"Your prediction: ", lessons::format(amount)}) : "No prediction.");
+    m_predictionRemark->setText(value ? htmlWithValues({"Your prediction: ", lessons::format(amount)})
+                                      : "No prediction.");
     m_predictionRemark->show();
     emit predicted();
     m_predicting->hide();
@@ -157,16 +158,16 @@ void LessonTextPane::showOutcome()
     m_asking->setVisible(lessonText.has_value());
     if (!lessonText)
         return;
-    m_comparison->setText(htmlPassage(lessons::compareWithPrediction(m_predicted, lessonText->result)));
+    m_comparison->setText(htmlWithValues(lessons::compareWithPrediction(m_predicted, lessonText->result)));
     m_cautions->setText(qt(htmlLines(lessonText->cautions)));
     m_cautions->setVisible(!lessonText->cautions.empty());
     QString html;
-    for (const lessons::Passage& passage : lessonText->explanation)
-        html += htmlParagraph(htmlPassage(passage));
+    for (const lessons::FilledText& filled : lessonText->explanation)
+        html += htmlParagraph(htmlWithValues(filled));
     m_explanation->setText(html);
 
     const auto& question = lessonText->question;
-    m_question->setText(htmlParagraph(question ? htmlPassage(question->ask)
+    m_question->setText(htmlParagraph(question ? htmlWithValues(question->ask)
                                                : "These measurements lack the values that the question needs. Run the "
                                                  "experiment to its end, or open a recording."));
     m_answering->setVisible(question.has_value());
@@ -188,7 +189,7 @@ void LessonTextPane::check()
             emit passed();
             return;
         }
-        m_answerRemark->setText(qt(htmlText(mark.remark)) + " " + htmlPassage(question.hint));
+        m_answerRemark->setText(qt(htmlText(mark.remark)) + " " + htmlWithValues(question.hint));
     } catch (const InputError& error) {
         m_answerRemark->setText(sentence(error.what()).toHtmlEscaped());
     }
@@ -198,7 +199,7 @@ void LessonTextPane::check()
 
 void LessonTextPane::conclude(const QString& html)
 {
-    m_answerRemark->setText(html + htmlPassage(m_session.outcome()->lessonText->question->solution));
+    m_answerRemark->setText(html + htmlWithValues(m_session.outcome()->lessonText->question->solution));
     m_answerRemark->show();
     m_next->show();
     m_next->setFocus();

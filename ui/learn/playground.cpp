@@ -40,7 +40,7 @@ void spanAround(QSlider& slider, double value)
 Playground::Playground()
     : m_latency(new QSlider(Qt::Horizontal)), m_bandwidth(new QSlider(Qt::Horizontal)),
       m_latencyText(plainLabel({}, "heading")), m_bandwidthText(plainLabel({}, "heading")),
-      m_error(named(plainLabel({}, "figure"), "error")), m_remark(named(clippedLabel("muted"), "errorRemark")),
+      m_error(named(plainLabel({}, "headline"), "error")), m_remark(named(clippedLabel("muted"), "errorRemark")),
       m_showBest(newButton("bestFit", "Best fit", "Move the sliders to the values with the least error")),
       m_plot(named(new FigureView, "playgroundPlot"))
 {

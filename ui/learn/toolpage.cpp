@@ -23,7 +23,8 @@ ToolPage::ToolPage(const QString& title, QWidget* tool, Feed feed, OpenRuns open
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_choice->setMinimumContentsLength(24);
     m_provenance->setContentsMargins(12, 0, 12, 0);
-    auto* top = newRow(nullptr, {{plainLabel(title, "figure"), 1}, plainLabel("Ping-pong"), m_choice}, {12, 0, 12, 0});
+    auto* top =
+        newRow(nullptr, {{plainLabel(title, "headline"), 1}, plainLabel("Ping-pong"), m_choice}, {12, 0, 12, 0});
     newColumn(this, {top, {tool, 1}, m_provenance}, {8, 14, 8, 8});
     tool->setEnabled(false);
     connect(m_choice, &QComboBox::activated, this, &ToolPage::choose);

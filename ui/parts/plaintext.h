@@ -11,7 +11,7 @@ inline QString qt(const std::string& text)
     return QString::fromStdString(text);
 }
 
-/// `role` picks a style: "muted", "heading", "figure". See theme.cpp.
+/// `role` picks a style: "muted", "heading", "headline". See theme.cpp.
 QLabel* plainLabel(const QString& text = {}, const char* role = nullptr);
 /// Its text is broken into lines.
 QLabel* wrappedLabel(const QString& text = {}, const char* role = nullptr);

@@ -68,7 +68,7 @@ QString styleSheetOf(const Colours& colours)
     return QString(R"(
         QLabel[role="muted"] { color: %1; }
         QLabel[role="heading"] { font-weight: 600; }
-        QLabel[role="figure"] { font-size: 15pt; font-weight: 600; }
+        QLabel[role="headline"] { font-size: 15pt; font-weight: 600; }
         QLabel[role="title"] { font-size: 22pt; font-weight: 600; }
         QPushButton[role="primary"] { background: %3; color: %4; border: 1px solid %3; border-radius: 4px; padding: 5px 14px; font-weight: 600; }
         QPushButton[role="primary"]:hover, QPushButton[role="primary"]:focus { border-color: palette(text); }

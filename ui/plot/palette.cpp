@@ -40,7 +40,8 @@ QColor Palette::colourOf(const SeriesStyle& style) const
                                                    0xf0e442, 0x4f8fe0, 0xcccccc};
     if (!style.colour.empty())
         return {QString::fromStdString(style.colour)};
-    return style.index < 0 ? faint : QColor((dark ? onDark : onLight)[style.index % onLight.size()]);
+    const auto& colours = dark ? onDark : onLight;
+    return style.index < 0 ? faint : QColor(colours[style.index % colours.size()]);
 }
 
 QPen Palette::penOf(const SeriesStyle& style, Stroke stroke) const

@@ -35,7 +35,7 @@ std::string askAndWriteReport(const ReportRequest& whole, QWidget* parent)
         std::ranges::any_of(entries, [](const Entry& entry) { return !entry.analysed->run.dataSets.empty(); });
     auto* runs = named(new QComboBox, "coverage");
     runs->addItem(QString("The ticked curves (%1)").arg(whole.workspace.shownKeys().size()) +
-                  (hasMaps ? " and the maps of pairs" : ""));
+                  (hasMaps ? " and any map of pairs or timeline" : ""));
     runs->addItem(QString("All open runs (%1)").arg(entries.size()));
     if (whole.schedule.shown)
         runs->addItem("None");

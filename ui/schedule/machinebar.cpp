@@ -109,8 +109,7 @@ void MachineBar::typeIn(std::size_t machine)
 {
     const auto base = m_store.viewState().machines[machine];
     new OptionDialog(
-        this, "Use These Figures", typedOptions(), m_typed[machine],
-        [this, machine, base](const Settings& userOptions) {
+        this, "Use These Values", typedOptions(), m_typed[machine], [this, machine, base](const Settings& userOptions) {
             if (userOptions.values.empty())
                 throw InputError("enter at least one value, such as a latency of 1.5us with a bandwidth of 12e9.");
             const Profile profile = withTyped(base ? *base : Profile(), userOptions);

@@ -3,18 +3,6 @@
 namespace mpilens::schedule
 {
 
-PreparedReplay prepareReplay(const ScheduleView& answer, const Settings& userOptions)
-{
-    const Settings scale =
-        withDefaults(scaleOptions(), checked(scaleOptions(), restrictedTo(scaleOptions(), userOptions)));
-    PreparedReplay prepared{answer.viewState.opened, answer.viewState.opened, scalingText(scale), scale};
-    if (!prepared.scaling.empty())
-        prepared.scaled = std::make_shared<const Schedule>(scaled(*prepared.opened, scale));
-    prepared.replay = planReplay(*prepared.scaled, *answer.selection,
-                                 checked(replayOptions(), restrictedTo(replayOptions(), userOptions)));
-    return prepared;
-}
-
 void startCalibration(RunController& runs, ScheduleStore& store, std::size_t machine, const Settings& userOptions)
 {
     const auto analyse = [&store, machine](const WorkResult& result, bool final) -> RunObserver::Update {

@@ -76,8 +76,8 @@ QWidget* SchedulePage::buildWelcome()
 QWidget* SchedulePage::buildTopBar()
 {
     auto* bar = new QWidget;
-    QLabel* name = clippedLabel("figure");
-    QLabel* headline = named(plainLabel({}, "figure"), "scheduleHeadline");
+    QLabel* name = clippedLabel("headline");
+    QLabel* headline = named(plainLabel({}, "headline"), "scheduleHeadline");
     headline->setToolTip("From the start until the last job of the whole schedule ends.");
     auto* open = newButton("openAnother", "Open…");
     auto* exporting = newButton("exportSchedule", "Export");

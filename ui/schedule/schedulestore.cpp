@@ -1,68 +1,12 @@
 #include "ui/schedule/schedulestore.h"
 
-#include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/formats/filekind.h"
-#include "core/formats/open.h"
 #include "core/schedule/read/reader.h"
+#include "core/view/schedule/opening.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/sourcetext.h"
 
 namespace mpilens::schedule
 {
-namespace
-{
-
-constexpr std::size_t mostProblems = 3;
-
-struct Opening {
-    std::shared_ptr<const Schedule> schedule; ///< Null if none was among the files.
-    std::vector<std::shared_ptr<const Profile>> profiles;
-    std::shared_ptr<const Measured> measured;
-    std::vector<std::string> results; ///< Those that still wait for a schedule.
-    std::vector<std::string> problems;
-};
-
-Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> results,
-                const ScheduleViewState& viewState)
-{
-    Opening opening;
-    const auto attempt = [&](const auto& action) {
-        const std::string problem = problemOf(action);
-        if (!problem.empty() && opening.problems.size() < mostProblems)
-            opening.problems.push_back(problem);
-    };
-    for (const auto& path : paths) {
-        attempt([&] {
-            const std::string text = loadText(path);
-            const FileKind kind = fileKindOf(text);
-            if (kind == FileKind::KronosResults)
-                results.push_back(path);
-            else if (kind == FileKind::Profile)
-                opening.profiles.push_back(std::make_shared<const Profile>(readProfile(text, path)));
-            else
-                opening.schedule = std::make_shared<const Schedule>(readSchedule(text, path));
-        });
-    }
-    const auto schedule = opening.schedule ? opening.schedule : viewState.opened;
-    if (!schedule) {
-        opening.results = std::move(results);
-        return opening;
-    }
-    Measured measured = viewState.measured && viewState.shown == schedule ? *viewState.measured : Measured();
-    bool added = false;
-    for (const auto& path : results) {
-        attempt([&] {
-            addKronosResults(measured, *schedule, loadText(path), path);
-            added = true;
-        });
-    }
-    if (added)
-        opening.measured = std::make_shared<const Measured>(std::move(measured));
-    return opening;
-}
-
-} // namespace
 
 void ScheduleStore::edit(const Change& change)
 {

@@ -190,6 +190,8 @@ void FileMenu::exportData()
                                       ? std::vector{tickedPart(*m_page.currentEntry())}
                                       : shownRuns(m_page.store().workspace());
                 writeFile(path, exportText(runs, exportFormatFor(path)));
+                if (const std::string loss = exportLoss(runs, exportFormatFor(path)); !loss.empty())
+                    m_window.notice().say(qt(loss));
             });
 }
 

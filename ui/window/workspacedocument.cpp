@@ -39,8 +39,8 @@ Snapshot WorkspaceDocument::snapshot() const
                        .tab = page.tabs().tabName().toStdString(),
                        .filter = page.runList().filter().toStdString(),
                        .form = page.runPanel().form().plan(),
-                       .pairFigure = page.pairs().figureAndOrder().first,
-                       .pairOrder = page.pairs().figureAndOrder().second};
+                       .pairFigure = page.pairs().metricAndOrder().first,
+                       .pairOrder = page.pairs().metricAndOrder().second};
     const Zoom& zoom = page.plot().zoom();
     if (zoom.x)
         window.zoom.push_back({std::nullopt, *zoom.x});
@@ -56,14 +56,17 @@ void WorkspaceDocument::restore(const Snapshot& snapshot, bool isOwn)
     m_unopened = snapshot.unopened;
     page.store().replace(snapshot.explore);
     page.runList().setFilter(qt(window.filter));
-    page.pairs().setFigureAndOrder(window.pairFigure, window.pairOrder);
+    page.pairs().setMetricAndOrder(window.pairFigure, window.pairOrder);
     if (findBenchmark(window.form.benchmark) != nullptr)
         page.runPanel().propose(window.form, isOwn);
     m_window.schedulePage().store().replace(snapshot.schedule);
 
     Zoom zoom;
     for (const auto& [panel, range] : window.zoom)
-        (panel ? zoom.y[*panel] : zoom.x.emplace()) = range;
+        if (panel)
+            zoom.y[*panel] = range;
+        else
+            zoom.x = range;
     // A new figure resets the zoom and may bring a tab forward, so these wait for it.
     auto* waiting = new QObject(this);
     ++m_working;

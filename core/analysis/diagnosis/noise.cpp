@@ -41,7 +41,7 @@ void checkDrift(std::span<const Curve> curves, Findings& findings)
          "its steps at other heights.",
          evidence,
          "Other load, frequency scaling and a virtual machine's moving cores all do this. Use "
-         "--launches 5 for figures that repeat, and compare with 'mpilens ab', whose launches take turns.",
+         "--launches 5 for results that repeat, and compare with 'mpilens ab', whose launches take turns.",
          ofAll ? "" : worst->series.name});
 }
 

@@ -135,7 +135,7 @@ std::optional<Finding> singleNode(const Launch& launch)
     if (asked < 2 || environment.hosts.size() != 1)
         return std::nullopt;
     return Finding{"single-node", Severity::Warning,
-                   "Several nodes were asked for, but every rank ran on one. These are figures of that node's memory, "
+                   "Several nodes were asked for, but every rank ran on one. These results measure that node's memory, "
                    "not of the network.",
                    fmt::format("{} nodes were asked for, and all {} ranks report the host {}.", asked,
                                environment.ranks.size(), environment.hosts.front().name),

@@ -101,7 +101,7 @@ void checkCacheEdge(const Run& run, const Curve& curve, std::span<const Timing> 
                     fmt::format("It reaches {}, and is {} at {}.", formatBandwidth(transfersOf(curve) * peak),
                                 formatBandwidth(transfersOf(curve) * rateOf(slow.back())),
                                 formatBytes(slow.back().bytes)),
-                    "For data that is not in cache, use the figure of the largest sizes. Running with --buffers "
+                    "For data that is not in cache, use the bandwidth of the largest sizes. Running with --buffers "
                     "reuse,cold shows how much of the peak is owed to the cache.",
                     curve.series.name};
     if (cache)

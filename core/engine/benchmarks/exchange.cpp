@@ -158,8 +158,8 @@ void Exchange::exchangeBlocking(Bytes offset)
         m_meanwhile();
 }
 
-/// Receives are posted one operation ahead. Whoever has a rank's messages of this operation, or its acknowledgement,
-/// thus knows that its receives for the next are posted.
+/// Receives are posted one operation ahead. A partner that has a rank's messages of this operation, or its
+/// acknowledgement, thus knows that its receives for the next are posted.
 BatchTime Exchange::timeReady(int warmUps, int repetitions)
 {
     const Bytes span = operationSpan(layout().span());

@@ -9,10 +9,10 @@ namespace
 {
 
 /// A dot product that goes round and round two short vectors, so that it competes for the core and not for memory.
-class Work
+class Computation
 {
 public:
-    Work() { m_values.fill(0.5); }
+    Computation() { m_values.fill(0.5); }
 
     void run(Bytes terms)
     {
@@ -93,7 +93,7 @@ private:
     bool m_communicates;
     Bytes m_bytes = 0;
     double m_termSeconds = 1;
-    Work m_work;
+    Computation m_work;
 };
 
 } // namespace

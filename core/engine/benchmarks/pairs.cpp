@@ -5,6 +5,7 @@
 #include "core/engine/benchmarks/payload.h"
 #include "core/engine/machine.h"
 #include "core/engine/selfpaced.h"
+#include "core/plan/partners.h"
 #include "core/result/records.h"
 
 #include <fmt/format.h>

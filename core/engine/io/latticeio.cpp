@@ -137,7 +137,7 @@ private:
             removeFile(method.method);
         for (const auto& [series, seconds] :
              {std::pair{method.writeSeries, times.writeSeconds}, {method.readSeries, times.readSeconds}}) {
-            const Measured measured{lattice.totalBytes(), 1, seconds, {{"L", edge}, {"pass", pass + 1}}};
+            const SampleRecord measured{lattice.totalBytes(), 1, seconds, {{"L", edge}, {"pass", pass + 1}}};
             m_run.write(record::samples(series, -1, {&measured, 1}));
         }
     }

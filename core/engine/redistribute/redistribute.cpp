@@ -106,7 +106,7 @@ private:
                 const KernelUnderTest& timed = timedKernels[(turn + round) % timedKernels.size()];
                 // Each kernel has buffers of its own, which an untimed call brings back into the caches.
                 m_run.time([&] { timed.redistribution->run(); });
-                Measured measured{bytes, 1, m_run.time([&] { timed.redistribution->run(); })};
+                SampleRecord measured{bytes, 1, m_run.time([&] { timed.redistribution->run(); })};
                 if (round == 0)
                     measured.columns = {{"cold_s", timed.coldSeconds}, {"edge", static_cast<double>(edge)}};
                 lines += record::samples(timed.series, -1, {&measured, 1});

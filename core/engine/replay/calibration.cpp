@@ -144,7 +144,7 @@ void runCalibration(SelfPaced& run)
                                       {std::span(files.begin(), files.end()), budget}}) {
         for (const int first = round; round < first + leastRounds || spent < until; ++round) {
             std::ranges::shuffle(part, random);
-            std::vector<std::vector<mpilens::Measured>> samples(kinds.size());
+            std::vector<std::vector<SampleRecord>> samples(kinds.size());
             for (Probe& probe : part) {
                 // A long kernel runs with its buffers and MPI's own in the caches, which takes a whole batch to reach.
                 // That batch also corrects a count that was set while a rank had lost its core.

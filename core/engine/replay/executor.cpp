@@ -72,13 +72,8 @@ Executor::Executor(const World& world, const Footprint& footprint, const std::st
 {
     std::error_code unusable;
     const std::string scratch = folder.empty() ? std::filesystem::temp_directory_path(unusable).string() : folder;
-    try {
-        requireMemory(world, static_cast<Bytes>(std::min(footprint.memory(), 0x1p52)));
-    } catch (const InputError& error) {
-        const std::string_view message = error.what();
-        throw InputError("{}. Scale the work down, or put fewer ranks on a host.",
-                         message.substr(0, message.find(". ")));
-    }
+    requireMemory(world, static_cast<Bytes>(std::min(footprint.memory(), 0x1p52)), 1,
+                  "Scale the work down, or put fewer ranks on a host.");
     requireScratch(world, footprint, scratch);
     m_buffer.assign(std::max<Bytes>(footprint.buffer, 1), 'k');
     m_scratch.emplace(scratch, footprint);

@@ -42,7 +42,7 @@ public:
         Pending& pending = m_pending.emplace_back(Pending{{seconds, m_clock}});
         MPI_Ireduce(pending.own.data(), pending.greatest.data(), 2, MPI_DOUBLE, MPI_MAX, 0, m_group.comm,
                     &pending.request);
-        // After a long kernel the other ranks' figures are usually moments away, and worth a short wait.
+        // After a long kernel the other ranks' times are usually moments away, and worth a short wait.
         if (Clock::now() - m_reported > secondsBetweenReports)
             report(Clock::now() + (m_group.rank == 0 ? seconds / 100 : 0));
     }

@@ -163,7 +163,7 @@ void Rounds::keep(const Slot& slot, const BatchTime& timing, int round)
     m_run.series[slot.series].at(slot.bytes).samples.push_back({timing.seconds, 0, round});
     if (!m_sendsSamples)
         return;
-    Measured measured{slot.bytes, repetitionsAt(slot), timing.seconds};
+    SampleRecord measured{slot.bytes, repetitionsAt(slot), timing.seconds};
     const auto& columns = m_run.series[slot.series].columns;
     for (std::size_t column = 0; column < columns.size(); ++column)
         measured.columns[columns[column].name] = timing.columns.at(column);

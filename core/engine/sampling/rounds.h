@@ -77,7 +77,7 @@ private:
     std::optional<int> m_fixedWarmUps;
     Run m_run;
     std::map<Slot, Pace> m_paces;
-    std::map<std::pair<int, int>, std::vector<Measured>> m_held; ///< By round and series.
+    std::map<std::pair<int, int>, std::vector<SampleRecord>> m_held; ///< By round and series.
     Progress m_progress;
     double m_nextFlush = 0;
     int m_round = 0;

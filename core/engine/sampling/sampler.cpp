@@ -34,7 +34,7 @@ public:
         for (const Bytes bytes : m_workload.sizes.values)
             for (int series = 0; series < std::ssize(m_workload.variants); ++series)
                 slots.push_back({series, bytes});
-        m_rounds.setProgress({0.05, "surveying"});
+        m_rounds.setProgress({0.05, "trying the sizes"});
         if (m_backend.group().empty()) {
             m_rounds.add(slots);
             refine();

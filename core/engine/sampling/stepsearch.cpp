@@ -137,7 +137,10 @@ std::optional<Step> StepSearch::eagerLimit(std::span<const Bytes> sizes, const s
     Step step{*(first - 1), *first, 1, true};
     while (step.above - step.below > m_limits.sizeMultiple) {
         const Bytes middle = std::midpoint(step.below, step.above) / m_limits.sizeMultiple * m_limits.sizeMultiple;
-        (sendWaits(middle) ? step.above : step.below) = middle;
+        if (sendWaits(middle))
+            step.above = middle;
+        else
+            step.below = middle;
     }
     m_repetitions = repetitionsAt(*first);
     step.ratio = quantile(pairedRatios(timeTogether({step.below, step.above}, confirmTrials), 1, 0), 0.5);

@@ -10,7 +10,7 @@ namespace mpilens::formats
 struct PrintedColumn {
     enum Kind { Size, Time, Minimum, Maximum, Bandwidth, Further, Note };
     Kind kind = Further;
-    Scale scale;
+    UnitScale scale;
     std::string name; ///< Of a further column or a note.
 };
 

@@ -23,7 +23,7 @@ std::string exportedLabel(const std::string& cell)
     return cell.substr(cell.starts_with('\'') ? 1 : 0);
 }
 
-std::optional<double> exportedFigure(const std::string& cell, char separator)
+std::optional<double> exportedNumber(const std::string& cell, char separator)
 {
     return valueOf(cell, separator != ',' && holds(cell, ",") ? ',' : '.');
 }
@@ -45,8 +45,8 @@ public:
         enum Column { Map = 1, From, To, Latency, Rate, LatencyBytes, RateBytes, Readings, Between, FromHost, ToHost };
         if (cells.size() != ToHost + 1 || cells[From] == cells[To])
             return false;
-        PairReading reading{0, 1, exportedFigure(cells[Latency], m_separator).value_or(0),
-                            exportedFigure(cells[Rate], m_separator).value_or(0)};
+        PairReading reading{0, 1, exportedNumber(cells[Latency], m_separator).value_or(0),
+                            exportedNumber(cells[Rate], m_separator).value_or(0)};
         if (!isValid(reading, 2))
             return false;
         const auto [place, isNew] = m_maps.try_emplace({exportedLabel(cells[File]), exportedLabel(cells[Map])});
@@ -62,7 +62,7 @@ public:
             throw InputError("{}: a map of pairs has more than {} ends. Split it.", m_out.source(), maxPairEnds);
         if (reading.from == reading.to)
             return false;
-        // Only the better figures were exported. The engine measures a pair twice at most.
+        // Only the better values were exported. The engine measures a pair twice at most.
         builder.map.readings.insert(builder.map.readings.end(), rankCount(cells[Readings]) > 1 ? 2 : 1, reading);
         m_out.countRows();
         return true;
@@ -112,7 +112,7 @@ public:
         if (cells.size() != m_header.size())
             return false;
         const auto bytes = cells[Size].empty() ? 0 : exportedCount(cells[Size]);
-        Point point{bytes.value_or(0), {}, {.time = figure(cells[Time]), .bandwidth = figure(cells[Bandwidth])}};
+        Point point{bytes.value_or(0), {}, {.time = number(cells[Time]), .bandwidth = number(cells[Bandwidth])}};
         if (!bytes ||
             !(point.reported.time ? point.reported.time >= 0 : cells[Time].empty() && point.reported.bandwidth))
             return false;
@@ -149,11 +149,11 @@ public:
     }
 
 private:
-    std::optional<double> figure(const std::string& cell) const { return exportedFigure(cell, m_separator); }
+    std::optional<double> number(const std::string& cell) const { return exportedNumber(cell, m_separator); }
 
     void takeCell(const std::string& name, const std::string& cell, Series& series, Point& point) const
     {
-        const auto value = figure(cell);
+        const auto value = number(cell);
         if (name == "span") {
             series.traits.span = spanNamed(cell);
         } else if (name == "statistic") {

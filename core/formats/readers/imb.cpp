@@ -253,7 +253,7 @@ private:
             m_megabyte = shown;
         for (Point& point : series.points) {
             if (!m_megabyte && point.reported.bandwidth > 0)
-                out.warn("neither a version nor the figures show whether Mbytes is 10^6 or 2^20 bytes; took 10^6");
+                out.warn("neither a version nor the values show whether Mbytes is 10^6 or 2^20 bytes; took 10^6");
             if (point.reported.bandwidth)
                 *point.reported.bandwidth *= m_megabyte.value_or(1);
             else if (const auto repeats = point.columns.find(repeatBandwidth); repeats != point.columns.end())

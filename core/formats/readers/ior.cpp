@@ -16,7 +16,7 @@ namespace
 
 PrintedColumn iorColumn(std::string_view heading)
 {
-    constexpr Scale kibi{0, 1024};
+    constexpr UnitScale kibi{0, 1024};
     const std::string name = columnName(heading.substr(0, heading.find('(')));
     if (name == "bw")
         return {PrintedColumn::Bandwidth, mebi};
@@ -120,7 +120,7 @@ private:
         const auto transfer = row->columns.extract("xfer_bytes");
         if (!transfer || transfer.mapped()[0] < 0 || transfer.mapped()[0] > 0x1p53)
             return false;
-        // The row's figure is rounded, to 0.01 KiB or to 1 KiB. The options have the exact one.
+        // The row's size is rounded, to 0.01 KiB or to 1 KiB. The options have the exact one.
         const double shown = transfer.mapped()[0];
         const bool exact = m_transfer && std::abs(static_cast<double>(*m_transfer) - shown) <= 6 + 0.001 * shown;
         row->bytes = exact ? *m_transfer : std::llround(shown);

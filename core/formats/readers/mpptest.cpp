@@ -63,7 +63,7 @@ public:
             m_type = type.substr(0, type.find('\''));
         } else if (line.words.size() > 4 && lowerCase(line.words[0]) == "#p0") {
             m_section = Section::Pairs;
-            m_rateScale = holds(lowerCase(text), "mb/s") ? mega : Scale{};
+            m_rateScale = holds(lowerCase(text), "mb/s") ? mega : UnitScale{};
             // With -overlap, each row is a series.
             table = holds(m_type, "overlap") ? nullptr : &out.start(mpptestSeries(m_type), line.number);
             out.nameTool("mpptest");
@@ -111,7 +111,8 @@ private:
             return true;
         }
         ReportedValues& reported = row->reported;
-        (spread ? reported.mean : reported.minimum) = reported.time;
+        auto& statistic = spread ? reported.mean : reported.minimum;
+        statistic = reported.time;
         // Where the length does not count bytes, the rate is not bytes a second.
         if ((!table || m_elementBytes != 1) && reported.bandwidth)
             row->columns["printed_rate"] = {*std::exchange(reported.bandwidth, {})};
@@ -184,7 +185,7 @@ private:
     Section m_section = Section::None;
     std::string m_type;
     Bytes m_elementBytes = 1;
-    Scale m_rateScale;
+    UnitScale m_rateScale;
 };
 
 } // namespace

@@ -50,7 +50,7 @@ private:
     {
         const auto headings = line.words.subspan(line.words[0] == "#" ? 1 : 0);
         // The first releases headed the sizes "bytes", and printed milliseconds.
-        const Scale timeScale = headings[0].ends_with("bytes") ? Scale{-3} : micro;
+        const UnitScale timeScale = headings[0].ends_with("bytes") ? UnitScale{-3} : micro;
         m_columns.clear();
         m_leading = 0;
         int times = 0;
@@ -101,7 +101,7 @@ private:
         };
         while (!cells.empty() && isStamp(cells.back()))
             cells = cells.first(cells.size() - 1);
-        // Old releases leave redop blank, so figures are counted from the right.
+        // Old releases leave redop blank, so columns are counted from the right.
         if (cells.size() < m_columns.size() + 3 || cells.size() > m_columns.size() + m_leading)
             return false;
         const auto leading = cells.first(cells.size() - m_columns.size());
@@ -110,7 +110,7 @@ private:
         if (!bytes || !row || !row->reported.time)
             return false;
         row->bytes = *bytes;
-        // A row that lost its end is also short, but its figures do not agree.
+        // A row that lost its end is also short, but its values do not agree.
         const double implied = static_cast<double>(*bytes) / *row->reported.time;
         if (leading.size() != m_leading &&
             !(std::abs(implied - row->reported.bandwidth.value_or(0)) < 0.02 * implied + 1e7))

@@ -11,8 +11,8 @@ namespace
 {
 
 /// Version 3's "Mbps" is 2^20 bits a second.
-constexpr Scale mebibits{0, 0x1p17};
-constexpr Scale gigabits{9, 0.125};
+constexpr UnitScale mebibits{0, 0x1p17};
+constexpr UnitScale gigabits{9, 0.125};
 
 struct NetpipeRow {
     int version = 0;
@@ -96,7 +96,7 @@ std::optional<NetpipeRow> screenRow(std::span<const std::string_view> words)
     // From a million on, version 3's size touches the row's number.
     const auto size = measured(holds(arrow[-4], ":") ? after(arrow[-4], ":") : arrow[-4], {*sizePower});
     const ReportedValues reported{.time = measured(arrow[4], {*timePower}),
-                                  .bandwidth = measured(arrow[1], old ? mebibits : Scale{*ratePower, 0.125})};
+                                  .bandwidth = measured(arrow[1], old ? mebibits : UnitScale{*ratePower, 0.125})};
     const auto repetitions = measured(arrow[-2]);
     if (!(size >= 1) || size > 0x1p53 || !reported.time || !reported.bandwidth || !repetitions)
         return std::nullopt;
@@ -132,7 +132,8 @@ public:
             out.warn("NetPIPE's screen rounds sizes from 1 MB up, so each was taken as the nearest size that NetPIPE "
                      "uses; np.out has them exactly");
         ReportedValues& reported = row->point.reported;
-        (m_version == 3 ? reported.minimum : reported.mean) = reported.time;
+        auto& statistic = m_version == 3 ? reported.minimum : reported.mean;
+        statistic = reported.time;
         addRow(std::move(row->point));
         return true;
     }

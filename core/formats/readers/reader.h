@@ -21,7 +21,7 @@ public:
     virtual bool inTable() const { return table != nullptr; }
     /// Another reader took a line, or the text ended.
     virtual void close() { table = nullptr; }
-    /// The text ended. Every reader hears of that.
+    /// Called on every reader when the text ends.
     virtual void finish() {}
 
 protected:

@@ -79,8 +79,8 @@ std::size_t numberLength(std::string_view text)
     if (text.substr(at) == ".")
         return text.size();
     if (at < text.size() && (text[at] == 'e' || text[at] == 'E')) {
-        for (std::size_t end = at + (signAt(at + 1) ? 2 : 1); digitAt(end);)
-            at = ++end;
+        for (std::size_t end = at + (signAt(at + 1) ? 2 : 1); digitAt(end); ++end)
+            at = end + 1;
     }
     return at;
 }
@@ -114,7 +114,7 @@ char decimalMarkShown(std::string_view number)
     return couldGroup ? '\0' : mark;
 }
 
-std::optional<double> valueOf(std::string_view number, char decimalMark, Scale scale)
+std::optional<double> valueOf(std::string_view number, char decimalMark, UnitScale scale)
 {
     if (decimalMark == '.')
         if (const auto plain = scaled(number, scale))

@@ -29,6 +29,6 @@ std::optional<Quantity> quantityIn(std::string_view cell);
 /// '.' or ',' if the number can be read only with that decimal mark; 0 for "12", and for "1,024".
 char decimalMarkShown(std::string_view number);
 /// `decimalMark` decides where the number itself does not.
-std::optional<double> valueOf(std::string_view number, char decimalMark, Scale scale = {});
+std::optional<double> valueOf(std::string_view number, char decimalMark, UnitScale scale = {});
 
 } // namespace mpilens::formats

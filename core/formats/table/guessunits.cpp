@@ -14,7 +14,7 @@ using Values = std::vector<double>;
 
 double worthOf(const std::string& unit)
 {
-    const Scale scale = unitNamed(unit)->scale;
+    const UnitScale scale = unitNamed(unit)->scale;
     return scale.factor * std::pow(10.0, scale.powerOfTen);
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <regex>
 
 namespace mpilens::formats
 {
@@ -52,6 +53,13 @@ std::string unitAmong(const Cells& words)
     return {};
 }
 
+/// "RTT / 2", "1/2 RTT", "0.5*RTT".
+bool isHalved(std::string_view heading)
+{
+    static const std::regex half(R"((/|÷) ?2\b|½|(^|[ (])0[.,]5[ *x]*(×|r)|(\*|\bx|×) ?0[.,]5\b)");
+    return std::regex_search(lowerCase(heading), half);
+}
+
 } // namespace
 
 Heading readHeading(std::string_view text)
@@ -80,7 +88,7 @@ Heading readHeading(std::string_view text)
     const Dimension dimension = heading.unit.empty() ? Dimension::None : unitNamed(heading.unit)->dimension;
 
     if (says({"rtt", "roundtrip", " round trip"}))
-        heading.span = says({"half"}) || holds(text, "/2") ? Span::OneWay : Span::RoundTrip;
+        heading.span = says({"half", "halved"}) || isHalved(text) ? Span::OneWay : Span::RoundTrip;
     else if (says({"oneway", " one way", "half"}))
         heading.span = Span::OneWay;
     ColumnRole timeRole = ColumnRole::Time;

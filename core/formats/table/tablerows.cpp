@@ -198,16 +198,16 @@ void TableRows::startBlockIfTitled(const std::string& key, Bytes bytes)
 std::optional<Point> TableRows::pointOf(const Measure& measure, const Cells& cells, long line)
 {
     const bool halve = m_out.options().roundTrip && measure.traits.span != Span::OneWay;
-    const auto figure = [&](std::optional<std::size_t> column) {
+    const auto number = [&](std::optional<std::size_t> column) {
         return column && m_values[*column] >= 0 ? m_values[*column] : std::nullopt;
     };
     const auto time = [&](std::optional<std::size_t> column) {
-        const auto seconds = figure(column);
+        const auto seconds = number(column);
         return seconds && halve ? *seconds / 2 : seconds;
     };
     Point point{.reported = {.minimum = time(measure.minimum),
                              .maximum = time(measure.maximum),
-                             .bandwidth = figure(measure.bandwidth)}};
+                             .bandwidth = number(measure.bandwidth)}};
     for (const std::size_t column : measure.times) {
         const auto seconds = time(column);
         if (seconds && halve)

@@ -31,9 +31,10 @@ BatchRun::BatchRun(LaunchSequence& sequence, InBackground inBackground)
     connect(&m_follower, &LineStream::ended, this, &BatchRun::followerEnded);
 }
 
-void BatchRun::submit(SubmittedJob draft, const std::vector<PlacedPlan>& placed, const std::vector<SiteFacts>& facts)
+void BatchRun::submit(SubmittedJob unsubmitted, const std::vector<PlacedPlan>& placed,
+                      const std::vector<SiteFacts>& facts)
 {
-    const auto submitted = std::make_shared<SubmittedJob>(std::move(draft));
+    const auto submitted = std::make_shared<SubmittedJob>(std::move(unsubmitted));
     submitted->site = placed.front().site;
     for (std::size_t job = 0; job < placed.size(); ++job) {
         submitted->work.jobs[job].path = std::filesystem::absolute(m_sequence.recorder(job).run().source);

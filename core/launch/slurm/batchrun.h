@@ -18,8 +18,8 @@ public:
 
     BatchRun(LaunchSequence& sequence, InBackground inBackground);
 
-    /// Submits the work of `draft`, and then follows it. `placed` and `facts` have an element for each job.
-    void submit(SubmittedJob draft, const std::vector<PlacedPlan>& placed, const std::vector<SiteFacts>& facts);
+    /// Submits the job, and then follows it. `placed` and `facts` have an element for each job.
+    void submit(SubmittedJob unsubmitted, const std::vector<PlacedPlan>& placed, const std::vector<SiteFacts>& facts);
     /// Takes over a job that was submitted earlier. Throws InputError if it does not match the sequence.
     void adopt(const SubmittedJob& submitted, std::unique_ptr<QLockFile> lock);
     /// Reads the job's output from its start. It needs connectTo() first.

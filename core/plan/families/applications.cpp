@@ -1,4 +1,5 @@
 // The benchmarks that pace themselves: the map of pairs, and those shaped like an application.
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/plan/families/families.h"
 #include "core/plan/ioplan.h"
@@ -27,10 +28,17 @@ Benchmark allPairs()
                     oneNumber("samples", Integer, "7", {1, 1000},
                               "Timed batches of each message; their median is kept."),
                     oneNumber("retest", Integer, "16", {0, 1e6},
-                              "How many of the worst pairs, by each figure, are measured again alone."),
+                              "How many of the worst pairs, by latency and by bandwidth, are measured again alone."),
                     oneNumber("budget", Seconds, "300", {0.01, 604800}, "No further pair is started after this long.")},
         .survey = {0.16},
         .mapsPairs = true};
+}
+
+void checkRedistribution(const Settings& userOptions, const Settings& settings, int ranks)
+{
+    if (userOptions.has("edge") && userOptions.has("sizes"))
+        throw InputError("--edge and --sizes both say how large the tensor is. Leave one out.");
+    tensorPlanOf(settings, ranks);
 }
 
 Benchmark redistribution()
@@ -38,45 +46,51 @@ Benchmark redistribution()
     using enum OptionType;
     const std::vector<std::string> kernels = {"naive",       "ror",         "ror-isr",  "ror-put",
                                               "ror-isr-any", "ror-put-any", "alltoallw"};
-    return {
-        .name = "redistribute",
-        .family = Family::Application,
-        .summary = "A dense tensor moves between two cyclic layouts, as in CTF",
-        .time = "Packing, transfer and unpacking on the slowest rank, with plan and buffers reused; cold_s is the "
-                "first timed call, which makes them.",
-        .bandwidth = "bytes / time, where bytes is one rank's share: 8 N / ranks",
-        .traits = {Span::PerCall, TimeStatistic::Samples, RankClock::SlowestRank, SizeKind::TensorShare,
-                   Pattern::Redistribution},
-        .columns = {{"cold_s", ColumnUnit::Seconds}, {"edge"}},
-        .options = {{.name = "sizes",
-                     .type = OptionType::Sizes,
-                     .defaultValue = "64KiB:16MiB",
-                     .help = "One rank's share; each gives the tensor with the nearest whole edge."},
-                    count("edge", "", {1, 2e9}, "The length of every dimension, in place of --sizes."),
-                    {.name = "indices",
-                     .defaultValue = "ij",
-                     .help = "A letter for each dimension; the first varies fastest.",
-                     .placeholder = "LETTERS"},
-                    {.name = "from-grid",
-                     .help = "Ranks along named indices before; the first named varies fastest in the rank. "
-                             "Default: all on the first index.",
-                     .placeholder = "i=P,j=Q"},
-                    {.name = "to-grid",
-                     .help = "The same, after. Default: all on the last index.",
-                     .placeholder = "i=P,j=Q"},
-                    {.name = "from-blocks",
-                     .help = "Virtual blocks in each rank along named indices, before.",
-                     .placeholder = "i=V"},
-                    {.name = "to-blocks", .help = "The same, after.", .placeholder = "i=V"},
-                    {.name = "kernel",
-                     .type = Choice,
-                     .defaultValue = joined(kernels, ","),
-                     .help = "The ways of doing it, which take turns.",
-                     .choices = kernels,
-                     .arity = Arity::Sweep},
-                    oneNumber("rounds", Integer, "21", {1, 1e6}, "Samples of each kernel and size.")},
-        .leastRanks = 1,
-        .configure = [](const Settings& settings, int ranks, Series& /*series*/) { tensorPlanOf(settings, ranks); }};
+    return {.name = "redistribute",
+            .family = Family::Application,
+            .summary = "A dense tensor moves between two cyclic layouts, as in CTF",
+            .time = "Packing, transfer and unpacking on the slowest rank, with plan and buffers reused; cold_s is the "
+                    "first timed call, which makes them.",
+            .bandwidth = "bytes / time, where bytes is one rank's share: 8 N / ranks",
+            .traits = {Span::PerCall, TimeStatistic::Samples, RankClock::SlowestRank, SizeKind::TensorShare,
+                       Pattern::Redistribution},
+            .columns = {{"cold_s", ColumnUnit::Seconds}, {"edge"}},
+            .options = {{.name = "sizes",
+                         .type = OptionType::Sizes,
+                         .defaultValue = "64KiB:16MiB",
+                         .help = "One rank's share; each gives the tensor with the nearest whole edge."},
+                        count("edge", "", {1, 2e9}, "The length of every dimension, in place of --sizes."),
+                        {.name = "indices",
+                         .defaultValue = "ij",
+                         .help = "A letter for each dimension; the first varies fastest.",
+                         .placeholder = "LETTERS"},
+                        {.name = "from-grid",
+                         .help = "Ranks along named indices before; the first named varies fastest in the rank. "
+                                 "Default: all on the first index.",
+                         .placeholder = "i=P,j=Q"},
+                        {.name = "to-grid",
+                         .help = "The same, after. Default: all on the last index.",
+                         .placeholder = "i=P,j=Q"},
+                        {.name = "from-blocks",
+                         .help = "Virtual blocks in each rank along named indices, before.",
+                         .placeholder = "i=V"},
+                        {.name = "to-blocks", .help = "The same, after.", .placeholder = "i=V"},
+                        {.name = "kernel",
+                         .type = Choice,
+                         .defaultValue = joined(kernels, ","),
+                         .help = "The ways of doing it, which take turns.",
+                         .choices = kernels,
+                         .arity = Arity::Sweep},
+                        oneNumber("rounds", Integer, "21", {1, 1e6}, "Samples of each kernel and size.")},
+            .leastRanks = 1,
+            .checkOptions = checkRedistribution};
+}
+
+void checkLatticeIo(const Settings& userOptions, const Settings& settings, int ranks)
+{
+    if (userOptions.has("preset") && userOptions.has("lattice") && userOptions.has("passes"))
+        throw InputError("--lattice and --passes leave --preset nothing to set. Leave it out.");
+    ioPlanOf(settings, ranks);
 }
 
 Benchmark latticeIo()
@@ -114,13 +128,12 @@ Benchmark latticeIo()
                          .placeholder = "X,Y,Z,T"},
                         {.name = "keep", .type = Flag, .help = "After a complete run, leave the last files written."}},
             .leastRanks = 1,
-            .configure = [](const Settings& settings, int ranks, Series& /*series*/) { ioPlanOf(settings, ranks); },
-            .adjustTraits =
-                [](Series& series) {
-                    // IOR and IMB-IO give the size of one call.
-                    if (series.traits.span != Span::PerFile)
-                        series.traits.size = SizeKind::FileTransfer;
-                }};
+            .checkOptions = checkLatticeIo,
+            .adjustTraits = [](Series& series) {
+                // IOR and IMB-IO give the size of one call.
+                if (series.traits.span != Span::PerFile)
+                    series.traits.size = SizeKind::FileTransfer;
+            }};
 }
 
 } // namespace

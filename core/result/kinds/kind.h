@@ -37,7 +37,8 @@ concept KindOfData = requires(Kind data, const CheckedJson& record, int launch, 
     { data.name } -> std::same_as<std::string&>;
     /// For messages: "map of pairs".
     { Kind::noun } -> std::convertible_to<std::string_view>;
-    /// The kind of the records that append() takes.
+    /// The kinds of the records that declaredBy() and append() take.
+    { Kind::declarationRecord } -> std::convertible_to<std::string_view>;
     { Kind::dataRecord } -> std::convertible_to<std::string_view>;
     /// Nothing if the record declares something else. This and append() throw as CheckedJson does for a damaged record.
     { Kind::declaredBy(record) } -> std::same_as<std::optional<Kind>>;

@@ -26,7 +26,7 @@ bool isValid(const PairReading& reading, std::size_t ends)
 
 std::string record::pairMap(const PairMap& map)
 {
-    return shortLines({{"mpilens", "pair-map"},
+    return shortLines({{"mpilens", PairMap::declarationRecord},
                        {"between", map.ofNodes ? "nodes" : "ranks"},
                        {"latency_bytes", map.latencyBytes},
                        {"bandwidth_bytes", map.bandwidthBytes},
@@ -55,7 +55,7 @@ std::string record::pairs(std::span<const PairReading> readings)
 
 std::optional<PairMap> PairMap::declaredBy(const CheckedJson& record)
 {
-    if (record.at("mpilens") != "pair-map")
+    if (record.at("mpilens") != declarationRecord)
         return std::nullopt;
     PairMap map{.name = "pairs",
                 .ofNodes = record.at("between") == "nodes",
@@ -129,23 +129,6 @@ void PairMap::forEachText(const TextVisitor& visit)
     visit(name, TextKind::Other);
     for (std::string& end : names)
         visit(end, ofNodes ? TextKind::Host : TextKind::Other);
-}
-
-int roundsOfPairs(int ends)
-{
-    return ends % 2 == 0 ? ends - 1 : ends;
-}
-
-std::vector<std::pair<int, int>> disjointPairs(int ends, int round)
-{
-    // The circle method: an odd number of seats turn, and the one left over meets the last end or sits out.
-    const int seats = roundsOfPairs(ends);
-    std::vector<std::pair<int, int>> pairs;
-    if (seats < ends)
-        pairs.emplace_back(round, seats);
-    for (int step = 1; step <= seats / 2; ++step)
-        pairs.emplace_back(std::minmax((round + step) % seats, (round - step + seats) % seats));
-    return pairs;
 }
 
 } // namespace mpilens

@@ -30,6 +30,7 @@ struct PairMap {
 
     // See KindOfData.
     static constexpr std::string_view noun = "map of pairs";
+    static constexpr std::string_view declarationRecord = "pair-map";
     static constexpr std::string_view dataRecord = "pairs";
     static std::optional<PairMap> declaredBy(const CheckedJson& record);
     void append(const CheckedJson& record, int launch);
@@ -51,9 +52,5 @@ namespace record
 std::string pairMap(const PairMap& map);
 std::string pairs(std::span<const PairReading> readings);
 } // namespace record
-
-/// Round `round` of a tournament in which each two of `ends` meet once, and nobody twice in a round.
-std::vector<std::pair<int, int>> disjointPairs(int ends, int round);
-int roundsOfPairs(int ends);
 
 } // namespace mpilens

@@ -57,7 +57,7 @@ std::string record::timeline(int ranks)
 
 std::string record::kernels(std::span<const TimedKernel> kernels)
 {
-    std::vector<Measured> measured;
+    std::vector<SampleRecord> measured;
     for (const TimedKernel& kernel : kernels)
         measured.push_back({0, 1, kernel.seconds, {{"kernel", kernel.number}, {"added_s", kernel.addedSeconds}}});
     return samples(0, -1, measured);

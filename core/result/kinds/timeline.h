@@ -28,6 +28,7 @@ struct Timeline {
 
     // See KindOfData.
     static constexpr std::string_view noun = "timeline";
+    static constexpr std::string_view declarationRecord = "series";
     static constexpr std::string_view dataRecord = "samples";
     static std::optional<Timeline> declaredBy(const CheckedJson& record);
     void append(const CheckedJson& record, int launch);

@@ -10,7 +10,9 @@ namespace
 
 double addedBy(std::span<const KernelTime> times, std::size_t kernel)
 {
-    return kernel < times.size() ? times[kernel].finish - (kernel > 0 ? times[kernel - 1].finish : 0) : 0;
+    if (kernel >= times.size())
+        return 0;
+    return times[kernel].finish - (kernel > 0 ? times[kernel - 1].finish : 0);
 }
 
 Fit fitOf(const Cost& message)
@@ -70,7 +72,8 @@ MessageSizes messageSizesOf(const Schedule& schedule, std::span<const Slice> sel
         group.from = std::min(group.from, bytes);
         group.to = std::max(group.to, bytes);
         const auto above = std::ranges::upper_bound(sizes.byPiece, bytes, {}, &Traffic::from);
-        Traffic* piece = sizes.byPiece.empty() ? nullptr : &*(above == sizes.byPiece.begin() ? above : above - 1);
+        const auto within = above == sizes.byPiece.begin() ? above : above - 1;
+        Traffic* piece = sizes.byPiece.empty() ? nullptr : &*within;
         for (Traffic* traffic : {&group, piece, &sizes.total}) {
             if (traffic != nullptr) {
                 traffic->*count += static_cast<double>(calls);

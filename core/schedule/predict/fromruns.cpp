@@ -104,8 +104,9 @@ Profile profileFromRuns(std::span<const Run> runs)
         assembled.sources.emplace_back(pingPongCaution);
     }
     if (assembled.ranks == 0 && calibration.ranks == 0)
-        throw InputError("there is no pingpong, stream, bcast or calibrate series of two sizes or more to make a "
-                         "profile from. Open such a run, or measure a profile.");
+        throw InputError(
+            "there is no pingpong, stream, bcast or calibrate series with times at two sizes or more to make a "
+            "profile from. Open such a run, or measure a profile.");
     return merged(assembled, calibration);
 }
 

@@ -28,7 +28,8 @@ struct Cost {
 /// Measured times of a broadcast, with a 0 B call that returns at once moved to `emptySeconds`.
 Cost broadcastCost(Cost measured);
 
-/// It is added to the sources of a profile whose message times come from a ping-pong.
+/// It is added to the sources of a profile whose message times come from a ping-pong. Profile files store it, and
+/// masking recognises it by these exact words.
 constexpr std::string_view pingPongCaution =
     "A ping-pong overestimates small messages, which are sent without waiting. Add a stream run, or measure a profile.";
 

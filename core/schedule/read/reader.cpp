@@ -83,7 +83,7 @@ private:
             if (key == "prologue" || key == "epilogue")
                 readScripts(value, path);
             else if (key == "scaling_factors" || key == "tuning_factors" || key == "unscaled_metrics_sums")
-                checkFigures(value, path);
+                checkNumbers(value, path);
             else if (key != "tag" && key != "version" && key != "created" && key != "uid" && key != "jobs")
                 m_errors.add(path, "is not a key of a schedule");
         }
@@ -104,12 +104,12 @@ private:
         });
     }
 
-    void checkFigures(Element element, const Path& path)
+    void checkNumbers(Element element, const Path& path)
     {
-        if (const auto figures = fieldsOf(element, path))
+        if (const auto values = fieldsOf(element, path))
             for (const auto& member : Object(element))
                 if (!member.value.is_number())
-                    figures->addError(member.key, "must be a number");
+                    values->addError(member.key, "must be a number");
     }
 
     std::vector<ParsedJob> readJobs(const Fields& owner, Need need, const Body& parent, int depth)

@@ -102,7 +102,7 @@ std::vector<Work> decode(std::string_view text)
 Footprint footprintOf(std::span<const Work> work, int ranks)
 {
     Footprint most;
-    const auto raise = [](auto& figure, auto value) { figure = std::max(figure, value); };
+    const auto raise = [](auto& peak, auto value) { peak = std::max(peak, value); };
     for (const Work& one : work) {
         const Assignment assign = RoundRobin{ranks}.assign(one);
         if (one.action == Action::Communicate) {

@@ -1,5 +1,8 @@
 #include "core/view/explore/applicationfigures.h"
 
+#include "core/base/error.h"
+#include "core/plan/catalogue.h"
+
 namespace mpilens
 {
 
@@ -31,7 +34,7 @@ Figure boxFigure(std::span<const KernelResult> kernels, const Entry& entry)
 Figure ioFigure(std::span<const IoSummary> summaries, const Entry& entry)
 {
     if (summaries.empty())
-        return {.note = "This source does not say which lattice size and pass its figures are of."};
+        return {.note = "This source does not say which lattice size and pass its rates belong to."};
     Panel panel{{"Mean rate", Quantity::Bandwidth}};
     Interval edges{1e9, 0};
     Interval rates{1e99, 0};
@@ -53,6 +56,20 @@ Figure ioFigure(std::span<const IoSummary> summaries, const Entry& entry)
     }
     panel.y.logarithmic = rates.high > 20 * rates.low;
     return {.x = {"L; bands are one standard deviation", Quantity::Count, false, edges}, .panels = {panel}};
+}
+
+std::optional<TensorPlan> planBehind(const PlottedSeries& shown)
+{
+    const auto& launches = shown.analysed->run.launches;
+    const std::string& benchmark = shown.curve().series.benchmark;
+    const auto launch = std::ranges::find(launches, benchmark, &Launch::benchmark);
+    try {
+        if (launch != launches.end())
+            return tensorPlanOf(checked(engineOptions(benchmarkNamed(benchmark)), launch->options),
+                                shown.curve().series.ranks);
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the picture is left out
+    }
+    return std::nullopt;
 }
 
 } // namespace mpilens

@@ -3,7 +3,8 @@
 
 #include "core/analysis/iosummary.h"
 #include "core/analysis/kernels.h"
-#include "core/view/explore/workspace.h"
+#include "core/plan/tensorplan.h"
+#include "core/view/explore/presentation.h"
 
 namespace mpilens
 {
@@ -13,5 +14,8 @@ Figure boxFigure(std::span<const KernelResult> kernels, const Entry& entry);
 
 /// The mean rate against L, with a band of one standard deviation.
 Figure ioFigure(std::span<const IoSummary> summaries, const Entry& entry);
+
+/// Nothing for CTF's output, which does not say, or for a file whose options are not valid.
+std::optional<TensorPlan> planBehind(const PlottedSeries& shown);
 
 } // namespace mpilens

@@ -79,20 +79,21 @@ ComparedSide BaselineComparisons::wholeSideOf(const Entry& own) const
     return side;
 }
 
-std::shared_ptr<const Comparison> BaselineComparisons::whole(const Entry& base, const Entry& other)
+WholeComparison BaselineComparisons::whole(const Entry& base, const Entry& other)
 {
     if (areOneSide(base, other))
-        return nullptr;
+        return {};
     const ComparedSide baseSide = wholeSideOf(base);
     const ComparedSide otherSide = wholeSideOf(other);
     if (baseSide.empty() || otherSide.empty())
-        return nullptr;
+        return {};
     const auto [known, isNew] = m_wholes.try_emplace({baseSide.front().run, otherSide.front().run});
     try {
         if (isNew)
-            known->second =
+            known->second.comparison =
                 std::make_shared<const Comparison>(compareSides(baseSide, otherSide, {m_workspace.view.leastEffect}));
-    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): single series may still be comparable
+    } catch (const InputError& error) {
+        known->second.refusal = error.what();
     }
     return known->second;
 }
@@ -103,7 +104,7 @@ BaselineComparison BaselineComparisons::between(const std::vector<SeriesKey>& ba
     const Entry& baseEntry = *m_workspace.find(base.front().entry);
     const Entry& otherEntry = *m_workspace.find(other.front().entry);
     BaselineComparison compared{.label = label,
-                                .whole = whole(baseEntry, otherEntry),
+                                .whole = whole(baseEntry, otherEntry).comparison,
                                 .wholeLabel = wholeLabelOf(baseEntry, otherEntry),
                                 .live = baseEntry.live || otherEntry.live};
     if (compared.whole)

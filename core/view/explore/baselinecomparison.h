@@ -20,6 +20,11 @@ struct BaselineComparison {
     bool live = false;
 };
 
+struct WholeComparison {
+    std::shared_ptr<const Comparison> comparison;
+    std::string refusal; ///< Why there is none.
+};
+
 class BaselineComparisons
 {
 public:
@@ -30,8 +35,8 @@ public:
                                const std::string& label);
     /// One for each of these series, with its namesakes in its group and the tables that repeat it.
     std::vector<BaselineComparison> withBaseline(const std::vector<std::pair<SeriesKey, std::string>>& labelled);
-    /// Of all the series of the two runs, or of their groups. Null if they are one, or have nothing in common.
-    std::shared_ptr<const Comparison> whole(const Entry& base, const Entry& other);
+    /// Of all the series of the two runs, or of their groups. Neither member is set if they are one.
+    WholeComparison whole(const Entry& base, const Entry& other);
 
 private:
     const Series& seriesAt(const SeriesKey& key) const;
@@ -40,7 +45,7 @@ private:
     ComparedSide wholeSideOf(const Entry& own) const;
 
     const Workspace& m_workspace;
-    std::map<std::pair<const Run*, const Run*>, std::shared_ptr<const Comparison>> m_wholes;
+    std::map<std::pair<const Run*, const Run*>, WholeComparison> m_wholes;
 };
 
 /// The name of its group, or else its title.

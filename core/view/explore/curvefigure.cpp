@@ -88,6 +88,26 @@ std::string noteIfMixed(std::span<const PlottedSeries> shown, bool (*has)(const 
                                                                     : fmt::format("For {}, {}.", first->label, fact);
 }
 
+/// With more pairs of ranks, one time stands for more messages.
+std::string unlikeRatioNote(const Presentation& presentation)
+{
+    const auto& shown = presentation.shown;
+    const auto base = std::ranges::find(shown, presentation.workspace.baseline,
+                                        [](const PlottedSeries& one) { return std::optional(one.key); });
+    if (base == shown.end())
+        return {};
+    const Series& first = base->curve().series;
+    const auto other = std::ranges::find_if(shown, [&](const PlottedSeries& one) {
+        const Series& series = one.curve().series;
+        return series.benchmark == first.benchmark && series.ranks != first.ranks &&
+               series.transfers != first.transfers;
+    });
+    return other == shown.end()
+               ? ""
+               : fmt::format("The ratio is of times, and one time of {} stands for another number of messages.",
+                             other->label);
+}
+
 class SizeFigure
 {
 public:
@@ -109,16 +129,11 @@ public:
         }
         for (std::size_t model = 0; model < m_view.models.size() && m_view.models.size() > 1; ++model)
             m_figure.legend.push_back({modelNames[static_cast<int>(m_view.models[model])], {-1}, modelStrokes[model]});
-        addComparisons();
         addTextbook();
+        addComparisons();
         if (std::ranges::any_of(shown, [](const PlottedSeries& one) { return returnsAtOnce(one.curve()); }))
             addNote("0 B is left out where a call returns at once.");
-        addNote(noteIfMixed(
-            shown, [](const SeriesTraits& traits) { return traits.span == Span::RoundTrip; },
-            "the time is a whole round trip"));
-        addNote(noteIfMixed(
-            shown, [](const SeriesTraits& traits) { return traits.size == SizeKind::AllBlocks; },
-            "the size is that of all ranks' blocks together"));
+        addNote(mixedMeaningsNote(shown));
         if (m_view.bandwidth || m_view.rate)
             addNote(unlikeBandwidthsNote(shown));
         addLeadChanges();
@@ -254,6 +269,7 @@ private:
             }
             m_ratio.traces.push_back(std::move(trace));
         }
+        addNote(unlikeRatioNote(m_presentation));
         for (const double limit : {1 + m_view.leastEffect, 1 / (1 + m_view.leastEffect)})
             m_ratio.levels.push_back({limit, "", {-1}, Stroke::Dotted});
     }
@@ -343,6 +359,14 @@ Figure sizeFigure(const Presentation& presentation)
     return SizeFigure(presentation).build();
 }
 
+std::string mixedMeaningsNote(std::span<const PlottedSeries> shown)
+{
+    const auto isRoundTrip = [](const SeriesTraits& traits) { return traits.span == Span::RoundTrip; };
+    const auto hasAllBlocks = [](const SeriesTraits& traits) { return traits.size == SizeKind::AllBlocks; };
+    return std::string(trimmed(noteIfMixed(shown, isRoundTrip, "the time is a whole round trip") + ' ' +
+                               noteIfMixed(shown, hasAllBlocks, "the size is that of all ranks' blocks together")));
+}
+
 void fillBandGaps(Trace& trace)
 {
     if (trace.band.empty())
@@ -361,8 +385,11 @@ Figure figureOf(const Presentation& presentation)
     const auto& shown = presentation.shown;
     // A map of pairs has a panel of its own, in which it can be sorted and zoomed.
     if (const DataSet* data = workspace.currentDataSet();
-        data != nullptr && !std::holds_alternative<PairMap>(*data) && !presentation.current)
-        return std::get<Figure>(viewOf(*data)->pictures({}).front().content);
+        data != nullptr && !std::holds_alternative<PairMap>(*data) && !presentation.current) {
+        const Picture picture = viewOf(*data)->pictures({}).front();
+        const auto* figure = std::get_if<Figure>(&picture.content);
+        return figure != nullptr ? *figure : Figure{.note = "This data is drawn only in a report."};
+    }
     // A barrier has no size to be plotted against.
     const bool unsized = !shown.empty() && std::ranges::none_of(shown, [](const PlottedSeries& one) {
         return one.curve().series.hasSizes();

@@ -19,4 +19,7 @@ constexpr int firstTextbookStyle = 3;
 /// Gives the band zero width at each point that has none, so that its neighbours' band is not drawn across it.
 void fillBandGaps(Trace& trace);
 
+/// Says which curves have another kind of time or size than the rest; empty if none does.
+std::string mixedMeaningsNote(std::span<const PlottedSeries> shown);
+
 } // namespace mpilens

@@ -121,4 +121,14 @@ Presentation present(const Workspace& workspace)
     return presentation;
 }
 
+std::vector<Finding> findingsOf(const Presentation& presentation)
+{
+    const Entry* entry = presentation.workspace.currentEntry();
+    if (entry == nullptr)
+        return {};
+    auto findings = entry->analysed->findings;
+    std::erase_if(findings, [&](const Finding& finding) { return entry->live && finding.id == "incomplete"; });
+    return findings;
+}
+
 } // namespace mpilens

@@ -42,4 +42,7 @@ Presentation present(const Workspace& workspace);
 /// What must be known before trusting a run's values: "incomplete", "oversubscribed".
 std::vector<std::string> caveatsOf(const Entry& entry);
 
+/// Those of the current run. A live run is not reported as incomplete.
+std::vector<Finding> findingsOf(const Presentation& presentation);
+
 } // namespace mpilens

@@ -72,7 +72,7 @@ Figure rankFigure(const Presentation& presentation, Bytes bytes)
     }
     if (panel.traces.empty())
         return figure;
-    figure.note = presentation.textbookNote;
+    figure.note = trimmed(presentation.textbookNote + ' ' + mixedMeaningsNote(presentation.shown));
     if (presentation.pingpong)
         addTextbookCosts(presentation, bytes, panel, figure);
     figure.panels.push_back(std::move(panel));

@@ -1,8 +1,7 @@
 #include "core/view/explore/resulttext.h"
 
-#include "core/base/text.h"
+#include "core/analysis/timings.h"
 #include "core/view/text/comparisontext.h"
-#include "core/view/text/fittext.h"
 #include "core/view/text/html.h"
 
 #include <fmt/format.h>
@@ -152,7 +151,7 @@ TextTable rankingTable(const Presentation& presentation)
     for (const RankedSeries& ranked : presentation.ranking)
         for (const auto& feature : features.emplace_back(featuresOf(presentation.workspace, ranked.key)))
             ++counts[feature];
-    TextTable table = {{"run", "standing", "unusual in it", "time / median", "at worst", "at size"}};
+    TextTable table = {{"run", "assessment", "unusual in it", "time / median", "at worst", "at size"}};
     for (const auto& [key, curveRank] : presentation.ranking) {
         std::vector<std::string> rare;
         std::ranges::copy_if(features[table.size() - 1], std::back_inserter(rare),
@@ -177,6 +176,62 @@ std::string rankingText(const Presentation& presentation)
                        ranking.size(), odd == 1 ? "one stands" : fmt::format("{} stand", odd),
                        presentation.workspace.fullNameOf(ranking.front().key),
                        formatDigits(ranking.front().curveRank.ratio));
+}
+
+std::vector<ParameterRow> headlineOf(const Presentation& presentation)
+{
+    const auto& current = presentation.current;
+    const auto points = current ? communicatingPoints(current->curve()) : std::span<const Summary>();
+    if (current && current->fits.front().ok())
+        return headlineRows(current->fits.front());
+    if (points.size() == 1 && points.front().time)
+        return {{"Time", formatSeconds(*points.front().timeBy(presentation.workspace.view.statistic))}};
+    return {{"Latency", "–"}, {"Peak bandwidth", "–"}};
+}
+
+std::string fitTabHtml(const Presentation& presentation)
+{
+    std::string html;
+    if (const auto& current = presentation.current) {
+        for (const Fit& fit : current->fits)
+            html += (html.empty() ? "" : "<hr>") + fitHtml(current->curve(), fit);
+        if (presentation.pingpong)
+            html += "<p class='muted'>" + htmlText(presentation.textbookNote) + "</p>" +
+                    htmlTable(textbookTable(current->curve(), presentation.pingpong->fit,
+                                            presentation.workspace.view.statistic));
+        html += "<p class='muted'>Drag a break on the plot to move it. Right-click the plot to add or remove one, to "
+                "limit the range, or to leave a point out.</p>";
+    } else if (presentation.workspace.currentDataSet() != nullptr) {
+        html = "<p class='muted'>This run has no curve to fit.</p>";
+    }
+    return html;
+}
+
+TextTable currentEnvironment(const Presentation& presentation)
+{
+    const Entry* entry = presentation.workspace.currentEntry();
+    if (!presentation.current)
+        return entry != nullptr ? environmentTable(*entry, 0) : TextTable();
+    int launch = 0;
+    for (const Summary& point : presentation.current->curve().points)
+        if (!point.launchMedians.empty())
+            launch = point.launchMedians.begin()->first;
+    TextTable table = environmentTable(*entry, launch);
+    table.insert(table.begin() + 1, {"Time is", describe(presentation.current->curve().series.traits)});
+    return table;
+}
+
+std::string logText(const Run& run)
+{
+    constexpr std::size_t mostLines = 5000;
+    auto lines = run.warnings;
+    for (const Launch& launch : run.launches)
+        if (!launch.message.empty())
+            lines.push_back(launch.message);
+    lines.insert(lines.end(), run.log.begin(), run.log.begin() + std::ptrdiff_t(std::min(run.log.size(), mostLines)));
+    if (run.log.size() > mostLines)
+        lines.push_back(fmt::format("… and {} more lines, which are in the file.", run.log.size() - mostLines));
+    return joined(lines, "\n");
 }
 
 } // namespace mpilens

@@ -1,8 +1,9 @@
-// What the tabs and the report both say, as rich text or table cells.
+// What the Explore page and a report say, as rich text or table cells.
 #pragma once
 
 #include "core/base/text.h"
 #include "core/view/explore/presentation.h"
+#include "core/view/text/fittext.h"
 
 namespace mpilens
 {
@@ -19,5 +20,12 @@ TextTable environmentTable(const Entry& entry, int launch, bool withNoteAndComma
 TextTable rankingTable(const Presentation& presentation);
 /// Which of them stand out.
 std::string rankingText(const Presentation& presentation);
+
+// These are about the current series or run.
+std::vector<ParameterRow> headlineOf(const Presentation& presentation);
+std::string fitTabHtml(const Presentation& presentation);
+TextTable currentEnvironment(const Presentation& presentation);
+/// Its warnings, and the start of what the launcher printed.
+std::string logText(const Run& run);
 
 } // namespace mpilens

@@ -90,7 +90,7 @@ std::string kindOf(const Series& series)
     return series.benchmark.empty() ? series.name.substr(0, series.name.find(' ')) : series.benchmark;
 }
 
-std::shared_ptr<const AnalysedRun> load(Run run)
+std::shared_ptr<const AnalysedRun> analyseRun(Run run)
 {
     auto analysed = std::make_shared<AnalysedRun>();
     analysed->run = std::move(run);
@@ -159,6 +159,18 @@ void Workspace::remove(int id)
         current = shown.empty() ? std::nullopt : std::optional(shown.back());
         highlighted.clear();
     }
+}
+
+void Workspace::adopt(Workspace other)
+{
+    for (Entry& entry : other.entries)
+        entry.id += nextId;
+    for (auto* key : {&other.current, &other.baseline, &other.pingpong})
+        if (*key)
+            (*key)->entry += nextId;
+    other.nextId += nextId;
+    other.entries.insert(other.entries.begin(), entries.begin(), entries.end());
+    *this = std::move(other);
 }
 
 void Workspace::show(const SeriesKey& key, bool shown)

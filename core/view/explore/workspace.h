@@ -20,7 +20,7 @@ struct AnalysedRun {
     RunChecks checks;
 };
 
-std::shared_ptr<const AnalysedRun> load(Run run);
+std::shared_ptr<const AnalysedRun> analyseRun(Run run);
 
 /// Its benchmark, or the first word of its name where the catalogue has no name for that.
 std::string kindOf(const Series& series);
@@ -71,6 +71,8 @@ struct Workspace {
     /// A newer version of an entry's run, which may have more series. Does nothing if the entry is gone.
     void update(int id, std::shared_ptr<const AnalysedRun> analysed, bool showsNew = true);
     void remove(int id);
+    /// Takes the other's view and choices, and adds its entries under new ids.
+    void adopt(Workspace other);
     /// A series gets its colour and marker when first shown, and keeps them.
     void show(const SeriesKey& key, bool shown);
     void showOnly(const std::vector<SeriesKey>& keys);
@@ -79,6 +81,7 @@ struct Workspace {
     /// Null if there is none.
     const Entry* find(int id) const;
     Entry* find(int id);
+    const Entry* currentEntry() const { return current ? find(current->entry) : nullptr; }
     SeriesState* stateOf(const SeriesKey& key);
     std::vector<SeriesKey> shownKeys() const;
     /// What takes the place of the curves while its run is the current one; else null.

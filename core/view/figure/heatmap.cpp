@@ -29,10 +29,10 @@ std::string naturalSortKey(const std::string& name)
     return lowerCase(key);
 }
 
-std::vector<int> endsInOrder(const PairMap& map, const PairMatrix& matrix, PairFigure figure, EndOrder order)
+std::vector<int> endsInOrder(const PairMap& map, const PairMatrix& matrix, PairMetric metric, EndOrder order)
 {
     if (order == EndOrder::SlowestFirst)
-        return matrix.slowestFirst(figure);
+        return matrix.slowestFirst(metric);
     std::vector<int> ends(map.names.size());
     std::iota(ends.begin(), ends.end(), 0);
     if (order == EndOrder::ByName) {
@@ -44,22 +44,22 @@ std::vector<int> endsInOrder(const PairMap& map, const PairMatrix& matrix, PairF
 
 } // namespace
 
-HeatMap::HeatMap(const PairMap& map, PairFigure figure, EndOrder order)
-    : m_matrix(map), m_figure(figure), m_names(map.names),
-      m_caption(figure == PairFigure::Latency ? "Latency at " + formatBytes(map.latencyBytes)
+HeatMap::HeatMap(const PairMap& map, PairMetric metric, EndOrder order)
+    : m_matrix(map), m_metric(metric), m_names(map.names),
+      m_caption(metric == PairMetric::Latency ? "Latency at " + formatBytes(map.latencyBytes)
                                               : "Bandwidth at " + formatBytes(map.bandwidthBytes)),
-      m_slow(slowSpots(map, m_matrix, figure)), m_ends(endsInOrder(map, m_matrix, figure, order)), m_rows(size()),
+      m_slow(slowSpots(map, m_matrix, metric)), m_ends(endsInOrder(map, m_matrix, metric, order)), m_rows(size()),
       m_shades(m_names.size() * m_names.size()),
       m_longestName(*std::ranges::max_element(m_names, {}, &std::string::size))
 {
     for (int row = 0; row < size(); ++row)
         m_rows[m_ends[row]] = row;
-    const auto values = m_matrix.values(figure);
+    const auto values = m_matrix.values(metric);
     if (values.empty())
         return;
     m_median = mpilens::median(values);
     const auto [least, most] = std::ranges::minmax(values);
-    m_bestCost = std::min(costOf(figure, least), costOf(figure, most));
+    m_bestCost = std::min(costOf(metric, least), costOf(metric, most));
     // At least a factor of two, so that the scatter of a healthy network stays pale.
     m_costRange = std::max(most / least, 2.0);
     const double shadesPerLog = (darkestShade - 1) / std::log(m_costRange);
@@ -67,7 +67,7 @@ HeatMap::HeatMap(const PairMap& map, PairFigure figure, EndOrder order)
         for (int column = 0; column < size(); ++column) {
             if (m_matrix.readings(m_ends[row], m_ends[column]) == 0)
                 continue;
-            const double cost = costOf(figure, m_matrix.value(figure, m_ends[row], m_ends[column]));
+            const double cost = costOf(metric, m_matrix.value(metric, m_ends[row], m_ends[column]));
             m_shades[row * m_names.size() + column] = 1 + std::lround(std::log(cost / m_bestCost) * shadesPerLog);
         }
     }
@@ -75,7 +75,7 @@ HeatMap::HeatMap(const PairMap& map, PairFigure figure, EndOrder order)
 
 double HeatMap::valueOnScale(double position) const
 {
-    return costOf(m_figure, m_bestCost * std::pow(m_costRange, position));
+    return costOf(m_metric, m_bestCost * std::pow(m_costRange, position));
 }
 
 std::string HeatMap::describe(int row, int column) const
@@ -88,8 +88,8 @@ std::string HeatMap::describe(int row, int column) const
     if (readings == 0)
         return fmt::format("{} and {}: not measured", m_names[from], m_names[to]);
     return fmt::format("{} and {}: {}, {}{}", m_names[from], m_names[to],
-                       formatBandwidth(m_matrix.value(PairFigure::Bandwidth, from, to)),
-                       formatSeconds(m_matrix.value(PairFigure::Latency, from, to)),
+                       formatBandwidth(m_matrix.value(PairMetric::Bandwidth, from, to)),
+                       formatSeconds(m_matrix.value(PairMetric::Latency, from, to)),
                        readings > 1 ? fmt::format(" (best of {})", readings) : "");
 }
 

@@ -16,11 +16,11 @@ class HeatMap
 public:
     static constexpr int darkestShade = 255;
 
-    HeatMap(const PairMap& map, PairFigure figure, EndOrder order);
+    HeatMap(const PairMap& map, PairMetric metric, EndOrder order);
 
     int size() const { return m_matrix.size(); }
     const PairMatrix& matrix() const { return m_matrix; }
-    PairFigure figure() const { return m_figure; }
+    PairMetric metric() const { return m_metric; }
     const std::vector<SlowSpot>& slow() const { return m_slow; }
     const std::string& nameOfEnd(int end) const { return m_names[end]; }
     /// Of all measured pairs; none if there are none.
@@ -41,7 +41,7 @@ public:
 
 private:
     PairMatrix m_matrix;
-    PairFigure m_figure;
+    PairMetric m_metric;
     std::vector<std::string> m_names;
     std::string m_caption;
     std::vector<SlowSpot> m_slow;

@@ -10,7 +10,7 @@ namespace mpilens
 
 /// A kind ignores what does not apply to it.
 struct PictureChoice {
-    std::vector<PairFigure> values = {PairFigure::Bandwidth, PairFigure::Latency};
+    std::vector<PairMetric> values = {PairMetric::Bandwidth, PairMetric::Latency};
     EndOrder order = EndOrder::AsLaunched;
 };
 
@@ -22,8 +22,8 @@ public:
 
     /// Whole lines, for a terminal.
     virtual std::string text() const = 0;
-    /// All its values, for the window. Empty if they are too many for a table.
-    virtual TextTable table() const { return {}; }
+    /// All its values, for the window.
+    virtual TextTable table() const = 0;
     /// One line for a report's summary, without a full stop.
     virtual std::string summary() const = 0;
     /// At least one; the first is the most important.

@@ -92,7 +92,7 @@ Figure curvesFigure(const Lesson& lesson, const Plot& plot, const LessonData& le
         if (!lessonData.curvesByName.contains(name))
             continue;
         const lessons::MeasuredCurve& subject = lessonData.curvesByName.at(name);
-        const auto analysed = load(*subject.run);
+        const auto analysed = analyseRun(*subject.run);
         for (const lessons::SeriesIndex& place :
              std::span(subject.matches).last(plot.kind == Plot::Kind::Ranks ? subject.matches.size() : 1)) {
             PlottedSeries& shown = presentation.shown.emplace_back();

@@ -222,8 +222,8 @@ void addDataSets(ReportDocument& report, const Entry& entry, ReportDocument& sum
     }
 }
 
-/// By BaselineComparison::wholeLabel. Null where the comparison of single curves covers everything.
-using WholeComparisons = std::map<std::string, std::shared_ptr<const Comparison>>;
+/// By BaselineComparison::wholeLabel. Empty where the comparison of single curves covers everything.
+using WholeComparisons = std::map<std::string, WholeComparison>;
 
 /// Tables that call their times by different names are in different sections, so no section compares them.
 void addSidesWithoutComparison(const Workspace& workspace, WholeComparisons& wholes)
@@ -235,6 +235,17 @@ void addSidesWithoutComparison(const Workspace& workspace, WholeComparisons& who
     for (const Entry& entry : workspace.entries)
         if (const std::string label = wholeLabelOf(base, entry); !wholes.contains(label))
             wholes[label] = comparisons.whole(base, entry);
+}
+
+void addWholeComparison(ReportDocument& summary, const std::string& label, const WholeComparison& whole)
+{
+    if (whole.comparison) {
+        summary.addText(fmt::format("{}, as a whole: {}. {}", label, nameOf(whole.comparison->verdict),
+                                    describe(*whole.comparison)));
+        summary.html += htmlLines(whole.comparison->warnings);
+    } else if (!whole.refusal.empty()) {
+        summary.addText(fmt::format("{}: not comparable. {}", label, capitalised(whole.refusal)));
+    }
 }
 
 } // namespace
@@ -264,7 +275,7 @@ void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, Re
         }
         addComparisons(report, presentation, benchmark, verdicts);
         for (const BaselineComparison& compared : presentation.comparisons)
-            wholes.try_emplace(compared.wholeLabel, compared.whole);
+            wholes.try_emplace(compared.wholeLabel, WholeComparison{compared.whole});
         addOwnTables(report, presentation);
         addFits(report, presentation);
         for (const PlottedSeries& shown : presentation.shown)
@@ -273,8 +284,7 @@ void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, Re
     }
     addSidesWithoutComparison(workspace, wholes);
     for (const auto& [label, whole] : wholes)
-        if (whole)
-            summary.addText(fmt::format("{}, as a whole: {}. {}", label, nameOf(whole->verdict), describe(*whole)));
+        addWholeComparison(summary, label, whole);
     if (verdicts.size() > 1) {
         summary.addTable(verdicts, 4);
         summary.addText("Ratios are geometric means over the launches. One disturbed launch moves them more than it "

@@ -205,7 +205,7 @@ void maskEntry(Entry& entry, Aliases& aliases)
     auto& [id, analysed, title, note, group, live, follows, reading, series] = entry;
     Run run = analysed->run;
     maskRun(run, aliases);
-    analysed = load(std::move(run));
+    analysed = analyseRun(std::move(run));
     title = aliases.words(title);
     group = aliases.words(group);
     note.clear();

@@ -54,6 +54,9 @@ std::unordered_set<std::string> collectPublicWords()
     for (const Benchmark& benchmark : benchmarks()) {
         words.insert(benchmark.name);
         addOptions(engineOptions(benchmark));
+        for (const SeriesColumn& column : benchmark.columns)
+            for (const auto& word : split(column.name, '_'))
+                words.insert(lowerCase(word));
     }
     for (const char* list : publicWordLists)
         for (const auto& word : split(list, ' '))

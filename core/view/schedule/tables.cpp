@@ -355,7 +355,7 @@ std::vector<std::string> warningNotes(const Schedule& schedule)
 std::vector<std::string> predictionNotes(const TimedSchedule& timed, std::size_t machine)
 {
     const Prediction& prediction = *timed.predictions[machine];
-    std::vector notes = {fmt::format("On {}, the critical path is {}.", prediction.profile.name,
+    std::vector notes = {fmt::format("With the profile '{}', the critical path is {}.", prediction.profile.name,
                                      criticalPathText(*timed.schedule, prediction))};
     notes.insert(notes.end(), prediction.cautions.begin(), prediction.cautions.end());
     for (const std::string& line : prediction.assumptions) {

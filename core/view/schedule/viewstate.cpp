@@ -155,4 +155,16 @@ TextTable exportedTable(const ScheduleView& answer)
     return full.table;
 }
 
+PreparedReplay prepareReplay(const ScheduleView& answer, const Settings& userOptions)
+{
+    const Settings scale =
+        withDefaults(scaleOptions(), checked(scaleOptions(), restrictedTo(scaleOptions(), userOptions)));
+    PreparedReplay prepared{answer.viewState.opened, answer.viewState.opened, scalingText(scale), scale};
+    if (!prepared.scaling.empty())
+        prepared.scaled = std::make_shared<const Schedule>(scaled(*prepared.opened, scale));
+    prepared.replay = planReplay(*prepared.scaled, *answer.selection,
+                                 checked(replayOptions(), restrictedTo(replayOptions(), userOptions)));
+    return prepared;
+}
+
 } // namespace mpilens::schedule

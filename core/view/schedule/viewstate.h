@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/schedule/breakdown/views.h"
+#include "core/schedule/replay/replay.h"
 #include "core/view/figure/figure.h"
 #include "core/view/schedule/tables.h"
 
@@ -47,5 +48,16 @@ ScheduleView answer(const ScheduleViewState& viewState, const ScheduleView& earl
 
 /// The table of the current view, complete and in full precision.
 TextTable exportedTable(const ScheduleView& answer);
+
+struct PreparedReplay {
+    std::shared_ptr<const Schedule> opened;
+    std::shared_ptr<const Schedule> scaled;
+    std::string scaling; ///< Empty if it is not scaled.
+    Settings scale;
+    Replay replay;
+};
+
+/// `userOptions` holds scaleOptions() and replayOptions(). It is slow for a large schedule, and throws InputError.
+PreparedReplay prepareReplay(const ScheduleView& answer, const Settings& userOptions);
 
 } // namespace mpilens::schedule

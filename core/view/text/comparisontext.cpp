@@ -83,7 +83,7 @@ std::string whyUndecided(const SeriesComparison& series, const CompareOptions& o
     if (open.empty())
         return sizesCalled(series, Verdict::Faster).empty()
                    ? fmt::format("The sizes that were compared are within {}.", least)
-                   : "Its times are shorter, but those of a run that failed count for nothing.";
+                   : "Its times are shorter, but the times of a failed run are not used.";
     std::string text = series.sizes.size() == 1
                            ? fmt::format("A difference of more than {} is neither shown nor ruled out.", least)
                            : fmt::format("A difference of more than {} is neither shown nor ruled out at {} of {} "

@@ -45,7 +45,7 @@ TextTable ioTable(std::span<const IoSummary> summaries, const std::string& title
     TextTable table = {{title}};
     std::set<int> edges;
     for (const IoSummary& summary : summaries) {
-        table.front().push_back(summary.name.starts_with("io ") ? summary.name.substr(3) : summary.name);
+        table.front().push_back(summary.name);
         for (const auto& entry : summary.byEdge)
             edges.insert(entry.first);
     }

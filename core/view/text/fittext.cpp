@@ -94,7 +94,7 @@ std::string describe(const Break& gap)
         text += fmt::format(" when timed in pairs but × {} in this curve", formatDigits(gap.measuredRatio));
     if (gap.origin == Break::Origin::Confirmed)
         return text + (gap.rendezvous ? ", eager to rendezvous" : ", confirmed by paired timings");
-    return text + (gap.origin == Break::Origin::Given ? ", set by hand" : ", found by the fit");
+    return text + (gap.origin == Break::Origin::User ? ", set by hand" : ", found by the fit");
 }
 
 TextTable logGpTable(std::span<const LogGp> pieces)

@@ -175,7 +175,7 @@ Snapshot openSnapshot(const std::string& path, SourceLoader loadSource)
         const std::string source = run.file.resolved(path);
         try {
             requireFile(source);
-            addSavedRun(snapshot.explore, run, load(readRun(loadSource(source), source, run.reading)));
+            addSavedRun(snapshot.explore, run, analyseRun(readRun(loadSource(source), source, run.reading)));
         } catch (const InputError& error) {
             snapshot.problems.emplace_back(error.what());
             snapshot.unopened.runs.push_back(run);

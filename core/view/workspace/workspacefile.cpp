@@ -238,7 +238,7 @@ SavedWorkspace readWorkspaceFile(std::string_view text, const std::string& sourc
             archive::Reader::read(json, "$", workspace);
         settle(workspace);
     } catch (const std::exception& error) {
-        throw InputError("{}: the workspace is damaged: {}. Mend it, or open its runs on their own.", source,
+        throw InputError("{}: the workspace is damaged: {}. Correct it, or open its runs on their own.", source,
                          error.what());
     }
     if (version > workspaceVersion)

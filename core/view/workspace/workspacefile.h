@@ -86,7 +86,7 @@ struct SavedWindow {
     std::string filter;
     std::vector<SavedRange> zoom;
     Plan form;
-    int pairFigure = 0; ///< As PairFigure.
+    int pairFigure = 0; ///< As PairMetric.
     int pairOrder = 0;  ///< As EndOrder.
 };
 

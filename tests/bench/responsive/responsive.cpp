@@ -24,7 +24,7 @@ std::string runText(int rounds, unsigned seed)
     std::string text = record::start({.benchmark = "pingpong"}) +
                        record::series(0, {.name = "pingpong", .benchmark = "pingpong", .ranks = 2});
     for (int round = 0; round < rounds; ++round) {
-        std::vector<Measured> samples;
+        std::vector<SampleRecord> samples;
         for (int index = 0; index < sizesInCurve; ++index) {
             const double bytes = std::round(index + std::pow(1.3, index));
             samples.push_back({static_cast<Bytes>(bytes), 10,

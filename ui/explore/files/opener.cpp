@@ -73,7 +73,7 @@ Opener::Result Opener::read(const Request& request)
             result.fileKind = FileKind::None; // readRun says what it is; it cannot be read a second time.
         if (result.fileKind != FileKind::None)
             return result;
-        result.analysed = load(readRun(text, request.path, request.options));
+        result.analysed = analyseRun(readRun(text, request.path, request.options));
     } catch (const std::exception& error) {
         result.problem = error.what();
     }

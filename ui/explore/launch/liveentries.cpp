@@ -9,10 +9,13 @@ RunObserver liveEntries(Store& store, const Work& work, const std::function<void
     const bool isSurvey = work.survey != nullptr;
     const auto started = [&store, ids, isSurvey, jobs = work.jobs](const WorkResult& result) {
         store.edit([&](Workspace& workspace) {
+            // Any other ticked curve would be compared with the A/B run's base too.
+            if (result.ab)
+                workspace.showOnly({});
             for (std::size_t job = 0; job < jobs.size(); ++job) {
                 Run run = result.runs[job];
                 run.command = commandOf(jobs[job].plan);
-                ids->push_back(workspace.add(load(run), true, jobs[job].title));
+                ids->push_back(workspace.add(analyseRun(run), true, jobs[job].title));
             }
             if (isSurvey)
                 workspace.current = {ids->front(), 0};
@@ -24,8 +27,8 @@ RunObserver liveEntries(Store& store, const Work& work, const std::function<void
         Workspace report;
         if (isSurvey && final)
             for (Run& run : result.runsWithResults())
-                report.add(load(std::move(run)));
-        auto analysed = transformed(result.runs, [](Run& run) { return load(std::move(run)); });
+                report.add(analyseRun(std::move(run)));
+        auto analysed = transformed(result.runs, [](Run& run) { return analyseRun(std::move(run)); });
         return [=, &store]() mutable {
             store.edit([&](Workspace& workspace) {
                 for (std::size_t job = 0; job < analysed.size(); ++job) {

@@ -13,7 +13,7 @@ namespace mpilens
 {
 
 PairsPanel::PairsPanel(Store& store)
-    : m_store(store), m_maps(new QComboBox), m_figure(new QComboBox), m_order(new QComboBox),
+    : m_store(store), m_maps(new QComboBox), m_metric(new QComboBox), m_order(new QComboBox),
       m_readout(named(clippedLabel(), "pairsReadout")), m_view(new HeatMapView)
 {
     auto* headline = newLayout<QGridLayout>(nullptr, {16, 6, 12, 2});
@@ -22,16 +22,16 @@ PairsPanel::PairsPanel(Store& store)
     for (int column = 0; column < std::ssize(m_values); ++column) {
         m_captions[column] = plainLabel({}, "muted");
         headline->addWidget(m_captions[column], 0, column);
-        m_values[column] = named(plainLabel({}, "figure"), QString("pairsHeadline%1").arg(column));
+        m_values[column] = named(plainLabel({}, "headline"), QString("pairsHeadline%1").arg(column));
         headline->addWidget(m_values[column], 1, column);
     }
     m_values.back()->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     headline->setColumnStretch(2, 1);
 
-    m_figure->addItems({"Bandwidth", "Latency"});
+    m_metric->addItems({"Bandwidth", "Latency"});
     m_order->addItems({"As launched", "By name", "Slowest first"});
     auto* bar = newLayout<QHBoxLayout>(nullptr, {16, 4, 12, 4}, 8);
-    for (const auto& [box, name] : {std::pair{m_maps, "Map"}, {m_figure, "Figure"}, {m_order, "Order"}}) {
+    for (const auto& [box, name] : {std::pair{m_maps, "Map"}, {m_metric, "Metric"}, {m_order, "Order"}}) {
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         bar->addWidget(named(box, QString("pairs") + name, name));
         connect(box, &QComboBox::currentIndexChanged, this, &PairsPanel::rebuild);
@@ -48,20 +48,20 @@ PairsPanel::PairsPanel(Store& store)
     });
 }
 
-std::pair<int, int> PairsPanel::figureAndOrder() const
+std::pair<int, int> PairsPanel::metricAndOrder() const
 {
-    return {m_figure->currentIndex(), m_order->currentIndex()};
+    return {m_metric->currentIndex(), m_order->currentIndex()};
 }
 
-void PairsPanel::setFigureAndOrder(int figure, int order)
+void PairsPanel::setMetricAndOrder(int metric, int order)
 {
-    m_figure->setCurrentIndex(figure);
+    m_metric->setCurrentIndex(metric);
     m_order->setCurrentIndex(order);
 }
 
 void PairsPanel::followStore()
 {
-    const Entry* entry = currentEntryOf(m_store.workspace());
+    const Entry* entry = m_store.workspace().currentEntry();
     const auto analysed = entry != nullptr && !entry->analysed->run.all<PairMap>().empty() ? entry->analysed : nullptr;
     if (std::exchange(m_analysed, analysed) == analysed || !analysed)
         return;
@@ -83,9 +83,9 @@ void PairsPanel::rebuild()
         return;
     m_building.ask(
         [analysed = m_analysed, map = m_maps->currentIndex(),
-         figure = static_cast<PairFigure>(m_figure->currentIndex()),
+         metric = static_cast<PairMetric>(m_metric->currentIndex()),
          order = static_cast<EndOrder>(m_order->currentIndex())] {
-            return std::make_shared<const HeatMap>(*analysed->run.all<PairMap>()[map], figure, order);
+            return std::make_shared<const HeatMap>(*analysed->run.all<PairMap>()[map], metric, order);
         },
         [this](const std::shared_ptr<const HeatMap>& map) {
             m_view->setMap(map);
@@ -105,7 +105,7 @@ void PairsPanel::summarise()
                (map.slow().size() > 1 ? fmt::format(" and {} more", map.slow().size() - 1) : "");
     }
     const std::array<std::pair<std::string, std::string>, 3> cells = {
-        {{map.caption() + ", median", map.median() ? formatFigure(map.figure(), *map.median()) : "–"},
+        {{map.caption() + ", median", map.median() ? formatMetric(map.metric(), *map.median()) : "–"},
          {"Pairs measured", fmt::format("{} of {}", matrix.measuredPairs(), matrix.allPairs())},
          {"Slow", slow}}};
     for (std::size_t column = 0; column < cells.size(); ++column) {

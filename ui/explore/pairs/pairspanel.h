@@ -22,9 +22,9 @@ public:
 
     /// Whether the current run has a map.
     bool wanted() const { return m_analysed != nullptr; }
-    /// As PairFigure and EndOrder.
-    std::pair<int, int> figureAndOrder() const;
-    void setFigureAndOrder(int figure, int order);
+    /// As PairMetric and EndOrder.
+    std::pair<int, int> metricAndOrder() const;
+    void setMetricAndOrder(int metric, int order);
 
 private:
     void followStore();
@@ -34,7 +34,7 @@ private:
     Store& m_store;
     std::shared_ptr<const AnalysedRun> m_analysed;
     QComboBox* m_maps;
-    QComboBox* m_figure;
+    QComboBox* m_metric;
     QComboBox* m_order;
     std::array<QLabel*, 3> m_captions{};
     std::array<QLabel*, 3> m_values{};

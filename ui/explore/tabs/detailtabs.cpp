@@ -12,41 +12,12 @@
 #include <QFontDatabase>
 #include <QHeaderView>
 #include <QPlainTextEdit>
-
-#include <fmt/format.h>
+#include <QTabBar>
 
 namespace mpilens
 {
 namespace
 {
-
-/// Of the launch that measured the current series.
-TextTable currentEnvironment(const Presentation& presentation)
-{
-    const Entry* entry = currentEntryOf(presentation.workspace);
-    if (!presentation.current)
-        return entry != nullptr ? environmentTable(*entry, 0) : TextTable();
-    int launch = 0;
-    for (const Summary& point : presentation.current->curve().points)
-        if (!point.launchMedians.empty())
-            launch = point.launchMedians.begin()->first;
-    TextTable table = environmentTable(*entry, launch);
-    table.insert(table.begin() + 1, {"Time is", describe(presentation.current->curve().series.traits)});
-    return table;
-}
-
-QString logText(const Run& run)
-{
-    constexpr std::size_t mostLines = 5000;
-    auto lines = run.warnings;
-    for (const Launch& launch : run.launches)
-        if (!launch.message.empty())
-            lines.push_back(launch.message);
-    lines.insert(lines.end(), run.log.begin(), run.log.begin() + std::ptrdiff_t(std::min(run.log.size(), mostLines)));
-    if (run.log.size() > mostLines)
-        lines.push_back(fmt::format("… and {} more lines, which are in the file.", run.log.size() - mostLines));
-    return qt(joined(lines, "\n"));
-}
 
 DetailTab pointsTab()
 {
@@ -80,8 +51,8 @@ DetailTab logTab()
     log->setAccessibleName("Log");
     log->setPlaceholderText("The launcher printed nothing, and every line was understood.");
     const auto display = [log](const Presentation& presentation) {
-        const Entry* entry = currentEntryOf(presentation.workspace);
-        if (const QString text = entry != nullptr ? logText(entry->analysed->run) : ""; text != log->toPlainText())
+        const Entry* entry = presentation.workspace.currentEntry();
+        if (const QString text = entry != nullptr ? qt(logText(entry->analysed->run)) : ""; text != log->toPlainText())
             log->setPlainText(text);
     };
     return {log, display};
@@ -105,6 +76,7 @@ DetailTabs::DetailTabs(Store& store) : m_store(store), m_samples(new SamplesTab)
              {rankingTab(store), "Ranking", "Which of many comparable runs is the slow one."}}) {
         m_tabs.push_back(tab);
         const int index = addTab(tab.widget, name);
+        tabBar()->setTabData(index, name); // Workspaces store it. The caption may gain a count.
         setTabToolTip(index, tip);
         setTabVisible(index, index < KernelsIndex);
     }
@@ -120,13 +92,13 @@ void DetailTabs::showSamples(Bytes bytes)
 
 QString DetailTabs::tabName() const
 {
-    return tabText(currentIndex()).section(" (", 0, 0);
+    return tabBar()->tabData(currentIndex()).toString();
 }
 
 void DetailTabs::showTab(const QString& name)
 {
     for (int index = 0; index < count(); ++index)
-        if (isTabVisible(index) && tabText(index).section(" (", 0, 0) == name)
+        if (isTabVisible(index) && tabBar()->tabData(index) == name)
             setCurrentIndex(index);
 }
 
@@ -140,7 +112,7 @@ void DetailTabs::changeEvent(QEvent* event)
 void DetailTabs::refresh()
 {
     const Presentation& presentation = m_store.presentation();
-    const Entry* entry = currentEntryOf(presentation.workspace);
+    const Entry* entry = presentation.workspace.currentEntry();
     const auto findings = findingsOf(presentation).size();
     setTabText(FindingsIndex, findings > 0 ? QString("Findings (%1)").arg(findings) : "Findings");
     const auto warnings = entry != nullptr ? entry->analysed->run.warnings.size() : 0;

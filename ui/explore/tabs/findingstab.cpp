@@ -55,16 +55,6 @@ void highlightFinding(Store& store, int row)
 
 } // namespace
 
-std::vector<Finding> findingsOf(const Presentation& presentation)
-{
-    const Entry* entry = currentEntryOf(presentation.workspace);
-    if (entry == nullptr)
-        return {};
-    auto findings = entry->analysed->findings;
-    std::erase_if(findings, [&](const Finding& finding) { return entry->live && finding.id == "incomplete"; });
-    return findings;
-}
-
 DetailTab findingsTab(Store& store)
 {
     auto* list = named(new QListWidget, "findings", "Findings");

@@ -1,7 +1,5 @@
 #include "ui/explore/tabs/tabs.h"
 
-#include "core/base/error.h"
-#include "core/plan/catalogue.h"
 #include "core/view/explore/applicationfigures.h"
 #include "ui/explore/tabs/ownership.h"
 #include "ui/parts/plaintext.h"
@@ -10,25 +8,6 @@
 
 namespace mpilens
 {
-namespace
-{
-
-/// Nothing for CTF's output, which does not say, or for a file whose options have been tampered with.
-std::optional<TensorPlan> planBehind(const PlottedSeries& shown)
-{
-    const auto& launches = shown.analysed->run.launches;
-    const std::string& benchmark = shown.curve().series.benchmark;
-    const auto launch = std::ranges::find(launches, benchmark, &Launch::benchmark);
-    try {
-        if (launch != launches.end())
-            return tensorPlanOf(checked(engineOptions(benchmarkNamed(benchmark)), launch->options),
-                                shown.curve().series.ranks);
-    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): the picture is left out
-    }
-    return std::nullopt;
-}
-
-} // namespace
 
 DetailTab kernelsTab(const Store& store)
 {
@@ -47,13 +26,13 @@ DetailTab kernelsTab(const Store& store)
     };
     QObject::connect(list, &QListWidget::currentRowChanged, tab, [=, &store](int row) {
         *chosen = row >= 0 ? std::optional<Bytes>(currentSize()) : std::nullopt;
-        if (const Entry* entry = currentEntryOf(store.presentation().workspace))
+        if (const Entry* entry = store.presentation().workspace.currentEntry())
             draw(*entry);
     });
     const auto display = [=](const Presentation& presentation) {
         if (!presentation.current)
             return;
-        const Entry& entry = *currentEntryOf(presentation.workspace);
+        const Entry& entry = *presentation.workspace.currentEntry();
         ownership->setPlan(planBehind(*presentation.current));
         const QSignalBlocker quiet(list);
         list->clear();

@@ -44,7 +44,7 @@ void setAgainstTypical(Store& store, int row)
 
 DetailTab rankingTab(Store& store)
 {
-    QLabel* summary = named(clippedLabel(), "rankingSummary");
+    QLabel* summary = named(wrappedLabel(), "rankingSummary");
     summary->setToolTip(
         plainTip("Each open curve of this benchmark, rank count and settings, against the median of them "
                  "all at each size. Single runs cannot prove a difference; they show where to look."));

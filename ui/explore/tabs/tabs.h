@@ -28,7 +28,4 @@ DetailTab ioTab();
 /// typical.
 DetailTab rankingTab(Store& store);
 
-/// A live run is not reported as incomplete.
-std::vector<Finding> findingsOf(const Presentation& presentation);
-
 } // namespace mpilens

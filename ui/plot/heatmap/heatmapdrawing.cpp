@@ -106,7 +106,7 @@ void paintDetails(const HeatMap& map, QPainter& painter, const QRect& cells, con
             painter.setPen(shade > darkestShade / 2 ? Qt::white : Qt::black);
             painter.drawText(
                 areaOf({column, row}), Qt::AlignCenter,
-                formatFigure(map.figure(), map.matrix().value(map.figure(), map.endInRow(row), map.endInRow(column)))
+                formatMetric(map.metric(), map.matrix().value(map.metric(), map.endInRow(row), map.endInRow(column)))
                     .c_str());
         }
     }
@@ -127,7 +127,7 @@ void paintScale(const HeatMap& map, QPainter& painter, const QRect& cells, const
         const double value = map.valueOnScale(static_cast<double>(tick) / ticks);
         painter.drawText(
             QRect(bar.right() + 7, bar.top() + bar.height() * tick / ticks - height / 2, scalePixels, height),
-            Qt::AlignVCenter, formatFigure(map.figure(), value).c_str());
+            Qt::AlignVCenter, formatMetric(map.metric(), value).c_str());
     }
 }
 

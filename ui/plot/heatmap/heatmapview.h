@@ -20,7 +20,7 @@ public:
     /// The zoom stays if the map has as many ends as the last.
     void setMap(std::shared_ptr<const HeatMap> map);
     const std::shared_ptr<const HeatMap>& map() const { return m_map; }
-    /// The cells in sight.
+    /// The visible cells.
     QRect cellsShown() const { return m_window; }
     /// Where they are, in pixels.
     QRect cellArea() const;

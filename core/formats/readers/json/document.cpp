@@ -23,18 +23,18 @@ std::string textAt(const Document& json, const char* key)
     return value.is_string() ? value.get<std::string>() : "";
 }
 
-std::optional<double> figureAt(const Document& json, const std::string& key, double factor)
+std::optional<double> numberAt(const Document& json, const std::string& key, double factor)
 {
     const Document& value = field(json, key);
-    auto figure = value.is_string() ? parseNumber(value.get<std::string>()) : std::nullopt;
+    auto number = value.is_string() ? parseNumber(value.get<std::string>()) : std::nullopt;
     if (value.is_number())
-        figure = value.get<double>();
-    return figure >= 0 && std::isfinite(*figure * factor) ? std::optional(*figure * factor) : std::nullopt;
+        number = value.get<double>();
+    return number >= 0 && std::isfinite(*number * factor) ? std::optional(*number * factor) : std::nullopt;
 }
 
 int countAt(const Document& json, const char* key)
 {
-    return static_cast<int>(std::min(figureAt(json, key).value_or(0), 1e9));
+    return static_cast<int>(std::min(numberAt(json, key).value_or(0), 1e9));
 }
 
 bool readJsonDocument(std::string_view text, Collector& collector)

@@ -15,7 +15,7 @@ const Document& field(const Document& json, std::string_view key);
 /// Empty unless there is a string.
 std::string textAt(const Document& json, const char* key);
 /// Nothing unless there is a number that is not negative.
-std::optional<double> figureAt(const Document& json, const std::string& key, double factor = 1);
+std::optional<double> numberAt(const Document& json, const std::string& key, double factor = 1);
 int countAt(const Document& json, const char* key);
 
 void readIor(const Document& json, IorCurves& curves, Collector& out);

@@ -13,10 +13,10 @@ namespace
 
 Point exportedPoint(const Document& json)
 {
-    const double bytes = figureAt(json, "bytes").value_or(0);
+    const double bytes = numberAt(json, "bytes").value_or(0);
     Point point{.bytes = std::llround(std::min(bytes, 0x1p53)),
-                .reported = {figureAt(json, "time_s"), figureAt(json, "min_s"), figureAt(json, "mean_s"),
-                             figureAt(json, "max_s"), figureAt(json, "bandwidth_Bps")}};
+                .reported = {numberAt(json, "time_s"), numberAt(json, "min_s"), numberAt(json, "mean_s"),
+                             numberAt(json, "max_s"), numberAt(json, "bandwidth_Bps")}};
     if (json.contains("columns"))
         json["columns"].get_to(point.columns);
     if (json.contains("notes"))
@@ -70,7 +70,7 @@ void readExport(const Document& json, Collector& out)
                           .ranks = countAt(entry, "ranks"),
                           .traits = {spanNamed(textAt(entry, "span")), timeStatisticNamed(textAt(entry, "statistic")),
                                      rankClockNamed(textAt(entry, "clock"))},
-                          .transfers = figureAt(entry, "transfers").value_or(0)};
+                          .transfers = numberAt(entry, "transfers").value_or(0)};
             entry.at("settings").get_to(series.settings);
             for (const Document& step : field(entry, "steps"))
                 series.steps.push_back({step.at("below"), step.at("above"), step.at("ratio"), step.at("rendezvous")});

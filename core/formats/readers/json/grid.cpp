@@ -17,7 +17,7 @@ void readGrid(const Document& json, Collector& out)
             const int edge = countAt(volume, "L");
             for (const auto& [key, api] : {std::pair{"std_", "std"}, {"grid_", "C-Lime"}}) {
                 for (const std::string operation : {"write", "read"}) {
-                    const auto bandwidth = figureAt(volume, key + operation, 0x1p20);
+                    const auto bandwidth = numberAt(volume, key + operation, 0x1p20);
                     if (!bandwidth)
                         continue;
                     const std::string name = fmt::format("Grid {} {}, L={}", api, operation, edge);

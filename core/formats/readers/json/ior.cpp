@@ -19,9 +19,9 @@ void readIorTest(const Document& json, IorCurves& curves, Collector& out)
         const std::string operation = textAt(result, "access");
         if (operation == "remove")
             return;
-        auto bytes = figureAt(field(json, "Parameters"), "transferSize");
-        bytes = bytes ? bytes : figureAt(result, "xferKiB", 1024);
-        Point row{.reported = {.time = figureAt(result, "totalTime"), .bandwidth = figureAt(result, "bwMiB", 0x1p20)}};
+        auto bytes = numberAt(field(json, "Parameters"), "transferSize");
+        bytes = bytes ? bytes : numberAt(result, "xferKiB", 1024);
+        Point row{.reported = {.time = numberAt(result, "totalTime"), .bandwidth = numberAt(result, "bwMiB", 0x1p20)}};
         if (!bytes || bytes > 0x1p53 || !row.reported.bandwidth) {
             out.warn(
                 fmt::format("test {}: a result lacks a size or a bandwidth, and was skipped", countAt(json, "TestID")));
@@ -29,15 +29,15 @@ void readIorTest(const Document& json, IorCurves& curves, Collector& out)
         }
         row.bytes = std::llround(*bytes);
         row.columns["iteration"] = {1.0 * iterations[operation]++};
-        if (const auto block = figureAt(result, "blockKiB", 1024))
+        if (const auto block = numberAt(result, "blockKiB", 1024))
             row.columns["block_bytes"] = {*block};
         for (const auto& [key, name] : {std::pair{"iops", "iops"},
                                         {"latency", "latency_s"},
                                         {"openTime", "open_s"},
                                         {"wrRdTime", "wr_rd_s"},
                                         {"closeTime", "close_s"}})
-            if (const auto figure = figureAt(result, key))
-                row.columns[name] = {*figure};
+            if (const auto number = numberAt(result, key))
+                row.columns[name] = {*number};
         curves.add(test, operation, std::move(row), 1);
     };
     curves.startTest();

@@ -8,6 +8,6 @@ namespace mpilens
 {
 
 /// Expects the model and the transfers to be set.
-void setFigures(Fit& fit, std::span<const FittedSpan> spans);
+void setParameters(Fit& fit, std::span<const FittedSpan> spans);
 
 } // namespace mpilens

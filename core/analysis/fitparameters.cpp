@@ -1,4 +1,4 @@
-#include "core/analysis/fitfigures.h"
+#include "core/analysis/fitparameters.h"
 
 #include "core/analysis/segments.h"
 #include "core/base/lists.h"
@@ -20,13 +20,13 @@ constexpr double leastSlopeEvidence = 3;
 /// The last of several pieces must get this near its asymptote for that to count as the peak.
 constexpr double leastShareOfAsymptote = 0.8;
 
-/// A figure of the fitted lines, with the percentile interval of that figure over the draws.
-Estimate estimated(const std::function<double(const Lines&)>& figure, const Lines& lines, const Resamples& resamples)
+/// A parameter of the fitted lines, with its percentile interval over the draws.
+Estimate estimated(const std::function<double(const Lines&)>& parameter, const Lines& lines, const Resamples& resamples)
 {
-    Estimate estimate{figure(lines)};
+    Estimate estimate{parameter(lines)};
     if (resamples.draws.empty())
         return estimate;
-    auto values = transformed(resamples.draws, [&](const Lines& draw) { return std::max(figure(draw), 0.0); });
+    auto values = transformed(resamples.draws, [&](const Lines& draw) { return std::max(parameter(draw), 0.0); });
     const auto tail = (std::ssize(values) + 1) / 40;
     std::ranges::nth_element(values, values.begin() + tail - 1);
     const double low = values[tail - 1];
@@ -88,7 +88,7 @@ void setPeak(Fit& fit, const Lines& lines, const Resamples& resamples)
 
 } // namespace
 
-void setFigures(Fit& fit, std::span<const FittedSpan> spans)
+void setParameters(Fit& fit, std::span<const FittedSpan> spans)
 {
     // Plain least squares assumes equal errors at every size, which timings never have; its intervals would mislead.
     const Resamples resamples = fit.model == Model::Ols ? Resamples() : resample(spans);
