@@ -3,6 +3,7 @@
 #include "core/analysis/pairmatrix.h"
 #include "core/plan/catalogue.h"
 #include "core/plan/partners.h"
+#include "core/view/kinds/datasetview.h"
 #include "tests/cluster/cluster.h"
 #include "tests/cluster/syntheticpairs.h"
 
@@ -69,6 +70,9 @@ TEST(Pairs, ReadsTheFirstFormatAndBelievesTheBetterOfTwoReadings)
         "p.mpilens,pairs,a,b,2e-06,1e+10,8,1048576,2,nodes,0,1\n"
         "p.mpilens,pairs,a,c,2.1e-06,2.5e+09,8,1048576,2,nodes,0,2\n"
         "p.mpilens,pairs,b,c,2.2e-06,2.5e+09,8,1048576,1,nodes,1,2\n");
+    const TextTable table = viewOf(openRun(file).dataSets.at(0))->table();
+    ASSERT_EQ(table.size(), 1U + 3);
+    EXPECT_THAT(table[2], testing::ElementsAre("a", "c", "2.10 µs", "2.50 GB/s"));
     const auto afterHeading = [](const std::string& text) { return text.substr(text.find('\n') + 1); };
     for (const char* format : {"csv", "json"})
         EXPECT_EQ(

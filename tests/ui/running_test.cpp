@@ -1,4 +1,5 @@
 // Runs started from the window, with a real mpirun.
+#include "core/formats/open.h"
 #include "core/launch/mpirun.h"
 #include "core/plan/catalogue.h"
 #include "core/result/records.h"
@@ -190,6 +191,8 @@ TEST_F(Running, QueuedRunsGiveACollectiveItsTextbookCostsAndACurveAgainstRanks)
 
 TEST_F(Running, AnAbRunEndsWithARatioPlotAndTheDifferenceInSettings)
 {
+    page().store().edit(
+        [](Workspace& workspace) { workspace.add(analyseRun(readRun("size,time (us)\n8,1\n64,2\n", "other"))); });
     type("sizes", "8,64,512");
     type("rounds", "3");
     type("launches", "2");
@@ -202,6 +205,7 @@ TEST_F(Running, AnAbRunEndsWithARatioPlotAndTheDifferenceInSettings)
     settle();
     EXPECT_EQ(page().plot().figure().panels.back().y.quantity, Quantity::Ratio);
     EXPECT_THAT(find<QTextBrowser>("verdicts").toPlainText().toLower().toStdString(), HasSubstr("undecided"));
+    EXPECT_EQ(presentation().shown.size(), 2U) << "The other curve is no longer ticked.";
     EXPECT_THAT(presentation().comparisons.at(0).comparison->differences,
                 testing::Contains(testing::Field(&Difference::newValue, HasSubstr("self,tcp"))));
 }
