@@ -1,7 +1,5 @@
 #include "core/result/traits.h"
 
-#include "core/base/text.h"
-
 #include <algorithm>
 #include <array>
 
@@ -13,6 +11,17 @@ namespace
 // Each list is in the order of its enumeration.
 constexpr std::array spanNames = {"",         "one way",           "round trip", "per message", "per exchange",
                                   "per call", "CPU time per call", "per file",   "per phase",   "per kernel"};
+constexpr std::array spanPhrases = {"time with no stated definition",
+                                    "one-way time",
+                                    "round-trip time",
+                                    "time per message",
+                                    "time per exchange",
+                                    "time per call",
+                                    "CPU time per call",
+                                    "time per file",
+                                    "time per phase",
+                                    "time per kernel"};
+static_assert(spanPhrases.size() == spanNames.size());
 constexpr std::array timeStatisticNames = {"", "samples", "mean", "median", "minimum", "maximum"};
 constexpr std::array rankClockNames = {"", "first rank", "slowest rank", "mean over ranks"};
 constexpr std::array operationNames = {"",       "barrier", "bcast",     "reduce",   "allreduce",
@@ -80,14 +89,14 @@ RankClock rankClockNamed(std::string_view name)
 
 std::string describe(const SeriesTraits& traits)
 {
-    std::vector<std::string> parts = {nameOf(traits.span),
-                                      traits.statistic == TimeStatistic::Samples ? "" : nameOf(traits.statistic)};
+    std::string text = spanPhrases[static_cast<std::size_t>(traits.span)];
+    if (traits.statistic != TimeStatistic::Unknown && traits.statistic != TimeStatistic::Samples)
+        text = nameOf(traits.statistic) + ' ' + text;
     if (traits.clock == RankClock::MeanOverRanks)
-        parts.emplace_back("averaged over ranks");
+        text += ", averaged over ranks";
     else if (traits.clock != RankClock::Unknown)
-        parts.push_back("on the " + nameOf(traits.clock));
-    std::erase(parts, "");
-    return parts.empty() ? "not stated" : joined(parts, ", ");
+        text += ", on the " + nameOf(traits.clock);
+    return text;
 }
 
 } // namespace mpilens

@@ -119,7 +119,7 @@ RankClock rankClockNamed(std::string_view name);
 /// The MPI function's name in lower case, without its prefix: "bcast", "reduce_scatter_block".
 std::string nameOf(Operation operation);
 
-/// What the time is: "one way, on the first rank".
+/// What the time is: "mean time per call, averaged over ranks".
 std::string describe(const SeriesTraits& traits);
 
 } // namespace mpilens

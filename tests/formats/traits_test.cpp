@@ -58,6 +58,14 @@ const std::string roundTripTable = "size,RTT (us)\n8,2\n1024,4\n65536,20\n";
 
 } // namespace
 
+TEST(Traits, AreDescribedInPlainWords)
+{
+    EXPECT_EQ(describe(onlySeriesOf(imbCollective("2021.3", "Allreduce", 4)).traits),
+              "mean time per call, averaged over ranks");
+    EXPECT_EQ(describe(onlySeriesOf("size,RTT (us)\n8,2\n64,4\n").traits), "round-trip time");
+    EXPECT_EQ(describe(onlySeriesOf("size,time (us)\n8,2\n64,4\n").traits), "time with no stated definition");
+}
+
 TEST(Traits, ARoundTripCountsAsTwoOneWayTimes)
 {
     expectRatios(comparisonOf(oneWayTable, roundTripTable), 1);

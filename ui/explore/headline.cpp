@@ -1,5 +1,6 @@
 #include "ui/explore/headline.h"
 
+#include "core/base/text.h"
 #include "core/view/explore/resulttext.h"
 #include "core/view/text/glossary.h"
 #include "ui/parts/plaintext.h"
@@ -58,7 +59,7 @@ QWidget* newHeadline(Store& store, const std::function<void()>& showFindings)
         const auto& current = store.presentation().current;
         name->setText(name->fontMetrics().elidedText(current ? qt(current->label).simplified() : QString(),
                                                      Qt::ElideMiddle, std::max(name->width(), 280)));
-        meaning->setText(current ? "Time: " + qt(describe(current->curve().series.traits)) : QString());
+        meaning->setText(current ? qt(capitalised(describe(current->curve().series.traits))) : QString());
         const auto count = std::ranges::count(findingsOf(store.presentation()), Severity::Warning, &Finding::severity);
         warnings->setText(qt(counted(count, "warning", "warnings")));
         warnings->setVisible(count > 0);

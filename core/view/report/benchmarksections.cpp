@@ -157,7 +157,7 @@ void addFits(ReportDocument& report, const Presentation& presentation)
     TextTable fits = {{"curve", "parameter", "value", "95% interval"}};
     for (const PlottedSeries& shown : presentation.shown) {
         const auto addDetails = [&] {
-            report.addText("Time: " + describe(shown.curve().series.traits) + '.', "muted");
+            report.addText(capitalised(describe(shown.curve().series.traits)) + '.', "muted");
             for (const Fit& fit : shown.curve().points.size() > 1 ? shown.fits : std::vector<Fit>())
                 report.html += fitHtml(shown.curve(), fit);
             if (shown.curve().points.size() == 1)

@@ -37,7 +37,7 @@ std::string seriesHeading(const Series& series)
     std::vector<std::string> facts;
     if (series.ranks > 0)
         facts.push_back(counted(series.ranks, "rank", "ranks"));
-    facts.push_back("time: " + describe(series.traits));
+    facts.push_back(describe(series.traits));
     if (series.traits.size == SizeKind::AllBlocks)
         facts.emplace_back("size: all ranks' blocks together");
     if (series.hasSizes() && series.transfers > 0 && series.transfers != 1)

@@ -125,7 +125,7 @@ void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QStr
         if (row.parent() != nullptr)
             text = qt(state.name.empty() ? series.name : state.name);
         facts << qt(series.name) << (series.ranks > 0 ? QString("%1 ranks").arg(series.ranks) : "")
-              << "Time: " + qt(describe(series.traits));
+              << qt(capitalised(describe(series.traits)));
         const Palette colours = Palette::of(QApplication::palette());
         const QString style = QString::number(state.style.index) + colours.colourOf(state.style).name();
         if (row.data(StyleRole) != style)
