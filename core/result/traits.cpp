@@ -1,7 +1,10 @@
 #include "core/result/traits.h"
 
+#include "core/base/text.h"
+
 #include <algorithm>
 #include <array>
+#include <span>
 
 namespace mpilens
 {
