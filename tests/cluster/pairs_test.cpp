@@ -1,6 +1,7 @@
 // The pairs benchmark's schedule, records, findings and output, without a cluster.
 #include "core/analysis/diagnose.h"
 #include "core/analysis/pairmatrix.h"
+#include "core/formats/open.h"
 #include "core/plan/catalogue.h"
 #include "core/plan/partners.h"
 #include "core/view/kinds/datasetview.h"
