@@ -217,7 +217,7 @@ TextTable currentEnvironment(const Presentation& presentation)
         if (!point.launchMedians.empty())
             launch = point.launchMedians.begin()->first;
     TextTable table = environmentTable(*entry, launch);
-    table.insert(table.begin() + 1, {"Time is", describe(presentation.current->curve().series.traits)});
+    table.insert(table.begin() + 1, {"Quantity", describe(presentation.current->curve().series.traits)});
     return table;
 }
 
