@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(mpilens VERSION 0.2.0 DESCRIPTION "An explorer for MPI performance" LANGUAGES CXX)
+project(mpilens VERSION 0.3.0 DESCRIPTION "An explorer for MPI performance" LANGUAGES CXX)
 
 option(MPILENS_ENGINE_ONLY "Build only mpilens-engine, which needs no Qt" OFF)
 option(MPILENS_GUI "Build the window and everything that draws. Without it, mpilens needs only Qt Core" ON)
@@ -26,18 +26,9 @@ endif()
 
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME explorer)
-if(EXISTS ${PROJECT_SOURCE_DIR}/bundled)
-    # The source bundle for clusters carries these as headers; see packaging/enginesources.cmake.
-    foreach(library fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
-        add_library(${library} INTERFACE IMPORTED)
-        target_include_directories(${library} INTERFACE ${PROJECT_SOURCE_DIR}/bundled)
-    endforeach()
-    target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
-else()
-    find_package(fmt REQUIRED)
-    find_package(nlohmann_json 3.9 REQUIRED)
-    find_package(CLI11 2 REQUIRED)
-endif()
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(CLI11 2 REQUIRED)
 if(POLICY CMP0167)
     cmake_policy(SET CMP0167 NEW) # Boost's own package files.
 endif()

@@ -3,7 +3,9 @@
 #include "core/base/cancellation.h"
 #include "core/result/validation.h"
 
+#ifndef MPILENS_WITHOUT_BOOST
 #include <boost/sort/pdqsort/pdqsort.hpp>
+#endif
 
 #include <algorithm>
 #include <cmath>
@@ -50,8 +52,12 @@ void summariseSamples(const Point& point, const std::vector<bool>& usual, Summar
     sorted.reserve(usual.size());
     for (std::size_t i = 0; i < usual.size(); ++i)
         sorted.push_back({point.samples[i].seconds, point.samples[i].launch, usual[i]});
+#ifdef MPILENS_WITHOUT_BOOST
+    std::ranges::sort(sorted, {}, &Flagged::seconds);
+#else
     boost::sort::pdqsort_branchless(sorted.begin(), sorted.end(),
                                     [](const Flagged& a, const Flagged& b) { return a.seconds < b.seconds; });
+#endif
     // Taken in this order, each of these lists is sorted too.
     std::vector<double> all;
     all.reserve(sorted.size());

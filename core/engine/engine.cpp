@@ -6,6 +6,8 @@
 #include "core/engine/mpibackend.h"
 #include "core/engine/sampling/sampler.h"
 #include "core/engine/selfpaced.h"
+#include "core/engine/survey/hardware.h"
+#include "core/engine/survey/library.h"
 #include "core/engine/watchdog.h"
 #include "core/plan/arguments.h"
 
@@ -13,9 +15,6 @@ namespace mpilens
 {
 namespace
 {
-
-/// For a machine that does not tell its cache sizes.
-constexpr Bytes assumedCacheBytes = 64 * mebibyte;
 
 /// Another benchmark's command line and output, in front of this engine.
 struct CompatMode {
@@ -112,7 +111,8 @@ void printEngineHelp(const std::string& topic)
     }
     fmt::print(
         "usage: mpirun -np N mpilens-engine BENCHMARK [OPTION...] > FILE\n\n"
-        "Measures, and writes records that mpilens opens. 'mpilens-engine BENCHMARK --help' lists options.\n\n{}",
+        "Measures, and writes records that mpilens opens. 'mpilens-engine BENCHMARK --help' lists options.\n"
+        "'mpilens-engine --version --verbose' names the MPI library that it loads.\n\n{}",
         alignedTable(rows, 2));
 }
 
@@ -121,6 +121,7 @@ int runUnderMpi(const std::vector<std::string>& commandLine)
     const std::string& name = commandLine[1];
     const auto words = std::span(commandLine).subspan(2);
     const bool streamsRecords = !compatModes().contains(name);
+    tuningVariables();
     const World world;
     if (world.size() > 1)
         dieWithLauncher();
@@ -176,7 +177,7 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
         SelfPaced(world, clock, job.benchmark, launch, sink).run();
         return;
     }
-    const Bytes ownCache = environment.caches.empty() ? assumedCacheBytes : environment.caches.back().bytes;
+    const Bytes ownCache = lastCacheBytesOf(environment.caches);
     const auto lastCacheBytes = static_cast<Bytes>(world.maxima({static_cast<double>(ownCache)}).front());
 
     std::optional<MpiBackend> backend;
@@ -215,6 +216,9 @@ int engineMain(const std::vector<std::string>& commandLine)
     const auto has = [&](const char* word) { return std::ranges::count(commandLine, word) > 0; };
     if (has("--version")) {
         fmt::print("mpilens-engine {}\n", MPILENS_VERSION);
+        if (has("--verbose"))
+            fmt::print("MPI library: {}\nMPI library file: {}\nControl plane: {}\n", libraryVersion(), libraryPath(),
+                       World::controlPlane());
         return 0;
     }
     if (commandLine.size() < 2 || has("--help") || has("-h") || has("-help")) {

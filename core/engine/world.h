@@ -1,5 +1,6 @@
 // The control plane: start-up, communicators, and what the ranks tell each other between timings.
-// This is the only file that uses Boost.MPI. Timed loops call MPI directly, as Boost's requests cost time.
+// It is carried by Boost.MPI, or by plain MPI calls where no Boost.MPI was built for the library; see controlplane/.
+// Timed loops call MPI directly, as Boost's requests cost time.
 #pragma once
 
 #include "core/engine/sampling/backend.h"
@@ -25,7 +26,12 @@ class World
 {
 public:
     World();
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
     ~World();
+
+    /// "Boost.MPI" or "plain MPI".
+    static std::string controlPlane();
 
     int rank() const { return m_rank; }
     int size() const { return m_size; }
@@ -51,10 +57,8 @@ public:
     [[noreturn]] void abort(int status) const;
 
 private:
-    struct Boost;
-    std::unique_ptr<Boost> m_boost;
-    int m_rank;
-    int m_size;
+    int m_rank = 0;
+    int m_size = 0;
 };
 
 } // namespace mpilens

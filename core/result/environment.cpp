@@ -8,6 +8,32 @@
 namespace mpilens
 {
 
+std::string Route::text() const
+{
+    // In the order of Transport.
+    constexpr std::array names = {
+        "", "unknown", "shared memory", "TCP", "partly TCP", "RDMA", "shared memory or RDMA, not TCP"};
+    return names.at(transport) + (interface.empty() ? "" : " over " + interface);
+}
+
+std::string Environment::mpiName() const
+{
+    // MPICH and its relatives write "MPICH Version:\t4.0.2", and Cray "MPI VERSION    : CRAY MPICH version 8.1".
+    auto words = split(replaced(mpi.substr(0, std::min(mpi.find(','), mpi.find(" for Linux"))), "\t", " "), ' ');
+    if (words.size() > 3 && words[0] == "MPI" && words[1] == "VERSION")
+        words.erase(words.begin());
+    std::erase_if(words, [](const std::string& word) {
+        return word.empty() || word == ":" || lowerCase(word) == "version" || lowerCase(word) == "version:";
+    });
+    return joined(words, " ");
+}
+
+std::string Environment::transportText() const
+{
+    const Route& route = betweenNodes.transport == Route::Untried ? withinNode : betweenNodes;
+    return route.transport == Route::Unknown ? "an unknown transport" : route.text();
+}
+
 std::vector<EnvironmentFact> describe(const Environment& environment)
 {
     const auto cacheText = [](const Cache& cache) {
@@ -15,7 +41,11 @@ std::vector<EnvironmentFact> describe(const Environment& environment)
     };
     std::vector<EnvironmentFact> facts = {{"Started", environment.started, EnvironmentFact::OneLaunch},
                                           {"MPI library", environment.mpi},
-                                          {"Transports loaded", joined(environment.transports, ", ")},
+                                          {"MPI library file", environment.library},
+{"Transport in a node", environment.withinNode.text()},
+{"Transport between nodes", environment.betweenNodes.text()},
+{"Messaging layer", environment.layer},
+{"Transports loaded", joined(environment.transports, ", ")},
                                           {"RDMA devices", joined(environment.fabrics, ", ")},
                                           {"Processor", environment.processor},
                                           {"Caches", joined(environment.caches, ", ", cacheText)},
@@ -39,6 +69,10 @@ std::vector<EnvironmentFact> describe(const Environment& environment)
     }
     for (const auto& [name, value] : environment.variables)
         facts.push_back({name, value});
+    for (const std::string& name : environment.unequalVariables)
+        facts.push_back({name, "(not the same on all ranks)"});
+    if (environment.allocatedNodes > 0)
+        facts.push_back({"Nodes in the batch job", std::to_string(environment.allocatedNodes)});
     std::erase_if(facts, [](const EnvironmentFact& fact) { return fact.value.empty(); });
     return facts;
 }

@@ -1,7 +1,8 @@
 #include "core/engine/io/field.h"
 
-#include <boost/crc.hpp>
-#include <boost/endian/conversion.hpp>
+#include "core/base/crc32.h"
+
+#include <endian.h>
 
 #include <bit>
 #include <cstring>
@@ -57,19 +58,12 @@ std::uint64_t fillField(char* field, const Lattice& lattice, ByteOrder order)
                 static_cast<double>(static_cast<std::int64_t>(scramble(first + i) >> 11)) * 0x1p-53 - 0.5;
             siteSquares += value * value;
             const auto bits = std::bit_cast<std::uint64_t>(value);
-            const std::uint64_t stored = order == ByteOrder::Host ? bits : boost::endian::native_to_big(bits);
+            const std::uint64_t stored = order == ByteOrder::Host ? bits : htobe64(bits);
             std::memcpy(field, &stored, sizeof stored);
         }
         squares += static_cast<std::uint64_t>(siteSquares * 0x1p24);
     }
     return squares;
-}
-
-std::uint32_t crc32Of(std::span<const char> data)
-{
-    boost::crc_32_type crc;
-    crc.process_bytes(data.data(), data.size());
-    return crc.checksum();
 }
 
 std::array<std::uint32_t, 2> scidacSums(const char* field, const Lattice& lattice)

@@ -26,9 +26,6 @@ enum class ByteOrder { Host, BigEndian };
 /// Returns the sum of the squares, in units of 2^-24. Whole numbers add up to the same in any order.
 std::uint64_t fillField(char* field, const Lattice& lattice, ByteOrder order);
 
-/// zlib's.
-std::uint32_t crc32Of(std::span<const char> data);
-
 /// This rank's part of SciDAC's two sums, from the field as it is stored in the file. Parts combine by xor.
 std::array<std::uint32_t, 2> scidacSums(const char* field, const Lattice& lattice);
 

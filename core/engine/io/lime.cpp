@@ -1,8 +1,10 @@
 #include "core/engine/io/lime.h"
 
-#include <boost/endian/conversion.hpp>
+#include <endian.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <cstring>
 
 namespace mpilens
 {
@@ -14,11 +16,11 @@ enum Place : unsigned char { Inside = 0, Begins = 0x80, Ends = 0x40 };
 std::string limeHeader(std::string_view type, Bytes length, Place place = Inside)
 {
     std::string header(144, '\0');
-    auto* bytes = reinterpret_cast<unsigned char*>(header.data());
-    boost::endian::store_big_u32(bytes, 0x456789ab);
-    boost::endian::store_big_u16(bytes + 4, 1);
-    bytes[6] = place;
-    boost::endian::store_big_u64(bytes + 8, length);
+    const auto store = [&](std::size_t offset, auto number) { std::memcpy(&header[offset], &number, sizeof number); };
+    store(0, htobe32(0x456789ab));
+    store(4, htobe16(1));
+    store(6, place);
+    store(8, htobe64(length));
     return header.replace(16, type.size(), type);
 }
 

@@ -1,5 +1,6 @@
 #include "core/engine/io/methods.h"
 
+#include "core/base/crc32.h"
 #include "core/engine/handles.h"
 #include "core/engine/io/lime.h"
 

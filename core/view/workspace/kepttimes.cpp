@@ -1,25 +1,24 @@
 #include "core/view/workspace/kepttimes.h"
 
+#include "core/base/crc32.h"
 #include "core/base/error.h"
-
-#include <boost/crc.hpp>
 
 namespace mpilens
 {
 
 std::string fingerprintOf(const schedule::Schedule& schedule)
 {
-    boost::crc_32_type sum;
+    std::uint32_t sum = 0;
     const auto add = [&](auto... numbers) {
         for (const double number : {static_cast<double>(numbers)...})
-            sum.process_bytes(&number, sizeof number);
+            sum = crc32Of({reinterpret_cast<const char*>(&number), sizeof number}, sum);
     };
     for (const schedule::Kernel& kernel : schedule.kernels)
         add(kernel.type, kernel.mapped, kernel.invalidates, kernel.amount, kernel.count, kernel.pairwiseKib,
             kernel.pairwiseCount, kernel.files);
     for (const schedule::Job& job : schedule.jobs)
         add(schedule.bodies[job.body].ranks, schedule.bodies[job.body].begin, schedule.bodies[job.body].end);
-    return fmt::format("{:08x}", sum.checksum());
+    return fmt::format("{:08x}", sum);
 }
 
 void keepTimes(SavedSchedule& saved, const schedule::Measured& measured)
