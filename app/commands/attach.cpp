@@ -54,7 +54,7 @@ int attachToJob(const Arguments& arguments)
         int argumentCount = 0;
         const QCoreApplication application(argumentCount, nullptr);
         connectTo(submitted.site);
-        cancelBatch(submitted.site, submitted.batch);
+        cancelBatch(submitted.site, submitted.batch, submitted.work.writesFiles());
         fmt::print(stderr, "Cancelled {}. Any output is in {}\n", printable(submitted.title()),
                    printable(submitted.batch.output));
     }

@@ -34,7 +34,7 @@ int listHosts(const Arguments& /*arguments*/)
 {
     TextTable rows;
     for (const SavedHost& host : savedHosts()) {
-        auto words = toArguments(hostOptions(), host.options);
+        auto words = toArguments(hostOptions(), withoutSecrets(host.options));
         if (!host.directory.empty())
             words.insert(words.end(), {"--directory", host.directory});
         for (const auto& line : split(host.setup, '\n'))
@@ -61,11 +61,10 @@ int runHostCheck(const Arguments& arguments, Install install)
         requireDestination(name);
         host.options.set("ssh", name);
     }
-    for (const auto& [option, values] : restrictedTo(hostOptions(), arguments.userOptions).values)
-        host.options.values[option] = values;
+    host.options = overlaid(host.options, restrictedTo(hostOptions(), arguments.userOptions));
     const bool passed = checkHost(host, install, [](const CheckStep& step) {
         if (step.state != CheckStep::Working)
-            fmt::print("{:<7}{:<12}{}\n", step.state == CheckStep::Passed ? "ok" : "FAILED", step.name,
+            fmt::print("{:<7}{:<12}{}\n", std::array{"", "ok", "FAILED", "-"}[step.state], step.name,
                        printable(step.detail));
         else if (!step.detail.empty())
             fmt::print(stderr, "{:<7}{:<12}{}\n", "...", step.name, step.detail);

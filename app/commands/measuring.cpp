@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/launch/runner.h"
+#include "core/launch/siteprogram.h"
 
 #include <QCoreApplication>
 
@@ -32,7 +33,10 @@ std::vector<std::string>::iterator benchmarkIn(std::vector<std::string>& words)
 {
     if (!words.empty() && !words.front().starts_with('-'))
         return words.begin();
-    return std::ranges::find_if(words, [](const std::string& word) { return findBenchmark(word) != nullptr; });
+    for (auto word = words.begin(); word != words.end(); ++word)
+        if (findBenchmark(*word) != nullptr && !std::prev(word)->ends_with("-arg"))
+            return word;
+    return words.end();
 }
 
 } // namespace
@@ -40,31 +44,33 @@ std::vector<std::string>::iterator benchmarkIn(std::vector<std::string>& words)
 Command makeMeasuringCommand(const std::string& name, const std::string& summary, const std::vector<Option>& own,
                              const std::function<int(const Plan&, const Settings&)>& action)
 {
-    return {name, summary, [=](std::span<const std::string> typed) -> int {
-                std::vector<std::string> words(typed.begin(), typed.end());
-                const auto named = benchmarkIn(words);
-                const bool isNamed = named != words.end();
-                const Benchmark& benchmark = isNamed ? benchmarkNamed(*named) : defaultBenchmark();
-                if (isNamed)
-                    words.erase(named);
+    return {
+        name, summary, [=](std::span<const std::string> typed) -> int {
+            std::vector<std::string> words(typed.begin(), typed.end());
+            const auto named = benchmarkIn(words);
+            const bool isNamed = named != words.end();
+            const Benchmark& benchmark = isNamed ? benchmarkNamed(*named) : defaultBenchmark();
+            if (isNamed)
+                words.erase(named);
 
-                Usage usage{
-                    fmt::format("mpilens {} {}", name, isNamed ? benchmark.name : "BENCHMARK"),
-                    summary + (isNamed ? "." : ". 'mpilens list' names the benchmarks; these are pingpong's options."),
-                    own};
-                const auto options = planOptions(benchmark);
-                usage.options.insert(usage.options.end(), options.begin(), options.end());
-                const Arguments arguments = parseArguments(usage, words);
-                if (arguments.help) {
-                    fmt::print("{}", helpText(usage));
-                    return Done;
-                }
-                if (!isNamed)
-                    throw InputError("no benchmark was named. Try 'mpilens {} pingpong'; 'mpilens list' shows all.",
-                                     name);
-                return action({benchmark.name, restrictedTo(options, arguments.userOptions)},
-                              withDefaults(own, restrictedTo(own, arguments.userOptions)));
-            }};
+            Usage usage{fmt::format("mpilens {} {}", name, isNamed ? benchmark.name : "BENCHMARK"),
+                        summary +
+                            (isNamed ? "." : ". 'mpilens list' names the benchmarks; these are pingpong's options."),
+                        own};
+            const auto options = planOptions(benchmark);
+            usage.options.insert(usage.options.end(), options.begin(), options.end());
+            const Arguments arguments = parseArguments(usage, words);
+            if (arguments.help) {
+                fmt::print("{}", helpText(usage));
+                return Done;
+            }
+            const Settings& typedOptions = arguments.userOptions;
+            if (!isNamed && !typedOptions.has("program"))
+                throw InputError("no benchmark was named. Try 'mpilens {} pingpong'; 'mpilens list' shows all.", name);
+            const Benchmark* measured = isNamed ? nullptr : benchmarkOfProgram(typedOptions.text("program"));
+            return action({measured ? measured->name : benchmark.name, restrictedTo(options, arguments.userOptions)},
+                          withDefaults(own, restrictedTo(own, arguments.userOptions)));
+        }};
 }
 
 WorkResult measure(const std::variant<Work, SubmittedJob>& work, bool detaches)
@@ -98,6 +104,9 @@ WorkResult measure(const std::variant<Work, SubmittedJob>& work, bool detaches)
             fmt::print(stderr, "{}Following {}. Ctrl-C cancels it.\n", onTerminal ? "\r\033[K" : "",
                        printable(runner.submitted()->title()));
     });
+    if (!onTerminal)
+        QObject::connect(&runner, &Runner::installing, &tick,
+                         [](const std::string& activity) { fmt::print(stderr, "{}\n", capitalised(activity)); });
     QObject::connect(&runner, &Runner::finished, &QCoreApplication::quit);
     tick.start(200);
     runner.start();

@@ -34,7 +34,9 @@ int runPlan(const Plan& plan, const Settings& settings)
     if (settings.has("script")) {
         int argumentCount = 0;
         const QCoreApplication application(argumentCount, nullptr);
-        fmt::print("{}", batchScriptOf(plan));
+        fmt::print("{}", batchScriptOf(plan, [](const std::string& activity, double) {
+                       fmt::print(stderr, "{}\n", capitalised(activity));
+                   }));
         return Done;
     }
     requireOutputIsNoInput(settings.text("plot"), launchInputs(plan.userOptions));

@@ -12,6 +12,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 namespace mpilens
 {
 namespace
@@ -26,6 +28,11 @@ std::string runHeading(const Run& run)
                                    environment.mpiName()});
         if (const auto& hosts = environment.hosts; !hosts.empty())
             facts.push_back(hosts.size() == 1 ? "on " + hosts.front().name : fmt::format("on {} hosts", hosts.size()));
+        std::set<std::string> transports;
+        for (const Launch& launch : run.launches)
+            transports.insert(launch.environment.transportText());
+        if (transports.erase(""); !transports.empty())
+            facts.push_back("through " + joined(std::vector(transports.begin(), transports.end()), " or "));
     } else if (run.ending() != Ending::Complete) {
         facts.push_back(describe(run.ending()));
     }

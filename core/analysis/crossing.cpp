@@ -58,12 +58,13 @@ std::vector<Crossing> changesOfLead(std::span<const TimesAtSize> sizes, std::spa
     return crossings;
 }
 
-/// Whether two series differ in nothing but their algorithm or MCA value, if at all.
+/// Whether two series differ in nothing but their algorithm, MCA value or variable, if at all.
 bool doSameWork(const Series& first, const Series& second)
 {
     const auto otherSettings = [](std::map<std::string, std::string> settings) {
         settings.erase("algorithm");
         settings.erase("mca");
+        settings.erase("env");
         return settings;
     };
     return first.benchmark == second.benchmark && first.ranks == second.ranks &&

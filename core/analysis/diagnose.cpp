@@ -13,6 +13,8 @@ namespace
 
 const Launch* firstLaunchMeasuring(const Run& run, const Curve& curve)
 {
+    if (curve.series.launch >= 0 && curve.series.launch < std::ssize(run.launches))
+        return &run.launches[curve.series.launch];
     for (const Summary& point : curve.points)
         if (!point.launchMedians.empty() && point.launchMedians.begin()->first < std::ssize(run.launches))
             return &run.launches[point.launchMedians.begin()->first];
@@ -62,6 +64,7 @@ std::vector<Finding> diagnose(const Run& run, std::span<const Curve> curves)
     diagnosis::checkCompleteness(run, examined, findings);
     diagnosis::checkLinks(run, findings);
     diagnosis::checkPlacement(run, findings);
+    diagnosis::checkSettings(run, findings);
     diagnosis::checkTransport(examined, findings);
     diagnosis::checkNoise(run, examined, findings);
     diagnosis::checkCollectives(curves, examined, findings);

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <cmath>
 #include <filesystem>
+#include <numeric>
+#include <utility>
 
 namespace mpilens
 {
@@ -67,6 +69,51 @@ std::string shellCommand(std::span<const std::string> words)
         const bool isPlain = !word.empty() && word.find_first_not_of(plain) == std::string::npos;
         return isPlain ? word : '\'' + replaced(word, "'", R"('\'')") + '\'';
     });
+}
+
+std::vector<std::string> shellWords(std::string_view command)
+{
+    std::vector<std::string> words;
+    bool inWord = false;
+    char quote = 0;
+    for (std::size_t at = 0; at < command.size(); ++at) {
+        const char c = command[at];
+        if (quote == 0 && (c == ' ' || c == '\t' || c == '\n')) {
+            inWord = false;
+            continue;
+        }
+        if (!std::exchange(inWord, true))
+            words.emplace_back();
+        const char next = at + 1 < command.size() ? command[at + 1] : '\0';
+        if (c == '\\' && next != 0 &&
+            (quote == 0 || (quote == '"' && std::string_view("\"\\$`").find(next) != std::string_view::npos)))
+            words.back() += command[++at];
+        else if (quote != 0 && c == quote)
+            quote = 0;
+        else if (quote == 0 && (c == '\'' || c == '"') && command.find(c, at + 1) != std::string_view::npos)
+            quote = c;
+        else
+            words.back() += c;
+    }
+    return words;
+}
+
+std::size_t editDistance(std::string_view from, std::string_view to)
+{
+    // Three rows of the table, since a swap looks back two.
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    std::vector<std::size_t> last;
+    for (std::size_t i = 1; i <= from.size(); ++i) {
+        const auto beforeLast = std::exchange(last, row);
+        row[0] = i;
+        for (std::size_t j = 1; j <= to.size(); ++j) {
+            row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1])
+                row[j] = std::min(row[j], beforeLast[j - 2] + 1);
+        }
+    }
+    return row.back();
 }
 
 std::string printable(std::string_view text)

@@ -41,6 +41,13 @@ std::optional<double> parseNumber(std::string_view text);
 /// A command line that a POSIX shell splits back into exactly these words.
 std::string shellCommand(std::span<const std::string> words);
 
+/// The words that a POSIX shell would split this into, with nothing expanded. A quote that is not closed is kept as
+/// text.
+std::vector<std::string> shellWords(std::string_view command);
+
+/// The number of characters to insert, remove, replace or swap to turn one text into the other.
+std::size_t editDistance(std::string_view from, std::string_view to);
+
 /// Replaces control characters, so that text from a file cannot send commands to a terminal.
 std::string printable(std::string_view text);
 

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <fstream>
+#include <set>
 
 namespace mpilens
 {
@@ -36,30 +38,72 @@ bool isSecretValue(std::string_view value)
     return at != std::string_view::npos && rest.find(':') < at;
 }
 
-} // namespace
-
-bool looksSecret(std::string_view name, std::string_view value)
+/// Where the secret in a word begins; it runs to the word's end. `name` is what the word is the value of, if anything.
+/// One word may hold several settings, as --export=ALL,TOKEN=x does.
+std::size_t secretOffset(std::string_view name, std::string_view word)
 {
-    return !value.empty() && (isSecretName(name) || isSecretValue(value));
+    for (std::size_t offset = 0; offset < word.size();) {
+        const std::string_view rest = word.substr(offset);
+        const auto equals = rest.find('=');
+        if (isSecretName(name) || isSecretValue(rest.substr(0, equals)))
+            return offset;
+        if (equals == std::string_view::npos)
+            break;
+        name = rest.substr(0, equals);
+        name.remove_prefix(name.find_last_of(", ") + 1);
+        offset += equals + 1;
+    }
+    return std::string_view::npos;
 }
 
-std::vector<std::string> secretsIn(const std::vector<std::string>& words)
+} // namespace
+
+std::string variableOrEmpty(const char* name)
 {
-    std::vector<std::string> secrets;
-    std::string_view flag;
-    for (const std::string_view word : words) {
-        // One word may hold several settings, as --export=ALL,TOKEN=x does. A secret runs to the word's end.
-        std::string_view name = word.starts_with('-') || word.find('=') != std::string_view::npos ? "" : flag;
-        std::string_view value = word;
-        while (!looksSecret(name, value) && value.find('=') != std::string_view::npos) {
-            name = value.substr(0, value.find('='));
-            value.remove_prefix(name.size() + 1);
-        }
-        if (looksSecret(name, value))
-            secrets.emplace_back(value);
-        flag = word.starts_with('-') && word.find('=') == std::string_view::npos ? word : "";
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+int allocatedNodes()
+{
+    for (const char* name : {"SLURM_JOB_NUM_NODES", "PBS_NUM_NODES", "FLUX_JOB_NNODES"})
+        if (const auto count = parseNumber(variableOrEmpty(name)))
+            return static_cast<int>(std::clamp(*count, 0.0, 1e6));
+    // PBS Professional lists a node for each slot, and LSF each node with its slot count.
+    std::set<std::string> names;
+    std::ifstream nodeFile(variableOrEmpty("PBS_NODEFILE"));
+    for (std::string name; nodeFile >> name;)
+        names.insert(name);
+    for (const std::string& word : split(variableOrEmpty("LSB_MCPU_HOSTS"), ' '))
+        if (!word.empty() && !parseNumber(word))
+            names.insert(word);
+    return static_cast<int>(names.size());
+}
+
+std::vector<std::string> withoutSecrets(std::vector<std::string> words, std::vector<std::string>* secrets)
+{
+    const auto isBareFlag = [&](std::size_t index) {
+        return words[index].starts_with('-') && words[index].find('=') == std::string::npos;
+    };
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        // Launchers take a setting as two words after one of these flags.
+        const bool isNamed =
+            (index > 0 && isBareFlag(index - 1) && !words[index].starts_with('-')) ||
+            (index > 1 && !words[index].starts_with('-') && words[index - 1].find('=') == std::string::npos &&
+             std::ranges::count(std::array{"--mca", "-mca", "-genv", "-env"}, words[index - 2]) > 0);
+        const std::size_t offset = secretOffset(isNamed ? words[index - 1] : "", words[index]);
+        if (offset == std::string::npos)
+            continue;
+        if (secrets != nullptr)
+            secrets->push_back(words[index].substr(offset));
+        words[index].replace(offset, std::string::npos, hiddenValue);
     }
-    return secrets;
+    return words;
+}
+
+bool holdsSecret(const std::string& setting)
+{
+    return secretOffset("", setting) != std::string::npos;
 }
 
 } // namespace mpilens

@@ -109,11 +109,10 @@ void printEngineHelp(const std::string& topic)
         }
         rows.push_back({name, front.summary});
     }
-    fmt::print(
-        "usage: mpirun -np N mpilens-engine BENCHMARK [OPTION...] > FILE\n\n"
-        "Measures, and writes records that mpilens opens. 'mpilens-engine BENCHMARK --help' lists options.\n"
-        "'mpilens-engine --version --verbose' names the MPI library that it loads.\n\n{}",
-        alignedTable(rows, 2));
+    fmt::print("usage: mpirun -np N mpilens-engine BENCHMARK [OPTION...] > FILE\n\n"
+               "Measures, and writes records that mpilens opens. 'mpilens-engine BENCHMARK --help' lists options.\n"
+               "'mpilens-engine --version --verbose' names the MPI library that it loads.\n\n{}",
+               alignedTable(rows, 2));
 }
 
 int runUnderMpi(const std::vector<std::string>& commandLine)

@@ -1,58 +1,13 @@
-// Owners of MPI handles and file descriptors, which free them at the end of their scope.
+// Owners of MPI handles, which free them at the end of their scope.
 #pragma once
 
-#include <mpi.h>
-#include <unistd.h>
+#include "core/base/descriptor.h"
 
-#include <utility>
+#include <mpi.h>
 
 namespace mpilens
 {
 
-template <typename Raw, int (*Free)(Raw*), Raw None = Raw{}>
-class Handle
-{
-public:
-    Handle() = default;
-    explicit Handle(Raw raw) : m_raw(raw), m_owned(true) {}
-    Handle(Handle&& other) noexcept { swap(other); }
-    Handle& operator=(Handle&& other) noexcept
-    {
-        swap(other);
-        return *this;
-    }
-    ~Handle()
-    {
-        if (m_owned)
-            Free(&m_raw);
-    }
-
-    /// Where an MPI constructor is to put the handle.
-    Raw* out()
-    {
-        *this = Handle();
-        m_owned = true;
-        return &m_raw;
-    }
-    operator Raw() const { return m_raw; }
-
-private:
-    void swap(Handle& other) noexcept
-    {
-        std::swap(m_raw, other.m_raw);
-        std::swap(m_owned, other.m_owned);
-    }
-
-    Raw m_raw = None;
-    bool m_owned = false;
-};
-
-inline int closeDescriptor(int* descriptor)
-{
-    return close(*descriptor);
-}
-
-using Descriptor = Handle<int, closeDescriptor, -1>;
 using Datatype = Handle<MPI_Datatype, MPI_Type_free>;
 using Group = Handle<MPI_Group, MPI_Group_free>;
 using RmaWindow = Handle<MPI_Win, MPI_Win_free>;

@@ -3,6 +3,7 @@
 #include "core/base/cpus.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/variables.h"
 #include "core/engine/survey/hardware.h"
 #include "core/engine/survey/library.h"
 #include "core/engine/survey/routeprobe.h"
@@ -104,8 +105,8 @@ Environment surveyEnvironment(const World& world, const Clock& clock)
                             .engine = MPILENS_VERSION,
                             .mpi = libraryVersion(),
                             .library = libraryPath(),
-.layer = messagingLayer(),
-.processor = processorName(),
+                            .layer = messagingLayer(),
+                            .processor = processorName(),
                             .kernel = fmt::format("{} {} {}", system.sysname, system.release, system.machine),
                             .caches = cachesOf(mask.empty() ? 0 : mask.front()),
                             .transports = loadedTransports(),

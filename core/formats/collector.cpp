@@ -270,6 +270,14 @@ Run Collector::finish(Run run)
             continue;
         }
         Series& series = run.series.emplace_back(std::move(finished));
+        if (series.launch >= 0) {
+            const Launch& launch = run.launches[series.launch];
+            if (series.ranks == 0)
+                series.ranks = static_cast<int>(launch.environment.ranks.size());
+            // A tool that states its rank count has it in the name already.
+            if (!series.name.ends_with(launch.label + ')') && !series.name.ends_with(launch.label))
+                launch.mark(series);
+        }
         completeTraits(series);
         const std::string name = series.name;
         while (!names.insert(series.name).second)

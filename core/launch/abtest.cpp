@@ -6,8 +6,6 @@
 #include "core/launch/hosts/placement.h"
 #include "core/plan/arguments.h"
 
-#include <QProcess>
-
 namespace mpilens
 {
 namespace
@@ -20,7 +18,7 @@ constexpr int roundsOfOnePair = 20;
 
 Settings optionsIn(const std::string& flags, const Benchmark& benchmark, std::string_view side)
 {
-    const auto words = transformed(QProcess::splitCommand(QString::fromStdString(flags)), &QString::toStdString);
+    const auto words = shellWords(flags);
     try {
         return parseArguments({"mpilens ab " + benchmark.name, "", planOptions(benchmark)}, words).userOptions;
     } catch (const InputError& error) {
@@ -30,12 +28,7 @@ Settings optionsIn(const std::string& flags, const Benchmark& benchmark, std::st
 
 Plan abSide(Plan plan, const Settings& own)
 {
-    for (const auto& [name, values] : own.values) {
-        auto& kept = plan.userOptions.values[name];
-        if (name != "mca")
-            kept.clear();
-        kept.insert(kept.end(), values.begin(), values.end());
-    }
+    plan.userOptions = overlaid(plan.userOptions, own);
     if (!plan.userOptions.has("refine") && !plan.userOptions.has("program") &&
         launchesOf(place(plan).plan).front().refines)
         plan.userOptions.set("refine", "off");
@@ -88,9 +81,14 @@ void requireComparable(const Plan& base, const Plan& changed)
 Work abWork(const AbRequest& request)
 {
     const auto jobOf = [&](const char* side, const std::string& flags) {
-        return Job{abSide(request.common, optionsIn(flags, benchmarkNamed(request.common.benchmark), side)),
+        const Settings own = optionsIn(flags, benchmarkNamed(request.common.benchmark), side);
+        const std::string shown =
+            withoutSecrets(own) == own
+                ? flags
+                : shellCommand(toArguments(planOptions(benchmarkNamed(request.common.benchmark)), withoutSecrets(own)));
+        return Job{abSide(request.common, own),
                    request.stem.empty() ? "" : fmt::format("{}-{}.mpilens", request.stem, side),
-                   std::string(trimmed(fmt::format("{} {} {}", side, request.common.benchmark, flags)))};
+                   std::string(trimmed(fmt::format("{} {} {}", side, request.common.benchmark, shown)))};
     };
     Work work{{jobOf("base", request.baseFlags), jobOf("new", request.newFlags)}, AbDesign{request.compare}};
     requireComparable(work.jobs.front().plan, work.jobs.back().plan);

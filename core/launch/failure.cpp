@@ -1,16 +1,65 @@
 #include "core/launch/failure.h"
 
 #include "core/base/text.h"
+#include "core/launch/datapath.h"
 
+#include <QDateTime>
+#include <QDir>
 #include <QRegularExpression>
+#include <QTemporaryFile>
 
 #include <fmt/format.h>
+
+#include <set>
 
 namespace mpilens
 {
 
+std::string deadNodeIn(std::string_view line)
+{
+    // Each alternative captures the name as group 1.
+    static const QRegularExpression sign(
+        R"((?|ssh: connect to host (\S+) port|ssh: Could not resolve hostname ([^\s:]+)|Connection to (\S+) closed by )"
+        R"(remote host|Remote daemon: .* on node (\S+)|Downstream from host (\S+) exited abnormally|Node failure on )"
+        R"((\S+)|Task launch for \S+ failed on node ([^\s:]+): (?:Communication|Socket|Connection|No route)))");
+    return sign.match(QString::fromUtf8(line.data(), std::ssize(line))).captured(1).toStdString();
+}
+
+std::string deadNodesText(std::span<const std::string> nodes)
+{
+    constexpr std::size_t mostNamed = 20;
+    return fmt::format(
+        "{} {}{} {} not answer. Check {}, or leave {} out of --nodes.", nodes.size() == 1 ? "the node" : "the nodes",
+        joined(nodes.first(std::min(nodes.size(), mostNamed)), ", "),
+        nodes.size() > mostNamed ? fmt::format(" and {} more", nodes.size() - mostNamed) : "",
+        nodes.size() == 1 ? "does" : "do", nodes.size() == 1 ? "its name and its link" : "their names and links",
+        nodes.size() == 1 ? "it" : "them");
+}
+
+std::string keepLauncherLog(const std::string& command, std::span<const std::string> log)
+{
+    constexpr int mostKept = 50;
+    QDir folder(QString::fromStdString(dataPath("logs")));
+    if (log.empty() || !folder.mkpath("."))
+        return {};
+    for (const QString& old : folder.entryList({"*.log"}, QDir::Files, QDir::Time).mid(mostKept - 1))
+        folder.remove(old);
+    QTemporaryFile file(folder.filePath(QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss") + "-XXXXXX.log"));
+    file.setAutoRemove(false);
+    const auto text = QByteArray::fromStdString(fmt::format("$ {}\n{}\n", command, joined(log, "\n")));
+    if (!file.open() || file.write(text) != text.size() || !file.flush())
+        return {};
+    return "\nThe launcher's whole output is in " + file.fileName().toStdString();
+}
+
 std::string explainFailure(std::span<const std::string> log, int status)
 {
+    std::set<std::string> dead;
+    for (const std::string& line : log)
+        dead.insert(deadNodeIn(line));
+    if (dead.erase(""); !dead.empty())
+        return deadNodesText(std::vector(dead.begin(), dead.end()));
+
     // A pattern in the launcher's output, and its explanation, in which %1 and %2 are what the pattern captured.
     static const std::vector<std::pair<const char*, const char*>> causes = {
         {"not enough slots available|more processes than cpus",
@@ -33,7 +82,12 @@ std::string explainFailure(std::span<const std::string> log, int status)
         {"processes requested exceeds|more processes than the ppr",
          "the nodes lack the sockets or cores for this placement. Choose another, or other nodes."},
         {"(the set-up line failed: .*?)  ", "%1. Correct the saved host."},
-        {"unable to reliably start one or more daemons|Could not resolve hostname",
+        {"(?:Remote host:|Unable to run bstrap_proxy on) +(\\S+)",
+         "the launcher could not start on the node %1. Check that ssh reaches it without a prompt, and finds MPI "
+         "there."},
+        {"(?|env: .(.*?).: No such file or directory|execvp error on file (\\S+))",
+         "the ranks cannot find %1. Check that it is in a folder that all nodes share."},
+        {"unable to reliably start one or more daemons",
          "mpirun could not start on the other nodes. Check that ssh reaches each without a prompt, and finds Open MPI "
          "there."},
         // Open MPI sometimes loses a rank's message on its way to mpirun.

@@ -10,6 +10,15 @@ namespace mpilens
 /// `status` is the launcher's exit status, or negative if a signal ended it.
 std::string explainFailure(std::span<const std::string> log, int status);
 
+/// The node that this line of ssh, Slurm or a launcher shows to be dead or out of reach; empty if it shows none.
+std::string deadNodeIn(std::string_view line);
+/// Says that these nodes do not answer, and what to do.
+std::string deadNodesText(std::span<const std::string> nodes);
+
+/// Saves what a launcher printed among the user's data, and returns a line that says where. It is empty if there was
+/// nothing to save, or that failed.
+std::string keepLauncherLog(const std::string& command, std::span<const std::string> log);
+
 /// Explains what ssh printed on standard error.
 std::string explainLoginFailure(const std::string& destination, const std::string& output);
 

@@ -5,6 +5,14 @@
 namespace mpilens
 {
 
+bool Work::writesFiles() const
+{
+    return std::ranges::any_of(jobs, [](const Job& job) {
+        return benchmarkNamed(job.plan.benchmark).traits.pattern == Pattern::FileIo &&
+               !job.plan.userOptions.has("program");
+    });
+}
+
 void WorkResult::requireComplete() const
 {
     if (failure && failure->isBadInput)

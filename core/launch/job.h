@@ -36,6 +36,9 @@ struct Work {
     std::vector<Job> jobs;
     std::optional<AbDesign> ab;
     std::shared_ptr<const Survey> survey;
+
+    /// Whether its ranks make files, which they must have time to remove when it is stopped.
+    bool writesFiles() const;
 };
 
 struct Failure {
@@ -44,6 +47,7 @@ struct Failure {
     std::string message;
     bool isBadInput = false; ///< The plan could never have worked, as opposed to a run that went wrong.
     Remedy remedy = None;
+    std::shared_ptr<const Work> work; ///< For InstallEngine, what is to be run again.
 };
 
 struct WorkResult {

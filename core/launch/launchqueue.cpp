@@ -25,11 +25,14 @@ Passes passesOf(std::size_t job, Plan asked, const Plan& placed)
     // The command repeats only one side of an A/B run, so --paired would be refused.
     if (launches.size() == passes.size())
         asked.userOptions.values.erase("paired");
-    const std::string command = commandOf(asked);
+    const std::string command = commandOf({asked.benchmark, withoutSecrets(asked.userOptions)});
     for (std::size_t i = 0; i < launches.size(); ++i) {
         const PlannedLaunch& launch = launches[i];
         passes[i / (launches.size() / passes.size())].push_back(
-            {job, launch, {command, "", launch.launcher, static_cast<int>(launches.size()), launch.label, launch.mca}});
+            {job,
+             launch,
+             {command, "", withoutSecrets(launch.launcher), static_cast<int>(launches.size()), launch.label, launch.mca,
+              launch.env}});
     }
     return passes;
 }

@@ -1,7 +1,9 @@
 #include "core/launch/launchsequence.h"
 
 #include "core/base/error.h"
+#include "core/base/variables.h"
 #include "core/launch/failure.h"
+#include "core/launch/launchcheck.h"
 
 namespace mpilens
 {
@@ -15,30 +17,19 @@ bool isRefusalOnOneRank(const PlannedLaunch& launch, const std::string& message)
     return !refusal.empty() && message == refusal;
 }
 
-std::string separateJobsError(int ranks)
+std::set<std::string> settingsThatDiffer(const LaunchQueue& queue)
 {
-    return fmt::format(
-        "the launcher started separate one-rank jobs in place of one job of {} ranks, so it does not belong "
-        "to the MPI library that the engine was built with. Name the right one with --mpirun.",
-        ranks);
-}
-
-/// Returns an empty string if the launch is as planned, or if its start record was damaged.
-std::string startError(const PlannedLaunch& launch, const Environment& environment, int starts)
-{
-    if (environment.ranks.empty())
-        return {};
-    if (starts > 1 || std::ssize(environment.ranks) != launch.ranks)
-        return environment.ranks.size() == 1
-                   ? separateJobsError(launch.ranks)
-                   : fmt::format(
-                         "one job of {} ranks was asked for, and the launcher started {} with {}. Check --mpirun.",
-                         launch.ranks, starts > 1 ? "several" : "one", environment.ranks.size());
-    const std::string placement = launch.launcher.text("placement");
-    if (!placement.empty() && (placement == "other-node") != (environment.hosts.size() > 1))
-        return fmt::format("--placement {} was asked for, and the ranks report {}. Check --nodes.", placement,
-                           environment.hosts.size() > 1 ? "two hosts" : "one host");
-    return {};
+    std::map<std::string, std::size_t> counts;
+    for (const LaunchGroup& group : queue.groups)
+        for (const QueuedLaunch& queued : group.launches)
+            for (const char* option : {"mca", "env"})
+                for (const std::string& setting : queued.launch.launcher.list(option))
+                    ++counts[setting];
+    std::set<std::string> differing;
+    for (const auto& [setting, count] : counts)
+        if (count < queue.launchCount)
+            differing.insert(setting);
+    return differing;
 }
 
 /// Only the first sentence of the engine's message is used, since the advice after it is for a launch alone.
@@ -54,7 +45,8 @@ std::string whyTurnsFailed(std::span<const std::string> log, int status)
 } // namespace
 
 LaunchSequence::LaunchSequence(const Work& work, LaunchQueue queue, std::function<void()> stopLaunches)
-    : m_ab(work.ab), m_queue(std::move(queue)), m_stopLaunches(std::move(stopLaunches))
+    : m_ab(work.ab), m_queue(std::move(queue)), m_stopLaunches(std::move(stopLaunches)), m_libraries(work.jobs.size()),
+      m_comparedSettings(settingsThatDiffer(m_queue))
 {
     for (const Job& job : work.jobs)
         m_recorders.emplace_back(job.path, job.plan.benchmark);
@@ -75,13 +67,20 @@ void LaunchSequence::beginStep(const CommandOf& commandOf)
             context.interleaved = !m_ab;
         }
         context.launchCommand = commandOf(member);
-        m_recorders[member.queued.job].beginLaunch(context);
+        withoutSecrets(member.queued.launch.launcher, &member.secrets);
+        // A short value would be found in much other text.
+        std::erase_if(member.secrets, [](const std::string& secret) { return secret.size() < 6; });
+        m_recorders[member.queued.job].beginLaunch(context, m_libraries[member.queued.job]);
         m_step.push_back(std::move(member));
     }
 }
 
 void LaunchSequence::record(int member, std::string_view line)
 {
+    std::string hidden;
+    for (const std::string& secret : m_step[member].secrets)
+        if (recordKind(line).empty())
+            line = hidden = replaced(line, secret, hiddenValue);
     if (!m_holding) {
         write(member, [&](Recorder& recorder) { recorder.add(member, line); });
         return;
@@ -124,11 +123,20 @@ void LaunchSequence::checkStarts()
     for (int member = 0; member < std::ssize(m_step) && !m_holding; ++member) {
         const Recorder& recorder = recorderOf(member);
         const PlannedLaunch& launch = m_step[member].queued.launch;
-        if (m_step[member].ended || recorder.launchIndex(member) < 0 || launch.launcher.has("program"))
+        if (m_step[member].ended || recorder.launchIndex(member) < 0)
             continue;
-        const Environment& environment = recorder.run().launches[recorder.launchIndex(member)].environment;
-        if (auto error = startError(launch, environment, recorder.startsSeen(member)); !error.empty())
-            fail({std::move(error)}, member);
+        if (recorder.startsSeen(member) > 1)
+            fail({separateJobsError(launch)}, member);
+        if (recorder.launchIndex(member) >= std::ssize(recorder.run().launches) ||
+            std::exchange(m_step[member].checked, true))
+            continue;
+        const std::size_t job = m_step[member].queued.job;
+        const LaunchCheck check = checkLaunch(launch, recorder.run().launches[recorder.launchIndex(member)],
+                                              m_libraries[job], m_comparedSettings);
+        if (check.failure)
+            fail(*check.failure, member);
+        else if (!check.warning.empty() && m_warned.emplace(job, check.warning).second)
+            write(member, [&](Recorder& own) { own.addRecord(member, record::warning(check.warning)); });
     }
 }
 
@@ -162,21 +170,27 @@ void LaunchSequence::giveUpTurns(int member, int status)
 
 void LaunchSequence::recordEnding(int member, int status)
 {
+    write(member, [&](Recorder& own) { own.releaseSiteOutput(member); });
     checkStarts();
     const Recorder& recorder = recorderOf(member);
     const PlannedLaunch& launch = m_step[member].queued.launch;
     const auto ending = recorder.engineEnding(member);
-    const bool siteProgramDone =
-        launch.launcher.has("program") && status == 0 && recorder.startsSeen(member) > 0 && !m_stopping;
+    const bool siteProgramDone = launch.launcher.has("program") && status == 0 && !m_stopping;
+    write(member, [&](Recorder& own) {
+        if (siteProgramDone && !own.siteProgramMeasured(member))
+            fail({fmt::format("{} printed no results that mpilens reads. Check --program-arg.{}",
+                              launch.launcher.text("program"), quotedOutput(joined(own.launchLog(member), "\n")))},
+                 member);
+    });
     // Only rank 0 refuses a plan, so several refusals come from several jobs.
     if (recorder.startsSeen(member) == 0 &&
         (recorder.endsSeen(member) > 1 || (ending && isRefusalOnOneRank(launch, ending->second))))
-        fail({separateJobsError(launch.ranks)}, member);
+        fail({separateJobsError(launch)}, member);
     // If a launch stopped because another one ended, that other launch reports the cause.
     else if (ending && ending->first != Ending::Complete && ending->first != Ending::Stopped)
         fail({ending->second, status == 2}, member);
     else if (!ending && !m_stopping && !siteProgramDone)
-        fail({explainFailure(recorder.launchLog(member), status)}, member);
+        fail(launcherFailure(member, status), member);
     const std::string message = m_step[member].failure;
     Ending how = siteProgramDone ? Ending::Complete : Ending::Stopped;
     if (!message.empty())
@@ -281,6 +295,12 @@ std::vector<std::string> LaunchSequence::launchLog(int member) const
 {
     const auto log = recorderOf(member).launchLog(member);
     return m_holding ? m_step[member].held : std::vector(log.begin(), log.end());
+}
+
+Failure LaunchSequence::launcherFailure(int member, int status) const
+{
+    const auto log = launchLog(member);
+    return {explainFailure(log, status) + keepLauncherLog(m_step[member].queued.context.launchCommand, log)};
 }
 
 Progress LaunchSequence::progress(double elapsedSeconds) const

@@ -21,10 +21,12 @@ public:
         std::optional<Membership> membership;
         std::vector<std::string> held; ///< Its output, which is held back until all members are measuring.
         bool reportedProgress = false;
+        bool checked = false; ///< Its start record has been held against its plan.
         bool ended = false;
         std::string failure;
+        std::vector<std::string> secrets; ///< To be hidden in what the launcher prints.
     };
-    /// The shell command that starts a member.
+    /// The shell command that starts a member, as it is to be recorded.
     using CommandOf = std::function<std::string(const Member&)>;
 
     /// `stopLaunches` must end what is running. It is called on a failure, and when launches cannot take turns.
@@ -36,9 +38,11 @@ public:
     std::span<const Member> step() const { return m_step; }
     bool hasResults() const { return std::ranges::any_of(m_recorders, &Recorder::hasResults); }
 
+    /// The site's MPI library for each job, which the ranks must have loaded.
+    void expectLibraries(std::vector<SiteMpi> libraries) { m_libraries = std::move(libraries); }
     void beginStep(const CommandOf& commandOf);
     void record(int member, std::string_view line);
-    /// Fails the run if a launch has other ranks or hosts than were asked for.
+    /// Fails the run if a launch is not what was asked for; see checkLaunch.
     void checkStarts();
     /// `status` is the launcher's, or negative if it was killed.
     void endLaunch(int member, int status);
@@ -65,6 +69,8 @@ public:
     /// Whether the engine has said how this launch ended.
     bool engineEnded(int member) const { return recorderOf(member).endsSeen(member) > 0; }
     std::vector<std::string> launchLog(int member) const;
+    /// Says why a launcher ended with this status, and keeps its whole output in a file.
+    Failure launcherFailure(int member, int status) const;
     Progress progress(double elapsedSeconds) const;
 
 private:
@@ -86,6 +92,9 @@ private:
     LaunchQueue m_queue;
     std::function<void()> m_stopLaunches;
     std::deque<Recorder> m_recorders;
+    std::vector<SiteMpi> m_libraries;
+    std::set<std::string> m_comparedSettings;               ///< The NAME=VALUE that only some launches have.
+    std::set<std::pair<std::size_t, std::string>> m_warned; ///< Each job gets a warning once.
     std::vector<Member> m_step;
     std::set<std::size_t> m_jobsWithNotice;
     std::size_t m_group = 0;

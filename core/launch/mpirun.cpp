@@ -1,8 +1,10 @@
 #include "core/launch/mpirun.h"
 
 #include "core/base/text.h"
-#include "core/launch/hosts/placement.h"
+#include "core/base/variables.h"
+#include "core/launch/mcaparameters.h"
 #include "core/launch/siteprogram.h"
+#include "core/result/runsetup.h"
 
 #include <algorithm>
 
@@ -13,147 +15,152 @@ namespace
 
 using Command = std::vector<std::string>;
 
-/// Where the ranks go, in Open MPI 4's terms.
-struct RankLayout {
-    int ranks = 0;
-    Nodes nodes;     ///< Each named node has its slot count filled in.
-    int perNode = 0; ///< 0 if it is left to the launcher.
-    std::string mapping = "core";
-    std::string binding = "core";
-    bool oversubscribes = false;
-    std::vector<std::string> parameters; ///< NAME=VALUE.
-
-    bool isEven() const
-    {
-        return std::ranges::all_of(nodes.named, [&](const Node& node) { return node.slotCount == perNode; });
-    }
-};
-
-void append(Command& command, std::initializer_list<std::string> more)
+void append(Command& command, const Command& more)
 {
-    command.insert(command.end(), more);
+    command.insert(command.end(), more.begin(), more.end());
 }
 
-/// Inside a batch job, the launcher has the whole allocation.
-bool staysOnSite(const PlannedLaunch& launch, const SiteFacts& facts)
+/// Whether --launcher-arg gives this flag, in which case ours is left out.
+bool userGives(const Settings& launcher, std::string_view flag)
 {
-    return !launch.launcher.has("nodes") && !facts.inAllocation && !facts.submits &&
-           facts.launcherKind != LauncherKind::Srun;
-}
-
-void mapRanks(RankLayout& layout, const Settings& launcher)
-{
-    Nodes& nodes = layout.nodes;
-    const std::string placement = launcher.text("placement");
-    const bool stated = launcher.has("ranks-per-node");
-    if (stated)
-        layout.perNode = launcher.integer("ranks-per-node");
-    else if (nodes.count > 0)
-        layout.perNode = (layout.ranks + nodes.count - 1) / nodes.count;
-    long slotCount = nodes.named.empty() ? static_cast<long>(nodes.count) * layout.perNode : 0;
-    for (Node& node : nodes.named) {
-        if (node.slotCount == 0 || stated)
-            node.slotCount = layout.perNode;
-        slotCount += node.slotCount;
-    }
-    if (nodes.count > 0 && slotCount < layout.ranks && (stated || !layout.oversubscribes))
-        throw InputError("{} ranks do not fit in the {} slots of these nodes. Use fewer ranks, or more nodes or slots.",
-                         layout.ranks, slotCount);
-    if (launcher.has("map-by"))
-        layout.mapping = launcher.text("map-by");
-    else if (placement == "other-socket")
-        layout.mapping = "socket";
-    else if (placement != "same-socket" && (nodes.count > 0 || stated))
-        layout.mapping = "node";
-}
-
-RankLayout layoutOf(const PlannedLaunch& launch, const SiteFacts& facts)
-{
-    const Settings& launcher = launch.launcher;
-    RankLayout layout{.ranks = launch.ranks,
-                      .nodes = nodesUsedBy(launch),
-                      .oversubscribes = launcher.has("oversubscribe"),
-                      .parameters = launcher.list("mca")};
-    const bool here = staysOnSite(launch, facts);
-    const bool lacksCores = here && facts.cores > 0 && launch.ranks > facts.cores;
-    if (lacksCores && !layout.oversubscribes)
-        throw TooFewCores("{} ranks need {} cores, and {} has {}. {} --oversubscribe to let ranks share a "
-                          "core; the times then measure the scheduler too, and are marked so.",
-                          launch.ranks, launch.ranks, launcher.has("ssh") ? launcher.text("ssh") : "this machine",
-                          facts.cores, facts.cores > 1 ? "Use fewer ranks, or add" : "Add");
-    if (here && facts.sockets == 1 && launcher.text("placement") == "other-socket")
-        throw InputError("--placement other-socket needs two sockets, and there is one. Run it on another machine.");
-    mapRanks(layout, launcher);
-    if (launcher.has("bind-to"))
-        layout.binding = launcher.text("bind-to");
-    else if (lacksCores)
-        layout.binding = "none";
-    // Open MPI yields by itself only if it sees the shortage, which it does not under taskset.
-    if (lacksCores && facts.launcherKind != LauncherKind::Mpich &&
-        launcher.text("mca").find("mpi_yield_when_idle") == std::string::npos)
-        layout.parameters.insert(layout.parameters.begin(), "mpi_yield_when_idle=1");
-    return layout;
+    return std::ranges::any_of(launcher.list("launcher-arg"), [&](const std::string& word) {
+        return word.starts_with('-') && nameOfSetting(word.substr(word.starts_with("--") ? 2 : 1)) == flag;
+    });
 }
 
 /// A node that is cut off from mpirun then ends its ranks after 25 s, and not after Open MPI's eight minutes.
-Command keepAlive(const RankLayout& layout)
+Command keepAlive(const Command& parameters)
 {
-    if (joined(layout.parameters, " ").find("oob_tcp_keepalive") != std::string::npos)
+    if (joined(parameters, " ").find("oob_tcp_keepalive") != std::string::npos)
         return {};
     return {"--mca", "oob_tcp_keepalive_time",   "10", "--mca", "oob_tcp_keepalive_intvl", "5",
             "--mca", "oob_tcp_keepalive_probes", "3"};
 }
 
-Command openMpiCommand(const RankLayout& layout, const PlannedLaunch& launch, const SiteFacts& facts)
+Command openMpiCommand(const RankLayout& layout, const Settings& launcher, const SiteFacts& facts)
 {
     const bool isVersion5 = facts.launcherKind == LauncherKind::OpenMpi5;
     const auto level = [&](const std::string& name) { return isVersion5 && name == "socket" ? "package" : name; };
+    const Command parameters = effectiveParameters(launcher, layout.lacksCores);
+    const std::string placement = launcher.text("placement");
     Command words = {facts.launcher, "-np", std::to_string(layout.ranks)};
     if (facts.root)
         append(words, {"--allow-run-as-root"});
     std::string mapping = level(layout.mapping);
-    if (launch.launcher.text("placement") == "other-socket")
+    if (placement == "other-socket")
         mapping = "ppr:1:" + mapping; // Unlike "socket", this fails where there is only one.
+    else if (placement == "same-socket" && layout.mapping == "socket")
+        mapping = "ppr:2:" + mapping;
     if (!layout.nodes.named.empty()) {
         append(words, {"--host", layout.nodes.withSlots()});
         if (!isVersion5 && !facts.inAllocation && !facts.submits)
-            std::ranges::copy(keepAlive(layout), std::back_inserter(words));
-    } else if (layout.perNode > 0 && !launch.launcher.text("placement").ends_with("socket")) {
+            append(words, keepAlive(parameters));
+    } else if (layout.perNode > 0 && !placement.ends_with("socket")) {
         if (mapping != "node" && mapping != "core")
             throw InputError("--map-by {} needs the nodes by name. Name them with --nodes, or map by node or core.",
                              layout.mapping);
-        append(words, {"--rank-by", mapping == "node" ? "node" : "slot"});
+        if (!userGives(launcher, "rank-by"))
+            append(words, {"--rank-by", mapping == "node" ? "node" : "slot"});
         mapping = fmt::format("ppr:{}:node", layout.perNode);
     }
     if (layout.oversubscribes && !isVersion5)
         append(words, {"--oversubscribe"});
-    append(words,
-           {"--map-by", mapping + (layout.oversubscribes && isVersion5 ? ":OVERSUBSCRIBE" : ""), "--bind-to",
-            level(layout.binding) + (layout.oversubscribes && layout.binding != "none" ? ":overload-allowed" : "")});
-    for (const auto& setting : layout.parameters)
-        append(words, {"--mca", setting.substr(0, setting.find('=')), setting.substr(setting.find('=') + 1)});
+    if (!userGives(launcher, "map-by"))
+        append(words, {"--map-by", mapping + (layout.oversubscribes && isVersion5 ? ":OVERSUBSCRIBE" : "")});
+    if (!userGives(launcher, "bind-to"))
+        append(words,
+               {"--bind-to", level(layout.binding) +
+                                 (layout.oversubscribes && layout.binding != "none" ? ":overload-allowed" : "")});
+    for (const auto& setting : parameters) {
+        // mpirun pastes them between double quotes into the command that ssh runs on the other nodes.
+        if (layout.nodes.named.size() > 1 && setting.find_first_of("$`\"\\") != std::string::npos)
+            throw InputError(
+                "--mca {}: mpirun would let a shell on the other nodes expand this value. Give it as --env "
+                "OMPI_MCA_NAME=VALUE.",
+                nameOfSetting(setting));
+        append(words, {"--mca", nameOfSetting(setting), setting.substr(setting.find('=') + 1)});
+    }
+    // Unlike the other launchers, it does not pass its environment on to other nodes.
+    auto passedOn = facts.setupVariables;
+    for (const std::string& setting : launcher.list("env"))
+        if (setting == nameOfSetting(setting) && std::ranges::count(passedOn, setting) == 0)
+            passedOn.push_back(setting);
+    for (const std::string& name : passedOn)
+        if (!name.starts_with("OMPI_MCA_"))
+            append(words, {"-x", name});
     return words;
 }
 
-Command mpichCommand(const RankLayout& layout, const SiteFacts& facts)
+/// What the Hydra of MPICH and that of Intel MPI have in common.
+Command hydraCommand(const RankLayout& layout, const Settings& launcher, const SiteFacts& facts)
 {
-    if (!layout.parameters.empty())
-        throw InputError("--mca is only for Open MPI, and {} is MPICH's launcher. Export MPIR_CVAR variables instead.",
-                         facts.launcher);
     Command words = {facts.launcher, "-n", std::to_string(layout.ranks)};
-    // Hydra fills each host's slots in turn and then starts again, so one slot for each host maps by node.
     const bool even = layout.isEven();
     if (!layout.nodes.named.empty())
         append(words, {"-hosts", even ? layout.nodes.names() : layout.nodes.withSlots()});
-    if (even && (layout.perNode > 0 || layout.mapping == "node"))
-        append(words, {"-ppn", std::to_string(layout.mapping == "node" ? 1 : layout.perNode)});
-    append(words, {"-bind-to", layout.binding});
-    if (layout.binding != "none")
+    // Hydra fills each host's slots in turn and then starts again, so one slot for each host maps by node. It takes all
+    // the nodes of a job for that.
+    if (even && (layout.perNode > 0 || layout.mapping == "node") && !userGives(launcher, "ppn"))
+        append(words,
+               {"-ppn", std::to_string(layout.mapping == "node" && !layout.leavesNodesFree ? 1 : layout.perNode)});
+    return words;
+}
+
+Command mpichCommand(const RankLayout& layout, const Settings& launcher, const SiteFacts& facts)
+{
+    Command words = hydraCommand(layout, launcher, facts);
+    if (!userGives(launcher, "bind-to"))
+        append(words, {"-bind-to", layout.binding});
+    if (layout.binding != "none" && !userGives(launcher, "bind-to") && !userGives(launcher, "map-by"))
         append(words, {"-map-by", layout.mapping == "node" ? layout.binding : layout.mapping});
     return words;
 }
 
-Command srunCommand(const RankLayout& layout, const SiteFacts& facts)
+/// It accepts -bind-to and -map-by, and ignores them.
+Command intelCommand(const RankLayout& layout, const Settings& launcher, const SiteFacts& facts)
+{
+    static const std::map<std::string, std::string> domains = {{"core", "core"},      {"hwthread", "1"},
+                                                               {"l2cache", "cache2"}, {"l3cache", "cache3"},
+                                                               {"numa", "numa"},      {"socket", "socket"}};
+    static const std::map<std::string, std::string> orders = {
+        {"core", "compact"}, {"hwthread", "compact"}, {"node", "compact"}, {"socket", "scatter"}};
+    if (!orders.contains(layout.mapping))
+        throw InputError("Intel MPI cannot map by {}. Choose core, socket or node.", layout.mapping);
+    if (!layout.isEven())
+        throw InputError(
+            "Intel MPI gives every node of -hosts the same number of ranks. Leave out the slots of --nodes.");
+    Command words = hydraCommand(layout, launcher, facts);
+    // The launcher itself reads these. Of two that have one name, the later counts.
+    Command settings;
+    if (launcher.text("env").find("I_MPI_PIN") == std::string::npos || launcher.has("bind-to"))
+        settings = layout.binding == "none" ? Command{"I_MPI_PIN=off"}
+                                            : Command{"I_MPI_PIN=on", "I_MPI_PIN_DOMAIN=" + domains.at(layout.binding),
+                                                      "I_MPI_PIN_ORDER=" + orders.at(layout.mapping)};
+    // Without this, it ignores -ppn in a batch job.
+    if ((facts.inAllocation || facts.submits) && std::ranges::count(words, "-ppn") > 0)
+        settings.emplace_back("I_MPI_JOB_RESPECT_PROCESS_PLACEMENT=off");
+    for (const std::string& setting : launcher.list("env"))
+        if (setting.starts_with("I_MPI_") && setting != nameOfSetting(setting))
+            settings.push_back(setting);
+    for (const std::string& setting : settings)
+        append(words, {"-genv", nameOfSetting(setting), setting.substr(setting.find('=') + 1)});
+    return words;
+}
+
+/// Empty to leave it to the site. "srun --mpi=list" shows Slurm's plugins, and nothing of what the library speaks.
+std::string pmiTypeOf(const Settings& launcher, const SiteFacts& facts)
+{
+    using enum RunSetup::Library;
+    if (launcher.has("pmi") || facts.slurm.hasPmiDefault || userGives(launcher, "mpi"))
+        return launcher.text("pmi");
+    const auto library = libraryNamed(facts.mpi.name.empty() ? facts.engine.mpi : facts.mpi.name);
+    const auto isListed = [&](const char* type) { return std::ranges::count(facts.slurm.pmiTypes, type) > 0; };
+    if (library == CrayMpich)
+        return isListed("cray_shasta") ? "cray_shasta" : "";
+    return (library == OpenMpi || library == Unknown) && isListed("pmix") ? "pmix" : "pmi2";
+}
+
+Command srunCommand(const RankLayout& layout, const Settings& launcher, const SiteFacts& facts)
 {
     static const std::map<std::string, std::string> bindings = {
         {"core", "cores"}, {"hwthread", "threads"}, {"socket", "sockets"}, {"numa", "ldoms"}, {"none", "none"}};
@@ -168,13 +175,15 @@ Command srunCommand(const RankLayout& layout, const SiteFacts& facts)
     if (std::ranges::adjacent_find(named, std::not_equal_to(), &Node::slotCount) != named.end())
         throw InputError(
             "srun gives every node the same number of ranks. Leave out the slots of --nodes, or use mpirun.");
-    Command words = {facts.launcher,
-                     facts.pmix ? "--mpi=pmix" : "--mpi=pmi2",
-                     fmt::format("--ntasks={}", layout.ranks),
-                     "--kill-on-bad-exit=1",
-                     "--cpu-bind=" + bindings.at(layout.binding),
-                     "--distribution=" + mappings.at(layout.mapping)};
-    if (layout.nodes.count > 0)
+    Command words = {facts.launcher};
+    const std::string pmiType = pmiTypeOf(launcher, facts);
+    if (!pmiType.empty())
+        append(words, {"--mpi=" + pmiType});
+    append(words, {fmt::format("--ntasks={}", layout.ranks), "--kill-on-bad-exit=1",
+                   "--cpu-bind=" + bindings.at(layout.binding), "--distribution=" + mappings.at(layout.mapping)});
+    if (layout.leavesNodesFree)
+        append(words, {fmt::format("--nodes={}", layout.nodesFilled())});
+    else if (layout.nodes.count > 0)
         append(words, {fmt::format("--nodes={}", std::min(layout.nodes.count, layout.ranks))});
     if (!layout.nodes.named.empty() && layout.nodes.count <= layout.ranks)
         append(words, {"--nodelist=" + layout.nodes.names()});
@@ -182,11 +191,59 @@ Command srunCommand(const RankLayout& layout, const SiteFacts& facts)
         append(words, {fmt::format("--ntasks-per-node={}", layout.perNode)});
     if (layout.oversubscribes)
         append(words, {"--overcommit"});
-    if (!layout.parameters.empty())
-        append(words, {"env"});
-    for (const auto& setting : layout.parameters)
-        append(words, {"OMPI_MCA_" + setting});
     return words;
+}
+
+/// The variables that srun cannot pass on as a launcher of the library's own would.
+Command srunVariables(const RankLayout& layout, const Settings& launcher, const SiteFacts& facts)
+{
+    using enum RunSetup::Library;
+    const auto library = libraryNamed(facts.mpi.name);
+    Command settings;
+    if (library == OpenMpi || library == Unknown)
+        for (const auto& setting : effectiveParameters(launcher, layout.lacksCores))
+            settings.push_back("OMPI_MCA_" + setting);
+    // Without Slurm's own library, Intel MPI starts as separate one-rank jobs.
+    if (library == IntelMpi && pmiTypeOf(launcher, facts) != "pmix" && !facts.slurm.pmi2Library.empty())
+        settings.push_back("I_MPI_PMI_LIBRARY=" + facts.slurm.pmi2Library);
+    return settings;
+}
+
+void requireOptionsOfLauncher(const Settings& launcher, const SiteFacts& facts)
+{
+    using enum RunSetup::Library;
+    const auto library = libraryNamed(facts.mpi.name);
+    const bool isHydra = facts.launcherKind == LauncherKind::Mpich || facts.launcherKind == LauncherKind::IntelMpi;
+    if (launcher.has("mca") && (isHydra || (library != OpenMpi && library != Unknown)))
+        throw InputError("--mca is only for Open MPI, and {} launches {}. Set that library's variables with --env.",
+                         facts.launcher, facts.mpi.name.empty() ? "another library" : facts.mpi.name);
+    if (launcher.has("pmi") && facts.launcherKind != LauncherKind::Srun)
+        throw InputError("--pmi has an effect only with srun. Add --mpirun srun, or leave it out.");
+}
+
+/// What each rank runs. The variables are set by env, which does that alike under every launcher.
+Command rankCommand(const PlannedLaunch& launch, const SiteFacts& facts, Command variables)
+{
+    const Settings& launcher = launch.launcher;
+    for (const std::string& setting : launcher.list("env"))
+        if (setting != nameOfSetting(setting))
+            variables.push_back(setting);
+    if (launcher.has("env") && !launcher.has("program"))
+        variables.push_back(fmt::format("{}={}", recordedVariables, joined(launcher.list("env"), ",", nameOfSetting)));
+    Command words = shellWords(launcher.text("wrapper"));
+    if (launcher.has("program")) {
+        append(words, siteProgramCommand(launch, facts.program));
+    } else {
+        append(words, {facts.program, launch.benchmark});
+        append(words, toArguments(engineOptions(benchmarkNamed(launch.benchmark)), launch.engine));
+    }
+    if (variables.empty())
+        return words;
+    if (words.front().find('=') != std::string::npos)
+        throw InputError("env would take the path {} for a variable. Move it to a path without '='.", words.front());
+    variables.insert(variables.begin(), "env");
+    append(variables, words);
+    return variables;
 }
 
 } // namespace
@@ -194,26 +251,28 @@ Command srunCommand(const RankLayout& layout, const SiteFacts& facts)
 std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFacts& facts,
                                        const std::optional<Membership>& membership)
 {
+    using enum LauncherKind;
+    const Settings& launcher = launch.launcher;
     const RankLayout layout = layoutOf(launch, facts);
+    requireOptionsOfLauncher(launcher, facts);
+    const bool isSrun = facts.launcherKind == Srun;
     Command words;
-    if (facts.launcherKind == LauncherKind::Mpich)
-        words = mpichCommand(layout, facts);
-    else if (facts.launcherKind == LauncherKind::Srun)
-        words = srunCommand(layout, facts);
-    else
-        words = openMpiCommand(layout, launch, facts);
-    append(words, {facts.program});
-    if (launch.launcher.has("program")) {
-        std::ranges::copy(siteProgramArguments(launch), std::back_inserter(words));
-        return words;
-    }
-    append(words, {launch.benchmark});
-    std::ranges::copy(toArguments(engineOptions(benchmarkNamed(launch.benchmark)), launch.engine),
-                      std::back_inserter(words));
+    if (membership && (facts.inAllocation || isSrun))
+        append(words, {overlapSetting});
+    if (facts.slurm.withholdsVariables)
+        append(words, {exportSetting});
+    if (!words.empty())
+        words.insert(words.begin(), "env");
+    const std::map<LauncherKind, decltype(&srunCommand)> builders = {{OpenMpi4, openMpiCommand},
+                                                                     {OpenMpi5, openMpiCommand},
+                                                                     {Mpich, mpichCommand},
+                                                                     {IntelMpi, intelCommand},
+                                                                     {Srun, srunCommand}};
+    append(words, builders.at(facts.launcherKind)(layout, launcher, facts));
+    append(words, launcher.list("launcher-arg"));
+    append(words, rankCommand(launch, facts, isSrun ? srunVariables(layout, launcher, facts) : Command()));
     if (membership)
         append(words, {"--" + membershipOption().name, formatMembership(*membership)});
-    if (membership && (facts.inAllocation || facts.launcherKind == LauncherKind::Srun))
-        words.insert(words.begin(), {"env", overlapSetting});
     return words;
 }
 

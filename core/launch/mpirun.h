@@ -1,9 +1,8 @@
 // Builds the command for a launch, with the flags of the launcher in use. It always states mapping and binding.
 #pragma once
 
-#include "core/launch/hosts/sitefacts.h"
+#include "core/launch/ranklayout.h"
 #include "core/plan/membership.h"
-#include "core/plan/plan.h"
 
 namespace mpilens
 {
@@ -13,11 +12,8 @@ namespace mpilens
 constexpr int staggerMilliseconds = 30;
 /// Without this, Slurm keeps a job step waiting while another holds the CPUs. mpirun starts its daemons as a step too.
 constexpr const char* overlapSetting = "SLURM_OVERLAP=1";
-
-/// The error for a launch that --oversubscribe would allow.
-struct TooFewCores : InputError {
-    using InputError::InputError;
-};
+/// A job that was submitted with SBATCH_EXPORT=NONE passes nothing on to its steps without this.
+constexpr const char* exportSetting = "SLURM_EXPORT_ENV=ALL";
 
 /// The program and its arguments. Throws InputError for a launch that does not fit the site or its launcher.
 std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFacts& facts,

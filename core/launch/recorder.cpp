@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/formats/open.h"
 #include "core/launch/history.h"
+#include "core/launch/siteprogram.h"
 #include "core/plan/catalogue.h"
 
 namespace mpilens
@@ -14,8 +15,11 @@ Recorder::Recorder(const std::string& path, const std::string& benchmark)
 {
 }
 
-void Recorder::beginLaunch(LaunchContext context)
+void Recorder::beginLaunch(LaunchContext context, SiteMpi mpi)
 {
+    m_siteMpi = std::move(mpi);
+    m_rankLines.clear();
+    m_beforeStart.clear();
     m_runsProgram = context.launcher.has("program");
     const int member = context.member;
     m_members[member] = {std::move(context)};
@@ -24,6 +28,12 @@ void Recorder::beginLaunch(LaunchContext context)
 void Recorder::add(int member, std::string_view line)
 {
     Member& current = m_members[member];
+    if (m_runsProgram && isRankLine(line)) {
+        m_rankLines.emplace_back(line);
+        if (std::ssize(m_rankLines) == current.context.launcher.integer("ranks"))
+            releaseSiteOutput(member);
+        return;
+    }
     const auto kind = recordKind(line);
     bool declares = kind == "series";
     forEachKind([&](const auto& data) { declares |= kind == data.declarationRecord; });
@@ -74,10 +84,35 @@ void Recorder::addRecord(int member, const std::string& lines)
 
 void Recorder::addSiteOutput(int member, std::string_view line)
 {
-    // Both OSU and IMB begin with a comment. Any lines before that come from the launcher.
-    if (startsSeen(member) == 0 && line.starts_with('#'))
-        addRecord(member, record::start({.benchmark = m_benchmark}));
-    write(std::string(line) + '\n');
+    if (startsSeen(member) == 0)
+        m_beforeStart.emplace_back(line);
+    else
+        write(std::string(line) + '\n');
+}
+
+void Recorder::releaseSiteOutput(int member)
+{
+    if (!m_runsProgram || startsSeen(member) > 0)
+        return;
+    // A batch job of an earlier release prints no rank lines. Both OSU and IMB begin with a comment.
+    if (!m_rankLines.empty() || std::ranges::any_of(m_beforeStart, [](auto& line) { return line.starts_with('#'); })) {
+        // Lines that are missing would give a wrong rank count.
+        const bool complete = std::ssize(m_rankLines) == m_members[member].context.launcher.integer("ranks");
+        addRecord(member, record::start({.benchmark = m_benchmark,
+                                         .environment = complete ? environmentInRankLines(m_rankLines, m_siteMpi)
+                                                                 : Environment()}));
+    }
+    for (const std::string& line : std::exchange(m_beforeStart, {}))
+        write(line + '\n');
+}
+
+bool Recorder::siteProgramMeasured(int member)
+{
+    if (startsSeen(member) == 0)
+        return false;
+    m_siteBytesRead = 0;
+    write("");
+    return std::ranges::count(m_siteRun->series, launchIndex(member), &Series::launch) > 0;
 }
 
 void Recorder::endLaunch(int member, Ending ending, const std::string& message)

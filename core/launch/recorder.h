@@ -2,6 +2,7 @@
 // Launches that take turns are told apart by their member number; a launch alone is member 0.
 #pragma once
 
+#include "core/launch/hosts/sitempi.h"
 #include "core/launch/runfile.h"
 #include "core/result/records.h"
 
@@ -14,11 +15,15 @@ public:
     /// An empty path gives a new file in runsFolder(). Throws InputError if the file cannot be written.
     Recorder(const std::string& path, const std::string& benchmark);
 
-    void beginLaunch(LaunchContext context);
+    void beginLaunch(LaunchContext context, SiteMpi mpi = {});
     /// Throws RunError if the file cannot take it.
     void add(int member, std::string_view line);
     /// The same for records that mpilens makes itself.
     void addRecord(int member, const std::string& lines);
+    /// For a launch of --program that has ended: records what it printed, even if some ranks never reported.
+    void releaseSiteOutput(int member);
+    /// Whether the current launch of --program has printed results.
+    bool siteProgramMeasured(int member);
     /// Records how a launch ended, unless the engine did.
     void endLaunch(int member, Ending ending, const std::string& message);
 
@@ -31,6 +36,8 @@ public:
     void close();
     /// Keeps the file even if it is still empty, for a batch job that keeps running.
     void keepFile() { m_file.keep(); }
+    /// Flushes the file, and says whether the whole run is safely in it.
+    bool isOnDisk() const { return m_mayWrite && !m_savedAs.empty() && m_file.sync(); }
     /// The path of the saved run, or an empty string if it was not written.
     const std::string& savedAs() const { return m_savedAs; }
 
@@ -69,6 +76,9 @@ private:
 
     // With --program, the file is that program's output, between a start and an end record.
     bool m_runsProgram = false;
+    SiteMpi m_siteMpi;
+    std::vector<std::string> m_rankLines;
+    std::vector<std::string> m_beforeStart; ///< Its output until every rank has printed its line.
     std::string m_siteText;
     std::size_t m_siteBytesRead = 0;
     std::optional<Run> m_siteRun;

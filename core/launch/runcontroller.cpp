@@ -74,6 +74,7 @@ void RunController::startFirst()
             m_updateTimer.start();
         }
     });
+    connect(&runner(), &Runner::loginInstructions, this, &RunController::loginInstructions);
     connect(&runner(), &Runner::finished, this, [this] {
         runner().disconnect(this);
         analyse(true);

@@ -46,6 +46,8 @@ public:
 signals:
     void changed();
     void failed(const mpilens::Failure& failure);
+    /// See Runner::loginInstructions.
+    void loginInstructions(const std::string& text);
     void saved(const QString& path);
 
 private:

@@ -8,6 +8,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include <utility>
 
@@ -80,6 +81,11 @@ void RunFile::append(const std::string& text)
     close();
     throw RunError("cannot write {}: {}. The run was stopped{}; free some space, or name another file with -o.", path(),
                    cause, restored ? ", and the file is as it was before" : "");
+}
+
+bool RunFile::sync() const
+{
+    return m_file.isOpen() && fsync(m_file.handle()) == 0;
 }
 
 void RunFile::close()

@@ -22,6 +22,8 @@ public:
 
     /// The first call replaces the earlier contents. If a write fails, it restores them and throws RunError.
     void append(const std::string& text);
+    /// Waits until what was written is on the disk. It fails for a pipe or a device.
+    bool sync() const;
     /// Keeps the file even if it is still empty, so that no other run takes its name.
     void keep() { m_created = false; }
     /// Closes and unlocks the file. A new one that is still empty is removed.

@@ -1,9 +1,12 @@
 #include "core/launch/runner.h"
 
 #include "core/base/text.h"
+#include "core/base/variables.h"
 #include "core/formats/outputcheck.h"
 #include "core/launch/failure.h"
+#include "core/launch/hosts/engineinstall.h"
 #include "core/launch/hosts/shell.h"
+#include "core/launch/mcaparameters.h"
 #include "core/launch/mpirun.h"
 #include "core/launch/siteprogram.h"
 
@@ -17,6 +20,20 @@ namespace
 {
 
 constexpr int abortGraceMilliseconds = 10'000;
+constexpr int deadNodeGraceMilliseconds = 3000;
+
+/// The nodes that ssh cannot reach from the site, if it reaches any.
+std::vector<std::string> silentNodes(const Site& site, const Nodes& nodes)
+{
+    const auto result = runScript(
+        site,
+        fmt::format("printf '%s\\n' {} | timeout 30 xargs -P 32 -I NODE ssh -n -o BatchMode=yes -o ConnectTimeout=4 "
+                    "-- NODE echo answered",
+                    shellCommand(transformed(nodes.named, &Node::name))));
+    auto silent = transformed(split(result.err, '\n'), deadNodeIn);
+    std::erase(silent, "");
+    return result.out.find("answered") == std::string::npos ? std::vector<std::string>() : silent;
+}
 
 /// The Runner that is measuring on a site. Two runs at once would disturb each other. Slurm separates its own jobs.
 QPointer<Runner>& occupantOf(const Site& site)
@@ -36,12 +53,12 @@ Runner::Runner(Work work)
         requireOutputIsNoInput(job.path, launchInputs(placed.plan.userOptions));
         for (const PlannedLaunch& launch : launchesOf(placed.plan)) {
             if (launch.launcher.has("program"))
-                siteProgramArguments(launch);
+                siteProgramCommand(launch, {});
             // Asking the launcher for its version blocks, so inspectSites() does it. It is asked here only if Open MPI
             // would refuse the plan, because another launcher may accept it.
             const auto checkForOpenMpi = [&] { launchCommand(launch, findProgramsHere(launch.launcher)); };
             if (placed.direct() && !problemOf(checkForOpenMpi).empty())
-                launchCommand(launch, inspectHere(launch.launcher));
+                launchCommand(launch, inspectSite({}, launch.launcher));
         }
     }
     prepare();
@@ -53,6 +70,7 @@ Runner::Runner(const SubmittedJob& submitted) : m_work(submitted.work), m_seed(s
     for (const Plan& plan : submitted.placed)
         m_placed.push_back({plan, submitted.site});
     prepare();
+    m_sequence->expectLibraries(submitted.libraries);
     prepareBatchRun();
     m_batch->adopt(submitted, std::move(lock));
 }
@@ -104,14 +122,16 @@ void Runner::watch(const LineStream& stream)
 void Runner::inBackground(std::function<void()> work, std::function<void()> next)
 {
     const auto fail = std::bind_front(&LaunchSequence::fail, &*m_sequence);
-    const auto guarded = [work = std::move(work), fail]() -> BackgroundTask::Callback {
+    const auto guarded = [this, work = std::move(work), fail]() -> BackgroundTask::Callback {
         try {
             work();
             return [] {};
         } catch (const InputError& error) {
             return std::bind_front(fail, Failure{error.what(), true}, std::nullopt);
         } catch (const EngineMissing& error) {
-            return std::bind_front(fail, Failure{error.what(), false, Failure::InstallEngine}, std::nullopt);
+            return std::bind_front(fail,
+                                   Failure{error.what(), false, Failure::InstallEngine, std::make_shared<Work>(m_work)},
+                                   std::nullopt);
         }
     };
     const auto failed = [this](const std::string& message) { m_sequence->fail({message}); };
@@ -195,6 +215,8 @@ Progress Runner::progress() const
         progress.phase = "stopping";
     else if (m_waiting)
         progress.phase = "waiting for another run to end";
+    else if (m_installation)
+        progress = *m_installation;
     else if (isConnecting())
         progress.phase = "connecting to " + m_placed.front().site.name();
     else if (m_batch && !m_batch->phase().empty())
@@ -212,9 +234,13 @@ void Runner::connectToSites()
     inBackground([this] { inspectSites(); },
                  [this] {
                      m_connecting = false;
+                     m_installation.reset();
                      if (m_batch) {
                          m_batch->follow();
-                     } else if (!m_sequence->stopping() && std::ranges::any_of(m_facts, &SiteFacts::submits)) {
+                         return;
+                     }
+                     m_sequence->expectLibraries(transformed(m_facts, &SiteFacts::mpi));
+                     if (!m_sequence->stopping() && std::ranges::any_of(m_facts, &SiteFacts::submits)) {
                          prepareBatchRun();
                          m_batch->submit({.work = m_work, .seed = m_seed}, m_placed, m_facts);
                      } else {
@@ -227,16 +253,55 @@ void Runner::connectToSites()
 void Runner::inspectSites()
 {
     if (m_batch) {
-        connectTo(m_placed.front().site);
+        logIn(m_placed.front().site);
         return;
     }
     for (std::size_t job = 0; job < m_placed.size(); ++job) {
-        const PlacedPlan& placed = m_placed[job];
-        const Settings& options = placed.plan.userOptions;
-        m_facts[job] = placed.direct() ? inspectHere(options) : connectAndInspect(placed.site, options);
-        for (const PlannedLaunch& launch : launchesOf(placed.plan))
-            launchCommand(launch, m_facts[job]);
+        const auto& [plan, site] = m_placed[job];
+        const Settings& options = plan.userOptions;
+        SiteFacts& facts = m_facts[job];
+        if (job > 0 && site == m_placed[job - 1].site && inspectsAlike(options, m_placed[job - 1].plan.userOptions)) {
+            facts = m_facts[job - 1];
+        } else {
+            logIn(site);
+            facts = inspectSite(site, options);
+        }
+        // A mistake in the plan shows before minutes are spent on a build.
+        for (const PlannedLaunch& launch : launchesOf(plan)) {
+            launchCommand(launch, facts);
+            requireKnownParameters(launch.launcher, facts);
+        }
+        if (options.has("install"))
+            installEngine(site, options, facts, false, std::bind_front(&Runner::showInstallation, this));
+        requireProgram(facts, site, options);
     }
+}
+
+/// This and the next are called in the background.
+void Runner::logIn(const Site& site)
+{
+    const auto tell = [this](const std::string& text) {
+        QMetaObject::invokeMethod(this, [this, text] { emit loginInstructions(text); }, Qt::QueuedConnection);
+    };
+    bool told = false;
+    const auto withdraw = qScopeGuard([&] {
+        if (told)
+            tell({});
+    });
+    connectTo(site, [&](const std::string& text) {
+        told = true;
+        tell(text);
+    });
+}
+
+void Runner::showInstallation(const std::string& activity, double fraction)
+{
+    const auto show = [this, activity, fraction] {
+        m_installation = {fraction, activity};
+        emit installing(activity);
+        emit changed();
+    };
+    QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
 }
 
 std::vector<std::string> Runner::commandFor(const LaunchSequence::Member& member) const
@@ -248,7 +313,8 @@ void Runner::startStep()
 {
     try {
         if (!m_sequence->stopping())
-            m_sequence->beginStep([this](const auto& member) { return shellCommand(commandFor(member)); });
+            m_sequence->beginStep(
+                [this](const auto& member) { return shellCommand(withoutSecrets(commandFor(member))); });
     } catch (const std::runtime_error& error) {
         m_sequence->fail({error.what()});
     }
@@ -269,27 +335,31 @@ void Runner::startLaunch(int member)
     const PlacedPlan& placed = m_placed[own.queued.job];
     if (member + 1 < std::ssize(m_sequence->step()))
         QTimer::singleShot(staggerMilliseconds, this, [this, member] { startLaunch(member + 1); });
+    const bool warnsRanks = m_work.writesFiles() && m_facts[own.queued.job].launcherKind == LauncherKind::Srun;
     if (m_stepIsEnding)
         launchEnded(member, -1, false);
-    else if (placed.direct())
+    else if (placed.direct() && !warnsRanks)
         m_streams[member].startProgram(commandFor(own));
     else
-        m_streams[member].startScript(placed.site, supervised(own.queued.context.launchCommand));
+        m_streams[member].startScript(placed.site, supervised(shellCommand(commandFor(own)), warnsRanks));
 }
 
 void Runner::record(int member, std::string_view line)
 {
-    // Open MPI 5's launcher sometimes hangs after its ranks have aborted.
-    if (line.find("*** MPI_ERRORS_ARE_FATAL") != std::string_view::npos)
-        QTimer::singleShot(abortGraceMilliseconds, this, [this, member, step = m_stepsBegun] {
-            if (step == m_stepsBegun && m_streams[member].running())
-                m_sequence->fail({explainFailure(m_sequence->launchLog(member), 1)}, member);
-        });
+    // Open MPI 5's launcher sometimes hangs after its ranks have aborted, and Hydra waits for ever for a dead node.
+    const bool aborted = line.find("*** MPI_ERRORS_ARE_FATAL") != std::string_view::npos;
+    if (aborted || (line.starts_with("ssh: ") && !deadNodeIn(line).empty()))
+        QTimer::singleShot(aborted ? abortGraceMilliseconds : deadNodeGraceMilliseconds, this,
+                           [this, member, step = m_stepsBegun] {
+                               if (step == m_stepsBegun && m_streams[member].running() && !m_sequence->stopping())
+                                   m_sequence->fail(m_sequence->launcherFailure(member, 1), member);
+                           });
     m_sequence->record(member, line);
 }
 
 void Runner::launchEnded(int member, int status, bool lost)
 {
+    m_lostConnection |= lost;
     if (lost && !m_stepIsEnding && !m_sequence->engineEnded(member))
         m_sequence->fail(
             {fmt::format("the connection to {} was lost. What was measured until then is kept, and the ranks there "
@@ -303,7 +373,27 @@ void Runner::launchEnded(int member, int status, bool lost)
     if (more)
         QMetaObject::invokeMethod(this, &Runner::startStep, Qt::QueuedConnection);
     else
+        finishAfterLaunches();
+}
+
+/// Not every launcher says which node it has lost, and ranks that wait for a dead one only reach their deadline.
+void Runner::finishAfterLaunches()
+{
+    const auto& failure = m_sequence->failure();
+    const std::size_t job = m_sequence->step().front().queued.job;
+    const Nodes nodes = nodesOf(m_placed[job].plan.userOptions);
+    if (!failure || failure->isBadInput || m_lostConnection || nodes.named.size() < 2 || m_facts[job].inAllocation ||
+        failure->message.starts_with("the node")) {
         emit finished();
+        return;
+    }
+    const auto silent = std::make_shared<std::vector<std::string>>();
+    inBackground([silent, nodes, site = m_placed[job].site] { *silent = silentNodes(site, nodes); },
+                 [this, silent] {
+                     if (!silent->empty())
+                         m_sequence->failure()->message.insert(0, deadNodesText(*silent) + "\nAs a result, ");
+                     emit finished();
+                 });
 }
 
 } // namespace mpilens

@@ -40,12 +40,16 @@ public:
     /// The progress over all launches.
     Progress progress() const;
     /// While this is true, ssh may be asking for a password on the terminal.
-    bool isConnecting() const { return m_connecting; }
+    bool isConnecting() const { return m_connecting && !m_installation; }
     /// The batch job whose results are not all in yet, or null.
     const SubmittedJob* submitted() const { return m_batch ? m_batch->submitted() : nullptr; }
 
 signals:
     void changed();
+    /// The installation of the engine has come to this.
+    void installing(const std::string& activity);
+    /// What ssh has said so far during a login, in a program with windows. It is empty once the login is over.
+    void loginInstructions(const std::string& text);
     void finished();
 
 private:
@@ -57,6 +61,9 @@ private:
     void stopLaunches();
     void connectToSites();
     void inspectSites();
+    void logIn(const Site& site);
+    void showInstallation(const std::string& activity, double fraction);
+    void finishAfterLaunches();
     std::vector<std::string> commandFor(const LaunchSequence::Member& member) const;
     void startStep();
     void startLaunch(int member);
@@ -75,6 +82,8 @@ private:
     QElapsedTimer m_clock;
     bool m_waiting = false; ///< Another Runner is measuring on the same site.
     bool m_connecting = false;
+    std::optional<Progress> m_installation;
+    bool m_lostConnection = false;
     bool m_stepIsEnding = false;
     long m_stepsBegun = 0;
 };

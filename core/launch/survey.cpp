@@ -60,7 +60,7 @@ std::vector<Option> surveyOptions()
                             "between two surveys.",
                             surveyLaunches);
         option.defaultValue.clear();
-        if (option.name != "program" && option.name != "placement" && option.name != "sweep-mca")
+        if (!option.name.starts_with("program") && option.name != "placement" && !option.name.starts_with("sweep-"))
             options.push_back(option);
     }
     return options;

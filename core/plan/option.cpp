@@ -102,7 +102,10 @@ std::vector<std::string> toArguments(std::span<const Option> options, const Sett
             arguments.insert(arguments.end(), {flag, userOptions.text(option.name)});
         else
             for (const auto& value : userOptions.list(option.name))
-                arguments.insert(arguments.end(), {flag, value});
+                if (value.starts_with('-') && option.letter == 0)
+                    arguments.push_back(fmt::format("{}={}", flag, value));
+                else
+                    arguments.insert(arguments.end(), {flag, value});
     }
     return arguments;
 }

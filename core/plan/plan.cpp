@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/variables.h"
 
 #include <algorithm>
 
@@ -14,40 +15,87 @@ namespace
 
 constexpr std::size_t maxLaunches = 10'000;
 
-/// The NAME of NAME=VALUE.
-std::string parameterName(const std::string& option, const std::string& setting)
+void requireSetting(const std::string& option, const std::string& setting)
 {
-    const auto equals = setting.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    if (equals == 0 || equals == std::string::npos || setting[equals] != '=' || equals + 1 == setting.size())
-        throw InputError("--{}: '{}' is not NAME=VALUE. Write, for example, btl_vader_eager_limit=8192.", option,
-                         setting);
-    return setting.substr(0, equals);
+    const std::string name = nameOfSetting(setting);
+    const bool isName =
+        !name.empty() && (name.front() < '0' || name.front() > '9') &&
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == std::string::npos;
+    if (!isName || (option != "env" && name.size() + 1 >= setting.size()))
+        throw InputError("--{}: '{}' is not NAME=VALUE. Write, for example, {}.", option, setting,
+                         option.ends_with("mca") ? "btl_vader_eager_limit=8192" : "UCX_RNDV_THRESH=8192");
 }
 
-/// A NAME=VALUE for each value of --sweep-mca; one empty text without it.
-std::vector<std::string> sweptParameters(const Settings& userOptions)
+/// For "mca" or "env": a NAME=VALUE for each value of its sweep, or one empty text if there is no sweep.
+std::vector<std::string> sweptSettings(const Settings& userOptions, const std::string& fixed)
 {
+    const std::string sweep = "sweep-" + fixed;
     std::vector<std::string> names;
-    for (const char* option : {"mca", "sweep-mca"}) {
+    for (const std::string& option : {fixed, sweep}) {
         for (const auto& setting : userOptions.list(option)) {
-            names.push_back(parameterName(option, setting));
+            requireSetting(option, setting);
+            names.push_back(nameOfSetting(setting));
             if (std::ranges::count(names, names.back()) > 1)
-                throw InputError("--{}: {} is set twice. Keep one; --sweep-mca compares values.", option, names.back());
+                throw InputError("--{}: {} is set twice. Keep one; --{} compares values.", option, names.back(), sweep);
         }
     }
-    if (!userOptions.has("sweep-mca"))
+    if (!userOptions.has(sweep))
         return {""};
-    const std::string values = userOptions.text("sweep-mca").substr(names.back().size() + 1);
-    auto settings = split(values, values.find(';') == std::string::npos ? ',' : ';');
-    std::erase(settings, "");
+    const std::string values = userOptions.text(sweep).substr(names.back().size() + 1);
+    std::vector<std::string> settings;
+    for (const std::string& value : split(values, values.find(';') == std::string::npos ? ',' : ';'))
+        if (const auto setting = fmt::format("{}={}", names.back(), value);
+            !value.empty() && std::ranges::count(settings, setting) == 0)
+            settings.push_back(setting);
     if (settings.empty())
-        throw InputError("--sweep-mca: there are no values after {}=. Give at least one.", names.back());
-    for (auto& setting : settings)
-        setting.insert(0, names.back() + "=");
+        throw InputError("--{}: there are no values after {}=. Give at least one.", sweep, names.back());
+    if (std::ranges::any_of(settings, holdsSecret))
+        throw InputError("--{}: {} looks like a secret, and its values would name the curves. Make a run for each "
+                         "value, with --{}.",
+                         sweep, names.back(), fixed);
     return settings;
 }
 
 } // namespace
+
+std::string nameOfSetting(const std::string& setting)
+{
+    return setting.substr(0, setting.find('='));
+}
+
+Settings overlaid(Settings base, const Settings& own)
+{
+    for (const std::string option : {"mca", "env"}) {
+        auto names = transformed(own.list(option), nameOfSetting);
+        names.push_back(nameOfSetting(own.text("sweep-" + option)));
+        std::erase_if(base.values[option], [&](const std::string& setting) {
+            return std::ranges::count(names, nameOfSetting(setting)) > 0;
+        });
+        if (base.values[option].empty())
+            base.values.erase(option);
+    }
+    for (const auto& [name, values] : own.values) {
+        auto& kept = base.values[name];
+        if (name != "mca" && name != "env" && !name.ends_with("-arg"))
+            kept.clear();
+        kept.insert(kept.end(), values.begin(), values.end());
+    }
+    return base;
+}
+
+Settings withoutSecrets(Settings options, std::vector<std::string>* secrets)
+{
+    for (auto& [name, values] : options.values) {
+        if (name == "mca" || name == "env" || name.ends_with("-arg"))
+            values = withoutSecrets(values, secrets);
+        if (name != "wrapper")
+            continue;
+        for (std::string& command : values)
+            if (const auto words = withoutSecrets(shellWords(command), secrets); words != shellWords(command))
+                command = shellCommand(words);
+    }
+    return options;
+}
 
 std::vector<Option> planOptions(const Benchmark& benchmark)
 {
@@ -83,11 +131,16 @@ std::vector<PlannedLaunch> launchesOf(const Plan& plan)
     const Settings userOptions = checked(planOptions(benchmark), plan.userOptions);
     const auto rankCounts =
         userOptions.has("ranks") ? userOptions.list("ranks") : std::vector{std::to_string(benchmark.usualRanks())};
-    const auto parameters = sweptParameters(userOptions);
+    std::vector<std::pair<std::string, std::string>> settings;
+    const auto variables = sweptSettings(userOptions, "env");
+    for (const auto& parameter : sweptSettings(userOptions, "mca"))
+        for (const auto& variable : variables)
+            if (settings.size() <= maxLaunches)
+                settings.emplace_back(parameter, variable);
     const auto placements =
         userOptions.list("placement").size() > 1 ? userOptions.list("placement") : std::vector<std::string>{""};
     const int repeats = withDefaults(launchOptions(), userOptions).integer("launches");
-    if (rankCounts.size() * parameters.size() * placements.size() * repeats > maxLaunches)
+    if (rankCounts.size() * settings.size() * placements.size() * repeats > maxLaunches)
         throw InputError("the plan takes more than {} launches. Sweep fewer values.", maxLaunches);
 
     std::vector<PlannedLaunch> sweep;
@@ -98,16 +151,21 @@ std::vector<PlannedLaunch> launchesOf(const Plan& plan)
             launch.refines = workloadOf(benchmark, launch.engine, launch.ranks).refine != "off";
             launch.launcher.set("ranks", ranks);
             launch.launcher.values.erase("sweep-mca");
+            launch.launcher.values.erase("sweep-env");
             if (!placement.empty())
                 launch.launcher.set("placement", placement);
-            for (const auto& parameter : parameters) {
+            for (const auto& [parameter, variable] : settings) {
                 PlannedLaunch& added = sweep.emplace_back(launch);
-                std::vector<std::string> labels = {rankCounts.size() > 1 ? ranks + " ranks" : "", parameter, placement};
+                std::vector<std::string> labels = {rankCounts.size() > 1 ? ranks + " ranks" : "", parameter, variable,
+                                                   placement};
                 std::erase(labels, "");
                 added.label = joined(labels, ", ");
                 added.mca = parameter;
                 if (!parameter.empty())
                     added.launcher.values["mca"].push_back(parameter);
+                added.env = variable;
+                if (!variable.empty())
+                    added.launcher.values["env"].push_back(variable);
             }
         }
     }

@@ -17,6 +17,16 @@ std::vector<Option> planOptions(const Benchmark& benchmark);
 /// Only those of the values that belong to these options.
 Settings restrictedTo(std::span<const Option> options, Settings settings);
 
+/// The NAME of NAME=VALUE.
+std::string nameOfSetting(const std::string& setting);
+
+/// `own` over `base`. Of --mca and --env, only the names that `own` sets or sweeps are replaced. The words of
+/// --sbatch-arg and the like add up.
+Settings overlaid(Settings base, const Settings& own);
+
+/// The launch options as they may be recorded. What was hidden is added to `secrets`, if that is given.
+Settings withoutSecrets(Settings options, std::vector<std::string>* secrets = nullptr);
+
 /// "mpilens run pingpong -n 4".
 std::string commandOf(const Plan& plan);
 /// "pingpong -n 4" of such a command, and nothing of any other.
@@ -30,7 +40,8 @@ struct PlannedLaunch {
     Settings engine;   ///< Engine options, without defaults.
     bool refines = false;
     std::string label; ///< What sets it apart in a sweep over launches; the same in each repeat.
-    std::string mca;   ///< The swept NAME=VALUE.
+    std::string mca;   ///< The NAME=VALUE of --sweep-mca.
+    std::string env;   ///< That of --sweep-env.
 };
 
 /// In order: all of a sweep, then all of it again for each repeat. Throws InputError for anything wrong in the plan.

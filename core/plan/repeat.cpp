@@ -8,32 +8,10 @@
 
 namespace mpilens
 {
-namespace
-{
-
-/// The inverse of shellCommand. Nothing is expanded.
-std::vector<std::string> commandWords(std::string_view command)
-{
-    std::vector<std::string> words(1);
-    bool quoted = false;
-    for (std::size_t at = 0; at < command.size(); ++at) {
-        if (command[at] == '\'')
-            quoted = !quoted;
-        else if (!quoted && command[at] == ' ')
-            words.emplace_back();
-        else if (!quoted && command[at] == '\\' && at + 1 < command.size())
-            words.back() += command[++at];
-        else
-            words.back() += command[at];
-    }
-    return words;
-}
-
-} // namespace
 
 Plan planRepeating(const Run& run, std::size_t series)
 {
-    if (const auto words = commandWords(run.command);
+    if (const auto words = shellWords(run.command);
         words.size() > 2 && words[1] == "run" && findBenchmark(words[2]) != nullptr)
         return {words[2],
                 parseArguments({"mpilens run", "", planOptions(benchmarkNamed(words[2]))}, std::span(words).subspan(3))
@@ -69,20 +47,28 @@ bool isTuningParameter(std::string_view setting)
     return setting.size() <= longest && std::regex_match(setting.begin(), setting.end(), allowed);
 }
 
-std::string removePrograms(Plan& plan)
+std::string removePrograms(Plan& plan, bool isOwn, const Settings& typed)
 {
-    std::vector<std::string> removed;
-    for (const std::string name : {"mpirun", "engine", "program", "mca", "sweep-mca"}) {
+    Settings removed;
+    const auto remove = [&](const std::string& name, const auto& isKept) {
         const auto values = plan.userOptions.list(name);
         plan.userOptions.values.erase(name);
-        for (const auto& value : values) {
-            if (name.ends_with("mca") && isTuningParameter(value))
-                plan.userOptions.values[name].push_back(value);
-            else
-                removed.insert(removed.end(), {"--" + name, value});
-        }
+        for (const auto& value : values)
+            (isKept(value) ? plan.userOptions : removed).values[name].push_back(value);
+    };
+    for (const char* name : {"mpirun", "engine", "program", "install"})
+        remove(name, [&](const std::string&) { return isOwn; });
+    for (const char* name : {"mca", "sweep-mca"})
+        remove(name, [&](const std::string& value) { return isOwn || isTuningParameter(value); });
+    // Even the user's own file may have been replaced since the run. It holds no secrets, so the typed values stay.
+    const Settings recordable = withoutSecrets(typed);
+    for (const char* name : {"env", "sweep-env", "sbatch-arg", "launcher-arg", "wrapper", "program-arg", "mpicxx"}) {
+        if (typed.has(name) && plan.userOptions.list(name) == recordable.list(name))
+            plan.userOptions.values[name] = typed.list(name);
+        else
+            remove(name, [](const std::string&) { return false; });
     }
-    return shellCommand(removed);
+    return shellCommand(toArguments(launchOptions(), removed));
 }
 
 } // namespace mpilens

@@ -14,8 +14,9 @@ Plan planRepeating(const Run& run, std::size_t series = 0);
 /// write files or choose networks.
 bool isTuningParameter(std::string_view setting);
 
-/// For a plan from a file that may be somebody else's: takes out each option that could start a program, and returns
-/// them as they would be typed.
-std::string removePrograms(Plan& plan);
+/// For a plan from a file: takes out each option that could start a program, and returns them as they would be typed.
+/// A run of the user's own keeps its launcher, engine, program and MCA parameters. The other such options stay only if
+/// they are in `typed`, which the user has entered.
+std::string removePrograms(Plan& plan, bool isOwn = false, const Settings& typed = {});
 
 } // namespace mpilens

@@ -42,10 +42,10 @@ std::vector<EnvironmentFact> describe(const Environment& environment)
     std::vector<EnvironmentFact> facts = {{"Started", environment.started, EnvironmentFact::OneLaunch},
                                           {"MPI library", environment.mpi},
                                           {"MPI library file", environment.library},
-{"Transport in a node", environment.withinNode.text()},
-{"Transport between nodes", environment.betweenNodes.text()},
-{"Messaging layer", environment.layer},
-{"Transports loaded", joined(environment.transports, ", ")},
+                                          {"Transport in a node", environment.withinNode.text()},
+                                          {"Transport between nodes", environment.betweenNodes.text()},
+                                          {"Messaging layer", environment.layer},
+                                          {"Transports loaded", joined(environment.transports, ", ")},
                                           {"RDMA devices", joined(environment.fabrics, ", ")},
                                           {"Processor", environment.processor},
                                           {"Caches", joined(environment.caches, ", ", cacheText)},
@@ -58,14 +58,15 @@ std::vector<EnvironmentFact> describe(const Environment& environment)
                          formatSeconds(environment.clockOverheadSeconds)),
              EnvironmentFact::OneLaunch});
     for (const Host& host : environment.hosts)
-        facts.push_back(
-            {"Host " + host.name, fmt::format("{} cores, {} CPUs", host.cores, host.cpus), EnvironmentFact::OneHost});
+        facts.push_back({"Host " + host.name,
+                         host.cpus > 0 ? fmt::format("{} cores, {} CPUs", host.cores, host.cpus) : "",
+                         EnvironmentFact::OneHost});
     for (std::size_t rank = 0; rank < environment.ranks.size(); ++rank) {
         const Placement& placement = environment.ranks[rank];
-        facts.push_back(
-            {fmt::format("Rank {}", rank),
-             fmt::format("{}, CPU {}", environment.hosts[placement.host].name, formatCpuList(placement.cpus)),
-             EnvironmentFact::OneRank});
+        facts.push_back({fmt::format("Rank {}", rank),
+                         environment.hosts[placement.host].name +
+                             (placement.cpus.empty() ? "" : ", CPU " + formatCpuList(placement.cpus)),
+                         EnvironmentFact::OneRank});
     }
     for (const auto& [name, value] : environment.variables)
         facts.push_back({name, value});

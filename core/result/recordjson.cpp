@@ -36,16 +36,16 @@ Environment environmentFrom(const CheckedJson& json)
                             .engine = json.value("engine", ""),
                             .mpi = json.value("mpi", ""),
                             .library = json.value("library", ""),
-.layer = json.value("layer", ""),
-.processor = json.value("processor", ""),
+                            .layer = json.value("layer", ""),
+                            .processor = json.value("processor", ""),
                             .kernel = json.value("kernel", ""),
                             .transports = json.value("transports", std::vector<std::string>()),
                             .fabrics = json.value("fabrics", std::vector<std::string>()),
                             .withinNode = routeFrom(member(json, "within_node")),
-.betweenNodes = routeFrom(member(json, "between_nodes")),
-.variables = member(json, "variables"),
-.unequalVariables = json.value("unequal_variables", std::vector<std::string>()),
-.allocatedNodes = json.value("allocated_nodes", 0),
+                            .betweenNodes = routeFrom(member(json, "between_nodes")),
+                            .variables = member(json, "variables"),
+                            .unequalVariables = json.value("unequal_variables", std::vector<std::string>()),
+                            .allocatedNodes = json.value("allocated_nodes", 0),
                             .clockResolutionSeconds = json.value("clock_resolution_s", 0.0),
                             .clockOverheadSeconds = json.value("clock_overhead_s", 0.0)};
     std::map<std::string, int> hostByName;
@@ -72,7 +72,7 @@ RecordJson environmentJson(const Environment& environment)
         ranks.push_back({{"host", environment.hosts[rank.host].name},
                          {"cpus", formatCpuList(rank.cpus)},
                          {"cores", formatCpuList(rank.cores)},
-{"domains", rank.domains}});
+                         {"domains", rank.domains}});
     auto caches = RecordJson::array();
     for (const Cache& cache : environment.caches)
         caches.push_back({{"level", cache.level}, {"bytes", cache.bytes}});
@@ -80,8 +80,8 @@ RecordJson environmentJson(const Environment& environment)
             {"engine", environment.engine},
             {"mpi", environment.mpi},
             {"library", environment.library},
-{"layer", environment.layer},
-{"processor", environment.processor},
+            {"layer", environment.layer},
+            {"processor", environment.processor},
             {"kernel", environment.kernel},
             {"hosts", hosts},
             {"ranks", ranks},
@@ -89,10 +89,10 @@ RecordJson environmentJson(const Environment& environment)
             {"transports", environment.transports},
             {"fabrics", environment.fabrics},
             {"within_node", routeJson(environment.withinNode)},
-{"between_nodes", routeJson(environment.betweenNodes)},
-{"variables", environment.variables},
-{"unequal_variables", environment.unequalVariables},
-{"allocated_nodes", environment.allocatedNodes},
+            {"between_nodes", routeJson(environment.betweenNodes)},
+            {"variables", environment.variables},
+            {"unequal_variables", environment.unequalVariables},
+            {"allocated_nodes", environment.allocatedNodes},
             {"clock_resolution_s", environment.clockResolutionSeconds},
             {"clock_overhead_s", environment.clockOverheadSeconds}};
 }

@@ -181,11 +181,13 @@ void RecordReader::startLaunch(const Record& record, Source& source)
                   .pairing = {member(json, "pairing").value("group", ""),
                               member(json, "pairing").value("took_turns", false),
                               member(json, "pairing").value("sequential", false)}};
-    source.label = context.value("label", "");
-    source.mca = context.value("mca", "");
+    launch.label = context.value("label", "");
+    for (const char* option : {"mca", "env"})
+        if (const std::string setting = context.value(option, ""); !setting.empty())
+            launch.swept[option] = setting;
     m_run.command = context.value("command", m_run.command);
     m_run.plannedLaunches = context.value("launches", m_run.plannedLaunches);
-    m_hasLabels |= !source.label.empty();
+    m_hasLabels |= !launch.label.empty();
     source.launch = static_cast<int>(m_run.launches.size());
     m_run.launches.push_back(std::move(launch));
     m_progress = {};
@@ -198,7 +200,7 @@ void RecordReader::startUnknownLaunch(const std::string& benchmark, Source& sour
     m_run.launches.push_back({.benchmark = benchmark});
     // In a sweep it could belong to any of the curves, so it joins none.
     if (m_hasLabels)
-        source.label = fmt::format("launch {}", m_run.launches.size());
+        m_run.launches.back().label = fmt::format("launch {}", m_run.launches.size());
     if (m_run.warnings.size() < maxDamageWarnings)
         m_run.warnings.push_back(
             fmt::format("line {}: this launch has no whole start record. Its results are kept, but "
@@ -244,13 +246,10 @@ void RecordReader::declareSeries(const Record& record, Source& source)
     requireValid(isValid(series));
     if (!isOpen(source) || source.seriesById.contains(id))
         startUnknownLaunch(series.benchmark, source);
-    if (!source.label.empty())
-        series.name += ", " + source.label;
-    if (!source.mca.empty())
-        series.settings["mca"] = source.mca;
+    const Launch& launch = m_run.launches[source.launch];
+    launch.mark(series);
 
     // A repeated launch adds to its series. A job log can also hold launches that share a name and nothing else.
-    const Launch& launch = m_run.launches[source.launch];
     const auto repeats = [&](const Series& other) {
         if (other.ranks != series.ranks || other.settings != series.settings)
             return false;
@@ -347,8 +346,8 @@ void RecordReader::declareDataSet(Kind data, const CheckedJson& json, Source& so
 {
     if (!isOpen(source))
         startUnknownLaunch(json.value("benchmark", data.name), source);
-    if (!source.label.empty())
-        data.name += ", " + source.label;
+    if (const std::string& label = m_run.launches[source.launch].label; !label.empty())
+        data.name += ", " + label;
     // A repeat follows the launch that it repeats, and has the same options.
     const auto& launches = m_run.launches;
     const Kind* last = m_run.dataSets.empty() ? nullptr : std::get_if<Kind>(&m_run.dataSets.back());

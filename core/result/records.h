@@ -30,7 +30,8 @@ struct LaunchContext {
     Settings launcher;
     int plannedLaunches = 1;
     std::string label; ///< What sets this launch's series apart in a sweep over launches: "4 ranks".
-    std::string mca;   ///< The swept NAME=VALUE, if any.
+    std::string mca;   ///< The NAME=VALUE of --sweep-mca, if any.
+    std::string env;   ///< The same of --sweep-env.
     Pairing pairing;
     int member = 0;           ///< Its number among the launches that take turns.
     bool interleaved = false; ///< Those launches write to one file.
@@ -110,8 +111,6 @@ private:
     /// What is known of the launch that one member is writing.
     struct Source {
         int launch = -1;
-        std::string label;
-        std::string mca;
         std::map<int, std::size_t> seriesById;
         std::optional<std::size_t> dataSet; ///< Index into Run::dataSets.
         std::shared_ptr<PartJoiner> unfinished;

@@ -62,6 +62,8 @@ std::string withContext(std::string_view text, const LaunchContext& context)
                    {"launches", context.plannedLaunches},
                    {"label", context.label},
                    {"mca", context.mca}};
+    if (!context.env.empty())
+        json["run"]["env"] = context.env;
     putPairing(json, context.pairing);
     // Any parts that this adds need the mark too.
     json.erase("member");

@@ -5,6 +5,14 @@
 namespace mpilens
 {
 
+void Launch::mark(Series& series) const
+{
+    if (!label.empty())
+        series.name += ", " + label;
+    for (const auto& [name, value] : swept)
+        series.settings[name] = value;
+}
+
 Ending Run::ending() const
 {
     for (const Launch& launch : launches)

@@ -37,7 +37,12 @@ struct Launch {
     Ending ending = Ending::Unknown;
     std::string message; ///< Why it ended early.
     Pairing pairing;
-    std::optional<RunSetup> maskedSetup; ///< What setupOf gave before its text was masked. Ask setupOf.
+    std::string label;                        ///< What sets its series apart in a sweep over launches: "4 ranks".
+    std::map<std::string, std::string> swept; ///< The settings that its series get from that sweep: "mca", "env".
+    std::optional<RunSetup> maskedSetup;      ///< What setupOf gave before its text was masked. Ask setupOf.
+
+    /// Gives a series that it measured its label and its swept settings.
+    void mark(Series& series) const;
 };
 
 struct Run {

@@ -217,21 +217,25 @@ Library libraryTestedBy(Tool tool)
 
 } // namespace
 
+Library libraryNamed(std::string_view version)
+{
+    SetupSigns signs;
+    signs.read(version);
+    return signs.library();
+}
+
 RunSetup setupOf(const Launch& launch)
 {
     if (launch.maskedSetup)
         return *launch.maskedSetup;
     const Environment& environment = launch.environment;
     // Variables do not show the library: a site may set those of several.
-    SetupSigns version;
-    version.read(environment.mpi);
-    if (!environment.transports.empty())
-        version.read("Open MPI");
+    const Library library = environment.transports.empty() ? libraryNamed(environment.mpi) : Library::OpenMpi;
     SetupSigns devices;
     for (const std::string& device : environment.fabrics)
         devices.read(device);
     const bool unnamedFabric = !environment.fabrics.empty() && devices.mainFabric() == Fabric::Unknown;
-    return {Tool::Mpilens, version.library(), unnamedFabric ? Fabric::Rdma : devices.mainFabric()};
+    return {Tool::Mpilens, library, unnamedFabric ? Fabric::Rdma : devices.mainFabric()};
 }
 
 RunSetup setupOf(const Run& run)

@@ -2,6 +2,8 @@
 // types, so that it never names the flags of another library or tool.
 #pragma once
 
+#include <string_view>
+
 namespace mpilens
 {
 
@@ -24,6 +26,9 @@ struct RunSetup {
 
     bool operator==(const RunSetup&) const = default;
 };
+
+/// The library that a version text names, such as "Open MPI v4.1.4".
+RunSetup::Library libraryNamed(std::string_view version);
 
 /// From the environment that the engine recorded.
 RunSetup setupOf(const Launch& launch);

@@ -31,7 +31,7 @@ records.o plan.o: OPTIMISATION := -O0
 mpilens-engine: $(PARTS:=.o)
 	$(COMPILER) $^ -o $@ $(LDFLAGS) $(LIBRARIES)
 
-$(PARTS:=.o): %.o: config.mk
+$(PARTS:=.o): %.o: | config.mk
 	@printf '#include "%s"\n' $($*) >$*.cpp
 	$(COMPILER) -std=c++20 $(OPTIMISATION) -w -I. -Ibundled -DNDEBUG -DFMT_HEADER_ONLY -DMPILENS_WITHOUT_BOOST \
 	    -DMPILENS_VERSION='"$(shell cat VERSION)"' -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX $(CPPFLAGS) $(CXXFLAGS) \

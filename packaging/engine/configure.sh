@@ -44,7 +44,7 @@ if [ -z "$compiler" ]; then
     fail "no compiler behind $MPICXX takes C++20, which needs GCC 11 or later"
 fi
 # Compute nodes may lack the compiler's module, and so its C++ library.
-libraries='-pthread -ldl'
+libraries='-Wl,--as-needed -pthread -ldl'
 ! links -static-libstdc++ $libraries || libraries="-static-libstdc++ $libraries"
 links $libraries || fail "$MPICXX cannot link a program"
 without_boost=$(mpi_libraries)

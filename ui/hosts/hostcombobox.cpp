@@ -49,13 +49,4 @@ void HostComboBox::editHosts()
     setHost(dialog.chosen().empty() ? m_host : dialog.chosen());
 }
 
-void HostComboBox::installFor(const Plan& plan)
-{
-    SavedHost host{.name = plan.userOptions.text("host"), .options = restrictedTo(hostOptions(), plan.userOptions)};
-    HostsDialog dialog(host.name, window());
-    dialog.installOn(host);
-    dialog.exec();
-    setHost(m_host);
-}
-
 } // namespace mpilens

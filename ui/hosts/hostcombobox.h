@@ -1,8 +1,6 @@
 // The run form's choice of where to run: this machine or a saved host.
 #pragma once
 
-#include "core/plan/plan.h"
-
 #include <QComboBox>
 
 namespace mpilens
@@ -21,8 +19,6 @@ public:
 
     /// Opens the hosts dialog, and then chooses the host that it showed last.
     void editHosts();
-    /// The same, and installs the engine where this plan runs.
-    void installFor(const Plan& plan);
 
 signals:
     void edited();

@@ -35,14 +35,20 @@ HostForm::HostForm()
                         {"Set-&up", m_setup},
                         {"&Directory", m_directory},
                         {"&Launcher", field("mpirun", "mpirun, mpiexec or srun")},
+                        {"Launcher &flags", field("launcher-arg", "--gpus-per-task=1")},
+                        {"Wrapper", field("wrapper", "apptainer exec image.sif")},
+                        {"&Variables", field("env", "UCX_TLS=rc,sm,self NAME=VALUE")},
                         {"&Engine", field("engine", "found or installed by mpilens")}};
     const Rows job = {{"Slur&m", field("slurm")},
                       {"&Partition", field("partition", "the default")},
                       {"&Account", field("account", "the default")},
                       {"&Time", field("time", "as needed")},
                       {"E&xclusive", field("exclusive")},
-                      {"N&odes", field("nodes", "names, or a count")},
-                      {"MCA", field("mca")}};
+                      {"N&odes", field("nodes", "a,b, n[01-04] or a count")},
+                      {"s&batch flags", field("sbatch-arg", "--qos=debug")},
+                      {"PMI type", field("pmi", "for srun")},
+                      {"MCA", field("mca")},
+                      {"Compiler", field("mpicxx", "mpicxx, or CC")}};
     auto* columns = newLayout<QHBoxLayout>(this, {}, 18);
     QWidget* previous = nullptr;
     for (const Rows* rows : {&place, &job}) {
@@ -58,7 +64,7 @@ HostForm::HostForm()
     }
     setFocusProxy(m_name);
     const auto followSlurm = [this] {
-        for (const char* name : {"partition", "account", "time", "exclusive"})
+        for (const char* name : {"partition", "account", "time", "exclusive", "sbatch-arg"})
             m_fields.at(name)->widget()->setEnabled(!m_fields.at("slurm")->values().empty());
     };
     connect(m_fields.at("slurm"), &OptionField::edited, this, followSlurm);

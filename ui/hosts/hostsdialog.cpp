@@ -56,7 +56,7 @@ HostsDialog::HostsDialog(const std::string& name, QWidget* parent)
     grid->addLayout(actions, 3, 1);
     grid->setRowStretch(2, 1);
     grid->setColumnStretch(1, 1);
-    resize(900, 520);
+    resize(980, 620);
 
     connect(
         m_list, &QListWidget::currentTextChanged, this,
@@ -66,13 +66,6 @@ HostsDialog::HostsDialog(const std::string& name, QWidget* parent)
         },
         Qt::QueuedConnection);
     choose(name);
-}
-
-void HostsDialog::installOn(const SavedHost& host)
-{
-    if (host.name.empty())
-        m_form->setHost(host);
-    check(Install::IfMissing);
 }
 
 void HostsDialog::accept()
@@ -160,7 +153,8 @@ void HostsDialog::showStep(const CheckStep& step)
     QString rows;
     for (const CheckStep& one : m_steps) {
         // In the order of CheckStep::State.
-        constexpr std::array marks = {"…", "<b style='color: #009e73'>ok</b>", "<b style='color: #d55e00'>failed</b>"};
+        constexpr std::array marks = {"…", "<b style='color: #009e73'>ok</b>", "<b style='color: #d55e00'>failed</b>",
+                                      "–"};
         rows += QString("<tr><td>%1</td><td style='white-space: nowrap'><b>%2</b></td>"
                         "<td style='white-space: pre-wrap'>%3</td></tr>")
                     .arg(marks[one.state], qt(one.name), qt(one.detail).toHtmlEscaped());

@@ -24,8 +24,6 @@ public:
 
     /// The saved host in the form; empty if there is none.
     const std::string& chosen() const { return m_shown.name; }
-    /// Fills in the form with a host that need not be saved, and installs the engine there.
-    void installOn(const SavedHost& host);
 
     /// Saves first, and stays open if that fails.
     void accept() override;

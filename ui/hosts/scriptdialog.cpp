@@ -45,7 +45,7 @@ void showBatchScript(const Plan& plan, QWidget* parent)
         save->setEnabled(true);
     };
     inBackground(
-        &dialog, [plan] { return batchScriptOf(plan); }, show,
+        &dialog, [plan] { return batchScriptOf(plan, [](const std::string&, double) {}); }, show,
         [&](const std::string& problem) {
             text->setPlaceholderText({});
             notice->say(sentence(problem));

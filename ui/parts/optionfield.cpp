@@ -6,7 +6,6 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QLineEdit>
-#include <QProcess>
 
 namespace mpilens
 {
@@ -44,13 +43,14 @@ OptionField::OptionField(Option option) : m_option(std::move(option))
     if (sweeps)
         tip += "\nValues separated by commas give a curve each.";
     else if (m_option.arity == Arity::Repeated)
-        tip += "\nSeparate several with spaces.";
+        tip += "\nSeparate several with spaces, and quote one that holds a space.";
     widget()->setToolTip(plainTip(qt(tip)));
 }
 
 QString OptionField::caption() const
 {
-    QString caption = qt(m_option.name).replace('-', ' ').replace("mca", "MCA").replace("ssh", "SSH");
+    QString caption =
+        qt(m_option.name).replace('-', ' ').replace("mca", "MCA").replace("ssh", "SSH").replace("pmi", "PMI");
     caption[0] = caption[0].toUpper();
     return caption;
 }
@@ -63,16 +63,12 @@ std::vector<std::string> OptionField::values() const
     if (text.isEmpty() || text == qt(m_option.defaultValue) ||
         (m_combo != nullptr && m_option.defaultValue.empty() && text == "auto"))
         return {};
-    return transformed(m_option.arity == Arity::Repeated ? QProcess::splitCommand(text) : QStringList(text),
-                       &QString::toStdString);
+    return m_option.arity == Arity::Repeated ? shellWords(text.toStdString()) : std::vector{text.toStdString()};
 }
 
 void OptionField::setValues(const std::vector<std::string>& values)
 {
-    QStringList words;
-    for (const auto& value : values)
-        words << (m_option.arity == Arity::Repeated && qt(value).contains(' ') ? '"' + qt(value) + '"' : qt(value));
-    const QString text = words.join(m_option.arity == Arity::Repeated ? ' ' : ',');
+    const QString text = qt(m_option.arity == Arity::Repeated ? shellCommand(values) : joined(values, ","));
     const QString defaultText = m_option.defaultValue.empty() ? "auto" : qt(m_option.defaultValue);
     if (m_check != nullptr)
         m_check->setChecked(!values.empty());

@@ -22,6 +22,7 @@ void checkCorruption(const Run& run, const RunSetup& setup, ExaminedCurves exami
 void checkCompleteness(const Run& run, ExaminedCurves examined, Findings& findings);
 void checkPlausibility(const ExaminedCurve& examined, Findings& findings);
 void checkPlacement(const Run& run, Findings& findings);
+void checkSettings(const Run& run, Findings& findings);
 void checkTransport(ExaminedCurves examined, Findings& findings);
 void checkNoise(const Run& run, ExaminedCurves examined, Findings& findings);
 void checkShape(const ExaminedCurve& examined, Findings& findings);

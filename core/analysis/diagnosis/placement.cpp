@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace mpilens::diagnosis
 {
@@ -110,6 +111,80 @@ std::optional<Finding> unbound(const Launch& launch)
                    "Run with --bind-to core (for srun, --cpu-bind=cores), and no more ranks than cores."};
 }
 
+/// What shows that --bind-to was not followed; empty if nothing does.
+std::string bindingEvidence(const Environment& environment, const std::string& level)
+{
+    const auto& ranks = environment.ranks;
+    std::map<std::pair<int, int>, std::size_t> firstInDomain;
+    for (std::size_t index = 0; index < ranks.size(); ++index) {
+        const Placement& rank = ranks[index];
+        const bool isDescribed = rank.domains.contains(level);
+        if (rank.cpus.empty())
+            continue;
+        if ((level == "core" && coresOf(rank).size() > 1) || (level == "hwthread" && rank.cpus.size() > 1) ||
+            (isDescribed && rank.domains.at(level) < 0))
+            return fmt::format("rank {} had CPUs {}", index, formatCpuList(rank.cpus));
+        // Ranks that are free within one domain have the same mask.
+        if (level != "none" && !isDescribed)
+            continue;
+        const std::size_t first =
+            firstInDomain.try_emplace({rank.host, isDescribed ? rank.domains.at(level) : 0}, index).first->second;
+        if (ranks[first].cpus != rank.cpus)
+            return fmt::format("rank {} had only CPUs {}, and rank {} only {}", first, formatCpuList(ranks[first].cpus),
+                               index, formatCpuList(rank.cpus));
+    }
+    return {};
+}
+
+/// What shows that --map-by was not followed by the first two ranks, which are those of a ping-pong.
+std::string mappingEvidence(const Environment& environment, const std::string& level)
+{
+    const auto& ranks = environment.ranks;
+    if (ranks.size() < 2 || ranks[0].host != ranks[1].host)
+        return {};
+    if (level == "node")
+        return environment.hosts.size() > 1 ? "ranks 0 and 1 were on one node" : "";
+    const auto domainOf = [&](const Placement& rank) {
+        return rank.domains.contains(level) ? rank.domains.at(level) : -1;
+    };
+    const bool hasOther = std::ranges::any_of(ranks, [&](const Placement& rank) {
+        return rank.host == ranks[0].host && domainOf(rank) >= 0 && domainOf(rank) != domainOf(ranks[0]);
+    });
+    return hasOther && domainOf(ranks[0]) >= 0 && domainOf(ranks[0]) == domainOf(ranks[1]) ? "ranks 0 and 1 shared one"
+                                                                                           : "";
+}
+
+std::string rankCountEvidence(const Environment& environment, const std::string& asked)
+{
+    std::vector<std::size_t> counts(environment.hosts.size());
+    for (const Placement& rank : environment.ranks)
+        ++counts[rank.host];
+    const auto most = std::ranges::max_element(counts);
+    const double each = parseNumber(asked).value_or(0);
+    const bool fillsNodes = each > 0 && std::fmod(static_cast<double>(environment.ranks.size()), each) == 0;
+    if (most == counts.end() || each == static_cast<double>(*most) ||
+        (each > static_cast<double>(*most) && !fillsNodes))
+        return {};
+    return fmt::format("{} had {}", environment.hosts[most - counts.begin()].name, counted(*most, "rank", "ranks"));
+}
+
+std::optional<Finding> placementIgnored(const Launch& launch)
+{
+    std::vector<std::string> evidence;
+    for (const auto& [option, evidenceOf] :
+         {std::pair{"bind-to", &bindingEvidence}, {"map-by", &mappingEvidence}, {"ranks-per-node", &rankCountEvidence}})
+        if (const std::string asked = launch.launcher.text(option); !asked.empty())
+            if (const std::string found = evidenceOf(launch.environment, asked); !found.empty())
+                evidence.push_back(fmt::format("--{} {} was asked for, but {}.", option, asked, found));
+    if (evidence.empty())
+        return std::nullopt;
+    return Finding{"placement-ignored", Severity::Warning,
+                   "The ranks were not placed or bound as was asked, so the results are those of another layout.",
+                   joined(evidence, " "),
+                   "Look for a wrapper or a variable of the site that overrides the launcher's flags. srun binds only "
+                   "if Slurm's task/affinity plugin is on. The launcher's own flags can be given with --launcher-arg."};
+}
+
 std::size_t nodesAskedFor(const Launch& launch)
 {
     std::set<std::string> names;
@@ -123,17 +198,16 @@ std::size_t nodesAskedFor(const Launch& launch)
     };
     if (!names.empty())
         return count(*names.begin());
-    for (const char* name : {"SLURM_JOB_NUM_NODES", "SLURM_NNODES"})
-        if (launch.environment.variables.contains(name))
-            return count(launch.environment.variables.at(name));
-    return 1;
+    return std::max(launch.environment.allocatedNodes, 1);
 }
 
 std::optional<Finding> singleNode(const Launch& launch)
 {
     const Environment& environment = launch.environment;
     const std::size_t asked = nodesAskedFor(launch);
-    if (asked < 2 || environment.hosts.size() != 1)
+    const double perNode = parseNumber(launch.launcher.text("ranks-per-node")).value_or(1);
+    if (asked < 2 || environment.hosts.size() != 1 || static_cast<double>(environment.ranks.size()) <= perNode ||
+        launch.launcher.text("placement").ends_with("socket"))
         return std::nullopt;
     return Finding{"single-node", Severity::Warning,
                    "Several nodes were asked for, but every rank ran on one. These results measure that node's memory, "
@@ -153,7 +227,7 @@ bool ranksShareCores(const Environment& environment)
 
 void checkPlacement(const Run& run, Findings& findings)
 {
-    for (const auto check : {singleNode, sharedCore, oversubscribed, unbound}) {
+    for (const auto check : {singleNode, placementIgnored, sharedCore, oversubscribed, unbound}) {
         std::vector<Finding> found;
         for (const Launch& launch : run.launches)
             if (auto finding = check(launch))

@@ -25,18 +25,21 @@ constexpr double stalledMessage = 1e-3;
 /// For an exchange, or a collective whose steps grow only with the logarithm of the rank count.
 constexpr double stalledCall = 3e-3;
 
-enum class Transport { Unknown, Tcp, SharedMemory };
+enum class Transport { Unknown, Tcp, NotTcp };
 
-/// Only Open MPI's ob1 layer shows its choice in the components that stay loaded.
+/// A file without routes shows only the choice of Open MPI's ob1 layer, in the components that stay loaded.
 Transport transportOf(const Environment& environment)
 {
+    const Route& route = environment.hosts.size() == 1 ? environment.withinNode : environment.betweenNodes;
+    if (route.transport != Route::Untried && route.transport != Route::Unknown)
+        return route.usesTcp() ? Transport::Tcp : Transport::NotTcp;
     const auto loaded = [&](std::string_view name) { return std::ranges::count(environment.transports, name) > 0; };
     const auto isOtherLayer = [](const std::string& name) { return name == "pml/ucx" || name == "pml/cm"; };
     if (std::ranges::any_of(environment.transports, isOtherLayer))
         return Transport::Unknown;
     const bool sharedMemory = loaded("btl/vader") || loaded("btl/sm") || loaded("btl/smcuda");
     if (environment.hosts.size() == 1 && sharedMemory)
-        return Transport::SharedMemory;
+        return Transport::NotTcp;
     const bool fabric = loaded("btl/openib") || loaded("btl/uct") || loaded("btl/ofi") || loaded("btl/usnic") ||
                         loaded("btl/ugni") || loaded("btl/portals4");
     return loaded("btl/tcp") && !fabric ? Transport::Tcp : Transport::Unknown;
@@ -146,11 +149,13 @@ std::optional<Finding> tcpLike(const Launch& launch, const RunSetup& setup, cons
         return std::nullopt;
     const Transport transport = transportOf(environment);
     const bool slow = small && small->seconds > (oneNode ? slowOnOneNode : slowBetweenNodes(setup));
-    if (transport != Transport::Tcp && (transport == Transport::SharedMemory || !slow || ranksShareCores(environment)))
+    if (transport != Transport::Tcp && (transport == Transport::NotTcp || !slow || ranksShareCores(environment)))
         return std::nullopt;
 
     std::vector<std::string> evidence;
-    if (transport == Transport::Tcp)
+    if (const Route& route = oneNode ? environment.withinNode : environment.betweenNodes; route.usesTcp())
+        evidence.push_back(fmt::format("The kernel's counters show test messages going through {}.", route.text()));
+    else if (transport == Transport::Tcp)
         evidence.push_back(fmt::format("Open MPI had only these loaded: {}.", joined(environment.transports, ", ")));
     if (slow)
         evidence.push_back(fmt::format("A message of {} took {}, where {}.", formatBytes(small->bytes),

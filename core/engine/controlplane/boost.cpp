@@ -23,8 +23,8 @@ std::string World::controlPlane()
 
 Communicator World::split(int colour, int key) const
 {
-    auto part =
-        std::make_shared<boost::mpi::communicator>(boost::mpi::communicator().split(colour < 0 ? MPI_UNDEFINED : colour, key));
+    auto part = std::make_shared<boost::mpi::communicator>(
+        boost::mpi::communicator().split(colour < 0 ? MPI_UNDEFINED : colour, key));
     if (colour < 0)
         return {};
     return {*part, part->rank(), part->size(), part};

@@ -134,8 +134,9 @@ Bytes freeMemory(const fs::path& root)
         if (fields[1].empty())
             free = std::min(free, memoryLeftIn(root, group, {"sys/fs/cgroup", "memory.max", "memory.current", ""}));
         else if (std::ranges::count(split(fields[1], ','), "memory") > 0)
-            free = std::min(free, memoryLeftIn(root, group, {"sys/fs/cgroup/memory", "memory.limit_in_bytes",
-                                                             "memory.usage_in_bytes", "total_"}));
+            free = std::min(free, memoryLeftIn(root, group,
+                                               {"sys/fs/cgroup/memory", "memory.limit_in_bytes",
+                                                "memory.usage_in_bytes", "total_"}));
     }
     return free;
 }

@@ -59,12 +59,6 @@ bool isLauncherPlumbing(const std::string& name)
     return std::ranges::any_of(prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
 }
 
-std::string variableOrEmpty(const char* name)
-{
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : value;
-}
-
 } // namespace
 
 std::string libraryVersion()
@@ -119,29 +113,14 @@ const std::map<std::string, std::string>& tuningVariables()
             const std::string text = *entry;
             const std::string name = text.substr(0, text.find('='));
             const std::string value = text.substr(std::min(name.size() + 1, text.size()));
-            const bool tunes = std::ranges::any_of(tuningPrefixes, [&](auto prefix) { return name.starts_with(prefix); });
+            const bool tunes =
+                std::ranges::any_of(tuningPrefixes, [&](auto prefix) { return name.starts_with(prefix); });
             if (std::ranges::count(asked, name) > 0 || (tunes && !isLauncherPlumbing(name)))
-                found[name] = secretsIn({text}).empty() ? value : hiddenValue;
+                found[name] = holdsSecret(text) ? hiddenValue : value;
         }
         return found;
     }();
     return variables;
-}
-
-int allocatedNodes()
-{
-    for (const char* name : {"SLURM_JOB_NUM_NODES", "PBS_NUM_NODES", "FLUX_JOB_NNODES"})
-        if (const auto count = parseNumber(variableOrEmpty(name)))
-            return static_cast<int>(std::clamp(*count, 0.0, 1e6));
-    // PBS Professional lists a node for each slot, and LSF each node with its slot count.
-    std::set<std::string> names;
-    std::ifstream nodeFile(variableOrEmpty("PBS_NODEFILE"));
-    for (std::string name; nodeFile >> name;)
-        names.insert(name);
-    for (const std::string& word : split(variableOrEmpty("LSB_MCPU_HOSTS"), ' '))
-        if (!word.empty() && !parseNumber(word))
-            names.insert(word);
-    return static_cast<int>(names.size());
 }
 
 } // namespace mpilens

@@ -21,7 +21,4 @@ std::vector<std::string> loadedTransports();
 /// call, which must come before MPI starts and sets some itself.
 const std::map<std::string, std::string>& tuningVariables();
 
-/// The number of nodes in the batch job that this process belongs to; 0 for none.
-int allocatedNodes();
-
 } // namespace mpilens

@@ -41,7 +41,8 @@ OpenChannels openChannels()
     for (const auto& entry : entries) {
         std::error_code closed;
         const std::string target = std::filesystem::read_symlink(entry, closed);
-        for (const char* device : {"/dev/infiniband/uverbs", "/dev/cxi", "/dev/hfi", "/dev/ipath", "/dev/kgni", "/dev/bxi"})
+        for (const char* device :
+             {"/dev/infiniband/uverbs", "/dev/cxi", "/dev/hfi", "/dev/ipath", "/dev/kgni", "/dev/bxi"})
             channels.adapter |= target.starts_with(device);
         const int descriptor = std::stoi(entry.filename());
         if (const int domain = socketOption(descriptor, SO_DOMAIN); domain != AF_INET && domain != AF_INET6)
@@ -60,7 +61,8 @@ OpenChannels openChannels()
 std::string_view addressBytes(const sockaddr& address)
 {
     if (address.sa_family == AF_INET)
-        return {reinterpret_cast<const char*>(&reinterpret_cast<const sockaddr_in&>(address).sin_addr), sizeof(in_addr)};
+        return {reinterpret_cast<const char*>(&reinterpret_cast<const sockaddr_in&>(address).sin_addr),
+                sizeof(in_addr)};
     if (address.sa_family == AF_INET6)
         return {reinterpret_cast<const char*>(&reinterpret_cast<const sockaddr_in6&>(address).sin6_addr),
                 sizeof(in6_addr)};

@@ -2,11 +2,17 @@
 
 #include "core/base/text.h"
 #include "core/launch/failure.h"
+#include "core/launch/hosts/hosts.h"
 #include "core/launch/hosts/shell.h"
+#include "core/launch/launchcheck.h"
+#include "core/launch/mcaparameters.h"
 #include "core/launch/mpirun.h"
 #include "core/result/records.h"
+#include "core/result/runsetup.h"
 
 #include <QFile>
+#include <QRandomGenerator>
+#include <QRegularExpression>
 
 #include <dlfcn.h>
 
@@ -17,7 +23,7 @@ namespace mpilens
 namespace
 {
 
-constexpr std::string_view orSiteProgram = "Or run the site's own OSU or IMB binary with --program.";
+constexpr std::string_view orSiteProgram = "Or run the site's own benchmark, such as OSU's, with --program.";
 
 QByteArray installedFile(const std::string& path)
 {
@@ -50,77 +56,87 @@ std::filesystem::path fmtLibrary()
     return path.filename().string().starts_with("libfmt") ? path : "";
 }
 
-/// Loading is not enough: an engine for another MPI library may load, and then start as separate one-rank jobs.
-bool engineWorks(const Site& site, const Settings& launcher, SiteFacts facts, const std::string& engine)
+/// Sets $mpicxx to the compiler that belongs to the site's MPI library. Debian gives each library's a suffix.
+std::string findCompiler(const Settings& launcher, const SiteFacts& facts)
 {
-    facts.program = engine;
-    const auto result = runScript(site, fmt::format("chmod -f u+x {0}; {0} --version", shellWord(engine)));
-    if (result.status != 0 || !canTryRanks(facts))
-        return result.status == 0;
-    try {
-        tryTwoRanks(site, launcher, facts);
-        return true;
-    } catch (const RunError&) {
-        return false;
-    }
+    if (launcher.has("mpicxx"))
+        return fmt::format("mpicxx=$(type -P -- {})\n", shellPath(launcher.text("mpicxx")));
+    if (libraryNamed(facts.mpi.name) == RunSetup::Library::CrayMpich)
+        return "mpicxx=$(type -P CC)\n";
+    const char* suffix = libraryNamed(facts.mpi.name) == RunSetup::Library::OpenMpi ? "openmpi" : "mpich";
+    // Any other on PATH would belong to another library, if this one's folder is known.
+    return fmt::format("mpicxx=$(type -P -- {0}/mpicxx.{1} {0}/mpicxx {0}/mpiicpx {0}/mpic++ {2} | head -n 1)\n",
+                       shellWord(facts.mpiTools), suffix,
+                       facts.mpi.folders.empty() ? fmt::format("mpicxx.{} mpicxx", suffix) : "");
 }
 
-void requireBuildTools(const Site& site)
+void buildEngine(const Site& site, const Settings& launcher, const SiteFacts& facts, const InstallProgress& progress)
 {
-    const auto result = runScript(site, R"sh(type -P cmake >/dev/null || echo 'CMake (3.21 or later)'
-type -P make >/dev/null || echo make
-type -P "${CXX:-c++}" >/dev/null || echo 'a C++20 compiler'
-type -P mpicxx >/dev/null || echo "MPI's development files (mpicxx)"
-)sh");
-    if (const std::string missing(trimmed(result.out)); !missing.empty())
-        throw RunError("the engine must be built on {}, which lacks {}. Load them in the host's set-up lines. {}",
-                       site.name(), joined(split(missing, '\n'), ", "), orSiteProgram);
-}
-
-std::string buildProblem(const std::string& log)
-{
-    const auto contains = [&](const char* text) { return log.find(text) != std::string::npos; };
-    if (contains("or higher is required"))
-        return "CMake is older than 3.21";
-    if (contains("Could NOT find Boost") || contains("BoostConfig.cmake") || contains("\"Boost\""))
-        return "Boost 1.71 or later, with its MPI and Serialization libraries, is missing";
-    if (contains("Could NOT find MPI"))
-        return "CMake cannot compile a program with this MPI library";
-    if (contains("CXX20") || contains("span: No such file") || contains("std::ranges"))
-        return "the compiler is too old for C++20";
-    if (contains("@GLIBCXX_") || contains("@CXXABI_"))
-        return "Boost or MPI was built with a newer compiler than the one in use";
-    if (contains("undefined reference") && (contains("boost::mpi::") || contains("ompi_")))
-        return "its Boost.MPI was built for another MPI library, and one for this library is missing";
-    return "the build failed";
-}
-
-void buildEngine(const Site& site, const std::string& folder)
-{
-    requireBuildTools(site);
-    upload(site, folder, "sources.tar.gz", installedFile(besideProgram("../share/mpilens/engine-sources.tar.gz")));
-    // At most four compilers, since a login node is shared. "set -m" gives them a process group to stop together.
-    const std::string script =
-        fmt::format(R"sh(cd {} && rm -rf build && mkdir build && tar xmzf sources.tar.gz -C build || exit
-set -m
-{{ cmake -S build -B build/out -DMPILENS_ENGINE_ONLY=ON -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
-      -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DMPI_CXX_COMPILER="$(type -P mpicxx)" &&
-  cmake --build build/out --parallel $(($(nproc) < 4 ? $(nproc) : 4)); }} >build.log 2>&1 </dev/null 3<&- &
-job=$!
+    const std::string compiler = findCompiler(launcher, facts);
+    const std::string missing(trimmed(
+        runScript(site, compiler + R"sh([ -n "$mpicxx" ] || echo mpicxx; type -P make >/dev/null || echo make)sh")
+            .out));
+    if (!missing.empty())
+        throw RunError("the engine must be built on {} for {}, and there is no {} for it. Load the development modules "
+                       "in the host's set-up lines, or name MPI's C++ compiler with --mpicxx. {}",
+                       site.name(), facts.mpi.text(), joined(split(missing, '\n'), " and no "), orSiteProgram);
+    progress("building the engine, which takes a minute or two", 0.02);
+    // Two installations may run at once, so each has a folder of its own.
+    const std::string own = fmt::format("build-{:08x}", QRandomGenerator::system()->generate());
+    upload(site, facts.engineFolder + '/' + own, "sources.tar.gz",
+           installedFile(besideProgram("../share/mpilens/engine-sources.tar.gz")));
+    // At most four compilers, since a login node is shared. "set -m" gives them a process group to stop together. A
+    // Boost that passes the Makefile's check may still fail, as when its headers and libraries differ in version.
+    const std::string script = fmt::format(R"sh({0}[[ $mpicxx == /* ]] || mpicxx=$PWD/$mpicxx
+cd {1}/{2} && tar xmzf sources.tar.gz || exit
+trap 'rm -rf ../{2}' EXIT
+build() {{ MAKEFLAGS= make -j $(($(nproc) < 4 ? $(nproc) : 4)) MPICXX="$mpicxx" "$@"; }}
+set -m -o pipefail
+{{ build || {{ grep -q ':= boost' config.mk && rm -f config.mk control.o && build BOOST=no; }}; }} 2>&1 </dev/null 3<&- |
+    tee ../build.log | grep --line-buffered '^compiled' &
+job=$! group=$(jobs -p %+)
 set +m
-{{ while read -r -t {} -u 3 _; do :; done; kill -- -$job; }} >/dev/null 2>&1 &
+{{ while read -r -t {3} -u 3 _; do :; done; kill -- -$group; }} >/dev/null 2>&1 &
 watch=$!
-wait $job && mv build/out/bin/mpilens-engine . && rm -rf build sources.tar.gz
+wait $job
+mv mpilens-engine .. 2>/dev/null
 status=$?
 kill $watch 2>/dev/null
-grep -i -m 3 -A 2 -E 'error|undefined ref|could not find' build.log >&2
+grep -i -m 3 -A 2 -E 'error[: ]|undefined ref' ../build.log >&2
 exit $status
 )sh",
-                    shellWord(folder), silenceSeconds);
-    if (const auto result = runScript(site, script); result.status != 0)
-        throw RunError("the engine cannot be built on {}: {}. Load what is needed in the host's set-up lines; the "
-                       "whole log is {}/build.log there. {}{}",
-                       site.name(), buildProblem(result.err), folder, orSiteProgram, quotedOutput(result.err));
+                                           compiler, shellWord(facts.engineFolder), own, silenceSeconds);
+    const auto result = runScript(site, script, {}, Interruption::Allowed, [&](const std::string& output) {
+        static const QRegularExpression line(R"(compiled one of (\d+))");
+        const QString text = QString::fromStdString(output);
+        const int parts = line.match(text).captured(1).toInt();
+        if (const auto done = std::min<qsizetype>(text.count(line), parts); done > 0)
+            progress(fmt::format("building the engine: {} of {} parts are compiled", done, parts),
+                     static_cast<double>(done) / (parts + 1));
+    });
+    if (result.status != 0)
+        throw RunError("the engine cannot be built on {}. Load what is needed in the host's set-up lines; the whole "
+                       "log is {}/build.log there. {}{}",
+                       site.name(), facts.engineFolder, orSiteProgram, quotedOutput(result.err));
+}
+
+/// Loading the site's library is not enough: under a launcher that mpilens does not know, the copy may still start as
+/// separate one-rank jobs.
+bool copyWorks(const Site& site, const Settings& launcher, const SiteFacts& facts)
+{
+    const std::string folder = shellWord(facts.engineFolder);
+    upload(site, facts.engineFolder, "copy", installedFile(besideProgram("mpilens-engine")));
+    if (const auto library = fmtLibrary(); !library.empty())
+        upload(site, facts.engineFolder, shellWord(library.filename()), installedFile(library));
+    runScript(site, fmt::format("chmod u+x {}/copy", folder));
+    Settings options = launcher;
+    options.set("engine", facts.engineFolder + "/copy");
+    const SiteFacts withCopy = inspectSite(site, options);
+    const bool works = !withCopy.engine.mpi.empty() && facts.mpi.mismatchWith(withCopy.engine).empty() &&
+                       (!facts.mpi.name.empty() ||
+                        (canTryRanks(facts) && problemOf([&] { tryTwoRanks(site, options, withCopy); }).empty()));
+    runScript(site, fmt::format("cd {} && {}", folder, works ? "mv copy mpilens-engine" : "rm -f copy libfmt*"));
+    return works;
 }
 
 } // namespace
@@ -134,46 +150,56 @@ std::string tryTwoRanks(const Site& site, const Settings& launcher, const SiteFa
 {
     PlannedLaunch launch{defaultBenchmark().name, 2};
     launch.launcher.values = {{"oversubscribe", {"true"}}, {"bind-to", {"none"}}};
-    if (launcher.has("mca"))
-        launch.launcher.values["mca"] = launcher.list("mca");
+    for (const char* option : {"mca", "env", "wrapper", "launcher-arg", "pmi"})
+        if (launcher.has(option))
+            launch.launcher.values[option] = launcher.list(option);
+    requireKnownParameters(launch.launcher, facts);
     launch.engine.values = {{"sizes", {"8"}}, {"rounds", {"3"}}, {"budget", {"5"}}};
     const auto result = runScript(site, supervised(shellCommand(launchCommand(launch, facts))));
     RecordReader reader(site.name(), applyCatalogue);
     for (const auto& line : split(result.out + '\n' + result.err, '\n'))
         reader.read(line);
     const auto& launches = reader.run().launches;
-    if (launches.size() == 1 && launches.front().ending == Ending::Complete)
-        return "exchanged messages with " + launches.front().environment.mpiName();
+    if (launches.size() == 1 && launches.front().ending == Ending::Complete) {
+        const Environment& environment = launches.front().environment;
+        launch.launcher.values.merge(restrictedTo(hostOptions(), launcher).values);
+        if (const auto failure = checkLaunch(launch, launches.front(), facts.mpi, {}).failure)
+            throw RunError("{}", failure->message);
+        return fmt::format("exchanged messages with {}{}", environment.mpiName(),
+                           environment.transportText().empty() ? "" : ", through " + environment.transportText());
+    }
     if (!reader.refusal().empty())
         throw RunError("{}", reader.refusal());
     throw RunError("{}", explainFailure(reader.run().log, result.status));
 }
 
 std::string installEngine(const Site& site, const Settings& launcher, SiteFacts& facts, bool mustBuild,
-                          const std::function<void(const std::string&)>& progress)
+                          const InstallProgress& progress)
 {
-    if (launcher.has("engine")) {
+    if (launcher.has("engine") || launcher.has("program")) {
         requireProgram(facts, site, launcher);
         return facts.program + ", which the host's options name";
     }
-    if (!mustBuild && !facts.program.empty() && engineWorks(site, launcher, facts, facts.program))
+    if (!mustBuild && !facts.program.empty())
         return facts.program + ", which was there already";
-    facts.program = facts.engineFolder + "/mpilens-engine";
-    if (!mustBuild) {
-        progress("copying the local engine");
-        upload(site, facts.engineFolder, "copy", installedFile(besideProgram("mpilens-engine")));
-        if (const auto library = fmtLibrary(); !library.empty())
-            upload(site, facts.engineFolder, shellWord(library.filename()), installedFile(library));
-        const bool kept = engineWorks(site, launcher, facts, facts.engineFolder + "/copy");
-        runScript(site, fmt::format("cd {} && {}", shellWord(facts.engineFolder),
-                                    kept ? "mv copy mpilens-engine" : "rm copy"));
-        if (kept)
-            return "copied to " + facts.program;
-    }
-    progress(
-        fmt::format("{}building it there, which takes a minute or two", mustBuild ? "" : "the copy does not run; "));
-    buildEngine(site, facts.engineFolder);
-    return "built as " + facts.program;
+    // The local engine is among those that this machine has been searched for.
+    const bool mayCopy = !mustBuild && !site.destination.empty();
+    if (mayCopy)
+        progress("copying the engine", 0);
+    const bool copied = mayCopy && copyWorks(site, launcher, facts);
+    if (!copied)
+        buildEngine(site, launcher, facts, progress);
+    Settings options = launcher;
+    options.set("engine", facts.engineFolder + "/mpilens-engine");
+    facts = inspectSite(site, options);
+    if (facts.engine.mpi.empty())
+        throw RunError("the engine was built as {}, but does not start there. Run it with --version to see why.",
+                       facts.program);
+    if (const auto mismatch = facts.mpi.mismatchWith(facts.engine); !mismatch.empty() && !launcher.has("wrapper"))
+        throw RunError("the engine that was built {}. Check the set-up lines and LD_LIBRARY_PATH, or name that "
+                       "library's compiler with --mpicxx.",
+                       mismatch);
+    return (copied ? "copied to " : "built as ") + facts.program;
 }
 
 } // namespace mpilens

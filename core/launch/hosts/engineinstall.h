@@ -14,9 +14,12 @@ bool canTryRanks(const SiteFacts& facts);
 /// Runs a short ping-pong on the site's own node, and describes the result.
 std::string tryTwoRanks(const Site& site, const Settings& launcher, const SiteFacts& facts);
 
-/// Keeps an engine that works there, or else copies the local one, or else builds one. It sets `facts.program`, and
-/// describes what it did.
+/// Says what is being done, and which share of the installation is over.
+using InstallProgress = std::function<void(const std::string& activity, double fraction)>;
+
+/// Keeps an engine that loads the site's MPI library, or else copies the local one, or else builds one. It updates
+/// `facts`, and describes what it did.
 std::string installEngine(const Site& site, const Settings& launcher, SiteFacts& facts, bool mustBuild,
-                          const std::function<void(const std::string&)>& progress);
+                          const InstallProgress& progress);
 
 } // namespace mpilens

@@ -3,6 +3,7 @@
 #include "core/launch/hosts/engineinstall.h"
 #include "core/launch/hosts/placement.h"
 #include "core/launch/hosts/shell.h"
+#include "core/launch/mcaparameters.h"
 #include "core/launch/slurm/batch.h"
 
 namespace mpilens
@@ -24,25 +25,40 @@ bool checkHost(const SavedHost& host, Install install, const std::function<void(
         SiteFacts facts;
         step("Connection", [&] {
             requireValidPlace(options);
-            connectTo(site);
+            connectTo(site, [&](const std::string& text) { report({current, CheckStep::Working, text}); });
             return site.name();
         });
         step("MPI", [&] {
             facts = inspectSite(site, options);
-            return fmt::format("{}, {}", facts.version, facts.launcher);
+            requireKnownParameters(options, facts);
+            return fmt::format("{}, launched by {}{}", facts.mpi.text(), facts.launcher,
+                               facts.version == facts.mpi.name ? "" : fmt::format(" ({})", facts.version));
         });
         step("Engine", [&] {
+            std::string found = facts.program;
             if (install != Install::No)
-                return installEngine(site, options, facts, install == Install::Build,
-                                     [&](const std::string& doing) { report({current, CheckStep::Working, doing}); });
+                found = installEngine(
+                    site, options, facts, install == Install::Build,
+                    [&](const std::string& activity, double) { report({current, CheckStep::Working, activity}); });
             requireProgram(facts, site, options);
-            return facts.program;
+            if (const auto mismatch = facts.mpi.mismatchWith(facts.engine);
+                !mismatch.empty() && !options.has("wrapper"))
+                throw RunError("{} {}. Leave out --engine, so that one can be built for it.", facts.program, mismatch);
+            return facts.engine.mpi.empty()
+                       ? found
+                       : fmt::format("{}; it loads {} from {}", found, facts.engine.mpiName(),
+                                     facts.engine.library.empty() ? "its own file" : facts.engine.library);
         });
         if (canTryRanks(facts))
             step("Two ranks", [&] { return tryTwoRanks(site, options, facts); });
+        else
+            report({"Two ranks", CheckStep::Skipped,
+                    "not tried, since srun would wait in the queue. The first run shows whether its PMI type suits "
+                    "the library."});
         if (facts.submits)
             step("Slurm", [&] {
-                return testSubmission(site, batchScript({{defaultBenchmark().name, host.options}, site}, facts));
+                return testSubmission(site, batchScript({{defaultBenchmark().name, host.options}, site}, facts),
+                                      options.list("sbatch-arg"));
             });
         return true;
     } catch (const std::runtime_error& error) {

@@ -10,7 +10,7 @@ namespace mpilens
 {
 
 struct CheckStep {
-    enum State { Working, Passed, Failed };
+    enum State { Working, Passed, Failed, Skipped };
 
     std::string name; ///< "Connection", "MPI", "Engine", "Two ranks", "Slurm".
     State state = Working;

@@ -50,8 +50,9 @@ void replaceHost(const std::string& name, const std::optional<SavedHost>& replac
 
 std::vector<Option> hostOptions()
 {
-    static const std::set<std::string> names = {"ssh",  "slurm",  "partition", "account", "exclusive",
-                                                "time", "mpirun", "engine",    "nodes",   "mca"};
+    static const std::set<std::string> names = {
+        "ssh",   "slurm", "partition", "account",    "exclusive",    "time",    "mpirun", "engine",
+        "nodes", "mca",   "env",       "sbatch-arg", "launcher-arg", "wrapper", "pmi",    "mpicxx"};
     auto options = launchOptions();
     std::erase_if(options, [](const Option& option) { return !names.contains(option.name); });
     return options;
@@ -85,6 +86,7 @@ void saveHost(const SavedHost& host)
         throw InputError("'{}' is not a valid host name. Give one line of text that does not begin with a dash.",
                          host.name);
     requireValidPlace(checked(hostOptions(), host.options));
+    launchesOf({defaultBenchmark().name, host.options});
     replaceHost(host.name, host);
 }
 

@@ -2,10 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/formats/open.h"
+#include "core/base/variables.h"
 #include "core/launch/hosts/hosts.h"
 
-#include <QRegularExpression>
+#include <QtGlobal>
 
 #include <algorithm>
 
@@ -13,37 +13,6 @@ namespace mpilens
 {
 namespace
 {
-
-QRegularExpressionMatch wholeMatch(const char* pattern, const std::string& text)
-{
-    return QRegularExpression(QRegularExpression::anchoredPattern(QString(pattern)))
-        .match(QString::fromStdString(text));
-}
-
-/// Reads Open MPI's and MPICH's formats. A name that is listed again, as in a PBS node file, gets another slot.
-std::string nodesInHostfile(const std::string& path)
-{
-    std::vector<Node> nodes;
-    int number = 0;
-    for (const auto& whole : split(loadText(path), '\n')) {
-        ++number;
-        const std::string line = split(whole, '#').front();
-        if (line.empty())
-            continue;
-        const auto match = wholeMatch(R"((\w[\w.-]*)(?:(?::|\s+slots=)([1-9]\d{0,3}))?(?:\s+max[_-]slots=\d+)?)", line);
-        if (!match.hasMatch())
-            throw InputError("{}: line {}: '{}' is not a node. Write NAME, NAME slots=N or NAME:N.", path, number,
-                             line);
-        const Node node{match.captured(1).toStdString(), match.captured(2).toInt()};
-        if (const auto known = std::ranges::find(nodes, node.name, &Node::name); known != nodes.end())
-            known->slotCount = std::max(known->slotCount, 1) + std::max(node.slotCount, 1);
-        else
-            nodes.push_back(node);
-    }
-    if (nodes.empty())
-        throw InputError("{} names no node. List one on each line.", path);
-    return Nodes{nodes}.withSlots();
-}
 
 int impliedRanks(const Settings& userOptions)
 {
@@ -65,48 +34,48 @@ void requireValidPlacement(const Settings& launcher, const Nodes& nodes)
         throw InputError("--placement places two ranks. Leave out -n, or use --map-by.");
     if (launcher.text("bind-to") == "none" && placements != std::vector<std::string>{"other-node"})
         throw InputError("an unbound rank does not stay on its socket. Leave out --bind-to none, or --placement.");
-    const bool fromSlurm = nodes.count == 0 && (launcher.has("slurm") || qEnvironmentVariableIsSet("SLURM_JOB_ID"));
+    const bool fromSlurm = nodes.count == 0 &&
+                           (launcher.has("slurm") || allocatedNodes() > 1 || qEnvironmentVariableIsSet("SLURM_JOB_ID"));
     if (std::ranges::count(placements, "other-node") > 0 && nodes.count < 2 && !fromSlurm)
         throw InputError("--placement other-node needs two nodes. Name them with --nodes, or add --slurm.");
 }
 
+/// mpilens follows a job through its number and its output file.
+void requireValidSbatchArgument(const std::string& argument)
+{
+    if (!matchesWhole(R"(--[a-z][a-z-]*(=.*)?|-[A-Za-z]\S*)", argument))
+        throw InputError("--sbatch-arg: '{}' is not one option of sbatch. Join an option and its value, as in "
+                         "--sbatch-arg=--qos=debug.",
+                         argument);
+    if (matchesWhole(
+            R"(--(out\w*|err\w*|wrap|arr\w*|wait|parsable|chdir|test-only|quiet|help|usage|version|requeue)(=.*)?|-[oeaWDQhV].*)",
+            argument))
+        throw InputError("--sbatch-arg: with {}, mpilens could not follow the job. Leave it out, or edit and submit "
+                         "the script of --script yourself.",
+                         argument);
+}
+
+void requireValidSiteFlags(const Settings& launcher)
+{
+    std::ranges::for_each(launcher.list("sbatch-arg"), requireValidSbatchArgument);
+    if (launcher.has("program-arg") && !launcher.has("program"))
+        throw InputError("--program-arg has an effect only with --program. Add that, or leave it out.");
+    if (launcher.has("pmi") && !matchesWhole(R"(\w+)", launcher.text("pmi")))
+        throw InputError("--pmi: '{}' is not a type. Give one that 'srun --mpi=list' prints.", launcher.text("pmi"));
+    const auto wrapper = shellWords(launcher.text("wrapper"));
+    if (launcher.has("wrapper") && (wrapper.empty() || !matchesWhole(R"([^-=][^=]*)", wrapper.front())))
+        throw InputError("--wrapper: '{}' does not begin with a program. Variables go in --env.",
+                         launcher.text("wrapper"));
+    for (const auto& words : {wrapper, launcher.list("launcher-arg"), launcher.list("program-arg")})
+        if (std::ranges::count(words, ":") > 0)
+            throw InputError("a colon alone cannot be passed on, since launchers take it for the start of a second "
+                             "program. Put the command in a script, and name that.");
+    for (const std::string& setting : launcher.list("env"))
+        if (nameOfSetting(setting) == recordedVariables)
+            throw InputError("--env: mpilens sets {} itself. Leave it out.", recordedVariables);
+}
+
 } // namespace
-
-std::string Nodes::names() const
-{
-    return joined(named, ",", std::mem_fn(&Node::name));
-}
-
-std::string Nodes::withSlots() const
-{
-    return joined(named, ",", [](const Node& node) {
-        return node.name + (node.slotCount > 0 ? fmt::format(":{}", node.slotCount) : "");
-    });
-}
-
-Nodes nodesOf(const Settings& launcher)
-{
-    const std::string text = launcher.text("nodes");
-    if (!launcher.has("nodes"))
-        return {};
-    if (wholeMatch(R"(\d+)", text).hasMatch()) {
-        if (!launcher.has("slurm") || !wholeMatch(R"([1-9]\d{0,5})", text).hasMatch())
-            throw InputError("--nodes: '{}' is not a valid value. Give host names, or with --slurm a count from 1.",
-                             text);
-        return {.count = std::stoi(text)};
-    }
-    Nodes nodes;
-    for (const auto& word : split(text, ',')) {
-        const auto match = wholeMatch(R"((\w[\w.-]*)(?::([1-9]\d{0,3}))?)", word);
-        if (!match.hasMatch())
-            throw InputError("--nodes: '{}' is not a host name. Give names separated by commas.", word);
-        if (launcher.has("slurm") && std::ranges::count(nodes.named, match.captured(1).toStdString(), &Node::name) > 0)
-            throw InputError("--nodes: Slurm ignores a name that is repeated, as '{}' is. Write NAME:SLOTS.", word);
-        nodes.named.push_back({match.captured(1).toStdString(), match.captured(2).toInt()});
-    }
-    nodes.count = static_cast<int>(nodes.named.size());
-    return nodes;
-}
 
 Nodes nodesUsedBy(const PlannedLaunch& launch)
 {
@@ -124,20 +93,21 @@ void requireValidPlace(const Settings& launcher)
 {
     if (launcher.has("ssh"))
         requireDestination(launcher.text("ssh"));
-    for (const char* option : {"partition", "account", "time", "exclusive"})
+    for (const char* option : {"partition", "account", "time", "exclusive", "sbatch-arg"})
         if (launcher.has(option) && !launcher.has("slurm"))
             throw InputError("--{} has an effect only with --slurm. Add that, or leave it out.", option);
     // These go into #SBATCH lines, which have no dependable quoting.
     for (const char* option : {"partition", "account"})
-        if (launcher.has(option) && !wholeMatch(R"(\w[\w.,@+-]*)", launcher.text(option)).hasMatch())
+        if (launcher.has(option) && !matchesWhole(R"(\w[\w.,@+-]*)", launcher.text(option)))
             throw InputError("--{}: '{}' is not a name that Slurm takes. Use letters, digits and . , @ + - _.", option,
                              launcher.text(option));
-    if (launcher.has("time") && !wholeMatch(R"((\d+-)?\d+(:\d+){0,2})", launcher.text("time")).hasMatch())
+    if (launcher.has("time") && !matchesWhole(R"((\d+-)?\d+(:\d+){0,2})", launcher.text("time")))
         throw InputError("--time: '{}' is not a time limit. Give minutes, H:M:S or DAYS-H:M:S.", launcher.text("time"));
-    for (const char* option : {"mpirun", "engine", "program"})
+    for (const char* option : {"mpirun", "engine", "program", "mpicxx"})
         if (launcher.has(option) && (launcher.text(option).empty() || launcher.text(option).front() == '-'))
             throw InputError("--{}: '{}' is not a program. Write a name that begins with a dash as ./NAME.", option,
                              launcher.text(option));
+    requireValidSiteFlags(launcher);
     const Nodes nodes = nodesOf(launcher);
     if (launcher.has("placement"))
         requireValidPlacement(launcher, nodes);
@@ -151,22 +121,20 @@ PlacedPlan place(const Plan& plan)
     if (userOptions.has("hostfile")) {
         if (userOptions.has("nodes"))
             throw InputError("--hostfile and --nodes both name the nodes. Leave one out.");
-        userOptions.set("nodes", nodesInHostfile(userOptions.text("hostfile")));
+        userOptions.set("nodes", nodesInHostfile(userOptions.text("hostfile")).withSlots());
     }
     if (userOptions.has("host")) {
         const SavedHost host = savedHost(userOptions.text("host"));
         placed.site = host.site();
-        // The host's MPI parameters stay, but for those that the run sets itself.
-        auto own = userOptions.list("mca");
-        own.push_back(userOptions.text("sweep-mca"));
-        for (const auto& setting : host.options.list("mca")) {
-            const std::string name = setting.substr(0, setting.find('=') + 1);
-            if (std::ranges::none_of(own, [&](const std::string& other) { return other.starts_with(name); }))
-                userOptions.values["mca"].push_back(setting);
+        Settings saved = host.options;
+        if (userOptions.has("program"))
+            saved.values.erase("engine");
+        // These belong to the host's own launcher.
+        if (userOptions.has("mpirun") && userOptions.text("mpirun") != saved.text("mpirun")) {
+            saved.values.erase("pmi");
+            saved.values.erase("launcher-arg");
         }
-        for (const auto& option : host.options.values)
-            if (option.first != "mca" && (option.first != "engine" || !userOptions.has("program")))
-                userOptions.values.insert(option);
+        userOptions = overlaid(saved, userOptions);
     }
     // Inside an allocation, a map of the links is wanted for all of its nodes.
     if (benchmark.mapsPairs && userOptions.has("slurm") && qEnvironmentVariableIntValue("SLURM_JOB_NUM_NODES") > 1 &&
@@ -174,6 +142,8 @@ PlacedPlan place(const Plan& plan)
         userOptions.set("nodes", std::to_string(qEnvironmentVariableIntValue("SLURM_JOB_NUM_NODES")));
     userOptions = checked(planOptions(benchmark), userOptions);
     requireValidPlace(userOptions);
+    if (const Nodes nodes = nodesOf(userOptions); !nodes.named.empty())
+        userOptions.set("nodes", nodes.withSlots());
     placed.site.destination = userOptions.text("ssh");
     if (!userOptions.has("ranks") && userOptions.has("placement"))
         userOptions.set("ranks", "2");

@@ -1,11 +1,16 @@
 #include "core/launch/hosts/shell.h"
 
 #include "core/base/cancellation.h"
+#include "core/base/descriptor.h"
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/launch/failure.h"
 
 #include <QCoreApplication>
 #include <QProcess>
+
+#include <fcntl.h>
+#include <unistd.h>
 
 #include <filesystem>
 
@@ -25,9 +30,10 @@ void startOrThrow(QProcess& process, const std::vector<std::string>& command)
                        process.errorString().toStdString());
 }
 
-ScriptResult awaitEnd(QProcess& process, Interruption interruption, bool heartbeat)
+/// `meanwhile` is called several times a second.
+ScriptResult awaitEnd(QProcess& process, Interruption interruption, const std::function<void()>& meanwhile)
 {
-    while (!process.waitForFinished(200) && process.state() != QProcess::NotRunning) {
+    while (!process.waitForFinished(100) && process.state() != QProcess::NotRunning) {
         if (interruption == Interruption::Allowed && currentStopToken.stop_requested()) {
             process.closeWriteChannel();
             if (!process.waitForFinished(500)) {
@@ -36,8 +42,7 @@ ScriptResult awaitEnd(QProcess& process, Interruption interruption, bool heartbe
             }
             throw RunError("stopped.");
         }
-        if (heartbeat)
-            process.write("\n");
+        meanwhile();
     }
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : sshFailed,
             process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
@@ -59,12 +64,14 @@ std::string besideProgram(const std::string& name)
     return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name).lexically_normal();
 }
 
-void connectTo(const Site& site)
+void connectTo(const Site& site, const TextSoFar& instructions)
 {
     if (site.destination.empty())
         return;
     QProcess process;
-    if (QCoreApplication::instance() != nullptr && QCoreApplication::instance()->inherits("QGuiApplication")) {
+    const bool hasWindows =
+        QCoreApplication::instance() != nullptr && QCoreApplication::instance()->inherits("QGuiApplication");
+    if (hasWindows) {
         auto environment = QProcessEnvironment::systemEnvironment();
         environment.insert("SSH_ASKPASS", QString::fromStdString(besideProgram("mpilens")));
         environment.insert("SSH_ASKPASS_REQUIRE", "force");
@@ -72,19 +79,50 @@ void connectTo(const Site& site)
         process.setProcessEnvironment(environment);
     }
     process.setStandardInputFile(QProcess::nullDevice());
+    // ssh asks for a touch of a security key only if its standard error is a terminal.
+    const Descriptor terminal(posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC));
+    std::array<char, 4096> buffer{};
+    const Descriptor sshEnd(unlockpt(terminal) == 0 && ptsname_r(terminal, buffer.data(), buffer.size()) == 0
+                                ? open(buffer.data(), O_WRONLY | O_NOCTTY | O_CLOEXEC)
+                                : -1);
+    process.setChildProcessModifier([descriptor = int{sshEnd}] { dup2(descriptor, STDERR_FILENO); });
+    std::string said;
+    const auto listen = [&] {
+        std::string more = process.readAllStandardError().toStdString();
+        for (ssize_t length = 0; (length = read(terminal, buffer.data(), buffer.size())) > 0;)
+            more.append(buffer.data(), length);
+        std::erase(more, '\r');
+        said += more;
+        return more;
+    };
     startOrThrow(process, loginProgram(site));
-    if (const auto result = awaitEnd(process, Interruption::Allowed, false); result.status == sshFailed)
-        throw RunError("{}", explainLoginFailure(site.destination, result.err));
+    const auto result = awaitEnd(process, Interruption::Allowed, [&] {
+        if (const std::string more = listen(); !hasWindows)
+            fmt::print(stderr, "{}", printable(more));
+        else if (!more.empty() && instructions)
+            instructions(printable(trimmed(said)));
+    });
+    listen();
+    if (result.status == sshFailed)
+        throw RunError("{}", explainLoginFailure(site.destination, said + result.err));
 }
 
-ScriptResult runScript(const Site& site, const std::string& script, const QByteArray& input, Interruption interruption)
+ScriptResult runScript(const Site& site, const std::string& script, const QByteArray& input, Interruption interruption,
+                       const TextSoFar& output)
 {
     QProcess process;
     startOrThrow(process, shellProgram(site));
     process.write(QByteArray::fromStdString(shellInput(site, script)) + input);
     if (!input.isEmpty())
         process.closeWriteChannel();
-    ScriptResult result = awaitEnd(process, interruption, input.isEmpty());
+    std::string early;
+    ScriptResult result = awaitEnd(process, interruption, [&] {
+        if (input.isEmpty())
+            process.write("\n");
+        if (output && process.bytesAvailable() > 0)
+            output(early += process.readAllStandardOutput().toStdString());
+    });
+    result.out.insert(0, early);
     cutAtMarker(result.err);
     const bool began = cutAtMarker(result.out);
     if (result.status == sshFailed && !site.destination.empty())

@@ -88,6 +88,8 @@ std::string shellInput(const Site& site, const std::string& script)
     if (!site.directory.empty())
         text += fmt::format("{{ mkdir -p -- {0} && CDPATH= cd -- {0}; }} >&2 || exit {1}\n", shellPath(site.directory),
                             setupFailed);
+    if (!site.setup.empty())
+        text += "mpilens_before=$(env)\n";
     return text + setupLines(site) + script + '\0';
 }
 
@@ -121,18 +123,19 @@ std::string killIfLingering()
            "kill -KILL $(cat /proc/$job/task/*/children) $job";
 }
 
-std::string supervised(const std::string& command)
+std::string supervised(const std::string& command, bool warnsRanks)
 {
     return fmt::format(R"({} 3<&- &
 job=$!
-{{ while read -r -t {} -u 3 _; do :; done; kill -TERM $job; {}; }} >/dev/null 2>&1 &
+{{ while read -r -t {} -u 3 _; do :; done; {}kill -TERM $job; {}; }} >/dev/null 2>&1 &
 watch=$!
 wait $job
 status=$?
 kill $watch 2>/dev/null
 exit $((status == {} ? 1 : status))
 )",
-                       command, silenceSeconds, killIfLingering(), sshFailed);
+                       command, silenceSeconds, warnsRanks ? "kill -USR2 $job; sleep 2; " : "", killIfLingering(),
+                       sshFailed);
 }
 
 } // namespace mpilens

@@ -47,7 +47,8 @@ std::vector<std::string> loginProgram(const Site& site);
 
 /// Shell commands that wait for the process $job, which has been asked to end, and kill it if it does not.
 std::string killIfLingering();
-/// A script that runs `command`, and stops it when descriptor 3 closes or falls silent.
-std::string supervised(const std::string& command);
+/// A script that runs `command`, and stops it when descriptor 3 closes or falls silent. srun answers SIGTERM by
+/// killing all of its step. With `warnsRanks`, SIGUSR2 comes first, which it passes on, so that the ranks can clear up.
+std::string supervised(const std::string& command, bool warnsRanks = false);
 
 } // namespace mpilens

@@ -1,13 +1,13 @@
 #include "core/launch/hosts/sitefacts.h"
 
-#include "core/base/cancellation.h"
 #include "core/base/cpus.h"
 #include "core/base/text.h"
+#include "core/base/variables.h"
+#include "core/launch/hosts/inspection.h"
 #include "core/launch/hosts/shell.h"
+#include "core/plan/plan.h"
 
-#include <QDeadlineTimer>
 #include <QDir>
-#include <QProcess>
 #include <QRegularExpression>
 #include <QStandardPaths>
 
@@ -28,68 +28,71 @@ std::string findProgram(const std::string& name)
         .toStdString();
 }
 
-std::string launcherName(const Settings& launcher)
+std::string firstCapture(const char* pattern, const std::string& text)
 {
-    return launcher.has("mpirun") ? launcher.text("mpirun") : "mpirun";
+    return QRegularExpression(pattern).match(QString::fromStdString(text)).captured(1).toStdString();
 }
 
 /// Reads what "--version" prints. A wrapper whose output is not recognised is treated as Open MPI 4.
-void identifyLauncher(SiteFacts& facts, const std::string& output)
+std::pair<LauncherKind, std::string> identifyLauncher(const std::string& output)
 {
-    const QString text = QString::fromStdString(output);
-    const auto find = [&](const char* pattern) { return QRegularExpression(pattern).match(text).captured(1); };
-    if (const QString open = find(R"(\((?:Open MPI|OpenRTE)\) (\d\S*))"); !open.isEmpty()) {
-        facts.launcherKind = open.section('.', 0, 0).toInt() >= 5 ? LauncherKind::OpenMpi5 : LauncherKind::OpenMpi4;
-        facts.version = "Open MPI " + open.toStdString();
-    } else if (const QString hydra = find(R"((?:HYDRA build details:\s+Version:|Intel.R. MPI.*?Version)\s+(\S+))");
-               !hydra.isEmpty()) {
-        facts.launcherKind = LauncherKind::Mpich;
-        facts.version = "Hydra " + hydra.toStdString();
-    } else if (const QString slurm = find(R"(^slurm\S* (\d\S*))"); !slurm.isEmpty()) {
-        facts.launcherKind = LauncherKind::Srun;
-        facts.version = "Slurm " + slurm.toStdString();
-    } else {
-        facts.version = "an unknown launcher";
+    if (const auto version = firstCapture(R"((?:\((?:Open MPI|OpenRTE)\) |^Open MPI v)(\d\S*))", output);
+        !version.empty())
+        return {std::stoi(version.substr(0, 3)) >= 5 ? LauncherKind::OpenMpi5 : LauncherKind::OpenMpi4,
+                "Open MPI " + version};
+    if (const auto version = firstCapture(R"(Intel.R. MPI.*?Version\s+(\S+))", output); !version.empty())
+        return {LauncherKind::IntelMpi, "Intel(R) MPI Library " + version};
+    if (const auto version = firstCapture(R"(HYDRA build details:\s+Version:\s+(\S+))", output); !version.empty())
+        return {LauncherKind::Mpich, "Hydra " + version};
+    if (const auto version = firstCapture(R"(^slurm\S* (\d\S*))", output); !version.empty())
+        return {LauncherKind::Srun, "Slurm " + version};
+    return {LauncherKind::OpenMpi4, ""};
+}
+
+SiteMpi siteMpiOf(const Settings& answers)
+{
+    if (answers.has("cray"))
+        return {answers.text("cray")};
+    SiteMpi mpi{identifyLauncher(answers.text("mpi")).second, answers.list("libraries")};
+    if (answers.has("mpich"))
+        mpi.name = Environment{.mpi = answers.text("mpich")}.mpiName();
+    else if (mpi.name.starts_with("Hydra"))
+        mpi.name = "MPICH or a relative, with " + mpi.name;
+    return mpi;
+}
+
+/// Takes the first engine of this version that loads the site's library, or the one that the options name.
+void chooseEngine(SiteFacts& facts, const Settings& answers, const Settings& launcher)
+{
+    for (const std::string& answer : answers.list("engine")) {
+        // Its path, and the lines of --version --verbose.
+        auto lines = split(answer, '\x1f');
+        lines.resize(4);
+        const auto valueOf = [](const std::string& line) { return firstCapture(R"(^MPI library[^:]*: *(.*))", line); };
+        const Environment loaded{.mpi = valueOf(lines[2]), .library = valueOf(lines[3])};
+        if (!launcher.has("engine") && lines[1] != "mpilens-engine " MPILENS_VERSION)
+            continue;
+        // A wrapper may start it in a container, which has a library of its own.
+        const std::string mismatch = facts.mpi.mismatchWith(loaded);
+        const bool isInstalled = lines[0].starts_with(facts.engineFolder + '/');
+        if (mismatch.empty() || launcher.has("engine") || (launcher.has("wrapper") && isInstalled)) {
+            facts.program = lines[0];
+            facts.engine = loaded;
+            return;
+        }
+        if (facts.wrongEngine.empty())
+            facts.wrongEngine = fmt::format("{} {}", lines[0], mismatch);
     }
 }
 
-/// It is cached, since every job of a survey asks. A program that takes over 30 s is ended.
-std::string cachedOutput(const std::string& program, const char* flag)
+/// A batch job whose nodes are not counted gets as many as its largest launch fills.
+int nodesOfBatchJob(const Settings& launcher)
 {
-    thread_local std::map<std::string, std::string> answers;
-    if (answers.contains(program + flag))
-        return answers.at(program + flag);
-    QProcess process;
-    process.setProcessChannelMode(QProcess::MergedChannels);
-    process.setStandardInputFile(QProcess::nullDevice());
-    process.start(QString::fromStdString(program), {flag});
-    const QDeadlineTimer deadline(30'000);
-    while (!process.waitForFinished(100) && process.state() != QProcess::NotRunning)
-        if (deadline.hasExpired() || currentStopToken.stop_requested())
-            process.kill();
-    throwIfCancelled();
-    return answers.emplace(program + flag, process.readAll().toStdString()).first->second;
-}
-
-std::string inspectionScript(const Site& site, const Settings& launcher)
-{
-    const std::string named = launcher.text(launcher.has("program") ? "program" : "engine");
-    const std::string ours = site.destination.empty() ? shellWord(besideProgram("mpilens-engine")) : "";
-    return fmt::format(R"sh(launcher=$(type -P -- {0})
-version=$("$launcher" --version 2>&1 </dev/null | head -n 2 | tr '\n' ' ')
-key=$(echo "$launcher $version $(uname -m)" | cksum)
-folder=${{XDG_DATA_HOME:-$HOME/.local/share}}/mpilens/engines/{1}-${{key%% *}}
-program=$(type -P -- {2})
-[ -n {2} ] || for engine in "$(type -P mpilens-engine)" "$folder/mpilens-engine" {3}; do
-    [ "$("$engine" --version 2>/dev/null)" = "mpilens-engine {1}" ] && program=$engine && break
-done
-kinds() {{ cat /sys/devices/system/cpu/cpu[0-9]*/topology/"$1" | sort -u | wc -l; }}
-case $version in slurm*) "$launcher" --mpi=list 2>&1 | grep -q pmix && echo pmix=yes ;; esac
-printf '%s\n' "launcher=$launcher" "version=$version" "folder=$folder" "program=$program" "user=$(id -u)" \
-    "cores=$(kinds thread_siblings_list)" "sockets=$(kinds physical_package_id)" "sbatch=$(type -P sbatch)" \
-    "slurm=$SLURM_JOB_ID" "other=$PBS_JOBID$LSB_JOBID"
-)sh",
-                       shellPath(launcherName(launcher)), MPILENS_VERSION, shellPath(named), ours);
+    if (launcher.has("nodes") || !launcher.has("ranks-per-node") || !launcher.has("ranks"))
+        return 0;
+    const int most =
+        std::ranges::max(transformed(launcher.list("ranks"), [](auto& ranks) { return std::stoi(ranks); }));
+    return (most - 1) / launcher.integer("ranks-per-node") + 1;
 }
 
 } // namespace
@@ -101,14 +104,17 @@ int localCores()
 
 SiteFacts findProgramsHere(const Settings& launcher)
 {
-    SiteFacts facts{.launcher = launcherName(launcher),
+    SiteFacts facts{.launcher = launcher.has("mpirun") ? launcher.text("mpirun") : "mpirun",
+                    .program = "mpilens-engine",
                     .root = geteuid() == 0,
                     .cores = localCores(),
                     .inAllocation = !std::ranges::all_of(std::array{"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID"},
-                                                         qEnvironmentVariableIsEmpty)};
-    if (findProgram(facts.launcher).empty())
+                                                         qEnvironmentVariableIsEmpty),
+                    .allocatedNodes = allocatedNodes()};
+    if (findProgram(facts.launcher).empty() &&
+        (launcher.has("mpirun") || !facts.inAllocation || findProgram("srun").empty()))
         throw RunError("{} was not found, so nothing can be launched. Install Open MPI (on Debian: apt install "
-                       "openmpi-bin), load its module, or name the launcher with --mpirun.",
+                       "openmpi-bin), load an MPI module, or name the launcher with --mpirun.",
                        facts.launcher);
     if (launcher.has("placement")) {
         std::set<std::string> sockets;
@@ -116,53 +122,62 @@ SiteFacts findProgramsHere(const Settings& launcher)
             sockets.insert(systemValue(cpuFolder(cpu) / "topology/physical_package_id"));
         facts.sockets = static_cast<int>(sockets.size());
     }
-
-    const std::string beside = besideProgram("mpilens-engine");
-    std::string name = findProgram(beside).empty() ? "mpilens-engine" : beside;
     for (const char* option : {"engine", "program"})
-        if (launcher.has(option))
-            name = launcher.text(option);
-    facts.program = findProgram(name);
-    if (facts.program.empty() && !launcher.has("program"))
-        throw RunError("the engine {} was not found. Install it beside mpilens, or name it with --engine.", name);
+        if (launcher.has(option) && !launcher.has("wrapper"))
+            facts.program = findProgram(launcher.text(option));
     requireProgram(facts, {}, launcher);
-    return facts;
-}
-
-SiteFacts inspectHere(const Settings& launcher)
-{
-    SiteFacts facts = findProgramsHere(launcher);
-    const std::string path = findProgram(facts.launcher);
-    identifyLauncher(facts, cachedOutput(path, "--version"));
-    facts.pmix =
-        facts.launcherKind == LauncherKind::Srun && cachedOutput(path, "--mpi=list").find("pmix") != std::string::npos;
     return facts;
 }
 
 SiteFacts inspectSite(const Site& site, const Settings& launcher)
 {
-    std::map<std::string, std::string> answers;
-    for (const auto& line : split(runScript(site, inspectionScript(site, launcher)).out, '\n'))
-        if (const auto equals = line.find('='); equals != std::string::npos)
-            answers[line.substr(0, equals)] = line.substr(equals + 1);
-    SiteFacts facts{.launcher = answers["launcher"],
-                    .program = answers["program"],
-                    .engineFolder = answers["folder"],
-                    .root = answers["user"] == "0",
-                    .cores = QString::fromStdString(answers["cores"]).toInt(),
-                    .sockets = QString::fromStdString(answers["sockets"]).toInt(),
-                    .inAllocation = !answers["slurm"].empty() || !answers["other"].empty(),
-                    .submits = launcher.has("slurm") && answers["slurm"].empty(),
-                    .pmix = answers.contains("pmix")};
+    const Settings answers = askSite(site, launcher);
+    const auto number = [&](const char* key) { return QString::fromStdString(answers.text(key)).toInt(); };
+    SiteFacts facts{.launcher = answers.text("launcher"),
+                    .mpi = siteMpiOf(answers),
+                    .mpiTools = answers.text("tools"),
+                    .program = answers.text("program"),
+                    .engineFolder = answers.text("folder"),
+                    .setupVariables = answers.list("changed"),
+                    .mcaParameters = joined(answers.list("mca"), "\n"),
+                    .root = answers.text("user") == "0",
+                    .cores = number("cores"),
+                    .sockets = number("sockets"),
+                    .inAllocation = answers.has("slurm") || answers.has("other"),
+                    .allocatedNodes = number("nodes"),
+                    .submits = launcher.has("slurm") && !answers.has("slurm"),
+                    .slurm = {answers.list("pmi"), answers.has("pmi-default"), answers.text("pmi2"), number("cpus"),
+                              answers.has("export") && answers.text("export") != "ALL"}};
+    if (site == Site() && !launcher.has("slurm")) {
+        // This process may be confined to some of the cores. A launcher is started by the name that the user knows.
+        const SiteFacts here = findProgramsHere(launcher);
+        std::tie(facts.cores, facts.sockets, facts.allocatedNodes) =
+            std::tie(here.cores, here.sockets, here.allocatedNodes);
+        if (!findProgram(here.launcher).empty())
+            facts.launcher = here.launcher;
+    }
     if (facts.launcher.empty())
         throw RunError("{} was not found on {}. Save the host with a set-up line such as 'module load openmpi' "
                        "(mpilens host add --setup), or name the launcher with --mpirun.",
-                       launcherName(launcher), site.name());
-    if (facts.submits && answers["sbatch"].empty())
+                       launcher.has("mpirun") ? launcher.text("mpirun") : "mpirun", site.name());
+    if (facts.submits && !answers.has("sbatch"))
         throw RunError("sbatch was not found on {}. Name the cluster's login node with --ssh, or leave out --slurm.",
                        site.name());
-    identifyLauncher(facts, answers["version"]);
+    std::tie(facts.launcherKind, facts.version) = identifyLauncher(answers.text("version"));
+    if (facts.version.empty())
+        facts.version = "an unknown launcher";
+    if (facts.submits)
+        facts.allocatedNodes = nodesOfBatchJob(launcher);
+    chooseEngine(facts, answers, launcher);
+    // It may exist only inside the wrapper's container.
+    if (facts.program.empty() && launcher.has("wrapper"))
+        facts.program = launcher.text(launcher.has("program") ? "program" : "engine");
     return facts;
+}
+
+bool inspectsAlike(const Settings& one, const Settings& other)
+{
+    return restrictedTo(launchOptions(), one) == restrictedTo(launchOptions(), other);
 }
 
 void requireProgram(const SiteFacts& facts, const Site& site, const Settings& launcher)
@@ -177,16 +192,12 @@ void requireProgram(const SiteFacts& facts, const Site& site, const Settings& la
                                         launcher.has("host") ? launcher.text("host") : site.destination};
     if (launcher.has("mpirun"))
         command.insert(command.end(), {"--mpirun", launcher.text("mpirun")});
-    throw EngineMissing("the engine, mpilens-engine {}, is not on {}. Put it there with: {}", MPILENS_VERSION,
-                        site.name(), shellCommand(command));
-}
-
-SiteFacts connectAndInspect(const Site& site, const Settings& launcher)
-{
-    connectTo(site);
-    SiteFacts facts = inspectSite(site, launcher);
-    requireProgram(facts, site, launcher);
-    return facts;
+    const std::string remedy = command[3].empty() ? "" : ", or run: " + shellCommand(command);
+    if (!facts.wrongEngine.empty())
+        throw EngineMissing("there is no engine for this MPI library on {}: {}. To build one, add --install{}",
+                            site.name(), facts.wrongEngine, remedy.empty() ? "." : remedy);
+    throw EngineMissing("the engine, mpilens-engine {}, is not on {}. To put it there, add --install{}",
+                        MPILENS_VERSION, site.name(), remedy.empty() ? "." : remedy);
 }
 
 } // namespace mpilens

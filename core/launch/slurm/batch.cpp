@@ -4,6 +4,7 @@
 #include "core/launch/failure.h"
 #include "core/launch/hosts/placement.h"
 #include "core/launch/hosts/shell.h"
+#include "core/launch/mcaparameters.h"
 #include "core/launch/mpirun.h"
 
 #include <QRegularExpression>
@@ -38,7 +39,13 @@ int minutesFor(const LaunchQueue& queue, const std::optional<AbDesign>& ab)
     return static_cast<int>(std::ceil(seconds / 60));
 }
 
-std::vector<std::string> directives(const LaunchQueue& queue, int minutes)
+/// sbatch splits a directive at blanks and cuts it at #, except between quotes or after a backslash.
+std::string directiveWord(const std::string& word)
+{
+    return shellWord(word) == word ? word : '"' + replaced(replaced(word, "\\", "\\\\"), "\"", "\\\"") + '"';
+}
+
+std::vector<std::string> directives(const LaunchQueue& queue, int minutes, const SiteFacts& facts)
 {
     std::vector<std::reference_wrapper<const PlannedLaunch>> launches;
     for (const LaunchGroup& group : queue.groups)
@@ -51,8 +58,8 @@ std::vector<std::string> directives(const LaunchQueue& queue, int minutes)
     bool withinNode = false;
     bool acrossSockets = false;
     for (const PlannedLaunch& launch : launches) {
-        for (const char* name :
-             {"ssh", "slurm", "partition", "account", "time", "exclusive", "nodes", "ranks-per-node", "oversubscribe"})
+        for (const char* name : {"ssh", "slurm", "partition", "account", "time", "exclusive", "nodes", "ranks-per-node",
+                                 "oversubscribe", "sbatch-arg"})
             if (launch.launcher.list(name) != first.list(name))
                 throw InputError("both sides run in one Slurm job, so they cannot differ in --{}. Make two runs.",
                                  name);
@@ -71,7 +78,7 @@ std::vector<std::string> directives(const LaunchQueue& queue, int minutes)
     if (first.has("ranks-per-node"))
         perNode = first.integer("ranks-per-node");
 
-    std::vector<std::string> lines = {"--job-name=mpilens", "--output=mpilens-%j.out", "--no-requeue",
+    std::vector<std::string> lines = {"--job-name=mpilens", "--output=mpilens-%j.out", "--no-requeue", "--export=ALL",
                                       fmt::format("--ntasks={}", std::max(ranks, nodes.count * perNode))};
     if (nodes.count > 0)
         lines.push_back(fmt::format("--nodes={}", nodes.count));
@@ -84,15 +91,18 @@ std::vector<std::string> directives(const LaunchQueue& queue, int minutes)
         lines.emplace_back("--ntasks-per-core=1");
     if (acrossSockets)
         lines.emplace_back("--sockets-per-node=2");
+    // With --overcommit, a job that shares its nodes gets one CPU on each, even for ranks that would fit.
+    const bool overcommits = first.has("oversubscribe") && (perNode > 0 ? perNode : ranks) > facts.slurm.nodeCpus;
     // To choose a socket, the job must have all of a node's cores.
-    if (first.has("exclusive") || withinNode)
+    if (first.has("exclusive") || withinNode || overcommits)
         lines.emplace_back("--exclusive");
-    if (first.has("oversubscribe"))
+    if (overcommits)
         lines.emplace_back("--overcommit");
     for (const char* name : {"partition", "account"})
         if (first.has(name))
             lines.push_back(fmt::format("--{}={}", name, first.text(name)));
     lines.push_back("--time=" + (first.has("time") ? first.text("time") : std::to_string(minutes)));
+    std::ranges::transform(first.list("sbatch-arg"), std::back_inserter(lines), directiveWord);
     return lines;
 }
 
@@ -128,20 +138,22 @@ std::string jobFlags(const BatchJob& job)
     return job.cluster.empty() ? "" : " --clusters=" + shellWord(job.cluster);
 }
 
-ScriptResult sbatch(const Site& site, const char* flag, const std::string& script)
+ScriptResult sbatch(const Site& site, const char* flag, const std::string& script,
+                    const std::vector<std::string>& arguments)
 {
     // Slurm's variables override a script's directives, so those that conflict with ours are unset.
-    std::string overruled = "SBATCH_{JOB_NAME,OUTPUT,ERROR,REQUEUE,TIMELIMIT,WAIT,ARRAY_INX}";
+    std::string overruled = "SBATCH_{JOB_NAME,OUTPUT,ERROR,REQUEUE,TIMELIMIT,WAIT,ARRAY_INX,EXPORT}";
     for (const auto& [option, variable] :
          {std::pair{"partition", "PARTITION"}, {"account", "ACCOUNT"}, {"exclusive", "EXCLUSIVE"}})
         if (script.find(fmt::format("\n#SBATCH --{}", option)) != std::string::npos)
             overruled += fmt::format(" SBATCH_{}", variable);
     // This must not be interrupted, since a job whose number is unknown cannot be cancelled.
-    auto result = runScript(site, fmt::format("unset {}; sbatch {} <&3 && pwd", overruled, flag),
-                            QByteArray::fromStdString(script), Interruption::Deferred);
+    auto result =
+        runScript(site, fmt::format("unset {}; sbatch {} {} <&3 && pwd", overruled, flag, shellCommand(arguments)),
+                  QByteArray::fromStdString(script), Interruption::Deferred);
     if (result.status != 0)
-        throw RunError("Slurm refused the job. Check --partition, --account, --nodes and --time against sinfo.{}",
-                       quotedOutput(result.err));
+        throw RunError("Slurm refused the job. Check --partition, --account, --nodes{} against sinfo.{}",
+                       arguments.empty() ? " and --time" : ", --time and --sbatch-arg", quotedOutput(result.err));
     return result;
 }
 
@@ -152,12 +164,12 @@ std::string batchScript(const LaunchQueue& queue, std::span<const PlacedPlan> pl
 {
     const bool logsIn = std::ranges::any_of(placed, [](const PlacedPlan& one) { return one.site.logsIn(); });
     std::string script = logsIn ? "#!/bin/bash -l\n" : "#!/bin/bash\n";
-    for (const auto& directive : directives(queue, minutesFor(queue, ab)))
+    for (const auto& directive : directives(queue, minutesFor(queue, ab), facts.front()))
         script += "#SBATCH " + directive + '\n';
-    script +=
-        fmt::format("\n# mpilens opens this job's output as it is. The line after each launch is for following it.\n"
-                    "ended() {{ printf '\\n{}%d\\n' \"$1\"; [ \"$1\" = 0 ] || exit \"$1\"; }}\n\n",
-                    exitMarker);
+    script += fmt::format(
+        "\nexport {}\n\n# mpilens opens this job's output as it is. The line after each launch is for following it.\n"
+        "ended() {{ printf '\\n{}%d\\n' \"$1\"; [ \"$1\" = 0 ] || exit \"$1\"; }}\n\n",
+        exportSetting, exitMarker);
     if (std::ranges::any_of(queue.groups, &LaunchGroup::takesTurns))
         script += togetherFunction();
     const auto linesOf = [&](const QueuedLaunch& queued, const char* moreWords) {
@@ -196,18 +208,26 @@ std::string batchScript(const PlacedPlan& placed, const SiteFacts& facts)
     return batchScript(queue, {&placed, 1}, {&facts, 1}, std::nullopt);
 }
 
-std::string batchScriptOf(const Plan& plan)
+std::string batchScriptOf(const Plan& plan, const InstallProgress& progress)
 {
     const PlacedPlan placed = place(plan);
     if (!placed.plan.userOptions.has("slurm"))
         throw InputError("only a run under Slurm has a batch script. Add --slurm.");
-    launchesOf(placed.plan); // An error in the plan is reported before any login is asked for.
-    return batchScript(placed, connectAndInspect(placed.site, placed.plan.userOptions));
+    const auto launches = launchesOf(placed.plan); // An error in the plan is reported before any login is asked for.
+    const Settings& options = placed.plan.userOptions;
+    connectTo(placed.site);
+    SiteFacts facts = inspectSite(placed.site, options);
+    for (const PlannedLaunch& launch : launches)
+        requireKnownParameters(launch.launcher, facts);
+    if (options.has("install"))
+        installEngine(placed.site, options, facts, false, progress);
+    requireProgram(facts, placed.site, options);
+    return batchScript(placed, facts);
 }
 
-BatchJob submitBatch(const Site& site, const std::string& script)
+BatchJob submitBatch(const Site& site, const std::string& script, const std::vector<std::string>& arguments)
 {
-    const auto result = sbatch(site, "--parsable", script);
+    const auto result = sbatch(site, "--parsable", script, arguments);
     const auto match = QRegularExpression(R"((?:^|\n)(\d+)(?:;(\S+))?\n(.+)\n$)").match(result.out.c_str());
     if (!match.hasMatch())
         throw RunError("sbatch gave no job number. Look for the job with squeue.{}", quotedOutput(result.out));
@@ -215,28 +235,37 @@ BatchJob submitBatch(const Site& site, const std::string& script)
     return {id, match.captured(2).toStdString(), fmt::format("{}/mpilens-{}.out", match.captured(3).toStdString(), id)};
 }
 
-std::string testSubmission(const Site& site, const std::string& script)
+std::string testSubmission(const Site& site, const std::string& script, const std::vector<std::string>& arguments)
 {
-    return "would accept a job: " + split(trimmed(sbatch(site, "--test-only", script).err), '\n').back();
+    return "would accept a job: " + split(trimmed(sbatch(site, "--test-only", script, arguments).err), '\n').back();
 }
 
-void cancelBatch(const Site& site, const BatchJob& job)
+void cancelBatch(const Site& site, const BatchJob& job, bool warnsRanks)
 {
-    // The SCANCEL_ variables are filters, which could exclude the job.
+    // The SCANCEL_ variables are filters, which could exclude the job. scancel retries a signal to a job that is
+    // pending.
+    const std::string target = fmt::format("{} -- {}", jobFlags(job), shellWord(job.id));
+    const std::string warning =
+        warnsRanks ? fmt::format("timeout 5 scancel --state=RUNNING --signal=USR2{} && sleep 2; ", target) : "";
     const auto result =
-        runScript(site, fmt::format("unset ${{!SCANCEL_@}}; scancel{} -- {}", jobFlags(job), shellWord(job.id)), {},
-                  Interruption::Deferred);
+        runScript(site, fmt::format("unset ${{!SCANCEL_@}}; {}scancel{}", warning, target), {}, Interruption::Deferred);
     if (result.status != 0 && result.err.find("Invalid job id") == std::string::npos)
         throw RunError("scancel failed.{}", quotedOutput(result.err));
 }
 
+void removeBatchOutput(const Site& site, const BatchJob& job)
+{
+    runScript(site, "rm -f -- " + shellWord(job.output), {}, Interruption::Deferred);
+}
+
 std::string followScript(const BatchJob& job)
 {
+    constexpr int hiddenFileSeconds = 65;
     // The file is reopened each time, which makes NFS show new data. squeue is called at growing intervals, and only
     // while the file does not grow. An error from the controller leaves the state as it was. The SQUEUE_ variables are
     // filters, which could hide the job. With --clusters, squeue may print a heading and no job.
-    return fmt::format(R"(unset ${{!SQUEUE_@}}
-file={0} sent=0 next=0 pause=2 over=
+    return fmt::format(R"sh(unset ${{!SQUEUE_@}}
+file={0} sent=0 next=0 pause=2 over= ran=
 copy() {{
     local size=$(wc -c 2>/dev/null <"$file")
     [ "${{size:-0}}" -gt $sent ] || return
@@ -254,20 +283,26 @@ while :; do
         else
             case $state in *'Invalid job id'*) state= ;; *) state=UNKNOWN ;; esac
         fi
+        if [ "${{state%% *}}" = NODE_FAIL ]; then
+            nodes=$(squeue --noheader --states=all{1} --jobs={2} --format=%N 2>/dev/null | tail -n 1)
+            state="NODE_FAIL $(sinfo --noheader{1} --nodes="$nodes" --states=down --format=%N 2>/dev/null | tail -n 1)"
+        fi
         echo "{3}$state" >&2
         case ${{state%% *}} in
-        '' | COMPLETED | CANCELLED | FAILED | TIMEOUT | NODE_FAIL | BOOT_FAIL | DEADLINE | OUT_OF_MEMORY | PREEMPTED)
-            over=$((SECONDS + 3)) ;;
+        RUNNING) ran=yes ;;
+        # The job has written its last lines, but NFS can hide them, or the whole file, for a minute.
+        COMPLETED | FAILED) over=$((SECONDS + {4})) ;;
+        TIMEOUT | NODE_FAIL | OUT_OF_MEMORY | PREEMPTED) over=$((SECONDS + (sent > 0 ? 5 : {4}))) ;;
+        '' | CANCELLED | BOOT_FAIL | DEADLINE)
+            [[ $ran && $sent = 0 ]] && over=$((SECONDS + {4})) || over=$((SECONDS + 3)) ;;
         esac
-        # A completed job has written its end, but NFS can hide a new file for a minute.
-        [ "${{state%% *}}" != COMPLETED ] || over=$((SECONDS + 65))
         next=$((SECONDS + pause)) pause=$((pause < 16 ? 2 * pause : 30))
     fi
     read -r -t 0.4 -u 3 _
     [ $? != 1 ] || {{ copy; exit 0; }}
 done
-)",
-                       shellWord(job.output), jobFlags(job), shellWord(job.id), stateMarker);
+)sh",
+                       shellWord(job.output), jobFlags(job), shellWord(job.id), stateMarker, hiddenFileSeconds);
 }
 
 } // namespace mpilens

@@ -1,7 +1,7 @@
 // A run as one Slurm batch job: its script, and the commands that submit, follow and cancel it.
 #pragma once
 
-#include "core/launch/hosts/sitefacts.h"
+#include "core/launch/hosts/engineinstall.h"
 #include "core/launch/launchqueue.h"
 
 namespace mpilens
@@ -24,7 +24,7 @@ std::string batchScript(const LaunchQueue& queue, std::span<const PlacedPlan> pl
 /// The script for one plan, which the user can submit.
 std::string batchScript(const PlacedPlan& placed, const SiteFacts& facts);
 /// The same, after connecting to the plan's site to find its launcher. It blocks, and throws InputError or RunError.
-std::string batchScriptOf(const Plan& plan);
+std::string batchScriptOf(const Plan& plan, const InstallProgress& progress);
 
 struct BatchJob {
     std::string id;
@@ -33,10 +33,13 @@ struct BatchJob {
 };
 
 // These block, need connectTo() first, and throw RunError.
-BatchJob submitBatch(const Site& site, const std::string& script);
+// `arguments` are those of --sbatch-arg. The script holds them too, but there an SBATCH_ variable would override them.
+BatchJob submitBatch(const Site& site, const std::string& script, const std::vector<std::string>& arguments);
 /// What Slurm would do with the script, which is not submitted.
-std::string testSubmission(const Site& site, const std::string& script);
-void cancelBatch(const Site& site, const BatchJob& job);
+std::string testSubmission(const Site& site, const std::string& script, const std::vector<std::string>& arguments);
+/// See supervised() for `warnsRanks`.
+void cancelBatch(const Site& site, const BatchJob& job, bool warnsRanks);
+void removeBatchOutput(const Site& site, const BatchJob& job);
 
 /// Prints the job's output from its start and as it grows, until the job is over or descriptor 3 closes.
 std::string followScript(const BatchJob& job);

@@ -1,6 +1,7 @@
 #include "core/launch/slurm/batchrun.h"
 
 #include "core/base/text.h"
+#include "core/base/variables.h"
 #include "core/launch/failure.h"
 #include "core/launch/mpirun.h"
 
@@ -13,8 +14,10 @@ namespace mpilens
 namespace
 {
 
-std::string earlyEndText(const std::string& slurmState)
+std::string earlyEndText(const std::string& slurmState, const std::string& reason)
 {
+    if (slurmState == "NODE_FAIL" && !reason.empty())
+        return fmt::format("ended because the node {} failed", reason);
     if (slurmState == "TIMEOUT")
         return "reached its time limit. Raise --time, or lower --budget";
     if (slurmState == "CANCELLED")
@@ -39,12 +42,15 @@ void BatchRun::submit(SubmittedJob unsubmitted, const std::vector<PlacedPlan>& p
     for (std::size_t job = 0; job < placed.size(); ++job) {
         submitted->work.jobs[job].path = std::filesystem::absolute(m_sequence.recorder(job).run().source);
         submitted->placed.push_back(placed[job].plan);
+        submitted->libraries.push_back(facts[job].mpi);
     }
     for (const LaunchGroup& group : m_sequence.queue().groups)
         for (const QueuedLaunch& queued : group.launches)
-            submitted->commands.push_back(shellCommand(launchCommand(queued.launch, facts[queued.job])));
+            submitted->commands.push_back(
+                shellCommand(withoutSecrets(launchCommand(queued.launch, facts[queued.job]))));
     const auto work = [submitted, queue = m_sequence.queue(), placed, facts] {
-        submitted->batch = submitBatch(submitted->site, batchScript(queue, placed, facts, submitted->work.ab));
+        submitted->batch = submitBatch(submitted->site, batchScript(queue, placed, facts, submitted->work.ab),
+                                       placed.front().plan.userOptions.list("sbatch-arg"));
         submitted->submitted = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
         saveSubmittedJob(*submitted);
     };
@@ -132,9 +138,11 @@ void BatchRun::readLine(std::string_view line, bool onStandardError)
 void BatchRun::readState(std::string_view stateAndReason)
 {
     m_slurmState = stateAndReason.substr(0, stateAndReason.find(' '));
-    const auto reason = trimmed(stateAndReason.substr(m_slurmState.size()));
+    const std::string& reason = m_slurmReason = trimmed(stateAndReason.substr(m_slurmState.size()));
     if (m_slurmState == "PENDING")
         m_phase = "queued as job " + m_submitted->batch.id + (reason == "None" ? "" : fmt::format(" ({})", reason));
+    else if (m_slurmState == "FAILED" || m_slurmState == "COMPLETED")
+        m_phase = "waiting for the job's output to show";
     else if (m_slurmState != "UNKNOWN")
         m_phase.clear();
 }
@@ -148,7 +156,7 @@ void BatchRun::launchEnded(int member, int status)
         return;
     // The script would now run this group again, although it has been recorded.
     if (m_failedStatus != 0)
-        m_sequence.fail({explainFailure(m_sequence.launchLog(member), m_failedStatus)});
+        m_sequence.fail(m_sequence.launcherFailure(member, m_failedStatus));
     // The script keeps to the time budget by itself, even while nobody follows it.
     if (m_sequence.endStep(0)) {
         beginStep();
@@ -168,8 +176,11 @@ void BatchRun::followerEnded(int status, bool lost)
     const std::string title = m_submitted->title();
     const bool jobEnded = !m_sequence.stopping() && status == 0;
     if (jobEnded && !m_sequence.engineEnded(0)) {
-        m_sequence.fail({fmt::format("{} {}. Its output is {}, in a folder that the compute nodes must share.{}", title,
-                                     earlyEndText(m_slurmState), m_submitted->batch.output,
+        m_sequence.fail({fmt::format("{} {}. Its output is {}{}.{}", title, earlyEndText(m_slurmState, m_slurmReason),
+                                     m_submitted->batch.output,
+                                     m_sequence.launchLog(0).empty() && !m_sequence.hasResults()
+                                         ? ", in a folder that the compute nodes must share"
+                                         : "",
                                      quotedOutput(joined(m_sequence.launchLog(0), "\n")))});
     } else if (!jobEnded && !m_sequence.stopping()) {
         m_detaching = true;
@@ -203,21 +214,29 @@ void BatchRun::end(bool jobIsOver)
     };
     if (jobIsOver)
         QFile::remove(file);
-    if (jobIsOver || m_detaching) {
+    // The job's output is the only other copy of the results.
+    bool isFetched = m_resultsAreIn && !m_sequence.failure();
+    for (std::size_t job = 0; job < m_submitted->work.jobs.size(); ++job)
+        isFetched = isFetched && m_sequence.recorder(job).isOnDisk();
+    if ((jobIsOver && !isFetched) || (m_detaching && !jobIsOver)) {
         finish();
         return;
     }
-    const auto cancel = [submitted = *m_submitted, file] {
+    const auto clearUp = [submitted = *m_submitted, file, jobIsOver, isFetched] {
         try {
-            cancelBatch(submitted.site, submitted.batch);
+            if (!jobIsOver)
+                cancelBatch(submitted.site, submitted.batch, submitted.work.writesFiles() && !isFetched);
         } catch (const RunError& error) {
             throw RunError("{} could not be cancelled; try 'mpilens attach --cancel {}'. The cause: {}",
                            submitted.title(), submitted.batch.id, error.what());
         }
         QFile::remove(file);
+        // A file that stays behind does not make the run a failure.
+        if (isFetched)
+            problemOf([&] { removeBatchOutput(submitted.site, submitted.batch); });
     };
-    m_phase = "cancelling";
-    m_inBackground(cancel, finish);
+    m_phase = jobIsOver ? "removing the job's output file" : "cancelling";
+    m_inBackground(clearUp, finish);
 }
 
 } // namespace mpilens

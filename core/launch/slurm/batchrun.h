@@ -55,6 +55,7 @@ private:
     InBackground m_inBackground;
     std::string m_phase;
     std::string m_slurmState;
+    std::string m_slurmReason;   ///< For NODE_FAIL, the nodes that are down.
     int m_failedStatus = 0;      ///< The exit status of a launcher that failed while its launch was taking turns.
     bool m_resultsAreIn = false; ///< No more of the job's output is needed.
     bool m_scriptEnded = false;  ///< The script has run its last launch, so the job need not be cancelled.

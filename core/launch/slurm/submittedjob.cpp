@@ -30,6 +30,8 @@ SubmittedJob readSubmittedJob(const std::string& path)
             const std::string benchmark = storedText(job, "benchmark");
             submitted.work.jobs.push_back({{benchmark, storedSettings(job, "options")}, storedText(job, "file")});
             submitted.placed.push_back({benchmark, storedSettings(job, "placed")});
+            submitted.libraries.push_back(
+                {storedText(job, "mpi"), job.value("mpi_folders", std::vector<std::string>())});
         }
         for (const CheckedJson& command : storedMember(json, "commands"))
             submitted.commands.push_back(command.get<std::string>());
@@ -90,11 +92,15 @@ void saveSubmittedJob(const SubmittedJob& submitted)
                         {"directory", submitted.site.directory},
                         {"seed", submitted.seed},
                         {"commands", submitted.commands}};
-    for (std::size_t job = 0; job < submitted.work.jobs.size(); ++job)
+    for (std::size_t job = 0; job < submitted.work.jobs.size(); ++job) {
+        const SiteMpi mpi = job < submitted.libraries.size() ? submitted.libraries[job] : SiteMpi();
         json["runs"].push_back({{"benchmark", submitted.work.jobs[job].plan.benchmark},
-                                {"options", submitted.work.jobs[job].plan.userOptions.values},
-                                {"placed", submitted.placed[job].userOptions.values},
-                                {"file", submitted.work.jobs[job].path}});
+                                {"options", withoutSecrets(submitted.work.jobs[job].plan.userOptions).values},
+                                {"placed", withoutSecrets(submitted.placed[job].userOptions).values},
+                                {"file", submitted.work.jobs[job].path},
+                                {"mpi", mpi.name},
+                                {"mpi_folders", mpi.folders}});
+    }
     if (const auto& ab = submitted.work.ab)
         json["ab"] = {{"least_effect", ab->compare.leastEffect},
                       {"budget_s", ab->budgetSeconds},

@@ -20,7 +20,8 @@ struct SubmittedJob {
     Work work;                         ///< As the user asked for it, with its files.
     std::string seed;                  ///< It decides the order of the launches.
     std::vector<Plan> placed;          ///< For each job, the plan as it was placed then.
-    std::vector<std::string> commands; ///< The shell command of each launch.
+    std::vector<std::string> commands; ///< The shell command of each launch, without secrets.
+    std::vector<SiteMpi> libraries;    ///< For each job, the site's MPI library.
 
     std::string file() const;
     /// For example, "Slurm job 12 on cluster".

@@ -20,7 +20,7 @@ constexpr std::size_t mostWorkCharacters = 48'000;
 /// Whether a launch option makes a sweep, or runs another tool.
 bool isForCurves(const Option& option)
 {
-    return option.name == "sweep-mca" || option.name == "placement" || option.name == "program";
+    return option.name.starts_with("sweep-") || option.name == "placement" || option.name.starts_with("program");
 }
 
 struct Batch {

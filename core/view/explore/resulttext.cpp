@@ -26,8 +26,10 @@ std::set<std::string> featuresOf(const Workspace& workspace, const SeriesKey& ke
             features.insert(finding.id);
     for (const Launch& launch : analysed.run.launches) {
         features.insert(launch.environment.mpiName());
-        for (const auto& setting : launch.launcher.list("mca"))
-            features.insert(setting);
+        features.insert(launch.environment.transportText());
+        for (const char* option : {"mca", "env"})
+            for (const auto& setting : launch.launcher.list(option))
+                features.insert(setting);
     }
     features.erase("");
     return features;

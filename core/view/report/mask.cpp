@@ -63,6 +63,11 @@ std::string maskedLaunchOption(const std::string& name, const std::string& value
     if (name == "mca" || name == "sweep-mca" || name == "time" ||
         (option != launchOptions().end() && option->type != OptionType::Text))
         return aliases.words(value);
+    if (name == "env" || name == "sweep-env") {
+        const std::string variable = nameOfSetting(value);
+        return aliases.words(variable) +
+               (variable == value ? "" : '=' + maskedValue(value.substr(variable.size() + 1), aliases));
+    }
     if (name == "nodes")
         return maskedNodes(value, aliases);
     if (name == "account")
@@ -114,8 +119,9 @@ std::string maskedPath(const std::filesystem::path& path, Aliases& aliases)
 
 void maskEnvironment(Environment& environment, Aliases& aliases)
 {
-    auto& [started, engine, mpi, processor, kernel, hosts, ranks, caches, transports, fabrics, variables,
-           clockResolution, clockOverhead] = environment;
+    auto& [started, engine, mpi, library, layer, processor, kernel, hosts, ranks, caches, transports, fabrics,
+           withinNode, betweenNodes, variables, unequalVariables, allocatedNodes, clockResolution, clockOverhead] =
+        environment;
     static const std::regex isoTime(R"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)");
     if (!std::regex_match(started, isoTime))
         started = aliases.whole("name", started);
@@ -130,11 +136,23 @@ void maskEnvironment(Environment& environment, Aliases& aliases)
     for (std::string& fabric : fabrics)
         fabric = aliases.words(fabric, true);
     maskValues(variables, aliases);
+    library = library.empty() ? "" : aliases.whole("path", library);
+    if (!std::ranges::all_of(split(replaced(replaced(layer, ":", " "), "/", " "), ' '), isPublicWord))
+        layer = aliases.whole("name", layer);
+    for (Route* route : {&withinNode, &betweenNodes})
+        route->interface = aliases.words(route->interface);
+    for (std::string& name : unequalVariables)
+        name = aliases.words(name);
+    for (Placement& rank : ranks)
+        std::erase_if(rank.domains,
+                      [](const auto& domain) { return std::ranges::count(bindingLevels, domain.first) == 0; });
 }
 
 void maskLaunch(Launch& launch, Aliases& aliases)
 {
-    auto& [benchmark, options, launcher, command, environment, ending, message, pairing, setup] = launch;
+    auto& [benchmark, options, launcher, command, environment, ending, message, pairing, label, swept, setup] = launch;
+    label = aliases.words(label);
+    maskValues(swept, aliases);
     setup = setupOf(launch);
     pairing.group = pairing.group.empty() ? "" : aliases.whole("group", pairing.group);
     benchmark = aliases.words(benchmark);

@@ -42,7 +42,8 @@ constexpr std::array publicWordLists = {
     "mpi open ompi mpich mvapich mvapich2 cray version library mca pml btl mtl coll osc ob1 ucx cm self vader sm "
     "smcuda tcp openib uct ofi usnic ugni portals4 psm2 hcoll tuned basic han use dynamic rules eager limit rndv "
     "thresh tls copy mechanism cma xpmem knem if include exclude yield when idle leave pinned binding policy "
-    "mapping hwloc rmaps rc ud dc shm lo verbs net devices fi provider fabrics mpir cvar slurm num nnodes",
+    "mapping hwloc rmaps rc ud dc shm lo verbs net devices fi provider fabrics mpir cvar slurm num nnodes ch3 ch4 "
+    "nemesis mv2 mvp pin domain order priority eth0 ib0 hidden",
     // Systems and hardware.
     "linux intel amd arm r tm xeon epyc ryzen gold silver bronze platinum processor gen @ neoverse gb/sec sdr ddr "
     "qdr fdr edr hdr ndr"};

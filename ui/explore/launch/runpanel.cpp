@@ -34,7 +34,7 @@ QString launchPreview(const Plan& plan)
     const PlannedLaunch launch = launchesOf(placed.plan).front();
     if (!placed.direct())
         return "Launches from " + qt(placed.site.name());
-    return "Launches:\n" + qt(shellCommand(launchCommand(launch, inspectHere(launch.launcher))));
+    return "Launches:\n" + qt(shellCommand(launchCommand(launch, inspectSite({}, launch.launcher))));
 }
 
 } // namespace
@@ -68,6 +68,8 @@ RunPanel::RunPanel(Store& store, RunController& queue)
     connect(m_form, &RunForm::edited, this, &RunPanel::showCommand);
     connect(&queue, &RunController::changed, this, &RunPanel::showProgress);
     connect(&queue, &RunController::failed, this, &RunPanel::showFailure);
+    connect(&queue, &RunController::loginInstructions, this,
+            [this](const std::string& text) { m_notice->say(qt(text)); });
     showCommand();
     showProgress();
 }
@@ -99,7 +101,7 @@ void RunPanel::add(const Work& work)
 
 void RunPanel::propose(Plan plan, bool isOwn)
 {
-    const std::string removed = isOwn ? "" : removePrograms(plan);
+    const std::string removed = removePrograms(plan, isOwn, m_form->plan().userOptions);
     m_form->setPlan(plan);
     m_notice->hide();
     if (!removed.empty())
@@ -159,7 +161,12 @@ void RunPanel::showFailure(const Failure& failure)
 {
     const QString message = sentence(failure.message);
     if (failure.remedy == Failure::InstallEngine)
-        m_notice->say(message, "Install the engine", [this] { m_form->where().installFor(m_form->plan()); });
+        m_notice->say(sentence(failure.message.substr(0, failure.message.rfind(". To ")) + '.'), "Install and run",
+                      [this, work = *failure.work]() mutable {
+                          for (Job& job : work.jobs)
+                              job.plan.userOptions.set("install", "true");
+                          submit([&] { add(work); }, {});
+                      });
     else if (failure.remedy == Failure::Reattach)
         m_notice->say(message, "Reattach", [this] { reattachOrExplain(); });
     else

@@ -1,0 +1,79 @@
+#!/bin/bash
+# Tries MPI libraries for real, on two nodes in network namespaces that have never seen mpilens. It needs root.
+# usage: tests/cluster/libraries.sh LAUNCHER...
+# Each is the path of a library's mpirun or mpiexec. MPICXX names the compiler for one that has none, such as Intel MPI's
+# runtime alone, for which MPICH's serves. It prints a row for each, and fails if anything did.
+set -uo pipefail
+here=$(dirname "$(readlink -f "$0")")
+PATH=${MPILENS_BIN:-$here/../../build/bin}:$PATH
+
+if [[ ${1:-} != --inside ]]; then
+    (($#)) || exec sed -n '2,5s/^# //p' "$0"
+    exec unshare --mount --net bash "$0" --inside "$@"
+fi
+shift
+
+folder=$(mktemp -d)
+cd "$folder" || exit
+bash "$here/cluster.sh" up /bin/bash node-a node-b || exit
+export HOME=$folder/home TMPDIR=$folder/tmp XDG_CONFIG_HOME=$folder/config XDG_DATA_HOME=$folder/data
+nodes=()
+trap 'disown -a; kill -KILL "${nodes[@]}"; sleep 1; rm -rf "$folder" 2>/dev/null' EXIT
+for node in node-a node-b; do
+    bash "$here/cluster.sh" node $node ssh &
+    nodes+=($!)
+    until grep -qs listening $node-sshd.log; do sleep 0.1; done
+done
+
+failures=0
+# Runs mpilens, whose output must match a pattern, and prints a cell.
+try() {
+    local pattern=$1
+    shift
+    if timeout 900 mpilens "$@" >output 2>&1 && grep -q -E -- "$pattern" output; then
+        printf ' ok |'
+    else
+        printf ' FAILED |'
+        { echo && echo "mpilens $*" && head -n 20 output; } >&2
+        failures=$((failures + 1))
+    fi
+}
+
+echo '| Library | Nodes | First curve | pingpong | allreduce | put and get | pairs | io | ab |'
+echo '| --- | --- | --- | --- | --- | --- | --- | --- | --- |'
+for launcher; do
+    bin=${launcher%/*}
+    host=(--ssh node-a --mpirun "$launcher" --replace)
+    [[ $bin == /usr/bin ]] || host+=(--setup "export PATH=$bin:\$PATH LD_LIBRARY_PATH=${bin%/*}/lib")
+    [[ ! -e $bin/impi_info ]] || host+=(--setup "export I_MPI_ROOT=${bin%/*} FI_PROVIDER_PATH=${bin%/*}/lib")
+    [[ -e $bin/mpicxx ]] || host+=(--mpicxx "${MPICXX:-mpicxx}")
+    mpilens host add site "${host[@]}" 2>/dev/null
+
+    start=$SECONDS
+    first=$(try 'complete' run pingpong --host site --install --sizes 8 --rounds 3) || true
+    first="$((SECONDS - start)) s,$first"
+    name=$(sed -n 's/.*complete, 1 launch, \([^,]*\), .*/\1/p' output)
+    [[ $first != *FAILED* ]] || failures=$((failures + 1))
+    for count in 1 2; do
+        place=(--host site)
+        route='on node-a, through shared memory'
+        if ((count == 2)); then
+            # Namespaces share a kernel, so UCX would take them for one node and try shared memory. Both nodes bind their
+            # rank to the first core, which is the same one.
+            place+=(--nodes 'node-a,node-b' --bind-to none)
+            [[ $name == 'Open MPI'* ]] || place+=(--env 'UCX_TLS=self,tcp' --env FI_PROVIDER=tcp)
+            route='on 2 hosts, through TCP over eth0'
+        fi
+        brief=("${place[@]}" --sizes '8,64KiB' --rounds 3 --deadline 120)
+        printf '| %s | %d | %s' "${name:-$launcher}" $count "$first"
+        first=' |'
+        try "complete.*$route" run pingpong "${brief[@]}"
+        try "complete.*$route" run allreduce "${brief[@]}"
+        try "complete.*$route" run pingpong --mode put,get --sync fence,pscw,lock "${brief[@]}"
+        try "complete.*$route" run pairs "${place[@]}"
+        try "complete.*$route" run io --lattice 4 --passes 1 "${place[@]}"
+        try 'slower' ab pingpong "${place[@]}" --sizes 256KiB --paired on --new='--layout vector --stride 8'
+        echo
+    done
+done
+((failures == 0))
