@@ -115,13 +115,11 @@ void printEngineHelp(const std::string& topic)
                alignedTable(rows, 2));
 }
 
-int runUnderMpi(const std::vector<std::string>& commandLine)
+int runUnderMpi(const World& world, const std::vector<std::string>& commandLine)
 {
     const std::string& name = commandLine[1];
     const auto words = std::span(commandLine).subspan(2);
     const bool streamsRecords = !compatModes().contains(name);
-    tuningVariables();
-    const World world;
     if (world.size() > 1)
         dieWithLauncher();
     bool started = false;
@@ -226,7 +224,15 @@ int engineMain(const std::vector<std::string>& commandLine)
     }
     constexpr double startUpSeconds = 600;
     setDeadline(startUpSeconds, "", "mpilens-engine: MPI did not start within ten minutes.\n");
-    return runUnderMpi(commandLine);
+    tuningVariables();
+    const World world;
+    const int status = runUnderMpi(world, commandLine);
+    // MPICH over UCX's TCP transport sometimes hangs in MPI_Finalize. All results are out by then.
+    std::fflush(stdout);
+    world.barrier();
+    setDeadline(5 + 0.02 * world.size(), "",
+                world.rank() == 0 ? "mpilens-engine: MPI_Finalize did not return, and was given up.\n" : "", status);
+    return status;
 }
 
 } // namespace mpilens

@@ -15,13 +15,14 @@ namespace
 // A signal handler can be given nothing but globals.
 std::string lastOutput;
 std::string lastError;
+int lastStatus = 1;
 double deadlineSeconds = 0;
 
 void onDeadline(int /*signal*/)
 {
     std::ignore = write(STDOUT_FILENO, lastOutput.data(), lastOutput.size());
     std::ignore = write(STDERR_FILENO, lastError.data(), lastError.size());
-    _exit(1);
+    _exit(lastStatus);
 }
 
 } // namespace
@@ -31,9 +32,10 @@ void dieWithLauncher()
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-void setDeadline(double seconds, const std::string& output, const std::string& error)
+void setDeadline(double seconds, const std::string& output, const std::string& error, int status)
 {
     alarm(0);
+    lastStatus = status;
     lastOutput = output;
     lastError = error;
     deadlineSeconds = seconds;

@@ -13,7 +13,7 @@ void dieWithLauncher();
 
 /// Ends the process after this long, even from inside a hung MPI call, having written the two texts to standard
 /// output and standard error. Replaces any earlier deadline.
-void setDeadline(double seconds, const std::string& output, const std::string& error);
+void setDeadline(double seconds, const std::string& output, const std::string& error, int status = 1);
 
 /// The time during which this exists does not count towards the deadline. The pause has a deadline of its own: that
 /// deadline times the number of launches that take turns, and `extraSeconds`.

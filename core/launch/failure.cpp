@@ -70,6 +70,9 @@ std::string explainFailure(std::span<const std::string> log, int status)
         {"requested component was not found.*?Component: +(\\S+)",
          "this Open MPI has no component '%1'. Check the --mca values against ompi_info."},
         {"mpilens-engine: (rank \\d+: .*?\\.)  ", "%1"},
+        {"An error occurred in MPI_Win_(?:create|allocate).*?MPI_ERR_WIN",
+         "Open MPI has no component for one-sided calls over this transport. Over TCP, version 4 needs --mca "
+         "osc=pt2pt."},
         {"An error occurred in (MPI_\\w+).*?(MPI_ERR_\\w+)",
          "the MPI library failed in %1 with %2. Try another mode or transport; the log has its message."},
         {"rank (\\d+) with PID \\d+ on node \\S+ exited on signal (\\d+ \\([^)]*\\))",

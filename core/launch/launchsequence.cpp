@@ -82,7 +82,10 @@ void LaunchSequence::record(int member, std::string_view line)
         if (recordKind(line).empty())
             line = hidden = replaced(line, secret, hiddenValue);
     if (!m_holding) {
-        write(member, [&](Recorder& recorder) { recorder.add(member, line); });
+        // What a launch measures after it has failed its check would be filed under a label that is untrue.
+        if (!m_step[member].rejected)
+            write(member, [&](Recorder& recorder) { recorder.add(member, line); });
+        checkStart(member);
         return;
     }
     // An attempt that fails leaves nothing in the files, and a sweep's curves come in the order that was asked for.
@@ -118,26 +121,22 @@ void LaunchSequence::write(int member, const std::function<void(Recorder&)>& act
     }
 }
 
-void LaunchSequence::checkStarts()
+void LaunchSequence::checkStart(int member)
 {
-    for (int member = 0; member < std::ssize(m_step) && !m_holding; ++member) {
-        const Recorder& recorder = recorderOf(member);
-        const PlannedLaunch& launch = m_step[member].queued.launch;
-        if (m_step[member].ended || recorder.launchIndex(member) < 0)
-            continue;
-        if (recorder.startsSeen(member) > 1)
-            fail({separateJobsError(launch)}, member);
-        if (recorder.launchIndex(member) >= std::ssize(recorder.run().launches) ||
-            std::exchange(m_step[member].checked, true))
-            continue;
-        const std::size_t job = m_step[member].queued.job;
-        const LaunchCheck check = checkLaunch(launch, recorder.run().launches[recorder.launchIndex(member)],
-                                              m_libraries[job], m_comparedSettings);
-        if (check.failure)
-            fail(*check.failure, member);
-        else if (!check.warning.empty() && m_warned.emplace(job, check.warning).second)
-            write(member, [&](Recorder& own) { own.addRecord(member, record::warning(check.warning)); });
-    }
+    const Recorder& recorder = recorderOf(member);
+    Member& own = m_step[member];
+    const int launch = recorder.launchIndex(member);
+    if (recorder.startsSeen(member) > 1)
+        fail({separateJobsError(own.queued.launch)}, member);
+    if (launch < 0 || launch >= std::ssize(recorder.run().launches) || std::exchange(own.checked, true))
+        return;
+    const LaunchCheck check = checkLaunch(own.queued.launch, recorder.run().launches[launch],
+                                          m_libraries[own.queued.job], m_comparedSettings);
+    own.rejected = check.failure.has_value();
+    if (check.failure)
+        fail(*check.failure, member);
+    else if (!check.warning.empty() && m_warned.emplace(own.queued.job, check.warning).second)
+        write(member, [&](Recorder& target) { target.addRecord(member, record::warning(check.warning)); });
 }
 
 void LaunchSequence::endLaunch(int member, int status)
@@ -171,7 +170,7 @@ void LaunchSequence::giveUpTurns(int member, int status)
 void LaunchSequence::recordEnding(int member, int status)
 {
     write(member, [&](Recorder& own) { own.releaseSiteOutput(member); });
-    checkStarts();
+    checkStart(member);
     const Recorder& recorder = recorderOf(member);
     const PlannedLaunch& launch = m_step[member].queued.launch;
     const auto ending = recorder.engineEnding(member);

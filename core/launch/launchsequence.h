@@ -22,6 +22,7 @@ public:
         std::vector<std::string> held; ///< Its output, which is held back until all members are measuring.
         bool reportedProgress = false;
         bool checked = false; ///< Its start record has been held against its plan.
+        bool rejected = false;
         bool ended = false;
         std::string failure;
         std::vector<std::string> secrets; ///< To be hidden in what the launcher prints.
@@ -42,8 +43,6 @@ public:
     void expectLibraries(std::vector<SiteMpi> libraries) { m_libraries = std::move(libraries); }
     void beginStep(const CommandOf& commandOf);
     void record(int member, std::string_view line);
-    /// Fails the run if a launch is not what was asked for; see checkLaunch.
-    void checkStarts();
     /// `status` is the launcher's, or negative if it was killed.
     void endLaunch(int member, int status);
     bool stepHasEnded() const { return std::ranges::all_of(m_step, &Member::ended); }
@@ -81,6 +80,8 @@ private:
     /// of a sweep then does not lose the curves before it.
     bool retriesAlone() const { return !m_ab && !m_queue.mustTakeTurns && !m_stopping; }
     void recordHeldLines();
+    /// Fails the run if the launch is not what was asked for; see checkLaunch.
+    void checkStart(int member);
     void write(int member, const std::function<void(Recorder&)>& action);
     void recordEnding(int member, int status);
     void giveUpTurns(int member, int status);

@@ -113,10 +113,7 @@ void Runner::prepareBatchRun()
 void Runner::watch(const LineStream& stream)
 {
     connect(&stream, &LineStream::notStarted, this, [this](const std::string& why) { m_sequence->fail({why}); });
-    connect(&stream, &LineStream::drained, this, [this] {
-        m_sequence->checkStarts();
-        emit changed();
-    });
+    connect(&stream, &LineStream::drained, this, &Runner::changed);
 }
 
 void Runner::inBackground(std::function<void()> work, std::function<void()> next)

@@ -16,8 +16,10 @@ links() {
     $compiler $probe.o -o $probe ${LDFLAGS:-} "$@" >$probe.log 2>&1
 }
 
-mpi_libraries() {
-    ldd $probe 2>/dev/null | sed -n 's/^[[:space:]]*\(libmpi\(ch\)\{0,1\}\.so[.0-9]*\) .*/\1/p' | sort
+# The MPI libraries that the probe loads, and whatever it needs but cannot find.
+needs() {
+    ldd -r $probe 2>&1 | sed -n -e 's/^[[:space:]]*\(libmpi\(ch\)\{0,1\}\.so[.0-9]*\) .*/\1/p' \
+        -e '/not found/p' -e '/undefined symbol/p' | sort
 }
 
 cat >$probe.cpp <<'EOF'
@@ -47,7 +49,7 @@ fi
 libraries='-Wl,--as-needed -pthread -ldl'
 ! links -static-libstdc++ $libraries || libraries="-static-libstdc++ $libraries"
 links $libraries || fail "$MPICXX cannot link a program"
-without_boost=$(mpi_libraries)
+without_boost=$(needs)
 
 # A Boost.MPI for another MPI library lacks this constructor, or brings a second MPI library with it.
 cat >$probe.cpp <<'EOF'
@@ -61,8 +63,7 @@ if [ "$BOOST" != no ] && $compiler $flags -c $probe.cpp >$probe.log 2>&1; then
     boost='-lboost_mpi -lboost_serialization'
     # The static libraries come first, since compute nodes may lack the shared ones.
     for linking in "-Wl,-Bstatic $boost -Wl,-Bdynamic" "$boost"; do
-        if links $linking $libraries && [ "$(mpi_libraries)" = "$without_boost" ] &&
-            ! ldd $probe | grep -q 'boost.*not found'; then
+        if links $linking $libraries && [ "$(needs)" = "$without_boost" ]; then
             control_plane=boost libraries="$linking $libraries"
             break
         fi

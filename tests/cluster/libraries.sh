@@ -56,12 +56,14 @@ for launcher; do
     [[ $first != *FAILED* ]] || failures=$((failures + 1))
     for count in 1 2; do
         place=(--host site)
+        one_sided=()
         route='on node-a, through shared memory'
         if ((count == 2)); then
             # Namespaces share a kernel, so UCX would take them for one node and try shared memory. Both nodes bind their
             # rank to the first core, which is the same one.
             place+=(--nodes 'node-a,node-b' --bind-to none)
             [[ $name == 'Open MPI'* ]] || place+=(--env 'UCX_TLS=self,tcp' --env FI_PROVIDER=tcp)
+            [[ $name != 'Open MPI v4'* ]] || one_sided=(--mca osc=pt2pt)
             route='on 2 hosts, through TCP over eth0'
         fi
         brief=("${place[@]}" --sizes '8,64KiB' --rounds 3 --deadline 120)
@@ -69,7 +71,7 @@ for launcher; do
         first=' |'
         try "complete.*$route" run pingpong "${brief[@]}"
         try "complete.*$route" run allreduce "${brief[@]}"
-        try "complete.*$route" run pingpong --mode put,get --sync fence,pscw,lock "${brief[@]}"
+        try "complete.*$route" run pingpong --mode put,get --sync fence,pscw,lock "${brief[@]}" "${one_sided[@]}"
         try "complete.*$route" run pairs "${place[@]}"
         try "complete.*$route" run io --lattice 4 --passes 1 "${place[@]}"
         try 'slower' ab pingpong "${place[@]}" --sizes 256KiB --paired on --new='--layout vector --stride 8'

@@ -193,8 +193,8 @@ std::string installEngine(const Site& site, const Settings& launcher, SiteFacts&
     options.set("engine", facts.engineFolder + "/mpilens-engine");
     facts = inspectSite(site, options);
     if (facts.engine.mpi.empty())
-        throw RunError("the engine was built as {}, but does not start there. Run it with --version to see why.",
-                       facts.program);
+        throw RunError("the engine was built as {}, but does not start there.{}", facts.program,
+                       quotedOutput(runScript(site, shellWord(facts.program) + " --version").err));
     if (const auto mismatch = facts.mpi.mismatchWith(facts.engine); !mismatch.empty() && !launcher.has("wrapper"))
         throw RunError("the engine that was built {}. Check the set-up lines and LD_LIBRARY_PATH, or name that "
                        "library's compiler with --mpicxx.",
