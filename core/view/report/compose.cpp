@@ -5,10 +5,20 @@
 
 #include <fmt/chrono.h>
 
+#include <ctime>
+
 namespace mpilens
 {
 namespace
 {
+
+std::tm localNow()
+{
+    const std::time_t now = std::time(nullptr);
+    std::tm local{};
+    localtime_r(&now, &local);
+    return local;
+}
 
 bool isLeftOut(const Entry& entry)
 {
@@ -56,7 +66,7 @@ ReportDocument composeReport(ReportRequest request, Medium medium)
     ReportDocument body{medium, request.title.empty() ? "MPI performance report" : request.title};
     ReportDocument top{medium};
     top.addHeading(1, body.title);
-    top.addText(fmt::format("Made by mpilens {} on {:%F}.{}", MPILENS_VERSION, fmt::localtime(std::time(nullptr)),
+    top.addText(fmt::format("Made by mpilens {} on {:%F}.{}", MPILENS_VERSION, localNow(),
                             request.masks ? " This report is masked: names are replaced with aliases such as host1 and "
                                             "name2, and logs, notes, messages and other free text are left out."
                                           : ""),
