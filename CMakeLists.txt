@@ -19,6 +19,9 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# Some MPI libraries add this flag, and a precompiled header serves only files that agree with it on the flag.
+add_compile_options(-pthread)
+add_link_options(-pthread)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 raises these falsely inside std::string and std::optional when it optimises C++20.
     add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overread -Wno-maybe-uninitialized)
