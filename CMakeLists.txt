@@ -22,6 +22,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 # Some MPI libraries add this flag, and a precompiled header serves only files that agree with it on the flag.
 add_compile_options(-pthread)
 add_link_options(-pthread)
+link_libraries(${CMAKE_DL_LIBS}) # Before glibc 2.34, as on Rocky 8, dladdr is not in the C library.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 raises these falsely inside std::string and std::optional when it optimises C++20.
     add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overread -Wno-maybe-uninitialized)
