@@ -22,6 +22,9 @@ set(display_folder "@display_folder@")
 ]] @ONLY)
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/displays.cmake)
 
+add_test(NAME Dev.ChoosesBetweenAptAndConda COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/install/choices.sh)
+set_tests_properties(Dev.ChoosesBetweenAptAndConda PROPERTIES LABELS quick)
+
 # Makes the current folder the program test_<name>.
 function(mpilens_test name)
     add_executable(test_${name})
