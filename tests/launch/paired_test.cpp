@@ -136,10 +136,12 @@ TEST_F(PairedLaunches, ASweepMeasuresTheSameRoundsInOneFileAndStillFindsEachStep
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const mpilens::Run run = open("sweep");
     ASSERT_EQ(run.series.size(), 3U);
+    // The limit includes room for ob1's largest header.
+    const int header = run.launches.front().environment.mpi.starts_with("Open MPI v4") ? 56 : 80;
     for (int member = 0; member < 3; ++member) {
         const Series& series = run.series[member];
         EXPECT_THAT(series.name, HasSubstr(std::to_string(4096 << member)));
-        EXPECT_THAT(series.steps, testing::Contains(testing::Field(&Step::below, (4096 << member) - 56)));
+        EXPECT_THAT(series.steps, testing::Contains(testing::Field(&Step::below, (4096 << member) - header)));
         EXPECT_TRUE(run.launches[member].pairing.tookTurns);
         EXPECT_EQ(series.points.back().samples.back().launch, member);
         EXPECT_EQ(series.points.back().samples.back().round, run.series[0].points.back().samples.back().round);
