@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/engine/io/field.h"
 #include "core/formats/open.h"
+#include "tests/support/needs.h"
 #include "tests/support/processes.h"
 #include "tests/support/program.h"
 
@@ -200,8 +201,8 @@ TEST_F(Io, AFileChangedBeforeItIsReadBackIsNamed)
 
 TEST_F(Io, ADiskThatIsTooSmallIsRefusedAndOneThatFillsUpIsNamed)
 {
-    if (sandbox.run({"unshare", "--mount", "true"}).status != 0 && qEnvironmentVariableIsEmpty("CI"))
-        GTEST_SKIP() << "needs the right to mount a file system";
+    if (sandbox.run({"unshare", "--mount", "true"}).status != 0)
+        test::skipOutsideCi("needs the right to mount a file system");
     // In a mount namespace of its own: a 4 MiB disk, which shrinks under the run if asked to.
     const std::string script = sandbox.write("disk.sh", R"(
         folder=$1 result=$2 shrink=$3 && shift 3

@@ -1,6 +1,9 @@
 #include "tests/cluster/cluster.h"
 
+#include "tests/support/needs.h"
 #include "tests/support/processes.h"
+
+#include <QStandardPaths>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -41,6 +44,18 @@ void startIn(const Sandbox& sandbox, QProcess& process, const Words& command, Va
 bool mayMakeNamespaces()
 {
     return QProcess::execute("unshare", {"--net", "--mount", "true"}) == 0;
+}
+
+void needCluster()
+{
+    if (!mayMakeNamespaces())
+        skipOutsideCi("needs root, to make network namespaces");
+    needPrograms(
+        {"ssh", "/usr/sbin/sshd", "slurmctld", "slurmd", "sbatch", "ip", "tc", "perl", "/usr/bin/tcsh", "xdotool"});
+    // A login on a node gets the system's PATH, and so would start another MPI library's launcher, or none.
+    const std::string mpirun = QStandardPaths::findExecutable("mpirun").toStdString();
+    if (std::error_code error; !std::filesystem::equivalent(mpirun, "/usr/bin/mpirun", error))
+        skipOutsideCi("needs the system's MPI library, but the mpirun on PATH is not /usr/bin/mpirun");
 }
 
 Words words(const std::string& line)

@@ -11,15 +11,15 @@
 
 #include <deque>
 
-/// Skips a test for a user who may not make namespaces, except in CI.
-#define NEEDS_NAMESPACES()                                                                                             \
-    if (!mpilens::test::mayMakeNamespaces() && qEnvironmentVariableIsEmpty("CI"))                                      \
-    GTEST_SKIP() << "making network namespaces takes root"
+#define NEEDS_NAMESPACES() mpilens::test::needCluster()
 
 namespace mpilens::test
 {
 
 bool mayMakeNamespaces();
+
+/// Skips the test, except in CI, without root or without a program that the clusters and their tests use.
+void needCluster();
 
 /// Splits the line at blanks, except within double quotes.
 Words words(const std::string& line);

@@ -1,5 +1,8 @@
 // What is installed beside the programs: completion, and the manual pages.
+#include "tests/support/needs.h"
 #include "tests/support/program.h"
+
+#include <QFile>
 
 #include <gmock/gmock.h>
 
@@ -8,14 +11,22 @@ namespace mpilens
 
 TEST(Completion, OffersCommandsBenchmarksOptionsValuesAndFiles)
 {
+    // A conda environment keeps it beside its bin folder, as the system does.
+    QString library;
+    for (const QString& folder : (qEnvironmentVariable("PATH") + ":/usr/bin").split(':'))
+        if (const QString path = folder + "/../share/bash-completion/bash_completion";
+            library.isEmpty() && QFile::exists(path))
+            library = path;
+    if (library.isEmpty())
+        test::skipOutsideCi("needs bash-completion, which is not installed");
     const test::Sandbox sandbox;
     sandbox.write("old.mpilens", "");
     const auto offers = [&](const std::string& typed) {
-        const std::string script = R"sh(PATH=$0:$PATH; . /usr/share/bash-completion/bash_completion; . "$1"
+        const std::string script = R"sh(PATH=$0:$PATH; . "$3"; . "$1"
 COMP_LINE=$2 COMP_POINT=${#2}; read -ra COMP_WORDS <<<"$2"; [[ $2 != *' ' ]] || COMP_WORDS+=('')
 COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _mpilens "${COMP_WORDS[0]}"; echo -n "${COMPREPLY[*]}")sh";
         const std::string completion = MPILENS_SOURCE_DIR "/packaging/completion.bash";
-        return sandbox.run({"bash", "-c", script, MPILENS_BIN_DIR, completion, typed}).out;
+        return sandbox.run({"bash", "-c", script, MPILENS_BIN_DIR, completion, typed, library.toStdString()}).out;
     };
     EXPECT_EQ(offers("mpilens h"), "host history");
     EXPECT_EQ(offers("mpilens schedule pr"), "profile predict");
@@ -30,6 +41,7 @@ COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _mpilens "${COMP_WORDS[0]}"; echo -n "${C
 
 TEST(ManualPages, HoldEveryCommandWithItsOptionsAndEveryBenchmark)
 {
+    test::needPrograms({"groff"});
     const test::Sandbox sandbox;
     const auto page = [&](const std::string& program) {
         const test::Outcome typeset = sandbox.run({"sh", "-c", "zcat \"$0\" | groff -man -ww -Tascii -P-cbou",

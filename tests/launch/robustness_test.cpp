@@ -1,5 +1,6 @@
 // A full disk, several instances at once, and a locale with decimal commas.
 #include "core/formats/open.h"
+#include "tests/support/needs.h"
 #include "tests/support/program.h"
 
 #include <gmock/gmock.h>
@@ -29,7 +30,7 @@ TEST(FullDisk, ARunOrASaveSaysSoAndHarmsNoFile)
     const test::Words ownMounts = {"unshare", "--map-root-user", "--mount"};
     const std::string mount = "mkdir -p disk && mount -t tmpfs -o size=64k none disk && cd disk || exit\n";
     if (shell(sandbox, mount, ownMounts).status != 0)
-        GTEST_SKIP() << "this user may not mount a small file system";
+        test::skipOutsideCi("needs the right to mount a file system");
     const auto out = shell(sandbox, mount + R"(
 export XDG_CONFIG_HOME=$PWD
 mpilens host add first --ssh first &>/dev/null
@@ -74,7 +75,8 @@ TEST(Locale, DecimalCommasChangeNoResult)
     const test::Sandbox sandbox;
     const test::Variables german = {{"LOCPATH", sandbox.path("")}, {"LC_ALL", "de_DE.UTF-8"}};
     shell(sandbox, "localedef -i de_DE -f UTF-8 ./de_DE.UTF-8");
-    ASSERT_EQ(shell(sandbox, "printf %.1f 1", {}, german).out, "1,0") << "'./dev test' installs the locale's source";
+    if (shell(sandbox, "printf %.1f 1", {}, german).out != "1,0")
+        test::skipOutsideCi("needs localedef and the source of the locale de_DE");
 
     // Qt adopts the user's locale for the C library, so these commands include some that start it.
     const std::string commands = R"(

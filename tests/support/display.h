@@ -9,7 +9,7 @@ namespace mpilens::test
 class Display
 {
 public:
-    /// Throws if Xvfb cannot be started.
+    /// Skips the test if Xvfb is not installed, and throws if it cannot be started.
     Display();
     ~Display();
 

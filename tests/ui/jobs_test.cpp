@@ -1,5 +1,6 @@
 // Complete user tasks, done in the window from start to end.
 #include "core/launch/hosts/sitefacts.h"
+#include "tests/support/needs.h"
 #include "tests/ui/logs.h"
 #include "tests/ui/window.h"
 #include "ui/explore/runs/historydialog.h"
@@ -110,6 +111,7 @@ TEST_F(Jobs, FindWhyOneOfThirtyOldLogsIsSlower)
 
 TEST_F(Jobs, PrepareALecture)
 {
+    test::needPrograms({"pdfinfo", "pdftotext"});
     click("example");
     settle();
     page().store().edit([](Workspace& workspace) { workspace.entries.front().title = "TCP <i>loopback</i>"; });

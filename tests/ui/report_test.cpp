@@ -1,4 +1,5 @@
 // 'mpilens report', 'survey' and 'history', as typed.
+#include "tests/support/needs.h"
 #include "tests/support/program.h"
 #include "tests/ui/logs.h"
 
@@ -18,6 +19,8 @@ using testing::Not;
 
 std::string reportOf(const test::Sandbox& sandbox, test::Words words, const std::string& name = "r.html")
 {
+    if (name.ends_with(".pdf"))
+        test::needPrograms({"pdftotext"});
     words.insert(words.begin(), {"report", "-o", name});
     const test::Outcome outcome = sandbox.mpilens(words, {{"USER", "dana"}});
     EXPECT_EQ(outcome.status, 0) << outcome.err;
