@@ -6,7 +6,7 @@ set(window_tests Exploring Running Workspaces Jobs SaveDialogs TextbookMenu AbWi
 set(cluster_tests Ssh Slurm Tasks Links LostLink PairedOnACluster "ClusterWindow.(OneClick|Asks|AJob)")
 set(mpi_tests Engine Standalone "Mpptest.(Writes|Gnuplot)" Io Redistribute Ctf Provoked Pairs.Maps EndlessRun FullDisk
               TwoInstances Locale PairedLaunches RunCommand AbCommand Runner RunController SurveyCommand
-              WithoutGui.Measures
+              WithoutGui.Measures SiteFlags
               Output.ThatCannotBeWritten "ScheduleCommand.(Replays|SaysWhat|AReplay|ALongJob|AMeasured)"
               Running Workspaces.Everything "Jobs.(Accept|Survey)" AbWindow LearnPage.ALessonRunsLive
               SchedulePageTest.Measures ClusterWindow.TheHeatMapFills ${cluster_tests})

@@ -1,5 +1,5 @@
 mpilens_library(engine mpilens_analysis mpilens_plan mpilens_work MPI::MPI_CXX)
-target_link_libraries(mpilens_engine PRIVATE Boost::mpi Boost::serialization ${CMAKE_DL_LIBS})
+target_link_libraries(mpilens_engine PRIVATE Boost::mpi Boost::serialization)
 # The plain control plane is for the build on a cluster. The other stays a member of its own in the archive, so that the
 # tests can link the plain one in its place.
 set_source_files_properties(controlplane/plain.cpp PROPERTIES HEADER_FILE_ONLY ON)

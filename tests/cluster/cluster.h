@@ -62,6 +62,8 @@ public:
     void throttle(const std::string& node, const std::string& rate) const;
     /// From now on the laptop's packets are dropped, without any error.
     void isolateLaptop() const;
+    /// Ends every process of that node, as a power cut would.
+    void killLastNode() { m_nodes.back().kill(); }
     /// The engine's processes on all nodes.
     std::vector<int> ranks() const;
     /// Puts the engine on the nodes' PATH.

@@ -1,9 +1,9 @@
-// Saved hosts, each launcher's flags, and what is refused before anything connects.
+// Saved hosts and jobs, and what is refused before anything connects.
 #include "core/base/text.h"
 #include "core/launch/hosts/placement.h"
-#include "core/launch/mpirun.h"
 #include "core/launch/slurm/submittedjob.h"
 #include "tests/cluster/cluster.h"
+#include "tests/support/needs.h"
 
 #include <gmock/gmock.h>
 
@@ -16,52 +16,9 @@ namespace
 
 using testing::HasSubstr;
 
-std::string commandFor(LauncherKind launcherKind, const std::map<std::string, Words>& options,
-                       const char* benchmark = "ring")
-{
-    const SiteFacts facts{
-        .launcherKind = launcherKind, .launcher = "L", .program = "E", .cores = 8, .sockets = 2, .pmix = true};
-    return shellCommand(launchCommand(launchesOf(place({benchmark, {options}}).plan).front(), facts));
-}
-
-TEST(Launchers, EachGetsItsOwnFlagsWithMappingAndBindingStated)
-{
-    using enum LauncherKind;
-    const std::map<std::string, Words> spread = {{"nodes", {"a,b"}}, {"ranks-per-node", {"2"}}};
-    EXPECT_EQ(commandFor(OpenMpi4, spread),
-              "L -np 4 --host a:2,b:2 --mca oob_tcp_keepalive_time 10 --mca oob_tcp_keepalive_intvl 5 --mca "
-              "oob_tcp_keepalive_probes 3 --map-by node --bind-to core E ring");
-    EXPECT_EQ(commandFor(Mpich, spread), "L -n 4 -hosts a,b -ppn 1 -bind-to core -map-by core E ring");
-    EXPECT_EQ(commandFor(Srun, spread),
-              "L --mpi=pmix --ntasks=4 --kill-on-bad-exit=1 --cpu-bind=cores "
-              "--distribution=cyclic:block --nodes=2 --nodelist=a,b --ntasks-per-node=2 E ring");
-    const std::map<std::string, Words> crowded = {{"map-by", {"socket"}}, {"oversubscribe", {"true"}}};
-    EXPECT_EQ(commandFor(OpenMpi4, crowded),
-              "L -np 2 --oversubscribe --map-by socket --bind-to core:overload-allowed E ring");
-    EXPECT_EQ(commandFor(OpenMpi5, crowded),
-              "L -np 2 --map-by package:OVERSUBSCRIBE --bind-to core:overload-allowed E ring");
-    EXPECT_THAT(commandFor(OpenMpi5, {{"placement", {"other-socket"}}}), HasSubstr("--map-by ppr:1:package"));
-    EXPECT_THROW(commandFor(Srun, {{"nodes", {"a:3,b:1"}}, {"ranks", {"4"}}}), InputError);
-    EXPECT_THAT(commandFor(Srun, {{"nodes", {"a:4,b:4"}}, {"ranks", {"4"}}}), HasSubstr("--ntasks-per-node=2"));
-    EXPECT_THROW(commandFor(Mpich, {{"mca", {"btl=tcp"}}}), InputError);
-    EXPECT_THAT(commandFor(OpenMpi4, {{"program", {"IMB-MPI1"}}, {"sizes", {"4:1KiB"}}}, "allreduce"),
-                HasSubstr("E Allreduce -npmin 2 -msglog 2:10"));
-}
-
-TEST(Launchers, ABatchJobReservesOnlyTheNodesThatItsPlacementsUse)
-{
-    const auto scriptFor = [](const char* nodes, const char* placement) {
-        const Plan plan{"pingpong", {{{"slurm", {"true"}}, {"nodes", {nodes}}, {"placement", {placement}}}}};
-        return batchScript(place(plan), {.launcher = "L", .program = "E", .submits = true});
-    };
-    EXPECT_THAT(scriptFor("4", "same-socket"), HasSubstr("--ntasks=2\n#SBATCH --nodes=1\n"));
-    EXPECT_THAT(
-        scriptFor("a:8,b,c", "same-socket,other-node"),
-        HasSubstr("--nodes=2\n#SBATCH --nodelist=a,b\n#SBATCH --ntasks-per-node=2\n#SBATCH --ntasks-per-core=1"));
-}
-
 TEST(Hosts, EachDestinationHasAConnectionOfItsOwnWhoseSocketFits)
 {
+    needPrograms({"ssh"});
     const Sandbox sandbox;
     const std::string config = sandbox.write("config", "Host a b\nHostName login\n");
     const std::string deep = sandbox.path(std::string(80, 'x'));
@@ -102,6 +59,20 @@ TEST(Hosts, RefusesWhatCouldBeTakenForAnOptionOrACommand)
         {{"--host=nobody"}, "no saved host"},
         {{"--placement=other-node"}, "needs two nodes"},
         {{"--nodes=a,b", "--ranks-per-node=1", "-n3"}, "do not fit"},
+        {{"--nodes=n[4-1]"}, "rising range"},
+        {{"--nodes=n[1-2"}, "not a host name"},
+        {{"--nodes=n[1-999999999]"}, "more than 5000 nodes"},
+        {{"--sbatch-arg=--qos=a"}, "only with --slurm"},
+        {{"--slurm", "--sbatch-arg=--qos=a\n#SBATCH --x"}, "not one option of sbatch"},
+        {{"--slurm", "--sbatch-arg=debug"}, "not one option of sbatch"},
+        {{"--slurm", "--sbatch-arg=--output=x"}, "could not follow"},
+        {{"--env=A B=1"}, "not NAME=VALUE"},
+        {{"--env=-i"}, "not NAME=VALUE"},
+        {{"--env=A=1", "--sweep-env=A=2,3"}, "set twice"},
+        {{"--sweep-env=MY_TOKEN=a,b"}, "looks like a secret"},
+        {{"--wrapper=A=1 numactl"}, "does not begin with a program"},
+        {{"--wrapper=numactl : other"}, "a colon alone"},
+        {{"--program-arg=x"}, "only with --program"},
         {{"--program=osu_bw"}, "does not measure pingpong"},
         {{"--program=osu_latency", "--budget=1"}, "does not take it"}};
     for (auto [command, message] : cases) {

@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <filesystem>
 
 namespace mpilens::test
 {
@@ -39,7 +40,7 @@ TEST(Slurm, RunsByMpirunAndBySrunUnderSbatchAndInsideAnAllocation)
     cluster.provideEngine();
     const std::string run = "run pingpong --slurm --nodes 2 -o run.mpilens" + brief;
     expectTwoNodeRun(sandbox, sandbox.mpilens(words(run + "--launches 2")), "mpirun -np 2", 2);
-    EXPECT_EQ(openRun(sandbox.path("mpilens-1.out")).launches.size(), 2) << "the job's own output opens too";
+    EXPECT_FALSE(std::filesystem::exists(sandbox.path("mpilens-1.out"))) << "it is removed once it is fetched";
     expectTwoNodeRun(sandbox, sandbox.mpilens(words(run + "--ssh node-a --mpirun srun")), "srun --mpi=pmix");
     expectTwoNodeRun(sandbox, sandbox.run(words("salloc -N 2 " MPILENS_BIN_DIR "/mpilens " + run + "--mpirun srun")),
                      "srun --mpi=pmix");
@@ -52,6 +53,57 @@ TEST(Slurm, RunsByMpirunAndBySrunUnderSbatchAndInsideAnAllocation)
     EXPECT_THAT(sandbox.mpilens(words(run + "--partition nowhere")).err,
                 AllOf(HasSubstr("Slurm refused"), HasSubstr("nvalid partition")));
     EXPECT_THAT(sandbox.mpilens(words("host check node-a --slurm")).out, HasSubstr("ok     Slurm"));
+}
+
+TEST(Slurm, TheSitesFlagsAndModulesReachTheJobAndAnAllocationIsUsedWhole)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {.slurm = true});
+    const std::string run = "run pingpong -o run.mpilens" + brief;
+    const Variables shell = {{"SBATCH_EXPORT", "NONE"}, {"FI_FROM_MODULE", "1"}, {"SBATCH_PARTITION", "closed"}};
+    const std::string comment = R"(--comment=a "b" #c $(touch ran) \d')";
+    auto command = words(run + "--slurm --nodes node-a,node-b --mpirun srun --env A=1 --sbatch-arg=--partition=main");
+    command.push_back("--sbatch-arg=" + comment);
+    expectTwoNodeRun(sandbox, sandbox.mpilens(command, shell), "srun");
+    const auto variables = openRun(sandbox.path("run.mpilens")).launches.at(0).environment.variables;
+    EXPECT_EQ(variables.at("FI_FROM_MODULE"), "1");
+    EXPECT_EQ(variables.at("A"), "1");
+
+    // The script does the same when the user submits it, and the job's own output opens.
+    command.emplace_back("--script");
+    sandbox.run({"sbatch", "--wait", sandbox.write("job.sbatch", sandbox.mpilens(command).out)},
+                {{"SBATCH_EXPORT", "NONE"}});
+    EXPECT_EQ(openRun(sandbox.path("mpilens-2.out")).ending(), Ending::Complete);
+    const std::string text = comment.substr(comment.find('=') + 1) + '\n';
+    EXPECT_EQ(sandbox.run(words("squeue -h -t all -o %k")).out, text + text);
+    EXPECT_EQ(sandbox.run(words("find . -name ran")).out, "");
+
+    expectTwoNodeRun(sandbox, sandbox.run(words("salloc -N 2 -n 4 " MPILENS_BIN_DIR "/mpilens " + run)),
+                     "--map-by node");
+    EXPECT_EQ(openRun(sandbox.path("run.mpilens")).launches.at(0).environment.allocatedNodes, 2);
+}
+
+TEST(Slurm, IoLeavesNoFilesWhenItIsStoppedUnderSrun)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {.slurm = true});
+    std::filesystem::create_directory(sandbox.path("scratch"));
+    for (const std::string place : {"--nodes node-a,node-b", "--nodes 2 --slurm"}) {
+        std::filesystem::remove(sandbox.path("run.mpilens"));
+        BackgroundProgram run(sandbox,
+                              "run io --mpirun srun --directory scratch --lattice 8 --passes 1000 --budget 200 "
+                              "-o run.mpilens " +
+                                  place + sharing);
+        ASSERT_TRUE(waitForSamples(sandbox.path("run.mpilens"))) << run.finish().err;
+        const auto ranks = cluster.ranks();
+        EXPECT_FALSE(std::filesystem::is_empty(sandbox.path("scratch")));
+        run.signal(SIGINT);
+        EXPECT_THAT(run.finish().err, HasSubstr("stopped before"));
+        EXPECT_TRUE(waitUntil([&] { return !anyAlive(ranks); }));
+        EXPECT_TRUE(std::filesystem::is_empty(sandbox.path("scratch"))) << place;
+    }
 }
 
 TEST(Slurm, AJobOutlastsItsConnectionAndItsClientAndLosesNothing)

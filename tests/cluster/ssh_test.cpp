@@ -1,6 +1,7 @@
 // Runs through a real sshd: logging in, getting the engine there, and losing the connection.
 #include "core/formats/open.h"
 #include "tests/cluster/cluster.h"
+#include "tests/support/needs.h"
 #include "tests/support/processes.h"
 
 #include <gmock/gmock.h>
@@ -17,13 +18,6 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 namespace fs = std::filesystem;
-
-std::string writeProgram(const Sandbox& sandbox, const std::string& name, const std::string& body)
-{
-    std::string path = sandbox.write(name, "#!/bin/sh\n" + body + '\n');
-    fs::permissions(path, fs::perms::owner_all);
-    return path;
-}
 
 TEST(Ssh, NamesAMissingEngineThenCopiesItAndRunsThroughAJumpHostUnderTcsh)
 {
@@ -55,18 +49,80 @@ TEST(Ssh, BuildsTheEngineFromTheInstalledSourcesOrSaysWhatIsMissing)
     NEEDS_NAMESPACES();
     const Sandbox sandbox;
     const Cluster cluster(sandbox, {.nodes = 1});
-    sandbox.mpilens({"host", "add", "bare", "--ssh", "node-a", "--setup", "export CXX=no-such-compiler"});
-    EXPECT_THAT(sandbox.mpilens(words("host install bare --build")).out,
-                AllOf(HasSubstr("lacks a C++20 compiler."), HasSubstr("--program")));
+    EXPECT_THAT(sandbox.mpilens(words("host install node-a --build --mpicxx no-such-compiler")).out,
+                AllOf(HasSubstr("there is no mpicxx for it"), HasSubstr("--program")));
+    const std::string old = sandbox.writeProgram("old", "echo 'unrecognized option -std=c++20' >&2; exit 1");
+    EXPECT_THAT(sandbox.mpilens(words("host install node-a --build --mpicxx " + old)).out,
+                HasSubstr("GCC 11 or later"));
 
-    // Only Boost and MPI may come from the system. Optimising would treble the time.
-    for (const char* header : {"fmt/format.h", "nlohmann/json.hpp", "CLI/CLI.hpp"})
+    // Only Boost.MPI and MPI may come from the system. Optimising would double the time.
+    for (const char* header : {"fmt/format.h", "nlohmann/json.hpp", "CLI/CLI.hpp", "boost/crc.hpp",
+                               "boost/sort/pdqsort/pdqsort.hpp", "boost/math/distributions/students_t.hpp"})
         sandbox.write(std::string("traps/") + header, "#error not from the bundle\n");
-    const std::string compiler =
-        writeProgram(sandbox, "compiler", "exec c++ \"$@\" -O0 -isystem " + sandbox.path("traps"));
-    sandbox.mpilens({"host", "add", "full", "--ssh", "node-a", "--setup", "export CXX=" + compiler});
+    sandbox.mpilens({"host", "add", "full", "--ssh", "node-a", "--setup",
+                     "export CXXFLAGS='-O0 -isystem " + sandbox.path("traps") + "'"});
     const Outcome built = sandbox.mpilens(words("host install full --build"));
-    EXPECT_THAT(built.out, AllOf(HasSubstr("built as"), HasSubstr("ok     Two ranks")));
+    EXPECT_THAT(built.out, AllOf(HasSubstr("built as"), HasSubstr("it loads Open MPI"), HasSubstr("ok     Two ranks")));
+    EXPECT_THAT(built.err, HasSubstr("6 of 6 parts"));
+    EXPECT_THAT(sandbox.run({"sh", "-c", "home/.local/share/mpilens/engines/*/mpilens-engine --version --verbose"}).out,
+                HasSubstr("Control plane: Boost.MPI"));
+}
+
+TEST(Ssh, BuildsTheEngineForMpichAndRunsEveryFamilyOnOneNodeAndOnTwo)
+{
+    NEEDS_NAMESPACES();
+    needPrograms({"mpiexec.mpich", "mpicxx.mpich"});
+    const Outcome outcome =
+        Sandbox().run({"bash", MPILENS_SOURCE_DIR "/tests/cluster/libraries.sh", "/usr/bin/mpiexec.mpich"},
+                      {{"MPILENS_BIN", MPILENS_BIN_DIR}});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.out, testing::ContainsRegex(R"(MPICH 4[.0-9]* \| 2 \| +\|( ok \|){6})"));
+}
+
+TEST(Ssh, SetUpVariablesReachEveryNodeAndOthersAreNotRecordedAsTheRuns)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {});
+    cluster.provideEngine();
+    sandbox.write("home/.profile", readFile(sandbox.path("home/.profile")) + "export FI_LOGIN_ONLY=1\n");
+    sandbox.mpilens({"host", "add", "site", "--ssh=node-a", "--nodes=node-a,node-b",
+                     "--setup=export UCX_TLS=tcp PLAIN=p", "--env=PLAIN", "--env=ODD=a b;$(touch ran)'\""});
+    const Outcome outcome = sandbox.mpilens(words("run pingpong --host site -o run.mpilens" + brief));
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const Environment environment = openRun(sandbox.path("run.mpilens")).launches.at(0).environment;
+    EXPECT_EQ(environment.variables.at("UCX_TLS"), "tcp");
+    EXPECT_EQ(environment.variables.at("PLAIN"), "p");
+    EXPECT_EQ(environment.variables.at("ODD"), "a b;$(touch ran)'\"");
+    EXPECT_FALSE(environment.variables.contains("FI_LOGIN_ONLY"));
+    EXPECT_THAT(environment.unequalVariables, testing::ElementsAre("FI_LOGIN_ONLY"));
+    EXPECT_THAT(outcome.out, AllOf(HasSubstr("unequal-variables"), HasSubstr("through TCP over eth0")));
+    EXPECT_EQ(sandbox.run(words("find . -name ran")).out, "");
+}
+
+TEST(Ssh, ANodeThatIsDeadOrDiesIsNamedAndTheLaunchersLogIsKept)
+{
+    NEEDS_NAMESPACES();
+    needPrograms({"mpiexec.mpich"});
+    const Sandbox sandbox;
+    Cluster cluster(sandbox, {});
+    cluster.provideEngine();
+    const Outcome absent = sandbox.mpilens(words("run pingpong --ssh node-a --nodes node-a,node-x" + brief));
+    EXPECT_EQ(absent.status, 1);
+    EXPECT_THAT(absent.err, HasSubstr("the node node-x does not answer"));
+    EXPECT_THAT(readFile(split(absent.err.substr(absent.err.find(sandbox.path("data/mpilens/logs"))), '\n').front()),
+                AllOf(HasSubstr("$ /usr/bin/mpirun -np 2"), HasSubstr("unable to reliably start")));
+
+    // Hydra waits for ever for a node that is absent, and does not name one that dies.
+    const std::string hydra = "run pingpong --ssh node-a --mpirun mpiexec.mpich --program " +
+                              sandbox.writeProgram("wait", "touch " + sandbox.path("up-$PMI_RANK") + "; sleep 100");
+    EXPECT_THAT(sandbox.mpilens(words(hydra + " --nodes node-x,node-a")).err,
+                HasSubstr("the node node-x does not answer"));
+    fs::remove(sandbox.path("up-1"));
+    BackgroundProgram run(sandbox, hydra + " --nodes node-a,node-b");
+    ASSERT_TRUE(waitUntil([&] { return fs::exists(sandbox.path("up-1")); }));
+    cluster.killLastNode();
+    EXPECT_THAT(run.finish().err, HasSubstr("the node node-b does not answer"));
 }
 
 TEST(Ssh, AsksForAPasswordOnceAndNamesARefusalAndAnUnknownKey)
@@ -76,7 +132,7 @@ TEST(Ssh, AsksForAPasswordOnceAndNamesARefusalAndAnUnknownKey)
     const Cluster cluster(sandbox, {.nodes = 1});
     cluster.provideEngine();
     const auto answering = [&](const std::string& answer) {
-        const auto program = writeProgram(sandbox, "askpass", "echo asked >> questions; echo " + answer);
+        const auto program = sandbox.writeProgram("askpass", "echo asked >> questions; echo " + answer);
         fs::remove(sandbox.path("questions"));
         return Variables{{"SSH_ASKPASS", program}, {"SSH_ASKPASS_REQUIRE", "force"}};
     };
@@ -107,11 +163,11 @@ TEST(Ssh, KeepsPathsAndValuesAsText)
                   .status,
               0);
     auto run = words("run pingpong -o run.mpilens" + brief);
-    run.insert(run.end(), {"--host=my $(host)", "--mca=odd=x" + odd});
+    run.insert(run.end(), {"--host=my $(host)", "--env=ODD=x" + odd});
     const Outcome outcome = sandbox.mpilens(run);
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const auto variables = openRun(sandbox.path("run.mpilens")).launches.at(0).environment.variables;
-    EXPECT_EQ(variables.at("OMPI_MCA_odd"), "x" + odd);
+    EXPECT_EQ(variables.at("ODD"), "x" + odd);
     EXPECT_EQ(variables.at("OMPI_MCA_from_setup"), sandbox.path("home/" + odd));
     EXPECT_EQ(sandbox.run(words("find . -name ran")).out, "");
 
@@ -166,7 +222,7 @@ TEST(Ssh, PlotsTheSitesOwnProgramAsItPrints)
     const Sandbox sandbox;
     const Cluster cluster(sandbox, {.nodes = 1});
     // Debian has no OSU package, so this script imitates its output. It waits before its last row.
-    const auto program = writeProgram(sandbox, "osu_latency", R"([ $OMPI_COMM_WORLD_RANK = 0 ] || exit 0
+    const auto program = sandbox.writeProgram("osu_latency", R"([ $OMPI_COMM_WORLD_RANK = 0 ] || exit 0
 echo "$@" > )" + sandbox.path("arguments") + R"(
 printf '# OSU MPI Latency Test v7.4\n# Size       Avg Latency(us)\n1                       0.25\n'
 while [ ! -e )" + sandbox.path("go") + R"( ]; do sleep 0.1; done

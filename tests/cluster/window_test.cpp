@@ -4,7 +4,6 @@
 #include "tests/ui/window.h"
 #include "ui/explore/launch/runform.h"
 #include "ui/explore/launch/runpanel.h"
-#include "ui/hosts/hostsdialog.h"
 #include "ui/parts/notice.h"
 #include "ui/plot/heatmap/heatmapview.h"
 
@@ -25,7 +24,7 @@ Plan briefPlan(std::map<std::string, Words> options)
     return {"pingpong", {options}};
 }
 
-TEST(ClusterWindow, OneClickInstallsAMissingEngineAndTheHostIsThenOffered)
+TEST(ClusterWindow, OneClickInstallsAMissingEngineAndDrawsTheFirstCurve)
 {
     NEEDS_NAMESPACES();
     Window ui;
@@ -35,19 +34,7 @@ TEST(ClusterWindow, OneClickInstallsAMissingEngineAndTheHostIsThenOffered)
     auto& notice = ui.find<Notice>("runNotice");
     ASSERT_TRUE(waitUntil([&] { return notice.message().contains("is not on node-a"); }));
 
-    std::string report;
-    QTimer::singleShot(0, [&] {
-        auto& dialog = ui.find<HostsDialog>();
-        waitUntil([&] { return ui.find<QPushButton>("install", &dialog).isEnabled(); });
-        report = ui.find<QTextBrowser>("report", &dialog).toPlainText().toStdString();
-        dialog.accept();
-    });
     ui.find<QPushButton>({}, &notice).click();
-    EXPECT_THAT(report, testing::AllOf(HasSubstr("copied to"), HasSubstr("exchanged messages")));
-
-    ui.page().runPanel().form().setPlan(briefPlan({}));
-    ui.choose("where", "node-a");
-    ui.click("run");
     ASSERT_TRUE(waitUntil([&] { return !ui.page().queue().running(); }));
     ASSERT_NE(ui.page().currentEntry(), nullptr) << notice.message().toStdString();
     EXPECT_EQ(ui.page().currentEntry()->analysed->run.launches.at(0).environment.hosts.at(0).name, "node-a");

@@ -50,18 +50,31 @@ void expectValid(const std::string& line, std::size_t curves)
     }
 }
 
-class OnRanks : public testing::TestWithParam<int>
+struct Start {
+    int ranks = 0;
+    bool plain = false; ///< With the engine whose control plane is not Boost.MPI.
+};
+
+void PrintTo(const Start& start, std::ostream* stream) // NOLINT(readability-identifier-naming): GoogleTest's name
+{
+    *stream << start.ranks << (start.plain ? "_plain" : "");
+}
+
+class OnRanks : public testing::TestWithParam<Start>
 {
 protected:
     static void expect(const std::string& line, std::size_t curves)
     {
-        expectValid(fmt::format("{} -n {}", line, GetParam()), curves);
+        expectValid(fmt::format("{} -n {}{}", line, GetParam().ranks,
+                                GetParam().plain ? " --engine " MPILENS_PLAIN_ENGINE : ""),
+                    curves);
     }
 };
 
 } // namespace
 
-INSTANTIATE_TEST_SUITE_P(Engine, OnRanks, testing::Values(2, 3, 5), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Engine, OnRanks, testing::Values(Start{2}, Start{3}, Start{5}, Start{3, true}),
+                         testing::PrintToStringParamName());
 
 TEST_P(OnRanks, EveryPatternDeliversItsDataInEveryMode)
 {
@@ -72,7 +85,7 @@ TEST_P(OnRanks, EveryPatternDeliversItsDataInEveryMode)
 
 TEST_P(OnRanks, PartnersCanBeChosen)
 {
-    const int ranks = GetParam();
+    const int ranks = GetParam().ranks;
     expect("pingpong --distance all", ranks - 1);
     expect(fmt::format("stream --pair {}:0,0:1 --window 2", ranks - 1), 2);
     expect("head --neighbours shift --distance all --mode blocking,nonblocking,put", 3 * (ranks - 1));
@@ -89,8 +102,8 @@ TEST_P(OnRanks, EveryCollectiveAndAlgorithmGivesTheRightResult)
     expect("allreduce --algorithm library,ring,recursive-doubling --type int,double " + cold, 12);
     expect("alltoall --algorithm library,pairwise,bruck " + cold, 6);
     for (const std::string name : {"reduce", "gather", "scatter", "allgather", "reduce-scatter", "scan"})
-        expect(fmt::format("{} --buffers reuse,cold --pool 100KiB --subset 0-{},{}-{}", name, GetParam() - 1,
-                           GetParam() - 1, GetParam() - 2),
+        expect(fmt::format("{} --buffers reuse,cold --pool 100KiB --subset 0-{},{}-{}", name, GetParam().ranks - 1,
+                           GetParam().ranks - 1, GetParam().ranks - 2),
                4);
 }
 
@@ -100,6 +113,16 @@ TEST_P(OnRanks, OverlapLogGpAndMemcpyRun)
     expect("overlap --axis work --message none,4KiB", 2);
     expect("loggp", 1);
     expect("memcpy --element library,int,long,double --stride 1,3 " + cold, 14);
+}
+
+TEST(Engine, ThePlainControlPlaneGathersEachRanksFactsAndSharesARefusal)
+{
+    EXPECT_THAT(test::Sandbox().run({MPILENS_PLAIN_ENGINE, "--version", "--verbose"}).out, HasSubstr("plain MPI"));
+    const auto [outcome, run] = attempt("pairs -n 5 --engine " MPILENS_PLAIN_ENGINE);
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(run.launches.at(0).environment.ranks, testing::SizeIs(5));
+    EXPECT_THAT(attempt("pingpong --sizes 1TiB --engine " MPILENS_PLAIN_ENGINE).outcome.err,
+                HasSubstr("4.00 TiB of memory"));
 }
 
 TEST(Engine, EveryLayoutAndBufferPolicyDeliversItsData)
@@ -138,6 +161,7 @@ TEST(Engine, EveryBenchmarkCatchesACorruptedByte)
     for (const auto& mode : split("blocking nonblocking ssend ready persistent put get", ' '))
         lines.push_back("pingpong --mode " + mode);
     lines.emplace_back("memcpy");
+    lines.emplace_back("ring -n 3 --engine " MPILENS_PLAIN_ENGINE);
     // mpirun would otherwise wait a second before it kills the ranks of a job that failed.
     const test::Variables variables = {{"LD_PRELOAD", MPILENS_CORRUPT_LIBRARY},
                                        {"OMPI_MCA_odls_base_sigkill_timeout", "0"}};

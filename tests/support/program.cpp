@@ -27,6 +27,13 @@ std::string Sandbox::write(const std::string& name, const std::string& text) con
     return path(name);
 }
 
+std::string Sandbox::writeProgram(const std::string& name, const std::string& body) const
+{
+    std::string file = write(name, "#!/bin/sh\n" + body + '\n');
+    std::filesystem::permissions(file, std::filesystem::perms::owner_all);
+    return file;
+}
+
 Variables Sandbox::variables() const
 {
     return {

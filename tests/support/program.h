@@ -31,6 +31,9 @@ public:
     /// Writes a file and returns its path.
     std::string write(const std::string& name, const std::string& text) const;
 
+    /// Writes a shell script that can be run, and returns its path.
+    std::string writeProgram(const std::string& name, const std::string& body) const;
+
     /// The variables that keep a program inside this folder, and away from any display.
     Variables variables() const;
     Outcome run(const Words& command, const Variables& extra = {}, const std::string& input = {}) const;
