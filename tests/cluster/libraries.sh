@@ -30,11 +30,12 @@ failures=0
 try() {
     local pattern=$1
     shift
-    if timeout 900 mpilens "$@" >output 2>&1 && grep -q -E -- "$pattern" output; then
+    if timeout 900 mpilens "$@" >output 2>&1 && grep -q -E -- "$pattern" output &&
+        ! grep -E 'unequal-variables|placement-ignored|inert-setting|but the site' output >&2; then
         printf ' ok |'
     else
         printf ' FAILED |'
-        { echo && echo "mpilens $*" && head -n 20 output; } >&2
+        { echo && echo "mpilens $*" && head -n 40 output; } >&2
         failures=$((failures + 1))
     fi
 }

@@ -58,8 +58,11 @@ TEST(PairedOnACluster, OneSlurmJobHoldsAllPairsAndEndsAtTheVerdict)
     const std::string ab = slowerPair + "--slurm --nodes 2 --total-budget 150 ";
     expectSlowerInPairs(sandbox, sandbox.mpilens(words(ab)), Design::Interleaved);
     EXPECT_TRUE(waitUntil([&] { return sandbox.run(words("squeue -h")).out.empty(); }, 30));
-    const mpilens::Run output = openRun(sandbox.path("mpilens-1.out"));
-    EXPECT_EQ(output.series.size(), 2) << "the job's own output opens too";
+    EXPECT_FALSE(std::filesystem::exists(sandbox.path("mpilens-1.out")));
+    const auto script = sandbox.mpilens(words("run pingpong --slurm --nodes 2 --sweep-env A=1,2 --script" + brief));
+    sandbox.run({"sbatch", "--wait", sandbox.write("job.sbatch", script.out)});
+    const mpilens::Run output = openRun(sandbox.path("mpilens-2.out"));
+    EXPECT_EQ(output.series.size(), 2) << "the output of launches that take turns opens too";
     EXPECT_THAT(output.warnings, testing::IsEmpty());
     expectSlowerInPairs(sandbox, sandbox.run(words("salloc -N 2 " MPILENS_BIN_DIR "/mpilens " + ab + "--mpirun srun")),
                         Design::Interleaved);

@@ -197,7 +197,8 @@ TEST_F(Workspaces, AProgramNamedInAFileNeverReachesTheForm)
     drop({sandbox.write("sent.mpiws", R"({"tag": "MPILENS-WORKSPACE", "version": 1, "window": {"benchmark": "ring",
         "options": {"mpirun": ["./trap"], "mca": ["plm_rsh_agent=./trap", "btl=self,tcp"]}}})")});
     EXPECT_EQ(commandOf(page().runPanel().form().plan()), "mpilens run ring --mca btl=self,tcp");
-    EXPECT_THAT(find<Notice>("runNotice").message().toStdString(), HasSubstr("--mpirun ./trap --mca plm_rsh_agent"));
+    EXPECT_THAT(find<Notice>("runNotice").message().toStdString(),
+                HasSubstr("--mca plm_rsh_agent=./trap --mpirun ./trap"));
 }
 
 } // namespace mpilens

@@ -46,6 +46,7 @@ bool isLauncherPlumbing(const std::string& name)
                                      "OMPI_MCA_initial_wdir",
                                      "OMPI_MCA_shmem_RUNTIME",
                                      "OMPI_MCA_plm",
+                                     "OMPI_MCA_routed",
                                      "OMPI_MCA_num_procs",
                                      "OMPI_MCA_cpu_type",
                                      "OMPI_MCA_oob_tcp_keepalive",

@@ -131,6 +131,8 @@ SiteFacts findProgramsHere(const Settings& launcher)
 
 SiteFacts inspectSite(const Site& site, const Settings& launcher)
 {
+    const auto here =
+        site == Site() && !launcher.has("slurm") ? std::optional(findProgramsHere(launcher)) : std::nullopt;
     const Settings answers = askSite(site, launcher);
     const auto number = [&](const char* key) { return QString::fromStdString(answers.text(key)).toInt(); };
     SiteFacts facts{.launcher = answers.text("launcher"),
@@ -148,13 +150,12 @@ SiteFacts inspectSite(const Site& site, const Settings& launcher)
                     .submits = launcher.has("slurm") && !answers.has("slurm"),
                     .slurm = {answers.list("pmi"), answers.has("pmi-default"), answers.text("pmi2"), number("cpus"),
                               answers.has("export") && answers.text("export") != "ALL"}};
-    if (site == Site() && !launcher.has("slurm")) {
+    if (here) {
         // This process may be confined to some of the cores. A launcher is started by the name that the user knows.
-        const SiteFacts here = findProgramsHere(launcher);
         std::tie(facts.cores, facts.sockets, facts.allocatedNodes) =
-            std::tie(here.cores, here.sockets, here.allocatedNodes);
-        if (!findProgram(here.launcher).empty())
-            facts.launcher = here.launcher;
+            std::tie(here->cores, here->sockets, here->allocatedNodes);
+        if (!findProgram(here->launcher).empty())
+            facts.launcher = here->launcher;
     }
     if (facts.launcher.empty())
         throw RunError("{} was not found on {}. Save the host with a set-up line such as 'module load openmpi' "
