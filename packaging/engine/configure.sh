@@ -18,7 +18,7 @@ links() {
 
 # The MPI libraries that the probe loads, and whatever it needs but cannot find.
 needs() {
-    ldd -r $probe 2>&1 | sed -n -e 's/^[[:space:]]*\(libmpi\(ch\)\{0,1\}\.so[.0-9]*\) .*/\1/p' \
+    ldd -r $probe 2>&1 | sed -n -e 's/^[[:space:]]*\(libmpi\(ch\)\{0,1\}\.so[.0-9]* => [^ ]*\).*/\1/p' \
         -e '/not found/p' -e '/undefined symbol/p' | sort
 }
 
@@ -56,7 +56,7 @@ cat >$probe.cpp <<'EOF'
 #include <boost/mpi/communicator.hpp>
 #include <boost/version.hpp>
 static_assert(BOOST_VERSION >= 107100);
-int main() { return boost::mpi::communicator(MPI_COMM_SELF, boost::mpi::comm_attach).rank(); }
+int main() { return MPI_Init(nullptr, nullptr) + boost::mpi::communicator(MPI_COMM_SELF, boost::mpi::comm_attach).rank(); }
 EOF
 control_plane=plain
 if [ "$BOOST" != no ] && $compiler $flags -c $probe.cpp >$probe.log 2>&1; then

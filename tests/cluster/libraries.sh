@@ -51,10 +51,14 @@ for launcher; do
     mpilens host add site "${host[@]}" 2>/dev/null
 
     start=$SECONDS
-    first=$(try 'complete' run pingpong --host site --install --sizes 8 --rounds 3) || true
+    first=$(try 'complete' run pingpong --host site --install --sizes 8 --rounds 3)
     first="$((SECONDS - start)) s,$first"
     name=$(sed -n 's/.*complete, 1 launch, \([^,]*\), .*/\1/p' output)
-    [[ $first != *FAILED* ]] || failures=$((failures + 1))
+    if [[ $first == *FAILED* ]]; then
+        echo "| $launcher | 1 | $first"
+        failures=$((failures + 1))
+        continue
+    fi
     for count in 1 2; do
         place=(--host site)
         one_sided=()
@@ -68,7 +72,7 @@ for launcher; do
             route='on 2 hosts, through TCP over eth0'
         fi
         brief=("${place[@]}" --sizes '8,64KiB' --rounds 3 --deadline 120)
-        printf '| %s | %d | %s' "${name:-$launcher}" $count "$first"
+        printf '| %s | %d | %s' "$name" $count "$first"
         first=' |'
         try "complete.*$route" run pingpong "${brief[@]}"
         try "complete.*$route" run allreduce "${brief[@]}"
