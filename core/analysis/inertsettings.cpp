@@ -82,18 +82,21 @@ std::vector<InertSetting> inertSettings(const Settings& launcher, const Settings
     const std::string modes = engine.text("mode");
     const bool twoSided =
         !launcher.has("program") && modes.find("put") == std::string::npos && modes.find("get") == std::string::npos;
+    const bool choosesPml = std::ranges::any_of(launcher.list("mca"), [](const std::string& setting) {
+        return setting.starts_with("pml=") && !setting.starts_with("pml=^");
+    });
     std::vector<InertSetting> found;
     for (const std::string option : {"mca", "env"}) {
         for (const std::string& setting : launcher.list(option)) {
-            const std::string name = (option == "mca" ? "OMPI_MCA_" : "") + setting.substr(0, setting.find('='));
-            // These only rule something out, and sites set them for whichever transport is used.
-            if (setting.find("=^") != std::string::npos || name.ends_with("_include") || name.ends_with("_exclude") ||
-                name.starts_with("OMPI_MCA_btl_base_"))
-                continue;
+            const std::string name = (option == "mca" ? "OMPI_MCA_" : "") + nameOfSetting(setting);
             InertSetting inert{"--" + option, setting, whyOtherLibraryIgnores(name, environment)};
+            inert.isPrecaution = valueOfSetting(setting).starts_with('^') || name.ends_with("_include") ||
+                                 name.ends_with("_exclude") || name.starts_with("OMPI_MCA_btl_base_") ||
+                                 name.find("_warn_") != std::string::npos;
             if (inert.reason.empty() && twoSided) {
                 inert.reason = whyLayerIgnores(name, layerOf(environment), engine.has("mode"));
-                inert.misleads = !inert.reason.empty() && name.starts_with("OMPI_MCA_btl");
+                inert.misleads =
+                    !inert.reason.empty() && !inert.isPrecaution && !choosesPml && name.starts_with("OMPI_MCA_btl");
             }
             if (inert.reason.empty() && twoSided)
                 inert.reason = whyRouteIgnores(name, environment);

@@ -11,6 +11,18 @@
 namespace mpilens
 {
 
+/// The NAME of NAME=VALUE.
+inline std::string nameOfSetting(const std::string& setting)
+{
+    return setting.substr(0, setting.find('='));
+}
+
+/// Its VALUE; empty for a NAME alone.
+inline std::string valueOfSetting(const std::string& setting)
+{
+    return setting.substr(std::min(nameOfSetting(setting).size() + 1, setting.size()));
+}
+
 /// Option values as text, by name. The typed getters expect values that `checked` has passed.
 struct Settings {
     std::map<std::string, std::vector<std::string>> values;

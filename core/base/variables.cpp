@@ -14,12 +14,13 @@ namespace
 bool isSecretName(std::string_view name)
 {
     const std::string text = replaced(lowerCase(name), "-", "_");
-    for (const char* part : {"secret", "token", "passw", "passphrase", "credential", "cookie"})
+    for (const char* part : {"secret", "token", "passw", "passphrase", "credential", "cookie", "authoriz", "_pwd"})
         if (text.find(part) != std::string::npos && text.find("tokenizer") == std::string::npos)
             return true;
     // InfiniBand's partition keys and remote keys are settings.
-    return std::ranges::any_of(split(text, '_'), [](const std::string& word) {
-        return word == "auth" || word == "pass" || word == "pw" ||
+    return std::ranges::any_of(split(text, '_'), [](std::string word) {
+        word.erase(word.find_last_not_of("0123456789") + 1);
+        return word == "auth" || word == "pass" || word == "pw" || word.ends_with("keys") ||
                (word.ends_with("key") && word != "pkey" && word != "rkey");
     });
 }
@@ -31,9 +32,11 @@ bool isSecretValue(std::string_view value)
                                "eyJ", "nvapi-", "Bearer ", "-----BEGIN"})
         if (value.starts_with(prefix) && value.size() >= shortestToken)
             return true;
+    if (lowerCase(value).starts_with("authorization:"))
+        return true;
     // An address with a password: scheme://user:password@host.
     const auto scheme = value.find("://");
-    const auto rest = scheme == std::string_view::npos ? "" : value.substr(scheme + 3);
+    const auto rest = scheme >= value.find('=') ? "" : value.substr(scheme + 3);
     const auto at = rest.substr(0, rest.find('/')).find('@');
     return at != std::string_view::npos && rest.find(':') < at;
 }
@@ -45,7 +48,7 @@ std::size_t secretOffset(std::string_view name, std::string_view word)
     for (std::size_t offset = 0; offset < word.size();) {
         const std::string_view rest = word.substr(offset);
         const auto equals = rest.find('=');
-        if (isSecretName(name) || isSecretValue(rest.substr(0, equals)))
+        if (isSecretName(name) || isSecretValue(rest))
             return offset;
         if (equals == std::string_view::npos)
             break;
@@ -57,6 +60,11 @@ std::size_t secretOffset(std::string_view name, std::string_view word)
 }
 
 } // namespace
+
+bool tunesMpi(std::string_view name)
+{
+    return std::ranges::any_of(tuningPrefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
+}
 
 std::string variableOrEmpty(const char* name)
 {

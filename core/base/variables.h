@@ -14,6 +14,8 @@ constexpr std::array<std::string_view, 15> tuningPrefixes = {"OMPI_MCA_", "UCX_"
                                                              "MPICH_",    "MPIR_CVAR_", "MV2_",  "MVP_", "PSM2_",
                                                              "PSM3_",     "HCOLL_",     "NCCL_", "PSP_", "SHARP_"};
 
+bool tunesMpi(std::string_view name);
+
 /// The engine also records the variables that this one names, separated by commas.
 constexpr const char* recordedVariables = "MPILENS_RECORD";
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/variables.h"
 #include "core/engine/machine.h"
 #include "core/engine/mpibackend.h"
 #include "core/engine/sampling/sampler.h"
@@ -227,10 +228,12 @@ int engineMain(const std::vector<std::string>& commandLine)
     tuningVariables();
     const World world;
     const int status = runUnderMpi(world, commandLine);
-    // MPICH over UCX's TCP transport sometimes hangs in MPI_Finalize. All results are out by then.
+    // MPICH over UCX's TCP transport sometimes hangs in MPI_Finalize. All results are out by then, but a profiler that
+    // is preloaded writes its own there.
+    const bool mayHang = messagingLayer().starts_with("ch4:ucx") && variableOrEmpty("LD_PRELOAD").empty();
     std::fflush(stdout);
     world.barrier();
-    setDeadline(5 + 0.02 * world.size(), "",
+    setDeadline(mayHang ? 5 + 0.02 * world.size() : startUpSeconds, "",
                 world.rank() == 0 ? "mpilens-engine: MPI_Finalize did not return, and was given up.\n" : "", status);
     return status;
 }

@@ -2,7 +2,7 @@
 
 #include "core/base/cpus.h"
 #include "core/base/error.h"
-#include "core/base/text.h"
+#include "core/base/settings.h"
 #include "core/base/variables.h"
 #include "core/engine/survey/hardware.h"
 #include "core/engine/survey/library.h"
@@ -54,7 +54,7 @@ void addVariables(const World& world, Environment& environment)
     std::set<std::string> names;
     for (const std::string& text : world.gather(joined(differing, "\n")))
         for (const std::string& line : split(text, '\n'))
-            names.insert(line.substr(0, line.find('=')));
+            names.insert(nameOfSetting(line));
     names.erase("");
     for (const std::string& name : names)
         environment.variables.erase(name);

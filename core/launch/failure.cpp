@@ -15,14 +15,18 @@
 namespace mpilens
 {
 
-std::string deadNodeIn(std::string_view line)
+std::vector<std::string> deadNodesIn(std::span<const std::string> log)
 {
     // Each alternative captures the name as group 1.
     static const QRegularExpression sign(
         R"((?|ssh: connect to host (\S+) port|ssh: Could not resolve hostname ([^\s:]+)|Connection to (\S+) closed by )"
         R"(remote host|Remote daemon: .* on node (\S+)|Downstream from host (\S+) exited abnormally|Node failure on )"
         R"((\S+)|Task launch for \S+ failed on node ([^\s:]+): (?:Communication|Socket|Connection|No route)))");
-    return sign.match(QString::fromUtf8(line.data(), std::ssize(line))).captured(1).toStdString();
+    std::set<std::string> dead;
+    for (const std::string& line : log)
+        dead.insert(sign.match(QString::fromStdString(line)).captured(1).toStdString());
+    dead.erase("");
+    return {dead.begin(), dead.end()};
 }
 
 std::string deadNodesText(std::span<const std::string> nodes)
@@ -54,11 +58,8 @@ std::string keepLauncherLog(const std::string& command, std::span<const std::str
 
 std::string explainFailure(std::span<const std::string> log, int status)
 {
-    std::set<std::string> dead;
-    for (const std::string& line : log)
-        dead.insert(deadNodeIn(line));
-    if (dead.erase(""); !dead.empty())
-        return deadNodesText(std::vector(dead.begin(), dead.end()));
+    if (const auto dead = deadNodesIn(log); !dead.empty())
+        return deadNodesText(dead);
 
     // A pattern in the launcher's output, and its explanation, in which %1 and %2 are what the pattern captured.
     static const std::vector<std::pair<const char*, const char*>> causes = {

@@ -10,8 +10,8 @@ namespace mpilens
 /// `status` is the launcher's exit status, or negative if a signal ended it.
 std::string explainFailure(std::span<const std::string> log, int status);
 
-/// The node that this line of ssh, Slurm or a launcher shows to be dead or out of reach; empty if it shows none.
-std::string deadNodeIn(std::string_view line);
+/// The nodes that these lines of ssh, Slurm or a launcher show to be dead or out of reach.
+std::vector<std::string> deadNodesIn(std::span<const std::string> log);
 /// Says that these nodes do not answer, and what to do.
 std::string deadNodesText(std::span<const std::string> nodes);
 

@@ -47,7 +47,9 @@ struct Failure {
     std::string message;
     bool isBadInput = false; ///< The plan could never have worked, as opposed to a run that went wrong.
     Remedy remedy = None;
-    std::shared_ptr<const Work> work; ///< For InstallEngine, what is to be run again.
+    // For InstallEngine: what is to be run again, and the message without its advice for a terminal.
+    std::shared_ptr<const Work> work;
+    std::string cause;
 };
 
 struct WorkResult {

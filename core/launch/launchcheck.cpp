@@ -80,8 +80,15 @@ LaunchCheck checkLaunch(const PlannedLaunch& planned, const Launch& started, con
     for (const auto& error : {placementError(planned, environment), variableError(planned, environment)})
         if (!error.empty())
             return {Failure{error}};
-    for (const InertSetting& inert : inertSettings(launcher, started.options, environment))
-        if (inert.misleads || compared.contains(inert.setting))
+    const auto inertOnes = inertSettings(launcher, started.options, environment);
+    const auto actsAndDiffers = [&](const std::string& setting) {
+        return compared.contains(setting) && std::ranges::count(inertOnes, setting, &InertSetting::setting) == 0;
+    };
+    const bool differsInEffect = std::ranges::any_of(launcher.list("mca"), actsAndDiffers) ||
+                                 std::ranges::any_of(launcher.list("env"), actsAndDiffers);
+    for (const InertSetting& inert : inertOnes)
+        if (inert.misleads || (compared.contains(inert.setting) &&
+                               (!differsInEffect || inert.setting == planned.mca || inert.setting == planned.env)))
             return {Failure{fmt::format("{} {} has no effect, because {}", inert.flag,
                                         withoutSecrets({inert.setting}).front(), inert.reason),
                             true}};

@@ -25,7 +25,7 @@ Passes passesOf(std::size_t job, Plan asked, const Plan& placed)
     // The command repeats only one side of an A/B run, so --paired would be refused.
     if (launches.size() == passes.size())
         asked.userOptions.values.erase("paired");
-    const std::string command = commandOf({asked.benchmark, withoutSecrets(asked.userOptions)});
+    const std::string command = recordedCommandOf(asked);
     for (std::size_t i = 0; i < launches.size(); ++i) {
         const PlannedLaunch& launch = launches[i];
         passes[i / (launches.size() / passes.size())].push_back(

@@ -78,9 +78,14 @@ void LaunchSequence::beginStep(const CommandOf& commandOf)
 void LaunchSequence::record(int member, std::string_view line)
 {
     std::string hidden;
-    for (const std::string& secret : m_step[member].secrets)
-        if (recordKind(line).empty())
-            line = hidden = replaced(line, secret, hiddenValue);
+    if (!m_step[member].secrets.empty() && recordKind(line).empty()) {
+        // After reattaching, the secrets themselves are not known, and only their names and forms show them.
+        const auto words = split(line, ' ');
+        hidden = withoutSecrets(words) == words ? line : joined(withoutSecrets(words), " ");
+        for (const std::string& secret : m_step[member].secrets)
+            hidden = replaced(hidden, secret, hiddenValue);
+        line = hidden;
+    }
     if (!m_holding) {
         // What a launch measures after it has failed its check would be filed under a label that is untrue.
         if (!m_step[member].rejected)

@@ -80,7 +80,7 @@ void requireKnownParameters(const Settings& launcher, const SiteFacts& facts)
     for (const std::string& setting : launcher.list("mca")) {
         const std::string name = nameOfSetting(setting);
         if (known.contains(name))
-            requireValidValue(name, setting.substr(name.size() + 1), known.at(name));
+            requireValidValue(name, valueOfSetting(setting), known.at(name));
         if (known.empty() || known.contains(name) || isNeverListed(name, facts))
             continue;
         constexpr std::size_t longestName = 200;
@@ -93,16 +93,16 @@ void requireKnownParameters(const Settings& launcher, const SiteFacts& facts)
     }
 }
 
-std::vector<std::string> effectiveParameters(const Settings& launcher, bool lacksCores)
+std::vector<std::string> effectiveParameters(const Settings& launcher, const SiteFacts& facts, bool lacksCores)
 {
     std::vector<std::string> parameters = launcher.list("mca");
     std::map<std::string, std::string> values;
     for (const std::string& setting : parameters)
-        values[nameOfSetting(setting)] = setting.substr(setting.find('=') + 1);
+        values[nameOfSetting(setting)] = valueOfSetting(setting);
     constexpr std::string_view prefix = "OMPI_MCA_";
     for (const std::string& setting : launcher.list("env"))
-        if (setting.starts_with(prefix))
-            values[nameOfSetting(setting).substr(prefix.size())] = setting.substr(setting.find('=') + 1);
+        if (setting.starts_with(prefix) && setting != nameOfSetting(setting))
+            values[nameOfSetting(setting).substr(prefix.size())] = valueOfSetting(setting);
     const auto addDefault = [&](const std::string& name, const char* value) {
         if (values.try_emplace(name, value).second)
             parameters.insert(parameters.begin(), name + '=' + value);
@@ -111,7 +111,8 @@ std::vector<std::string> effectiveParameters(const Settings& launcher, bool lack
     if (lacksCores)
         addDefault("mpi_yield_when_idle", "1");
     // Only ob1 sends through BTLs, and UCX outranks it wherever there is a fabric.
-    if (values.contains("btl") && !values.at("btl").starts_with('^'))
+    if (values.contains("btl") && !values.at("btl").starts_with('^') &&
+        (facts.pml.empty() || facts.pml.starts_with('^')))
         addDefault("pml", "ob1");
     for (const auto& [name, value] : std::map(values)) {
         if (!matchesWhole("coll_tuned_(.+_algorithm.*|dynamic_rules_filename)", name))
@@ -119,8 +120,8 @@ std::vector<std::string> effectiveParameters(const Settings& launcher, bool lack
         addDefault("coll_tuned_use_dynamic_rules", "1");
         if (matchesWhole("(?i)0|f|false|n|no|disabled", values.at("coll_tuned_use_dynamic_rules")))
             throw InputError("--mca {} has no effect with coll_tuned_use_dynamic_rules=0. Leave one out.", name);
-        if (const auto end = name.find("_algorithm_");
-            end != std::string::npos && !values.contains(name.substr(0, end) + "_algorithm"))
+        if (const auto end = name.find("_algorithm_"); end != std::string::npos && !name.ends_with("max_requests") &&
+                                                       !values.contains(name.substr(0, end) + "_algorithm"))
             throw InputError("--mca {} has an effect only on a chosen algorithm. Add --mca {}_algorithm=N.", name,
                              name.substr(0, end));
         // hcoll and UCC outrank tuned where they are installed, and in version 5 han does between nodes.

@@ -12,6 +12,6 @@ void requireKnownParameters(const Settings& launcher, const SiteFacts& facts);
 
 /// The NAME=VALUE of --mca, and of the parameters without which those would have no effect. Throws InputError for one
 /// that cannot be made to work.
-std::vector<std::string> effectiveParameters(const Settings& launcher, bool lacksCores);
+std::vector<std::string> effectiveParameters(const Settings& launcher, const SiteFacts& facts, bool lacksCores);
 
 } // namespace mpilens

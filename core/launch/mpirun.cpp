@@ -7,6 +7,7 @@
 #include "core/result/runsetup.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace mpilens
 {
@@ -41,7 +42,7 @@ Command openMpiCommand(const RankLayout& layout, const Settings& launcher, const
 {
     const bool isVersion5 = facts.launcherKind == LauncherKind::OpenMpi5;
     const auto level = [&](const std::string& name) { return isVersion5 && name == "socket" ? "package" : name; };
-    const Command parameters = effectiveParameters(launcher, layout.lacksCores);
+    const Command parameters = effectiveParameters(launcher, facts, layout.lacksCores);
     const std::string placement = launcher.text("placement");
     Command words = {facts.launcher, "-np", std::to_string(layout.ranks)};
     if (facts.root)
@@ -71,23 +72,25 @@ Command openMpiCommand(const RankLayout& layout, const Settings& launcher, const
         append(words,
                {"--bind-to", level(layout.binding) +
                                  (layout.oversubscribes && layout.binding != "none" ? ":overload-allowed" : "")});
+    // Unlike the other launchers, it does not pass its environment on to other nodes.
+    auto passedOn = facts.hasVariableList ? Command() : facts.setupVariables;
+    for (const std::string& setting : launcher.list("env"))
+        if (setting == nameOfSetting(setting) && std::ranges::count(passedOn, setting) == 0)
+            passedOn.push_back(setting);
+    std::erase_if(passedOn, [](const std::string& name) { return name.starts_with("OMPI_MCA_"); });
     for (const auto& setting : parameters) {
         // mpirun pastes them between double quotes into the command that ssh runs on the other nodes.
-        if (layout.nodes.named.size() > 1 && setting.find_first_of("$`\"\\") != std::string::npos)
+        if ((!layout.nodes.named.empty() || facts.inAllocation) && setting.find_first_of("$`\"\\") != std::string::npos)
             throw InputError(
                 "--mca {}: mpirun would let a shell on the other nodes expand this value. Give it as --env "
                 "OMPI_MCA_NAME=VALUE.",
                 nameOfSetting(setting));
-        append(words, {"--mca", nameOfSetting(setting), setting.substr(setting.find('=') + 1)});
+        append(words, {"--mca", nameOfSetting(setting), valueOfSetting(setting)});
+        if (nameOfSetting(setting) == "mca_base_env_list" && !passedOn.empty())
+            words.back().append(";").append(joined(std::exchange(passedOn, {}), ";"));
     }
-    // Unlike the other launchers, it does not pass its environment on to other nodes.
-    auto passedOn = facts.setupVariables;
-    for (const std::string& setting : launcher.list("env"))
-        if (setting == nameOfSetting(setting) && std::ranges::count(passedOn, setting) == 0)
-            passedOn.push_back(setting);
     for (const std::string& name : passedOn)
-        if (!name.starts_with("OMPI_MCA_"))
-            append(words, {"-x", name});
+        append(words, {"-x", name});
     return words;
 }
 
@@ -143,7 +146,7 @@ Command intelCommand(const RankLayout& layout, const Settings& launcher, const S
         if (setting.starts_with("I_MPI_") && setting != nameOfSetting(setting))
             settings.push_back(setting);
     for (const std::string& setting : settings)
-        append(words, {"-genv", nameOfSetting(setting), setting.substr(setting.find('=') + 1)});
+        append(words, {"-genv", nameOfSetting(setting), valueOfSetting(setting)});
     return words;
 }
 
@@ -151,10 +154,15 @@ Command intelCommand(const RankLayout& layout, const Settings& launcher, const S
 std::string pmiTypeOf(const Settings& launcher, const SiteFacts& facts)
 {
     using enum RunSetup::Library;
-    if (launcher.has("pmi") || facts.slurm.hasPmiDefault || userGives(launcher, "mpi"))
+    if (launcher.has("pmi") || facts.slurm.hasPmiVariable || userGives(launcher, "mpi"))
         return launcher.text("pmi");
     const auto library = libraryNamed(facts.mpi.name.empty() ? facts.engine.mpi : facts.mpi.name);
     const auto isListed = [&](const char* type) { return std::ranges::count(facts.slurm.pmiTypes, type) > 0; };
+    // Open MPI 5 speaks nothing but PMIx.
+    const bool cannotUseDefault =
+        facts.slurm.pmiDefault == "pmi2" && facts.mpi.name.starts_with("Open MPI 5") && isListed("pmix");
+    if (!facts.slurm.pmiDefault.empty() && facts.slurm.pmiDefault != "none" && !cannotUseDefault)
+        return {};
     if (library == CrayMpich)
         return isListed("cray_shasta") ? "cray_shasta" : "";
     return (library == OpenMpi || library == Unknown) && isListed("pmix") ? "pmix" : "pmi2";
@@ -201,10 +209,10 @@ Command srunVariables(const RankLayout& layout, const Settings& launcher, const 
     const auto library = libraryNamed(facts.mpi.name);
     Command settings;
     if (library == OpenMpi || library == Unknown)
-        for (const auto& setting : effectiveParameters(launcher, layout.lacksCores))
+        for (const auto& setting : effectiveParameters(launcher, facts, layout.lacksCores))
             settings.push_back("OMPI_MCA_" + setting);
     // Without Slurm's own library, Intel MPI starts as separate one-rank jobs.
-    if (library == IntelMpi && pmiTypeOf(launcher, facts) != "pmix" && !facts.slurm.pmi2Library.empty())
+    if (library == IntelMpi && !pmiTypeOf(launcher, facts).starts_with("pmix") && !facts.slurm.pmi2Library.empty())
         settings.push_back("I_MPI_PMI_LIBRARY=" + facts.slurm.pmi2Library);
     return settings;
 }

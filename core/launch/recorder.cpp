@@ -48,6 +48,7 @@ void Recorder::add(int member, std::string_view line)
     const LineKind read = m_reader.read(lines.front());
     for (const std::string& part : std::span(lines).subspan(1))
         m_reader.read(part);
+    m_damaged |= read == LineKind::Damaged || line.find('\0') != std::string_view::npos;
     switch (read) {
     case LineKind::Chatter:
         if (m_runsProgram)

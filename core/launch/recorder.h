@@ -37,7 +37,7 @@ public:
     /// Keeps the file even if it is still empty, for a batch job that keeps running.
     void keepFile() { m_file.keep(); }
     /// Flushes the file, and says whether the whole run is safely in it.
-    bool isOnDisk() const { return m_mayWrite && !m_savedAs.empty() && m_file.sync(); }
+    bool isOnDisk() const { return m_mayWrite && !m_damaged && !m_savedAs.empty() && m_file.sync(); }
     /// The path of the saved run, or an empty string if it was not written.
     const std::string& savedAs() const { return m_savedAs; }
 
@@ -70,6 +70,7 @@ private:
     std::string m_early; ///< Log records from before the first start record.
     std::string m_held;  ///< Later records that are not yet in the file.
     bool m_started = false;
+    bool m_damaged = false; ///< A line was damaged on its way here.
     bool m_mayWrite;
     bool m_hasResults = false;
     std::string m_savedAs;

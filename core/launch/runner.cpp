@@ -30,9 +30,8 @@ std::vector<std::string> silentNodes(const Site& site, const Nodes& nodes)
         fmt::format("printf '%s\\n' {} | timeout 30 xargs -P 32 -I NODE ssh -n -o BatchMode=yes -o ConnectTimeout=4 "
                     "-- NODE echo answered",
                     shellCommand(transformed(nodes.named, &Node::name))));
-    auto silent = transformed(split(result.err, '\n'), deadNodeIn);
-    std::erase(silent, "");
-    return result.out.find("answered") == std::string::npos ? std::vector<std::string>() : silent;
+    return result.out.find("answered") == std::string::npos ? std::vector<std::string>()
+                                                            : deadNodesIn(split(result.err, '\n'));
 }
 
 /// The Runner that is measuring on a site. Two runs at once would disturb each other. Slurm separates its own jobs.
@@ -126,9 +125,9 @@ void Runner::inBackground(std::function<void()> work, std::function<void()> next
         } catch (const InputError& error) {
             return std::bind_front(fail, Failure{error.what(), true}, std::nullopt);
         } catch (const EngineMissing& error) {
-            return std::bind_front(fail,
-                                   Failure{error.what(), false, Failure::InstallEngine, std::make_shared<Work>(m_work)},
-                                   std::nullopt);
+            return std::bind_front(
+                fail, Failure{error.what(), false, Failure::InstallEngine, std::make_shared<Work>(m_work), error.cause},
+                std::nullopt);
         }
     };
     const auto failed = [this](const std::string& message) { m_sequence->fail({message}); };
@@ -345,7 +344,7 @@ void Runner::record(int member, std::string_view line)
 {
     // Open MPI 5's launcher sometimes hangs after its ranks have aborted, and Hydra waits for ever for a dead node.
     const bool aborted = line.find("*** MPI_ERRORS_ARE_FATAL") != std::string_view::npos;
-    if (aborted || (line.starts_with("ssh: ") && !deadNodeIn(line).empty()))
+    if (aborted || (line.starts_with("ssh: ") && !deadNodesIn(std::array{std::string(line)}).empty()))
         QTimer::singleShot(aborted ? abortGraceMilliseconds : deadNodeGraceMilliseconds, this,
                            [this, member, step = m_stepsBegun] {
                                if (step == m_stepsBegun && m_streams[member].running() && !m_sequence->stopping())
@@ -380,7 +379,7 @@ void Runner::finishAfterLaunches()
     const std::size_t job = m_sequence->step().front().queued.job;
     const Nodes nodes = nodesOf(m_placed[job].plan.userOptions);
     if (!failure || failure->isBadInput || m_lostConnection || nodes.named.size() < 2 || m_facts[job].inAllocation ||
-        failure->message.starts_with("the node")) {
+        !deadNodesIn(m_sequence->launchLog(0)).empty()) {
         emit finished();
         return;
     }

@@ -58,11 +58,6 @@ std::vector<std::string> sweptSettings(const Settings& userOptions, const std::s
 
 } // namespace
 
-std::string nameOfSetting(const std::string& setting)
-{
-    return setting.substr(0, setting.find('='));
-}
-
 Settings overlaid(Settings base, const Settings& own)
 {
     for (const std::string option : {"mca", "env"}) {
@@ -125,6 +120,12 @@ std::string commandOf(const Plan& plan)
     return shellCommand(words);
 }
 
+std::string recordedCommandOf(Plan plan)
+{
+    plan.userOptions.values.erase("install");
+    return commandOf({plan.benchmark, withoutSecrets(plan.userOptions)});
+}
+
 std::vector<PlannedLaunch> launchesOf(const Plan& plan)
 {
     const Benchmark& benchmark = benchmarkNamed(plan.benchmark);
@@ -150,8 +151,8 @@ std::vector<PlannedLaunch> launchesOf(const Plan& plan)
                                  restrictedTo(engineOptions(benchmark), userOptions)};
             launch.refines = workloadOf(benchmark, launch.engine, launch.ranks).refine != "off";
             launch.launcher.set("ranks", ranks);
-            launch.launcher.values.erase("sweep-mca");
-            launch.launcher.values.erase("sweep-env");
+            for (const char* option : {"sweep-mca", "sweep-env", "install"})
+                launch.launcher.values.erase(option);
             if (!placement.empty())
                 launch.launcher.set("placement", placement);
             for (const auto& [parameter, variable] : settings) {

@@ -17,9 +17,6 @@ std::vector<Option> planOptions(const Benchmark& benchmark);
 /// Only those of the values that belong to these options.
 Settings restrictedTo(std::span<const Option> options, Settings settings);
 
-/// The NAME of NAME=VALUE.
-std::string nameOfSetting(const std::string& setting);
-
 /// `own` over `base`. Of --mca and --env, only the names that `own` sets or sweeps are replaced. The words of
 /// --sbatch-arg and the like add up.
 Settings overlaid(Settings base, const Settings& own);
@@ -29,6 +26,8 @@ Settings withoutSecrets(Settings options, std::vector<std::string>* secrets = nu
 
 /// "mpilens run pingpong -n 4".
 std::string commandOf(const Plan& plan);
+/// The same for a file or a title: without secrets, and without --install, which says nothing of what was measured.
+std::string recordedCommandOf(Plan plan);
 /// "pingpong -n 4" of such a command, and nothing of any other.
 std::string benchmarkPartOf(const std::string& command);
 

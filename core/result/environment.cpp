@@ -34,6 +34,11 @@ std::string Environment::transportText() const
     return route.transport == Route::Unknown ? "an unknown transport" : route.text();
 }
 
+std::string Environment::mpiAndTransport() const
+{
+    return mpiName() + (mpi.empty() || transportText().empty() ? "" : " through " + transportText());
+}
+
 std::vector<EnvironmentFact> describe(const Environment& environment)
 {
     const auto cacheText = [](const Cache& cache) {

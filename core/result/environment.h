@@ -80,6 +80,8 @@ struct Environment {
     std::string mpiName() const;
     /// "shared memory", "TCP over eth0" or "an unknown transport": the farthest route. Empty if none was tried.
     std::string transportText() const;
+    /// "MPICH 4.0.2 through shared memory", as far as that is known.
+    std::string mpiAndTransport() const;
 };
 
 struct EnvironmentFact {

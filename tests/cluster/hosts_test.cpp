@@ -65,7 +65,7 @@ TEST(Hosts, RefusesWhatCouldBeTakenForAnOptionOrACommand)
         {{"--sbatch-arg=--qos=a"}, "only with --slurm"},
         {{"--slurm", "--sbatch-arg=--qos=a\n#SBATCH --x"}, "not one option of sbatch"},
         {{"--slurm", "--sbatch-arg=debug"}, "not one option of sbatch"},
-        {{"--slurm", "--sbatch-arg=--output=x"}, "could not follow"},
+        {{"--slurm", "--sbatch-arg=--ou=x"}, "could not follow"},
         {{"--env=A B=1"}, "not NAME=VALUE"},
         {{"--env=-i"}, "not NAME=VALUE"},
         {{"--env=A=1", "--sweep-env=A=2,3"}, "set twice"},

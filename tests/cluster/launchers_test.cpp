@@ -93,7 +93,10 @@ TEST(Launchers, SrunsPmiTypeIsTheUsersOrTheSitesOrElseSuitsTheLibrary)
     EXPECT_THAT(commandFor(siteWith(Srun, "Intel(R) MPI Library 2021.17"), {}),
                 testing::AllOf(HasSubstr("--mpi=pmi2 "), HasSubstr("env I_MPI_PMI_LIBRARY=/lib/libpmi2.so E")));
     SiteFacts chosen = siteWith(Srun, "Open MPI 4.1.4");
-    chosen.slurm.hasPmiDefault = true;
+    chosen.slurm.pmiDefault = "pmi2";
+    SiteFacts version5 = chosen;
+    version5.mpi.name = "Open MPI 5.0.11";
+    EXPECT_THAT(commandFor(version5, {}), HasSubstr("--mpi=pmix "));
     EXPECT_THAT(commandFor(chosen, {}), Not(HasSubstr("--mpi")));
     EXPECT_THAT(commandFor(chosen, {{"pmi", {"pmix_v4"}}}), HasSubstr("--mpi=pmix_v4 "));
     EXPECT_THROW(commandFor(OpenMpi4, {{"pmi", {"pmix"}}}), InputError);
@@ -136,6 +139,9 @@ TEST(Launchers, AParameterGetsThoseWithoutWhichItDoesNothing)
 {
     EXPECT_THAT(commandFor(OpenMpi4, {{"mca", {"btl=self,tcp"}}}), HasSubstr("--mca pml ob1"));
     EXPECT_THAT(commandFor(OpenMpi4, {{"mca", {"btl=^openib"}}}), Not(HasSubstr("pml")));
+    EXPECT_THAT(commandFor(OpenMpi4, {{"env", {"OMPI_MCA_btl"}}}), Not(HasSubstr("pml")));
+    EXPECT_THAT(commandFor(OpenMpi4, {{"env", {"A"}}, {"mca", {"mca_base_env_list=B=1"}}}),
+                HasSubstr("list 'B=1;A' env"));
     EXPECT_THAT(commandFor(Srun, {{"mca", {"coll_tuned_bcast_algorithm=3"}}}),
                 HasSubstr("OMPI_MCA_coll_tuned_use_dynamic_rules=1"));
     EXPECT_THROW(commandFor(OpenMpi4, {{"mca", {"coll_tuned_bcast_algorithm=3", "coll_tuned_use_dynamic_rules=0"}}}),

@@ -45,8 +45,8 @@ echo '| --- | --- | --- | --- | --- | --- | --- | --- | --- |'
 for launcher; do
     bin=${launcher%/*}
     host=(--ssh node-a --mpirun "$launcher" --replace)
-    [[ $bin == /usr/bin ]] || host+=(--setup "export PATH=$bin:\$PATH LD_LIBRARY_PATH=${bin%/*}/lib")
-    [[ ! -e $bin/impi_info ]] || host+=(--setup "export I_MPI_ROOT=${bin%/*} FI_PROVIDER_PATH=${bin%/*}/lib")
+    [[ $bin == /usr/bin ]] || host+=(--setup "export PATH=$bin:\$PATH")
+    [[ ! -e $bin/impi_info ]] || host+=(--setup "export I_MPI_ROOT=${bin%/*} {FI_PROVIDER,LD_LIBRARY}_PATH=${bin%/*}/lib")
     [[ -e $bin/mpicxx ]] || host+=(--mpicxx "${MPICXX:-mpicxx}")
     mpilens host add site "${host[@]}" 2>/dev/null
 

@@ -62,6 +62,7 @@ TEST_F(SiteFlags, ASettingThatIsMisspeltOrInertIsRefusedAndLeavesNoCurve)
         {"--mca btl_vader_eager_limit=8KiB", {}, "Give a whole number"},
         {"--mca btl_vader_eager_limit=8192", withUcx, "selected pml/ucx, which uses no BTL"},
         {"--sweep-mca btl_tcp_eager_limit=4096,8192", {}, "messages went through shared memory"},
+        {"--sweep-mca btl_tcp_if_include=lo,127.0.0.0/8", withUcx, "uses no BTL"},
         {"--sweep-env UCX_RNDV_THRESH=1,2", {}, "does not use UCX"},
         {"--sweep-env I_MPI_FABRICS=shm,ofi", {}, "another MPI library"}};
     for (const auto& [flags, variables, message] : cases) {
@@ -70,6 +71,7 @@ TEST_F(SiteFlags, ASettingThatIsMisspeltOrInertIsRefusedAndLeavesNoCurve)
         EXPECT_THAT(outcome.err, HasSubstr(message));
         EXPECT_EQ(outcome.out, "");
     }
+    EXPECT_EQ(pingPong("--mca pml=ucx --mca btl=self", withUcx).status, 0);
     EXPECT_THAT(pingPong("--env I_MPI_FABRICS=shm").out, HasSubstr("inert-setting"));
 }
 

@@ -40,6 +40,8 @@ TEST(Secrets, AreHiddenByTheirNameTheirFlagOrTheirForm)
               "AWS_SECRET_ACCESS_KEY=[hidden] --token [hidden] --export=ALL,DB_PASSWORD=[hidden] -genv API_KEY "
               "[hidden] last");
     EXPECT_EQ(hidden("PROXY=http://me:pw@host/ X=ghp_0123456789abcdefghij"), "PROXY=[hidden] X=[hidden]");
+    EXPECT_EQ(hidden("MYSQL_PWD=a API_KEY2=b SSH_KEYS=c 'H=Authorization: Bearer d' DB=https://u:e==@h/x"),
+              "MYSQL_PWD=[hidden] API_KEY2=[hidden] SSH_KEYS=[hidden] H=[hidden] DB=[hidden]");
     for (const char* plain : {"UCX_IB_PKEY=0x8001 --qos=debug docker://image:1 MPILENS_RECORD=MY_TOKEN,A",
                               "-x MY_TOKEN env", "--auth --verbose", "ssh://me@host:22"})
         EXPECT_EQ(hidden(plain), plain);

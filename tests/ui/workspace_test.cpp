@@ -192,6 +192,13 @@ TEST_F(Workspaces, ARunThatIsGoneIsNamedAndKeepsItsNoteThroughASave)
     EXPECT_EQ(presentation().workspace.entries.size(), 2U);
 }
 
+TEST_F(Workspaces, ASecretInTheFormIsNotSaved)
+{
+    page().runPanel().form().setPlan({"ring", {{{"env", {"MY_TOKEN=hunter2"}}}}});
+    triggerWithFile("Save Workspace As", sandbox.path("w"));
+    EXPECT_THAT(test::readFile(sandbox.path("w.mpiws")), HasSubstr("MY_TOKEN=[hidden]"));
+}
+
 TEST_F(Workspaces, AProgramNamedInAFileNeverReachesTheForm)
 {
     drop({sandbox.write("sent.mpiws", R"({"tag": "MPILENS-WORKSPACE", "version": 1, "window": {"benchmark": "ring",

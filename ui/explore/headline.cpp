@@ -56,10 +56,10 @@ QWidget* newHeadline(Store& store, const std::function<void()>& showFindings)
             for (QLabel* label : {captions[column], values[column]})
                 label->setToolTip(plainTip(qt(definitionOf(row.label) + interval).trimmed()));
         }
-        const auto& current = store.presentation().current;
         const QString fullName = qt(headlineNameOf(store.presentation())).simplified();
         name->setToolTip(plainTip(fullName));
-        meaning->setText(current ? qt(capitalised(describe(current->curve().series.traits))) : QString());
+        const QString fullMeaning = qt(headlineMeaningOf(store.presentation())).simplified();
+        meaning->setToolTip(plainTip(fullMeaning));
         const auto groups = findingGroupsOf(store.presentation());
         const auto count = std::ranges::count(groups, Severity::Warning, &FindingGroup::severity);
         warnings->setText(qt(counted(count, "warning", "warnings")));
@@ -68,6 +68,7 @@ QWidget* newHeadline(Store& store, const std::function<void()>& showFindings)
         // The room for the name depends on all that stands beside it.
         grid->activate();
         name->setText(name->fontMetrics().elidedText(fullName, Qt::ElideMiddle, std::max(name->width(), 280)));
+        meaning->setText(meaning->fontMetrics().elidedText(fullMeaning, Qt::ElideRight, std::max(name->width(), 280)));
     });
     return headline;
 }

@@ -35,10 +35,11 @@ QString WorkspaceDocument::lastPath()
 Snapshot WorkspaceDocument::snapshot() const
 {
     ExplorePage& page = m_window.explore();
+    const Plan form = page.runPanel().form().plan();
     SavedWindow window{.page = m_window.pageName().toStdString(),
                        .tab = page.tabs().tabName().toStdString(),
                        .filter = page.runList().filter().toStdString(),
-                       .form = page.runPanel().form().plan(),
+                       .form = {form.benchmark, withoutSecrets(form.userOptions)},
                        .pairFigure = page.pairs().metricAndOrder().first,
                        .pairOrder = page.pairs().metricAndOrder().second};
     const Zoom& zoom = page.plot().zoom();

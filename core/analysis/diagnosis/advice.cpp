@@ -68,7 +68,7 @@ std::string adviceOnSharedMemory(const RunSetup& setup)
     case Library::Mpich:
         return writable + ", and that MPIR_CVAR_NOLOCAL is not set.";
     case Library::Mvapich:
-        return writable + ", and that MV2_USE_SHARED_MEM is not 0.";
+        return writable + ", and that MVP_NOLOCAL is not set, or for MVAPICH2 that MV2_USE_SHARED_MEM is not 0.";
     default:
         return writable + ", and that no setting of the library turns shared memory off.";
     }
@@ -175,7 +175,7 @@ std::string adviceOnProtocolLimit(const RunSetup& setup)
                            mcaFlag(setup, "btl_vader_eager_limit", "N"), mcaFlag(setup, "btl_tcp_eager_limit", "N"));
     case Library::Mvapich:
         return "To move the eager limit of MVAPICH2: MV2_SMP_EAGERSIZE on a node, or MV2_IBA_EAGER_THRESHOLD between "
-               "nodes.";
+               "nodes. From version 3, the UCX or libfabric device sets it.";
     case Library::IntelMpi:
     case Library::CrayMpich:
     case Library::Libfabric:

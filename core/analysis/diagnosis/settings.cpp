@@ -19,7 +19,7 @@ void checkSettings(const Run& run, Findings& findings)
         unequal.insert(launch.environment.unequalVariables.begin(), launch.environment.unequalVariables.end());
         for (const InertSetting& inert : inertSettings(launch.launcher, launch.options, launch.environment)) {
             const auto end = inert.reason.find(". ");
-            if (seen.insert(inert.setting).second)
+            if (!inert.isPrecaution && seen.insert(inert.setting).second)
                 findings.push_back(
                     {"inert-setting", Severity::Warning,
                      "A setting had no effect, so the results are the same as without it.",

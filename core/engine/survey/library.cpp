@@ -1,6 +1,6 @@
 #include "core/engine/survey/library.h"
 
-#include "core/base/text.h"
+#include "core/base/settings.h"
 #include "core/base/variables.h"
 
 #include <dlfcn.h>
@@ -52,6 +52,9 @@ bool isLauncherPlumbing(const std::string& name)
                                      "OMPI_MCA_oob_tcp_keepalive",
                                      "OMPI_MCA_PREFIXES",
                                      "MPIR_CVAR_CH3_INTERFACE_HOSTNAME",
+                                     "MV2_COMM_WORLD_",
+                                     "MVP_COMM_WORLD_",
+                                     "MV2_NODE_ID",
                                      "I_MPI_INFO_",
                                      "I_MPI_PIN_INFO",
                                      "I_MPI_PIN_MAPPING",
@@ -112,11 +115,9 @@ const std::map<std::string, std::string>& tuningVariables()
         std::map<std::string, std::string> found;
         for (char** entry = environ; *entry != nullptr; ++entry) {
             const std::string text = *entry;
-            const std::string name = text.substr(0, text.find('='));
-            const std::string value = text.substr(std::min(name.size() + 1, text.size()));
-            const bool tunes =
-                std::ranges::any_of(tuningPrefixes, [&](auto prefix) { return name.starts_with(prefix); });
-            if (std::ranges::count(asked, name) > 0 || (tunes && !isLauncherPlumbing(name)))
+            const std::string name = nameOfSetting(text);
+            const std::string value = valueOfSetting(text);
+            if (std::ranges::count(asked, name) > 0 || (tunesMpi(name) && !isLauncherPlumbing(name)))
                 found[name] = holdsSecret(text) ? hiddenValue : value;
         }
         return found;

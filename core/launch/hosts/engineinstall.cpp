@@ -85,12 +85,22 @@ void buildEngine(const Site& site, const Settings& launcher, const SiteFacts& fa
     const std::string own = fmt::format("build-{:08x}", QRandomGenerator::system()->generate());
     upload(site, facts.engineFolder + '/' + own, "sources.tar.gz",
            installedFile(besideProgram("../share/mpilens/engine-sources.tar.gz")));
-    // At most four compilers, since a login node is shared. "set -m" gives them a process group to stop together. A
-    // Boost that passes the Makefile's check may still fail, as when its headers and libraries differ in version.
+    // Not every wrapper tells the program where its library is.
+    std::string searchPath;
+    if (const auto& folders = facts.mpi.folders; !folders.empty() && folders.front() != "/usr/lib" &&
+                                                 folders.front() != "/usr/lib64" &&
+                                                 shellWord(folders.front()) == folders.front())
+        searchPath = "export LDFLAGS=\"$LDFLAGS \""
+                     "-Wl,--enable-new-dtags,-rpath," +
+                     folders.front() + '\n';
+    // make would expand the path of the compiler, so a script holds it. At most four compilers, since a login node is
+    // shared. "set -m" gives them a process group to stop together. A Boost that passes the Makefile's check may still
+    // fail, as when its headers and libraries differ in version.
     const std::string script = fmt::format(R"sh({0}[[ $mpicxx == /* ]] || mpicxx=$PWD/$mpicxx
 cd {1}/{2} && tar xmzf sources.tar.gz || exit
 trap 'rm -rf ../{2}' EXIT
-build() {{ MAKEFLAGS= make -j $(($(nproc) < 4 ? $(nproc) : 4)) MPICXX="$mpicxx" "$@"; }}
+printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$mpicxx" >mpicxx && chmod u+x mpicxx
+build() {{ MAKEFLAGS= make -j $(($(nproc) < 4 ? $(nproc) : 4)) MPICXX=./mpicxx "$@"; }}
 set -m -o pipefail
 {{ build || {{ grep -q ':= boost' config.mk && rm -f config.mk control.o && build BOOST=no; }}; }} 2>&1 </dev/null 3<&- |
     tee ../build.log | grep --line-buffered '^compiled' &
@@ -105,7 +115,7 @@ kill $watch 2>/dev/null
 grep -i -m 3 -A 2 -E 'error[: ]|undefined ref' ../build.log >&2
 exit $status
 )sh",
-                                           compiler, shellWord(facts.engineFolder), own, silenceSeconds);
+                                           compiler + searchPath, shellWord(facts.engineFolder), own, silenceSeconds);
     const auto result = runScript(site, script, {}, Interruption::Allowed, [&](const std::string& output) {
         static const QRegularExpression line(R"(compiled one of (\d+))");
         const QString text = QString::fromStdString(output);
@@ -161,12 +171,10 @@ std::string tryTwoRanks(const Site& site, const Settings& launcher, const SiteFa
         reader.read(line);
     const auto& launches = reader.run().launches;
     if (launches.size() == 1 && launches.front().ending == Ending::Complete) {
-        const Environment& environment = launches.front().environment;
         launch.launcher.values.merge(restrictedTo(hostOptions(), launcher).values);
         if (const auto failure = checkLaunch(launch, launches.front(), facts.mpi, {}).failure)
             throw RunError("{}", failure->message);
-        return fmt::format("exchanged messages with {}{}", environment.mpiName(),
-                           environment.transportText().empty() ? "" : ", through " + environment.transportText());
+        return "exchanged messages with " + launches.front().environment.mpiAndTransport();
     }
     if (!reader.refusal().empty())
         throw RunError("{}", reader.refusal());

@@ -55,7 +55,8 @@ for folder in ${tools:+"${tools%/*}"/lib*}; do
     echo "libraries=$(readlink -f -- "$folder")"
     libraries=${libraries:-$folder}
 done
-printf '%s\n' "mpi=$mpi" "tools=$tools"
+printf '%s\n' "mpi=$mpi" "tools=$tools" "pml=$OMPI_MCA_pml" "variable-list=$OMPI_MCA_mca_base_env_list$(
+    grep -h -s '^ *mca_base_env_list *=' {"${tools%/*}"/etc,/etc/openmpi}/openmpi-mca-params.conf ~/.openmpi/mca-params.conf)"
 if [ -n "$mca" ] && [[ $mpi == *'Open MPI'* || $mpi == *OpenRTE* ]]; then
     info=$tools/ompi_info
     [ -x "$info" ] || info=ompi_info
@@ -88,8 +89,8 @@ done
 constexpr const char* aboutSlurm = R"sh(
 if [[ $version == slurm* ]]; then
     "$launcher" --mpi=list 2>&1 | grep -o -w -E 'pmix|pmi2|cray_shasta' | sed 's/^/pmi=/'
-    default=${SLURM_MPI_TYPE:-$(timeout --foreground 10 scontrol show config 2>/dev/null | sed -n 's/^MpiDefault *= *//p')}
-    [[ -z $SLURM_MPI_TYPE && ($default == none || $default == '(null)') ]] || echo "pmi-default=$default"
+    echo "pmi-variable=$SLURM_MPI_TYPE"
+    timeout --foreground 10 scontrol show config 2>/dev/null | sed -n '/(null)/d; s/^MpiDefault *= */pmi-default=/p'
     [ -n "$I_MPI_PMI_LIBRARY" ] || for file in "${launcher%/bin/*}"/lib{64,,/*-linux-gnu}/libpmi2.so{,.0}; do
         [ -e "$file" ] && echo "pmi2=$file" && break
     done

@@ -47,9 +47,12 @@ void requireValidSbatchArgument(const std::string& argument)
         throw InputError("--sbatch-arg: '{}' is not one option of sbatch. Join an option and its value, as in "
                          "--sbatch-arg=--qos=debug.",
                          argument);
-    if (matchesWhole(
-            R"(--(out\w*|err\w*|wrap|arr\w*|wait|parsable|chdir|test-only|quiet|help|usage|version|requeue)(=.*)?|-[oeaWDQhV].*)",
-            argument))
+    // sbatch takes any beginning of a long option that is unambiguous.
+    const auto isMeant = [&](std::string_view option) { return option.starts_with(nameOfSetting(argument)); };
+    if (matchesWhole("-[oeaWDQhV].*", argument) ||
+        std::ranges::any_of(std::array{"--output", "--error", "--wrap", "--array", "--wait", "--parsable", "--chdir",
+                                       "--test-only", "--quiet", "--help", "--usage", "--version", "--requeue"},
+                            isMeant))
         throw InputError("--sbatch-arg: with {}, mpilens could not follow the job. Leave it out, or edit and submit "
                          "the script of --script yourself.",
                          argument);

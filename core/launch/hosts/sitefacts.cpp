@@ -142,13 +142,16 @@ SiteFacts inspectSite(const Site& site, const Settings& launcher)
                     .engineFolder = answers.text("folder"),
                     .setupVariables = answers.list("changed"),
                     .mcaParameters = joined(answers.list("mca"), "\n"),
+                    .pml = answers.text("pml"),
+                    .hasVariableList = answers.has("variable-list"),
                     .root = answers.text("user") == "0",
                     .cores = number("cores"),
                     .sockets = number("sockets"),
                     .inAllocation = answers.has("slurm") || answers.has("other"),
                     .allocatedNodes = number("nodes"),
                     .submits = launcher.has("slurm") && !answers.has("slurm"),
-                    .slurm = {answers.list("pmi"), answers.has("pmi-default"), answers.text("pmi2"), number("cpus"),
+                    .slurm = {answers.list("pmi"), answers.has("pmi-variable"), answers.text("pmi-default"),
+                              answers.text("pmi2"), number("cpus"),
                               answers.has("export") && answers.text("export") != "ALL"}};
     if (here) {
         // This process may be confined to some of the cores. A launcher is started by the name that the user knows.
@@ -193,12 +196,11 @@ void requireProgram(const SiteFacts& facts, const Site& site, const Settings& la
                                         launcher.has("host") ? launcher.text("host") : site.destination};
     if (launcher.has("mpirun"))
         command.insert(command.end(), {"--mpirun", launcher.text("mpirun")});
-    const std::string remedy = command[3].empty() ? "" : ", or run: " + shellCommand(command);
-    if (!facts.wrongEngine.empty())
-        throw EngineMissing("there is no engine for this MPI library on {}: {}. To build one, add --install{}",
-                            site.name(), facts.wrongEngine, remedy.empty() ? "." : remedy);
-    throw EngineMissing("the engine, mpilens-engine {}, is not on {}. To put it there, add --install{}",
-                        MPILENS_VERSION, site.name(), remedy.empty() ? "." : remedy);
+    throw EngineMissing(
+        facts.wrongEngine.empty()
+            ? fmt::format("the engine, mpilens-engine {}, is not on {}.", MPILENS_VERSION, site.name())
+            : fmt::format("there is no engine for this MPI library on {}: {}.", site.name(), facts.wrongEngine),
+        "To put one there, add --install" + (command[3].empty() ? "." : ", or run: " + shellCommand(command)));
 }
 
 } // namespace mpilens

@@ -14,12 +14,17 @@ enum class LauncherKind { OpenMpi4, OpenMpi5, Mpich, IntelMpi, Srun };
 
 /// The error for a site where installEngine() would help.
 struct EngineMissing : RunError {
-    using RunError::RunError;
+    EngineMissing(std::string what, const std::string& advice) : RunError("{} {}", what, advice), cause(std::move(what))
+    {
+    }
+
+    std::string cause; ///< Without the advice, which is for a terminal.
 };
 
 struct SlurmFacts {
     std::vector<std::string> pmiTypes; ///< What "srun --mpi=list" prints.
-    bool hasPmiDefault = false;        ///< The site has chosen one, with SLURM_MPI_TYPE or MpiDefault.
+    bool hasPmiVariable = false;       ///< SLURM_MPI_TYPE is set.
+    std::string pmiDefault;            ///< MpiDefault.
     std::string pmi2Library;           ///< Slurm's, if I_MPI_PMI_LIBRARY does not name one.
     int nodeCpus = 0;                  ///< The most that a node of the partition has; 0 if that is not known.
     bool withholdsVariables = false;   ///< SLURM_EXPORT_ENV keeps some from job steps.
@@ -37,6 +42,8 @@ struct SiteFacts {
     std::string engineFolder; ///< Where installEngine() puts the engine for this launcher and library.
     std::vector<std::string> setupVariables; ///< Those for MPI that the set-up lines have changed.
     std::string mcaParameters;               ///< What ompi_info lists, if the options set any.
+    std::string pml;                         ///< OMPI_MCA_pml, where the launcher runs.
+    bool hasVariableList = false;            ///< The site sets mca_base_env_list, beside which mpirun refuses -x.
     bool root = false;
     int cores = 0;
     int sockets = 0;

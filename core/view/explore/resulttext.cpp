@@ -276,6 +276,19 @@ std::string headlineNameOf(const Presentation& presentation)
     return std::string(current->label).insert(entry.title.size(), own);
 }
 
+std::string headlineMeaningOf(const Presentation& presentation)
+{
+    const auto& current = presentation.current;
+    if (!current)
+        return {};
+    const Series& series = current->curve().series;
+    const auto& launches = presentation.workspace.find(current->key.entry)->analysed->run.launches;
+    const int launch = series.launch >= 0 ? series.launch : firstLaunchOf(series);
+    const std::string mpi = launch < std::ssize(launches) ? launches[launch].environment.mpiAndTransport() : "";
+    const std::string meaning = capitalised(describe(series.traits));
+    return meaning + (mpi.empty() || meaning.empty() ? "" : "; ") + mpi;
+}
+
 std::string listGroupOf(const Series& series)
 {
     const std::string& name = pooledName(series);

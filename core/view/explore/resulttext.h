@@ -33,6 +33,8 @@ std::string logText(const Run& run);
 std::vector<std::string> unreadPartsOf(const Run& run);
 /// Names the current series. A legend calls a run's only series by the run's title, so this adds its name and ranks.
 std::string headlineNameOf(const Presentation& presentation);
+/// What its times mean, and with which MPI library and transport they were measured.
+std::string headlineMeaningOf(const Presentation& presentation);
 /// The group under which a long list shows a series. That of an IMB or OSU table has the tool's own name for the test.
 std::string listGroupOf(const Series& series);
 

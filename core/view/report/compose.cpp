@@ -6,6 +6,7 @@
 #include <fmt/chrono.h>
 
 #include <ctime>
+#include <set>
 
 namespace mpilens
 {
@@ -44,6 +45,20 @@ void withholdUnticked(Workspace& workspace)
     }
 }
 
+/// Which MPI libraries and transports the reported runs were measured with; empty if none says.
+std::string librariesText(const Workspace& workspace)
+{
+    constexpr std::size_t mostNamed = 6;
+    std::set<std::string> used;
+    for (const Entry& entry : workspace.entries)
+        for (const Launch& launch : entry.analysed->run.launches)
+            if (!isLeftOut(entry) && !launch.environment.mpi.empty())
+                used.insert(launch.environment.mpiAndTransport());
+    if (used.size() > mostNamed)
+        return fmt::format("The runs record {} combinations of MPI library and transport.", used.size());
+    return used.empty() ? "" : fmt::format("The runs record {}.", joined(std::vector(used.begin(), used.end()), "; "));
+}
+
 } // namespace
 
 ReportDocument composeReport(ReportRequest request, Medium medium)
@@ -73,6 +88,7 @@ ReportDocument composeReport(ReportRequest request, Medium medium)
                 "muted");
     top.addHeading(2, "Summary");
     top.addText(losesBaseline ? "The chosen baseline is not ticked, so nothing is compared with it." : "", "muted");
+    top.addText(librariesText(request.workspace));
     addBenchmarkSections(body, request.workspace, top);
     if (request.schedule.shown)
         addScheduleSection(body, request.schedule, top);

@@ -4,6 +4,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/base/variables.h"
 #include "core/plan/repeat.h"
 #include "core/view/report/aliases.h"
 #include "core/view/report/vocabulary.h"
@@ -41,6 +42,12 @@ void maskValues(std::map<std::string, std::string>& values, Aliases& aliases)
         values[aliases.words(name)] = maskedValue(value, aliases);
 }
 
+/// A number may be a setting of MPI, but in a variable of the user's own it may be an account or an id.
+std::string maskedVariable(const std::string& name, const std::string& value, Aliases& aliases)
+{
+    return tunesMpi(name) || value.empty() ? maskedValue(value, aliases) : aliases.whole("name", value);
+}
+
 /// A count stays, and a list keeps its length and its slots, since a finding compares them with the hosts that ran.
 std::string maskedNodes(const std::string& list, Aliases& aliases)
 {
@@ -66,7 +73,7 @@ std::string maskedLaunchOption(const std::string& name, const std::string& value
     if (name == "env" || name == "sweep-env") {
         const std::string variable = nameOfSetting(value);
         return aliases.words(variable) +
-               (variable == value ? "" : '=' + maskedValue(value.substr(variable.size() + 1), aliases));
+               (variable == value ? "" : '=' + maskedVariable(variable, valueOfSetting(value), aliases));
     }
     if (name == "nodes")
         return maskedNodes(value, aliases);
@@ -135,7 +142,8 @@ void maskEnvironment(Environment& environment, Aliases& aliases)
             transport = aliases.whole("name", transport);
     for (std::string& fabric : fabrics)
         fabric = aliases.words(fabric, true);
-    maskValues(variables, aliases);
+    for (const auto& [name, value] : std::exchange(variables, {}))
+        variables[aliases.words(name)] = maskedVariable(name, value, aliases);
     library = library.empty() ? "" : aliases.whole("path", library);
     if (!std::ranges::all_of(split(replaced(replaced(layer, ":", " "), "/", " "), ' '), isPublicWord))
         layer = aliases.whole("name", layer);

@@ -14,7 +14,7 @@ RunObserver liveEntries(Store& store, const Work& work, const std::function<void
                 workspace.showOnly({});
             for (std::size_t job = 0; job < jobs.size(); ++job) {
                 Run run = result.runs[job];
-                run.command = commandOf(jobs[job].plan);
+                run.command = recordedCommandOf(jobs[job].plan);
                 ids->push_back(workspace.add(analyseRun(run), true, jobs[job].title));
             }
             if (isSurvey)

@@ -161,12 +161,11 @@ void RunPanel::showFailure(const Failure& failure)
 {
     const QString message = sentence(failure.message);
     if (failure.remedy == Failure::InstallEngine)
-        m_notice->say(sentence(failure.message.substr(0, failure.message.rfind(". To ")) + '.'), "Install and run",
-                      [this, work = *failure.work]() mutable {
-                          for (Job& job : work.jobs)
-                              job.plan.userOptions.set("install", "true");
-                          submit([&] { add(work); }, {});
-                      });
+        m_notice->say(sentence(failure.cause), "Install and run", [this, work = *failure.work]() mutable {
+            for (Job& job : work.jobs)
+                job.plan.userOptions.set("install", "true");
+            submit([&] { add(work); }, {});
+        });
     else if (failure.remedy == Failure::Reattach)
         m_notice->say(message, "Reattach", [this] { reattachOrExplain(); });
     else
