@@ -17,7 +17,7 @@ set(timing_tests "Links.(ThePeak|PairsNames)" "PairedOnACluster.(TwoNodes|OneSlu
 # These keep whole cores busy for a long time.
 set(heavy_tests Ssh.BuildsTheEngine Engine.SendsAMessageOfThree ErrorRates)
 # These must start measuring within a few seconds, so they never run beside a heavy test.
-set(deadline_tests EndlessRun.TheDeadline ScheduleCommand.AReplayThatIsCutOff)
+set(deadline_tests Slurm.ANodeThatDies EndlessRun.TheDeadline ScheduleCommand.AReplayThatIsCutOff)
 # These take long whatever the machine's speed, mostly waiting for a timeout. They start first.
 set(waiting_tests Ssh.DroppingTheLink LostLink RunCommand.ALauncherThatOutstays Jobs.Survey)
 

@@ -1,6 +1,7 @@
 // mpilens host: saves, lists, checks and removes hosts, and installs the engine on them.
 #include "app/commands/command.h"
 #include "core/base/text.h"
+#include "core/base/variables.h"
 #include "core/launch/hosts/hostcheck.h"
 #include "core/plan/plan.h"
 
@@ -39,7 +40,7 @@ int listHosts(const Arguments& /*arguments*/)
             words.insert(words.end(), {"--directory", host.directory});
         for (const auto& line : split(host.setup, '\n'))
             if (!line.empty())
-                words.insert(words.end(), {"--setup", line});
+                words.insert(words.end(), {"--setup", joined(withoutSecrets(split(line, ' ')), " ")});
         rows.push_back({host.name, shellCommand(words)});
     }
     if (rows.empty())

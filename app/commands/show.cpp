@@ -26,8 +26,12 @@ std::string runHeading(const Run& run)
         const Environment& environment = run.launches.front().environment;
         facts.insert(facts.end(), {describe(run.ending()), counted(run.launches.size(), "launch", "launches"),
                                    environment.mpiName()});
-        if (const auto& hosts = environment.hosts; !hosts.empty())
-            facts.push_back(hosts.size() == 1 ? "on " + hosts.front().name : fmt::format("on {} hosts", hosts.size()));
+        std::set<std::string> hosts;
+        for (const Launch& launch : run.launches)
+            for (const Host& host : launch.environment.hosts)
+                hosts.insert(host.name);
+        if (!hosts.empty())
+            facts.push_back(hosts.size() == 1 ? "on " + *hosts.begin() : fmt::format("on {} hosts", hosts.size()));
         std::set<std::string> transports;
         for (const Launch& launch : run.launches)
             transports.insert(launch.environment.transportText());

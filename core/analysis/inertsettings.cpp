@@ -53,7 +53,24 @@ std::string whyLayerIgnores(const std::string& name, const std::string& layer, b
     return {};
 }
 
-std::string whyRouteIgnores(const std::string& name, const Environment& environment)
+/// Whether a list of UCX's transports or libfabric's providers is at odds with the route that was observed.
+bool contradicts(const std::string& name, const std::string& value, const Route& route)
+{
+    if ((name != "UCX_TLS" && name != "FI_PROVIDER") || value.empty() || value.starts_with('^'))
+        return false;
+    auto chosen = split(replaced(lowerCase(value), ";", ","), ',');
+    std::erase_if(chosen, [](const std::string& one) { return one == "self" || one == "ofi_rxm"; });
+    const auto isTcp = [](const std::string& one) { return one == "tcp" || one == "sockets" || one == "net"; };
+    const auto mayUseTcp = [&](const std::string& one) {
+        return isTcp(one) || beginsWithAny(one, {"all", "psm3", "mlx", "ucx", "lnx"});
+    };
+    if (route.transport == Route::Tcp)
+        return std::ranges::none_of(chosen, mayUseTcp);
+    return !chosen.empty() && std::ranges::all_of(chosen, isTcp) && route.transport != Route::Unknown &&
+           !route.usesTcp();
+}
+
+std::string whyRouteIgnores(const std::string& name, const std::string& value, const Environment& environment)
 {
     const Route& within = environment.withinNode;
     const Route& between = environment.betweenNodes;
@@ -62,6 +79,10 @@ std::string whyRouteIgnores(const std::string& name, const Environment& environm
     };
     if (within.transport == Route::Untried && between.transport == Route::Untried)
         return {};
+    if (contradicts(name, value, between.transport == Route::Untried ? within : between))
+        return fmt::format("messages went through {}, so the library did not use that layer for them. Leave it out, or "
+                           "make the library use it.",
+                           environment.transportText());
     // Only the routes from rank 0 are known.
     const bool sharesNoNode = environment.hosts.size() == environment.ranks.size();
     const bool ignored = (name.starts_with("OMPI_MCA_btl_tcp_") && isUnusedOr(within, Route::SharedMemory) &&
@@ -99,7 +120,7 @@ std::vector<InertSetting> inertSettings(const Settings& launcher, const Settings
                     !inert.reason.empty() && !inert.isPrecaution && !choosesPml && name.starts_with("OMPI_MCA_btl");
             }
             if (inert.reason.empty() && twoSided)
-                inert.reason = whyRouteIgnores(name, environment);
+                inert.reason = whyRouteIgnores(name, valueOfSetting(setting), environment);
             if (!inert.reason.empty())
                 found.push_back(std::move(inert));
         }

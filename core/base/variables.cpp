@@ -14,7 +14,8 @@ namespace
 bool isSecretName(std::string_view name)
 {
     const std::string text = replaced(lowerCase(name), "-", "_");
-    for (const char* part : {"secret", "token", "passw", "passphrase", "credential", "cookie", "authoriz", "_pwd"})
+    for (const char* part :
+         {"secret", "token", "passw", "passphrase", "credential", "cookie", "authoriz", "jwt", "_pwd"})
         if (text.find(part) != std::string::npos && text.find("tokenizer") == std::string::npos)
             return true;
     // InfiniBand's partition keys and remote keys are settings.
@@ -48,7 +49,9 @@ std::size_t secretOffset(std::string_view name, std::string_view word)
     for (std::size_t offset = 0; offset < word.size();) {
         const std::string_view rest = word.substr(offset);
         const auto equals = rest.find('=');
-        if (isSecretName(name) || isSecretValue(rest))
+        // Switches and sizes are named after keys too.
+        const bool isSmallNumber = rest.size() <= 3 && parseNumber(rest);
+        if ((isSecretName(name) && !isSmallNumber) || isSecretValue(rest))
             return offset;
         if (equals == std::string_view::npos)
             break;

@@ -3,6 +3,7 @@
 #include "core/analysis/inertsettings.h"
 #include "core/base/text.h"
 #include "core/base/variables.h"
+#include "core/plan/repeat.h"
 
 #include <fmt/format.h>
 
@@ -38,6 +39,14 @@ std::string variableError(const PlannedLaunch& planned, const Environment& envir
     // Neither an engine of an earlier release nor a site's program records them.
     if (environment.engine != MPILENS_VERSION)
         return {};
+    for (const std::string& setting : planned.launcher.list("mca")) {
+        const auto found = environment.variables.find("OMPI_MCA_" + nameOfSetting(setting));
+        // mpirun passes its own parameters on in other words.
+        if (found != environment.variables.end() && found->second != valueOfSetting(setting) &&
+            isTuningParameter(setting) && found->second != hiddenValue && !setting.starts_with("mpi_"))
+            return fmt::format("--mca {}: the ranks got the value {}. Check that no wrapper changes it.", setting,
+                               found->second);
+    }
     for (const std::string& setting : withoutSecrets(planned.launcher.list("env"))) {
         const std::string name = nameOfSetting(setting);
         const auto found = environment.variables.find(name);
@@ -72,7 +81,7 @@ LaunchCheck checkLaunch(const PlannedLaunch& planned, const Launch& started, con
     if (environment.ranks.empty())
         return {};
     if (std::ssize(environment.ranks) != planned.ranks)
-        return {Failure{environment.ranks.size() == 1
+        return {Failure{environment.ranks.size() == 1 && !launcher.has("launcher-arg")
                             ? separateJobsError(planned)
                             : fmt::format("one job of {} ranks was asked for, and the launcher started one with {}. "
                                           "Check --mpirun and --launcher-arg.",

@@ -68,6 +68,9 @@ void LaunchSequence::beginStep(const CommandOf& commandOf)
         }
         context.launchCommand = commandOf(member);
         withoutSecrets(member.queued.launch.launcher, &member.secrets);
+        for (const std::string& name : member.queued.launch.launcher.list("env"))
+            if (name == nameOfSetting(name))
+                withoutSecrets({name + '=' + variableOrEmpty(name.c_str())}, &member.secrets);
         // A short value would be found in much other text.
         std::erase_if(member.secrets, [](const std::string& secret) { return secret.size() < 6; });
         m_recorders[member.queued.job].beginLaunch(context, m_libraries[member.queued.job]);
@@ -78,8 +81,8 @@ void LaunchSequence::beginStep(const CommandOf& commandOf)
 void LaunchSequence::record(int member, std::string_view line)
 {
     std::string hidden;
-    if (!m_step[member].secrets.empty() && recordKind(line).empty()) {
-        // After reattaching, the secrets themselves are not known, and only their names and forms show them.
+    if (recordKind(line).empty()) {
+        // A secret that only the site knows, or that was given before reattaching, shows only by its name or form.
         const auto words = split(line, ' ');
         hidden = withoutSecrets(words) == words ? line : joined(withoutSecrets(words), " ");
         for (const std::string& secret : m_step[member].secrets)
@@ -189,7 +192,7 @@ void LaunchSequence::recordEnding(int member, int status)
     // Only rank 0 refuses a plan, so several refusals come from several jobs.
     if (recorder.startsSeen(member) == 0 &&
         (recorder.endsSeen(member) > 1 || (ending && isRefusalOnOneRank(launch, ending->second))))
-        fail({separateJobsError(launch)}, member);
+        fail({separateJobsError(launch) + keptLogOf(member)}, member);
     // If a launch stopped because another one ended, that other launch reports the cause.
     else if (ending && ending->first != Ending::Complete && ending->first != Ending::Stopped)
         fail({ending->second, status == 2}, member);
@@ -301,10 +304,39 @@ std::vector<std::string> LaunchSequence::launchLog(int member) const
     return m_holding ? m_step[member].held : std::vector(log.begin(), log.end());
 }
 
+std::optional<int> LaunchSequence::awaitsLauncherOfFailedEngine() const
+{
+    for (int member = 0; member < std::ssize(m_step) && !m_stopping; ++member)
+        if (const auto ending = recorderOf(member).engineEnding(member);
+            !m_step[member].ended && ending && ending->first == Ending::Failed)
+            return member;
+    return std::nullopt;
+}
+
+std::vector<std::string> LaunchSequence::nodesOfStep() const
+{
+    if (m_step.empty())
+        return {};
+    const Recorder& recorder = recorderOf(0);
+    auto names = transformed(nodesUsedBy(m_step.front().queued.launch).named, &Node::name);
+    if (const int launch = recorder.launchIndex(0);
+        launch >= 0 && launch < std::ssize(recorder.run().launches) && names.empty())
+        names = transformed(recorder.run().launches[launch].environment.hosts, &Host::name);
+    std::erase_if(names, [](const std::string& name) { return !matchesWhole(R"(\w[\w.-]*)", name); });
+    return names;
+}
+
 Failure LaunchSequence::launcherFailure(int member, int status) const
 {
     const auto log = launchLog(member);
-    return {explainFailure(log, status) + keepLauncherLog(m_step[member].queued.context.launchCommand, log)};
+    const auto ending = recorderOf(member).engineEnding(member);
+    const bool engineSaysWhy = ending && ending->first == Ending::Failed && deadNodesIn(log).empty();
+    return {(engineSaysWhy ? ending->second : explainFailure(log, status)) + keptLogOf(member)};
+}
+
+std::string LaunchSequence::keptLogOf(int member) const
+{
+    return keepLauncherLog(m_step[member].queued.context.launchCommand, launchLog(member));
 }
 
 Progress LaunchSequence::progress(double elapsedSeconds) const

@@ -68,6 +68,10 @@ public:
     /// Whether the engine has said how this launch ended.
     bool engineEnded(int member) const { return recorderOf(member).endsSeen(member) > 0; }
     std::vector<std::string> launchLog(int member) const;
+    /// The member whose engine has reported a failure while its launcher still runs, if any.
+    std::optional<int> awaitsLauncherOfFailedEngine() const;
+    /// The hosts of the step's first launch, as it was planned or else as its ranks reported.
+    std::vector<std::string> nodesOfStep() const;
     /// Says why a launcher ended with this status, and keeps its whole output in a file.
     Failure launcherFailure(int member, int status) const;
     Progress progress(double elapsedSeconds) const;
@@ -79,6 +83,7 @@ private:
     /// Whether a failure before the first sample makes the group run again, one launch at a time. A crash at one value
     /// of a sweep then does not lose the curves before it.
     bool retriesAlone() const { return !m_ab && !m_queue.mustTakeTurns && !m_stopping; }
+    std::string keptLogOf(int member) const;
     void recordHeldLines();
     /// Fails the run if the launch is not what was asked for; see checkLaunch.
     void checkStart(int member);

@@ -22,16 +22,15 @@ namespace
 constexpr int abortGraceMilliseconds = 10'000;
 constexpr int deadNodeGraceMilliseconds = 3000;
 
-/// The nodes that ssh cannot reach from the site, if it reaches any.
-std::vector<std::string> silentNodes(const Site& site, const Nodes& nodes)
+/// The nodes that ssh cannot connect to from the site. If that is all of them, the site merely does not allow it.
+std::vector<std::string> silentNodes(const Site& site, const std::vector<std::string>& nodes)
 {
-    const auto result = runScript(
-        site,
-        fmt::format("printf '%s\\n' {} | timeout 30 xargs -P 32 -I NODE ssh -n -o BatchMode=yes -o ConnectTimeout=4 "
-                    "-- NODE echo answered",
-                    shellCommand(transformed(nodes.named, &Node::name))));
-    return result.out.find("answered") == std::string::npos ? std::vector<std::string>()
-                                                            : deadNodesIn(split(result.err, '\n'));
+    const auto result = runScript(site, fmt::format("printf '%s\\n' {} | timeout 30 xargs -P 64 -I NODE ssh -n -o "
+                                                    "BatchMode=yes -o ConnectTimeout=4 -- NODE true",
+                                                    shellCommand(nodes)));
+    constexpr int timedOut = 124;
+    const auto silent = deadNodesIn(split(result.err, '\n'));
+    return silent.size() < nodes.size() && result.status != timedOut ? silent : std::vector<std::string>();
 }
 
 /// The Runner that is measuring on a site. Two runs at once would disturb each other. Slurm separates its own jobs.
@@ -89,6 +88,11 @@ Runner::~Runner()
 void Runner::prepare()
 {
     m_sequence.emplace(m_work, queueLaunches(m_work, m_placed, m_seed), [this] { stopLaunches(); });
+    m_launcherGrace.setSingleShot(true);
+    connect(&m_launcherGrace, &QTimer::timeout, this, [this] {
+        if (const auto member = m_sequence->awaitsLauncherOfFailedEngine())
+            m_sequence->fail(m_sequence->launcherFailure(*member, 1), member);
+    });
     // This is connected first, so that the files are closed before any other receiver is called.
     connect(this, &Runner::finished, this, [this] { m_sequence->closeFiles(submitted() != nullptr); });
     for (int member = 0; member < maxMembers; ++member) {
@@ -105,14 +109,19 @@ void Runner::prepareBatchRun()
     m_batch = std::make_unique<BatchRun>(*m_sequence, std::bind_front(&Runner::inBackground, this));
     watch(m_batch->follower());
     connect(m_batch.get(), &BatchRun::changed, this, &Runner::changed);
-    connect(m_batch.get(), &BatchRun::finished, this, &Runner::finished);
+    connect(m_batch.get(), &BatchRun::finished, this, &Runner::finishAfterLaunches);
     connect(m_batch.get(), &BatchRun::printed, this, [this] { m_clock.start(); }, Qt::SingleShotConnection);
 }
 
 void Runner::watch(const LineStream& stream)
 {
     connect(&stream, &LineStream::notStarted, this, [this](const std::string& why) { m_sequence->fail({why}); });
-    connect(&stream, &LineStream::drained, this, &Runner::changed);
+    connect(&stream, &LineStream::drained, this, [this] {
+        // A launcher that waits for a dead node does not end when the engine gives up.
+        if (m_sequence->awaitsLauncherOfFailedEngine() && !m_launcherGrace.isActive())
+            m_launcherGrace.start(abortGraceMilliseconds);
+        emit changed();
+    });
 }
 
 void Runner::inBackground(std::function<void()> work, std::function<void()> next)
@@ -376,15 +385,15 @@ void Runner::launchEnded(int member, int status, bool lost)
 void Runner::finishAfterLaunches()
 {
     const auto& failure = m_sequence->failure();
-    const std::size_t job = m_sequence->step().front().queued.job;
-    const Nodes nodes = nodesOf(m_placed[job].plan.userOptions);
-    if (!failure || failure->isBadInput || m_lostConnection || nodes.named.size() < 2 || m_facts[job].inAllocation ||
+    const auto nodes = m_sequence->nodesOfStep();
+    if (!failure || failure->isBadInput || failure->remedy != Failure::None || m_lostConnection || nodes.size() < 2 ||
         !deadNodesIn(m_sequence->launchLog(0)).empty()) {
         emit finished();
         return;
     }
     const auto silent = std::make_shared<std::vector<std::string>>();
-    inBackground([silent, nodes, site = m_placed[job].site] { *silent = silentNodes(site, nodes); },
+    inBackground([silent, nodes,
+                  site = m_placed[m_sequence->step().front().queued.job].site] { *silent = silentNodes(site, nodes); },
                  [this, silent] {
                      if (!silent->empty())
                          m_sequence->failure()->message.insert(0, deadNodesText(*silent) + "\nAs a result, ");

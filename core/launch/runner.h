@@ -79,6 +79,7 @@ private:
     std::unique_ptr<BatchRun> m_batch;            ///< If set, Slurm starts the launches, and m_streams are not used.
     std::array<LineStream, maxMembers> m_streams; ///< One for each launch of a step.
     BackgroundTask* m_task = nullptr;             ///< The blocking call that is in progress, if any.
+    QTimer m_launcherGrace;
     QElapsedTimer m_clock;
     bool m_waiting = false; ///< Another Runner is measuring on the same site.
     bool m_connecting = false;

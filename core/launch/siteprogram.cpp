@@ -17,7 +17,7 @@ constexpr const char* rankLineScript =
     R"sh(r=${PMIX_RANK:-${PMI_RANK:-${OMPI_COMM_WORLD_RANK:-$SLURM_PROCID}}} l=; )sh"
     R"sh([ "$r" != 0 ] || l=$(readlink -f "$(ldd "$(command -v "$0")" 2>/dev/null | )sh"
     R"sh(awk '$1 ~ /^libmpi(ch|_abi|_ibm|_(gnu|cray|intel|nvidia|amd|aocc)[_0-9]*)?\.so/ {print $3; exit}')"); )sh"
-    R"sh(echo "mpilens-rank|$r|$(uname -n)|$(date -u +%FT%TZ)|$(uname -srm)|$l" >&2; exec "$0" "$@")sh";
+    R"sh(echo "mpilens-rank|$r|$(uname -n)|$(date -u +%FT%TZ)|$(uname -srm)|$l|$SLURM_JOB_NUM_NODES" >&2; exec "$0" "$@")sh";
 
 bool isOsuProgram(const std::string& file, const std::string& osu)
 {
@@ -92,7 +92,7 @@ bool isRankLine(std::string_view line)
 {
     // A launcher that echoes the command shows the script, whose fields begin with a dollar sign.
     const auto start = line.find(rankMarker);
-    return start != std::string_view::npos && std::ranges::count(line.substr(start), '|') == 5 &&
+    return start != std::string_view::npos && std::ranges::count(line.substr(start), '|') == 6 &&
            line.find("|$", start) == std::string_view::npos;
 }
 
@@ -107,7 +107,11 @@ Environment environmentInRankLines(const std::vector<std::string>& lines, const 
     std::map<std::string, int> indexOfHost;
     for (const auto& [rank, fields] : byRank) {
         if (environment.ranks.empty())
-            environment = {.started = fields[2], .library = fields[4], .kernel = fields[3]};
+            environment = {.started = fields[2],
+                           .library = fields[4],
+                           .kernel = fields[3],
+                           .allocatedNodes =
+                               static_cast<int>(std::clamp(parseNumber(fields[5]).value_or(0), 0.0, 1e6))};
         const auto [host, isNew] = indexOfHost.try_emplace(fields[1], environment.hosts.size());
         if (isNew)
             environment.hosts.push_back({fields[1]});

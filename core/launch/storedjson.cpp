@@ -41,6 +41,8 @@ void writeStored(const std::string& path, CheckedJson object)
     object["version"] = storedVersion;
     QDir().mkpath(QFileInfo(QString::fromStdString(path)).path());
     writeFile(path, object.dump(4, ' ', false, CheckedJson::error_handler_t::replace) + '\n');
+    // Set-up lines and variables may hold secrets.
+    QFile::setPermissions(QString::fromStdString(path), QFile::ReadOwner | QFile::WriteOwner);
 }
 
 const CheckedJson& storedMember(const CheckedJson& object, const char* key)

@@ -5,6 +5,7 @@
 #include "core/base/variables.h"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/ranges.h>
 
@@ -56,16 +57,29 @@ std::vector<std::string> sweptSettings(const Settings& userOptions, const std::s
     return settings;
 }
 
+/// The variable that a setting of this option comes down to.
+std::string variableOf(const std::string& option, const std::string& setting)
+{
+    return (option.ends_with("mca") ? "OMPI_MCA_" : "") + nameOfSetting(setting);
+}
+
+std::multiset<std::string> variablesSetBy(const Settings& options)
+{
+    std::multiset<std::string> names;
+    for (const char* option : {"mca", "sweep-mca", "env", "sweep-env"})
+        for (const auto& setting : options.list(option))
+            names.insert(variableOf(option, setting));
+    return names;
+}
+
 } // namespace
 
 Settings overlaid(Settings base, const Settings& own)
 {
+    const auto names = variablesSetBy(own);
     for (const std::string option : {"mca", "env"}) {
-        auto names = transformed(own.list(option), nameOfSetting);
-        names.push_back(nameOfSetting(own.text("sweep-" + option)));
-        std::erase_if(base.values[option], [&](const std::string& setting) {
-            return std::ranges::count(names, nameOfSetting(setting)) > 0;
-        });
+        std::erase_if(base.values[option],
+                      [&](const std::string& setting) { return names.contains(variableOf(option, setting)); });
         if (base.values[option].empty())
             base.values.erase(option);
     }
@@ -138,6 +152,9 @@ std::vector<PlannedLaunch> launchesOf(const Plan& plan)
         for (const auto& variable : variables)
             if (settings.size() <= maxLaunches)
                 settings.emplace_back(parameter, variable);
+    const auto names = variablesSetBy(userOptions);
+    if (const auto twice = std::ranges::adjacent_find(names); twice != names.end())
+        throw InputError("{} is set twice, as a variable and as an MCA parameter. Keep one.", *twice);
     const auto placements =
         userOptions.list("placement").size() > 1 ? userOptions.list("placement") : std::vector<std::string>{""};
     const int repeats = withDefaults(launchOptions(), userOptions).integer("launches");

@@ -55,6 +55,19 @@ TEST(RecordedEnvironment, AnEarlierFileWhoseBtlSettingMetUcxGetsAFinding)
                 testing::Contains("inert-setting"));
 }
 
+TEST(RecordedEnvironment, AListOfTransportsThatTheRouteContradictsIsInert)
+{
+    const auto isInert = [](const char* setting, Route::Transport transport) {
+        const Environment environment{.hosts = {{"a", 8, 8}}, .withinNode = {transport}};
+        return std::ranges::count(findingsWith(environment, {{{"env", {setting}}}}), "inert-setting") > 0;
+    };
+    EXPECT_TRUE(isInert("FI_PROVIDER=tcp", Route::SharedMemory));
+    EXPECT_TRUE(isInert("UCX_TLS=rc,self", Route::Tcp));
+    EXPECT_FALSE(isInert("UCX_TLS=sm,tcp", Route::SharedMemory));
+    EXPECT_FALSE(isInert("FI_PROVIDER=tcp;ofi_rxm", Route::Tcp));
+    EXPECT_FALSE(isInert("FI_PROVIDER=tcp", Route::Unknown));
+}
+
 TEST(RecordedEnvironment, EachLibraryHasAShortName)
 {
     for (const auto& [version, name] : {std::pair{"Open MPI v4.1.4, package: Debian", "Open MPI v4.1.4"},

@@ -69,6 +69,7 @@ TEST(Hosts, RefusesWhatCouldBeTakenForAnOptionOrACommand)
         {{"--env=A B=1"}, "not NAME=VALUE"},
         {{"--env=-i"}, "not NAME=VALUE"},
         {{"--env=A=1", "--sweep-env=A=2,3"}, "set twice"},
+        {{"--env=OMPI_MCA_btl=self", "--sweep-mca=btl=a;b"}, "set twice"},
         {{"--sweep-env=MY_TOKEN=a,b"}, "looks like a secret"},
         {{"--wrapper=A=1 numactl"}, "does not begin with a program"},
         {{"--wrapper=numactl : other"}, "a colon alone"},

@@ -67,8 +67,12 @@ for launcher; do
             # Namespaces share a kernel, so UCX would take them for one node and try shared memory. Both nodes bind their
             # rank to the first core, which is the same one.
             place+=(--nodes 'node-a,node-b' --bind-to none)
-            [[ $name == 'Open MPI'* ]] || place+=(--env 'UCX_TLS=self,tcp' --env FI_PROVIDER=tcp)
-            [[ $name != 'Open MPI v4'* ]] || one_sided=(--mca osc=pt2pt)
+            case $name in
+            'Open MPI v4'*) one_sided=(--mca osc=pt2pt) ;;
+            'Open MPI'*) ;;
+            Intel*) place+=(--env FI_PROVIDER=tcp) ;;
+            *) place+=(--env 'UCX_TLS=self,tcp') ;;
+            esac
             route='on 2 hosts, through TCP over eth0'
         fi
         brief=("${place[@]}" --sizes '8,64KiB' --rounds 3 --deadline 120)

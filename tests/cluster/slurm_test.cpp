@@ -84,6 +84,36 @@ TEST(Slurm, TheSitesFlagsAndModulesReachTheJobAndAnAllocationIsUsedWhole)
     EXPECT_EQ(openRun(sandbox.path("run.mpilens")).launches.at(0).environment.allocatedNodes, 2);
 }
 
+TEST(Slurm, EachSideOfAnAbRunHasOnlyItsOwnSetUp)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {.slurm = true});
+    cluster.provideEngine();
+    sandbox.mpilens({"host", "add", "old", "--ssh=node-a", "--slurm", "--setup=export FI_OF_OLD=1"});
+    sandbox.mpilens({"host", "add", "new", "--ssh=node-a", "--slurm"});
+    const Outcome outcome =
+        sandbox.mpilens(words(R"(ab pingpong -o ab --launches 1 "--base=--host old" "--new=--host new")" + brief));
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    const auto hasIt = [&](const char* file) {
+        return openRun(sandbox.path(file)).launches.at(0).environment.variables.contains("FI_OF_OLD");
+    };
+    EXPECT_TRUE(hasIt("ab-base.mpilens"));
+    EXPECT_FALSE(hasIt("ab-new.mpilens"));
+}
+
+TEST(Slurm, ANodeThatDiesUnderSrunIsNamedSoonAfterTheDeadline)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    Cluster cluster(sandbox, {.slurm = true});
+    BackgroundProgram run(sandbox,
+                          "run pingpong --slurm --nodes 2 --mpirun srun --deadline 20 -o run.mpilens" + endless);
+    ASSERT_TRUE(waitForSamples(sandbox.path("run.mpilens"))) << run.finish().err;
+    cluster.killLastNode();
+    EXPECT_THAT(run.finish().err, HasSubstr("the node node-b does not answer"));
+}
+
 TEST(Slurm, IoLeavesNoFilesWhenItIsStoppedUnderSrun)
 {
     NEEDS_NAMESPACES();

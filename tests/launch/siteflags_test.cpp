@@ -138,7 +138,8 @@ TEST_F(SiteFlags, UnderSrunAnEngineForAnotherLibraryThanTheLoadedOneIsNotUsed)
     sandbox.writeProgram("bin/sbatch", "exit 1");
     const std::string script = "--mpirun srun --slurm --script";
     sandbox.writeProgram("intel/bin/mpirun", "echo 'Intel(R) MPI Library for Linux* OS, Version 2021.17 Build 1'");
-    EXPECT_THAT(pingPong(script, {{"PATH", sandbox.path("intel/bin:") + searchPath()}}).err,
+    std::filesystem::create_symlink("mpirun", sandbox.path("intel/bin/mpiexec"));
+    EXPECT_THAT(pingPong(script + " --mpicxx mpicxx", {{"PATH", sandbox.path("intel/bin:") + searchPath()}}).err,
                 AllOf(HasSubstr("loads Open MPI"), HasSubstr("the site's MPI is Intel(R) MPI Library 2021.17")));
     EXPECT_THAT(pingPong(script, {{"PATH", searchPath()}}).out, HasSubstr("srun --mpi=pmix"));
     EXPECT_THAT(pingPong(script, {{"PATH", searchPath()}, {"SLURM_MPI_TYPE", "cray_shasta"}}).out,

@@ -43,7 +43,7 @@ TEST(Secrets, AreHiddenByTheirNameTheirFlagOrTheirForm)
     EXPECT_EQ(hidden("MYSQL_PWD=a API_KEY2=b SSH_KEYS=c 'H=Authorization: Bearer d' DB=https://u:e==@h/x"),
               "MYSQL_PWD=[hidden] API_KEY2=[hidden] SSH_KEYS=[hidden] H=[hidden] DB=[hidden]");
     for (const char* plain : {"UCX_IB_PKEY=0x8001 --qos=debug docker://image:1 MPILENS_RECORD=MY_TOKEN,A",
-                              "-x MY_TOKEN env", "--auth --verbose", "ssh://me@host:22"})
+                              "-x MY_TOKEN env", "--auth --verbose FI_MR_PROV_KEY=1", "ssh://me@host:22"})
         EXPECT_EQ(hidden(plain), plain);
 }
 
@@ -71,6 +71,7 @@ TEST(SiteOptions, ARunsOwnReplaceAHostsByNameAndFlagsAddUp)
 {
     const Settings host{{{"env", {"A=1", "B=1", "C=1"}}, {"sbatch-arg", {"--qos=a"}}, {"wrapper", {"x"}}}};
     const Settings own{{{"env", {"A=2"}}, {"sweep-env", {"B=3,4"}}, {"sbatch-arg", {"--gres=b"}}, {"wrapper", {"y"}}}};
+    EXPECT_FALSE(overlaid({{{"env", {"OMPI_MCA_btl=self"}}}}, {{{"sweep-mca", {"btl=a;b"}}}}).has("env"));
     EXPECT_EQ(overlaid(host, own), (Settings{{{"env", {"C=1", "A=2"}},
                                               {"sweep-env", {"B=3,4"}},
                                               {"sbatch-arg", {"--qos=a", "--gres=b"}},

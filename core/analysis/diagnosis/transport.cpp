@@ -121,7 +121,7 @@ std::string settingsThatChoose(const Launch& launch, const RunSetup& setup)
 {
     std::vector<std::string> settings;
     for (const auto& value : launch.launcher.list("mca"))
-        if (value.starts_with("btl=") || value.starts_with("pml="))
+        if (value.starts_with("btl=") || value.starts_with("pml=ob1") || value.starts_with("pml=^"))
             settings.push_back("--mca " + value);
     // A site may set the variables of several libraries, and each library ignores those of the others.
     std::vector<std::string> names = {"UCX_TLS", "FI_PROVIDER"};
@@ -133,6 +133,7 @@ std::string settingsThatChoose(const Launch& launch, const RunSetup& setup)
         const auto found = launch.environment.variables.find(name);
         // One that asks for the fabric is not the cause.
         if (!settings.empty() || found == launch.environment.variables.end() ||
+            (name == "OMPI_MCA_pml" && (found->second == "ucx" || found->second == "cm")) ||
             (name.ends_with("PROVIDER") && !found->second.starts_with("tcp") && found->second != "sockets") ||
             (name == "I_MPI_FABRICS" && found->second == "shm:ofi"))
             continue;

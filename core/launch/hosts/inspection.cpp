@@ -24,14 +24,17 @@ printf '%s\n' "launcher=$launcher" "version=$version" "user=$EUID" "cores=$(kind
 )sh";
 
 /// The site's MPI is the launcher's. srun belongs to none, so there it is that of --mpicxx, or the first on PATH.
+/// Intel MPI on PATH wins over --mpicxx, which then only lends its headers.
 constexpr const char* aboutMpi = R"sh(
 own=$launcher mpi=$version
 if [[ $version == slurm* ]]; then
     own= mpi=
     IFS=: read -r -a folders <<<"$PATH"
-    [ -z "$mpicxx" ] || folders=("$(dirname "$(type -P -- "$mpicxx")")")
-    suffix=${mpicxx##*/mpicxx} suffix=${suffix#mpicxx}
-    [[ $suffix == .* ]] || suffix=
+    suffix=
+    if [[ -n $mpicxx && $(ask mpiexec --version) != Intel* ]]; then
+        folders=("$(dirname "$(type -P -- "$mpicxx")")")
+        [[ ${mpicxx##*/} != mpicxx.* ]] || suffix=.${mpicxx##*.}
+    fi
     for folder in "${folders[@]}"; do
         for name in mpirun mpiexec mpicxx; do
             [ -x "$folder/$name$suffix" ] && own=$folder/$name$suffix && break 2
@@ -65,13 +68,11 @@ if [ -n "$mca" ] && [[ $mpi == *'Open MPI'* || $mpi == *OpenRTE* ]]; then
 fi
 )sh";
 
-/// Open MPI's mpirun puts its own libraries first on the ranks' search path.
+/// An engine that was installed for another launcher serves too, if it is known which library it must load.
 constexpr const char* aboutEngines = R"sh(
 key=$(echo "$launcher $version $mpi $tools $CRAY_MPICH_DIR $mpicxx $(uname -m)" | cksum)
 folder=${XDG_DATA_HOME:-$HOME/.local/share}/mpilens/engines/$release-${key%% *}
 echo "folder=$folder"
-path=$LD_LIBRARY_PATH
-[[ $version != *'(Open'* || $libraries == /usr/lib* || -z $libraries ]] || path=$libraries${path:+:$path}
 if [ -n "$program" ]; then
     echo "program=$(type -P -- "$program")"
     engines=()
@@ -79,9 +80,10 @@ elif [ -n "$engine" ]; then
     engines=("$(type -P -- "$engine")")
 else
     engines=("$ours" "$folder/mpilens-engine" "$(type -P mpilens-engine)")
+    [ -z "$libraries" ] || engines+=("${folder%-*}"-*/mpilens-engine)
 fi
 for engine in "${engines[@]}"; do
-    [ ! -x "$engine" ] || echo "engine=$engine"$'\x1f'"$(LD_LIBRARY_PATH=$path timeout --foreground 30 "$engine" \
+    [ ! -x "$engine" ] || echo "engine=$engine"$'\x1f'"$(timeout --foreground 30 "$engine" \
         --version --verbose 2>/dev/null </dev/null | tr '\n' '\037')"
 done
 )sh";
@@ -104,7 +106,8 @@ fi
 std::string aboutSetup()
 {
     return fmt::format(R"sh(
-env | grep -E '^(LD_LIBRARY_PATH=|({})[A-Za-z0-9_]*=)' | grep -v -x -F -e "$mpilens_before" | sed 's/=.*//; s/^/changed=/'
+env | grep -E '^(LD_LIBRARY_PATH=|({})[A-Za-z0-9_]*=)' | grep -v -x -F -f <(printf '%s\n' "${{mpilens_before[@]}}") |
+    sed 's/=.*//; s/^/changed=/'
 )sh",
                        fmt::join(tuningPrefixes, "|"));
 }

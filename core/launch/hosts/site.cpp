@@ -89,7 +89,8 @@ std::string shellInput(const Site& site, const std::string& script)
         text += fmt::format("{{ mkdir -p -- {0} && CDPATH= cd -- {0}; }} >&2 || exit {1}\n", shellPath(site.directory),
                             setupFailed);
     if (!site.setup.empty())
-        text += "mpilens_before=$(env)\n";
+        text += R"(while IFS= read -r -d '' mpilens_one; do mpilens_before+=("$mpilens_one"); done < <(env -0))"
+                "\n";
     return text + setupLines(site) + script + '\0';
 }
 

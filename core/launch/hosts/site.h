@@ -39,6 +39,7 @@ void requireDestination(const std::string& destination);
 std::string setupLines(const Site& site);
 
 /// What to write to the standard input of shellProgram(). The script reads any further input from descriptor 3.
+/// If there are set-up lines, the array mpilens_before has the environment from before them.
 std::string shellInput(const Site& site, const std::string& script);
 /// A command that starts bash at the site, to wait for its script. Over ssh it needs connectTo() first.
 std::vector<std::string> shellProgram(const Site& site);

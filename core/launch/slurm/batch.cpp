@@ -138,6 +138,7 @@ std::string jobFlags(const BatchJob& job)
     return job.cluster.empty() ? "" : " --clusters=" + shellWord(job.cluster);
 }
 
+/// The script holds the `arguments` of --sbatch-arg too, but there an SBATCH_ variable would override them.
 ScriptResult sbatch(const Site& site, const char* flag, const std::string& script,
                     const std::vector<std::string>& arguments)
 {
@@ -225,9 +226,14 @@ std::string batchScriptOf(const Plan& plan, const InstallProgress& progress)
     return batchScript(placed, facts);
 }
 
-BatchJob submitBatch(const Site& site, const std::string& script, const std::vector<std::string>& arguments)
+BatchJob submitBatch(std::span<const PlacedPlan> placed, const std::string& script)
 {
-    const auto result = sbatch(site, "--parsable", script, arguments);
+    // The job inherits the environment that sbatch runs in. One side's modules must not reach the other's launches.
+    const Site& site = placed.front().site;
+    const bool sidesDiffer = !site.setup.empty() && site.setup != placed.back().site.setup;
+    const auto result =
+        sbatch(site, sidesDiffer ? R"(--parsable --export-file=<(printf '%s\0' "${mpilens_before[@]}"))" : "--parsable",
+               script, placed.front().plan.userOptions.list("sbatch-arg"));
     const auto match = QRegularExpression(R"((?:^|\n)(\d+)(?:;(\S+))?\n(.+)\n$)").match(result.out.c_str());
     if (!match.hasMatch())
         throw RunError("sbatch gave no job number. Look for the job with squeue.{}", quotedOutput(result.out));

@@ -33,9 +33,8 @@ struct BatchJob {
 };
 
 // These block, need connectTo() first, and throw RunError.
-// `arguments` are those of --sbatch-arg. The script holds them too, but there an SBATCH_ variable would override them.
-BatchJob submitBatch(const Site& site, const std::string& script, const std::vector<std::string>& arguments);
-/// What Slurm would do with the script, which is not submitted.
+BatchJob submitBatch(std::span<const PlacedPlan> placed, const std::string& script);
+/// What Slurm would do with the script, which is not submitted. `arguments` are those of --sbatch-arg.
 std::string testSubmission(const Site& site, const std::string& script, const std::vector<std::string>& arguments);
 /// See supervised() for `warnsRanks`.
 void cancelBatch(const Site& site, const BatchJob& job, bool warnsRanks);

@@ -49,8 +49,7 @@ void BatchRun::submit(SubmittedJob unsubmitted, const std::vector<PlacedPlan>& p
             submitted->commands.push_back(
                 shellCommand(withoutSecrets(launchCommand(queued.launch, facts[queued.job]))));
     const auto work = [submitted, queue = m_sequence.queue(), placed, facts] {
-        submitted->batch = submitBatch(submitted->site, batchScript(queue, placed, facts, submitted->work.ab),
-                                       placed.front().plan.userOptions.list("sbatch-arg"));
+        submitted->batch = submitBatch(placed, batchScript(queue, placed, facts, submitted->work.ab));
         submitted->submitted = QDateTime::currentDateTimeUtc().toString(Qt::ISODate).toStdString();
         saveSubmittedJob(*submitted);
     };
