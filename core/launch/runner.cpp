@@ -25,8 +25,9 @@ constexpr int deadNodeGraceMilliseconds = 3000;
 /// The nodes that ssh cannot connect to from the site. If that is all of them, the site merely does not allow it.
 std::vector<std::string> silentNodes(const Site& site, const std::vector<std::string>& nodes)
 {
-    const auto result = runScript(site, fmt::format("printf '%s\\n' {} | timeout 30 xargs -P 64 -I NODE ssh -n -o "
-                                                    "BatchMode=yes -o ConnectTimeout=4 -- NODE true",
+    // xargs gives up at ssh's status for a failure.
+    const auto result = runScript(site, fmt::format(R"(printf '%s\n' {} | timeout 30 xargs -P 64 -n 1 sh -c \
+    'ssh -n -o BatchMode=yes -o ConnectTimeout=4 -- "$0" true; exit 0')",
                                                     shellCommand(nodes)));
     constexpr int timedOut = 124;
     const auto silent = deadNodesIn(split(result.err, '\n'));

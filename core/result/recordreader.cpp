@@ -250,12 +250,13 @@ void RecordReader::declareSeries(const Record& record, Source& source)
     launch.mark(series);
 
     // A repeated launch adds to its series. A job log can also hold launches that share a name and nothing else.
-    const auto repeats = [&](const Series& other) {
+    const auto repeats = [&](std::size_t index) {
+        const Series& other = m_run.series[index];
         if (other.ranks != series.ranks || other.settings != series.settings)
             return false;
-        if (!m_run.command.empty() || other.points.empty())
+        if (!m_run.command.empty())
             return true;
-        const Launch& earlier = m_run.launches[other.points.front().samples.front().launch];
+        const Launch& earlier = m_run.launches[m_declaringLaunches[index]];
         const auto sameHosts = earlier.environment.hosts.size() == launch.environment.hosts.size();
         return sameHosts && earlier.environment.variables == launch.environment.variables &&
                earlier.environment.mpi == launch.environment.mpi;
@@ -266,7 +267,7 @@ void RecordReader::declareSeries(const Record& record, Source& source)
         if (m_run.series[i].name.starts_with(name))
             alike.emplace(m_run.series[i].name, i);
     for (int copy = 2; alike.contains(series.name); ++copy) {
-        if (const std::size_t index = alike.at(series.name); repeats(m_run.series[index])) {
+        if (const std::size_t index = alike.at(series.name); repeats(index)) {
             source.seriesById[id] = index;
             return;
         }
@@ -277,6 +278,7 @@ void RecordReader::declareSeries(const Record& record, Source& source)
                          m_run.source, m_line, maxRecordedSeries);
     source.seriesById[id] = m_run.series.size();
     m_run.series.push_back(std::move(series));
+    m_declaringLaunches.push_back(source.launch);
 }
 
 void RecordReader::addSamples(const SampleBatch& batch, const Source& source)

@@ -135,7 +135,8 @@ private:
     CompleteTraits m_completeTraits;
     Progress m_progress;
     std::string m_refusal;
-    std::map<int, Source> m_sources; ///< By member.
+    std::map<int, Source> m_sources;      ///< By member.
+    std::vector<int> m_declaringLaunches; ///< For each series, the launch that declared it first.
     bool m_hasLabels = false;
     bool m_hasResults = false;
     long m_line = 0;
