@@ -59,7 +59,7 @@ static_assert(BOOST_VERSION >= 107100);
 int main() { return MPI_Init(nullptr, nullptr) + boost::mpi::communicator(MPI_COMM_SELF, boost::mpi::comm_attach).rank(); }
 EOF
 control_plane=plain
-if [ "$BOOST" != no ] && $compiler $flags -c $probe.cpp >$probe.log 2>&1; then
+if [ "${BOOST:-auto}" != no ] && $compiler $flags -c $probe.cpp >$probe.log 2>&1; then
     boost='-lboost_mpi -lboost_serialization'
     # The static libraries come first, since compute nodes may lack the shared ones.
     for linking in "-Wl,-Bstatic $boost -Wl,-Bdynamic" "$boost"; do

@@ -120,12 +120,11 @@ TEST(Slurm, IoLeavesNoFilesWhenItIsStoppedUnderSrun)
     const Sandbox sandbox;
     const Cluster cluster(sandbox, {.slurm = true});
     std::filesystem::create_directory(sandbox.path("scratch"));
+    const std::string command =
+        "run io --mpirun srun --directory scratch --lattice 8 --passes 1000 --budget 200 -o run.mpilens" + sharing;
     for (const std::string place : {"--nodes node-a,node-b", "--nodes 2 --slurm"}) {
         std::filesystem::remove(sandbox.path("run.mpilens"));
-        BackgroundProgram run(sandbox,
-                              "run io --mpirun srun --directory scratch --lattice 8 --passes 1000 --budget 200 "
-                              "-o run.mpilens " +
-                                  place + sharing);
+        BackgroundProgram run(sandbox, command + place);
         ASSERT_TRUE(waitForSamples(sandbox.path("run.mpilens"))) << run.finish().err;
         const auto ranks = cluster.ranks();
         EXPECT_FALSE(std::filesystem::is_empty(sandbox.path("scratch")));
