@@ -5,6 +5,7 @@
 #include "core/formats/outputcheck.h"
 #include "core/launch/failure.h"
 #include "core/launch/hosts/engineinstall.h"
+#include "core/launch/hosts/nodeprobe.h"
 #include "core/launch/hosts/shell.h"
 #include "core/launch/mcaparameters.h"
 #include "core/launch/mpirun.h"
@@ -21,18 +22,6 @@ namespace
 
 constexpr int abortGraceMilliseconds = 10'000;
 constexpr int deadNodeGraceMilliseconds = 3000;
-
-/// The nodes that ssh cannot connect to from the site. If that is all of them, the site merely does not allow it.
-std::vector<std::string> silentNodes(const Site& site, const std::vector<std::string>& nodes)
-{
-    // xargs gives up at ssh's status for a failure.
-    const auto result = runScript(site, fmt::format(R"(printf '%s\n' {} | timeout 30 xargs -P 64 -n 1 sh -c \
-    'ssh -n -o BatchMode=yes -o ConnectTimeout=4 -- "$0" true; exit 0')",
-                                                    shellCommand(nodes)));
-    constexpr int timedOut = 124;
-    const auto silent = deadNodesIn(split(result.err, '\n'));
-    return silent.size() < nodes.size() && result.status != timedOut ? silent : std::vector<std::string>();
-}
 
 /// The Runner that is measuring on a site. Two runs at once would disturb each other. Slurm separates its own jobs.
 QPointer<Runner>& occupantOf(const Site& site)
