@@ -1,4 +1,5 @@
 // The window's part: hosts, logging in, batch jobs and the heat map, on a real X server.
+#include "core/view/explore/resulttext.h"
 #include "tests/cluster/cluster.h"
 #include "tests/cluster/syntheticpairs.h"
 #include "tests/ui/window.h"
@@ -38,6 +39,8 @@ TEST(ClusterWindow, OneClickInstallsAMissingEngineAndDrawsTheFirstCurve)
     ASSERT_TRUE(waitUntil([&] { return !ui.page().queue().running(); }));
     ASSERT_NE(ui.page().currentEntry(), nullptr) << notice.message().toStdString();
     EXPECT_EQ(ui.page().currentEntry()->analysed->run.launches.at(0).environment.hosts.at(0).name, "node-a");
+    ui.settle();
+    EXPECT_THAT(headlineMeaningOf(ui.presentation()), testing::ContainsRegex("; Open MPI .* through shared memory"));
 }
 
 TEST(ClusterWindow, AsksAboutAnUnknownKeyAndForThePasswordInDialogs)

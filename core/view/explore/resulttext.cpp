@@ -281,8 +281,10 @@ std::string headlineMeaningOf(const Presentation& presentation)
     const auto& current = presentation.current;
     if (!current)
         return {};
-    const Series& series = current->curve().series;
-    const auto& launches = presentation.workspace.find(current->key.entry)->analysed->run.launches;
+    // A curve's own copy of the series has no samples, which are what names the launch.
+    const Run& run = presentation.workspace.find(current->key.entry)->analysed->run;
+    const Series& series = run.series[current->key.series];
+    const auto& launches = run.launches;
     const int launch = series.launch >= 0 ? series.launch : firstLaunchOf(series);
     const std::string mpi = launch < std::ssize(launches) ? launches[launch].environment.mpiAndTransport() : "";
     const std::string meaning = capitalised(describe(series.traits));
