@@ -25,6 +25,7 @@ std::vector<Command> commands()
         runCommand(),
         abCommand(),
         needingGui(surveyCommand()),
+        acceptCommand(),
         hostCommand(),
         attachCommand(),
         historyCommand(),
@@ -33,6 +34,7 @@ std::vector<Command> commands()
         showCommand(),
         fitCommand(),
         compareCommand(),
+        limitsCommand(),
         diagnoseCommand(),
         scheduleCommand(),
 

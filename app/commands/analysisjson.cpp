@@ -4,8 +4,10 @@
 #include "core/analysis/loggp.h"
 #include "core/analysis/textbook.h"
 #include "core/analysis/timings.h"
+#include "core/view/accept/acceptancetext.h"
 #include "core/view/text/comparisontext.h"
 #include "core/view/text/fittext.h"
+#include "core/view/text/pairmaptext.h"
 
 #include <nlohmann/json.hpp>
 
@@ -145,7 +147,73 @@ Document scalingJson(const Scaling& scaling, const std::optional<TextbookSource>
     return {{"name", scaling.name}, {"bytes", scaling.bytes}, {"points", transformed(scaling.points, pointJson)}};
 }
 
+Document differenceJson(const Difference& difference)
+{
+    return {{"name", difference.label}, {"base", difference.baseValue}, {"new", difference.newValue}};
+}
+
+Document textOrNull(const std::string& text)
+{
+    return text.empty() ? Document() : Document(text);
+}
+
+Document pairMapsJson(const PairMapComparison& maps)
+{
+    const auto changeJson = [](const PairChange& change) -> Document {
+        return {{"from", textOrNull(change.from)}, {"to", textOrNull(change.to)}, {"metric", nameOf(change.metric)},
+                {"base", change.baseValue},        {"new", change.newValue},      {"ratio", change.ratio},
+                {"confirmed", change.confirmed}};
+    };
+    return {{"verdict", nameOf(maps.verdict)},
+            {"message", describe(maps)},
+            {"common_pairs", maps.commonPairs},
+            {"unshared_pairs", maps.unsharedPairs},
+            {"typical", transformed(maps.typical, changeJson)},
+            {"changes", transformed(maps.changes, changeJson)}};
+}
+
+Document machineJson(const MachineSummary& machine)
+{
+    return {{"hosts", textOrNull(machine.hosts)},
+            {"processor", textOrNull(machine.processor)},
+            {"mpi", textOrNull(machine.mpi)},
+            {"transport", textOrNull(machine.transport)}};
+}
+
+Document checkJson(const Check& check)
+{
+    Document json = {{"name", check.name},
+                     {"result", nameOf(check.result)},
+                     {"message", check.message},
+                     {"ratio", numberOrNull(check.ratio)},
+                     {"bytes", check.bytes ? Document(*check.bytes) : Document()}};
+    if (check.comparison) {
+        json["tolerance"] = check.tolerance;
+        json["launches"] = check.comparison->newLaunches;
+    }
+    if (check.limit) {
+        const std::map<Dimension, std::string> units = {
+            {Dimension::Time, "s"}, {Dimension::Bandwidth, "B/s"}, {Dimension::Rate, "1/s"}};
+        json["value"] = check.readings.empty() ? Document() : Document(check.readings.front().value);
+        json["limit"] = check.limit->value;
+        json["unit"] = units.at(check.limit->dimension);
+        json["line"] = check.limit->line;
+    }
+    return json;
+}
+
 } // namespace
+
+std::string acceptanceJson(const Acceptance& acceptance)
+{
+    return documentText({{"result", nameOf(acceptance.result)},
+                         {"message", tallyOf(acceptance)},
+                         {"checks", transformed(acceptance.checks, checkJson)},
+                         {"machine", machineJson(acceptance.machine)},
+                         {"reference", acceptance.reference ? machineJson(*acceptance.reference) : Document()},
+                         {"differences", transformed(acceptance.differences, differenceJson)},
+                         {"notes", acceptance.notes}});
+}
 
 std::string modelsJson(const Models& models)
 {
@@ -190,14 +258,12 @@ std::string comparisonJson(const Comparison& comparison)
     }
     auto warnings = comparison.warnings;
     std::ranges::copy(comparison.allUnjudged(), std::back_inserter(warnings));
-    const auto differenceJson = [](const Difference& d) -> Document {
-        return {{"name", d.label}, {"base", d.baseValue}, {"new", d.newValue}};
-    };
     return documentText({{"verdict", nameOf(comparison.verdict)},
                          {"message", describe(comparison)},
                          {"least_effect", comparison.options.leastEffect},
                          {"series", allSeries},
                          {"sizes", sizes},
+                         {"pair_maps", comparison.maps ? pairMapsJson(*comparison.maps) : Document()},
                          {"differences", transformed(comparison.differences, differenceJson)},
                          {"unjudged", comparison.allUnjudged()},
                          {"new_run_failed", comparison.newRunFailed},

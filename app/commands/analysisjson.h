@@ -1,6 +1,7 @@
-// The JSON that fit, compare and diagnose print, in seconds and bytes. It is valid whatever bytes a name holds.
+// The JSON that the analysing commands print, in seconds and bytes. It is valid whatever bytes a name holds.
 #pragma once
 
+#include "core/view/accept/acceptance.h"
 #include "core/view/text/terminaltext.h"
 
 namespace mpilens
@@ -13,6 +14,7 @@ struct FileFindings {
 
 std::string modelsJson(const Models& models);
 std::string comparisonJson(const Comparison& comparison);
+std::string acceptanceJson(const Acceptance& acceptance);
 std::string findingsJson(std::span<const FileFindings> files);
 
 } // namespace mpilens

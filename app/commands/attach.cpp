@@ -1,4 +1,5 @@
 // mpilens attach: reattaches to a Slurm job, or cancels it.
+#include "app/commands/accept.h"
 #include "app/commands/command.h"
 #include "app/commands/compare.h"
 #include "app/commands/measuring.h"
@@ -28,7 +29,8 @@ std::string submittedJobTable(const std::vector<SubmittedJob>& submittedJobs)
     for (const SubmittedJob& submitted : submittedJobs)
         rows.push_back(
             {submitted.batch.id + (submitted.site.destination.empty() ? "" : '@' + submitted.site.destination),
-             submitted.submitted, commandOf(submitted.work.jobs.front().plan)});
+             submitted.submitted,
+             submitted.work.acceptance ? "mpilens accept" : commandOf(submitted.work.jobs.front().plan)});
     return printable(alignedTable(rows, 3));
 }
 
@@ -62,9 +64,13 @@ int attachToJob(const Arguments& arguments)
         std::filesystem::remove(submitted.file());
         return Done;
     }
+    if (arguments.userOptions.has("json") && !submitted.work.acceptance && !submitted.work.ab)
+        throw InputError("--json is for a job of 'accept' or 'ab'. Leave it out, and use 'mpilens export' afterwards.");
     const WorkResult measurement = measure(submitted);
+    if (submitted.work.acceptance && !measurement.detached)
+        return concludeAcceptance(submitted.work, measurement, arguments.userOptions.has("json"));
     if (submitted.work.ab && !measurement.failure && !measurement.stopped)
-        return printComparison(measurement.comparison(), {});
+        return printComparison(measurement.comparison(), arguments.userOptions);
     for (const Run& run : measurement.runsWithResults())
         fmt::print("{}", showText(run));
     measurement.requireComplete();
@@ -79,7 +85,8 @@ Command attachCommand()
     return makeCommand("attach", "Reattach to a Slurm job, and collect its results", "JOB",
                        {{.name = "list", .type = Flag, .help = "List the jobs that are waiting."},
                         {.name = "cancel", .type = Flag, .help = "Cancel the job instead."},
-                        {.name = "forget", .type = Flag, .help = "Drop it from the list, without connecting."}},
+                        {.name = "forget", .type = Flag, .help = "Drop it from the list, without connecting."},
+                        {.name = "json", .type = Flag, .help = "Print the answer of 'accept' or 'ab' as JSON."}},
                        attachToJob);
 }
 

@@ -22,6 +22,8 @@ Command listCommand();
 Command runCommand();
 Command abCommand();
 Command surveyCommand();
+Command acceptCommand();
+Command limitsCommand();
 Command hostCommand();
 Command attachCommand();
 Command historyCommand();

@@ -1,28 +1,15 @@
 #include "app/commands/compare.h"
 
 #include "app/commands/analysisjson.h"
-#include "app/commands/inputs.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/formats/inputs.h"
 #include "core/view/text/terminaltext.h"
 
 namespace mpilens
 {
 namespace
 {
-
-/// "5%" and "0.05" say the same. A bare 5 could mean either 5% or 500%, and a gate must not guess.
-double leastEffectFrom(const std::string& text)
-{
-    const bool percent = text.ends_with('%');
-    const auto number = parseNumber(trimmed(std::string_view(text).substr(0, text.size() - (percent ? 1 : 0))));
-    if (!number || *number < 0 || (!percent && *number >= 1))
-        throw InputError(
-            "--least-effect: '{}' is not a valid value. Give a percentage such as 5%, or a share below 1 such as "
-            "0.05.",
-            text);
-    return percent ? *number / 100 : *number;
-}
 
 void requireDistinctSeries(std::span<const Run> base, std::span<const Run> changed)
 {
@@ -49,7 +36,7 @@ int runCompare(const Arguments& arguments)
     if (!settings.has("base") || !settings.has("new"))
         throw InputError("both sides are needed: mpilens compare --base FILE... --new FILE...");
     const CompareOptions options = compareOptionsFrom(settings);
-    const auto [base, changed] = openSides(settings.list("new"), settings);
+    const auto [base, changed] = openSides(settings.list("base"), settings.list("new"), settings);
     if (settings.has("base-series") || settings.has("new-series"))
         requireDistinctSeries(base, changed);
     try {
@@ -95,7 +82,7 @@ std::vector<Option> compareOptions()
 
 CompareOptions compareOptionsFrom(const Settings& settings)
 {
-    return {leastEffectFrom(settings.text("least-effect"))};
+    return {shareFrom("--least-effect", settings.text("least-effect"))};
 }
 
 int printComparison(const Comparison& comparison, const Settings& settings)

@@ -1,8 +1,8 @@
 // mpilens diagnose: a run's findings.
 #include "app/commands/analysisjson.h"
 #include "app/commands/command.h"
-#include "app/commands/inputs.h"
 #include "core/base/text.h"
+#include "core/formats/inputs.h"
 #include "core/view/text/terminaltext.h"
 
 #include <fmt/format.h>

@@ -1,9 +1,9 @@
 // mpilens export: results as CSV, JSON, or OSU's or mpptest's layout.
 #include "core/formats/export.h"
 #include "app/commands/command.h"
-#include "app/commands/inputs.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/formats/inputs.h"
 #include "core/formats/outputcheck.h"
 #include "core/formats/writefile.h"
 

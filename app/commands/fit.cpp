@@ -1,11 +1,11 @@
 #include "app/commands/fit.h"
 
 #include "app/commands/analysisjson.h"
-#include "app/commands/inputs.h"
 #include "app/commands/textbookoptions.h"
 #include "core/base/error.h"
 #include "core/base/sizes.h"
 #include "core/base/text.h"
+#include "core/formats/inputs.h"
 #include "core/view/explore/curvefigure.h"
 #include "core/view/text/terminaltext.h"
 

@@ -117,7 +117,7 @@ WorkResult measure(const std::variant<Work, SubmittedJob>& work, bool detaches)
         fmt::print(stderr, "\r\033[K");
 
     WorkResult result = runner.result();
-    if (runner.submitted() && result.stopped) {
+    if (result.detached) {
         result.stopped = !detaches;
         fmt::print(stderr, "{} keeps running. Reattach with: mpilens attach {}\n",
                    printable(runner.submitted()->title()), printable(runner.submitted()->batch.id));
@@ -129,11 +129,16 @@ WorkResult measure(const std::variant<Work, SubmittedJob>& work, bool detaches)
                 fmt::print(stderr, "mpilens: {}\n", printable(warning));
     for (std::size_t job = 0; job < result.runs.size(); ++job) {
         const Run& run = result.runs[job];
-        if (!runner.savedAs(job).empty())
+        if (!runner.savedAs(job).empty() && !runner.work().acceptance)
             fmt::print(stderr, "Saved {}\n", printable(runner.savedAs(job)));
         if (runner.savedAs(job) != run.source && std::filesystem::exists(run.source) && !run.launches.empty() &&
             !runner.submitted())
             fmt::print(stderr, "{} was not replaced.\n", printable(run.source));
+    }
+    if (runner.work().acceptance && runner.hasResults()) {
+        const auto folder = std::filesystem::path(result.runs.front().source).parent_path();
+        const bool bySide = runner.work().ab && folder.filename() == "base";
+        fmt::print(stderr, "Saved the runs in {}\n", printable((bySide ? folder.parent_path() : folder).string()));
     }
     return result;
 }

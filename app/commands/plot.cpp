@@ -2,12 +2,12 @@
 
 #include "app/commands/fit.h"
 #include "app/commands/gui.h"
-#include "app/commands/inputs.h"
 #include "app/commands/textbookoptions.h"
 #include "core/analysis/textbook.h"
 #include "core/analysis/timings.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/formats/inputs.h"
 #include "core/formats/outputcheck.h"
 #include "core/view/explore/curvefigure.h"
 #include "core/view/explore/presentation.h"

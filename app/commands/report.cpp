@@ -1,11 +1,11 @@
 #include "app/commands/report.h"
 
 #include "app/commands/gui.h"
-#include "app/commands/inputs.h"
 #include "app/commands/textbookoptions.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/filekind.h"
+#include "core/formats/inputs.h"
 #include "core/formats/open.h"
 #include "core/formats/outputcheck.h"
 #include "core/schedule/read/reader.h"
@@ -100,8 +100,8 @@ int runReport(const Arguments& arguments)
     if (!withRuns && (userOptions.has("base") || userOptions.has("series")))
         throw InputError("--base and --series are for result files, and none was named. Leave them out.");
     OpenedSides sides;
-    if (const auto& paths = files[FileKind::None]; userOptions.has("base"))
-        sides = openSides(paths, userOptions);
+    if (const auto& paths = files[FileKind::None]; userOptions.has("base") && !paths.empty())
+        sides = openSides(userOptions.list("base"), paths, userOptions);
     else if (withRuns)
         sides.changed = openInputs(paths, userOptions);
     ReportRequest request = requestForSides(std::move(sides), userOptions);
@@ -130,7 +130,7 @@ std::vector<Option> presentationOptions()
 
 ReportRequest requestOf(std::vector<Run> runs, const Settings& settings)
 {
-    return requestForSides({settings.has("base") ? openBase(settings) : std::vector<Run>(), std::move(runs)}, settings);
+    return requestForSides({openSides(settings.list("base"), {}, settings).base, std::move(runs)}, settings);
 }
 
 std::string saveReport(const ReportRequest& request, const std::string& path)

@@ -1,11 +1,11 @@
 #include "app/commands/show.h"
 
 #include "app/commands/fit.h"
-#include "app/commands/inputs.h"
 #include "app/commands/textbookoptions.h"
 #include "core/analysis/iosummary.h"
 #include "core/analysis/kernels.h"
 #include "core/base/text.h"
+#include "core/formats/inputs.h"
 #include "core/view/kinds/datasetview.h"
 #include "core/view/text/curvetables.h"
 #include "core/view/text/terminaltext.h"

@@ -1,8 +1,8 @@
 #include "app/commands/textbookoptions.h"
 
-#include "app/commands/inputs.h"
 #include "core/analysis/textbook.h"
 #include "core/base/error.h"
+#include "core/formats/inputs.h"
 #include "core/view/explore/workspace.h"
 
 #include <algorithm>

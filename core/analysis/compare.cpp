@@ -61,10 +61,9 @@ SizeComparison judgeSize(const SizeRatio& ratio, bool sequential, std::optional<
     return size;
 }
 
-template <typename Part>
-Verdict combined(const std::vector<Part>& parts, bool allJudged)
+Verdict combined(const std::vector<Verdict>& verdicts, bool allJudged)
 {
-    const auto any = [&](Verdict verdict) { return std::ranges::count(parts, verdict, &Part::verdict) > 0; };
+    const auto any = [&](Verdict verdict) { return std::ranges::count(verdicts, verdict) > 0; };
     if (any(Verdict::Mixed) || (any(Verdict::Slower) && any(Verdict::Faster)))
         return Verdict::Mixed;
     if (any(Verdict::Slower) || any(Verdict::Faster))
@@ -137,6 +136,8 @@ SeriesComparison judgeSeries(const SeriesPair& pair, const SeriesRatios& ratios,
 {
     SeriesComparison series{.baseName = pair.base.series.name,
                             .newName = pair.changed.series.name,
+                            .benchmark =
+                                (pair.changed.series.benchmark.empty() ? pair.base : pair.changed).series.benchmark,
                             .sized = pair.base.series.hasSizes(),
                             .design = ratios.design,
                             .sequential = ratios.sequential,
@@ -156,7 +157,7 @@ SeriesComparison judgeSeries(const SeriesPair& pair, const SeriesRatios& ratios,
     series.unjudged = pair.base.faults;
     series.unjudged.insert(series.unjudged.end(), pair.changed.faults.begin(), pair.changed.faults.end());
     nameUnjudgedSizes(pair, series);
-    series.verdict = combined(series.sizes, series.unjudged.empty());
+    series.verdict = combined(transformed(series.sizes, &SizeComparison::verdict), series.unjudged.empty());
     if (series.verdict == Verdict::Undecided)
         series.launchesNeeded = series.tooFewLaunches ? leastLaunches : launchesToDecide(series, options);
     return series;
@@ -180,8 +181,64 @@ bool anySize(const Comparison& comparison, Test test)
 
 bool mayBeSlower(const Comparison& comparison)
 {
-    return anySize(comparison,
+    return (comparison.maps && !comparison.maps->rulesOutSlower) ||
+           anySize(comparison,
                    [&](const SizeComparison& size) { return !size.p || isAbove(size.band->high, comparison.options); });
+}
+
+void compareCurves(const ComparedSide& base, const ComparedSide& changed, Comparison& comparison)
+{
+    const CompareOptions& options = comparison.options;
+    std::vector<SeriesPair> pairs;
+    std::vector<SeriesRatios> ratios;
+    std::vector<int> added;
+    for (SeriesPair& pair : matchSeries(base, changed, comparison)) {
+        throwIfCancelled();
+        SeriesRatios found = ratiosOf(pair, options);
+        if (found.sizes.empty()) {
+            comparison.unjudged.push_back(
+                fmt::format("'{}' has no size that both sides measured.", pair.changed.series.name));
+            continue;
+        }
+        warnOfLoneLaunches(pair, found, comparison.warnings);
+        added.push_back(dropAddedSizes(pair, found));
+        ratios.push_back(std::move(found));
+        pairs.push_back(std::move(pair));
+    }
+    if (pairs.empty())
+        throw InputError("the runs have no size in common, so there is nothing to compare. Measure both with the "
+                         "same --sizes.");
+    const auto p = adjustedPOf(ratios);
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        SeriesComparison& series = comparison.series.emplace_back(judgeSeries(pairs[i], ratios[i], p[i], options));
+        series.addedSizesLeftOut = added[i];
+        // A run that broke may be quick because it broke.
+        if (series.verdict == Verdict::Faster && comparison.newRunFailed)
+            series.verdict = Verdict::Undecided;
+    }
+}
+
+/// Of the runs that take part as a whole.
+std::vector<const PairMap*> mapsOf(const ComparedSide& side)
+{
+    std::vector<const PairMap*> maps;
+    for (const ComparedRun& one : side)
+        if (one.series.size() == one.run->series.size())
+            std::ranges::copy(one.run->all<PairMap>(), std::back_inserter(maps));
+    return maps;
+}
+
+/// Leaves out the runs that hold only maps, and adds their faults to `unjudged`.
+ComparedSide withoutMaps(const ComparedSide& side, std::vector<std::string>& unjudged)
+{
+    ComparedSide rest;
+    for (const ComparedRun& one : side) {
+        if (one.series.empty() && !one.run->all<PairMap>().empty())
+            std::ranges::copy(one.checks.faults, std::back_inserter(unjudged));
+        else
+            rest.push_back(one);
+    }
+    return rest;
 }
 
 } // namespace
@@ -278,34 +335,30 @@ Comparison compareSides(const ComparedSide& base, const ComparedSide& changed, c
     Comparison comparison{.options = options,
                           .newRunFailed = std::ranges::any_of(changed, failed),
                           .differences = differencesBetween(base, changed)};
-    std::vector<SeriesPair> pairs;
-    std::vector<SeriesRatios> ratios;
-    std::vector<int> added;
-    for (SeriesPair& pair : matchSeries(base, changed, comparison)) {
-        throwIfCancelled();
-        SeriesRatios found = ratiosOf(pair);
-        if (found.sizes.empty()) {
-            comparison.unjudged.push_back(
-                fmt::format("'{}' has no size that both sides measured.", pair.changed.series.name));
-            continue;
+    const auto baseMaps = mapsOf(base);
+    const auto newMaps = mapsOf(changed);
+    if (baseMaps.empty() || newMaps.empty()) {
+        compareCurves(base, changed, comparison);
+    } else {
+        const ComparedSide baseCurves = withoutMaps(base, comparison.unjudged);
+        const ComparedSide newCurves = withoutMaps(changed, comparison.unjudged);
+        const auto compareMaps = [&] {
+            comparison.maps = comparePairMaps(baseMaps, newMaps, options.leastEffect, options.linkFactor);
+        };
+        if (baseCurves.empty() || newCurves.empty()) {
+            compareMaps();
+            for (const ComparedRun& one : baseCurves.empty() ? newCurves : baseCurves)
+                comparison.unjudged.push_back(one.run->source + " has nothing to be compared with.");
+        } else {
+            compareCurves(baseCurves, newCurves, comparison);
+            if (const std::string problem = problemOf(compareMaps); !problem.empty())
+                comparison.unjudged.push_back(capitalised(problem));
         }
-        warnOfLoneLaunches(pair, found, comparison.warnings);
-        added.push_back(dropAddedSizes(pair, found));
-        ratios.push_back(std::move(found));
-        pairs.push_back(std::move(pair));
     }
-    if (pairs.empty())
-        throw InputError("the runs have no size in common, so there is nothing to compare. Measure both with the "
-                         "same --sizes.");
-    const auto p = adjustedPOf(ratios);
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-        SeriesComparison& series = comparison.series.emplace_back(judgeSeries(pairs[i], ratios[i], p[i], options));
-        series.addedSizesLeftOut = added[i];
-        // A run that broke may be quick because it broke.
-        if (series.verdict == Verdict::Faster && comparison.newRunFailed)
-            series.verdict = Verdict::Undecided;
-    }
-    comparison.verdict = combined(comparison.series, comparison.unjudged.empty());
+    auto verdicts = transformed(comparison.series, &SeriesComparison::verdict);
+    if (comparison.maps)
+        verdicts.push_back(comparison.maps->verdict);
+    comparison.verdict = combined(verdicts, comparison.unjudged.empty());
     return comparison;
 }
 
@@ -330,7 +383,7 @@ std::optional<Comparison> partAbout(const Comparison& whole, const ComparedSide&
                 if (!judged.contains(series))
                     part.unjudged.push_back(
                         fmt::format("'{}' in {} has nothing to be compared with.", series->name, one.run->source));
-    part.verdict = combined(part.series, part.unjudged.empty());
+    part.verdict = combined(transformed(part.series, &SeriesComparison::verdict), part.unjudged.empty());
     part.differences = differencesBetween(base, changed);
     return part;
 }

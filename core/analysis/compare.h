@@ -2,22 +2,22 @@
 #pragma once
 
 #include "core/analysis/curve.h"
+#include "core/analysis/pairmapcomparison.h"
 
 namespace mpilens
 {
-
-enum class Verdict { Undecided, Same, Slower, Faster, Mixed };
-
-/// "undecided", "same", "slower", "faster" or "mixed".
-std::string nameOf(Verdict verdict);
 
 /// SeriesComparison::launchesNeeded stops here, and then means "or more".
 constexpr int mostLaunchesAdvised = 1000;
 /// Of each configuration. With fewer, chance alone separates the two sides too often.
 constexpr int leastLaunches = 4;
+constexpr int leastLaunchesForOne = 8;
 
 struct CompareOptions {
     double leastEffect = 0.05; ///< Ratios from 1 / (1 + this) to 1 + this count as the same.
+    /// One new launch is judged against leastLaunchesForOne or more of the base, and is taken to vary as those do.
+    bool judgesOneLaunch = false;
+    double linkFactor = slowLinkFactor; ///< See comparePairMaps.
 };
 
 /// How the launches of the two sides belong together.
@@ -45,6 +45,7 @@ struct SizeComparison {
 struct SeriesComparison {
     std::string baseName;
     std::string newName;
+    std::string benchmark;
     bool sized = true;
     Design design = Design::Unpaired;
     bool sequential = false; ///< The bands and p hold although the measuring stopped when they looked decisive.
@@ -76,7 +77,8 @@ struct Difference {
 struct Comparison {
     CompareOptions options;
     Verdict verdict = Verdict::Undecided;
-    std::vector<SeriesComparison> series; ///< Never empty.
+    std::vector<SeriesComparison> series; ///< Empty only if both sides hold nothing but maps of pairs.
+    std::optional<PairMapComparison> maps;
     /// Sentences on the series and benchmarks that cannot be judged at all. Any rules out Same.
     std::vector<std::string> unjudged;
     bool newRunFailed = false; ///< A launch of the new side failed, or its data arrived corrupt.

@@ -20,11 +20,9 @@ double lowerQuantile(std::vector<double> values, double share)
 }
 
 /// Among the pairs that `counts`.
-void findSlowSpots(const PairMatrix& matrix, PairMetric metric, const std::function<bool(int, int)>& counts,
-                   std::vector<SlowSpot>& spots)
+void findSlowSpots(const PairMatrix& matrix, PairMetric metric, double limit,
+                   const std::function<bool(int, int)>& counts, std::vector<SlowSpot>& spots)
 {
-    // Each further switch on the way adds latency, and takes no bandwidth.
-    const double limit = metric == PairMetric::Latency ? 2 : 1.3;
     const auto cost = [&](int from, int to) { return costOf(metric, matrix.value(metric, from, to)); };
 
     // An end's level is what three quarters of its pairs are no better than, so one slow partner does not move it.
@@ -131,16 +129,25 @@ std::vector<int> PairMatrix::slowestFirst(PairMetric metric) const
     return ends;
 }
 
-std::vector<SlowSpot> slowSpots(const PairMap& map, const PairMatrix& matrix, PairMetric metric)
+double slowFactorOf(PairMetric metric, double linkFactor)
+{
+    return metric == PairMetric::Latency ? std::max(linkFactor, 2.0) : linkFactor;
+}
+
+std::vector<SlowSpot> slowSpots(const PairMap& map, const PairMatrix& matrix, PairMetric metric, double linkFactor)
 {
     std::vector<SlowSpot> spots;
-    for (const bool within : {false, true})
+    for (const bool within : {false, true}) {
+        const std::size_t first = spots.size();
         findSlowSpots(
-            matrix, metric,
+            matrix, metric, slowFactorOf(metric, linkFactor),
             [&](int from, int to) {
                 return matrix.readings(from, to) > 0 && (map.hosts[from] == map.hosts[to]) == within;
             },
             spots);
+        for (SlowSpot& spot : std::span(spots).subspan(first))
+            spot.withinHost = within;
+    }
     std::ranges::stable_sort(spots, std::greater(), &SlowSpot::factor);
     return spots;
 }

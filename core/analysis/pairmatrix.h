@@ -52,15 +52,22 @@ private:
     std::vector<Cell> m_cells;
 };
 
+/// From how many times less bandwidth a node or link counts as slow. One reading of each pair can show no less.
+constexpr double slowLinkFactor = 1.3;
+/// That factor for either metric. Each further switch on the way adds latency, and takes no bandwidth.
+double slowFactorOf(PairMetric metric, double linkFactor);
+
 struct SlowSpot {
     int from = 0;
     std::optional<int> to; ///< None when it is the end itself that is slow.
     double value = 0;      ///< For an end, the median over its pairs.
     double typical = 0;    ///< The median over the pairs of ends that are not slow.
     double factor = 1;     ///< How many times slower.
+    bool withinHost = false;
 };
 
 /// Slowest first. Pairs within a host are judged apart from pairs across hosts.
-std::vector<SlowSpot> slowSpots(const PairMap& map, const PairMatrix& matrix, PairMetric metric);
+std::vector<SlowSpot> slowSpots(const PairMap& map, const PairMatrix& matrix, PairMetric metric,
+                                double linkFactor = slowLinkFactor);
 
 } // namespace mpilens

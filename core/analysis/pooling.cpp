@@ -198,7 +198,7 @@ void nameEmptyRun(const Run& run, std::vector<std::string>& unjudged)
         unjudged.push_back(run.source + " holds no curve.");
     else if (faults.empty())
         unjudged.push_back(
-            fmt::format("{} holds a {}, which is not compared.", run.source, nounOf(run.dataSets.front())));
+            fmt::format("{} holds a {}, which is compared with nothing.", run.source, nounOf(run.dataSets.front())));
 }
 
 } // namespace
@@ -343,10 +343,11 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
     }
     const auto withData = std::ranges::find_if(runs, [](const ComparedRun& one) { return !one.run->dataSets.empty(); });
     if (pooled.empty())
-        throw InputError(
-            "the {} side holds no series with a time or a bandwidth, so there is nothing to compare.{}", side,
-            withData == runs.end() ? ""
-                                   : fmt::format(" A {} is not compared.", nounOf(withData->run->dataSets.front())));
+        throw InputError("the {} side holds no series with a time or a bandwidth, so there is nothing to compare.{}",
+                         side,
+                         withData == runs.end() ? ""
+                                                : fmt::format(" Its {} is not compared with curves.",
+                                                              nounOf(withData->run->dataSets.front())));
     return pooled;
 }
 

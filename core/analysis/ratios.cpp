@@ -74,13 +74,14 @@ void estimateFromPairs(SizeRatio& size, std::vector<double> ratios)
     size.errorFactor = 1 / std::sqrt(ratios.size());
 }
 
-void estimateFromLaunches(SizeRatio& size)
+void estimateFromLaunches(SizeRatio& size, bool judgesOneLaunch)
 {
     const auto base = std::span(size.logTimes).first(size.baseLaunches.size());
     const auto changed = std::span(size.logTimes).subspan(base.size());
     size.effect = mean(changed) - mean(base);
     size.plainEffect = size.effect;
-    if (std::min(base.size(), changed.size()) < 2)
+    const bool hasOne = judgesOneLaunch && changed.size() == 1 && base.size() >= leastLaunchesForOne;
+    if (std::min(base.size(), changed.size()) < 2 && !hasOne)
         return;
     size.freedom = static_cast<int>(size.logTimes.size()) - 2;
     size.errorFactor = std::sqrt(1.0 / base.size() + 1.0 / changed.size());
@@ -119,7 +120,7 @@ std::vector<SizeRatio> pairedSizes(std::span<const LaunchPair> pairs)
     return all;
 }
 
-std::vector<SizeRatio> unpairedSizes(const SeriesPair& pair)
+std::vector<SizeRatio> unpairedSizes(const SeriesPair& pair, bool judgesOneLaunch)
 {
     std::map<Bytes, SizeRatio> sizes;
     for (const PooledSeries* side : {&pair.base, &pair.changed}) {
@@ -136,7 +137,7 @@ std::vector<SizeRatio> unpairedSizes(const SeriesPair& pair)
         if (size.baseLaunches.empty() || size.newLaunches.empty())
             continue;
         size.bytes = bytes;
-        estimateFromLaunches(size);
+        estimateFromLaunches(size, judgesOneLaunch && pair.changed.launches.size() == 1);
         all.push_back(std::move(size));
     }
     return all;
@@ -144,7 +145,7 @@ std::vector<SizeRatio> unpairedSizes(const SeriesPair& pair)
 
 } // namespace
 
-SeriesRatios ratiosOf(const SeriesPair& pair)
+SeriesRatios ratiosOf(const SeriesPair& pair, const CompareOptions& options)
 {
     const auto pairs = launchPairs(pair);
     const bool sequential =
@@ -154,7 +155,7 @@ SeriesRatios ratiosOf(const SeriesPair& pair)
     if (2 * pairs.size() <= std::max(pair.base.launches.size(), pair.changed.launches.size()) ||
         (!interleaved && !sequential))
         return {Design::Unpaired, false, static_cast<int>(pair.base.launches.size()),
-                static_cast<int>(pair.changed.launches.size()), unpairedSizes(pair)};
+                static_cast<int>(pair.changed.launches.size()), unpairedSizes(pair, options.judgesOneLaunch)};
     const auto count = static_cast<int>(pairs.size());
     return {interleaved ? Design::Interleaved : Design::Alternated, sequential, count, count, pairedSizes(pairs)};
 }

@@ -28,6 +28,6 @@ struct SeriesRatios {
 };
 
 /// Launches are taken in pairs if most of them have a partner on the other side.
-SeriesRatios ratiosOf(const SeriesPair& pair);
+SeriesRatios ratiosOf(const SeriesPair& pair, const CompareOptions& options);
 
 } // namespace mpilens

@@ -78,7 +78,8 @@ bool hasEnoughLaunches(const SizeRatio& size, Design design)
     const auto baseCount = static_cast<int>(size.baseLaunches.size());
     if (design != Design::Unpaired)
         return baseCount >= leastLaunches;
-    return size.freedom > 0 && smallestP(baseCount, static_cast<int>(size.newLaunches.size())) <= significance;
+    const auto newCount = static_cast<int>(size.newLaunches.size());
+    return size.freedom > 0 && (newCount == 1 || smallestP(baseCount, newCount) <= significance);
 }
 
 std::vector<std::vector<std::optional<double>>> adjustedPOf(std::span<const SeriesRatios> series)

@@ -26,6 +26,8 @@ std::optional<Interval> medianInterval(std::span<const double> sorted);
 
 /// How many standard errors a two-sided 95% interval reaches each way.
 double studentT95(int freedom);
+/// The t that is exceeded with this chance.
+double studentQuantile(double chance, int freedom);
 /// The two-sided p of a t statistic.
 double studentP(double t, int freedom);
 

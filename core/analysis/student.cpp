@@ -6,6 +6,11 @@
 namespace mpilens
 {
 
+double studentQuantile(double chance, int freedom)
+{
+    return -boost::math::quantile(boost::math::students_t(freedom), chance);
+}
+
 double studentP(double t, int freedom)
 {
     return 2 * boost::math::cdf(boost::math::students_t(freedom), -std::abs(t));

@@ -1,5 +1,6 @@
 #include "core/base/units.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -113,18 +114,6 @@ std::optional<NamedUnit> parseRateUnit(std::string_view name, std::string_view l
 }
 
 /// A number that is not negative, with a unit of this dimension or with none.
-std::optional<double> parseWithUnit(std::string_view text, Dimension dimension)
-{
-    text = trimmed(text);
-    const auto unitStart = text.find_last_of("0123456789.") + 1;
-    const auto number = parseNumber(text.substr(0, unitStart));
-    const auto unit = unitStart == text.size() ? NamedUnit{dimension} : parseUnit(trimmed(text.substr(unitStart)));
-    if (!number || *number < 0 || !unit || unit->dimension != dimension)
-        return std::nullopt;
-    const double value = *number * unit->scale.value();
-    return std::isfinite(value) ? std::optional(value) : std::nullopt;
-}
-
 } // namespace
 
 std::string formatDigits(double value)
@@ -189,6 +178,29 @@ std::optional<NamedUnit> parseUnit(std::string_view name, UnitSource source)
     if (found != spellings().end() && (typed || found->second.inTables))
         return found->second.unit;
     return parseRateUnit(name, lower, source);
+}
+
+std::optional<double> parseWithUnit(std::string_view text, Dimension dimension)
+{
+    text = trimmed(text);
+    const auto unitStart = text.find_last_of("0123456789.") + 1;
+    const auto number = parseNumber(text.substr(0, unitStart));
+    const auto unit = unitStart == text.size() ? NamedUnit{dimension} : parseUnit(trimmed(text.substr(unitStart)));
+    if (!number || *number < 0 || !unit || unit->dimension != dimension)
+        return std::nullopt;
+    const double value = *number * unit->scale.value();
+    return std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+double shareFrom(const std::string& place, std::string_view text)
+{
+    const bool percent = text.ends_with('%');
+    const auto number = parseNumber(trimmed(text.substr(0, text.size() - (percent ? 1 : 0))));
+    if (!number || *number < 0 || (!percent && *number >= 1))
+        throw InputError(
+            "{}: '{}' is not a valid value. Give a percentage such as 5%, or a share below 1 such as 0.05.", place,
+            text);
+    return percent ? *number / 100 : *number;
 }
 
 std::optional<Bytes> parseBytes(std::string_view text)

@@ -62,5 +62,10 @@ std::optional<NamedUnit> parseUnit(std::string_view name, UnitSource source = Un
 std::optional<Bytes> parseBytes(std::string_view text);
 /// "0.5", "50us", "2 ms", "5min". A bare number is seconds.
 std::optional<double> parseSeconds(std::string_view text);
+/// A number and a unit of this dimension, in SI units. A bare number is taken as it is.
+std::optional<double> parseWithUnit(std::string_view text, Dimension dimension);
+/// "5%" and "0.05" say the same. A bare 5 could mean either 5% or 500%, and a gate must not guess. Throws InputError,
+/// which begins with `place`.
+double shareFrom(const std::string& place, std::string_view text);
 
 } // namespace mpilens

@@ -6,6 +6,7 @@
 #include "core/formats/exporters.h"
 #include "core/formats/fileranks.h"
 #include "core/formats/lines.h"
+#include "core/formats/loggedorigin.h"
 #include "core/formats/numbers.h"
 #include "core/formats/readers/othertools.h"
 #include "core/formats/table/guess.h"
@@ -136,9 +137,19 @@ SeriesBuilder& Collector::start(Series series, long line)
         m_builders.emplace_back(*this, m_declared ? std::move(*m_declared) : std::move(series), line);
     builder.declared = m_declared.has_value();
     builder.series.launch = m_launch;
+    builder.series.origin.fillFrom(m_latestOrigin);
     builder.series.points.reserve(likelyLength);
     m_declared.reset();
     return builder;
+}
+
+void Collector::noteOrigin(Origin stated)
+{
+    if (stated == Origin())
+        return;
+    m_run.origin.fillFrom(stated);
+    stated.fillFrom(m_latestOrigin);
+    m_latestOrigin = std::move(stated);
 }
 
 SeriesBuilder& Collector::startEarlier(Series series, long line)
@@ -326,6 +337,9 @@ Run Collector::finish(Run run)
     run.losses = m_run.losses;
     run.failure = m_run.failure;
     run.corruption = m_run.corruption;
+    run.origin = m_run.origin;
+    if (originOf(run).date.empty())
+        run.origin.fillFrom(originOfFile(source()));
     applyGivenRanks(run, m_options.ranks);
     return run;
 }

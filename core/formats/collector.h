@@ -60,6 +60,10 @@ public:
     void declare(std::string_view field);
     /// Says which of the file's recorded launches prints the tables that follow; -1 for none.
     void setLaunch(int launch) { m_launch = launch; }
+    /// Takes what a line says of the date, the hosts or the library. It holds for the tables that follow, and the first
+    /// of each also for the file.
+    void noteOrigin(Origin stated);
+    const Origin& origin() const { return m_run.origin; }
     void nameTool(const std::string& tool);
     /// Throws InputError past the limit.
     void countPoint();
@@ -104,6 +108,7 @@ private:
     const ReadOptions& m_options;
     std::deque<SeriesBuilder> m_builders;
     std::optional<Series> m_declared;
+    Origin m_latestOrigin;
     std::vector<std::string> m_tools;
     std::string m_refusal;
     Places m_notUnderstood;

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/formats/exporters.h"
+#include "core/formats/loggedorigin.h"
 #include "core/formats/paste.h"
 #include "core/formats/readers/reader.h"
 #include "core/formats/sampleparser.h"
@@ -245,6 +246,8 @@ JobLogContents readJobLog(std::string_view text, Collector& collector)
         if (const SampleBatch* batch = record ? samples.parse(line->raw) : nullptr;
             batch && records->readSamples(*batch))
             continue;
+        if (!record && !line->text.empty())
+            collector.noteOrigin(originIn(*line));
         const bool done = !record && (line->text.empty() || log.take(*line));
         if (!done && !records)
             passages.add(*line);

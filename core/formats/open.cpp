@@ -51,6 +51,7 @@ Run readRun(std::string_view text, const std::string& source, const ReadOptions&
         Collector tables(source, options);
         tables.fail(collector.failure());
         tables.noteWrongData(collector.corruption());
+        tables.noteOrigin(collector.origin());
         readTables(text, tables);
         return tables.finish({});
     };

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/launch/hosts/placement.h"
+#include "core/launch/survey.h"
 #include "core/plan/arguments.h"
 
 namespace mpilens
@@ -16,22 +17,10 @@ constexpr int usualPairs = 8;
 /// With more rounds, most of the error comes from differences between launches, so another pair is worth more.
 constexpr int roundsOfOnePair = 20;
 
-Settings optionsIn(const std::string& flags, const Benchmark& benchmark, std::string_view side)
-{
-    const auto words = shellWords(flags);
-    try {
-        return parseArguments({"mpilens ab " + benchmark.name, "", planOptions(benchmark)}, words).userOptions;
-    } catch (const InputError& error) {
-        throw InputError("in the {} side's options, '{}': {}", side, flags, error.what());
-    }
-}
-
 Plan abSide(Plan plan, const Settings& own)
 {
     plan.userOptions = overlaid(plan.userOptions, own);
-    if (!plan.userOptions.has("refine") && !plan.userOptions.has("program") &&
-        launchesOf(place(plan).plan).front().refines)
-        plan.userOptions.set("refine", "off");
+    turnOffRefinement(plan);
     return plan;
 }
 
@@ -78,10 +67,20 @@ void requireComparable(const Plan& base, const Plan& changed)
 
 } // namespace
 
+Settings optionsOfSide(const std::string& flags, const Benchmark& benchmark, std::string_view side)
+{
+    const auto words = shellWords(flags);
+    try {
+        return parseArguments({"mpilens ab " + benchmark.name, "", planOptions(benchmark)}, words).userOptions;
+    } catch (const InputError& error) {
+        throw InputError("in the {} side's options, '{}': {}", side, flags, error.what());
+    }
+}
+
 Work abWork(const AbRequest& request)
 {
     const auto jobOf = [&](const char* side, const std::string& flags) {
-        const Settings own = optionsIn(flags, benchmarkNamed(request.common.benchmark), side);
+        const Settings own = optionsOfSide(flags, benchmarkNamed(request.common.benchmark), side);
         const std::string shown =
             withoutSecrets(own) == own
                 ? flags

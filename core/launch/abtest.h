@@ -17,6 +17,8 @@ struct AbRequest {
     std::optional<double> budgetSeconds;
 };
 
+/// The options in the flags of the "base" or "new" side. Throws InputError.
+Settings optionsOfSide(const std::string& flags, const Benchmark& benchmark, std::string_view side);
 /// Only sizes that both sides measured can be compared, so refinement is off unless the plan asks for it. Throws
 /// InputError.
 Work abWork(const AbRequest& request);

@@ -40,7 +40,9 @@ Passes passesOf(std::size_t job, Plan asked, const Plan& placed)
 /// Queues enough passes to fill the budget. Each is marked as the last, so that the files are complete after any pass.
 void repeatUntilBudget(std::vector<Passes>& jobs, const AbDesign& design)
 {
-    const auto sweep = static_cast<double>(std::max(jobs.front().front().size(), jobs.back().front().size()));
+    double sweep = 0;
+    for (std::size_t base = 0; base < jobs.size(); base += 2)
+        sweep += static_cast<double>(std::max(jobs[base].front().size(), jobs[base + 1].front().size()));
     const double wanted = std::min({design.budgetSeconds / shortestPairSeconds / sweep, mostSequentialLaunches / sweep,
                                     static_cast<double>(mostPairs)});
     for (Passes& passes : jobs) {
@@ -62,23 +64,38 @@ void alignSweeps(const std::vector<QueuedLaunch>& base, std::vector<QueuedLaunch
     }
 }
 
+/// Adds the pairs of one benchmark in one pass.
+void addPairs(std::vector<LaunchGroup>& groups, std::span<Passes> sides, std::size_t pass)
+{
+    const std::size_t first = groups.size();
+    for (Passes& passes : sides) {
+        for (std::size_t i = 0; pass < passes.size() && i < passes[pass].size(); ++i) {
+            groups.resize(std::max(groups.size(), first + i + 1));
+            groups[first + i].launches.push_back(std::move(passes[pass][i]));
+        }
+    }
+}
+
 std::vector<LaunchGroup> pairUp(std::vector<Passes> jobs, const AbDesign& design, const std::string& seed)
 {
-    for (auto& pass : jobs.back())
-        alignSweeps(jobs.front().front(), pass);
+    std::vector<LaunchGroup> groups;
+    for (const Passes& passes : std::span(jobs).subspan(2 * design.benchmarks))
+        for (const auto& pass : passes)
+            for (const QueuedLaunch& queued : pass)
+                groups.push_back({.launches = {queued}});
+    jobs.resize(2 * design.benchmarks);
+    for (std::size_t base = 0; base < jobs.size(); base += 2)
+        for (auto& pass : jobs[base + 1])
+            alignSweeps(jobs[base].front(), pass);
     if (design.isSequential())
         repeatUntilBudget(jobs, design);
     std::seed_seq words(seed.begin(), seed.end());
     std::mt19937 coin(words);
-    std::vector<LaunchGroup> groups;
-    for (std::size_t pass = 0; pass < std::max(jobs.front().size(), jobs.back().size()); ++pass) {
+    const std::size_t passCount = std::ranges::max_element(jobs, {}, &Passes::size)->size();
+    for (std::size_t pass = 0; pass < passCount; ++pass) {
         const std::size_t first = groups.size();
-        for (Passes& passes : jobs) {
-            for (std::size_t i = 0; pass < passes.size() && i < passes[pass].size(); ++i) {
-                groups.resize(std::max(groups.size(), first + i + 1));
-                groups[first + i].launches.push_back(std::move(passes[pass][i]));
-            }
-        }
+        for (std::size_t base = 0; base < jobs.size(); base += 2)
+            addPairs(groups, std::span(jobs).subspan(base, 2), pass);
         for (LaunchGroup& group : std::span(groups).subspan(first))
             if (coin() % 2 == 1)
                 std::ranges::reverse(group.launches);

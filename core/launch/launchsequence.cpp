@@ -4,6 +4,7 @@
 #include "core/base/variables.h"
 #include "core/launch/failure.h"
 #include "core/launch/launchcheck.h"
+#include "core/launch/stoppingrule.h"
 
 namespace mpilens
 {
@@ -60,6 +61,7 @@ void LaunchSequence::beginStep(const CommandOf& commandOf)
     for (std::size_t i = m_withinGroup; i < (m_holding ? launches.size() : m_withinGroup + 1); ++i) {
         Member member{launches[i], m_launchesDone + m_step.size()};
         LaunchContext& context = member.queued.context;
+        context.plannedLaunches -= m_launchesLeftOut[member.queued.job];
         if (m_holding) {
             member.membership = {group().name, static_cast<int>(i), static_cast<int>(launches.size())};
             context.pairing = {group().name, true, context.pairing.sequential};
@@ -120,7 +122,8 @@ void LaunchSequence::write(int member, const std::function<void(Recorder&)>& act
     try {
         action(recorderOf(member));
         // The two files of an A/B run belong together, so neither is replaced until both can be.
-        const bool waitsForOther = m_ab && !std::ranges::all_of(m_recorders, &Recorder::hasResults);
+        const bool waitsForOther =
+            m_ab && !m_ab->tolerances && !std::ranges::all_of(m_recorders, &Recorder::hasResults);
         for (Recorder& recorder : m_recorders)
             if (recorder.hasResults() && !waitsForOther)
                 recorder.replaceEarlierRun();
@@ -231,6 +234,16 @@ void LaunchSequence::endGroup(double elapsedSeconds)
         for (const QueuedLaunch& queued : group().launches)
             if (m_jobsWithNotice.insert(queued.job).second)
                 write(0, [&](Recorder&) { m_recorders[queued.job].addRecord(0, record::warning(m_queue.notice)); });
+    leaveGroup(elapsedSeconds);
+    while (!m_finished && isLeftOut(group())) {
+        for (const QueuedLaunch& queued : group().launches)
+            ++m_launchesLeftOut[queued.job];
+        leaveGroup(elapsedSeconds);
+    }
+}
+
+void LaunchSequence::leaveGroup(double elapsedSeconds)
+{
     const int passes = group().completesPass;
     ++m_group;
     m_withinGroup = 0;
@@ -241,16 +254,14 @@ void LaunchSequence::endGroup(double elapsedSeconds)
     // The next pass may take longer than the last.
     const double nextPassSeconds = 1.5 * (elapsedSeconds - m_passStartSeconds);
     m_passStartSeconds = elapsedSeconds;
-    m_finished |= (passes >= m_ab->leastPairs && elapsedSeconds + nextPassSeconds > m_ab->budgetSeconds) || isSettled();
+    m_settled = settledBenchmarks(*m_ab, transformed(m_recorders, [](const Recorder& one) { return &one.run(); }));
+    m_finished |= (passes >= m_ab->leastPairs && elapsedSeconds + nextPassSeconds > m_ab->budgetSeconds) ||
+                  std::ranges::count(m_settled, false) == 0;
 }
 
-bool LaunchSequence::isSettled() const
+bool LaunchSequence::isLeftOut(const LaunchGroup& group) const
 {
-    try {
-        return compareRuns({&m_recorders.front().run(), 1}, {&m_recorders.back().run(), 1}, m_ab->compare).isSettled();
-    } catch (const InputError&) {
-        return true; // More launches would not make the runs comparable.
-    }
+    return !m_followsScript && !m_settled.empty() && m_settled[group.launches.front().job / 2];
 }
 
 void LaunchSequence::carrySizesForward(int member)
@@ -356,7 +367,9 @@ Progress LaunchSequence::progress(double elapsedSeconds) const
     if (m_ab && m_ab->isSequential())
         return {
             std::min(elapsedSeconds / m_ab->budgetSeconds, static_cast<double>(m_passesDone + 1) / m_ab->leastPairs),
-            fmt::format("pair {}: {}", m_passesDone + 1, progress.phase)};
+            fmt::format("pair {}{}: {}", m_passesDone + 1,
+                        m_ab->benchmarks > 1 && !m_step.empty() ? " of " + m_step.front().queued.launch.benchmark : "",
+                        progress.phase)};
     progress.fraction = (static_cast<double>(m_launchesDone) + progress.fraction * static_cast<double>(running)) /
                         static_cast<double>(all);
     if (running > 1)

@@ -48,6 +48,8 @@ public:
     bool stepHasEnded() const { return std::ranges::all_of(m_step, &Member::ended); }
     /// Returns whether another step follows. `elapsedSeconds` is compared with the budget of a sequential run.
     bool endStep(double elapsedSeconds);
+    /// Says that a batch script starts the launches, and so leaves none out.
+    void followScript() { m_followsScript = true; }
     /// Marks the run as complete when a batch script has ended it at its time budget.
     void finish() { m_finished = true; }
     /// Closes and unlocks the files. With `keepEmpty`, those that are still empty are not removed.
@@ -92,7 +94,9 @@ private:
     void giveUpTurns(int member, int status);
     void carrySizesForward(int member);
     void endGroup(double elapsedSeconds);
-    bool isSettled() const;
+    void leaveGroup(double elapsedSeconds);
+    /// Whether its benchmark is settled, so that the time is better spent on the others.
+    bool isLeftOut(const LaunchGroup& group) const;
 
     std::optional<AbDesign> m_ab;
     LaunchQueue m_queue;
@@ -103,6 +107,9 @@ private:
     std::set<std::pair<std::size_t, std::string>> m_warned; ///< Each job gets a warning once.
     std::vector<Member> m_step;
     std::set<std::size_t> m_jobsWithNotice;
+    std::vector<bool> m_settled;                  ///< By benchmark of a sequential run, as of the last pass.
+    std::map<std::size_t, int> m_launchesLeftOut; ///< By job.
+    bool m_followsScript = false;
     std::size_t m_group = 0;
     std::size_t m_withinGroup = 0; ///< The index of the next launch, in a group that does not take turns.
     std::size_t m_launchesDone = 0;

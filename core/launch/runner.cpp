@@ -198,6 +198,7 @@ WorkResult Runner::result() const
 {
     WorkResult result{
         .ab = m_work.ab, .failure = m_sequence->failure(), .stopped = m_sequence->stopping() && !m_sequence->failure()};
+    result.detached = result.stopped && submitted() != nullptr;
     for (std::size_t job = 0; job < m_work.jobs.size(); ++job)
         result.runs.push_back(m_sequence->recorder(job).run());
     return result;

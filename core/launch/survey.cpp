@@ -21,24 +21,38 @@ constexpr double surveySeconds = 45;
 constexpr int surveyLaunches = 4;
 constexpr int mostLocalRanks = 64;
 
-std::shared_ptr<const Survey> makeSurveyFolder(const std::string& reportPath)
+/// Of a benchmark that is no part of a survey.
+constexpr double usualBudgetShare = 0.1;
+
+double budgetShareOf(const Benchmark& benchmark)
 {
-    const std::string folder = std::filesystem::absolute(reportPath).replace_extension().string() + "-runs";
+    return benchmark.survey.budgetShare > 0 ? benchmark.survey.budgetShare : usualBudgetShare;
+}
+
+} // namespace
+
+std::string runsFolderBeside(const std::string& reportPath)
+{
+    return std::filesystem::absolute(reportPath).replace_extension().string() + "-runs";
+}
+
+std::shared_ptr<const Survey> makeSurveyFolder(const std::string& folder, const std::string& reportPath)
+{
     std::error_code error;
     std::filesystem::create_directory(folder, error);
     if (error)
         throw InputError("cannot make {}: {}. Put the report in a folder that you may write to.", folder,
                          error.message());
     if (!std::filesystem::is_empty(folder, error))
-        throw InputError("{} holds an earlier survey. Give the report another name, or remove that folder.", folder);
+        throw InputError("{} holds an earlier survey. Give {} another name, or remove that folder.", folder,
+                         folder == runsFolderBeside(reportPath.empty() ? "-" : reportPath) ? "the report" : "--runs");
     const auto removeIfEmpty = [](const Survey* survey) {
-        QDir().rmdir(QString::fromStdString(survey->folder));
+        for (const char* inside : {"/base", "/new", ""})
+            QDir().rmdir(QString::fromStdString(survey->folder + inside));
         delete survey;
     };
     return {new Survey{reportPath, folder}, removeIfEmpty};
 }
-
-} // namespace
 
 std::vector<Option> surveyOptions()
 {
@@ -71,45 +85,69 @@ std::string surveyName()
     return QDateTime::currentDateTime().toString("'survey'-yyyyMMdd-HHmmss").toStdString();
 }
 
-Work surveyWork(const Settings& userOptions, const std::string& reportPath)
+std::vector<const Benchmark*> surveyedBenchmarks()
+{
+    auto surveyed = transformed(benchmarks(), [](const Benchmark& benchmark) { return &benchmark; });
+    std::erase_if(surveyed, [](const Benchmark* benchmark) { return benchmark->survey.budgetShare == 0; });
+    return surveyed;
+}
+
+std::vector<Plan> surveyPlans(const Settings& userOptions, std::span<const Benchmark* const> chosen)
 {
     const Settings settings = checked(surveyOptions(), restrictedTo(surveyOptions(), userOptions));
-    requireOutputIsNoInput(reportPath, launchInputs(settings));
-    const auto survey = makeSurveyFolder(reportPath);
     Settings place = restrictedTo(launchOptions(), settings);
     const int launches = place.has("launches") ? place.integer("launches") : surveyLaunches;
-    const double seconds = settings.has("budget") ? settings.seconds("budget") : surveySeconds;
+    double shares = 0;
+    for (const Benchmark* benchmark : chosen)
+        shares += budgetShareOf(*benchmark);
+    const double secondsPerShare = settings.has("budget") ? settings.seconds("budget") / shares : surveySeconds;
     const PlacedPlan placed = mpilens::place({defaultBenchmark().name, place});
     const bool here = placed.direct() && !placed.plan.userOptions.has("nodes") && !place.has("ranks-per-node");
     if (here && !place.has("ranks") && localCores() > 2)
         place.set("ranks", std::to_string(std::min(localCores(), mostLocalRanks)));
 
-    std::vector<Job> jobs;
-    for (const Benchmark& benchmark : benchmarks()) {
-        const SurveyShare& part = benchmark.survey;
-        if (part.budgetShare == 0)
-            continue;
-        const bool repeated = !benchmark.mapsPairs;
-        Job& job = jobs.emplace_back(
-            Job{{benchmark.name, place}, fmt::format("{}/{}.mpilens", survey->folder, benchmark.name)});
-        Settings& options = job.plan.userOptions;
-        const bool betweenTwo = benchmark.family == Family::PointToPoint;
-        if (betweenTwo && here)
+    return transformed(chosen, [&](const Benchmark* benchmark) {
+        const bool repeated = !benchmark->mapsPairs;
+        Plan plan{benchmark->name, place};
+        Settings& options = plan.userOptions;
+        const bool fewRanks = benchmark->family == Family::PointToPoint || benchmark->family == Family::Local;
+        if (fewRanks && here)
             options.values.erase("ranks");
-        else if (options.list("ranks").size() > 1 && (betweenTwo || !repeated))
+        else if (options.list("ranks").size() > 1 && (fewRanks || !repeated))
             options.set("ranks", options.list("ranks").back());
         options.values.erase("launches");
         if (repeated && launches > 1)
             options.set("launches", std::to_string(launches));
-        options.set("budget",
-                    fmt::format("{:.3g}", std::max(seconds * part.budgetShare / (repeated ? launches : 1), 0.05)));
-        if (!part.sizes.empty())
-            options.set("sizes", part.sizes);
+        // A benchmark that paces itself would be cut off.
+        if (benchmark->family != Family::Application || benchmark->mapsPairs)
+            options.set("budget", fmt::format("{:.3g}", std::max(secondsPerShare * budgetShareOf(*benchmark) /
+                                                                     (repeated ? launches : 1),
+                                                                 0.05)));
+        if (!benchmark->survey.sizes.empty())
+            options.set("sizes", benchmark->survey.sizes);
+        return plan;
+    });
+}
+
+void turnOffRefinement(Plan& plan)
+{
+    if (!plan.userOptions.has("refine") && !plan.userOptions.has("program") &&
+        launchesOf(place(plan).plan).front().refines)
+        plan.userOptions.set("refine", "off");
+}
+
+Work surveyWork(const Settings& userOptions, const std::string& reportPath)
+{
+    auto plans = surveyPlans(userOptions, surveyedBenchmarks());
+    requireOutputIsNoInput(reportPath, launchInputs(restrictedTo(surveyOptions(), userOptions)));
+    Work work{.survey = makeSurveyFolder(runsFolderBeside(reportPath), reportPath)};
+    for (Plan& plan : plans) {
         // Two surveys are compared at the sizes that both measured, so only the ping-pong is worth refining.
-        if (jobs.size() > 1 && launchesOf(mpilens::place(job.plan).plan).front().refines)
-            options.set("refine", "off");
+        if (!work.jobs.empty())
+            turnOffRefinement(plan);
+        work.jobs.push_back({plan, fmt::format("{}/{}.mpilens", work.survey->folder, plan.benchmark)});
     }
-    return {.jobs = jobs, .survey = survey};
+    return work;
 }
 
 } // namespace mpilens

@@ -64,6 +64,7 @@ struct Run {
     /// A sentence that shows that another tool found wrong data, without saying at which size; empty if it found none.
     std::string corruption;
     std::optional<RunSetup> maskedSetup; ///< What setupOf gave before its log was left out. Ask setupOf.
+    Origin origin;                       ///< What the file's text, path or modification time says. Ask originOf.
 
     /// Complete only if every planned launch was; otherwise the first other ending.
     Ending ending() const;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/units.h"
+#include "core/result/origin.h"
 #include "core/result/traits.h"
 
 #include <map>
@@ -65,6 +66,7 @@ struct Series {
     int launch = -1; ///< For another tool's table, the index into Run::launches of the launch that printed it, if any.
     std::string guessedUnit; ///< Of a table's times or bandwidths, where neither the file nor an option states it.
     std::vector<Bytes> gaps; ///< Sizes that another tool gave up on, as after a time-out.
+    Origin origin;           ///< What the text above another tool's table says. Ask originOf.
 
     /// Empty if it has no such setting.
     std::string setting(const std::string& key) const { return settings.contains(key) ? settings.at(key) : ""; }

@@ -30,6 +30,7 @@ std::string earlyEndText(const std::string& slurmState, const std::string& reaso
 BatchRun::BatchRun(LaunchSequence& sequence, InBackground inBackground)
     : m_sequence(sequence), m_inBackground(std::move(inBackground))
 {
+    sequence.followScript();
     connect(&m_follower, &LineStream::line, this, &BatchRun::readLine);
     connect(&m_follower, &LineStream::ended, this, &BatchRun::followerEnded);
 }

@@ -23,9 +23,17 @@ SubmittedJob readSubmittedJob(const std::string& path)
                      .submitted = storedText(json, "submitted"),
                      .site = {storedText(json, "ssh"), storedText(json, "setup"), storedText(json, "directory")},
                      .seed = storedText(json, "seed")};
-        if (const CheckedJson& ab = storedMember(json, "ab"); ab.is_object())
-            submitted.work.ab = {
-                {ab.value("least_effect", 0.0)}, ab.value("budget_s", 0.0), ab.value("least_pairs", 0)};
+        if (const CheckedJson& ab = storedMember(json, "ab"); ab.is_object()) {
+            AbDesign& design =
+                submitted.work.ab.emplace(AbDesign{{ab.value("least_effect", 0.0)},
+                                                   ab.value("budget_s", 0.0),
+                                                   ab.value("least_pairs", 0),
+                                                   static_cast<std::size_t>(std::max(ab.value("benchmarks", 1), 1))});
+            if (ab.contains("tolerances"))
+                design.tolerances = {design.compare.leastEffect, ab["tolerances"].get<std::map<std::string, double>>()};
+        }
+        if (const CheckedJson& accept = storedMember(json, "accept"); accept.is_object())
+            submitted.work.acceptance = {storedSettings(accept, "options"), storedText(accept, "limits")};
         for (const CheckedJson& job : storedMember(json, "runs")) {
             const std::string benchmark = storedText(job, "benchmark");
             submitted.work.jobs.push_back({{benchmark, storedSettings(job, "options")}, storedText(job, "file")});
@@ -38,7 +46,7 @@ SubmittedJob readSubmittedJob(const std::string& path)
     });
     const auto& ab = submitted.work.ab;
     const bool validPairs =
-        !ab || (submitted.work.jobs.size() == 2 && ab->leastPairs <= std::ssize(submitted.commands) &&
+        !ab || (submitted.work.jobs.size() >= 2 * ab->benchmarks && ab->leastPairs <= std::ssize(submitted.commands) &&
                 ab->leastPairs >= (ab->isSequential() ? 1 : 0));
     if (submitted.work.jobs.empty() || !validPairs || submitted.batch.id.empty() || submitted.file() != path)
         throw InputError("{} does not describe the batch job that it is named after. Move it away.", path);
@@ -104,7 +112,12 @@ void saveSubmittedJob(const SubmittedJob& submitted)
     if (const auto& ab = submitted.work.ab)
         json["ab"] = {{"least_effect", ab->compare.leastEffect},
                       {"budget_s", ab->budgetSeconds},
-                      {"least_pairs", ab->leastPairs}};
+                      {"least_pairs", ab->leastPairs},
+                      {"benchmarks", ab->benchmarks}};
+    if (const auto& ab = submitted.work.ab; ab && ab->tolerances)
+        json["ab"]["tolerances"] = ab->tolerances->byName;
+    if (const auto& accept = submitted.work.acceptance)
+        json["accept"] = {{"options", accept->options.values}, {"limits", accept->limitsText}};
     writeStored(submitted.file(), json);
 }
 

@@ -28,6 +28,9 @@ struct PairMap {
     Bytes bandwidthBytes = 0;
     std::vector<PairReading> readings; ///< In the order taken. A pair that was measured again is here twice.
 
+    /// What a limit or a tolerance calls it.
+    static constexpr std::string_view benchmark = "pairs";
+
     // See KindOfData.
     static constexpr std::string_view noun = "map of pairs";
     static constexpr std::string_view declarationRecord = "pair-map";

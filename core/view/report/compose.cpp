@@ -1,6 +1,8 @@
 #include "core/view/report/compose.h"
 
+#include "core/base/dates.h"
 #include "core/base/error.h"
+#include "core/view/accept/acceptancetext.h"
 #include "core/view/report/mask.h"
 
 #include <fmt/chrono.h>
@@ -12,14 +14,6 @@ namespace mpilens
 {
 namespace
 {
-
-std::tm localNow()
-{
-    const std::time_t now = std::time(nullptr);
-    std::tm local{};
-    localtime_r(&now, &local);
-    return local;
-}
 
 bool isLeftOut(const Entry& entry)
 {
@@ -61,6 +55,22 @@ std::string librariesText(const Workspace& workspace)
 
 } // namespace
 
+ReportRequest acceptanceReportRequest(std::shared_ptr<const Acceptance> acceptance, std::vector<Run> runs,
+                                      const std::string& title)
+{
+    ReportRequest request{.title = title.empty() ? "MPI acceptance test" : title, .acceptance = std::move(acceptance)};
+    Workspace& workspace = request.workspace;
+    // As one group, the runs are not compared with each other.
+    for (Run& run : runs)
+        if (run.hasResults())
+            workspace.find(workspace.add(analyseRun(std::move(run))))->group = "tested";
+    workspace.showAll();
+    auto shown = workspace.shownKeys();
+    shown.resize(std::min(shown.size(), maxReportedSeries));
+    workspace.showOnly(shown);
+    return request;
+}
+
 ReportDocument composeReport(ReportRequest request, Medium medium)
 {
     Workspace& workspace = request.workspace;
@@ -68,7 +78,7 @@ ReportDocument composeReport(ReportRequest request, Medium medium)
         workspace.baseline && std::ranges::count(workspace.shownKeys(), *workspace.baseline) == 0;
     if (losesBaseline)
         workspace.baseline.reset();
-    if (std::ranges::all_of(workspace.entries, isLeftOut) && !request.schedule.shown)
+    if (std::ranges::all_of(workspace.entries, isLeftOut) && !request.schedule.shown && !request.acceptance)
         throw InputError("there is nothing to report: no run is ticked, and no schedule is open.");
     if (workspace.shownKeys().size() > maxReportedSeries)
         throw InputError(
@@ -80,13 +90,18 @@ ReportDocument composeReport(ReportRequest request, Medium medium)
 
     ReportDocument body{medium, request.title.empty() ? "MPI performance report" : request.title};
     ReportDocument top{medium};
-    top.addHeading(1, body.title);
-    top.addText(fmt::format("Made by mpilens {} on {:%F}.{}", MPILENS_VERSION, localNow(),
-                            request.masks ? " This report is masked: names are replaced with aliases such as host1 and "
-                                            "name2, and logs, notes, messages and other free text are left out."
-                                          : ""),
-                "muted");
-    top.addHeading(2, "Summary");
+    body.addHeading(1, body.title);
+    body.addText(fmt::format("Made by mpilens {} on {}.{}", MPILENS_VERSION, isoDay(std::time(nullptr)),
+                             request.masks
+                                 ? " This report is masked: names are replaced with aliases such as host1 and "
+                                   "name2, and logs, notes, messages and other free text are left out."
+                                 : ""),
+                 "muted");
+    if (request.acceptance)
+        addAcceptanceSections(body, *request.acceptance);
+    const std::size_t summaryPlace = body.html.size();
+    if (!request.acceptance || !workspace.entries.empty())
+        top.addHeading(2, request.acceptance ? "What was measured" : "Summary");
     top.addText(losesBaseline ? "The chosen baseline is not ticked, so nothing is compared with it." : "", "muted");
     top.addText(librariesText(request.workspace));
     addBenchmarkSections(body, request.workspace, top);
@@ -94,7 +109,7 @@ ReportDocument composeReport(ReportRequest request, Medium medium)
         addScheduleSection(body, request.schedule, top);
     std::erase_if(workspace.entries, isLeftOut);
     addRunSections(body, request.workspace, top);
-    body.html.insert(0, top.html);
+    body.html.insert(summaryPlace, top.html);
     return body;
 }
 

@@ -184,7 +184,8 @@ void maskPoint(Point& point, Aliases& aliases)
 void maskSeries(Series& series, Aliases& aliases)
 {
     auto& [name, benchmark, ranks, settings, traits, transfers, columns, points, steps, repeats, launch, guessedUnit,
-           gaps] = series;
+           gaps, origin] = series;
+    origin = {};
 
     for (std::string* text : {&name, &repeats, &benchmark, &guessedUnit})
         *text = aliases.words(*text);
@@ -203,7 +204,8 @@ void forEachText(DataSet& data, const TextVisitor& visit)
 void maskRun(Run& run, Aliases& aliases)
 {
     auto& [source, tool, command, series, unselected, launches, plannedLaunches, dataRows, log, warnings, dataSets,
-           losses, failure, corruption, setup] = run;
+           losses, failure, corruption, setup, origin] = run;
+    origin = {};
     setup = setupOf(run);
     command = maskedCommand(run, aliases);
     source = maskedPath(source, aliases);

@@ -1,6 +1,7 @@
 // What a report is about.
 #pragma once
 
+#include "core/view/accept/acceptance.h"
 #include "core/view/explore/workspace.h"
 #include "core/view/schedule/viewstate.h"
 
@@ -11,7 +12,8 @@ struct ReportRequest {
     std::string title;   ///< Empty for the usual one.
     Workspace workspace; ///< Its shown series, and its maps of pairs.
     schedule::ScheduleViewState schedule;
-    bool masks = false; ///< Names are replaced, and free text is left out.
+    bool masks = false;                           ///< Names are replaced, and free text is left out.
+    std::shared_ptr<const Acceptance> acceptance; ///< If set, it comes first. It cannot be masked.
 
     /// The files of its runs, ticked or not, and of its schedule.
     std::vector<std::string> files() const
@@ -22,5 +24,9 @@ struct ReportRequest {
         return paths;
     }
 };
+
+/// The answer, followed by the runs that were judged.
+ReportRequest acceptanceReportRequest(std::shared_ptr<const Acceptance> acceptance, std::vector<Run> runs,
+                                      const std::string& title);
 
 } // namespace mpilens

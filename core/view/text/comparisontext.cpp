@@ -1,6 +1,7 @@
 #include "core/view/text/comparisontext.h"
 
 #include "core/base/text.h"
+#include "core/view/text/pairmaptext.h"
 
 #include <fmt/format.h>
 
@@ -177,9 +178,14 @@ std::string describe(const SeriesComparison& series, const CompareOptions& optio
 
 std::string describe(const Comparison& comparison)
 {
-    const std::string unjudged = notJudged(comparison.allUnjudged());
+    const std::string maps = comparison.maps ? describe(*comparison.maps) : "";
+    if (comparison.series.empty())
+        return maps + notJudged(comparison.allUnjudged());
+    const std::string rest =
+        (comparison.maps ? fmt::format(" The maps of pairs: {}. {}", nameOf(comparison.maps->verdict), maps) : "") +
+        notJudged(comparison.allUnjudged());
     if (const SeriesComparison& only = comparison.series.front(); comparison.series.size() == 1)
-        return reasonsForVerdict(only, comparison.options) + unevenSizesNote(only) + unjudged;
+        return reasonsForVerdict(only, comparison.options) + unevenSizesNote(only) + rest;
     constexpr std::size_t mostNamed = 4;
     std::vector<std::string> counts;
     for (const Verdict verdict :
@@ -204,7 +210,7 @@ std::string describe(const Comparison& comparison)
     });
     if (most.tooFewLaunches)
         text += fmt::format(" In '{}': {}", most.newName, reasonsForVerdict(most, comparison.options));
-    return text + unjudged;
+    return text + rest;
 }
 
 TextTable comparisonTable(const SeriesComparison& series)

@@ -4,6 +4,7 @@
 #include "core/view/text/comparisontext.h"
 #include "core/view/text/findingtext.h"
 #include "core/view/text/fittext.h"
+#include "core/view/text/pairmaptext.h"
 
 #include <fmt/format.h>
 
@@ -15,21 +16,6 @@ namespace
 {
 
 constexpr std::size_t paragraphWidth = 100;
-
-/// `lead` begins the first line, and the others are indented as far.
-std::string paragraph(const std::string& lead, std::string_view text)
-{
-    std::string lines;
-    std::string line = lead;
-    for (const auto& word : split(text, ' ')) {
-        if (line.size() > lead.size() && line.size() + word.size() >= paragraphWidth) {
-            lines += line + '\n';
-            line.assign(lead.size(), ' ');
-        }
-        line += (line.size() > lead.size() ? " " : "") + word;
-    }
-    return printable(lines + line + '\n');
-}
 
 std::string groupText(const FindingGroup& group, bool nameSeries, bool listAll)
 {
@@ -64,6 +50,20 @@ std::string groupText(const FindingGroup& group, bool nameSeries, bool listAll)
 }
 
 } // namespace
+
+std::string paragraph(const std::string& lead, std::string_view text)
+{
+    std::string lines;
+    std::string line = lead;
+    for (const auto& word : split(text, ' ')) {
+        if (line.size() > lead.size() && line.size() + word.size() >= paragraphWidth) {
+            lines += line + '\n';
+            line.assign(lead.size(), ' ');
+        }
+        line += (line.size() > lead.size() ? " " : "") + word;
+    }
+    return printable(lines + line + '\n');
+}
 
 std::string seriesHeading(const Series& series)
 {
@@ -166,6 +166,8 @@ std::string comparisonText(const Comparison& comparison)
             text += paragraph("  " + nameOf(series.verdict) + ": ", describe(series, comparison.options));
         text += '\n';
     }
+    if (comparison.maps)
+        text += "The map of pairs against the base's\n" + alignedTable(pairChangeTable(*comparison.maps), 2) + '\n';
     text += comparison.differences.empty() ? "Nothing recorded differs in the environments or options.\n"
                                            : alignedTable(differenceTable(comparison), 3);
     return printable(text + "\nVerdict: " + nameOf(comparison.verdict) + '\n' + paragraph("  ", describe(comparison)));

@@ -18,6 +18,9 @@ struct Models {
     std::vector<Scaling> scalings;
 };
 
+/// `lead` begins the first line, and the others are indented as far.
+std::string paragraph(const std::string& lead, std::string_view text);
+
 /// Each gives whole lines, with control characters replaced.
 std::string seriesHeading(const Series& series);
 std::string fitText(const Curve& curve, const Fit& fit);

@@ -1,4 +1,4 @@
-#include "app/commands/fileranksoption.h"
+#include "core/formats/fileranksoption.h"
 
 #include "core/base/error.h"
 #include "core/base/text.h"

@@ -1,9 +1,9 @@
-#include "app/commands/inputs.h"
+#include "core/formats/inputs.h"
 
-#include "app/commands/fileranksoption.h"
 #include "core/analysis/compare.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/formats/fileranksoption.h"
 #include "core/formats/lines.h"
 #include "core/formats/open.h"
 #include "core/result/selection.h"
@@ -50,40 +50,54 @@ std::string namePatternOf(const std::filesystem::path& path)
     return name;
 }
 
+/// Stands for a file that should hold results, and has none that can be read.
+Run lostRun(const std::string& path, const std::string& failure)
+{
+    Run run{.source = path, .failure = failure};
+    if (failure.empty())
+        run.losses = {"it should hold results, and none can be read"};
+    return run;
+}
+
 /// Reads the folder's result files, and lists the other files. Returns a run without series for each launch that it has
 /// lost.
-std::vector<Run> openFolder(const std::string& folder, const ReadOptions& options, std::vector<Run>& runs)
+std::vector<Run> openFolder(const std::string& folder, const ReadOptions& options, const Warn& warn,
+                            const std::function<void(Run)>& take)
 {
     namespace fs = std::filesystem;
     std::vector<Run> lost;
-    const auto lose = [&](const std::string& path, const std::string& failure) {
-        lost.push_back({.source = path, .failure = failure});
-        if (failure.empty())
-            lost.back().losses = {"it should hold results, and none can be read"};
-    };
     std::set<std::string> patterns;
     std::set<fs::path> extensions;
     std::vector<fs::path> skipped;
     for (const auto& path : filesIn(folder)) {
+        throwIfCancelled();
+        std::optional<Run> run;
         try {
-            runs.push_back(openRun(path, options));
+            run = openRun(path, options);
             patterns.insert(namePatternOf(path));
             extensions.insert(fs::path(path).extension());
         } catch (const InputError& error) {
-            fmt::print(stderr, "mpilens: skipped {}\n", printable(error.what()));
+            warn(fmt::format("skipped {}", error.what()));
             if (const auto* unreadable = dynamic_cast<const UnreadableResult*>(&error))
-                lose(path, unreadable->failure);
+                lost.push_back(lostRun(path, unreadable->failure));
             else
                 skipped.emplace_back(path);
         }
+        if (run)
+            take(std::move(*run));
     }
-    if (patterns.empty())
+    if (patterns.empty() && lost.empty())
         throw InputError("{}: this folder holds no result file.", folder);
+    if (patterns.empty()) {
+        UnreadableResult error("{}: this folder holds no result file.", folder);
+        error.failure = lost.front().failure;
+        throw UnreadableResult(error);
+    }
     // A file that holds no result may be the output of a launch that failed.
     for (const fs::path& path : skipped)
         if (std::error_code ignored; patterns.contains(namePatternOf(path)) ||
                                      (extensions.contains(path.extension()) && fs::is_empty(path, ignored)))
-            lose(path, "");
+            lost.push_back(lostRun(path, ""));
     return lost;
 }
 
@@ -97,27 +111,6 @@ bool holdsAsWords(const std::string& name, const std::string& text)
         if (!isInsideWord(at) && !isInsideWord(at + text.size()))
             return true;
     return false;
-}
-
-/// A whole name selects only that series, although it may be part of others' names. With `prefersWords`, so do whole
-/// words: "=4096" is then no part of "=40960".
-std::set<const Series*> seriesMatching(std::span<const Series* const> all, const std::string& text, bool prefersWords)
-{
-    const std::string lower = lowerCase(text);
-    const std::function<bool(const Series&)> tests[] = {
-        [&](const Series& series) { return series.name == text; },
-        [&](const Series& series) {
-            return prefersWords && (series.benchmark == lower || holdsAsWords(lowerCase(series.name), lower));
-        },
-        [&](const Series& series) {
-            return series.benchmark == lower || lowerCase(series.name).find(lower) != std::string::npos;
-        }};
-    std::set<const Series*> found;
-    for (const auto& matches : tests)
-        if (found.empty())
-            std::ranges::copy_if(all, std::inserter(found, found.end()),
-                                 [&](const Series* one) { return matches(*one); });
-    return found;
 }
 
 void selectSeries(std::vector<Run>& runs, const std::string& option, const std::vector<std::string>& wanted)
@@ -163,22 +156,10 @@ bool mayHaveLost(const Run& run, const std::set<std::string>& benchmarks)
            (own.empty() || std::ranges::any_of(own, [&](const auto& name) { return benchmarks.contains(name); }));
 }
 
-std::vector<Run> openAll(std::span<const std::string> paths, const Settings& settings, bool keepsLost)
+std::vector<Run> openAll(std::span<const std::string> paths, const Settings& settings, LostRuns lost, const Warn& warn)
 {
-    if (paths.empty())
-        throw InputError("no file was named. Give at least one result file, or - for standard input.");
-    const ReadOptions options = readOptionsFrom(settings);
     std::vector<Run> runs;
-    for (const auto& path : paths) {
-        const std::size_t first = runs.size();
-        if (std::error_code ignored; path == "-" || !std::filesystem::is_directory(path, ignored))
-            runs.push_back(openRun(path, options));
-        else if (auto lost = openFolder(path, options, runs); keepsLost)
-            std::ranges::move(lost, std::back_inserter(runs));
-        for (const Run& run : std::span(runs).subspan(first))
-            for (const auto& warning : run.warnings)
-                fmt::print(stderr, "mpilens: {}: {}\n", printable(run.source), printable(warning));
-    }
+    forEachInput(paths, settings, lost, warn, [&](Run run) { runs.push_back(std::move(run)); });
     return runs;
 }
 
@@ -190,17 +171,70 @@ std::vector<Run*> addressesOf(std::vector<Run>& runs)
 void selectSide(std::vector<Run>& runs, const Settings& settings, const std::string& side)
 {
     const std::string option = settings.has(side + "-series") ? side + "-series" : "series";
-    if (!settings.has(option))
+    if (!settings.has(option) || runs.empty())
         return;
     selectSeries(runs, option, settings.list(option));
     std::set<std::string> benchmarks;
     for (const Run& run : runs)
         for (const Series& series : run.series)
             benchmarks.insert(series.benchmark);
-    std::erase_if(runs, [&](const Run& run) { return run.series.empty() && !mayHaveLost(run, benchmarks); });
+    std::erase_if(runs, [&](const Run& run) {
+        return run.series.empty() && run.dataSets.empty() && !mayHaveLost(run, benchmarks);
+    });
 }
 
 } // namespace
+
+std::set<const Series*> seriesMatching(std::span<const Series* const> all, const std::string& text, bool prefersWords)
+{
+    const std::string lower = lowerCase(text);
+    const std::function<bool(const Series&)> tests[] = {
+        [&](const Series& series) { return series.name == text; },
+        [&](const Series& series) {
+            return prefersWords && (series.benchmark == lower || holdsAsWords(lowerCase(series.name), lower));
+        },
+        [&](const Series& series) {
+            return series.benchmark == lower || lowerCase(series.name).find(lower) != std::string::npos;
+        }};
+    std::set<const Series*> found;
+    for (const auto& matches : tests)
+        if (found.empty())
+            std::ranges::copy_if(all, std::inserter(found, found.end()),
+                                 [&](const Series* one) { return matches(*one); });
+    return found;
+}
+
+void printWarning(const std::string& warning)
+{
+    fmt::print(stderr, "mpilens: {}\n", printable(warning));
+}
+
+void forEachInput(std::span<const std::string> paths, const Settings& settings, LostRuns lost, const Warn& warn,
+                  const std::function<void(Run)>& take)
+{
+    if (paths.empty())
+        throw InputError("no file was named. Give at least one result file, or - for standard input.");
+    const ReadOptions options = readOptionsFrom(settings);
+    const auto warnAndTake = [&](Run run) {
+        for (const auto& warning : run.warnings)
+            warn(fmt::format("{}: {}", run.source, warning));
+        take(std::move(run));
+    };
+    for (const auto& path : paths) {
+        throwIfCancelled();
+        try {
+            if (std::error_code ignored; path == "-" || !std::filesystem::is_directory(path, ignored))
+                warnAndTake(openRun(path, options));
+            else if (auto runs = openFolder(path, options, warn, warnAndTake); lost != LostRuns::LeftOut)
+                std::ranges::for_each(runs, take);
+        } catch (const UnreadableResult& error) {
+            if (lost != LostRuns::Kept)
+                throw;
+            warn(error.what());
+            take(lostRun(path, error.failure));
+        }
+    }
+}
 
 std::vector<Option> withInputOptions(std::vector<Option> options)
 {
@@ -242,7 +276,7 @@ std::vector<Option> withInputOptions(std::vector<Option> options)
 
 std::vector<Run> openInputs(std::span<const std::string> paths, const Settings& settings)
 {
-    auto runs = openAll(paths, settings, false);
+    auto runs = openAll(paths, settings, LostRuns::LeftOut, printWarning);
     applyFileRanks(addressesOf(runs), settings);
     if (settings.has("series")) {
         selectSeries(runs, "series", settings.list("series"));
@@ -251,22 +285,20 @@ std::vector<Run> openInputs(std::span<const std::string> paths, const Settings& 
     return runs;
 }
 
-OpenedSides openSides(std::span<const std::string> newPaths, const Settings& settings)
+OpenedSides openSides(std::span<const std::string> basePaths, std::span<const std::string> newPaths,
+                      const Settings& settings, LostRuns lost, const Warn& warn)
 {
-    OpenedSides sides{openAll(settings.list("base"), settings, true), openAll(newPaths, settings, true)};
+    OpenedSides sides;
+    if (!basePaths.empty())
+        sides.base = openAll(basePaths, settings, lost, warn);
+    if (!newPaths.empty())
+        sides.changed = openAll(newPaths, settings, lost, warn);
     auto all = addressesOf(sides.base);
     std::ranges::copy(addressesOf(sides.changed), std::back_inserter(all));
     applyFileRanks(all, settings);
     selectSide(sides.base, settings, "base");
     selectSide(sides.changed, settings, "new");
     return sides;
-}
-
-std::vector<Run> openBase(const Settings& settings)
-{
-    auto runs = openAll(settings.list("base"), settings, true);
-    selectSide(runs, settings, "base");
-    return runs;
 }
 
 } // namespace mpilens

@@ -1,0 +1,118 @@
+#include "app/commands/accept.h"
+
+#include "app/commands/analysisjson.h"
+#include "app/commands/command.h"
+#include "app/commands/measuring.h"
+#include "app/commands/report.h"
+#include "core/formats/limitsfile.h"
+#include "core/formats/outputcheck.h"
+#include "core/formats/writefile.h"
+#include "core/launch/acceptancetest.h"
+#include "core/view/accept/acceptancetext.h"
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+int answer(AcceptanceCase judged, const Settings& options)
+{
+    const auto acceptance = std::make_shared<const Acceptance>(judgeAcceptance(judged));
+    fmt::print("{}", options.has("json") ? acceptanceJson(*acceptance) : acceptanceText(*acceptance));
+    std::fflush(stdout);
+    if (options.has("junit"))
+        writeFile(options.text("junit"), junitText(*acceptance));
+    if (options.has("output"))
+        saveReport(acceptanceReportRequest(acceptance, std::move(judged.runs), options.text("title")),
+                   options.text("output"));
+    return acceptance->result == CheckResult::Pass ? Done : Failed;
+}
+
+int runAccept(const Arguments& arguments)
+{
+    const Settings& options = arguments.userOptions;
+    if (options.has("output")) {
+        requireGui("a report");
+        mediumFor(options.text("output"));
+    } else if (options.has("title")) {
+        throw InputError("--title is for a report. Add -o report.html, or leave it out.");
+    }
+    const AcceptRequest request = acceptRequestFrom(options, arguments.operands);
+    AcceptanceCase judged = openAcceptanceCase(request, arguments.operands, printWarning);
+    if (!arguments.operands.empty())
+        return answer(std::move(judged), options);
+
+    const Work work = acceptanceWork(request, judged);
+    if (!work.ab && judged.reference.empty() && judged.limits.limits.empty() && work.jobs.size() > 1)
+        printWarning("without --reference, --limits or --base, this can find a crash or a slow node, but cannot pass.");
+    const WorkResult result = measure(work, options.has("detach"));
+    if (result.detached)
+        return result.stopped ? Failed : Done;
+    addMeasured(judged, work, result);
+    return answer(std::move(judged), options);
+}
+
+int writeLimits(const Arguments& arguments)
+{
+    const Settings& options = arguments.userOptions;
+    const double tolerance = shareFrom("--tolerance", options.text("tolerance"));
+    requireOutputIsNoInput(options.text("output"), arguments.operands);
+    if (arguments.operands.empty())
+        throw InputError("no file was named. Give the results of good runs, such as those of 'mpilens survey'.");
+    const auto good = openSides({}, arguments.operands, options).changed;
+    const auto limits = deriveLimits(good, tolerance);
+    if (std::ranges::any_of(limits, [](const DerivedLimit& one) { return one.launches < leastLaunches; }))
+        printWarning(fmt::format("fewer than {} launches cannot show how much launches vary, so some limits have only "
+                                 "the tolerance as room.",
+                                 leastLaunches));
+    const std::string text = limitsText(limits, tolerance, counted(good.size(), "good run", "good runs"));
+    if (options.has("output"))
+        writeFile(options.text("output"), text);
+    else
+        fmt::print("{}", text);
+    return Done;
+}
+
+} // namespace
+
+int concludeAcceptance(const Work& work, const WorkResult& result, bool asJson)
+{
+    Settings options = work.acceptance->options;
+    if (asJson)
+        options.set("json", "true");
+    AcceptanceCase judged = openAcceptanceCase(*work.acceptance, {}, printWarning);
+    addMeasured(judged, work, result);
+    return answer(std::move(judged), options);
+}
+
+Command acceptCommand()
+{
+    const std::string summary = "Measure a machine or read its results, and answer PASS, FAIL or UNDECIDED";
+    return {"accept", summary, [summary](std::span<const std::string> words) {
+                auto options = acceptanceOptions();
+                std::ranges::copy(acceptanceMeasuringOptions(), std::back_inserter(options));
+                // In "accept new/* --reference old/*", the files to judge are all named before the reference.
+                if (!words.empty() && !words.front().starts_with('-'))
+                    std::ranges::find(options, "reference", &Option::name)->arity = Arity::Many;
+                return makeCommand("accept", summary, "[FILE...]", withInputOptions(options), runAccept).run(words);
+            }};
+}
+
+Command limitsCommand()
+{
+    return makeCommand(
+        "limits", "Write a file of limits for 'mpilens accept' from good runs", "FILE",
+        withInputOptions({{.name = "output",
+                           .help = "Write to this file, not to standard output.",
+                           .letter = 'o',
+                           .placeholder = "FILE"},
+                          {.name = "tolerance",
+                           .defaultValue = "10%",
+                           .help = "The least room that a limit leaves. It leaves more where the launches vary more.",
+                           .placeholder = "PERCENT%"}}),
+        writeLimits);
+}
+
+} // namespace mpilens

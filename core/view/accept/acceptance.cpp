@@ -1,0 +1,173 @@
+#include "core/view/accept/acceptance.h"
+
+#include "core/base/dates.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace mpilens
+{
+namespace
+{
+
+std::string someOf(const std::set<std::string>& all, std::string_view separator)
+{
+    constexpr std::size_t mostNamed = 6;
+    std::vector<std::string> named(all.upper_bound(""), all.end());
+    const std::size_t more = named.size() - std::min(named.size(), mostNamed);
+    named.resize(named.size() - more);
+    return joined(named, separator) + (more > 0 ? fmt::format(" and {} more", more) : "");
+}
+
+MachineSummary machineOf(std::span<const Run> runs)
+{
+    std::set<std::string> names;
+    std::set<std::string> hosts;
+    std::set<std::string> processors;
+    std::set<std::string> libraries;
+    std::set<std::string> transports;
+    std::set<std::string> tools;
+    std::set<std::time_t> times;
+    bool fromFileTimes = false;
+    for (const Run& run : runs) {
+        const Origin origin = originOf(run);
+        tools.insert(run.tool);
+        libraries.insert(origin.mpi);
+        hosts.insert(run.launches.empty() ? origin.hosts : "");
+        if (const auto time = parseDate(origin.date))
+            times.insert(*time);
+        fromFileTimes |= origin.dateSource == DateSource::ModificationTime;
+        for (const Launch& launch : run.launches) {
+            for (const Host& host : launch.environment.hosts)
+                names.insert(host.name);
+            processors.insert(launch.environment.processor);
+            libraries.insert(launch.environment.mpiName());
+            transports.insert(launch.environment.transportText());
+        }
+    }
+    hosts.insert(formatHostList(std::vector(names.begin(), names.end())));
+    std::string dates = times.empty() ? "" : formatDay(*times.begin(), true);
+    if (!times.empty() && isoDay(*times.begin()) != isoDay(*times.rbegin()))
+        dates += " to " + formatDay(*times.rbegin(), true);
+    return {someOf(hosts, "; "),
+            someOf(processors, "; "),
+            someOf(libraries, "; "),
+            someOf(transports, "; "),
+            dates + (fromFileTimes ? " (by the files' modification times)" : ""),
+            someOf(tools, "; ")};
+}
+
+bool holdsBenchmark(const Run& run, const std::string& benchmark)
+{
+    return (benchmark == PairMap::benchmark && !run.all<PairMap>().empty()) ||
+           std::ranges::any_of(run.series,
+                               [&](const Series& one) { return one.benchmark == benchmark && !one.points.empty(); });
+}
+
+/// A run that crashed or delivered wrong data fails. One that merely lacks something leaves the answer open.
+Check checkCompleteness(const AcceptanceCase& judged)
+{
+    std::vector<std::string> faults;
+    if (!judged.interruption.empty())
+        faults.push_back("The measuring ended early: " + judged.interruption);
+    for (const bool failed : {true, false}) {
+        for (const Run& run : judged.runs) {
+            if (hasFailed(run) != failed)
+                continue;
+            const auto own = faultsOf(run);
+            faults.insert(faults.end(), own.begin(), own.end());
+            if (own.empty() && !run.hasResults())
+                faults.push_back(run.source + " holds no results.");
+        }
+    }
+    auto missing = judged.required;
+    std::erase_if(missing, [&](const std::string& benchmark) {
+        return std::ranges::any_of(judged.runs, [&](const Run& run) { return holdsBenchmark(run, benchmark); });
+    });
+    if (!missing.empty())
+        faults.push_back(fmt::format("There are no results of {}.", joined(missing, ", ")));
+
+    Check check{"complete results", faults.empty() ? CheckResult::Pass : CheckResult::Undecided,
+                firstSentences(faults)};
+    if (std::ranges::any_of(judged.runs, hasFailed))
+        check.result = CheckResult::Fail;
+    if (faults.empty())
+        check.message = fmt::format("No sign of a crash, of wrong data or of lost results in {}.",
+                                    counted(judged.runs.size(), "run", "runs"));
+    return check;
+}
+
+std::string standardsOf(const AcceptanceCase& judged)
+{
+    std::vector<std::string> standards;
+    const std::string allowed =
+        fmt::format("up to {:g}% slower is allowed{}", 100 * judged.limits.tolerances.usual,
+                    judged.limits.tolerances.byName.empty() ? "" : ", unless a benchmark has its own tolerance");
+    if (judged.paired)
+        standards.push_back(fmt::format("the base configuration, in paired launches ({})", allowed));
+    else if (!judged.reference.empty())
+        standards.push_back(
+            fmt::format("a reference of {} ({})", counted(judged.reference.size(), "file", "files"), allowed));
+    if (!judged.limits.limits.empty())
+        standards.push_back(
+            fmt::format("{} in {}", counted(judged.limits.limits.size(), "limit", "limits"), judged.limits.source));
+    return standards.empty() ? "" : fmt::format("Held against {}.", joined(standards, " and "));
+}
+
+/// Curves must be held against something. Limits need not name them all, since their author chose what counts.
+void checkThatSomethingCounts(const AcceptanceCase& judged, Acceptance& acceptance)
+{
+    std::set<std::string> unchecked;
+    for (const Run& run : judged.reference.empty() && !judged.paired ? std::span(judged.runs) : std::span<const Run>())
+        for (const Series& series : run.series)
+            if (std::ranges::none_of(judged.limits.limits, [&](const Limit& limit) { return limit.names(series); }))
+                unchecked.insert(pooledName(series));
+    if (judged.limits.limits.empty() && (!unchecked.empty() || acceptance.checks.empty()) && judged.reference.empty() &&
+        !judged.paired)
+        acceptance.checks.push_back(
+            {"something to compare with", CheckResult::Undecided,
+             fmt::format("There is nothing to hold {} against. Give --reference, --limits, or --base and --new.",
+                         unchecked.empty() ? "these results" : someOf(unchecked, ", "))});
+    else if (acceptance.checks.empty())
+        acceptance.checks.push_back(
+            {"something to compare with", CheckResult::Undecided, "Nothing could be compared."});
+    else if (!unchecked.empty())
+        acceptance.notes.push_back(
+            fmt::format("No limit names {}, so their speed was not checked.", someOf(unchecked, ", ")));
+}
+
+} // namespace
+
+std::string firstSentences(std::span<const std::string> sentences)
+{
+    constexpr std::size_t mostNamed = 8;
+    return joined(sentences.first(std::min(sentences.size(), mostNamed)), " ") +
+           (sentences.size() > mostNamed ? fmt::format(" There are {} more.", sentences.size() - mostNamed) : "");
+}
+
+Acceptance judgeAcceptance(const AcceptanceCase& judged)
+{
+    Acceptance acceptance{.standards = standardsOf(judged),
+                          .machine = machineOf(judged.runs),
+                          .paired = judged.paired,
+                          .notes = judged.notes};
+    if (!judged.reference.empty()) {
+        acceptance.reference = machineOf(judged.reference);
+        checkAgainstReference(judged, acceptance);
+    }
+    checkLimits(judged, acceptance);
+    checkPairMaps(judged, acceptance);
+    checkThatSomethingCounts(judged, acceptance);
+    acceptance.checks.insert(acceptance.checks.begin(), checkCompleteness(judged));
+
+    std::map<std::string, int> uses;
+    for (Check& check : acceptance.checks)
+        if (const int use = ++uses[check.name]; use > 1)
+            check.name += fmt::format(" ({})", use);
+    std::ranges::stable_sort(acceptance.checks, std::greater(), &Check::result);
+    acceptance.result = acceptance.checks.front().result;
+    return acceptance;
+}
+
+} // namespace mpilens
