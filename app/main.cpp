@@ -35,6 +35,7 @@ std::vector<Command> commands()
         fitCommand(),
         compareCommand(),
         limitsCommand(),
+        trendCommand(),
         diagnoseCommand(),
         scheduleCommand(),
 

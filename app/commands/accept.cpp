@@ -62,12 +62,7 @@ int writeLimits(const Arguments& arguments)
     if (arguments.operands.empty())
         throw InputError("no file was named. Give the results of good runs, such as those of 'mpilens survey'.");
     const auto good = openSides({}, arguments.operands, options).changed;
-    const auto limits = deriveLimits(good, tolerance);
-    if (std::ranges::any_of(limits, [](const DerivedLimit& one) { return one.launches < leastLaunches; }))
-        printWarning(fmt::format("fewer than {} launches cannot show how much launches vary, so some limits have only "
-                                 "the tolerance as room.",
-                                 leastLaunches));
-    const std::string text = limitsText(limits, tolerance, counted(good.size(), "good run", "good runs"));
+    const std::string text = limitsTextFrom(good, tolerance, printWarning);
     if (options.has("output"))
         writeFile(options.text("output"), text);
     else
@@ -91,12 +86,11 @@ Command acceptCommand()
 {
     const std::string summary = "Measure a machine or read its results, and answer PASS, FAIL or UNDECIDED";
     return {"accept", summary, [summary](std::span<const std::string> words) {
-                auto options = acceptanceOptions();
-                std::ranges::copy(acceptanceMeasuringOptions(), std::back_inserter(options));
+                auto options = acceptCommandOptions();
                 // In "accept new/* --reference old/*", the files to judge are all named before the reference.
                 if (!words.empty() && !words.front().starts_with('-'))
                     std::ranges::find(options, "reference", &Option::name)->arity = Arity::Many;
-                return makeCommand("accept", summary, "[FILE...]", withInputOptions(options), runAccept).run(words);
+                return makeCommand("accept", summary, "[FILE...]", options, runAccept).run(words);
             }};
 }
 

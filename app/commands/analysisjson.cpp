@@ -9,6 +9,8 @@
 #include "core/view/text/fittext.h"
 #include "core/view/text/pairmaptext.h"
 
+#include "core/base/dates.h"
+#include "core/view/trend/trendtext.h"
 #include <nlohmann/json.hpp>
 
 namespace mpilens
@@ -202,7 +204,77 @@ Document checkJson(const Check& check)
     return json;
 }
 
+/// The file and the date of a night.
+void putNight(Document& json, const char* fileKey, const SeriesTrend& trend, std::size_t index)
+{
+    const Night& night = trend.nights[index];
+    const bool dated = trend.spacing != Spacing::UndatedRuns;
+    json[fileKey] = night.runs.front().file;
+    json["date"] = dated ? Document(isoDay(night.date)) : Document();
+    json["date_source"] = dated ? Document(dateSourceNames[static_cast<std::size_t>(night.dateSource)]) : Document();
+}
+
+void putShift(Document& json, const SeriesTrend& trend, const Shift& shift)
+{
+    const auto sizeAt = [&](std::size_t index) {
+        return trend.series.hasSizes() ? Document(trend.sizes[index]) : Document();
+    };
+    json["ratio"] = shift.ratio;
+    json["from_bytes"] = sizeAt(shift.fromSize);
+    json["to_bytes"] = sizeAt(shift.toSize);
+    json["worst_ratio"] = shift.worstRatio;
+    json["worst_bytes"] = sizeAt(shift.worstSize);
+}
+
+Document changeJson(const SeriesTrend& trend, const LastingChange& change)
+{
+    Document json;
+    putNight(json, "first_file", trend, change.step.night);
+    putShift(json, trend, change.shift);
+    json["gradual"] = change.step.gradual;
+    json["earliest_file"] = trend.nights[change.step.earliest].runs.front().file;
+    json["latest_file"] = trend.nights[change.step.latest].runs.front().file;
+    json["nights_before"] = change.step.night - change.begin;
+    json["nights_after"] = change.end - change.step.night;
+    json["differences"] = Document::array();
+    for (const Difference& difference : trend.differences.at(change.step.night))
+        json["differences"].push_back(
+            {{"label", difference.label}, {"before", difference.baseValue}, {"after", difference.newValue}});
+    json["message"] = describe(trend, change);
+    return json;
+}
+
+Document seriesTrendJson(const SeriesTrend& trend)
+{
+    Document json = {{"name", trend.name},
+                     {"benchmark", trend.series.benchmark},
+                     {"outcome", outcomeOf(trend)},
+                     {"detectable", numberOrNull(trend.found.detectable)}};
+    json["changes"] = transformed(trend.found.changes, [&](const auto& change) { return changeJson(trend, change); });
+    json["outliers"] = transformed(trend.found.outliers, [&](const OutlyingNight& outlier) {
+        Document one;
+        putNight(one, "file", trend, outlier.night);
+        putShift(one, trend, outlier.shift);
+        return one;
+    });
+    json["remarks"] = remarksOn(trend);
+    for (std::size_t night = 0; night < trend.nights.size(); ++night) {
+        Document one;
+        putNight(one, "file", trend, night);
+        one["runs"] = trend.nights[night].runs.size();
+        json["nights"].push_back(std::move(one));
+    }
+    return json;
+}
+
 } // namespace
+
+std::string trendJson(const Trend& trend)
+{
+    return documentText({{"least_effect", trend.leastEffect},
+                         {"series", transformed(trend.series, seriesTrendJson)},
+                         {"notes", trend.notes}});
+}
 
 std::string acceptanceJson(const Acceptance& acceptance)
 {

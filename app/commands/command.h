@@ -24,6 +24,7 @@ Command abCommand();
 Command surveyCommand();
 Command acceptCommand();
 Command limitsCommand();
+Command trendCommand();
 Command hostCommand();
 Command attachCommand();
 Command historyCommand();

@@ -1,7 +1,7 @@
 // mpilens history: the user's past runs.
-#include "core/launch/history.h"
 #include "app/commands/command.h"
 #include "core/base/text.h"
+#include "core/launch/historyindex.h"
 
 #include <fmt/format.h>
 
@@ -20,15 +20,18 @@ Command historyCommand()
                        [](const Arguments& arguments) {
                            TextTable table = {pastRunHeadings};
                            table.front().insert(table.front().begin() + pastRunTextColumns, "file");
-                           for (const auto& path : pastRunFiles()) {
-                               PastRun run = pastRunAt(path);
-                               if (run.cells.empty() || !run.matches(joined(arguments.operands, " ")))
+                           HistoryIndex index;
+                           for (const auto& path : index.files()) {
+                               if (!index.matches(path, joined(arguments.operands, " ")) ||
+                                   index.at(path).cells.empty())
                                    continue;
+                               PastRun run = index.at(path);
                                run.cells.insert(run.cells.begin() + pastRunTextColumns, path);
                                table.push_back(run.cells);
                                if (std::ssize(table) > arguments.userOptions.integer("most"))
                                    break;
                            }
+                           index.save();
                            if (table.size() == 1)
                                fmt::print(stderr, "mpilens: no past run matches.\n");
                            else

@@ -48,7 +48,9 @@ std::vector<Option> plotOptions()
          .help = "The logarithmic axes.",
          .choices = {"size", "time", "bandwidth", "none"},
          .arity = Arity::Sweep},
-        {.name = "ratio", .type = Flag, .help = "Add the ratio of each curve to the first."},
+        {.name = "ratio",
+         .type = Flag,
+         .help = "Add the ratio of each curve to the first, or draw that of two maps of pairs."},
         {.name = "ranks-at", .type = Size, .help = "Plot this size against the number of ranks.", .maximum = 0x1p40},
         {.name = "link-rate",
          .type = Number,
@@ -120,15 +122,23 @@ void drawDataSet(const std::vector<Run>& runs, const std::vector<DataSet>& dataS
     const DataSet& last = dataSets.back();
     if (settings.has("pingpong"))
         throw InputError("--pingpong is for a collective, and this is a {}. Leave it out.", nounOf(last));
+    const auto order = enumNamed<EndOrder>(endOrderNames, settings.has("sort") ? settings.text("sort") : "launched");
+    const PairMetric metric = viewFrom(settings, {}).bandwidth ? PairMetric::Bandwidth : PairMetric::Latency;
+    const auto hasMap = [](const Run& run) { return !run.all<PairMap>().empty(); };
+    if (settings.has("ratio") && runs.size() == 2 && std::ranges::all_of(runs, hasMap)) {
+        const auto compared = comparePairMaps(runs.front().all<PairMap>(), runs.back().all<PairMap>(),
+                                              CompareOptions().leastEffect, slowLinkFactor);
+        gui::saveFigure(settings.text("output"),
+                        std::make_shared<const HeatMap>(HeatMap::ofRatios(compared, metric, order)),
+                        settings.text("title"), pageFrom(settings));
+        return;
+    }
     if (runs.size() > 1)
-        throw InputError("a {} takes a figure of its own. Plot one file at a time.", nounOf(last));
+        throw InputError("a {} takes a figure of its own. Plot one file at a time{}.", nounOf(last),
+                         std::ranges::all_of(runs, hasMap) ? ", or two with --ratio" : "");
     if (dataSets.size() > 1)
         fmt::print(stderr, "mpilens: drawing the file's last {}, '{}'\n", nounOf(last), printable(nameOf(last)));
-    const auto order = enumNamed<EndOrder>(endOrderNames, settings.has("sort") ? settings.text("sort") : "launched");
-    const Picture picture =
-        viewOf(last)
-            ->pictures({{viewFrom(settings, {}).bandwidth ? PairMetric::Bandwidth : PairMetric::Latency}, order})
-            .front();
+    const Picture picture = viewOf(last)->pictures({{metric}, order}).front();
     gui::saveFigure(settings.text("output"), picture.content, settings.text("title"), pageFrom(settings));
 }
 

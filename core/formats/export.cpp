@@ -7,7 +7,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/dates.h"
 #include <algorithm>
+#include <fmt/ranges.h>
 
 namespace mpilens
 {
@@ -91,7 +93,7 @@ std::string dataSetRows(std::span<const ExportedRun> runs, ExportFormat format)
     if (first == runs.end())
         return {};
     const std::string& header = first->rowsByHeader.begin()->first;
-    std::string text = "file," + header + '\n';
+    std::string text = fmt::format("file,{},{}\n", header, fmt::join(originColumns, ","));
     for (const ExportedRun& exported : runs) {
         if (format != ExportFormat::Csv || !exported.series.empty() ||
             exported.rowsByHeader.size() > exported.rowsByHeader.count(header))
@@ -107,7 +109,8 @@ std::string dataSetRows(std::span<const ExportedRun> runs, ExportFormat format)
 } // namespace
 
 formats::ExportedRun::ExportedRun(const Run& exported, ExportLayout layout)
-    : run(exported), dataSets(std::make_shared<nlohmann::ordered_json>(nlohmann::ordered_json::object()))
+    : run(exported), dataSets(std::make_shared<nlohmann::ordered_json>(nlohmann::ordered_json::object())),
+      m_originCells(joined(originCells(originOf(run)), ",", csvLabel))
 {
     for (const Series& own : run.series)
         series.push_back(&own);
@@ -137,7 +140,33 @@ void formats::ExportedRun::addRow(std::string_view header, std::string_view row)
 {
     std::string& rows = rowsByHeader[std::string(header)];
     if (!row.empty())
-        rows += fmt::format("{},{}\n", csvLabel(run.source), row);
+        rows += fmt::format("{},{},{}\n", csvLabel(run.source), row, m_originCells);
+}
+
+std::array<std::string, 4> formats::originCells(const Origin& origin)
+{
+    // Two copies of a file are rarely made in the same second, and should give the same export.
+    const auto time = origin.dateSource == DateSource::ModificationTime ? parseDate(origin.date) : std::nullopt;
+    return {time ? isoDay(*time) : origin.date, dateSourceNames[static_cast<std::size_t>(origin.dateSource)],
+            origin.hosts, origin.mpi};
+}
+
+bool formats::takeOriginCell(std::string_view column, const std::string& cell, Origin& origin)
+{
+    if (column == "date") {
+        // A spreadsheet saves the date with a blank for the T.
+        const std::string date = replaced(cell, " ", "T");
+        origin.date = parseDate(date) ? date : "";
+        origin.dateSource = origin.date.empty() ? DateSource::Unknown : DateSource::Text;
+    } else if (column == "date_source") {
+        if (!origin.date.empty() && !cell.empty() && std::ranges::count(dateSourceNames, cell) > 0)
+            origin.dateSource = enumNamed<DateSource>(dateSourceNames, cell);
+    } else if (column == "hosts" || column == "mpi") {
+        (column == "mpi" ? origin.mpi : origin.hosts) = cell;
+    } else {
+        return false;
+    }
+    return true;
 }
 
 formats::Statistics formats::statisticsOf(const Summary& summary)

@@ -24,13 +24,19 @@ std::string csvNumber(std::optional<double> value)
 class Sheet
 {
 public:
+    void startSeries(const Run& run, const Series& series)
+    {
+        m_origins.push_back(joined(originCells(originOf(run, series)), ",", csvLabel));
+    }
+
     void startRow(const std::string& source, const Series& series, Bytes bytes, std::optional<double> time,
                   std::optional<double> bandwidth)
     {
         m_rows.push_back(
             {fmt::format("{},{},{},{},{},{},{}", csvLabel(source), csvLabel(series.name), csvLabel(series.benchmark),
                          series.ranks > 0 ? std::to_string(series.ranks) : "",
-                         series.hasSizes() ? std::to_string(bytes) : "", csvNumber(time), csvNumber(bandwidth))});
+                         series.hasSizes() ? std::to_string(bytes) : "", csvNumber(time), csvNumber(bandwidth)),
+             m_origins.size() - 1});
     }
 
     /// Of two cells under one name, the first that is not empty stays.
@@ -57,13 +63,15 @@ public:
 
     std::string text() const
     {
-        std::string text = fmt::format("{}{}{}\n", csvHeader, m_names.empty() ? "" : ",", joined(m_names, ","));
+        std::string text = fmt::format("{}{}{},{}\n", csvHeader, m_names.empty() ? "" : ",", joined(m_names, ","),
+                                       fmt::join(originColumns, ","));
         for (const Row& row : m_rows) {
             std::vector<std::string_view> cells(m_names.size());
             for (const auto& [column, cell] : row.cells)
                 if (cells[column].empty())
                     cells[column] = cell;
-            fmt::format_to(std::back_inserter(text), "{},{}\n", row.start, fmt::join(cells, ","));
+            fmt::format_to(std::back_inserter(text), "{},{},{}\n", row.start, fmt::join(cells, ","),
+                           m_origins[row.origin]);
         }
         return text;
     }
@@ -71,11 +79,13 @@ public:
 private:
     struct Row {
         std::string start;
+        std::size_t origin = 0; ///< Index into m_origins.
         std::vector<std::pair<std::size_t, std::string>> cells;
     };
     std::map<std::string, std::size_t, std::less<>> m_columns;
     std::vector<std::string> m_names;
     std::vector<Row> m_rows;
+    std::vector<std::string> m_origins; ///< For each series, the end of its rows.
 };
 
 std::span<const double> repeatBandwidths(const Point& point)
@@ -128,6 +138,7 @@ std::string csvText(std::span<const ExportedRun> runs)
         const auto curves = exported.curves();
         for (std::size_t s = 0; s < curves.size(); ++s) {
             const Series& series = *exported.series[s];
+            sheet.startSeries(exported.run, series);
             for (std::size_t p = 0; p < series.points.size(); ++p) {
                 const Summary& point = curves[s].points[p];
                 sheet.startRow(source, series, point.bytes, point.time, point.bandwidth);
@@ -149,10 +160,13 @@ std::string csvText(std::span<const ExportedRun> runs)
 std::string samplesText(std::span<const ExportedRun> runs)
 {
     Sheet sheet;
-    for (const ExportedRun& exported : runs)
-        for (const Series* series : exported.series)
+    for (const ExportedRun& exported : runs) {
+        for (const Series* series : exported.series) {
+            sheet.startSeries(exported.run, *series);
             for (const Point& point : series->points)
                 addSampleRows(sheet, exported.run.source, *series, point);
+        }
+    }
     return sheet.text();
 }
 

@@ -13,6 +13,13 @@ constexpr std::string_view csvHeader = "file,series,benchmark,ranks,bytes,time_s
 /// Begins the comments that carry a series' identity through OSU's and mpptest's layouts.
 constexpr std::string_view identityComment = "# mpilens ";
 
+/// The last columns of a CSV export, and keys of a series in JSON.
+constexpr std::array<std::string_view, 4> originColumns = {"date", "date_source", "hosts", "mpi"};
+/// Their values.
+std::array<std::string, 4> originCells(const Origin& origin);
+/// The reverse, for one cell. Returns false for any other column. A date that cannot be read is left out.
+bool takeOriginCell(std::string_view column, const std::string& cell, Origin& origin);
+
 using Statistics = std::array<std::pair<std::string_view, std::optional<double>>, 12>;
 /// The sample count and every statistic but the headline, under their exported names.
 Statistics statisticsOf(const Summary& summary);
@@ -37,6 +44,7 @@ private:
     void addRow(std::string_view header, std::string_view row) override;
 
     std::vector<std::shared_ptr<const Series>> m_added;
+    std::string m_originCells; ///< The end of each row of a data set.
 };
 
 std::string csvText(std::span<const ExportedRun> runs);

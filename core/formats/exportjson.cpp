@@ -37,7 +37,14 @@ ExportJson pointJson(const Series& series, const Point& point, const Summary& su
     return json;
 }
 
-ExportJson seriesJson(const Series& series, const Curve& curve)
+void putOrigin(ExportJson& json, const Origin& origin)
+{
+    const auto cells = originCells(origin);
+    for (std::size_t column = 0; column < cells.size(); ++column)
+        json[std::string(originColumns[column])] = cells[column].empty() ? ExportJson() : ExportJson(cells[column]);
+}
+
+ExportJson seriesJson(const Run& run, const Series& series, const Curve& curve)
 {
     ExportJson json;
     json["name"] = series.name;
@@ -48,6 +55,7 @@ ExportJson seriesJson(const Series& series, const Curve& curve)
     json["statistic"] = nameOf(series.traits.statistic);
     json["clock"] = nameOf(series.traits.clock);
     json["transfers"] = series.transfers;
+    putOrigin(json, originOf(run, series));
     json["steps"] = ExportJson::array();
     for (const Step& step : series.steps)
         json["steps"].push_back(
@@ -70,6 +78,7 @@ std::string jsonText(std::span<const ExportedRun> runs)
         ExportJson json;
         json["file"] = run.source;
         json["tool"] = run.tool;
+        putOrigin(json, originOf(run));
         if (run.dataRows > 0)
             json["data_rows"] = run.dataRows;
         json["warnings"] = run.warnings;
@@ -84,7 +93,7 @@ std::string jsonText(std::span<const ExportedRun> runs)
         json["series"] = ExportJson::array();
         const auto curves = exported.curves();
         for (std::size_t i = 0; i < curves.size(); ++i)
-            json["series"].push_back(seriesJson(*exported.series[i], curves[i]));
+            json["series"].push_back(seriesJson(run, *exported.series[i], curves[i]));
         for (const auto& [key, list] : exported.dataSets->items())
             json[key] = std::move(list);
         all["runs"].push_back(std::move(json));

@@ -216,8 +216,14 @@ std::string boundText(const Limit& limit)
            formatQuantity(limit.dimension, limit.value);
 }
 
-std::string limitsText(std::span<const DerivedLimit> limits, double tolerance, const std::string& sources)
+std::string limitsTextFrom(std::span<const Run> good, double tolerance, const Warn& warn)
 {
+    const auto limits = deriveLimits(good, tolerance);
+    if (std::ranges::any_of(limits, [](const DerivedLimit& one) { return one.launches < leastLaunches; }))
+        warn(fmt::format("fewer than {} launches cannot show how much launches vary, so some limits have only the "
+                         "tolerance as room.",
+                         leastLaunches));
+    const std::string sources = counted(good.size(), "good run", "good runs");
     // The file is meant to be edited, and "us" is easier to type.
     const auto plain = [](const std::string& text) { return replaced(text, " µs", " us"); };
     const auto oneLine = [](const std::string& text) { return replaced(printable(text), "\n", " "); };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/limits.h"
+#include "core/formats/inputs.h"
 
 namespace mpilens
 {
@@ -15,7 +16,7 @@ Limits readLimits(std::string_view text, const std::string& source);
 std::string subjectText(const Limit& limit);
 /// "at most 2.00 µs".
 std::string boundText(const Limit& limit);
-/// The whole file. `sources` says what the limits were made from.
-std::string limitsText(std::span<const DerivedLimit> limits, double tolerance, const std::string& sources);
+/// A whole file, of the limits that deriveLimits gives.
+std::string limitsTextFrom(std::span<const Run> good, double tolerance, const Warn& warn);
 
 } // namespace mpilens

@@ -25,6 +25,69 @@ constexpr double pairedAcceptanceSeconds = 80;
 /// A sequential test of fewer pairs can hardly decide, so the default budget gives way to them.
 constexpr int leastAcceptancePairs = 6;
 
+/// Those that say what results are held against, and where the answer goes.
+std::vector<Option> acceptanceOptions()
+{
+    return {
+        {.name = "reference",
+         .help = "A file or folder of stored results to hold the results against. Repeat it for each further one.",
+         .arity = Arity::Repeated,
+         .placeholder = "FILE"},
+        {.name = "limits",
+         .help = "A file of limits, with lines such as 'pingpong at 8 B: at most 2 us'. 'mpilens limits' writes one.",
+         .placeholder = "FILE"},
+        {.name = "tolerance",
+         .help = "How much slower than the reference or the base a benchmark may be. Default: that of the file of "
+                 "limits, or else 10%.",
+         .placeholder = "PERCENT%"},
+        {.name = "benchmarks",
+         .type = OptionType::Choice,
+         .help = "Measure and judge only these. Default: those of the reference, or else those of a survey, and "
+                 "any that a limit names.",
+         .choices = transformed(benchmarks(), &Benchmark::name),
+         .arity = Arity::Sweep,
+         .placeholder = "NAME"},
+        {.name = "output",
+         .help = "Write a report, as .html or .pdf. Measured runs go in a folder beside it.",
+         .letter = 'o',
+         .placeholder = "FILE"},
+        {.name = "title", .help = "The report's heading."},
+        {.name = "junit", .help = "Write the checks as JUnit XML, for a CI system.", .placeholder = "FILE"},
+        {.name = "json", .type = OptionType::Flag, .help = "Print JSON, in seconds and bytes."}};
+}
+
+/// Those that apply only when the results are measured: the two configurations, the budget, and where to run.
+std::vector<Option> acceptanceMeasuringOptions()
+{
+    std::vector<Option> options = {
+        {.name = "base",
+         .help = "Measure this configuration too, in launches that take turns, and hold the other against it. Its "
+                 "options are one word: --base='--host old-mpi'.",
+         .placeholder = "OPTIONS"},
+        {.name = "new", .help = "Options for the configuration to be accepted alone.", .placeholder = "OPTIONS"},
+        {.name = "sizes",
+         .type = OptionType::Sizes,
+         .help = "The sizes of all benchmarks. Default: those of a survey."},
+        {.name = "runs",
+         .help = "A new folder for the measured runs. Default: beside the report, or else the user's data directory.",
+         .placeholder = "FOLDER"},
+        {.name = "detach",
+         .type = OptionType::Flag,
+         .help = "Submit to Slurm and return, without an answer. 'mpilens attach' gives it, with its exit status."}};
+    for (Option option : surveyOptions()) {
+        if (option.name == "budget")
+            option.help =
+                fmt::format("Time for measuring all benchmarks. Default: that of a survey. With --base or "
+                            "--new it is {} s, but time enough for {} pairs, and the test ends once it is decided.",
+                            pairedAcceptanceSeconds, leastAcceptancePairs);
+        if (option.name == "launches")
+            option.help = "The number of launches of each benchmark. Default: 4, or with --base or --new as many pairs "
+                          "as it takes.";
+        options.push_back(option);
+    }
+    return options;
+}
+
 bool isPaired(const Settings& options)
 {
     return options.has("base") || options.has("new");
@@ -202,65 +265,11 @@ AcceptRequest requestToStore(AcceptRequest request)
 
 } // namespace
 
-std::vector<Option> acceptanceOptions()
+std::vector<Option> acceptCommandOptions()
 {
-    return {
-        {.name = "reference",
-         .help = "A file or folder of stored results to hold the results against. Repeat it for each further one.",
-         .arity = Arity::Repeated,
-         .placeholder = "FILE"},
-        {.name = "limits",
-         .help = "A file of limits, with lines such as 'pingpong at 8 B: at most 2 us'. 'mpilens limits' writes one.",
-         .placeholder = "FILE"},
-        {.name = "tolerance",
-         .help = "How much slower than the reference or the base a benchmark may be. Default: that of the file of "
-                 "limits, or else 10%.",
-         .placeholder = "PERCENT%"},
-        {.name = "benchmarks",
-         .type = OptionType::Choice,
-         .help = "Measure and judge only these. Default: those of the reference, or else those of a survey, and "
-                 "any that a limit names.",
-         .choices = transformed(benchmarks(), &Benchmark::name),
-         .arity = Arity::Sweep,
-         .placeholder = "NAME"},
-        {.name = "output",
-         .help = "Write a report, as .html or .pdf. Measured runs go in a folder beside it.",
-         .letter = 'o',
-         .placeholder = "FILE"},
-        {.name = "title", .help = "The report's heading."},
-        {.name = "junit", .help = "Write the checks as JUnit XML, for a CI system.", .placeholder = "FILE"},
-        {.name = "json", .type = OptionType::Flag, .help = "Print JSON, in seconds and bytes."}};
-}
-
-std::vector<Option> acceptanceMeasuringOptions()
-{
-    std::vector<Option> options = {
-        {.name = "base",
-         .help = "Measure this configuration too, in launches that take turns, and hold the other against it. Its "
-                 "options are one word: --base='--host old-mpi'.",
-         .placeholder = "OPTIONS"},
-        {.name = "new", .help = "Options for the configuration to be accepted alone.", .placeholder = "OPTIONS"},
-        {.name = "sizes",
-         .type = OptionType::Sizes,
-         .help = "The sizes of all benchmarks. Default: those of a survey."},
-        {.name = "runs",
-         .help = "A new folder for the measured runs. Default: beside the report, or else the user's data directory.",
-         .placeholder = "FOLDER"},
-        {.name = "detach",
-         .type = OptionType::Flag,
-         .help = "Submit to Slurm and return, without an answer. 'mpilens attach' gives it, with its exit status."}};
-    for (Option option : surveyOptions()) {
-        if (option.name == "budget")
-            option.help =
-                fmt::format("Time for measuring all benchmarks. Default: that of a survey. With --base or "
-                            "--new it is {} s, but time enough for {} pairs, and the test ends once it is decided.",
-                            pairedAcceptanceSeconds, leastAcceptancePairs);
-        if (option.name == "launches")
-            option.help = "The number of launches of each benchmark. Default: 4, or with --base or --new as many pairs "
-                          "as it takes.";
-        options.push_back(option);
-    }
-    return options;
+    auto options = acceptanceOptions();
+    std::ranges::copy(acceptanceMeasuringOptions(), std::back_inserter(options));
+    return withInputOptions(options);
 }
 
 AcceptRequest acceptRequestFrom(const Settings& options, std::span<const std::string> files)

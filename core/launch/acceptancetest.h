@@ -8,10 +8,8 @@
 namespace mpilens
 {
 
-/// Those that say what results are held against, and where the answer goes.
-std::vector<Option> acceptanceOptions();
-/// Those that apply only when the results are measured: the two configurations, the budget, and where to run.
-std::vector<Option> acceptanceMeasuringOptions();
+/// The options of 'mpilens accept'.
+std::vector<Option> acceptCommandOptions();
 
 /// Checks the options against each other, and reads the file of limits. `files` are the results to judge; without any,
 /// they are to be measured. Throws InputError.

@@ -1,11 +1,5 @@
 #include "core/launch/history.h"
 
-#include "core/analysis/fit.h"
-#include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/formats/open.h"
-#include "core/plan/plan.h"
-
 #include <QDateTime>
 #include <QDir>
 #include <QUrl>
@@ -22,14 +16,6 @@ namespace
 QString historyFile()
 {
     return QString::fromStdString(dataPath("history"));
-}
-
-std::string hostsText(const Environment& environment)
-{
-    const auto& hosts = environment.hosts;
-    if (hosts.size() > 1)
-        return fmt::format("{} and {} more", hosts.front().name, hosts.size() - 1);
-    return hosts.empty() ? "" : hosts.front().name;
 }
 
 } // namespace
@@ -62,41 +48,6 @@ std::vector<std::string> pastRunFiles()
 bool isPastRun(const std::string& path)
 {
     return std::ranges::count(pastRunFiles(), path) > 0;
-}
-
-bool PastRun::matches(std::string_view words) const
-{
-    return std::ranges::all_of(split(lowerCase(words), ' '),
-                               [&](const std::string& word) { return searched.find(word) != std::string::npos; });
-}
-
-PastRun pastRunAt(const std::string& path)
-{
-    Run run;
-    try {
-        run = openRun(path);
-    } catch (const InputError&) {
-        return {path};
-    }
-    if (run.launches.empty())
-        return {path};
-    const Environment& environment = run.launches.front().environment;
-    // With several curves, a single latency or bandwidth would be misleading.
-    const Fit fit = run.series.size() == 1 ? fitCurve(summarise(run).front()) : Fit();
-    const std::string asked = benchmarkPartOf(run.command);
-    PastRun past{path,
-                 {QDateTime::fromString(QString::fromStdString(environment.started), Qt::ISODate)
-                      .toLocalTime()
-                      .toString("yyyy-MM-dd HH:mm")
-                      .toStdString(),
-                  asked.empty() ? run.launches.front().benchmark : asked, hostsText(environment), environment.mpiName(),
-                  describe(run.ending()), fit.hasLatency() ? formatSeconds(fit.latency.value) : "",
-                  fit.peakBandwidth ? formatBandwidth(fit.peakBandwidth->value) : ""}};
-    std::vector<std::string> searched = past.cells;
-    searched.insert(searched.end(), {path, environment.processor, environment.kernel});
-    std::ranges::transform(environment.hosts, std::back_inserter(searched), &Host::name);
-    past.searched = lowerCase(joined(searched, " "));
-    return past;
 }
 
 } // namespace mpilens

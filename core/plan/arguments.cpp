@@ -30,8 +30,20 @@ Arguments parseArguments(const Usage& usage, std::span<const std::string> words)
     if (!usage.operands.empty())
         app.add_option("operands", arguments.operands);
 
+    // CLI11 would take the next word for the value of "--base=".
+    std::vector<std::string> reversed;
+    for (const std::string& word : words) {
+        const auto isEmptyValue = [&](const Option& option) {
+            return option.type != OptionType::Flag && word == fmt::format("--{}=", option.name);
+        };
+        if (std::ranges::any_of(usage.options, isEmptyValue))
+            reversed.insert(reversed.end(), {word.substr(0, word.size() - 1), ""});
+        else
+            reversed.push_back(word);
+    }
+    std::ranges::reverse(reversed);
     try {
-        app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+        app.parse(std::move(reversed));
     } catch (const CLI::CallForHelp&) {
         return {.help = true};
     } catch (const CLI::ParseError& error) {

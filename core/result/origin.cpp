@@ -28,7 +28,7 @@ void Origin::fillFrom(const Origin& other)
 {
     if (date.empty())
         dateSource = other.dateSource;
-    for (const auto text : {&Origin::date, &Origin::hosts, &Origin::mpi, &Origin::kernel})
+    for (const auto text : {&Origin::date, &Origin::hosts, &Origin::mpi, &Origin::kernel, &Origin::file})
         if ((this->*text).empty())
             this->*text = other.*text;
 }

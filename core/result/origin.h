@@ -22,6 +22,7 @@ struct Origin {
     std::string hosts;
     std::string mpi;
     std::string kernel;
+    std::string file; ///< Of a series in an export, the file that it was exported from.
 
     /// Takes from `other` what it lacks itself.
     void fillFrom(const Origin& other);

@@ -1,6 +1,7 @@
 #include "ui/parts/plaintext.h"
 
 #include "core/base/text.h"
+#include "ui/parts/widgets.h"
 
 namespace mpilens
 {
@@ -26,6 +27,23 @@ QLabel* clippedLabel(const char* role)
     QLabel* label = plainLabel({}, role);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     return label;
+}
+
+QWidget* newIntroduction(const QString& title, const QString& text, QLayout* buttons)
+{
+    auto* page = new QWidget;
+    page->setBackgroundRole(QPalette::Base);
+    page->setAutoFillBackground(true);
+    auto* column = newColumn(page, {}, styleMargins, 16);
+    column->addStretch(2);
+    for (QLabel* label : {plainLabel(title, "title"), wrappedLabel(text, "muted")}) {
+        label->setAlignment(Qt::AlignHCenter);
+        column->addWidget(label);
+    }
+    if (buttons != nullptr)
+        column->addLayout(buttons);
+    column->addStretch(3);
+    return page;
 }
 
 QString plainTip(const QString& text)

@@ -2,6 +2,7 @@
 
 #include "ui/plot/boxes.h"
 
+#include "core/base/dates.h"
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -22,6 +23,8 @@ QString valueText(Quantity quantity, double value)
 
 QString differenceText(Quantity quantity, double from, double to)
 {
+    if (quantity == Quantity::Date)
+        return QString::asprintf("%+.1f days", (to - from) / secondsPerDay);
     const QString ratio = from != 0 ? QString(" (%1)").arg(valueText(Quantity::Ratio, to / from)) : QString();
     return (to < from ? "−" : "+") + valueText(quantity, std::abs(to - from)) + ratio;
 }

@@ -51,9 +51,6 @@ SchedulePage::~SchedulePage()
 
 QWidget* SchedulePage::buildWelcome()
 {
-    auto* welcome = new QWidget;
-    welcome->setBackgroundRole(QPalette::Base);
-    welcome->setAutoFillBackground(true);
     auto* open = newButton("openSchedule", "Open a schedule…", {}, "primary");
     auto* example = newButton("exampleSchedule", "Open an example");
     connect(open, &QPushButton::clicked, this, &SchedulePage::chooseFiles);
@@ -61,16 +58,9 @@ QWidget* SchedulePage::buildWelcome()
     auto* buttons = newRow(nullptr, {open, example});
     buttons->insertStretch(0);
     buttons->addStretch();
-    auto* column = newColumn(welcome, {}, styleMargins, 16);
-    column->addStretch(2);
-    column->addWidget(plainLabel("Schedule", "title"), 0, Qt::AlignHCenter);
-    column->addWidget(
-        plainLabel("See where a Kronos schedule's work lies, predict its time on a machine, and replay it to check.",
-                   "muted"),
-        0, Qt::AlignHCenter);
-    column->addLayout(buttons);
-    column->addStretch(3);
-    return welcome;
+    return newIntroduction(
+        "Schedule", "See where a Kronos schedule's work lies, predict its time on a machine, and replay it to check.",
+        buttons);
 }
 
 QWidget* SchedulePage::buildTopBar()

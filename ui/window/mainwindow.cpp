@@ -21,6 +21,8 @@
 #include "ui/window/filemenu.h"
 #include "ui/window/workspacedocument.h"
 
+#include "ui/accept/acceptpage.h"
+#include "ui/trend/trendpage.h"
 #include <QActionGroup>
 #include <QClipboard>
 #include <QDropEvent>
@@ -62,6 +64,7 @@ MainWindow::MainWindow()
     connect(m_pageTabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
     addPage("Explore", m_explore);
     addOtherPages();
+    addSitePages();
     menuBar()->setCornerWidget(m_pageTabs);
     m_document = new WorkspaceDocument(*this);
     menuBar()->addMenu(new FileMenu(*this));
@@ -133,6 +136,26 @@ void MainWindow::addOtherPages()
                 showPage("Schedule");
             });
     connect(&m_explore->opener(), &Opener::finished, this, [this] { showPage("Explore"); });
+}
+
+void MainWindow::addSitePages()
+{
+    m_accept = new AcceptPage(m_explore->queue());
+    addPage("Accept", m_accept);
+    connect(m_accept, &AcceptPage::exploreWanted, &m_explore->opener(), &Opener::open);
+    m_explore->runPanel().acceptanceObserver = [this](const Work& work) {
+        QTimer::singleShot(0, this, [this] { showPage("Accept"); });
+        return m_accept->observerFor(work);
+    };
+    // The remedies are buttons of the run panel.
+    connect(&m_explore->queue(), &RunController::failed, this, [this](const Failure& failure) {
+        if (&page() == m_accept && failure.remedy != Failure::None)
+            showPage("Explore");
+    });
+    m_trend = new TrendPage(m_explore->store());
+    addPage("Trend", m_trend);
+    connect(m_trend, &TrendPage::exploreWanted, &m_explore->opener(), &Opener::open);
+    connect(m_trend, &TrendPage::compared, this, [this] { showPage("Explore"); });
 }
 
 void MainWindow::addEditMenu()
@@ -221,6 +244,8 @@ std::vector<std::string> MainWindow::openFiles() const
     auto files =
         ReportRequest{.workspace = m_explore->store().workspace(), .schedule = m_schedule->store().viewState()}.files();
     files.push_back(m_document->path().toStdString());
+    for (const auto& more : {m_accept->openFiles(), m_trend->openFiles()})
+        files.insert(files.end(), more.begin(), more.end());
     return files;
 }
 
@@ -272,7 +297,11 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event)
 
 void MainWindow::dropEvent(QDropEvent* event)
 {
-    m_explore->opener().open(localFilesIn(*event->mimeData()));
+    const QStringList files = localFilesIn(*event->mimeData());
+    if (&page() == m_trend)
+        m_trend->open(transformed(files, &QString::toStdString));
+    else
+        m_explore->opener().open(files);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -13,8 +13,10 @@ class QTabBar;
 namespace mpilens
 {
 
+class AcceptPage;
 class ExplorePage;
 class Notice;
+class TrendPage;
 class WorkspaceDocument;
 namespace schedule
 {
@@ -30,9 +32,11 @@ public:
 
     ExplorePage& explore() const { return *m_explore; }
     schedule::SchedulePage& schedulePage() const { return *m_schedule; }
+    AcceptPage& acceptPage() const { return *m_accept; }
+    TrendPage& trendPage() const { return *m_trend; }
     WorkspaceDocument& document() const { return *m_document; }
 
-    /// The runs, the schedule and the workspace.
+    /// The runs of every page, the schedule and the workspace.
     std::vector<std::string> openFiles() const override;
 
     /// The one in front.
@@ -55,6 +59,7 @@ private:
     /// Gives it a tab beside the menus, and Ctrl with its number as a shortcut.
     void addPage(const QString& name, QWidget* page);
     void addOtherPages();
+    void addSitePages();
     void addEditMenu();
     void paste();
     void addRunMenu();
@@ -64,6 +69,8 @@ private:
 
     ExplorePage* m_explore;
     schedule::SchedulePage* m_schedule = nullptr;
+    AcceptPage* m_accept = nullptr;
+    TrendPage* m_trend = nullptr;
     QStackedWidget* m_pages;
     QTabBar* m_pageTabs;
     Notice* m_notice;

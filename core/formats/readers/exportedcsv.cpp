@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fmt/ranges.h>
 #include <utility>
 
 namespace mpilens::formats
@@ -34,17 +35,26 @@ std::optional<Bytes> exportedCount(const std::string& cell)
     return count >= 0 && count <= 0x1p53 && count == std::floor(*count) ? std::optional<Bytes>(*count) : std::nullopt;
 }
 
-/// The rows under pairsHeader.
+/// The rows under pairsHeader, with or without originColumns.
 class ExportedPairs
 {
 public:
-    ExportedPairs(char separator, Collector& collector) : m_separator(separator), m_out(collector) {}
+    ExportedPairs(std::size_t columns, char separator, Collector& collector)
+        : m_columns(columns), m_separator(separator), m_out(collector)
+    {
+    }
 
     bool add(const Cells& cells, long /*line*/)
     {
         enum Column { Map = 1, From, To, Latency, Rate, LatencyBytes, RateBytes, Readings, Between, FromHost, ToHost };
-        if (cells.size() != ToHost + 1 || cells[From] == cells[To])
+        if (cells.size() != m_columns || cells[From] == cells[To])
             return false;
+        if (m_maps.empty()) {
+            Origin origin;
+            for (std::size_t column = ToHost + 1; column < cells.size(); ++column)
+                takeOriginCell(originColumns.at(column - ToHost - 1), exportedLabel(cells[column]), origin);
+            m_out.noteOrigin(origin);
+        }
         PairReading reading{0, 1, exportedNumber(cells[Latency], m_separator).value_or(0),
                             exportedNumber(cells[Rate], m_separator).value_or(0)};
         if (!isValid(reading, 2))
@@ -94,6 +104,7 @@ private:
         }
     };
 
+    std::size_t m_columns;
     char m_separator;
     Collector& m_out;
     std::map<std::pair<std::string, std::string>, Builder> m_maps;
@@ -120,10 +131,14 @@ public:
                       .benchmark = exportedLabel(cells[BenchmarkName]),
                       .ranks = rankCount(cells[Ranks]),
                       .traits = {.size = sizeKindIf(!cells[Size].empty())}};
-        for (std::size_t i = FirstFurther; i < cells.size(); ++i)
-            if (!cells[i].empty())
+        series.origin.file = exportedLabel(cells[File]);
+        SeriesBuilder*& builder = m_builders[{series.origin.file, series.name}];
+        for (std::size_t i = FirstFurther; i < cells.size(); ++i) {
+            if (std::ranges::count(originColumns, m_header[i]) == 0 && !cells[i].empty())
                 takeCell(m_header[i], cells[i], series, point);
-        SeriesBuilder*& builder = m_builders[{exportedLabel(cells[File]), series.name}];
+            else if (builder == nullptr)
+                takeOriginCell(m_header[i], exportedLabel(cells[i]), series.origin);
+        }
         if (builder && builder->series.hasSizes() != series.hasSizes())
             return false;
         if (point.columns.contains("sample"))
@@ -251,8 +266,10 @@ bool readExportedCsv(std::string_view text, Collector& collector)
         }
         rows.finish();
     };
-    if (joined(header, ",") == fmt::format("file,{}", pairsHeader))
-        readRows(ExportedPairs(separator, collector));
+    if (const std::string heading = joined(header, ",");
+        heading == fmt::format("file,{}", pairsHeader) ||
+        heading == fmt::format("file,{},{}", pairsHeader, fmt::join(originColumns, ",")))
+        readRows(ExportedPairs(header.size(), separator, collector));
     else if (header.size() >= FirstFurther && joined(std::span(header).first(FirstFurther), ",") == csvHeader)
         readRows(ExportedRows(header, separator, collector));
     else

@@ -87,12 +87,6 @@ Figure limitFigure(const Check& check)
     return figure;
 }
 
-const char* colourOfResult(CheckResult result)
-{
-    constexpr std::array colours = {"#00734f", "#8a5a00", "#b3261e"};
-    return colours.at(static_cast<std::size_t>(result));
-}
-
 void addChecks(ReportDocument& report, std::span<const Check> checks)
 {
     report.html += "\n<table cellspacing='0'>";
@@ -104,6 +98,13 @@ void addChecks(ReportDocument& report, std::span<const Check> checks)
 }
 
 } // namespace
+
+const char* colourOfResult(CheckResult result, bool onDark)
+{
+    constexpr std::array light = {"#00734f", "#8a5a00", "#b3261e"};
+    constexpr std::array dark = {"#1fc394", "#f0b24a", "#ff8a80"};
+    return (onDark ? dark : light).at(static_cast<std::size_t>(result));
+}
 
 Figure checkFigure(const Check& check)
 {

@@ -10,6 +10,8 @@ namespace mpilens
 
 /// "PASS", "UNDECIDED" or "FAIL".
 std::string labelOf(CheckResult result);
+/// As #rrggbb.
+const char* colourOfResult(CheckResult result, bool onDark = false);
 /// "2 of 9 checks failed, and 1 is undecided."
 std::string tallyOf(const Acceptance& acceptance);
 /// The hosts, the MPI library and the dates, with a column for each side.

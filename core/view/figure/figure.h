@@ -9,7 +9,8 @@
 namespace mpilens
 {
 
-enum class Quantity { Size, Seconds, Bandwidth, Rate, Ratio, Share, Count };
+/// A Date is in seconds since 1970.
+enum class Quantity { Size, Seconds, Bandwidth, Rate, Ratio, Share, Count, Date };
 
 struct Axis {
     std::string title;

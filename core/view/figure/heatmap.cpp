@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/error.h"
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -73,6 +74,23 @@ HeatMap::HeatMap(const PairMap& map, PairMetric metric, EndOrder order)
     }
 }
 
+HeatMap HeatMap::ofRatios(const PairMapComparison& maps, PairMetric metric, EndOrder order)
+{
+    if (maps.commonPairs == 0)
+        throw InputError("the two maps have no pair in common.");
+    HeatMap map(*maps.ratios, metric, order);
+    map.m_ofRatios = true;
+    map.m_caption = fmt::format(
+        "Time at {}, new over base",
+        formatBytes(metric == PairMetric::Latency ? maps.ratios->latencyBytes : maps.ratios->bandwidthBytes));
+    return map;
+}
+
+std::string HeatMap::format(double value) const
+{
+    return m_ofRatios ? formatDigits(costOf(m_metric, value)) + "×" : formatMetric(m_metric, value);
+}
+
 double HeatMap::valueOnScale(double position) const
 {
     return costOf(m_metric, m_bestCost * std::pow(m_costRange, position));
@@ -87,6 +105,9 @@ std::string HeatMap::describe(int row, int column) const
     const int readings = m_matrix.readings(from, to);
     if (readings == 0)
         return fmt::format("{} and {}: not measured", m_names[from], m_names[to]);
+    if (m_ofRatios)
+        return fmt::format("{} and {}: {} the time", m_names[from], m_names[to],
+                           format(m_matrix.value(m_metric, from, to)));
     return fmt::format("{} and {}: {}, {}{}", m_names[from], m_names[to],
                        formatBandwidth(m_matrix.value(PairMetric::Bandwidth, from, to)),
                        formatSeconds(m_matrix.value(PairMetric::Latency, from, to)),

@@ -1,7 +1,7 @@
 // A pair map as a picture: a row and a column for each end, darker where a pair is slower.
 #pragma once
 
-#include "core/analysis/pairmatrix.h"
+#include "core/analysis/pairmapcomparison.h"
 
 #include <cstdint>
 
@@ -17,6 +17,8 @@ public:
     static constexpr int darkestShade = 255;
 
     HeatMap(const PairMap& map, PairMetric metric, EndOrder order);
+    /// Of the ratios between two maps. Throws InputError if they have no pair in common.
+    static HeatMap ofRatios(const PairMapComparison& maps, PairMetric metric, EndOrder order);
 
     int size() const { return m_matrix.size(); }
     const PairMatrix& matrix() const { return m_matrix; }
@@ -36,6 +38,8 @@ public:
     const std::uint8_t* shadesInRow(int row) const { return &m_shades[row * m_names.size()]; }
     /// Position 0 is the lightest shade, and 1 the darkest.
     double valueOnScale(double position) const;
+    /// A value of the matrix, with its unit.
+    std::string format(double value) const;
     /// The names and values of one pair.
     std::string describe(int row, int column) const;
 
@@ -52,6 +56,7 @@ private:
     double m_bestCost = 1;
     double m_costRange = 2; ///< The darkest shade's cost over the lightest's.
     std::string m_longestName;
+    bool m_ofRatios = false;
 };
 
 } // namespace mpilens

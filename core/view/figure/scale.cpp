@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "core/base/dates.h"
+#include "core/view/figure/dateticks.h"
 #include <algorithm>
 #include <cmath>
 
@@ -73,6 +75,11 @@ std::string formatValue(Quantity quantity, double value)
         return formatDigits(value) + "×";
     case Quantity::Share:
         return formatDigits(100 * value) + "%";
+    case Quantity::Date: {
+        const auto time = static_cast<std::time_t>(value);
+        const std::string clock = formatTimeOfDay(time);
+        return formatDay(time, true) + (clock == "00:00" ? "" : ", " + clock);
+    }
     default:
         for (const auto& [unit, symbol] : {std::pair{1e12, 'T'}, {1e9, 'G'}, {1e6, 'M'}})
             if (std::abs(value) >= unit)
@@ -177,7 +184,10 @@ std::vector<Tick> Scale::ticks(int most) const
     ticks.reserve(m_names.size());
     for (const auto& name : m_names)
         ticks.push_back({positionOf(static_cast<double>(ticks.size())), name});
-    if (!ticks.empty())
+    if (m_quantity == Quantity::Date)
+        for (auto& [time, label] : dateTicks({valueAt(0), valueAt(1)}, std::max(most, 2)))
+            ticks.push_back({positionOf(time), std::move(label)});
+    if (!ticks.empty() || m_quantity == Quantity::Date)
         return ticks;
     const auto [unit, symbol] = timeUnitFor(m_quantity == Quantity::Seconds && !m_logarithmic ? valueAt(1) : 0);
     for (const double value : tickValues(std::max(most, 2))) {

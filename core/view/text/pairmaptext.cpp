@@ -60,6 +60,19 @@ std::string describe(const PairMapComparison& maps)
                         : " Pairs within a host depend on the cores that their ranks got, so this is no verdict.")));
 }
 
+std::string briefVerdictOf(const PairMapComparison& maps)
+{
+    std::vector<std::string> places;
+    for (const PairChange& change : maps.changes) {
+        const std::string place =
+            change.from.empty() ? "all pairs" : change.from + (change.to.empty() ? "" : " – ") + change.to;
+        if (std::ranges::count(places, place) == 0)
+            places.push_back(place);
+    }
+    return fmt::format("{}{}{}", nameOf(maps.verdict), places.empty() ? "" : ": " + places.front(),
+                       places.size() > 1 ? fmt::format(" and {} more", places.size() - 1) : "");
+}
+
 TextTable pairChangeTable(const PairMapComparison& maps)
 {
     constexpr std::size_t mostRows = 200;

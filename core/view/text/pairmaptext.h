@@ -15,6 +15,8 @@ std::string describe(std::span<const PairChange> changes);
 std::string describeTypicalPair(const PairMapComparison& maps);
 /// The verdict's grounds.
 std::string describe(const PairMapComparison& maps);
+/// "slower: cn3 and 2 more".
+std::string briefVerdictOf(const PairMapComparison& maps);
 TextTable pairChangeTable(const PairMapComparison& maps);
 
 } // namespace mpilens

@@ -7,13 +7,14 @@
 #include <QComboBox>
 #include <QGridLayout>
 
+#include "core/view/text/pairmaptext.h"
 #include <fmt/format.h>
 
 namespace mpilens
 {
 
 PairsPanel::PairsPanel(Store& store)
-    : m_store(store), m_maps(new QComboBox), m_metric(new QComboBox), m_order(new QComboBox),
+    : m_store(store), m_maps(new QComboBox), m_base(new QComboBox), m_metric(new QComboBox), m_order(new QComboBox),
       m_readout(named(clippedLabel(), "pairsReadout")), m_view(new HeatMapView)
 {
     auto* headline = newLayout<QGridLayout>(nullptr, {16, 6, 12, 2});
@@ -31,7 +32,8 @@ PairsPanel::PairsPanel(Store& store)
     m_metric->addItems({"Bandwidth", "Latency"});
     m_order->addItems({"As launched", "By name", "Slowest first"});
     auto* bar = newLayout<QHBoxLayout>(nullptr, {16, 4, 12, 4}, 8);
-    for (const auto& [box, name] : {std::pair{m_maps, "Map"}, {m_metric, "Metric"}, {m_order, "Order"}}) {
+    for (const auto& [box, name] :
+         {std::pair{m_maps, "Map"}, {m_metric, "Metric"}, {m_order, "Order"}, {m_base, "Base"}}) {
         box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
         bar->addWidget(named(box, QString("pairs") + name, name));
         connect(box, &QComboBox::currentIndexChanged, this, &PairsPanel::rebuild);
@@ -63,7 +65,9 @@ void PairsPanel::followStore()
 {
     const Entry* entry = m_store.workspace().currentEntry();
     const auto analysed = entry != nullptr && !entry->analysed->run.all<PairMap>().empty() ? entry->analysed : nullptr;
-    if (std::exchange(m_analysed, analysed) == analysed || !analysed)
+    const QVariant base = m_base->currentData();
+    listBases();
+    if ((std::exchange(m_analysed, analysed) == analysed && base == m_base->currentData()) || !analysed)
         return;
     // The newest map is shown, unless the user has chosen an earlier one.
     const QSignalBlocker quiet(m_maps);
@@ -77,24 +81,49 @@ void PairsPanel::followStore()
     rebuild();
 }
 
+void PairsPanel::listBases()
+{
+    const QSignalBlocker quiet(m_base);
+    const QVariant chosen = m_base->currentData();
+    m_base->clear();
+    m_base->addItem("Not compared");
+    constexpr int longestTitle = 30;
+    for (const Entry& entry : m_store.workspace().entries)
+        if (&entry != m_store.workspace().currentEntry() && !entry.analysed->run.all<PairMap>().empty())
+            m_base->addItem("Against " + qt(entry.title).left(longestTitle), entry.id);
+    m_base->setCurrentIndex(std::max(m_base->findData(chosen), 0));
+    m_base->setVisible(m_base->count() > 1);
+}
+
 void PairsPanel::rebuild()
 {
     if (!m_analysed)
         return;
+    using Built = std::pair<std::shared_ptr<const HeatMap>, std::optional<PairMapComparison>>;
+    const Entry* base = m_store.workspace().find(m_base->currentData().toInt());
     m_building.ask(
-        [analysed = m_analysed, map = m_maps->currentIndex(),
+        [analysed = m_analysed, base = base != nullptr ? base->analysed : nullptr, index = m_maps->currentIndex(),
          metric = static_cast<PairMetric>(m_metric->currentIndex()),
-         order = static_cast<EndOrder>(m_order->currentIndex())] {
-            return std::make_shared<const HeatMap>(*analysed->run.all<PairMap>()[map], metric, order);
+         order = static_cast<EndOrder>(m_order->currentIndex()),
+         effect = m_store.workspace().view.leastEffect]() -> Built {
+            const PairMap* map = analysed->run.all<PairMap>()[index];
+            if (!base)
+                return {std::make_shared<const HeatMap>(*map, metric, order), std::nullopt};
+            const auto compared = comparePairMaps(base->run.all<PairMap>(), {&map, 1}, effect, slowLinkFactor);
+            return {std::make_shared<const HeatMap>(HeatMap::ofRatios(compared, metric, order)), compared};
         },
-        [this](const std::shared_ptr<const HeatMap>& map) {
-            m_view->setMap(map);
-            summarise();
+        [this](const Built& built) {
+            m_view->setMap(built.first);
+            summarise(built.second);
         },
-        [this](const std::string& problem) { m_readout->setText(sentence(problem)); });
+        [this](const std::string& problem) {
+            m_readout->setText(sentence(problem));
+            const QSignalBlocker quiet(m_base);
+            m_base->setCurrentIndex(0);
+        });
 }
 
-void PairsPanel::summarise()
+void PairsPanel::summarise(const std::optional<PairMapComparison>& compared)
 {
     const HeatMap& map = *m_view->map();
     const PairMatrix& matrix = map.matrix();
@@ -104,10 +133,13 @@ void PairsPanel::summarise()
         slow = map.nameOfEnd(worst.from) + (worst.to ? " – " + map.nameOfEnd(*worst.to) : "") +
                (map.slow().size() > 1 ? fmt::format(" and {} more", map.slow().size() - 1) : "");
     }
+    if (compared)
+        slow = briefVerdictOf(*compared);
+    m_values.back()->setToolTip(compared ? plainTip(qt(describe(*compared))) : QString());
     const std::array<std::pair<std::string, std::string>, 3> cells = {
-        {{map.caption() + ", median", map.median() ? formatMetric(map.metric(), *map.median()) : "–"},
+        {{map.caption() + ", median", map.median() ? map.format(*map.median()) : "–"},
          {"Pairs measured", fmt::format("{} of {}", matrix.measuredPairs(), matrix.allPairs())},
-         {"Slow", slow}}};
+         {compared ? "Verdict" : "Slow", slow}}};
     for (std::size_t column = 0; column < cells.size(); ++column) {
         m_captions[column]->setText(qt(cells[column].first));
         m_values[column]->setText(qt(cells[column].second));

@@ -29,11 +29,14 @@ public:
 private:
     void followStore();
     void rebuild();
-    void summarise();
+    void listBases();
+    /// `compared` is set for a map of ratios.
+    void summarise(const std::optional<PairMapComparison>& compared);
 
     Store& m_store;
     std::shared_ptr<const AnalysedRun> m_analysed;
     QComboBox* m_maps;
+    QComboBox* m_base; ///< The other open maps, by the ids of their entries.
     QComboBox* m_metric;
     QComboBox* m_order;
     std::array<QLabel*, 3> m_captions{};

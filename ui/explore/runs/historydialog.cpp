@@ -46,32 +46,31 @@ HistoryDialog::HistoryDialog(QWidget* parent)
         reject();
     });
     inBackground(
-        this, pastRunFiles,
-        [this](std::vector<std::string> files) {
-            readFrom(std::make_shared<const std::vector<std::string>>(std::move(files)), 0);
-        },
+        this, [] { return std::make_shared<HistoryIndex>(); },
+        [this](const std::shared_ptr<HistoryIndex>& index) { readFrom(index, 0); },
         std::bind_front(&HistoryDialog::showProblem, this));
 }
 
-void HistoryDialog::readFrom(const std::shared_ptr<const std::vector<std::string>>& files, std::size_t first)
+void HistoryDialog::readFrom(const std::shared_ptr<HistoryIndex>& index, std::size_t first)
 {
     // Batches double, so that showing them all costs no more than showing the last.
-    const std::size_t end = std::min(2 * first + 20, files->size());
+    const std::size_t end = std::min(2 * first + 20, index->files().size());
     const auto read = [=] {
         std::vector<PastRun> runs;
-        for (std::size_t index = first; index < end && !currentStopToken.stop_requested(); ++index)
-            if (PastRun run = pastRunAt((*files)[index]); !run.cells.empty())
-                runs.push_back(std::move(run));
+        for (std::size_t next = first; next < end && !currentStopToken.stop_requested(); ++next)
+            if (const PastRun& run = index->at(index->files()[next]); !run.cells.empty())
+                runs.push_back(run);
+        index->save();
         return runs;
     };
     inBackground(
         this, read,
         [=, this](const std::vector<PastRun>& runs) {
             m_runs.insert(m_runs.end(), runs.begin(), runs.end());
-            m_settled = end == files->size();
+            m_settled = end == index->files().size();
             showMatches();
             if (!m_settled)
-                readFrom(files, end);
+                readFrom(index, end);
         },
         std::bind_front(&HistoryDialog::showProblem, this));
 }

@@ -1,7 +1,7 @@
 // Searches the runs made in the past, to open them or run one again.
 #pragma once
 
-#include "core/launch/history.h"
+#include "core/launch/historyindex.h"
 
 #include <QDialog>
 
@@ -28,7 +28,7 @@ signals:
 
 private:
     /// A few at a time, so that the newest show at once.
-    void readFrom(const std::shared_ptr<const std::vector<std::string>>& files, std::size_t first);
+    void readFrom(const std::shared_ptr<HistoryIndex>& index, std::size_t first);
     void showMatches();
     void showProblem(const std::string& problem);
     QStringList chosenPaths() const;

@@ -106,8 +106,7 @@ void paintDetails(const HeatMap& map, QPainter& painter, const QRect& cells, con
             painter.setPen(shade > darkestShade / 2 ? Qt::white : Qt::black);
             painter.drawText(
                 areaOf({column, row}), Qt::AlignCenter,
-                formatMetric(map.metric(), map.matrix().value(map.metric(), map.endInRow(row), map.endInRow(column)))
-                    .c_str());
+                map.format(map.matrix().value(map.metric(), map.endInRow(row), map.endInRow(column))).c_str());
         }
     }
 }
@@ -127,7 +126,7 @@ void paintScale(const HeatMap& map, QPainter& painter, const QRect& cells, const
         const double value = map.valueOnScale(static_cast<double>(tick) / ticks);
         painter.drawText(
             QRect(bar.right() + 7, bar.top() + bar.height() * tick / ticks - height / 2, scalePixels, height),
-            Qt::AlignVCenter, formatMetric(map.metric(), value).c_str());
+            Qt::AlignVCenter, map.format(value).c_str());
     }
 }
 

@@ -3,6 +3,7 @@
 #include "core/formats/readers/json/document.h"
 #include "core/result/validation.h"
 
+#include "core/formats/exporters.h"
 #include <algorithm>
 #include <cmath>
 
@@ -25,6 +26,14 @@ Point exportedPoint(const Document& json)
     for (std::size_t i = 0; i < seconds.size(); ++i)
         point.samples.push_back({seconds.at(i), json.at("launches").at(i), json.at("rounds").at(i)});
     return point;
+}
+
+Origin exportedOrigin(const Document& json)
+{
+    Origin origin;
+    for (const std::string_view key : originColumns)
+        takeOriginCell(key, textAt(json, key.data()), origin);
+    return origin;
 }
 
 PairMap exportedPairMap(const Document& json, const std::string& prefix)
@@ -59,6 +68,8 @@ void readExport(const Document& json, Collector& out)
     const Document& runs = field(json, "runs");
     for (const Document& run : runs) {
         const std::string prefix = runs.size() > 1 ? textAt(run, "file") + ": " : "";
+        if (runs.size() == 1)
+            out.noteOrigin(exportedOrigin(run));
         out.fail(textAt(run, "failure"));
         out.noteWrongData(textAt(run, "corruption"));
         for (const Document& loss : field(run, "losses"))
@@ -72,6 +83,8 @@ void readExport(const Document& json, Collector& out)
                           .traits = {spanNamed(textAt(entry, "span")), timeStatisticNamed(textAt(entry, "statistic")),
                                      rankClockNamed(textAt(entry, "clock"))},
                           .transfers = numberAt(entry, "transfers").value_or(0)};
+            series.origin = exportedOrigin(entry);
+            series.origin.file = textAt(run, "file");
             entry.at("settings").get_to(series.settings);
             for (const Document& step : field(entry, "steps"))
                 series.steps.push_back({step.at("below"), step.at("above"), step.at("ratio"), step.at("rendezvous")});

@@ -1,0 +1,259 @@
+#include "core/analysis/trend/likewithlike.h"
+
+#include "core/analysis/trend/track.h"
+#include "core/base/cancellation.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <set>
+#include <utility>
+
+namespace mpilens
+{
+namespace
+{
+
+using Aspects = std::map<std::string, std::string>;
+
+/// When series that differ in some aspects stay in one history.
+enum class Joining {
+    Never,
+    Settings, ///< If one follows the other, and merely states more than it.
+    Choices,  ///< If one follows the other and both lasted. A run or two with other options were an experiment.
+    Software, ///< If one follows the other, or stands in for it now and then.
+    Places,   ///< Unless both are there on most nights.
+    Paths,    ///< The same, but within one night two paths are two things.
+};
+
+struct Distinction {
+    Aspects (*aspectsOf)(const TrendReading&);
+    Joining joining = Joining::Never;
+};
+
+Aspects oneAspect(std::string text)
+{
+    return {{"", std::move(text)}};
+}
+
+/// With `all`, every number becomes a star. Otherwise only one that counts repeats does, as in "run2".
+std::string withoutNumbers(const std::string& path, bool all)
+{
+    std::string pattern;
+    for (std::size_t at = 0; at < path.size();) {
+        const std::size_t end = std::min(path.find_first_not_of("0123456789", at), path.size());
+        if (end == at) {
+            pattern += path[at++];
+            continue;
+        }
+        const std::string before = lowerCase(pattern.substr(0, pattern.find_last_not_of("-_. ") + 1));
+        const auto follows = [&](const char* word) { return before.ends_with(word); };
+        const bool isRepeat =
+            std::ranges::any_of(std::array{"run", "launch", "rep", "repeat", "try", "trial", "iter"}, follows);
+        pattern += all || isRepeat ? "*" : path.substr(at, end - at);
+        at = end;
+    }
+    return pattern;
+}
+
+const std::array<Distinction, 11> distinctions = {{
+    {[](const TrendReading& one) { return oneAspect(one.circumstances->tool); }},
+    {[](const TrendReading& one) {
+        return oneAspect(one.identity.ranks > 0 ? counted(one.identity.ranks, "rank", "ranks") : "ranks unknown");
+    }},
+    {[](const TrendReading& one) {
+        return Aspects{{"", describe(one.identity.traits)},
+                       {"sizes", one.identity.hasSizes() ? "yes" : "none"},
+                       {"benchmark", one.identity.benchmark}};
+    }},
+    {[](const TrendReading& one) {
+        return oneAspect(one.circumstances->login.empty() ? "here" : "on " + one.circumstances->login);
+    }},
+    {[](const TrendReading& one) {
+        const std::size_t hosts = one.circumstances->hostCount;
+        return oneAspect(hosts > 0 ? counted(hosts, "node", "nodes") : "nodes unknown");
+    }},
+    {[](const TrendReading& one) { return one.identity.settings; }, Joining::Settings},
+    {[](const TrendReading& one) { return one.circumstances->launchChoices; }, Joining::Choices},
+    {[](const TrendReading& one) {
+         return Aspects{{"", one.circumstances->fact(libraryFact)}, {"on", one.circumstances->fact("Processor")}};
+     },
+     Joining::Software},
+    {[](const TrendReading& one) { return oneAspect(withoutNumbers(one.undatedPath, true)); }, Joining::Paths},
+    {[](const TrendReading& one) { return oneAspect(withoutNumbers(one.undatedPath, false)); }, Joining::Paths},
+    {[](const TrendReading& one) { return oneAspect(one.circumstances->fact(hostsFact)); }, Joining::Places},
+}};
+
+/// Readings that stay together, by their places in the list that is being divided.
+struct Strand {
+    Aspects aspects; ///< Those that it had last.
+    std::vector<std::size_t> places;
+    std::set<std::size_t> nights;
+
+    bool hasLasted() const { return std::ssize(nights) >= leastLastingNights; }
+
+    void add(const Strand& other)
+    {
+        places.insert(places.end(), other.places.begin(), other.places.end());
+        nights.insert(other.nights.begin(), other.nights.end());
+    }
+};
+
+std::size_t sharedNights(const Strand& earlier, const Strand& later)
+{
+    return std::ranges::count_if(later.nights, [&](std::size_t night) { return earlier.nights.contains(night); });
+}
+
+bool takeTurns(const Strand& earlier, const Strand& later)
+{
+    int turns = 0;
+    auto last = earlier.nights.end();
+    for (const std::size_t night : later.nights)
+        if (const auto next = earlier.nights.lower_bound(night); std::exchange(last, next) != next)
+            ++turns;
+    return turns > leastLastingNights;
+}
+
+bool mayJoin(const Strand& earlier, const Strand& later, Joining joining, bool oneNight)
+{
+    const std::size_t shared = sharedNights(earlier, later);
+    const bool follows = shared <= (later.hasLasted() ? 1 : 0) && !takeTurns(earlier, later);
+    const auto contradicts = [&](const auto& setting) {
+        return earlier.aspects.contains(setting.first) && earlier.aspects.at(setting.first) != setting.second;
+    };
+    switch (joining) {
+    case Joining::Never:
+        return false;
+    case Joining::Settings:
+        return follows && std::ranges::none_of(later.aspects, contradicts);
+    case Joining::Choices:
+        return follows && earlier.hasLasted() && later.hasLasted();
+    case Joining::Software:
+        return follows;
+    default:
+        return !later.hasLasted() || !earlier.hasLasted() ||
+               (!(oneNight && joining == Joining::Paths) &&
+                2 * shared < std::min(earlier.nights.size(), later.nights.size()));
+    }
+}
+
+/// One for each value of the aspects. Those that lasted come first, and then the earlier ones.
+std::vector<Strand> strandsOf(const ReadingList& readings, const Distinction& distinction)
+{
+    const bool oneNight = isOneNight(readings);
+    std::vector<Strand> strands;
+    std::map<Aspects, std::size_t> known;
+    for (std::size_t place = 0, night = 0; place < readings.size(); ++place) {
+        if (oneNight || readings[place]->date - readings[night]->date >= nightSeconds)
+            night = place;
+        const auto [found, isNew] = known.try_emplace(distinction.aspectsOf(*readings[place]), strands.size());
+        if (isNew)
+            strands.push_back({found->first});
+        strands[found->second].places.push_back(place);
+        strands[found->second].nights.insert(night);
+    }
+    std::ranges::stable_partition(strands, &Strand::hasLasted);
+    return strands;
+}
+
+std::vector<Strand> joinStrands(std::vector<Strand> strands, Joining joining, bool oneNight)
+{
+    // Past this many histories of one series, looking for a further join would cost more than reading them did.
+    constexpr std::size_t mostTried = 256;
+    std::vector<Strand> chains;
+    for (Strand& strand : strands) {
+        std::vector<Strand*> fitting;
+        for (Strand& chain : std::span(chains).first(std::min(chains.size(), mostTried)))
+            if (mayJoin(chain, strand, joining, oneNight))
+                fitting.push_back(&chain);
+        // What could continue either of two histories continues neither, unless one of them is its own leftovers.
+        if (fitting.size() > 1 && joining >= Joining::Places && fitting.back()->aspects.empty())
+            fitting = {fitting.back()};
+        if (fitting.size() == 1) {
+            fitting.front()->add(strand);
+            if (strand.hasLasted())
+                fitting.front()->aspects = strand.aspects;
+            continue;
+        }
+        if (!fitting.empty() && !strand.hasLasted() && joining >= Joining::Places)
+            strand.aspects.clear();
+        chains.push_back(std::move(strand));
+    }
+    return chains;
+}
+
+/// "shm" from "nights/shm/osu.txt" beside "nights/tcp/osu.txt".
+std::string differingPart(const std::string& path, const std::string& other)
+{
+    auto parts = split(path, '/');
+    const auto others = split(other, '/');
+    std::erase_if(parts, [&](const std::string& part) { return std::ranges::count(others, part) > 0; });
+    return parts.empty() ? path : joined(parts, "/");
+}
+
+std::string distinguishingText(const Strand& strand, std::span<const Strand> all, Joining joining)
+{
+    const Strand& other = &strand == &all.front() ? all[1] : all.front();
+    if (joining == Joining::Paths && !strand.aspects.empty() && !other.aspects.empty())
+        return differingPart(strand.aspects.at(""), other.aspects.at(""));
+    std::vector<std::string> parts;
+    for (const auto& [name, value] : strand.aspects) {
+        const auto isAlike = [&, &name = name, &value = value](const Strand& one) {
+            return one.aspects.contains(name) && one.aspects.at(name) == value;
+        };
+        if (!value.empty() && !std::ranges::all_of(all, isAlike))
+            parts.push_back(fmt::format("{}{}{}", name, name.empty() ? "" : " ", value));
+    }
+    if (parts.empty())
+        return joining == Joining::Choices ? "no further options" : "other runs";
+    return joined(parts, ", ");
+}
+
+void divide(const LikeReadings& whole, const Distinction& distinction, std::vector<LikeReadings>& parts)
+{
+    auto chains = joinStrands(strandsOf(whole.readings, distinction), distinction.joining, isOneNight(whole.readings));
+    for (Strand& chain : chains) {
+        std::ranges::sort(chain.places);
+        parts.push_back({chains.size() == 1 ? whole.name
+                                            : fmt::format("{}, {}", whole.name,
+                                                          distinguishingText(chain, chains, distinction.joining)),
+                         transformed(chain.places, [&](std::size_t place) { return whole.readings[place]; })});
+    }
+}
+
+bool hasEarlierName(const TrendReading* one, const TrendReading* other)
+{
+    return strverscmp(one->firstFile.c_str(), other->firstFile.c_str()) < 0;
+}
+
+} // namespace
+
+bool isOneNight(const ReadingList& readings)
+{
+    const auto [first, last] = std::ranges::minmax(readings, {}, &TrendReading::date);
+    return last->date - first->date < nightSeconds;
+}
+
+std::vector<LikeReadings> sortLikeWithLike(std::span<const TrendReading> readings)
+{
+    std::map<std::string, ReadingList> byName;
+    for (const TrendReading& reading : readings)
+        byName[reading.identity.name].push_back(&reading);
+    std::vector<LikeReadings> histories;
+    for (auto& [name, list] : byName) {
+        std::ranges::stable_sort(list, hasEarlierName);
+        // Files that were copied together have the time of the copying, in whatever order that took.
+        const auto byFileTime = [](const TrendReading* one) { return one->dateSource == DateSource::ModificationTime; };
+        if (!isOneNight(list) || !std::ranges::all_of(list, byFileTime))
+            std::ranges::stable_sort(list, {}, &TrendReading::date);
+        histories.push_back({name, std::move(list)});
+    }
+    for (const Distinction& distinction : distinctions) {
+        throwIfCancelled();
+        for (const LikeReadings& whole : std::exchange(histories, {}))
+            divide(whole, distinction, histories);
+    }
+    return histories;
+}
+
+} // namespace mpilens
