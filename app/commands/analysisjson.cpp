@@ -209,7 +209,7 @@ void putNight(Document& json, const char* fileKey, const SeriesTrend& trend, std
 {
     const Night& night = trend.nights[index];
     const bool dated = trend.spacing != Spacing::UndatedRuns;
-    json[fileKey] = night.runs.front().file;
+    json[fileKey] = night.file;
     json["date"] = dated ? Document(isoDay(night.date)) : Document();
     json["date_source"] = dated ? Document(dateSourceNames[static_cast<std::size_t>(night.dateSource)]) : Document();
 }
@@ -232,8 +232,8 @@ Document changeJson(const SeriesTrend& trend, const LastingChange& change)
     putNight(json, "first_file", trend, change.step.night);
     putShift(json, trend, change.shift);
     json["gradual"] = change.step.gradual;
-    json["earliest_file"] = trend.nights[change.step.earliest].runs.front().file;
-    json["latest_file"] = trend.nights[change.step.latest].runs.front().file;
+    json["earliest_file"] = trend.nights[change.step.earliest].file;
+    json["latest_file"] = trend.nights[change.step.latest].file;
     json["nights_before"] = change.step.night - change.begin;
     json["nights_after"] = change.end - change.step.night;
     json["differences"] = Document::array();

@@ -75,6 +75,8 @@ std::string dateInLine(const std::string& text)
     static const std::regex numeric(R"(\b(20\d\d)[-/](\d\d)[-/](\d\d)(?:[t _])" + clockPattern + ")?");
     static const std::regex asCtime("\\b" + monthPattern + R"( +(\d\d?) +)" + clockPattern +
                                     R"((?: ?[a-z]{2,5})? ?(20\d\d)\b)");
+    static const std::regex asBritishDate(R"(\b(\d\d?)\.? )" + monthPattern + " +" + clockPattern +
+                                          R"((?: ?[a-z]{2,5})? ?(20\d\d)\b)");
     static const std::regex dayFirst(R"(\b(\d\d?)\.?[ -])" + monthPattern + R"(\.?[ -](20\d\d)\b(?:,? +)" +
                                      clockPattern + ")?");
     static const std::regex monthFirst("\\b" + monthPattern + R"( (\d\d?),? (20\d\d)\b(?:,? +)" + clockPattern + ")?");
@@ -84,6 +86,8 @@ std::string dateInLine(const std::string& text)
         date = checkedDate(match[1], match[2], match[3], clockAt(match, 4));
     else if (std::regex_search(text, match, asCtime))
         date = checkedDate(match[8], match[1], match[2], clockAt(match, 3));
+    else if (std::regex_search(text, match, asBritishDate))
+        date = checkedDate(match[8], match[2], match[1], clockAt(match, 3));
     else if (std::regex_search(text, match, dayFirst))
         date = checkedDate(match[3], match[2], match[1], clockAt(match, 4));
     else if (std::regex_search(text, match, monthFirst))

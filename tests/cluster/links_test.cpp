@@ -64,6 +64,9 @@ TEST(Links, PairsNamesTheThrottledNode)
         EXPECT_EQ(run.all<PairMap>()[0]->names[spots[0].from], "node-c");
         EXPECT_THAT(outcome.out, testing::HasSubstr("node-c is slow with nearly every partner"));
     }
+    const Outcome accepted = sandbox.mpilens({"accept", "run.mpilens"});
+    EXPECT_EQ(accepted.status, 1);
+    EXPECT_THAT(accepted.out, testing::HasSubstr("node-c is "));
 }
 
 TEST(Links, PlacementPresetsGiveACurveEach)

@@ -19,6 +19,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include "core/formats/limitsfile.h"
 
 namespace mpilens::fuzz
 {
@@ -145,6 +146,18 @@ bool feedWorkspaces(std::string_view input, Depth depth)
     return true;
 }
 
+bool feedLimits(std::string_view input, Depth /*depth*/)
+{
+    Limits limits;
+    if (!accepted([&] { limits = readLimits(input, "input"); }))
+        return false;
+    static const Run run = openRun(MPILENS_SOURCE_DIR "/tests/fixtures/formats/osu.txt");
+    require(applyLimits(limits.limits, {&run, 1}).size() == limits.limits.size(), "each limit has an outcome");
+    for (const Limit& limit : limits.limits)
+        require(limit.value > 0 && !subjectText(limit).empty() && !boundText(limit).empty(), "a limit is above zero");
+    return true;
+}
+
 bool feedLessons(std::string_view input, Depth depth)
 {
     using namespace lessons;
@@ -166,7 +179,7 @@ bool feed(const std::string& target, std::string_view input, Depth depth)
 {
     static const std::map<std::string, bool (*)(std::string_view, Depth)> targets = {
         {"records", feedRecords}, {"readers", feedReaders}, {"tables", feedTables},        {"schedules", feedSchedules},
-        {"sizes", feedSizes},     {"lessons", feedLessons}, {"workspaces", feedWorkspaces}};
+        {"sizes", feedSizes},     {"lessons", feedLessons}, {"workspaces", feedWorkspaces}, {"limits", feedLimits}};
     return targets.at(target)(input, depth);
 }
 

@@ -171,7 +171,7 @@ SeriesTrend trendOf(const LikeReadings& like, double leastEffect)
     trend.sizes = commonSizes(nights);
     for (const ReadingList& night : nights) {
         trend.nights.push_back(
-            {night.front()->date, night.front()->dateSource,
+            {night.front()->date, night.front()->dateSource, night.front()->firstFile,
              transformed(night, [](const TrendReading* one) { return SeriesPlace{one->file, one->index}; })});
         trend.seconds.push_back(mediansAt(trend.sizes, night));
     }

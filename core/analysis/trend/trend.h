@@ -19,6 +19,7 @@ struct SeriesPlace {
 struct Night {
     std::time_t date = 0; ///< Of its first run, like the source.
     DateSource dateSource = DateSource::Unknown;
+    std::string file; ///< Of its first run. For an export, the file that was exported.
     std::vector<SeriesPlace> runs;
 };
 

@@ -109,7 +109,7 @@ void addSizePanel(Figure& figure, const SeriesTrend& trend, std::span<const Byte
                     {placeOfNight(trend, night), seconds / (single ? 1 : usual),
                      std::ranges::binary_search(trend.found.outliers, night, {}, &OutlyingNight::night)});
         if (!single)
-            figure.legend.push_back({fmt::format("{} (1 is {})", trace.label, formatSeconds(usual)), trace.style});
+            figure.legend.push_back({fmt::format("{} (1× = {})", trace.label, formatSeconds(usual)), trace.style});
     }
 }
 
@@ -132,10 +132,16 @@ void addFitPanels(Figure& figure, const SeriesTrend& trend, std::span<const Nigh
         if (fit.peakBandwidth)
             bandwidth.points.push_back({column.middle(), fit.peakBandwidth->value});
     }
-    if (!latency.points.empty())
-        figure.panels.push_back({{"Latency", Quantity::Seconds, true}, 0.8, {latency}});
-    if (!bandwidth.points.empty())
-        figure.panels.push_back({{"Bandwidth", Quantity::Bandwidth, true}, 0.8, {bandwidth}});
+    const auto add = [&](const char* title, Quantity quantity, const Trace& trace) {
+        if (trace.points.empty())
+            return;
+        // From zero, a change of a tenth would hardly show.
+        const auto [least, most] = std::ranges::minmax(trace.points, {}, &DataPoint::y);
+        const double margin = std::max((most.y - least.y) / 8, least.y / 25);
+        figure.panels.push_back({{title, quantity, false, Interval{std::max(least.y - margin, 0.0), most.y + margin}}, 0.9, {trace}});
+    };
+    add("Latency", Quantity::Seconds, latency);
+    add("Bandwidth", Quantity::Bandwidth, bandwidth);
 }
 
 void addMapPanel(Figure& figure, const SeriesTrend& trend, std::span<const NightColumn> columns)

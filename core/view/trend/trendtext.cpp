@@ -89,11 +89,11 @@ std::string nameOfNight(const SeriesTrend& trend, std::size_t night)
 {
     const std::time_t date = trend.nights[night].date;
     if (trend.spacing == Spacing::UndatedRuns) {
-        const std::string& file = trend.nights[night].runs.front().file;
+        const std::string& file = trend.nights[night].file;
         const auto nameOfFile = [](const Night& one) {
-            return std::filesystem::path(one.runs.front().file).filename();
+            return std::filesystem::path(one.file).filename();
         };
-        if (trend.nights.front().runs.front().file == trend.nights.back().runs.front().file)
+        if (trend.nights.front().file == trend.nights.back().file)
             return fmt::format("run {}", night + 1);
         return nameOfFile(trend.nights.front()) == nameOfFile(trend.nights.back())
                    ? file
@@ -216,7 +216,7 @@ std::string trendText(const Trend& trend)
         std::string text = printable(series.name) + '\n' + paragraph("  ", describeNights(series));
         for (const LastingChange& change : series.found.changes)
             text += paragraph("  * ", describe(series, change)) +
-                    printable(fmt::format("    First run: {}\n", series.nights[change.step.night].runs.front().file));
+                    printable(fmt::format("    First run: {}\n", series.nights[change.step.night].file));
         for (const std::string& remark : remarksOn(series))
             text += paragraph("  ", remark);
         blocks.push_back(text);

@@ -47,7 +47,8 @@ DetailTab rankingTab(Store& store)
     QLabel* summary = named(wrappedLabel(), "rankingSummary");
     summary->setToolTip(
         plainTip("Each open curve of this benchmark, rank count and settings, against the median of them "
-                 "all at each size. Single runs cannot prove a difference; they show where to look."));
+                 "all at each size. Single runs cannot prove a difference; they show where to look. "
+"The Trend page finds the first of many slow nights."));
     auto* all = newButton("plotAll", "Plot all");
     auto* compare = newButton("compareWithTypical", "Compare with a typical one",
                               "The selected row, or else the slowest. Double-clicking a row does the same.");
