@@ -16,7 +16,7 @@ set(timing_tests "Links.(ThePeak|PairsNames)" "PairedOnACluster.(TwoNodes|OneSlu
                  AbCommand.AFixedNumber AbWindow Running.PointsAndTheFit Jobs.Accept AcceptCommand.Tcp
                  SiteJobs.Accept)
 # These keep whole cores busy for a long time.
-set(heavy_tests Ssh.BuildsTheEngine Engine.SendsAMessageOfThree ErrorRates)
+set(heavy_tests Ssh.BuildsTheEngine Engine.SendsAMessageOfThree ErrorRates Changes.AStep)
 # These must start measuring within a few seconds, so they never run beside a heavy test.
 set(deadline_tests Slurm.ANodeThatDies EndlessRun.TheDeadline ScheduleCommand.AReplayThatIsCutOff)
 # These take long whatever the machine's speed, mostly waiting for a timeout. They start first.

@@ -17,7 +17,7 @@ std::string_view crashMessageIn(std::string_view line)
         "Process received signal", "exited on signal", "MPI_ABORT was invoked", "An error occurred in MPI_",
         "exited with non-zero status", "exiting improperly", "has lost communication with a remote daemon",
         "unable to launch the specified application", "unable to find the specified executable",
-        "Primary job  terminated normally, but",
+        "Primary job  terminated normally, but", "noticed that process rank",
         // MPICH and the libraries that derive from it
         "BAD TERMINATION", "Fatal error in MPI_", "Fatal error in PMPI_", "Fatal error in internal_",
         "application called MPI_Abort", "KILLED BY SIGNAL", "APPLICATION TERMINATED WITH", "Assertion failed in file",

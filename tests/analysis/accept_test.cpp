@@ -23,9 +23,12 @@ protected:
     void writeLaunches(const std::string& folder, double factor, int launches = 5)
     {
         ++m_seed;
-        writeNights(sandbox, [&](int launch) { return fmt::format("{}/osu{}.txt", folder, launch); },
-                    [&](int launch) { return osuNight(launch, [&](int, long bytes) { return bytes >= 4096 ? factor : 1; }, m_seed); },
-                    launches);
+        writeNights(
+            sandbox, [&](int launch) { return fmt::format("{}/osu{}.txt", folder, launch); },
+            [&](int launch) {
+                return osuNight(launch, [&](int, long bytes) { return bytes >= 4096 ? factor : 1; }, m_seed);
+            },
+            launches);
     }
 
     /// The result, and then the message of each check that did not pass. Only a pass may exit with 0.
@@ -41,7 +44,8 @@ protected:
         EXPECT_EQ(outcome.status, text == "pass" ? 0 : 1);
         for (const auto& check : json.at("checks"))
             if (check.at("result") != "pass")
-                text += fmt::format(" [{}] {}", check.at("name").get<std::string>(), check.at("message").get<std::string>());
+                text += fmt::format(" [{}] {}", check.at("name").get<std::string>(),
+                                    check.at("message").get<std::string>());
         return text;
     }
 
@@ -69,14 +73,17 @@ TEST_F(AcceptFiles, PassesWhatIsNotSlowerThanAllowedAndFailsWhatIs)
     writeLaunches("new", 1.2);
     EXPECT_THAT(answerTo({"new", "--reference", "good"}), is("fail", "10% slower at 9 of 21 sizes (4 KiB to 1 MiB)"));
     EXPECT_EQ(answerTo({"new", "--reference", "good", "--tolerance", "30%"}), "pass");
-    EXPECT_EQ(answerTo({"new", "--reference", "good", "--limits", sandbox.write("a", "pingpong: tolerance 30%")}), "pass");
-    EXPECT_THAT(answerTo({"new", "--reference", "good", "--limits", sandbox.write("a", "bcast: tolerance 30%")}), is("fail", ""));
+    EXPECT_EQ(answerTo({"new", "--reference", "good", "--limits", sandbox.write("a", "pingpong: tolerance 30%")}),
+              "pass");
+    EXPECT_THAT(answerTo({"new", "--reference", "good", "--limits", sandbox.write("a", "bcast: tolerance 30%")}),
+                is("fail", ""));
 }
 
 TEST_F(AcceptFiles, OneLaunchIsJudgedOnlyAgainstEnoughOthers)
 {
     writeLaunches("one", 1, 1);
-    EXPECT_THAT(answerTo({"one", "--reference", "good/osu0.txt"}), is("undecided", "cannot show how much launches vary"));
+    EXPECT_THAT(answerTo({"one", "--reference", "good/osu0.txt"}),
+                is("undecided", "cannot show how much launches vary"));
     writeLaunches("good", 1, 10);
     EXPECT_EQ(answerTo({"one", "--reference", "good"}), "pass");
     writeLaunches("one", 1.5, 1);
@@ -99,9 +106,12 @@ TEST_F(AcceptFiles, WhatIsMissingCutOrCorruptNeverPasses)
         EXPECT_THAT(answerTo({"new", "--limits", limits}), is(result, "osu9.txt"));
     }
     EXPECT_THAT(answerTo({"good"}), is("undecided", "nothing to hold"));
-    EXPECT_THAT(answerTo({"good", "--limits", limits, "--benchmarks", "pingpong,bcast"}), is("undecided", "no results of bcast"));
-    EXPECT_THAT(answerTo({"good", "--limits", sandbox.write("b", "bcast at 8 B: at most 1 s")}), is("undecided", "no result of bcast"));
-    EXPECT_THAT(answerTo({"good", "--limits", sandbox.write("b", "pingpong at 4 MiB: at most 1 s")}), is("undecided", "no time at 4 MiB"));
+    EXPECT_THAT(answerTo({"good", "--limits", limits, "--benchmarks", "pingpong,bcast"}),
+                is("undecided", "no results of bcast"));
+    EXPECT_THAT(answerTo({"good", "--limits", sandbox.write("b", "bcast at 8 B: at most 1 s")}),
+                is("undecided", "no result of bcast"));
+    EXPECT_THAT(answerTo({"good", "--limits", sandbox.write("b", "pingpong at 4 MiB: at most 1 s")}),
+                is("undecided", "no time at 4 MiB"));
 
     writeLaunches("fewer", 1);
     sandbox.write("good/bw.txt", "# OSU MPI Bandwidth Test v7.4\n# Size Bandwidth (MB/s)\n8 100\n16 200\n");
@@ -110,7 +120,9 @@ TEST_F(AcceptFiles, WhatIsMissingCutOrCorruptNeverPasses)
 
 TEST_F(AcceptFiles, ALimitIsHeldInItsOwnUnitAndNoFileOutvotesAnother)
 {
-    const auto under = [&](const char* line) { return answerTo({"good", "--limits", sandbox.write("a.limits", line)}); };
+    const auto under = [&](const char* line) {
+        return answerTo({"good", "--limits", sandbox.write("a.limits", line)});
+    };
     EXPECT_EQ(under("pingpong up to 1 KiB: at most 2.3 us\npingpong at 1 MiB: at least 75 Gbit/s"), "pass");
     EXPECT_THAT(under("pingpong at 1 MiB: at least 12 GB/s"), is("fail", "% below the limit of 12.0 GB/s"));
     EXPECT_THAT(under("pingpong at 8 B: at most 2"), is("refused", "a.limits, line 1"));
@@ -128,9 +140,11 @@ TEST_F(AcceptFiles, WrittenLimitsPassLikeRunsAndFailSlowerOnes)
     EXPECT_THAT(answerTo({"new", "--limits", "site.limits"}), is("fail", "pingpong at 1 MiB"));
 
     // With logarithms of 0, ±0.2 and ±0.4, the 99.5% prediction bound is exp(4.604 × 0.3162 × 1.095) times the middle.
-    writeNights(sandbox, [](int launch) { return fmt::format("noisy/{}", launch); },
-                [](int launch) { return osuNight(0, [&](int, long) { return std::exp(0.2 * (launch - 2)); }); }, 5);
-    EXPECT_THAT(sandbox.mpilens({"limits", "noisy"}).out, testing::ContainsRegex("at 8 B: +at most (9\\.[6-9].|10\\.[01]) us"));
+    writeNights(
+        sandbox, [](int launch) { return fmt::format("noisy/{}", launch); },
+        [](int launch) { return osuNight(0, [&](int, long) { return std::exp(0.2 * (launch - 2)); }); }, 5);
+    EXPECT_THAT(sandbox.mpilens({"limits", "noisy"}).out,
+                testing::ContainsRegex("at 8 B: +at most (9\\.[6-9].|10\\.[01]) us"));
 }
 
 TEST_F(AcceptFiles, ASlowNodeOrLinkFailsByName)
@@ -143,7 +157,8 @@ TEST_F(AcceptFiles, ASlowNodeOrLinkFailsByName)
     EXPECT_THAT(answerTo({"node"}), is("fail", "n5 is "));
     EXPECT_THAT(answerTo({"link"}), is("fail", "between n2 and n6"));
     EXPECT_THAT(answerTo({"all", "--reference", "even"}), is("fail", "The typical pair is"));
-    EXPECT_THAT(answerTo({"all", "--limits", sandbox.write("a", "pairs: at least 8 GB/s")}), is("fail", "below the limit"));
+    EXPECT_THAT(answerTo({"all", "--limits", sandbox.write("a", "pairs: at least 8 GB/s")}),
+                is("fail", "below the limit"));
 
     const auto compared = [&](const char* base, const char* changed) {
         return nlohmann::json::parse(sandbox.mpilens({"compare", "--base", base, "--new", changed, "--json"}).out);
@@ -158,16 +173,18 @@ TEST_F(AcceptFiles, ASlowNodeOrLinkFailsByName)
 TEST_F(AcceptFiles, EachReaderGetsTheAnswer)
 {
     writeLaunches("<new> &", 1.2);
-    sandbox.write("<new> &/osu0.txt", "mpirun (Open MPI) 5.0.3\nHosts: cn<1>\x01\n" + osuNight(0, [](int, long bytes) { return bytes >= 4096 ? 1.2 : 1; }, 50));
+    sandbox.write("<new> &/osu0.txt", "mpirun (Open MPI) 5.0.3\nHosts: cn<1>\x01\n" +
+                                          osuNight(0, [](int, long bytes) { return bytes >= 4096 ? 1.2 : 1; }, 50));
     sandbox.write("good/osu0.txt", "mpirun (Open MPI) 4.1.4\n" + osuNight(0, steadyNight, 51));
-    const Outcome outcome = sandbox.mpilens({"accept", "<new> &", "--reference", "good", "--junit", "a.xml", "-o", "a.html", "--limits",
-                                             sandbox.write("a", "pingpong at 8 B: at most 1 us\nbarrier: at most 1 s")});
+    const Outcome outcome =
+        sandbox.mpilens({"accept", "<new> &", "--reference", "good", "--junit", "a.xml", "-o", "a.html", "--limits",
+                         sandbox.write("a", "pingpong at 8 B: at most 1 us\nbarrier: at most 1 s")});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.out, testing::EndsWith("FAIL: 2 of 5 checks failed, and 1 is undecided.\n"));
     const std::string report = readFile(sandbox.path("a.html"));
     EXPECT_THAT(report.substr(0, report.find("What passed")),
-                AllOf(HasSubstr(">FAIL<"), HasSubstr("Open MPI v5.0.3"), HasSubstr("Open MPI v4.1.4"), HasSubstr("cn&lt;1&gt;"),
-                      HasSubstr("More than 10% slower")));
+                AllOf(HasSubstr(">FAIL<"), HasSubstr("Open MPI v5.0.3"), HasSubstr("Open MPI v4.1.4"),
+                      HasSubstr("cn&lt;1&gt;"), HasSubstr("More than 10% slower")));
     std::map<QString, int> elements;
     QXmlStreamReader xml(QByteArray::fromStdString(readFile(sandbox.path("a.xml"))));
     while (!xml.atEnd())

@@ -5,8 +5,8 @@
 #include <rapidcheck/gtest.h>
 
 #include <cmath>
-#include <random>
 #include <fmt/format.h>
+#include <random>
 
 namespace mpilens
 {
@@ -28,7 +28,8 @@ NightlyTimes seededHistory(unsigned seed, NightlyNoise noise, const std::functio
     for (int night = 0; night < nights; ++night) {
         const double common = noise.common * normal(random);
         for (int size = 0; size < noise.sizes; ++size)
-            times[night].push_back(1e-6 * (1 + size) * factor(night, size) * std::exp(common + noise.own * normal(random)));
+            times[night].push_back(1e-6 * (1 + size) * factor(night, size) *
+                                   std::exp(common + noise.own * normal(random)));
     }
     return times;
 }
@@ -48,11 +49,15 @@ TEST(Changes, AStepOfFiveNightsIsDatedAndNoiseRaisesNoAlarm)
         int alarms = 0;
         for (int seed = 0; seed < trials; ++seed) {
             const auto changes =
-                findChanges(seededHistory(seed, noise, [](int night, int) { return night >= 25 ? 1.1 : 1; }), 0.05).changes;
+                findChanges(seededHistory(seed, noise, [](int night, int) { return night >= 25 ? 1.1 : 1; }), 0.05)
+                    .changes;
             dated += changes.size() == 1 && changes[0].step.night >= 24 && changes[0].step.night <= 26 ? 1 : 0;
-            alarms += findChanges(seededHistory(trials + seed, noise, [](int, int) { return 1; }), 0.05).changes.empty() ? 0 : 1;
+            alarms += findChanges(seededHistory(trials + seed, noise, [](int, int) { return 1; }), 0.05).changes.empty()
+                          ? 0
+                          : 1;
         }
-        fmt::print("noise {} and {} at {} sizes: {} dated, {} false alarms\n", noise.common, noise.own, noise.sizes, dated, alarms);
+        fmt::print("noise {} and {} at {} sizes: {} dated, {} false alarms\n", noise.common, noise.own, noise.sizes,
+                   dated, alarms);
         EXPECT_GE(dated, trials * 95 / 100);
         EXPECT_LE(alarms, trials * 2 / 100);
     }
@@ -73,7 +78,8 @@ TEST(Changes, OneOrTwoBadNightsAreOutliersWhereverTheyFall)
 {
     for (int first = 0; first < 30; ++first) {
         for (const int length : {1, std::min(2, 30 - first)}) {
-            const auto found = changesUnder([&](int night, int) { return night >= first && night < first + length ? 3 : 1; });
+            const auto found =
+                changesUnder([&](int night, int) { return night >= first && night < first + length ? 3 : 1; });
             EXPECT_THAT(found.changes, testing::IsEmpty()) << first;
             ASSERT_EQ(found.outliers.size(), length) << first;
             EXPECT_EQ(found.outliers.front().night, first);
@@ -85,7 +91,8 @@ TEST(Changes, OneOrTwoBadNightsAreOutliersWhereverTheyFall)
 TEST(Changes, ABadNightHidesNoStepAndMovesNone)
 {
     for (const int bad : {3, 19, 23, 29}) {
-        const auto found = changesUnder([&](int night, int) { return (night >= 22 ? 1.1 : 1) * (night == bad ? 2 : 1); });
+        const auto found =
+            changesUnder([&](int night, int) { return (night >= 22 ? 1.1 : 1) * (night == bad ? 2 : 1); });
         ASSERT_EQ(found.changes.size(), 1) << bad;
         EXPECT_EQ(found.changes.front().step.night, 22) << bad;
         EXPECT_NEAR(found.changes.front().shift.ratio, 1.1, 0.01) << bad;
@@ -103,9 +110,11 @@ TEST(Changes, ARegressionThatWasMendedIsTwoChanges)
 
 TEST(Changes, SizesThatMoveInOppositeWaysDoNotCancel)
 {
-    const auto changes = changesUnder([](int night, int size) { return night < 15 ? 1 : std::pow(1.2, size < 10 ? -1 : 1); }).changes;
+    const auto changes =
+        changesUnder([](int night, int size) { return night < 15 ? 1 : std::pow(1.2, size < 10 ? -1 : 1); }).changes;
     ASSERT_EQ(changes.size(), 2);
-    EXPECT_EQ(std::tuple(changes[0].step.night, changes[0].shift.toSize, changes[1].shift.fromSize), std::tuple(15, 9, 10));
+    EXPECT_EQ(std::tuple(changes[0].step.night, changes[0].shift.toSize, changes[1].shift.fromSize),
+              std::tuple(15, 9, 10));
     EXPECT_NEAR(changes[0].shift.ratio * changes[1].shift.ratio, 1, 0.02);
 }
 

@@ -61,7 +61,8 @@ inline void writeUpgradedNights(const Sandbox& sandbox)
     writeNights(
         sandbox, [](int night) { return fmt::format("nights/{}/osu.txt", dayOfNight(night)); },
         [](int night) {
-            return fmt::format("mpirun (Open MPI) {}\n{}", night < 20 ? "4.1.4" : "5.0.3", osuNight(night, upgradedNight));
+            return fmt::format("mpirun (Open MPI) {}\n{}", night < 20 ? "4.1.4" : "5.0.3",
+                               osuNight(night, upgradedNight));
         });
 }
 

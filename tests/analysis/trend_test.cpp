@@ -5,8 +5,8 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include <regex>
 #include "core/base/text.h"
+#include <regex>
 #include <sstream>
 
 namespace mpilens::test
@@ -88,8 +88,9 @@ TEST_F(TrendCommand, NamesTheFirstSlowNightItsSizesAndWhatChanged)
 TEST_F(TrendCommand, TheTextsDateComesBeforeThePathsAndThatBeforeTheFiles)
 {
     // The names and the paths run backwards, so only the text gives the right order.
-    writeNights(sandbox, [](int night) { return fmt::format("a/{}.out", dayOfNight(99 - night)); },
-                [](int night) { return fmt::format("Started: {} 02:00:07\n{}", dayOfNight(night), nightOfUpgrade(night)); });
+    writeNights(
+        sandbox, [](int night) { return fmt::format("a/{}.out", dayOfNight(99 - night)); },
+        [](int night) { return fmt::format("Started: {} 02:00:07\n{}", dayOfNight(night), nightOfUpgrade(night)); });
     EXPECT_EQ(onlyChangeOf({"a"})["date"], "2026-11-09");
     EXPECT_EQ(onlyChangeOf({"a"})["date_source"], "text");
 
@@ -103,15 +104,17 @@ TEST_F(TrendCommand, TheTextsDateComesBeforeThePathsAndThatBeforeTheFiles)
 
 TEST_F(TrendCommand, ADateThatEveryNightMentionsIsNotTheirs)
 {
-    writeNights(sandbox, [](int night) { return fmt::format("n/{}.txt", dayOfNight(night)); },
-                [](int night) { return "Date: 2025-01-01\n" + nightOfUpgrade(night); });
+    writeNights(
+        sandbox, [](int night) { return fmt::format("n/{}.txt", dayOfNight(night)); },
+        [](int night) { return "Date: 2025-01-01\n" + nightOfUpgrade(night); });
     EXPECT_EQ(onlyChangeOf({"n"})["date"], "2026-11-09");
 }
 
 TEST_F(TrendCommand, FilesThatWereCopiedTogetherGoByTheirNamesAndGetNoDate)
 {
-    writeNights(sandbox, [](int night) { return fmt::format("n/night{}.txt", 30 - night); },
-                [](int night) { return nightOfUpgrade(29 - night); });
+    writeNights(
+        sandbox, [](int night) { return fmt::format("n/night{}.txt", 30 - night); },
+        [](int night) { return nightOfUpgrade(29 - night); });
     const auto change = onlyChangeOf({"n"});
     EXPECT_EQ(change["first_file"], "n/night21.txt");
     EXPECT_EQ(change["date"], nullptr);
@@ -134,10 +137,12 @@ TEST_F(TrendCommand, OneLogAndOneExportOfAllNightsGiveTheSameAnswer)
 TEST_F(TrendCommand, WhatRunsSideBySideIsKeptApartAndLaunchesOfANightArePooled)
 {
     for (const int launch : {1, 2, 3, 4}) {
-        writeNights(sandbox, [&](int night) { return fmt::format("n/{}/np2/run{}.txt", dayOfNight(night), launch); },
-                    [&](int night) { return osuNight(night, upgradedNight, launch); });
-        writeNights(sandbox, [&](int night) { return fmt::format("n/{}/np4/run{}.txt", dayOfNight(night), launch); },
-                    [&](int night) { return osuNight(night, [](int, long) { return 3; }, launch); }, 12);
+        writeNights(
+            sandbox, [&](int night) { return fmt::format("n/{}/np2/run{}.txt", dayOfNight(night), launch); },
+            [&](int night) { return osuNight(night, upgradedNight, launch); });
+        writeNights(
+            sandbox, [&](int night) { return fmt::format("n/{}/np4/run{}.txt", dayOfNight(night), launch); },
+            [&](int night) { return osuNight(night, [](int, long) { return 3; }, launch); }, 12);
     }
     const auto series = trendOf({"n"})["series"];
     ASSERT_EQ(series.size(), 2);
@@ -152,11 +157,17 @@ TEST_F(TrendCommand, WhatRunsSideBySideIsKeptApartAndLaunchesOfANightArePooled)
 TEST_F(TrendCommand, OtherRankCountsAndExperimentsAreNoChangeButANewKernelIsNamed)
 {
     const auto nameOf = [](int night) { return fmt::format("n/{}.mpilens", night); };
-    writeNights(sandbox, nameOf, [](int night) { return night < 10 ? ownNight(night, 1) : ownNight(night, 2, "\"ranks\":2", "\"ranks\":4"); }, 20);
+    writeNights(
+        sandbox, nameOf,
+        [](int night) { return night < 10 ? ownNight(night, 1) : ownNight(night, 2, "\"ranks\":2", "\"ranks\":4"); },
+        20);
     for (const auto& series : trendOf({"n"})["series"].get<std::vector<nlohmann::json>>())
         EXPECT_EQ(series["outcome"], "steady") << series["name"];
 
-    writeNights(sandbox, nameOf, [](int night) { return night < 10 ? ownNight(night, 1) : ownNight(night, 1.2, "Linux 7[^ ]*", "Linux 8"); }, 20);
+    writeNights(
+        sandbox, nameOf,
+        [](int night) { return night < 10 ? ownNight(night, 1) : ownNight(night, 1.2, "Linux 7[^ ]*", "Linux 8"); },
+        20);
     sandbox.write("n/experiment.mpilens", ownNight(21, 9, "btl=self,tcp", "btl=tcp"));
     const auto series = trendOf({"n"})["series"];
     ASSERT_EQ(series.size(), 2);
@@ -173,8 +184,9 @@ TEST_F(TrendCommand, NightsThatFailedAreLeftOutAndNamed)
     writeUpgradedNights(sandbox);
     sandbox.write("nights/2026-10-22/osu.txt", "");
     sandbox.write("nights/2026-11-18/osu.txt",
-                  osuNight(29, steadyNight) + "mpirun noticed that process rank 1 with PID 7 on node a exited on signal 11 "
-                                              "(Segmentation fault).\n");
+                  osuNight(29, steadyNight) +
+                      "mpirun noticed that process rank 1 with PID 7 on node a exited on signal 11 "
+                      "(Segmentation fault).\n");
     const auto trend = trendOf({"nights"});
     EXPECT_EQ(trend["series"][0]["nights"].size(), 28);
     EXPECT_THAT(trend["notes"].dump(), AllOf(HasSubstr("failed or its data was wrong: nights/2026-11-18/osu.txt"),

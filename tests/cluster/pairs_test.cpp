@@ -65,12 +65,14 @@ TEST(Pairs, ReadsTheFirstFormatAndBelievesTheBetterOfTwoReadings)
 {
     const Sandbox sandbox;
     const std::string file = sandbox.write("p.mpilens", readFile(fixture("cluster/pairs-v1.mpilens")));
+    sandbox.run(words("touch -d 2026-11-09 p.mpilens"));
     EXPECT_EQ(
         sandbox.mpilens(words("export p.mpilens")).out,
-        "file,map,from,to,latency_s,bandwidth_Bps,latency_bytes,bandwidth_bytes,readings,between,from_host,to_host\n"
-        "p.mpilens,pairs,a,b,2e-06,1e+10,8,1048576,2,nodes,0,1\n"
-        "p.mpilens,pairs,a,c,2.1e-06,2.5e+09,8,1048576,2,nodes,0,2\n"
-        "p.mpilens,pairs,b,c,2.2e-06,2.5e+09,8,1048576,1,nodes,1,2\n");
+        "file,map,from,to,latency_s,bandwidth_Bps,latency_bytes,bandwidth_bytes,readings,between,from_host,to_host,"
+        "date,date_source,hosts,mpi\n"
+        "p.mpilens,pairs,a,b,2e-06,1e+10,8,1048576,2,nodes,0,1,2026-11-09,modification time,,\n"
+        "p.mpilens,pairs,a,c,2.1e-06,2.5e+09,8,1048576,2,nodes,0,2,2026-11-09,modification time,,\n"
+        "p.mpilens,pairs,b,c,2.2e-06,2.5e+09,8,1048576,1,nodes,1,2,2026-11-09,modification time,,\n");
     const TextTable table = viewOf(openRun(file).dataSets.at(0))->table();
     ASSERT_EQ(table.size(), 1U + 3);
     EXPECT_THAT(table[2], testing::ElementsAre("a", "c", "2.10 µs", "2.50 GB/s"));

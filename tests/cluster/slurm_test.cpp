@@ -178,8 +178,10 @@ TEST(Slurm, AnAcceptanceTestIsOneJobThatIsJudgedWhenItIsTakenUpAgain)
     const Cluster cluster(sandbox, {.slurm = true});
     cluster.provideEngine();
     sandbox.write("site.limits", "pingpong at 8 B: at most 1 s\nbarrier: at most 1 ns\n");
-    const Outcome left = sandbox.mpilens(words("accept --slurm --partition closed --nodes 2 --limits site.limits --benchmarks "
-                                               "pingpong,barrier --sizes 8 --launches 2 --budget 4 --junit a.xml --detach" + sharing));
+    const Outcome left =
+        sandbox.mpilens(words("accept --slurm --partition closed --nodes 2 --limits site.limits --benchmarks "
+                              "pingpong,barrier --sizes 8 --launches 2 --budget 4 --junit a.xml --detach" +
+                              sharing));
     ASSERT_EQ(left.status, 0) << left.err;
     EXPECT_EQ(left.out, "");
     // The job keeps the limits that it was submitted with.
@@ -187,7 +189,8 @@ TEST(Slurm, AnAcceptanceTestIsOneJobThatIsJudgedWhenItIsTakenUpAgain)
     sandbox.run(words("scontrol update partition=closed state=up"));
     const Outcome taken = sandbox.mpilens({"attach", "1"});
     EXPECT_EQ(taken.status, 1) << taken.err;
-    EXPECT_THAT(taken.out, AllOf(HasSubstr("FAIL       barrier: at most"), HasSubstr("node-a,node-b"), HasSubstr("1 of 3 checks failed.")));
+    EXPECT_THAT(taken.out, AllOf(HasSubstr("FAIL       barrier: at most"), HasSubstr("node-a,node-b"),
+                                 HasSubstr("1 of 3 checks failed.")));
     EXPECT_THAT(readFile(sandbox.path("a.xml")), HasSubstr(R"(tests="3" failures="1")"));
     EXPECT_EQ(stateOfJob(sandbox, 2), "");
 }

@@ -24,9 +24,10 @@ Origin originUnder(const std::string& lines, const std::string& path = "-")
 
 TEST(Origins, DatesAreReadAsJobScriptsPrintThem)
 {
-    for (const char* line : {"Mon Nov  9 02:00:11 CET 2026", "Mon Nov  9 02:00:11 2026", "Mon  9 Nov 02:00:11 CET 2026",
-                             "Mon 09 Nov 2026 02:00:11 AM CET", "Job started at 2026-11-09 02:00:11", "2026/11/09 02:00:11",
-                             "# Date                  : Mon Nov  9 02:00:11 2026", "[2026-11-09T02:00:11] starting"})
+    for (const char* line :
+         {"Mon Nov  9 02:00:11 CET 2026", "Mon Nov  9 02:00:11 2026", "Mon  9 Nov 02:00:11 CET 2026",
+          "Mon 09 Nov 2026 02:00:11 AM CET", "Job started at 2026-11-09 02:00:11", "2026/11/09 02:00:11",
+          "# Date                  : Mon Nov  9 02:00:11 2026", "[2026-11-09T02:00:11] starting"})
         EXPECT_EQ(originUnder(line).date, "2026-11-09T02:00:11") << line;
     EXPECT_EQ(originUnder("Mon Nov  9 02:00:11 PM UTC 2026").date, "2026-11-09T14:00:11Z");
     EXPECT_EQ(originUnder("DATE: November 9, 2026").date, "2026-11-09");
@@ -34,15 +35,17 @@ TEST(Origins, DatesAreReadAsJobScriptsPrintThem)
 
 TEST(Origins, TheDateOfABuildAndAnAmbiguousOneAreNotTaken)
 {
-    for (const char* line : {"Linux n1 5.14.0 #1 SMP Tue Mar 4 10:00:00 UTC 2025 x86_64", "Built on 2025-03-04 10:00:00",
-                             "Open MPI v4.1.4, package: Debian, ident: 4.1.4, repo rev: v4.1.4, May 26, 2022",
-                             "Last login: Mon Nov  2 09:00:00 2026", "Date: 09/11/2026", "Date: 2026-02-30"})
+    for (const char* line :
+         {"Linux n1 5.14.0 #1 SMP Tue Mar 4 10:00:00 UTC 2025 x86_64", "Built on 2025-03-04 10:00:00",
+          "Open MPI v4.1.4, package: Debian, ident: 4.1.4, repo rev: v4.1.4, May 26, 2022",
+          "Last login: Mon Nov  2 09:00:00 2026", "Date: 09/11/2026", "Date: 2026-02-30"})
         EXPECT_EQ(originUnder(line).date, "") << line;
 }
 
 TEST(Origins, APathGivesItsLastDate)
 {
-    for (const char* path : {"n/2026-11-09/osu.txt", "2025-01-01/osu_20261109.txt", "n/2026/11/09/a", "osu-9Nov2026.txt"})
+    for (const char* path :
+         {"n/2026-11-09/osu.txt", "2025-01-01/osu_20261109.txt", "n/2026/11/09/a", "osu-9Nov2026.txt"})
         EXPECT_EQ(formats::dateInPath(path).date, "2026-11-09") << path;
     EXPECT_EQ(formats::dateInPath("osu-20261109-0215.txt").date, "2026-11-09T02:15:00");
     EXPECT_EQ(formats::dateInPath("slurm-120261109.out").date, "");
@@ -52,11 +55,11 @@ TEST(Origins, APathGivesItsLastDate)
 
 TEST(Origins, EveryExportKeepsThemInItsLastColumns)
 {
-    const Run own = openRun(MPILENS_SOURCE_DIR "/resources/examples/tcp.mpilens");
+    const auto own = openRun(MPILENS_SOURCE_DIR "/resources/examples/tcp.mpilens");
     const Origin expected{"2026-12-25T16:19:43Z", DateSource::Run, "vm", "Open MPI v4.1.4", "", own.source};
     for (const ExportFormat format : {ExportFormat::Csv, ExportFormat::Samples, ExportFormat::Json}) {
         const std::string text = exportText({&own, 1}, format);
-        const Run again = readRun(text, "-");
+        const auto again = readRun(text, "-");
         EXPECT_EQ(originOf(again, again.series.at(0)), expected);
         if (format != ExportFormat::Json) {
             EXPECT_THAT(split(text, '\n').at(0), testing::EndsWith(",date,date_source,hosts,mpi"));
@@ -66,7 +69,7 @@ TEST(Origins, EveryExportKeepsThemInItsLastColumns)
     EXPECT_EQ(logged.hosts, "cn[01-04]");
     EXPECT_EQ(logged.mpi, "openmpi/5.0.3");
 
-    const Run map = readRun(test::syntheticPairs(3, [](int, int) { return 1; }), "2026-11-09.mpilens");
+    const auto map = readRun(test::syntheticPairs(3, [](int, int) { return 1; }), "2026-11-09.mpilens");
     EXPECT_EQ(originOf(readRun(exportText({&map, 1}, ExportFormat::Csv), "-")).date, "2026-11-09");
 }
 
@@ -85,9 +88,10 @@ RC_GTEST_PROP(Origins, AWrittenTimeReadsBackExactly, (std::uint32_t seconds))
 
 RC_GTEST_PROP(Origins, AnyLineOrPathGivesARealDateOrNone, ())
 {
-    const auto parts = *rc::gen::container<std::vector<std::string>>(
-        rc::gen::element<std::string>("2026", "-", "11", "31", "99", "02", ":", " ", "Nov", "T", "/", "date ", "PM", "+"));
-    for (const std::string& date : {originUnder("# " + joined(parts, "")).date, formats::dateInPath(joined(parts, "")).date})
+    const auto parts = *rc::gen::container<std::vector<std::string>>(rc::gen::element<std::string>(
+        "2026", "-", "11", "31", "99", "02", ":", " ", "Nov", "T", "/", "date ", "PM", "+"));
+    for (const std::string& date :
+         {originUnder("# " + joined(parts, "")).date, formats::dateInPath(joined(parts, "")).date})
         RC_ASSERT(date.empty() || parseDate(date).has_value());
 }
 

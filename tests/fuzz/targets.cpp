@@ -16,10 +16,10 @@
 #include "core/view/workspace/workspacefile.h"
 #include "tests/fuzz/outputs.h"
 
+#include "core/formats/limitsfile.h"
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include "core/formats/limitsfile.h"
 
 namespace mpilens::fuzz
 {
@@ -178,8 +178,9 @@ bool feedLessons(std::string_view input, Depth depth)
 bool feed(const std::string& target, std::string_view input, Depth depth)
 {
     static const std::map<std::string, bool (*)(std::string_view, Depth)> targets = {
-        {"records", feedRecords}, {"readers", feedReaders}, {"tables", feedTables},        {"schedules", feedSchedules},
-        {"sizes", feedSizes},     {"lessons", feedLessons}, {"workspaces", feedWorkspaces}, {"limits", feedLimits}};
+        {"records", feedRecords},       {"readers", feedReaders}, {"tables", feedTables},
+        {"schedules", feedSchedules},   {"sizes", feedSizes},     {"lessons", feedLessons},
+        {"workspaces", feedWorkspaces}, {"limits", feedLimits}};
     return targets.at(target)(input, depth);
 }
 

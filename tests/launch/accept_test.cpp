@@ -26,9 +26,11 @@ Outcome acceptHere(const Sandbox& sandbox, Words words)
 TEST(AcceptCommand, TcpInPlaceOfSharedMemoryFailsAndTheReversePasses)
 {
     const Sandbox sandbox;
-    const Outcome tcp = acceptHere(sandbox, {"--benchmarks", "pingpong,barrier", "--sizes", "8,64", "--base=", "--new=--mca btl=self,tcp", "-o", "tcp.html"});
+    const Outcome tcp = acceptHere(sandbox, {"--benchmarks", "pingpong,barrier", "--sizes", "8,64",
+                                             "--base=", "--new=--mca btl=self,tcp", "-o", "tcp.html"});
     EXPECT_EQ(tcp.status, 1) << tcp.err;
-    EXPECT_THAT(tcp.out, AllOf(HasSubstr("FAIL       pingpong against the base"), HasSubstr("FAIL       barrier"), HasSubstr("TCP over")));
+    EXPECT_THAT(tcp.out, AllOf(HasSubstr("FAIL       pingpong against the base"), HasSubstr("FAIL       barrier"),
+                               HasSubstr("TCP over")));
     EXPECT_EQ(sandbox.mpilens({"accept", "tcp-runs/new", "--reference", "tcp-runs/base"}).status, 1);
     const Outcome reverse = sandbox.mpilens({"accept", "tcp-runs/base", "--reference", "tcp-runs/new"});
     EXPECT_EQ(reverse.status, 0) << reverse.out;
@@ -38,18 +40,22 @@ TEST(AcceptCommand, MeasuresWhatTheLimitsAndTheReferenceName)
 {
     const Sandbox sandbox;
     const std::string limits = sandbox.write("a", "ring at 24 B: at most 1 s\n");
-    const Outcome first = acceptHere(sandbox, {"--limits", limits, "--benchmarks", "ring", "--sizes", "8", "--launches", "1", "--runs", "first"});
+    const Outcome first = acceptHere(
+        sandbox, {"--limits", limits, "--benchmarks", "ring", "--sizes", "8", "--launches", "1", "--runs", "first"});
     EXPECT_EQ(first.status, 0) << first.out << first.err;
     acceptHere(sandbox, {"--reference", "first", "--launches", "1", "--runs", "second"});
-    EXPECT_THAT(transformed(openRun(sandbox.path("second/ring.mpilens")).series.at(0).points, &Point::bytes), testing::ElementsAre(8, 24));
+    EXPECT_THAT(transformed(openRun(sandbox.path("second/ring.mpilens")).series.at(0).points, &Point::bytes),
+                testing::ElementsAre(8, 24));
 }
 
 TEST(AcceptCommand, CorruptDataFailsHoweverFastItArrives)
 {
     const Sandbox sandbox;
-    const std::string engine = sandbox.writeProgram("engine", "LD_PRELOAD=" MPILENS_CORRUPT_LIBRARY " exec " MPILENS_BIN_DIR "/mpilens-engine \"$@\"");
-    const Outcome outcome = acceptHere(sandbox, {"--limits", sandbox.write("a", "pingpong at 1 KiB: at most 1 s"), "--benchmarks", "pingpong",
-                                                 "--launches", "1", "--engine", engine, "--junit", "a.xml"});
+    const std::string engine = sandbox.writeProgram("engine", "LD_PRELOAD=" MPILENS_CORRUPT_LIBRARY
+                                                              " exec " MPILENS_BIN_DIR "/mpilens-engine \"$@\"");
+    const Outcome outcome =
+        acceptHere(sandbox, {"--limits", sandbox.write("a", "pingpong at 1 KiB: at most 1 s"), "--benchmarks",
+                             "pingpong", "--launches", "1", "--engine", engine, "--junit", "a.xml"});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.out, AllOf(HasSubstr("FAIL       complete results"), HasSubstr("corrupt")));
     EXPECT_THAT(readFile(sandbox.path("a.xml")), HasSubstr("<failure"));

@@ -22,7 +22,10 @@ class SiteJobs : public testing::Test, public test::Window
 protected:
     std::string textOf(const QString& label) { return find<QLabel>(label).text().toStdString(); }
     std::string noticeOf(const QString& name) { return find<Notice>(name).message().toStdString(); }
-    void typePath(const QString& field, const std::string& name) { type(field, QString::fromStdString(sandbox.path(name))); }
+    void typePath(const QString& field, const std::string& name)
+    {
+        type(field, QString::fromStdString(sandbox.path(name)));
+    }
 
     void waitForPages()
     {
@@ -61,11 +64,13 @@ TEST_F(SiteJobs, AcceptANewLibraryAgainstTheOldOne)
     type("acceptNew", "--mca btl=self,tcp");
     type("acceptBenchmarks", "pingpong");
     type("acceptOptions", localCores() < 2 ? "--sizes 8,64 --oversubscribe" : "--sizes 8,64");
-    EXPECT_THAT(textOf("acceptCommand"), HasSubstr("mpilens accept --base= '--new=--mca btl=self,tcp' --benchmarks=pingpong"));
+    EXPECT_THAT(textOf("acceptCommand"),
+                HasSubstr("mpilens accept --base= '--new=--mca btl=self,tcp' --benchmarks=pingpong"));
     ASSERT_EQ(answer(), "FAIL") << noticeOf("acceptNotice");
     EXPECT_THAT(textOf("acceptMessage"), HasSubstr("More than 10% slower at all 2 sizes"));
     EXPECT_EQ(find<FigureView>("acceptFigure").figure().panels.at(1).traces.at(0).points.size(), 2);
-    EXPECT_THAT(find<QTextBrowser>("acceptMachine").toPlainText().toStdString(), AllOf(HasSubstr("TCP over"), HasSubstr("shared memory")));
+    EXPECT_THAT(find<QTextBrowser>("acceptMachine").toPlainText().toStdString(),
+                AllOf(HasSubstr("TCP over"), HasSubstr("shared memory")));
     save("Acceptance Report", "answer.html");
     EXPECT_THAT(test::readFile(sandbox.path("answer.html")), HasSubstr(">FAIL<"));
     click("exploreAccepted");
@@ -86,8 +91,9 @@ TEST_F(SiteJobs, AcceptANewLibraryAgainstTheOldOne)
 TEST_F(SiteJobs, JudgeFilesAndWriteLimitsFromThem)
 {
     for (const int seed : {1, 2})
-        test::writeNights(sandbox, [&](int launch) { return fmt::format("runs {}/{}.txt", seed, launch); },
-                          [&](int launch) { return test::osuNight(launch, test::steadyNight, seed); }, 5);
+        test::writeNights(
+            sandbox, [&](int launch) { return fmt::format("runs {}/{}.txt", seed, launch); },
+            [&](int launch) { return test::osuNight(launch, test::steadyNight, seed); }, 5);
     window->showPage("Accept");
     EXPECT_EQ(answer(), "");
     EXPECT_THAT(noticeOf("acceptNotice"), HasSubstr("Choose a reference"));
@@ -149,7 +155,8 @@ TEST_F(SiteJobs, FindTheNightItGotSlowerAndCompareBeforeWithAfter)
 TEST_F(SiteJobs, CompareTwoMapsOfPairs)
 {
     drop({sandbox.write("old.mpilens", test::syntheticPairs(8, [](int, int) { return 1; }))});
-    drop({sandbox.write("new.mpilens", test::syntheticPairs(8, [](int from, int to) { return from == 5 || to == 5 ? 2 : 1; }))});
+    drop({sandbox.write("new.mpilens",
+                        test::syntheticPairs(8, [](int from, int to) { return from == 5 || to == 5 ? 2 : 1; }))});
     choose("pairsBase", find<QComboBox>("pairsBase").itemText(1));
     EXPECT_TRUE(test::waitUntil([&] { return textOf("pairsHeadline2") == "slower: n5"; })) << textOf("pairsHeadline2");
     EXPECT_THAT(textOf("pairsHeadline0"), testing::EndsWith("×"));

@@ -3,6 +3,7 @@
 #include "core/view/accept/acceptance.h"
 #include "core/view/text/comparisontext.h"
 
+#include "core/base/dates.h"
 #include <algorithm>
 
 namespace mpilens
@@ -93,6 +94,19 @@ ComparedSide sideToCompare(const AcceptanceCase& judged)
     return side;
 }
 
+/// Whether the launches had no time to show how the machine drifts, and did not take turns with the others either.
+bool isOfOneSitting(std::span<const Run> reference, const Comparison& comparison)
+{
+    constexpr std::time_t hour = 3600;
+    std::set<std::time_t> times;
+    for (const Run& run : reference)
+        for (const Series& series : run.series)
+            if (const Origin origin = originOf(run, series); origin.dateSource == DateSource::Run)
+                times.insert(parseDate(origin.date).value_or(0));
+    return !times.empty() && *times.rbegin() - *times.begin() < hour &&
+           std::ranges::count(comparison.series, Design::Unpaired, &SeriesComparison::design) > 0;
+}
+
 } // namespace
 
 void checkAgainstReference(const AcceptanceCase& judged, Acceptance& acceptance)
@@ -115,6 +129,11 @@ void checkAgainstReference(const AcceptanceCase& judged, Acceptance& acceptance)
     if (comparison.maps)
         checkPairMapsAgainstReference(*comparison.maps, tolerances.of({.benchmark = std::string(PairMap::benchmark)}),
                                       acceptance);
+    if (std::ranges::count(acceptance.checks, CheckResult::Fail, &Check::result) > 0 && !judged.paired &&
+        isOfOneSitting(judged.reference, comparison))
+        acceptance.notes.emplace_back(
+            "The reference was measured within one hour, so a machine whose speed drifts can fail against it without "
+            "any fault. Add references from other days, or use --base and --new.");
     acceptance.differences = comparison.differences;
     std::ranges::copy(comparison.warnings, std::back_inserter(acceptance.notes));
     if (judged.paired && !comparison.series.empty() && comparison.differences.empty())

@@ -138,7 +138,8 @@ void addFitPanels(Figure& figure, const SeriesTrend& trend, std::span<const Nigh
         // From zero, a change of a tenth would hardly show.
         const auto [least, most] = std::ranges::minmax(trace.points, {}, &DataPoint::y);
         const double margin = std::max((most.y - least.y) / 8, least.y / 25);
-        figure.panels.push_back({{title, quantity, false, Interval{std::max(least.y - margin, 0.0), most.y + margin}}, 0.9, {trace}});
+        figure.panels.push_back(
+            {{title, quantity, false, Interval{std::max(least.y - margin, 0.0), most.y + margin}}, 0.9, {trace}});
     };
     add("Latency", Quantity::Seconds, latency);
     add("Bandwidth", Quantity::Bandwidth, bandwidth);

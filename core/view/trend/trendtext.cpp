@@ -90,9 +90,7 @@ std::string nameOfNight(const SeriesTrend& trend, std::size_t night)
     const std::time_t date = trend.nights[night].date;
     if (trend.spacing == Spacing::UndatedRuns) {
         const std::string& file = trend.nights[night].file;
-        const auto nameOfFile = [](const Night& one) {
-            return std::filesystem::path(one.file).filename();
-        };
+        const auto nameOfFile = [](const Night& one) { return std::filesystem::path(one.file).filename(); };
         if (trend.nights.front().file == trend.nights.back().file)
             return fmt::format("run {}", night + 1);
         return nameOfFile(trend.nights.front()) == nameOfFile(trend.nights.back())

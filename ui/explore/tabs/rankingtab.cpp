@@ -48,7 +48,7 @@ DetailTab rankingTab(Store& store)
     summary->setToolTip(
         plainTip("Each open curve of this benchmark, rank count and settings, against the median of them "
                  "all at each size. Single runs cannot prove a difference; they show where to look. "
-"The Trend page finds the first of many slow nights."));
+                 "The Trend page finds the first of many slow nights."));
     auto* all = newButton("plotAll", "Plot all");
     auto* compare = newButton("compareWithTypical", "Compare with a typical one",
                               "The selected row, or else the slowest. Double-clicking a row does the same.");
