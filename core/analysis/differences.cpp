@@ -92,6 +92,12 @@ void addFacts(FactTable& facts, FactTable& bindings, std::size_t column, const C
     for (const ComparedRun& compared : side) {
         const Run& run = *compared.run;
         add("Tool", run.tool);
+        for (const Series* series : run.launches.empty() ? compared.series : std::vector<const Series*>()) {
+            const Origin logged = originOf(run, *series);
+            add("MPI library", logged.mpi);
+            add("Hosts", logged.hosts);
+            add("Kernel", logged.kernel);
+        }
         for (const Series* series : compared.series)
             add("Ranks", series->ranks > 0 ? std::to_string(series->ranks) : "");
         for (const Launch* launch : launchesBehind(compared)) {

@@ -35,6 +35,14 @@ CheckResult resultOf(const SizeComparison& size, double tolerance)
                                                                                : CheckResult::Undecided;
 }
 
+std::vector<CheckResult> resultsBySize(const SeriesComparison& series, double tolerance)
+{
+    const bool fails = resultOf(series, tolerance) == CheckResult::Fail;
+    return transformed(series.sizes, [&](const SizeComparison& size) {
+        return fails && size.p && size.band->low > 1 + tolerance ? CheckResult::Fail : resultOf(size, tolerance);
+    });
+}
+
 CheckResult resultOf(const SeriesComparison& series, double tolerance)
 {
     CheckResult result = series.unjudged.empty() ? CheckResult::Pass : CheckResult::Undecided;

@@ -25,6 +25,9 @@ struct Tolerances {
 /// It passes if its whole band is within the tolerance, and fails if its whole band is beyond and that is significant.
 CheckResult resultOf(const SizeComparison& size, double tolerance);
 /// The most severe result of its sizes. It does not pass while a part of it is unjudged.
+/// For each size. Significance over all sizes decides whether the series fails. Once it does, each size whose own band
+/// is beyond the tolerance is named with it, or the sizes that are slowest but noisy would go unmentioned.
+std::vector<CheckResult> resultsBySize(const SeriesComparison& series, double tolerance);
 CheckResult resultOf(const SeriesComparison& series, double tolerance);
 
 } // namespace mpilens

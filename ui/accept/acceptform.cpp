@@ -33,12 +33,12 @@ AcceptForm::AcceptForm()
     m_benchmarks = addLine("acceptBenchmarks", "Benchmarks", "the usual set", "Names with commas between them.");
     m_form->addRow("Held against", m_against);
     m_form->addRow("Reference", m_reference);
-    m_base = addLine("acceptBase", "Base adds", "--mpirun /old/bin/mpirun",
+    m_base = addLine("acceptBase", "Base adds", "such as --host old-mpi",
                      "Launch options for the configuration that is known to be good.");
     m_new = addLine("acceptNew", "New adds", "no further options", "Launch options for the configuration to accept.");
     m_form->addRow("Limits", m_limits);
     m_tolerance = addLine("acceptTolerance", "Tolerance", "10%", "How much slower a benchmark may be.");
-    m_further = addLine("acceptOptions", "Options", "--slurm --budget 5min",
+    m_further = addLine("acceptOptions", "Options", "such as --slurm --nodes 4",
                         "Any further options of 'mpilens accept', as on the command line.");
     for (const QComboBox* box : {m_results, m_against})
         connect(box, &QComboBox::currentIndexChanged, this, &AcceptForm::showRows);

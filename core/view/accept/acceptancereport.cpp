@@ -32,6 +32,9 @@ Figure comparisonFigure(const Check& check)
                   .legend = {{"tested", judgedStyle},
                              {"held against", referenceStyle},
                              {"slowest allowed", limitStyle, Stroke::Dashed}}};
+    const auto results = resultsBySize(series, check.tolerance);
+    const bool shades =
+        check.result != CheckResult::Pass && std::ranges::count(results, check.result) < std::ssize(results);
     bool followsSuspect = false;
     for (const SizeComparison& size : series.sizes) {
         const auto x = static_cast<double>(size.bytes);
@@ -42,7 +45,7 @@ Figure comparisonFigure(const Check& check)
             ratio.band.push_back({x, *size.band});
         else if (size.p)
             ratio.band = {{x - 0.05, *size.band}, {x + 0.05, *size.band}};
-        const bool suspect = check.result != CheckResult::Pass && resultOf(size, check.tolerance) == check.result;
+        const bool suspect = shades && results[&size - series.sizes.data()] == check.result;
         if (std::exchange(followsSuspect, suspect) && suspect)
             figure.highlights.back().high = x;
         else if (suspect)
@@ -151,8 +154,9 @@ void addAcceptanceSections(ReportDocument& report, const Acceptance& acceptance)
             report.addFigure(checkFigure(check), check.name);
         TextTable table = comparisonTable(*check.comparison);
         table.front().back() = "result";
+        const auto results = resultsBySize(*check.comparison, check.tolerance);
         for (std::size_t row = 1; row < table.size(); ++row)
-            table[row].back() = nameOf(resultOf(check.comparison->sizes[row - 1], check.tolerance));
+            table[row].back() = nameOf(results[row - 1]);
         if (check.comparison->sizes.size() > 1)
             report.addFolded("Each size", [&] { report.addTable(table); });
         else

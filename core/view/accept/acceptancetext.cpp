@@ -59,7 +59,7 @@ TextTable machineTable(const Acceptance& acceptance)
 {
     TextTable table = {{"", acceptance.paired ? "new" : "tested"}};
     if (acceptance.reference)
-        table.front().emplace_back(acceptance.paired ? "base" : "reference");
+        table.front().emplace(table.front().begin() + 1, acceptance.paired ? "base" : "reference");
     for (const auto& [label, text] : {std::pair{"Hosts", &MachineSummary::hosts},
                                       {"Processor", &MachineSummary::processor},
                                       {"MPI library", &MachineSummary::mpi},
@@ -68,7 +68,7 @@ TextTable machineTable(const Acceptance& acceptance)
                                       {"Measured by", &MachineSummary::tools}}) {
         std::vector<std::string> row = {label, acceptance.machine.*text};
         if (acceptance.reference)
-            row.push_back(*acceptance.reference.*text);
+            row.insert(row.begin() + 1, *acceptance.reference.*text);
         const bool unknown = std::ranges::count(row, "") + 1 == std::ssize(row);
         std::ranges::replace(row, std::string(), std::string("not recorded"));
         if (!unknown || text == &MachineSummary::hosts || text == &MachineSummary::mpi)

@@ -33,13 +33,14 @@ std::string adviceOnLaunches(const SeriesComparison& series)
 
 Check checkSeries(const SeriesComparison& series, double tolerance, const std::string& against)
 {
-    const SizeComparison& worst = *std::ranges::max_element(
-        series.sizes, {}, [&](const SizeComparison& size) { return std::pair(resultOf(size, tolerance), size.ratio); });
-    const CheckResult result = resultOf(worst, tolerance);
-    std::vector<Bytes> sizes;
-    for (const SizeComparison& size : series.sizes)
-        if (resultOf(size, tolerance) == result)
-            sizes.push_back(size.bytes);
+    const auto results = resultsBySize(series, tolerance);
+    const CheckResult result = std::ranges::max(results);
+    std::vector<SizeComparison> named;
+    for (std::size_t index = 0; index < results.size(); ++index)
+        if (results[index] == result)
+            named.push_back(series.sizes[index]);
+    const SizeComparison worst = std::ranges::max(named, {}, &SizeComparison::ratio);
+    const auto sizes = transformed(named, &SizeComparison::bytes);
     std::string where;
     if (series.sizes.size() > 1)
         where =

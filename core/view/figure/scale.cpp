@@ -190,7 +190,11 @@ std::vector<Tick> Scale::ticks(int most) const
     if (!ticks.empty() || m_quantity == Quantity::Date)
         return ticks;
     const auto [unit, symbol] = timeUnitFor(m_quantity == Quantity::Seconds && !m_logarithmic ? valueAt(1) : 0);
-    for (const double value : tickValues(std::max(most, 2))) {
+    auto values = tickValues(std::max(most, 2));
+    // One tick gives no scale.
+    for (int more = std::max(most, 2) + 1; values.size() == 1 && more <= 6; ++more)
+        values = tickValues(more);
+    for (const double value : values) {
         Tick tick{positionOf(value), symbol != nullptr ? fmt::format("{:g} {}", value / unit, symbol)
                                                        : withoutTrailingZeros(formatValue(m_quantity, value))};
         // Zoomed far in, three digits no longer tell ticks apart.
