@@ -54,6 +54,28 @@ int runAccept(const Arguments& arguments)
     return answer(std::move(judged), options);
 }
 
+/// In "accept new/* --reference old/*", all the files after the flag are the reference. Throws InputError for
+/// "accept --reference old/* new/*", where nothing says where the reference ends.
+bool namesFilesBeforeReference(std::span<const std::string> words)
+{
+    const auto flag =
+        std::ranges::find_if(words, [](const std::string& word) { return nameOfSetting(word) == "--reference"; });
+    if (flag == words.end())
+        return false;
+    if (!parseArguments({"mpilens accept", {}, acceptCommandOptions(), "FILE"}, std::span(words.begin(), flag))
+             .operands.empty())
+        return true;
+    const auto withoutDigits = [](std::string path) {
+        std::erase_if(path, [](unsigned char character) { return std::isdigit(character); });
+        return path;
+    };
+    if (*flag == "--reference" && words.end() - flag > 3 && withoutDigits(flag[1]) == withoutDigits(flag[2]))
+        throw InputError("'{}' could be part of the reference, or a file to judge. Name the files to judge first: "
+                         "mpilens accept NEW... --reference OLD...",
+                         flag[2]);
+    return false;
+}
+
 int writeLimits(const Arguments& arguments)
 {
     const Settings& options = arguments.userOptions;
@@ -87,8 +109,7 @@ Command acceptCommand()
     const std::string summary = "Measure a machine or read its results, and answer PASS, FAIL or UNDECIDED";
     return {"accept", summary, [summary](std::span<const std::string> words) {
                 auto options = acceptCommandOptions();
-                // In "accept new/* --reference old/*", the files to judge are all named before the reference.
-                if (!words.empty() && !words.front().starts_with('-'))
+                if (namesFilesBeforeReference(words))
                     std::ranges::find(options, "reference", &Option::name)->arity = Arity::Many;
                 return makeCommand("accept", summary, "[FILE...]", options, runAccept).run(words);
             }};

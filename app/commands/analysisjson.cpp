@@ -237,7 +237,7 @@ Document changeJson(const SeriesTrend& trend, const LastingChange& change)
     json["nights_before"] = change.step.night - change.begin;
     json["nights_after"] = change.end - change.step.night;
     json["differences"] = Document::array();
-    for (const Difference& difference : trend.differences.at(change.step.night))
+    for (const Difference& difference : trend.differences.at(change.step.night).atStep)
         json["differences"].push_back(
             {{"label", difference.label}, {"before", difference.baseValue}, {"after", difference.newValue}});
     json["message"] = describe(trend, change);

@@ -16,9 +16,10 @@ namespace
 /// So that a value that is printed as the limit keeps it.
 constexpr double limitSlack = 1 + 1e-9;
 
-/// The launches of one series of a run. A table that a log repeats is a further launch.
+/// The launches of one series of a run. A table that a log repeats for the same hosts is a further launch.
 struct SeriesLaunches {
     const Run* run;
+    std::string hosts; ///< As a log states them.
     std::vector<Curve> curves;
 
     const Series& series() const { return curves.front().series; }
@@ -28,10 +29,10 @@ std::vector<SeriesLaunches> launchesBySeries(std::span<const Run> runs)
 {
     std::vector<SeriesLaunches> all;
     for (const Run& run : runs) {
-        std::map<std::string, std::size_t> places;
+        std::map<std::pair<std::string, std::string>, std::size_t> places;
         for (const Series& series : run.series) {
-            const auto [place, isNew] = places.try_emplace(pooledName(series), all.size());
-            (isNew ? all.emplace_back(SeriesLaunches{&run}) : all[place->second])
+            const auto [place, isNew] = places.try_emplace({pooledName(series), series.origin.hosts}, all.size());
+            (isNew ? all.emplace_back(SeriesLaunches{&run, series.origin.hosts}) : all[place->second])
                 .curves.push_back(summariseAlone(series));
         }
     }
@@ -61,11 +62,13 @@ std::map<Bytes, std::vector<double>> launchValues(const SeriesLaunches& launches
     return values;
 }
 
-LimitReading readingOf(const Limit& limit, std::vector<double> values)
+/// With `eachCounts`, the values may be of different things, so none is outvoted.
+LimitReading readingOf(const Limit& limit, std::vector<double> values, bool eachCounts = true)
 {
     std::ranges::sort(values);
+    const Interval range{values.front(), values.back()};
     LimitReading reading{.value = quantile(values, 0.5),
-                         .interval = medianInterval(values).value_or(Interval{values.front(), values.back()}),
+                         .interval = eachCounts ? range : medianInterval(values).value_or(range),
                          .launches = static_cast<int>(values.size())};
     const auto [least, most] =
         std::minmax({limit.excessOf(reading.interval.low), limit.excessOf(reading.interval.high)});
@@ -120,8 +123,9 @@ void applyToSeries(const Limit& limit, const SeriesLaunches& launches, LimitOutc
     for (const auto& [bytes, ofLaunches] : values) {
         if (limit.sizes && (bytes < limit.sizes->first || bytes > limit.sizes->second || !series.hasSizes()))
             continue;
-        LimitReading& reading = outcome.readings.emplace_back(readingOf(limit, ofLaunches));
-        reading.place = series.name;
+        LimitReading& reading = outcome.readings.emplace_back(readingOf(limit, ofLaunches, launches.curves.size() > 1));
+        reading.place =
+            launches.hosts.empty() ? series.name : fmt::format("{} on {}", pooledName(series), launches.hosts);
         reading.run = launches.run;
         reading.bytes = series.hasSizes() ? std::optional(bytes) : std::nullopt;
     }
@@ -159,7 +163,7 @@ void applyToPairs(const Limit& limit, const Run& run, const PairMap& map, LimitO
     }
 }
 
-/// From 8 B in steps of 16 times, and the largest: few enough to read, and close enough to see the middle sizes.
+/// From 8 B in steps of 8 times, and the largest: few enough to read, and close enough to see the middle sizes.
 std::vector<Bytes> sizesWorthLimits(const std::map<Bytes, std::vector<double>>& values, std::size_t leastCount)
 {
     std::vector<Bytes> sizes;
@@ -168,7 +172,7 @@ std::vector<Bytes> sizesWorthLimits(const std::map<Bytes, std::vector<double>>& 
         if (ofLaunches.size() < leastCount)
             continue;
         last = bytes;
-        if (bytes >= (sizes.empty() ? 8 : 16 * sizes.back()))
+        if (bytes >= (sizes.empty() ? 8 : 8 * sizes.back()))
             sizes.push_back(bytes);
     }
     if (last >= 0 && (sizes.empty() || sizes.back() != last))

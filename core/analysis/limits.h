@@ -42,7 +42,7 @@ struct LimitReading {
     const Run* run = nullptr;
     std::optional<Bytes> bytes;
     double value = 0;  ///< The median over the launches.
-    Interval interval; ///< Their range, or from six launches the 95% interval of their median.
+    Interval interval; ///< Their range, or from six launches of mpilens the 95% interval of their median.
     int launches = 1;
 };
 

@@ -119,10 +119,12 @@ void addLaunches(Pool& pool, const Run& run, std::size_t index, const Series& se
         pooled.series.transfers = series.transfers;
     }
     bool inKnownGroup = false;
+    bool isPartner = false;
     for (auto& [launch, times] : launchesIn(run, series, curve, table)) {
         convertSpan(times, series.traits.span, pooled.series.traits.span);
         if (!times.pairing.group.empty() && !pool.groups.insert(times.pairing.group).second) {
             inKnownGroup = true;
+            isPartner |= !pool.runByFingerprint.contains(fingerprintOf(times)) || fingerprintOf(times).empty();
             continue;
         }
         const auto [first, isNew] = pool.runByFingerprint.try_emplace(fingerprintOf(times), index);
@@ -134,10 +136,15 @@ void addLaunches(Pool& pool, const Run& run, std::size_t index, const Series& se
         pool.repeatsExactly |= seenBefore;
         pooled.launches.emplace(LaunchId(index, launch), std::move(times));
     }
-    if (inKnownGroup)
-        comparison.warnings.push_back(fmt::format("'{}' in {} is a copy or the partner of another series on its side. "
-                                                  "Its paired launches were left out.",
-                                                  series.name, run.source));
+    if (isPartner)
+        pooled.faults.push_back(
+            fmt::format("'{}' in {} was measured in turns with another file on its side, and is not "
+                        "judged. Name only one of the two configurations.",
+                        series.name, run.source));
+    else if (inKnownGroup)
+        comparison.warnings.push_back(
+            fmt::format("'{}' in {} is a copy of another series on its side. Its paired launches were left out.",
+                        series.name, run.source));
     addAskedSizes(pooled, run, series);
     nameSizesWithoutTime(pooled, run, curve);
 }

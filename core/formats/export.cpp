@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/base/dates.h"
+#include "core/formats/loggedorigin.h"
 #include <algorithm>
 #include <fmt/ranges.h>
 
@@ -154,9 +155,8 @@ std::array<std::string, 4> formats::originCells(const Origin& origin)
 bool formats::takeOriginCell(std::string_view column, const std::string& cell, Origin& origin)
 {
     if (column == "date") {
-        // A spreadsheet saves the date with a blank for the T.
-        const std::string date = replaced(cell, " ", "T");
-        origin.date = parseDate(date) ? date : "";
+        // A spreadsheet saves the date in a form of its own.
+        origin.date = parseDate(cell) ? cell : dateInCell(cell);
         origin.dateSource = origin.date.empty() ? DateSource::Unknown : DateSource::Text;
     } else if (column == "date_source") {
         if (!origin.date.empty() && !cell.empty() && std::ranges::count(dateSourceNames, cell) > 0)

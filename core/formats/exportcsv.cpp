@@ -63,8 +63,12 @@ public:
 
     std::string text() const
     {
+        // A table's own column keeps its name.
+        const auto lastColumns = transformed(originColumns, [&](std::string_view name) {
+            return fmt::format("{}{}", m_columns.contains(name) ? originPrefix : "", name);
+        });
         std::string text = fmt::format("{}{}{},{}\n", csvHeader, m_names.empty() ? "" : ",", joined(m_names, ","),
-                                       fmt::join(originColumns, ","));
+                                       joined(lastColumns, ","));
         for (const Row& row : m_rows) {
             std::vector<std::string_view> cells(m_names.size());
             for (const auto& [column, cell] : row.cells)

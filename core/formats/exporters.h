@@ -15,6 +15,8 @@ constexpr std::string_view identityComment = "# mpilens ";
 
 /// The last columns of a CSV export, and keys of a series in JSON.
 constexpr std::array<std::string_view, 4> originColumns = {"date", "date_source", "hosts", "mpi"};
+/// Goes before such a name if the export has another column of that name.
+constexpr std::string_view originPrefix = "origin_";
 /// Their values.
 std::array<std::string, 4> originCells(const Origin& origin);
 /// The reverse, for one cell. Returns false for any other column. A date that cannot be read is left out.

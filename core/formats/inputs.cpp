@@ -18,30 +18,6 @@ namespace mpilens
 namespace
 {
 
-ReadOptions readOptionsFrom(const Settings& settings)
-{
-    ReadOptions options{.sizeColumn = settings.text("size-column"),
-                        .timeColumns = settings.list("time-column"),
-                        .timeUnit = settings.text("time-unit"),
-                        .sizeUnit = settings.text("size-unit"),
-                        .bandwidthUnit = settings.text("bandwidth-unit"),
-                        .roundTrip = settings.has("round-trip"),
-                        .divideBy = settings.text("divide-by")};
-    if (settings.has("columns"))
-        options.columns = parseColumnChoices(settings.text("columns"));
-    if (settings.has("decimal"))
-        options.decimalMark = settings.text("decimal") == "comma" ? ',' : '.';
-    if (!settings.has("column-sizes"))
-        return options;
-    for (const auto& size : split(settings.text("column-sizes"), ',')) {
-        const auto bytes = parseBytes(size);
-        if (!bytes)
-            throw InputError("--column-sizes: '{}' is not a size. Give a list such as 0,256,1KiB.", size);
-        options.columnSizes.push_back(*bytes);
-    }
-    return options;
-}
-
 /// "run12.out" and "run3.out" give the same pattern.
 std::string namePatternOf(const std::filesystem::path& path)
 {
@@ -159,7 +135,7 @@ bool mayHaveLost(const Run& run, const std::set<std::string>& benchmarks)
 std::vector<Run> openAll(std::span<const std::string> paths, const Settings& settings, LostRuns lost, const Warn& warn)
 {
     std::vector<Run> runs;
-    forEachInput(paths, settings, lost, warn, [&](Run run) { runs.push_back(std::move(run)); });
+    forEachInput(paths, readOptionsFrom(settings), lost, warn, [&](Run run) { runs.push_back(std::move(run)); });
     return runs;
 }
 
@@ -209,12 +185,35 @@ void printWarning(const std::string& warning)
     fmt::print(stderr, "mpilens: {}\n", printable(warning));
 }
 
-void forEachInput(std::span<const std::string> paths, const Settings& settings, LostRuns lost, const Warn& warn,
+ReadOptions readOptionsFrom(const Settings& settings)
+{
+    ReadOptions options{.sizeColumn = settings.text("size-column"),
+                        .timeColumns = settings.list("time-column"),
+                        .timeUnit = settings.text("time-unit"),
+                        .sizeUnit = settings.text("size-unit"),
+                        .bandwidthUnit = settings.text("bandwidth-unit"),
+                        .roundTrip = settings.has("round-trip"),
+                        .divideBy = settings.text("divide-by")};
+    if (settings.has("columns"))
+        options.columns = parseColumnChoices(settings.text("columns"));
+    if (settings.has("decimal"))
+        options.decimalMark = settings.text("decimal") == "comma" ? ',' : '.';
+    if (!settings.has("column-sizes"))
+        return options;
+    for (const auto& size : split(settings.text("column-sizes"), ',')) {
+        const auto bytes = parseBytes(size);
+        if (!bytes)
+            throw InputError("--column-sizes: '{}' is not a size. Give a list such as 0,256,1KiB.", size);
+        options.columnSizes.push_back(*bytes);
+    }
+    return options;
+}
+
+void forEachInput(std::span<const std::string> paths, const ReadOptions& options, LostRuns lost, const Warn& warn,
                   const std::function<void(Run)>& take)
 {
     if (paths.empty())
         throw InputError("no file was named. Give at least one result file, or - for standard input.");
-    const ReadOptions options = readOptionsFrom(settings);
     const auto warnAndTake = [&](Run run) {
         for (const auto& warning : run.warnings)
             warn(fmt::format("{}: {}", run.source, warning));

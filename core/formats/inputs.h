@@ -1,6 +1,7 @@
 // The files that a command reads, and the options that say how.
 #pragma once
 
+#include "core/formats/options.h"
 #include "core/plan/option.h"
 #include "core/result/run.h"
 #include <functional>
@@ -23,8 +24,10 @@ enum class LostRuns {
     Kept,
 };
 
-/// Reads each file, folder or "-", and passes on one run at a time. It applies neither --series nor --file-ranks.
-void forEachInput(std::span<const std::string> paths, const Settings& settings, LostRuns lost, const Warn& warn,
+/// Throws InputError.
+ReadOptions readOptionsFrom(const Settings& settings);
+/// Reads each file, folder or "-", and passes on one run at a time.
+void forEachInput(std::span<const std::string> paths, const ReadOptions& options, LostRuns lost, const Warn& warn,
                   const std::function<void(Run)>& take);
 /// Opens them all, keeps the series that --series selects, and prints the readers' warnings. Runs that --series leaves
 /// empty are left out.

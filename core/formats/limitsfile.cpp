@@ -223,6 +223,12 @@ std::string limitsTextFrom(std::span<const Run> good, double tolerance, const Wa
         warn(fmt::format("fewer than {} launches cannot show how much launches vary, so some limits have only the "
                          "tolerance as room.",
                          leastLaunches));
+    const auto roomOf = [](const DerivedLimit& one) { return 1 / one.limit.excessOf(one.typical); };
+    if (const DerivedLimit loosest = std::ranges::max(limits, {}, roomOf); roomOf(loosest) > 2)
+        warn(fmt::format(
+            "the launches differ so much that the limit of {} is {} times their typical value. If they measure "
+            "different things, such as two networks, make limits for each.",
+            subjectText(loosest.limit), formatDigits(roomOf(loosest))));
     const std::string sources = counted(good.size(), "good run", "good runs");
     // The file is meant to be edited, and "us" is easier to type.
     const auto plain = [](const std::string& text) { return replaced(text, " µs", " us"); };

@@ -69,9 +69,6 @@ bool holdsAny(std::string_view text, std::initializer_list<std::string_view> par
 /// `text` is in lower case.
 std::string dateInLine(const std::string& text)
 {
-    if (holdsAny(text, {"smp", "buil", "release", "version", "compil", "config", "last login", "expir", "maintenance",
-                        "copyright", "submit", "eligible", "deadline", "modified", "install", "commit"}))
-        return {};
     static const std::regex numeric(R"(\b(20\d\d)[-/](\d\d)[-/](\d\d)(?:[t _])" + clockPattern + ")?");
     static const std::regex asCtime("\\b" + monthPattern + R"( +(\d\d?) +)" + clockPattern +
                                     R"((?: ?[a-z]{2,5})? ?(20\d\d)\b)");
@@ -92,13 +89,20 @@ std::string dateInLine(const std::string& text)
         date = checkedDate(match[3], match[2], match[1], clockAt(match, 4));
     else if (std::regex_search(text, match, monthFirst))
         date = checkedDate(match[3], match[1], match[2], clockAt(match, 4));
-    if (date.empty() || holds(date, "T"))
+    if (date.empty())
         return date;
-    // A day without a time needs a label, or a line of its own.
     const std::string before = match.prefix();
-    const bool alone =
-        std::ranges::none_of(before + match.suffix().str(), [](unsigned char c) { return std::isalnum(c); });
-    return alone || holdsAny(before, {"date", "start", "began", "night", "run", "day"}) ? date : "";
+    if (holdsAny(before, {"smp", "buil", "release", "version", "compil", "config", "last login", "expir", "maintenance",
+                          "copyright", "submit", "eligible", "deadline", "modified", "install", "commit", "update"}))
+        return {};
+    // A date needs a label, unless it has a line of its own or is the time stamp of a line.
+    static const std::regex weekday(R"(\W*((mon|tue|wed|thu|fri|sat|sun)[a-z]*\W*)?)");
+    const bool endsLine = std::ranges::none_of(match.suffix().str(), [](unsigned char c) { return std::isalnum(c); });
+    return (std::regex_match(before, weekday) && (endsLine || holds(date, "T"))) ||
+                   holdsAny(before, {"date", "start", "began", "begin", "night", "run", "today", "time", "job", "bench",
+                                     "test", "finish", "ended", "complet"})
+               ? date
+               : "";
 }
 
 std::string libraryInLine(const std::string& text)
@@ -111,7 +115,9 @@ std::string libraryInLine(const std::string& text)
     std::smatch match;
     if (std::regex_search(text, match, named))
         return fmt::format("{} {}{}", match[1].str(), match[1] == "Open MPI" ? "v" : "", match[2].str());
-    return std::regex_search(text, match, module) ? match.str() : "";
+    // Lmod reports a swap as "old => new".
+    const std::string loaded = text.substr(holds(text, "=>") ? text.rfind("=>") : 0);
+    return std::regex_search(loaded, match, module) ? match.str() : "";
 }
 
 } // namespace
@@ -120,8 +126,8 @@ Origin originIn(const Line& line)
 {
     Origin origin;
     // Of a row of results, only a time stamp in front could say anything, and the table's heading has one too.
-    if (line.raw.size() > longestSearched ||
-        (line.words.size() > 1 && isDigit(line.text.front()) && !holds(line.text, ":")))
+    if (line.raw.size() > longestSearched || (line.words.size() > 1 && isDigit(line.text.front()) &&
+                                              line.text.find_first_of(":/") == std::string_view::npos))
         return origin;
     if (holdsYear(line.raw))
         origin.date = dateInLine(lowerCase(line.raw));
@@ -145,6 +151,11 @@ Origin originIn(const Line& line)
     return origin;
 }
 
+std::string dateInCell(std::string_view text)
+{
+    return text.size() <= longestSearched && holdsYear(text) ? dateInLine(lowerCase(text)) : "";
+}
+
 PathDate dateInPath(const std::string& path)
 {
     static const std::regex numeric(
@@ -158,7 +169,11 @@ PathDate dateInPath(const std::string& path)
             const std::smatch& match = *next;
             std::string date = form == &numeric ? checkedDate(match[2], match[4], match[5], "")
                                                 : checkedDate(match[4], match[3], match[2], "");
-            if (date.empty())
+            // A batch system puts a job's number here.
+            const std::string_view before = std::string_view(lower).substr(0, match.position(1));
+            const auto follows = [&](const char* prefix) { return before.ends_with(prefix); };
+            if (date.empty() || (match.length(1) == std::ssize(std::string_view("20261109")) &&
+                                 std::ranges::any_of(std::array{"slurm-", ".o", ".e"}, follows)))
                 continue;
             // Digits after the day may also be a job's number.
             if (const std::string timed =

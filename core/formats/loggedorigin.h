@@ -10,6 +10,9 @@ namespace mpilens::formats
 /// What one line of a log states. A date counts only if it is likely to be that of the run, and not of a build.
 Origin originIn(const Line& line);
 
+/// As parseDate reads it; empty unless the text is a date with only one reading.
+std::string dateInCell(std::string_view text);
+
 struct PathDate {
     std::string date; ///< As parseDate reads it; empty if the path has none.
     std::string rest; ///< The path without that date and its time of day.

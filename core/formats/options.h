@@ -32,7 +32,7 @@ struct GivenRanks {
     int ranks = 0;
 };
 
-/// All but the last three concern hand-made tables only. A unit written in a cell always wins.
+/// All but `columnSizes`, `growing` and `ranks` concern hand-made tables only. A unit written in a cell always wins.
 struct ReadOptions {
     std::vector<ColumnChoice> columns;    ///< One for each column, from the left; empty to guess.
     std::string sizeColumn;               ///< By name, or by number from 1.
@@ -48,6 +48,7 @@ struct ReadOptions {
     std::vector<Bytes> columnSizes; ///< The size of each column of goptest's data file.
     bool growing = false;           ///< The file is still being written, so a last line without a newline waits.
     std::vector<GivenRanks> ranks;
+    bool datesAreKeys = false; ///< Each date of a table's column of dates has a series of its own.
 
     bool concernTables() const
     {

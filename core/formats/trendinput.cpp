@@ -6,6 +6,8 @@
 #include "core/formats/fileranksoption.h"
 #include "core/formats/loggedorigin.h"
 
+#include "core/analysis/trend/likewithlike.h"
+#include "core/analysis/trend/paths.h"
 #include <filesystem>
 #include <utility>
 
@@ -52,6 +54,31 @@ bool mayHaveDatesBelow(const Run& run)
            !run.series.back().origin.date.empty() && run.series.back().origin.date != run.origin.date;
 }
 
+/// A table's column of dates gives each night a series, which is named after its date.
+void takeDateFromSettings(Series& series)
+{
+    for (const auto& [key, value] : series.settings) {
+        const std::string date = formats::dateInCell(value);
+        if (date.empty())
+            continue;
+        series.origin.date = date;
+        series.origin.dateSource = DateSource::Text;
+        auto parts = split(replaced(replaced(series.name, key + ' ' + value, ""), value, ""), ',');
+        std::erase(parts, "");
+        series.name = parts.empty() ? "table" : joined(parts, ", ");
+        series.settings.erase(std::string(key));
+        return;
+    }
+}
+
+void countLaterFailures(std::span<SeriesTrend> trends, std::span<const std::time_t> failures)
+{
+    for (SeriesTrend& trend : trends)
+        trend.laterFailures = std::ranges::count_if(failures, [&](std::time_t date) {
+            return trend.spacing == Spacing::Nights && date - trend.nights.back().date >= nightSeconds;
+        });
+}
+
 void keepChosenSeries(std::vector<SeriesTrend>& trends, std::span<const std::string> wanted)
 {
     const auto named =
@@ -77,6 +104,8 @@ Trend openTrend(std::span<const std::string> paths, const Settings& settings, do
 {
     if (settings.text("file-ranks").find(',') != std::string::npos)
         throw InputError("--file-ranks: a trend takes one number, for all files that do not state their rank count.");
+    ReadOptions options = readOptionsFrom(settings);
+    options.datesAreKeys = true;
     std::vector<TrendReading> readings;
     std::vector<std::string> pathDates;
     std::set<std::filesystem::path> seen;
@@ -84,6 +113,11 @@ Trend openTrend(std::span<const std::string> paths, const Settings& settings, do
     std::vector<std::string> unreadable;
     std::vector<std::string> partial;
     std::vector<std::string> datedBelow;
+    std::vector<std::time_t> failureDates;
+    const auto noteFailure = [&](const std::string& path, Origin origin) {
+        origin.fillFrom(formats::originOfFile(path));
+        failureDates.push_back(parseDate(origin.date).value_or(0));
+    };
     const auto take = [&](Run run) {
         if (std::error_code ignored; !seen.insert(std::filesystem::weakly_canonical(run.source, ignored)).second)
             return;
@@ -91,6 +125,7 @@ Trend openTrend(std::span<const std::string> paths, const Settings& settings, do
             progress(seen.size());
         if (hasFailed(run) || !run.hasResults()) {
             (hasFailed(run) ? failed : unreadable).push_back(run.source);
+            noteFailure(run.source, originOf(run));
             return;
         }
         if (!faultsOf(run).empty())
@@ -99,6 +134,7 @@ Trend openTrend(std::span<const std::string> paths, const Settings& settings, do
             datedBelow.push_back(run.source);
         if (!seriesWithoutRanks(run).empty())
             applyFileRanks(std::array{&run}, settings);
+        std::ranges::for_each(run.series, takeDateFromSettings);
         formats::PathDate inPath;
         for (std::string last; TrendReading & reading : trendReadingsOf(run)) {
             if (std::exchange(last, reading.firstFile) != reading.firstFile)
@@ -111,7 +147,7 @@ Trend openTrend(std::span<const std::string> paths, const Settings& settings, do
     std::string firstProblem;
     for (const std::string& path : paths) {
         try {
-            forEachInput({&path, 1}, settings, LostRuns::KeptInFolders, warn, take);
+            forEachInput({&path, 1}, options, LostRuns::KeptInFolders, warn, take);
         } catch (const InputError& error) {
             // One night's job may have left an empty file, but a name that is wrong is a mistake.
             if (std::error_code ignored; paths.size() == 1 || !std::filesystem::is_regular_file(path, ignored))
@@ -120,6 +156,7 @@ Trend openTrend(std::span<const std::string> paths, const Settings& settings, do
                 firstProblem = error.what();
             warn(fmt::format("skipped {}", error.what()));
             unreadable.push_back(path);
+            noteFailure(path, {});
         }
     }
     if (readings.empty() && !firstProblem.empty())
@@ -139,7 +176,9 @@ Trend openTrend(std::span<const std::string> paths, const Settings& settings, do
         std::erase_if(readings, [](const TrendReading& one) { return one.dateSource == DateSource::Unknown; });
         trend.notes.push_back(fmt::format("{} series left out, for lack of a date.", undated));
     }
+    maskPassingNumbers(readings);
     trend.series = findTrends(readings, leastEffect);
+    countLaterFailures(trend.series, failureDates);
     keepChosenSeries(trend.series, settings.list("series"));
     return trend;
 }

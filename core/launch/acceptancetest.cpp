@@ -95,6 +95,11 @@ bool isPaired(const Settings& options)
 
 void requireConsistent(const Settings& options, std::span<const std::string> files)
 {
+    for (const char* name : {"reference", "limits", "output", "junit", "runs"})
+        if (std::ranges::count(options.list(name), "") > 0)
+            throw InputError("--{} is empty. Give it a name, or leave it out.", name);
+    if (options.has("series") && files.empty() && !options.has("reference"))
+        throw InputError("--series chooses among the series of files. To choose what is measured, use --benchmarks.");
     for (const char* side : {"base", "new"})
         if (std::error_code ignored; std::filesystem::exists(options.text(side), ignored))
             throw InputError("--{} takes launch options, and '{}' is a file. To judge files, use: mpilens accept NEW "

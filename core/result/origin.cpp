@@ -48,6 +48,32 @@ Origin originOf(const Run& run, const Series& series)
     return origin;
 }
 
+std::size_t hostCountOf(std::string_view list)
+{
+    std::map<std::string, double> counts;
+    for (std::size_t end = 0; !list.empty(); list.remove_prefix(std::min(end + 1, list.size()))) {
+        double count = 1;
+        for (end = 0; end < list.size() && list[end] != ',' && list[end] != ' '; ++end) {
+            if (list[end] != '[')
+                continue;
+            const std::size_t close = std::min(list.find(']', end), list.size() - 1);
+            double inBrackets = 0;
+            for (const std::string& range : split(list.substr(end + 1, close - std::min(close, end + 1)), ',')) {
+                const auto ends = split(range, '-');
+                inBrackets +=
+                    std::max(parseNumber(ends.back()).value_or(0) - parseNumber(ends.front()).value_or(0), 0.0) + 1;
+            }
+            count *= inBrackets;
+            end = close;
+        }
+        counts[std::string(list.substr(0, end))] = end > 0 ? count : 0;
+    }
+    double sum = 0;
+    for (const auto& name : counts)
+        sum += name.second;
+    return static_cast<std::size_t>(std::min(sum, 1e9));
+}
+
 std::string formatHostList(std::span<const std::string> names)
 {
     constexpr std::size_t mostInFull = 8;

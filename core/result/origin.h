@@ -36,5 +36,7 @@ Origin originOf(const Run& run, const Series& series);
 
 /// "a,b", or for more than a few "cn[001-128],login".
 std::string formatHostList(std::span<const std::string> names);
+/// How many hosts such a list names; 0 if it is empty.
+std::size_t hostCountOf(std::string_view list);
 
 } // namespace mpilens

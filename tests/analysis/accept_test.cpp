@@ -2,6 +2,7 @@
 #include "tests/analysis/nights.h"
 #include "tests/cluster/syntheticpairs.h"
 
+#include "core/base/text.h"
 #include <QXmlStreamReader>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -98,6 +99,8 @@ TEST_F(AcceptFiles, WhatIsMissingCutOrCorruptNeverPasses)
         {"", "undecided"},
         {whole.substr(0, whole.find("\n1 ")), "undecided"},
         {whole.substr(0, whole.find("\n512 ") + 4), "undecided"},
+        {whole.substr(0, whole.find("\n512 ") + 1), "undecided"},
+        {whole.substr(0, whole.find("\n512 ")) + "\n512 nan" + whole.substr(whole.find("\n1024 ")), "undecided"},
         {whole + "mpirun noticed that process rank 1 with PID 7 on node a exited on signal 9 (Killed).\n", "fail"}};
     for (const auto& [text, result] : damaged) {
         writeLaunches("new", 1);
@@ -130,6 +133,57 @@ TEST_F(AcceptFiles, ALimitIsHeldInItsOwnUnitAndNoFileOutvotesAnother)
     EXPECT_THAT(under("pingpong at 8 B: at most 3 us"), is("fail", "osu9.txt"));
 }
 
+TEST_F(AcceptFiles, OneSlowPairOfNodesAmongManyNeverPasses)
+{
+    const auto textOf = [](int pair) {
+        return fmt::format("Hosts: cn{},cn{}\n{}", 2 * pair, 2 * pair + 1,
+                           osuNight(pair, [&](int, long) { return pair == 11 ? 2 : 1; }, 70));
+    };
+    writeNights(sandbox, [](int pair) { return fmt::format("pairs/{}", pair); }, textOf, 64);
+    EXPECT_THAT(answerTo({"pairs", "--reference", "good"}), is("undecided", "on cn22,cn23, takes"));
+    std::string log;
+    for (int pair = 0; pair < 20; ++pair)
+        log += textOf(pair);
+    const std::string limits = sandbox.write("a", "pingpong at 8 B: at most 3 us");
+    EXPECT_THAT(answerTo({sandbox.write("loop", log), "--limits", limits}), is("fail", "on cn22,cn23"));
+    EXPECT_THAT(answerTo({sandbox.write("loop", replaced(log, "Hosts:", "Between")), "--limits", limits}),
+                is("undecided", "both sides"));
+}
+
+TEST_F(AcceptFiles, OtherNumbersOfNodesAndTheLastPrintedDigitDecideNothing)
+{
+    const auto write = [&](const std::string& folder, const char* hosts, const char* time) {
+        writeNights(
+            sandbox, [&](int launch) { return fmt::format("{}/{}", folder, launch); },
+            [&](int) {
+                return fmt::format("Hosts: {0}\n# OSU MPI Latency Test v7.4\n# Size Latency (us)\n1 {1}\n2 {1}\n",
+                                   hosts, time);
+            },
+            5);
+    };
+    write("two", "cn[1-2]", "0.08");
+    write("one", "cn1", "0.04");
+    write("digit", "cn[3-4]", "0.09");
+    write("slow", "cn[3-4]", "0.12");
+    EXPECT_THAT(answerTo({"one", "--reference", "two"}), is("undecided", "on 1 node, and the reference on 2 nodes"));
+    EXPECT_THAT(answerTo({"digit", "--reference", "two"}), is("undecided", "neither shown nor ruled out"));
+    EXPECT_THAT(answerTo({"slow", "--reference", "two"}), is("fail", ""));
+}
+
+TEST_F(AcceptFiles, NeitherTheOrderOfTheWordsNorAMisspeltNameGivesAPass)
+{
+    writeLaunches("new", 1.2);
+    EXPECT_THAT(answerTo({"--tolerance", "10%", "new", "--reference", "good/osu0.txt", "good/osu1.txt", "good/osu2.txt",
+                          "good/osu3.txt"}),
+                is("fail", ""));
+    EXPECT_THAT(answerTo({"--reference", "good/osu0.txt", "good/osu1.txt", "new"}),
+                is("refused", "Name the files to judge first"));
+    writeLaunches("new", 1.06);
+    EXPECT_THAT(
+        answerTo({"new", "--reference", "good", "--limits", sandbox.write("a", "\"OSU Latncy\": tolerance 2%")}),
+        is("undecided", "osu latncy"));
+}
+
 TEST_F(AcceptFiles, WrittenLimitsPassLikeRunsAndFailSlowerOnes)
 {
     ASSERT_EQ(sandbox.mpilens({"limits", "good", "-o", "site.limits"}).status, 0);
@@ -157,6 +211,9 @@ TEST_F(AcceptFiles, ASlowNodeOrLinkFailsByName)
     EXPECT_THAT(answerTo({"node"}), is("fail", "n5 is "));
     EXPECT_THAT(answerTo({"link"}), is("fail", "between n2 and n6"));
     EXPECT_THAT(answerTo({"all", "--reference", "even"}), is("fail", "The typical pair is"));
+    EXPECT_THAT(answerTo({"all", "even", "--reference", "even"}), is("fail", "The typical pair is"));
+    EXPECT_THAT(answerTo({sandbox.write("few", syntheticPairs(6, [](int, int) { return 1; })), "--reference", "even"}),
+                is("undecided", "n6,n7"));
     EXPECT_THAT(answerTo({"all", "--limits", sandbox.write("a", "pairs: at least 8 GB/s")}),
                 is("fail", "below the limit"));
 
@@ -196,6 +253,7 @@ TEST_F(AcceptFiles, EachReaderGetsTheAnswer)
 TEST_F(AcceptFiles, ContradictionsAreRefused)
 {
     EXPECT_THAT(answerTo({"good", "--base="}), is("refused", "--base is for measuring"));
+    EXPECT_THAT(answerTo({"good", "--junit="}), is("refused", "--junit is empty"));
     EXPECT_THAT(answerTo({"--base", "good"}), is("refused", "--reference BASE"));
     EXPECT_THAT(answerTo({"good", "--reference", "good", "--junit", "good/osu0.txt"}), is("refused", "osu0.txt"));
     EXPECT_THAT(answerTo({"good", "--reference", "good", "--tolerance", "10"}), is("refused", "--tolerance"));

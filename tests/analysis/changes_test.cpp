@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "core/base/lists.h"
 #include <cmath>
 #include <fmt/format.h>
 #include <random>
@@ -36,7 +37,7 @@ NightlyTimes seededHistory(unsigned seed, NightlyNoise noise, const std::functio
 
 FoundChanges changesUnder(const std::function<double(int night, int size)>& factor, int nights = 30)
 {
-    return findChanges(seededHistory(1, {0.005, 0.005}, factor, nights), 0.05);
+    return findChanges(seededHistory(1, {0.005, 0.005}, factor, nights));
 }
 
 } // namespace
@@ -49,12 +50,10 @@ TEST(Changes, AStepOfFiveNightsIsDatedAndNoiseRaisesNoAlarm)
         int alarms = 0;
         for (int seed = 0; seed < trials; ++seed) {
             const auto changes =
-                findChanges(seededHistory(seed, noise, [](int night, int) { return night >= 25 ? 1.1 : 1; }), 0.05)
-                    .changes;
+                findChanges(seededHistory(seed, noise, [](int night, int) { return night >= 25 ? 1.1 : 1; })).changes;
             dated += changes.size() == 1 && changes[0].step.night >= 24 && changes[0].step.night <= 26 ? 1 : 0;
-            alarms += findChanges(seededHistory(trials + seed, noise, [](int, int) { return 1; }), 0.05).changes.empty()
-                          ? 0
-                          : 1;
+            alarms +=
+                findChanges(seededHistory(trials + seed, noise, [](int, int) { return 1; })).changes.empty() ? 0 : 1;
         }
         fmt::print("noise {} and {} at {} sizes: {} dated, {} false alarms\n", noise.common, noise.own, noise.sizes,
                    dated, alarms);
@@ -99,6 +98,23 @@ TEST(Changes, ABadNightHidesNoStepAndMovesNone)
     }
 }
 
+TEST(Changes, AfterSeveralBadNightsThreeMoreAreTooRecentAndNotMisdated)
+{
+    const auto found = changesUnder([](int night, int size) {
+        return night == 4 || night == 11 || night == 19 || (night >= 27 && size >= 18) ? 1.5 : 1;
+    });
+    EXPECT_THAT(found.changes, testing::IsEmpty());
+    EXPECT_THAT(transformed(found.outliers, &OutlyingNight::night), testing::ElementsAre(4, 11, 19, 27, 28, 29));
+}
+
+TEST(Changes, AStepBelowTheLeastEffectDoesNotEndAnEarlierOne)
+{
+    const auto changes =
+        changesUnder([](int night, int) { return (night >= 10 ? 1.3 : 1) * (night >= 20 ? 1.03 : 1); }).changes;
+    ASSERT_EQ(changes.size(), 1);
+    EXPECT_EQ(changes.front().end, 30);
+}
+
 TEST(Changes, ARegressionThatWasMendedIsTwoChanges)
 {
     const auto changes = changesUnder([](int night, int) { return night >= 10 && night < 14 ? 1.3 : 1; }).changes;
@@ -139,13 +155,13 @@ TEST(Changes, SizesThatComeAndGoAreNoChange)
     auto times = seededHistory(1, {0.005, 0.005}, [](int, int) { return 1; });
     for (int night = 15; night < 30; ++night)
         std::fill(times[night].begin() + 14, times[night].end(), NAN);
-    EXPECT_THAT(findChanges(times, 0.05).changes, testing::IsEmpty());
+    EXPECT_THAT(findChanges(times).changes, testing::IsEmpty());
 }
 
 TEST(Changes, SaysHowLargeAStepCouldHide)
 {
     const auto detectable = [](double noise, int nights) {
-        return findChanges(seededHistory(2, {noise, 0}, [](int, int) { return 1; }, nights), 0.05).detectable;
+        return findChanges(seededHistory(2, {noise, 0}, [](int, int) { return 1; }, nights)).detectable;
     };
     EXPECT_EQ(detectable(0.001, 30), 0.05);
     EXPECT_GT(detectable(0.2, 30), 0.4);
@@ -169,8 +185,8 @@ RC_GTEST_PROP(Changes, DoNotDependOnTheUnitAndStayInOrderWhateverIsMissing, (uns
             scaled[night][size] = 1024 * times[night][size];
         }
     }
-    const auto changes = findChanges(times, 0.05).changes;
-    RC_ASSERT(changes.size() == findChanges(scaled, 0.05).changes.size());
+    const auto changes = findChanges(times).changes;
+    RC_ASSERT(changes.size() == findChanges(scaled).changes.size());
     for (const LastingChange& change : changes) {
         RC_ASSERT(change.begin < change.step.night && change.step.night < change.end && change.end <= times.size());
         RC_ASSERT(std::abs(std::log(change.shift.ratio)) >= std::log(1.05));

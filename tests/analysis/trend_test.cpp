@@ -154,6 +154,70 @@ TEST_F(TrendCommand, WhatRunsSideBySideIsKeptApartAndLaunchesOfANightArePooled)
     EXPECT_EQ(sandbox.mpilens({"trend", "n", "--series", "np8"}).status, 2);
 }
 
+TEST_F(TrendCommand, JobsOfOneNightAreToldApartByTheirNamesOrByTheirTimes)
+{
+    const auto textOf = [](int night, int job) {
+        return osuNight(night, [&](int, long) { return job * (job == 3 && night >= 20 ? 1.2 : 1); }, job);
+    };
+    for (const int job : {1, 2, 3})
+        writeNights(
+            sandbox,
+            [&](int night) {
+                return fmt::format("named/{}-n{}-{}.out", dayOfNight(night), job, 700 + 3 * night + job);
+            },
+            [&](int night) { return textOf(night, job); });
+    writeNights(
+        sandbox, [](int night) { return "looped/" + dayOfNight(night); },
+        [&](int night) { return (night < 10 ? textOf(night, 1) : "") + textOf(night, 2) + textOf(night, 3); });
+    for (const char* folder : {"named", "looped"}) {
+        const auto series = trendOf({folder})["series"];
+        ASSERT_EQ(series.size(), 3) << folder;
+        EXPECT_EQ(series[0]["changes"].at(0)["date"], "2026-11-09") << folder;
+        EXPECT_EQ(series[1]["outcome"], "steady") << folder;
+        EXPECT_EQ(series[2]["outcome"], "steady") << folder;
+    }
+}
+
+TEST_F(TrendCommand, MoreNodesAreNoChangeButAreNotPassedOver)
+{
+    writeNights(
+        sandbox, [](int night) { return "n/" + dayOfNight(night); },
+        [](int night) {
+            return fmt::format("SLURM_JOB_NODELIST=cn[1-{}]\n{}", night < 20 ? 2 : 8,
+                               osuNight(night, [&](int, long) { return night < 20 ? 1 : 3; }));
+        });
+    EXPECT_THAT(sandbox.mpilens({"trend", "n"}).out,
+                AllOf(HasSubstr("It took the place of 'OSU Latency, 2 nodes'"), testing::Not(HasSubstr("Since"))));
+}
+
+TEST_F(TrendCommand, MissingNightsWidenTheDateAndTheLastPrintedDigitIsNoChange)
+{
+    writeNights(
+        sandbox, [](int night) { return "gap/" + dayOfNight(night < 20 ? night : night + 30); }, nightOfUpgrade);
+    EXPECT_THAT(onlyChangeOf({"gap"})["message"].get<std::string>(), HasSubstr("at any time after 8 November"));
+    for (const auto& [after, changes] : {std::pair{"0.16", 0}, {"0.19", 1}}) {
+        writeNights(
+            sandbox, [](int night) { return "digits/" + dayOfNight(night); },
+            [later = after](int night) {
+                return fmt::format("# OSU MPI Latency Test v7.4\n# Size Latency (us)\n1 {0}\n2 {0}\n",
+                                   night < 20 ? "0.15" : later);
+            });
+        EXPECT_EQ(trendOf({"digits"})["series"][0]["changes"].size(), changes);
+    }
+}
+
+TEST_F(TrendCommand, ATableWithAColumnOfDatesIsAHistory)
+{
+    std::string table = "date;size (B);latency (us)\n";
+    for (int night = 0; night < 30; ++night)
+        for (const long bytes : {8, 512, 4096, 65536})
+            table += fmt::format("{};{};{:.4f}\n", dayOfNight(night), bytes,
+                                 (2 + 0.001 * night) * upgradedNight(night, bytes));
+    const auto change = onlyChangeOf({sandbox.write("mine.csv", table)});
+    EXPECT_EQ(change["date"], "2026-11-09");
+    EXPECT_EQ(change["from_bytes"], 4096);
+}
+
 TEST_F(TrendCommand, OtherRankCountsAndExperimentsAreNoChangeButANewKernelIsNamed)
 {
     const auto nameOf = [](int night) { return fmt::format("n/{}.mpilens", night); };
@@ -162,7 +226,7 @@ TEST_F(TrendCommand, OtherRankCountsAndExperimentsAreNoChangeButANewKernelIsName
         [](int night) { return night < 10 ? ownNight(night, 1) : ownNight(night, 2, "\"ranks\":2", "\"ranks\":4"); },
         20);
     for (const auto& series : trendOf({"n"})["series"].get<std::vector<nlohmann::json>>())
-        EXPECT_EQ(series["outcome"], "steady") << series["name"];
+        EXPECT_EQ(series["changes"].size(), 0) << series["name"];
 
     writeNights(
         sandbox, nameOf,

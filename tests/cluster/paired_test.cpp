@@ -69,6 +69,25 @@ TEST(PairedOnACluster, OneSlurmJobHoldsAllPairsAndEndsAtTheVerdict)
     EXPECT_EQ(sandbox.mpilens(words("attach --list")).out, "");
 }
 
+TEST(PairedOnACluster, OneSlurmJobHoldsAnAcceptanceTestOfSeveralBenchmarks)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {.slurm = true});
+    cluster.provideEngine();
+    const std::string accept =
+        "accept --slurm --benchmarks pingpong,barrier,pairs --sizes 8 --base= --tolerance 2000% " + sharing;
+    const Outcome submitted = sandbox.mpilens(words(accept + "--nodes 2 --runs runs"));
+    EXPECT_EQ(submitted.status, 0) << submitted.out << submitted.err;
+    EXPECT_THAT(submitted.out, testing::HasSubstr("All 4 checks passed"));
+    EXPECT_TRUE(waitUntil([&] { return sandbox.run(words("squeue -h")).out.empty(); }, 30));
+    EXPECT_EQ(sandbox.run(words("squeue -h -t all -o %i")).out, "1\n");
+    EXPECT_TRUE(openRun(sandbox.path("runs/new/barrier.mpilens")).launches.at(0).pairing.tookTurns);
+    const Outcome inside = sandbox.run(words("salloc -N 2 " MPILENS_BIN_DIR "/mpilens " + accept));
+    EXPECT_EQ(inside.status, 0) << inside.out << inside.err;
+    EXPECT_THAT(inside.out, testing::HasSubstr("node-a,node-b"));
+}
+
 TEST(PairedOnACluster, AJobThatNobodyFollowsAlternatesByItselfAndKeepsToItsBudget)
 {
     NEEDS_NAMESPACES();

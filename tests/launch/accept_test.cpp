@@ -34,6 +34,9 @@ TEST(AcceptCommand, TcpInPlaceOfSharedMemoryFailsAndTheReversePasses)
     EXPECT_EQ(sandbox.mpilens({"accept", "tcp-runs/new", "--reference", "tcp-runs/base"}).status, 1);
     const Outcome reverse = sandbox.mpilens({"accept", "tcp-runs/base", "--reference", "tcp-runs/new"});
     EXPECT_EQ(reverse.status, 0) << reverse.out;
+    const Outcome both = sandbox.mpilens({"accept", "tcp-runs", "--reference", "tcp-runs/new"});
+    EXPECT_EQ(both.status, 1);
+    EXPECT_THAT(both.out, HasSubstr("UNDECIDED"));
 }
 
 TEST(AcceptCommand, MeasuresWhatTheLimitsAndTheReferenceName)
@@ -43,9 +46,12 @@ TEST(AcceptCommand, MeasuresWhatTheLimitsAndTheReferenceName)
     const Outcome first = acceptHere(
         sandbox, {"--limits", limits, "--benchmarks", "ring", "--sizes", "8", "--launches", "1", "--runs", "first"});
     EXPECT_EQ(first.status, 0) << first.out << first.err;
-    acceptHere(sandbox, {"--reference", "first", "--launches", "1", "--runs", "second"});
+    const Outcome second =
+        acceptHere(sandbox, {"--reference", "first", "--launches", "1", "--runs", "second", "--limits",
+                             sandbox.write("b", "ring at 40 B: at most 1 s\n"), "--benchmarks", "ring"});
+    EXPECT_THAT(second.out, testing::Not(HasSubstr("Not judged")));
     EXPECT_THAT(transformed(openRun(sandbox.path("second/ring.mpilens")).series.at(0).points, &Point::bytes),
-                testing::ElementsAre(8, 24));
+                testing::ElementsAre(8, 24, 40));
 }
 
 TEST(AcceptCommand, CorruptDataFailsHoweverFastItArrives)

@@ -154,7 +154,12 @@ void AcceptPage::start()
     const auto prepared = [this](const std::variant<Answer, Work>& next) {
         m_reading = nullptr;
         if (const Work* work = std::get_if<Work>(&next))
-            m_notice->attempt([&] { m_queue.add(*work, observerFor(*work)); });
+            m_notice->attempt([&] {
+                // Stop acts on the whole queue.
+                if (m_queue.running())
+                    throw InputError("a run of the Explore page is being measured. Wait for its end, or stop it.");
+                m_queue.add(*work, observerFor(*work));
+            });
         else
             showAnswer(std::get<Answer>(next));
         showProgress();
@@ -180,6 +185,7 @@ RunObserver AcceptPage::observerFor(const Work& work)
 {
     // It counts as being measured for as long as the queue holds its observer, even if that drops it unstarted.
     ++m_measuring;
+    m_right->setCurrentIndex(0);
     const std::shared_ptr<void> counted(nullptr, [page = QPointer(this)](void*) {
         if (page != nullptr)
             --page->m_measuring;

@@ -98,8 +98,10 @@ Shift shiftOf(std::span<const Move> moves, SizeSpan span)
 class SizeTracks
 {
 public:
-    SizeTracks(const NightlyTimes& times, double least) : m_sizes(times.front().size()), m_least(least)
+    SizeTracks(const NightlyTimes& times, const ChangeOptions& options)
+        : m_sizes(times.front().size()), m_least(std::log1p(options.leastEffect)), m_rounding(options.rounding)
     {
+        m_rounding.resize(m_sizes);
         for (std::size_t size = 0; size < m_sizes; ++size) {
             std::vector<double> values;
             for (const auto& night : times)
@@ -123,7 +125,7 @@ public:
             std::vector<double> contrast(times.size());
             for (std::size_t night = 0; night < times.size(); ++night)
                 contrast[night] = tracks[index][night] - tracks.front()[night];
-            tracks.emplace_back(std::move(contrast), least / 2);
+            tracks.emplace_back(std::move(contrast), m_least / 2);
         }
     }
 
@@ -146,6 +148,7 @@ public:
         std::vector<Move> moves(m_sizes);
         for (std::size_t size = 0; size < m_sizes; ++size)
             moves[size] = moveBetween(ofSize(size).over(begin, beforeEnd), ofSize(size).over(afterBegin, end));
+        allowForRounding(moves);
         std::vector<Shift> shifts;
         for (std::vector<SizeSpan> left = {{0, m_sizes}}; !left.empty();) {
             const SizeSpan all = left.back();
@@ -179,6 +182,7 @@ public:
         std::vector<Move> moves(m_sizes);
         for (std::size_t size = 0; size < m_sizes; ++size)
             moves[size] = {ofSize(size)[night] - ofSize(size).over(begin, end).mean(), ofSize(size).noise()};
+        allowForRounding(moves);
         const SizeSpan span = movedSizes(moves, {0, m_sizes}, m_least);
         return std::abs(meanMove(moves, span)) >= m_least ? std::optional(shiftOf(moves, span)) : std::nullopt;
     }
@@ -186,6 +190,13 @@ public:
     std::vector<Track> tracks;
 
 private:
+    /// A size must move by one and a half errors, which is then more than one in its last digit.
+    void allowForRounding(std::span<Move> moves) const
+    {
+        for (std::size_t size = 0; size < m_sizes; ++size)
+            moves[size].error = std::max(moves[size].error, 0.8 * m_rounding[size]);
+    }
+
     Track trackOver(SizeSpan span) const { return trackOver(span, 0, m_logarithms.size()); }
 
     /// A night that lacks most of the sizes has no value.
@@ -204,6 +215,7 @@ private:
 
     std::size_t m_sizes;
     double m_least;
+    std::vector<double> m_rounding;
     std::vector<double> m_medians;
     NightlyTimes m_logarithms;     ///< Of each time over its size's median.
     std::vector<SizeSpan> m_spans; ///< Of the first tracks.
@@ -218,10 +230,10 @@ void preferLikelyNight(Boundary& boundary, std::span<const std::size_t> likelyNi
 
 } // namespace
 
-FoundChanges findChanges(const NightlyTimes& times, double leastEffect, std::span<const std::size_t> likelyNights)
+FoundChanges findChanges(const NightlyTimes& times, const ChangeOptions& options)
 {
     const std::size_t nights = times.size();
-    const SizeTracks history(times, std::log1p(leastEffect));
+    const SizeTracks history(times, options);
     const auto tests = stepTestsOf(history.tracks);
     auto boundaries = findBoundaries(tests, nights);
     const auto beginOf = [&](std::size_t stretch) { return stretch == 0 ? 0 : boundaries[stretch - 1].night; };
@@ -230,13 +242,17 @@ FoundChanges findChanges(const NightlyTimes& times, double leastEffect, std::spa
     };
 
     FoundChanges found;
+    std::optional<OutlyingNight> recent;
     for (std::size_t index = 0; index < boundaries.size();) {
         Boundary step = boundaries[index];
-        preferLikelyNight(step, likelyNights);
+        preferLikelyNight(step, options.likelyNights);
         const auto shifts = step.night > beginOf(index) && step.night < endOf(index + 1)
                                 ? history.shiftsAt(beginOf(index), step, endOf(index + 1))
                                 : std::vector<Shift>();
-        for (const Shift& shift : shifts)
+        if (step.tooRecent && !shifts.empty())
+            recent = {step.night,
+                      std::ranges::max(shifts, {}, [](const Shift& one) { return std::abs(std::log(one.ratio)); })};
+        for (const Shift& shift : step.tooRecent ? std::vector<Shift>() : shifts)
             found.changes.push_back({step, beginOf(index), endOf(index + 1), shift});
         boundaries[index] = step;
         // Small steps that add up are a change too, so the stretch before a small step grows.
@@ -245,9 +261,15 @@ FoundChanges findChanges(const NightlyTimes& times, double leastEffect, std::spa
         else
             ++index;
     }
+    for (LastingChange& change : found.changes) {
+        const auto next = std::ranges::upper_bound(boundaries, change.step.night, {}, &Boundary::night);
+        change.end = next == boundaries.end() ? nights : next->night;
+    }
     for (std::size_t stretch = 0; stretch <= boundaries.size(); ++stretch)
         for (std::size_t night = beginOf(stretch); night < endOf(stretch); ++night)
-            if (const auto shift = history.outlierAt(beginOf(stretch), night, endOf(stretch)))
+            if (const auto shift = recent && night >= recent->night
+                                       ? recent->shift
+                                       : history.outlierAt(beginOf(stretch), night, endOf(stretch)))
                 found.outliers.push_back({night, *shift});
     for (std::size_t size = 0; size < times.front().size(); ++size)
         found.firstSeconds.push_back(history.levelOf(size, 0, endOf(0)));
@@ -257,7 +279,7 @@ FoundChanges findChanges(const NightlyTimes& times, double leastEffect, std::spa
     found.detectableNights = std::max(std::min(usualLasting, kept / 2), tests.front().leastNights);
     if (found.changes.empty() && kept >= 2 * found.detectableNights)
         found.detectable =
-            std::max(std::expm1(detectableStep(tests.front(), nights, found.detectableNights)), leastEffect);
+            std::max(std::expm1(detectableStep(tests.front(), nights, found.detectableNights)), options.leastEffect);
     return found;
 }
 

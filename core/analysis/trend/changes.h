@@ -46,8 +46,14 @@ struct FoundChanges {
     int detectableNights = 0;
 };
 
-/// A change is at least `leastEffect`, a share. Of several nights that explain a step nearly as well, it takes one of
-/// `likelyNights`, such as those on which the software changed.
-FoundChanges findChanges(const NightlyTimes& times, double leastEffect, std::span<const std::size_t> likelyNights = {});
+struct ChangeOptions {
+    double leastEffect = 0.05; ///< A share.
+    /// Rising. Of several nights that explain a step nearly as well, it takes one of these, on which software changed.
+    std::vector<std::size_t> likelyNights;
+    /// For each size, the share by which rounding alone can move it. Empty for none.
+    std::vector<double> rounding;
+};
+
+FoundChanges findChanges(const NightlyTimes& times, const ChangeOptions& options = {});
 
 } // namespace mpilens

@@ -5,6 +5,9 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/statistics.h"
+#include "core/analysis/trend/paths.h"
+#include <cmath>
 #include <cstring>
 #include <set>
 #include <utility>
@@ -23,7 +26,7 @@ enum class Joining {
     Choices,  ///< If one follows the other and both lasted. A run or two with other options were an experiment.
     Software, ///< If one follows the other, or stands in for it now and then.
     Places,   ///< Unless both are there on most nights.
-    Paths,    ///< The same, but within one night two paths are two things.
+    Paths,    ///< Nor if they take turns, or if all runs are of one night.
 };
 
 struct Distinction {
@@ -34,26 +37,6 @@ struct Distinction {
 Aspects oneAspect(std::string text)
 {
     return {{"", std::move(text)}};
-}
-
-/// With `all`, every number becomes a star. Otherwise only one that counts repeats does, as in "run2".
-std::string withoutNumbers(const std::string& path, bool all)
-{
-    std::string pattern;
-    for (std::size_t at = 0; at < path.size();) {
-        const std::size_t end = std::min(path.find_first_not_of("0123456789", at), path.size());
-        if (end == at) {
-            pattern += path[at++];
-            continue;
-        }
-        const std::string before = lowerCase(pattern.substr(0, pattern.find_last_not_of("-_. ") + 1));
-        const auto follows = [&](const char* word) { return before.ends_with(word); };
-        const bool isRepeat =
-            std::ranges::any_of(std::array{"run", "launch", "rep", "repeat", "try", "trial", "iter"}, follows);
-        pattern += all || isRepeat ? "*" : path.substr(at, end - at);
-        at = end;
-    }
-    return pattern;
 }
 
 const std::array<Distinction, 11> distinctions = {{
@@ -70,17 +53,18 @@ const std::array<Distinction, 11> distinctions = {{
         return oneAspect(one.circumstances->login.empty() ? "here" : "on " + one.circumstances->login);
     }},
     {[](const TrendReading& one) {
-        const std::size_t hosts = one.circumstances->hostCount;
-        return oneAspect(hosts > 0 ? counted(hosts, "node", "nodes") : "nodes unknown");
-    }},
+         const std::size_t hosts = one.circumstances->hostCount;
+         return hosts > 0 ? oneAspect(counted(hosts, "node", "nodes")) : Aspects();
+     },
+     Joining::Settings},
+    {[](const TrendReading& one) { return oneAspect(one.identity.ranks > 0 ? "" : countsInPath(one.undatedPath)); }},
     {[](const TrendReading& one) { return one.identity.settings; }, Joining::Settings},
     {[](const TrendReading& one) { return one.circumstances->launchChoices; }, Joining::Choices},
     {[](const TrendReading& one) {
          return Aspects{{"", one.circumstances->fact(libraryFact)}, {"on", one.circumstances->fact("Processor")}};
      },
      Joining::Software},
-    {[](const TrendReading& one) { return oneAspect(withoutNumbers(one.undatedPath, true)); }, Joining::Paths},
-    {[](const TrendReading& one) { return oneAspect(withoutNumbers(one.undatedPath, false)); }, Joining::Paths},
+    {[](const TrendReading& one) { return oneAspect(one.undatedPath); }, Joining::Paths},
     {[](const TrendReading& one) { return oneAspect(one.circumstances->fact(hostsFact)); }, Joining::Places},
 }};
 
@@ -132,7 +116,7 @@ bool mayJoin(const Strand& earlier, const Strand& later, Joining joining, bool o
         return follows;
     default:
         return !later.hasLasted() || !earlier.hasLasted() ||
-               (!(oneNight && joining == Joining::Paths) &&
+               (!(joining == Joining::Paths && (oneNight || takeTurns(earlier, later))) &&
                 2 * shared < std::min(earlier.nights.size(), later.nights.size()));
     }
 }
@@ -182,15 +166,6 @@ std::vector<Strand> joinStrands(std::vector<Strand> strands, Joining joining, bo
     return chains;
 }
 
-/// "shm" from "nights/shm/osu.txt" beside "nights/tcp/osu.txt".
-std::string differingPart(const std::string& path, const std::string& other)
-{
-    auto parts = split(path, '/');
-    const auto others = split(other, '/');
-    std::erase_if(parts, [&](const std::string& part) { return std::ranges::count(others, part) > 0; });
-    return parts.empty() ? path : joined(parts, "/");
-}
-
 std::string distinguishingText(const Strand& strand, std::span<const Strand> all, Joining joining)
 {
     const Strand& other = &strand == &all.front() ? all[1] : all.front();
@@ -221,12 +196,98 @@ void divide(const LikeReadings& whole, const Distinction& distinction, std::vect
     }
 }
 
+/// Whether the second or a later run of each night differs from the first for nights on end, as in a loop over rank
+/// counts or over nodes. Repeats differ only by chance.
+bool differsByPlace(std::span<const ReadingList> nights)
+{
+    const double leastDifference = std::log(1.1);
+    constexpr double deviations = 3;
+    std::vector<std::vector<double>> byPlace;
+    for (const ReadingList& night : nights) {
+        byPlace.resize(std::max(byPlace.size(), night.size()));
+        for (std::size_t place = 1; place < night.size(); ++place)
+            byPlace[place].push_back(logRatioOf(*night[place], *night.front()));
+    }
+    return std::ranges::any_of(byPlace, [&](const std::vector<double>& ratios) {
+        const double least = std::max(leastDifference, deviations * Track(ratios, 0).noise());
+        const auto lasts = [&](double sign) {
+            return !std::ranges::search_n(ratios, leastLastingNights + 1, least, [&](double ratio, double bar) {
+                        return sign * ratio > bar;
+                    }).empty();
+        };
+        return lasts(1) || lasts(-1);
+    });
+}
+
+/// For each run of the night, the index of a part, or one past them for a run that is left over.
+std::vector<std::size_t> nearestParts(const ReadingList& night, std::span<const LikeReadings> parts)
+{
+    std::vector<std::size_t> chosen(night.size(), SIZE_MAX);
+    if (night.size() != parts.size()) {
+        std::vector<std::tuple<double, std::size_t, std::size_t>> distances;
+        for (std::size_t place = 0; place < night.size(); ++place)
+            for (std::size_t part = 0; part < parts.size(); ++part)
+                distances.emplace_back(std::abs(logRatioOf(*night[place], *parts[part].readings.back())), place, part);
+        std::ranges::sort(distances);
+        std::set<std::size_t> taken;
+        for (const auto& [distance, place, part] : distances)
+            if (chosen[place] == SIZE_MAX && taken.insert(part).second)
+                chosen[place] = part;
+    }
+    std::size_t next = night.size() == parts.size() ? 0 : parts.size();
+    for (std::size_t& part : chosen)
+        part = part == SIZE_MAX ? next++ : part;
+    return chosen;
+}
+
+void divideByPlace(const LikeReadings& whole, std::vector<LikeReadings>& parts)
+{
+    const auto nights = byNight(whole.readings);
+    if (!differsByPlace(nights)) {
+        parts.push_back(whole);
+        return;
+    }
+    const std::size_t first = parts.size();
+    std::vector<std::size_t> partOfPlace;
+    for (const ReadingList& night : nights) {
+        // When a run is missing or is added, the places shift, so each goes to the history that it is nearest to.
+        if (night.size() != partOfPlace.size())
+            partOfPlace = nearestParts(night, std::span(parts).subspan(first));
+        for (std::size_t place = 0; place < night.size(); ++place) {
+            while (first + partOfPlace[place] >= parts.size())
+                parts.push_back({fmt::format("{}, run {} of each night", whole.name, parts.size() - first + 1)});
+            parts[first + partOfPlace[place]].readings.push_back(night[place]);
+        }
+    }
+}
+
 bool hasEarlierName(const TrendReading* one, const TrendReading* other)
 {
     return strverscmp(one->firstFile.c_str(), other->firstFile.c_str()) < 0;
 }
 
 } // namespace
+
+std::vector<ReadingList> byNight(const ReadingList& readings)
+{
+    const bool oneNight = isOneNight(readings);
+    std::vector<ReadingList> nights;
+    for (const TrendReading* reading : readings) {
+        if (nights.empty() || oneNight || reading->date - nights.back().front()->date >= nightSeconds)
+            nights.emplace_back();
+        nights.back().push_back(reading);
+    }
+    return nights;
+}
+
+double logRatioOf(const TrendReading& one, const TrendReading& other)
+{
+    std::vector<double> ratios;
+    for (const auto& [bytes, seconds] : one.seconds)
+        if (const auto base = other.secondsAt(bytes))
+            ratios.push_back(std::log(seconds / *base));
+    return ratios.empty() ? 0 : mean(ratios);
+}
 
 bool isOneNight(const ReadingList& readings)
 {
@@ -253,6 +314,8 @@ std::vector<LikeReadings> sortLikeWithLike(std::span<const TrendReading> reading
         for (const LikeReadings& whole : std::exchange(histories, {}))
             divide(whole, distinction, histories);
     }
+    for (const LikeReadings& whole : std::exchange(histories, {}))
+        divideByPlace(whole, histories);
     return histories;
 }
 

@@ -26,7 +26,6 @@ void addLaunch(Circumstances& all, const Launch& launch)
     }
     const Environment& environment = launch.environment;
     all.login = launch.launcher.text(launch.launcher.has("host") ? "host" : "ssh");
-    all.hostCount = environment.hosts.size();
     all.facts["RDMA devices"] = "none";
     for (const EnvironmentFact& fact : describe(environment)) {
         const bool isVariable = environment.variables.contains(fact.label) ||
@@ -43,6 +42,7 @@ std::shared_ptr<const Circumstances> circumstancesOf(const Run& run, int launch,
 {
     Circumstances all{
         .tool = run.tool.substr(0, run.tool.find(' ')),
+        .hostCount = hostCountOf(origin.hosts),
         .facts = {{"Tool", run.tool}, {libraryFact, origin.mpi}, {hostsFact, origin.hosts}, {"Kernel", origin.kernel}}};
     if (launch < std::ssize(run.launches))
         addLaunch(all, run.launches[launch]);
@@ -65,6 +65,12 @@ std::string nightlyNameOf(const Series& series, const std::string& file)
 }
 
 } // namespace
+
+std::optional<double> TrendReading::secondsAt(Bytes bytes) const
+{
+    const auto found = std::ranges::lower_bound(seconds, std::pair(bytes, 0.0));
+    return found != seconds.end() && found->first == bytes ? std::optional(found->second) : std::nullopt;
+}
 
 std::vector<TrendReading> trendReadingsOf(const Run& run)
 {
@@ -89,7 +95,8 @@ std::vector<TrendReading> trendReadingsOf(const Run& run)
                              .circumstances = !readings.empty() && place == last
                                                   ? readings.back().circumstances
                                                   : circumstancesOf(run, place.first, origin),
-                             .seconds = seconds};
+                             .seconds = seconds,
+                             .printedStep = printedStepOf(series)};
         reading.identity.name = nightlyNameOf(series, reading.firstFile);
         readings.push_back(std::move(reading));
         last = place;

@@ -3,6 +3,7 @@
 
 #include "core/result/run.h"
 
+#include "core/analysis/rounding.h"
 #include <ctime>
 #include <memory>
 
@@ -41,6 +42,9 @@ struct TrendReading {
     Series identity; ///< Under a name that is the same from night to night.
     std::shared_ptr<const Circumstances> circumstances;
     std::vector<std::pair<Bytes, double>> seconds; ///< By rising size; never empty.
+    PrintedStep printedStep;
+
+    std::optional<double> secondsAt(Bytes bytes) const;
 };
 
 /// For each series that has a time.

@@ -17,7 +17,7 @@ double gainOfStep(const StepTest& test, std::size_t begin, std::size_t night, st
 {
     const Moments before = test.track->over(begin, night);
     const Moments after = test.track->over(night, end);
-    if (std::min(before.count, after.count) < test.leastNights)
+    if (std::min(before.count, after.count) < leastLastingNights)
         return 0;
     return std::pow(after.mean() - before.mean(), 2) / (1 / before.count + 1 / after.count);
 }
@@ -95,7 +95,7 @@ public:
         std::size_t slopeBegin = 0;
         for (std::size_t edge = 1; edge + 1 < m_edges.size(); ++edge) {
             const Boundary boundary = boundaryAt(edge);
-            if (!found.empty() && isOneSlope(slopeBegin, edge)) {
+            if (!found.empty() && !boundary.tooRecent && isOneSlope(slopeBegin, edge)) {
                 found.back().latest = boundary.latest;
                 found.back().gradual = true;
             } else {
@@ -130,7 +130,8 @@ private:
         }
     }
 
-    Evidence evidenceAt(std::size_t edge) const
+    /// The last stretch may still grow, so unless it `mustHaveLasted`, it need not be as long as the others.
+    Evidence evidenceAt(std::size_t edge, bool mustHaveLasted = false) const
     {
         // A step between other steps was chosen from more possibilities.
         constexpr double innerChoices = 8;
@@ -142,7 +143,8 @@ private:
         for (std::size_t index = 0; index < m_tests.size(); ++index) {
             const StepTest& test = m_tests[index];
             const double gain = gainOfStep(test, begin, night, end);
-            if (gain == 0)
+            if (gain == 0 || test.track->over(begin, night).count < test.leastNights ||
+                ((mustHaveLasted || end < m_edges.back()) && test.track->over(night, end).count < test.leastNights))
                 continue;
             // These two stretches may be noisier than the others.
             const double local = (test.track->over(begin, night).scatter() + test.track->over(night, end).scatter()) /
@@ -183,6 +185,7 @@ private:
         const std::size_t end = m_edges[edge + 1];
         const auto gainAt = [&](std::size_t night) { return gainOfStep(*evidence.test, begin, night, end); };
         Boundary boundary{m_edges[edge], m_edges[edge], m_edges[edge]};
+        boundary.tooRecent = evidenceAt(edge, true).weakness >= 1;
         const double least = gainAt(boundary.night) - nearlyAsWell * evidence.variance;
         for (std::size_t night = begin + 1; night < end; ++night) {
             if (gainAt(night) > std::max(least, 0.0)) {

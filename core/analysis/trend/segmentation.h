@@ -23,7 +23,8 @@ struct Boundary {
     /// The first and the last night that explain the step nearly as well.
     std::size_t earliest = 0;
     std::size_t latest = 0;
-    bool gradual = false; ///< A steady slope explains the two stretches better than a step does.
+    bool gradual = false;   ///< A steady slope explains the two stretches better than a step does.
+    bool tooRecent = false; ///< The last stretch is so short that it may be a few outliers in a row.
 };
 
 /// By rising night.

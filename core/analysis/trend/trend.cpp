@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/trend/paths.h"
+#include "core/base/dates.h"
 #include <cmath>
 #include <utility>
 
@@ -21,17 +23,6 @@ Spacing spacingOf(const ReadingList& readings)
     return readings.front()->date == readings.back()->date || std::ranges::all_of(readings, byFileTime)
                ? Spacing::UndatedRuns
                : Spacing::Runs;
-}
-
-std::vector<ReadingList> byNight(const ReadingList& readings, Spacing spacing)
-{
-    std::vector<ReadingList> nights;
-    for (const TrendReading* reading : readings) {
-        if (nights.empty() || spacing != Spacing::Nights || reading->date - nights.back().front()->date >= nightSeconds)
-            nights.emplace_back();
-        nights.back().push_back(reading);
-    }
-    return nights;
 }
 
 /// The sizes that enough nights have. The engine adds sizes of its own to each run, and those are left to chance.
@@ -65,10 +56,20 @@ std::vector<double> mediansAt(std::span<const Bytes> sizes, const ReadingList& n
     return transformed(sizes, [&](Bytes bytes) -> double {
         std::vector<double> times;
         for (const TrendReading* reading : night)
-            if (const auto found = std::ranges::lower_bound(reading->seconds, std::pair(bytes, 0.0));
-                found != reading->seconds.end() && found->first == bytes)
-                times.push_back(found->second);
+            if (const auto seconds = reading->secondsAt(bytes))
+                times.push_back(*seconds);
         return times.empty() ? NAN : median(times);
+    });
+}
+
+std::vector<double> roundingAt(std::span<const Bytes> sizes, const ReadingList& readings)
+{
+    return transformed(sizes, [&](Bytes bytes) {
+        std::vector<double> shares;
+        for (const TrendReading* reading : readings)
+            if (const auto seconds = reading->secondsAt(bytes))
+                shares.push_back(reading->printedStep.shareAt(bytes, *seconds));
+        return median(shares);
     });
 }
 
@@ -83,7 +84,11 @@ public:
             const Circumstances& now = *nights[night].front()->circumstances;
             for (const auto& [label, value] : now.facts)
                 note(label, night, std::exchange(known[label], value), value, false);
-            const Circumstances& last = *nights[night > 0 ? night - 1 : 0].front()->circumstances;
+            const TrendReading& before = *nights[night > 0 ? night - 1 : 0].front();
+            const Circumstances& last = *before.circumstances;
+            if (const std::string& path = nights[night].front()->undatedPath; path != before.undatedPath)
+                note(pathLabel, night, differingPart(before.undatedPath, path), differingPart(path, before.undatedPath),
+                     false);
             for (const auto& [label, value] : now.options)
                 note(label, night, last.options.contains(label) ? last.options.at(label) : "", value, true);
             for (const auto& [label, value] : last.options)
@@ -103,7 +108,8 @@ public:
         std::set<std::size_t> nights;
         for (const auto& fact : m_changes)
             for (const auto& change : fact.second)
-                nights.insert(change.first);
+                if (fact.first != pathLabel)
+                    nights.insert(change.first);
         return {nights.begin(), nights.end()};
     }
 
@@ -129,6 +135,8 @@ public:
     bool hostsVary = false;
 
 private:
+    static constexpr const char* pathLabel = "Path";
+
     void note(const std::string& label, std::size_t night, const std::string& before, const std::string& after,
               bool mayBeUnset)
     {
@@ -138,6 +146,23 @@ private:
 
     std::map<std::string, std::map<std::size_t, std::pair<std::string, std::string>>> m_changes;
 };
+
+void doubtRepeats(SeriesTrend& trend, std::span<const ReadingList> nights)
+{
+    constexpr double mostUsualSpread = 1.5;
+    const double spread = std::exp(median(transformed(nights, [](const ReadingList& night) {
+        const auto [least, most] = std::ranges::minmax(
+            transformed(night, [&](const TrendReading* one) { return logRatioOf(*one, *night.front()); }));
+        return most - least;
+    })));
+    if (spread <= mostUsualSpread)
+        return;
+    trend.found.detectable.reset();
+    trend.notes.push_back(
+        fmt::format("The runs of one night differ by a factor of {}, so they may measure different things, "
+                    "and a change in one of them may not show. Give each kind a path of its own.",
+                    formatDigits(spread)));
+}
 
 void addDoubts(SeriesTrend& trend, const ReadingList& readings)
 {
@@ -154,20 +179,17 @@ void addDoubts(SeriesTrend& trend, const ReadingList& readings)
     if (std::ranges::any_of(readings, hasOtherUnit))
         trend.notes.emplace_back("The files state no unit, and the guesses differ from file to file, so a change may "
                                  "be a wrong unit. Give --time-unit or --bandwidth-unit.");
-    const auto& last = trend.seconds.back();
-    std::vector<Bytes> missing;
-    for (std::size_t size = 0; size < last.size(); ++size)
-        if (std::isnan(last[size]) && last.size() > 1 && trend.seconds.size() > 1)
-            missing.push_back(trend.sizes[size]);
-    // Sizes in between are those that the engine adds on some nights.
-    if (!missing.empty() && missing.back() == trend.sizes.back())
-        trend.notes.push_back(fmt::format("The last run has no time at {}.", formatSizeList(missing)));
+    const auto lacksLargest = [](const std::vector<double>& night) { return std::isnan(night.back()); };
+    if (const auto cut = std::ranges::count_if(trend.seconds, lacksLargest); cut > 0)
+        trend.notes.push_back(fmt::format("There is no time at {2} in {0} of the {1} runs{3}.", cut,
+                                          trend.seconds.size(), formatBytes(trend.sizes.back()),
+                                          lacksLargest(trend.seconds.back()) ? ", the last among them" : ""));
 }
 
 SeriesTrend trendOf(const LikeReadings& like, double leastEffect)
 {
     SeriesTrend trend{like.name, like.readings.back()->identity, spacingOf(like.readings)};
-    const auto nights = byNight(like.readings, trend.spacing);
+    const auto nights = byNight(like.readings);
     trend.sizes = commonSizes(nights);
     for (const ReadingList& night : nights) {
         trend.nights.push_back(
@@ -176,19 +198,62 @@ SeriesTrend trendOf(const LikeReadings& like, double leastEffect)
         trend.seconds.push_back(mediansAt(trend.sizes, night));
     }
     const EnvironmentHistory environment(nights);
-    trend.found = findChanges(trend.seconds, leastEffect, environment.nightsOfChanges());
-    for (const LastingChange& change : trend.found.changes)
-        trend.differences[change.step.night] = environment.differencesOver(
-            change.step.gradual ? change.begin + 1 : std::min(change.step.earliest, change.step.night),
-            change.step.gradual ? change.end - 1 : std::max(change.step.latest, change.step.night));
+    trend.found = findChanges(trend.seconds,
+                              {leastEffect, environment.nightsOfChanges(), roundingAt(trend.sizes, like.readings)});
+    std::vector<double> gaps;
+    for (std::size_t night = 1; night < nights.size(); ++night)
+        gaps.push_back(static_cast<double>(trend.nights[night].date - trend.nights[night - 1].date));
+    trend.usualGap = gaps.empty() ? secondsPerDay : median(gaps);
+    for (const LastingChange& change : trend.found.changes) {
+        const Boundary& step = change.step;
+        const std::size_t first = step.gradual ? change.begin + 1 : std::min(step.earliest, step.night);
+        // A level of a night or two is no stretch of its own, so what began it is named with the next step.
+        const std::size_t before = std::max(first, change.begin + leastLastingNights) - (leastLastingNights - 1);
+        trend.differences[step.night] = {
+            environment.differencesOver(first, step.gradual ? change.end - 1 : std::max(step.latest, step.night)),
+            before < first ? environment.differencesOver(before, first - 1) : std::vector<Difference>()};
+    }
     trend.recordsEnvironment = environment.isRecorded;
     if (environment.hostsVary)
         trend.notes.emplace_back("The hosts vary from run to run, so differences between them count as noise.");
+    doubtRepeats(trend, nights);
     addDoubts(trend, like.readings);
     return trend;
 }
 
+/// A history that takes the place of another is not set beside it, so a slowdown between the two would go unmentioned.
+void noteSuccessors(std::span<const LikeReadings> all, std::span<SeriesTrend> trends, double leastEffect)
+{
+    // Histories of one name are neighbours.
+    constexpr std::size_t reach = 16;
+    for (std::size_t later = 0; later < all.size(); ++later) {
+        const ReadingList& own = all[later].readings;
+        for (std::size_t earlier = later - std::min(later, reach); earlier < std::min(later + reach, all.size());
+             ++earlier) {
+            const ReadingList& other = all[earlier].readings;
+            const auto after = std::ranges::upper_bound(own, other.back()->date, {}, &TrendReading::date);
+            if (other.back()->identity.name != own.back()->identity.name || own.end() - after < leastLastingNights ||
+                std::ssize(trends[earlier].nights) < leastLastingNights ||
+                2 * (after - own.begin()) > std::min(std::ssize(own), std::ssize(other)))
+                continue;
+            std::vector<double> ratios(leastLastingNights);
+            for (int step = 0; step < leastLastingNights; ++step)
+                ratios[step] = logRatioOf(*after[step], *other.rbegin()[step]);
+            if (const double ratio = std::exp(median(ratios)); ratio > 1 + leastEffect)
+                trends[later].predecessors.emplace_back(trends[earlier].name, ratio);
+        }
+    }
+}
+
 } // namespace
+
+bool SeriesTrend::followsGap(std::size_t night) const
+{
+    // A weekend is no gap.
+    constexpr double usualGaps = 3.5;
+    return spacing == Spacing::Nights && night > 0 &&
+           static_cast<double>(nights[night].date - nights[night - 1].date) > usualGaps * usualGap;
+}
 
 std::vector<SeriesPlace> SeriesTrend::runsBeside(const LastingChange& change, bool after, std::size_t most) const
 {
@@ -212,10 +277,12 @@ std::vector<SeriesPlace> SeriesTrend::runsBeside(const LastingChange& change, bo
 
 std::vector<SeriesTrend> findTrends(std::span<const TrendReading> readings, double leastEffect)
 {
-    auto trends = transformed(sortLikeWithLike(readings), [&](const LikeReadings& like) {
+    const auto histories = sortLikeWithLike(readings);
+    auto trends = transformed(histories, [&](const LikeReadings& like) {
         throwIfCancelled();
         return trendOf(like, leastEffect);
     });
+    noteSuccessors(histories, trends, leastEffect);
     std::ranges::stable_sort(trends, {}, [](const SeriesTrend& trend) {
         const auto isSlower = [](const LastingChange& change) { return change.shift.ratio > 1; };
         return std::tuple(std::ranges::none_of(trend.found.changes, isSlower), trend.found.changes.empty(),

@@ -30,6 +30,12 @@ enum class Spacing {
     UndatedRuns, ///< Likewise, but their dates do not say when they ran, so they are in the order of their names.
 };
 
+/// An empty value is an option that was not set.
+struct StepDifferences {
+    std::vector<Difference> atStep;
+    std::vector<Difference> shortlyBefore;
+};
+
 struct SeriesTrend {
     std::string name;
     Series series; ///< The identity of its last run.
@@ -38,11 +44,16 @@ struct SeriesTrend {
     std::vector<Bytes> sizes;
     NightlyTimes seconds; ///< The median over each night's runs.
     FoundChanges found;
-    /// By the first night of a change, what differed there. An empty value is an option that was not set.
-    std::map<std::size_t, std::vector<Difference>> differences;
+    std::map<std::size_t, StepDifferences> differences; ///< By the first night of a change.
+    /// The names of the histories whose place it took and than which it is slower, each with the ratio of the times.
+    std::vector<std::pair<std::string, double>> predecessors;
+    double usualGap = 0;           ///< Between nights, in seconds.
+    std::size_t laterFailures = 0; ///< Files from after its last night that failed or cannot be read.
     bool recordsEnvironment = false;
     std::vector<std::string> notes; ///< Sentences on what makes the answer less certain.
 
+    /// Whether several nights are missing before this one.
+    bool followsGap(std::size_t night) const;
     /// The runs of up to `most` nights on one side of a change, the nearest that surely belong there. Never empty.
     std::vector<SeriesPlace> runsBeside(const LastingChange& change, bool after, std::size_t most) const;
 };

@@ -116,6 +116,10 @@ public:
     ExportedRows(const Cells& header, char separator, Collector& collector) : m_separator(separator), m_out(collector)
     {
         std::ranges::transform(header, std::back_inserter(m_header), exportedLabel);
+        const auto source = std::ranges::find_if(m_header.rbegin(), m_header.rend(), [](const std::string& name) {
+            return name.ends_with(originColumns[1]);
+        });
+        m_firstOrigin = source == m_header.rend() ? m_header.size() : m_header.rend() - source - 2;
     }
 
     bool add(const Cells& cells, long line)
@@ -134,11 +138,19 @@ public:
         series.origin.file = exportedLabel(cells[File]);
         SeriesBuilder*& builder = m_builders[{series.origin.file, series.name}];
         for (std::size_t i = FirstFurther; i < cells.size(); ++i) {
-            if (std::ranges::count(originColumns, m_header[i]) == 0 && !cells[i].empty())
+            const std::string_view name = m_header[i];
+            if (i >= m_firstOrigin && i < m_firstOrigin + originColumns.size()) {
+                if (builder == nullptr)
+                    takeOriginCell(name.substr(name.starts_with(originPrefix) ? originPrefix.size() : 0),
+                                   exportedLabel(cells[i]), series.origin);
+            } else if (!cells[i].empty()) {
                 takeCell(m_header[i], cells[i], series, point);
-            else if (builder == nullptr)
-                takeOriginCell(m_header[i], exportedLabel(cells[i]), series.origin);
+            }
         }
+        if (!builder && m_firstOrigin < cells.size() && !cells[m_firstOrigin].empty() && series.origin.date.empty() &&
+            !std::exchange(m_warnedOfDate, true))
+            m_out.warn(fmt::format("line {}: '{}' is not read as a date. Save dates with the year first", line,
+                                   cells[m_firstOrigin]));
         if (builder && builder->series.hasSizes() != series.hasSizes())
             return false;
         if (point.columns.contains("sample"))
@@ -224,6 +236,8 @@ private:
     }
 
     Cells m_header;
+    std::size_t m_firstOrigin = 0; ///< The first of originColumns; past the header if it has none.
+    bool m_warnedOfDate = false;
     char m_separator;
     Collector& m_out;
     std::map<std::pair<std::string, std::string>, SeriesBuilder*> m_builders;

@@ -2,6 +2,7 @@
 #include "core/formats/shape.h"
 #include "core/formats/table/table.h"
 
+#include "core/formats/loggedorigin.h"
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
@@ -111,6 +112,10 @@ private:
         column.role = role.value_or(ColumnRole::Other);
         profile.values = valuesOf(m_guess, i);
         profile.open = !role;
+        if (m_options.datesAreKeys && 2 * profile.distinct <= filled && !dateInCell(*texts.rbegin()).empty()) {
+            assign(i, ColumnRole::Key, false);
+            return;
+        }
         if (numbers > 0 && 2 * numbers >= filled)
             return;
         // Text that differs in every row, such as a date, sets no series apart.

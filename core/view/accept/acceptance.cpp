@@ -35,6 +35,10 @@ MachineSummary machineOf(std::span<const Run> runs)
         tools.insert(run.tool);
         libraries.insert(origin.mpi);
         hosts.insert(run.launches.empty() ? origin.hosts : "");
+        for (const Series& series : run.launches.empty() ? std::span(run.series) : std::span<const Series>()) {
+            hosts.insert(series.origin.hosts);
+            libraries.insert(series.origin.mpi);
+        }
         if (const auto time = parseDate(origin.date))
             times.insert(*time);
         fromFileTimes |= origin.dateSource == DateSource::ModificationTime;
@@ -56,46 +60,6 @@ MachineSummary machineOf(std::span<const Run> runs)
             someOf(transports, "; "),
             dates + (fromFileTimes ? " (by the files' modification times)" : ""),
             someOf(tools, "; ")};
-}
-
-bool holdsBenchmark(const Run& run, const std::string& benchmark)
-{
-    return (benchmark == PairMap::benchmark && !run.all<PairMap>().empty()) ||
-           std::ranges::any_of(run.series,
-                               [&](const Series& one) { return one.benchmark == benchmark && !one.points.empty(); });
-}
-
-/// A run that crashed or delivered wrong data fails. One that merely lacks something leaves the answer open.
-Check checkCompleteness(const AcceptanceCase& judged)
-{
-    std::vector<std::string> faults;
-    if (!judged.interruption.empty())
-        faults.push_back("The measuring ended early: " + judged.interruption);
-    for (const bool failed : {true, false}) {
-        for (const Run& run : judged.runs) {
-            if (hasFailed(run) != failed)
-                continue;
-            const auto own = faultsOf(run);
-            faults.insert(faults.end(), own.begin(), own.end());
-            if (own.empty() && !run.hasResults())
-                faults.push_back(run.source + " holds no results.");
-        }
-    }
-    auto missing = judged.required;
-    std::erase_if(missing, [&](const std::string& benchmark) {
-        return std::ranges::any_of(judged.runs, [&](const Run& run) { return holdsBenchmark(run, benchmark); });
-    });
-    if (!missing.empty())
-        faults.push_back(fmt::format("There are no results of {}.", joined(missing, ", ")));
-
-    Check check{"complete results", faults.empty() ? CheckResult::Pass : CheckResult::Undecided,
-                firstSentences(faults)};
-    if (std::ranges::any_of(judged.runs, hasFailed))
-        check.result = CheckResult::Fail;
-    if (faults.empty())
-        check.message = fmt::format("No sign of a crash, of wrong data or of lost results in {}.",
-                                    counted(judged.runs.size(), "run", "runs"));
-    return check;
 }
 
 std::string standardsOf(const AcceptanceCase& judged)

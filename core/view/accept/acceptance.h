@@ -42,11 +42,13 @@ struct Acceptance {
 
 Acceptance judgeAcceptance(const AcceptanceCase& judged);
 
-/// Its parts, which add checks and notes.
+/// A run that crashed or delivered wrong data fails. One that merely lacks something leaves the answer open.
+Check checkCompleteness(const AcceptanceCase& judged);
+/// Its other parts, which add checks and notes.
 void checkAgainstReference(const AcceptanceCase& judged, Acceptance& acceptance);
 void checkLimits(const AcceptanceCase& judged, Acceptance& acceptance);
 void checkPairMaps(const AcceptanceCase& judged, Acceptance& acceptance);
-void checkPairMapsAgainstReference(const PairMapComparison& maps, double tolerance, Acceptance& acceptance);
+void checkPairMapsAgainstReference(const AcceptanceCase& judged, Acceptance& acceptance);
 
 /// The first few sentences, and how many more there are.
 std::string firstSentences(std::span<const std::string> sentences);

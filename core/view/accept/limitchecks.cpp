@@ -19,7 +19,7 @@ std::string describeReading(const Limit& limit, const LimitReading& reading, boo
     if (limit.isOfPairs())
         details.push_back("between " + reading.place);
     else if (namesPlace)
-        details.push_back(fmt::format("'{}' in {}", reading.place, reading.run->source));
+        details.push_back(fmt::format("{} in {}", reading.place, reading.run->source));
     if (reading.launches > 1)
         details.push_back(fmt::format("{} to {} over {} launches", shown(reading.interval.low),
                                       shown(reading.interval.high), reading.launches));

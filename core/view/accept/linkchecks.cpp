@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/error.h"
 #include <algorithm>
 
 namespace mpilens
@@ -64,6 +65,44 @@ void checkPairMap(const Run& run, const PairMap& map, double linkFactor, Accepta
     acceptance.checks.push_back(std::move(check));
 }
 
+constexpr const char* pairsCheckName = "pairs against the reference";
+
+/// Empty unless all of the map's nodes are the reference's. Other nodes altogether are another allocation.
+std::vector<std::string> missingNodes(std::span<const PairMap* const> reference, const PairMap& map)
+{
+    std::set<std::string> names(reference.back()->names.begin(), reference.back()->names.end());
+    if (!std::ranges::all_of(map.names, [&](const std::string& name) { return names.erase(name) > 0; }))
+        return {};
+    return {names.begin(), names.end()};
+}
+
+void checkAgainstMaps(std::span<const PairMap* const> reference, const PairMap& map, const Tolerances& tolerances,
+                      Acceptance& acceptance)
+{
+    const double tolerance = tolerances.of({.benchmark = std::string(PairMap::benchmark)});
+    const auto maps = comparePairMaps(reference, std::array{&map}, tolerance, tolerances.linkFactor());
+    if (!maps.acrossHosts)
+        return;
+    auto slower = maps.changes;
+    std::erase_if(slower, [](const PairChange& change) { return change.ratio < 1; });
+    const PairChange typical = std::ranges::max(maps.typical, {}, &PairChange::ratio);
+    Check check{pairsCheckName, CheckResult::Undecided, describe(slower),
+                slower.empty() ? typical.ratio : slower.front().ratio};
+    const auto missing = missingNodes(reference, map);
+    if (std::ranges::any_of(slower, &PairChange::confirmed))
+        check.result = CheckResult::Fail;
+    else if (!missing.empty())
+        check.message = fmt::format("The map lacks {} of the reference's: {}. {}",
+                                    counted(missing.size(), "node", "nodes"), formatHostList(missing), describe(maps));
+    else if (slower.empty() && typical.ratio > 1 + tolerance)
+        check.message =
+            fmt::format("The typical pair is {} worse in {}, but one map cannot show how much maps vary. {}",
+                        formatPercent(typical.ratio - 1), nameOf(typical.metric), describeTypicalPair(maps));
+    else if (slower.empty())
+        check = {check.name, CheckResult::Pass, describe(maps), check.ratio};
+    acceptance.checks.push_back(std::move(check));
+}
+
 } // namespace
 
 void checkPairMaps(const AcceptanceCase& judged, Acceptance& acceptance)
@@ -73,25 +112,18 @@ void checkPairMaps(const AcceptanceCase& judged, Acceptance& acceptance)
             checkPairMap(run, *map, judged.limits.tolerances.linkFactor(), acceptance);
 }
 
-void checkPairMapsAgainstReference(const PairMapComparison& maps, double tolerance, Acceptance& acceptance)
+void checkPairMapsAgainstReference(const AcceptanceCase& judged, Acceptance& acceptance)
 {
-    if (!maps.acrossHosts)
-        return;
-    auto slower = maps.changes;
-    std::erase_if(slower, [](const PairChange& change) { return change.ratio < 1; });
-    const PairChange& bandwidth = maps.typical.front();
-    Check check{"pairs against the reference", CheckResult::Pass, describe(maps),
-                slower.empty() ? bandwidth.ratio : slower.front().ratio};
-    if (!slower.empty()) {
-        check.result = std::ranges::any_of(slower, &PairChange::confirmed) ? CheckResult::Fail : CheckResult::Undecided;
-        check.message = describe(slower);
-    } else if (bandwidth.ratio > 1 + tolerance) {
-        check.result = CheckResult::Undecided;
-        check.message = fmt::format(
-            "The typical pair takes {} longer for its large message, but one map cannot show how much maps vary. {}",
-            formatPercent(bandwidth.ratio - 1), describeTypicalPair(maps));
-    }
-    acceptance.checks.push_back(std::move(check));
+    std::vector<const PairMap*> reference;
+    for (const Run& run : judged.reference)
+        std::ranges::copy(run.all<PairMap>(), std::back_inserter(reference));
+    // Each by itself, so that a good map cannot make up for a bad one.
+    for (const Run& run : judged.runs)
+        for (const PairMap* map : run.all<PairMap>())
+            if (const std::string problem =
+                    problemOf([&] { checkAgainstMaps(reference, *map, judged.limits.tolerances, acceptance); });
+                !problem.empty())
+                acceptance.checks.push_back({pairsCheckName, CheckResult::Undecided, capitalised(problem)});
 }
 
 } // namespace mpilens

@@ -35,7 +35,7 @@ RunGroup openRunGroup(std::string name, std::span<const SeriesPlace> places)
         throwIfCancelled();
         auto& analysed = runs[place.file];
         if (!analysed)
-            analysed = analyseRun(openRun(std::filesystem::absolute(place.file)));
+            analysed = analyseRun(openRun(std::filesystem::absolute(place.file), {.datesAreKeys = true}));
         if (place.index >= analysed->run.series.size())
             throw InputError("{} has changed since it was read. Open the trend again.", place.file);
         group.series.emplace_back(analysed, place.index);

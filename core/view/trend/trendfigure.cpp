@@ -8,6 +8,8 @@
 
 #include "core/base/error.h"
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 namespace mpilens
 {
@@ -24,6 +26,32 @@ double placeOfNight(const SeriesTrend& trend, std::size_t night)
                                                                      : trend.nights[night].date);
 }
 
+double usualDistance(const SeriesTrend& trend)
+{
+    return trend.spacing == Spacing::UndatedRuns ? 1 : std::max(trend.usualGap, 1.0);
+}
+
+/// A line across missing nights would look like a slope.
+void breakLinesAtGaps(Panel& panel, const SeriesTrend& trend)
+{
+    std::vector<double> resumptions;
+    for (std::size_t night = 1; night < trend.nights.size(); ++night)
+        if (trend.followsGap(night))
+            resumptions.push_back(placeOfNight(trend, night));
+    constexpr std::size_t mostGaps = 6;
+    if (resumptions.empty() || resumptions.size() > mostGaps)
+        return;
+    resumptions.push_back(HUGE_VAL);
+    for (Trace& whole : std::exchange(panel.traces, {})) {
+        const auto points = std::exchange(whole.points, {});
+        auto begin = points.begin();
+        for (const double x : resumptions) {
+            const auto end = std::ranges::lower_bound(points, x, {}, &DataPoint::x);
+            panel.traces.emplace_back(whole).points.assign(std::exchange(begin, end), end);
+        }
+    }
+}
+
 /// Nights that are drawn as one, with their median times.
 struct NightColumn {
     Interval x;
@@ -37,10 +65,7 @@ std::vector<NightColumn> nightColumns(const SeriesTrend& trend)
 {
     constexpr std::size_t mostColumns = 240;
     const std::size_t count = trend.nights.size();
-    std::vector<double> gaps;
-    for (std::size_t night = 1; night < count; ++night)
-        gaps.push_back(placeOfNight(trend, night) - placeOfNight(trend, night - 1));
-    const double usualGap = std::max(gaps.empty() ? 1 : median(gaps), 1.0);
+    const double usualGap = usualDistance(trend);
     const std::size_t step = (count + mostColumns - 1) / mostColumns;
     std::vector<NightColumn> columns;
     for (std::size_t first = 0; first < count; first += step) {
@@ -196,9 +221,12 @@ Figure trendFigure(const SeriesTrend& trend, std::span<const Bytes> sizes)
                                   trend.found.changes.empty() ? "of all runs" : "before the first change",
                                   trend.found.outliers.empty() ? "" : " Hollow markers are outliers.");
     }
+    for (Panel& panel : figure.panels)
+        breakLinesAtGaps(panel, trend);
     for (const LastingChange& change : trend.found.changes) {
         const std::size_t night = change.step.night;
-        figure.guides.push_back({(placeOfNight(trend, night - 1) + placeOfNight(trend, night)) / 2,
+        figure.guides.push_back({std::max(std::midpoint(placeOfNight(trend, night - 1), placeOfNight(trend, night)),
+                                          placeOfNight(trend, night) - usualDistance(trend) / 2),
                                  fmt::format("{}: {}", change.step.gradual ? "gradually" : nameOfNight(trend, night),
                                              describeRatio(change.shift.ratio)),
                                  {change.shift.ratio > 1 ? 1 : 0},

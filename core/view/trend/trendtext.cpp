@@ -15,7 +15,8 @@ namespace
 
 std::string countedNights(const SeriesTrend& trend, std::size_t count)
 {
-    return trend.spacing == Spacing::Nights ? counted(count, "night", "nights") : counted(count, "run", "runs");
+    return trend.spacing == Spacing::Nights && trend.usualGap > 0.75 * secondsPerDay ? counted(count, "night", "nights")
+                                                                                     : counted(count, "run", "runs");
 }
 
 /// " from 4 KiB up"; empty for a series without sizes.
@@ -62,7 +63,7 @@ std::string describeDifference(const Difference& difference)
 std::string describeDifferences(const SeriesTrend& trend, std::size_t night)
 {
     constexpr std::size_t mostNamed = 4;
-    const std::span all(trend.differences.at(night));
+    const std::span all(trend.differences.at(night).atStep);
     if (all.empty())
         return trend.recordsEnvironment ? "Nothing that the files record changed then."
                                         : "The files do not record the environment.";
@@ -70,6 +71,16 @@ std::string describeDifferences(const SeriesTrend& trend, std::size_t night)
     if (all.size() > mostNamed)
         text += fmt::format(" {} too.", counted(all.size() - mostNamed, "more thing changed", "more things changed"));
     return text;
+}
+
+/// Those at the very end, which may be the beginning of a change.
+std::size_t recentOutliers(const SeriesTrend& trend)
+{
+    const auto& outliers = trend.found.outliers;
+    std::size_t recent = 0;
+    while (recent < outliers.size() && outliers[outliers.size() - 1 - recent].night + 1 + recent == trend.nights.size())
+        ++recent;
+    return recent;
 }
 
 std::string describeOutliers(const SeriesTrend& trend, std::span<const OutlyingNight> outliers)
@@ -129,7 +140,13 @@ std::string describe(const SeriesTrend& trend, const LastingChange& change)
         sentences = {fmt::format("{} {}, it became {}.", trend.spacing == Spacing::Nights ? "On" : "With",
                                  nameOfNight(trend, step.night), describeShift(trend, change.shift))};
     sentences.push_back(describeDifferences(trend, step.night));
-    if (!step.gradual && step.earliest < step.latest)
+    if (const auto& earlier = trend.differences.at(step.night).shortlyBefore; !earlier.empty())
+        sentences.push_back("Shortly before: " + describeDifference(earlier.front()));
+    const std::size_t earliest = std::min(step.earliest, step.night);
+    if (!step.gradual && trend.followsGap(earliest))
+        sentences.push_back(fmt::format("Runs are missing, so it may have begun at any time after {}.",
+                                        nameOfNight(trend, earliest - 1)));
+    else if (!step.gradual && step.earliest < step.latest)
         sentences.push_back(fmt::format("It may have begun at any time from {} to {}.",
                                         nameOfNight(trend, step.earliest), nameOfNight(trend, step.latest)));
     if (change.shift.othersUnclear)
@@ -167,19 +184,25 @@ std::vector<std::string> remarksOn(const SeriesTrend& trend)
 {
     const FoundChanges& found = trend.found;
     std::vector<std::string> remarks;
+    if (trend.laterFailures > 0)
+        remarks.push_back(fmt::format("The last good run is of {}, and {} or cannot be read.",
+                                      nameOfNight(trend, trend.nights.size() - 1),
+                                      counted(trend.laterFailures, "later file failed", "later files failed")));
+    for (const auto& [name, ratio] : trend.predecessors)
+        remarks.push_back(fmt::format("It took the place of '{}', and is {} than that. The two were not measured "
+                                      "alike, so this is not listed as a change.",
+                                      name, describeRatio(ratio)));
     if (found.changes.empty() && found.detectable)
         remarks.push_back(fmt::format("No lasting change. One of {} or more{} would have shown after {}.",
                                       formatPercent(*found.detectable), trend.sizes.size() > 1 ? " at all sizes" : "",
                                       countedNights(trend, found.detectableNights)));
+    else if (found.changes.empty() && trend.nights.size() >= leastTrendNights)
+        remarks.emplace_back("No lasting change shows, but one cannot be ruled out.");
     else if (found.changes.empty())
-        remarks.push_back(
-            fmt::format("Too few to tell a change from noise, which takes at least {}.",
-                        countedNights(trend, std::max<std::size_t>(leastTrendNights, trend.nights.size() + 1))));
-    // Those at the very end may be the beginning of a change.
-    std::span outliers(found.outliers);
-    std::size_t recent = 0;
-    while (recent < outliers.size() && outliers[outliers.size() - 1 - recent].night + 1 + recent == trend.nights.size())
-        ++recent;
+        remarks.push_back(fmt::format("Too few to tell a change from noise, which takes at least {}.",
+                                      countedNights(trend, leastTrendNights)));
+    const std::span outliers(found.outliers);
+    const std::size_t recent = recentOutliers(trend);
     if (recent > 0)
         remarks.push_back(fmt::format("The last {} {}. It is too early to tell whether that will last.",
                                       recent == 1 ? countedNights(trend, 1).substr(2) + " was"
@@ -196,7 +219,10 @@ std::string outcomeOf(const SeriesTrend& trend)
     const auto& changes = trend.found.changes;
     const auto slower = std::ranges::count_if(changes, [](const LastingChange& one) { return one.shift.ratio > 1; });
     if (changes.empty())
-        return trend.found.detectable ? "steady" : "undecided";
+        return trend.found.detectable && recentOutliers(trend) == 0 && trend.laterFailures == 0 &&
+                       trend.predecessors.empty()
+                   ? "steady"
+                   : "undecided";
     if (slower == 0)
         return "faster";
     return slower == std::ssize(changes) ? "slower" : "mixed";
