@@ -246,7 +246,7 @@ JobLogContents readJobLog(std::string_view text, Collector& collector)
         if (const SampleBatch* batch = record ? samples.parse(line->raw) : nullptr;
             batch && records->readSamples(*batch))
             continue;
-        if (!record && !line->raw.empty())
+        if (!record && mayStateOrigin(*line))
             collector.noteOrigin(originIn(*line));
         const bool done = !record && (line->text.empty() || log.take(*line));
         if (!done && !records)

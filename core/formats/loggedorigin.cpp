@@ -69,6 +69,9 @@ bool holdsAny(std::string_view text, std::initializer_list<std::string_view> par
 /// `text` is in lower case.
 std::string dateInLine(const std::string& text)
 {
+    // A size such as 2048 looks like a year, and the patterns are slow.
+    if (!holdsAny(text, {"-", "/", "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"}))
+        return {};
     static const std::regex numeric(R"(\b(20\d\d)[-/](\d\d)[-/](\d\d)(?:[t _])" + clockPattern + ")?");
     static const std::regex asCtime("\\b" + monthPattern + R"( +(\d\d?) +)" + clockPattern +
                                     R"((?: ?[a-z]{2,5})? ?(20\d\d)\b)");
@@ -122,20 +125,28 @@ std::string libraryInLine(const std::string& text)
 
 } // namespace
 
+bool mayStateOrigin(const Line& line)
+{
+    if (line.raw.empty() || line.raw.size() > longestSearched)
+        return false;
+    const auto isNumber = [](std::string_view word) {
+        return isDigit(word.front()) && isDigit(word.back()) && !holds(word, ":");
+    };
+    if (line.words.size() == 1)
+        return !holds(line.text, ",") || holds(line.text, "=") || holds(line.text, ":");
+    return line.words.empty() || !isNumber(line.words[0]) || !isNumber(line.words[1]);
+}
+
 Origin originIn(const Line& line)
 {
     Origin origin;
-    // Of a row of results, only a time stamp in front could say anything, and the table's heading has one too.
-    if (line.raw.size() > longestSearched || (line.words.size() > 1 && isDigit(line.text.front()) &&
-                                              line.text.find_first_of(":/") == std::string_view::npos))
-        return origin;
     if (holdsYear(line.raw))
         origin.date = dateInLine(lowerCase(line.raw));
     origin.dateSource = origin.date.empty() ? DateSource::Unknown : DateSource::Text;
     if (holdsAny(line.text, {"Open MPI", "PICH", "MPI Library", "mpi/", "MPI/", "pich", "hpcx"}))
         origin.mpi = libraryInLine(std::string(line.text));
 
-    const auto mark = line.text.find_first_of(":=");
+    const auto mark = std::min(line.text.find(':'), line.text.find('='));
     if (mark == std::string_view::npos)
         return origin;
     std::string label = lowerCase(line.text.substr(0, mark));

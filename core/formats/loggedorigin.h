@@ -7,6 +7,8 @@
 namespace mpilens::formats
 {
 
+/// A quick test that rules out most rows of results.
+bool mayStateOrigin(const Line& line);
 /// What one line of a log states. A date counts only if it is likely to be that of the run, and not of a build.
 Origin originIn(const Line& line);
 
