@@ -83,8 +83,8 @@ int writeLimits(const Arguments& arguments)
     requireOutputIsNoInput(options.text("output"), arguments.operands);
     if (arguments.operands.empty())
         throw InputError("no file was named. Give the results of good runs, such as those of 'mpilens survey'.");
-    const auto good = openSides({}, arguments.operands, options).changed;
-    const std::string text = limitsTextFrom(good, tolerance, printWarning);
+    const std::string text =
+        limitsTextFrom(openSides({}, arguments.operands, options).changed, tolerance, printWarning);
     if (options.has("output"))
         writeFile(options.text("output"), text);
     else

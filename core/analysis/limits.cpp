@@ -4,6 +4,7 @@
 #include "core/analysis/timings.h"
 #include "core/base/error.h"
 
+#include "core/analysis/pathkinds.h"
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -182,13 +183,13 @@ std::vector<Bytes> sizesWorthLimits(const std::map<Bytes, std::vector<double>>& 
 
 DerivedLimit deriveLimit(Limit limit, const std::vector<double>& values, double tolerance)
 {
-    constexpr double chanceOfMiss = 0.005;
+    constexpr double chanceOfMiss = 0.02;
     const auto logs = transformed(values, [](double value) { return std::log(value); });
     const auto count = static_cast<int>(values.size());
     const double typical = std::exp(mean(logs));
     const double reach = count < leastLaunches ? 0
-                                               : studentQuantile(chanceOfMiss, count - 1) * standardDeviation(logs) *
-                                                     std::sqrt(1 + 1.0 / count);
+                                               : studentQuantile(chanceOfMiss / count, count - 1) *
+                                                     standardDeviation(logs) * std::sqrt(1 + 1.0 / count);
     const bool isTime = limit.dimension == Dimension::Time;
     const double worst = isTime ? std::ranges::max(values) : std::ranges::min(values);
     const double factor = std::max(1 + tolerance, std::exp(reach));
@@ -232,7 +233,9 @@ void deriveForSeries(std::span<const SeriesLaunches* const> alike, const std::st
 bool Limit::names(const Series& series) const
 {
     const std::string lower = lowerCase(subject);
-    return lower == series.benchmark || lower == lowerCase(pooledName(series));
+    const std::string name = lowerCase(pooledName(series));
+    return lower == series.benchmark || lower == name ||
+           lowerCase(subject + ", " + series.setting(pathSetting)) == name;
 }
 
 std::string formatQuantity(Dimension dimension, double value)

@@ -63,7 +63,7 @@ struct DerivedLimit {
     int launches = 0;
 };
 
-/// Limits at a few sizes of each benchmark, which a further launch like those of `good` keeps with a chance of 99.5%,
+/// Limits at a few sizes of each benchmark, each of which as many further launches keep with a chance of 98%,
 /// and which leave at least `tolerance` of room. Throws InputError if a run is not whole, or if there are no times.
 std::vector<DerivedLimit> deriveLimits(std::span<const Run> good, double tolerance);
 

@@ -6,6 +6,7 @@
 #include "core/base/sizes.h"
 #include "core/base/text.h"
 
+#include "core/analysis/pathkinds.h"
 #include <algorithm>
 #include <utility>
 
@@ -175,7 +176,7 @@ Pool* poolFor(std::vector<Pool>& pools, const Series& series, bool anyName)
         if (isSameTable(first, series))
             return &pool;
         if (named == nullptr && (anyName || pooledName(first) == pooledName(series)) &&
-            whyUnlike(first, series).empty())
+            whyUnlike(first, series).empty() && first.setting(pathSetting) == series.setting(pathSetting))
             named = &pool;
     }
     return named;

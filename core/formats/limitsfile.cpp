@@ -4,6 +4,7 @@
 #include "core/formats/lines.h"
 #include "core/plan/catalogue.h"
 
+#include "core/analysis/pathkinds.h"
 #include <algorithm>
 #include <cmath>
 #include <regex>
@@ -216,8 +217,10 @@ std::string boundText(const Limit& limit)
            formatQuantity(limit.dimension, limit.value);
 }
 
-std::string limitsTextFrom(std::span<const Run> good, double tolerance, const Warn& warn)
+std::string limitsTextFrom(std::vector<Run> good, double tolerance, const Warn& warn)
 {
+    if (const PathKinds kinds(good); kinds.differInTimes())
+        kinds.mark();
     const auto limits = deriveLimits(good, tolerance);
     if (std::ranges::any_of(limits, [](const DerivedLimit& one) { return one.launches < leastLaunches; }))
         warn(fmt::format("fewer than {} launches cannot show how much launches vary, so some limits have only the "

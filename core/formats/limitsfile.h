@@ -17,6 +17,6 @@ std::string subjectText(const Limit& limit);
 /// "at most 2.00 µs".
 std::string boundText(const Limit& limit);
 /// A whole file, of the limits that deriveLimits gives.
-std::string limitsTextFrom(std::span<const Run> good, double tolerance, const Warn& warn);
+std::string limitsTextFrom(std::vector<Run> good, double tolerance, const Warn& warn);
 
 } // namespace mpilens

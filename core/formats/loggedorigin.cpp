@@ -170,7 +170,8 @@ std::string dateInCell(std::string_view text)
 PathDate dateInPath(const std::string& path)
 {
     static const std::regex numeric(
-        R"((?:^|\D)((20\d\d)([-_./]?)(\d\d)\3(\d\d)(?:[-_t. ]?(\d\d)[-:h]?(\d\d)(?:[-:]?(\d\d))?)?)(?!\d))");
+        R"((?:^|\D)((20\d\d)(?=\d{4}|[-_./]\d\d[-_./]\d\d(?!\d))([-_./]?)(\d\d)(?:\3|/)(\d\d))"
+        R"((?:[-_t. ]?(\d\d)[-:h]?(\d\d)(?:[-:]?(\d\d))?)?)(?!\d))");
     static const std::regex withWord(R"((?:^|\D)((\d\d?)[-_. ]?)" + monthPattern + R"([-_. ]?(20\d\d))(?!\d))");
     const std::size_t skipped = path.size() - std::min(path.size(), longestSearched);
     const std::string lower = lowerCase(path.substr(skipped));

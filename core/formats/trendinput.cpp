@@ -63,7 +63,7 @@ void takeDateFromSettings(Series& series)
             continue;
         series.origin.date = date;
         series.origin.dateSource = DateSource::Text;
-        auto parts = split(replaced(replaced(series.name, key + ' ' + value, ""), value, ""), ',');
+        auto parts = split(replaced(replaced(series.name, fmt::format("{} {}", key, value), ""), value, ""), ',');
         std::erase(parts, "");
         series.name = parts.empty() ? "table" : joined(parts, ", ");
         series.settings.erase(std::string(key));

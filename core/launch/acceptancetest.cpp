@@ -12,6 +12,7 @@
 #include "core/plan/variants.h"
 #include "core/result/selection.h"
 
+#include "core/analysis/pathkinds.h"
 #include <algorithm>
 #include <filesystem>
 
@@ -132,6 +133,19 @@ void requireConsistent(const Settings& options, std::span<const std::string> fil
         std::filesystem::weakly_canonical(std::filesystem::absolute(options.text("output"))) ==
             std::filesystem::weakly_canonical(std::filesystem::absolute(options.text("junit"))))
         throw InputError("-o and --junit name the same file. Name two files.");
+}
+
+/// Logs are told apart by their paths if the reference has the same kinds, or if a limit names one.
+void markKindsThatCount(AcceptanceCase& opened)
+{
+    const PathKinds judged(opened.runs);
+    const PathKinds reference(opened.reference);
+    const auto names = judged.names();
+    const auto isNamed = [&](const Limit& limit) { return names.contains(limit.subject); };
+    if (names != reference.names() && std::ranges::none_of(opened.limits.limits, isNamed))
+        return;
+    judged.mark();
+    reference.mark();
 }
 
 /// A run that has lost its results stays, since it may have held a chosen benchmark.
@@ -294,6 +308,7 @@ AcceptanceCase openAcceptanceCase(const AcceptRequest& request, std::span<const 
     OpenedSides sides = openSides(options.list("reference"), files, options, LostRuns::Kept, warn);
     opened.reference = std::move(sides.base);
     opened.runs = std::move(sides.changed);
+    markKindsThatCount(opened);
     if (!opened.required.empty()) {
         keepBenchmarks(opened.reference, opened.required);
         keepBenchmarks(opened.runs, opened.required);

@@ -170,6 +170,21 @@ TEST_F(AcceptFiles, OtherNumbersOfNodesAndTheLastPrintedDigitDecideNothing)
     EXPECT_THAT(answerTo({"slow", "--reference", "two"}), is("fail", ""));
 }
 
+TEST_F(AcceptFiles, LogsThatOnlyTheirPathsTellApartAreJudgedApart)
+{
+    for (const char* side : {"old", "new"}) {
+        writeLaunches(fmt::format("{}/np16", side), 1);
+        writeLaunches(fmt::format("{}/np64", side), 4);
+    }
+    sandbox.mpilens({"limits", "old", "-o", "site.limits"});
+    for (const Words& standard : {Words{"new", "--reference", "old"}, {"new", "--limits", "site.limits"}}) {
+        writeLaunches("new/np16", 1);
+        EXPECT_EQ(answerTo(standard), "pass");
+        writeLaunches("new/np16", 1.25);
+        EXPECT_THAT(answerTo(standard), AllOf(is("fail", "OSU Latency, np16"), testing::Not(HasSubstr("np64"))));
+    }
+}
+
 TEST_F(AcceptFiles, NeitherTheOrderOfTheWordsNorAMisspeltNameGivesAPass)
 {
     writeLaunches("new", 1.2);
@@ -193,12 +208,12 @@ TEST_F(AcceptFiles, WrittenLimitsPassLikeRunsAndFailSlowerOnes)
     writeLaunches("new", 1.2);
     EXPECT_THAT(answerTo({"new", "--limits", "site.limits"}), is("fail", "pingpong at 1 MiB"));
 
-    // With logarithms of 0, ±0.2 and ±0.4, the 99.5% prediction bound is exp(4.604 × 0.3162 × 1.095) times the middle.
+    // With logarithms of 0, ±0.2 and ±0.4, the 99.6% prediction bound is exp(4.908 × 0.3162 × 1.095) times the middle.
     writeNights(
         sandbox, [](int launch) { return fmt::format("noisy/{}", launch); },
         [](int launch) { return osuNight(0, [&](int, long) { return std::exp(0.2 * (launch - 2)); }); }, 5);
     EXPECT_THAT(sandbox.mpilens({"limits", "noisy"}).out,
-                testing::ContainsRegex("at 8 B: +at most (9\\.[6-9].|10\\.[01]) us"));
+                testing::ContainsRegex("at 8 B: +at most (10\\.[7-9]|11\\.[0-3]) us"));
 }
 
 TEST_F(AcceptFiles, ASlowNodeOrLinkFailsByName)

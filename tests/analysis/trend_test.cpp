@@ -178,6 +178,20 @@ TEST_F(TrendCommand, JobsOfOneNightAreToldApartByTheirNamesOrByTheirTimes)
     }
 }
 
+TEST_F(TrendCommand, WeekdaysMonthsAndTheNumbersOfRepeatsSplitNoHistory)
+{
+    for (const int launch : {1, 2, 3})
+        writeNights(
+            sandbox,
+            [&](int night) {
+                return fmt::format("n/{}/{}/osu_{}_{}.txt", dayOfNight(night).substr(0, 7), dayOfNight(night).substr(8),
+                                   std::array{"Tue", "Wed", "Thu", "Fri", "Sat", "Sun", "Mon"}[night % 7], launch);
+            },
+            [&](int night) { return osuNight(night, upgradedNight, launch); });
+    EXPECT_EQ(onlyChangeOf({"n"})["message"],
+              "Since 9 November, 15% slower from 4 KiB up. The files do not record the environment.");
+}
+
 TEST_F(TrendCommand, MoreNodesAreNoChangeButAreNotPassedOver)
 {
     writeNights(

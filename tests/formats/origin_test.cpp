@@ -46,8 +46,8 @@ TEST(Origins, TheDateOfABuildAndAnAmbiguousOneAreNotTaken)
 
 TEST(Origins, APathGivesItsLastDate)
 {
-    for (const char* path :
-         {"n/2026-11-09/osu.txt", "2025-01-01/osu_20261109.txt", "n/2026/11/09/a", "osu-9Nov2026.txt"})
+    for (const char* path : {"n/2026-11-09/osu.txt", "2025-01-01/osu_20261109.txt", "n/2026/11/09/a", "2026-11/09/a",
+                             "2026/11/2026-11-09.txt", "2026-11/2026-11-09.txt", "osu-9Nov2026.txt"})
         EXPECT_EQ(formats::dateInPath(path).date, "2026-11-09") << path;
     EXPECT_EQ(formats::dateInPath("osu-20261109-0215.txt").date, "2026-11-09T02:15:00");
     EXPECT_EQ(formats::dateInPath("slurm-120261109.out").date, "");

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/analysis/statistics.h"
+#include "core/analysis/trend/changes.h"
 #include "core/analysis/trend/paths.h"
 #include <cmath>
 #include <cstring>
@@ -16,6 +17,9 @@ namespace mpilens
 {
 namespace
 {
+
+/// Repeats do not differ by this much, even on different nights.
+constexpr double plainlyOtherRatio = 1.25;
 
 using Aspects = std::map<std::string, std::string>;
 
@@ -32,6 +36,7 @@ enum class Joining {
 struct Distinction {
     Aspects (*aspectsOf)(const TrendReading&);
     Joining joining = Joining::Never;
+    bool needsOtherTimes = false; ///< They may be numbered repeats, so their times must differ too.
 };
 
 Aspects oneAspect(std::string text)
@@ -39,7 +44,7 @@ Aspects oneAspect(std::string text)
     return {{"", std::move(text)}};
 }
 
-const std::array<Distinction, 11> distinctions = {{
+const std::array<Distinction, 12> distinctions = {{
     {[](const TrendReading& one) { return oneAspect(one.circumstances->tool); }},
     {[](const TrendReading& one) {
         return oneAspect(one.identity.ranks > 0 ? counted(one.identity.ranks, "rank", "ranks") : "ranks unknown");
@@ -64,7 +69,8 @@ const std::array<Distinction, 11> distinctions = {{
          return Aspects{{"", one.circumstances->fact(libraryFact)}, {"on", one.circumstances->fact("Processor")}};
      },
      Joining::Software},
-    {[](const TrendReading& one) { return oneAspect(one.undatedPath); }, Joining::Paths},
+    {[](const TrendReading& one) { return oneAspect(patternOfPath(one.undatedPath)); }, Joining::Paths},
+    {[](const TrendReading& one) { return oneAspect(one.undatedPath); }, Joining::Paths, true},
     {[](const TrendReading& one) { return oneAspect(one.circumstances->fact(hostsFact)); }, Joining::Places},
 }};
 
@@ -115,9 +121,11 @@ bool mayJoin(const Strand& earlier, const Strand& later, Joining joining, bool o
     case Joining::Software:
         return follows;
     default:
-        return !later.hasLasted() || !earlier.hasLasted() ||
-               (!(joining == Joining::Paths && (oneNight || takeTurns(earlier, later))) &&
-                2 * shared < std::min(earlier.nights.size(), later.nights.size()));
+        if (!later.hasLasted() || !earlier.hasLasted())
+            return true;
+        if (joining == Joining::Paths && (oneNight || takeTurns(earlier, later)))
+            return false;
+        return 2 * shared < std::min(earlier.nights.size(), later.nights.size());
     }
 }
 
@@ -184,11 +192,53 @@ std::string distinguishingText(const Strand& strand, std::span<const Strand> all
     return joined(parts, ", ");
 }
 
+/// Whether two runs of each night, with these logarithms of their ratio, differ or come to differ. Repeats do not.
+bool differBeyondChance(const std::vector<double>& ratios)
+{
+    constexpr double standardErrors = 5;
+    constexpr double leastDifference = 0.08;
+    if (std::ssize(ratios) < leastLastingNights)
+        return false;
+    if (ratios.size() < std::size_t{2} * leastLastingNights)
+        return std::abs(median(ratios)) > std::log(plainlyOtherRatio);
+    const double error = Track(ratios, 0).noise() / std::sqrt(ratios.size());
+    return std::abs(median(ratios)) > std::max(std::log1p(leastDifference), standardErrors * error) ||
+           !findChanges(transformed(ratios, [](double ratio) { return std::vector{std::exp(ratio)}; }),
+                        {leastDifference})
+                .changes.empty();
+}
+
+/// Holds each run against the nearest in time of the longest chain.
+bool differInTimes(std::span<const Strand> chains, const ReadingList& readings)
+{
+    const Strand& longest = *std::ranges::max_element(chains, {}, [](const Strand& one) { return one.places.size(); });
+    return std::ranges::any_of(chains, [&](const Strand& chain) {
+        std::vector<double> sameNight;
+        std::vector<double> all;
+        for (const std::size_t place : chain.places) {
+            auto nearest = std::min(std::ranges::lower_bound(longest.places, place), longest.places.end() - 1);
+            const auto distance = [&](auto other) { return std::abs(readings[*other]->date - readings[place]->date); };
+            if (nearest != longest.places.begin() && distance(nearest - 1) < distance(nearest))
+                --nearest;
+            all.push_back(logRatioOf(*readings[place], *readings[*nearest]));
+            if (distance(nearest) < nightSeconds)
+                sameNight.push_back(all.back());
+        }
+        return &chain != &longest &&
+               (std::abs(median(all)) > std::log(plainlyOtherRatio) || differBeyondChance(sameNight));
+    });
+}
+
 void divide(const LikeReadings& whole, const Distinction& distinction, std::vector<LikeReadings>& parts)
 {
     auto chains = joinStrands(strandsOf(whole.readings, distinction), distinction.joining, isOneNight(whole.readings));
-    for (Strand& chain : chains) {
+    for (Strand& chain : chains)
         std::ranges::sort(chain.places);
+    if (distinction.needsOtherTimes && !differInTimes(chains, whole.readings)) {
+        parts.push_back(whole);
+        return;
+    }
+    for (const Strand& chain : chains) {
         parts.push_back({chains.size() == 1 ? whole.name
                                             : fmt::format("{}, {}", whole.name,
                                                           distinguishingText(chain, chains, distinction.joining)),
@@ -196,27 +246,16 @@ void divide(const LikeReadings& whole, const Distinction& distinction, std::vect
     }
 }
 
-/// Whether the second or a later run of each night differs from the first for nights on end, as in a loop over rank
-/// counts or over nodes. Repeats differ only by chance.
+/// Whether the second or a later run of each night differs from the first, as in a loop over rank counts or nodes.
 bool differsByPlace(std::span<const ReadingList> nights)
 {
-    const double leastDifference = std::log(1.1);
-    constexpr double deviations = 3;
     std::vector<std::vector<double>> byPlace;
     for (const ReadingList& night : nights) {
         byPlace.resize(std::max(byPlace.size(), night.size()));
         for (std::size_t place = 1; place < night.size(); ++place)
             byPlace[place].push_back(logRatioOf(*night[place], *night.front()));
     }
-    return std::ranges::any_of(byPlace, [&](const std::vector<double>& ratios) {
-        const double least = std::max(leastDifference, deviations * Track(ratios, 0).noise());
-        const auto lasts = [&](double sign) {
-            return !std::ranges::search_n(ratios, leastLastingNights + 1, least, [&](double ratio, double bar) {
-                        return sign * ratio > bar;
-                    }).empty();
-        };
-        return lasts(1) || lasts(-1);
-    });
+    return std::ranges::any_of(byPlace, differBeyondChance);
 }
 
 /// For each run of the night, the index of a part, or one past them for a run that is left over.

@@ -6,8 +6,10 @@
 namespace mpilens
 {
 
-/// In each undatedPath, a star replaces every number that counts repeats, as in "run2", or that does not come back
-/// night after night, as a job's number does not.
+/// With a star for every number, weekday and month.
+std::string patternOfPath(const std::string& path);
+/// In each undatedPath, a star replaces weekdays, months, and every number that counts repeats, as in "run2", or that
+/// does not come back night after night, as a job's number does not.
 void maskPassingNumbers(std::span<TrendReading> readings);
 /// "np64" or "16nodes", since many tools do not state on how many ranks they ran. Empty if there is none.
 std::string countsInPath(const std::string& path);

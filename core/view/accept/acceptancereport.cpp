@@ -13,9 +13,9 @@ namespace mpilens
 namespace
 {
 
-constexpr SeriesStyle judgedStyle{0};
-constexpr SeriesStyle limitStyle{1};
-constexpr SeriesStyle referenceStyle{-1};
+const SeriesStyle judgedStyle{0};
+const SeriesStyle limitStyle{1};
+const SeriesStyle referenceStyle{-1};
 
 Axis checkedSizesAxis(bool sized, const std::string& name)
 {

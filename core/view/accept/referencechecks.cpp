@@ -37,6 +37,9 @@ std::string adviceOnLaunches(const SeriesComparison& series)
 {
     if (series.design != Design::Unpaired)
         return "More pairs would help: raise --budget or --launches.";
+    constexpr double wide = 0.15;
+    if (!series.tooFewLaunches && series.couldMiss > wide)
+        return "The launches vary widely. If they measure different things, give each kind a folder of its own.";
     if (!series.tooFewLaunches)
         return "More launches would help, and launches that take turns (--base and --new) far more.";
     return fmt::format(
@@ -129,8 +132,9 @@ void doubtOtherExtent(Check& check, std::span<const Run> runs, std::span<const R
             check.comparison->design != Design::Unpaired)
             continue;
         check.result = CheckResult::Undecided;
-        check.message = fmt::format("It ran on {}, and the reference on {}, so they are not alike. As they are: {}",
-                                    fmt::join(own, " and "), fmt::join(theirs, " and "), check.message);
+        check.message =
+            fmt::format("It ran on {}, and the reference on {}, so the launches are not all alike. As they are: {}",
+                        fmt::join(own, " and "), fmt::join(theirs, " and "), check.message);
         return;
     }
 }

@@ -32,7 +32,7 @@ Origin exportedOrigin(const Document& json)
 {
     Origin origin;
     for (const std::string_view key : originColumns)
-        takeOriginCell(key, textAt(json, key.data()), origin);
+        takeOriginCell(key, textAt(json, std::string(key).c_str()), origin);
     return origin;
 }
 
