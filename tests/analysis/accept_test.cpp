@@ -238,8 +238,8 @@ TEST_F(AcceptFiles, ASlowNodeOrLinkFailsByName)
     EXPECT_EQ(compared("even", "node")["verdict"], "slower");
     EXPECT_EQ(compared("link", "even")["verdict"], "faster");
     EXPECT_THAT(sandbox.mpilens({"compare", "--base", "even", "--new", "node"}).out, HasSubstr("all of n5"));
-    EXPECT_EQ(sandbox.mpilens({"plot", "even", "node", "--ratio", "-o", "ratio.svg"}).status, 0);
-    EXPECT_THAT(readFile(sandbox.path("ratio.svg")), HasSubstr("new over base"));
+    EXPECT_EQ(sandbox.mpilens({"plot", "even", "all", "--ratio", "-o", "ratio.svg"}).status, 0);
+    EXPECT_THAT(readFile(sandbox.path("ratio.svg")), AllOf(HasSubstr("new over base"), HasSubstr(">1.00×<")));
 }
 
 TEST_F(AcceptFiles, EachReaderGetsTheAnswer)

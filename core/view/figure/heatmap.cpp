@@ -45,20 +45,23 @@ std::vector<int> endsInOrder(const PairMap& map, const PairMatrix& matrix, PairM
 
 } // namespace
 
-HeatMap::HeatMap(const PairMap& map, PairMetric metric, EndOrder order)
+HeatMap::HeatMap(const PairMap& map, PairMetric metric, EndOrder order, bool holdsRatios)
     : m_matrix(map), m_metric(metric), m_names(map.names),
       m_caption(metric == PairMetric::Latency ? "Latency at " + formatBytes(map.latencyBytes)
                                               : "Bandwidth at " + formatBytes(map.bandwidthBytes)),
       m_slow(slowSpots(map, m_matrix, metric)), m_ends(endsInOrder(map, m_matrix, metric, order)), m_rows(size()),
       m_shades(m_names.size() * m_names.size()),
-      m_longestName(*std::ranges::max_element(m_names, {}, &std::string::size))
+      m_longestName(*std::ranges::max_element(m_names, {}, &std::string::size)), m_ofRatios(holdsRatios)
 {
     for (int row = 0; row < size(); ++row)
         m_rows[m_ends[row]] = row;
-    const auto values = m_matrix.values(metric);
+    auto values = m_matrix.values(metric);
     if (values.empty())
         return;
     m_median = mpilens::median(values);
+    // A map on which all pairs became slower alike must not be pale.
+    if (m_ofRatios)
+        values.push_back(1);
     const auto [least, most] = std::ranges::minmax(values);
     m_bestCost = std::min(costOf(metric, least), costOf(metric, most));
     // At least a factor of two, so that the scatter of a healthy network stays pale.
@@ -78,8 +81,7 @@ HeatMap HeatMap::ofRatios(const PairMapComparison& maps, PairMetric metric, EndO
 {
     if (maps.commonPairs == 0)
         throw InputError("the two maps have no pair in common.");
-    HeatMap map(*maps.ratios, metric, order);
-    map.m_ofRatios = true;
+    HeatMap map(*maps.ratios, metric, order, true);
     map.m_caption = fmt::format(
         "Time at {}, new over base",
         formatBytes(metric == PairMetric::Latency ? maps.ratios->latencyBytes : maps.ratios->bandwidthBytes));

@@ -16,7 +16,7 @@ class HeatMap
 public:
     static constexpr int darkestShade = 255;
 
-    HeatMap(const PairMap& map, PairMetric metric, EndOrder order);
+    HeatMap(const PairMap& map, PairMetric metric, EndOrder order) : HeatMap(map, metric, order, false) {}
     /// Of the ratios between two maps. Throws InputError if they have no pair in common.
     static HeatMap ofRatios(const PairMapComparison& maps, PairMetric metric, EndOrder order);
 
@@ -44,6 +44,8 @@ public:
     std::string describe(int row, int column) const;
 
 private:
+    HeatMap(const PairMap& map, PairMetric metric, EndOrder order, bool holdsRatios);
+
     PairMatrix m_matrix;
     PairMetric m_metric;
     std::vector<std::string> m_names;
