@@ -65,10 +65,6 @@ bool namesFilesBeforeReference(std::span<const std::string> words)
     if (!parseArguments({"mpilens accept", {}, acceptCommandOptions(), "FILE"}, std::span(words.begin(), flag))
              .operands.empty())
         return true;
-    const auto withoutDigits = [](std::string path) {
-        std::erase_if(path, [](unsigned char character) { return std::isdigit(character); });
-        return path;
-    };
     if (*flag == "--reference" && words.end() - flag > 3 && withoutDigits(flag[1]) == withoutDigits(flag[2]))
         throw InputError("'{}' could be part of the reference, or a file to judge. Name the files to judge first: "
                          "mpilens accept NEW... --reference OLD...",

@@ -15,9 +15,6 @@ namespace mpilens
 namespace
 {
 
-/// Tools print three or four digits, so real launches may well agree at a few sizes.
-constexpr std::size_t leastSizesOfCopy = 8;
-
 /// Those that the options of the series' first launch name; empty if they are not known.
 std::vector<Bytes> sizesInOptions(const Settings& options)
 {
@@ -260,18 +257,19 @@ std::string whyUnlike(const Series& one, const Series& other)
     return {};
 }
 
+std::string_view headingOf(std::string_view name)
+{
+    const auto open = name.rfind(" (");
+    const bool numbered =
+        open != std::string_view::npos && name.find_first_not_of("0123456789", open + 2) == name.size() - 1;
+    return numbered ? name.substr(0, open) : name;
+}
+
 bool isSameTable(const Series& one, const Series& other)
 {
-    // A log's second table of one heading is named "heading (2)".
-    const auto heading = [](const Series& series) {
-        const std::string_view name = series.name;
-        const auto open = name.rfind(" (");
-        const bool numbered =
-            open != std::string_view::npos && name.find_first_not_of("0123456789", open + 2) == name.size() - 1;
-        return numbered ? name.substr(0, open) : name;
-    };
     return !one.benchmark.empty() && one.benchmark == other.benchmark && one.ranks == other.ranks &&
-           one.hasSizes() == other.hasSizes() && one.settings == other.settings && heading(one) == heading(other);
+           one.hasSizes() == other.hasSizes() && one.settings == other.settings &&
+           headingOf(one.name) == headingOf(other.name);
 }
 
 std::vector<double> fingerprintOf(const LaunchTimes& launch)

@@ -6,6 +6,9 @@
 namespace mpilens
 {
 
+/// Tools print three or four digits, so real launches may well agree at a few sizes.
+constexpr std::size_t leastSizesOfCopy = 8;
+
 /// The index of a run on its side, and of a launch in that run.
 using LaunchId = std::pair<std::size_t, int>;
 
@@ -41,6 +44,8 @@ void convertSpan(LaunchTimes& launch, Span from, Span to);
 
 /// Empty if the two measure the same thing, as far as is known. `one` is the base.
 std::string whyUnlike(const Series& one, const Series& other);
+/// A log's second table of one heading is named "heading (2)".
+std::string_view headingOf(std::string_view name);
 /// Whether two tables have one heading and the same settings, wherever in their logs each stands.
 bool isSameTable(const Series& one, const Series& other);
 /// Equal for launches that agree in every digit at so many sizes that one must be a copy. Empty for fewer sizes.

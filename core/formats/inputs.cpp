@@ -18,14 +18,6 @@ namespace mpilens
 namespace
 {
 
-/// "run12.out" and "run3.out" give the same pattern.
-std::string namePatternOf(const std::filesystem::path& path)
-{
-    std::string name = path.filename();
-    std::erase_if(name, formats::isDigit);
-    return name;
-}
-
 /// Stands for a file that should hold results, and has none that can be read.
 Run lostRun(const std::string& path, const std::string& failure)
 {
@@ -50,7 +42,7 @@ std::vector<Run> openFolder(const std::string& folder, const ReadOptions& option
         std::optional<Run> run;
         try {
             run = openRun(path, options);
-            patterns.insert(namePatternOf(path));
+            patterns.insert(withoutDigits(fs::path(path).filename()));
             extensions.insert(fs::path(path).extension());
         } catch (const InputError& error) {
             warn(fmt::format("skipped {}", error.what()));
@@ -71,7 +63,7 @@ std::vector<Run> openFolder(const std::string& folder, const ReadOptions& option
     }
     // A file that holds no result may be the output of a launch that failed.
     for (const fs::path& path : skipped)
-        if (std::error_code ignored; patterns.contains(namePatternOf(path)) ||
+        if (std::error_code ignored; patterns.contains(withoutDigits(path.filename())) ||
                                      (extensions.contains(path.extension()) && fs::is_empty(path, ignored)))
             lost.push_back(lostRun(path, ""));
     return lost;
@@ -178,6 +170,12 @@ std::set<const Series*> seriesMatching(std::span<const Series* const> all, const
             std::ranges::copy_if(all, std::inserter(found, found.end()),
                                  [&](const Series* one) { return matches(*one); });
     return found;
+}
+
+std::string withoutDigits(std::string name)
+{
+    std::erase_if(name, formats::isDigit);
+    return name;
 }
 
 void printWarning(const std::string& warning)

@@ -13,6 +13,9 @@ namespace mpilens
 /// `options` followed by the options of every subcommand that reads results.
 std::vector<Option> withInputOptions(std::vector<Option> options);
 
+/// "run12.out" and "run3.out" give the same text, and so are taken for files of one kind.
+std::string withoutDigits(std::string name);
+
 using Warn = std::function<void(const std::string&)>;
 /// On standard error.
 void printWarning(const std::string& warning);

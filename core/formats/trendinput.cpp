@@ -16,7 +16,7 @@ namespace mpilens
 namespace
 {
 
-/// "2 files were left out, because their runs failed: a, b."
+/// "2 files left out, because no result can be read: a, b."
 void noteFiles(Trend& trend, std::span<const std::string> files, std::string_view what)
 {
     constexpr std::size_t mostNamed = 4;

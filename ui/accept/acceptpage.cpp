@@ -14,7 +14,6 @@
 #include "ui/parts/widgets.h"
 #include "ui/report/publish.h"
 
-#include <QFontDatabase>
 #include <QMenu>
 #include <QProgressBar>
 #include <QStackedWidget>
@@ -63,12 +62,7 @@ AcceptPage::AcceptPage(RunController& queue)
 QWidget* AcceptPage::buildSide()
 {
     m_bar->setTextVisible(false);
-    auto* command = named(wrappedLabel({}, "muted"), "acceptCommand");
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setPointSizeF(font().pointSizeF() * 0.9);
-    command->setFont(fixed);
-    command->setMinimumWidth(50);
-    command->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* command = named(commandLabel(), "acceptCommand");
     const auto showCommand = [this, command] {
         constexpr int longestShown = 600;
         const QString text = "mpilens accept " + qt(shellCommand(m_form->words()));

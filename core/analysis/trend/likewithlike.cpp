@@ -334,6 +334,12 @@ bool isOneNight(const ReadingList& readings)
     return last->date - first->date < nightSeconds;
 }
 
+bool wereCopiedTogether(const ReadingList& readings)
+{
+    const auto byFileTime = [](const TrendReading* one) { return one->dateSource == DateSource::ModificationTime; };
+    return isOneNight(readings) && std::ranges::all_of(readings, byFileTime);
+}
+
 std::vector<LikeReadings> sortLikeWithLike(std::span<const TrendReading> readings)
 {
     std::map<std::string, ReadingList> byName;
@@ -342,9 +348,7 @@ std::vector<LikeReadings> sortLikeWithLike(std::span<const TrendReading> reading
     std::vector<LikeReadings> histories;
     for (auto& [name, list] : byName) {
         std::ranges::stable_sort(list, hasEarlierName);
-        // Files that were copied together have the time of the copying, in whatever order that took.
-        const auto byFileTime = [](const TrendReading* one) { return one->dateSource == DateSource::ModificationTime; };
-        if (!isOneNight(list) || !std::ranges::all_of(list, byFileTime))
+        if (!wereCopiedTogether(list))
             std::ranges::stable_sort(list, {}, &TrendReading::date);
         histories.push_back({name, std::move(list)});
     }

@@ -22,6 +22,8 @@ std::vector<LikeReadings> sortLikeWithLike(std::span<const TrendReading> reading
 
 /// Whether they are dated so closely together that each run must stand for a night.
 bool isOneNight(const ReadingList& readings);
+/// Whether their dates may be those of a copying, in whatever order that took.
+bool wereCopiedTogether(const ReadingList& readings);
 std::vector<ReadingList> byNight(const ReadingList& readings);
 /// The mean logarithm of one's times over the other's, at the sizes of both.
 double logRatioOf(const TrendReading& one, const TrendReading& other);

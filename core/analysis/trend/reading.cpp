@@ -4,6 +4,7 @@
 #include "core/base/cpus.h"
 #include "core/base/dates.h"
 
+#include "core/analysis/pooling.h"
 #include <filesystem>
 
 namespace mpilens
@@ -56,10 +57,8 @@ std::string nightlyNameOf(const Series& series, const std::string& file)
     std::string name = pooledName(series);
     if (name.starts_with(file + ": "))
         name.erase(0, file.size() + 2);
-    // A log's second table of one heading is named "heading (2)".
-    if (const auto open = name.rfind(" ("); open != std::string::npos && name.ends_with(')') &&
-                                            name.find_first_not_of("0123456789", open + 2) == name.size() - 1)
-        name.erase(open);
+    if (name.ends_with(')'))
+        name.resize(headingOf(name).size());
     const std::filesystem::path path(file);
     return series.benchmark.empty() && (name == path.stem() || name == path.filename()) ? "table" : name;
 }

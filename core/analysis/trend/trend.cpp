@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/pooling.h"
 #include "core/analysis/trend/paths.h"
 #include "core/base/dates.h"
 #include <cmath>
@@ -19,10 +20,8 @@ Spacing spacingOf(const ReadingList& readings)
 {
     if (!isOneNight(readings))
         return Spacing::Nights;
-    const auto byFileTime = [](const TrendReading* one) { return one->dateSource == DateSource::ModificationTime; };
-    return readings.front()->date == readings.back()->date || std::ranges::all_of(readings, byFileTime)
-               ? Spacing::UndatedRuns
-               : Spacing::Runs;
+    return readings.front()->date == readings.back()->date || wereCopiedTogether(readings) ? Spacing::UndatedRuns
+                                                                                           : Spacing::Runs;
 }
 
 /// The sizes that enough nights have. The engine adds sizes of its own to each run, and those are left to chance.
@@ -166,7 +165,6 @@ void doubtRepeats(SeriesTrend& trend, std::span<const ReadingList> nights)
 
 void addDoubts(SeriesTrend& trend, const ReadingList& readings)
 {
-    constexpr std::size_t leastSizesOfCopy = 8;
     std::size_t copies = 0;
     for (std::size_t night = 1; night < trend.nights.size() && trend.sizes.size() >= leastSizesOfCopy; ++night)
         copies += trend.seconds[night] == trend.seconds[night - 1] ? 1 : 0;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/formats/inputs.h"
 #include <algorithm>
 
 namespace mpilens
@@ -22,11 +23,6 @@ bool holdsBenchmark(const Run& run, const std::string& benchmark)
 /// names differ from its own in digits.
 std::vector<std::string> shortfallsBesideSiblings(std::span<const Run> runs)
 {
-    const auto patternOf = [](const Run& run) {
-        std::string name = run.source;
-        std::erase_if(name, [](unsigned char character) { return std::isdigit(character); });
-        return name;
-    };
     const auto kindOfTable = [](const Series& series) {
         return series.benchmark.empty() ? pooledName(series) : series.benchmark;
     };
@@ -44,7 +40,7 @@ std::vector<std::string> shortfallsBesideSiblings(std::span<const Run> runs)
         for (const Run& run : runs) {
             if (!run.launches.empty() || run.series.empty())
                 continue;
-            Siblings& siblings = byPattern[patternOf(run)];
+            Siblings& siblings = byPattern[withoutDigits(run.source)];
             const auto kinds = kindsIn(run);
             if (kinds.size() > siblings.mostKinds.size())
                 siblings.mostKinds = kinds;

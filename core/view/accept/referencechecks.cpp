@@ -16,7 +16,7 @@ namespace mpilens
 namespace
 {
 
-/// "at 4 KiB: 5.40 µs against 4.10 µs, a ratio of 1.32 (1.25 to 1.39)".
+/// "at 4 KiB: 5.40 µs against 4.10 µs, a time ratio of 1.32 (1.25 to 1.39)".
 std::string valuesAt(const SeriesComparison& series, const SizeComparison& size)
 {
     const Series& member = **series.members.begin();

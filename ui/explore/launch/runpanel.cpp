@@ -16,7 +16,6 @@
 
 #include <QClipboard>
 #include <QEvent>
-#include <QFontDatabase>
 #include <QGuiApplication>
 #include <QProgressBar>
 #include <QPushButton>
@@ -44,15 +43,10 @@ RunPanel::RunPanel(Store& store, RunController& queue)
       m_run(newButton("run", {}, "Start this run, or queue it if another is running (Ctrl+R)", "primary")),
       m_stop(newButton("stop", "Stop", "Stop, and keep what was measured")), m_bar(new QProgressBar),
       m_status(clippedLabel("muted")), m_notice(new Notice("runNotice")), m_form(new RunForm),
-      m_command(named(wrappedLabel({}, "muted"), "command"))
+      m_command(named(commandLabel(), "command"))
 {
     m_bar->setTextVisible(false);
     m_bar->setAccessibleName("Progress");
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setPointSizeF(font().pointSizeF() * 0.9);
-    m_command->setFont(fixed);
-    m_command->setMinimumWidth(50);
-    m_command->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_command->installEventFilter(this);
     auto* copy = named(new QToolButton, "copyCommand", "Copy the command");
     copy->setText("Copy");
