@@ -12,6 +12,7 @@
 #include "core/view/explore/curvefigure.h"
 #include "core/view/explore/presentation.h"
 #include "core/view/kinds/datasetview.h"
+#include "core/view/explore/arrivalfigure.h"
 
 #include <algorithm>
 #include <iterator>
@@ -52,6 +53,10 @@ std::vector<Option> plotOptions()
          .type = Flag,
          .help = "Add the ratio of each curve to the first, or draw that of two maps of pairs."},
         {.name = "ranks-at", .type = Size, .help = "Plot this size against the number of ranks.", .maximum = 0x1p40},
+        {.name = "arrivals-at",
+         .type = Size,
+         .help = "Draw each rank's arrival and exit at this size, for a run with --start clock. A barrier's size is 0.",
+         .maximum = 0x1p40},
         {.name = "link-rate",
          .type = Number,
          .help = "Draw a line at this many Gbit/s.",
@@ -164,13 +169,27 @@ void requireMeasuredSize(std::span<const Curve> curves, Bytes bytes)
         bytes, joined(nearest, " or ", [](Bytes size) { return std::to_string(size); }));
 }
 
+void drawArrivals(std::span<const PlottedSeries> shown, const Settings& settings)
+{
+    if (settings.has("ranks-at") || settings.has("ratio"))
+        throw InputError("--arrivals-at draws a figure of its own. Leave out --ranks-at and --ratio.");
+    const auto sizes = sizesWithArrivals(shown);
+    if (sizes.empty())
+        throw InputError("there is nothing to plot: arrivals are recorded only by a whole run with --start clock.");
+    if (!std::ranges::binary_search(sizes, settings.bytes("arrivals-at")))
+        throw InputError("there is nothing to plot: no arrivals were recorded at {} bytes. Give --arrivals-at one of {}.",
+                         settings.bytes("arrivals-at"), joined(sizes, ", ", [](Bytes size) { return std::to_string(size); }));
+    gui::saveFigure(settings.text("output"), arrivalFigure(shown, settings.bytes("arrivals-at")), settings.text("title"),
+                    pageFrom(settings));
+}
+
 void draw(std::vector<Run> runs, const Settings& settings)
 {
     if (settings.has("sort") && std::ranges::all_of(runs, [](const Run& run) { return run.all<PairMap>().empty(); }))
         throw InputError("--sort orders a map of pairs, and there is none here. Leave it out.");
     const bool hasCurves = std::ranges::any_of(runs, [](const Run& run) { return !run.series.empty(); });
     for (const Run& run : runs) {
-        if (!run.dataSets.empty() && (!hasCurves || !run.all<PairMap>().empty())) {
+        if (!run.dataSets.empty() && !settings.has("arrivals-at") && (!hasCurves || !run.all<PairMap>().empty())) {
             drawDataSet(runs, run.dataSets, settings);
             return;
         }
@@ -201,6 +220,10 @@ void draw(std::vector<Run> runs, const Settings& settings)
         workspace.baseline = workspace.shownKeys().front();
 
     const Presentation presentation = present(workspace);
+    if (settings.has("arrivals-at")) {
+        drawArrivals(presentation.shown, settings);
+        return;
+    }
     for (const BaselineComparison& compared : presentation.comparisons)
         if (!compared.comparison)
             fmt::print(stderr, "mpilens: no ratio for {}: {}\n", printable(compared.label),

@@ -27,7 +27,7 @@ bool diagnosis::sendsNothing(const Series& series)
 {
     const Pattern pattern = series.traits.pattern;
     return series.ranks == 1 && pattern != Pattern::LocalCopy && pattern != Pattern::FileIo &&
-           pattern != Pattern::Calibration;
+           pattern != Pattern::Calibration && pattern != Pattern::StartUp;
 }
 
 std::string diagnosis::atSizes(const Curve& curve, std::span<const Bytes> sizes)

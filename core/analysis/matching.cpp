@@ -69,6 +69,11 @@ void checkTraits(SeriesPair& pair, std::vector<std::string>& warnings)
     else if (base.benchmark.empty() && base.name != changed.name)
         warnings.push_back(fmt::format("Neither '{}' nor '{}' says what it measured; they are taken to be comparable.",
                                        base.name, changed.name));
+    for (const char* name : {"counts", "dimensions", "threads", "creation", "type"})
+        if (base.traits.statistic != changed.traits.statistic && base.settings.contains(name) &&
+            changed.settings.contains(name) && base.setting(name) != changed.setting(name))
+            warnings.push_back(fmt::format("'{}' was measured with --{} {}, and its base with {}, which alone can move "
+                                           "the ratio.", changed.name, name, changed.setting(name), base.setting(name)));
     if (base.ranks > 0 && changed.ranks > 0 && base.ranks != changed.ranks) {
         const std::string ranks =
             fmt::format("'{}' ran on {} ranks, and its base on {}", changed.name, changed.ranks, base.ranks);
@@ -146,18 +151,34 @@ void requireCertainUnits(const SeriesPair& pair)
             pair.changed.series.name);
 }
 
+void addUnsharedSettings(const Series& one, const Series& other, std::set<std::string>& names)
+{
+    std::vector<std::pair<std::string, std::string>> unshared;
+    std::ranges::set_symmetric_difference(one.settings, other.settings, std::back_inserter(unshared));
+    for (const auto& setting : unshared)
+        names.insert(setting.first);
+}
+
 /// The settings that tell the series of one side apart, as opposed to those that tell the sides apart.
 std::set<std::string> varyingSettings(std::span<const PooledSeries> base, std::span<const PooledSeries> changed)
 {
     std::set<std::string> names;
+    for (const auto side : {base, changed})
+        for (const PooledSeries& one : side)
+            addUnsharedSettings(one.series, side.front().series, names);
+    return names;
+}
+
+/// The same for each benchmark by itself.
+std::map<std::string, std::set<std::string>> varyingByBenchmark(std::span<const PooledSeries> base,
+                                                                std::span<const PooledSeries> changed)
+{
+    std::map<std::string, std::set<std::string>> names;
     for (const auto side : {base, changed}) {
-        for (const PooledSeries& one : side) {
-            std::vector<std::pair<std::string, std::string>> unshared;
-            std::ranges::set_symmetric_difference(one.series.settings, side.front().series.settings,
-                                                  std::back_inserter(unshared));
-            for (const auto& setting : unshared)
-                names.insert(setting.first);
-        }
+        std::map<std::string, const Series*> firsts;
+        for (const PooledSeries& one : side)
+            addUnsharedSettings(one.series, *firsts.try_emplace(one.series.benchmark, &one.series).first->second,
+                                names[one.series.benchmark]);
     }
     return names;
 }
@@ -195,12 +216,18 @@ Counterparts counterparts(std::span<const PooledSeries> base, std::span<const Po
         return a.ranks == b.ranks &&
                std::ranges::all_of(varying, [&](const auto& name) { return a.setting(name) == b.setting(name); });
     };
+    // OSU does not print its rank count, and another tool's file may hold several benchmarks.
+    const MatchRule sameVariantInAnyTool = [varying = varyingByBenchmark(base, changed)](const Series& a, const Series& b) {
+        const auto& names = varying.at(a.benchmark);
+        return (a.ranks == b.ranks || a.ranks == 0 || b.ranks == 0) && a.benchmark == b.benchmark && !names.empty() &&
+               std::ranges::all_of(names, [&](const auto& name) { return a.setting(name) == b.setting(name); });
+    };
     const MatchRule anything = [](const Series&, const Series&) { return true; };
     Counterparts baseOf;
     for (const MatchRule& alike : {MatchRule(isSameTable), sameName, sameSettings})
         addCounterparts(baseOf, base, changed, alike);
     // Once some curves have their true counterparts, those left over have none.
-    for (const MatchRule& alike : {sameVariant, sameRanks, anything})
+    for (const MatchRule& alike : {sameVariant, sameVariantInAnyTool, sameRanks, anything})
         if (baseOf.empty())
             addCounterparts(baseOf, base, changed, alike);
     return baseOf;

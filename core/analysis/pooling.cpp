@@ -230,6 +230,9 @@ std::string whyUnlike(const Series& one, const Series& other)
     if (!one.benchmark.empty() && !other.benchmark.empty() && one.benchmark != other.benchmark)
         return fmt::format("{} and {} are different benchmarks, so their times mean different things", one.benchmark,
                            other.benchmark);
+    if (one.traits.pattern == Pattern::Atomic && other.traits.pattern == Pattern::Atomic &&
+        one.setting("operation") != other.setting("operation"))
+        return fmt::format("{} and {} are different operations", one.setting("operation"), other.setting("operation"));
     if (one.hasSizes() != other.hasSizes())
         return "only one of them has message sizes";
     const auto eitherIs = [&](SizeKind size) { return one.traits.size == size || other.traits.size == size; };
@@ -240,7 +243,7 @@ std::string whyUnlike(const Series& one, const Series& other)
         return "the sizes of one are amounts of work, and those of the other are messages";
     // A call that mpilens does not know may involve all ranks too.
     const auto involvesAllRanks = [](const SeriesTraits& traits) {
-        return traits.pattern == Pattern::Collective ||
+        return traits.pattern == Pattern::Collective || traits.pattern == Pattern::StartUp ||
                (traits.pattern == Pattern::Unknown && traits.span == Span::PerCall);
     };
     if (one.ranks <= 0 || other.ranks <= 0 || one.ranks == other.ranks)

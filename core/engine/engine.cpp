@@ -43,7 +43,7 @@ double deadlineOf(const Workload& workload, int ranks)
             if (variant.settings.has(option))
                 messages = std::max(messages, 2 * variant.settings.integer(option));
     const double bytes = static_cast<double>(workload.sizes.values.back()) * messages;
-    return std::min(2 * workload.settings.seconds("budget") + 10 + bytes / slowestBytesPerSecond, 2e6);
+    return std::min(2 * parseSeconds(workload.settings.text("budget")).value_or(20) + 10 + bytes / slowestBytesPerSecond, 2e6);
 }
 
 /// An end record for standard output, where the job streams its records there.
@@ -54,17 +54,24 @@ std::string failureRecord(const EngineJob& job, const std::string& message)
                : "";
 }
 
-void armDeadline(const World& world, const EngineJob& job, double seconds)
+void armDeadline(const World& world, const EngineJob& job, const Workload& workload)
 {
-    const auto message = fmt::format("the run was still going after {:.0f} s{}, and was ended as hung. If it is only "
-                                     "slow, raise --deadline.",
-                                     seconds, job.membership ? ", or never got its turn" : "");
+    const double seconds = deadlineOf(workload, world.size());
+    const bool automatic = workload.settings.text("deadline") == "auto";
+    const char* orWaited = job.membership ? ", or never got its turn" : "";
+    const auto message =
+        automatic ? fmt::format("the run finished no operation for {:.0f} s{}, and was ended as hung. If one operation "
+                                "can take that long, give a longer --deadline.", seconds, orWaited)
+                  : fmt::format("the run was still going at its deadline of {:.0f} s{}, and was ended. If it is only "
+                                "slow, raise --deadline.", seconds, orWaited);
     // The other ranks wait a little, so that rank 0 gets to say why.
     if (world.rank() != 0)
         setDeadline(seconds + 2, "", "mpilens-engine: " + message + '\n');
     else
         setDeadline(seconds, job.streamsRecords ? '\n' + failureRecord(job, message) : "",
                     "mpilens-engine: " + message + '\n');
+    if (automatic)
+        renewDeadlineOnProgress();
 }
 
 void printRecords(const std::string& lines)
@@ -116,6 +123,19 @@ void printEngineHelp(const std::string& topic)
                alignedTable(rows, 2));
 }
 
+/// MPI must know this before the options can be checked. Support for threads slows the calls of a single one.
+bool asksForThreads(const std::vector<std::string>& commandLine)
+{
+    for (auto word = commandLine.begin(); word != commandLine.end(); ++word) {
+        if (nameOfSetting(*word) != "--threads")
+            continue;
+        const bool valueFollows = *word == "--threads" && word + 1 != commandLine.end();
+        if (mostThreads({{{"threads", split(valueFollows ? word[1] : valueOfSetting(*word), ',')}}}) > 1)
+            return true;
+    }
+    return false;
+}
+
 int runUnderMpi(const World& world, const std::vector<std::string>& commandLine)
 {
     const std::string& name = commandLine[1];
@@ -163,11 +183,11 @@ int runUnderMpi(const World& world, const std::vector<std::string>& commandLine)
 void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
 {
     const Workload workload = workloadOf(job.benchmark, job.userOptions, world.size());
-    armDeadline(world, job, deadlineOf(workload, world.size()));
+    armDeadline(world, job, workload);
     const Clock clock = Clock::measure();
     const Environment environment = surveyEnvironment(world, clock);
     const Launch launch{.benchmark = job.benchmark.name,
-                        .options = workload.settings,
+                        .options = asRecorded(job.benchmark.options, workload.settings),
                         .command = job.command,
                         .environment = environment,
                         .pairing = job.membership ? Pairing{job.membership->group, true} : Pairing()};
@@ -191,7 +211,7 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
         started = true;
         sink(record::start(launch));
         sample(*backend, workload, sink);
-        sink(record::end(Ending::Complete));
+        sink(backend->closingRecords() + record::end(Ending::Complete));
         backend->dismiss(true);
     } catch (const InputError&) {
         throw;
@@ -199,6 +219,10 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
         sink(record::end(Ending::Corrupt, corrupt.what()));
         backend->dismiss(false);
         throw RunError("{}", corrupt.what());
+    } catch (const NothingMeasured& nothing) {
+        sink(record::end(Ending::Failed, nothing.what()));
+        backend->dismiss(false);
+        throw RunError("{}", nothing.what());
     } catch (const PartnerLost& lost) {
         if (started)
             sink(record::end(Ending::Stopped, lost.what()));
@@ -226,7 +250,7 @@ int engineMain(const std::vector<std::string>& commandLine)
     constexpr double startUpSeconds = 600;
     setDeadline(startUpSeconds, "", "mpilens-engine: MPI did not start within ten minutes.\n");
     tuningVariables();
-    const World world;
+    const World world(asksForThreads(commandLine));
     const int status = runUnderMpi(world, commandLine);
     // MPICH over UCX's TCP transport sometimes hangs in MPI_Finalize. All results are out by then, but a profiler that
     // is preloaded writes its own there.

@@ -9,6 +9,7 @@ namespace mpilens
 {
 
 using Datatype = Handle<MPI_Datatype, MPI_Type_free>;
+using CommunicatorHandle = Handle<MPI_Comm, MPI_Comm_free>;
 using Group = Handle<MPI_Group, MPI_Group_free>;
 using RmaWindow = Handle<MPI_Win, MPI_Win_free>;
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/engine/machine.h"
+#include "core/result/records.h"
 
 #include <fmt/format.h>
 
@@ -11,6 +12,11 @@ namespace mpilens
 {
 namespace
 {
+
+bool startsByClock(const Variant& variant)
+{
+    return variant.settings.text("start") == "clock";
+}
 
 /// Collective. Combines each value over the ranks that have one.
 std::vector<double> reduced(const World& world, const std::vector<double>& values,
@@ -38,17 +44,25 @@ MpiBackend::MpiBackend(const World& world, const Clock& clock, const Benchmark& 
                        Bytes lastCacheBytes, const std::optional<Membership>& membership)
     : m_world(world), m_clock(clock), m_workload(workload), m_membership(membership)
 {
-    Bytes footprint = 0;
+    if (std::ranges::any_of(workload.variants, startsByClock))
+        m_commonClock.emplace(world);
+    SharedMemoryByRank windowMemory;
     for (const Variant& variant : workload.variants) {
-        m_experiments.push_back(
-            makeExperiment({world, clock, benchmark, variant, workload.sizes.values.back(), lastCacheBytes}));
-        if (m_experiments.back()->takesPart())
-            footprint += std::min(m_experiments.back()->footprint(), Bytes{1} << 52); // The sum must not overflow.
+        m_experiments.push_back(makeExperiment({world, clock, benchmark, variant, sizesAskedOf(workload, variant).back(),
+                                                lastCacheBytes, m_commonClock ? &*m_commonClock : nullptr, &windowMemory}));
+        noteProgress();
     }
-    requireMemory(world, footprint, membership ? membership->members : 1);
+    Bytes footprint = 0;
     for (const auto& experiment : m_experiments)
         if (experiment->takesPart())
+            footprint += std::min(experiment->footprint(), Bytes{1} << 52); // The sum must not overflow.
+    requireMemory(world, footprint, membership ? membership->members : 1);
+    for (const auto& experiment : m_experiments) {
+        if (experiment->takesPart())
             experiment->prepare();
+        noteProgress();
+    }
+    world.barrier();
     if (membership && !m_sleep.emplace(world, *membership).works())
         throw InputError("the ranks of a node cannot wake each other through a local socket.");
     if (membership && staysBusyAsleep(world))
@@ -102,6 +116,10 @@ void MpiBackend::follow()
 {
     std::vector<BatchRequest> requests;
     for (m_world.broadcast(requests); !requests.empty(); m_world.broadcast(requests)) {
+        if (requests.front().kind == BatchRequest::Report) {
+            gatherClosingRecords();
+            continue;
+        }
         if (requests.front().kind != BatchRequest::Sleep) {
             carryOut(requests);
             continue;
@@ -110,6 +128,25 @@ void MpiBackend::follow()
         const DeadlinePause pause = pauseFor(requests.front().series);
         m_sleep->sleep(requests.front().series, requests.front().bytes);
     }
+}
+
+std::string MpiBackend::closingRecords()
+{
+    if (!m_commonClock)
+        return {};
+    std::vector<BatchRequest> order = {{BatchRequest::Report}};
+    m_world.broadcast(order);
+    return gatherClosingRecords();
+}
+
+std::string MpiBackend::gatherClosingRecords()
+{
+    std::string lines;
+    for (int series = 0; series < std::ssize(m_experiments); ++series)
+        if (m_experiments[series]->takesPart())
+            for (const auto& [bytes, arrivals] : m_experiments[series]->gatherArrivals())
+                lines += record::arrivals(series, bytes, arrivals);
+    return joined(m_world.gather(lines), "");
 }
 
 void MpiBackend::dismiss(bool complete)
@@ -145,16 +182,20 @@ double MpiBackend::shortestBatchSeconds() const
 
 std::vector<MpiBackend::Outcome> MpiBackend::carryOut(const std::vector<BatchRequest>& requests)
 {
-    // For each request: its two times, the rank with corrupt data, and its columns.
-    constexpr std::size_t firstColumn = 3;
+    // For each request: its four times, the rank with corrupt data, and its columns.
+    constexpr std::size_t firstColumn = 5;
     const auto columnsOf = [&](const BatchRequest& request) {
         return std::span(m_workload.variants[request.series].series.columns);
     };
+    double expectedSeconds = 0;
+    for (const BatchRequest& request : requests)
+        expectedSeconds += request.expectedSeconds;
+    noteProgress(expectedSeconds);
     std::vector<double> values;
     std::vector<Reduction> reductions;
     for (const BatchRequest& request : requests) {
         const auto [timing, corruptRank] = carryOut(request);
-        values.insert(values.end(), {timing.seconds, timing.batchSeconds, corruptRank});
+        values.insert(values.end(), {timing.seconds, timing.batchSeconds, timing.visitSeconds, timing.setUpSeconds, corruptRank});
         values.insert(values.end(), timing.columns.begin(), timing.columns.end());
         reductions.insert(reductions.end(), firstColumn, Reduction::Maximum);
         std::ranges::transform(columnsOf(request), std::back_inserter(reductions), &SeriesColumn::reduction);
@@ -165,7 +206,7 @@ std::vector<MpiBackend::Outcome> MpiBackend::carryOut(const std::vector<BatchReq
     std::span<const double> rest = values;
     for (const BatchRequest& request : requests) {
         const auto columns = rest.subspan(firstColumn, columnsOf(request).size());
-        outcomes.push_back({{rest[0], rest[1], {columns.begin(), columns.end()}}, rest[2]});
+        outcomes.push_back({{rest[0], rest[1], {columns.begin(), columns.end()}, rest[2], rest[3]}, rest[4]});
         rest = rest.subspan(firstColumn + columns.size());
     }
     return outcomes;
@@ -173,25 +214,40 @@ std::vector<MpiBackend::Outcome> MpiBackend::carryOut(const std::vector<BatchReq
 
 MpiBackend::Outcome MpiBackend::carryOut(const BatchRequest& request)
 {
+    Experiment& experiment = *m_experiments[request.series];
+    const bool isFirst = request.kind == BatchRequest::First;
+    const double setUpStart = Clock::now();
+    if (experiment.takesPart())
+        experiment.select(request.bytes);
+    const double setUpSeconds = isFirst ? Clock::now() - setUpStart : 0;
+    if (startsByClock(m_workload.variants[request.series]))
+        m_commonClock->renewIfStale();
     // Ranks that sit this request out must not run ahead into the next.
     m_world.barrier();
-    Experiment& experiment = *m_experiments[request.series];
     if (!experiment.takesPart())
         return {};
-    experiment.select(request.bytes);
     if (request.kind == BatchRequest::LateReceiver)
         return {experiment.lateReceiver(request.repetitions)};
 
+    const double start = Clock::now();
     bool intact = true;
     if (m_visited.insert({request.series, request.bytes}).second) {
         experiment.wipe();
-        experiment.time(0, 1);
-        intact = experiment.intact();
+        if (!isFirst) {
+            experiment.time(0, 1);
+            intact = experiment.intact();
+        }
     }
     BatchTime timing = experiment.time(request.warmUps, request.repetitions);
-    if (request.kind == BatchRequest::Sample)
+    // The further timings of a first visit would overwrite a wrong byte.
+    if (isFirst)
+        intact = experiment.intact();
+    if (request.kind != BatchRequest::Probe)
         experiment.timeColumns(request.repetitions, timing);
-    return {timing, intact && experiment.intact() ? notMine : m_world.rank()};
+    intact = experiment.intact() && intact;
+    timing.visitSeconds = Clock::now() - start;
+    timing.setUpSeconds = setUpSeconds;
+    return {timing, intact ? notMine : m_world.rank()};
 }
 
 } // namespace mpilens

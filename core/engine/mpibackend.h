@@ -5,6 +5,7 @@
 #include "core/engine/turns/ranksleep.h"
 #include "core/engine/turns/turntoken.h"
 #include "core/engine/watchdog.h"
+#include "core/engine/commonclock.h"
 
 #include <functional>
 #include <set>
@@ -23,6 +24,8 @@ public:
     void meet();
     /// On ranks other than 0: carries out batches until rank 0 dismisses them.
     void follow();
+    /// On rank 0, after the last batch: the records of what the experiments have kept until then.
+    std::string closingRecords();
     /// Other launches of the group finish too if this one is `complete`, and otherwise find that it has ended.
     void dismiss(bool complete);
 
@@ -32,6 +35,10 @@ public:
     double endTurn(double value) override;
     double shortestBatchSeconds() const override;
     bool hasEagerLimit(int series) const override { return m_experiments[series]->hasEagerLimit(); }
+    std::string knownFaultAt(const Slot& slot) const override
+    {
+        return m_experiments[slot.series]->knownFaultAt(slot.bytes);
+    }
 
 private:
     struct Outcome {
@@ -48,10 +55,13 @@ private:
     /// Collective; every rank gets the combined outcomes.
     std::vector<Outcome> carryOut(const std::vector<BatchRequest>& requests);
     Outcome carryOut(const BatchRequest& request);
+    /// Collective; only rank 0 gets them.
+    std::string gatherClosingRecords();
 
     const World& m_world;
     const Clock& m_clock;
     const Workload& m_workload;
+    std::optional<CommonClock> m_commonClock;
     std::vector<std::unique_ptr<Experiment>> m_experiments;
     std::set<std::pair<int, Bytes>> m_visited;
     std::optional<Membership> m_membership;

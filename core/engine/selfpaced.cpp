@@ -1,6 +1,7 @@
 #include "core/engine/selfpaced.h"
 
 #include "core/base/error.h"
+#include "core/engine/watchdog.h"
 
 namespace mpilens
 {
@@ -12,7 +13,7 @@ SelfPaced::SelfPaced(const World& world, const Clock& clock, const Benchmark& be
 
 void SelfPaced::run()
 {
-    static const std::map<std::string, void (*)(SelfPaced&)> loops = {{"pairs", runPairs},
+    static const std::map<std::string, void (*)(SelfPaced&)> loops = {{"init", runStartUp}, {"pairs", runPairs},
                                                                       {"redistribute", runRedistribution},
                                                                       {"io", runLatticeIo},
                                                                       {"calibrate", schedule::runCalibration},
@@ -23,6 +24,7 @@ void SelfPaced::run()
 void SelfPaced::start()
 {
     write(record::start(m_launch));
+    noteProgress();
     m_start = Clock::now();
 }
 
@@ -51,12 +53,19 @@ double SelfPaced::time(const std::function<void()>& operation) const
     const double start = Clock::now();
     operation();
     const double seconds = m_clock.since(start);
+    noteProgress(seconds);
     return m_world.maxima({seconds}).front();
 }
 
-bool SelfPaced::outOfBudget() const
+double SelfPaced::elapsedSeconds() const
 {
-    return m_world.maxima({Clock::now() - m_start}).front() >= settings().seconds("budget");
+    noteProgress();
+    return m_world.maxima({Clock::now() - m_start}).front();
+}
+
+bool SelfPaced::hasTimeFor(double seconds) const
+{
+    return elapsedSeconds() + seconds < settings().seconds("budget");
 }
 
 void SelfPaced::end(Ending ending, const std::string& message) const

@@ -33,8 +33,10 @@ public:
 
     /// Collective: the time that `operation` takes the slowest rank, started together.
     double time(const std::function<void()>& operation) const;
-    /// Collective.
-    bool outOfBudget() const;
+    /// Collective: since start(), on the rank that has been going longest. It also counts as progress.
+    double elapsedSeconds() const;
+    /// Collective: whether a step of this cost would end within the budget.
+    bool hasTimeFor(double seconds) const;
     /// Writes the end record. For any ending but Complete, throws the message as a RunError.
     void end(Ending ending, const std::string& message = {}) const;
 
@@ -48,6 +50,7 @@ private:
     int m_series = 0;
 };
 
+void runStartUp(SelfPaced& run);
 void runRedistribution(SelfPaced& run);
 void runLatticeIo(SelfPaced& run);
 void runPairs(SelfPaced& run);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <csignal>
 #include <tuple>
+#include <algorithm>
 
 namespace mpilens
 {
@@ -17,6 +18,7 @@ std::string lastOutput;
 std::string lastError;
 int lastStatus = 1;
 double deadlineSeconds = 0;
+bool deadlineRenews = false;
 
 void onDeadline(int /*signal*/)
 {
@@ -39,8 +41,20 @@ void setDeadline(double seconds, const std::string& output, const std::string& e
     lastOutput = output;
     lastError = error;
     deadlineSeconds = seconds;
+    deadlineRenews = false;
     std::signal(SIGALRM, onDeadline);
     alarm(static_cast<unsigned>(std::ceil(seconds)));
+}
+
+void renewDeadlineOnProgress()
+{
+    deadlineRenews = true;
+}
+
+void noteProgress(double expectedSeconds)
+{
+    if (deadlineRenews)
+        alarm(static_cast<unsigned>(std::ceil(std::min(deadlineSeconds + 4 * expectedSeconds, 1e8))));
 }
 
 DeadlinePause::DeadlinePause(int launches, double extraSeconds)

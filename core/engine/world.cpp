@@ -2,13 +2,20 @@
 
 #include "core/base/error.h"
 
+#include <chrono>
+
 namespace mpilens
 {
 
 // boost::mpi::environment is not used: in Boost 1.88 it frees a predefined datatype, at which MPICH aborts.
-World::World()
+World::World(bool withThreads)
 {
-    MPI_Init(nullptr, nullptr);
+    const auto start = std::chrono::steady_clock::now();
+    if (int provided = 0; withThreads)
+        MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &provided);
+    else
+        MPI_Init(nullptr, nullptr);
+    m_startUpSeconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     // The timed loops do not look at error codes, so a failed call must end the run.
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
     MPI_Comm_rank(MPI_COMM_WORLD, &m_rank);

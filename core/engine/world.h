@@ -25,7 +25,7 @@ struct Communicator {
 class World
 {
 public:
-    World();
+    explicit World(bool withThreads = false);
     World(const World&) = delete;
     World& operator=(const World&) = delete;
     ~World();
@@ -35,6 +35,8 @@ public:
 
     int rank() const { return m_rank; }
     int size() const { return m_size; }
+    /// How long MPI_Init took on this rank.
+    double startUpSeconds() const { return m_startUpSeconds; }
 
     /// Ranks that give the same colour form a communicator, ordered by key. A negative colour joins none.
     Communicator split(int colour, int key) const;
@@ -59,6 +61,7 @@ public:
 private:
     int m_rank = 0;
     int m_size = 0;
+    double m_startUpSeconds = 0;
 };
 
 } // namespace mpilens

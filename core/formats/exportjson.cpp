@@ -29,6 +29,12 @@ ExportJson pointJson(const Series& series, const Point& point, const Summary& su
         json["columns"] = point.columns;
     if (!point.notes.empty())
         json["notes"] = point.notes;
+    if (const auto& arrivals = point.arrivals)
+        json["arrivals"] = {{"calls", arrivals->calls},
+                            {"late_calls", arrivals->lateCalls},
+                            {"root", arrivals->root},
+                            {"arrival_s", arrivals->arrivalSeconds},
+                            {"exit_s", arrivals->exitSeconds}};
     for (const Sample& sample : point.samples) {
         json["samples_s"].push_back(sample.seconds);
         json["launches"].push_back(sample.launch);

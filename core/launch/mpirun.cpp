@@ -189,6 +189,8 @@ Command srunCommand(const RankLayout& layout, const Settings& launcher, const Si
         append(words, {"--mpi=" + pmiType});
     append(words, {fmt::format("--ntasks={}", layout.ranks), "--kill-on-bad-exit=1",
                    "--cpu-bind=" + bindings.at(layout.binding), "--distribution=" + mappings.at(layout.mapping)});
+    if (layout.threads > 1 && !layout.oversubscribes)
+        append(words, {fmt::format("--cpus-per-task={}", layout.threads)});
     if (layout.leavesNodesFree)
         append(words, {fmt::format("--nodes={}", layout.nodesFilled())});
     else if (layout.nodes.count > 0)

@@ -66,7 +66,7 @@ RankLayout layoutOf(const PlannedLaunch& launch, const SiteFacts& facts)
 {
     const Settings& launcher = launch.launcher;
     RankLayout layout{
-        .ranks = launch.ranks, .nodes = nodesUsedBy(launch), .oversubscribes = launcher.has("oversubscribe")};
+        .ranks = launch.ranks, .threads = mostThreads(launch.engine), .nodes = nodesUsedBy(launch), .oversubscribes = launcher.has("oversubscribe")};
     const bool here = staysOnSite(launch, facts);
     layout.lacksCores = here && facts.cores > 0 && launch.ranks > facts.cores;
     if (layout.lacksCores && !layout.oversubscribes)
@@ -81,7 +81,7 @@ RankLayout layoutOf(const PlannedLaunch& launch, const SiteFacts& facts)
         layout.lacksCores = (layout.perNode > 0 ? layout.perNode : layout.ranks) > facts.slurm.nodeCpus;
     if (launcher.has("bind-to"))
         layout.binding = launcher.text("bind-to");
-    else if (layout.lacksCores)
+    else if (layout.lacksCores || layout.threads > 1)
         layout.binding = "none";
     else if (layout.mapping == "hwthread")
         layout.binding = "hwthread";

@@ -16,6 +16,7 @@ struct TooFewCores : InputError {
 /// Mapping and binding are in Open MPI 4's terms.
 struct RankLayout {
     int ranks = 0;
+    int threads = 1; ///< In each rank.
     Nodes nodes;     ///< Each named node has its slot count filled in.
     int perNode = 0; ///< 0 if it is left to the launcher.
     std::string mapping = "core";

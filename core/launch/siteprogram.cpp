@@ -27,13 +27,13 @@ bool isOsuProgram(const std::string& file, const std::string& osu)
 std::vector<std::string> argumentsFor(const PlannedLaunch& launch)
 {
     const Benchmark& benchmark = benchmarkNamed(launch.benchmark);
-    const auto& [osu, imb] = benchmark.inOtherTools;
+    const auto& [osu, imb, imbProgram] = benchmark.inOtherTools;
     const std::string file = std::filesystem::path(launch.launcher.text("program")).filename();
     // IMB's words that are no flags name benchmarks, and they come first.
     const auto own = launch.launcher.list("program-arg");
-    const bool isImb = file.starts_with("IMB-MPI1") && (own.empty() || own.front().starts_with('-'));
-    if (isImb && imb.empty())
-        throw InputError("--program: IMB-MPI1 has no {}. Name one of its benchmarks with --program-arg.",
+    const bool isImb = (file.starts_with("IMB-MPI1") || file.starts_with(imbProgram)) && (own.empty() || own.front().starts_with('-'));
+    if (isImb && (imb.empty() || !file.starts_with(imbProgram)))
+        throw InputError("--program: {} has no {}. Name one of its benchmarks with --program-arg.", file,
                          launch.benchmark);
     if (const Benchmark* measured = benchmarkOfProgram(file); measured != nullptr && measured != &benchmark)
         throw InputError("--program: {} does not measure {}. Name the benchmark {}, or none.", file, launch.benchmark,
@@ -62,7 +62,7 @@ std::vector<std::string> argumentsFor(const PlannedLaunch& launch)
         throw InputError("--sizes: {} measures only powers of two. Give a range A:B whose ends are powers of two.",
                          file);
     // OSU divides the size of a reduce-scatter among the ranks.
-    const std::uint64_t blocks = benchmark.traits.operation == Operation::ReduceScatter ? launch.ranks : 1;
+    const std::uint64_t blocks = osu.ends_with("reduce_scatter") ? launch.ranks : 1;
     if (file.starts_with("IMB-"))
         words.insert(words.end(), {"-msglog", fmt::format("{}:{}", std::countr_zero(least), std::countr_zero(most))});
     else

@@ -14,6 +14,7 @@ enum class Family { PointToPoint, Local, Collective, Application };
 struct ToolNames {
     std::string osu;
     std::string imb;
+    std::string imbProgram = "IMB-MPI1";
 };
 
 /// A benchmark's part in a survey.
@@ -25,11 +26,14 @@ struct SurveyShare {
 /// Where a collective's data goes.
 struct CollectiveFlow {
     enum Receivers { All, Root, AllButRoot, None };
+    /// Whose blocks a rank gets the sum of.
+    enum Sum { OfAllRanks, UpToOwnRank, BelowOwnRank };
 
     Receivers receivers = All;
     bool sendsBlockPerRank = false;
     bool receivesBlockPerRank = false;
-    bool sumsUpToOwnRank = false; ///< Otherwise a sum is over all ranks.
+    Sum sum = OfAllRanks;
+    bool nonBlocking = false; ///< Its name is that of the blocking form, with an "i" in front.
 
     bool hasBlockPerRank() const { return sendsBlockPerRank || receivesBlockPerRank; }
 };
@@ -56,6 +60,7 @@ struct Benchmark {
     ToolNames inOtherTools;
     SurveyShare survey;
     bool mapsPairs = false; ///< It measures a map of all nodes' links in place of curves.
+    bool oneSamplePerLaunch = false; ///< So it has no use for a budget, and is launched several times.
 
     int usualRanks() const { return family == Family::Local ? 1 : 2; }
 };

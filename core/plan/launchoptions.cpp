@@ -18,7 +18,7 @@ const std::vector<Option>& launchOptions()
          .letter = 'n'},
         oneNumber("launches", Integer, "1", {1, 1000},
                   "Repeat the launch into the same file. A verdict needs at least 4. Unless this is given, 'ab' adds "
-                  "launches until it has a verdict."),
+                  "launches until it has a verdict, and init is launched 6 times."),
         {.name = "mca",
          .help = "Set an Open MPI parameter. The value is passed whole, commas included.",
          .arity = Arity::Repeated,
@@ -39,7 +39,7 @@ const std::vector<Option>& launchOptions()
                   "the other where that is not possible; on fails instead."),
         {.name = "bind-to",
          .type = Choice,
-         .help = "What each rank is pinned to. Default: core, or none when oversubscribing.",
+         .help = "What each rank is pinned to. Default: core, or none with --threads or when oversubscribing.",
          .choices = {"core", "hwthread", "l2cache", "l3cache", "socket", "numa", "none"}},
         {.name = "map-by",
          .type = Choice,

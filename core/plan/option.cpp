@@ -81,6 +81,14 @@ Settings withDefaults(std::span<const Option> options, Settings userOptions)
     return userOptions;
 }
 
+Settings asRecorded(std::span<const Option> options, Settings settings)
+{
+    for (const Option& option : options)
+        if (!option.recordsDefault && settings.text(option.name) == option.defaultValue)
+            settings.values.erase(option.name);
+    return settings;
+}
+
 bool applies(const Option& option, const Settings& settings)
 {
     if (option.needs.option.empty())

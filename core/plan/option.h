@@ -37,6 +37,8 @@ struct Option {
     Condition needs;
     char letter = 0;         ///< A short flag, if any.
     std::string placeholder; ///< What help calls the value; by default it follows from the type.
+    /// For an option that released runs lack. Its default is left out of what a run records, so that they stay alike.
+    bool recordsDefault = true;
 };
 
 /// `userOptions` with sweeps split and words in lower case. Throws InputError naming the first option that is wrong.
@@ -44,6 +46,9 @@ Settings checked(std::span<const Option> options, const Settings& userOptions);
 
 /// `userOptions` plus the default of every option that it leaves out.
 Settings withDefaults(std::span<const Option> options, Settings userOptions);
+
+/// `settings` as a run records them; see Option::recordsDefault.
+Settings asRecorded(std::span<const Option> options, Settings settings);
 
 /// Whether an option's condition holds for any of the values in `settings`.
 bool applies(const Option& option, const Settings& settings);

@@ -15,6 +15,8 @@ namespace
 {
 
 constexpr std::size_t maxLaunches = 10'000;
+/// The fewest samples whose median has a distribution-free 95% interval.
+constexpr int launchesForAnInterval = 6;
 
 void requireSetting(const std::string& option, const std::string& setting)
 {
@@ -157,7 +159,9 @@ std::vector<PlannedLaunch> launchesOf(const Plan& plan)
         throw InputError("{} is set twice, as a variable and as an MCA parameter. Keep one.", *twice);
     const auto placements =
         userOptions.list("placement").size() > 1 ? userOptions.list("placement") : std::vector<std::string>{""};
-    const int repeats = withDefaults(launchOptions(), userOptions).integer("launches");
+    const int repeats = benchmark.oneSamplePerLaunch && !userOptions.has("launches")
+                            ? launchesForAnInterval
+                            : withDefaults(launchOptions(), userOptions).integer("launches");
     if (rankCounts.size() * settings.size() * placements.size() * repeats > maxLaunches)
         throw InputError("the plan takes more than {} launches. Sweep fewer values.", maxLaunches);
 

@@ -37,20 +37,20 @@ std::vector<Option> samplingOptions(const Benchmark& benchmark)
     options.insert(
         options.end(),
         {oneNumber("budget", Seconds, selfPaced ? "3600" : "20", {0.01, 604800},
-                   "A launch ends after this long at the latest, with the results it has. Benchmarks that pace "
-                   "themselves default to longer."),
+                   "How long a launch measures, after its start-up. What cannot fit is shortened or left out, with a "
+                   "warning. Benchmarks that pace themselves default to longer."),
          oneNumber("deadline", Seconds, "auto", {1, 2e6},
-                   "A launch still running after this long is taken to hang, and is killed. auto is twice the budget "
-                   "and 10 s, plus time for the largest messages at 5 MB/s.",
+                   "A launch still running after this long is ended. auto ends only one that hangs: in which nothing "
+                   "finishes for twice the budget and 10 s, plus time for the largest messages.",
                    {"auto"}),
          oneNumber(
              "repetitions", Integer, "auto", {1, 1e7},
              "Operations in a timed batch, which gives one sample. A batch too short for the clock is lengthened.",
              {"auto"}),
-         oneNumber("goal", Seconds, "50us", {1e-6, 60}, "How long a batch should take.", {}, {"repetitions", {"auto"}}),
+         oneNumber("goal", Seconds, "50us", {1e-6, 60}, "How long a batch should take. With --threads the default is 1ms.", {}, {"repetitions", {"auto"}}),
          oneNumber("warm-up", Integer, "auto", {0, 1e6},
                    "Untimed operations before each batch. auto is as many as fit in 4 ms, from 1 to 24, which lets "
-                   "caches settle.",
+                   "caches settle; and none where one operation takes 16 ms.",
                    {"auto"}),
          oneNumber("rounds", Integer, "auto", {1, 1e6},
                    "Samples of each size. auto goes on until the stopping rule is met.", {"auto"}),
@@ -68,6 +68,7 @@ std::vector<Option> samplingOptions(const Benchmark& benchmark)
     // Only the limits on time apply to a benchmark that paces itself, and it may state those in its own way.
     std::erase_if(options, [&](const Option& option) {
         return (selfPaced && option.name != "budget" && option.name != "deadline") ||
+               (benchmark.oneSamplePerLaunch && option.name == "budget") ||
                std::ranges::count(benchmark.options, option.name, &Option::name) > 0;
     });
     return options;

@@ -7,16 +7,21 @@
 #include <algorithm>
 #include <climits>
 #include <set>
+#include <bit>
+#include <numeric>
 
 namespace mpilens
 {
 namespace
 {
 
-/// `userOptions` with defaults, less the options that have no effect with these values.
-Settings effective(std::span<const Option> options, const Settings& userOptions)
+/// `userOptions` with defaults, less the options that have no effect with these values. A benchmark that paces
+/// itself splits a default that is a list on its own.
+Settings effective(std::span<const Option> options, const Settings& userOptions, bool splitsLists)
 {
     Settings settings = withDefaults(options, userOptions);
+    if (splitsLists)
+        settings = checked(options, settings);
     for (const Option& option : options)
         if (!applies(option, settings))
             settings.values.erase(option.name);
@@ -55,9 +60,11 @@ void refuseMeaningless(const Settings& settings)
 {
     const std::string mode = settings.text("mode");
     const std::string buffers = settings.text("buffers");
-    if (mode == "persistent" && buffers == "cold")
-        throw InputError("--mode persistent binds a request to one buffer, and --buffers cold moves the buffer at "
-                         "every message. Choose one of them.");
+    if ((mode == "persistent" || mode == "partitioned") && buffers == "cold")
+        throw InputError("--mode {} binds a request to one buffer, and --buffers cold moves the buffer at "
+                         "every message. Choose one of them.", mode);
+    if (mode == "partitioned" && settings.text("layout") != "contiguous")
+        throw InputError("--mode partitioned cuts a message into equal runs of bytes. Leave out --layout.");
     if (buffers == "forward" && mode != "blocking" && mode != "ssend")
         throw InputError("--buffers forward has one buffer, which --mode {} would receive into while it is being "
                          "sent. Use --mode blocking or ssend.",
@@ -70,13 +77,14 @@ void refuseMeaningless(const Settings& settings)
 Series seriesFor(const Benchmark& benchmark, const Settings& settings, const Settings& swept, int ranks)
 {
     static const std::set<std::string> selfExplaining = {"mode",    "sync",  "layout", "buffers", "algorithm",
-                                                         "traffic", "edges", "type",   "timing",  "element"};
+                                                         "traffic", "edges", "type",   "timing",  "element", "counts", "arrival", "operation"};
     Series series = seriesOf(benchmark, ranks);
     for (const Option& option : benchmark.options) {
         if (!settings.has(option.name))
             continue;
         const std::string value = settings.text(option.name);
-        series.settings[option.name] = value;
+        if (option.recordsDefault || value != option.defaultValue)
+            series.settings[option.name] = value;
         if (value != option.defaultValue || swept.text(option.name) != value)
             series.name +=
                 selfExplaining.contains(option.name) ? " " + value : fmt::format(" {}={}", option.name, value);
@@ -89,8 +97,10 @@ Series seriesFor(const Benchmark& benchmark, const Settings& settings, const Set
 
 Bytes sizeMultipleOf(const Settings& settings)
 {
-    static const std::map<std::string, Bytes> sizeOf = {{"int", 4},    {"long", 8},    {"double", 8},
+    static const std::map<std::string, Bytes> sizeOf = {{"int", 4},    {"float", 4}, {"long", 8},    {"double", 8},
                                                         {"vector", 8}, {"resized", 8}, {"work", 8}};
+    if (settings.has("partitions"))
+        return settings.integer("partitions");
     for (const char* option : {"type", "element", "layout", "axis"})
         if (const auto found = sizeOf.find(settings.text(option)); found != sizeOf.end())
             return found->second;
@@ -118,16 +128,66 @@ void refuseIdleOptions(std::span<const Option> options, const Settings& userOpti
                                  option.name);
 }
 
-/// MPI-3 counts are int, and libraries multiply them by the number of ranks.
-void refuseOverflow(const Benchmark& benchmark, const Workload& workload, int ranks)
+/// How many blocks or messages of one size lie side by side in a buffer, at the most.
+Bytes blocksOf(const Benchmark& benchmark, const Variant& variant)
 {
-    const Bytes limit = INT_MAX / (benchmark.flow.hasBlockPerRank() ? ranks : 1);
-    if (benchmark.family == Family::Collective && workload.sizes.values.back() > limit)
+    const Settings& settings = variant.settings;
+    const CollectiveFlow& flow = benchmark.flow;
+    if (settings.has("partners"))
+        return settings.integer("partners");
+    if (settings.has("dimensions"))
+        return Bytes{2} * settings.integer("dimensions");
+    // The last rank receives nearly twice the average from every other.
+    const bool doubles = settings.text("counts") == "skewed" && flow.sendsBlockPerRank && flow.receivesBlockPerRank;
+    return flow.hasBlockPerRank() ? Bytes{variant.series.ranks} * (doubles ? 2 : 1) : 1;
+}
+
+/// MPI-3 counts are int, and libraries multiply them by the number of ranks.
+void refuseOverflow(const Benchmark& benchmark, const Variant& variant, Bytes largest)
+{
+    const bool countsElements = benchmark.family == Family::Collective || benchmark.traits.pattern == Pattern::Atomic;
+    if (const Bytes limit = INT_MAX / blocksOf(benchmark, variant); countsElements && largest > limit)
         throw InputError("--sizes: {} on {} ranks overflows MPI's 32-bit counts past {} B. Use smaller sizes.",
-                         benchmark.name, ranks, limit);
+                         benchmark.name, variant.series.ranks, limit);
+}
+
+void refuseSmallPool(const Benchmark& benchmark, const Variant& variant, Bytes largest)
+{
+    const Settings& settings = variant.settings;
+    if (!settings.has("pool") || settings.text("pool") == "auto")
+        return;
+    if (settings.has("message"))
+        largest = parseBytes(settings.text("message")).value_or(0);
+    const Bytes stride = settings.has("stride") ? settings.integer("stride") : 1;
+    const Bytes needed = 2 * wholeLines(largest * stride) * blocksOf(benchmark, variant);
+    if (settings.bytes("pool") < needed)
+        throw InputError("--pool: {} does not hold two operations of {}, so every one would use the same buffer, as "
+                         "with --buffers reuse. Give at least {}, or use smaller --sizes.",
+                         formatBytes(settings.bytes("pool")), formatBytes(largest), formatBytes(needed));
+}
+
+bool isIntegerWidth(Bytes bytes)
+{
+    return bytes <= 8 && std::has_single_bit(static_cast<std::uint64_t>(bytes));
 }
 
 } // namespace
+
+std::vector<Bytes> sizesAskedOf(const Workload& workload, const Variant& variant)
+{
+    auto sizes = workload.sizes.values;
+    if (variant.singleElement)
+        std::erase_if(sizes, std::not_fn(isIntegerWidth));
+    return sizes.empty() ? std::vector<Bytes>{4} : sizes;
+}
+
+int mostThreads(const Settings& options)
+{
+    int most = 1;
+    for (const std::string& threads : options.list("threads"))
+        most = std::max(most, static_cast<int>(std::clamp(parseNumber(threads).value_or(1), 1.0, 1e6)));
+    return most;
+}
 
 const Benchmark& trafficOf(const Benchmark& benchmark, const Settings& variant)
 {
@@ -140,10 +200,13 @@ Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int
         throw InputError("{} needs at least {} ranks, and has {}. Run it with -n {}.", benchmark.name,
                          benchmark.leastRanks, ranks, benchmark.leastRanks);
     const auto options = engineOptions(benchmark);
-    Workload workload{.settings = effective(options, userOptions)};
+    Workload workload{.settings = effective(options, userOptions, benchmark.family != Family::Application)};
     // With an explicit budget, sampling may use all of it.
     if (workload.settings.text("max-rounds") == "auto")
         workload.settings.set("max-rounds", userOptions.has("budget") ? "2000" : "30");
+    // Threads start some microseconds apart, which must be a small part of a batch.
+    if (mostThreads(workload.settings) > 1 && workload.settings.has("goal") && !userOptions.has("goal"))
+        workload.settings.set("goal", "1ms");
     if (benchmark.family == Family::Application) {
         if (benchmark.checkOptions != nullptr)
             benchmark.checkOptions(userOptions, workload.settings, ranks);
@@ -151,16 +214,23 @@ Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int
     }
     for (Settings& settings : combinations(benchmark, workload.settings, ranks)) {
         refuseMeaningless(settings);
-        workload.sizeMultiple = std::max(workload.sizeMultiple, sizeMultipleOf(settings));
+        workload.sizeMultiple = std::lcm(workload.sizeMultiple, sizeMultipleOf(settings));
         Series series = seriesFor(benchmark, settings, workload.settings, ranks);
-        workload.variants.push_back({std::move(settings), std::move(series)});
+        const bool singleElement = benchmark.traits.pattern == Pattern::Atomic && !settings.has("type");
+        workload.variants.push_back({std::move(settings), std::move(series), singleElement});
     }
     workload.sizes = parseSizes(benchmark.sizes.empty() ? "0" : workload.settings.text("sizes"), workload.sizeMultiple);
     workload.refine = workload.settings.has("refine") ? workload.settings.text("refine") : "off";
     if (workload.refine == "auto")
         workload.refine = workload.sizes.doubling ? "all" : "off";
     refuseIdleOptions(options, userOptions, workload);
-    refuseOverflow(benchmark, workload, ranks);
+    for (const Variant& variant : workload.variants) {
+        refuseOverflow(benchmark, variant, workload.sizes.values.back());
+        refuseSmallPool(benchmark, variant, workload.sizes.values.back());
+    }
+    if (std::ranges::all_of(workload.variants, &Variant::singleElement) &&
+        std::ranges::none_of(workload.sizes.values, isIntegerWidth))
+        throw InputError("--sizes: {} acts on one integer. Give 1, 2, 4 or 8.", workload.settings.text("operation"));
     return workload;
 }
 

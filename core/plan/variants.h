@@ -9,10 +9,19 @@ namespace mpilens
 
 constexpr std::size_t maxVariants = 1024;
 
+/// Each message in a buffer begins on a cache line of its own.
+constexpr Bytes cacheLineBytes = 64;
+
+constexpr Bytes wholeLines(Bytes bytes)
+{
+    return (bytes + cacheLineBytes - 1) / cacheLineBytes * cacheLineBytes;
+}
+
 /// One value for each of a benchmark's own options.
 struct Variant {
     Settings settings;
     Series series; ///< Its identity, without points.
+    bool singleElement = false; ///< The size is the width of one integer, so there are none in between.
 };
 
 struct Workload {
@@ -25,6 +34,12 @@ struct Workload {
 
 /// `userOptions` holds checked engine options. Throws InputError.
 Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int ranks);
+
+/// The sizes that are asked of one curve.
+std::vector<Bytes> sizesAskedOf(const Workload& workload, const Variant& variant);
+
+/// The greatest value of --threads among an engine's options, or 1.
+int mostThreads(const Settings& options);
 
 /// The benchmark whose messages are sent: for bisect the chosen traffic, and otherwise the benchmark itself.
 const Benchmark& trafficOf(const Benchmark& benchmark, const Settings& variant);

@@ -153,6 +153,8 @@ LineKind RecordReader::apply(const Record& record, Source& source)
         const auto place = std::ranges::lower_bound(steps, step.below, {}, &Step::below);
         if (place == steps.end() || place->below != step.below)
             steps.insert(place, step);
+    } else if (kind == "arrivals") {
+        addArrivals(record, source);
     } else if (kind == "stop") {
         auto& points = seriesOf(record, source).points;
         for (const Bytes bytes : json.at("bytes").get<std::vector<Bytes>>()) {
@@ -314,6 +316,25 @@ void RecordReader::addSamples(const SampleBatch& batch, const Source& source)
         for (const auto& [name, values] : all.columns)
             point.columns[name].push_back(values[i]);
     }
+}
+
+void RecordReader::addArrivals(const Record& record, const Source& source)
+{
+    const CheckedJson& json = record.json;
+    Arrivals arrivals{json.at("arrival_s"), json.at("exit_s"), json.at("root"), json.at("calls"),
+                      json.at("late_calls")};
+    Series& series = seriesOf(record, source);
+    requireValid(isValid(arrivals, series.ranks));
+    const Bytes bytes = json.at("bytes");
+    const auto point = std::ranges::lower_bound(series.points, bytes, {}, &Point::bytes);
+    if (point == series.points.end() || point->bytes != bytes)
+        return;
+    if (point->arrivals) {
+        arrivals.calls += point->arrivals->calls;
+        arrivals.lateCalls += point->arrivals->lateCalls;
+    }
+    point->notes["late"] = fmt::format("{} of {}", arrivals.lateCalls, arrivals.calls);
+    point->arrivals = std::make_shared<const Arrivals>(std::move(arrivals));
 }
 
 bool RecordReader::applyToDataSet(const CheckedJson& json, const std::string& kind, Source& source)

@@ -55,6 +55,7 @@ std::string series(int id, const Series& series);
 std::string samples(int series, int round, std::span<const SampleRecord> measured);
 std::string step(int series, const Step& step);
 std::string stop(int series, std::string_view reason, std::span<const Bytes> sizes);
+std::string arrivals(int series, Bytes bytes, const Arrivals& arrivals);
 std::string progress(const Progress& progress);
 std::string log(std::string_view text);
 std::string warning(std::string_view text);
@@ -126,6 +127,7 @@ private:
     void endLaunch(const Record& record, Source& source);
     void declareSeries(const Record& record, Source& source);
     void addSamples(const SampleBatch& batch, const Source& source);
+    void addArrivals(const Record& record, const Source& source);
     bool applyToDataSet(const CheckedJson& json, const std::string& kind, Source& source);
     template <typename Kind>
     void declareDataSet(Kind data, const CheckedJson& json, Source& source);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <cmath>
 
 namespace mpilens::record
 {
@@ -143,6 +144,19 @@ std::string stop(int series, std::string_view reason, std::span<const Bytes> siz
                              {"bytes", std::vector(part.begin(), part.end())}});
     }
     return lines;
+}
+
+std::string arrivals(int series, Bytes bytes, const Arrivals& arrivals)
+{
+    const auto inWholeNanoseconds = [](double seconds) { return std::round(seconds * 1e9) / 1e9; };
+    return shortLines({{"mpilens", "arrivals"},
+                       {"series", series},
+                       {"bytes", bytes},
+                       {"calls", arrivals.calls},
+                       {"late_calls", arrivals.lateCalls},
+                       {"root", arrivals.root},
+                       {"arrival_s", transformed(arrivals.arrivalSeconds, inWholeNanoseconds)},
+                       {"exit_s", transformed(arrivals.exitSeconds, inWholeNanoseconds)}});
 }
 
 std::string progress(const Progress& progress)

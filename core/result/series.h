@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <vector>
+#include <memory>
 
 namespace mpilens
 {
@@ -31,6 +32,15 @@ struct ReportedValues {
 /// The column that holds the bandwidth that another tool printed for each repeat of a size.
 inline const std::string repeatBandwidth = "printed_Bps";
 
+/// Of a collective whose ranks start by a common clock: when each entered and left one typical call.
+struct Arrivals {
+    std::vector<double> arrivalSeconds; ///< By rank, from the first arrival.
+    std::vector<double> exitSeconds;
+    int root = -1;      ///< -1 if the collective has none.
+    long calls = 0;     ///< All that were started at this size.
+    long lateCalls = 0; ///< Those of them that were discarded, because a rank missed its start.
+};
+
 struct Point {
     Bytes bytes = 0;
     std::vector<Sample> samples;
@@ -39,6 +49,7 @@ struct Point {
     std::map<std::string, std::vector<double>> columns;
     /// Further text, such as "stop", the reason why sampling ended.
     std::map<std::string, std::string> notes;
+    std::shared_ptr<const Arrivals> arrivals; ///< Null for most points. The times are those of the last launch.
 };
 
 /// A jump in time between two adjacent sizes, confirmed by the engine.

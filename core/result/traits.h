@@ -22,6 +22,8 @@ enum class Pattern {
     FileIo,
     Redistribution,
     Calibration, ///< One kind of a schedule's kernels.
+    Atomic,      ///< One rank updates another's memory.
+    StartUp,
 };
 
 /// The collectives that have textbook algorithms. Any other, such as MPI_Allgatherv, has Pattern::Collective only.

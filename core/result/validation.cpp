@@ -51,6 +51,16 @@ bool isValid(const Step& step)
            step.ratio < maxValue;
 }
 
+bool isValid(const Arrivals& arrivals, int ranks)
+{
+    constexpr long mostCalls = 1'000'000'000'000;
+    const auto inOrder = [](double arrival, double exit) { return arrival >= 0 && arrival <= exit && exit <= maxSeconds; };
+    return ranks > 0 && std::ssize(arrivals.arrivalSeconds) == ranks &&
+           std::ranges::equal(arrivals.arrivalSeconds, arrivals.exitSeconds, inOrder) && arrivals.root >= -1 &&
+           arrivals.root < ranks && arrivals.lateCalls >= 0 && arrivals.lateCalls <= arrivals.calls &&
+           arrivals.calls <= mostCalls;
+}
+
 void requireValid(bool condition)
 {
     if (!condition)

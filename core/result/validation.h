@@ -20,6 +20,7 @@ void requireFewPoints(long count, const std::string& source);
 bool validate(Point& point);
 
 bool isValid(const Step& step);
+bool isValid(const Arrivals& arrivals, int ranks);
 /// Throws std::out_of_range, as CheckedJson does for a damaged record.
 void requireValid(bool condition);
 /// Its rank count and transfers.

@@ -1,3 +1,4 @@
+add_subdirectory(clock)
 add_subdirectory(firstcurve)
 add_subdirectory(fit)
 add_subdirectory(heatmap)

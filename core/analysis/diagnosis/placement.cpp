@@ -48,6 +48,35 @@ std::vector<SharedCores> sharedCoresOf(const Environment& environment)
     return found;
 }
 
+/// The most in a rank, in any of the launch's curves.
+std::size_t threadsPerRank(const Launch& launch)
+{
+    double most = 1;
+    for (const std::string& threads : launch.options.list("threads"))
+        most = std::max(most, std::min(parseNumber(threads).value_or(1), 1e6));
+    return static_cast<std::size_t>(most);
+}
+
+/// Only two ranks talk, so no host has more of them at work.
+std::optional<Finding> threadsShareCores(const Launch& launch)
+{
+    const std::size_t threads = threadsPerRank(launch);
+    std::map<std::pair<int, std::vector<int>>, std::size_t> ranksByMask;
+    for (const Placement& rank : launch.environment.ranks) {
+        const std::size_t ranks = std::min<std::size_t>(++ranksByMask[{rank.host, coresOf(rank)}], 2);
+        if (threads > 1 && !coresOf(rank).empty() && ranks * threads > coresOf(rank).size())
+            return Finding{"oversubscribed", Severity::Warning,
+                           "There were more threads than cores, so threads took turns. The times include waiting for "
+                           "the scheduler, and say little about MPI or the network.",
+                           fmt::format("{} threads ran on {} of {}.", ranks * threads,
+                                       counted(coresOf(rank).size(), "core", "cores"),
+                                       launch.environment.hosts[rank.host].name),
+                           "Use fewer --threads, put the two ranks on two nodes, or bind each to enough cores "
+                           "(--bind-to numa or none)."};
+    }
+    return std::nullopt;
+}
+
 std::optional<Finding> oversubscribed(const Launch& launch)
 {
     const Environment& environment = launch.environment;
@@ -71,7 +100,7 @@ std::optional<Finding> oversubscribed(const Launch& launch)
                            "Use no more ranks than cores (-n), or add nodes (--nodes). Keep such a run for trying "
                            "things out."};
     }
-    return std::nullopt;
+    return threadsShareCores(launch);
 }
 
 std::optional<Finding> sharedCore(const Launch& launch)
@@ -98,7 +127,7 @@ std::optional<Finding> unbound(const Launch& launch)
     const auto& ranks = launch.environment.ranks;
     const auto isLoose = [](const Placement& rank) { return coresOf(rank).size() > 1; };
     const auto first = std::ranges::find_if(ranks, isLoose);
-    if (first == ranks.end())
+    if (first == ranks.end() || threadsPerRank(launch) > 1)
         return std::nullopt;
     const bool anywhere = std::ssize(coresOf(*first)) >= launch.environment.hosts[first->host].cores ||
                           launch.launcher.text("bind-to") == "none";

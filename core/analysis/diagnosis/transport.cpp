@@ -223,7 +223,7 @@ void checkTransport(ExaminedCurves examined, Findings& findings)
         const Curve& curve = one.curve;
         // These send no messages of their own.
         if (curve.series.traits.pattern == Pattern::LocalCopy || curve.series.traits.pattern == Pattern::FileIo ||
-            sendsNothing(curve.series))
+            curve.series.traits.pattern == Pattern::StartUp || sendsNothing(curve.series))
             continue;
         auto small = smallMessage(one);
         // Such a time says nothing about the transport.

@@ -1,48 +1,77 @@
 // A rank's send and receive memory, and the policy that says which part of it an operation uses.
 #pragma once
 
-#include "core/plan/option.h"
+#include "core/plan/variants.h"
 
+#include <functional>
 #include <memory>
 
 namespace mpilens
 {
 
-constexpr Bytes cacheLineBytes = 64;
-
-constexpr Bytes wholeLines(Bytes bytes)
-{
-    return (bytes + cacheLineBytes - 1) / cacheLineBytes * cacheLineBytes;
-}
-
-/// Zeroed, page-aligned memory that has been touched, so that no timing pays for a page fault.
+/// Page-aligned memory that is touched before it is used, so that no timing pays for a page fault.
 class Memory
 {
 public:
+    /// Writes the bytes from `from` up to `to` of `data`. Both are whole cache lines.
+    using Fill = std::function<void(char* data, Bytes from, Bytes to)>;
+
     Memory() = default;
-    explicit Memory(Bytes bytes);
+    /// Zeroed.
+    explicit Memory(Bytes bytes) : Memory(untouched(bytes)) { touchUpTo(bytes); }
+    static Memory untouched(Bytes bytes);
+
+    /// Fills or zeroes what has not been touched yet of the first `bytes`.
+    void touchUpTo(Bytes bytes, const Fill& fill = nullptr);
 
     char* data() const { return m_data.get(); }
 
 private:
     std::unique_ptr<char, decltype(&std::free)> m_data{nullptr, std::free};
+    Bytes m_length = 0;
+    Bytes m_touched = 0;
 };
+
+/// How much of each buffer an operation uses on this rank.
+struct BufferSpans {
+    Bytes send = 0;
+    Bytes receive = 0;
+};
+
+/// What lies behind one or several Buffers.
+struct BufferMemory {
+    BufferSpans lengths;
+    Memory send;
+    Memory receive;
+};
+
+/// By the rank within its communicator, on which the payload depends.
+using SharedMemoryByRank = std::map<int, std::shared_ptr<BufferMemory>>;
 
 class Buffers
 {
 public:
     Buffers() = default;
-    /// `span` is the most that one operation needs. Nothing is allocated yet.
+    /// `span` is the most that one operation needs on any rank. Nothing is allocated yet.
     Buffers(const Settings& settings, Bytes span, Bytes lastCacheBytes);
 
-    Bytes footprint() const { return m_shared ? m_length : 2 * m_length; }
-    void allocate();
+    /// For a rank that needs less. A pool keeps its length, since all ranks step through theirs alike.
+    void limitTo(BufferSpans spans);
+    /// Uses the same memory as the other buffers that are given this pointer. Their payloads must be the same.
+    void share(std::shared_ptr<BufferMemory>& memory);
 
-    Bytes length() const { return m_length; }
+    /// Shared memory counts for the first of its users.
+    Bytes footprint() const { return m_ownsMemory ? lengths().send + (m_shared ? 0 : lengths().receive) : 0; }
+    /// Reserves the memory, and touches a pool. Other memory waits for provide(), since touching takes time, and the
+    /// budget may leave out the largest sizes.
+    void allocate(Memory::Fill fill);
+    void provide(BufferSpans spans);
+
+    BufferSpans lengths() const { return m_memory->lengths; }
     bool cold() const { return m_cold; }
     /// Whether what is received is also what is sent.
     bool shared() const { return m_shared; }
-    char* send(Bytes offset = 0) const { return m_send.data() + offset; }
+    char* send(Bytes offset = 0) const { return m_sendData + offset; }
     char* receive(Bytes offset = 0) const { return m_receiveData + offset; }
 
     /// The offset for the next operation. All ranks of a communicator step alike, so each knows its peers' offsets.
@@ -72,8 +101,10 @@ private:
     bool m_shared = false;
     Bytes m_length = 0;
     Bytes m_cursor = 0;
-    Memory m_send;
-    Memory m_receive;
+    std::shared_ptr<BufferMemory> m_memory = std::make_shared<BufferMemory>();
+    bool m_ownsMemory = true;
+    Memory::Fill m_fill;
+    char* m_sendData = nullptr;
     char* m_receiveData = nullptr;
 };
 

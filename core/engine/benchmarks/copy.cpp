@@ -43,7 +43,12 @@ public:
         m_buffers = Buffers(m_settings, setup.largestSize * m_stride, setup.lastCacheBytes);
     }
 
-    void select(Bytes bytes) override { m_bytes = bytes; }
+    void select(Bytes bytes) override
+    {
+        m_bytes = bytes;
+        m_buffers.provide({span(), span()});
+    }
+
     void wipe() override { std::memset(m_buffers.receive(m_buffers.upcoming(span())), 0, span()); }
 
     BatchTime time(int warmUps, int repetitions) override

@@ -7,6 +7,9 @@ namespace mpilens
 namespace
 {
 
+/// OSU's window at its largest size, and more than any cache holds. Beyond it, one-sided messages wrap round.
+constexpr Bytes largestWindowBytes = 256 * mebibyte;
+
 std::vector<Shift> shiftsOf(bool oneDirection, const Settings& settings, const Communicator& group)
 {
     if (settings.has("partners"))
@@ -43,39 +46,54 @@ Exchange::Exchange(const Setup& setup)
         }
         m_receives += shift.from != MPI_PROC_NULL ? 1 : 0;
     }
-    // The slots depend on the buffer policy, so that must be known before their length is.
-    m_buffers = Buffers(m_settings, largest, setup.lastCacheBytes);
-    m_buffers = Buffers(m_settings, operationSpan(largest), setup.lastCacheBytes);
+    Bytes span = wholeLines(largest) * std::ssize(m_shifts);
+    const bool reusesWindow = m_windowed && m_settings.text("buffers") != "cold";
+    if (reusesWindow)
+        span = isOneSided() ? std::min(span, std::max(largestWindowBytes, largest)) : largest;
+    m_buffers = Buffers(m_settings, span, setup.lastCacheBytes);
+    m_buffers.limitTo(spansOf(span));
+    if (reusesWindow && isOneSided() && setup.windowMemory != nullptr)
+        m_buffers.share((*setup.windowMemory)[m_group.rank]);
 }
 
 void Exchange::prepare()
 {
     Messaging::prepare();
-    if (mode() == Mode::Put || mode() == Mode::Get)
+    if (isOneSided())
         inTurns(
             [&] { m_epoch = m_oneSided.emplace(m_group, m_buffers, mode(), m_settings.text("sync")).epoch(m_shifts); });
 }
 
-Bytes Exchange::operationSpan(Bytes messageSpan) const
+/// As in OSU, the two-sided messages of a window share one place, and one-sided messages each have their own.
+MessagePlaces Exchange::placesFor(Bytes messageSpan) const
 {
-    return slotBytes(messageSpan) * (std::ssize(m_shifts) - 1) + messageSpan;
+    const Bytes step = wholeLines(messageSpan);
+    if (!m_windowed || m_buffers.cold())
+        return {step, m_shifts.size()};
+    if (!isOneSided() || step == 0)
+        return {};
+    return {step, std::clamp<std::size_t>(largestWindowBytes / step, 1, m_shifts.size())};
+}
+
+void Exchange::select(Bytes bytes)
+{
+    Messaging::select(bytes);
+    m_places = placesFor(layout().span());
+    m_buffers.provide(spansOf(operationSpan()));
 }
 
 void Exchange::wipe()
 {
-    const Bytes span = operationSpan(layout().span());
-    std::memset(m_buffers.receive(m_buffers.upcoming(span)), 0, span);
+    std::memset(m_buffers.receive(m_buffers.upcoming(operationSpan())), 0, spansOf(operationSpan()).receive);
 }
 
 bool Exchange::intact()
 {
-    Bytes offset = m_lastOffset;
-    for (const Shift& shift : m_shifts) {
-        if (shift.from != MPI_PROC_NULL && !layout().holdsPayload(m_buffers.receive(offset), shift.from, offset))
+    for (std::size_t place = 0; place < m_places.count; ++place) {
+        const int from = m_shifts[place].from;
+        const Bytes offset = m_lastOffset + m_places.offsetOf(place);
+        if (from != MPI_PROC_NULL && !layout().holdsPayload(m_buffers.receive(offset), from, offset))
             return false;
-        if (m_windowed && !m_buffers.cold())
-            break;
-        offset += slotBytes(layout().span());
     }
     return true;
 }
@@ -83,7 +101,7 @@ bool Exchange::intact()
 template <typename Operation>
 BatchTime Exchange::repeat(int warmUps, int repetitions, Operation operation)
 {
-    const Bytes span = operationSpan(layout().span());
+    const Bytes span = operationSpan();
     double start = 0;
     startTogether();
     for (int i = -warmUps; i < repetitions; ++i) {
@@ -102,7 +120,7 @@ BatchTime Exchange::repeat(int warmUps, int repetitions, Operation operation)
 template <typename Receive>
 void Exchange::postReceives(Bytes offset, Receive receive, MPI_Request* requests)
 {
-    const Bytes slot = slotBytes(layout().span());
+    const Bytes slot = m_places.stepBytes;
     for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += slot)
         if (m_shifts[i].from != MPI_PROC_NULL)
             receive(m_buffers.receive(offset), layout().count(), layout().type(), source(m_shifts[i].from), tagOf(i),
@@ -112,7 +130,7 @@ void Exchange::postReceives(Bytes offset, Receive receive, MPI_Request* requests
 template <typename Send>
 void Exchange::postSends(Bytes offset, Send send, MPI_Request* requests)
 {
-    const Bytes slot = slotBytes(layout().span());
+    const Bytes slot = m_places.stepBytes;
     for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += slot) {
         if (m_shifts[i].to == MPI_PROC_NULL)
             continue;
@@ -141,7 +159,7 @@ void Exchange::exchangeBlocking(Bytes offset)
 {
     const int count = layout().count();
     MPI_Datatype type = layout().type();
-    for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += slotBytes(layout().span())) {
+    for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += m_places.stepBytes) {
         const auto [to, from] = m_shifts[i];
         if (to == MPI_PROC_NULL) {
             MPI_Recv(m_buffers.receive(offset), count, type, source(from), tagOf(i), m_group.comm, MPI_STATUS_IGNORE);
@@ -162,7 +180,7 @@ void Exchange::exchangeBlocking(Bytes offset)
 /// acknowledgement, thus knows that its receives for the next are posted.
 BatchTime Exchange::timeReady(int warmUps, int repetitions)
 {
-    const Bytes span = operationSpan(layout().span());
+    const Bytes span = operationSpan();
     std::vector<MPI_Request> ahead(m_requests.size(), MPI_REQUEST_NULL);
     postReceives(m_buffers.upcoming(span), MPI_Irecv, m_requests.data());
     return repeat(warmUps, repetitions, [&](Bytes offset, bool last) {
@@ -176,13 +194,22 @@ BatchTime Exchange::timeReady(int warmUps, int repetitions)
 
 BatchTime Exchange::timePersistent(int warmUps, int repetitions)
 {
-    postReceives(0, MPI_Recv_init, m_requests.data());
-    postSends(0, MPI_Send_init, m_requests.data() + m_receives);
+    MPI_Request* receive = m_requests.data();
+    const auto sendRequests = std::span(m_requests).subspan(m_receives);
+    MPI_Request* send = sendRequests.data();
+    for (std::size_t i = 0; i < m_shifts.size(); ++i) {
+        if (m_shifts[i].from != MPI_PROC_NULL)
+            initReceive(m_places.offsetOf(i), m_shifts[i].from, tagOf(i), receive++);
+        if (m_shifts[i].to != MPI_PROC_NULL)
+            initSend(m_places.offsetOf(i), m_shifts[i].to, tagOf(i), send++);
+    }
     const BatchTime timing = repeat(warmUps, repetitions, [&](Bytes /*offset*/, bool /*last*/) {
-        if (std::ssize(m_requests) > m_receives)
-            m_buffers.beforeSend(0, operationSpan(layout().span()));
+        if (sends())
+            m_buffers.beforeSend(0, operationSpan());
         if (!m_requests.empty())
             MPI_Startall(static_cast<int>(m_requests.size()), m_requests.data());
+        for (MPI_Request request : sendRequests)
+            markReady(request);
         complete(m_requests);
     });
     for (MPI_Request& request : m_requests)
@@ -205,13 +232,14 @@ BatchTime Exchange::time(int warmUps, int repetitions)
     case Mode::Ready:
         return timeReady(warmUps, repetitions);
     case Mode::Persistent:
+    case Mode::Partitioned:
         return timePersistent(warmUps, repetitions);
     default:
         m_oneSided->open();
         const BatchTime timing = repeat(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
-            if (std::ssize(m_requests) > m_receives)
-                m_buffers.beforeSend(offset, operationSpan(layout().span()));
-            m_oneSided->run(m_epoch, layout(), offset, slotBytes(layout().span()));
+            if (sends())
+                m_buffers.beforeSend(offset, operationSpan());
+            m_oneSided->run(m_epoch, layout(), offset, m_places);
         });
         m_oneSided->close();
         return timing;

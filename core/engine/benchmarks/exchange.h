@@ -14,6 +14,7 @@ public:
     explicit Exchange(const Setup& setup);
 
     void prepare() override;
+    void select(Bytes bytes) override;
     void wipe() override;
     BatchTime time(int warmUps, int repetitions) override;
     bool intact() override;
@@ -23,9 +24,12 @@ protected:
     std::function<void()> m_meanwhile;
 
 private:
-    /// From one shift's buffers to the next one's. 0 where a window of messages reuses one buffer, as OSU's does.
-    Bytes slotBytes(Bytes messageSpan) const { return m_windowed && !m_buffers.cold() ? 0 : wholeLines(messageSpan); }
-    Bytes operationSpan(Bytes messageSpan) const;
+    MessagePlaces placesFor(Bytes messageSpan) const;
+    /// Of the selected size.
+    Bytes operationSpan() const { return m_places.offsetOf(m_places.count - 1) + layout().span(); }
+    /// In a stream, each rank uses only one of its buffers.
+    BufferSpans spansOf(Bytes span) const { return {sends() ? span : 0, m_receives > 0 ? span : 0}; }
+    bool sends() const { return std::ssize(m_requests) > m_receives; }
     int tagOf(std::size_t shift) const { return m_windowed ? PayloadTag : FirstShiftTag + static_cast<int>(shift); }
 
     template <typename Operation>
@@ -40,6 +44,7 @@ private:
     BatchTime timePersistent(int warmUps, int repetitions);
 
     std::vector<Shift> m_shifts;
+    MessagePlaces m_places;
     int m_receives = 0;
     bool m_windowed;
     bool m_acknowledged;

@@ -14,7 +14,7 @@ Mode modeOf(const Settings& settings)
                                                       {"ssend", Mode::Ssend},
                                                       {"ready", Mode::Ready},
                                                       {"persistent", Mode::Persistent},
-                                                      {"put", Mode::Put},
+                                                      {"partitioned", Mode::Partitioned}, {"put", Mode::Put},
                                                       {"get", Mode::Get}};
     return settings.has("mode") ? modes.at(settings.text("mode")) : Mode::Blocking;
 }
@@ -40,6 +40,8 @@ Messaging::Messaging(const Setup& setup)
       m_timesOnAllRanks(setup.variant.series.traits.span == Span::PerExchange &&
                         setup.variant.series.traits.clock == RankClock::SlowestRank)
 {
+    if (m_mode == Mode::Partitioned)
+        m_partitioned.emplace(m_settings.integer("partitions"));
     m_group = communicatorOf(setup);
     m_everyone = setup.world.split(takesPart() ? 0 : -1, setup.world.rank());
 }
@@ -67,6 +69,10 @@ void Messaging::prepare()
 
 void Messaging::inTurns(const std::function<void()>& action) const
 {
+    if (m_group.size == m_everyone.size) {
+        action();
+        return;
+    }
     int turn = m_everyone.rank;
     MPI_Bcast(&turn, 1, MPI_INT, 0, m_group.comm);
     for (int now = 0; now < m_everyone.size; ++now) {
@@ -81,6 +87,23 @@ void Messaging::select(Bytes bytes)
     m_layout.emplace(m_settings, bytes);
 }
 
+void Messaging::initSend(Bytes offset, int to, int tag, MPI_Request* request) const
+{
+    if (m_partitioned)
+        m_partitioned->initSend(m_buffers.send(offset), layout().span(), to, tag, m_group.comm, request);
+    else
+        MPI_Send_init(m_buffers.send(offset), layout().count(), layout().type(), to, tag, m_group.comm, request);
+}
+
+void Messaging::initReceive(Bytes offset, int from, int tag, MPI_Request* request) const
+{
+    if (m_partitioned)
+        m_partitioned->initReceive(m_buffers.receive(offset), layout().span(), from, tag, m_group.comm, request);
+    else
+        MPI_Recv_init(m_buffers.receive(offset), layout().count(), layout().type(), source(from), tag, m_group.comm,
+                      request);
+}
+
 BatchTime Messaging::timingOf(double start, double operations) const
 {
     const double seconds = m_clock.since(start);
@@ -89,7 +112,7 @@ BatchTime Messaging::timingOf(double start, double operations) const
 
 bool Messaging::hasEagerLimit() const
 {
-    return m_mode != Mode::Ssend && m_mode != Mode::Put && m_mode != Mode::Get;
+    return m_mode != Mode::Ssend && m_mode != Mode::Partitioned && !isOneSided();
 }
 
 // The receiver is late only in posting its receive. It keeps calling MPI, because some transports cannot complete

@@ -3,13 +3,14 @@
 
 #include "core/engine/benchmarks/experiment.h"
 #include "core/engine/benchmarks/layout.h"
+#include "core/engine/benchmarks/mpi4.h"
 
 #include <functional>
 
 namespace mpilens
 {
 
-enum class Mode { Blocking, Nonblocking, Ssend, Ready, Persistent, Put, Get };
+enum class Mode { Blocking, Nonblocking, Ssend, Ready, Persistent, Partitioned, Put, Get };
 
 enum Tag { PayloadTag, NoticeTag, UnmatchedTag, FirstShiftTag };
 
@@ -44,6 +45,17 @@ protected:
 
     const Layout& layout() const { return *m_layout; }
     Mode mode() const { return m_mode; }
+    bool isOneSided() const { return m_mode == Mode::Put || m_mode == Mode::Get; }
+
+    /// Make the requests of the persistent and the partitioned mode, for the selected size.
+    void initSend(Bytes offset, int to, int tag, MPI_Request* request) const;
+    void initReceive(Bytes offset, int from, int tag, MPI_Request* request) const;
+    /// For such a send, once it has been started.
+    void markReady(MPI_Request send) const
+    {
+        if (m_partitioned)
+            m_partitioned->markReady(send);
+    }
 
 private:
     Mode m_mode;
@@ -51,6 +63,7 @@ private:
     bool m_timesOnAllRanks;
     Communicator m_everyone;
     std::optional<Layout> m_layout;
+    std::optional<PartitionedCalls> m_partitioned;
     MPI_Request m_unmatched = MPI_REQUEST_NULL;
 };
 

@@ -10,7 +10,7 @@ OneSided::OneSided(const Communicator& group, const Buffers& buffers, Mode mode,
 {
     if (sync != "fence")
         m_sync = sync == "pscw" ? Sync::Pscw : Sync::Lock;
-    MPI_Win_create(m_puts ? buffers.receive() : buffers.send(), buffers.length(), 1, MPI_INFO_NULL, group.comm,
+    MPI_Win_create(m_puts ? buffers.receive() : buffers.send(), m_puts ? buffers.lengths().receive : buffers.lengths().send, 1, MPI_INFO_NULL, group.comm,
                    m_window.out());
 }
 
@@ -40,11 +40,11 @@ void OneSided::open() const
         MPI_Win_fence(MPI_MODE_NOPRECEDE, m_window);
 }
 
-void OneSided::run(const Epoch& epoch, const Layout& layout, Bytes offset, Bytes slotBytes) const
+void OneSided::run(const Epoch& epoch, const Layout& layout, Bytes offset, MessagePlaces places) const
 {
     switch (m_sync) {
     case Sync::Fence:
-        transfer(epoch, layout, offset, slotBytes);
+        transfer(epoch, layout, offset, places);
         MPI_Win_fence(0, m_window);
         break;
     case Sync::Pscw:
@@ -52,7 +52,7 @@ void OneSided::run(const Epoch& epoch, const Layout& layout, Bytes offset, Bytes
             MPI_Win_post(epoch.originGroup, 0, m_window);
         if (!epoch.targets.empty()) {
             MPI_Win_start(epoch.targetGroup, 0, m_window);
-            transfer(epoch, layout, offset, slotBytes);
+            transfer(epoch, layout, offset, places);
             MPI_Win_complete(m_window);
         }
         if (!epoch.origins.empty())
@@ -64,7 +64,7 @@ void OneSided::run(const Epoch& epoch, const Layout& layout, Bytes offset, Bytes
             notify(epoch.origins, epoch.targets);
         for (const int target : epoch.targets)
             MPI_Win_lock(MPI_LOCK_SHARED, target, 0, m_window);
-        transfer(epoch, layout, offset, slotBytes);
+        transfer(epoch, layout, offset, places);
         for (const int target : epoch.targets)
             MPI_Win_unlock(target, m_window);
         if (m_puts)
@@ -85,8 +85,10 @@ void OneSided::close() const
     }
 }
 
-void OneSided::transfer(const Epoch& epoch, const Layout& layout, Bytes offset, Bytes slotBytes) const
+void OneSided::transfer(const Epoch& epoch, const Layout& layout, Bytes first, MessagePlaces places) const
 {
+    const Bytes last = first + places.offsetOf(places.count - 1);
+    Bytes offset = first;
     for (const Shift& shift : epoch.shifts) {
         if (m_puts && shift.to != MPI_PROC_NULL)
             MPI_Put(m_buffers.send(offset), layout.count(), layout.type(), shift.to, offset, layout.count(),
@@ -94,7 +96,7 @@ void OneSided::transfer(const Epoch& epoch, const Layout& layout, Bytes offset, 
         else if (!m_puts && shift.from != MPI_PROC_NULL)
             MPI_Get(m_buffers.receive(offset), layout.count(), layout.type(), shift.from, offset, layout.count(),
                     layout.type(), m_window);
-        offset += slotBytes;
+        offset = offset == last ? first : offset + places.stepBytes;
     }
 }
 

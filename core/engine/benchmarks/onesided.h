@@ -7,10 +7,18 @@
 namespace mpilens
 {
 
+/// Where the messages of one operation lie in the buffers: one after another, and from the start again after `count`.
+struct MessagePlaces {
+    Bytes stepBytes = 0;
+    std::size_t count = 1;
+
+    Bytes offsetOf(std::size_t message) const { return stepBytes * static_cast<Bytes>(message % count); }
+};
+
 class OneSided
 {
 public:
-    /// The transfers of one epoch. Shift i uses slot i of both buffers; an absent partner is MPI_PROC_NULL.
+    /// The transfers of one epoch. Shift i uses place i of both buffers; an absent partner is MPI_PROC_NULL.
     struct Epoch {
         std::vector<Shift> shifts;
         std::vector<int> targets; ///< Ranks whose window this one reaches into, without repeats.
@@ -28,14 +36,14 @@ public:
     /// Call once before a series of epochs.
     void open() const;
     /// On return, what this rank was to receive has arrived.
-    void run(const Epoch& epoch, const Layout& layout, Bytes offset, Bytes slotBytes) const;
+    void run(const Epoch& epoch, const Layout& layout, Bytes offset, MessagePlaces places) const;
     /// Call once after a series of epochs, before reading the buffers.
     void close() const;
 
 private:
     enum class Sync { Fence, Pscw, Lock };
 
-    void transfer(const Epoch& epoch, const Layout& layout, Bytes offset, Bytes slotBytes) const;
+    void transfer(const Epoch& epoch, const Layout& layout, Bytes offset, MessagePlaces places) const;
     void notify(const std::vector<int>& to, const std::vector<int>& from) const;
 
     const Communicator& m_group;

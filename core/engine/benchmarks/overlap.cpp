@@ -1,32 +1,11 @@
 // overlap: a head-to-head exchange with a computation between its start and its completion.
 #include "core/engine/benchmarks/exchange.h"
-
-#include <numeric>
+#include "core/engine/benchmarks/computation.h"
 
 namespace mpilens
 {
 namespace
 {
-
-/// A dot product that goes round and round two short vectors, so that it competes for the core and not for memory.
-class Computation
-{
-public:
-    Computation() { m_values.fill(0.5); }
-
-    void run(Bytes terms)
-    {
-        for (; terms > 0; terms -= half) {
-            const double* left = m_values.data();
-            m_sum = std::inner_product(left, left + std::min(terms, half), left + half, double{m_sum});
-        }
-    }
-
-private:
-    static constexpr Bytes half = 512;
-    std::array<double, 2 * half> m_values{};
-    volatile double m_sum = 0;
-};
 
 class Overlap : public Exchange
 {
@@ -55,11 +34,8 @@ public:
             m_meanwhile();
         const BatchTime alone = timingOf(start, repetitions);
         BatchTime both = m_communicates ? Exchange::time(warmUps, repetitions) : alone;
-        if (m_group.rank == 0) {
-            const double shorter = std::min(communication, alone.seconds);
-            const double saved = communication + alone.seconds - both.seconds;
-            both.columns = {communication, alone.seconds, shorter > 0 ? std::clamp(saved / shorter, 0.0, 1.0) : 0};
-        }
+        if (m_group.rank == 0)
+            both.columns = {communication, alone.seconds, overlapShare(communication, alone.seconds, both.seconds)};
         return both;
     }
 
@@ -79,12 +55,7 @@ private:
     /// Both ranks get the first rank's answer.
     Bytes termsTaking(double seconds)
     {
-        constexpr Bytes trialTerms = 8192;
-        const double start = Clock::now();
-        m_work.run(trialTerms);
-        if (const double trial = m_clock.since(start); trial > 0)
-            m_termSeconds = std::min(m_termSeconds, trial / trialTerms);
-        auto terms = static_cast<Bytes>(std::max(seconds, 0.0) / m_termSeconds);
+        Bytes terms = m_work.termsTaking(seconds, m_clock);
         MPI_Bcast(&terms, 1, MPI_INT64_T, 0, m_group.comm);
         return terms;
     }
@@ -92,7 +63,6 @@ private:
     bool m_sizeIsWork;
     bool m_communicates;
     Bytes m_bytes = 0;
-    double m_termSeconds = 1;
     Computation m_work;
 };
 

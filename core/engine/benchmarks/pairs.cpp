@@ -7,6 +7,7 @@
 #include "core/engine/selfpaced.h"
 #include "core/plan/partners.h"
 #include "core/result/records.h"
+#include "core/engine/watchdog.h"
 
 #include <fmt/format.h>
 
@@ -14,6 +15,7 @@
 #include <set>
 #include <sstream>
 #include <thread>
+#include <iterator>
 
 namespace mpilens
 {
@@ -24,6 +26,13 @@ constexpr Bytes pairLatencyBytes = 8;
 constexpr double pairBatchSeconds = 200e-6;
 
 using EndPairs = std::vector<std::pair<int, int>>;
+
+struct PairReport {
+    double latencySeconds = 0;
+    double transferSeconds = 0;
+    bool intact = true;
+    bool shortened = false; ///< The budget left time for fewer samples than were asked for.
+};
 
 /// One rank's part in each step.
 class PairProbe
@@ -36,30 +45,62 @@ public:
         fillPayload({m_send.data(), static_cast<std::size_t>(wholeLines(m_bytes))}, world.rank());
     }
 
-    /// Collective. `ranks` lists those that talk, two by two; rank 0's counts. Gives rank 0 each rank's
-    /// "intact latency time", and gives nothing once the list is empty.
-    std::optional<std::vector<std::string>> step(std::string ranks)
+    /// Collective. `order` gives the seconds that are left, and then the ranks that talk, two by two; rank 0's counts.
+    /// Gives rank 0 the report of each of those ranks, and gives nothing once the order is empty.
+    std::optional<std::map<int, PairReport>> step(std::string order)
     {
-        m_world.broadcast(ranks);
-        if (ranks.empty())
+        m_world.broadcast(order);
+        if (order.empty())
             return std::nullopt;
-        std::string result;
-        std::istringstream list(ranks);
-        for (int first = 0, second = 0; list >> first >> second;) {
-            if (first != m_world.rank() && second != m_world.rank())
-                continue;
-            m_leads = first == m_world.rank();
-            m_peer = m_leads ? second : first;
-            m_intact = true;
-            const double latency = oneWaySeconds(pairLatencyBytes);
-            const double transfer = oneWaySeconds(m_bytes);
-            result = fmt::format("{:d} {} {}", m_intact, latency, transfer);
+        noteProgress();
+        std::istringstream list(order);
+        double secondsLeft = 0;
+        list >> secondsLeft;
+        m_stopAt = Clock::now() + secondsLeft;
+        const std::vector<int> ranks{std::istream_iterator<int>(list), {}};
+        const auto own = std::ranges::find(ranks, m_world.rank());
+        if (own != ranks.end()) {
+            m_leads = (own - ranks.begin()) % 2 == 0;
+            m_peer = own[m_leads ? 1 : -1];
+            m_report = {};
+            m_report.latencySeconds = oneWaySeconds(pairLatencyBytes);
+            m_report.transferSeconds = oneWaySeconds(m_bytes);
         }
         restUntilAllAreDone();
-        return m_world.gather(result);
+        std::map<int, PairReport> reports;
+        if (m_world.rank() != 0) {
+            if (own != ranks.end())
+                MPI_Send(&m_report, sizeof m_report, MPI_BYTE, 0, reportTag, m_group.comm);
+            return reports;
+        }
+        reports[0] = m_report;
+        for (const int rank : ranks)
+            if (rank != 0)
+                MPI_Recv(&reports[rank], sizeof m_report, MPI_BYTE, rank, reportTag, m_group.comm, MPI_STATUS_IGNORE);
+        return reports;
     }
 
 private:
+    static constexpr int planTag = 1;
+    static constexpr int reportTag = 2;
+
+    /// Both ranks of the pair get the leader's number.
+    int agreed(int number) const
+    {
+        if (m_leads)
+            MPI_Send(&number, 1, MPI_INT, m_peer, planTag, m_group.comm);
+        else
+            MPI_Recv(&number, 1, MPI_INT, m_peer, planTag, m_group.comm, MPI_STATUS_IGNORE);
+        return number;
+    }
+
+    /// How many batches of this length there is time for. Cheap ones are never cut.
+    int batchesThatFit(double seconds) const
+    {
+        const double secondsLeft = std::max(m_stopAt - Clock::now(), 0.05);
+        return agreed(static_cast<int>(std::min<double>(secondsLeft / std::max(seconds, 1e-9), m_samples)));
+    }
+
     double roundTrips(Bytes bytes, int count) const
     {
         const int length = static_cast<int>(bytes);
@@ -77,17 +118,18 @@ private:
     double oneWaySeconds(Bytes bytes)
     {
         std::memset(m_receive.data(), 0, bytes);
-        roundTrips(bytes, 1); // Opens the connection.
+        double trip = roundTrips(bytes, 1); // Opens the connection.
+        if (batchesThatFit(trip) > 0)
+            trip = roundTrips(bytes, 1);
         const double wanted = std::max(pairBatchSeconds, 100 * m_clock.resolutionSeconds);
-        int trips = static_cast<int>(std::clamp(wanted / std::max(roundTrips(bytes, 1), 1e-9), 1.0, 1000.0));
-        if (m_leads)
-            MPI_Send(&trips, 1, MPI_INT, m_peer, 1, m_group.comm);
-        else
-            MPI_Recv(&trips, 1, MPI_INT, m_peer, 1, m_group.comm, MPI_STATUS_IGNORE);
-        std::vector<double> seconds(m_samples);
+        const int trips = agreed(static_cast<int>(std::clamp(wanted / std::max(trip, 1e-9), 1.0, 1000.0)));
+        std::vector<double> seconds(batchesThatFit(trips * trip));
         for (double& sample : seconds)
             sample = roundTrips(bytes, trips) / (2 * trips);
-        m_intact &= isPayload({m_receive.data(), static_cast<std::size_t>(bytes)}, m_peer, 0);
+        m_report.shortened |= std::ssize(seconds) < m_samples;
+        if (seconds.empty())
+            seconds = {trip / 2};
+        m_report.intact &= isPayload({m_receive.data(), static_cast<std::size_t>(bytes)}, m_peer, 0);
         return std::max(median(seconds), 1e-12);
     }
 
@@ -109,7 +151,8 @@ private:
     Memory m_receive;
     int m_peer = 0;
     bool m_leads = false;
-    bool m_intact = true;
+    double m_stopAt = 0;
+    PairReport m_report;
 };
 
 /// Rank 0's part: chooses who talks, and records what they report.
@@ -150,41 +193,45 @@ public:
         m_run.write(record::pairMap(m_map));
         const int ends = static_cast<int>(m_ranks.size());
         const long all = static_cast<long>(ends) * (ends - 1) / 2;
-        const double stopAt = Clock::now() + m_settings.seconds("budget");
+        m_stopAt = Clock::now() + m_settings.seconds("budget");
         const auto measureAll = [&](const EndPairs& pairs, bool together, const char* phase) {
             const std::size_t width = together ? pairs.size() : 1;
-            for (std::size_t first = 0; first < pairs.size() && Clock::now() < stopAt; first += width) {
+            for (std::size_t first = 0; first < pairs.size() && Clock::now() < m_stopAt; first += width) {
                 const auto readings = measure(probe, std::span(pairs).subspan(first, width));
                 m_map.readings.insert(m_map.readings.end(), readings.begin(), readings.end());
                 const double share = static_cast<double>(m_map.readings.size()) / static_cast<double>(all);
                 m_run.write(record::pairs(readings) + record::progress({0.95 * std::min(share, 1.0), phase}));
             }
         };
-        for (int round = 0; round < roundsOfPairs(ends); ++round)
+        for (int round = 0; round < roundsOfPairs(ends) && Clock::now() < m_stopAt; ++round)
             measureAll(disjointPairs(ends, round), m_settings.text("order") == "rounds", "measuring pairs");
         if (std::ssize(m_map.readings) < all)
             m_run.write(record::warning(fmt::format(
                 "the budget ran out after {} of {} pairs. Raise --budget for the rest.", m_map.readings.size(), all)));
         measureAll(worst(), false, "measuring the worst again");
+        if (m_shortened > 0)
+            m_run.write(record::warning(fmt::format("to fit the budget, {} had fewer samples than asked for. Raise --budget.",
+                                                    counted(m_shortened, "reading", "readings"))));
     }
 
 private:
-    std::vector<PairReading> measure(PairProbe& probe, std::span<const std::pair<int, int>> pairs) const
+    std::vector<PairReading> measure(PairProbe& probe, std::span<const std::pair<int, int>> pairs)
     {
-        std::string ranks;
+        std::string order = fmt::format("{}", m_stopAt - Clock::now());
         for (const auto& [from, to] : pairs)
-            ranks += fmt::format("{} {} ", m_ranks[from], m_ranks[to]);
-        const auto results = *probe.step(ranks);
+            order += fmt::format(" {} {}", m_ranks[from], m_ranks[to]);
+        const auto reports = *probe.step(order);
         std::vector<PairReading> readings;
         for (const auto& [from, to] : pairs) {
-            const auto words = split(results[m_ranks[from]], ' ');
-            if (words[0] != "1" || !results[m_ranks[to]].starts_with('1')) {
+            const PairReport& report = reports.at(m_ranks[from]);
+            m_shortened += report.shortened ? 1 : 0;
+            if (!report.intact || !reports.at(m_ranks[to]).intact) {
                 probe.step({}); // Dismisses the other ranks.
                 m_run.end(Ending::Corrupt, fmt::format("a message between {} and {} arrived changed.",
                                                        m_map.names[from], m_map.names[to]));
             }
             readings.push_back(
-                {from, to, *parseNumber(words[1]), static_cast<double>(m_map.bandwidthBytes) / *parseNumber(words[2])});
+                {from, to, report.latencySeconds, static_cast<double>(m_map.bandwidthBytes) / report.transferSeconds});
         }
         return readings;
     }
@@ -208,6 +255,8 @@ private:
     const Settings& m_settings;
     PairMap m_map;
     std::vector<int> m_ranks; ///< Of each end.
+    double m_stopAt = 0;
+    std::size_t m_shortened = 0;
 };
 
 } // namespace

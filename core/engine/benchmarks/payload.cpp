@@ -24,9 +24,9 @@ char payloadByte(int rank, Bytes offset)
 
 } // namespace
 
-void fillPayload(std::span<char> buffer, int rank)
+void fillPayload(std::span<char> buffer, int rank, Bytes offset)
 {
-    Word word = payloadWord(rank, 0);
+    Word word = payloadWord(rank, offset / wordBytes);
     for (std::size_t at = 0; at < buffer.size(); at += wordBytes, word += wordStep)
         std::memcpy(&buffer[at], &word, wordBytes);
 }

@@ -9,8 +9,8 @@
 namespace mpilens
 {
 
-/// Fills a whole send buffer, whose length is a multiple of 8.
-void fillPayload(std::span<char> buffer, int rank);
+/// Fills the part of a send buffer that begins at `offset`. That and its length are multiples of 8.
+void fillPayload(std::span<char> buffer, int rank, Bytes offset = 0);
 
 /// Whether `received` equals what `rank` has at `offset` in its send buffer.
 bool isPayload(std::span<const char> received, int rank, Bytes offset);

@@ -15,7 +15,7 @@ void PingPong::prepare()
     Messaging::prepare();
     m_next = (m_group.rank + 1) % m_group.size;
     m_previous = (m_group.rank + m_group.size - 1) % m_group.size;
-    if (mode() != Mode::Put && mode() != Mode::Get)
+    if (!isOneSided())
         return;
     inTurns([&] { m_oneSided.emplace(m_group, m_buffers, mode(), m_settings.text("sync")); });
     for (int sender = 0; sender < m_group.size; ++sender) {
@@ -25,6 +25,12 @@ void PingPong::prepare()
         if (m_oneSided->usesFences() || hop.to != MPI_PROC_NULL || hop.from != MPI_PROC_NULL)
             m_hops.push_back(m_oneSided->epoch({hop}));
     }
+}
+
+void PingPong::select(Bytes bytes)
+{
+    Messaging::select(bytes);
+    m_buffers.provide({layout().span(), layout().span()});
 }
 
 void PingPong::wipe()
@@ -109,12 +115,13 @@ BatchTime PingPong::timeWithRequests(int warmUps, int repetitions)
             MPI_Wait(&sending, MPI_STATUS_IGNORE);
         });
 
-    MPI_Recv_init(m_buffers.receive(), count, type, source(m_previous), PayloadTag, m_group.comm, &receiving);
-    MPI_Send_init(m_buffers.send(), count, type, m_next, PayloadTag, m_group.comm, &sending);
+    initReceive(0, m_previous, PayloadTag, &receiving);
+    initSend(0, m_next, PayloadTag, &sending);
     const BatchTime timing = timePreposted(
         warmUps, repetitions, receiving, [&](Bytes /*offset*/) { MPI_Start(&receiving); },
         [&](Bytes /*offset*/) {
             MPI_Start(&sending);
+            markReady(sending);
             MPI_Wait(&sending, MPI_STATUS_IGNORE);
         });
     MPI_Request_free(&receiving);
@@ -129,7 +136,7 @@ BatchTime PingPong::timeOneSided(int warmUps, int repetitions)
         for (const auto& hop : m_hops) {
             if (hop.shifts.front().to != MPI_PROC_NULL)
                 m_buffers.beforeSend(offset, layout().span());
-            m_oneSided->run(hop, layout(), offset, 0);
+            m_oneSided->run(hop, layout(), offset, {});
         }
     });
     m_oneSided->close();

@@ -12,6 +12,7 @@ public:
     explicit PingPong(const Setup& setup);
 
     void prepare() override;
+    void select(Bytes bytes) override;
     void wipe() override;
     BatchTime time(int warmUps, int repetitions) override;
     bool intact() override;

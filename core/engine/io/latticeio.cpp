@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <cmath>
 
 namespace mpilens
 {
@@ -24,6 +25,7 @@ struct IoMethod {
     std::string caching;
     int writeSeries = 0;
     int readSeries = 0;
+    std::map<int, double> secondsByEdge; ///< All that its last write and read took.
 };
 
 class LatticeIo
@@ -100,21 +102,38 @@ private:
         double done = 0;
         for (int pass = 0; pass < m_plan.passes; ++pass) {
             for (const int edge : m_plan.edges) {
-                if (done > 0 && m_run.outOfBudget()) {
-                    m_run.write(record::warning(
-                        fmt::format("the budget ran out in pass {} of {}, before L = {}. Raise --budget.", pass + 1,
-                                    m_plan.passes, edge)));
-                    reportStops("budget");
-                    return;
-                }
                 m_run.write(record::progress(
                     {done / work, fmt::format("pass {} of {}, L = {}", pass + 1, m_plan.passes, edge)}));
-                for (const IoMethod& method : m_methods)
-                    measure(method, edge, pass);
-                done += static_cast<double>(fieldBytes(edge));
+                if (measureWithinBudget(edge, pass)) {
+                    done += static_cast<double>(fieldBytes(edge));
+                    continue;
+                }
+                m_run.write(record::warning(
+                    fmt::format("the budget ran out in pass {} of {}, at L = {}. Raise --budget.", pass + 1,
+                                m_plan.passes, edge)));
+                reportStops("budget");
+                return;
             }
         }
         reportStops("rounds");
+    }
+
+    /// Returns false, and stops, at a method that there is no time for. The very first is always measured.
+    bool measureWithinBudget(int edge, int pass)
+    {
+        for (IoMethod& method : m_methods) {
+            // A method's first file is taken to cost what the first method's did.
+            const auto& known = method.secondsByEdge.empty() ? m_methods.front().secondsByEdge : method.secondsByEdge;
+            if (!known.empty()) {
+                const auto& [below, seconds] = *std::prev(known.upper_bound(edge));
+                if (!m_run.hasTimeFor(seconds * std::pow(static_cast<double>(edge) / below, 4)))
+                    return false;
+            }
+            const double start = m_run.elapsedSeconds();
+            measure(method, edge, pass);
+            method.secondsByEdge[edge] = m_run.elapsedSeconds() - start;
+        }
+        return true;
     }
 
     void measure(const IoMethod& method, int edge, int pass)

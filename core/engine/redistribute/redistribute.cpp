@@ -47,12 +47,13 @@ public:
             m_run.declare(kernel, settings);
         }
         for (const Bytes& edge : m_plan.edges) {
-            if (&edge != m_plan.edges.data() && m_run.outOfBudget()) {
+            const auto bytes = static_cast<double>(m_plan.bytesPerRank(edge));
+            if (&edge != m_plan.edges.data() && !m_run.hasTimeFor(m_firstRoundSecondsPerByte * bytes)) {
                 m_run.write(record::warning(
                     fmt::format("the budget ran out before the edge of {} was measured. Raise --budget.", edge)));
                 break;
             }
-            m_run.write(record::progress({static_cast<double>(m_plan.bytesPerRank(edge)) / 2 /
+            m_run.write(record::progress({bytes / 2 /
                                               static_cast<double>(m_plan.bytesPerRank(m_plan.edges.back()) + 1),
                                           fmt::format("edge {}", edge)}));
             measure(edge);
@@ -70,7 +71,15 @@ private:
     std::vector<KernelUnderTest> checkedKernels(Bytes edge, const double* source)
     {
         std::vector<KernelUnderTest> timedKernels;
+        const double start = m_run.elapsedSeconds();
         for (const std::string& kernel : m_kernels) {
+            // Each kernel so far still needs a round, which costs about what its check did. This one needs both.
+            const auto done = static_cast<double>(timedKernels.size());
+            if (done > 0 && !m_run.hasTimeFor((m_run.elapsedSeconds() - start) / done * (done + 2))) {
+                m_run.write(record::warning(fmt::format("the budget ran out before the kernel {} was measured at the "
+                                                        "edge of {}. Raise --budget.", kernel, edge)));
+                break;
+            }
             KernelUnderTest timed{static_cast<int>(&kernel - m_kernels.data())};
             const auto fromScratch = [&] {
                 timed.redistribution =
@@ -93,6 +102,7 @@ private:
 
     void measure(Bytes edge)
     {
+        const double start = m_run.elapsedSeconds();
         const Doubles source(static_cast<Bytes>(m_plan.from.localElements(edge)));
         fillTensor(source.data(), m_plan.from, edge, m_group.rank);
         auto timedKernels = checkedKernels(edge, source.data());
@@ -100,7 +110,8 @@ private:
         const int rounds = m_run.settings().integer("rounds");
         std::string lines;
         int round = 0;
-        for (; round < rounds && (round == 0 || !m_run.outOfBudget()); ++round) {
+        for (double roundSeconds = 0; round < rounds && (round == 0 || m_run.hasTimeFor(roundSeconds)); ++round) {
+            const double roundStart = m_run.elapsedSeconds();
             // A round starts with another kernel each time, the same one on all ranks.
             for (std::size_t turn = 0; turn < timedKernels.size(); ++turn) {
                 const KernelUnderTest& timed = timedKernels[(turn + round) % timedKernels.size()];
@@ -111,6 +122,9 @@ private:
                     measured.columns = {{"cold_s", timed.coldSeconds}, {"edge", static_cast<double>(edge)}};
                 lines += record::samples(timed.series, -1, {&measured, 1});
             }
+            roundSeconds = m_run.elapsedSeconds() - roundStart;
+            if (round == 0)
+                m_firstRoundSecondsPerByte = (roundStart + roundSeconds - start) / static_cast<double>(std::max<Bytes>(bytes, 4096));
             if (round % 16 == 15)
                 m_run.write(std::exchange(lines, {}));
         }
@@ -125,6 +139,7 @@ private:
     TensorPlan m_plan;
     std::vector<std::string> m_kernels;
     std::vector<std::string> m_failures;
+    double m_firstRoundSecondsPerByte = 0; ///< Of the last edge, with its checks.
 };
 
 } // namespace

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <fmt/format.h>
 #include <random>
+#include <set>
+#include <utility>
 
 namespace mpilens::schedule
 {
@@ -13,7 +15,12 @@ namespace
 {
 
 /// Long enough for a stream of small messages to fill its queues, as in a real kernel.
-constexpr double batchSeconds = 0.002;
+constexpr double usualBatchSeconds = 0.002;
+/// A batch of messages has this many, unless they take longer than that. A batch that long needs no warming up either.
+constexpr double leastMessages = 8;
+constexpr double longProbeSeconds = 0.05;
+/// A size whose call is expected to take longer is left out, unless the budget has room for these rounds with it.
+constexpr double cheapCallSeconds = 0.002;
 constexpr int leastRounds = 3;
 constexpr Bytes largestMessage = 16 * mebibyte;
 constexpr Bytes largestTransfer = 16 * mebibyte;
@@ -25,6 +32,11 @@ struct Probe {
     Action action = Action::Compute;
     Bytes bytes = 0;
     Count calls = 1;
+    double callSeconds = 0;
+
+    double batchSeconds() const { return static_cast<double>(calls) * callSeconds; }
+    /// A long kernel runs with its buffers and MPI's own in the caches, which takes a whole batch to reach.
+    bool warmsUp() const { return action == Action::Communicate && callSeconds < longProbeSeconds / leastMessages; }
 };
 
 struct Kind {
@@ -89,6 +101,113 @@ Count mostCalls(const Probe& probe)
     return probe.name == "write" ? largestTransfer / probe.bytes : 1'000'000'000;
 }
 
+/// Every rank sees the same times, and so settles on the same sizes, counts and order.
+class Calibration
+{
+public:
+    Calibration(SelfPaced& run, Executor& executor, std::size_t kinds)
+        : m_run(run), m_executor(executor), m_kinds(kinds), m_budgetSeconds(run.settings().seconds("budget")),
+          m_batchSeconds(std::clamp(m_budgetSeconds / 2500, 2e-5, usualBatchSeconds)), m_random(run.world().size())
+    {
+    }
+
+    /// Measures rounds of these probes until that share of the budget is used.
+    void measure(std::vector<Probe> probes, double share)
+    {
+        const double until = share * m_budgetSeconds;
+        probes = affordable(std::move(probes), until);
+        for (double start = m_run.elapsedSeconds();;) {
+            measureRound(probes);
+            const double spent = m_run.elapsedSeconds();
+            m_run.write(record::progress({std::min(spent / m_budgetSeconds, 1.0), fmt::format("calibrating, round {}", m_round)}));
+            const double roundSeconds = spent - std::exchange(start, spent);
+            if (spent + roundSeconds > until)
+                return;
+        }
+    }
+
+    void reportLeftOut() const
+    {
+        if (!m_leftOut.empty())
+            m_run.write(record::warning(
+                fmt::format("the budget left no time for {}. Their costs are extrapolated from smaller sizes; raise "
+                            "--budget to measure them.", joined(m_leftOut, ", "))));
+    }
+
+private:
+    double time(const Probe& probe) const { return timeBatch(m_run.world(), m_executor, probe); }
+
+    /// Sets the calls in a batch of each probe, the smallest first, and leaves out those that there is no time for.
+    std::vector<Probe> affordable(std::vector<Probe> probes, double until)
+    {
+        std::ranges::stable_sort(probes, {}, &Probe::bytes);
+        std::vector<Probe> kept;
+        std::map<int, Probe> largestOf;
+        std::set<int> ended;
+        double roundSeconds = 0;
+        for (Probe& probe : probes) {
+            if (ended.contains(probe.series))
+                continue;
+            if (const auto smaller = largestOf.find(probe.series); smaller != largestOf.end()) {
+                const double expected = smaller->second.callSeconds * static_cast<double>(std::max<Bytes>(probe.bytes, 64)) /
+                                        static_cast<double>(std::max<Bytes>(smaller->second.bytes, 64));
+                if (expected > cheapCallSeconds &&
+                    m_run.elapsedSeconds() + expected + leastRounds * (roundSeconds + expected) > until) {
+                    m_leftOut.push_back(fmt::format("'{}' from {}", probe.name, formatBytes(probe.bytes)));
+                    ended.insert(probe.series);
+                    continue;
+                }
+            }
+            chooseCalls(probe);
+            roundSeconds += probe.batchSeconds() * (probe.warmsUp() ? 2 : 1);
+            largestOf[probe.series] = kept.emplace_back(probe);
+        }
+        return kept;
+    }
+
+    void chooseCalls(Probe& probe) const
+    {
+        double seconds = time(probe);
+        // The first call also pays for connections and page faults.
+        if (seconds < longProbeSeconds || probe.bytes <= 64)
+            seconds = time(probe);
+        while (seconds < m_batchSeconds / 4 && 4 * probe.calls <= mostCalls(probe)) {
+            probe.calls *= 4;
+            seconds = time(probe);
+        }
+        probe.callSeconds = std::max(seconds, 1e-9) / static_cast<double>(probe.calls);
+        double wanted = m_batchSeconds / probe.callSeconds;
+        if (probe.action == Action::Communicate)
+            wanted = std::max(wanted, std::min(leastMessages, std::min(longProbeSeconds, m_budgetSeconds / 300) / probe.callSeconds));
+        probe.calls = std::clamp<Count>(static_cast<Count>(wanted), 1, mostCalls(probe));
+    }
+
+    void measureRound(std::vector<Probe>& probes)
+    {
+        std::ranges::shuffle(probes, m_random);
+        std::vector<std::vector<SampleRecord>> samples(m_kinds);
+        for (Probe& probe : probes) {
+            // The untimed batch also corrects a count that was set while a rank had lost its core.
+            if (probe.warmsUp() && time(probe) < m_batchSeconds / 2)
+                probe.calls = std::min(2 * probe.calls, mostCalls(probe));
+            samples[probe.series].push_back(
+                {probe.bytes, static_cast<int>(probe.calls), time(probe) / static_cast<double>(probe.calls)});
+        }
+        for (std::size_t series = 0; series < m_kinds; ++series)
+            m_run.write(record::samples(static_cast<int>(series), m_round, samples[series]));
+        ++m_round;
+    }
+
+    SelfPaced& m_run;
+    Executor& m_executor;
+    std::size_t m_kinds;
+    double m_budgetSeconds;
+    double m_batchSeconds;
+    std::mt19937 m_random;
+    int m_round = 0;
+    std::vector<std::string> m_leftOut;
+};
+
 } // namespace
 
 void runCalibration(SelfPaced& run)
@@ -119,47 +238,14 @@ void runCalibration(SelfPaced& run)
             probes.push_back({series, kind.name, kind.action, bytes});
     }
 
-    const double start = Clock::now();
-    const double budget = run.settings().seconds("budget");
-    // Every rank sees the same times, and so settles on the same counts and the same order.
-    for (Probe& probe : probes) {
-        timeBatch(world, executor, probe);
-        double seconds = timeBatch(world, executor, probe);
-        while (seconds < batchSeconds / 4 && 4 * probe.calls <= mostCalls(probe)) {
-            probe.calls *= 4;
-            seconds = timeBatch(world, executor, probe);
-        }
-        const double wanted = static_cast<double>(probe.calls) * batchSeconds / std::max(seconds, 1e-9);
-        probe.calls = std::min(std::max<Count>(static_cast<Count>(wanted), probe.action == Action::Communicate ? 8 : 1),
-                               mostCalls(probe));
-    }
     // Files come last, because the disk goes on working after a flush and would disturb what followed it.
     const auto files = std::ranges::stable_partition(probes, [](const Probe& probe) {
         return probe.action == Action::Compute || probe.action == Action::Communicate;
     });
-    std::mt19937 random(world.size());
-    double spent = 0;
-    int round = 0;
-    for (const auto& [part, until] : {std::pair{std::span(probes.begin(), files.begin()), 0.75 * budget},
-                                      {std::span(files.begin(), files.end()), budget}}) {
-        for (const int first = round; round < first + leastRounds || spent < until; ++round) {
-            std::ranges::shuffle(part, random);
-            std::vector<std::vector<SampleRecord>> samples(kinds.size());
-            for (Probe& probe : part) {
-                // A long kernel runs with its buffers and MPI's own in the caches, which takes a whole batch to reach.
-                // That batch also corrects a count that was set while a rank had lost its core.
-                if (probe.action == Action::Communicate && timeBatch(world, executor, probe) < batchSeconds / 2)
-                    probe.calls = std::min(2 * probe.calls, mostCalls(probe));
-                const double seconds = timeBatch(world, executor, probe) / static_cast<double>(probe.calls);
-                samples[probe.series].push_back({probe.bytes, static_cast<int>(probe.calls), seconds});
-            }
-            spent = world.maxima({Clock::now() - start}).front();
-            for (int series = 0; series < std::ssize(kinds); ++series)
-                run.write(record::samples(series, round, samples[series]));
-            run.write(
-                record::progress({std::min(spent / budget, 1.0), fmt::format("calibrating, round {}", round + 1)}));
-        }
-    }
+    Calibration calibration(run, executor, kinds.size());
+    calibration.measure({probes.begin(), files.begin()}, 0.75);
+    calibration.measure({files.begin(), files.end()}, 1);
+    calibration.reportLeftOut();
     run.end(Ending::Complete);
 }
 

@@ -57,12 +57,11 @@ std::string scratchRefusal(const std::string& folder, const std::string& host, d
 void requireScratch(const World& world, const Footprint& footprint, const std::string& folder)
 {
     const std::string host = hostName();
-    std::string needs = joined(world.gather(fmt::format("{}\t{}", footprint.disk(), host)), "\n");
-    world.broadcast(needs);
-    double needed = 0;
-    for (const auto& need : split(needs, '\n'))
-        if (const auto fields = split(need, '\t'); fields.back() == host)
-            needed += parseNumber(fields.front()).value();
+    MPI_Comm node = MPI_COMM_NULL;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    double needed = footprint.disk();
+    MPI_Allreduce(MPI_IN_PLACE, &needed, 1, MPI_DOUBLE, MPI_SUM, node);
+    MPI_Comm_free(&node);
     world.refuseIfAny(scratchRefusal(folder, host, needed, footprint.files));
 }
 

@@ -71,26 +71,29 @@ std::vector<Bytes> sizesAtBends(const Curve& curve, const Workload& workload)
 struct Gap {
     Slot low;
     Slot high;
-    double batchSeconds = 0;
+    BatchRequest probe; ///< At the higher size.
 };
 
-std::vector<Gap> gapsToSearch(const std::vector<Curve>& curves, const Rounds& rounds, double leastStep)
+std::vector<Gap> gapsToSearch(const std::vector<Curve>& curves, const Workload& workload, const Rounds& rounds)
 {
+    const double leastStep = workload.settings.number("least-step");
     std::vector<Gap> gaps;
     for (int series = 0; series < std::ssize(curves); ++series) {
         const Curve& curve = curves[series];
-        for (std::size_t i = 0; i + 1 < curve.points.size(); ++i) {
+        for (std::size_t i = 0; i + 1 < curve.points.size() && !workload.variants[series].singleElement; ++i) {
             // An empty message is a little quicker by nature. As a step, it would make the latency rest on one point.
             if (curve.points[i].bytes == 0 && curve.points[i + 1].bytes <= 8)
                 continue;
             Gap gap{{series, curve.points[i].bytes}, {series, curve.points[i + 1].bytes}};
-            gap.batchSeconds = rounds.batchSeconds(gap.high, BatchRequest::Probe);
+            const Pace& pace = rounds.paceAt(gap.high);
+            gap.probe = pace.batch(BatchRequest::Probe);
+            const double batchSeconds = (gap.probe.repetitions + gap.probe.warmUps) * pace.operationSeconds();
             const double hint = std::max(std::abs(departureAt(curve, i)), std::abs(departureAt(curve, i + 1)));
-            if (gap.batchSeconds < shortBatchSeconds || hint > leastStep || curve.points.size() < 3)
+            if (batchSeconds < shortBatchSeconds || hint > leastStep || curve.points.size() < 3)
                 gaps.push_back(gap);
         }
     }
-    std::ranges::sort(gaps, {}, &Gap::batchSeconds);
+    std::ranges::sort(gaps, {}, [](const Gap& gap) { return gap.probe.expectedSeconds; });
     return gaps;
 }
 
@@ -134,7 +137,7 @@ void addStepSizes(Backend& backend, const Workload& workload, Rounds& rounds)
 {
     double roundSeconds = 0;
     for (const Slot& slot : rounds.slots())
-        roundSeconds += rounds.batchSeconds(slot);
+        roundSeconds += rounds.paceAt(slot).batch().expectedSeconds;
     const double allowance = std::min(
         (searchUntilShare - rounds.budgetShareUsed()) * workload.settings.seconds("budget"),
         std::max(searchRounds * roundSeconds, leastSearchSeconds * static_cast<double>(workload.variants.size())));
@@ -143,19 +146,22 @@ void addStepSizes(Backend& backend, const Workload& workload, Rounds& rounds)
     const auto curves = summarise(rounds.run());
     std::vector<std::vector<Step>> steps(curves.size());
 
-    for (int series = 0; series < std::ssize(curves) && !rounds.outOfBudget(); ++series) {
-        if (!backend.hasEagerLimit(series))
+    // A change of protocol is worth more of the budget than other steps are.
+    StepSearch::Limits eagerLimits = limits;
+    eagerLimits.endTime = backend.now() + 0.7 * rounds.secondsLeft();
+    for (int series = 0; series < std::ssize(curves); ++series) {
+        const auto probes = transformed(sizesOf(rounds.run().series[series]), [&](Bytes bytes) {
+            return rounds.paceAt({series, bytes}).batch(BatchRequest::Probe);
+        });
+        if (!backend.hasEagerLimit(series) || probes.empty())
             continue;
-        const auto repetitionsAt = [&](Bytes bytes) { return rounds.repetitionsAt({series, bytes}); };
-        if (const auto step =
-                StepSearch(backend, series, limits).eagerLimit(sizesOf(rounds.run().series[series]), repetitionsAt))
+        if (const auto step = StepSearch(backend, eagerLimits).eagerLimit(probes))
             steps[series].push_back(*step);
     }
-    for (const Gap& gap : gapsToSearch(curves, rounds, limits.leastStep)) {
-        if (backend.now() + batchesPerSearch * gap.batchSeconds > limits.endTime)
+    for (const Gap& gap : gapsToSearch(curves, workload, rounds)) {
+        if (backend.now() + batchesPerSearch * gap.probe.expectedSeconds > limits.endTime)
             break;
-        StepSearch search(backend, gap.low.series, limits);
-        for (const Step& step : search.between(gap.low.bytes, gap.high.bytes, rounds.repetitionsAt(gap.high)))
+        for (const Step& step : StepSearch(backend, limits).between(gap.low.bytes, gap.probe))
             steps[gap.low.series].push_back(step);
     }
     for (int series = 0; series < std::ssize(curves); ++series)
@@ -169,11 +175,12 @@ bool addBendSizes(const Workload& workload, Rounds& rounds)
     for (int series = 0; series < std::ssize(curves); ++series) {
         auto room = workload.settings.integer("max-sizes") - std::ssize(curves[series].points);
         for (const Bytes bytes : sizesAtBends(curves[series], workload))
-            if (room-- > 0)
+            if (!workload.variants[series].singleElement && room-- > 0)
                 added.push_back({series, bytes});
     }
+    const std::size_t before = rounds.slots().size();
     rounds.add(added);
-    return !added.empty();
+    return rounds.slots().size() > before;
 }
 
 } // namespace mpilens

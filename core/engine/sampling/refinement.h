@@ -12,7 +12,7 @@ bool isSpike(const Curve& curve, std::size_t index);
 
 void addStepSizes(Backend& backend, const Workload& workload, Rounds& rounds);
 
-/// Whether there was any bend to add sizes at.
+/// Whether it added any.
 bool addBendSizes(const Workload& workload, Rounds& rounds);
 
 } // namespace mpilens

@@ -1,7 +1,6 @@
 #include "core/engine/sampling/rounds.h"
 
 #include <algorithm>
-#include <cmath>
 #include <fmt/format.h>
 #include <ranges>
 #include <utility>
@@ -14,28 +13,30 @@ namespace
 constexpr double flushEverySeconds = 0.2;
 /// The budget is checked, and results can be sent, after about this much measuring.
 constexpr double stretchSeconds = 0.05;
-/// A first batch this long has outlasted any warming up, and is too expensive to discard.
-constexpr double worthKeepingSeconds = 0.05;
 /// A turn ends with the batch that takes it past this. The machine's state lasts far longer, and a hand-over takes
 /// about a thirtieth of it.
 constexpr double turnSeconds = 3e-3;
-constexpr double mostRepetitions = 1e7;
-/// After other sizes have passed through, caches take about 20 operations to settle on a buffer about their own
-/// size. With a single untimed one, a 1 MiB ping-pong beside a 1 MiB cache reads twice its steady time.
-constexpr double mostWarmUps = 24;
-constexpr double warmUpSeconds = 4e-3;
+/// A batch that costs more is not tried before it counts.
+constexpr double cheapTrialSeconds = 2e-3;
+/// A curve's first size may end this long after the budget, so that the smallest budget still gives each a point.
+constexpr double firstSizeGraceSeconds = 0.1;
+/// A new size must leave time for this many rounds of the earlier ones, or for this share of the budget if that is less.
+constexpr double reservedRounds = 6;
+constexpr double reservedShare = 0.25;
+constexpr int mostVoidsInARow = 12;
+
+Slot slotOf(const BatchRequest& request)
+{
+    return {request.series, request.bytes};
+}
 
 } // namespace
 
 Rounds::Rounds(Backend& backend, const Workload& workload, RecordSink sink)
     : m_backend(backend), m_sink(std::move(sink)), m_start(backend.now()),
-      m_budgetSeconds(workload.settings.seconds("budget")),
-      m_goalSeconds(workload.settings.has("goal") ? workload.settings.seconds("goal") : 0),
-      m_fixedRepetitions(m_goalSeconds > 0 ? 1 : workload.settings.integer("repetitions")),
-      m_sendsSamples(backend.group().empty())
+      m_budgetSeconds(workload.settings.seconds("budget")), m_rule(workload.settings, backend.shortestBatchSeconds()),
+      m_forecast(workload.sizeMultiple), m_sendsSamples(backend.group().empty())
 {
-    if (workload.settings.text("warm-up") != "auto")
-        m_fixedWarmUps = workload.settings.integer("warm-up");
     for (const Variant& variant : workload.variants) {
         m_sink(record::series(static_cast<int>(m_run.series.size()), variant.series));
         m_run.series.push_back(variant.series);
@@ -44,37 +45,117 @@ Rounds::Rounds(Backend& backend, const Workload& workload, RecordSink sink)
 
 void Rounds::add(const std::vector<Slot>& slots)
 {
-    for (const Slot& slot : slots) {
-        // However small the budget, a curve gets its first size.
-        if (outOfBudget() && !m_run.series[slot.series].points.empty())
-            continue;
-        m_paces[slot] = {m_fixedRepetitions};
-        // The first batches at a size also pay for connections, page faults and cold code.
-        for (int pass = 0; pass < 3; ++pass) {
-            const BatchTime timing = request({&slot, 1}).front();
-            const bool expensive = timing.batchSeconds >= worthKeepingSeconds;
-            if (expensive || (pass == 2 && outOfBudget()))
-                keep(slot, timing, -1);
-            adjustPace(slot, timing);
-            if (expensive || (pass == 1 && !outOfBudget()))
-                break;
+    // Each curve's next size waits here: first sizes before all others, and then by estimated cost.
+    const std::set<Slot> rising(slots.begin(), slots.end());
+    std::set<std::tuple<bool, double, Slot>> queue;
+    const auto enqueueFrom = [&](const Slot& least) {
+        const auto next = rising.lower_bound(least);
+        const auto known = m_states.lower_bound({least.series, 0});
+        if (next != rising.end() && next->series == least.series)
+            queue.emplace(known != m_states.end() && known->first.series == least.series, m_forecast.seconds(*next),
+                          *next);
+    };
+    for (int series = 0; series < std::ssize(m_run.series); ++series)
+        enqueueFrom({series, 0});
+
+    while (!queue.empty()) {
+        const auto [hasSizes, seconds, slot] = queue.extract(queue.begin()).value();
+        if (const auto trial = m_forecast.trialBefore(slot, secondsLeft() + (hasSizes ? 0 : firstSizeGraceSeconds))) {
+            const BatchRequest request{BatchRequest::First, slot.series, trial->bytes, 1, 0, m_forecast.seconds(*trial)};
+            const BatchTime timing = m_backend.request({&request, 1}).front();
+            m_forecast.learn(*trial, timing);
+            // A curve's very first operation also pays for connections.
+            if (seconds == 0 && timing.visitSeconds < secondsLeft())
+                m_forecast.learn(*trial, m_backend.request({&request, 1}).front());
+            enqueueFrom(slot);
+        } else if (hasRoomFor(slot, !hasSizes)) {
+            findPace(slot);
+            enqueueFrom({slot.series, slot.bytes + 1});
         }
-        if (m_backend.now() >= m_nextFlush && !m_held.empty())
-            flush();
     }
 }
 
-void Rounds::measure(std::vector<Slot> slots)
+bool Rounds::hasRoomFor(const Slot& slot, bool firstOfCurve)
 {
-    std::ranges::shuffle(slots, m_random);
-    measureStretches(std::move(slots));
+    const double seconds = m_forecast.seconds(slot);
+    if (seconds > flushEverySeconds && seconds < secondsLeft()) {
+        // The cheaper sizes are shown, and safe, before a long wait.
+        auto waiting = slots();
+        std::erase_if(waiting, [&](const Slot& one) {
+            return samplesAt(one) > 0 || paceAt(one).batch().expectedSeconds > seconds / 2;
+        });
+        measure(waiting);
+    }
+    // One operation is measured whatever it costs, so that a launch has a result.
+    if (m_states.empty())
+        return true;
+    if (firstOfCurve)
+        return seconds < secondsLeft() + firstSizeGraceSeconds;
+    return seconds < secondsLeft() - std::min(reservedRounds * m_addedRoundSeconds, reservedShare * m_budgetSeconds);
+}
+
+void Rounds::findPace(const Slot& slot)
+{
+    SlotState& state = m_states.emplace(slot, SlotState{{slot, m_rule}}).first->second;
+    const auto attempt = [&](const BatchRequest& request) {
+        BatchTime timing = m_backend.request({&request, 1}).front();
+        state.pace.learn(request, timing);
+        if (!timing.isVoid())
+            state.lastTrial = {request, timing};
+        return timing;
+    };
+    // The first operation at a size also pays for connections, page faults and cold code.
+    const BatchTime first = attempt({BatchRequest::First, slot.series, slot.bytes, 1, 0, m_forecast.seconds(slot)});
+    m_forecast.learn(slot, first);
+    const bool curveBegins = m_states.lower_bound({slot.series, 0})->first == slot;
+    if (first.visitSeconds < (curveBegins ? secondsLeft() / 8 : cheapTrialSeconds))
+        m_forecast.learn(slot, attempt({BatchRequest::Sample, slot.series, slot.bytes, 1, 0, first.visitSeconds}));
+    if (const BatchRequest trial = state.pace.batchWithin(cheapTrialSeconds); trial.repetitions > 1)
+        attempt(trial);
+    m_addedRoundSeconds += state.pace.batch().expectedSeconds;
+}
+
+std::vector<BatchRequest> Rounds::affordableBatches(const std::vector<Slot>& slots, std::size_t samplesWanted) const
+{
+    // Slots without a sample come first, and share the time equally if there is too little.
+    std::vector<std::tuple<bool, double, Slot>> order;
+    int withoutSample = 0;
+    for (const Slot& slot : slots) {
+        if (!canMeasure(slot))
+            continue;
+        order.emplace_back(samplesAt(slot) > 0, paceAt(slot).batch().expectedSeconds, slot);
+        withoutSample += samplesAt(slot) == 0 ? 1 : 0;
+    }
+    std::ranges::sort(order);
+    std::vector<BatchRequest> requests;
+    double left = secondsLeft();
+    for (const auto& [sampled, seconds, slot] : order) {
+        const BatchRequest request = sampled ? paceAt(slot).batch() : paceAt(slot).batchWithin(left / withoutSample--);
+        const std::size_t batches = sampled ? std::max(samplesWanted, samplesAt(slot) + 1) - samplesAt(slot) : 1;
+        if (const double cost = static_cast<double>(batches) * request.expectedSeconds; cost <= left) {
+            left -= cost;
+            requests.push_back(request);
+        }
+    }
+    return requests;
+}
+
+bool Rounds::measure(const std::vector<Slot>& slots, std::size_t samplesWanted)
+{
+    auto requests = affordableBatches(slots, samplesWanted);
+    if (requests.empty())
+        return false;
+    std::ranges::shuffle(requests, m_random);
+    measureStretches(requests);
     ++m_round;
+    return true;
 }
 
 void Rounds::beginTurns()
 {
     for (Series& series : m_run.series)
         series.points.clear();
+    m_shortened.clear();
     m_round = 0;
     m_sendsSamples = true;
 }
@@ -91,83 +172,76 @@ double Rounds::placeInRound(const Slot& slot) const
 void Rounds::measureInTurns(const std::vector<Slot>& slots)
 {
     constexpr double noneLeft = std::numeric_limits<double>::infinity();
-    std::multimap<double, Slot> left;
-    for (const Slot& slot : slots)
-        left.emplace(placeInRound(slot), slot);
+    std::multimap<double, BatchRequest> left;
+    for (const BatchRequest& request : affordableBatches(slots, 0))
+        left.emplace(placeInRound(slotOf(request)), request);
     for (;;) {
         // Each launch says how far it would get in one turn, and all go as far as the slowest.
         double reach = noneLeft;
         double cost = 0;
         for (auto next = left.begin(); next != left.end() && cost < turnSeconds; ++next) {
-            cost += batchSeconds(next->second);
+            cost += next->second.expectedSeconds;
             reach = next->first;
         }
         reach = m_backend.endTurn(reach);
         if (reach == noneLeft)
             break;
-        std::vector<Slot> turn;
+        std::vector<BatchRequest> turn;
         while (!left.empty() && left.begin()->first <= reach)
             turn.push_back(left.extract(left.begin()).mapped());
-        measureStretches(std::move(turn));
+        measureStretches(turn);
     }
     ++m_round;
 }
 
-void Rounds::measureStretches(std::vector<Slot> slots)
+void Rounds::measureStretches(std::span<const BatchRequest> requests)
 {
-    for (std::size_t first = 0, last = 0; first < slots.size(); first = last) {
-        // Past the budget, only sizes that have no sample yet are still measured.
-        if (outOfBudget())
-            slots.erase(std::remove_if(slots.begin() + std::ptrdiff_t(first), slots.end(),
-                                       [&](const Slot& slot) { return samplesAt(slot) > 0; }),
-                        slots.end());
-        for (double cost = 0; last < slots.size() && cost < stretchSeconds; ++last)
-            cost += batchSeconds(slots[last]);
-        const auto stretch = std::span(slots).subspan(first, last - first);
-        const auto timings = request(stretch);
-        for (std::size_t i = 0; i < stretch.size(); ++i) {
-            // Judged by the pace and not by this batch, since dropping quick batches would bias what is kept.
-            const Pace& pace = m_paces[stretch[i]];
-            if (pace.repetitions * pace.operationSeconds >= m_backend.shortestBatchSeconds())
-                keep(stretch[i], timings[i], m_round);
-            adjustPace(stretch[i], timings[i]);
+    for (auto next = requests.begin(); next != requests.end();) {
+        // Earlier batches may have taken longer than was estimated.
+        const double left = secondsLeft();
+        std::vector<BatchRequest> stretch;
+        for (double cost = 0; next != requests.end() && cost < std::min(stretchSeconds, m_budgetSeconds / 20); ++next) {
+            if (cost + next->expectedSeconds <= left) {
+                cost += next->expectedSeconds;
+                stretch.push_back(*next);
+            }
         }
-        if (m_backend.now() >= m_nextFlush && (m_round > 0 || last == slots.size()))
+        const auto timings = stretch.empty() ? std::vector<BatchTime>() : m_backend.request(stretch);
+        for (std::size_t i = 0; i < stretch.size(); ++i) {
+            SlotState& state = m_states.at(slotOf(stretch[i]));
+            state.voidsInARow = timings[i].isVoid() ? state.voidsInARow + 1 : 0;
+            if (!timings[i].isVoid() && state.pace.outlastsClock(stretch[i]))
+                keep(stretch[i], timings[i], m_round);
+            state.pace.learn(stretch[i], timings[i]);
+        }
+        if (m_backend.now() >= m_nextFlush && (m_round > 0 || next == requests.end()))
             flush();
     }
 }
 
-std::vector<BatchTime> Rounds::request(std::span<const Slot> slots)
+void Rounds::keepTrials()
 {
-    std::vector<BatchRequest> requests;
-    for (const Slot& slot : slots)
-        requests.push_back({BatchRequest::Sample, slot.series, slot.bytes, repetitionsAt(slot), warmUpsAt(slot)});
-    return requests.empty() ? std::vector<BatchTime>() : m_backend.request(requests);
+    for (const auto& [slot, state] : m_states) {
+        if (samplesAt(slot) == 0 && state.lastTrial && !isAlwaysLate(slot)) {
+            keep(state.lastTrial->first, state.lastTrial->second, -1);
+            m_shortened.insert(slot);
+        }
+    }
 }
 
-void Rounds::adjustPace(const Slot& slot, const BatchTime& timing)
+void Rounds::keep(const BatchRequest& request, const BatchTime& timing, int round)
 {
-    Pace& pace = m_paces[slot];
-    // A coarse clock can read a short batch as no time at all, which only says that it is far too short.
-    const double floor = m_backend.shortestBatchSeconds();
-    const double seen = std::max(timing.batchSeconds, floor / 100) / pace.repetitions;
-    pace.operationSeconds = pace.operationSeconds > 0 ? std::min(pace.operationSeconds, seen) : seen;
-    const double wanted = std::ceil(std::max(m_goalSeconds, floor) / pace.operationSeconds);
-    pace.repetitions = std::max(m_fixedRepetitions, static_cast<int>(std::min(wanted, mostRepetitions)));
-    if (wanted > mostRepetitions)
-        pace.operationSeconds = floor;
-}
-
-void Rounds::keep(const Slot& slot, const BatchTime& timing, int round)
-{
-    m_run.series[slot.series].at(slot.bytes).samples.push_back({timing.seconds, 0, round});
+    const BatchRequest whole = paceAt(slotOf(request)).batch();
+    if (request.repetitions < whole.repetitions || request.warmUps < whole.warmUps)
+        m_shortened.insert(slotOf(request));
+    Series& series = m_run.series[request.series];
+    series.at(request.bytes).samples.push_back({timing.seconds, 0, round});
     if (!m_sendsSamples)
         return;
-    SampleRecord measured{slot.bytes, repetitionsAt(slot), timing.seconds};
-    const auto& columns = m_run.series[slot.series].columns;
-    for (std::size_t column = 0; column < columns.size(); ++column)
-        measured.columns[columns[column].name] = timing.columns.at(column);
-    m_held[{round, slot.series}].push_back(std::move(measured));
+    SampleRecord measured{request.bytes, request.repetitions, timing.seconds};
+    for (std::size_t column = 0; column < series.columns.size(); ++column)
+        measured.columns[series.columns[column].name] = timing.columns.at(column);
+    m_held[{round, request.series}].push_back(std::move(measured));
 }
 
 void Rounds::addStep(int series, const Step& step)
@@ -188,7 +262,7 @@ void Rounds::flush()
 
 std::vector<Slot> Rounds::slots() const
 {
-    const auto all = std::views::keys(m_paces);
+    const auto all = std::views::keys(m_states);
     return {all.begin(), all.end()};
 }
 
@@ -199,17 +273,16 @@ std::size_t Rounds::samplesAt(const Slot& slot) const
     return point != points.end() && point->bytes == slot.bytes ? point->samples.size() : 0;
 }
 
-int Rounds::warmUpsAt(const Slot& slot) const
+bool Rounds::isAlwaysLate(const Slot& slot) const
 {
-    const double seconds = m_paces.at(slot).operationSeconds;
-    return m_fixedWarmUps.value_or(seconds > 0 ? static_cast<int>(std::clamp(warmUpSeconds / seconds, 1.0, mostWarmUps))
-                                               : 1);
+    return m_states.at(slot).voidsInARow >= mostVoidsInARow;
 }
 
-double Rounds::batchSeconds(const Slot& slot, BatchRequest::Kind kind) const
+bool Rounds::canMeasure(const Slot& slot) const
 {
-    const Pace& pace = m_paces.at(slot);
-    return (pace.repetitions + (kind == BatchRequest::Sample ? warmUpsAt(slot) : 1)) * pace.operationSeconds;
+    const Pace& pace = paceAt(slot);
+    const BatchRequest least = samplesAt(slot) > 0 ? pace.batch() : pace.batchWithin(0);
+    return !isAlwaysLate(slot) && least.expectedSeconds <= secondsLeft();
 }
 
 } // namespace mpilens

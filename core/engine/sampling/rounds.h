@@ -1,12 +1,15 @@
 // Measures in rounds: each visits every size of every series once, in shuffled order, so that drift touches all alike.
+// No batch is started unless its estimated cost fits in the budget.
 #pragma once
 
-#include "core/engine/sampling/backend.h"
+#include "core/engine/sampling/costforecast.h"
+#include "core/engine/sampling/pace.h"
 #include "core/plan/variants.h"
 #include "core/result/records.h"
 
 #include <functional>
 #include <random>
+#include <set>
 
 namespace mpilens
 {
@@ -14,29 +17,25 @@ namespace mpilens
 /// Takes whole record lines.
 using RecordSink = std::function<void(const std::string&)>;
 
-/// One size of one series.
-struct Slot {
-    int series = 0;
-    Bytes bytes = 0;
-
-    auto operator<=>(const Slot&) const = default;
-};
-
 class Rounds
 {
 public:
     Rounds(Backend& backend, const Workload& workload, RecordSink sink);
 
-    /// Finds how many operations make a batch at each of these new slots.
+    /// Tries these new slots, the cheapest first, and leaves out those that the budget has no room for.
     void add(const std::vector<Slot>& slots);
-    /// One round over these slots. It ends early if the budget does.
-    void measure(std::vector<Slot> slots);
+    /// One round over these slots. The most expensive are left out if the budget could not bring all of them to
+    /// `samplesWanted`. Returns whether it measured any.
+    bool measure(const std::vector<Slot>& slots, std::size_t samplesWanted = 0);
 
     /// For a launch that takes turns, all samples until now served only to choose sizes and repetitions, and were not
     /// sent. They are forgotten here, and rounds count from 0 again, as they do in the other launches.
     void beginTurns();
     /// One round, of which all launches of the group measure the same sizes within a few milliseconds of each other.
     void measureInTurns(const std::vector<Slot>& slots);
+
+    /// Gives each slot that the budget left without a sample the time of its last trial.
+    void keepTrials();
 
     void addStep(int series, const Step& step);
     void setProgress(Progress progress) { m_progress = std::move(progress); }
@@ -46,37 +45,45 @@ public:
     const Run& run() const { return m_run; }
     std::vector<Slot> slots() const;
     std::size_t samplesAt(const Slot& slot) const;
-    int repetitionsAt(const Slot& slot) const { return m_paces.at(slot).repetitions; }
-    /// Roughly what one more batch costs. A probe follows others of much the same size, so it needs little warming up.
-    double batchSeconds(const Slot& slot, BatchRequest::Kind kind = BatchRequest::Sample) const;
+    const Pace& paceAt(const Slot& slot) const { return m_states.at(slot).pace; }
+    /// Whether one more batch fits in the budget, and is worth trying.
+    bool canMeasure(const Slot& slot) const;
+    /// Whether it was given up, because batch after batch was void.
+    bool isAlwaysLate(const Slot& slot) const;
+    /// Those with a sample from a shorter batch than the options ask for.
+    const std::set<Slot>& shortened() const { return m_shortened; }
 
-    double budgetShareUsed() const { return (m_backend.now() - m_start) / m_budgetSeconds; }
-    bool outOfBudget() const { return budgetShareUsed() >= 1; }
+    double secondsLeft() const { return m_budgetSeconds - (m_backend.now() - m_start); }
+    double budgetShareUsed() const { return 1 - secondsLeft() / m_budgetSeconds; }
+    bool outOfBudget() const { return secondsLeft() <= 0; }
 
 private:
-    struct Pace {
-        int repetitions = 1;
-        double operationSeconds = 0; ///< The least seen, counting all that a batch does for one operation.
+    struct SlotState {
+        Pace pace;
+        std::optional<std::pair<BatchRequest, BatchTime>> lastTrial;
+        int voidsInARow = 0;
     };
 
-    /// Of sizes in the order given.
-    void measureStretches(std::vector<Slot> slots);
+    bool hasRoomFor(const Slot& slot, bool firstOfCurve);
+    void findPace(const Slot& slot);
+    /// A batch for each slot that the budget has room for.
+    std::vector<BatchRequest> affordableBatches(const std::vector<Slot>& slots, std::size_t samplesWanted) const;
+    /// In the order given.
+    void measureStretches(std::span<const BatchRequest> requests);
     /// Sorts a round's slots into a random order that is the same in all launches of the group.
     double placeInRound(const Slot& slot) const;
-    std::vector<BatchTime> request(std::span<const Slot> slots);
-    int warmUpsAt(const Slot& slot) const;
-    void adjustPace(const Slot& slot, const BatchTime& timing);
-    void keep(const Slot& slot, const BatchTime& timing, int round);
+    void keep(const BatchRequest& request, const BatchTime& timing, int round);
 
     Backend& m_backend;
     RecordSink m_sink;
     double m_start;
     double m_budgetSeconds;
-    double m_goalSeconds; ///< 0 when the repetitions are fixed.
-    int m_fixedRepetitions;
-    std::optional<int> m_fixedWarmUps;
+    BatchRule m_rule;
+    CostForecast m_forecast;
     Run m_run;
-    std::map<Slot, Pace> m_paces;
+    std::map<Slot, SlotState> m_states;
+    double m_addedRoundSeconds = 0; ///< What a round cost, by the estimates made as its slots were added.
+    std::set<Slot> m_shortened;
     std::map<std::pair<int, int>, std::vector<SampleRecord>> m_held; ///< By round and series.
     Progress m_progress;
     double m_nextFlush = 0;

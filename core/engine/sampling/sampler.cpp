@@ -1,6 +1,7 @@
 #include "core/engine/sampling/sampler.h"
 
 #include "core/engine/sampling/refinement.h"
+#include "core/engine/sampling/shortfalls.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -30,10 +31,7 @@ public:
 
     void run()
     {
-        std::vector<Slot> slots;
-        for (const Bytes bytes : m_workload.sizes.values)
-            for (int series = 0; series < std::ssize(m_workload.variants); ++series)
-                slots.push_back({series, bytes});
+        const std::vector<Slot> slots = askedSlots();
         m_rounds.setProgress({0.05, "trying the sizes"});
         if (m_backend.group().empty()) {
             m_rounds.add(slots);
@@ -43,14 +41,34 @@ public:
         } else {
             takeTurns(slots);
         }
+        m_rounds.keepTrials();
         m_rounds.setProgress({1, "done"});
         m_rounds.flush();
         reportStops();
+        reportShortfalls(m_rounds, slots, m_settings.seconds("budget"), m_sink);
     }
 
     void flush() { m_rounds.flush(); }
 
 private:
+    std::vector<Slot> askedSlots() const
+    {
+        std::vector<Slot> slots;
+        std::string fault;
+        for (int series = 0; series < std::ssize(m_workload.variants); ++series) {
+            for (const Bytes bytes : sizesAskedOf(m_workload, m_workload.variants[series])) {
+                fault = m_backend.knownFaultAt({series, bytes});
+                if (fault.empty())
+                    slots.push_back({series, bytes});
+                else
+                    m_sink(record::warning(fault));
+            }
+        }
+        if (slots.empty())
+            throw NothingMeasured(fault);
+        return slots;
+    }
+
     std::vector<Slot> slotsWithFewerThan(std::size_t samples) const
     {
         auto slots = m_rounds.slots();
@@ -63,9 +81,8 @@ private:
     void survey()
     {
         const std::size_t wanted = std::min(surveyRounds, m_mostRounds);
-        do
-            m_rounds.measure(slotsWithFewerThan(wanted));
-        while (m_rounds.budgetShareUsed() < 0.6 && !slotsWithFewerThan(wanted).empty());
+        while (m_rounds.measure(slotsWithFewerThan(wanted), wanted) && m_rounds.budgetShareUsed() < 0.6) {
+        }
     }
 
     void refine()
@@ -97,7 +114,7 @@ private:
                summary.interval->high - summary.interval->low <= 2 * m_settings.number("precision") * *summary.median;
     }
 
-    /// Calls `action` with each measured slot, and whether it meets the stopping rule.
+    /// Calls `action` with each slot, and whether it meets the stopping rule.
     void judge(const std::function<void(const Slot&, bool)>& action) const
     {
         const auto curves = summarise(m_rounds.run());
@@ -106,6 +123,8 @@ private:
             for (std::size_t i = 0; i < points.size(); ++i)
                 action({series, points[i].bytes}, meetsRule(points[i], curves[series].points[i]));
         }
+        for (const Slot& slot : slotsWithFewerThan(1))
+            action(slot, false);
     }
 
     void settle()
@@ -114,9 +133,9 @@ private:
             std::vector<Slot> slots;
             std::size_t fewest = m_mostRounds;
             judge([&](const Slot& slot, bool settled) {
-                if (!settled)
+                if (!settled && m_rounds.canMeasure(slot))
                     fewest = std::min(fewest, m_rounds.samplesAt(slot));
-                if (!settled || m_rounds.batchSeconds(slot) < longBatchSeconds)
+                if (!settled || m_rounds.paceAt(slot).batch().expectedSeconds < longBatchSeconds)
                     slots.push_back(slot);
             });
             if (fewest == m_mostRounds)
@@ -151,14 +170,19 @@ private:
             m_rounds.measureInTurns(slotsWithFewerThan(m_mostRounds));
             const double share = static_cast<double>(++done) / static_cast<double>(m_mostRounds);
             m_rounds.setProgress({share, "taking turns"});
-            if (m_rounds.outOfBudget()) {
-                vote = MustStop;
-            } else if (slotsWithFewerThan(m_mostRounds).empty()) {
+            auto wanting = slotsWithFewerThan(m_mostRounds);
+            std::erase_if(wanting, [&](const Slot& slot) { return m_rounds.isAlwaysLate(slot); });
+            if (wanting.empty()) {
                 vote = Satisfied;
+            } else if (std::ranges::none_of(wanting, [&](const Slot& slot) { return m_rounds.canMeasure(slot); })) {
+                vote = MustStop;
             } else if (!m_fixedRounds && done >= judgeAt) {
                 judgeAt = done + std::max<std::size_t>(5, done / 5);
-                vote = slotsWithFewerThan(1).empty() ? Satisfied : WantsMore;
-                judge([&](const Slot&, bool settled) { vote = settled ? vote : WantsMore; });
+                vote = Satisfied;
+                judge([&](const Slot& slot, bool settled) {
+                    if (!settled && m_rounds.canMeasure(slot))
+                        vote = WantsMore;
+                });
             }
         }
     }
@@ -183,21 +207,18 @@ private:
     void reportStops() const
     {
         std::map<std::pair<int, std::string>, std::vector<Bytes>> sizes;
-        std::size_t measured = 0;
         judge([&](const Slot& slot, bool settled) {
             const std::string rule = m_fixedRounds ? "rounds" : m_settings.text("until");
-            std::string limit = m_rounds.outOfBudget() || m_groupOutOfBudget ? "budget" : rule;
+            std::string limit = !m_rounds.canMeasure(slot) || m_groupOutOfBudget ? "budget" : rule;
+            if (m_rounds.isAlwaysLate(slot))
+                limit = "late";
             if (m_rounds.samplesAt(slot) >= m_mostRounds)
                 limit = "max-rounds";
-            sizes[{slot.series, settled ? rule : limit}].push_back(slot.bytes);
-            measured += std::ranges::binary_search(m_workload.sizes.values, slot.bytes) ? 1 : 0;
+            if (m_rounds.samplesAt(slot) > 0)
+                sizes[{slot.series, settled ? rule : limit}].push_back(slot.bytes);
         });
         for (const auto& [key, list] : sizes)
             m_sink(record::stop(key.first, key.second, list));
-        if (const auto asked = m_workload.sizes.values.size() * m_workload.variants.size(); measured < asked)
-            m_sink(record::warning(
-                fmt::format("the budget ran out before {} of the {} sizes were measured. Raise --budget.",
-                            asked - measured, asked)));
     }
 
     Backend& m_backend;

@@ -28,15 +28,12 @@ std::vector<double> pairedRatios(const std::vector<std::vector<double>>& trials,
 
 } // namespace
 
-StepSearch::StepSearch(Backend& backend, int series, Limits limits)
-    : m_backend(backend), m_series(series), m_limits(limits)
-{
-}
+StepSearch::StepSearch(Backend& backend, Limits limits) : m_backend(backend), m_limits(limits) {}
 
-std::vector<Step> StepSearch::between(Bytes low, Bytes high, int repetitions)
+std::vector<Step> StepSearch::between(Bytes low, const BatchRequest& probe)
 {
-    m_repetitions = repetitions;
-    narrow(low, high, firstParts);
+    m_probe = probe;
+    narrow(low, probe.bytes, firstParts);
     return std::exchange(m_found, {});
 }
 
@@ -44,8 +41,6 @@ std::vector<Step> StepSearch::between(Bytes low, Bytes high, int repetitions)
 void StepSearch::narrow(Bytes low, Bytes high, int parts)
 {
     const Bytes multiples = (high - low) / m_limits.sizeMultiple;
-    if (m_backend.now() > m_limits.endTime)
-        return;
     if (multiples == 1) {
         if (const auto step = confirm(low, high))
             m_found.push_back(*step);
@@ -56,6 +51,8 @@ void StepSearch::narrow(Bytes low, Bytes high, int parts)
     for (int part = 0; part <= parts; ++part)
         sizes.push_back(low + multiples * part / parts * m_limits.sizeMultiple);
     const auto trials = timeTogether(sizes, searchTrials);
+    if (trials.empty())
+        return;
 
     // Each size's time in units of the lowest size's, and the rise per byte of each part.
     std::vector<double> level = {1};
@@ -85,6 +82,8 @@ std::optional<Step> StepSearch::confirm(Bytes below, Bytes above)
     const Bytes reach = std::max(below / 64 / m_limits.sizeMultiple, Bytes{1}) * m_limits.sizeMultiple;
     const auto trials = timeTogether(
         {std::max<Bytes>(below - reach, 0), below, above, std::min(above + reach, m_limits.largest)}, confirmTrials);
+    if (trials.empty())
+        return std::nullopt;
     const auto inner = pairedRatios(trials, 2, 1);
     const double ratio = quantile(inner, 0.5);
     const auto clears = [&](double value, double share) {
@@ -102,6 +101,8 @@ std::optional<Step> StepSearch::confirm(Bytes below, Bytes above)
 
 std::vector<std::vector<double>> StepSearch::timeTogether(const std::vector<Bytes>& sizes, int trials)
 {
+    if (!hasTimeFor(trials * static_cast<double>(sizes.size()) * m_probe.expectedSeconds))
+        return {};
     std::vector<std::size_t> order(sizes.size());
     std::iota(order.begin(), order.end(), 0);
     std::vector<BatchRequest> requests;
@@ -109,41 +110,60 @@ std::vector<std::vector<double>> StepSearch::timeTogether(const std::vector<Byte
     for (int trial = 0; trial < trials; ++trial) {
         std::ranges::shuffle(order, m_random);
         for (const std::size_t index : order) {
-            requests.push_back({BatchRequest::Probe, m_series, sizes[index], m_repetitions});
+            requests.emplace_back(m_probe).bytes = sizes[index];
             sizeOfRequest.push_back(index);
         }
     }
     const auto timings = m_backend.request(requests);
     std::vector times(trials, std::vector<double>(sizes.size()));
     for (std::size_t i = 0; i < timings.size(); ++i)
-        times[i / sizes.size()][sizeOfRequest[i]] = std::max(timings[i].seconds, 1e-12);
+        times[i / sizes.size()][sizeOfRequest[i]] = timings[i].isVoid() ? notMine : std::max(timings[i].seconds, 1e-12);
+    std::erase_if(times, [](const auto& trial) { return std::ranges::count(trial, notMine) > 0; });
+    if (2 * std::ssize(times) < trials)
+        times.clear();
     return times;
 }
 
-bool StepSearch::sendWaits(Bytes bytes)
+std::optional<bool> StepSearch::sendWaits(Bytes bytes, double handshakeSeconds)
 {
     // Each handshake lets both ranks make progress; a larger message may need more of it to leave.
-    const BatchRequest request{BatchRequest::LateReceiver, m_series, bytes,
-                               static_cast<int>(std::min<Bytes>(32 + bytes / 4096, 1000))};
+    const auto handshakes = static_cast<int>(std::min<Bytes>(32 + bytes / 4096, 1000));
+    const BatchRequest request{BatchRequest::LateReceiver, m_probe.series, bytes, handshakes, 0,
+                               m_probe.expectedSeconds + handshakes * handshakeSeconds};
+    if (!hasTimeFor(2 * request.expectedSeconds))
+        return std::nullopt;
     const auto answers = m_backend.request(std::vector(2, request));
     return std::ranges::all_of(answers, [](const BatchTime& answer) { return answer.seconds > 0; });
 }
 
-std::optional<Step> StepSearch::eagerLimit(std::span<const Bytes> sizes, const std::function<int(Bytes)>& repetitionsAt)
+std::optional<Step> StepSearch::eagerLimit(std::span<const BatchRequest> probes)
 {
-    const auto first = std::ranges::partition_point(sizes, [&](Bytes bytes) { return !sendWaits(bytes); });
-    if (first == sizes.begin() || first == sizes.end())
+    const BatchRequest& smallest = probes.front();
+    const double handshakeSeconds = smallest.expectedSeconds / (smallest.repetitions + smallest.warmUps);
+    bool abandoned = false;
+    const auto waits = [&](Bytes bytes) {
+        const auto answer = sendWaits(bytes, handshakeSeconds);
+        abandoned |= !answer;
+        return answer.value_or(true);
+    };
+    const auto first = std::ranges::partition_point(probes, [&](const BatchRequest& probe) {
+        m_probe = probe;
+        return !waits(probe.bytes);
+    });
+    if (first == probes.begin() || first == probes.end())
         return std::nullopt;
-    Step step{*(first - 1), *first, 1, true};
-    while (step.above - step.below > m_limits.sizeMultiple) {
+    m_probe = *first;
+    Step step{(first - 1)->bytes, first->bytes, 1, true};
+    while (step.above - step.below > m_limits.sizeMultiple && !abandoned) {
         const Bytes middle = std::midpoint(step.below, step.above) / m_limits.sizeMultiple * m_limits.sizeMultiple;
-        if (sendWaits(middle))
-            step.above = middle;
-        else
-            step.below = middle;
+        (waits(middle) ? step.above : step.below) = middle;
     }
-    m_repetitions = repetitionsAt(*first);
-    step.ratio = quantile(pairedRatios(timeTogether({step.below, step.above}, confirmTrials), 1, 0), 0.5);
+    if (abandoned)
+        return std::nullopt;
+    const auto trials = timeTogether({step.below, step.above}, confirmTrials);
+    if (trials.empty())
+        return std::nullopt;
+    step.ratio = quantile(pairedRatios(trials, 1, 0), 0.5);
     return step;
 }
 

@@ -18,30 +18,32 @@ public:
         Bytes sizeMultiple = 1;
         Bytes largest = 0;    ///< The buffers hold no more.
         double leastStep = 0; ///< As a share of the time.
-        double endTime = 0;   ///< On the backend's clock; a search under way is abandoned there.
+        double endTime = 0;   ///< On the backend's clock; a search that would go past it is abandoned.
     };
 
-    StepSearch(Backend& backend, int series, Limits limits);
+    StepSearch(Backend& backend, Limits limits);
 
-    /// The steps between two sizes, up or down, by paired bisection.
-    std::vector<Step> between(Bytes low, Bytes high, int repetitions);
+    /// The steps between `low` and the size of `probe`, up or down, by paired bisection with batches like that one.
+    std::vector<Step> between(Bytes low, const BatchRequest& probe);
 
-    /// The size at which a send starts to wait for a late receiver, if that lies within the rising `sizes`.
+    /// The size at which a send starts to wait for a late receiver, if that lies within the rising sizes of
+    /// `probes`.
     /// It is a change of protocol however little the time changes.
-    std::optional<Step> eagerLimit(std::span<const Bytes> sizes, const std::function<int(Bytes)>& repetitionsAt);
+    std::optional<Step> eagerLimit(std::span<const BatchRequest> probes);
 
 private:
     void narrow(Bytes low, Bytes high, int parts);
     std::optional<Step> confirm(Bytes below, Bytes above);
-    /// For each trial, the time of each size.
+    /// For each trial, the time of each size. Empty if there is no time for them, or if most are void.
     std::vector<std::vector<double>> timeTogether(const std::vector<Bytes>& sizes, int trials);
-    bool sendWaits(Bytes bytes);
+    /// Nothing if there is no time to find out. `handshakeSeconds` is at least the time of one.
+    std::optional<bool> sendWaits(Bytes bytes, double handshakeSeconds);
+    bool hasTimeFor(double seconds) const { return m_backend.now() + seconds <= m_limits.endTime; }
 
     Backend& m_backend;
-    int m_series;
     Limits m_limits;
     std::mt19937 m_random;
-    int m_repetitions = 1;
+    BatchRequest m_probe; ///< The model of all batches, at the largest size of the search.
     std::vector<Step> m_found;
 };
 

@@ -124,8 +124,12 @@ public:
         if (const auto words = line.uncommented(); words.size() > 1 && (words[0] == "OSU" || words[0] == "#OSU") &&
                                                    (line.words[0] == "#" || holds(line.text, " Test")))
             return takeTitle(words.subspan(1));
+        if (takeLineAboveTitle(line.text))
+            return true;
         if (m_title.empty())
             return false;
+        if (line.words[0] == "nprocs:")
+            return takeStartUp(line);
         const std::string lower = lowerCase(line.text);
         const auto start =
             trimmed(std::string_view(lower).substr(std::min(lower.find_first_not_of('#'), lower.size())));
@@ -160,9 +164,52 @@ private:
                 words.emplace_back(word.substr(word.starts_with("MPI-") ? 4 : 0));
         }
         m_title = joined(words, " ");
-        m_settings.clear();
+        m_settings = std::exchange(m_settingsAboveTitle, {});
         m_pairs = 0;
         out.nameTool(tool);
+        return true;
+    }
+
+    bool takeLineAboveTitle(std::string_view text)
+    {
+        if (text.starts_with("# Number of Sender threads:")) {
+            m_settingsAboveTitle["threads"] = firstWord(after(text, ":"));
+        } else if (text.starts_with("# Number of Receiver threads:")) {
+            if (std::string& threads = m_settingsAboveTitle["threads"]; threads != firstWord(after(text, ":")))
+                threads += fmt::format(" to {}", firstWord(after(text, ":")));
+        } else if (text.starts_with("Dimensions size =")) {
+            // In more than one dimension, OSU's neighbourhood has the diagonals too.
+            const auto axes = split(trimmed(after(text, "=")), ' ').size();
+            m_settingsAboveTitle["dimensions"] = axes == 1 ? "1" : fmt::format("{} and diagonals", axes);
+        } else {
+            return text.starts_with("Time took to create topology graph");
+        }
+        return true;
+    }
+
+    /// "nprocs: 2, min: 219 ms, max: 220 ms, avg: 219 ms". The time is the slowest rank's, as the engine's is.
+    bool takeStartUp(const Line& line)
+    {
+        constexpr UnitScale milli{-3};
+        constexpr std::size_t wordCount = 11;
+        const auto& words = line.words;
+        if (lowerCase(m_title) != "init" || words.size() != wordCount || words[5] != "max:" || words.back() != "ms")
+            return false;
+        const std::array<PrintedColumn, 3> columns = {{{PrintedColumn::Further, milli, "rank_min_s"},
+                                                       {PrintedColumn::Time, milli},
+                                                       {PrintedColumn::Further, milli, "rank_mean_s"}}};
+        auto row = readRow(columns, std::array{words[3], words[6], words[9]});
+        if (!row)
+            return false;
+        const int ranks = rankCount(words[1].substr(0, words[1].find(',')));
+        table = &out.start({.name = "OSU Init" + ranksSuffix(ranks),
+                            .benchmark = "init",
+                            .ranks = ranks,
+                            .traits = {Span::PerCall, TimeStatistic::Unknown, RankClock::SlowestRank, SizeKind::None},
+                            .transfers = 0},
+                           line.number);
+        addRow(std::move(*row));
+        close();
         return true;
     }
 
@@ -209,6 +256,8 @@ private:
         Series series = osuSeries(m_title, m_pairs);
         series.traits.size = sizeKindIf(m_columns.front().kind == PrintedColumn::Size);
         series.settings.insert(m_settings.begin(), m_settings.end());
+        if (series.transfers > 0)
+            series.transfers *= std::max(rankCount(series.setting("threads")), 1);
         if (const auto type = m_settings.find("datatype"); type != m_settings.end() && type->second != "MPI_CHAR")
             series.name += ", " + type->second;
         table = &out.start(std::move(series), line);
@@ -304,6 +353,7 @@ private:
     bool m_excerptIsApart = false;
     std::string m_title;
     std::map<std::string, std::string> m_settings;
+    std::map<std::string, std::string> m_settingsAboveTitle;
     int m_pairs = 0;
     std::vector<PrintedColumn> m_columns;
 };

@@ -5,6 +5,7 @@
 #include "core/plan/catalogue.h"
 
 #include <algorithm>
+#include <set>
 
 namespace mpilens::formats
 {
@@ -27,6 +28,42 @@ bool namesCollective(std::string name)
 bool isFrom(const std::string& tool, const Series& series)
 {
     return series.name.starts_with(tool + ' ') || holds(series.name, ": " + tool + ' ');
+}
+
+/// OSU's and IMB-RMA's tests of atomic operations. IMB's aggregate mode and IMB-EXT time something else.
+void nameAtomic(Series& series)
+{
+    static const std::set<std::string> operations = {"accumulate", "get-accumulate", "fetch-and-op", "compare-and-swap"};
+    const bool fromOsu = series.benchmark.starts_with("mpi_") && isFrom("OSU", series);
+    const bool fromImb = isFrom("IMB", series) && series.setting("mode") == "non-aggregate" &&
+                         series.traits.clock != RankClock::MeanOverRanks;
+    const std::string operation = replaced(series.benchmark.substr(fromOsu ? std::size("mpi") : 0), "_", "-");
+    if ((!fromOsu && !fromImb) || !operations.contains(operation))
+        return;
+    series.benchmark = "atomic";
+    series.settings["operation"] = operation;
+    if (fromImb || series.settings.contains("window creation"))
+        series.settings["creation"] = fromImb ? "create" : replaced(lowerCase(series.setting("window creation")), "mpi_win_", "");
+    if (operation.ends_with("accumulate") && (fromImb || series.settings.contains("datatype")))
+        series.settings["type"] = fromImb ? "float" : replaced(lowerCase(series.setting("datatype")), "mpi_", "");
+}
+
+/// Gives a collective the catalogue's name, and the options under which the engine measures the same.
+void nameCollective(Series& series)
+{
+    if (!isFrom("OSU", series) && !isFrom("IMB", series))
+        return;
+    std::string name = replaced(series.benchmark, "neighborhood", "neighbor");
+    for (const char* ending : {"_persistent", "_pure"})
+        name = replaced(name, ending, "");
+    const Benchmark* known = findBenchmark(collectiveNamed(name));
+    if (known == nullptr)
+        return;
+    series.benchmark = known->name;
+    if (holds(series.name, " Persistent"))
+        series.settings["mode"] = "persistent";
+    if (std::ranges::count(known->options, "counts", &Option::name) > 0)
+        series.settings.try_emplace("counts", "even");
 }
 
 } // namespace
@@ -56,6 +93,8 @@ void completeTraits(Series& series)
     for (const std::string prefix : {"nccl_cuda_", "rccl_rocm_"})
         if (series.benchmark.starts_with(prefix) && !collectiveNamed(series.benchmark.substr(prefix.size())).empty())
             series.benchmark = collectiveNamed(series.benchmark.substr(prefix.size()));
+    nameAtomic(series);
+    nameCollective(series);
     applyCatalogue(series);
     SeriesTraits& traits = series.traits;
     if (traits.pattern == Pattern::Unknown && namesCollective(series.benchmark)) {

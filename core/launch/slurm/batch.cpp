@@ -54,6 +54,7 @@ std::vector<std::string> directives(const LaunchQueue& queue, int minutes, const
     const Settings& first = launches.front().get().launcher;
     Nodes nodes;
     int ranks = 0;
+    int threads = 1;
     bool wholeCores = !first.has("oversubscribe");
     bool withinNode = false;
     bool acrossSockets = false;
@@ -65,6 +66,7 @@ std::vector<std::string> directives(const LaunchQueue& queue, int minutes, const
                                  name);
         const std::string placement = launch.launcher.text("placement");
         ranks = std::max(ranks, launch.ranks);
+        threads = std::max(threads, mostThreads(launch.engine));
         nodes = std::max(nodes, nodesUsedBy(launch), [](const Nodes& a, const Nodes& b) { return a.count < b.count; });
         wholeCores &= launch.launcher.text("bind-to") != "hwthread" && launch.launcher.text("map-by") != "hwthread";
         withinNode |= placement.ends_with("socket");
@@ -86,6 +88,8 @@ std::vector<std::string> directives(const LaunchQueue& queue, int minutes, const
         lines.push_back("--nodelist=" + nodes.names());
     if (perNode > 0)
         lines.push_back(fmt::format("--ntasks-per-node={}", perNode));
+    if (threads > 1 && !first.has("oversubscribe"))
+        lines.push_back(fmt::format("--cpus-per-task={}", threads));
     // Slurm may count hardware threads as CPUs, and would then give two ranks one core.
     if (wholeCores)
         lines.emplace_back("--ntasks-per-core=1");

@@ -1,4 +1,4 @@
-// The benchmarks that pace themselves: the map of pairs, and those shaped like an application.
+// The benchmarks that pace themselves: start-up, the map of pairs, and those shaped like an application.
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/plan/families/families.h"
@@ -29,7 +29,7 @@ Benchmark allPairs()
                               "Timed batches of each message; their median is kept."),
                     oneNumber("retest", Integer, "16", {0, 1e6},
                               "How many of the worst pairs, by latency and by bandwidth, are measured again alone."),
-                    oneNumber("budget", Seconds, "300", {0.01, 604800}, "No further pair is started after this long.")},
+                    oneNumber("budget", Seconds, "300", {0.01, 604800}, "How long to measure. Pairs that it leaves no time for are counted in a warning.")},
         .survey = {0.16},
         .mapsPairs = true};
 }
@@ -136,11 +136,26 @@ Benchmark latticeIo()
             }};
 }
 
+Benchmark startUp()
+{
+    return {.name = "init",
+            .family = Family::Application,
+            .summary = "MPI_Init: start-up time against ranks, with -n as a list",
+            .time = "MPI_Init on the slowest rank, once in each launch; rank_mean_s is the mean over ranks. The "
+                    "launcher's own time is not included.",
+            .traits = {Span::PerCall, TimeStatistic::Samples, RankClock::SlowestRank, SizeKind::None, Pattern::StartUp},
+            .columns = {{"rank_mean_s", ColumnUnit::Seconds, Reduction::Mean}},
+            .leastRanks = 1,
+            .transfers = 0,
+            .inOtherTools = {"osu_init"},
+            .oneSamplePerLaunch = true};
+}
+
 } // namespace
 
 std::vector<Benchmark> applications()
 {
-    return {allPairs(), redistribution(), latticeIo()};
+    return {startUp(), allPairs(), redistribution(), latticeIo()};
 }
 
 } // namespace mpilens::families

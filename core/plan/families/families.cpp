@@ -38,6 +38,12 @@ Option swept(Option option)
     return option;
 }
 
+Option addedLater(Option option)
+{
+    option.recordsDefault = false;
+    return option;
+}
+
 Option choice(std::string name, Words choices, std::string help, Condition needs)
 {
     return swept(oneChoice(std::move(name), std::move(choices), std::move(help), std::move(needs)));
@@ -61,7 +67,7 @@ Options bufferOptions(bool canForward)
     }
     return {buffers, swept(oneNumber("pool", OptionType::Size, "auto", {1, 0x1p40},
                                      "Size of the send pool and of the receive pool; auto is twice the last-level "
-                                     "cache, taken as 128 MiB where no L3 is listed.",
+                                     "cache, taken as 128 MiB where no L3 is listed. It must hold two operations of the largest size.",
                                      {"auto"}, {"buffers", {"cold"}}))};
 }
 

@@ -24,6 +24,8 @@ Option oneNumber(std::string name, OptionType type, std::string defaultValue, st
                  std::string help, Words words = {}, Condition needs = {});
 /// The same option, taking a list of values.
 Option swept(Option option);
+/// The same option, for a benchmark that was released without it; see Option::recordsDefault.
+Option addedLater(Option option);
 /// A choice that can be swept.
 Option choice(std::string name, Words choices, std::string help, Condition needs = {});
 /// A whole number that can be swept.

@@ -11,11 +11,16 @@ namespace mpilens::families
 namespace
 {
 
+Words twoSidedModes()
+{
+    return {"blocking", "nonblocking", "ssend", "ready", "persistent"};
+}
+
 Options messageOptions(const std::string& usualMode, bool canForward = false)
 {
-    const Words twoSided = {"blocking", "nonblocking", "ssend", "ready", "persistent"};
-    Option mode = choice("mode", {"blocking", "nonblocking", "ssend", "ready", "persistent", "put", "get"},
-                         "Which MPI calls move the message.");
+    const Words twoSided = twoSidedModes();
+    Option mode = choice("mode", {"blocking", "nonblocking", "ssend", "ready", "persistent", "partitioned", "put", "get"},
+                         "Which MPI calls move the message. partitioned needs MPI 4.");
     mode.defaultValue = usualMode;
     return Options{
                mode,
@@ -23,6 +28,8 @@ Options messageOptions(const std::string& usualMode, bool canForward = false)
                       "How one-sided transfers complete: fences; post, start, complete and wait; or a lock and "
                       "an empty message as notice.",
                       {"mode", {"put", "get"}}),
+               count("partitions", "8", {1, 65536}, "Equal parts of a message, which are marked ready one by one.", {},
+                     {"mode", {"partitioned"}}),
                choice("source", {"named", "any"}, "Receive from the named peer or from MPI_ANY_SOURCE.",
                       {"mode", twoSided}),
                choice("pending", {"none", "receive"}, "Keep a receive posted that never matches.", {"mode", twoSided}),
@@ -59,6 +66,14 @@ Option windowOption(Condition needs = {})
     return count("window", "64", {1, 65536}, "Messages sent before the acknowledgement.", {}, std::move(needs));
 }
 
+Option threadsOption()
+{
+    return addedLater(count("threads", "1", {1, 1024},
+                            "Threads in each rank. Each talks with its own partner at the same time, and bandwidth is "
+                            "that of all together.",
+                            {}, {"mode", twoSidedModes()}));
+}
+
 constexpr SeriesTraits timed(Pattern pattern, Span span, RankClock clock = RankClock::FirstRank)
 {
     return {span, TimeStatistic::Samples, clock, SizeKind::Message, pattern};
@@ -68,6 +83,8 @@ void configurePair(const Settings& settings, int ranks, Series& series)
 {
     talkingPair(settings, ranks);
     series.ranks = settings.text("neighbours") == "shift" ? ranks : 2;
+    if (settings.has("threads"))
+        series.transfers *= settings.integer("threads");
 }
 
 void configureBisection(const Settings& settings, int ranks, Series& series)
@@ -121,6 +138,28 @@ Benchmark overlap()
             }};
 }
 
+Benchmark atomicUpdates()
+{
+    Option operation = choice("operation", {"accumulate", "fetch-and-op", "compare-and-swap", "get-accumulate"},
+                              "fetch-and-op and compare-and-swap act on one integer, and so take only the sizes 1, 2, 4 "
+                              "and 8; or 4 if none of those is asked for.");
+    operation.defaultValue = "accumulate,fetch-and-op,compare-and-swap";
+    const Option type = choice("type", {"char", "int", "float", "double"}, "The type of the elements summed.",
+                               {"operation", {"accumulate", "get-accumulate"}});
+    const Option creation =
+        choice("creation", {"allocate", "create"},
+               "The window comes from MPI_Win_allocate, as in OSU, or from MPI_Win_create, as in IMB.");
+    return {.name = "atomic",
+            .summary = "One rank updates another's memory atomically",
+            .time = "One operation and MPI_Win_flush, under a shared lock.",
+            .bandwidth = "bytes / time",
+            .traits = timed(Pattern::Atomic, Span::PerCall),
+            .sizes = "1:1MiB",
+            .options = Options{operation, type, creation} + pairOptions(),
+            .configure = configurePair,
+            .adjustTraits = [](Series& series) { series.traits.oneSided = true; }};
+}
+
 } // namespace
 
 std::vector<Benchmark> pointToPoint()
@@ -132,7 +171,7 @@ std::vector<Benchmark> pointToPoint()
          .bandwidth = "bytes / time",
          .traits = timed(Pattern::PingPong, Span::OneWay),
          .sizes = "0:4MiB",
-         .options = messageOptions("blocking", true) + pairOptions(),
+         .options = messageOptions("blocking", true) + Options{threadsOption()} + pairOptions(),
          .configure = configurePair,
          .inOtherTools = {"osu_latency", "PingPong"},
          .survey = {0.28}},
@@ -159,7 +198,7 @@ std::vector<Benchmark> pointToPoint()
          .bandwidth = "bytes / time",
          .traits = timed(Pattern::Stream, Span::PerMessage),
          .sizes = "1:4MiB",
-         .options = messageOptions("nonblocking") + Options{windowOption()} + pairOptions(),
+         .options = messageOptions("nonblocking") + Options{windowOption(), threadsOption()} + pairOptions(),
          .configure = configurePair,
          .inOtherTools = {"osu_bw", "Uniband"},
          .survey = {0.18}},
@@ -214,6 +253,7 @@ std::vector<Benchmark> pointToPoint()
          .sizes = "1:1MiB",
          .options = Options{count("burst", "10", {2, 1000}, "Messages in a burst.")} + pairOptions(),
          .configure = configurePair},
+        atomicUpdates(),
     };
 }
 

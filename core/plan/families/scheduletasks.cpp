@@ -29,7 +29,7 @@ const Benchmark& calibrationTask()
         "calibrate", "What each kind of a schedule's kernels costs",
         {Span::PerCall, TimeStatistic::Samples, RankClock::SlowestRank, SizeKind::Message, Pattern::Calibration},
         families::oneNumber("budget", OptionType::Seconds, "15", {0.01, 1800},
-                            "How long to calibrate. Three rounds are always measured."));
+                            "How long to calibrate. Sizes that it leaves no time for are left out, with a warning."));
     return task;
 }
 

@@ -59,6 +59,8 @@ Profile calibrated(const Run& run)
                                        counted(profile.ranks, "rank", "ranks"),
                                        counted(environment.hosts.size(), "host", "hosts"), environment.started,
                                        run.ending() == Ending::Complete ? "" : "; the run is incomplete")};
+        for (const std::string& warning : run.warnings)
+            profile.sources.push_back(capitalised(warning));
     }
     return profile;
 }

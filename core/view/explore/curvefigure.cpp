@@ -133,6 +133,8 @@ public:
         addComparisons();
         if (std::ranges::any_of(shown, [](const PlottedSeries& one) { return returnsAtOnce(one.curve()); }))
             addNote("0 B is left out where a call returns at once.");
+        if (m_showsPolling)
+            addNote("The dashed overlap is with polling.");
         addNote(mixedMeaningsNote(shown));
         if (m_view.bandwidth || m_view.rate)
             addNote(unlikeBandwidthsNote(shown));
@@ -183,6 +185,9 @@ private:
         Trace share = blank;
         rate.stroke = Stroke::Thin;
         share.stroke = Stroke::Thin;
+        Trace polled = share;
+        polled.stroke = Stroke::Dashed;
+        polled.label += ", polled";
         std::set<Bytes> leftOut;
         for (const Residual& residual : shown.fits.front().residuals)
             if (!residual.fitted && fitDrawn)
@@ -206,11 +211,16 @@ private:
                 rate.points.push_back({x, *messages});
             if (point.columns.contains("overlap_share"))
                 share.points.push_back({x, point.columns.at("overlap_share")});
+            else if (point.columns.contains("overlap_percent"))
+                share.points.push_back({x, point.columns.at("overlap_percent") / 100});
+            if (point.columns.contains("polled_overlap_share"))
+                polled.points.push_back({x, point.columns.at("polled_overlap_share"), true});
         }
+        m_showsPolling |= !polled.points.empty();
         fillBandGaps(time);
         fillBandGaps(bandwidth);
         for (auto [panel, trace] :
-             {std::pair{&m_time, &time}, {&m_bandwidth, &bandwidth}, {&m_rate, &rate}, {&m_share, &share}})
+             {std::pair{&m_time, &time}, {&m_bandwidth, &bandwidth}, {&m_rate, &rate}, {&m_share, &share}, {&m_share, &polled}})
             if (!trace->points.empty())
                 panel->traces.push_back(std::move(*trace));
     }
@@ -347,6 +357,7 @@ private:
     const Presentation& m_presentation;
     const ViewOptions& m_view;
     Figure m_figure;
+    bool m_showsPolling = false;
     Panel m_time{{"Time", Quantity::Seconds, m_view.logTime}};
     Panel m_bandwidth{{"Bandwidth", Quantity::Bandwidth, m_view.logBandwidth}, 0.85};
     Panel m_rate{{"Message rate", Quantity::Rate, m_view.logBandwidth}, 0.85};

@@ -12,6 +12,7 @@
 #include "core/view/text/curvetables.h"
 #include "core/view/text/fittext.h"
 #include "core/view/text/html.h"
+#include "core/view/explore/arrivalfigure.h"
 
 #include <fmt/format.h>
 
@@ -266,6 +267,8 @@ void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, Re
         // One point makes no picture.
         if (keys.size() > 1 || presentation.shown.front().curve().points.size() > 1)
             report.addFigure(presentation.figure, "Results of " + benchmark);
+        if (const auto sizes = sizesWithArrivals(presentation.shown); !sizes.empty())
+            report.addFigure(arrivalFigure(presentation.shown, sizes.front()), "Each rank's arrival and exit");
         if (!presentation.ranking.empty()) {
             report.addHeading(3, "Ranking");
             report.addText(rankingText(presentation));

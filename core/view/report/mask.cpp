@@ -173,7 +173,7 @@ void maskLaunch(Launch& launch, Aliases& aliases)
 
 void maskPoint(Point& point, Aliases& aliases)
 {
-    auto& [bytes, samples, printed, columns, notes] = point;
+    auto& [bytes, samples, printed, columns, notes, arrivals] = point;
     for (auto& [name, values] : std::exchange(columns, {}))
         columns[aliases.words(name)] = std::move(values);
     for (const auto& [name, text] : std::exchange(notes, {}))

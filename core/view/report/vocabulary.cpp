@@ -21,7 +21,7 @@ constexpr std::array publicWordLists = {
     "one way round trip per message messages exchange call file phase mean minimum maximum median min max avg "
     "samples first slowest rank ranks over cpu time second seconds s us ms ns bps bytes gap send receive overhead "
     "communication compute overlap share cold edge l pass printed repeat iteration iterations repetitions rate "
-    "percent validation fail stop column size latency bandwidth tail p50 p95 p99 t busbw algbw wrong block",
+    "percent validation fail stop column size latency bandwidth tail p50 p95 p99 t busbw algbw wrong block late from error",
     // Titles, file names and profiles.
     "base baseline new old before after run runs result results survey test on of to with and the in typed edited "
     "mpilens log txt out csv tsv json dat kschedule job jobs true false yes no n i j k",
@@ -31,7 +31,7 @@ constexpr std::array publicWordLists = {
     "alltoallw gatherv scatterv exscan ibarrier ibcast ireduce iallreduce igather igatherv iscatter iscatterv "
     "iallgather iallgatherv ialltoall ialltoallv ialltoallw groups processes operation variant device datatype "
     "synchronization creation memory host cuda rocm char float sum place api access posix mpiio hdf5 std c-lime "
-    "read write single process calibrate replay aggregate unidir bidir pure ovrl local /",
+    "read write single process calibrate replay aggregate unidir bidir pure ovrl local diagonals neighborhood /",
     "perftest fabtests ucx_perftest ucc_perftest fi_pingpong mpi4py mpi4py.bench bench hpcc ucc libfabric ping pong "
     "ping-pong ringtest pairs queue connection rdma rdma_read rdma_write rdma_atomic imm atomic fetch add cmp swap "
     "fadd cswap fetch-and-add compare-and-swap post list multicast bw lat mr peak typical stdev stddev p99_9 port1 "

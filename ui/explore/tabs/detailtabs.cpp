@@ -7,6 +7,7 @@
 #include "ui/explore/tabs/samplestab.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
+#include "core/view/explore/arrivalfigure.h"
 
 #include <QEvent>
 #include <QFontDatabase>
@@ -74,6 +75,7 @@ DetailTabs::DetailTabs(Store& store) : m_store(store), m_samples(new SamplesTab)
              {logTab(), "Log", "What the launcher printed, and the lines of the file that were not results."},
              {kernelsTab(store), "Kernels", "The ways to redistribute a tensor, side by side."},
              {ioTab(), "I/O Summary", "Mean rates, and how steady they are."},
+             {arrivalsTab(store), "Arrivals", "When each rank entered and left a typical call."},
              {rankingTab(store), "Ranking", "Which of many comparable runs is the slow one."}}) {
         m_tabs.push_back(tab);
         const int index = addTab(tab.widget, name);
@@ -120,9 +122,11 @@ void DetailTabs::refresh()
     setTabText(LogIndex, warnings > 0 ? QString("Log (%1)").arg(warnings) : "Log");
 
     // A benchmark's own tab comes to the front when it appears.
-    for (const auto& [index, pattern] :
-         {std::pair{KernelsIndex, Pattern::Redistribution}, {IoIndex, Pattern::FileIo}}) {
-        const bool wanted = presentation.current && presentation.current->curve().series.traits.pattern == pattern;
+    const auto& current = presentation.current;
+    const Pattern pattern = current ? current->curve().series.traits.pattern : Pattern::Unknown;
+    for (const auto& [index, wanted] : {std::pair{KernelsIndex, pattern == Pattern::Redistribution},
+                                        {IoIndex, pattern == Pattern::FileIo},
+                                        {ArrivalsIndex, current && !sizesWithArrivals({&*current, 1}).empty()}}) {
         if (wanted == isTabVisible(index))
             continue;
         setTabVisible(index, wanted);

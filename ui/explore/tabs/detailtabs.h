@@ -25,6 +25,7 @@ public:
         LogIndex,
         KernelsIndex,
         IoIndex,
+        ArrivalsIndex,
         RankingIndex
     };
 

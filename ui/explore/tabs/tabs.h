@@ -27,6 +27,8 @@ DetailTab compareTab(Store& store);
 DetailTab kernelsTab(const Store& store);
 /// Grid's summary of the current I/O run: rates against L with their deviation, and the two tables.
 DetailTab ioTab();
+/// When each rank entered and left a typical call of the current collective, at one size.
+DetailTab arrivalsTab(const Store& store);
 /// All open curves that are comparable with the current one, slowest first. Choosing a row plots it beside the most
 /// typical.
 DetailTab rankingTab(Store& store);

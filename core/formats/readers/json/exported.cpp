@@ -12,7 +12,7 @@ namespace mpilens::formats
 namespace
 {
 
-Point exportedPoint(const Document& json)
+Point exportedPoint(const Document& json, int ranks)
 {
     const double bytes = numberAt(json, "bytes").value_or(0);
     Point point{.bytes = std::llround(std::min(bytes, 0x1p53)),
@@ -22,6 +22,11 @@ Point exportedPoint(const Document& json)
         json["columns"].get_to(point.columns);
     if (json.contains("notes"))
         json["notes"].get_to(point.notes);
+    if (const Document& found = field(json, "arrivals"); !found.is_null()) {
+        point.arrivals = std::make_shared<const Arrivals>(Arrivals{found.at("arrival_s"), found.at("exit_s"), found.at("root"),
+                                                                   found.at("calls"), found.at("late_calls")});
+        requireValid(isValid(*point.arrivals, ranks));
+    }
     const Document& seconds = field(json, "samples_s");
     for (std::size_t i = 0; i < seconds.size(); ++i)
         point.samples.push_back({seconds.at(i), json.at("launches").at(i), json.at("rounds").at(i)});
@@ -96,7 +101,7 @@ void readExport(const Document& json, Collector& out)
                 if (!builder.series.points.empty() && builder.series.hasSizes() != sized)
                     throw std::out_of_range("only some points of a series have a size");
                 builder.series.traits.size = sizeKindIf(sized);
-                builder.add(exportedPoint(point));
+                builder.add(exportedPoint(point, builder.series.ranks));
                 out.countRows();
             }
         }

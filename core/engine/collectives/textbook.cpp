@@ -1,4 +1,5 @@
-#include "core/engine/benchmarks/algorithms.h"
+// The textbook algorithms, written with sends and receives.
+#include "core/engine/collectives/calls.h"
 
 #include <bit>
 #include <cstring>
@@ -9,32 +10,25 @@ namespace mpilens
 namespace
 {
 
-using Call = CollectiveCall;
-
-void sendTo(const Call& call, int rank, const char* data)
+void sendTo(const CollectiveCall& call, int rank, const char* data)
 {
     MPI_Send(data, call.count, call.type, rank, 0, call.group.comm);
 }
 
-void receiveFrom(const Call& call, int rank, char* data)
+void receiveFrom(const CollectiveCall& call, int rank, char* data)
 {
     MPI_Recv(data, call.count, call.type, rank, 0, call.group.comm, MPI_STATUS_IGNORE);
 }
 
 /// Sends to the rank `distance` above, and receives from the one as far below.
-void shiftBy(const Call& call, int distance, const char* out, int outCount, char* in, int inCount)
+void shiftBy(const CollectiveCall& call, int distance, const char* out, int outCount, char* in, int inCount)
 {
     const Communicator& group = call.group;
     MPI_Sendrecv(out, outCount, call.type, (group.rank + distance) % group.size, 0, in, inCount, call.type,
                  (group.rank + group.size - distance) % group.size, 0, group.comm, MPI_STATUS_IGNORE);
 }
 
-char* broadcastData(const Call& call)
-{
-    return call.group.rank == call.root ? call.send : call.receive;
-}
-
-void linearBroadcast(const Call& call)
+void linearBroadcast(const CollectiveCall& call)
 {
     if (call.group.rank != call.root) {
         receiveFrom(call, call.root, call.receive);
@@ -45,7 +39,7 @@ void linearBroadcast(const Call& call)
 }
 
 /// Counting from the root, a rank gets the data from itself less its lowest set bit, and serves the bits below that.
-void binomialBroadcast(const Call& call)
+void binomialBroadcast(const CollectiveCall& call)
 {
     const int size = call.group.size;
     const int place = (call.group.rank - call.root + size) % size;
@@ -54,11 +48,11 @@ void binomialBroadcast(const Call& call)
         receiveFrom(call, (place - lowestBit + call.root) % size, call.receive);
     for (int bit = lowestBit / 2; bit > 0; bit /= 2)
         if (place + bit < size)
-            sendTo(call, (place + bit + call.root) % size, broadcastData(call));
+            sendTo(call, (place + bit + call.root) % size, call.broadcastData());
 }
 
 /// The vector is cut in one chunk for each rank. Chunks go round once to be summed, and once more to be shared.
-void ringAllreduce(const Call& call)
+void ringAllreduce(const CollectiveCall& call)
 {
     const int size = call.group.size;
     const auto start = [&](int chunk) { return Bytes{call.count} * chunk / size; };
@@ -76,7 +70,7 @@ void ringAllreduce(const Call& call)
 }
 
 /// Ranks past the greatest power of two hand their vector to a rank below it, and get the result back at the end.
-void recursiveDoublingAllreduce(const Call& call)
+void recursiveDoublingAllreduce(const CollectiveCall& call)
 {
     const int rank = call.group.rank;
     const auto core = static_cast<int>(std::bit_floor(static_cast<unsigned>(call.group.size)));
@@ -100,7 +94,7 @@ void recursiveDoublingAllreduce(const Call& call)
         sendTo(call, rank + core, call.receive);
 }
 
-void pairwiseAlltoall(const Call& call)
+void pairwiseAlltoall(const CollectiveCall& call)
 {
     const int rank = call.group.rank;
     const int size = call.group.size;
@@ -112,7 +106,7 @@ void pairwiseAlltoall(const Call& call)
 }
 
 /// Block i is the one that has i ranks to travel; it moves 2^k ranks in step k if bit k of i is set.
-void bruckAlltoall(const Call& call)
+void bruckAlltoall(const CollectiveCall& call)
 {
     const int rank = call.group.rank;
     const int size = call.group.size;
@@ -135,30 +129,13 @@ void bruckAlltoall(const Call& call)
 
 } // namespace
 
-CollectiveFunction collectiveFunction(const std::string& benchmark, const std::string& algorithm)
+CollectiveFunction textbookAlgorithm(const std::string& algorithm)
 {
-    static const std::map<std::string, CollectiveFunction> library = {
-        {"barrier", [](const Call& c) { MPI_Barrier(c.group.comm); }},
-        {"bcast", [](const Call& c) { MPI_Bcast(broadcastData(c), c.count, c.type, c.root, c.group.comm); }},
-        {"reduce",
-         [](const Call& c) { MPI_Reduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.root, c.group.comm); }},
-        {"allreduce", [](const Call& c) { MPI_Allreduce(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
-        {"gather",
-         [](const Call& c) { MPI_Gather(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.group.comm); }},
-        {"scatter",
-         [](const Call& c) { MPI_Scatter(c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.group.comm); }},
-        {"allgather",
-         [](const Call& c) { MPI_Allgather(c.send, c.count, c.type, c.receive, c.count, c.type, c.group.comm); }},
-        {"alltoall",
-         [](const Call& c) { MPI_Alltoall(c.send, c.count, c.type, c.receive, c.count, c.type, c.group.comm); }},
-        {"reduce-scatter",
-         [](const Call& c) { MPI_Reduce_scatter_block(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }},
-        {"scan", [](const Call& c) { MPI_Scan(c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm); }}};
     static const std::map<std::string, CollectiveFunction> textbook = {
         {"linear", linearBroadcast},    {"binomial", binomialBroadcast},
         {"ring", ringAllreduce},        {"recursive-doubling", recursiveDoublingAllreduce},
         {"pairwise", pairwiseAlltoall}, {"bruck", bruckAlltoall}};
-    return algorithm.empty() || algorithm == "library" ? library.at(benchmark) : textbook.at(algorithm);
+    return textbook.at(algorithm);
 }
 
 } // namespace mpilens
