@@ -202,8 +202,11 @@ Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int
     const auto options = engineOptions(benchmark);
     Workload workload{.settings = effective(options, userOptions, benchmark.family != Family::Application)};
     // With an explicit budget, sampling may use all of it.
-    if (workload.settings.text("max-rounds") == "auto")
+    if (workload.settings.text("max-rounds") == "auto") {
         workload.settings.set("max-rounds", userOptions.has("budget") ? "2000" : "30");
+        workload.isQuick = std::ranges::none_of(std::array{"budget", "until", "precision", "goal", "repetitions", "warm-up"},
+                                                [&](const char* name) { return userOptions.has(name); });
+    }
     // Threads start some microseconds apart, which must be a small part of a batch.
     if (mostThreads(workload.settings) > 1 && workload.settings.has("goal") && !userOptions.has("goal"))
         workload.settings.set("goal", "1ms");

@@ -30,6 +30,7 @@ struct Workload {
     Sizes sizes;
     std::string refine;     ///< all, steps, bends or off.
     Bytes sizeMultiple = 1; ///< Every size must be a multiple of this.
+    bool isQuick = false;   ///< No option says how long to sample, so expensive sizes get fewer samples.
 };
 
 /// `userOptions` holds checked engine options. Throws InputError.

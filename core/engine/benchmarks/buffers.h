@@ -69,6 +69,7 @@ public:
 
     BufferSpans lengths() const { return m_memory->lengths; }
     bool cold() const { return m_cold; }
+    bool touches() const { return m_touch; }
     /// Whether what is received is also what is sent.
     bool shared() const { return m_shared; }
     char* send(Bytes offset = 0) const { return m_sendData + offset; }

@@ -37,15 +37,11 @@ Exchange::Exchange(const Setup& setup)
     if (!takesPart())
         return;
     m_shifts = shiftsOf(m_acknowledged, m_settings, m_group);
-    for (Shift& shift : m_shifts) {
-        for (int* peer : {&shift.to, &shift.from}) {
-            if (*peer == noRank)
-                *peer = MPI_PROC_NULL;
-            else
-                m_requests.push_back(MPI_REQUEST_NULL);
-        }
-        m_receives += shift.from != MPI_PROC_NULL ? 1 : 0;
-    }
+    for (Shift& shift : m_shifts)
+        for (int* peer : {&shift.to, &shift.from})
+            *peer = *peer == noRank ? MPI_PROC_NULL : *peer;
+    listTransfers();
+    m_requests.assign(m_receives.size() + m_sends.size(), MPI_REQUEST_NULL);
     Bytes span = wholeLines(largest) * std::ssize(m_shifts);
     const bool reusesWindow = m_windowed && m_settings.text("buffers") != "cold";
     if (reusesWindow)
@@ -75,10 +71,23 @@ MessagePlaces Exchange::placesFor(Bytes messageSpan) const
     return {step, std::clamp<std::size_t>(largestWindowBytes / step, 1, m_shifts.size())};
 }
 
+void Exchange::listTransfers()
+{
+    m_receives.clear();
+    m_sends.clear();
+    for (std::size_t i = 0; i < m_shifts.size(); ++i) {
+        if (m_shifts[i].from != MPI_PROC_NULL)
+            m_receives.push_back({m_places.offsetOf(i), source(m_shifts[i].from), tagOf(i)});
+        if (m_shifts[i].to != MPI_PROC_NULL)
+            m_sends.push_back({m_places.offsetOf(i), m_shifts[i].to, tagOf(i)});
+    }
+}
+
 void Exchange::select(Bytes bytes)
 {
     Messaging::select(bytes);
     m_places = placesFor(layout().span());
+    listTransfers();
     m_buffers.provide(spansOf(operationSpan()));
 }
 
@@ -117,29 +126,36 @@ BatchTime Exchange::repeat(int warmUps, int repetitions, Operation operation)
     return timingOf(start, static_cast<double>(repetitions) * static_cast<double>(m_windowed ? m_shifts.size() : 1));
 }
 
-template <typename Receive>
-void Exchange::postReceives(Bytes offset, Receive receive, MPI_Request* requests)
+// The compiler must read members again after each call of MPI, which costs small messages 3% of their rate.
+void Exchange::postReceives(Bytes offset, MPI_Request* requests)
 {
-    const Bytes slot = m_places.stepBytes;
-    for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += slot)
-        if (m_shifts[i].from != MPI_PROC_NULL)
-            receive(m_buffers.receive(offset), layout().count(), layout().type(), source(m_shifts[i].from), tagOf(i),
-                    m_group.comm, requests++);
+    const int count = layout().count();
+    MPI_Datatype type = layout().type();
+    MPI_Comm comm = m_group.comm;
+    char* const data = m_buffers.receive(offset);
+    for (const Transfer& transfer : m_receives)
+        MPI_Irecv(data + transfer.offset, count, type, transfer.peer, transfer.tag, comm, requests++);
 }
 
-template <typename Send>
-void Exchange::postSends(Bytes offset, Send send, MPI_Request* requests)
+template <auto Send>
+void Exchange::postSends(Bytes offset, MPI_Request* requests)
 {
-    const Bytes slot = m_places.stepBytes;
-    for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += slot) {
-        if (m_shifts[i].to == MPI_PROC_NULL)
-            continue;
-        // A buffer that an earlier send of the window still owns must not be written.
-        if (i == 0 || slot > 0)
-            m_buffers.beforeSend(offset, layout().span());
-        send(m_buffers.send(offset), layout().count(), layout().type(), m_shifts[i].to, tagOf(i), m_group.comm,
-             requests++);
-    }
+    const int count = layout().count();
+    MPI_Datatype type = layout().type();
+    MPI_Comm comm = m_group.comm;
+    const char* const data = m_buffers.send(offset);
+    // A buffer that a send owns must not be written, so all are touched first.
+    touchSends(offset);
+    for (const Transfer& transfer : m_sends)
+        Send(data + transfer.offset, count, type, transfer.peer, transfer.tag, comm, requests++);
+}
+
+void Exchange::touchSends(Bytes offset) const
+{
+    if (!m_buffers.touches())
+        return;
+    for (const Transfer& transfer : std::span(m_sends).first(std::min(m_sends.size(), m_places.count)))
+        m_buffers.beforeSend(offset + transfer.offset, layout().span());
 }
 
 void Exchange::complete(std::span<MPI_Request> requests)
@@ -176,17 +192,28 @@ void Exchange::exchangeBlocking(Bytes offset)
         m_meanwhile();
 }
 
+template <auto Send>
+BatchTime Exchange::timeWithRequests(int warmUps, int repetitions)
+{
+    MPI_Request* const sendRequests = m_requests.data() + m_receives.size();
+    return repeat(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
+        postReceives(offset, m_requests.data());
+        postSends<Send>(offset, sendRequests);
+        complete(m_requests);
+    });
+}
+
 /// Receives are posted one operation ahead. A partner that has a rank's messages of this operation, or its
 /// acknowledgement, thus knows that its receives for the next are posted.
 BatchTime Exchange::timeReady(int warmUps, int repetitions)
 {
     const Bytes span = operationSpan();
     std::vector<MPI_Request> ahead(m_requests.size(), MPI_REQUEST_NULL);
-    postReceives(m_buffers.upcoming(span), MPI_Irecv, m_requests.data());
+    postReceives(m_buffers.upcoming(span), m_requests.data());
     return repeat(warmUps, repetitions, [&](Bytes offset, bool last) {
         if (!last)
-            postReceives(m_buffers.upcoming(span), MPI_Irecv, ahead.data());
-        postSends(offset, MPI_Irsend, m_requests.data() + m_receives);
+            postReceives(m_buffers.upcoming(span), ahead.data());
+        postSends<MPI_Irsend>(offset, m_requests.data() + m_receives.size());
         complete(m_requests);
         m_requests.swap(ahead);
     });
@@ -194,18 +221,14 @@ BatchTime Exchange::timeReady(int warmUps, int repetitions)
 
 BatchTime Exchange::timePersistent(int warmUps, int repetitions)
 {
-    MPI_Request* receive = m_requests.data();
-    const auto sendRequests = std::span(m_requests).subspan(m_receives);
-    MPI_Request* send = sendRequests.data();
-    for (std::size_t i = 0; i < m_shifts.size(); ++i) {
-        if (m_shifts[i].from != MPI_PROC_NULL)
-            initReceive(m_places.offsetOf(i), m_shifts[i].from, tagOf(i), receive++);
-        if (m_shifts[i].to != MPI_PROC_NULL)
-            initSend(m_places.offsetOf(i), m_shifts[i].to, tagOf(i), send++);
-    }
+    MPI_Request* next = m_requests.data();
+    for (const Transfer& transfer : m_receives)
+        initReceive(transfer.offset, transfer.peer, transfer.tag, next++);
+    for (const Transfer& transfer : m_sends)
+        initSend(transfer.offset, transfer.peer, transfer.tag, next++);
+    const auto sendRequests = std::span(m_requests).subspan(m_receives.size());
     const BatchTime timing = repeat(warmUps, repetitions, [&](Bytes /*offset*/, bool /*last*/) {
-        if (sends())
-            m_buffers.beforeSend(0, operationSpan());
+        touchSends(0);
         if (!m_requests.empty())
             MPI_Startall(static_cast<int>(m_requests.size()), m_requests.data());
         for (MPI_Request request : sendRequests)
@@ -223,12 +246,9 @@ BatchTime Exchange::time(int warmUps, int repetitions)
     case Mode::Blocking:
         return repeat(warmUps, repetitions, [&](Bytes offset, bool /*last*/) { exchangeBlocking(offset); });
     case Mode::Nonblocking:
+        return timeWithRequests<MPI_Isend>(warmUps, repetitions);
     case Mode::Ssend:
-        return repeat(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
-            postReceives(offset, MPI_Irecv, m_requests.data());
-            postSends(offset, mode() == Mode::Ssend ? MPI_Issend : MPI_Isend, m_requests.data() + m_receives);
-            complete(m_requests);
-        });
+        return timeWithRequests<MPI_Issend>(warmUps, repetitions);
     case Mode::Ready:
         return timeReady(warmUps, repetitions);
     case Mode::Persistent:
@@ -237,8 +257,7 @@ BatchTime Exchange::time(int warmUps, int repetitions)
     default:
         m_oneSided->open();
         const BatchTime timing = repeat(warmUps, repetitions, [&](Bytes offset, bool /*last*/) {
-            if (sends())
-                m_buffers.beforeSend(offset, operationSpan());
+            touchSends(offset);
             m_oneSided->run(m_epoch, layout(), offset, m_places);
         });
         m_oneSided->close();

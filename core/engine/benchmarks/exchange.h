@@ -24,28 +24,37 @@ protected:
     std::function<void()> m_meanwhile;
 
 private:
+    struct Transfer {
+        Bytes offset = 0; ///< From the start of the operation's part of the buffer.
+        int peer = 0;
+        int tag = 0;
+    };
+
     MessagePlaces placesFor(Bytes messageSpan) const;
     /// Of the selected size.
     Bytes operationSpan() const { return m_places.offsetOf(m_places.count - 1) + layout().span(); }
     /// In a stream, each rank uses only one of its buffers.
-    BufferSpans spansOf(Bytes span) const { return {sends() ? span : 0, m_receives > 0 ? span : 0}; }
-    bool sends() const { return std::ssize(m_requests) > m_receives; }
+    BufferSpans spansOf(Bytes span) const { return {m_sends.empty() ? 0 : span, m_receives.empty() ? 0 : span}; }
+    void listTransfers();
     int tagOf(std::size_t shift) const { return m_windowed ? PayloadTag : FirstShiftTag + static_cast<int>(shift); }
 
     template <typename Operation>
     BatchTime repeat(int warmUps, int repetitions, Operation operation);
-    template <typename Receive>
-    void postReceives(Bytes offset, Receive receive, MPI_Request* requests);
-    template <typename Send>
-    void postSends(Bytes offset, Send send, MPI_Request* requests);
+    void postReceives(Bytes offset, MPI_Request* requests);
+    template <auto Send>
+    void postSends(Bytes offset, MPI_Request* requests);
+    void touchSends(Bytes offset) const;
     void complete(std::span<MPI_Request> requests);
     void exchangeBlocking(Bytes offset);
+    template <auto Send>
+    BatchTime timeWithRequests(int warmUps, int repetitions);
     BatchTime timeReady(int warmUps, int repetitions);
     BatchTime timePersistent(int warmUps, int repetitions);
 
     std::vector<Shift> m_shifts;
     MessagePlaces m_places;
-    int m_receives = 0;
+    std::vector<Transfer> m_receives;
+    std::vector<Transfer> m_sends;
     bool m_windowed;
     bool m_acknowledged;
     bool m_waitsForAny;

@@ -107,9 +107,7 @@ CallTimes Collective::timePersistent(int warmUps, int repetitions)
         MPI_Start(&m_request);
         MPI_Wait(&m_request, MPI_STATUS_IGNORE);
     };
-    for (int i = 0; i < warmUps; ++i)
-        operation();
-    const CallTimes times = timeCalls(repetitions, operation);
+    const CallTimes times = timeCalls(repetitions, operation, warmUps);
     MPI_Request_free(&m_request);
     return times;
 }
@@ -121,10 +119,17 @@ BatchTime Collective::time(int warmUps, int repetitions)
         if (m_call.request != nullptr)
             MPI_Wait(&m_request, MPI_STATUS_IGNORE);
     };
-    const bool persistent = m_call.persistentInit != nullptr;
-    for (int i = 0; i < warmUps && !persistent; ++i)
-        operation();
-    const CallTimes times = persistent ? timePersistent(warmUps, repetitions) : timeCalls(repetitions, operation);
+    CallTimes times;
+    if (m_call.persistentInit != nullptr) {
+        times = timePersistent(warmUps, repetitions);
+    } else if (m_rotates || m_buffers.cold() || m_buffers.touches() || m_call.request != nullptr) {
+        times = timeCalls(repetitions, operation, warmUps);
+    } else {
+        // Nothing changes from one call to the next.
+        m_call.send = m_buffers.send();
+        m_call.receive = m_buffers.receive();
+        times = timeCalls(repetitions, [function = m_function, &call = m_call] { function(call); }, warmUps);
+    }
     BatchTime timing{times.seconds, times.batchSeconds, {times.ownSeconds}};
     if (m_clockStart)
         timing.columns.insert(timing.columns.end(), {times.fromFirstArrival, times.clockError});

@@ -27,8 +27,10 @@ protected:
 
     /// Collective: times calls of `operation`, which are started as the options say.
     template <typename Operation>
-    CallTimes timeCalls(int repetitions, Operation operation)
+    CallTimes timeCalls(int repetitions, Operation operation, int warmUps = 0)
     {
+        for (int i = 0; i < warmUps; ++i)
+            operation();
         if (m_clockStart)
             return m_clockStart->time(m_bytes, repetitions, operation, [this] { return rootOfNextCall(); });
         std::vector<double> durations(m_isolated ? repetitions : 1);

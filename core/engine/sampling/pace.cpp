@@ -9,9 +9,11 @@ namespace
 {
 
 constexpr double mostRepetitions = 1e7;
-/// After other sizes have passed through, caches take about 20 operations to settle on a buffer about their own
+/// Of a batch's goal. Probes come in many pairs, and are better the closer in time those are.
+constexpr double probeShare = 0.5;
+/// After other sizes have passed through, caches take about 20 messages to settle on a buffer about their own
 /// size. With a single untimed one, a 1 MiB ping-pong beside a 1 MiB cache reads twice its steady time.
-constexpr double mostWarmUps = 24;
+constexpr double warmUpMessages = 24;
 constexpr double warmUpSeconds = 4e-3;
 /// An operation this long outlasts any warming up by itself.
 constexpr double selfWarmingSeconds = 16e-3;
@@ -31,12 +33,14 @@ void Pace::learn(const BatchRequest& request, const BatchTime& timing)
     m_costSeconds = std::max(timing.visitSeconds, 1e-9) / (request.repetitions + request.warmUps);
     // A coarse clock can read a short batch as no time at all, which only says that it is far too short.
     const double floor = m_rule.shortestSeconds;
-    const double seen = std::max(timing.batchSeconds, floor / 100) / request.repetitions;
+    const double seen = std::max(std::max(timing.batchSeconds, floor / 100) / request.repetitions, floor / mostRepetitions);
     m_operationSeconds = m_operationSeconds > 0 ? std::min(m_operationSeconds, seen) : seen;
-    const double wanted = std::ceil(std::max(m_rule.goalSeconds, floor) / m_operationSeconds);
-    m_repetitions = std::max(m_rule.leastRepetitions, static_cast<int>(std::min(wanted, mostRepetitions)));
-    if (wanted > mostRepetitions)
-        m_operationSeconds = std::max(m_operationSeconds, floor / mostRepetitions);
+    const auto repetitionsFor = [&](double seconds) {
+        const double wanted = std::min(std::ceil(std::max(seconds, floor) / m_operationSeconds), mostRepetitions);
+        return std::max(m_rule.leastRepetitions, static_cast<int>(wanted));
+    };
+    m_repetitions = repetitionsFor(m_rule.goalSeconds);
+    m_probeRepetitions = repetitionsFor(probeShare * m_rule.goalSeconds);
 }
 
 BatchRequest Pace::batchOf(BatchRequest::Kind kind, int repetitions, int warmUps) const
@@ -46,11 +50,12 @@ BatchRequest Pace::batchOf(BatchRequest::Kind kind, int repetitions, int warmUps
 
 BatchRequest Pace::batch(BatchRequest::Kind kind) const
 {
-    // A probe follows others of much the same size, so it needs little warming up.
+    // A probe follows others of much the same size, so it needs little warming up, and a window none.
     if (kind == BatchRequest::Probe)
-        return batchOf(kind, m_repetitions, 1);
+        return batchOf(kind, m_probeRepetitions, m_messagesPerOperation < warmUpMessages ? 1 : 0);
     const double least = m_operationSeconds < selfWarmingSeconds ? 1 : 0;
-    const auto warmUps = static_cast<int>(std::clamp(warmUpSeconds / m_operationSeconds, least, mostWarmUps));
+    const double most = std::ceil(warmUpMessages / m_messagesPerOperation);
+    const auto warmUps = static_cast<int>(std::clamp(warmUpSeconds / m_operationSeconds, least, most));
     return batchOf(kind, m_repetitions, m_rule.fixedWarmUps.value_or(warmUps));
 }
 

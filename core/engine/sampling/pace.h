@@ -23,7 +23,8 @@ class Pace
 {
 public:
     /// The rule must outlive it.
-    Pace(const Slot& slot, const BatchRule& rule) : m_slot(slot), m_rule(rule) {}
+    Pace(const Slot& slot, const BatchRule& rule, int messagesPerOperation)
+        : m_slot(slot), m_rule(rule), m_messagesPerOperation(messagesPerOperation) {}
 
     /// Takes the outcome of a request at this size. There must be one before any question below.
     void learn(const BatchRequest& request, const BatchTime& timing);
@@ -32,8 +33,8 @@ public:
     BatchRequest batch(BatchRequest::Kind kind = BatchRequest::Sample) const;
     /// The same, shortened to about that cost if need be. It keeps one timed operation.
     BatchRequest batchWithin(double seconds) const;
-    /// The time of one operation alone. BatchRequest::expectedSeconds also counts checks and further columns.
-    double operationSeconds() const { return m_operationSeconds; }
+    /// What its operations alone take at best. BatchRequest::expectedSeconds also counts checks and further columns.
+    double leastSeconds(const BatchRequest& request) const { return (request.repetitions + request.warmUps) * m_operationSeconds; }
     /// Judged by the pace and not by the batch's own time, since dropping quick batches would bias what is kept.
     bool outlastsClock(const BatchRequest& request) const;
 
@@ -42,7 +43,9 @@ private:
 
     Slot m_slot;
     const BatchRule& m_rule;
+    int m_messagesPerOperation;
     int m_repetitions = 1;
+    int m_probeRepetitions = 1;
     double m_operationSeconds = 0; ///< The least seen, counting all that a batch does for one operation.
     double m_costSeconds = 0;      ///< The last visit's time, over its timed and untimed operations.
 };

@@ -19,8 +19,10 @@ constexpr double searchRounds = 20;
 constexpr double leastSearchSeconds = 0.6;
 /// An interval whose batches cost more is searched only if the survey hints at a step in it.
 constexpr double shortBatchSeconds = 3e-4;
-/// A search makes at least this many batches.
-constexpr double batchesPerSearch = 135;
+/// In a quick run, added sizes may make a round longer by this share. The sharpest bends come first.
+constexpr double quickBendShare = 0.35;
+/// A search that finds nothing makes about this many batches.
+constexpr double batchesPerSearch = 45;
 
 /// How far a point lies above (+) or below (-) its neighbours' line, as a share of that line.
 /// Zero at the ends and beside a step, where there is no such line.
@@ -87,9 +89,8 @@ std::vector<Gap> gapsToSearch(const std::vector<Curve>& curves, const Workload& 
             Gap gap{{series, curve.points[i].bytes}, {series, curve.points[i + 1].bytes}};
             const Pace& pace = rounds.paceAt(gap.high);
             gap.probe = pace.batch(BatchRequest::Probe);
-            const double batchSeconds = (gap.probe.repetitions + gap.probe.warmUps) * pace.operationSeconds();
             const double hint = std::max(std::abs(departureAt(curve, i)), std::abs(departureAt(curve, i + 1)));
-            if (batchSeconds < shortBatchSeconds || hint > leastStep || curve.points.size() < 3)
+            if (pace.leastSeconds(gap.probe) < shortBatchSeconds || hint > leastStep || curve.points.size() < 3)
                 gaps.push_back(gap);
         }
     }
@@ -173,10 +174,26 @@ bool addBendSizes(const Workload& workload, Rounds& rounds)
     const auto curves = summarise(rounds.run());
     std::vector<Slot> added;
     for (int series = 0; series < std::ssize(curves); ++series) {
-        auto room = workload.settings.integer("max-sizes") - std::ssize(curves[series].points);
-        for (const Bytes bytes : sizesAtBends(curves[series], workload))
-            if (!workload.variants[series].singleElement && room-- > 0)
+        if (workload.variants[series].singleElement)
+            continue;
+        const auto& points = curves[series].points;
+        const auto secondsAt = [&](const Summary& point) {
+            const Pace& pace = rounds.paceAt({series, point.bytes});
+            return pace.leastSeconds(pace.batch());
+        };
+        auto room = workload.settings.integer("max-sizes") - std::ssize(points);
+        double secondsLeft = workload.isQuick ? 0 : INFINITY;
+        for (const Summary& point : points)
+            secondsLeft += secondsAt(point) * (std::ranges::binary_search(workload.sizes.values, point.bytes) ? quickBendShare : -1);
+        for (const Bytes bytes : sizesAtBends(curves[series], workload)) {
+            const auto above = std::ranges::lower_bound(points, bytes, {}, &Summary::bytes);
+            const double seconds = std::midpoint(secondsAt(*above), secondsAt(*std::prev(above)));
+            if (room > 0 && (seconds < secondsLeft || seconds < shortBatchSeconds)) {
                 added.push_back({series, bytes});
+                --room;
+                secondsLeft -= seconds;
+            }
+        }
     }
     const std::size_t before = rounds.slots().size();
     rounds.add(added);

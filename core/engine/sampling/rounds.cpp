@@ -96,7 +96,8 @@ bool Rounds::hasRoomFor(const Slot& slot, bool firstOfCurve)
 
 void Rounds::findPace(const Slot& slot)
 {
-    SlotState& state = m_states.emplace(slot, SlotState{{slot, m_rule}}).first->second;
+    const int window = static_cast<int>(parseNumber(m_run.series[slot.series].setting("window")).value_or(1));
+    SlotState& state = m_states.emplace(slot, SlotState{{slot, m_rule, window}}).first->second;
     const auto attempt = [&](const BatchRequest& request) {
         BatchTime timing = m_backend.request({&request, 1}).front();
         state.pace.learn(request, timing);

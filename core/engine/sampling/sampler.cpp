@@ -15,7 +15,10 @@ namespace
 constexpr std::size_t surveyRounds = 7;
 /// An interval from fewer samples is narrow too often by luck.
 constexpr std::size_t leastRounds = 20;
-constexpr int spikeRounds = 10;
+constexpr std::size_t spikeRounds = 10;
+/// In a quick run, a size gets as many samples as fit in this time, but at least a few.
+constexpr double quickSizeSeconds = 0.025;
+constexpr std::size_t leastQuickRounds = 10;
 /// A settled size that costs less than this stays in the rounds, which keeps all sizes in the same machine states.
 constexpr double longBatchSeconds = 2e-3;
 
@@ -67,6 +70,21 @@ private:
         if (slots.empty())
             throw NothingMeasured(fault);
         return slots;
+    }
+
+    std::size_t mostSamplesAt(const Slot& slot) const
+    {
+        // Launches that take turns must all visit a size in the same rounds.
+        if (!m_workload.isQuick || !m_backend.group().empty())
+            return m_mostRounds;
+        const Pace& pace = m_rounds.paceAt(slot);
+        const auto affordable = static_cast<std::size_t>(quickSizeSeconds / pace.leastSeconds(pace.batch()));
+        return std::clamp(affordable, leastQuickRounds, m_mostRounds);
+    }
+
+    double shareSampled(const Slot& slot) const
+    {
+        return static_cast<double>(m_rounds.samplesAt(slot)) / static_cast<double>(mostSamplesAt(slot));
     }
 
     std::vector<Slot> slotsWithFewerThan(std::size_t samples) const
@@ -131,21 +149,26 @@ private:
     {
         for (std::size_t done = 0; !m_rounds.outOfBudget();) {
             std::vector<Slot> slots;
-            std::size_t fewest = m_mostRounds;
+            double share = 1;
             judge([&](const Slot& slot, bool settled) {
                 if (!settled && m_rounds.canMeasure(slot))
-                    fewest = std::min(fewest, m_rounds.samplesAt(slot));
+                    share = std::min(share, shareSampled(slot));
                 if (!settled || m_rounds.paceAt(slot).batch().expectedSeconds < longBatchSeconds)
                     slots.push_back(slot);
             });
-            if (fewest == m_mostRounds)
+            if (share == 1)
                 return;
-            const double share = static_cast<double>(fewest) / static_cast<double>(m_mostRounds);
             m_rounds.setProgress({std::lerp(m_workload.refine == "off" ? 0.05 : 0.5, 1.0, share), "sampling"});
             // Judging reads every sample, so it is done ever more rarely to keep its cost in proportion.
             for (const std::size_t until = done + std::max<std::size_t>(5, done / 5); done < until; ++done) {
-                std::erase_if(slots, [&](const Slot& slot) { return m_rounds.samplesAt(slot) >= m_mostRounds; });
-                m_rounds.measure(slots);
+                share += 1 / static_cast<double>(m_mostRounds);
+                std::erase_if(slots, [&](const Slot& slot) { return shareSampled(slot) >= 1; });
+                // A size that gets fewer samples sits rounds out, so that its last is as late as the others'.
+                auto due = slots;
+                std::erase_if(due, [&](const Slot& slot) {
+                    return mostSamplesAt(slot) < m_mostRounds && shareSampled(slot) > share;
+                });
+                m_rounds.measure(due);
             }
         }
     }
@@ -200,8 +223,12 @@ private:
                     for (const std::size_t near : {i - 1, i, i + 1})
                         slots.push_back({series, curves[series].points[near].bytes});
         slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
-        for (int round = 0; round < spikeRounds && !slots.empty(); ++round)
+        for (std::size_t round = 0; !slots.empty(); ++round) {
+            std::erase_if(slots, [&](const Slot& slot) {
+                return round >= (mostSamplesAt(slot) < m_mostRounds ? mostSamplesAt(slot) / 3 : spikeRounds);
+            });
             m_rounds.measure(slots);
+        }
     }
 
     void reportStops() const
@@ -212,7 +239,7 @@ private:
             std::string limit = !m_rounds.canMeasure(slot) || m_groupOutOfBudget ? "budget" : rule;
             if (m_rounds.isAlwaysLate(slot))
                 limit = "late";
-            if (m_rounds.samplesAt(slot) >= m_mostRounds)
+            if (shareSampled(slot) >= 1)
                 limit = "max-rounds";
             if (m_rounds.samplesAt(slot) > 0)
                 sizes[{slot.series, settled ? rule : limit}].push_back(slot.bytes);

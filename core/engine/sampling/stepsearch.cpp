@@ -15,6 +15,8 @@ namespace
 /// Over a whole octave, the slope could hide a small downward step in one of only four parts.
 constexpr int firstParts = 8;
 constexpr int laterParts = 4;
+/// A few trials show that an interval holds no step, or one that stands out. Only doubtful ones get more.
+constexpr int glanceTrials = 5;
 constexpr int searchTrials = 15;
 constexpr int confirmTrials = 31;
 
@@ -24,6 +26,29 @@ std::vector<double> pairedRatios(const std::vector<std::vector<double>>& trials,
     auto ratios = transformed(trials, [&](const auto& times) { return times[over] / times[under]; });
     std::ranges::sort(ratios);
     return ratios;
+}
+
+/// How far each part's rise is from the trend of all, as a share of its time, with the part's index; greatest first.
+std::vector<std::pair<double, int>> departuresOf(const std::vector<Bytes>& sizes,
+                                                 const std::vector<std::vector<double>>& trials)
+{
+    const int parts = static_cast<int>(sizes.size()) - 1;
+    // Each size's time in units of the lowest size's, and the rise per byte of each part.
+    std::vector<double> level = {1};
+    std::vector<double> slopes;
+    for (int part = 0; part < parts; ++part) {
+        level.push_back(level[part] * quantile(pairedRatios(trials, part + 1, part), 0.5));
+        slopes.push_back((level[part + 1] - level[part]) / static_cast<double>(sizes[part + 1] - sizes[part]));
+    }
+    const double trend = parts >= 3 ? median(slopes) : 0;
+
+    std::vector<std::pair<double, int>> departures;
+    for (int part = 0; part < parts; ++part) {
+        const double expected = level[part] + trend * static_cast<double>(sizes[part + 1] - sizes[part]);
+        departures.emplace_back(std::abs(level[part + 1] - expected) / std::min(level[part], level[part + 1]), part);
+    }
+    std::ranges::sort(departures, std::greater());
+    return departures;
 }
 
 } // namespace
@@ -50,25 +75,20 @@ void StepSearch::narrow(Bytes low, Bytes high, int parts)
     std::vector<Bytes> sizes;
     for (int part = 0; part <= parts; ++part)
         sizes.push_back(low + multiples * part / parts * m_limits.sizeMultiple);
-    const auto trials = timeTogether(sizes, searchTrials);
+    auto trials = timeTogether(sizes, glanceTrials);
     if (trials.empty())
         return;
-
-    // Each size's time in units of the lowest size's, and the rise per byte of each part.
-    std::vector<double> level = {1};
-    std::vector<double> slopes;
-    for (int part = 0; part < parts; ++part) {
-        level.push_back(level[part] * quantile(pairedRatios(trials, part + 1, part), 0.5));
-        slopes.push_back((level[part + 1] - level[part]) / static_cast<double>(sizes[part + 1] - sizes[part]));
+    auto departures = departuresOf(sizes, trials);
+    const double greatest = departures[0].first;
+    if (greatest < 0.6 * m_limits.leastStep)
+        return;
+    if (greatest < m_limits.leastStep || greatest < 3 * departures[1].first) {
+        const auto more = timeTogether(sizes, searchTrials - glanceTrials);
+        if (more.empty())
+            return;
+        trials.insert(trials.end(), more.begin(), more.end());
+        departures = departuresOf(sizes, trials);
     }
-    const double trend = parts >= 3 ? median(slopes) : 0;
-
-    std::vector<std::pair<double, int>> departures;
-    for (int part = 0; part < parts; ++part) {
-        const double expected = level[part] + trend * static_cast<double>(sizes[part + 1] - sizes[part]);
-        departures.emplace_back(std::abs(level[part + 1] - expected) / std::min(level[part], level[part + 1]), part);
-    }
-    std::ranges::sort(departures, std::greater());
     // Following at most two parts bounds the search on a machine so noisy that every part departs.
     const std::size_t followed = parts > laterParts ? 2 : 1;
     for (const auto& [departure, part] : std::span(departures).first(followed))
@@ -78,6 +98,9 @@ void StepSearch::narrow(Bytes low, Bytes high, int parts)
 
 std::optional<Step> StepSearch::confirm(Bytes below, Bytes above)
 {
+    const auto glance = timeTogether({below, above}, glanceTrials);
+    if (glance.empty() || std::abs(std::log(quantile(pairedRatios(glance, 1, 0), 0.5))) < std::log1p(0.5 * m_limits.leastStep))
+        return std::nullopt;
     // A size that is slow by itself, as odd alignments are, is no step: the jump must hold a little way out too.
     const Bytes reach = std::max(below / 64 / m_limits.sizeMultiple, Bytes{1}) * m_limits.sizeMultiple;
     const auto trials = timeTogether(
