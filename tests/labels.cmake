@@ -3,8 +3,8 @@
 
 set(window_tests Exploring Running Workspaces Jobs SaveDialogs TextbookMenu AbWindow LearnPage SchedulePageTest
                  ClusterWindow Opening SiteJobs)
-set(cluster_tests Ssh Slurm Tasks Links LostLink PairedOnACluster "ClusterWindow.(OneClick|Asks|AJob)")
-set(mpi_tests Engine Standalone "Mpptest.(Writes|Gnuplot)" Io Redistribute Ctf Provoked Pairs.Maps EndlessRun FullDisk
+set(cluster_tests Ssh Slurm Tasks Links ClosedForms LostLink PairedOnACluster "ClusterWindow.(OneClick|Asks|AJob)")
+set(mpi_tests Engine CommonClock CommonClockTiming Standalone "Mpptest.(Writes|Gnuplot)" Io Redistribute Ctf Provoked Pairs.Maps EndlessRun FullDisk
               TwoInstances Locale PairedLaunches RunCommand AbCommand Runner RunController SurveyCommand
               WithoutGui.Measures SiteFlags AcceptCommand SiteJobs.Accept
               Output.ThatCannotBeWritten "ScheduleCommand.(Replays|SaysWhat|AReplay|ALongJob|AMeasured)"
@@ -14,13 +14,13 @@ set(mpi_tests Engine Standalone "Mpptest.(Writes|Gnuplot)" Io Redistribute Ctf P
 set(timing_tests "Links.(ThePeak|PairsNames)" "PairedOnACluster.(TwoNodes|OneSlurmJob)" Engine.FindsOpenMpis
                  "PairedLaunches.(TheGate|OneLaunchSleeps|ASweepMeasures|AThread|TheDeadline)" Provoked.ADefaultLaunch
                  AbCommand.AFixedNumber AbWindow Running.PointsAndTheFit Jobs.Accept AcceptCommand.Tcp
-                 SiteJobs.Accept)
+                 SiteJobs.Accept CommonClockTiming ClosedForms Engine.InitTimes)
 # These keep whole cores busy for a long time.
 set(heavy_tests Ssh.BuildsTheEngine Engine.SendsAMessageOfThree ErrorRates Changes.AStep)
 # These must start measuring within a few seconds, so they never run beside a heavy test.
 set(deadline_tests Slurm.ANodeThatDies EndlessRun.TheDeadline ScheduleCommand.AReplayThatIsCutOff)
 # These take long whatever the machine's speed, mostly waiting for a timeout. They start first.
-set(waiting_tests Ssh.DroppingTheLink LostLink RunCommand.ALauncherThatOutstays Jobs.Survey)
+set(waiting_tests Ssh.DroppingTheLink LostLink RunCommand.ALauncherThatOutstays Jobs.Survey EndlessRun.OneThatStalls)
 
 # A pattern is a suite, or a suite and the start of a test's name.
 foreach(label window cluster mpi timing heavy deadline waiting)

@@ -30,6 +30,12 @@ inline const std::string sharing = " --bind-to none --oversubscribe --mca mpi_yi
 inline const std::string brief = sharing + "--sizes 8,1KiB --rounds 3 ";
 inline const std::string endless = sharing + "--sizes 8,1KiB --rounds 1000000 --goal 20ms --budget 250 ";
 
+/// In bytes a second. Of each 1514-byte frame that Cluster::throttle counts, 1448 bytes are TCP's payload.
+constexpr double payloadRate(double megabits)
+{
+    return megabits * 1e6 / 8 * 1448 / 1514;
+}
+
 /// mpilens in the background.
 class BackgroundProgram
 {

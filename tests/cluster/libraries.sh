@@ -40,8 +40,8 @@ try() {
     fi
 }
 
-echo '| Library | Nodes | First curve | pingpong | allreduce | put and get | pairs | io | ab |'
-echo '| --- | --- | --- | --- | --- | --- | --- | --- | --- |'
+echo '| Library | Nodes | First curve | pingpong | allreduce | put and get | pairs | io | ab | ialltoallv | atomic | threads | clock | persistent | partitioned |'
+echo '| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |'
 for launcher; do
     bin=${launcher%/*}
     host=(--ssh node-a --mpirun "$launcher" --replace)
@@ -84,6 +84,16 @@ for launcher; do
         try "complete.*$route" run pairs "${place[@]}"
         try "complete.*$route" run io --lattice 4 --passes 1 "${place[@]}"
         try 'slower' ab pingpong "${place[@]}" --sizes 256KiB --paired on --new='--layout vector --stride 8'
+        try "complete.*$route" run ialltoallv --counts skewed "${brief[@]}"
+        try "complete.*$route" run atomic "${brief[@]}" "${one_sided[@]}"
+        try "complete.*$route" run stream --threads 2 --window 2 --repetitions 1 "${brief[@]}"
+        try "complete.*$route" run neighbor-alltoall --start clock --arrival late-rank --delay 50ms "${brief[@]}"
+        if [[ $name == 'Open MPI v4'* ]]; then
+            printf ' not in MPI 3 | not in MPI 3 |'
+        else
+            try "complete.*$route" run scatterv --mode persistent --counts skewed "${brief[@]}"
+            try "complete.*$route" run pingpong --mode partitioned "${brief[@]}"
+        fi
         echo
     done
 done

@@ -13,12 +13,6 @@ namespace mpilens::test
 namespace
 {
 
-/// Of each 1514-byte frame that the shaper counts, 1448 bytes are TCP's payload.
-constexpr double payloadRate(double megabits)
-{
-    return megabits * 1e6 / 8 * 1448 / 1514;
-}
-
 TEST(Links, ThePeakBandwidthOfAThrottledLinkIsFittedWithinFivePercent)
 {
     NEEDS_NAMESPACES();

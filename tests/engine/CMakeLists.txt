@@ -1,6 +1,8 @@
-mpilens_test(engine mpilens_engine)
-add_dependencies(test_engine mpilens corrupt)
-target_compile_definitions(test_engine PRIVATE MPILENS_CORRUPT_LIBRARY="$<TARGET_FILE:corrupt>")
+mpilens_test(engine mpilens_engine mpilens_formats)
+add_dependencies(test_engine mpilens corrupt trouble bench_clock)
+target_compile_definitions(
+    test_engine PRIVATE MPILENS_CORRUPT_LIBRARY="$<TARGET_FILE:corrupt>" MPILENS_TROUBLE_LIBRARY="$<TARGET_FILE:trouble>"
+                        MPILENS_CLOCK_BENCH="$<TARGET_FILE:bench_clock>")
 
 # The engine as a cluster without Boost.MPI builds it. This control plane is linked in place of the library's own.
 add_executable(plain-engine ${PROJECT_SOURCE_DIR}/app/engine.cpp ${PROJECT_SOURCE_DIR}/core/engine/controlplane/plain.cpp)

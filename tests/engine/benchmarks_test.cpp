@@ -1,10 +1,7 @@
 // Every benchmark under a real mpirun. Each verifies its own data, so a complete run is a correct one.
 #include "core/analysis/curve.h"
 #include "core/base/cpus.h"
-#include "core/base/text.h"
-#include "core/plan/catalogue.h"
-#include "core/result/records.h"
-#include "tests/support/program.h"
+#include "tests/engine/attempt.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -19,25 +16,11 @@ using testing::HasSubstr;
 const std::string twoSided = "--mode blocking,nonblocking,ssend,ready,persistent";
 const std::string everyMode = twoSided + ",put,get --sync fence,pscw,lock";
 const std::string movable = "--mode blocking,nonblocking,ssend,ready,put,get";
-const std::string cold = "--buffers touch,cold --pool 100KiB";
-
-struct Trial {
-    test::Outcome outcome;
-    Run run;
-};
-
-Trial attempt(const std::string& line, const test::Variables& variables = {})
-{
-    const test::Sandbox sandbox;
-    Trial trial{sandbox.mpilens(split("run " + line + " --oversubscribe -o out.mpilens", ' '), variables)};
-    if (const std::string text = test::readFile(sandbox.path("out.mpilens")); !text.empty())
-        trial.run = readRecords(text, "out.mpilens", applyCatalogue);
-    return trial;
-}
+const std::string cold = "--buffers touch,cold --pool 300KiB";
 
 void expectValid(const std::string& line, std::size_t curves)
 {
-    const std::string sizes = line.starts_with("barrier") ? "" : " --sizes 0,8,1000,9000";
+    const std::string sizes = benchmarkNamed(split(line, ' ').front()).sizes.empty() ? "" : " --sizes 0,8,1000,9000";
     const auto [outcome, run] =
         attempt(line + sizes + " --rounds 2 --repetitions 2 --warm-up 1 --budget 100 --deadline 120");
     ASSERT_EQ(outcome.status, 0) << line << '\n' << outcome.err;
@@ -101,10 +84,103 @@ TEST_P(OnRanks, EveryCollectiveAndAlgorithmGivesTheRightResult)
     expect("bcast --algorithm library,linear,binomial --root rotate,1 " + cold, 12);
     expect("allreduce --algorithm library,ring,recursive-doubling --type int,double " + cold, 12);
     expect("alltoall --algorithm library,pairwise,bruck " + cold, 6);
-    for (const std::string name : {"reduce", "gather", "scatter", "allgather", "reduce-scatter", "scan"})
-        expect(fmt::format("{} --buffers reuse,cold --pool 100KiB --subset 0-{},{}-{}", name, GetParam().ranks - 1,
+    for (const std::string name : {"reduce", "gather", "scatter", "allgather", "reduce-scatter", "scan", "exscan"})
+        expect(fmt::format("{} --buffers reuse,cold --pool 300KiB --subset 0-{},{}-{}", name, GetParam().ranks - 1,
                            GetParam().ranks - 1, GetParam().ranks - 2),
                4);
+}
+
+TEST_P(OnRanks, VaryingCountsAndGridsGiveTheRightResult)
+{
+    for (const std::string name : {"gatherv --root rotate,1", "scatterv --root rotate,1"})
+        expect(name + " --counts even,skewed --buffers reuse,cold --pool 300KiB", 8);
+    for (const std::string name : {"allgatherv", "alltoallv"})
+        expect(name + " --counts even,skewed --buffers reuse,touch,cold --pool 300KiB", 6);
+    expect("neighbor-alltoall --dimensions 1,2 " + cold, 4);
+}
+
+TEST(Engine, AGridOfSeveralAxesGivesTheRightResult)
+{
+    expectValid("neighbor-alltoall -n 12 --dimensions 2,3,4 --subset 0-11,2-10", 6);
+}
+
+TEST(Engine, EveryNonBlockingCollectiveGivesTheRightResultAndItsShareFollowsFromItsTimes)
+{
+    for (const Benchmark& benchmark : benchmarks()) {
+        if (!benchmark.flow.nonBlocking)
+            continue;
+        const std::string options = benchmark.name.ends_with('v') ? " --counts skewed" : "";
+        const auto [outcome, run] = attempt(benchmark.name + options + (benchmark.sizes.empty() ? "" : " --sizes 9000") +
+                                            " -n 3 --rounds 1 --polls 3 --budget 100");
+        ASSERT_EQ(outcome.status, 0) << benchmark.name << outcome.err;
+        const Point& point = run.series.at(0).points.at(0);
+        const double alone = point.samples.at(0).seconds;
+        const double compute = point.columns.at("compute_s").at(0);
+        for (const std::string polled : {"", "polled_"}) {
+            const double saved = alone + compute - point.columns.at(polled + "overall_s").at(0);
+            EXPECT_NEAR(point.columns.at(polled + "overlap_share").at(0),
+                        std::clamp(saved / std::min(alone, compute), 0.0, 1.0), 0.02)
+                << benchmark.name;
+        }
+    }
+}
+
+TEST(Engine, CallsOfMpi4AreRefusedByNameWhereTheLibraryLacksThem)
+{
+    const auto [outcome, run] = attempt("pingpong --sizes 8 --rounds 1");
+    if (!run.launches.at(0).environment.mpi.starts_with("Open MPI v4"))
+        GTEST_SKIP() << "this library has them; tests/cluster/libraries.sh runs them";
+    for (const auto& [line, call] : {std::pair{"bcast --mode persistent", "needs MPI_Bcast_init"},
+                                     {"reduce-scatter --mode blocking,persistent", "MPI_Reduce_scatter_block_init"},
+                                     {"stream --mode partitioned", "needs MPI_Psend_init"}}) {
+        const test::Outcome refused = attempt(line).outcome;
+        EXPECT_EQ(refused.status, 2) << line;
+        EXPECT_THAT(refused.err, testing::AllOf(HasSubstr(call), HasSubstr("Open MPI v4"))) << line;
+    }
+}
+
+TEST(Engine, EveryAtomicOperationAddsUpPastTheRangeOfItsElement)
+{
+    const auto [outcome, run] =
+        attempt("atomic -n 3 --pair 2:1 --operation accumulate,get-accumulate,fetch-and-op,compare-and-swap --type char "
+                "--creation allocate,create --sizes 1,2,4,8,1000 --repetitions 300 --rounds 1 --budget 100");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    ASSERT_EQ(run.series.size(), 8U);
+    EXPECT_THAT(transformed(run.series[4].points, &Point::bytes), testing::ElementsAre(1, 2, 4, 8));
+    // Open MPI 4 would crash at 8 B.
+    const bool leftOut = run.launches.at(0).environment.mpi.starts_with("Open MPI v4");
+    EXPECT_EQ(run.series[6].points.size(), leftOut ? 3U : 4U);
+    EXPECT_EQ(run.warnings.size(), leftOut ? 1U : 0U);
+    expectValid("atomic --operation accumulate,get-accumulate --type int,float,double", 6);
+}
+
+TEST(Engine, EachThreadDeliversItsOwnDataAndAllCountInTheBandwidth)
+{
+    expectValid("pingpong --threads 1,3 " + twoSided, 10);
+    const auto [outcome, run] = attempt("stream --threads 1,64 --window 2 --sizes 8 --rounds 1 --repetitions 1 --budget 100");
+    EXPECT_THAT(transformed(run.series, &Series::transfers), testing::ElementsAre(1, 64));
+    EXPECT_EQ(run.series.at(0).settings.count("threads"), 0U);
+    if (allowedCpus().size() < 128) {
+        EXPECT_THAT(outcome.out, HasSubstr("more threads than cores"));
+    }
+}
+
+TEST(Engine, InitTimesTheSlowestRankOfEachLaunch)
+{
+    const auto [outcome, run] = attempt("init -n 1,3 --launches 2", {{"LD_PRELOAD", MPILENS_TROUBLE_LIBRARY}, {"TROUBLE", "slow-init"}});
+    ASSERT_EQ(run.series.size(), 2U) << outcome.err;
+    const Point& point = run.series[1].points.at(0);
+    ASSERT_EQ(point.samples.size(), 2U);
+    // Rank 2 alone stays in MPI_Init for 1.5 s more, so the mean of three lacks two thirds of that.
+    EXPECT_NEAR(point.samples[0].seconds - point.columns.at("rank_mean_s").at(0), 1, 0.4);
+    EXPECT_THAT(outcome.out, testing::Not(HasSubstr("one-rank")));
+}
+
+TEST(Engine, EachOneSidedMessageOfAWindowHasAPlaceOfItsOwn)
+{
+    const test::Outcome outcome = attempt("stream --mode put --window 5 --sizes 1000 --rounds 1",
+                                          {{"LD_PRELOAD", MPILENS_TROUBLE_LIBRARY}, {"TROUBLE", "overlapping-puts"}}).outcome;
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
 }
 
 TEST_P(OnRanks, OverlapLogGpAndMemcpyRun)
@@ -151,7 +227,8 @@ TEST(Engine, EveryBenchmarkCatchesACorruptedByte)
                                       "alltoall",
                                       "reduce-scatter",
                                       "scan",
-                                      "bcast",
+                                      "bcast", "exscan -n 3", "gatherv", "scatterv --root 1", "allgatherv", "alltoallv", "neighbor-alltoall",
+                                      "ibcast", "iallreduce", "bcast --start clock", "atomic --operation accumulate", "stream --threads 2",
                                       "bcast --algorithm binomial",
                                       "allreduce --algorithm ring",
                                       "alltoall --algorithm bruck",
@@ -173,6 +250,14 @@ TEST(Engine, EveryBenchmarkCatchesACorruptedByte)
         EXPECT_THAT(outcome.out, HasSubstr("data-corrupt")) << line;
         EXPECT_EQ(run.ending(), Ending::Corrupt) << line;
     }
+}
+
+TEST(Engine, ALostAtomicOperationIsNoticed)
+{
+    for (const std::string operation : {"fetch-and-op", "compare-and-swap"})
+        EXPECT_EQ(attempt("atomic --sizes 4 --operation " + operation, {{"LD_PRELOAD", MPILENS_CORRUPT_LIBRARY}}).run.ending(),
+                  Ending::Corrupt)
+            << operation;
 }
 
 TEST(Engine, AMapOfPairsEndsAtACorruptedByte)

@@ -1,10 +1,7 @@
 // The sampler on simulated machines, whose true curves are known.
 #include "core/analysis/curve.h"
-#include "core/base/text.h"
 #include "core/engine/benchmarks/payload.h"
-#include "core/engine/sampling/sampler.h"
-#include "core/plan/arguments.h"
-#include "core/plan/catalogue.h"
+#include "tests/engine/simulatedmachine.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
@@ -16,54 +13,6 @@ namespace
 
 using testing::ElementsAre;
 
-double straight(Bytes bytes)
-{
-    return 1e-6 + static_cast<double>(bytes) / 1e10;
-}
-
-struct Machine : Backend {
-    std::function<double(Bytes)> curve = straight;
-    double noise = 0.01;
-    double flipEverySeconds = 0; ///< Between a fast state and one twice as slow.
-    std::optional<Bytes> eagerLimit;
-    double shortestBatch = 2e-6;
-    double clock = 0;
-    std::mt19937 random{1};
-    std::vector<BatchRequest> requests;
-    std::map<std::string, double> columns;
-
-    std::vector<BatchTime> request(std::span<const BatchRequest> asked) override
-    {
-        std::vector<BatchTime> timings;
-        for (const BatchRequest& one : asked) {
-            requests.push_back(one);
-            const double state = flipEverySeconds > 0 && static_cast<long>(clock / flipEverySeconds) % 2 == 1 ? 2 : 1;
-            const double seconds = curve(one.bytes) * state * std::exp(std::normal_distribution(0.0, noise)(random));
-            clock += seconds * (one.repetitions + one.warmUps);
-            timings.push_back(one.kind == BatchRequest::LateReceiver ? BatchTime{one.bytes > eagerLimit ? 1.0 : 0.0}
-                                                                     : BatchTime{seconds, seconds * one.repetitions});
-            for (const auto& column : columns)
-                timings.back().columns.push_back(column.second);
-        }
-        return timings;
-    }
-    double now() override { return clock; }
-    double shortestBatchSeconds() const override { return shortestBatch; }
-
-    bool hasEagerLimit(int /*series*/) const override { return eagerLimit.has_value(); }
-
-    Run measure(const std::string& flags)
-    {
-        Benchmark benchmark = benchmarkNamed("pingpong");
-        for (const auto& column : columns)
-            benchmark.columns.push_back(columnNamed(column.first));
-        const Settings userOptions = parseArguments({"", "", engineOptions(benchmark)}, split(flags, ' ')).userOptions;
-        std::string records = record::start({});
-        sample(*this, workloadOf(benchmark, userOptions, 2), [&](const std::string& lines) { records += lines; });
-        return readRecords(records, "simulated", applyCatalogue);
-    }
-};
-
 std::vector<Bytes> stepsOf(const Run& run)
 {
     std::vector<Bytes> below;
@@ -72,19 +21,11 @@ std::vector<Bytes> stepsOf(const Run& run)
     return below;
 }
 
-std::set<std::string> stopsOf(const Run& run)
-{
-    std::set<std::string> reasons;
-    for (const Point& point : run.series.front().points)
-        reasons.insert(point.notes.at("stop"));
-    return reasons;
-}
-
 } // namespace
 
 TEST(Sampler, RecordsAnyNumberOfDeclaredColumns)
 {
-    Machine machine;
+    SimulatedMachine machine;
     machine.columns = {{"a_s", 1}, {"b_s", 2}, {"c_Bps", 3}, {"d", 4}, {"e_share", 0.5}};
     const Point point = machine.measure("--sizes 8 --rounds 2").series.at(0).points.at(0);
     for (const auto& [name, value] : machine.columns)
@@ -97,7 +38,7 @@ TEST(Sampler, LocatesStepsUpAndDownToTheByteOnAFlippingMachine)
     for (int trial = 0; trial < 16; ++trial) {
         const auto below = static_cast<Bytes>(std::exp2(std::uniform_real_distribution(5.0, 17.0)(random)));
         const double ratio = trial % 2 == 0 ? 1.25 : 0.8;
-        Machine machine;
+        SimulatedMachine machine;
         machine.curve = [&](Bytes bytes) { return straight(bytes) * (bytes > below ? ratio : 1); };
         machine.noise = 0.03;
         machine.flipEverySeconds = 0.1;
@@ -109,7 +50,7 @@ TEST(Sampler, LocatesStepsUpAndDownToTheByteOnAFlippingMachine)
 
 TEST(Sampler, AddsNothingToAStraightLine)
 {
-    Machine machine;
+    SimulatedMachine machine;
     const mpilens::Run run = machine.measure("--sizes 0:4MiB");
     EXPECT_THAT(stepsOf(run), testing::IsEmpty());
     EXPECT_EQ(run.series.front().points.size(), 24U);
@@ -118,7 +59,7 @@ TEST(Sampler, AddsNothingToAStraightLine)
 
 TEST(Sampler, FindsAChangeOfProtocolThatCostsNoTime)
 {
-    Machine machine;
+    SimulatedMachine machine;
     machine.eagerLimit = 12'345;
     const mpilens::Run run = machine.measure("--sizes 0:1MiB");
     ASSERT_THAT(stepsOf(run), ElementsAre(12'345));
@@ -127,7 +68,7 @@ TEST(Sampler, FindsAChangeOfProtocolThatCostsNoTime)
 
 TEST(Sampler, ASizeThatIsSlowByItselfIsNoStepAndIsMeasuredAgain)
 {
-    Machine machine;
+    SimulatedMachine machine;
     machine.curve = [](Bytes bytes) { return straight(bytes) * (bytes == 1024 ? 1.5 : 1); };
     mpilens::Run run = machine.measure("--sizes 64:16KiB --refine steps");
     EXPECT_THAT(stepsOf(run), testing::IsEmpty());
@@ -136,7 +77,7 @@ TEST(Sampler, ASizeThatIsSlowByItselfIsNoStepAndIsMeasuredAgain)
 
 TEST(Sampler, RefinesAtABendWithinTheSpacingAndTheLimit)
 {
-    Machine machine;
+    SimulatedMachine machine;
     machine.noise = 0.001;
     machine.curve = [](Bytes bytes) { return 1e-6 + static_cast<double>(std::max<Bytes>(bytes - 3000, 0)) * 1e-8; };
     const auto points =
@@ -149,7 +90,7 @@ TEST(Sampler, RefinesAtABendWithinTheSpacingAndTheLimit)
 
 TEST(Sampler, AMachineThatIsSlowHalfTheTimeFakesNoStep)
 {
-    Machine machine;
+    SimulatedMachine machine;
     machine.flipEverySeconds = 0.01;
     const Curve curve = summarise(machine.measure("--sizes 0:1024:32 --rounds 60")).front();
     const double state = *curve.points.front().time / straight(0);
@@ -162,7 +103,7 @@ TEST(Sampler, SizesAddedLateAreShownInTheSameMachineStateAsTheFirst)
 {
     const auto truth = [](Bytes bytes) { return straight(bytes) * (bytes > 3000 ? 2 : 1); };
     for (int hundredths = 1; hundredths < 30; ++hundredths) {
-        Machine machine;
+        SimulatedMachine machine;
         machine.noise = 0.06;
         machine.curve = [&](Bytes bytes) { return truth(bytes) * (machine.clock > 0.01 * hundredths ? 2 : 1); };
         const Curve curve = summarise(machine.measure("--sizes 0:64KiB")).front();
@@ -178,26 +119,43 @@ TEST(Sampler, EachSizeSaysWhyItStopped)
                                         {"--until minimum --patience 3", "minimum"},
                                         {"--precision 0.0001 --max-rounds 30", "max-rounds"},
                                         {"--precision 0.0001 --max-rounds 100000 --budget 0.05", "budget"}}) {
-        Machine machine;
+        SimulatedMachine machine;
         EXPECT_THAT(stopsOf(machine.measure(std::string("--sizes 8 ") + flags)), ElementsAre(reason));
         EXPECT_LT(machine.clock, 0.051);
     }
 }
 
-TEST(Sampler, SaysHowManySizesTheBudgetLeftOut)
+TEST(Sampler, AQuickRunGivesExpensiveSizesFewerSamplesUntilItsLastRounds)
 {
-    Machine machine;
-    machine.curve = [](Bytes) { return 0.1; };
-    const mpilens::Run run = machine.measure("--sizes 1:10:1 --budget 0.5");
-    EXPECT_EQ(run.series.front().points.size(), 3U);
-    EXPECT_THAT(run.warnings, ElementsAre(testing::HasSubstr("7 of the 10 sizes")));
+    SimulatedMachine machine;
+    machine.noise = 0.2;
+    mpilens::Run run = machine.measure("--sizes 8,64MiB");
+    const auto& cheap = run.series.front().at(8).samples;
+    const auto& expensive = run.series.front().at(64 * mebibyte).samples;
+    EXPECT_EQ(cheap.size(), 30U);
+    EXPECT_EQ(expensive.size(), 10U);
+    EXPECT_GT(expensive.back().round, 24);
+    EXPECT_EQ(machine.measure("--sizes 8,64MiB --max-rounds 30").series.front().at(64 * mebibyte).samples.size(), 30U);
+}
+
+TEST(Sampler, AVoidBatchIsNoSampleAndASizeThatIsAlwaysVoidIsGivenUp)
+{
+    SimulatedMachine machine;
+    machine.isVoid = [&](const BatchRequest& one) { return one.bytes == 16 || machine.requests.size() % 3 == 0; };
+    const mpilens::Run run = machine.measure("--sizes 8,16 --rounds 9");
+    ASSERT_EQ(run.series.front().points.size(), 1U);
+    EXPECT_EQ(run.series.front().points.front().samples.size(), 9U);
+    EXPECT_NEAR(*summarise(run).front().points.front().minimum, straight(8), 0.05e-6);
+    EXPECT_THAT(run.warnings, ElementsAre(testing::HasSubstr("missed its start in every call: 'pingpong' at 16 B")));
+    EXPECT_LT(machine.clock, 0.01);
+    EXPECT_THROW(machine.measure("--sizes 16"), NothingMeasured);
 }
 
 TEST(Sampler, BatchesMeetTheGoalAndAreLengthenedForACoarseClock)
 {
     for (const auto& [flags, shortest, repetitions] :
          {std::tuple{"--goal 200us", 2e-6, 200}, {"--repetitions 7", 2e-6, 7}, {"--repetitions 7", 1e-4, 100}}) {
-        Machine machine;
+        SimulatedMachine machine;
         machine.shortestBatch = shortest;
         EXPECT_EQ(
             machine.measure(std::string("--sizes 0 --rounds 5 ") + flags).series.front().points.front().samples.size(),
@@ -208,7 +166,7 @@ TEST(Sampler, BatchesMeetTheGoalAndAreLengthenedForACoarseClock)
 
 TEST(Sampler, EveryRoundVisitsAllCurvesInANewOrder)
 {
-    Machine machine;
+    SimulatedMachine machine;
     machine.measure("--sizes 1:20:1 --mode blocking,ssend --rounds 2");
     std::vector<std::pair<int, Bytes>> order;
     for (const BatchRequest& request : std::span(machine.requests).last(80))
@@ -230,7 +188,7 @@ RC_GTEST_PROP(Payload, AnyChangedByteIsNoticedAtAnyOffset, ())
 
 TEST(Sampler, DoesNotStopOnAnIntervalThatLeavesOutHalfTheRounds)
 {
-    Machine machine;
+    SimulatedMachine machine;
     machine.noise = 0.001;
     machine.curve = [&](Bytes bytes) { return straight(bytes) * ((machine.requests.size() - 1) / 8 % 2 == 0 ? 1 : 2); };
     const mpilens::Run run = machine.measure("--sizes 8,16,32,64,128,256,512,1024 --max-rounds 60");

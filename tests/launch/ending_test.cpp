@@ -22,11 +22,11 @@ using testing::HasSubstr;
 class EndlessRun : public testing::Test
 {
 protected:
-    void start(const QStringList& extra = {})
+    void start(const QStringList& extra = {}, const char* budget = "200")
     {
         process.start(MPILENS_BIN_DIR "/mpilens",
                       QStringList{"run", "pingpong", "--oversubscribe", "--sizes", "8,1KiB", "--rounds", "1000000",
-                                  "--budget", "200", "-o", QString::fromStdString(file)} +
+                                  "--budget", budget, "-o", QString::fromStdString(file)} +
                           extra);
         ASSERT_TRUE(test::waitUntil([&] { return test::readFile(file).find("\"round\":1,") != std::string::npos; }));
         ranks = test::ranksUnder(process.processId());
@@ -107,7 +107,15 @@ TEST_F(EndlessRun, TheDeadlineEndsAHungOne)
 {
     ASSERT_NO_FATAL_FAILURE(start({"--deadline", "4"}));
     kill(ranks.back(), SIGSTOP);
-    EXPECT_THAT(expectEnding(Ending::Failed), HasSubstr("ended as hung"));
+    EXPECT_THAT(expectEnding(Ending::Failed), HasSubstr("at its deadline of 4 s"));
+}
+
+TEST_F(EndlessRun, OneThatStallsIsEndedAsHung)
+{
+    ASSERT_NO_FATAL_FAILURE(start({}, "3"));
+    kill(ranks.back(), SIGSTOP);
+    test::waitUntil([&] { return !test::anyAlive(ranks); }, 20);
+    EXPECT_THAT(expectEnding(Ending::Failed), HasSubstr("finished no operation for 16 s, and was ended as hung"));
 }
 
 } // namespace mpilens

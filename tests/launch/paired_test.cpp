@@ -204,7 +204,7 @@ TEST_F(PairedLaunches, TheDeadlineEndsALaunchThatWaitsForATurnThatNeverComes)
     for (const int rank : std::span(ranks).first(2))
         kill(rank, SIGSTOP);
     EXPECT_TRUE(process.waitForFinished(40'000));
-    EXPECT_THAT(process.readAllStandardError().toStdString(), HasSubstr("ended as hung"));
+    EXPECT_THAT(process.readAllStandardError().toStdString(), HasSubstr("or never got its turn"));
     EXPECT_TRUE(test::waitUntil([&] { return !test::anyAlive(ranks); }, 10));
 }
 

@@ -56,6 +56,15 @@ TEST(Plan, ASweepGivesACurveForEachCombinationThatDiffers)
                 ElementsAre(HasSubstr("distance=1"), HasSubstr("distance=2"), HasSubstr("distance=3")));
 }
 
+TEST(Plan, ADefaultCurveKeepsTheSettingsThatReleasedRunsHave)
+{
+    using testing::Key;
+    EXPECT_THAT(variantsOf("bcast").at(0).series.settings,
+                ElementsAre(Key("algorithm"), Key("buffers"), Key("root"), Key("timing")));
+    EXPECT_EQ(variantsOf("stream").at(0).series.settings.count("threads"), 0U);
+    EXPECT_THAT(namesOf("bcast --start barrier,clock"), ElementsAre("bcast start=barrier", "bcast start=clock"));
+}
+
 TEST(Plan, RepeatsTheWholeSweepAndPassesAnMcaValueWhole)
 {
     std::vector<std::string> seen;
@@ -93,6 +102,18 @@ TEST(Plan, WhatMeansNothingIsRefusedWithTheReason)
              {"pingpong --mca a=1 --sweep-mca a=2,3", "set twice"},
              {"pingpong --layout vector --sizes 12", "multiples of 8"},
              {"barrier --sizes 8", "--sizes"},
+             {"pingpong --buffers cold --pool 1KiB --sizes 1MiB", "Give at least 2 MiB"},
+             {"alltoall -n 4 --buffers cold --pool 7MiB", "Give at least 8 MiB"},
+             {"halo --layout vector --buffers cold --pool 39MiB", "Give at least 40 MiB"},
+             {"pingpong --mode put --threads 2", "only with --mode blocking"},
+             {"pingpong --mode partitioned --sizes 12", "multiples of 8"},
+             {"atomic --operation fetch-and-op --sizes 1KiB", "Give 1, 2, 4 or 8"},
+             {"allreduce --start clock --arrival late-root", "Choose from together, late-rank, random"},
+             {"bcast --arrival random", "only with --start clock"},
+             {"bcast --start clock --timing back-to-back", "only with --timing isolated"},
+             {"bcast --algorithm linear --mode persistent", "only with --algorithm library"},
+             {"alltoallv --counts skewed --sizes 600MiB", "32-bit counts"},
+             {"init --budget 5", "--budget"},
              {"bcast --root 2", "no rank 2"},
              {"bcast --algorithm bruck", "Choose from library, linear, binomial"},
              {"halo --partners 3", "opposite pairs"},

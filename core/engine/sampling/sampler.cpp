@@ -17,7 +17,7 @@ constexpr std::size_t surveyRounds = 7;
 constexpr std::size_t leastRounds = 20;
 constexpr std::size_t spikeRounds = 10;
 /// In a quick run, a size gets as many samples as fit in this time, but at least a few.
-constexpr double quickSizeSeconds = 0.025;
+constexpr double quickSizeSeconds = 0.02;
 constexpr std::size_t leastQuickRounds = 10;
 /// A settled size that costs less than this stays in the rounds, which keeps all sizes in the same machine states.
 constexpr double longBatchSeconds = 2e-3;

@@ -80,6 +80,7 @@ elif [ -n "$engine" ]; then
     engines=("$(type -P -- "$engine")")
 else
     engines=("$ours" "$folder/mpilens-engine" "$(type -P mpilens-engine)")
+    [ "${engines[2]}" != "$ours" ] || unset 'engines[2]'
     [ -z "$libraries" ] || engines+=("${folder%-*}"-*/mpilens-engine)
 fi
 for engine in "${engines[@]}"; do
