@@ -9,10 +9,10 @@
 #include "core/base/text.h"
 #include "core/formats/inputs.h"
 #include "core/formats/outputcheck.h"
+#include "core/view/explore/arrivalfigure.h"
 #include "core/view/explore/curvefigure.h"
 #include "core/view/explore/presentation.h"
 #include "core/view/kinds/datasetview.h"
-#include "core/view/explore/arrivalfigure.h"
 
 #include <algorithm>
 #include <iterator>
@@ -177,10 +177,11 @@ void drawArrivals(std::span<const PlottedSeries> shown, const Settings& settings
     if (sizes.empty())
         throw InputError("there is nothing to plot: arrivals are recorded only by a whole run with --start clock.");
     if (!std::ranges::binary_search(sizes, settings.bytes("arrivals-at")))
-        throw InputError("there is nothing to plot: no arrivals were recorded at {} bytes. Give --arrivals-at one of {}.",
-                         settings.bytes("arrivals-at"), joined(sizes, ", ", [](Bytes size) { return std::to_string(size); }));
-    gui::saveFigure(settings.text("output"), arrivalFigure(shown, settings.bytes("arrivals-at")), settings.text("title"),
-                    pageFrom(settings));
+        throw InputError(
+            "there is nothing to plot: no arrivals were recorded at {} bytes. Give --arrivals-at one of {}.",
+            settings.bytes("arrivals-at"), joined(sizes, ", ", [](Bytes size) { return std::to_string(size); }));
+    gui::saveFigure(settings.text("output"), arrivalFigure(shown, settings.bytes("arrivals-at")),
+                    settings.text("title"), pageFrom(settings));
 }
 
 void draw(std::vector<Run> runs, const Settings& settings)

@@ -73,7 +73,8 @@ void checkTraits(SeriesPair& pair, std::vector<std::string>& warnings)
         if (base.traits.statistic != changed.traits.statistic && base.settings.contains(name) &&
             changed.settings.contains(name) && base.setting(name) != changed.setting(name))
             warnings.push_back(fmt::format("'{}' was measured with --{} {}, and its base with {}, which alone can move "
-                                           "the ratio.", changed.name, name, changed.setting(name), base.setting(name)));
+                                           "the ratio.",
+                                           changed.name, name, changed.setting(name), base.setting(name)));
     if (base.ranks > 0 && changed.ranks > 0 && base.ranks != changed.ranks) {
         const std::string ranks =
             fmt::format("'{}' ran on {} ranks, and its base on {}", changed.name, changed.ranks, base.ranks);
@@ -217,7 +218,8 @@ Counterparts counterparts(std::span<const PooledSeries> base, std::span<const Po
                std::ranges::all_of(varying, [&](const auto& name) { return a.setting(name) == b.setting(name); });
     };
     // OSU does not print its rank count, and another tool's file may hold several benchmarks.
-    const MatchRule sameVariantInAnyTool = [varying = varyingByBenchmark(base, changed)](const Series& a, const Series& b) {
+    const MatchRule sameVariantInAnyTool = [varying = varyingByBenchmark(base, changed)](const Series& a,
+                                                                                         const Series& b) {
         const auto& names = varying.at(a.benchmark);
         return (a.ranks == b.ranks || a.ranks == 0 || b.ranks == 0) && a.benchmark == b.benchmark && !names.empty() &&
                std::ranges::all_of(names, [&](const auto& name) { return a.setting(name) == b.setting(name); });

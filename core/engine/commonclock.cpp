@@ -52,7 +52,8 @@ void CommonClock::renewIfStale()
 void CommonClock::synchronise()
 {
     const int rank = m_group.rank;
-    const int lowestBit = rank == 0 ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(m_group.size))) : rank & -rank;
+    const int lowestBit =
+        rank == 0 ? static_cast<int>(std::bit_ceil(static_cast<unsigned>(m_group.size))) : rank & -rank;
     adopt(rank == 0 ? Offset{local()} : measureAgainst(rank - lowestBit));
     for (int stride = lowestBit / 2; stride > 0; stride /= 2)
         if (rank + stride < m_group.size)

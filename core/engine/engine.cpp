@@ -43,7 +43,8 @@ double deadlineOf(const Workload& workload, int ranks)
             if (variant.settings.has(option))
                 messages = std::max(messages, 2 * variant.settings.integer(option));
     const double bytes = static_cast<double>(workload.sizes.values.back()) * messages;
-    return std::min(2 * parseSeconds(workload.settings.text("budget")).value_or(20) + 10 + bytes / slowestBytesPerSecond, 2e6);
+    return std::min(
+        2 * parseSeconds(workload.settings.text("budget")).value_or(20) + 10 + bytes / slowestBytesPerSecond, 2e6);
 }
 
 /// An end record for standard output, where the job streams its records there.
@@ -61,9 +62,11 @@ void armDeadline(const World& world, const EngineJob& job, const Workload& workl
     const char* orWaited = job.membership ? ", or never got its turn" : "";
     const auto message =
         automatic ? fmt::format("the run finished no operation for {:.0f} s{}, and was ended as hung. If one operation "
-                                "can take that long, give a longer --deadline.", seconds, orWaited)
+                                "can take that long, give a longer --deadline.",
+                                seconds, orWaited)
                   : fmt::format("the run was still going at its deadline of {:.0f} s{}, and was ended. If it is only "
-                                "slow, raise --deadline.", seconds, orWaited);
+                                "slow, raise --deadline.",
+                                seconds, orWaited);
     // The other ranks wait a little, so that rank 0 gets to say why.
     if (world.rank() != 0)
         setDeadline(seconds + 2, "", "mpilens-engine: " + message + '\n');

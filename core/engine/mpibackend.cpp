@@ -48,8 +48,9 @@ MpiBackend::MpiBackend(const World& world, const Clock& clock, const Benchmark& 
         m_commonClock.emplace(world);
     SharedMemoryByRank windowMemory;
     for (const Variant& variant : workload.variants) {
-        m_experiments.push_back(makeExperiment({world, clock, benchmark, variant, sizesAskedOf(workload, variant).back(),
-                                                lastCacheBytes, m_commonClock ? &*m_commonClock : nullptr, &windowMemory}));
+        m_experiments.push_back(
+            makeExperiment({world, clock, benchmark, variant, sizesAskedOf(workload, variant).back(), lastCacheBytes,
+                            m_commonClock ? &*m_commonClock : nullptr, &windowMemory}));
         noteProgress();
     }
     Bytes footprint = 0;
@@ -195,7 +196,8 @@ std::vector<MpiBackend::Outcome> MpiBackend::carryOut(const std::vector<BatchReq
     std::vector<Reduction> reductions;
     for (const BatchRequest& request : requests) {
         const auto [timing, corruptRank] = carryOut(request);
-        values.insert(values.end(), {timing.seconds, timing.batchSeconds, timing.visitSeconds, timing.setUpSeconds, corruptRank});
+        values.insert(values.end(),
+                      {timing.seconds, timing.batchSeconds, timing.visitSeconds, timing.setUpSeconds, corruptRank});
         values.insert(values.end(), timing.columns.begin(), timing.columns.end());
         reductions.insert(reductions.end(), firstColumn, Reduction::Maximum);
         std::ranges::transform(columnsOf(request), std::back_inserter(reductions), &SeriesColumn::reduction);

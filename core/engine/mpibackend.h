@@ -2,10 +2,10 @@
 #pragma once
 
 #include "core/engine/benchmarks/experiment.h"
+#include "core/engine/commonclock.h"
 #include "core/engine/turns/ranksleep.h"
 #include "core/engine/turns/turntoken.h"
 #include "core/engine/watchdog.h"
-#include "core/engine/commonclock.h"
 
 #include <functional>
 #include <set>

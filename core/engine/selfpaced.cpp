@@ -13,7 +13,8 @@ SelfPaced::SelfPaced(const World& world, const Clock& clock, const Benchmark& be
 
 void SelfPaced::run()
 {
-    static const std::map<std::string, void (*)(SelfPaced&)> loops = {{"init", runStartUp}, {"pairs", runPairs},
+    static const std::map<std::string, void (*)(SelfPaced&)> loops = {{"init", runStartUp},
+                                                                      {"pairs", runPairs},
                                                                       {"redistribute", runRedistribution},
                                                                       {"io", runLatticeIo},
                                                                       {"calibrate", schedule::runCalibration},

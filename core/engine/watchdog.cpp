@@ -3,10 +3,10 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <csignal>
 #include <tuple>
-#include <algorithm>
 
 namespace mpilens
 {

@@ -189,8 +189,9 @@ LaunchQueue queueLaunches(const Work& work, std::span<const PlacedPlan> placed, 
         if (queue.mustTakeTurns && !group.takesTurns)
             throw InputError("--paired on: the launches cannot take turns, because {} Use --paired auto.",
                              off ? "one side says --paired off." : obstacle);
-        // A schedule's calibration has several launches, but they are not compared.
-        if (!off && !obstacle.empty() && findBenchmark(group.launches.front().launch.benchmark) != nullptr)
+        // A schedule's calibration has several launches, but they are not compared. A start-up has no turns to miss.
+        if (const Benchmark* benchmark = findBenchmark(group.launches.front().launch.benchmark);
+            !off && !obstacle.empty() && benchmark != nullptr && !benchmark->oneSamplePerLaunch)
             queue.notice = alternationNotice(obstacle);
         for (QueuedLaunch& queued : group.launches)
             if (work.ab)

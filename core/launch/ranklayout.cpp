@@ -65,8 +65,10 @@ void widenMapping(RankLayout& layout, const Settings& launcher)
 RankLayout layoutOf(const PlannedLaunch& launch, const SiteFacts& facts)
 {
     const Settings& launcher = launch.launcher;
-    RankLayout layout{
-        .ranks = launch.ranks, .threads = mostThreads(launch.engine), .nodes = nodesUsedBy(launch), .oversubscribes = launcher.has("oversubscribe")};
+    RankLayout layout{.ranks = launch.ranks,
+                      .threads = mostThreads(launch.engine),
+                      .nodes = nodesUsedBy(launch),
+                      .oversubscribes = launcher.has("oversubscribe")};
     const bool here = staysOnSite(launch, facts);
     layout.lacksCores = here && facts.cores > 0 && launch.ranks > facts.cores;
     if (layout.lacksCores && !layout.oversubscribes)

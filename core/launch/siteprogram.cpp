@@ -31,7 +31,8 @@ std::vector<std::string> argumentsFor(const PlannedLaunch& launch)
     const std::string file = std::filesystem::path(launch.launcher.text("program")).filename();
     // IMB's words that are no flags name benchmarks, and they come first.
     const auto own = launch.launcher.list("program-arg");
-    const bool isImb = (file.starts_with("IMB-MPI1") || file.starts_with(imbProgram)) && (own.empty() || own.front().starts_with('-'));
+    const bool isImb =
+        (file.starts_with("IMB-MPI1") || file.starts_with(imbProgram)) && (own.empty() || own.front().starts_with('-'));
     if (isImb && (imb.empty() || !file.starts_with(imbProgram)))
         throw InputError("--program: {} has no {}. Name one of its benchmarks with --program-arg.", file,
                          launch.benchmark);

@@ -59,7 +59,7 @@ struct Benchmark {
     CollectiveFlow flow;
     ToolNames inOtherTools;
     SurveyShare survey;
-    bool mapsPairs = false; ///< It measures a map of all nodes' links in place of curves.
+    bool mapsPairs = false;          ///< It measures a map of all nodes' links in place of curves.
     bool oneSamplePerLaunch = false; ///< So it has no use for a budget, and is launched several times.
 
     int usualRanks() const { return family == Family::Local ? 1 : 2; }

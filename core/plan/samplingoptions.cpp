@@ -47,9 +47,11 @@ std::vector<Option> samplingOptions(const Benchmark& benchmark)
              "repetitions", Integer, "auto", {1, 1e7},
              "Operations in a timed batch, which gives one sample. A batch too short for the clock is lengthened.",
              {"auto"}),
-         oneNumber("goal", Seconds, "50us", {1e-6, 60}, "How long a batch should take. With --threads the default is 1ms.", {}, {"repetitions", {"auto"}}),
+         oneNumber("goal", Seconds, "50us", {1e-6, 60},
+                   "How long a batch should take. With --threads the default is 1ms.", {}, {"repetitions", {"auto"}}),
          oneNumber("warm-up", Integer, "auto", {0, 1e6},
-                   "Untimed operations before each batch. auto is as many as fit in 4 ms, from 1 to those of 24 messages, which lets caches settle; and none where one operation takes 16 ms.",
+                   "Untimed operations before each batch. auto is as many as fit in 4 ms, from 1 to those of 24 "
+                   "messages, which lets caches settle; and none where one operation takes 16 ms.",
                    {"auto"}),
          oneNumber("rounds", Integer, "auto", {1, 1e6},
                    "Samples of each size. auto goes on until the stopping rule is met.", {"auto"}),
@@ -60,10 +62,10 @@ std::vector<Option> samplingOptions(const Benchmark& benchmark)
                    {"until", {"interval"}}),
          oneNumber("patience", Integer, "20", {1, 1e6}, "Rounds in a row without a new minimum.", {},
                    {"until", {"minimum"}}),
-         oneNumber(
-             "max-rounds", Integer, "auto", {1, 1e6},
-             "Samples after which a size stops without meeting the rule. auto is 30, and down to 10 for expensive sizes; or 2000 if --budget is given.",
-             {"auto"}, {"rounds", {"auto"}})});
+         oneNumber("max-rounds", Integer, "auto", {1, 1e6},
+                   "Samples after which a size stops without meeting the rule. auto is 30, and down to 10 for "
+                   "expensive sizes; or 2000 if --budget is given.",
+                   {"auto"}, {"rounds", {"auto"}})});
     // Only the limits on time apply to a benchmark that paces itself, and it may state those in its own way.
     std::erase_if(options, [&](const Option& option) {
         return (selfPaced && option.name != "budget" && option.name != "deadline") ||

@@ -5,10 +5,10 @@
 #include "core/plan/partners.h"
 
 #include <algorithm>
-#include <climits>
-#include <set>
 #include <bit>
+#include <climits>
 #include <numeric>
+#include <set>
 
 namespace mpilens
 {
@@ -62,7 +62,8 @@ void refuseMeaningless(const Settings& settings)
     const std::string buffers = settings.text("buffers");
     if ((mode == "persistent" || mode == "partitioned") && buffers == "cold")
         throw InputError("--mode {} binds a request to one buffer, and --buffers cold moves the buffer at "
-                         "every message. Choose one of them.", mode);
+                         "every message. Choose one of them.",
+                         mode);
     if (mode == "partitioned" && settings.text("layout") != "contiguous")
         throw InputError("--mode partitioned cuts a message into equal runs of bytes. Leave out --layout.");
     if (buffers == "forward" && mode != "blocking" && mode != "ssend")
@@ -76,8 +77,9 @@ void refuseMeaningless(const Settings& settings)
 
 Series seriesFor(const Benchmark& benchmark, const Settings& settings, const Settings& swept, int ranks)
 {
-    static const std::set<std::string> selfExplaining = {"mode",    "sync",  "layout", "buffers", "algorithm",
-                                                         "traffic", "edges", "type",   "timing",  "element", "counts", "arrival", "operation"};
+    static const std::set<std::string> selfExplaining = {"mode",    "sync",    "layout",   "buffers", "algorithm",
+                                                         "traffic", "edges",   "type",     "timing",  "element",
+                                                         "counts",  "arrival", "operation"};
     Series series = seriesOf(benchmark, ranks);
     for (const Option& option : benchmark.options) {
         if (!settings.has(option.name))
@@ -97,7 +99,7 @@ Series seriesFor(const Benchmark& benchmark, const Settings& settings, const Set
 
 Bytes sizeMultipleOf(const Settings& settings)
 {
-    static const std::map<std::string, Bytes> sizeOf = {{"int", 4},    {"float", 4}, {"long", 8},    {"double", 8},
+    static const std::map<std::string, Bytes> sizeOf = {{"int", 4},    {"float", 4},   {"long", 8}, {"double", 8},
                                                         {"vector", 8}, {"resized", 8}, {"work", 8}};
     if (settings.has("partitions"))
         return settings.integer("partitions");
@@ -176,7 +178,7 @@ bool isIntegerWidth(Bytes bytes)
 std::vector<Bytes> sizesAskedOf(const Workload& workload, const Variant& variant)
 {
     auto sizes = workload.sizes.values;
-    if (variant.singleElement)
+    if (variant.singleElement())
         std::erase_if(sizes, std::not_fn(isIntegerWidth));
     return sizes.empty() ? std::vector<Bytes>{4} : sizes;
 }
@@ -204,8 +206,9 @@ Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int
     // With an explicit budget, sampling may use all of it.
     if (workload.settings.text("max-rounds") == "auto") {
         workload.settings.set("max-rounds", userOptions.has("budget") ? "2000" : "30");
-        workload.isQuick = std::ranges::none_of(std::array{"budget", "until", "precision", "goal", "repetitions", "warm-up"},
-                                                [&](const char* name) { return userOptions.has(name); });
+        workload.isQuick =
+            std::ranges::none_of(std::array{"budget", "until", "precision", "goal", "repetitions", "warm-up"},
+                                 [&](const char* name) { return userOptions.has(name); });
     }
     // Threads start some microseconds apart, which must be a small part of a batch.
     if (mostThreads(workload.settings) > 1 && workload.settings.has("goal") && !userOptions.has("goal"))
@@ -219,8 +222,7 @@ Workload workloadOf(const Benchmark& benchmark, const Settings& userOptions, int
         refuseMeaningless(settings);
         workload.sizeMultiple = std::lcm(workload.sizeMultiple, sizeMultipleOf(settings));
         Series series = seriesFor(benchmark, settings, workload.settings, ranks);
-        const bool singleElement = benchmark.traits.pattern == Pattern::Atomic && !settings.has("type");
-        workload.variants.push_back({std::move(settings), std::move(series), singleElement});
+        workload.variants.push_back({std::move(settings), std::move(series)});
     }
     workload.sizes = parseSizes(benchmark.sizes.empty() ? "0" : workload.settings.text("sizes"), workload.sizeMultiple);
     workload.refine = workload.settings.has("refine") ? workload.settings.text("refine") : "off";

@@ -21,7 +21,8 @@ constexpr Bytes wholeLines(Bytes bytes)
 struct Variant {
     Settings settings;
     Series series; ///< Its identity, without points.
-    bool singleElement = false; ///< The size is the width of one integer, so there are none in between.
+
+    bool singleElement() const { return series.traits.size == SizeKind::Element; }
 };
 
 struct Workload {

@@ -2,9 +2,9 @@
 #include "core/result/recordparts.h"
 #include "core/result/records.h"
 
+#include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <cmath>
 
 namespace mpilens::record
 {

@@ -6,9 +6,9 @@
 #include "core/result/traits.h"
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <vector>
-#include <memory>
 
 namespace mpilens
 {

@@ -71,6 +71,7 @@ enum class SizeKind {
     TensorShare,
     File,
     FileTransfer, ///< One read or write call.
+    Element,      ///< The width of the one integer that an atomic operation acts on.
 };
 
 /// For a source that says only whether it has sizes. What they are the size of follows from the benchmark.

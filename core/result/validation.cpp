@@ -54,7 +54,9 @@ bool isValid(const Step& step)
 bool isValid(const Arrivals& arrivals, int ranks)
 {
     constexpr long mostCalls = 1'000'000'000'000;
-    const auto inOrder = [](double arrival, double exit) { return arrival >= 0 && arrival <= exit && exit <= maxSeconds; };
+    const auto inOrder = [](double arrival, double exit) {
+        return arrival >= 0 && arrival <= exit && exit <= maxSeconds;
+    };
     return ranks > 0 && std::ssize(arrivals.arrivalSeconds) == ranks &&
            std::ranges::equal(arrivals.arrivalSeconds, arrivals.exitSeconds, inOrder) && arrivals.root >= -1 &&
            arrivals.root < ranks && arrivals.lateCalls >= 0 && arrivals.lateCalls <= arrivals.calls &&

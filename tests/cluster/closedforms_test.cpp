@@ -31,19 +31,20 @@ class ClosedForms : public testing::Test
 protected:
     void SetUp() override { NEEDS_NAMESPACES(); }
 
-    void build(int nodes)
+    void build(int nodes, double megabits = linkMegabits)
     {
         m_cluster.emplace(m_sandbox, Cluster::Options{.nodes = nodes});
         m_cluster->provideEngine();
         for (int node = 0; node < nodes; ++node) {
             m_nodes.push_back(fmt::format("node-{:c}", 'a' + node));
-            m_cluster->throttle(m_nodes.back(), fmt::format("{}mbit", linkMegabits));
+            m_cluster->throttle(m_nodes.back(), fmt::format("{}mbit", megabits));
         }
     }
 
     Outcome onNodes(const std::string& line) const
     {
-        return m_sandbox.mpilens(words(fmt::format("{} --ssh node-a --nodes {}{}", line, joined(m_nodes, ","), sharing)));
+        return m_sandbox.mpilens(
+            words(fmt::format("{} --ssh node-a --nodes {}{}", line, joined(m_nodes, ","), sharing)));
     }
 
     std::vector<Curve> measure(const std::string& line) const
@@ -61,7 +62,8 @@ protected:
         for (int attempt = 0; attempt < attempts && std::ranges::max(shares) > 1.1; ++attempt) {
             curves = measure(line + eagerly + "--sizes 256KiB --rounds 4");
             for (std::size_t curve = 0; curve < blocks.size(); ++curve)
-                shares[curve] = std::min(shares[curve], *curves.at(curve).points.at(0).minimum / blockSeconds / blocks[curve]);
+                shares[curve] =
+                    std::min(shares[curve], *curves.at(curve).points.at(0).minimum / blockSeconds / blocks[curve]);
         }
         fmt::print("{}: {:.3f} of the closed form\n", line, fmt::join(shares, ", "));
         EXPECT_THAT(shares, testing::Each(testing::AllOf(testing::Gt(0.93), testing::Le(1.1)))) << line;
@@ -75,14 +77,14 @@ protected:
         EXPECT_NEAR(*point.bandwidth * *point.time / blockBytes, messages, 1e-6) << curves[0].series.name;
     }
 
-    /// The attempt whose median of this column is nearest to `expected`.
+    /// The median of this column, in the first attempt that comes near `expected`, or else in the last.
     double shareOf(const std::string& line, const std::string& column, double expected) const
     {
-        double best = INFINITY;
-        for (int attempt = 0; attempt < attempts && std::abs(best - expected) > 0.1; ++attempt)
-            best = measure(line + " --rounds 5").at(0).points.at(0).columns.at(column);
-        fmt::print("{}: {} is {:.3f}\n", line, column, best);
-        return best;
+        double share = INFINITY;
+        for (int attempt = 0; attempt < attempts && std::abs(share - expected) > 0.1; ++attempt)
+            share = measure(line + " --rounds 5").at(0).points.at(0).columns.at(column);
+        fmt::print("{}: {} is {:.3f}\n", line, column, share);
+        return share;
     }
 
     Sandbox m_sandbox;
@@ -106,7 +108,8 @@ TEST_F(ClosedForms, AHaloAndEachTextbookAlgorithmTakeTheirNumberOfBlocksOnFourNo
 {
     build(4);
     expectMessages(expectBlocks("halo --edges periodic", {2}), 2);
-    expectBlocks("bcast --algorithm linear,binomial --root 0", {3, 2});
+    // With room in the socket's buffer, the root's second send would share the link with its first.
+    expectBlocks("bcast --algorithm linear,binomial --root 0 --mca btl_tcp_sndbuf=8192", {3, 2});
     expectBlocks("allreduce --algorithm ring,recursive-doubling", {1.5, 2});
     expectBlocks("alltoall --algorithm pairwise,bruck", {3, 4});
     // The other three ranks' skewed blocks are 4/5, 6/5 and 8/5 of the size.
@@ -127,15 +130,17 @@ TEST_F(ClosedForms, LogGpsGapPerByteIsTheInverseOfTheRate)
 
 TEST_F(ClosedForms, OverlapIsWholeWhereTheKernelMovesTheDataAndNoneWhereItWaitsForAHandshake)
 {
-    build(2);
+    // The shaper's work for each packet is taken from the computation, and on a slow link that is a small share.
+    build(2, 10);
     // 48 KiB is sent eagerly, and fits in the socket's buffer.
-    EXPECT_NEAR(shareOf("overlap --sizes 48KiB", "overlap_share", 1), 1, 0.1);
+    EXPECT_NEAR(shareOf("overlap --sizes 48KiB", "overlap_share", 1), 1, 0.15);
     EXPECT_NEAR(shareOf("overlap --sizes 48KiB --mode blocking", "overlap_share", 0), 0, 0.1);
-    EXPECT_NEAR(shareOf("ibcast --root 0 --sizes 48KiB", "overlap_share", 1), 1, 0.1);
+    EXPECT_NEAR(shareOf("ibcast --root 0 --sizes 48KiB", "overlap_share", 1), 1, 0.15);
     // The data follows a handshake, which only a call of MPI can answer.
-    const std::string afterHandshake = "ibcast --root 0 --sizes 60KiB --polls 64 --mca btl_tcp_eager_limit=256 --mca btl_tcp_rndv_eager_limit=256";
+    const std::string afterHandshake =
+        "ibcast --root 0 --sizes 60KiB --polls 64 --mca btl_tcp_eager_limit=256 --mca btl_tcp_rndv_eager_limit=256";
     EXPECT_NEAR(shareOf(afterHandshake, "overlap_share", 0), 0, 0.1);
-    EXPECT_NEAR(shareOf(afterHandshake, "polled_overlap_share", 1), 1, 0.1);
+    EXPECT_NEAR(shareOf(afterHandshake, "polled_overlap_share", 1), 1, 0.15);
 }
 
 TEST_F(ClosedForms, AProfileOverASlowLinkKeepsItsBudgetAndSaysWhatItLeftOut)

@@ -81,23 +81,31 @@ SPOIL(MPI_Sendrecv,
 
 SPOIL(MPI_Ibcast, (void* data, int n, MPI_Datatype type, int root, MPI_Comm comm, MPI_Request* request),
       (data, n, type, root, comm, request))
-SPOIL(MPI_Iallreduce, (const void* data, void* out, int n, MPI_Datatype type, MPI_Op op, MPI_Comm comm, MPI_Request* request),
+SPOIL(MPI_Iallreduce,
+      (const void* data, void* out, int n, MPI_Datatype type, MPI_Op op, MPI_Comm comm, MPI_Request* request),
       (data, out, n, type, op, comm, request))
-SPOIL(MPI_Gatherv, (const void* data, int n, MPI_Datatype type, void* out, const int* counts, const int* places, MPI_Datatype outType, int root, MPI_Comm comm),
+SPOIL(MPI_Gatherv,
+      (const void* data, int n, MPI_Datatype type, void* out, const int* counts, const int* places,
+       MPI_Datatype outType, int root, MPI_Comm comm),
       (data, n, type, out, counts, places, outType, root, comm))
-SPOIL(MPI_Allgatherv, (const void* data, int n, MPI_Datatype type, void* out, const int* counts, const int* places, MPI_Datatype outType, MPI_Comm comm),
+SPOIL(MPI_Allgatherv,
+      (const void* data, int n, MPI_Datatype type, void* out, const int* counts, const int* places,
+       MPI_Datatype outType, MPI_Comm comm),
       (data, n, type, out, counts, places, outType, comm))
-SPOIL(MPI_Scatterv, (const void* data, const int* counts, const int* places, MPI_Datatype inType, void* out, int n, MPI_Datatype type, int root, MPI_Comm comm),
+SPOIL(MPI_Scatterv,
+      (const void* data, const int* counts, const int* places, MPI_Datatype inType, void* out, int n, MPI_Datatype type,
+       int root, MPI_Comm comm),
       (data, counts, places, inType, out, n, type, root, comm))
 
-int MPI_Alltoallv(const void* data, const int* counts, const int* places, MPI_Datatype type, void* out, const int* outCounts,
-                  const int* outPlaces, MPI_Datatype outType, MPI_Comm comm)
+int MPI_Alltoallv(const void* data, const int* counts, const int* places, MPI_Datatype type, void* out,
+                  const int* outCounts, const int* outPlaces, MPI_Datatype outType, MPI_Comm comm)
 {
     spoil(data, counts[0], type, comm);
     return PMPI_Alltoallv(data, counts, places, type, out, outCounts, outPlaces, outType, comm);
 }
 
-int MPI_Accumulate(const void* data, int n, MPI_Datatype type, int to, MPI_Aint at, int m, MPI_Datatype toType, MPI_Op op, MPI_Win window)
+int MPI_Accumulate(const void* data, int n, MPI_Datatype type, int to, MPI_Aint at, int m, MPI_Datatype toType,
+                   MPI_Op op, MPI_Win window)
 {
     spoil(data, n, type);
     return PMPI_Accumulate(data, n, type, to, at, m, toType, op, window);
@@ -108,7 +116,8 @@ int MPI_Fetch_and_op(const void* data, void* out, MPI_Datatype type, int to, MPI
     return losesThisUpdate() ? MPI_SUCCESS : PMPI_Fetch_and_op(data, out, type, to, at, op, window);
 }
 
-int MPI_Compare_and_swap(const void* data, const void* expected, void* out, MPI_Datatype type, int to, MPI_Aint at, MPI_Win window)
+int MPI_Compare_and_swap(const void* data, const void* expected, void* out, MPI_Datatype type, int to, MPI_Aint at,
+                         MPI_Win window)
 {
     return losesThisUpdate() ? MPI_SUCCESS : PMPI_Compare_and_swap(data, expected, out, type, to, at, window);
 }

@@ -110,8 +110,9 @@ TEST(Engine, EveryNonBlockingCollectiveGivesTheRightResultAndItsShareFollowsFrom
         if (!benchmark.flow.nonBlocking)
             continue;
         const std::string options = benchmark.name.ends_with('v') ? " --counts skewed" : "";
-        const auto [outcome, run] = attempt(benchmark.name + options + (benchmark.sizes.empty() ? "" : " --sizes 9000") +
-                                            " -n 3 --rounds 1 --polls 3 --budget 100");
+        const auto [outcome, run] =
+            attempt(benchmark.name + options + (benchmark.sizes.empty() ? "" : " --sizes 9000") +
+                    " -n 3 --rounds 1 --polls 3 --budget 100");
         ASSERT_EQ(outcome.status, 0) << benchmark.name << outcome.err;
         const Point& point = run.series.at(0).points.at(0);
         const double alone = point.samples.at(0).seconds;
@@ -141,9 +142,9 @@ TEST(Engine, CallsOfMpi4AreRefusedByNameWhereTheLibraryLacksThem)
 
 TEST(Engine, EveryAtomicOperationAddsUpPastTheRangeOfItsElement)
 {
-    const auto [outcome, run] =
-        attempt("atomic -n 3 --pair 2:1 --operation accumulate,get-accumulate,fetch-and-op,compare-and-swap --type char "
-                "--creation allocate,create --sizes 1,2,4,8,1000 --repetitions 300 --rounds 1 --budget 100");
+    const auto [outcome, run] = attempt(
+        "atomic -n 3 --pair 2:1 --operation accumulate,get-accumulate,fetch-and-op,compare-and-swap --type char "
+        "--creation allocate,create --sizes 1,2,4,8,1000 --repetitions 300 --rounds 1 --budget 100");
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     ASSERT_EQ(run.series.size(), 8U);
     EXPECT_THAT(transformed(run.series[4].points, &Point::bytes), testing::ElementsAre(1, 2, 4, 8));
@@ -157,7 +158,8 @@ TEST(Engine, EveryAtomicOperationAddsUpPastTheRangeOfItsElement)
 TEST(Engine, EachThreadDeliversItsOwnDataAndAllCountInTheBandwidth)
 {
     expectValid("pingpong --threads 1,3 " + twoSided, 10);
-    const auto [outcome, run] = attempt("stream --threads 1,64 --window 2 --sizes 8 --rounds 1 --repetitions 1 --budget 100");
+    const auto [outcome, run] =
+        attempt("stream --threads 1,64 --window 2 --sizes 8 --rounds 1 --repetitions 1 --budget 100");
     EXPECT_THAT(transformed(run.series, &Series::transfers), testing::ElementsAre(1, 64));
     EXPECT_EQ(run.series.at(0).settings.count("threads"), 0U);
     if (allowedCpus().size() < 128) {
@@ -167,7 +169,8 @@ TEST(Engine, EachThreadDeliversItsOwnDataAndAllCountInTheBandwidth)
 
 TEST(Engine, InitTimesTheSlowestRankOfEachLaunch)
 {
-    const auto [outcome, run] = attempt("init -n 1,3 --launches 2", {{"LD_PRELOAD", MPILENS_TROUBLE_LIBRARY}, {"TROUBLE", "slow-init"}});
+    const auto [outcome, run] =
+        attempt("init -n 1,3 --launches 2", {{"LD_PRELOAD", MPILENS_TROUBLE_LIBRARY}, {"TROUBLE", "slow-init"}});
     ASSERT_EQ(run.series.size(), 2U) << outcome.err;
     const Point& point = run.series[1].points.at(0);
     ASSERT_EQ(point.samples.size(), 2U);
@@ -179,7 +182,8 @@ TEST(Engine, InitTimesTheSlowestRankOfEachLaunch)
 TEST(Engine, EachOneSidedMessageOfAWindowHasAPlaceOfItsOwn)
 {
     const test::Outcome outcome = attempt("stream --mode put --window 5 --sizes 1000 --rounds 1",
-                                          {{"LD_PRELOAD", MPILENS_TROUBLE_LIBRARY}, {"TROUBLE", "overlapping-puts"}}).outcome;
+                                          {{"LD_PRELOAD", MPILENS_TROUBLE_LIBRARY}, {"TROUBLE", "overlapping-puts"}})
+                                      .outcome;
     EXPECT_EQ(outcome.status, 0) << outcome.err;
 }
 
@@ -227,8 +231,18 @@ TEST(Engine, EveryBenchmarkCatchesACorruptedByte)
                                       "alltoall",
                                       "reduce-scatter",
                                       "scan",
-                                      "bcast", "exscan -n 3", "gatherv", "scatterv --root 1", "allgatherv", "alltoallv", "neighbor-alltoall",
-                                      "ibcast", "iallreduce", "bcast --start clock", "atomic --operation accumulate", "stream --threads 2",
+                                      "bcast",
+                                      "exscan -n 3",
+                                      "gatherv",
+                                      "scatterv --root 1",
+                                      "allgatherv",
+                                      "alltoallv",
+                                      "neighbor-alltoall",
+                                      "ibcast",
+                                      "iallreduce",
+                                      "bcast --start clock",
+                                      "atomic --operation accumulate",
+                                      "stream --threads 2",
                                       "bcast --algorithm binomial",
                                       "allreduce --algorithm ring",
                                       "alltoall --algorithm bruck",
@@ -255,7 +269,8 @@ TEST(Engine, EveryBenchmarkCatchesACorruptedByte)
 TEST(Engine, ALostAtomicOperationIsNoticed)
 {
     for (const std::string operation : {"fetch-and-op", "compare-and-swap"})
-        EXPECT_EQ(attempt("atomic --sizes 4 --operation " + operation, {{"LD_PRELOAD", MPILENS_CORRUPT_LIBRARY}}).run.ending(),
+        EXPECT_EQ(attempt("atomic --sizes 4 --operation " + operation, {{"LD_PRELOAD", MPILENS_CORRUPT_LIBRARY}})
+                      .run.ending(),
                   Ending::Corrupt)
             << operation;
 }

@@ -26,7 +26,8 @@ RC_GTEST_PROP(Budget, HoldsOnAnyLinkAndEverySizeIsMeasuredOrCounted, ())
     machine.curve = [&](Bytes bytes) {
         return (latency + static_cast<double>(bytes) / rate) * (bytes > machine.eagerLimit ? rendezvousCost : 1);
     };
-    const mpilens::Run run = machine.measure(fmt::format("--sizes {} {} --max-rounds 30 --budget {}", sizes, batch, budget));
+    const mpilens::Run run =
+        machine.measure(fmt::format("--sizes {} {} --max-rounds 30 --budget {}", sizes, batch, budget));
 
     Bytes largest = 0;
     for (const BatchRequest& request : machine.requests)
@@ -38,7 +39,8 @@ RC_GTEST_PROP(Budget, HoldsOnAnyLinkAndEverySizeIsMeasuredOrCounted, ())
     for (const Series& series : run.series)
         for (const Point& point : series.points)
             missing -= std::ranges::count(asked, point.bytes);
-    RC_ASSERT(missing == 0 || run.warnings.at(0).find(fmt::format("before {} of", missing)) != std::string::npos);
+    if (missing > 0)
+        RC_ASSERT(run.warnings.at(0).find(fmt::format("before {} of", missing)) != std::string::npos);
 }
 
 TEST(Budget, SizesThatCannotFitAreNeverStartedAndTheCheapOnesGetTheirSamples)

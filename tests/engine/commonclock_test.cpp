@@ -47,9 +47,10 @@ TEST(CommonClock, TheErrorStaysWithinTheRecordedBoundDownATreeOfAnyShape)
 TEST(CommonClockTiming, ArrivalPatternsShowInTheRanksTimesThoughTheClocksAreHoursApart)
 {
     constexpr double delay = 500e-6;
-    const auto [outcome, run] = attempt("bcast --start clock --arrival together,late-root,late-rank,random --delay 500us "
-                                        "--root 0 --sizes 8 --rounds 60",
-                                        skewedClocks);
+    const auto [outcome, run] =
+        attempt("bcast --start clock --arrival together,late-root,late-rank,random --delay 500us "
+                "--root 0 --sizes 8 --rounds 60",
+                skewedClocks);
     ASSERT_EQ(run.series.size(), 4U) << outcome.err;
     const auto curves = summarise(run);
     const auto arrivalsOf = [&run = run](int series) { return *run.series[series].points.at(0).arrivals; };
@@ -77,7 +78,8 @@ TEST(CommonClockTiming, ArrivalPatternsShowInTheRanksTimesThoughTheClocksAreHour
 TEST(CommonClock, RanksThatShareOneCoreAreAlwaysLateAndGiveNoTime)
 {
     const test::Sandbox sandbox;
-    const std::string wrapper = sandbox.writeProgram("pin", fmt::format(R"(exec taskset -c {} "$@")", allowedCpus().front()));
+    const std::string wrapper =
+        sandbox.writeProgram("pin", fmt::format(R"(exec taskset -c {} "$@")", allowedCpus().front()));
     const auto [outcome, run] = attempt("barrier --start clock -n 4 --bind-to none --wrapper " + wrapper);
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr("missed its start in every call"));

@@ -51,7 +51,7 @@ TEST(Sampler, LocatesStepsUpAndDownToTheByteOnAFlippingMachine)
 TEST(Sampler, AddsNothingToAStraightLine)
 {
     SimulatedMachine machine;
-    const mpilens::Run run = machine.measure("--sizes 0:4MiB");
+    const mpilens::Run run = machine.measure("--sizes 0:4MiB --max-rounds 30");
     EXPECT_THAT(stepsOf(run), testing::IsEmpty());
     EXPECT_EQ(run.series.front().points.size(), 24U);
     EXPECT_THAT(stopsOf(run), ElementsAre("interval"));

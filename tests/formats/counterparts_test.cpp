@@ -16,7 +16,8 @@ Run engineRunOf(const std::string& line)
 {
     const auto words = split(line, ' ');
     const Benchmark& benchmark = benchmarkNamed(words.front());
-    const Settings options = parseArguments({"", "", engineOptions(benchmark)}, std::span(words).subspan(1)).userOptions;
+    const Settings options =
+        parseArguments({"", "", engineOptions(benchmark)}, std::span(words).subspan(1)).userOptions;
     std::string records = record::start({});
     int id = 0;
     for (const Variant& variant : workloadOf(benchmark, options, 4).variants) {
@@ -34,8 +35,8 @@ std::string osuTableOf(const std::string& title, const std::string& settings = "
 std::string imbTableOf(const std::string& name, const std::string& mode, const std::string& columns, int ranks)
 {
     const std::string values = columns.find(' ') == std::string::npos ? "1.00" : "1.70 1.00 1.10";
-    return fmt::format("# Benchmarking {}\n# #processes = {}\n{}#bytes #repetitions {}\n4 100 {}\n8 100 {}\n", name, ranks,
-                       mode.empty() ? "" : "#    MODE: " + mode + "\n", columns, values, values);
+    return fmt::format("# Benchmarking {}\n# #processes = {}\n{}#bytes #repetitions {}\n4 100 {}\n8 100 {}\n", name,
+                       ranks, mode.empty() ? "" : "#    MODE: " + mode + "\n", columns, values, values);
 }
 
 } // namespace
@@ -45,25 +46,30 @@ TEST(Counterparts, AnotherToolsTableIsComparedWithTheOneCurveThatMeasuresTheSame
     const std::string allocated = "# Window creation: MPI_Win_allocate\n# Datatype: MPI_CHAR.\n";
     const std::string overlapped = "t_ovrl[usec] t_pure[usec] t_CPU[usec]";
     for (const auto& [text, line, name] : std::vector<std::array<std::string, 3>>{
-             {osuTableOf("MPI All-to-Allv Personalized Exchange Latency"), "alltoallv --counts skewed,even", "alltoallv even"},
+             {osuTableOf("MPI All-to-Allv Personalized Exchange Latency"), "alltoallv --counts skewed,even",
+              "alltoallv even"},
              {osuTableOf("MPI Gatherv Latency"), "gatherv --counts even,skewed", "gatherv even"},
              {osuTableOf("MPI Non-blocking All-to-Allv Personalized Exchange Latency"), "ialltoallv", "ialltoallv"},
              {osuTableOf("MPI Non-Blocking Broadcast Latency"), "ibcast", "ibcast"},
              {osuTableOf("MPI Non-blocking Neighborhood Alltoall Latency"), "ineighbor-alltoall", "ineighbor-alltoall"},
-             {"Dimensions size = 4 \nTime took to create topology graph:184.61 us.\n" + osuTableOf("MPI Neighborhood Alltoall Latency"),
+             {"Dimensions size = 4 \nTime took to create topology graph:184.61 us.\n" +
+                  osuTableOf("MPI Neighborhood Alltoall Latency"),
               "neighbor-alltoall --dimensions 1,2", "neighbor-alltoall dimensions=1"},
              {osuTableOf("MPI Broadcast Persistent Latency"), "bcast --mode blocking,persistent", "bcast persistent"},
              {osuTableOf("MPI Broadcast Latency"), "bcast --mode blocking,persistent", "bcast blocking"},
              {osuTableOf("MPI Allreduce Latency"), "allreduce --start clock,barrier", "allreduce start=barrier"},
-             {"# Number of Sender threads: 2 \n# Number of Receiver threads: 2\n" + osuTableOf("MPI Multi-threaded Latency"),
+             {"# Number of Sender threads: 2 \n# Number of Receiver threads: 2\n" +
+                  osuTableOf("MPI Multi-threaded Latency"),
               "pingpong --threads 1,2,4", "pingpong threads=2"},
              {osuTableOf("MPI_Accumulate latency", allocated), "atomic", "atomic accumulate"},
-             {osuTableOf("MPI_Fetch_and_op latency", allocated), "atomic --creation create,allocate", "atomic fetch-and-op creation=allocate"},
+             {osuTableOf("MPI_Fetch_and_op latency", allocated), "atomic --creation create,allocate",
+              "atomic fetch-and-op creation=allocate"},
              {osuTableOf("MPI_Compare_and_swap latency", allocated), "atomic", "atomic compare-and-swap"},
              {imbTableOf("Ibcast", "", overlapped, 4), "ibcast", "ibcast"},
              {imbTableOf("Ireduce_scatter", "", overlapped, 4), "ireduce-scatter", "ireduce-scatter"},
              {imbTableOf("Allgatherv", "", "t[usec]", 4), "allgatherv --counts even,skewed", "allgatherv even"},
-             {imbTableOf("Fetch_and_op", "NON-AGGREGATE", "t[usec]", 2) + imbTableOf("Fetch_and_op", "AGGREGATE", "t[usec]", 2),
+             {imbTableOf("Fetch_and_op", "NON-AGGREGATE", "t[usec]", 2) +
+                  imbTableOf("Fetch_and_op", "AGGREGATE", "t[usec]", 2),
               "atomic --creation create", "atomic fetch-and-op creation=create"}}) {
         const mpilens::Run theirs = readRun(text, "theirs");
         EXPECT_THAT(theirs.warnings, testing::Not(testing::Contains(testing::HasSubstr("not understood")))) << text;
@@ -93,7 +99,8 @@ TEST(Counterparts, OsusStartUpTimeIsThatOfItsSlowestRank)
                                      "init");
     ASSERT_EQ(run.series.size(), 2U);
     const Series& series = run.series[1];
-    EXPECT_EQ(std::tuple(series.benchmark, series.ranks, series.traits.pattern), std::tuple("init", 64, Pattern::StartUp));
+    EXPECT_EQ(std::tuple(series.benchmark, series.ranks, series.traits.pattern),
+              std::tuple("init", 64, Pattern::StartUp));
     EXPECT_DOUBLE_EQ(*series.points.at(0).reported.time, 1.5);
     EXPECT_DOUBLE_EQ(series.points.at(0).columns.at("rank_mean_s").at(0), 1);
 }
@@ -105,8 +112,10 @@ TEST(ArrivalRecords, OfSeveralLaunchesAddUpAndAnImpossibleOneIsSkipped)
                record::samples(0, 0, std::vector<SampleRecord>{{8, 1, 2e-6}}) + record::arrivals(0, 8, arrivals) +
                record::arrivals(0, 64, {{0, 0}, {1, 1}}) + record::end(Ending::Complete);
     };
-    const std::string sound = launchWith({{0, 1e-6}, {2e-6, 3e-6}, 0, 10, 1}) + launchWith({{1e-6, 0}, {4e-6, 5e-6}, 1, 20, 2});
-    for (const Arrivals& impossible : {Arrivals{{0}, {1}}, {{0, 2}, {1, 1}}, {{0, 0}, {1, 1}, 2}, {{0, 0}, {1, 1}, 0, 1, 2}}) {
+    const std::string sound =
+        launchWith({{0, 1e-6}, {2e-6, 3e-6}, 0, 10, 1}) + launchWith({{1e-6, 0}, {4e-6, 5e-6}, 1, 20, 2});
+    for (const Arrivals& impossible :
+         {Arrivals{{0}, {1}}, {{0, 2}, {1, 1}}, {{0, 0}, {1, 1}, 2}, {{0, 0}, {1, 1}, 0, 1, 2}}) {
         const mpilens::Run run = readRun(sound + launchWith(impossible), "run");
         ASSERT_EQ(run.series.at(0).points.size(), 1U);
         EXPECT_EQ(run.series[0].points[0].notes.at("late"), "3 of 30");

@@ -4,14 +4,14 @@
 //   overlapping-puts  a crash on two puts to one place between fences
 //   slow-init         rank 2 stays in MPI_Init for 1.5 s more
 //   clocks            the ranks' clocks are hours apart, and drift by 100 parts per million for each rank
+#include <dlfcn.h>
 #include <mpi.h>
 #include <sched.h>
-#include <dlfcn.h>
 
 #include <cstdlib>
+#include <set>
 #include <string_view>
 #include <thread>
-#include <set>
 
 namespace
 {
@@ -50,7 +50,8 @@ extern "C" int MPI_Send(const void* data, int count, MPI_Datatype type, int to, 
     return PMPI_Send(data, count, type, to, tag, comm);
 }
 
-extern "C" int MPI_Put(const void* data, int count, MPI_Datatype type, int to, MPI_Aint at, int toCount, MPI_Datatype toType, MPI_Win window)
+extern "C" int MPI_Put(const void* data, int count, MPI_Datatype type, int to, MPI_Aint at, int toCount,
+                       MPI_Datatype toType, MPI_Win window)
 {
     if (troubleIs("overlapping-puts") && !placesInEpoch.insert(at).second)
         std::abort();

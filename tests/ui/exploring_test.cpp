@@ -1,5 +1,7 @@
 // Opening files in the window, and working with the plot.
 #include "core/base/cancellation.h"
+#include "core/plan/catalogue.h"
+#include "core/result/records.h"
 #include "tests/ui/logs.h"
 #include "tests/ui/window.h"
 #include "ui/explore/runs/runtreemodel.h"
@@ -14,6 +16,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <QListWidget>
 #include <fstream>
 
 namespace mpilens
@@ -130,6 +133,29 @@ TEST_F(Exploring, AnExampleHasFindingsThatHighlightTheirSizesAndSamplesBehindEac
     EXPECT_EQ(presentation().current->label, "tcp");
     EXPECT_EQ(find<FigureView>("histogram").figure().guides.at(0).value,
               std::ranges::find(presentation().current->curve().points, 8, &Summary::bytes)->median);
+}
+
+TEST_F(Exploring, TheArrivalsTabAndThePlotCommandDrawEachRanksCallAtTheChosenSize)
+{
+    const std::string file =
+        sandbox.write("late.mpilens",
+                      record::start({}) + record::series(0, seriesOf(benchmarkNamed("bcast"), 2)) +
+                          record::samples(0, 0, std::vector<SampleRecord>{{8, 1, 1e-6}, {64, 1, 2e-6}}) +
+                          record::arrivals(0, 8, {{0, 5e-6}, {6e-6, 5.5e-6}, 1, 40, 3}) +
+                          record::arrivals(0, 64, {{7e-6, 0}, {8e-6, 9e-6}, 0, 30, 0}) + record::end(Ending::Complete));
+    drop({file});
+    ASSERT_EQ(page().tabs().currentIndex(), DetailTabs::ArrivalsIndex);
+    const auto& bars = find<FigureView>("arrivals");
+    EXPECT_THAT(bars.figure().panels.at(0).rows, testing::ElementsAre("rank 0", "rank 1 (root)"));
+    EXPECT_THAT(bars.figure().panels[0].boxes.at(1).x, testing::FieldsAre(5e-6, 5.5e-6));
+    EXPECT_THAT(bars.figure().note, HasSubstr("3 of 40 calls were late"));
+    find<QListWidget>({}, page().tabs().currentWidget()).setCurrentRow(1);
+    EXPECT_THAT(bars.figure().panels.at(0).boxes.at(0).x, testing::FieldsAre(7e-6, 8e-6));
+
+    EXPECT_EQ(sandbox.mpilens({"plot", file, "--arrivals-at", "64", "-o", "bars.svg"}).status, 0);
+    EXPECT_THAT(test::readFile(sandbox.path("bars.svg")), HasSubstr("rank 0 (root)"));
+    EXPECT_THAT(sandbox.mpilens({"plot", file, "--arrivals-at", "16", "-o", "bars.svg"}).err,
+                HasSubstr("one of 8, 64"));
 }
 
 TEST_F(Exploring, FindingsAreThoseOfTheCurrentSeriesUntilAllAreAskedFor)

@@ -328,8 +328,9 @@ void checkShape(const ExaminedCurve& examined, Findings& findings)
 {
     const Series& series = examined.curve.series;
     const Pattern pattern = series.traits.pattern;
-    // Advice about messages does not apply to the sizes of a tensor or a file.
-    if (!series.hasSizes() || pattern == Pattern::FileIo || pattern == Pattern::Redistribution || sendsNothing(series))
+    // Advice about messages does not apply to the sizes of a tensor, a file or an integer.
+    if (!series.hasSizes() || series.traits.size == SizeKind::Element || pattern == Pattern::FileIo ||
+        pattern == Pattern::Redistribution || sendsNothing(series))
         return;
     const auto timings = timingsWithoutOutliers(examined.curve);
     const bool sendsItsSizes = pattern != Pattern::LocalCopy && series.traits.size != SizeKind::Work;

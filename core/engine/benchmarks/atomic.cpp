@@ -1,6 +1,6 @@
 // atomic: the first rank of a pair adds to the second one's window, and the sums show that every operation arrived.
-#include "core/engine/benchmarks/messaging.h"
 #include "core/base/variables.h"
+#include "core/engine/benchmarks/messaging.h"
 #include "core/engine/survey/library.h"
 
 #include <cstring>
@@ -57,7 +57,8 @@ public:
     {
         m_buffers = Buffers(m_settings, m_group.rank == 0 ? setup.largestSize : 0, 0);
         if (m_operation == "compare-and-swap" && m_settings.text("creation") == "allocate")
-            m_crashesAtEightBytes = setup.world.maxima({takesPart() && usesFaultySwap(m_group) ? 1.0 : 0.0}).front() > 0;
+            m_crashesAtEightBytes =
+                setup.world.maxima({takesPart() && usesFaultySwap(m_group) ? 1.0 : 0.0}).front() > 0;
     }
 
     Bytes footprint() const override { return m_buffers.footprint() + m_windowBytes; }
@@ -106,7 +107,8 @@ public:
         BatchTime timing;
         if (m_group.rank == 0)
             underLock([&] {
-                withElement([&](auto element, MPI_Datatype type) { timing = update(element, type, warmUps, repetitions); });
+                withElement(
+                    [&](auto element, MPI_Datatype type) { timing = update(element, type, warmUps, repetitions); });
             });
         // This also keeps the target inside MPI, which a library without hardware for it needs.
         startTogether();
@@ -184,7 +186,8 @@ private:
             return repeat([&] { MPI_Accumulate(addends, count, type, targetRank, 0, count, type, MPI_SUM, m_window); });
         if (m_operation == "get-accumulate")
             return repeat([&] {
-                MPI_Get_accumulate(addends, count, type, fetched, count, type, targetRank, 0, count, type, MPI_SUM, m_window);
+                MPI_Get_accumulate(addends, count, type, fetched, count, type, targetRank, 0, count, type, MPI_SUM,
+                                   m_window);
             });
         if (m_operation == "fetch-and-op")
             return repeat([&] { MPI_Fetch_and_op(&one, fetched, type, targetRank, 0, MPI_SUM, m_window); });

@@ -1,8 +1,8 @@
 // The work that is overlapped with communication, and the share of the two that an overlap hides.
 #pragma once
 
-#include "core/engine/clock.h"
 #include "core/base/units.h"
+#include "core/engine/clock.h"
 
 #include <array>
 #include <numeric>
@@ -16,7 +16,8 @@ class Computation
 public:
     Computation() { m_values.fill(0.5); }
 
-    void run(Bytes terms)
+    /// Not inlined, so that it is the same code whether it is timed alone or with communication.
+    [[gnu::noinline]] void run(Bytes terms)
     {
         for (; terms > 0; terms -= half) {
             const double* left = m_values.data();

@@ -18,7 +18,7 @@ struct Setup {
     const Benchmark& benchmark;
     const Variant& variant;
     Bytes largestSize;
-    Bytes lastCacheBytes; ///< The largest of any rank, so that all ranks' pools are alike.
+    Bytes lastCacheBytes;                       ///< The largest of any rank, so that all ranks' pools are alike.
     const CommonClock* commonClock = nullptr;   ///< If any curve starts by it.
     SharedMemoryByRank* windowMemory = nullptr; ///< For one-sided windows of messages, which are large.
 };
@@ -60,7 +60,9 @@ public:
 
 protected:
     explicit Experiment(const Setup& setup, Communicator group = {})
-        : m_group(std::move(group)), m_clock(setup.clock), m_settings(setup.variant.settings) {}
+        : m_group(std::move(group)), m_clock(setup.clock), m_settings(setup.variant.settings)
+    {
+    }
 
     /// See Memory::Fill.
     virtual void fillSendBuffer(char* data, Bytes from, Bytes to) const;

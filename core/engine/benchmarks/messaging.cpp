@@ -14,7 +14,8 @@ Mode modeOf(const Settings& settings)
                                                       {"ssend", Mode::Ssend},
                                                       {"ready", Mode::Ready},
                                                       {"persistent", Mode::Persistent},
-                                                      {"partitioned", Mode::Partitioned}, {"put", Mode::Put},
+                                                      {"partitioned", Mode::Partitioned},
+                                                      {"put", Mode::Put},
                                                       {"get", Mode::Get}};
     return settings.has("mode") ? modes.at(settings.text("mode")) : Mode::Blocking;
 }

@@ -10,7 +10,8 @@ OneSided::OneSided(const Communicator& group, const Buffers& buffers, Mode mode,
 {
     if (sync != "fence")
         m_sync = sync == "pscw" ? Sync::Pscw : Sync::Lock;
-    MPI_Win_create(m_puts ? buffers.receive() : buffers.send(), m_puts ? buffers.lengths().receive : buffers.lengths().send, 1, MPI_INFO_NULL, group.comm,
+    MPI_Win_create(m_puts ? buffers.receive() : buffers.send(),
+                   m_puts ? buffers.lengths().receive : buffers.lengths().send, 1, MPI_INFO_NULL, group.comm,
                    m_window.out());
 }
 

@@ -1,6 +1,6 @@
 // overlap: a head-to-head exchange with a computation between its start and its completion.
-#include "core/engine/benchmarks/exchange.h"
 #include "core/engine/benchmarks/computation.h"
+#include "core/engine/benchmarks/exchange.h"
 
 namespace mpilens
 {

@@ -5,17 +5,17 @@
 #include "core/engine/benchmarks/payload.h"
 #include "core/engine/machine.h"
 #include "core/engine/selfpaced.h"
+#include "core/engine/watchdog.h"
 #include "core/plan/partners.h"
 #include "core/result/records.h"
-#include "core/engine/watchdog.h"
 
 #include <fmt/format.h>
 
 #include <cstring>
+#include <iterator>
 #include <set>
 #include <sstream>
 #include <thread>
-#include <iterator>
 
 namespace mpilens
 {
@@ -210,8 +210,9 @@ public:
                 "the budget ran out after {} of {} pairs. Raise --budget for the rest.", m_map.readings.size(), all)));
         measureAll(worst(), false, "measuring the worst again");
         if (m_shortened > 0)
-            m_run.write(record::warning(fmt::format("to fit the budget, {} had fewer samples than asked for. Raise --budget.",
-                                                    counted(m_shortened, "reading", "readings"))));
+            m_run.write(
+                record::warning(fmt::format("to fit the budget, {} had fewer samples than asked for. Raise --budget.",
+                                            counted(m_shortened, "reading", "readings"))));
     }
 
 private:

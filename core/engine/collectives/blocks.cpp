@@ -123,7 +123,8 @@ bool Blocks::holdResult(const char* received, Bytes offset, int root) const
     }
     for (int block = 0; block < (m_flow.receivesBlockPerRank ? m_group.size : 1); ++block) {
         const auto [start, length] = placeOfBlockFrom(block);
-        if (!isPayload({received + start, received + start + length}, m_flow.receivesBlockPerRank ? block : root, sentFrom))
+        if (!isPayload({received + start, received + start + length}, m_flow.receivesBlockPerRank ? block : root,
+                       sentFrom))
             return false;
     }
     return true;

@@ -9,7 +9,8 @@ namespace
 
 /// The three forms of a collective begin with the same parameters.
 template <typename... Parameters, typename NonBlocking, typename... Arguments>
-void callForm(const CollectiveCall& call, int (*blocking)(Parameters...), NonBlocking nonBlocking, Arguments... arguments)
+void callForm(const CollectiveCall& call, int (*blocking)(Parameters...), NonBlocking nonBlocking,
+              Arguments... arguments)
 {
     using PersistentInit = int (*)(Parameters..., MPI_Info, MPI_Request*);
     if (call.request == nullptr)
@@ -56,8 +57,8 @@ void callReduce(const CollectiveCall& c)
 void callGatherv(const CollectiveCall& c)
 {
     const auto& [counts, offsets] = c.blocks.received();
-    callForm(c, MPI_Gatherv, MPI_Igatherv, c.send, c.blocks.ownCount(), c.type, c.receive, counts.data(), offsets.data(),
-             c.type, c.root, c.group.comm);
+    callForm(c, MPI_Gatherv, MPI_Igatherv, c.send, c.blocks.ownCount(), c.type, c.receive, counts.data(),
+             offsets.data(), c.type, c.root, c.group.comm);
 }
 
 void callScatterv(const CollectiveCall& c)

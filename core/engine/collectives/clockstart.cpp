@@ -8,7 +8,8 @@ namespace mpilens
 namespace
 {
 
-/// A rank is late if it misses its time by this many readings of the clock, and by this share of the call and its delay.
+/// A rank is late if it misses its time by this many readings of the clock, and by this share of the call and its
+/// delay.
 constexpr double toleratedReadings = 10;
 constexpr double toleratedShare = 0.05;
 /// Until this long before its time, a waiting rank lets others have its core.
@@ -62,7 +63,12 @@ ClockStart::Call ClockStart::makeCall(const std::function<void()>& call, int roo
     m_ready = lastExit;
     // One disturbed call moves the lead only a little.
     m_leadSeconds = std::clamp(2 * lead, 0.9 * m_leadSeconds, 1.5 * m_leadSeconds);
-    return {arrival + beforeFirst, exit + beforeFirst, lastArrival + beforeFirst, lastExit + beforeFirst, lateness, error,
+    return {arrival + beforeFirst,
+            exit + beforeFirst,
+            lastArrival + beforeFirst,
+            lastExit + beforeFirst,
+            lateness,
+            error,
             root};
 }
 

@@ -65,8 +65,8 @@ private:
     double m_delaySeconds;
     std::mt19937 m_random;
     double m_toleratedSeconds = 0; ///< The same on all ranks, which must all judge a call alike.
-    double m_ready = 0;          ///< When the last rank was ready for the next call.
-    double m_leadSeconds = 1e-4; ///< From then to the start: long enough for every rank to learn of it.
+    double m_ready = 0;            ///< When the last rank was ready for the next call.
+    double m_leadSeconds = 1e-4;   ///< From then to the start: long enough for every rank to learn of it.
     std::map<Bytes, double> m_shortestSeconds;
     Tally m_lastBatch;
     std::map<Bytes, Tally> m_kept;

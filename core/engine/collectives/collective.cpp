@@ -17,9 +17,10 @@ Communicator Collective::subsetGroup(const Setup& setup)
 }
 
 Collective::Collective(const Setup& setup)
-    : Experiment(setup, subsetGroup(setup)), m_blocks(setup.benchmark.flow, m_settings, m_group), m_call{m_group, m_blocks},
-      m_commonClock(setup.commonClock), m_isolated(m_settings.text("timing") != "back-to-back"),
-      m_hasRoot(m_settings.has("root")), m_rotates(m_settings.text("root") == "rotate")
+    : Experiment(setup, subsetGroup(setup)), m_blocks(setup.benchmark.flow, m_settings, m_group),
+      m_call{m_group, m_blocks}, m_commonClock(setup.commonClock),
+      m_isolated(m_settings.text("timing") != "back-to-back"), m_hasRoot(m_settings.has("root")),
+      m_rotates(m_settings.text("root") == "rotate")
 {
     const CollectiveFlow& flow = setup.benchmark.flow;
     const LibraryCollective& library = libraryCollective(setup.benchmark.name.substr(flow.nonBlocking ? 1 : 0));
@@ -146,7 +147,8 @@ void Collective::timeColumns(int /*repetitions*/, BatchTime& /*timing*/)
 CallTimes Collective::combine(std::vector<double>& durations, int calls, double batchSeconds) const
 {
     const double ownSeconds = std::accumulate(durations.begin(), durations.end(), 0.0) / calls;
-    MPI_Allreduce(MPI_IN_PLACE, durations.data(), static_cast<int>(durations.size()), MPI_DOUBLE, MPI_MAX, m_group.comm);
+    MPI_Allreduce(MPI_IN_PLACE, durations.data(), static_cast<int>(durations.size()), MPI_DOUBLE, MPI_MAX,
+                  m_group.comm);
     return {std::accumulate(durations.begin(), durations.end(), 0.0) / calls, ownSeconds, batchSeconds};
 }
 

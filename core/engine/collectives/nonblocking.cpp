@@ -27,11 +27,13 @@ public:
             }
         };
         const auto around = [&](auto betweenParts) {
-            return timeCalls(repetitions, [&] {
-                callNext();
-                compute(betweenParts);
-                MPI_Wait(&m_request, MPI_STATUS_IGNORE);
-            }).seconds;
+            return timeCalls(repetitions,
+                             [&] {
+                                 callNext();
+                                 compute(betweenParts);
+                                 MPI_Wait(&m_request, MPI_STATUS_IGNORE);
+                             })
+                .seconds;
         };
         int done = 0;
         const double alone = timeCalls(repetitions, [&] { compute([] {}); }).seconds;

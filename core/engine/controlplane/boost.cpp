@@ -13,7 +13,8 @@ namespace mpilens
 template <typename Archive>
 void serialize(Archive& archive, BatchRequest& request, unsigned /*version*/)
 {
-    archive & request.kind & request.series & request.bytes & request.repetitions & request.warmUps & request.expectedSeconds;
+    archive & request.kind & request.series & request.bytes & request.repetitions & request.warmUps &
+        request.expectedSeconds;
 }
 
 std::string World::controlPlane()

@@ -10,8 +10,8 @@
 #include <sys/vfs.h>
 
 #include <algorithm>
-#include <utility>
 #include <cmath>
+#include <utility>
 
 namespace mpilens
 {
@@ -108,9 +108,8 @@ private:
                     done += static_cast<double>(fieldBytes(edge));
                     continue;
                 }
-                m_run.write(record::warning(
-                    fmt::format("the budget ran out in pass {} of {}, at L = {}. Raise --budget.", pass + 1,
-                                m_plan.passes, edge)));
+                m_run.write(record::warning(fmt::format(
+                    "the budget ran out in pass {} of {}, at L = {}. Raise --budget.", pass + 1, m_plan.passes, edge)));
                 reportStops("budget");
                 return;
             }

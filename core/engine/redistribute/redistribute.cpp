@@ -53,8 +53,7 @@ public:
                     fmt::format("the budget ran out before the edge of {} was measured. Raise --budget.", edge)));
                 break;
             }
-            m_run.write(record::progress({bytes / 2 /
-                                              static_cast<double>(m_plan.bytesPerRank(m_plan.edges.back()) + 1),
+            m_run.write(record::progress({bytes / 2 / static_cast<double>(m_plan.bytesPerRank(m_plan.edges.back()) + 1),
                                           fmt::format("edge {}", edge)}));
             measure(edge);
         }
@@ -77,7 +76,8 @@ private:
             const auto done = static_cast<double>(timedKernels.size());
             if (done > 0 && !m_run.hasTimeFor((m_run.elapsedSeconds() - start) / done * (done + 2))) {
                 m_run.write(record::warning(fmt::format("the budget ran out before the kernel {} was measured at the "
-                                                        "edge of {}. Raise --budget.", kernel, edge)));
+                                                        "edge of {}. Raise --budget.",
+                                                        kernel, edge)));
                 break;
             }
             KernelUnderTest timed{static_cast<int>(&kernel - m_kernels.data())};
@@ -124,7 +124,8 @@ private:
             }
             roundSeconds = m_run.elapsedSeconds() - roundStart;
             if (round == 0)
-                m_firstRoundSecondsPerByte = (roundStart + roundSeconds - start) / static_cast<double>(std::max<Bytes>(bytes, 4096));
+                m_firstRoundSecondsPerByte =
+                    (roundStart + roundSeconds - start) / static_cast<double>(std::max<Bytes>(bytes, 4096));
             if (round % 16 == 15)
                 m_run.write(std::exchange(lines, {}));
         }

@@ -119,7 +119,8 @@ public:
         for (double start = m_run.elapsedSeconds();;) {
             measureRound(probes);
             const double spent = m_run.elapsedSeconds();
-            m_run.write(record::progress({std::min(spent / m_budgetSeconds, 1.0), fmt::format("calibrating, round {}", m_round)}));
+            m_run.write(record::progress(
+                {std::min(spent / m_budgetSeconds, 1.0), fmt::format("calibrating, round {}", m_round)}));
             const double roundSeconds = spent - std::exchange(start, spent);
             if (spent + roundSeconds > until)
                 return;
@@ -131,7 +132,8 @@ public:
         if (!m_leftOut.empty())
             m_run.write(record::warning(
                 fmt::format("the budget left no time for {}. Their costs are extrapolated from smaller sizes; raise "
-                            "--budget to measure them.", joined(m_leftOut, ", "))));
+                            "--budget to measure them.",
+                            joined(m_leftOut, ", "))));
     }
 
 private:
@@ -149,7 +151,8 @@ private:
             if (ended.contains(probe.series))
                 continue;
             if (const auto smaller = largestOf.find(probe.series); smaller != largestOf.end()) {
-                const double expected = smaller->second.callSeconds * static_cast<double>(std::max<Bytes>(probe.bytes, 64)) /
+                const double expected = smaller->second.callSeconds *
+                                        static_cast<double>(std::max<Bytes>(probe.bytes, 64)) /
                                         static_cast<double>(std::max<Bytes>(smaller->second.bytes, 64));
                 if (expected > cheapCallSeconds &&
                     m_run.elapsedSeconds() + expected + leastRounds * (roundSeconds + expected) > until) {
@@ -178,7 +181,8 @@ private:
         probe.callSeconds = std::max(seconds, 1e-9) / static_cast<double>(probe.calls);
         double wanted = m_batchSeconds / probe.callSeconds;
         if (probe.action == Action::Communicate)
-            wanted = std::max(wanted, std::min(leastMessages, std::min(longProbeSeconds, m_budgetSeconds / 300) / probe.callSeconds));
+            wanted = std::max(
+                wanted, std::min(leastMessages, std::min(longProbeSeconds, m_budgetSeconds / 300) / probe.callSeconds));
         probe.calls = std::clamp<Count>(static_cast<Count>(wanted), 1, mostCalls(probe));
     }
 

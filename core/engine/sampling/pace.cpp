@@ -33,7 +33,8 @@ void Pace::learn(const BatchRequest& request, const BatchTime& timing)
     m_costSeconds = std::max(timing.visitSeconds, 1e-9) / (request.repetitions + request.warmUps);
     // A coarse clock can read a short batch as no time at all, which only says that it is far too short.
     const double floor = m_rule.shortestSeconds;
-    const double seen = std::max(std::max(timing.batchSeconds, floor / 100) / request.repetitions, floor / mostRepetitions);
+    const double seen =
+        std::max(std::max(timing.batchSeconds, floor / 100) / request.repetitions, floor / mostRepetitions);
     m_operationSeconds = m_operationSeconds > 0 ? std::min(m_operationSeconds, seen) : seen;
     const auto repetitionsFor = [&](double seconds) {
         const double wanted = std::min(std::ceil(std::max(seconds, floor) / m_operationSeconds), mostRepetitions);

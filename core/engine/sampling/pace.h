@@ -24,7 +24,9 @@ class Pace
 public:
     /// The rule must outlive it.
     Pace(const Slot& slot, const BatchRule& rule, int messagesPerOperation)
-        : m_slot(slot), m_rule(rule), m_messagesPerOperation(messagesPerOperation) {}
+        : m_slot(slot), m_rule(rule), m_messagesPerOperation(messagesPerOperation)
+    {
+    }
 
     /// Takes the outcome of a request at this size. There must be one before any question below.
     void learn(const BatchRequest& request, const BatchTime& timing);
@@ -34,7 +36,10 @@ public:
     /// The same, shortened to about that cost if need be. It keeps one timed operation.
     BatchRequest batchWithin(double seconds) const;
     /// What its operations alone take at best. BatchRequest::expectedSeconds also counts checks and further columns.
-    double leastSeconds(const BatchRequest& request) const { return (request.repetitions + request.warmUps) * m_operationSeconds; }
+    double leastSeconds(const BatchRequest& request) const
+    {
+        return (request.repetitions + request.warmUps) * m_operationSeconds;
+    }
     /// Judged by the pace and not by the batch's own time, since dropping quick batches would bias what is kept.
     bool outlastsClock(const BatchRequest& request) const;
 

@@ -82,7 +82,7 @@ std::vector<Gap> gapsToSearch(const std::vector<Curve>& curves, const Workload& 
     std::vector<Gap> gaps;
     for (int series = 0; series < std::ssize(curves); ++series) {
         const Curve& curve = curves[series];
-        for (std::size_t i = 0; i + 1 < curve.points.size() && !workload.variants[series].singleElement; ++i) {
+        for (std::size_t i = 0; i + 1 < curve.points.size() && !workload.variants[series].singleElement(); ++i) {
             // An empty message is a little quicker by nature. As a step, it would make the latency rest on one point.
             if (curve.points[i].bytes == 0 && curve.points[i + 1].bytes <= 8)
                 continue;
@@ -174,7 +174,7 @@ bool addBendSizes(const Workload& workload, Rounds& rounds)
     const auto curves = summarise(rounds.run());
     std::vector<Slot> added;
     for (int series = 0; series < std::ssize(curves); ++series) {
-        if (workload.variants[series].singleElement)
+        if (workload.variants[series].singleElement())
             continue;
         const auto& points = curves[series].points;
         const auto secondsAt = [&](const Summary& point) {
@@ -184,7 +184,8 @@ bool addBendSizes(const Workload& workload, Rounds& rounds)
         auto room = workload.settings.integer("max-sizes") - std::ssize(points);
         double secondsLeft = workload.isQuick ? 0 : INFINITY;
         for (const Summary& point : points)
-            secondsLeft += secondsAt(point) * (std::ranges::binary_search(workload.sizes.values, point.bytes) ? quickBendShare : -1);
+            secondsLeft += secondsAt(point) *
+                           (std::ranges::binary_search(workload.sizes.values, point.bytes) ? quickBendShare : -1);
         for (const Bytes bytes : sizesAtBends(curves[series], workload)) {
             const auto above = std::ranges::lower_bound(points, bytes, {}, &Summary::bytes);
             const double seconds = std::midpoint(secondsAt(*above), secondsAt(*std::prev(above)));

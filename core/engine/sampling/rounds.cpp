@@ -20,7 +20,8 @@ constexpr double turnSeconds = 3e-3;
 constexpr double cheapTrialSeconds = 2e-3;
 /// A curve's first size may end this long after the budget, so that the smallest budget still gives each a point.
 constexpr double firstSizeGraceSeconds = 0.1;
-/// A new size must leave time for this many rounds of the earlier ones, or for this share of the budget if that is less.
+/// A new size must leave time for this many rounds of the earlier ones, or for this share of the budget if that is
+/// less.
 constexpr double reservedRounds = 6;
 constexpr double reservedShare = 0.25;
 constexpr int mostVoidsInARow = 12;
@@ -61,7 +62,8 @@ void Rounds::add(const std::vector<Slot>& slots)
     while (!queue.empty()) {
         const auto [hasSizes, seconds, slot] = queue.extract(queue.begin()).value();
         if (const auto trial = m_forecast.trialBefore(slot, secondsLeft() + (hasSizes ? 0 : firstSizeGraceSeconds))) {
-            const BatchRequest request{BatchRequest::First, slot.series, trial->bytes, 1, 0, m_forecast.seconds(*trial)};
+            const BatchRequest request{BatchRequest::First,       slot.series, trial->bytes, 1, 0,
+                                       m_forecast.seconds(*trial)};
             const BatchTime timing = m_backend.request({&request, 1}).front();
             m_forecast.learn(*trial, timing);
             // A curve's very first operation also pays for connections.

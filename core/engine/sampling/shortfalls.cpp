@@ -40,20 +40,24 @@ void reportShortfalls(const Rounds& rounds, std::span<const Slot> asked, double 
     for (const Slot& slot : asked)
         if (rounds.samplesAt(slot) == 0)
             (std::ranges::binary_search(tried, slot) ? late : leftOut).push_back(slot);
-    constexpr std::string_view lateAdvice = "Give each rank a core of its own on an idle machine, or use --start barrier.";
+    constexpr std::string_view lateAdvice =
+        "Give each rank a core of its own on an idle machine, or use --start barrier.";
     if (!rounds.run().hasResults())
-        throw NothingMeasured(fmt::format("some rank missed its start in every call, so nothing was timed. {}", lateAdvice));
+        throw NothingMeasured(
+            fmt::format("some rank missed its start in every call, so nothing was timed. {}", lateAdvice));
     if (!late.empty())
         sink(record::warning(fmt::format("{} of the {} sizes have no time, because some rank missed its start in every "
                                          "call: {}. {}",
                                          late.size(), asked.size(), whereText(rounds.run(), late), lateAdvice)));
     if (!leftOut.empty())
-        sink(record::warning(fmt::format("the budget ran out before {} of the {} sizes were measured: {}. Raise --budget.",
-                                         leftOut.size(), asked.size(), whereText(rounds.run(), leftOut))));
+        sink(record::warning(
+            fmt::format("the budget ran out before {} of the {} sizes were measured: {}. Raise --budget.",
+                        leftOut.size(), asked.size(), whereText(rounds.run(), leftOut))));
     if (const std::vector shortened(rounds.shortened().begin(), rounds.shortened().end()); !shortened.empty())
         sink(record::warning(fmt::format("to fit the budget, {} had fewer repetitions or less warming up than asked "
                                          "for, and may read slow: {}. Raise --budget.",
-                                         counted(shortened.size(), "size", "sizes"), whereText(rounds.run(), shortened))));
+                                         counted(shortened.size(), "size", "sizes"),
+                                         whereText(rounds.run(), shortened))));
     if (const double over = -rounds.secondsLeft(); over > 0.2 * budgetSeconds + 0.2)
         sink(record::warning(fmt::format("measuring took {}, which is more than the budget of {}, because an operation "
                                          "cannot be cut short.",

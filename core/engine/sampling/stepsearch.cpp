@@ -99,7 +99,8 @@ void StepSearch::narrow(Bytes low, Bytes high, int parts)
 std::optional<Step> StepSearch::confirm(Bytes below, Bytes above)
 {
     const auto glance = timeTogether({below, above}, glanceTrials);
-    if (glance.empty() || std::abs(std::log(quantile(pairedRatios(glance, 1, 0), 0.5))) < std::log1p(0.5 * m_limits.leastStep))
+    if (glance.empty() ||
+        std::abs(std::log(quantile(pairedRatios(glance, 1, 0), 0.5))) < std::log1p(0.5 * m_limits.leastStep))
         return std::nullopt;
     // A size that is slow by itself, as odd alignments are, is no step: the jump must hold a little way out too.
     const Bytes reach = std::max(below / 64 / m_limits.sizeMultiple, Bytes{1}) * m_limits.sizeMultiple;
@@ -151,7 +152,11 @@ std::optional<bool> StepSearch::sendWaits(Bytes bytes, double handshakeSeconds)
 {
     // Each handshake lets both ranks make progress; a larger message may need more of it to leave.
     const auto handshakes = static_cast<int>(std::min<Bytes>(32 + bytes / 4096, 1000));
-    const BatchRequest request{BatchRequest::LateReceiver, m_probe.series, bytes, handshakes, 0,
+    const BatchRequest request{BatchRequest::LateReceiver,
+                               m_probe.series,
+                               bytes,
+                               handshakes,
+                               0,
                                m_probe.expectedSeconds + handshakes * handshakeSeconds};
     if (!hasTimeFor(2 * request.expectedSeconds))
         return std::nullopt;

@@ -33,7 +33,8 @@ bool isFrom(const std::string& tool, const Series& series)
 /// OSU's and IMB-RMA's tests of atomic operations. IMB's aggregate mode and IMB-EXT time something else.
 void nameAtomic(Series& series)
 {
-    static const std::set<std::string> operations = {"accumulate", "get-accumulate", "fetch-and-op", "compare-and-swap"};
+    static const std::set<std::string> operations = {"accumulate", "get-accumulate", "fetch-and-op",
+                                                     "compare-and-swap"};
     const bool fromOsu = series.benchmark.starts_with("mpi_") && isFrom("OSU", series);
     const bool fromImb = isFrom("IMB", series) && series.setting("mode") == "non-aggregate" &&
                          series.traits.clock != RankClock::MeanOverRanks;
@@ -43,7 +44,8 @@ void nameAtomic(Series& series)
     series.benchmark = "atomic";
     series.settings["operation"] = operation;
     if (fromImb || series.settings.contains("window creation"))
-        series.settings["creation"] = fromImb ? "create" : replaced(lowerCase(series.setting("window creation")), "mpi_win_", "");
+        series.settings["creation"] =
+            fromImb ? "create" : replaced(lowerCase(series.setting("window creation")), "mpi_win_", "");
     if (operation.ends_with("accumulate") && (fromImb || series.settings.contains("datatype")))
         series.settings["type"] = fromImb ? "float" : replaced(lowerCase(series.setting("datatype")), "mpi_", "");
 }

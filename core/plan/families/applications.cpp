@@ -29,7 +29,8 @@ Benchmark allPairs()
                               "Timed batches of each message; their median is kept."),
                     oneNumber("retest", Integer, "16", {0, 1e6},
                               "How many of the worst pairs, by latency and by bandwidth, are measured again alone."),
-                    oneNumber("budget", Seconds, "300", {0.01, 604800}, "How long to measure. Pairs that it leaves no time for are counted in a warning.")},
+                    oneNumber("budget", Seconds, "300", {0.01, 604800},
+                              "How long to measure. Pairs that it leaves no time for are counted in a warning.")},
         .survey = {0.16},
         .mapsPairs = true};
 }

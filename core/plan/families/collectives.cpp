@@ -18,8 +18,8 @@ void configureCollective(const Settings& settings, int ranks, Series& series)
         throw InputError("--root: there is no rank {} among {}. Give 0 to {}, or rotate.", settings.text("root"),
                          series.ranks, series.ranks - 1);
     if (settings.text("start") == "clock")
-        series.columns.insert(series.columns.end(), {{"from_first_arrival_s", ColumnUnit::Seconds},
-                                                     {"clock_error_s", ColumnUnit::Seconds}});
+        series.columns.insert(series.columns.end(),
+                              {{"from_first_arrival_s", ColumnUnit::Seconds}, {"clock_error_s", ColumnUnit::Seconds}});
 }
 
 /// What sets one collective apart. It gives a blocking and a non-blocking benchmark.
@@ -54,13 +54,14 @@ Options arrivalOptions(bool hasRoot)
         arrival.help += " late-root: the root is the late one.";
     }
     const Words patterns(arrival.choices.begin() + 1, arrival.choices.end());
-    return {arrival, swept(oneNumber("delay", OptionType::Seconds, "100us", {1e-7, 10}, "How late the last rank is.", {},
-                                     {"arrival", patterns}))};
+    return {arrival, swept(oneNumber("delay", OptionType::Seconds, "100us", {1e-7, 10}, "How late the last rank is.",
+                                     {}, {"arrival", patterns}))};
 }
 
 Benchmark eitherForm(const CollectiveEntry& collective, const Options& timing)
 {
-    const Option subset{.name = "subset", .help = "Use only ranks A to B.", .arity = Arity::Sweep, .placeholder = "A-B"};
+    const Option subset{
+        .name = "subset", .help = "Use only ranks A to B.", .arity = Arity::Sweep, .placeholder = "A-B"};
     const bool sized = collective.flow.receivers != CollectiveFlow::None;
     return {.name = collective.name,
             .family = Family::Collective,
@@ -88,13 +89,15 @@ Benchmark blockingForm(const CollectiveEntry& collective)
     if (!collective.algorithms.empty()) {
         Words choices = collective.algorithms;
         choices.insert(choices.begin(), "library");
-        benchmark.options.insert(benchmark.options.begin(),
-                                 choice("algorithm", choices,
-                                        "The MPI library's own, or a textbook algorithm written with sends and receives."));
+        benchmark.options.insert(
+            benchmark.options.begin(),
+            choice("algorithm", choices,
+                   "The MPI library's own, or a textbook algorithm written with sends and receives."));
     }
     benchmark.summary = "MPI_" + collective.call + collective.detail;
-    benchmark.time = "One call on the slowest rank; rank_mean_s is the mean over ranks, which OSU reports. With --start "
-                     "clock, from the last arrival to the last exit.";
+    benchmark.time =
+        "One call on the slowest rank; rank_mean_s is the mean over ranks, which OSU reports. With --start "
+        "clock, from the last arrival to the last exit.";
     benchmark.traits.operation = collective.operation;
     // The textbook's costs, and a machine's profile, are of ranks that arrive together.
     benchmark.adjustTraits = [](Series& series) {
@@ -108,8 +111,9 @@ Benchmark blockingForm(const CollectiveEntry& collective)
 
 Benchmark nonBlockingForm(const CollectiveEntry& collective)
 {
-    Benchmark benchmark = eitherForm(
-        collective, {startOption(), count("polls", "16", {1, 1e6}, "Calls of MPI_Test during the polled computation.")});
+    Benchmark benchmark =
+        eitherForm(collective,
+                   {startOption(), count("polls", "16", {1, 1e6}, "Calls of MPI_Test during the polled computation.")});
     benchmark.name.insert(0, "i");
     benchmark.summary = "MPI_I" + lowerCase(collective.call) + ", alone and around a computation";
     benchmark.time = "The call and MPI_Wait alone, on the slowest rank. compute_s is a computation of about that "
@@ -135,8 +139,9 @@ std::vector<CollectiveEntry> allCollectives()
     const Options counts = {choice("counts", {"even", "skewed"},
                                    "Blocks of one size, or blocks that grow in proportion to rank + 1 and have that "
                                    "size on average. In alltoallv, the receiver's rank counts.")};
-    const Options grid = {count("dimensions", "2", {1, 4},
-                                "Of the periodic grid. A rank has two neighbours along each axis that is longer than 1.")};
+    const Options grid = {
+        count("dimensions", "2", {1, 4},
+              "Of the periodic grid. A rank has two neighbours along each axis that is longer than 1.")};
     const CollectiveFlow gathers{.receivers = CollectiveFlow::Root, .receivesBlockPerRank = true};
     const CollectiveFlow scatters{.sendsBlockPerRank = true};
     const CollectiveFlow allGather{.receivesBlockPerRank = true};

@@ -19,8 +19,9 @@ Words twoSidedModes()
 Options messageOptions(const std::string& usualMode, bool canForward = false)
 {
     const Words twoSided = twoSidedModes();
-    Option mode = choice("mode", {"blocking", "nonblocking", "ssend", "ready", "persistent", "partitioned", "put", "get"},
-                         "Which MPI calls move the message. partitioned needs MPI 4.");
+    Option mode =
+        choice("mode", {"blocking", "nonblocking", "ssend", "ready", "persistent", "partitioned", "put", "get"},
+               "Which MPI calls move the message. partitioned needs MPI 4.");
     mode.defaultValue = usualMode;
     return Options{
                mode,
@@ -85,6 +86,8 @@ void configurePair(const Settings& settings, int ranks, Series& series)
     series.ranks = settings.text("neighbours") == "shift" ? ranks : 2;
     if (settings.has("threads"))
         series.transfers *= settings.integer("threads");
+    if (series.traits.size == SizeKind::Element)
+        series.transfers = 0;
 }
 
 void configureBisection(const Settings& settings, int ranks, Series& series)
@@ -140,9 +143,10 @@ Benchmark overlap()
 
 Benchmark atomicUpdates()
 {
-    Option operation = choice("operation", {"accumulate", "fetch-and-op", "compare-and-swap", "get-accumulate"},
-                              "fetch-and-op and compare-and-swap act on one integer, and so take only the sizes 1, 2, 4 "
-                              "and 8; or 4 if none of those is asked for.");
+    Option operation =
+        choice("operation", {"accumulate", "fetch-and-op", "compare-and-swap", "get-accumulate"},
+               "fetch-and-op and compare-and-swap act on one integer, and so take only the sizes 1, 2, 4 "
+               "and 8; or 4 if none of those is asked for.");
     operation.defaultValue = "accumulate,fetch-and-op,compare-and-swap";
     const Option type = choice("type", {"char", "int", "float", "double"}, "The type of the elements summed.",
                                {"operation", {"accumulate", "get-accumulate"}});
@@ -152,12 +156,16 @@ Benchmark atomicUpdates()
     return {.name = "atomic",
             .summary = "One rank updates another's memory atomically",
             .time = "One operation and MPI_Win_flush, under a shared lock.",
-            .bandwidth = "bytes / time",
+            .bandwidth = "bytes / time, for the accumulates",
             .traits = timed(Pattern::Atomic, Span::PerCall),
             .sizes = "1:1MiB",
             .options = Options{operation, type, creation} + pairOptions(),
             .configure = configurePair,
-            .adjustTraits = [](Series& series) { series.traits.oneSided = true; }};
+            .adjustTraits = [](Series& series) {
+                series.traits.oneSided = true;
+                if (series.setting("operation") == "fetch-and-op" || series.setting("operation") == "compare-and-swap")
+                    series.traits.size = SizeKind::Element;
+            }};
 }
 
 } // namespace

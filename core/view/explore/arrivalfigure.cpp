@@ -80,11 +80,10 @@ Figure arrivalFigure(std::span<const PlottedSeries> shown, Bytes bytes)
     if (figure.panels.empty())
         return {.note = "Arrivals are recorded at the end of a run with --start clock."};
     figure.x = {"Time from the first arrival", Quantity::Seconds, false, Interval{0, 1.03 * std::max(lastExit, 1e-9)}};
-    figure.note = fmt::format("A bar runs from a rank's arrival to its exit, in one typical call{}. {} of {} calls "
-                              "started late and were discarded.",
-                              size, lateCalls, calls);
+    figure.note =
+        fmt::format("Arrival to exit in one typical call{}. {} of {} calls were late.", size, lateCalls, calls);
     if (clockError)
-        figure.note += fmt::format(" Each clock is within {} of the first rank's.", formatSeconds(*clockError));
+        figure.note += fmt::format(" Clock error: up to {}.", formatSeconds(*clockError));
     if (leftOut > 0)
         figure.note += fmt::format(" {} left out.", counted(leftOut, "further curve is", "further curves are"));
     return figure;

@@ -219,8 +219,11 @@ private:
         m_showsPolling |= !polled.points.empty();
         fillBandGaps(time);
         fillBandGaps(bandwidth);
-        for (auto [panel, trace] :
-             {std::pair{&m_time, &time}, {&m_bandwidth, &bandwidth}, {&m_rate, &rate}, {&m_share, &share}, {&m_share, &polled}})
+        for (auto [panel, trace] : {std::pair{&m_time, &time},
+                                    {&m_bandwidth, &bandwidth},
+                                    {&m_rate, &rate},
+                                    {&m_share, &share},
+                                    {&m_share, &polled}})
             if (!trace->points.empty())
                 panel->traces.push_back(std::move(*trace));
     }

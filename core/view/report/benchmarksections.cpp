@@ -5,6 +5,7 @@
 #include "core/analysis/timings.h"
 #include "core/base/text.h"
 #include "core/plan/catalogue.h"
+#include "core/view/explore/arrivalfigure.h"
 #include "core/view/explore/resulttext.h"
 #include "core/view/kinds/datasetview.h"
 #include "core/view/report/compose.h"
@@ -12,7 +13,6 @@
 #include "core/view/text/curvetables.h"
 #include "core/view/text/fittext.h"
 #include "core/view/text/html.h"
-#include "core/view/explore/arrivalfigure.h"
 
 #include <fmt/format.h>
 

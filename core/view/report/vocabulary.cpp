@@ -21,7 +21,8 @@ constexpr std::array publicWordLists = {
     "one way round trip per message messages exchange call file phase mean minimum maximum median min max avg "
     "samples first slowest rank ranks over cpu time second seconds s us ms ns bps bytes gap send receive overhead "
     "communication compute overlap share cold edge l pass printed repeat iteration iterations repetitions rate "
-    "percent validation fail stop column size latency bandwidth tail p50 p95 p99 t busbw algbw wrong block late from error",
+    "percent validation fail stop column size latency bandwidth tail p50 p95 p99 t busbw algbw wrong block late from "
+    "error",
     // Titles, file names and profiles.
     "base baseline new old before after run runs result results survey test on of to with and the in typed edited "
     "mpilens log txt out csv tsv json dat kschedule job jobs true false yes no n i j k",

@@ -35,30 +35,32 @@ struct BareLoop {
     double pingPong() const
     {
         return repeat([&] {
-            if (group.rank == 1)
-                MPI_Recv(in, bytes, MPI_BYTE, 0, 0, group.comm, MPI_STATUS_IGNORE);
-            MPI_Send(out, bytes, MPI_BYTE, 1 - group.rank, 0, group.comm);
-            if (group.rank == 0)
-                MPI_Recv(in, bytes, MPI_BYTE, 1, 0, group.comm, MPI_STATUS_IGNORE);
-        }) / 2;
+                   if (group.rank == 1)
+                       MPI_Recv(in, bytes, MPI_BYTE, 0, 0, group.comm, MPI_STATUS_IGNORE);
+                   MPI_Send(out, bytes, MPI_BYTE, 1 - group.rank, 0, group.comm);
+                   if (group.rank == 0)
+                       MPI_Recv(in, bytes, MPI_BYTE, 1, 0, group.comm, MPI_STATUS_IGNORE);
+               }) /
+               2;
     }
 
     double stream() const
     {
         std::array<MPI_Request, window> requests{};
         return repeat([&] {
-            for (MPI_Request& request : requests) {
-                if (group.rank == 0)
-                    MPI_Isend(out, bytes, MPI_BYTE, 1, 0, group.comm, &request);
-                else
-                    MPI_Irecv(in, bytes, MPI_BYTE, 0, 0, group.comm, &request);
-            }
-            MPI_Waitall(window, requests.data(), MPI_STATUSES_IGNORE);
-            if (group.rank == 0)
-                MPI_Recv(nullptr, 0, MPI_BYTE, 1, 1, group.comm, MPI_STATUS_IGNORE);
-            else
-                MPI_Send(nullptr, 0, MPI_BYTE, 0, 1, group.comm);
-        }) / window;
+                   for (MPI_Request& request : requests) {
+                       if (group.rank == 0)
+                           MPI_Isend(out, bytes, MPI_BYTE, 1, 0, group.comm, &request);
+                       else
+                           MPI_Irecv(in, bytes, MPI_BYTE, 0, 0, group.comm, &request);
+                   }
+                   MPI_Waitall(window, requests.data(), MPI_STATUSES_IGNORE);
+                   if (group.rank == 0)
+                       MPI_Recv(nullptr, 0, MPI_BYTE, 1, 1, group.comm, MPI_STATUS_IGNORE);
+                   else
+                       MPI_Send(nullptr, 0, MPI_BYTE, 0, 1, group.comm);
+               }) /
+               window;
     }
 
     /// Against the engine's --timing back-to-back.
@@ -87,8 +89,8 @@ void compared(const World& world, const char* name, double (BareLoop::*bareLoop)
         engine->prepare();
         engine->select(bytes);
         engine->time(0, 1);
-        const BareLoop bare{engine->buffers().send(), engine->buffers().receive(), bytes, engine->group(), warmUps,
-                            repetitions};
+        const BareLoop bare{
+            engine->buffers().send(), engine->buffers().receive(), bytes, engine->group(), warmUps, repetitions};
         for (int pair = 0; pair < (expensive ? 10 : 20); ++pair) {
             const double before = pair % 2 == 0 ? (bare.*bareLoop)() : 0;
             const double ours = engine->time(warmUps, repetitions).seconds;

@@ -21,8 +21,9 @@ namespace
 
 bool isBasicOption(const Option& option)
 {
-    static const std::set<std::string> names = {"nodes",     "ranks",     "sizes",  "mode",
-                                                "algorithm", "directory", "preset", "caching", "counts", "start", "arrival", "delay", "operation"};
+    static const std::set<std::string> names = {"nodes",     "ranks",  "sizes",    "mode",   "algorithm",
+                                                "directory", "preset", "caching",  "counts", "start",
+                                                "arrival",   "delay",  "operation"};
     return names.contains(option.name);
 }
 

@@ -1,13 +1,13 @@
 #include "ui/explore/tabs/detailtabs.h"
 
 #include "core/base/text.h"
+#include "core/view/explore/arrivalfigure.h"
 #include "core/view/explore/resulttext.h"
 #include "core/view/kinds/datasetview.h"
 #include "core/view/text/curvetables.h"
 #include "ui/explore/tabs/samplestab.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/texttableview.h"
-#include "core/view/explore/arrivalfigure.h"
 
 #include <QEvent>
 #include <QFontDatabase>

@@ -23,8 +23,8 @@ Point exportedPoint(const Document& json, int ranks)
     if (json.contains("notes"))
         json["notes"].get_to(point.notes);
     if (const Document& found = field(json, "arrivals"); !found.is_null()) {
-        point.arrivals = std::make_shared<const Arrivals>(Arrivals{found.at("arrival_s"), found.at("exit_s"), found.at("root"),
-                                                                   found.at("calls"), found.at("late_calls")});
+        point.arrivals = std::make_shared<const Arrivals>(Arrivals{
+            found.at("arrival_s"), found.at("exit_s"), found.at("root"), found.at("calls"), found.at("late_calls")});
         requireValid(isValid(*point.arrivals, ranks));
     }
     const Document& seconds = field(json, "samples_s");
