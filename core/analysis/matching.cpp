@@ -47,6 +47,45 @@ void halveRoundTrips(PooledSeries& side, const Series& other, std::vector<std::s
                     side.series.name, other.name));
 }
 
+/// The options that decide what is timed, with the defaults that a series leaves unsaid.
+std::map<std::string, std::string> methodOf(const Series& series)
+{
+    std::map<std::string, std::string> method = {{"threads", "1"}};
+    if (series.traits.oneSided && series.traits.statistic == TimeStatistic::Samples)
+        method["creation"] = "create";
+    if (series.traits.pattern == Pattern::Atomic && series.setting("synchronization").empty())
+        method["sync"] = "flush";
+    if (!series.benchmark.empty() && !series.traits.oneSided)
+        method["mode"] = series.setting("mode") == "persistent" ? "persistent" : "not persistent";
+    for (const char* name : {"counts", "dimensions", "threads", "creation", "sync", "type"})
+        if (series.settings.contains(name))
+            method[name] = series.setting(name);
+    return method;
+}
+
+/// Between two runs of the engine, other options are the point of the comparison. Against another tool or an earlier
+/// method, they would pass for a change in the machine.
+void checkMethods(SeriesPair& pair)
+{
+    const Series& base = pair.base.series;
+    const Series& changed = pair.changed.series;
+    if (base.settings.contains("places") && changed.settings.contains("places") &&
+        base.setting("places") != changed.setting("places"))
+        pair.changed.faults.push_back(
+            fmt::format("One side of '{}' is from a release that sent all one-sided messages of a window to one place, "
+                        "which stays in the cache. Measure that side again.",
+                        changed.name));
+    if ((base.traits.statistic == TimeStatistic::Samples) == (changed.traits.statistic == TimeStatistic::Samples) ||
+        base.benchmark.empty() || changed.benchmark.empty())
+        return;
+    const auto baseMethod = methodOf(base);
+    for (const auto& [name, value] : methodOf(changed))
+        if (const auto other = baseMethod.find(name); other != baseMethod.end() && other->second != value)
+            pair.changed.faults.push_back(fmt::format("'{}' has {} {}, and its base has {}, so the two tools timed "
+                                                      "different things.",
+                                                      changed.name, name, value, other->second));
+}
+
 void checkTraits(SeriesPair& pair, std::vector<std::string>& warnings)
 {
     const Series& base = pair.base.series;
@@ -69,12 +108,7 @@ void checkTraits(SeriesPair& pair, std::vector<std::string>& warnings)
     else if (base.benchmark.empty() && base.name != changed.name)
         warnings.push_back(fmt::format("Neither '{}' nor '{}' says what it measured; they are taken to be comparable.",
                                        base.name, changed.name));
-    for (const char* name : {"counts", "dimensions", "threads", "creation", "type"})
-        if (base.traits.statistic != changed.traits.statistic && base.settings.contains(name) &&
-            changed.settings.contains(name) && base.setting(name) != changed.setting(name))
-            warnings.push_back(fmt::format("'{}' was measured with --{} {}, and its base with {}, which alone can move "
-                                           "the ratio.",
-                                           changed.name, name, changed.setting(name), base.setting(name)));
+    checkMethods(pair);
     if (base.ranks > 0 && changed.ranks > 0 && base.ranks != changed.ranks) {
         const std::string ranks =
             fmt::format("'{}' ran on {} ranks, and its base on {}", changed.name, changed.ranks, base.ranks);

@@ -6,14 +6,19 @@
 namespace mpilens
 {
 
+/// Boost would otherwise compute in long double, whose set-up aborts any program that runs under Valgrind.
+using StudentsT =
+    boost::math::students_t_distribution<double,
+                                         boost::math::policies::policy<boost::math::policies::promote_double<false>>>;
+
 double studentQuantile(double chance, int freedom)
 {
-    return -boost::math::quantile(boost::math::students_t(freedom), chance);
+    return -boost::math::quantile(StudentsT(freedom), chance);
 }
 
 double studentP(double t, int freedom)
 {
-    return 2 * boost::math::cdf(boost::math::students_t(freedom), -std::abs(t));
+    return 2 * boost::math::cdf(StudentsT(freedom), -std::abs(t));
 }
 
 } // namespace mpilens

@@ -95,7 +95,7 @@ CommonClock::Offset CommonClock::measureAgainst(int parent) const
 
 void CommonClock::adopt(const Offset& offset)
 {
-    // An offset that the old drift cannot explain shows that the drift has changed, or that a clock has jumped.
+    // An offset that the old drift cannot explain shows that the drift has changed.
     if (!m_offsets.empty() &&
         std::abs(offset.at + offset.seconds - commonOf(offset.at)) > errorBoundAt(offset.at) + offset.error)
         m_offsets = {m_last};

@@ -77,6 +77,19 @@ void armDeadline(const World& world, const EngineJob& job, const Workload& workl
         renewDeadlineOnProgress();
 }
 
+/// The transport is found with two-sided messages. Open MPI keeps an allocated window in shared memory even if those
+/// are made to use TCP, so the run would name a transport that it never used.
+std::string windowBypassError(const Workload& workload, const Environment& environment)
+{
+    const auto allocates = [](const Variant& variant) { return variant.settings.text("creation") == "allocate"; };
+    const std::string components = variableOrEmpty("OMPI_MCA_osc");
+    if (std::ranges::none_of(workload.variants, allocates) || environment.hosts.size() != 1 ||
+        !environment.withinNode.usesTcp() || !environment.mpi.starts_with("Open MPI") || components == "pt2pt")
+        return {};
+    return "messages go over TCP here, but Open MPI keeps an allocated window within one node in shared memory. To "
+           "measure TCP, use two nodes, or with Open MPI 4 add --mca osc=pt2pt.";
+}
+
 void printRecords(const std::string& lines)
 {
     if (std::fwrite(lines.data(), 1, lines.size(), stdout) != lines.size() || std::fflush(stdout) != 0)
@@ -198,6 +211,7 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
         SelfPaced(world, clock, job.benchmark, launch, sink).run();
         return;
     }
+    world.refuseIfAny(windowBypassError(workload, environment));
     const Bytes ownCache = lastCacheBytesOf(environment.caches);
     const auto lastCacheBytes = static_cast<Bytes>(world.maxima({static_cast<double>(ownCache)}).front());
 

@@ -219,8 +219,10 @@ MpiBackend::Outcome MpiBackend::carryOut(const BatchRequest& request)
     Experiment& experiment = *m_experiments[request.series];
     const bool isFirst = request.kind == BatchRequest::First;
     const double setUpStart = Clock::now();
-    if (experiment.takesPart())
+    if (experiment.takesPart()) {
+        experiment.shortenWindow(request.window);
         experiment.select(request.bytes);
+    }
     const double setUpSeconds = isFirst ? Clock::now() - setUpStart : 0;
     if (startsByClock(m_workload.variants[request.series]))
         m_commonClock->renewIfStale();

@@ -102,6 +102,11 @@ void selectSeries(std::vector<Run>& runs, const std::string& option, const std::
                              joined(std::span(all).first(std::min(all.size(), mostListed)), "; ", &Series::name),
                              all.size() > mostListed ? fmt::format("; and {} more", all.size() - mostListed) : "");
         chosen.merge(found);
+        // A curve of ours may be named exactly like its benchmark, which must not hide other tools' curves of that.
+        for (const Series* series : option == "series" ? all : std::vector<const Series*>())
+            if (series->benchmark == text && series->traits.statistic != TimeStatistic::Samples &&
+                !series->points.empty())
+                chosen.insert(series);
     }
     std::size_t index = 0;
     for (Run& run : runs)

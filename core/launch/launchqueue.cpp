@@ -172,7 +172,7 @@ LaunchQueue queueLaunches(const Work& work, std::span<const PlacedPlan> placed, 
     const bool off = chosen("off") || seed.empty();
     LaunchQueue queue{.groups = work.ab ? pairUp(jobs, *work.ab, seed) : alternateJobs(jobs, off ? 1 : maxMembers),
                       .mustTakeTurns = chosen("on")};
-    if (!off && !work.ab &&
+    if (!off && !work.ab && whyNoTurns(queue.groups.front(), placed).empty() &&
         std::ranges::any_of(jobs, [](const Passes& one) { return one.front().size() > maxMembers; }))
         queue.notice = fmt::format("at most {} launches take turns at a time, so this sweep ran in several groups. "
                                    "Curves of different groups also differ by the machine's drift.",

@@ -57,6 +57,10 @@ void applyCatalogue(Series& series)
 {
     SeriesTraits& traits = series.traits;
     traits.oneSided |= series.setting("mode") == "put" || series.setting("mode") == "get";
+    // Before the engine gave each one-sided message of a window its own place, it had no such setting.
+    if (traits.oneSided && traits.statistic == TimeStatistic::Samples && series.settings.contains("window") &&
+        series.settings.contains("buffers") && series.setting("buffers") != "cold")
+        series.settings.try_emplace("places", "shared");
     const Benchmark* benchmark = findBenchmark(series.benchmark);
     if (benchmark == nullptr)
         benchmark = findScheduleTask(series.benchmark);

@@ -92,6 +92,8 @@ Series seriesFor(const Benchmark& benchmark, const Settings& settings, const Set
                 selfExplaining.contains(option.name) ? " " + value : fmt::format(" {}={}", option.name, value);
     }
     applyCatalogue(series);
+    if (series.settings.contains("places"))
+        series.settings["places"] = "own";
     if (benchmark.configure != nullptr)
         benchmark.configure(settings, ranks, series);
     return series;

@@ -26,7 +26,7 @@ constexpr std::array spanPhrases = {"time with no stated definition",
                                     "time per kernel"};
 static_assert(spanPhrases.size() == spanNames.size());
 constexpr std::array timeStatisticNames = {"", "samples", "mean", "median", "minimum", "maximum"};
-constexpr std::array rankClockNames = {"", "first rank", "slowest rank", "mean over ranks"};
+constexpr std::array rankClockNames = {"", "first rank", "slowest rank", "mean over ranks", "common clock"};
 constexpr std::array operationNames = {"",       "barrier", "bcast",     "reduce",   "allreduce",
                                        "gather", "scatter", "allgather", "alltoall", "reduce_scatter_block",
                                        "scan"};
@@ -97,6 +97,8 @@ std::string describe(const SeriesTraits& traits)
         text = nameOf(traits.statistic) + ' ' + text;
     if (traits.clock == RankClock::MeanOverRanks)
         text += ", averaged over ranks";
+    else if (traits.clock == RankClock::Common)
+        text += ", from the last arrival";
     else if (traits.clock != RankClock::Unknown)
         text += ", on the " + nameOf(traits.clock);
     return text;

@@ -59,7 +59,13 @@ enum class Span {
 enum class TimeStatistic { Unknown, Samples, Mean, Median, Minimum, Maximum };
 
 /// Whose clock gives the time.
-enum class RankClock { Unknown, FirstRank, SlowestRank, MeanOverRanks };
+enum class RankClock {
+    Unknown,
+    FirstRank,
+    SlowestRank,
+    MeanOverRanks,
+    Common, ///< One that all ranks share: from the last rank's arrival to the last exit.
+};
 
 /// What a point's size is the size of.
 enum class SizeKind {

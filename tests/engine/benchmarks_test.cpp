@@ -179,6 +179,31 @@ TEST(Engine, InitTimesTheSlowestRankOfEachLaunch)
     EXPECT_THAT(outcome.out, testing::Not(HasSubstr("one-rank")));
 }
 
+TEST(Engine, AnAllocatedWindowDeliversItsDataAndIsNotPassedOffAsTcp)
+{
+    for (const std::string pattern : {"pingpong", "stream --window 3", "halo -n 3"})
+        expectValid(pattern +
+                        " --mode put,get --sync fence,pscw,lock --creation allocate --buffers reuse,cold --pool 300KiB",
+                    12);
+    const test::Outcome outcome = attempt("atomic --mca btl=self,tcp").outcome;
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("keeps an allocated window within one node in shared memory"));
+}
+
+TEST(Engine, AWindowLargerThanItsPoolWrapsRound)
+{
+    expectValid("bistream --window 7 --buffers cold --pool 20KiB " + movable, 6);
+}
+
+TEST(Engine, AWindowThatCannotFitTheBudgetIsShortenedAndStillDeliversItsData)
+{
+    const auto [outcome, run] =
+        attempt("stream --mode put --layout vector --window 4096 --sizes 256KiB --rounds 1 --budget 3");
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_EQ(run.series.at(0).points.size(), 1U);
+    EXPECT_THAT(outcome.err, HasSubstr("a shorter window"));
+}
+
 TEST(Engine, EachOneSidedMessageOfAWindowHasAPlaceOfItsOwn)
 {
     const test::Outcome outcome = attempt("stream --mode put --window 5 --sizes 1000 --rounds 1",

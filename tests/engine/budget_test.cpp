@@ -1,5 +1,6 @@
 // The budget on simulated machines, whose clocks count every operation.
 #include "core/analysis/curve.h"
+#include "core/engine/growingcost.h"
 #include "tests/engine/simulatedmachine.h"
 
 #include <fmt/format.h>
@@ -75,13 +76,54 @@ TEST(Budget, AnOperationLongerThanTheBudgetIsMadeOnceAndAnnounced)
     EXPECT_THAT(run.warnings, testing::Contains(HasSubstr("more than the budget of 20")));
 }
 
+TEST(Budget, ALongBatchEndsOnTimeThoughTheMachineSlowsDownDuringIt)
+{
+    SimulatedMachine machine;
+    machine.noise = 0;
+    machine.curve = [&](Bytes) { return machine.clock < 0.1 ? 1e-6 : 10e-6; };
+    const mpilens::Run run = machine.measure("--sizes 8 --repetitions 800000 --budget 1");
+    EXPECT_LT(machine.clock, 1.01);
+    // About 100,000 operations were quick and 90,000 slow.
+    EXPECT_NEAR(run.series.front().points.at(0).samples.at(0).seconds, 1 / 190e3, 0.3e-6);
+    EXPECT_THAT(run.warnings, ElementsAre(HasSubstr("fewer repetitions")));
+}
+
+TEST(Budget, AWindowLongerThanTheBudgetIsShortened)
+{
+    SimulatedMachine machine;
+    machine.window = 64;
+    machine.curve = [](Bytes bytes) { return 1e-6 + static_cast<double>(bytes) / 4e6; };
+    const mpilens::Run run = machine.measure("--sizes 1000000 --rounds 3 --budget 4", "stream");
+    EXPECT_LT(machine.clock, 4);
+    EXPECT_EQ(run.series.front().points.at(0).samples.size(), 3U);
+    EXPECT_THAT(run.warnings, ElementsAre(HasSubstr("a shorter window")));
+}
+
+TEST(Budget, RoundsThatItCutsAreNamed)
+{
+    EXPECT_THAT(SimulatedMachine().measure("--sizes 8,16 --rounds 100000 --budget 0.1").warnings,
+                ElementsAre(HasSubstr("before 2 sizes had 100000 rounds")));
+}
+
+TEST(GrowingCost, AFixedCostIsNotMultipliedByTheSize)
+{
+    GrowingCost cost;
+    cost.learn(4e3, 7e-3);
+    cost.learn(64e3, 8e-3);
+    EXPECT_EQ(cost.secondsAt(16e6), 8e-3);
+    cost.learn(1e6 + 4e3, 107e-3);
+    EXPECT_NEAR(cost.secondsAt(16e6 + 4e3), 1.607, 1e-9);
+}
+
 TEST(Budget, BatchesThatAreTooLongAreShortenedForEverySizeAlike)
 {
     SimulatedMachine machine;
     const mpilens::Run run = machine.measure("--sizes 8,16,32,64 --repetitions 10000000 --budget 1");
     ASSERT_EQ(run.series.front().points.size(), 4U);
-    for (const BatchRequest& request : std::span(machine.requests).last(4))
-        EXPECT_NEAR(request.repetitions, 0.25 / 1e-6, 0.04 / 1e-6);
+    std::map<Bytes, double> operations;
+    for (const BatchRequest& request : machine.requests)
+        operations[request.bytes] += request.repetitions;
+    EXPECT_THAT(operations, testing::Each(testing::Pair(testing::_, testing::DoubleNear(0.25 / 1e-6, 0.04 / 1e-6))));
     EXPECT_THAT(run.warnings, ElementsAre(HasSubstr("4 sizes had fewer repetitions")));
 }
 

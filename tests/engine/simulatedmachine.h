@@ -17,6 +17,7 @@ inline double straight(Bytes bytes)
 struct SimulatedMachine : Backend {
     std::function<double(Bytes)> curve = straight;
     std::function<bool(const BatchRequest&)> isVoid = [](const BatchRequest&) { return false; };
+    int window = 1; ///< The messages in an operation.
     double noise = 0.01;
     double flipEverySeconds = 0; ///< Between a fast state and one twice as slow.
     std::optional<Bytes> eagerLimit;
@@ -33,11 +34,12 @@ struct SimulatedMachine : Backend {
             requests.push_back(one);
             const double state = flipEverySeconds > 0 && static_cast<long>(clock / flipEverySeconds) % 2 == 1 ? 2 : 1;
             const double seconds = curve(one.bytes) * state * std::exp(std::normal_distribution(0.0, noise)(random));
+            const double operation = seconds * (one.window > 0 ? one.window : window);
             clock += one.kind == BatchRequest::LateReceiver ? seconds + one.repetitions * curve(0)
-                                                            : seconds * (one.repetitions + one.warmUps);
+                                                            : operation * (one.repetitions + one.warmUps);
             timings.push_back(one.kind == BatchRequest::LateReceiver ? BatchTime{one.bytes > eagerLimit ? 1.0 : 0.0}
-                                                                     : BatchTime{seconds, seconds * one.repetitions});
-            timings.back().visitSeconds = seconds * (one.repetitions + one.warmUps);
+                                                                     : BatchTime{seconds, operation * one.repetitions});
+            timings.back().visitSeconds = operation * (one.repetitions + one.warmUps);
             if (isVoid(one))
                 timings.back().seconds = notMine;
             for (const auto& column : columns)
@@ -50,9 +52,9 @@ struct SimulatedMachine : Backend {
 
     bool hasEagerLimit(int /*series*/) const override { return eagerLimit.has_value(); }
 
-    Run measure(const std::string& flags)
+    Run measure(const std::string& flags, const std::string& name = "pingpong")
     {
-        Benchmark benchmark = benchmarkNamed("pingpong");
+        Benchmark benchmark = benchmarkNamed(name);
         for (const auto& column : columns)
             benchmark.columns.push_back(columnNamed(column.first));
         const Settings userOptions = parseArguments({"", "", engineOptions(benchmark)}, split(flags, ' ')).userOptions;

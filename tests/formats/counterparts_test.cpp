@@ -1,5 +1,6 @@
 // OSU's and IMB's tables find the curve of the engine that measures the same.
 #include "core/analysis/compare.h"
+#include "core/analysis/diagnose.h"
 #include "core/formats/export.h"
 #include "core/plan/arguments.h"
 #include "core/plan/variants.h"
@@ -37,6 +38,11 @@ std::string imbTableOf(const std::string& name, const std::string& mode, const s
     const std::string values = columns.find(' ') == std::string::npos ? "1.00" : "1.70 1.00 1.10";
     return fmt::format("# Benchmarking {}\n# #processes = {}\n{}#bytes #repetitions {}\n4 100 {}\n8 100 {}\n", name,
                        ranks, mode.empty() ? "" : "#    MODE: " + mode + "\n", columns, values, values);
+}
+
+std::string reasonsOf(const Run& base, const Run& changed)
+{
+    return joined(compareRuns(std::array{base}, std::array{changed}).series.at(0).unjudged, " ");
 }
 
 } // namespace
@@ -82,14 +88,34 @@ TEST(Counterparts, AnotherToolsTableIsComparedWithTheOneCurveThatMeasuresTheSame
     }
 }
 
-TEST(Counterparts, AnotherAtomicOperationIsRefusedAndAnotherGridIsNamed)
+TEST(Counterparts, AnotherAtomicOperationIsRefusedAndAnotherMethodGetsNoVerdict)
 {
     EXPECT_THROW(compareRuns(std::array{readRun(osuTableOf("MPI_Fetch_and_op latency"), "osu")},
                              std::array{engineRunOf("atomic --operation accumulate")}),
                  InputError);
-    const std::string ring = "Dimensions size = 4\n" + osuTableOf("MPI Neighborhood Alltoall Latency");
-    EXPECT_THAT(compareRuns(std::array{readRun(ring, "osu")}, std::array{engineRunOf("neighbor-alltoall")}).warnings,
-                testing::Contains(testing::HasSubstr("--dimensions 2, and its base with 1")));
+    const std::string putRates =
+        "# OSU MPI_Put Bandwidth Test v7.4\n# Window creation: MPI_Win_allocate\n# Synchronization: "
+        "MPI_Win_fence\n# Size Bandwidth (MB/s)\n4 4.00\n8 8.00\n";
+    for (const auto& [text, line, difference] : std::vector<std::array<std::string, 3>>{
+             {"Dimensions size = 4\n" + osuTableOf("MPI Neighborhood Alltoall Latency"), "neighbor-alltoall",
+              "dimensions 2, and its base has 1"},
+             {osuTableOf("MPI Latency"), "pingpong --threads 2", "threads 2, and its base has 1"},
+             {osuTableOf("MPI Broadcast Persistent Latency"), "bcast", "its base has persistent"},
+             {osuTableOf("MPI_Accumulate latency", "# Synchronization: MPI_Win_fence\n"), "atomic",
+              "sync flush, and its base has fence"},
+             {putRates, "stream --mode put", "creation create, and its base has allocate"}})
+        EXPECT_THAT(reasonsOf(readRun(text, "osu"), engineRunOf(line)), testing::HasSubstr(difference));
+    EXPECT_THAT(reasonsOf(readRun(putRates, "osu"), engineRunOf("stream --mode put --creation allocate")),
+                testing::Not(testing::HasSubstr("different things")));
+}
+
+TEST(Counterparts, AStoredStreamOfPutsToOnePlaceGetsNoVerdictAgainstANewOne)
+{
+    const mpilens::Run now = engineRunOf("stream --mode put");
+    const std::string exported = exportText({&now, 1}, ExportFormat::Json);
+    ASSERT_THAT(exported, testing::HasSubstr(R"("places": "own",)"));
+    EXPECT_THAT(reasonsOf(readRun(replaced(exported, R"("places": "own",)", ""), "stored"), now),
+                testing::HasSubstr("Measure that side again"));
 }
 
 TEST(Counterparts, OsusStartUpTimeIsThatOfItsSlowestRank)
@@ -103,6 +129,19 @@ TEST(Counterparts, OsusStartUpTimeIsThatOfItsSlowestRank)
               std::tuple("init", 64, Pattern::StartUp));
     EXPECT_DOUBLE_EQ(*series.points.at(0).reported.time, 1.5);
     EXPECT_DOUBLE_EQ(series.points.at(0).columns.at("rank_mean_s").at(0), 1);
+}
+
+TEST(ArrivalRecords, MostlyLateCallsAreAFinding)
+{
+    const auto findingsWith = [](long lateCalls) {
+        const mpilens::Run run = readRun(record::start({}) + record::series(0, seriesOf(benchmarkNamed("bcast"), 2)) +
+                                             record::samples(0, 0, std::vector<SampleRecord>{{8, 1, 2e-6}}) +
+                                             record::arrivals(0, 8, {{0, 0}, {1e-6, 1e-6}, 0, 100, lateCalls}),
+                                         "run");
+        return std::ranges::count(diagnose(run, summarise(run)), "late-starts", &Finding::id);
+    };
+    EXPECT_EQ(findingsWith(50), 0);
+    EXPECT_EQ(findingsWith(51), 1);
 }
 
 TEST(ArrivalRecords, OfSeveralLaunchesAddUpAndAnImpossibleOneIsSkipped)

@@ -2,6 +2,7 @@
 #include "core/analysis/diagnosis/advice.h"
 #include "core/analysis/diagnosis/families.h"
 
+#include "core/base/sizes.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
@@ -56,6 +57,28 @@ void checkSeries(const ExaminedCurve& examined, Findings& findings)
                         series.name, sizes});
 }
 
+void checkLateCalls(const Series& series, Findings& findings)
+{
+    std::vector<Bytes> sizes;
+    long calls = 0;
+    long lateCalls = 0;
+    for (const Point& point : series.points) {
+        if (!point.arrivals || 2 * point.arrivals->lateCalls <= point.arrivals->calls)
+            continue;
+        sizes.push_back(point.bytes);
+        calls += point.arrivals->calls;
+        lateCalls += point.arrivals->lateCalls;
+    }
+    if (!sizes.empty())
+        findings.push_back(
+            {"late-starts", Severity::Warning,
+             "Most calls were discarded because a rank missed its start, so the times are those of a few "
+             "calls on a disturbed machine.",
+             fmt::format("{} of {} calls were late{}.", lateCalls, calls,
+                         series.hasSizes() ? " at " + formatSizeList(sizes) : ""),
+             "Give each rank a core of its own on an idle machine, or use --start barrier.", series.name, sizes});
+}
+
 } // namespace
 
 void checkCompleteness(const Run& run, ExaminedCurves examined, Findings& findings)
@@ -86,6 +109,8 @@ void checkCompleteness(const Run& run, ExaminedCurves examined, Findings& findin
                             "Look at the run's log for the cause, and run it again."});
     for (const ExaminedCurve& one : examined)
         checkSeries(one, findings);
+    for (const Series& series : run.series)
+        checkLateCalls(series, findings);
 }
 
 } // namespace mpilens::diagnosis

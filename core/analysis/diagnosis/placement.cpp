@@ -62,8 +62,10 @@ std::optional<Finding> threadsShareCores(const Launch& launch)
 {
     const std::size_t threads = threadsPerRank(launch);
     std::map<std::pair<int, std::vector<int>>, std::size_t> ranksByMask;
+    for (const Placement& rank : launch.environment.ranks)
+        ++ranksByMask[{rank.host, coresOf(rank)}];
     for (const Placement& rank : launch.environment.ranks) {
-        const std::size_t ranks = std::min<std::size_t>(++ranksByMask[{rank.host, coresOf(rank)}], 2);
+        const std::size_t ranks = std::min<std::size_t>(ranksByMask[{rank.host, coresOf(rank)}], 2);
         if (threads > 1 && !coresOf(rank).empty() && ranks * threads > coresOf(rank).size())
             return Finding{"oversubscribed", Severity::Warning,
                            "There were more threads than cores, so threads took turns. The times include waiting for "

@@ -18,6 +18,14 @@ Memory Memory::untouched(Bytes bytes)
     return memory;
 }
 
+Memory Memory::borrowed(char* data, Bytes bytes)
+{
+    Memory memory;
+    memory.m_data = {data, [](void*) {}};
+    memory.m_length = bytes;
+    return memory;
+}
+
 void Memory::touchUpTo(Bytes bytes, const Fill& fill)
 {
     const Bytes end = std::min(wholeLines(bytes), m_length);
@@ -63,6 +71,17 @@ void Buffers::allocate(Memory::Fill fill)
         m_memory->send = Memory::untouched(lengths().send);
         m_memory->receive = Memory::untouched(m_shared ? 0 : lengths().receive);
     }
+    pointAtMemory();
+}
+
+void Buffers::borrow(Memory BufferMemory::* buffer, Memory memory)
+{
+    (*m_memory).*buffer = std::move(memory);
+    pointAtMemory();
+}
+
+void Buffers::pointAtMemory()
+{
     m_sendData = m_memory->send.data();
     m_receiveData = m_shared ? m_sendData : m_memory->receive.data();
     if (m_cold)

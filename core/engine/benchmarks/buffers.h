@@ -20,6 +20,8 @@ public:
     /// Zeroed.
     explicit Memory(Bytes bytes) : Memory(untouched(bytes)) { touchUpTo(bytes); }
     static Memory untouched(Bytes bytes);
+    /// Untouched memory that somebody else frees, and has aligned.
+    static Memory borrowed(char* data, Bytes bytes);
 
     /// Fills or zeroes what has not been touched yet of the first `bytes`.
     void touchUpTo(Bytes bytes, const Fill& fill = nullptr);
@@ -27,7 +29,7 @@ public:
     char* data() const { return m_data.get(); }
 
 private:
-    std::unique_ptr<char, decltype(&std::free)> m_data{nullptr, std::free};
+    std::unique_ptr<char, void (*)(void*)> m_data{nullptr, std::free};
     Bytes m_length = 0;
     Bytes m_touched = 0;
 };
@@ -66,6 +68,8 @@ public:
     /// budget may leave out the largest sizes.
     void allocate(Memory::Fill fill);
     void provide(BufferSpans spans);
+    /// After allocate(): puts this memory in place of one buffer's own.
+    void borrow(Memory BufferMemory::* buffer, Memory memory);
 
     BufferSpans lengths() const { return m_memory->lengths; }
     bool cold() const { return m_cold; }
@@ -97,6 +101,8 @@ public:
     }
 
 private:
+    void pointAtMemory();
+
     bool m_cold = false;
     bool m_touch = false;
     bool m_shared = false;

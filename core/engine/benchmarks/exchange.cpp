@@ -41,14 +41,15 @@ Exchange::Exchange(const Setup& setup)
         for (int* peer : {&shift.to, &shift.from})
             *peer = *peer == noRank ? MPI_PROC_NULL : *peer;
     listTransfers();
-    m_requests.assign(m_receives.size() + m_sends.size(), MPI_REQUEST_NULL);
     Bytes span = wholeLines(largest) * std::ssize(m_shifts);
     const bool reusesWindow = m_windowed && m_settings.text("buffers") != "cold";
     if (reusesWindow)
         span = isOneSided() ? std::min(span, std::max(largestWindowBytes, largest)) : largest;
+    else if (m_windowed && m_settings.text("pool") != "auto")
+        span = std::min(span, m_settings.bytes("pool"));
     m_buffers = Buffers(m_settings, span, setup.lastCacheBytes);
     m_buffers.limitTo(spansOf(span));
-    if (reusesWindow && isOneSided() && setup.windowMemory != nullptr)
+    if (reusesWindow && m_settings.text("creation") == "create" && setup.windowMemory != nullptr)
         m_buffers.share((*setup.windowMemory)[m_group.rank]);
 }
 
@@ -56,19 +57,19 @@ void Exchange::prepare()
 {
     Messaging::prepare();
     if (isOneSided())
-        inTurns(
-            [&] { m_epoch = m_oneSided.emplace(m_group, m_buffers, mode(), m_settings.text("sync")).epoch(m_shifts); });
+        inTurns([&] { m_epoch = m_oneSided.emplace(m_group, m_buffers, mode(), m_settings).epoch(m_shifts); });
 }
 
 /// As in OSU, the two-sided messages of a window share one place, and one-sided messages each have their own.
 MessagePlaces Exchange::placesFor(Bytes messageSpan) const
 {
     const Bytes step = wholeLines(messageSpan);
-    if (!m_windowed || m_buffers.cold())
+    if (!m_windowed)
         return {step, m_shifts.size()};
-    if (!isOneSided() || step == 0)
+    if (step == 0 || (!isOneSided() && !m_buffers.cold()))
         return {};
-    return {step, std::clamp<std::size_t>(largestWindowBytes / step, 1, m_shifts.size())};
+    const Bytes room = m_buffers.cold() ? m_buffers.lengths().send : largestWindowBytes;
+    return {step, std::clamp<std::size_t>(room / step, 1, m_shifts.size())};
 }
 
 void Exchange::listTransfers()
@@ -81,6 +82,15 @@ void Exchange::listTransfers()
         if (m_shifts[i].to != MPI_PROC_NULL)
             m_sends.push_back({m_places.offsetOf(i), m_shifts[i].to, tagOf(i)});
     }
+    m_requests.assign(m_receives.size() + m_sends.size(), MPI_REQUEST_NULL);
+}
+
+void Exchange::shortenWindow(int messages)
+{
+    if (!m_windowed)
+        return;
+    m_shifts.resize(messages > 0 ? messages : m_settings.integer("window"), Shift(m_shifts.front()));
+    m_epoch.shifts = m_shifts;
 }
 
 void Exchange::select(Bytes bytes)
@@ -171,11 +181,12 @@ void Exchange::complete(std::span<MPI_Request> requests)
         MPI_Waitany(count, requests.data(), &index, MPI_STATUS_IGNORE);
 }
 
-void Exchange::exchangeBlocking(Bytes offset)
+void Exchange::exchangeBlocking(Bytes first)
 {
     const int count = layout().count();
     MPI_Datatype type = layout().type();
-    for (std::size_t i = 0; i < m_shifts.size(); ++i, offset += m_places.stepBytes) {
+    for (std::size_t i = 0; i < m_shifts.size(); ++i) {
+        const Bytes offset = first + m_places.offsetOf(i);
         const auto [to, from] = m_shifts[i];
         if (to == MPI_PROC_NULL) {
             MPI_Recv(m_buffers.receive(offset), count, type, source(from), tagOf(i), m_group.comm, MPI_STATUS_IGNORE);

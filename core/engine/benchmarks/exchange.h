@@ -14,6 +14,7 @@ public:
     explicit Exchange(const Setup& setup);
 
     void prepare() override;
+    void shortenWindow(int messages) override;
     void select(Bytes bytes) override;
     void wipe() override;
     BatchTime time(int warmUps, int repetitions) override;
@@ -45,7 +46,7 @@ private:
     void postSends(Bytes offset, MPI_Request* requests);
     void touchSends(Bytes offset) const;
     void complete(std::span<MPI_Request> requests);
-    void exchangeBlocking(Bytes offset);
+    void exchangeBlocking(Bytes first);
     template <auto Send>
     BatchTime timeWithRequests(int warmUps, int repetitions);
     BatchTime timeReady(int warmUps, int repetitions);

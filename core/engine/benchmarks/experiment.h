@@ -37,6 +37,8 @@ public:
     /// Allocates the buffers.
     virtual void prepare();
 
+    /// See BatchRequest::window. Call it before select().
+    virtual void shortenWindow(int /*messages*/) {}
     /// Chooses the size for the calls below, and fills in the payload as far as that needs. It does not communicate.
     virtual void select(Bytes bytes) = 0;
     /// Wipes where the next operation will receive, so that a message that never arrives is noticed too.

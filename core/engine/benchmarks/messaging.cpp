@@ -1,5 +1,6 @@
 #include "core/engine/benchmarks/messaging.h"
 
+#include "core/engine/watchdog.h"
 #include "core/plan/partners.h"
 
 namespace mpilens
@@ -80,6 +81,7 @@ void Messaging::inTurns(const std::function<void()>& action) const
         if (now == turn)
             action();
         startTogether();
+        noteProgress();
     }
 }
 

@@ -5,14 +5,20 @@
 namespace mpilens
 {
 
-OneSided::OneSided(const Communicator& group, const Buffers& buffers, Mode mode, const std::string& sync)
+OneSided::OneSided(const Communicator& group, Buffers& buffers, Mode mode, const Settings& settings)
     : m_group(group), m_buffers(buffers), m_puts(mode == Mode::Put)
 {
-    if (sync != "fence")
+    if (const std::string sync = settings.text("sync"); sync != "fence")
         m_sync = sync == "pscw" ? Sync::Pscw : Sync::Lock;
-    MPI_Win_create(m_puts ? buffers.receive() : buffers.send(),
-                   m_puts ? buffers.lengths().receive : buffers.lengths().send, 1, MPI_INFO_NULL, group.comm,
-                   m_window.out());
+    const Bytes length = m_puts ? buffers.lengths().receive : buffers.lengths().send;
+    if (settings.text("creation") == "create") {
+        MPI_Win_create(m_puts ? buffers.receive() : buffers.send(), length, 1, MPI_INFO_NULL, group.comm,
+                       m_window.out());
+        return;
+    }
+    char* data = nullptr;
+    MPI_Win_allocate(length, 1, MPI_INFO_NULL, group.comm, static_cast<void*>(&data), m_window.out());
+    buffers.borrow(m_puts ? &BufferMemory::receive : &BufferMemory::send, Memory::borrowed(data, length));
 }
 
 OneSided::Epoch OneSided::epoch(std::vector<Shift> shifts) const

@@ -27,8 +27,9 @@ public:
         Group originGroup;
     };
 
-    /// Collective. The window is the receive buffer for puts, and the send buffer for gets.
-    OneSided(const Communicator& group, const Buffers& buffers, Mode mode, const std::string& sync);
+    /// Collective. The window is the receive buffer for puts, and the send buffer for gets. A window that MPI
+    /// allocates takes that buffer's place.
+    OneSided(const Communicator& group, Buffers& buffers, Mode mode, const Settings& settings);
 
     Epoch epoch(std::vector<Shift> shifts) const;
     bool usesFences() const { return m_sync == Sync::Fence; }

@@ -17,7 +17,7 @@ void PingPong::prepare()
     m_previous = (m_group.rank + m_group.size - 1) % m_group.size;
     if (!isOneSided())
         return;
-    inTurns([&] { m_oneSided.emplace(m_group, m_buffers, mode(), m_settings.text("sync")); });
+    inTurns([&] { m_oneSided.emplace(m_group, m_buffers, mode(), m_settings); });
     for (int sender = 0; sender < m_group.size; ++sender) {
         const Shift hop{sender == m_group.rank ? m_next : MPI_PROC_NULL,
                         sender == m_previous ? m_previous : MPI_PROC_NULL};

@@ -31,6 +31,12 @@ public:
     bool hasEagerLimit() const override { return m_parts.front()->hasEagerLimit(); }
     BatchTime lateReceiver(int handshakes) override { return m_parts.front()->lateReceiver(handshakes); }
 
+    void shortenWindow(int messages) override
+    {
+        for (const auto& part : m_parts)
+            part->shortenWindow(messages);
+    }
+
     void select(Bytes bytes) override
     {
         for (const auto& part : m_parts)

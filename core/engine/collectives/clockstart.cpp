@@ -1,4 +1,5 @@
 #include "core/engine/collectives/clockstart.h"
+#include "core/base/cpus.h"
 
 #include <array>
 #include <thread>
@@ -12,7 +13,8 @@ namespace
 /// delay.
 constexpr double toleratedReadings = 10;
 constexpr double toleratedShare = 0.05;
-/// Until this long before its time, a waiting rank lets others have its core.
+/// Until this long before its time, a rank that is not bound to a core lets others have it. A system call
+/// cools the caches, so a bound rank only spins.
 constexpr double spinSeconds = 10e-6;
 constexpr std::size_t mostTypicalCalls = 101;
 
@@ -21,7 +23,8 @@ constexpr std::size_t mostTypicalCalls = 101;
 ClockStart::ClockStart(const Settings& settings, const Communicator& group, const Clock& clock,
                        const CommonClock& commonClock)
     : m_group(group), m_clock(clock), m_commonClock(commonClock), m_pattern(settings.text("arrival")),
-      m_delaySeconds(settings.has("delay") ? settings.seconds("delay") : 0), m_random(group.rank + 1)
+      m_delaySeconds(settings.has("delay") ? settings.seconds("delay") : 0), m_random(group.rank + 1),
+      m_yields(coresOf(allowedCpus()).size() > 1)
 {
     m_toleratedSeconds = toleratedReadings * std::max(clock.overheadSeconds, clock.resolutionSeconds);
     MPI_Allreduce(MPI_IN_PLACE, &m_toleratedSeconds, 1, MPI_DOUBLE, MPI_MAX, m_group.comm);
@@ -51,7 +54,7 @@ ClockStart::Call ClockStart::makeCall(const std::function<void()>& call, int roo
     double arrival = m_commonClock.now();
     const double neededLead = arrival - m_ready;
     for (; arrival < due; arrival = m_commonClock.now())
-        if (due - arrival > spinSeconds)
+        if (m_yields && due - arrival > spinSeconds)
             std::this_thread::yield();
     call();
     const double exit = std::max(m_commonClock.now() - m_clock.overheadSeconds, arrival);
@@ -126,7 +129,7 @@ std::map<Bytes, Arrivals> ClockStart::gatherArrivals()
     for (auto& [bytes, kept] : m_kept) {
         if (kept.typical.empty())
             continue;
-        std::ranges::stable_sort(kept.typical, {}, &Call::seconds);
+        std::ranges::stable_sort(kept.typical, {}, &Call::lastExit);
         const Call& call = kept.typical[(kept.typical.size() - 1) / 2];
         const auto gathered = [&](double own) {
             std::vector<double> values(m_group.rank == 0 ? m_group.size : 0);

@@ -31,7 +31,7 @@ public:
 
     /// Counts the last batch among those that gatherArrivals() describes.
     void keepLastBatch(Bytes bytes);
-    /// Collective. For each size, the call of median time among one from each kept batch. Only rank 0 gets them.
+    /// Collective. For each size, the call of median length among one from each kept batch. Only rank 0 gets them.
     std::map<Bytes, Arrivals> gatherArrivals();
 
 private:
@@ -64,6 +64,7 @@ private:
     std::string m_pattern;
     double m_delaySeconds;
     std::mt19937 m_random;
+    bool m_yields;
     double m_toleratedSeconds = 0; ///< The same on all ranks, which must all judge a call alike.
     double m_ready = 0;            ///< When the last rank was ready for the next call.
     double m_leadSeconds = 1e-4;   ///< From then to the start: long enough for every rank to learn of it.

@@ -19,11 +19,14 @@ public:
             return;
         // The parts are the same in all three timings, so that only the calls of MPI differ.
         const Bytes terms = m_work.termsTaking(timing.seconds, m_clock);
+        // With parts of fewer terms, the loop over them would outlast the collective.
+        constexpr Bytes leastPartTerms = 16;
+        const Bytes polls = std::clamp<Bytes>(terms / leastPartTerms, 1, m_polls);
         const auto compute = [&](auto betweenParts) {
-            for (Bytes part = 0; part <= m_polls; ++part) {
+            for (Bytes part = 0; part <= polls; ++part) {
                 if (part > 0)
                     betweenParts();
-                m_work.run(terms / (m_polls + 1) + (part < terms % (m_polls + 1) ? 1 : 0));
+                m_work.run(terms / (polls + 1) + (part < terms % (polls + 1) ? 1 : 0));
             }
         };
         const auto around = [&](auto betweenParts) {

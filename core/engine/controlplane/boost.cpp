@@ -14,7 +14,7 @@ template <typename Archive>
 void serialize(Archive& archive, BatchRequest& request, unsigned /*version*/)
 {
     archive & request.kind & request.series & request.bytes & request.repetitions & request.warmUps &
-        request.expectedSeconds;
+        request.expectedSeconds & request.window;
 }
 
 std::string World::controlPlane()

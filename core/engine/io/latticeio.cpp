@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/engine/benchmarks/buffers.h"
+#include "core/engine/growingcost.h"
 #include "core/engine/io/methods.h"
 #include "core/engine/io/scratch.h"
 #include "core/engine/machine.h"
@@ -10,7 +11,6 @@
 #include <sys/vfs.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace mpilens
@@ -25,7 +25,7 @@ struct IoMethod {
     std::string caching;
     int writeSeries = 0;
     int readSeries = 0;
-    std::map<int, double> secondsByEdge; ///< All that its last write and read took.
+    GrowingCost cost; ///< Of a write and a read, with their checks.
 };
 
 class LatticeIo
@@ -100,37 +100,42 @@ private:
         for (const int edge : m_plan.edges)
             work += static_cast<double>(fieldBytes(edge)) * m_plan.passes;
         double done = 0;
+        auto edges = m_plan.edges;
         for (int pass = 0; pass < m_plan.passes; ++pass) {
-            for (const int edge : m_plan.edges) {
+            for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
                 m_run.write(record::progress(
-                    {done / work, fmt::format("pass {} of {}, L = {}", pass + 1, m_plan.passes, edge)}));
-                if (measureWithinBudget(edge, pass)) {
-                    done += static_cast<double>(fieldBytes(edge));
+                    {done / work, fmt::format("pass {} of {}, L = {}", pass + 1, m_plan.passes, *edge)}));
+                if (measureWithinBudget(*edge, pass)) {
+                    done += static_cast<double>(fieldBytes(*edge));
                     continue;
                 }
-                m_run.write(record::warning(fmt::format(
-                    "the budget ran out in pass {} of {}, at L = {}. Raise --budget.", pass + 1, m_plan.passes, edge)));
-                reportStops("budget");
-                return;
+                m_run.write(
+                    record::warning(fmt::format("the budget ran out in pass {} of {}, from L = {}. Raise --budget.",
+                                                pass + 1, m_plan.passes, *edge)));
+                // The smaller lattices go on only if no pass had more, since a pass's rates are averaged.
+                if (pass > 0 || edge == edges.begin()) {
+                    reportStops("budget", edges);
+                    return;
+                }
+                reportStops("budget", {*edge});
+                edges.erase(edge, edges.end());
+                break;
             }
         }
-        reportStops("rounds");
+        reportStops("rounds", edges);
     }
 
     /// Returns false, and stops, at a method that there is no time for. The very first is always measured.
     bool measureWithinBudget(int edge, int pass)
     {
+        const auto bytes = static_cast<double>(fieldBytes(edge));
         for (IoMethod& method : m_methods) {
-            // A method's first file is taken to cost what the first method's did.
-            const auto& known = method.secondsByEdge.empty() ? m_methods.front().secondsByEdge : method.secondsByEdge;
-            if (!known.empty()) {
-                const auto& [below, seconds] = *std::prev(known.upper_bound(edge));
-                if (!m_run.hasTimeFor(seconds * std::pow(static_cast<double>(edge) / below, 4)))
-                    return false;
-            }
+            const bool isVeryFirst = pass == 0 && edge == m_plan.edges.front() && &method == m_methods.data();
+            if (!isVeryFirst && !m_run.hasTimeFor(method.cost.secondsAt(bytes)))
+                return false;
             const double start = m_run.elapsedSeconds();
             measure(method, edge, pass);
-            method.secondsByEdge[edge] = m_run.elapsedSeconds() - start;
+            method.cost.learn(bytes, m_run.elapsedSeconds() - start);
         }
         return true;
     }
@@ -166,9 +171,9 @@ private:
         fs::remove(std::exchange(m_files[method], {}), alreadyGone);
     }
 
-    void reportStops(const std::string& reason) const
+    void reportStops(const std::string& reason, const std::vector<int>& edges) const
     {
-        const auto sizes = transformed(m_plan.edges, [&](int edge) { return fieldBytes(edge) * m_world.size(); });
+        const auto sizes = transformed(edges, [&](int edge) { return fieldBytes(edge) * m_world.size(); });
         for (const IoMethod& method : m_methods)
             m_run.write(record::stop(method.writeSeries, reason, sizes) +
                         record::stop(method.readSeries, reason, sizes));

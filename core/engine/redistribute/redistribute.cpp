@@ -1,5 +1,6 @@
 // redistribute: for each tensor size, checks every kernel and then times them in turns.
 #include "core/base/text.h"
+#include "core/engine/growingcost.h"
 #include "core/engine/machine.h"
 #include "core/engine/redistribute/kernels.h"
 #include "core/engine/selfpaced.h"
@@ -48,9 +49,10 @@ public:
         }
         for (const Bytes& edge : m_plan.edges) {
             const auto bytes = static_cast<double>(m_plan.bytesPerRank(edge));
-            if (&edge != m_plan.edges.data() && !m_run.hasTimeFor(m_firstRoundSecondsPerByte * bytes)) {
+            if (&edge != m_plan.edges.data() && !m_run.hasTimeFor(m_firstRoundCost.secondsAt(bytes))) {
                 m_run.write(record::warning(
-                    fmt::format("the budget ran out before the edge of {} was measured. Raise --budget.", edge)));
+                    fmt::format("the budget ran out before the sizes from {} were measured. Raise --budget.",
+                                formatRoughBytes(bytes))));
                 break;
             }
             m_run.write(record::progress({bytes / 2 / static_cast<double>(m_plan.bytesPerRank(m_plan.edges.back()) + 1),
@@ -124,8 +126,7 @@ private:
             }
             roundSeconds = m_run.elapsedSeconds() - roundStart;
             if (round == 0)
-                m_firstRoundSecondsPerByte =
-                    (roundStart + roundSeconds - start) / static_cast<double>(std::max<Bytes>(bytes, 4096));
+                m_firstRoundCost.learn(static_cast<double>(bytes), roundStart + roundSeconds - start);
             if (round % 16 == 15)
                 m_run.write(std::exchange(lines, {}));
         }
@@ -140,7 +141,7 @@ private:
     TensorPlan m_plan;
     std::vector<std::string> m_kernels;
     std::vector<std::string> m_failures;
-    double m_firstRoundSecondsPerByte = 0; ///< Of the last edge, with its checks.
+    GrowingCost m_firstRoundCost; ///< With the checks before it.
 };
 
 } // namespace

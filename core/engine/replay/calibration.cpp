@@ -1,5 +1,6 @@
 // Measures one operation of each kind of kernel, at many sizes, in shuffled rounds.
 #include "core/engine/clock.h"
+#include "core/engine/growingcost.h"
 #include "core/engine/replay/executor.h"
 #include "core/engine/selfpaced.h"
 
@@ -144,26 +145,27 @@ private:
     {
         std::ranges::stable_sort(probes, {}, &Probe::bytes);
         std::vector<Probe> kept;
-        std::map<int, Probe> largestOf;
+        std::map<int, GrowingCost> costOf;
         std::set<int> ended;
         double roundSeconds = 0;
         for (Probe& probe : probes) {
             if (ended.contains(probe.series))
                 continue;
-            if (const auto smaller = largestOf.find(probe.series); smaller != largestOf.end()) {
-                const double expected = smaller->second.callSeconds *
-                                        static_cast<double>(std::max<Bytes>(probe.bytes, 64)) /
-                                        static_cast<double>(std::max<Bytes>(smaller->second.bytes, 64));
-                if (expected > cheapCallSeconds &&
-                    m_run.elapsedSeconds() + expected + leastRounds * (roundSeconds + expected) > until) {
-                    m_leftOut.push_back(fmt::format("'{}' from {}", probe.name, formatBytes(probe.bytes)));
-                    ended.insert(probe.series);
-                    continue;
-                }
+            // A profile extrapolates past its largest size, which is sound only once cost grows with size.
+            GrowingCost& cost = costOf[probe.series];
+            const double expected = cost.secondsAt(static_cast<double>(probe.bytes));
+            if (cost.grows() && expected > cheapCallSeconds &&
+                m_run.elapsedSeconds() + expected + leastRounds * (roundSeconds + expected) > until) {
+                m_leftOut.push_back(fmt::format("'{}' from {}", probe.name, formatBytes(probe.bytes)));
+                ended.insert(probe.series);
+                continue;
             }
             chooseCalls(probe);
             roundSeconds += probe.batchSeconds() * (probe.warmsUp() ? 2 : 1);
-            largestOf[probe.series] = kept.emplace_back(probe);
+            // An empty broadcast may return at once.
+            if (probe.bytes > 0)
+                cost.learn(static_cast<double>(probe.bytes), probe.callSeconds);
+            kept.push_back(probe);
         }
         return kept;
     }

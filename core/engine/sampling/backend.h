@@ -27,6 +27,7 @@ struct BatchRequest {
     int repetitions = 1;
     int warmUps = 1;
     double expectedSeconds = 0; ///< The ranks wait that much longer before they take it for a hang.
+    int window = 0;             ///< The messages in an operation, if it must have fewer than --window.
 };
 
 /// What a rank gives for a value that another rank reports.

@@ -30,6 +30,7 @@ BatchRule::BatchRule(const Settings& settings, double clockLimitSeconds)
 
 void Pace::learn(const BatchRequest& request, const BatchTime& timing)
 {
+    m_shortWindow = request.window;
     m_costSeconds = std::max(timing.visitSeconds, 1e-9) / (request.repetitions + request.warmUps);
     // A coarse clock can read a short batch as no time at all, which only says that it is far too short.
     const double floor = m_rule.shortestSeconds;
@@ -46,7 +47,8 @@ void Pace::learn(const BatchRequest& request, const BatchTime& timing)
 
 BatchRequest Pace::batchOf(BatchRequest::Kind kind, int repetitions, int warmUps) const
 {
-    return {kind, m_slot.series, m_slot.bytes, repetitions, warmUps, (repetitions + warmUps) * m_costSeconds};
+    return {kind,         m_slot.series, m_slot.bytes, repetitions, warmUps, (repetitions + warmUps) * m_costSeconds,
+            m_shortWindow};
 }
 
 BatchRequest Pace::batch(BatchRequest::Kind kind) const

@@ -49,6 +49,7 @@ private:
     Slot m_slot;
     const BatchRule& m_rule;
     int m_messagesPerOperation;
+    int m_shortWindow = 0; ///< See BatchRequest::window.
     int m_repetitions = 1;
     int m_probeRepetitions = 1;
     double m_operationSeconds = 0; ///< The least seen, counting all that a batch does for one operation.

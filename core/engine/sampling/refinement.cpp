@@ -122,7 +122,8 @@ void adopt(int series, std::vector<Step> steps, const Workload& workload, Rounds
         for (const Slot& slot : added)
             sizes.push_back(slot.bytes);
         rounds.add(added);
-        rounds.addStep(series, step);
+        if (const auto tried = rounds.slots(); std::ranges::includes(tried, added))
+            rounds.addStep(series, step);
     }
 }
 

@@ -1,4 +1,5 @@
 #include "core/engine/sampling/rounds.h"
+#include "core/engine/sampling/longbatch.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -24,6 +25,10 @@ constexpr double firstSizeGraceSeconds = 0.1;
 /// less.
 constexpr double reservedRounds = 6;
 constexpr double reservedShare = 0.25;
+/// No more than this share of the budget is asked for at once, since an estimate can be far out on a busy machine.
+constexpr double partShare = 0.01;
+/// One timed operation and its warming up belong together.
+constexpr int mostUnsplitOperations = 25;
 constexpr int mostVoidsInARow = 12;
 
 Slot slotOf(const BatchRequest& request)
@@ -70,16 +75,16 @@ void Rounds::add(const std::vector<Slot>& slots)
             if (seconds == 0 && timing.visitSeconds < secondsLeft())
                 m_forecast.learn(*trial, m_backend.request({&request, 1}).front());
             enqueueFrom(slot);
-        } else if (hasRoomFor(slot, !hasSizes)) {
-            findPace(slot);
+        } else if (const BatchRequest first = firstVisit(slot, !hasSizes);
+                   hasRoomFor(first.expectedSeconds, !hasSizes)) {
+            findPace(first);
             enqueueFrom({slot.series, slot.bytes + 1});
         }
     }
 }
 
-bool Rounds::hasRoomFor(const Slot& slot, bool firstOfCurve)
+bool Rounds::hasRoomFor(double seconds, bool firstOfCurve)
 {
-    const double seconds = m_forecast.seconds(slot);
     if (seconds > flushEverySeconds && seconds < secondsLeft()) {
         // The cheaper sizes are shown, and safe, before a long wait.
         auto waiting = slots();
@@ -96,23 +101,43 @@ bool Rounds::hasRoomFor(const Slot& slot, bool firstOfCurve)
     return seconds < secondsLeft() - std::min(reservedRounds * m_addedRoundSeconds, reservedShare * m_budgetSeconds);
 }
 
-void Rounds::findPace(const Slot& slot)
+int Rounds::windowOf(const Slot& slot) const
 {
-    const int window = static_cast<int>(parseNumber(m_run.series[slot.series].setting("window")).value_or(1));
-    SlotState& state = m_states.emplace(slot, SlotState{{slot, m_rule, window}}).first->second;
-    const auto attempt = [&](const BatchRequest& request) {
-        BatchTime timing = m_backend.request({&request, 1}).front();
-        state.pace.learn(request, timing);
+    return static_cast<int>(parseNumber(m_run.series[slot.series].setting("window")).value_or(1));
+}
+
+BatchRequest Rounds::firstVisit(const Slot& slot, bool firstOfCurve) const
+{
+    BatchRequest request{BatchRequest::First, slot.series, slot.bytes, 1, 0, m_forecast.seconds(slot)};
+    // A curve whose smallest window is too long gets a shorter one, of which a few fit in its share of the time.
+    const int window = windowOf(slot);
+    if (firstOfCurve && window > 1 && request.expectedSeconds > std::max(secondsLeft() / 2, firstSizeGraceSeconds)) {
+        const double seconds = std::max(secondsLeft(), 0.0) / 8 / static_cast<double>(m_run.series.size());
+        request.window = std::max(static_cast<int>(window * seconds / request.expectedSeconds), 1);
+        request.expectedSeconds *= static_cast<double>(request.window) / window;
+    }
+    return request;
+}
+
+void Rounds::findPace(const BatchRequest& request)
+{
+    const Slot slot = slotOf(request);
+    SlotState& state = m_states.emplace(slot, SlotState{{slot, m_rule, windowOf(slot)}}).first->second;
+    const auto attempt = [&](const BatchRequest& trial) {
+        BatchTime timing = m_backend.request({&trial, 1}).front();
+        state.pace.learn(trial, timing);
         if (!timing.isVoid())
-            state.lastTrial = {request, timing};
+            state.lastTrial = {trial, timing};
         return timing;
     };
     // The first operation at a size also pays for connections, page faults and cold code.
-    const BatchTime first = attempt({BatchRequest::First, slot.series, slot.bytes, 1, 0, m_forecast.seconds(slot)});
-    m_forecast.learn(slot, first);
-    const bool curveBegins = m_states.lower_bound({slot.series, 0})->first == slot;
-    if (first.visitSeconds < (curveBegins ? secondsLeft() / 8 : cheapTrialSeconds))
-        m_forecast.learn(slot, attempt({BatchRequest::Sample, slot.series, slot.bytes, 1, 0, first.visitSeconds}));
+    const BatchTime first = attempt(request);
+    if (request.window == 0) {
+        m_forecast.learn(slot, first);
+        const bool curveBegins = m_states.lower_bound({slot.series, 0})->first == slot;
+        if (first.visitSeconds < (curveBegins ? secondsLeft() / 8 : cheapTrialSeconds))
+            m_forecast.learn(slot, attempt({BatchRequest::Sample, slot.series, slot.bytes, 1, 0, first.visitSeconds}));
+    }
     if (const BatchRequest trial = state.pace.batchWithin(cheapTrialSeconds); trial.repetitions > 1)
         attempt(trial);
     m_addedRoundSeconds += state.pace.batch().expectedSeconds;
@@ -199,27 +224,58 @@ void Rounds::measureInTurns(const std::vector<Slot>& slots)
 
 void Rounds::measureStretches(std::span<const BatchRequest> requests)
 {
+    const double partSeconds = partShare * m_budgetSeconds;
+    const auto isLong = [&](const BatchRequest& request) {
+        return request.expectedSeconds > partSeconds && request.repetitions + request.warmUps > mostUnsplitOperations;
+    };
     for (auto next = requests.begin(); next != requests.end();) {
         // Earlier batches may have taken longer than was estimated.
         const double left = secondsLeft();
         std::vector<BatchRequest> stretch;
-        for (double cost = 0; next != requests.end() && cost < std::min(stretchSeconds, m_budgetSeconds / 20); ++next) {
+        for (double cost = 0; next != requests.end() && !isLong(*next) && cost < std::min(stretchSeconds, partSeconds);
+             ++next) {
             if (cost + next->expectedSeconds <= left) {
                 cost += next->expectedSeconds;
                 stretch.push_back(*next);
             }
         }
-        const auto timings = stretch.empty() ? std::vector<BatchTime>() : m_backend.request(stretch);
-        for (std::size_t i = 0; i < stretch.size(); ++i) {
-            SlotState& state = m_states.at(slotOf(stretch[i]));
-            state.voidsInARow = timings[i].isVoid() ? state.voidsInARow + 1 : 0;
-            if (!timings[i].isVoid() && state.pace.outlastsClock(stretch[i]))
-                keep(stretch[i], timings[i], m_round);
-            state.pace.learn(stretch[i], timings[i]);
+        if (!stretch.empty()) {
+            const auto timings = m_backend.request(stretch);
+            for (std::size_t i = 0; i < stretch.size(); ++i)
+                take(stretch[i], timings[i]);
+        } else if (next != requests.end()) {
+            measureLong(*next++);
         }
         if (m_backend.now() >= m_nextFlush && (m_round > 0 || next == requests.end()))
             flush();
     }
+}
+
+void Rounds::measureLong(const BatchRequest& request)
+{
+    const Slot slot = slotOf(request);
+    if (!canMeasure(slot))
+        return;
+    // A batch that was shortened has had its share of the time worked out already.
+    const double seconds = isWhole(request) ? secondsLeft() : std::min(request.expectedSeconds, secondsLeft());
+    const auto [done, timing] =
+        measureInParts(m_backend, request, partShare * m_budgetSeconds, m_backend.now() + seconds);
+    take(done, timing);
+}
+
+void Rounds::take(const BatchRequest& request, const BatchTime& timing)
+{
+    SlotState& state = m_states.at(slotOf(request));
+    state.voidsInARow = timing.isVoid() ? state.voidsInARow + 1 : 0;
+    if (!timing.isVoid() && state.pace.outlastsClock(request))
+        keep(request, timing, m_round);
+    state.pace.learn(request, timing);
+}
+
+bool Rounds::isWhole(const BatchRequest& request) const
+{
+    const BatchRequest whole = paceAt(slotOf(request)).batch();
+    return request.repetitions >= whole.repetitions && request.warmUps >= whole.warmUps && request.window == 0;
 }
 
 void Rounds::keepTrials()
@@ -234,8 +290,7 @@ void Rounds::keepTrials()
 
 void Rounds::keep(const BatchRequest& request, const BatchTime& timing, int round)
 {
-    const BatchRequest whole = paceAt(slotOf(request)).batch();
-    if (request.repetitions < whole.repetitions || request.warmUps < whole.warmUps)
+    if (!isWhole(request))
         m_shortened.insert(slotOf(request));
     Series& series = m_run.series[request.series];
     series.at(request.bytes).samples.push_back({timing.seconds, 0, round});

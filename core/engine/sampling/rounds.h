@@ -64,12 +64,20 @@ private:
         int voidsInARow = 0;
     };
 
-    bool hasRoomFor(const Slot& slot, bool firstOfCurve);
-    void findPace(const Slot& slot);
+    int windowOf(const Slot& slot) const;
+    BatchRequest firstVisit(const Slot& slot, bool firstOfCurve) const;
+    /// For a first visit of this cost.
+    bool hasRoomFor(double seconds, bool firstOfCurve);
+    void findPace(const BatchRequest& request);
     /// A batch for each slot that the budget has room for.
     std::vector<BatchRequest> affordableBatches(const std::vector<Slot>& slots, std::size_t samplesWanted) const;
     /// In the order given.
     void measureStretches(std::span<const BatchRequest> requests);
+    void measureLong(const BatchRequest& request);
+    /// Keeps the sample, if it counts, and adjusts the pace.
+    void take(const BatchRequest& request, const BatchTime& timing);
+    /// Whether it is all that the options ask for.
+    bool isWhole(const BatchRequest& request) const;
     /// Sorts a round's slots into a random order that is the same in all launches of the group.
     double placeInRound(const Slot& slot) const;
     void keep(const BatchRequest& request, const BatchTime& timing, int round);

@@ -48,7 +48,7 @@ public:
         m_rounds.setProgress({1, "done"});
         m_rounds.flush();
         reportStops();
-        reportShortfalls(m_rounds, slots, m_settings.seconds("budget"), m_sink);
+        reportShortfalls(m_rounds, slots, m_settings, m_sink);
     }
 
     void flush() { m_rounds.flush(); }
@@ -57,18 +57,19 @@ private:
     std::vector<Slot> askedSlots() const
     {
         std::vector<Slot> slots;
-        std::string fault;
+        std::set<std::string> faults;
         for (int series = 0; series < std::ssize(m_workload.variants); ++series) {
             for (const Bytes bytes : sizesAskedOf(m_workload, m_workload.variants[series])) {
-                fault = m_backend.knownFaultAt({series, bytes});
-                if (fault.empty())
+                if (const std::string fault = m_backend.knownFaultAt({series, bytes}); fault.empty())
                     slots.push_back({series, bytes});
                 else
-                    m_sink(record::warning(fault));
+                    faults.insert(fault);
             }
         }
         if (slots.empty())
-            throw NothingMeasured(fault);
+            throw NothingMeasured(*faults.begin());
+        for (const std::string& fault : faults)
+            m_sink(record::warning(fault));
         return slots;
     }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace mpilens
 {
@@ -32,8 +33,10 @@ std::string whereText(const Run& run, std::span<const Slot> slots)
 
 } // namespace
 
-void reportShortfalls(const Rounds& rounds, std::span<const Slot> asked, double budgetSeconds, const RecordSink& sink)
+void reportShortfalls(const Rounds& rounds, std::span<const Slot> asked, const Settings& settings,
+                      const RecordSink& sink)
 {
+    const double budgetSeconds = settings.seconds("budget");
     const auto tried = rounds.slots();
     std::vector<Slot> leftOut;
     std::vector<Slot> late;
@@ -54,14 +57,26 @@ void reportShortfalls(const Rounds& rounds, std::span<const Slot> asked, double 
             fmt::format("the budget ran out before {} of the {} sizes were measured: {}. Raise --budget.",
                         leftOut.size(), asked.size(), whereText(rounds.run(), leftOut))));
     if (const std::vector shortened(rounds.shortened().begin(), rounds.shortened().end()); !shortened.empty())
-        sink(record::warning(fmt::format("to fit the budget, {} had fewer repetitions or less warming up than asked "
-                                         "for, and may read slow: {}. Raise --budget.",
-                                         counted(shortened.size(), "size", "sizes"),
-                                         whereText(rounds.run(), shortened))));
+        sink(record::warning(
+            fmt::format("to fit the budget, {} had fewer repetitions, less warming up or a shorter window than asked "
+                        "for, and may read slow: {}. Raise --budget.",
+                        counted(shortened.size(), "size", "sizes"), whereText(rounds.run(), shortened))));
+    if (settings.text("rounds") != "auto") {
+        auto fewer = tried;
+        std::erase_if(fewer, [&](const Slot& slot) {
+            return std::cmp_greater_equal(rounds.samplesAt(slot), settings.integer("rounds")) ||
+                   rounds.isAlwaysLate(slot);
+        });
+        if (!fewer.empty())
+            sink(record::warning(fmt::format("the budget ran out before {} had {} rounds: {}. Raise --budget.",
+                                             counted(fewer.size(), "size", "sizes"), settings.text("rounds"),
+                                             whereText(rounds.run(), fewer))));
+    }
     if (const double over = -rounds.secondsLeft(); over > 0.2 * budgetSeconds + 0.2)
-        sink(record::warning(fmt::format("measuring took {}, which is more than the budget of {}, because an operation "
-                                         "cannot be cut short.",
-                                         formatSeconds(budgetSeconds + over), formatSeconds(budgetSeconds))));
+        sink(
+            record::warning(fmt::format("measuring took {}, which is more than the budget of {}. One operation is that "
+                                        "long, or the machine became far slower during a batch.",
+                                        formatSeconds(budgetSeconds + over), formatSeconds(budgetSeconds))));
 }
 
 } // namespace mpilens

@@ -7,6 +7,7 @@ namespace mpilens
 {
 
 /// Sends a warning for each kind of shortfall. Throws NothingMeasured if no size has a sample.
-void reportShortfalls(const Rounds& rounds, std::span<const Slot> asked, double budgetSeconds, const RecordSink& sink);
+void reportShortfalls(const Rounds& rounds, std::span<const Slot> asked, const Settings& settings,
+                      const RecordSink& sink);
 
 } // namespace mpilens

@@ -43,11 +43,24 @@ void nameAtomic(Series& series)
         return;
     series.benchmark = "atomic";
     series.settings["operation"] = operation;
-    if (fromImb || series.settings.contains("window creation"))
-        series.settings["creation"] =
-            fromImb ? "create" : replaced(lowerCase(series.setting("window creation")), "mpi_win_", "");
+    if (fromImb)
+        series.settings["creation"] = "create";
     if (operation.ends_with("accumulate") && (fromImb || series.settings.contains("datatype")))
         series.settings["type"] = fromImb ? "float" : replaced(lowerCase(series.setting("datatype")), "mpi_", "");
+}
+
+/// States what OSU's title and comments say in the terms of the engine's options.
+void addOsuOptions(Series& series)
+{
+    static const std::map<std::string, std::string> syncs = {{"lock/unlock", "lock"},
+                                                             {"post/start/complete/wait", "pscw"}};
+    if (!isFrom("OSU", series))
+        return;
+    if (holds(series.name, " Persistent"))
+        series.settings["mode"] = "persistent";
+    for (const auto& [printed, option] : {std::pair{"window creation", "creation"}, {"synchronization", "sync"}})
+        if (const std::string value = replaced(lowerCase(series.setting(printed)), "mpi_win_", ""); !value.empty())
+            series.settings[option] = syncs.contains(value) ? syncs.at(value) : value;
 }
 
 /// Gives a collective the catalogue's name, and the options under which the engine measures the same.
@@ -62,8 +75,6 @@ void nameCollective(Series& series)
     if (known == nullptr)
         return;
     series.benchmark = known->name;
-    if (holds(series.name, " Persistent"))
-        series.settings["mode"] = "persistent";
     if (std::ranges::count(known->options, "counts", &Option::name) > 0)
         series.settings.try_emplace("counts", "even");
 }
@@ -95,6 +106,7 @@ void completeTraits(Series& series)
     for (const std::string prefix : {"nccl_cuda_", "rccl_rocm_"})
         if (series.benchmark.starts_with(prefix) && !collectiveNamed(series.benchmark.substr(prefix.size())).empty())
             series.benchmark = collectiveNamed(series.benchmark.substr(prefix.size()));
+    addOsuOptions(series);
     nameAtomic(series);
     nameCollective(series);
     applyCatalogue(series);

@@ -17,9 +17,11 @@ void configureCollective(const Settings& settings, int ranks, Series& series)
     if (settings.has("root") && settings.text("root") != "rotate" && settings.integer("root") >= series.ranks)
         throw InputError("--root: there is no rank {} among {}. Give 0 to {}, or rotate.", settings.text("root"),
                          series.ranks, series.ranks - 1);
-    if (settings.text("start") == "clock")
-        series.columns.insert(series.columns.end(),
-                              {{"from_first_arrival_s", ColumnUnit::Seconds}, {"clock_error_s", ColumnUnit::Seconds}});
+    if (settings.text("start") != "clock")
+        return;
+    series.traits.clock = RankClock::Common;
+    series.columns.insert(series.columns.end(),
+                          {{"from_first_arrival_s", ColumnUnit::Seconds}, {"clock_error_s", ColumnUnit::Seconds}});
 }
 
 /// What sets one collective apart. It gives a blocking and a non-blocking benchmark.
@@ -111,9 +113,10 @@ Benchmark blockingForm(const CollectiveEntry& collective)
 
 Benchmark nonBlockingForm(const CollectiveEntry& collective)
 {
-    Benchmark benchmark =
-        eitherForm(collective,
-                   {startOption(), count("polls", "16", {1, 1e6}, "Calls of MPI_Test during the polled computation.")});
+    Benchmark benchmark = eitherForm(
+        collective,
+        {startOption(), count("polls", "16", {1, 1e6},
+                              "Calls of MPI_Test during the polled computation; fewer where that is very short.")});
     benchmark.name.insert(0, "i");
     benchmark.summary = "MPI_I" + lowerCase(collective.call) + ", alone and around a computation";
     benchmark.time = "The call and MPI_Wait alone, on the slowest rank. compute_s is a computation of about that "

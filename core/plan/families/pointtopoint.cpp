@@ -16,6 +16,15 @@ Words twoSidedModes()
     return {"blocking", "nonblocking", "ssend", "ready", "persistent"};
 }
 
+Option creationOption(const std::string& usual, Condition needs = {})
+{
+    Option creation = choice("creation", {"allocate", "create"},
+                             "The window comes from MPI_Win_allocate, as in OSU, or from MPI_Win_create, as in IMB.",
+                             std::move(needs));
+    creation.defaultValue = usual;
+    return creation;
+}
+
 Options messageOptions(const std::string& usualMode, bool canForward = false)
 {
     const Words twoSided = twoSidedModes();
@@ -29,6 +38,7 @@ Options messageOptions(const std::string& usualMode, bool canForward = false)
                       "How one-sided transfers complete: fences; post, start, complete and wait; or a lock and "
                       "an empty message as notice.",
                       {"mode", {"put", "get"}}),
+               addedLater(creationOption("create", {"mode", {"put", "get"}})),
                count("partitions", "8", {1, 65536}, "Equal parts of a message, which are marked ready one by one.", {},
                      {"mode", {"partitioned"}}),
                choice("source", {"named", "any"}, "Receive from the named peer or from MPI_ANY_SOURCE.",
@@ -150,16 +160,13 @@ Benchmark atomicUpdates()
     operation.defaultValue = "accumulate,fetch-and-op,compare-and-swap";
     const Option type = choice("type", {"char", "int", "float", "double"}, "The type of the elements summed.",
                                {"operation", {"accumulate", "get-accumulate"}});
-    const Option creation =
-        choice("creation", {"allocate", "create"},
-               "The window comes from MPI_Win_allocate, as in OSU, or from MPI_Win_create, as in IMB.");
     return {.name = "atomic",
             .summary = "One rank updates another's memory atomically",
             .time = "One operation and MPI_Win_flush, under a shared lock.",
             .bandwidth = "bytes / time, for the accumulates",
             .traits = timed(Pattern::Atomic, Span::PerCall),
             .sizes = "1:1MiB",
-            .options = Options{operation, type, creation} + pairOptions(),
+            .options = Options{operation, type, creationOption("allocate")} + pairOptions(),
             .configure = configurePair,
             .adjustTraits = [](Series& series) {
                 series.traits.oneSided = true;

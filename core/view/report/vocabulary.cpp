@@ -32,7 +32,8 @@ constexpr std::array publicWordLists = {
     "alltoallw gatherv scatterv exscan ibarrier ibcast ireduce iallreduce igather igatherv iscatter iscatterv "
     "iallgather iallgatherv ialltoall ialltoallv ialltoallw groups processes operation variant device datatype "
     "synchronization creation memory host cuda rocm char float sum place api access posix mpiio hdf5 std c-lime "
-    "read write single process calibrate replay aggregate unidir bidir pure ovrl local diagonals neighborhood /",
+    "read write single process calibrate replay aggregate unidir bidir pure ovrl local diagonals places own shared "
+    "flush neighborhood /",
     "perftest fabtests ucx_perftest ucc_perftest fi_pingpong mpi4py mpi4py.bench bench hpcc ucc libfabric ping pong "
     "ping-pong ringtest pairs queue connection rdma rdma_read rdma_write rdma_atomic imm atomic fetch add cmp swap "
     "fadd cswap fetch-and-add compare-and-swap post list multicast bw lat mr peak typical stdev stddev p99_9 port1 "
