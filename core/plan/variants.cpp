@@ -165,9 +165,10 @@ void refuseSmallPool(const Benchmark& benchmark, const Variant& variant, Bytes l
     const Bytes stride = settings.has("stride") ? settings.integer("stride") : 1;
     const Bytes needed = 2 * wholeLines(largest * stride) * blocksOf(benchmark, variant);
     if (settings.bytes("pool") < needed)
-        throw InputError("--pool: {} does not hold two operations of {}, so every one would use the same buffer, as "
-                         "with --buffers reuse. Give at least {}, or use smaller --sizes.",
-                         formatBytes(settings.bytes("pool")), formatBytes(largest), formatBytes(needed));
+        throw InputError(
+            "--pool: {} does not hold two messages or calls of {}, so every one would use the same buffer, as "
+            "with --buffers reuse. Give at least {}, or use smaller --sizes.",
+            formatBytes(settings.bytes("pool")), formatBytes(largest), formatBytes(needed));
 }
 
 bool isIntegerWidth(Bytes bytes)

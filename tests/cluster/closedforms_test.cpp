@@ -5,6 +5,7 @@
 #include "core/analysis/curve.h"
 #include "core/analysis/loggp.h"
 #include "core/formats/open.h"
+#include "core/schedule/predict/profile.h"
 #include "tests/cluster/cluster.h"
 
 #include <QElapsedTimer>
@@ -154,6 +155,8 @@ TEST_F(ClosedForms, AProfileOverASlowLinkKeepsItsBudgetAndSaysWhatItLeftOut)
     EXPECT_LT(static_cast<double>(timer.elapsed()) / 1000, 1.2 * 4 + startUpSeconds);
     EXPECT_THAT(outcome.err, testing::HasSubstr("the budget left no time for"));
     EXPECT_THAT(readFile(m_sandbox.path("slow.profile")), testing::HasSubstr("extrapolated from smaller sizes"));
+    const schedule::Profile profile = schedule::readProfile(readFile(m_sandbox.path("slow.profile")), "slow.profile");
+    EXPECT_NEAR(profile.message.at(16e6) * payloadRate(linkMegabits) / 16e6, 1, 0.25);
 }
 
 } // namespace

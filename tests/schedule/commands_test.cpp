@@ -131,7 +131,8 @@ TEST_F(ScheduleCommand, AMeasuredProfileHasEveryCost)
     const Profile profile = openProfile(std::vector{path("here.json")});
     for (const auto& [name, cost] : namedCosts)
         EXPECT_TRUE((profile.*cost).known() && (profile.*cost).fixed() > 0) << name;
-    EXPECT_EQ(profile.broadcasts.at(2).points.back().first, 16 * mebibyte);
+    // Larger sizes depend on the budget.
+    EXPECT_GE(profile.broadcasts.at(2).points.back().first, 64 * kibibyte);
     EXPECT_TRUE(std::filesystem::is_empty(scratch()));
 }
 

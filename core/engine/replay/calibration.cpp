@@ -23,6 +23,8 @@ constexpr double longProbeSeconds = 0.05;
 /// A size whose call is expected to take longer is left out, unless the budget has room for these rounds with it.
 constexpr double cheapCallSeconds = 0.002;
 constexpr int leastRounds = 3;
+/// Up to here, one disturbed timing could pass for growth with size, so every size is measured.
+constexpr Bytes largestRequiredBytes = 64 * kibibyte;
 constexpr Bytes largestMessage = 16 * mebibyte;
 constexpr Bytes largestTransfer = 16 * mebibyte;
 constexpr Bytes largestFill = 64 * mebibyte;
@@ -154,7 +156,7 @@ private:
             // A profile extrapolates past its largest size, which is sound only once cost grows with size.
             GrowingCost& cost = costOf[probe.series];
             const double expected = cost.secondsAt(static_cast<double>(probe.bytes));
-            if (cost.grows() && expected > cheapCallSeconds &&
+            if (probe.bytes > largestRequiredBytes && cost.grows() && expected > cheapCallSeconds &&
                 m_run.elapsedSeconds() + expected + leastRounds * (roundSeconds + expected) > until) {
                 m_leftOut.push_back(fmt::format("'{}' from {}", probe.name, formatBytes(probe.bytes)));
                 ended.insert(probe.series);
@@ -174,8 +176,8 @@ private:
     {
         double seconds = time(probe);
         // The first call also pays for connections and page faults.
-        if (seconds < longProbeSeconds || probe.bytes <= 64)
-            seconds = time(probe);
+        if (seconds < longProbeSeconds || probe.bytes <= largestRequiredBytes)
+            seconds = std::min(seconds, time(probe));
         while (seconds < m_batchSeconds / 4 && 4 * probe.calls <= mostCalls(probe)) {
             probe.calls *= 4;
             seconds = time(probe);

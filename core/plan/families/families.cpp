@@ -65,12 +65,13 @@ Options bufferOptions(bool canForward)
         buffers.choices.emplace_back("forward");
         buffers.help += " forward: what arrived is sent on, as in NetPIPE and pypar.";
     }
-    return {buffers,
-            swept(oneNumber(
-                "pool", OptionType::Size, "auto", {1, 0x1p40},
-                "Size of the send pool and of the receive pool; auto is twice the last-level "
-                "cache, taken as 128 MiB where no L3 is listed. It must hold two operations of the largest size.",
-                {"auto"}, {"buffers", {"cold"}}))};
+    return {
+        buffers,
+        swept(oneNumber(
+            "pool", OptionType::Size, "auto", {1, 0x1p40},
+            "Size of the send pool and of the receive pool; auto is twice the last-level "
+            "cache, taken as 128 MiB where no L3 is listed. It must hold two messages or calls of the largest size.",
+            {"auto"}, {"buffers", {"cold"}}))};
 }
 
 } // namespace mpilens::families
