@@ -5,6 +5,7 @@
 #include <bit>
 #include <chrono>
 #include <cmath>
+#include <limits>
 #include <thread>
 
 namespace mpilens
@@ -12,10 +13,10 @@ namespace mpilens
 namespace
 {
 
-/// The quickest of these exchanges gives the offset. On a slow link they end early, after at least a few.
-constexpr int mostExchanges = 100;
+/// On a slow link the exchanges end early, after at least a few.
+constexpr int mostExchanges = 200;
 constexpr int leastExchanges = 4;
-constexpr double exchangesSeconds = 1e-3;
+constexpr double exchangesSeconds = 2e-3;
 /// Until the drift has been measured, it may be that of two clocks that NTP slews in opposite directions.
 constexpr double greatestDrift = 1e-3;
 /// Drift changes with temperature, so older offsets are forgotten.
@@ -30,7 +31,8 @@ double CommonClock::monotonicSeconds()
 }
 
 CommonClock::CommonClock(const World& world, LocalClock localClock)
-    : m_localClock(localClock), m_origin(localClock()), m_group(world.split(0, world.rank()))
+    : m_localClock(localClock), m_origin(localClock()), m_group(world.split(0, world.rank())),
+      m_driftError(greatestDrift)
 {
     using namespace std::chrono_literals;
     // The first pass also opens connections, and is discarded.
@@ -70,12 +72,14 @@ void CommonClock::serve(int child) const
     }
 }
 
-// The parent reads its clock between this rank's send and receive. So the middle of the two is within half a round
-// trip of that moment, however unequal the two directions are.
+// The parent reads its clock between this rank's send and receive, which bounds the offset on both sides, however
+// unequal the two directions are. The tightest bounds may come from different exchanges.
 CommonClock::Offset CommonClock::measureAgainst(int parent) const
 {
-    Offset best{.error = INFINITY};
     double start = 0;
+    double least = -std::numeric_limits<double>::infinity();
+    double greatest = std::numeric_limits<double>::infinity();
+    double parentError = 0;
     for (int exchange = 0, more = 1; more != 0; ++exchange) {
         more = exchange < leastExchanges || (exchange < mostExchanges && local() - start < exchangesSeconds) ? 1 : 0;
         std::array<double, 2> reading{};
@@ -84,13 +88,16 @@ CommonClock::Offset CommonClock::measureAgainst(int parent) const
         MPI_Recv(reading.data(), 2, MPI_DOUBLE, parent, 0, m_group.comm, MPI_STATUS_IGNORE);
         const double received = local();
         // The first exchange waits for the parent's turn.
-        if (exchange == 0)
+        if (exchange == 0) {
             start = received;
-        const double middle = (sent + received) / 2;
-        if (const double error = (received - sent) / 2 + reading[1]; error < best.error)
-            best = {middle, reading[0] - middle, error};
+            continue;
+        }
+        // Both bounds are carried back to the start, as far as the drift is known.
+        least = std::max(least, reading[0] - received - (m_drift + m_driftError) * (received - start));
+        greatest = std::min(greatest, reading[0] - sent - (m_drift - m_driftError) * (sent - start));
+        parentError = reading[1];
     }
-    return best;
+    return {start, (least + greatest) / 2, std::abs(greatest - least) / 2 + parentError};
 }
 
 void CommonClock::adopt(const Offset& offset)

@@ -54,7 +54,7 @@ private:
     std::deque<Offset> m_offsets; ///< The recent ones, oldest first.
     Offset m_last;
     double m_drift = 0;
-    double m_driftError = 0;
+    double m_driftError;
 };
 
 } // namespace mpilens

@@ -12,15 +12,14 @@ exec $TOOL "$@"
 END
 chmod +x on-rank-0
 fixed='--sizes 8,1KiB,16KiB --rounds 3 --repetitions 1 --warm-up 0'
-(($#)) || set -- init "pingpong $fixed" "allreduce $fixed" "gather --root 0 $fixed" "alltoallv $fixed" \
+(($#)) || set -- "pingpong $fixed" "allreduce $fixed" "alltoallv $fixed" \
     "bcast --start clock --arrival late-root --delay 0.1s --sizes 8 --rounds 3 --warm-up 0" 'pairs --size 1KiB --samples 1 --retest 0'
 
 for line; do
     echo "$line"
     for ranks in ${RANKS:-8 32 128}; do
         # shellcheck disable=SC2206 # The options are meant to be split.
-        run=(mpilens run $line -n "$ranks" --launches 1 --oversubscribe --deadline 900 --wrapper "$PWD/on-rank-0" -o run.mpilens)
-        [[ $line == init ]] || run+=(--budget 600)
+        run=(mpilens run $line -n "$ranks" --oversubscribe --budget 600 --wrapper "$PWD/on-rank-0" -o run.mpilens)
         "${run[@]}" --env "TOOL=/usr/bin/time -f %M -o $PWD/memory" >/dev/null 2>&1
         "${run[@]}" --env "TOOL=valgrind --tool=callgrind --compress-strings=no --callgrind-out-file=$PWD/calls" >/dev/null 2>&1
         # The cost line after a "calls=" line is that of the function called.

@@ -50,8 +50,9 @@ public:
         const Bytes largest = fieldBytes(m_plan.edges.back());
         requireMemory(m_world, 2 * largest);
         makeFolder(largest * m_world.size() * (m_run.settings().has("keep") ? 2 : 1));
-        m_field = Memory(largest);
-        m_readBack = Memory(largest);
+        // Each trial fills both before it times anything.
+        m_field = Memory::untouched(largest);
+        m_readBack = Memory::untouched(largest);
         m_run.start();
         if (struct statfs system{}; statfs(m_folder.c_str(), &system) == 0 && system.f_type == TMPFS_MAGIC)
             m_run.write(record::warning(

@@ -16,6 +16,7 @@ namespace
 constexpr double searchUntilShare = 0.5;
 /// The search may cost as much as this many rounds, which keeps it in proportion on a link of any speed.
 constexpr double searchRounds = 20;
+constexpr double quickSearchRounds = 5;
 constexpr double leastSearchSeconds = 0.6;
 /// An interval whose batches cost more is searched only if the survey hints at a step in it.
 constexpr double shortBatchSeconds = 3e-4;
@@ -140,9 +141,10 @@ void addStepSizes(Backend& backend, const Workload& workload, Rounds& rounds)
     double roundSeconds = 0;
     for (const Slot& slot : rounds.slots())
         roundSeconds += rounds.paceAt(slot).batch().expectedSeconds;
-    const double allowance = std::min(
-        (searchUntilShare - rounds.budgetShareUsed()) * workload.settings.seconds("budget"),
-        std::max(searchRounds * roundSeconds, leastSearchSeconds * static_cast<double>(workload.variants.size())));
+    const double allowance =
+        std::min((searchUntilShare - rounds.budgetShareUsed()) * workload.settings.seconds("budget"),
+                 std::max((workload.isQuick ? quickSearchRounds : searchRounds) * roundSeconds,
+                          leastSearchSeconds * static_cast<double>(workload.variants.size())));
     const StepSearch::Limits limits{workload.sizeMultiple, workload.sizes.values.back(),
                                     workload.settings.number("least-step"), backend.now() + allowance};
     const auto curves = summarise(rounds.run());
