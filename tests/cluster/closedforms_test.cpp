@@ -58,16 +58,18 @@ protected:
     /// Each curve's time must be so many times that of one block on one link. Returns the curves.
     std::vector<Curve> expectBlocks(const std::string& line, const std::vector<double>& blocks) const
     {
+        // Where several connections share a link, TCP does not keep it full.
+        const double slowest = m_nodes.size() > 2 ? 1.25 : 1.1;
         std::vector<Curve> curves;
         std::vector<double> shares(blocks.size(), INFINITY);
-        for (int attempt = 0; attempt < attempts && std::ranges::max(shares) > 1.1; ++attempt) {
+        for (int attempt = 0; attempt < attempts && std::ranges::max(shares) > slowest; ++attempt) {
             curves = measure(line + eagerly + "--sizes 256KiB --rounds 4");
             for (std::size_t curve = 0; curve < blocks.size(); ++curve)
                 shares[curve] =
                     std::min(shares[curve], *curves.at(curve).points.at(0).minimum / blockSeconds / blocks[curve]);
         }
         fmt::print("{}: {:.3f} of the closed form\n", line, fmt::join(shares, ", "));
-        EXPECT_THAT(shares, testing::Each(testing::AllOf(testing::Gt(0.93), testing::Le(1.1)))) << line;
+        EXPECT_THAT(shares, testing::Each(testing::AllOf(testing::Gt(0.93), testing::Le(slowest)))) << line;
         return curves;
     }
 
