@@ -121,7 +121,7 @@ TEST(Counterparts, AStoredStreamOfPutsToOnePlaceGetsNoVerdictAgainstANewOne)
 TEST(Counterparts, OsusStartUpTimeIsThatOfItsSlowestRank)
 {
     const mpilens::Run run = readRun("# OSU MPI Init Test v7.4\nnprocs: 2, min: 200 ms, max: 220 ms, avg: 210 ms\n"
-                                     "# OSU MPI Init Test v7.4\nnprocs: 64, min: 900 ms, max: 1500 ms, avg: 1000 ms\n",
+                                     "# OSU MPI Init Test v7.4\nNPROCS: 64; MIN: 900 MS; MAX: 1500 MS; AVG: 1000 MS\n",
                                      "init");
     ASSERT_EQ(run.series.size(), 2U);
     const Series& series = run.series[1];

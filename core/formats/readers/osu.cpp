@@ -128,7 +128,7 @@ public:
             return true;
         if (m_title.empty())
             return false;
-        if (line.words[0] == "nprocs:")
+        if (lowerCase(line.words[0]) == "nprocs:")
             return takeStartUp(line);
         const std::string lower = lowerCase(line.text);
         const auto start =
@@ -193,7 +193,8 @@ private:
         constexpr UnitScale milli{-3};
         constexpr std::size_t wordCount = 11;
         const auto& words = line.words;
-        if (lowerCase(m_title) != "init" || words.size() != wordCount || words[5] != "max:" || words.back() != "ms")
+        if (lowerCase(m_title) != "init" || words.size() != wordCount || lowerCase(words[5]) != "max:" ||
+            lowerCase(words.back()) != "ms")
             return false;
         const std::array<PrintedColumn, 3> columns = {{{PrintedColumn::Further, milli, "rank_min_s"},
                                                        {PrintedColumn::Time, milli},
@@ -201,7 +202,7 @@ private:
         auto row = readRow(columns, std::array{words[3], words[6], words[9]});
         if (!row)
             return false;
-        const int ranks = rankCount(words[1].substr(0, words[1].find(',')));
+        const int ranks = rankCount(words[1].substr(0, words[1].find_first_not_of("0123456789")));
         table = &out.start({.name = "OSU Init" + ranksSuffix(ranks),
                             .benchmark = "init",
                             .ranks = ranks,
