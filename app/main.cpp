@@ -26,6 +26,7 @@ std::vector<Command> commands()
         abCommand(),
         needingGui(surveyCommand()),
         acceptCommand(),
+        tuneCommand(),
         hostCommand(),
         attachCommand(),
         historyCommand(),

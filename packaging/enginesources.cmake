@@ -10,9 +10,10 @@ foreach(folder ${folders})
     list(APPEND sources ${found})
 endforeach()
 list(FILTER sources EXCLUDE REGEX CMakeLists)
-# Of the analysis, the engine needs only the summary of samples, and a line for mpptest's -fit.
-file(GLOB found CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core/analysis/*.h)
-foreach(name bootstrap curve curveends drift fit fitparameters line outliers segments statistics timings)
+# Of the analysis, the engine needs only the summary of samples, a line for mpptest's -fit, and the choice of algorithms.
+file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core/analysis/*.h)
+foreach(name bootstrap curve curveends drift fit fitparameters line outliers segments statistics timings
+             tuning/choice tuning/search)
     list(APPEND sources core/analysis/${name}.cpp)
 endforeach()
 list(APPEND sources ${found})

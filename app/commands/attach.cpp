@@ -4,6 +4,7 @@
 #include "app/commands/compare.h"
 #include "app/commands/measuring.h"
 #include "app/commands/show.h"
+#include "app/commands/tune.h"
 #include "core/base/text.h"
 #include "core/launch/hosts/shell.h"
 
@@ -22,6 +23,13 @@ bool goesBy(const SubmittedJob& submitted, const std::string& name)
     return name == submitted.batch.id || name == submitted.batch.id + '@' + submitted.site.destination;
 }
 
+std::string commandText(const Work& work)
+{
+    if (work.tuning)
+        return "mpilens tune " + joined(work.tuning->list("benchmarks"), " ");
+    return work.acceptance ? "mpilens accept" : commandOf(work.jobs.front().plan);
+}
+
 std::string submittedJobTable(const std::vector<SubmittedJob>& submittedJobs)
 {
     TextTable rows;
@@ -29,8 +37,7 @@ std::string submittedJobTable(const std::vector<SubmittedJob>& submittedJobs)
     for (const SubmittedJob& submitted : submittedJobs)
         rows.push_back(
             {submitted.batch.id + (submitted.site.destination.empty() ? "" : '@' + submitted.site.destination),
-             submitted.submitted,
-             submitted.work.acceptance ? "mpilens accept" : commandOf(submitted.work.jobs.front().plan)});
+             submitted.submitted, commandText(submitted.work)});
     return printable(alignedTable(rows, 3));
 }
 
@@ -64,11 +71,14 @@ int attachToJob(const Arguments& arguments)
         std::filesystem::remove(submitted.file());
         return Done;
     }
-    if (arguments.userOptions.has("json") && !submitted.work.acceptance && !submitted.work.ab)
-        throw InputError("--json is for a job of 'accept' or 'ab'. Leave it out, and use 'mpilens export' afterwards.");
+    if (arguments.userOptions.has("json") && !submitted.work.acceptance && !submitted.work.ab && !submitted.work.tuning)
+        throw InputError(
+            "--json is for a job of 'accept', 'ab' or 'tune'. Leave it out, and use 'mpilens export' afterwards.");
     const WorkResult measurement = measure(submitted);
     if (submitted.work.acceptance && !measurement.detached)
         return concludeAcceptance(submitted.work, measurement, arguments.userOptions.has("json"));
+    if (submitted.work.tuning)
+        return continueTuning(submitted.work, measurement, arguments.userOptions.has("json"));
     if (submitted.work.ab && !measurement.failure && !measurement.stopped)
         return printComparison(measurement.comparison(), arguments.userOptions);
     for (const Run& run : measurement.runsWithResults())
@@ -82,12 +92,13 @@ int attachToJob(const Arguments& arguments)
 Command attachCommand()
 {
     using enum OptionType;
-    return makeCommand("attach", "Reattach to a Slurm job, and collect its results", "JOB",
-                       {{.name = "list", .type = Flag, .help = "List the jobs that are waiting."},
-                        {.name = "cancel", .type = Flag, .help = "Cancel the job instead."},
-                        {.name = "forget", .type = Flag, .help = "Drop it from the list, without connecting."},
-                        {.name = "json", .type = Flag, .help = "Print the answer of 'accept' or 'ab' as JSON."}},
-                       attachToJob);
+    return makeCommand(
+        "attach", "Reattach to a Slurm job, and collect its results", "JOB",
+        {{.name = "list", .type = Flag, .help = "List the jobs that are waiting."},
+         {.name = "cancel", .type = Flag, .help = "Cancel the job instead."},
+         {.name = "forget", .type = Flag, .help = "Drop it from the list, without connecting."},
+         {.name = "json", .type = Flag, .help = "Print the answer of 'accept', 'ab' or 'tune' as JSON."}},
+        attachToJob);
 }
 
 } // namespace mpilens

@@ -23,6 +23,7 @@ Command runCommand();
 Command abCommand();
 Command surveyCommand();
 Command acceptCommand();
+Command tuneCommand();
 Command limitsCommand();
 Command trendCommand();
 Command hostCommand();

@@ -122,6 +122,9 @@ WorkResult measure(const std::variant<Work, SubmittedJob>& work, bool detaches)
         fmt::print(stderr, "{} keeps running. Reattach with: mpilens attach {}\n",
                    printable(runner.submitted()->title()), printable(runner.submitted()->batch.id));
     }
+    // A tuning gives its runs' warnings, and names its folder, when it is done.
+    if (runner.work().tuning)
+        return result;
     std::set<std::string> printed;
     for (const Run& run : result.runs)
         for (const auto& warning : run.warnings)

@@ -14,6 +14,7 @@ namespace mpilens
 
 std::string_view trimmed(std::string_view text);
 std::string lowerCase(std::string_view text);
+std::string upperCase(std::string_view text);
 /// Messages begin in lower case, to follow "mpilens: ". A file, option or program name keeps its spelling.
 std::string capitalised(std::string message);
 /// Replaces every occurrence of `from`, which must not be empty.

@@ -5,12 +5,14 @@
 #include "core/base/variables.h"
 #include "core/engine/machine.h"
 #include "core/engine/mpibackend.h"
-#include "core/engine/sampling/sampler.h"
 #include "core/engine/selfpaced.h"
 #include "core/engine/survey/hardware.h"
 #include "core/engine/survey/library.h"
+#include "core/engine/tuning/algorithmsearch.h"
+#include "core/engine/tuning/rulescopy.h"
 #include "core/engine/watchdog.h"
 #include "core/plan/arguments.h"
+#include "core/plan/tunables.h"
 
 namespace mpilens
 {
@@ -90,6 +92,15 @@ std::string windowBypassError(const Workload& workload, const Environment& envir
            "measure TCP, use two nodes, or with Open MPI 4 add --mca osc=pt2pt.";
 }
 
+/// Collective: a record, if any rank could not read the rules that are being checked.
+std::string copiedRulesWarning(const World& world, bool usesCopy)
+{
+    if (world.maxima({usesCopy ? 1.0 : 0.0}).front() == 0)
+        return {};
+    return record::warning("not every node can read the folder of the rules, so the check gave the ranks a copy. "
+                           "Before you use the rules, copy the folder to a place that all nodes share.");
+}
+
 void printRecords(const std::string& lines)
 {
     if (std::fwrite(lines.data(), 1, lines.size(), stdout) != lines.size() || std::fflush(stdout) != 0)
@@ -152,7 +163,7 @@ bool asksForThreads(const std::vector<std::string>& commandLine)
     return false;
 }
 
-int runUnderMpi(const World& world, const std::vector<std::string>& commandLine)
+int runUnderMpi(const World& world, const std::vector<std::string>& commandLine, std::optional<bool> usesCopyOfRules)
 {
     const std::string& name = commandLine[1];
     const auto words = std::span(commandLine).subspan(2);
@@ -179,7 +190,7 @@ int runUnderMpi(const World& world, const std::vector<std::string>& commandLine)
         Settings userOptions = parseArguments(usageOf(benchmark), words).userOptions;
         if (const auto typed = userOptions.values.extract(membershipOption().name))
             membership = parseMembership(typed.mapped().front());
-        runEngine(world, {benchmark, userOptions, shellCommand(commandLine), true, membership},
+        runEngine(world, {benchmark, userOptions, shellCommand(commandLine), true, membership, usesCopyOfRules},
                   [&](const std::string& lines) {
                       started = true;
                       printRecords(record::ofMember(lines, membership ? membership->member : 0));
@@ -202,12 +213,13 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
     armDeadline(world, job, workload);
     const Clock clock = Clock::measure();
     const Environment environment = surveyEnvironment(world, clock);
-    const Launch launch{.benchmark = job.benchmark.name,
-                        .options = asRecorded(job.benchmark.options, workload.settings),
-                        .command = job.command,
-                        .environment = environment,
-                        .pairing = job.membership ? Pairing{job.membership->group, true} : Pairing()};
-    if (job.benchmark.family == Family::Application) {
+    Launch launch{.benchmark = job.benchmark.name,
+                  .options = asRecorded(job.benchmark.options, workload.settings),
+                  .command = job.command,
+                  .environment = environment,
+                  .pairing = job.membership ? Pairing{job.membership->group, true} : Pairing()};
+    const bool searches = &job.benchmark == &algorithmsTask();
+    if (job.benchmark.family == Family::Application && !searches) {
         SelfPaced(world, clock, job.benchmark, launch, sink).run();
         return;
     }
@@ -215,10 +227,13 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
     const Bytes ownCache = lastCacheBytesOf(environment.caches);
     const auto lastCacheBytes = static_cast<Bytes>(world.maxima({static_cast<double>(ownCache)}).front());
 
+    const SamplingPlan plan = searches ? tuning::planSearch(world, launch) : SamplingPlan{job.benchmark, workload};
+    const std::string rulesWarning = job.usesCopyOfRules ? copiedRulesWarning(world, *job.usesCopyOfRules) : "";
+
     std::optional<MpiBackend> backend;
     bool started = false;
     try {
-        backend.emplace(world, clock, job.benchmark, workload, lastCacheBytes, job.membership);
+        backend.emplace(world, clock, plan, lastCacheBytes, job.membership);
         if (world.rank() != 0) {
             backend->follow();
             return;
@@ -226,8 +241,8 @@ void runEngine(const World& world, const EngineJob& job, const RecordSink& sink)
         if (job.membership)
             backend->meet();
         started = true;
-        sink(record::start(launch));
-        sample(*backend, workload, sink);
+        sink(record::start(launch) + rulesWarning);
+        plan.sample(*backend, plan.workload, sink);
         sink(backend->closingRecords() + record::end(Ending::Complete));
         backend->dismiss(true);
     } catch (const InputError&) {
@@ -267,8 +282,11 @@ int engineMain(const std::vector<std::string>& commandLine)
     constexpr double startUpSeconds = 600;
     setDeadline(startUpSeconds, "", "mpilens-engine: MPI did not start within ten minutes.\n");
     tuningVariables();
+    const auto usesCopyOfRules = tuning::provideRulesFiles();
+    if (commandLine[1] == algorithmsTask().name)
+        tuning::allowChoosingAlgorithms();
     const World world(asksForThreads(commandLine));
-    const int status = runUnderMpi(world, commandLine);
+    const int status = runUnderMpi(world, commandLine, usesCopyOfRules);
     // MPICH over UCX's TCP transport sometimes hangs in MPI_Finalize. All results are out by then, but a profiler that
     // is preloaded writes its own there.
     const bool mayHang = messagingLayer().starts_with("ch4:ucx") && variableOrEmpty("LD_PRELOAD").empty();

@@ -15,6 +15,7 @@ struct EngineJob {
     /// Whether the records go to standard output, where a deadline must then leave an end record too.
     bool streamsRecords = true;
     std::optional<Membership> membership; ///< If it takes turns with other launches.
+    std::optional<bool> usesCopyOfRules;  ///< See tuning::provideRulesFiles.
 };
 
 /// Collective. Rank 0 sends all records to `sink`, and alone learns of corrupt data, as a RunError.

@@ -40,17 +40,17 @@ std::vector<double> reduced(const World& world, const std::vector<double>& value
 
 } // namespace
 
-MpiBackend::MpiBackend(const World& world, const Clock& clock, const Benchmark& benchmark, const Workload& workload,
-                       Bytes lastCacheBytes, const std::optional<Membership>& membership)
-    : m_world(world), m_clock(clock), m_workload(workload), m_membership(membership)
+MpiBackend::MpiBackend(const World& world, const Clock& clock, const SamplingPlan& plan, Bytes lastCacheBytes,
+                       const std::optional<Membership>& membership)
+    : m_world(world), m_clock(clock), m_workload(plan.workload), m_membership(membership)
 {
-    if (std::ranges::any_of(workload.variants, startsByClock))
+    if (std::ranges::any_of(m_workload.variants, startsByClock))
         m_commonClock.emplace(world);
     SharedMemoryByRank windowMemory;
-    for (const Variant& variant : workload.variants) {
+    for (const Variant& variant : m_workload.variants) {
         m_experiments.push_back(
-            makeExperiment({world, clock, benchmark, variant, sizesAskedOf(workload, variant).back(), lastCacheBytes,
-                            m_commonClock ? &*m_commonClock : nullptr, &windowMemory}));
+            plan.makeExperiment({world, clock, plan.benchmark, variant, sizesAskedOf(m_workload, variant).back(),
+                                 lastCacheBytes, m_commonClock ? &*m_commonClock : nullptr, &windowMemory}));
         noteProgress();
     }
     Bytes footprint = 0;

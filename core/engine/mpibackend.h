@@ -1,8 +1,8 @@
 // The real machine. Rank 0's sampler chooses the batches, and the other ranks follow.
 #pragma once
 
-#include "core/engine/benchmarks/experiment.h"
 #include "core/engine/commonclock.h"
+#include "core/engine/samplingplan.h"
 #include "core/engine/turns/ranksleep.h"
 #include "core/engine/turns/turntoken.h"
 #include "core/engine/watchdog.h"
@@ -17,8 +17,8 @@ class MpiBackend : public Backend
 {
 public:
     /// Collective. Throws InputError on all ranks, before allocating, if the buffers cannot fit in memory.
-    MpiBackend(const World& world, const Clock& clock, const Benchmark& benchmark, const Workload& workload,
-               Bytes lastCacheBytes, const std::optional<Membership>& membership);
+    MpiBackend(const World& world, const Clock& clock, const SamplingPlan& plan, Bytes lastCacheBytes,
+               const std::optional<Membership>& membership);
 
     /// On rank 0 of a launch that takes turns: waits for the other launches and for its first turn. Throws PartnerLost.
     void meet();

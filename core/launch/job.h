@@ -42,12 +42,14 @@ struct AcceptRequest {
     std::string limitsText; ///< As the file was when the request was made.
 };
 
-/// Jobs that are run together: a single run, the two sides of an A/B run, a survey, or an acceptance test.
+/// Jobs that are run together: a single run, the two sides of an A/B run, a survey, an acceptance test, or a stage of a
+/// tuning.
 struct Work {
     std::vector<Job> jobs;
     std::optional<AbDesign> ab;
     std::shared_ptr<const Survey> survey;
     std::optional<AcceptRequest> acceptance;
+    std::optional<Settings> tuning; ///< The options of 'mpilens tune', with which it goes on after reattaching.
 
     /// Whether its ranks make files, which they must have time to remove when it is stopped.
     bool writesFiles() const;

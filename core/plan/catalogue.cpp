@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/plan/families/families.h"
+#include "core/plan/tunables.h"
 
 #include <algorithm>
 
@@ -11,9 +12,9 @@ namespace mpilens
 namespace
 {
 
-const Benchmark* findScheduleTask(std::string_view name)
+const Benchmark* findTask(std::string_view name)
 {
-    for (const Benchmark* task : {&calibrationTask(), &replayTask()})
+    for (const Benchmark* task : {&calibrationTask(), &replayTask(), &algorithmsTask()})
         if (task->name == name)
             return task;
     return nullptr;
@@ -46,7 +47,7 @@ const Benchmark* findBenchmark(std::string_view name)
 
 const Benchmark& benchmarkNamed(std::string_view name)
 {
-    for (const Benchmark* found : {findScheduleTask(name), findBenchmark(lowerCase(name))})
+    for (const Benchmark* found : {findTask(name), findBenchmark(lowerCase(name))})
         if (found != nullptr)
             return *found;
     throw InputError("'{}' is not a benchmark. Choose from {}.", name,
@@ -63,7 +64,7 @@ void applyCatalogue(Series& series)
         series.settings.try_emplace("places", "shared");
     const Benchmark* benchmark = findBenchmark(series.benchmark);
     if (benchmark == nullptr)
-        benchmark = findScheduleTask(series.benchmark);
+        benchmark = findTask(series.benchmark);
     if (benchmark == nullptr)
         return;
     traits.pattern = benchmark->traits.pattern;
@@ -90,7 +91,7 @@ Series seriesOf(const Benchmark& benchmark, int ranks, std::map<std::string, std
 std::vector<Option> engineOptions(const Benchmark& benchmark)
 {
     using families::operator+;
-    return findScheduleTask(benchmark.name) ? benchmark.options : benchmark.options + samplingOptions(benchmark);
+    return findTask(benchmark.name) ? benchmark.options : benchmark.options + samplingOptions(benchmark);
 }
 
 } // namespace mpilens

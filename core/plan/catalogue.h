@@ -77,7 +77,7 @@ const Benchmark& replayTask();
 /// Null unless benchmarks() has one of exactly this name.
 const Benchmark* findBenchmark(std::string_view name);
 
-/// In any letter case, and the schedule tasks too. Throws InputError listing the names.
+/// In any letter case, and the engine's other tasks too. Throws InputError listing the names.
 const Benchmark& benchmarkNamed(std::string_view name);
 
 /// Sets the traits that follow from the series' benchmark and settings. What the source states about its times stays.

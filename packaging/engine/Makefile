@@ -19,7 +19,7 @@ PARTS := timed copying control analysis records plan
 control := core/engine/controlplane/$(CONTROL_PLANE).cpp
 copying := core/engine/redistribute/packing.cpp
 timed := $(filter-out core/engine/controlplane/% $(copying),$(wildcard core/engine/*.cpp core/engine/*/*.cpp))
-analysis := $(wildcard core/analysis/*.cpp core/base/*.cpp core/schedule/work/*.cpp)
+analysis := $(wildcard core/analysis/*.cpp core/analysis/*/*.cpp core/base/*.cpp core/schedule/work/*.cpp)
 records := $(wildcard core/result/*.cpp core/result/*/*.cpp)
 plan := $(wildcard core/plan/*.cpp core/plan/*/*.cpp) app/engine.cpp
 

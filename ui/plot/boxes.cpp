@@ -20,6 +20,13 @@ QRectF boxPixels(const Box& box, const Frame& frame)
     return pixels & frame.area;
 }
 
+QPainterPath outlineOf(const QRectF& pixels)
+{
+    QPainterPath path;
+    path.addRect(pixels.adjusted(1, 1, -1, -1));
+    return path;
+}
+
 } // namespace
 
 double rowNamesWidth(const QPainter& painter, const Figure& figure, double usualMargin, double pageWidth)
@@ -34,10 +41,24 @@ double rowNamesWidth(const QPainter& painter, const Figure& figure, double usual
 
 void paintBoxes(QPainter& painter, const Panel& panel, const Frame& frame, const Palette& colours)
 {
-    for (const Box& box : panel.boxes)
-        painter.fillRect(boxPixels(box, frame), colours.colourOf(box.style));
-
     const QFontMetricsF metrics(painter.font());
+    for (const Box& box : panel.boxes) {
+        const QRectF pixels = boxPixels(box, frame);
+        const QColor fill = colours.colourOf(box.style);
+        painter.fillRect(pixels, fill);
+        const QString text = QString::fromStdString(box.text);
+        if (text.isEmpty() || metrics.horizontalAdvance(text) + 4 > pixels.width() ||
+            metrics.ascent() > pixels.height())
+            continue;
+        painter.setPen(qGray(fill.rgb()) < 130 ? Qt::white : Qt::black);
+        painter.drawText(pixels, Qt::AlignCenter | Qt::TextDontClip, text);
+    }
+    for (const Box& box : panel.boxes) {
+        if (!box.outlined || boxPixels(box, frame).isEmpty())
+            continue;
+        painter.strokePath(outlineOf(boxPixels(box, frame)), QPen(Qt::black, 2));
+    }
+
     const double width = frame.area.left() - nameGap - 1.6 * metrics.height();
     double taken = frame.area.top() - metrics.height();
     painter.setPen(colours.text);

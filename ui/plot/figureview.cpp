@@ -217,7 +217,7 @@ void FigureView::mouseReleaseEvent(QMouseEvent* event)
         return;
     const auto [start, pick] = *std::exchange(m_press, std::nullopt);
     update();
-    if (pick.panel >= frames().size())
+    if (pick.panel >= std::min(frames().size(), m_figure.panels.size()))
         return;
     const Frame frame = frames()[pick.panel];
     const QRectF box = QRectF(start, event->position()).normalized();
@@ -226,6 +226,8 @@ void FigureView::mouseReleaseEvent(QMouseEvent* event)
             m_anchor = pick.owner >= 0 ? std::optional(pick) : std::nullopt;
         else if (pick.owner >= 0)
             emit pointClicked(pick);
+        else if (const Box* clicked = boxAt(m_figure.panels[pick.panel], frame, start); clicked && clicked->owner >= 0)
+            emit boxClicked(clicked->owner);
     } else if (pick.guide) {
         emit guideMoved(*pick.guide,
                         frame.valueX(std::clamp(event->position().x(), frame.area.left(), frame.area.right())));

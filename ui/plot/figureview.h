@@ -36,6 +36,7 @@ public:
 
 signals:
     void pointClicked(const mpilens::Pick& pick);
+    void boxClicked(int owner);
     void guideMoved(std::size_t guide, double x);
     void menuWanted(const mpilens::Pick& pick, QPoint globalPosition);
 

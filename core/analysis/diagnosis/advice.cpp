@@ -1,5 +1,7 @@
 #include "core/analysis/diagnosis/advice.h"
 
+#include "core/base/text.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -19,13 +21,6 @@ using Fabric = RunSetup::Fabric;
 std::string mcaFlag(const RunSetup& setup, const std::string& name, const std::string& value)
 {
     return fmt::format("--mca {}{}{}", name, setup.tool == Tool::Mpilens ? '=' : ' ', value);
-}
-
-std::string inCapitals(std::string name)
-{
-    std::ranges::transform(name, name.begin(),
-                           [](char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; });
-    return name;
 }
 
 std::string inBrackets(const std::string& flags)
@@ -198,9 +193,9 @@ std::string adviceOnAlgorithm(const RunSetup& setup, Operation operation)
                            mcaFlag(setup, "coll_tuned_" + name + "_algorithm", "N"));
     case Library::IntelMpi:
         return fmt::format("Choose another algorithm with I_MPI_ADJUST_{}=N.",
-                           operation == Operation::ReduceScatter ? "REDUCE_SCATTER" : inCapitals(name));
+                           operation == Operation::ReduceScatter ? "REDUCE_SCATTER" : upperCase(name));
     case Library::Mpich:
-        return fmt::format("Choose another algorithm with MPIR_CVAR_{}_INTRA_ALGORITHM.", inCapitals(name));
+        return fmt::format("Choose another algorithm with MPIR_CVAR_{}_INTRA_ALGORITHM.", upperCase(name));
     case Library::CrayMpich:
         return "'man intro_mpi' lists the variables that choose another algorithm.";
     case Library::Nccl:

@@ -24,55 +24,55 @@ void callForm(const CollectiveCall& call, int (*blocking)(Parameters...), NonBlo
 template <auto Blocking, auto NonBlocking>
 void sumOnAll(const CollectiveCall& c)
 {
-    callForm(c, Blocking, NonBlocking, c.send, c.receive, c.count, c.type, MPI_SUM, c.group.comm);
+    callForm(c, Blocking, NonBlocking, c.send, c.receive, c.count, c.type, MPI_SUM, c.comm);
 }
 
 template <auto Blocking, auto NonBlocking>
 void moveAmongAll(const CollectiveCall& c)
 {
-    callForm(c, Blocking, NonBlocking, c.send, c.count, c.type, c.receive, c.count, c.type, c.blocks.comm());
+    callForm(c, Blocking, NonBlocking, c.send, c.count, c.type, c.receive, c.count, c.type, c.comm);
 }
 
 template <auto Blocking, auto NonBlocking>
 void moveWithRoot(const CollectiveCall& c)
 {
-    callForm(c, Blocking, NonBlocking, c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.group.comm);
+    callForm(c, Blocking, NonBlocking, c.send, c.count, c.type, c.receive, c.count, c.type, c.root, c.comm);
 }
 
 void callBarrier(const CollectiveCall& c)
 {
-    callForm(c, MPI_Barrier, MPI_Ibarrier, c.group.comm);
+    callForm(c, MPI_Barrier, MPI_Ibarrier, c.comm);
 }
 
 void callBcast(const CollectiveCall& c)
 {
-    callForm(c, MPI_Bcast, MPI_Ibcast, c.broadcastData(), c.count, c.type, c.root, c.group.comm);
+    callForm(c, MPI_Bcast, MPI_Ibcast, c.broadcastData(), c.count, c.type, c.root, c.comm);
 }
 
 void callReduce(const CollectiveCall& c)
 {
-    callForm(c, MPI_Reduce, MPI_Ireduce, c.send, c.receive, c.count, c.type, MPI_SUM, c.root, c.group.comm);
+    callForm(c, MPI_Reduce, MPI_Ireduce, c.send, c.receive, c.count, c.type, MPI_SUM, c.root, c.comm);
 }
 
 void callGatherv(const CollectiveCall& c)
 {
     const auto& [counts, offsets] = c.blocks.received();
     callForm(c, MPI_Gatherv, MPI_Igatherv, c.send, c.blocks.ownCount(), c.type, c.receive, counts.data(),
-             offsets.data(), c.type, c.root, c.group.comm);
+             offsets.data(), c.type, c.root, c.comm);
 }
 
 void callScatterv(const CollectiveCall& c)
 {
     const auto& [counts, offsets] = c.blocks.sent();
     callForm(c, MPI_Scatterv, MPI_Iscatterv, c.send, counts.data(), offsets.data(), c.type, c.receive,
-             c.blocks.ownCount(), c.type, c.root, c.group.comm);
+             c.blocks.ownCount(), c.type, c.root, c.comm);
 }
 
 void callAllgatherv(const CollectiveCall& c)
 {
     const auto& [counts, offsets] = c.blocks.received();
     callForm(c, MPI_Allgatherv, MPI_Iallgatherv, c.send, c.blocks.ownCount(), c.type, c.receive, counts.data(),
-             offsets.data(), c.type, c.group.comm);
+             offsets.data(), c.type, c.comm);
 }
 
 void callAlltoallv(const CollectiveCall& c)
@@ -80,7 +80,7 @@ void callAlltoallv(const CollectiveCall& c)
     const Blocks::Table& sent = c.blocks.sent();
     const Blocks::Table& received = c.blocks.received();
     callForm(c, MPI_Alltoallv, MPI_Ialltoallv, c.send, sent.counts.data(), sent.offsets.data(), c.type, c.receive,
-             received.counts.data(), received.offsets.data(), c.type, c.group.comm);
+             received.counts.data(), received.offsets.data(), c.type, c.comm);
 }
 
 } // namespace

@@ -9,6 +9,7 @@ namespace mpilens
 struct CollectiveCall {
     const Communicator& group;
     const Blocks& blocks;
+    MPI_Comm comm = blocks.comm(); ///< For the library's calls. It has the ranks of `group`.
     char* send = nullptr;
     char* receive = nullptr;
     char* scratch = nullptr;      ///< As long as `send` and `receive` together. Only textbook algorithms have it.

@@ -19,7 +19,8 @@ Communicator Collective::subsetGroup(const Setup& setup)
 Collective::Collective(const Setup& setup)
     : Experiment(setup, subsetGroup(setup)), m_blocks(setup.benchmark.flow, m_settings, m_group),
       m_call{m_group, m_blocks}, m_commonClock(setup.commonClock),
-      m_isolated(m_settings.text("timing") != "back-to-back"), m_hasRoot(m_settings.has("root")),
+      m_isolated(m_settings.text("timing") != "back-to-back"),
+      m_startsAfterIbarrier(m_settings.text("start") == "ibarrier"), m_hasRoot(m_settings.has("root")),
       m_rotates(m_settings.text("root") == "rotate")
 {
     const CollectiveFlow& flow = setup.benchmark.flow;
@@ -55,6 +56,17 @@ void Collective::prepare()
     m_call.scratch = m_scratch.data();
     if (m_settings.text("start") == "clock")
         m_clockStart.emplace(m_settings, m_group, m_clock, *m_commonClock);
+}
+
+void Collective::synchronise() const
+{
+    if (!m_startsAfterIbarrier) {
+        MPI_Barrier(m_group.comm);
+        return;
+    }
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Ibarrier(m_group.comm, &request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 void Collective::fillSendBuffer(char* data, Bytes from, Bytes to) const

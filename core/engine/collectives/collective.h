@@ -21,6 +21,9 @@ public:
     bool intact() override;
     std::map<Bytes, Arrivals> gatherArrivals() override;
 
+    /// From now on the timed calls, and only they, are made on this duplicate of the group's communicator.
+    void callOn(MPI_Comm duplicate) { m_call.comm = duplicate; }
+
 protected:
     /// Moves on to the next root and the next buffers, and makes the call. A non-blocking one leaves `m_request`.
     void callNext();
@@ -36,7 +39,7 @@ protected:
         std::vector<double> durations(m_isolated ? repetitions : 1);
         const double batchStart = Clock::now();
         for (double& duration : durations) {
-            MPI_Barrier(m_group.comm);
+            synchronise();
             const double start = Clock::now();
             for (int i = m_isolated ? 1 : repetitions; i > 0; --i)
                 operation();
@@ -49,6 +52,7 @@ protected:
 
 private:
     static Communicator subsetGroup(const Setup& setup);
+    void synchronise() const;
     void fillSendBuffer(char* data, Bytes from, Bytes to) const override;
     BufferSpans ownSpans() const { return m_blocks.spans(m_rotates || m_group.rank == m_call.root); }
     /// -1 for a collective without one.
@@ -62,6 +66,7 @@ private:
     const CommonClock* m_commonClock;
     std::optional<ClockStart> m_clockStart;
     bool m_isolated;
+    bool m_startsAfterIbarrier;
     bool m_hasRoot;
     bool m_rotates;
     Bytes m_scratchBytes = 0;

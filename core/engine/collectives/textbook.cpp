@@ -127,14 +127,25 @@ void bruckAlltoall(const CollectiveCall& call)
     }
 }
 
+/// No library's allreduce should be slower than this.
+void reduceThenBroadcast(const CollectiveCall& call)
+{
+    MPI_Reduce(call.send, call.receive, call.count, call.type, MPI_SUM, 0, call.comm);
+    MPI_Bcast(call.receive, call.count, call.type, 0, call.comm);
+}
+
 } // namespace
 
 CollectiveFunction textbookAlgorithm(const std::string& algorithm)
 {
     static const std::map<std::string, CollectiveFunction> textbook = {
-        {"linear", linearBroadcast},    {"binomial", binomialBroadcast},
-        {"ring", ringAllreduce},        {"recursive-doubling", recursiveDoublingAllreduce},
-        {"pairwise", pairwiseAlltoall}, {"bruck", bruckAlltoall}};
+        {"linear", linearBroadcast},
+        {"binomial", binomialBroadcast},
+        {"ring", ringAllreduce},
+        {"recursive-doubling", recursiveDoublingAllreduce},
+        {"pairwise", pairwiseAlltoall},
+        {"bruck", bruckAlltoall},
+        {"reduce-bcast", reduceThenBroadcast}};
     return textbook.at(algorithm);
 }
 

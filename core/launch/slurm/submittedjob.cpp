@@ -34,6 +34,8 @@ SubmittedJob readSubmittedJob(const std::string& path)
         }
         if (const CheckedJson& accept = storedMember(json, "accept"); accept.is_object())
             submitted.work.acceptance = {storedSettings(accept, "options"), storedText(accept, "limits")};
+        if (json.contains("tune"))
+            submitted.work.tuning = storedSettings(json, "tune");
         for (const CheckedJson& job : storedMember(json, "runs")) {
             const std::string benchmark = storedText(job, "benchmark");
             submitted.work.jobs.push_back({{benchmark, storedSettings(job, "options")}, storedText(job, "file")});
@@ -118,6 +120,8 @@ void saveSubmittedJob(const SubmittedJob& submitted)
         json["ab"]["tolerances"] = ab->tolerances->byName;
     if (const auto& accept = submitted.work.acceptance)
         json["accept"] = {{"options", accept->options.values}, {"limits", accept->limitsText}};
+    if (submitted.work.tuning)
+        json["tune"] = withoutSecrets(*submitted.work.tuning).values;
     writeStored(submitted.file(), json);
 }
 

@@ -39,10 +39,11 @@ struct CollectiveEntry {
 
 Option startOption(Condition needs = {})
 {
-    return choice("start", {"barrier", "clock"},
-                  "Start each call after a barrier, or at an agreed time on a common clock. Calls for which a rank "
-                  "was late are discarded and counted.",
-                  std::move(needs));
+    return choice(
+        "start", {"barrier", "ibarrier", "clock"},
+        "Start each call after a barrier; after a non-blocking one, which no tuning of MPI_Barrier changes; or at an "
+        "agreed time on a common clock, where calls for which a rank was late are discarded and counted.",
+        std::move(needs));
 }
 
 Options arrivalOptions(bool hasRoot)
@@ -91,10 +92,10 @@ Benchmark blockingForm(const CollectiveEntry& collective)
     if (!collective.algorithms.empty()) {
         Words choices = collective.algorithms;
         choices.insert(choices.begin(), "library");
-        benchmark.options.insert(
-            benchmark.options.begin(),
-            choice("algorithm", choices,
-                   "The MPI library's own, or a textbook algorithm written with sends and receives."));
+        benchmark.options.insert(benchmark.options.begin(),
+                                 choice("algorithm", choices,
+                                        "The MPI library's own, or a textbook algorithm written with sends and "
+                                        "receives or with other collectives."));
     }
     benchmark.summary = "MPI_" + collective.call + collective.detail;
     benchmark.time =
@@ -161,7 +162,7 @@ std::vector<CollectiveEntry> allCollectives()
          {0.1, "8:1MiB"}, {"linear", "binomial"}},
         {"reduce", Reduce, "Reduce", sums, {CollectiveFlow::Root}, type + root, {"osu_reduce", "Reduce"}},
         {"allreduce", Allreduce, "Allreduce", sums, {}, type, {"osu_allreduce", "Allreduce"}, {0.1, "8:1MiB"},
-         {"ring", "recursive-doubling"}},
+         {"ring", "recursive-doubling", "reduce-bcast"}},
         {"gather", Gather, "Gather", fromEach, gathers, root, {"osu_gather", "Gather"}},
         {"gatherv", None, "Gatherv", fromEach, gathers, counts + root, {"osu_gatherv", "Gatherv"}},
         {"scatter", Scatter, "Scatter", toEach, scatters, root, {"osu_scatter", "Scatter"}},

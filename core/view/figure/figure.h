@@ -62,12 +62,15 @@ struct Guide {
     bool draggable = false;
 };
 
-/// A filled rectangle: a bar, a part of a stacked one, or a job on a timeline.
+/// A filled rectangle: a bar, a part of a stacked one, a job on a timeline, or a cell of a map.
 struct Box {
     Interval x;
     Interval y;
     SeriesStyle style;
     std::string label; ///< Its read-out.
+    std::string text;  ///< Written in it, if it fits.
+    bool outlined = false;
+    int owner = -1; ///< Given back when it is clicked.
 };
 
 /// Named rows are one unit high, and run down from zero.

@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/view/accept/acceptancetext.h"
 #include "core/view/report/mask.h"
+#include "core/view/tune/tuningreport.h"
 
 #include <fmt/chrono.h>
 
@@ -73,6 +74,8 @@ ReportRequest acceptanceReportRequest(std::shared_ptr<const Acceptance> acceptan
 
 ReportDocument composeReport(ReportRequest request, Medium medium)
 {
+    if (request.tuning)
+        return reportDocument(*request.tuning, true);
     Workspace& workspace = request.workspace;
     const bool losesBaseline =
         workspace.baseline && std::ranges::count(workspace.shownKeys(), *workspace.baseline) == 0;

@@ -1,6 +1,7 @@
 // What a report is about.
 #pragma once
 
+#include "core/analysis/tuning/tuning.h"
 #include "core/view/accept/acceptance.h"
 #include "core/view/explore/workspace.h"
 #include "core/view/schedule/viewstate.h"
@@ -14,6 +15,7 @@ struct ReportRequest {
     schedule::ScheduleViewState schedule;
     bool masks = false;                           ///< Names are replaced, and free text is left out.
     std::shared_ptr<const Acceptance> acceptance; ///< If set, it comes first. It cannot be masked.
+    std::shared_ptr<const tuning::Tuning> tuning; ///< If set, the report is about that alone.
 
     /// The files of its runs, ticked or not, and of its schedule.
     std::vector<std::string> files() const

@@ -1,0 +1,137 @@
+#include "core/analysis/tuning/judging.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace mpilens::tuning
+{
+namespace
+{
+
+constexpr const char* noGain = "its gain did not hold up in the check";
+
+/// The subjects that one variable holds for: a collective on each number of ranks.
+std::map<std::string, std::vector<Subject*>> subjectsByVariable(Tuning& tuning, bool eagerLimit)
+{
+    std::map<std::string, std::vector<Subject*>> groups;
+    for (Subject& subject : tuning.subjects)
+        if (subject.control.kind == Control::Variable && subject.isEagerLimit == eagerLimit)
+            groups[subject.control.variable].push_back(&subject);
+    return groups;
+}
+
+std::string harmText(const std::string& benchmark, std::span<const Bytes> sizes, const CheckedSizes& checked,
+                     double margin)
+{
+    const auto harmed = firstHarmed(sizes, checked, margin);
+    if (!harmed)
+        return {};
+    if (!checked.contains(*harmed))
+        return fmt::format("the check did not get to {} of {}", benchmark, formatBytes(*harmed));
+    return fmt::format("it made {} of {} {} slower", benchmark, formatBytes(*harmed),
+                       formatPercent(checked.at(*harmed).ratio - 1));
+}
+
+bool isConfirmed(const Subject& subject, const Rule& rule, const CheckedSizes& checked, double margin)
+{
+    const auto sizes = sizesToCheck(subject.table, rule, subject.sizeMultiple);
+    return gainsSomewhere(sizes, checked, margin) && std::ranges::all_of(sizes, [&](Bytes bytes) {
+               return checked.contains(bytes) && checked.at(bytes).ratio <= 1 + margin;
+           });
+}
+
+bool trimRules(Subject& subject, double margin, bool isFirstCheck)
+{
+    std::vector<Rule> kept;
+    for (const Rule& rule : subject.rules) {
+        if (isFirstCheck)
+            std::ranges::copy(
+                partsThatHold(rule, sizesToCheck(subject.table, rule, subject.sizeMultiple), subject.checked, margin),
+                std::back_inserter(kept));
+        else if (isConfirmed(subject, rule, subject.checked, margin))
+            kept.push_back(rule);
+    }
+    return std::exchange(subject.rules, kept) != kept;
+}
+
+bool dropVariableIfItFails(std::span<Subject* const> group, double margin)
+{
+    std::string reason;
+    bool gains = false;
+    for (const Subject* subject : group) {
+        const auto sizes = sizesToCheck(*subject);
+        gains |= gainsSomewhere(sizes, subject->checked, margin);
+        if (reason.empty())
+            reason = harmText(subject->benchmark, sizes, subject->checked, margin);
+    }
+    if (group.front()->rules.empty() || (gains && reason.empty()))
+        return false;
+    for (Subject* subject : group) {
+        subject->dropped = reason.empty() ? noGain : reason;
+        subject->rules.clear();
+    }
+    return true;
+}
+
+} // namespace
+
+void propose(Tuning& tuning, bool eagerLimit)
+{
+    for (Subject& subject : tuning.subjects)
+        if (subject.control.kind == Control::RulesFile && !eagerLimit)
+            subject.rules = subject.winners;
+    for (const auto& [variable, group] : subjectsByVariable(tuning, eagerLimit)) {
+        const std::string value =
+            chooseForAllSizes(transformed(group, [](const Subject* one) { return &one->table; }), tuning.margin);
+        for (Subject* subject : group)
+            for (std::size_t index = 0; index < subject->table.candidates.size(); ++index)
+                if (!value.empty() && subject->table.candidates[index].candidate.value == value)
+                    subject->rules = {{index, subject->askedSizes.front(), subject->askedSizes.back()}};
+    }
+}
+
+std::vector<Bytes> sizesToCheck(const Subject& subject)
+{
+    std::set<Bytes> sizes;
+    for (const Rule& rule : subject.rules) {
+        const auto own = sizesToCheck(subject.table, rule, subject.sizeMultiple);
+        sizes.insert(own.begin(), own.end());
+    }
+    if (subject.control.kind == Control::Variable && !subject.isEagerLimit && !sizes.empty())
+        for (Bytes bytes = 8; bytes < subject.askedSizes.front(); bytes *= 4)
+            sizes.insert(bytes);
+    return {sizes.begin(), sizes.end()};
+}
+
+std::vector<Bytes> sizesToCheckWithEagerLimit(const Subject& subject)
+{
+    std::vector<Bytes> sizes;
+    std::ranges::set_union(sizesToCheck(subject), subject.askedSizes, std::back_inserter(sizes));
+    return sizes;
+}
+
+bool dropWhatFails(Tuning& tuning, bool isFirstCheck)
+{
+    bool changed = false;
+    for (Subject& subject : tuning.subjects)
+        if (subject.control.kind == Control::RulesFile)
+            changed |= trimRules(subject, tuning.margin, isFirstCheck);
+    for (const auto& [variable, group] : subjectsByVariable(tuning, false))
+        changed |= dropVariableIfItFails(group, tuning.margin);
+    return changed;
+}
+
+std::string whyEagerLimitFails(const Subject* subject, const std::string& benchmark, std::span<const Bytes> sizes,
+                               const CheckedSizes& checked, double margin)
+{
+    std::string harm = harmText(benchmark, sizes, checked, margin);
+    if (!harm.empty() || subject == nullptr)
+        return harm;
+    for (const Rule& rule : subject->rules)
+        if (!gainsSomewhere(sizesToCheck(subject->table, rule, subject->sizeMultiple), checked, margin))
+            return subject->isEagerLimit ? noGain : fmt::format("it undid the gain of a rule for {}", benchmark);
+    return {};
+}
+
+} // namespace mpilens::tuning

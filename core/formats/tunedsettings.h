@@ -1,0 +1,27 @@
+// The files and variables that make an MPI library use what a tuning chose.
+#pragma once
+
+#include "core/analysis/tuning/tuning.h"
+
+namespace mpilens::tuning
+{
+
+/// Open MPI reads it if `variable` names it.
+struct RulesFile {
+    std::string name;
+    std::string variable;
+    std::string text;
+};
+
+struct TunedSettings {
+    std::vector<RulesFile> files;
+    std::map<std::string, std::string> variables; ///< All but those that name the files.
+};
+
+/// Empty where nothing is changed.
+TunedSettings tunedSettings(const Tuning& tuning);
+
+/// The classic format, which every version of Open MPI reads. Each rule is fenced with the default on all four sides.
+RulesFile openMpiRules(std::span<const Subject> subjects);
+
+} // namespace mpilens::tuning

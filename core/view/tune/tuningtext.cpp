@@ -1,0 +1,280 @@
+#include "core/view/tune/tuningtext.h"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace mpilens::tuning
+{
+namespace
+{
+
+/// With fewer, the search cannot tell a candidate from the default.
+constexpr int leastRounds = 3;
+
+std::string marginText(const Tuning& tuning)
+{
+    return fmt::format("{:.3g}%", 100 * tuning.margin);
+}
+
+bool hasSizes(const Subject& subject)
+{
+    return subject.askedSizes != std::vector<Bytes>{0};
+}
+
+std::string atSize(const Subject& subject, Bytes bytes)
+{
+    return hasSizes(subject) ? " at " + formatBytes(bytes) : "";
+}
+
+/// The least and the greatest of the ratios that a rule covers, as speed-ups.
+std::string speedUpRange(const auto& ratios, const Rule& rule)
+{
+    std::set<double> covered;
+    for (const auto& [bytes, measured] : ratios)
+        if (rule.covers(bytes))
+            covered.insert(measured.ratio);
+    if (covered.empty())
+        return {};
+    const std::string least = speedUpText(*covered.rbegin());
+    const std::string most = speedUpText(*covered.begin());
+    return least == most ? most : least + " to " + most;
+}
+
+/// The asked sizes at which the search could not judge every candidate.
+std::vector<Bytes> unjudgedSizes(const Subject& subject)
+{
+    std::vector<Bytes> sizes = subject.askedSizes;
+    std::erase_if(sizes, [&](Bytes bytes) {
+        return subject.table.defaultSeconds.contains(bytes) &&
+               std::ranges::all_of(subject.table.candidates, [&](const MeasuredCandidate& measured) {
+                   const auto found = measured.ratios.find(bytes);
+                   // One that gave a wrong result has no times, and segments suit only some sizes.
+                   if (found == measured.ratios.end())
+                       return measured.ratios.empty() || measured.candidate.segmentBytes > 0;
+                   return found->second.rounds >= leastRounds;
+               });
+    });
+    return sizes;
+}
+
+struct BestSeen {
+    const Candidate* candidate = nullptr;
+    Bytes bytes = 0;
+    PairedRatio ratio;
+};
+
+BestSeen bestSeen(const Subject& subject)
+{
+    BestSeen best;
+    for (const auto& [candidate, ratios] : subject.table.candidates)
+        for (const auto& [bytes, ratio] : ratios)
+            if (ratio.rounds >= leastRounds && (best.candidate == nullptr || ratio.ratio < best.ratio.ratio))
+                best = {&candidate, bytes, ratio};
+    return best;
+}
+
+bool isWithinMargin(const Subject& subject, double margin)
+{
+    const BestSeen best = bestSeen(subject);
+    return best.candidate != nullptr && best.ratio.ratio * (1 + margin) >= 1 && unjudgedSizes(subject).empty();
+}
+
+std::string gainText(const Subject& subject)
+{
+    const auto best = std::ranges::min_element(subject.checked, {}, [&](const auto& entry) {
+        return std::ranges::any_of(subject.rules, [&](const Rule& rule) { return rule.covers(entry.first); })
+                   ? entry.second.ratio
+                   : 1e9;
+    });
+    const std::string name = subject.isEagerLimit ? "A ping-pong" : "It";
+    std::string text =
+        fmt::format("{} is {}{} times as fast as by default{}", name, subject.checked.size() > 1 ? "up to " : "",
+                    formatDigits(1 / best->second.ratio), atSize(subject, best->first));
+    if (subject.control.kind == Control::Variable)
+        return fmt::format("{}, with {}={}.", text, subject.control.variable,
+                           subject.candidateOf(subject.rules.front()).value);
+    return fmt::format("{}, with {}.", text, counted(subject.rules.size(), "rule", "rules"));
+}
+
+std::string whyDefaultStays(const Subject& subject, const Tuning& tuning)
+{
+    const BestSeen best = bestSeen(subject);
+    if (best.candidate == nullptr && !subject.control.obstacle.empty())
+        return "It was not tuned: " + subject.control.obstacle;
+    if (best.candidate == nullptr)
+        return subject.table.candidates.empty() && subject.control.byLaunch.size() < 2
+                   ? "There was no other algorithm to try."
+                   : "Too little was measured to tell.";
+    if (best.ratio.ratio * (1 + tuning.margin) >= 1)
+        return fmt::format("The default is already within {} of the best that was tried.", marginText(tuning));
+    const std::string seen =
+        fmt::format("In the search, {} was {} times as fast as the default{}", best.candidate->label(),
+                    formatDigits(1 / best.ratio.ratio), atSize(subject, best.bytes));
+    if (subject.control.kind == Control::None)
+        return fmt::format("{}, which was not checked. No rule is written, because {}", seen, subject.control.obstacle);
+    if (!subject.dropped.empty())
+        return fmt::format("{}. The best value for all sizes was dropped, because {}.", seen, subject.dropped);
+    if (subject.winners.empty() && best.candidate->caveat != Caveat::None && isClearGain(best.ratio, tuning.margin))
+        return fmt::format("{}. That is too little for an algorithm that {}.", seen,
+                           caveatClause(best.candidate->caveat));
+    if (subject.winners.empty())
+        return seen + ", but that is too small or too uncertain a gain for a rule.";
+    if (subject.control.kind == Control::Variable)
+        return fmt::format("{}, which was not checked. {} holds for all sizes, and each value that gains at some loses "
+                           "at others.",
+                           seen, subject.control.variable);
+    return seen + ", but no gain held up in the check.";
+}
+
+std::vector<std::string> winnerRow(const Subject& subject, const Rule& rule, const std::string& speedUp,
+                                   const std::string& outcome)
+{
+    const Candidate& candidate = subject.candidateOf(rule);
+    return {subject.isEagerLimit ? "eager limit" : subject.benchmark,
+            std::to_string(subject.ranks),
+            hasSizes(subject) ? formatSizeRange(rule.from, rule.to) : "",
+            candidate.label(),
+            speedUp,
+            outcome};
+}
+
+} // namespace
+
+std::string titleOf(const Subject& subject)
+{
+    return subject.isEagerLimit ? "the eager limit" : fmt::format("{} on {} ranks", subject.benchmark, subject.ranks);
+}
+
+std::string headlineOf(const Tuning& tuning)
+{
+    if (tuning.stage != Tuning::Done)
+        return tuning.stage == Tuning::Searching ? "Searching for better settings."
+                                                 : "Checking the choice against the default, in fresh launches.";
+    double least = 1;
+    std::string where;
+    for (const Subject& subject : tuning.subjects) {
+        for (const auto& [bytes, size] : subject.checked) {
+            if (size.ratio < least &&
+                std::ranges::any_of(subject.rules, [size = bytes](const Rule& rule) { return rule.covers(size); })) {
+                least = size.ratio;
+                where = subject.benchmark;
+            }
+        }
+    }
+    if (!where.empty())
+        return fmt::format("The new settings make {} up to {} times as fast.", where, formatDigits(1 / least));
+    if (std::ranges::all_of(tuning.subjects, [&](const Subject& one) { return isWithinMargin(one, tuning.margin); }))
+        return fmt::format("The defaults are already within {} of the best.", marginText(tuning));
+    if (std::ranges::any_of(tuning.subjects,
+                            [](const Subject& one) { return !one.isEagerLimit && !unjudgedSizes(one).empty(); }))
+        return "The defaults are kept, but the search did not get to everything.";
+    return fmt::format("The defaults are kept: no safe setting was shown to gain {}.", marginText(tuning));
+}
+
+std::string conclusionOf(const Subject& subject, const Tuning& tuning)
+{
+    std::string text = fmt::format("{}: {}", subject.isEagerLimit ? "The eager limit" : titleOf(subject),
+                                   subject.rules.empty() ? whyDefaultStays(subject, tuning) : gainText(subject));
+    if (const auto open = unjudgedSizes(subject); !open.empty())
+        text += fmt::format(" The budget ran out before every candidate was timed{}. Raise --budget.",
+                            hasSizes(subject) ? " at " + formatSizeList(open) : "");
+    return text;
+}
+
+std::string speedUpText(double ratio)
+{
+    return fmt::format("{:.2f}×", 1 / ratio);
+}
+
+TextTable winnersTable(const Tuning& tuning)
+{
+    TextTable rows = {{"Collective", "Ranks", "Sizes", "Winner", "Speed-up", "Outcome"}};
+    for (const Subject& subject : tuning.subjects) {
+        std::multimap<Bytes, std::vector<std::string>> bySize;
+        const bool isDone = tuning.stage == Tuning::Done;
+        for (const Rule& rule : isDone ? subject.rules : std::vector<Rule>())
+            bySize.emplace(rule.from, winnerRow(subject, rule, speedUpRange(subject.checked, rule),
+                                                subject.candidateOf(rule).caveat == Caveat::None
+                                                    ? "checked and written"
+                                                    : "checked and written, with a warning"));
+        for (const Rule& winner : subject.winners) {
+            const auto isPartOfIt = [&](const Rule& rule) {
+                return isDone && rule.candidate == winner.candidate && rule.from <= winner.to && winner.from <= rule.to;
+            };
+            if (std::ranges::any_of(subject.rules, isPartOfIt))
+                continue;
+            if (isDone && subject.control.kind == Control::RulesFile)
+                bySize.emplace(winner.from, winnerRow(subject, winner, "", "dropped by the check"));
+            else
+                bySize.emplace(winner.from,
+                               winnerRow(subject, winner,
+                                         speedUpRange(subject.table.candidates[winner.candidate].ratios, winner),
+                                         isDone ? "not checked, not written" : "not checked yet"));
+        }
+        for (auto& [from, row] : bySize)
+            rows.push_back(std::move(row));
+    }
+    return rows.size() > 1 ? rows : TextTable();
+}
+
+TextTable checkTable(const Subject& subject)
+{
+    TextTable rows = {{"Size", "Default", "Tuned", "Speed-up", "95% interval"}};
+    for (const auto& [bytes, size] : subject.checked)
+        rows.push_back({formatBytes(bytes), formatSeconds(size.baseSeconds), formatSeconds(size.newSeconds),
+                        speedUpText(size.ratio), speedUpText(size.band->high) + " to " + speedUpText(size.band->low)});
+    return subject.rules.empty() ? TextTable() : rows;
+}
+
+std::string caveatClause(Caveat caveat)
+{
+    switch (caveat) {
+    case Caveat::Commutative:
+        return "silently gives a wrong result if the operation does not commute, which only one made with "
+               "MPI_Op_create can";
+    case Caveat::SameDatatype:
+        return "can fail or hang if the ranks describe the message with different counts and datatypes";
+    case Caveat::SendArguments:
+        return "can hang or crash a call with MPI_IN_PLACE whose ignored send count and datatype are invalid or differ "
+               "between the ranks";
+    default:
+        return {};
+    }
+}
+
+std::vector<std::string> caveatsOf(const Tuning& tuning)
+{
+    std::map<std::pair<std::string, Caveat>, std::set<std::string>> algorithms;
+    for (const Subject& subject : tuning.subjects)
+        for (const Rule& rule : subject.rules)
+            if (const Candidate& candidate = subject.candidateOf(rule); candidate.caveat != Caveat::None)
+                algorithms[{subject.benchmark, candidate.caveat}].insert(candidate.name);
+    return transformed(algorithms, [](const auto& entry) {
+        const auto& [benchmark, caveat] = entry.first;
+        return fmt::format("The choice of {} for {} {}.",
+                           joined(std::vector(entry.second.begin(), entry.second.end()), " or "), benchmark,
+                           caveatClause(caveat));
+    });
+}
+
+std::vector<std::string> layoutsOf(const Tuning& tuning)
+{
+    std::map<int, std::string> byRanks;
+    for (const Subject& subject : tuning.subjects) {
+        const Environment& environment = subject.environment;
+        std::vector<int> perNode(environment.hosts.size());
+        for (const Placement& rank : environment.ranks)
+            ++perNode.at(rank.host);
+        if (perNode.empty())
+            continue;
+        const auto [least, most] = std::ranges::minmax(perNode);
+        const std::string spread = least == most ? std::to_string(most) : fmt::format("{} to {}", least, most);
+        byRanks[subject.ranks] =
+            fmt::format("{}, with {} ranks on {}", environment.mpiAndTransport(), subject.ranks,
+                        perNode.size() == 1 ? "one node" : fmt::format("{} nodes, {} on each", perNode.size(), spread));
+    }
+    return transformed(byRanks, [](const auto& entry) { return entry.second; });
+}
+
+} // namespace mpilens::tuning
