@@ -1,6 +1,8 @@
 // mpilens diagnose: a run's findings.
 #include "app/commands/analysisjson.h"
 #include "app/commands/command.h"
+#include "core/analysis/findinggroups.h"
+#include "core/analysis/guidelines.h"
 #include "core/base/text.h"
 #include "core/formats/inputs.h"
 #include "core/view/text/terminaltext.h"
@@ -15,10 +17,18 @@ namespace
 int runDiagnose(const Arguments& arguments)
 {
     const auto runs = openInputs(arguments.operands, arguments.userOptions);
+    const auto curves = transformed(runs, summarise);
+    std::vector<CurveOfRun> all;
+    for (std::size_t index = 0; index < runs.size(); ++index)
+        for (const Curve& curve : curves[index])
+            all.push_back({&runs[index], &curve});
     std::vector<FileFindings> files;
     std::vector<std::string> texts;
     for (const Run& run : runs) {
-        files.push_back({run.source, diagnose(run)});
+        auto findings = diagnose(run, curves[files.size()]);
+        std::ranges::move(brokenGuidelinesAcrossRuns(run, all), std::back_inserter(findings));
+        sortByImportance(findings);
+        files.push_back({run.source, std::move(findings)});
         texts.push_back((runs.size() > 1 ? printable(run.source) + '\n' : "") +
                         findingsText(files.back().findings, run.series.size() > 1, arguments.userOptions.has("all")));
     }

@@ -2,6 +2,7 @@
 
 #include "core/analysis/diagnosis/families.h"
 #include "core/analysis/findinggroups.h"
+#include "core/analysis/guidelines.h"
 
 #include <fmt/format.h>
 
@@ -68,6 +69,7 @@ std::vector<Finding> diagnose(const Run& run, std::span<const Curve> curves)
     diagnosis::checkTransport(examined, findings);
     diagnosis::checkNoise(run, examined, findings);
     diagnosis::checkCollectives(curves, examined, findings);
+    std::ranges::move(brokenGuidelines(run, curves), std::back_inserter(findings));
     for (const auto& one : examined) {
         diagnosis::checkPlausibility(one, findings);
         diagnosis::checkShape(one, findings);

@@ -29,9 +29,11 @@ PathField::PathField(const QString& name, const QString& caption, const QString&
         setPaths(transformed(paths, &QString::toStdString));
         emit chosen();
     };
-    if (kind == OneFile) {
-        connect(browse, &QToolButton::clicked, this,
-                [=, this] { take({QFileDialog::getOpenFileName(this, caption)}); });
+    if (kind != FilesOrFolder) {
+        connect(browse, &QToolButton::clicked, this, [=, this] {
+            take({kind == OneFile ? QFileDialog::getOpenFileName(this, caption)
+                                  : QFileDialog::getExistingDirectory(this, caption)});
+        });
         return;
     }
     auto* menu = new QMenu(this);

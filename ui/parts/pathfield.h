@@ -13,7 +13,7 @@ class PathField : public QWidget
     Q_OBJECT
 
 public:
-    enum Kind { OneFile, FilesOrFolder };
+    enum Kind { OneFile, OneFolder, FilesOrFolder };
 
     /// The line is named `name`. `caption` is for screen readers and the dialogs.
     PathField(const QString& name, const QString& caption, const QString& placeholder, Kind kind);

@@ -1,6 +1,7 @@
 #include "ui/window/mainwindow.h"
 
 #include "core/launch/survey.h"
+#include "ui/accept/acceptpage.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runform.h"
@@ -18,11 +19,11 @@
 #include "ui/parts/widgets.h"
 #include "ui/report/publish.h"
 #include "ui/schedule/schedulepage.h"
+#include "ui/trend/trendpage.h"
+#include "ui/tune/tunepage.h"
 #include "ui/window/filemenu.h"
 #include "ui/window/workspacedocument.h"
 
-#include "ui/accept/acceptpage.h"
-#include "ui/trend/trendpage.h"
 #include <QActionGroup>
 #include <QClipboard>
 #include <QDropEvent>
@@ -143,19 +144,22 @@ void MainWindow::addSitePages()
     m_accept = new AcceptPage(m_explore->queue());
     addPage("Accept", m_accept);
     connect(m_accept, &AcceptPage::exploreWanted, &m_explore->opener(), &Opener::open);
-    m_explore->runPanel().acceptanceObserver = [this](const Work& work) {
-        QTimer::singleShot(0, this, [this] { showPage("Accept"); });
-        return m_accept->observerFor(work);
+    m_explore->runPanel().otherPagesObserver = [this](const Work& work) {
+        QTimer::singleShot(0, this, [this, name = work.tuning ? "Tune" : "Accept"] { showPage(name); });
+        return work.tuning ? m_tune->observerFor(work) : m_accept->observerFor(work);
     };
     // The remedies are buttons of the run panel.
     connect(&m_explore->queue(), &RunController::failed, this, [this](const Failure& failure) {
-        if (&page() == m_accept && failure.remedy != Failure::None)
+        if ((&page() == m_accept || &page() == m_tune) && failure.remedy != Failure::None)
             showPage("Explore");
     });
     m_trend = new TrendPage(m_explore->store());
     addPage("Trend", m_trend);
     connect(m_trend, &TrendPage::exploreWanted, &m_explore->opener(), &Opener::open);
     connect(m_trend, &TrendPage::compared, this, [this] { showPage("Explore"); });
+    m_tune = new TunePage(m_explore->queue());
+    addPage("Tune", m_tune);
+    connect(m_tune, &TunePage::exploreWanted, &m_explore->opener(), &Opener::open);
 }
 
 void MainWindow::addEditMenu()

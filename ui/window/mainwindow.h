@@ -14,6 +14,7 @@ namespace mpilens
 {
 
 class AcceptPage;
+class TunePage;
 class ExplorePage;
 class Notice;
 class TrendPage;
@@ -33,6 +34,7 @@ public:
     ExplorePage& explore() const { return *m_explore; }
     schedule::SchedulePage& schedulePage() const { return *m_schedule; }
     AcceptPage& acceptPage() const { return *m_accept; }
+    TunePage& tunePage() const { return *m_tune; }
     TrendPage& trendPage() const { return *m_trend; }
     WorkspaceDocument& document() const { return *m_document; }
 
@@ -70,6 +72,7 @@ private:
     ExplorePage* m_explore;
     schedule::SchedulePage* m_schedule = nullptr;
     AcceptPage* m_accept = nullptr;
+    TunePage* m_tune = nullptr;
     TrendPage* m_trend = nullptr;
     QStackedWidget* m_pages;
     QTabBar* m_pageTabs;

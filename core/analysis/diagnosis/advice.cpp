@@ -89,6 +89,30 @@ std::string iterationFlag(Tool tool)
     }
 }
 
+std::string adviceOnForcingAlgorithm(const RunSetup& setup, Operation operation)
+{
+    const std::string name = operation == Operation::None ? "<collective>" : nameOf(operation);
+    switch (setup.library) {
+    case Library::OpenMpi:
+        return fmt::format("Choose another algorithm with {} {}; 'ompi_info --param coll tuned --level 9' lists them.",
+                           mcaFlag(setup, "coll_tuned_use_dynamic_rules", "1"),
+                           mcaFlag(setup, "coll_tuned_" + name + "_algorithm", "N"));
+    case Library::IntelMpi:
+        return fmt::format("Choose another algorithm with I_MPI_ADJUST_{}=N.",
+                           operation == Operation::ReduceScatter ? "REDUCE_SCATTER" : upperCase(name));
+    case Library::Mpich:
+        return fmt::format("Choose another algorithm with MPIR_CVAR_{}_INTRA_ALGORITHM.", upperCase(name));
+    case Library::CrayMpich:
+        return "'man intro_mpi' lists the variables that choose another algorithm.";
+    case Library::Nccl:
+        return "Choose another algorithm with NCCL_ALGO, or another protocol with NCCL_PROTO.";
+    case Library::Ucc:
+        return "Choose another algorithm with UCC_TL_UCP_TUNE; 'ucc_info -A' lists them.";
+    default:
+        return "The library's manual names the settings that choose another algorithm.";
+    }
+}
+
 } // namespace
 
 std::string adviceOnCorruption(const RunSetup& setup)
@@ -185,26 +209,11 @@ std::string adviceOnProtocolLimit(const RunSetup& setup)
 
 std::string adviceOnAlgorithm(const RunSetup& setup, Operation operation)
 {
-    const std::string name = operation == Operation::None ? "<collective>" : nameOf(operation);
-    switch (setup.library) {
-    case Library::OpenMpi:
-        return fmt::format("Choose another algorithm with {} {}; 'ompi_info --param coll tuned --level 9' lists them.",
-                           mcaFlag(setup, "coll_tuned_use_dynamic_rules", "1"),
-                           mcaFlag(setup, "coll_tuned_" + name + "_algorithm", "N"));
-    case Library::IntelMpi:
-        return fmt::format("Choose another algorithm with I_MPI_ADJUST_{}=N.",
-                           operation == Operation::ReduceScatter ? "REDUCE_SCATTER" : upperCase(name));
-    case Library::Mpich:
-        return fmt::format("Choose another algorithm with MPIR_CVAR_{}_INTRA_ALGORITHM.", upperCase(name));
-    case Library::CrayMpich:
-        return "'man intro_mpi' lists the variables that choose another algorithm.";
-    case Library::Nccl:
-        return "Choose another algorithm with NCCL_ALGO, or another protocol with NCCL_PROTO.";
-    case Library::Ucc:
-        return "Choose another algorithm with UCC_TL_UCP_TUNE; 'ucc_info -A' lists them.";
-    default:
-        return "The library's manual names the settings that choose another algorithm.";
-    }
+    if (!canBeRemeasured(setup))
+        return adviceOnForcingAlgorithm(setup, operation);
+    const std::string name = operation == Operation::None ? "COLLECTIVE" : replaced(nameOf(operation), "_", "-");
+    return fmt::format("'mpilens tune {} -o FOLDER' looks for a better algorithm, and checks it. {}", name,
+                       adviceOnForcingAlgorithm(setup, operation));
 }
 
 std::string adviceOnBinding(const RunSetup& setup)

@@ -16,14 +16,28 @@ double marginFor(const Candidate& candidate, double margin)
     return candidate.caveat == Caveat::None ? margin : (1 + margin) * (1 + caveatMargin) - 1;
 }
 
+/// A candidate within the interval of the fastest counts nearly as that one, so that scatter does not split a rule.
+double logRatioAmongEquals(const SearchTable& table, const PairedRatio& own, Caveat caveat, Bytes bytes)
+{
+    constexpr double tieBreaker = 0.1;
+    const PairedRatio* fastest = &own;
+    for (const auto& [candidate, ratios] : table.candidates)
+        if (const auto found = ratios.find(bytes); found != ratios.end() && candidate.caveat == caveat &&
+                                                   found->second.hasInterval() && found->second.ratio < fastest->ratio)
+            fastest = &found->second;
+    return std::lerp(std::log(own.ratio), std::log(fastest->ratio),
+                     own.ratio <= fastest->band.high ? 1 - tieBreaker : 0);
+}
+
 /// In logarithms of time, where the default costs 0. Only a clear gain costs less.
-double costAt(const MeasuredCandidate& measured, Bytes bytes, double margin)
+double costAt(const SearchTable& table, const MeasuredCandidate& measured, Bytes bytes, double margin)
 {
     const auto found = measured.ratios.find(bytes);
     if (found == measured.ratios.end() || found->second.ratio > 1)
         return forbidden;
     const double ownMargin = marginFor(measured.candidate, margin);
-    const double cost = std::log(found->second.ratio) + std::log1p(ownMargin);
+    const double cost =
+        logRatioAmongEquals(table, found->second, measured.candidate.caveat, bytes) + std::log1p(ownMargin);
     return isClearGain(found->second, ownMargin) ? cost : std::max(cost, 1e-9);
 }
 
@@ -62,7 +76,7 @@ std::vector<Rule> chooseRules(const SearchTable& table, double margin)
                 choice.rules.push_back({index, bytes});
             }
             choice.rules.back().to = bytes;
-            choice.cost += costAt(table.candidates[index], bytes, margin);
+            choice.cost += costAt(table, table.candidates[index], bytes, margin);
         }
         for (const Choice& choice : endingWith)
             if (choice.cost < best.cost)

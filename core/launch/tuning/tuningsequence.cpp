@@ -121,7 +121,8 @@ private:
         }
         if (missing.empty()) {
             for (const Job& job : work.jobs) {
-                m_tuning.runFiles.push_back(job.path);
+                if (runOf(job)->hasResults())
+                    m_tuning.runFiles.push_back(job.path);
                 std::ranges::for_each(runOf(job)->warnings, std::bind_front(&Stages::warn, this));
             }
             return true;

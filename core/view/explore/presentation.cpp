@@ -1,5 +1,6 @@
 #include "core/view/explore/presentation.h"
 
+#include "core/analysis/guidelines.h"
 #include "core/analysis/scaling.h"
 #include "core/analysis/textbook.h"
 #include "core/view/explore/curvefigure.h"
@@ -121,12 +122,26 @@ Presentation present(const Workspace& workspace)
     return presentation;
 }
 
+std::vector<Finding> findingsOf(const Entry& entry, const Workspace& workspace)
+{
+    std::vector<CurveOfRun> all;
+    for (const Entry& one : workspace.entries)
+        for (std::size_t index = 0; index < one.series.size(); ++index)
+            if (const Curve& curve = one.analysed->curves[index];
+                !one.series[index].withheld && curve.series.traits.operation != Operation::None)
+                all.push_back({&one.analysed->run, &curve});
+    auto findings = entry.analysed->findings;
+    std::ranges::move(brokenGuidelinesAcrossRuns(entry.analysed->run, all), std::back_inserter(findings));
+    sortByImportance(findings);
+    return findings;
+}
+
 std::vector<Finding> findingsOfRun(const Presentation& presentation)
 {
     const Entry* entry = presentation.workspace.currentEntry();
     if (entry == nullptr)
         return {};
-    auto findings = entry->analysed->findings;
+    auto findings = findingsOf(*entry, presentation.workspace);
     std::erase_if(findings, [&](const Finding& finding) { return entry->live && finding.id == "incomplete"; });
     return findings;
 }

@@ -43,6 +43,8 @@ Presentation present(const Workspace& workspace);
 /// What must be known before trusting a run's values: "incomplete", "oversubscribed".
 std::vector<std::string> caveatsOf(const Entry& entry);
 
+/// Its own, and those that it has beside the other open runs.
+std::vector<Finding> findingsOf(const Entry& entry, const Workspace& workspace);
 /// Those of the current run. A live run is not reported as incomplete.
 std::vector<Finding> findingsOfRun(const Presentation& presentation);
 /// Those of them that concern the current series, by kind.

@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/plan/repeat.h"
+#include "core/view/explore/presentation.h"
 #include "core/view/explore/resulttext.h"
 #include "core/view/report/compose.h"
 #include "core/view/text/findingtext.h"
@@ -32,7 +33,7 @@ void addFindings(ReportDocument& report, const Workspace& workspace, ReportDocum
     std::vector<Finding> findings;
     std::map<std::string, std::set<std::string>> warnedRuns; // By id.
     for (const Entry& entry : workspace.entries) {
-        for (Finding finding : entry.analysed->findings) {
+        for (Finding finding : findingsOf(entry, workspace)) {
             // Several runs are listed together, so each finding is placed by its run too.
             const bool several = entry.series.size() > 1 && !finding.series.empty();
             finding.series = several ? entry.title + ": " + finding.series : entry.title;

@@ -88,10 +88,11 @@ void RunPanel::survey(const std::string& reportPath)
 
 void RunPanel::add(const Work& work)
 {
-    m_queue.add(work, work.acceptance ? acceptanceObserver(work)
-                                      : liveEntries(m_store, work, [this, survey = work.survey](const Workspace& runs) {
-                                            emit surveyed(runs, survey->reportPath);
-                                        }));
+    m_queue.add(work, work.acceptance || work.tuning
+                          ? otherPagesObserver(work)
+                          : liveEntries(m_store, work, [this, survey = work.survey](const Workspace& runs) {
+                                emit surveyed(runs, survey->reportPath);
+                            }));
 }
 
 void RunPanel::propose(Plan plan, bool isOwn)
@@ -135,8 +136,8 @@ void RunPanel::submit(const std::function<void()>& start, const std::function<vo
 int RunPanel::reattach()
 {
     return m_queue.reattach([this](const Work& work) {
-        if (work.acceptance)
-            return acceptanceObserver(work);
+        if (work.acceptance || work.tuning)
+            return otherPagesObserver(work);
         // The job's output is read again from its start, so the entries from before a lost connection are dropped.
         m_store.edit([&](Workspace& workspace) {
             for (const Entry& entry : std::vector(workspace.entries))

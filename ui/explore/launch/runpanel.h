@@ -40,8 +40,8 @@ public:
     void propose(Plan plan, bool isOwn);
     void proposeAgain(const Run& run, std::size_t series = 0);
 
-    /// Takes over an acceptance test that is reattached to, or started again after an installation.
-    std::function<RunObserver(const Work&)> acceptanceObserver;
+    /// Takes over an acceptance test or a tuning that is reattached to, or started again after an installation.
+    std::function<RunObserver(const Work&)> otherPagesObserver;
 
 signals:
     void surveyed(const mpilens::Workspace& runs, const std::string& reportPath);
