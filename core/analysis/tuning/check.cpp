@@ -74,13 +74,19 @@ bool gainsSomewhere(std::span<const Bytes> sizes, const CheckedSizes& checked, d
 
 std::optional<Bytes> firstHarmed(std::span<const Bytes> sizes, const CheckedSizes& checked, double margin)
 {
-    // Among many unchanged sizes some read slower by chance, so a small loss counts only if its band excludes 1.
-    constexpr double marginsBeyondDoubt = 3;
+    // Among hundreds of unchanged sizes some read slower by chance. So a small loss counts only if it is significant
+    // among all sizes, or shows at two in a row.
+    constexpr double marginsOfLargeLoss = 5;
+    bool previousLoses = false;
     for (const Bytes bytes : sizes) {
         const auto found = checked.find(bytes);
-        if (found == checked.end() || found->second.ratio > 1 + marginsBeyondDoubt * margin ||
-            (found->second.ratio > 1 + margin && found->second.band->low > 1))
+        if (found == checked.end())
             return bytes;
+        const SizeComparison& size = found->second;
+        const bool loses = size.ratio > 1 + margin && size.band->low > 1;
+        if (size.verdict == Verdict::Slower || size.ratio > 1 + marginsOfLargeLoss * margin || (loses && previousLoses))
+            return bytes;
+        previousLoses = loses;
     }
     return std::nullopt;
 }

@@ -84,10 +84,12 @@ void propose(Tuning& tuning, bool eagerLimit)
     for (const auto& [variable, group] : subjectsByVariable(tuning, eagerLimit)) {
         const std::string value =
             chooseForAllSizes(transformed(group, [](const Subject* one) { return &one->table; }), tuning.margin);
-        for (Subject* subject : group)
+        for (Subject* subject : group) {
+            subject->proposedValue = value;
             for (std::size_t index = 0; index < subject->table.candidates.size(); ++index)
                 if (!value.empty() && subject->table.candidates[index].candidate.value == value)
                     subject->rules = {{index, subject->askedSizes.front(), subject->askedSizes.back()}};
+        }
     }
 }
 

@@ -11,7 +11,7 @@ namespace mpilens::tuning
 enum class Caveat {
     None,
     Commutative,   ///< Its reductions' operations commute.
-    SameDatatype,  ///< All ranks of a broadcast give the same count and datatype.
+    SameDatatype,  ///< All ranks of a call give the same count and datatype.
     SendArguments, ///< All ranks of an in-place call give alike and valid send arguments, which MPI ignores.
 };
 

@@ -20,8 +20,9 @@ struct Subject {
     std::vector<Rule> winners; ///< The search's best candidate for each range of sizes.
     /// What is, or will be, written. Under Control::Variable it is one rule over all sizes, or none.
     std::vector<Rule> rules;
-    CheckedSizes checked; ///< From the last check of `rules`.
-    std::string dropped;  ///< Under Control::Variable, why a candidate that was checked is not written.
+    CheckedSizes checked;      ///< From the last check of `rules`.
+    std::string proposedValue; ///< Under Control::Variable, that of the candidate that went to the check.
+    std::string dropped;       ///< Under Control::Variable, why that candidate is not written.
 
     const Candidate& candidateOf(const Rule& rule) const { return table.candidates.at(rule.candidate).candidate; }
 };

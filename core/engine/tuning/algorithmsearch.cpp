@@ -2,6 +2,7 @@
 
 #include "core/engine/collectives/collective.h"
 #include "core/engine/sampling/race.h"
+#include "core/engine/survey/library.h"
 #include "core/engine/tuning/offer.h"
 #include "core/engine/tuning/operandorder.h"
 #include "core/engine/watchdog.h"
@@ -66,14 +67,16 @@ private:
     std::size_t m_index;
 };
 
-Offer offerFor(const ControlVariables& variables, const std::string& benchmark, const Environment& environment)
+Offer offerFor(const ControlVariables& variables, const std::string& benchmark, const World& world,
+               const Environment& environment)
 {
     const Tunable* tunable = findTunable(benchmark);
     if (tunable == nullptr)
         return eagerLimitOffer(variables, environment);
-    switch (libraryNamed(environment.mpi)) {
+    const auto nodes = static_cast<int>(world.maxima({static_cast<double>(environment.hosts.size())}).front());
+    switch (libraryNamed(libraryVersion())) {
     case RunSetup::Library::OpenMpi:
-        return openMpiOffer(variables, *tunable, environment);
+        return openMpiOffer(variables, *tunable, {world.size(), nodes});
     case RunSetup::Library::IntelMpi:
         return intelOffer(variables, *tunable);
     default:
@@ -126,7 +129,7 @@ SamplingPlan planSearch(const World& world, Launch& launch)
     const Settings options = launch.options;
     const Benchmark& benchmark = benchmarkNamed(options.text("benchmark"));
     const auto search = std::make_shared<Search>();
-    search->offer = offerFor(search->variables, benchmark.name, launch.environment);
+    search->offer = offerFor(search->variables, benchmark.name, world, launch.environment);
     world.refuseIfAny(search->offer.refusal);
     auto& byLaunch = search->offer.control.byLaunch;
     if (!byLaunch.empty())

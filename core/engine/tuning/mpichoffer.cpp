@@ -45,6 +45,10 @@ Offer mpichOffer(const ControlVariables& variables, const Tunable& tunable)
     const auto names = mpichAlgorithmsIn(variables.description(algorithm));
     Offer offer{.control = {.kind = Control::Variable, .variable = algorithm, .alsoSets = {device + "=0"}},
                 .candidates = transformed(names, [](const std::string& name) { return Candidate{name, name}; })};
+    // It cuts the blocks by the count of elements, which may differ between the ranks.
+    for (Candidate& candidate : offer.candidates)
+        if (tunable.name == "allgatherv" && candidate.name == "ring")
+            candidate.caveat = Caveat::SameDatatype;
     if (variables.number(algorithm).value_or(0) != 0)
         offer.refusal = forcedRefusal(algorithm);
     else if (names.empty() || !variables.write(algorithm, 0))

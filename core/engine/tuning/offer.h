@@ -23,10 +23,17 @@ struct Offer {
     std::string refusal;
 };
 
+/// What every rank must know of the launch. Only rank 0 has its whole Environment.
+struct Layout {
+    int ranks = 0;
+    int nodes = 0;
+};
+
 /// The offers refer to `variables`. None of these communicates.
-Offer openMpiOffer(const ControlVariables& variables, const Tunable& tunable, const Environment& environment);
+Offer openMpiOffer(const ControlVariables& variables, const Tunable& tunable, const Layout& layout);
 Offer mpichOffer(const ControlVariables& variables, const Tunable& tunable);
 Offer intelOffer(const ControlVariables& variables, const Tunable& tunable);
+/// It lists no candidates to interleave, so only that of rank 0 counts.
 Offer eagerLimitOffer(const ControlVariables& variables, const Environment& environment);
 
 /// The names in the description of one of MPICH's variables, in the order of their values, without "auto".

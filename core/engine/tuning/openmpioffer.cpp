@@ -1,4 +1,5 @@
 // The algorithms of Open MPI's "tuned" component. It copies its variables into each communicator that is made.
+#include "core/engine/survey/library.h"
 #include "core/engine/tuning/offer.h"
 
 #include <fmt/format.h>
@@ -35,7 +36,7 @@ Caveat knownCaveat(const Tunable& tunable, const Candidate& candidate)
 }
 
 std::vector<Candidate> candidatesOf(const ControlVariables& variables, const Tunable& tunable,
-                                    const std::string& parameter, std::size_t ranks)
+                                    const std::string& parameter, int ranks)
 {
     std::vector<Candidate> candidates;
     for (const auto& [value, name] : variables.enumeration(parameter)) {
@@ -60,19 +61,17 @@ std::vector<Candidate> candidatesOf(const ControlVariables& variables, const Tun
 }
 
 /// The component that gets this collective in place of tuned; empty if none does.
-std::string outrankingComponent(const ControlVariables& variables, const Tunable& tunable,
-                                const Environment& environment)
+std::string outrankingComponent(const ControlVariables& variables, const Tunable& tunable, const Layout& layout)
 {
-    const std::size_t nodes = environment.hosts.size();
-    const std::map<std::string, bool> applies = {
-        {"han", tunable.hanTakesIt && nodes > 1 && environment.ranks.size() > nodes},
-        {"hcoll", variables.number("coll_hcoll_enable") != 0},
-        {"ucc", variables.number("coll_ucc_enable") != 0},
-        {"adapt", tunable.name == "bcast" || tunable.name == "reduce"},
-        {"sm", nodes == 1},
-        {"xhc", nodes == 1},
-        {"acoll", true},
-        {"basic", true}};
+    const auto [ranks, nodes] = layout;
+    const std::map<std::string, bool> applies = {{"han", tunable.hanTakesIt && nodes > 1 && ranks > nodes},
+                                                 {"hcoll", variables.number("coll_hcoll_enable") != 0},
+                                                 {"ucc", variables.number("coll_ucc_enable") != 0},
+                                                 {"adapt", tunable.name == "bcast" || tunable.name == "reduce"},
+                                                 {"sm", nodes == 1},
+                                                 {"xhc", nodes == 1},
+                                                 {"acoll", true},
+                                                 {"basic", true}};
     std::string highest;
     long long priority = variables.number("coll_tuned_priority").value_or(0) - 1;
     for (const auto& [component, takesIt] : applies) {
@@ -119,15 +118,15 @@ std::string refusalOf(const ControlVariables& variables, const std::string& para
 
 } // namespace
 
-Offer openMpiOffer(const ControlVariables& variables, const Tunable& tunable, const Environment& environment)
+Offer openMpiOffer(const ControlVariables& variables, const Tunable& tunable, const Layout& layout)
 {
     const std::string parameter = fmt::format("coll_tuned_{}_algorithm", tunable.name);
-    const std::string outranking = outrankingComponent(variables, tunable, environment);
-    Offer offer{.candidates = candidatesOf(variables, tunable, parameter, environment.ranks.size()),
+    const std::string outranking = outrankingComponent(variables, tunable, layout);
+    Offer offer{.candidates = candidatesOf(variables, tunable, parameter, layout.ranks),
                 .refusal = refusalOf(variables, parameter)};
     Control& control = offer.control;
     // From version 5, han has rules of its own by which it can hand a range of sizes on to tuned.
-    control.behindHan = outranking == "han" && !environment.mpi.starts_with("Open MPI v4");
+    control.behindHan = outranking == "han" && !libraryVersion().starts_with("Open MPI v4");
     control.obstacle = obstacleToRules(tunable, control.behindHan ? "" : outranking);
     control.kind = control.obstacle.empty() ? Control::RulesFile : Control::None;
     control.variable = "OMPI_MCA_" + parameter;

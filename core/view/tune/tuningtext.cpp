@@ -114,7 +114,8 @@ std::string whyDefaultStays(const Subject& subject, const Tuning& tuning)
     if (subject.control.kind == Control::None)
         return fmt::format("{}, which was not checked. No rule is written, because {}", seen, subject.control.obstacle);
     if (!subject.dropped.empty())
-        return fmt::format("{}. The best value for all sizes was dropped, because {}.", seen, subject.dropped);
+        return fmt::format("{}. {}={} was dropped, because {}.", seen, subject.control.variable, subject.proposedValue,
+                           subject.dropped);
     if (subject.winners.empty() && best.candidate->caveat != Caveat::None && isClearGain(best.ratio, tuning.margin))
         return fmt::format("{}. That is too little for an algorithm that {}.", seen,
                            caveatClause(best.candidate->caveat));
@@ -202,9 +203,11 @@ TextTable winnersTable(const Tuning& tuning)
             const auto isPartOfIt = [&](const Rule& rule) {
                 return isDone && rule.candidate == winner.candidate && rule.from <= winner.to && winner.from <= rule.to;
             };
-            if (std::ranges::any_of(subject.rules, isPartOfIt))
+            if (std::ranges::any_of(subject.rules, isPartOfIt) ||
+                (isDone && subject.isEagerLimit && !subject.rules.empty()))
                 continue;
-            if (isDone && subject.control.kind == Control::RulesFile)
+            if (isDone && (subject.control.kind == Control::RulesFile ||
+                           subject.candidateOf(winner).value == subject.proposedValue))
                 bySize.emplace(winner.from, winnerRow(subject, winner, "", "dropped by the check"));
             else
                 bySize.emplace(winner.from,
