@@ -2,19 +2,22 @@
 # A test that matches no pattern here is labelled "quick", and can use neither MPI nor a display.
 
 set(window_tests Exploring Running Workspaces Jobs SaveDialogs TextbookMenu AbWindow LearnPage SchedulePageTest
-                 ClusterWindow Opening SiteJobs)
-set(cluster_tests Ssh Slurm Tasks Links ClosedForms LostLink PairedOnACluster "ClusterWindow.(OneClick|Asks|AJob)")
+                 ClusterWindow Opening SiteJobs TuneWindow)
+set(cluster_tests Ssh Slurm Tasks Links ClosedForms LostLink PairedOnACluster TuneOnACluster
+                  "ClusterWindow.(OneClick|Asks|AJob)")
 set(mpi_tests Engine CommonClock CommonClockTiming Standalone "Mpptest.(Writes|Gnuplot)" Io Redistribute Ctf Provoked Pairs.Maps EndlessRun FullDisk
               TwoInstances Locale PairedLaunches RunCommand AbCommand Runner RunController SurveyCommand
               WithoutGui.Measures SiteFlags AcceptCommand SiteJobs.Accept
               Output.ThatCannotBeWritten "ScheduleCommand.(Replays|SaysWhat|AReplay|ALongJob|AMeasured)"
               Running Workspaces.Everything "Jobs.(Accept|Survey)" AbWindow LearnPage.ALessonRunsLive
-              SchedulePageTest.Measures ClusterWindow.TheHeatMapFills ${cluster_tests})
+              SchedulePageTest.Measures ClusterWindow.TheHeatMapFills WrittenRules TuneCommand TuneTiming TuneWindow
+              ${cluster_tests})
 # These check measured times, or need the cores to themselves for another reason.
 set(timing_tests "Links.(ThePeak|PairsNames)" "PairedOnACluster.(TwoNodes|OneSlurmJob)" Engine.FindsOpenMpis
                  "PairedLaunches.(TheGate|OneLaunchSleeps|ASweepMeasures|AThread|TheDeadline)" Provoked.ADefaultLaunch
                  AbCommand.AFixedNumber AbWindow Running.PointsAndTheFit Jobs.Accept AcceptCommand.Tcp
-                 SiteJobs.Accept CommonClockTiming ClosedForms Engine.InitTimes)
+                 SiteJobs.Accept CommonClockTiming ClosedForms Engine.InitTimes TuneTiming TuneOnACluster
+                 TuneWindow.TheMap)
 # These keep whole cores busy for a long time.
 set(heavy_tests Ssh.BuildsTheEngine Engine.SendsAMessageOfThree ErrorRates Changes.AStep)
 # These must start measuring within a few seconds, so they never run beside a heavy test.

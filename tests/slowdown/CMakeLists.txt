@@ -1,4 +1,4 @@
-foreach(library slowdown trouble)
+foreach(library slowdown slowrings trouble)
     add_library(${library} MODULE ${library}.cpp)
     target_link_libraries(${library} PRIVATE MPI::MPI_CXX)
     set_target_properties(${library} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)

@@ -1,2 +1,3 @@
 mpilens_test(ui mpilens_ui Qt6::Test)
-add_dependencies(test_ui mpilens)
+add_dependencies(test_ui mpilens slowrings)
+target_compile_definitions(test_ui PRIVATE MPILENS_SLOW_RINGS="$<TARGET_FILE:slowrings>")

@@ -15,6 +15,16 @@ std::string forcedRefusal(const std::string& variable)
                        variable);
 }
 
+/// One launch cannot test Intel MPI's presets. These failed when tests/awkward ran under each of version 2021.17.
+Caveat caveatOfPreset(const Tunable& tunable, int preset)
+{
+    static const std::map<std::pair<std::string, int>, Caveat> known = {{{"alltoallv", 2}, Caveat::SameDatatype},
+                                                                        {{"gather", 4}, Caveat::SameDatatype},
+                                                                        {{"reduce-scatter", 2}, Caveat::Commutative}};
+    const auto found = known.find({tunable.benchmark, preset});
+    return found == known.end() ? Caveat::None : found->second;
+}
+
 } // namespace
 
 std::vector<std::string> mpichAlgorithmsIn(const std::string& description)
@@ -78,7 +88,9 @@ Offer intelOffer(const ControlVariables& variables, const Tunable& tunable)
     Offer offer{.control = {.kind = Control::Variable, .variable = variable, .byLaunch = {defaultCandidate("-1")}}};
     const int last = std::stoi(description.substr(found + range.size()));
     for (int preset = 1; preset <= last; ++preset)
-        offer.control.byLaunch.push_back({fmt::format("preset {}", preset), std::to_string(preset)});
+        offer.control.byLaunch.push_back({.name = fmt::format("preset {}", preset),
+                                          .value = std::to_string(preset),
+                                          .caveat = caveatOfPreset(tunable, preset)});
     if (!variableOrEmpty(variable.c_str()).empty())
         offer.refusal = forcedRefusal(variable);
     return offer;

@@ -45,7 +45,8 @@ Blocks answerBlocks(const Tuning& tuning)
         blocks.push_back({Block::Text, "Warning: " + caveat});
     if (!caveatsOf(tuning).empty())
         blocks.push_back({Block::Text,
-                          "No rule can tell such calls from others. Use these settings only for programs "
+                          "No rule can tell such calls from others, and collectives that the library builds on this "
+                          "one share the fault. Use these settings only for programs "
                           "that make none. For settings that suit every program, tune again with --safe."});
     if (writes(tuning, Control::Variable))
         blocks.push_back({Block::Text,

@@ -106,6 +106,8 @@ std::string whyDefaultStays(const Subject& subject, const Tuning& tuning)
         return subject.table.candidates.empty() && subject.control.byLaunch.size() < 2
                    ? "There was no other algorithm to try."
                    : "Too little was measured to tell.";
+    if (best.ratio.ratio * (1 + tuning.margin) >= 1 && !unjudgedSizes(subject).empty())
+        return "No gain was seen.";
     if (best.ratio.ratio * (1 + tuning.margin) >= 1)
         return fmt::format("The default is already within {} of the best that was tried.", marginText(tuning));
     const std::string seen =
