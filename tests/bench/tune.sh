@@ -15,8 +15,11 @@ ratios() {
     shift
     for ((turn = 0; turn < turns; turn++)); do
         for side in $((turn % 2)) $((1 - turn % 2)); do
-            # shellcheck source=/dev/null
-            (((side == 0)) || . out/env.sh; "$@") 2>/dev/null | grep '^[0-9]' >"side-$side"
+            (
+                # shellcheck source=/dev/null
+                ((side == 0)) || . out/env.sh
+                "$@"
+            ) 2>/dev/null | grep '^[0-9]' >"side-$side"
         done
         paste side-0 side-1 | awk '{ print $1, $4 / $2 }'
     done >turns
@@ -57,9 +60,11 @@ nodes() {
     list=$(IFS=, && echo "${names[*]}")
     bash "$here/../cluster/cluster.sh" up /bin/bash "${names[@]}"
     export HOME=$PWD/home TMPDIR=$PWD/tmp XDG_CONFIG_HOME=$PWD/config XDG_DATA_HOME=$PWD/data
-    trap 'started=$(jobs -p); disown -a; xargs kill -KILL <<<"$started"; sleep 1; rm -rf "$scratch" 2>/dev/null' EXIT
+    started=()
+    trap 'disown -a; kill -KILL "${started[@]}"; sleep 1; rm -rf "$scratch" 2>/dev/null' EXIT
     for name in "${names[@]}"; do
         bash "$here/../cluster/cluster.sh" node "$name" ssh &
+        started+=($!)
         until grep -qs listening "$name-sshd.log"; do sleep 0.1; done
         bash "$here/../cluster/cluster.sh" throttle "$name" 200mbit
     done

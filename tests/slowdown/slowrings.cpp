@@ -1,5 +1,5 @@
 // Preloaded, it makes Open MPI's ring allreduce 1 ms slower. On two ranks the library chooses that ring by default
-// from 4 KiB to just under 16 KiB, so a tuning has a known answer on any machine.
+// from 4 KiB to just under 8 KiB, so a tuning has a known answer on any machine.
 #include <dlfcn.h>
 #include <mpi.h>
 

@@ -24,7 +24,7 @@ Outcome tuneHere(const Sandbox& sandbox, const std::string& line, const Variable
     return sandbox.mpilens(words, extra);
 }
 
-/// Only recursive doubling is left to beat a default that is made slow from 4 KiB to just under 16 KiB.
+/// Only recursive doubling is left to beat a default that is made slow from 4 KiB to just under 8 KiB.
 const std::string slowAllreduce = "allreduce --safe --skip basic_linear,nonoverlapping,rabenseifner --margin 100% "
                                   "--env LD_PRELOAD=" MPILENS_SLOW_RINGS;
 
@@ -33,14 +33,14 @@ const std::string slowAllreduce = "allreduce --safe --skip basic_linear,nonoverl
 TEST(TuneTiming, WritesARuleThatItsCheckAndALaterComparisonConfirm)
 {
     const Sandbox sandbox;
-    const Outcome outcome = tuneHere(sandbox, slowAllreduce + " --sizes 2KiB:32KiB --json -o out");
+    const Outcome outcome = tuneHere(sandbox, slowAllreduce + " --sizes 2KiB:8KiB --json -o out");
     ASSERT_EQ(outcome.status, 0) << outcome.err;
     const auto json = nlohmann::json::parse(outcome.out);
     ASSERT_EQ(json["result"], "tuned") << outcome.out;
     EXPECT_EQ(json["subjects"][0]["rules"][0]["algorithm"], "recursive_doubling");
     EXPECT_EQ(json["caveats"].size(), 0);
     const std::string rules = readFile(sandbox.path("out/tuned.rules"));
-    EXPECT_THAT(rules, AllOf(HasSubstr(" 4096 3 0 0 "), HasSubstr(" 14849 0 0 0 ")));
+    EXPECT_THAT(rules, AllOf(HasSubstr(" 4096 3 0 0 "), HasSubstr(" 7425 0 0 0 ")));
     EXPECT_EQ(rules, readFile(sandbox.path("out/runs/check-1/tuned.rules")));
     EXPECT_THAT(
         readFile(sandbox.path("out/report.txt")),

@@ -52,7 +52,7 @@ TEST_F(TuneWindow, TheMapFillsLiveMarksTheWinnerAndLeadsToTheCurves)
 
     map.repaint();
     const Panel& panel = map.figure().panels.front();
-    const auto winner = std::ranges::find_if(panel.boxes, &Box::outlined);
+    const auto winner = std::ranges::find_if(panel.boxes, &Box::isOutline);
     ASSERT_NE(winner, panel.boxes.end());
     EXPECT_EQ(panel.rows.at(winner->owner), "basic_linear");
     const QPointF cell = map.frames().front().pixelOf({5120, rowCentre(2)});

@@ -20,13 +20,6 @@ QRectF boxPixels(const Box& box, const Frame& frame)
     return pixels & frame.area;
 }
 
-QPainterPath outlineOf(const QRectF& pixels)
-{
-    QPainterPath path;
-    path.addRect(pixels.adjusted(1, 1, -1, -1));
-    return path;
-}
-
 } // namespace
 
 double rowNamesWidth(const QPainter& painter, const Figure& figure, double usualMargin, double pageWidth)
@@ -44,6 +37,12 @@ void paintBoxes(QPainter& painter, const Panel& panel, const Frame& frame, const
     const QFontMetricsF metrics(painter.font());
     for (const Box& box : panel.boxes) {
         const QRectF pixels = boxPixels(box, frame);
+        if (box.isOutline) {
+            QPainterPath outline;
+            outline.addRect(pixels);
+            painter.strokePath(outline, QPen(colours.text, 2.5));
+            continue;
+        }
         const QColor fill = colours.colourOf(box.style);
         painter.fillRect(pixels, fill);
         const QString text = QString::fromStdString(box.text);
@@ -52,11 +51,6 @@ void paintBoxes(QPainter& painter, const Panel& panel, const Frame& frame, const
             continue;
         painter.setPen(qGray(fill.rgb()) < 130 ? Qt::white : Qt::black);
         painter.drawText(pixels, Qt::AlignCenter | Qt::TextDontClip, text);
-    }
-    for (const Box& box : panel.boxes) {
-        if (!box.outlined || boxPixels(box, frame).isEmpty())
-            continue;
-        painter.strokePath(outlineOf(boxPixels(box, frame)), QPen(Qt::black, 2));
     }
 
     const double width = frame.area.left() - nameGap - 1.6 * metrics.height();
@@ -77,7 +71,7 @@ void paintBoxes(QPainter& painter, const Panel& panel, const Frame& frame, const
 const Box* boxAt(const Panel& panel, const Frame& frame, QPointF position)
 {
     const auto found = std::find_if(panel.boxes.rbegin(), panel.boxes.rend(), [&](const Box& box) {
-        return boxPixels(box, frame).adjusted(-1, -1, 1, 1).contains(position);
+        return !box.isOutline && boxPixels(box, frame).adjusted(-1, -1, 1, 1).contains(position);
     });
     return found == panel.boxes.rend() ? nullptr : &*found;
 }

@@ -67,10 +67,10 @@ struct Box {
     Interval x;
     Interval y;
     SeriesStyle style;
-    std::string label; ///< Its read-out.
-    std::string text;  ///< Written in it, if it fits.
-    bool outlined = false;
-    int owner = -1; ///< Given back when it is clicked.
+    std::string label;      ///< Its read-out.
+    std::string text;       ///< Written in it, if it fits.
+    bool isOutline = false; ///< It is not filled, and only marks the boxes before it.
+    int owner = -1;         ///< Given back when it is clicked.
 };
 
 /// Named rows are one unit high, and run down from zero.

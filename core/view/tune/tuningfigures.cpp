@@ -48,16 +48,35 @@ double placeOf(Bytes bytes)
 }
 
 /// Each size's cell reaches halfway to its neighbours on a logarithmic axis.
-std::map<Bytes, Interval> cellWidths(const SearchTable& table)
+std::map<Bytes, Interval> cellWidths(const auto& bySize)
 {
     std::map<Bytes, Interval> widths;
-    for (const auto& [bytes, seconds] : table.defaultSeconds) {
+    for (const auto& [bytes, value] : bySize) {
         Interval own{placeOf(bytes) / std::numbers::sqrt2, placeOf(bytes) * std::numbers::sqrt2};
         if (!widths.empty() && areNeighbours(widths.rbegin()->first, bytes))
             own.low = widths.rbegin()->second.high = std::sqrt(placeOf(widths.rbegin()->first) * placeOf(bytes));
         widths[bytes] = own;
     }
     return widths;
+}
+
+Interval heightOfRow(std::size_t row)
+{
+    return {rowCentre(row) - 0.47, rowCentre(row) + 0.47};
+}
+
+/// One around each range of sizes that has the same winner.
+void addOutlinesOfWinners(Panel& panel, const Subject& subject, const std::map<Bytes, Interval>& widths)
+{
+    std::optional<std::size_t> previous;
+    for (const auto& [bytes, width] : widths) {
+        const std::size_t row = winningRow(subject, bytes);
+        if (std::exchange(previous, row) == row && panel.boxes.back().x.high == width.low)
+            panel.boxes.back().x.high = width.high;
+        else
+            panel.boxes.push_back(
+                {.x = width, .y = heightOfRow(row), .isOutline = true, .owner = static_cast<int>(row)});
+    }
 }
 
 Axis sizeAxis(const Subject& subject)
@@ -82,31 +101,33 @@ Figure mapFigure(const Subject& subject)
                              {"as the default", styleOfRatio(1)},
                              {"half as fast or less", styleOfRatio(strongestFactor)}}};
     Panel& panel = figure.panels.front();
-    const auto widths = cellWidths(table);
-    const auto addCell = [&](Bytes bytes, double ratio, const std::string& readOut) {
+    const auto addCell = [&](Interval width, Bytes bytes, double ratio, const std::string& readOut) {
         const std::size_t row = panel.rows.size() - 1;
-        const double seconds = table.defaultSeconds.at(bytes) * ratio;
-        panel.boxes.push_back({.x = widths.at(bytes),
-                               .y = {rowCentre(row) - 0.47, rowCentre(row) + 0.47},
+        const std::string time = formatSeconds(table.defaultSeconds.at(bytes) * ratio);
+        panel.boxes.push_back({.x = width,
+                               .y = heightOfRow(row),
                                .style = styleOfRatio(ratio),
-                               .label = fmt::format("{} at {}\n{}{}", panel.rows.back(), formatBytes(bytes),
-                                                    formatSeconds(seconds), readOut),
-                               .text = row == 0 ? "" : fmt::format("{:.2f}", 1 / ratio),
-                               .outlined = winningRow(subject, bytes) == row,
+                               .label = fmt::format("{}{}\n{}{}", panel.rows.back(),
+                                                    bytes > 0 ? " at " + formatBytes(bytes) : "", time, readOut),
+                               .text = row == 0 ? time : replaced(speedUpText(ratio), "×", ""),
                                .owner = static_cast<int>(row)});
     };
-    for (const auto& [bytes, seconds] : table.defaultSeconds)
-        addCell(bytes, 1, "");
+    const auto widths = cellWidths(table.defaultSeconds);
+    for (const auto& [bytes, width] : widths)
+        addCell(width, bytes, 1, "");
     bool hasCaveats = false;
     for (const auto& [candidate, ratios] : table.candidates) {
         panel.rows.push_back(rowName(candidate));
         hasCaveats |= candidate.caveat != Caveat::None;
-        for (const auto& [bytes, ratio] : ratios)
-            addCell(bytes, ratio.ratio,
+        for (const auto& [bytes, width] : cellWidths(ratios)) {
+            const PairedRatio& ratio = ratios.at(bytes);
+            addCell(width, bytes, ratio.ratio,
                     fmt::format(", {} the default's speed\n{} to {}, from {}", speedUpText(ratio.ratio),
                                 speedUpText(ratio.band.high), speedUpText(ratio.band.low),
                                 counted(ratio.rounds, "round", "rounds")));
+        }
     }
+    addOutlinesOfWinners(panel, subject, widths);
     if (hasCaveats)
         figure.note += " (!) is wrong for some programs, and must gain more to win.";
     panel.y.range = Interval{-static_cast<double>(panel.rows.size()), 0};

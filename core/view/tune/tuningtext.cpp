@@ -187,7 +187,7 @@ std::string conclusionOf(const Subject& subject, const Tuning& tuning)
 
 std::string speedUpText(double ratio)
 {
-    return fmt::format("{:.2f}×", 1 / ratio);
+    return (ratio > 0.1 ? fmt::format("{:.2f}", 1 / ratio) : formatDigits(1 / ratio)) + "×";
 }
 
 TextTable winnersTable(const Tuning& tuning)
