@@ -62,7 +62,7 @@ std::string tuningJson(const tuning::Tuning& tuning)
         {"folder", tuning.folder},
         {"margin", tuning.margin},
         {"variables", settings.variables},
-        {"caveats", caveatsOf(tuning)},
+        {"caveats", warningsOf(tuning)},
         {"warnings", tuning.warnings},
         {"subjects", transformed(tuning.subjects, [&](const auto& subject) { return subjectJson(subject, tuning); })}};
     return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
@@ -83,9 +83,9 @@ int finishTuning(tuning::TuningSequence& sequence, bool asJson)
     writeTuningFolder(step.tuning);
     for (const std::string& warning : step.tuning.warnings)
         fmt::print(stderr, "mpilens: {}\n", printable(warning));
+    fmt::print("{}", asJson ? tuningJson(step.tuning) : summaryText(step.tuning));
     if (gui::isBuilt())
         gui::saveReport(step.tuning.folder + "/report.html", {.tuning = std::make_shared<tuning::Tuning>(step.tuning)});
-    fmt::print("{}", asJson ? tuningJson(step.tuning) : summaryText(step.tuning));
     return Done;
 }
 

@@ -88,14 +88,6 @@ std::string rulesText(std::span<const Subject> subjects, bool forHan, const auto
     return line(0, std::to_string(collectives), "collectives") + body;
 }
 
-/// Both may end up in a script, so they must be plain.
-bool tunesCollectives(const std::string& name, const std::string& value)
-{
-    const auto isWordLetter = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-    return (name == "OMPI_MCA_coll" || name.starts_with("OMPI_MCA_coll_")) && std::ranges::all_of(name, isWordLetter) &&
-           printable(value) == value && value.find('\n') == std::string::npos;
-}
-
 RulesFile hanRules(std::span<const Subject> subjects)
 {
     const auto heading = [](const Tunable& tunable) {
@@ -128,6 +120,25 @@ RulesFile openMpiRules(std::span<const Subject> subjects)
                 rulesText(subjects, false, heading, numbers)};
 }
 
+std::map<std::string, std::string> choiceOfComponents(const Tuning& tuning)
+{
+    // Names and values end up in a script, so they must be plain.
+    const auto isPlain = [](const std::string& text, std::string_view marks) {
+        return std::ranges::all_of(text, [&](unsigned char c) {
+            return std::isalnum(c) != 0 || marks.find(static_cast<char>(c)) != std::string_view::npos;
+        });
+    };
+    std::map<std::string, std::string> variables;
+    for (const Subject& subject : tuning.subjects)
+        for (const auto& [name, value] : subject.environment.variables)
+            if (subject.control.kind == Control::RulesFile && !subject.rules.empty() && isPlain(name, "_") &&
+                isPlain(value, "^,-") &&
+                (name == "OMPI_MCA_coll" ||
+                 (name.starts_with("OMPI_MCA_coll_") && (name.ends_with("_priority") || name.ends_with("_enable")))))
+                variables[name] = value;
+    return variables;
+}
+
 TunedSettings tunedSettings(const Tuning& tuning)
 {
     TunedSettings settings;
@@ -144,12 +155,9 @@ TunedSettings tunedSettings(const Tuning& tuning)
         }
         hasRules = true;
         needsHan |= subject.control.behindHan;
-        // The rules were found with these components, and another might outrank tuned without them.
-        for (const auto& [name, value] : subject.environment.variables)
-            if (tunesCollectives(name, value))
-                settings.variables[name] = value;
     }
     if (hasRules) {
+        settings.variables.merge(choiceOfComponents(tuning));
         settings.variables["OMPI_MCA_coll_tuned_use_dynamic_rules"] = "1";
         settings.files.push_back(openMpiRules(tuning.subjects));
     }
@@ -157,8 +165,6 @@ TunedSettings tunedSettings(const Tuning& tuning)
         settings.variables["OMPI_MCA_coll_han_use_dynamic_file_rules"] = "1";
         settings.files.push_back(hanRules(tuning.subjects));
     }
-    for (const RulesFile& file : settings.files)
-        settings.variables.erase(file.variable);
     return settings;
 }
 

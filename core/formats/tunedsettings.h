@@ -21,6 +21,10 @@ struct TunedSettings {
 /// Empty where nothing is changed.
 TunedSettings tunedSettings(const Tuning& tuning);
 
+/// The variables with which the user chose Open MPI's components for collectives. The rules need them too, since
+/// another component might outrank tuned without them.
+std::map<std::string, std::string> choiceOfComponents(const Tuning& tuning);
+
 /// The classic format, which every version of Open MPI reads. Each rule is fenced with the default on all four sides.
 RulesFile openMpiRules(std::span<const Subject> subjects);
 

@@ -115,7 +115,7 @@ std::vector<std::string> effectiveParameters(const Settings& launcher, const Sit
         (facts.pml.empty() || facts.pml.starts_with('^')))
         addDefault("pml", "ob1");
     for (const auto& [name, value] : std::map(values)) {
-        if (!matchesWhole("coll_tuned_(.+_algorithm.*|dynamic_rules_filename)", name))
+        if (value.empty() || !matchesWhole("coll_tuned_(.+_algorithm.*|dynamic_rules_filename)", name))
             continue;
         addDefault("coll_tuned_use_dynamic_rules", "1");
         if (matchesWhole("(?i)0|f|false|n|no|disabled", values.at("coll_tuned_use_dynamic_rules")))

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What 'mpilens tune allreduce' costs and gains, judged by an unmodified osu_allreduce, which must be on PATH.
+# What 'mpilens tune allreduce' costs and gains, beside an unmodified osu_allreduce, which must be on PATH.
 # Usage: tune.sh memory [TRIES]   two ranks of shared memory
 #        tune.sh nodes [TRIES]    six network namespaces with links of 200 Mbit/s; it needs root
 here=$(dirname "$(readlink -f "$0")")
@@ -41,12 +41,11 @@ memory() {
         timed osu-seconds each_algorithm_four_times
         timed search-seconds mpilens run algorithms --benchmark allreduce -n 2 -o search.mpilens &>/dev/null
         timed tune-seconds mpilens tune allreduce -n 2 -o out --json >answer.json 2>/dev/null
-        # Outside the rules both sides run the same code, so a ratio there is only the noise of this comparison.
-        jq -r '.subjects[].rules[] | "\(.from_bytes) \(.to_bytes)"' answer.json >rules
-        if [[ -s rules ]]; then
-            ratios 31 mpirun -n 2 "$osu" | awk 'NR == FNR { from[NR] = $1; to[NR] = $2; next }
-                { ruled = 0; for (r in from) ruled += from[r] <= $1 && $1 <= to[r]; if ($2 > worst[ruled]) worst[ruled] = $2 }
-                END { print "the worst ratio is", worst[1] ? worst[1] : "-", "under a rule, and", worst[0], "elsewhere" }' rules -
+        if [[ $(jq -r .result answer.json) == tuned ]]; then
+            # This machine's drift is larger than 5%, so only launches that take turns can judge the sizes.
+            mpilens ab allreduce -n 2 --sizes 8:1MiB --launches 30 -o after --json 2>/dev/null \
+                --new="--mca coll_tuned_dynamic_rules_filename=$PWD/out/tuned.rules" |
+                jq -r '.sizes | "ratios from \(min_by(.ratio) | "\(.ratio) at \(.bytes) B") to \(max_by(.ratio) | "\(.ratio) at \(.bytes) B")"'
         else
             echo "no rule, so nothing changes"
         fi
@@ -74,7 +73,7 @@ nodes() {
             --sizes 64KiB:256KiB -o out --json >answer.json 2>/dev/null
         echo "tuned in $(<seconds) s: $(jq -r '[.subjects[].rules[].algorithm] | join(", ")' answer.json);" \
             "at 256 KiB the check says $(jq '.subjects[0].check[-1].speed_up * 100 | round / 100' answer.json), and OSU" \
-            "$(ratios 9 mpirun -n 6 --host "$list" --bind-to none --mca mpi_yield_when_idle 1 "$osu" -m 262144:262144 -i 40 -x 5 |
+            "$(ratios 7 mpirun -n 6 --host "$list" --bind-to none --mca mpi_yield_when_idle 1 "$osu" -m 262144:262144 |
                 awk '{ printf "%.2f", 1 / $2 }') times as fast"
     done
 }

@@ -1,5 +1,6 @@
 // From a search to rules, and from a check to what is kept.
 #include "core/analysis/tuning/judging.h"
+#include "core/formats/tunedsettings.h"
 #include "core/view/tune/tuningtext.h"
 #include "tests/tune/tables.h"
 
@@ -83,6 +84,9 @@ TEST(TuningChoice, AVariableForAllSizesMustLoseNowhere)
     EXPECT_EQ(chooseForAllSizes(std::vector{&two}, 0.05), "3");
     EXPECT_EQ(chooseForAllSizes(std::vector{&two, &four}, 0.05), "2");
     EXPECT_EQ(chooseForAllSizes(std::vector{&two, &lacking}, 0.05), "");
+    SearchTable risky = tableOf({{0.5, 0.5}, {0.55, 0.55}});
+    risky.candidates.front().candidate.caveat = Caveat::Commutative;
+    EXPECT_EQ(chooseForAllSizes(std::vector{&std::as_const(risky)}, 0.05), "2");
 }
 
 TEST(TuningCheck, TrimsARuleToWhatHoldsAndReportsTheCheckedGain)
@@ -99,8 +103,11 @@ TEST(TuningCheck, TrimsARuleToWhatHoldsAndReportsTheCheckedGain)
     EXPECT_THAT(winnersTable(tuning).at(1),
                 ElementsAre("bcast", "4", "1472 B to 2 KiB", "algorithm1", "1.25× to 2.00×", "checked and written"));
 
-    subject.checked.erase(2048);
+    subject.checked.erase(1472);
     EXPECT_TRUE(dropWhatFails(tuning, false)) << "a size was not measured";
+    EXPECT_THAT(subject.rules, ElementsAre(Rule{0, 2048, 2048}));
+    subject.table.candidates.front().candidate.caveat = Caveat::Commutative;
+    EXPECT_TRUE(dropWhatFails(tuning, false)) << "a quarter is too little for a caveat";
     EXPECT_THAT(conclusionOf(subject, tuning), HasSubstr("no gain held up in the check"));
     EXPECT_EQ(winnersTable(tuning).at(1).back(), "dropped by the check");
 }
@@ -120,10 +127,32 @@ TEST(TuningCheck, AVariableIsAlsoCheckedAtSmallerSizesAndDroppedForAllRankCounts
     EXPECT_THAT(conclusionOf(tuning.subjects.front(), tuning), HasSubstr("it made bcast of 8 B 50% slower"));
 }
 
+TEST(TuningCheck, AnEagerLimitMustNotTakeBackTheGainOfARule)
+{
+    Subject subject = subjectOf("bcast", 4, tableOf({{0.5}}), rulesFile);
+    subject.rules = subject.winners;
+    subject.checked = checkOf({{1024, 0.5}});
+    EXPECT_EQ(whyEagerLimitFails(&subject, "bcast", subject.askedSizes, checkOf({{1024, 0.52}}), 0.05), "");
+    EXPECT_EQ(whyEagerLimitFails(&subject, "bcast", subject.askedSizes, checkOf({{1024, 0.9}}), 0.05),
+              "it made the tuned bcast of 1 KiB slower");
+}
+
+TEST(TuningText, OnlyTheChoiceOfComponentsIsCarriedIntoTheSettingsAndWithAWarning)
+{
+    Tuning tuning = finished({subjectOf("bcast", 4, tableOf({{0.5}}), rulesFile)});
+    tuning.subjects.front().environment.variables = {{"OMPI_MCA_coll", "^hcoll"}, {"OMPI_MCA_coll_base_verbose", "9"}};
+    propose(tuning, false);
+    EXPECT_THAT(tunedSettings(tuning).variables, ElementsAre(testing::Pair("OMPI_MCA_coll", "^hcoll"),
+                                                             testing::Key("OMPI_MCA_coll_tuned_use_dynamic_rules")));
+    EXPECT_THAT(warningsOf(tuning), ElementsAre(HasSubstr("OMPI_MCA_coll=^hcoll, which the tuning ran with")));
+}
+
 TEST(TuningText, SaysThatTheDefaultsAreGoodOnlyWhereThatWasMeasured)
 {
     Tuning tuning = finished({subjectOf("bcast", 4, tableOf({{0.97, 1.1}, {1.3, 0.99}}), rulesFile)});
     EXPECT_EQ(headlineOf(tuning), "The defaults are already within 5% of the best.");
+    tuning.subjects.front().control.leftOut = {"ring"};
+    EXPECT_THAT(headlineOf(tuning), HasSubstr("of the best that was not left out"));
     tuning.subjects.front().table.candidates.back().ratios.at(2048).rounds = 1;
     EXPECT_THAT(headlineOf(tuning), HasSubstr("did not get to everything"));
     EXPECT_THAT(conclusionOf(tuning.subjects.front(), tuning), HasSubstr("at 2 KiB. Raise --budget"));

@@ -105,21 +105,25 @@ TEST(TuneCommand, WritesNoRuleThatAnotherComponentWouldKeepFromBeingRead)
 TEST(TuneCommand, RefusesToTakeEarlierRulesForTheDefaultAndGoesOnFromItsRuns)
 {
     const Sandbox sandbox;
-    const std::string line = "barrier bcast --sizes 64 --margin 500% --skip chain,PIPELINE -o out";
+    const std::string line =
+        "barrier bcast --sizes 64 --margin 500% --skip chain,PIPELINE,rings -o out --wrapper " +
+        sandbox.writeProgram("flaky", R"(case "$* $FAIL" in *bcast*yes) exit 1 ;; esac; exec "$@")");
     const Outcome ruled = tuneHere(sandbox, line, {{"OMPI_MCA_coll_tuned_dynamic_rules_filename", "old.rules"}});
     EXPECT_EQ(ruled.status, 2);
     EXPECT_THAT(ruled.err, HasSubstr("the rules in old.rules are in force"));
     const Outcome forced = tuneHere(sandbox, line, {{"OMPI_MCA_coll_tuned_bcast_algorithm", "3"}});
     EXPECT_EQ(forced.status, 2);
     EXPECT_THAT(forced.err, HasSubstr("coll_tuned_bcast_algorithm forces an algorithm"));
+    EXPECT_EQ(tuneHere(sandbox, line, {{"FAIL", "yes"}}).status, 1);
 
     const std::string barrier = readFile(sandbox.path("out/runs/search-barrier-2-ranks.mpilens"));
     const Outcome resumed = tuneHere(sandbox, line);
     EXPECT_THAT(resumed.out, HasSubstr("The defaults are already within 500%"));
-    EXPECT_THAT(resumed.err, HasSubstr("went on from runs"));
+    EXPECT_THAT(resumed.err, AllOf(HasSubstr("went on from runs"), HasSubstr("--skip rings: no algorithm")));
     EXPECT_EQ(readFile(sandbox.path("out/runs/search-barrier-2-ranks.mpilens")), barrier);
     EXPECT_THAT(readFile(sandbox.path("out/report.txt")),
-                AllOf(HasSubstr("binomial"), testing::Not(HasSubstr(" chain ")), testing::Not(HasSubstr("pipeline"))));
+                AllOf(HasSubstr("binomial"), HasSubstr("Left out by --safe or --skip: chain, pipeline."),
+                      testing::Not(HasSubstr("  chain "))));
 }
 
 TEST(TuneOptions, MistakesAreRefusedBeforeAnythingIsMade)

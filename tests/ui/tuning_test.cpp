@@ -39,7 +39,7 @@ TEST_F(TuneWindow, TheMapFillsLiveMarksTheWinnerAndLeadsToTheCurves)
 {
     type("tuneOptions",
          find<QLineEdit>("tuneOptions").text() +
-             " --skip nonoverlapping,rabenseifner,recursive_doubling --env LD_PRELOAD=" MPILENS_SLOW_RINGS);
+             " --skip 2,3,5,6 --env LD_PRELOAD=" MPILENS_SLOW_RINGS);
     type("tuneSizes", "5KiB,6KiB");
     click("startTune");
     auto& map = find<FigureView>("tuneMap");

@@ -15,6 +15,8 @@
 #include <QStackedWidget>
 #include <QUrl>
 
+#include <mutex>
+
 namespace mpilens
 {
 namespace
@@ -90,7 +92,8 @@ std::shared_ptr<void> TunePage::pendingWork()
     // The last copy may end in the background.
     return {nullptr, [this, page = QPointer(this)](void*) {
                 const auto release = [this] {
-                    --m_pending;
+                    if (--m_pending == 0 && m_tuning && m_tuning->stage != tuning::Tuning::Done)
+                        m_view->showInterrupted();
                     showProgress();
                 };
                 if (page != nullptr)
@@ -132,8 +135,14 @@ RunObserver TunePage::observerFor(const Work& work)
 {
     m_stopped = false;
     const auto sequence = std::make_shared<tuning::TuningSequence>(*work.tuning);
-    sequence->next(); // Reads the earlier stages' runs.
-    return observerOf(sequence);
+    RunObserver observer = observerOf(sequence);
+    observer.analyse = [sequence, analyse = observer.analyse,
+                        once = std::make_shared<std::once_flag>()](WorkResult result, bool final) {
+        // The earlier stages' runs are read, so that the map is whole.
+        std::call_once(*once, [&] { problemOf([&] { sequence->next(); }); });
+        return analyse(std::move(result), final);
+    };
+    return observer;
 }
 
 RunObserver TunePage::observerOf(const Sequence& sequence)
@@ -141,12 +150,7 @@ RunObserver TunePage::observerOf(const Sequence& sequence)
     const auto analyse = [this, sequence](WorkResult result, bool final) -> RunObserver::Update {
         if (!final)
             return [this, tuning = sequence->preview(std::move(result))] { showTuning(tuning); };
-        const auto giveUp = [this](const QString& message) {
-            return [this, message] {
-                m_notice->say(message);
-                m_view->showInterrupted();
-            };
-        };
+        const auto giveUp = [this](const QString& message) { return [this, message] { m_notice->say(message); }; };
         if (result.detached)
             return giveUp("The Slurm job keeps running. Reattach to it to go on.");
         if (result.stopped)
@@ -167,8 +171,8 @@ void TunePage::proceed(const Sequence& sequence, const tuning::TuningStep& step)
 {
     showTuning(step.tuning);
     if (step.work) {
-        if (m_stopped || !m_notice->attempt([&] { m_queue.add(*step.work, observerOf(sequence)); }))
-            m_view->showInterrupted();
+        if (!m_stopped)
+            m_notice->attempt([&] { m_queue.add(*step.work, observerOf(sequence)); });
         return;
     }
     m_form->proposeFolder();

@@ -67,9 +67,9 @@ void TuningView::setTuning(std::shared_ptr<const tuning::Tuning> tuning)
             m_subject->setCurrentIndex(at);
     }
     m_headline->setText(qt(headlineOf(*m_tuning)));
-    const auto caveats = isDone ? caveatsOf(*m_tuning) : std::vector<std::string>();
-    m_warning->setText(qt("Warning: " + joined(caveats, " ")));
-    m_warning->setVisible(!caveats.empty());
+    const auto warnings = isDone ? warningsOf(*m_tuning) : std::vector<std::string>();
+    m_warning->setText(qt("Warning: " + joined(warnings, " ")));
+    m_warning->setVisible(!warnings.empty());
     m_winners->setTable(winnersTable(*m_tuning), 6);
     m_tabs->setTabEnabled(m_tabs->indexOf(m_report), isDone);
     showHtml(*m_report, isDone ? reportDocument(*m_tuning, false).html : "", true);

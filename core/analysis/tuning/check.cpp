@@ -40,7 +40,7 @@ std::vector<Bytes> sizesToCheck(const SearchTable& table, const Rule& rule, Byte
 }
 
 std::vector<Rule> partsThatHold(const Rule& rule, std::span<const Bytes> sizes, const CheckedSizes& checked,
-                                double margin)
+                                double margin, double ownMargin)
 {
     // As in the search, a rule must gain the margin twice over its sizes, unless it was made for a single one.
     const double leastGain = (sizes.size() > 1 ? 2 : 1) * std::log1p(margin);
@@ -55,7 +55,7 @@ std::vector<Rule> partsThatHold(const Rule& rule, std::span<const Bytes> sizes, 
         const auto found = checked.find(bytes);
         if (found == checked.end() || found->second.ratio > 1 + margin / 2 || found->second.band->low > 1) {
             endPart();
-        } else if (gainsSomewhere({&bytes, 1}, checked, margin)) {
+        } else if (gainsSomewhere({&bytes, 1}, checked, ownMargin)) {
             part = {rule.candidate, gain == 0 ? bytes : part.from, bytes};
             gain -= std::log(found->second.ratio);
         }

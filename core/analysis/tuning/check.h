@@ -17,9 +17,9 @@ CheckedSizes checkedSizes(const Run& base, const Run& tuned, double margin);
 /// looked.
 std::vector<Bytes> sizesToCheck(const SearchTable& table, const Rule& rule, Bytes sizeMultiple);
 
-/// The parts of a rule that held up at `sizes`, which are its own. Each begins and ends where it gained the margin.
+/// The parts of a rule that held up at `sizes`, which are its own. Each begins and ends where it gained `ownMargin`.
 std::vector<Rule> partsThatHold(const Rule& rule, std::span<const Bytes> sizes, const CheckedSizes& checked,
-                                double margin);
+                                double margin, double ownMargin);
 
 /// Whether some of these sizes is faster by the margin, beyond the scatter of the launches.
 bool gainsSomewhere(std::span<const Bytes> sizes, const CheckedSizes& checked, double margin);

@@ -11,11 +11,6 @@ namespace
 
 constexpr double forbidden = std::numeric_limits<double>::infinity();
 
-double marginFor(const Candidate& candidate, double margin)
-{
-    return candidate.caveat == Caveat::None ? margin : (1 + margin) * (1 + caveatMargin) - 1;
-}
-
 /// A candidate within the interval of the fastest counts nearly as that one, so that scatter does not split a rule.
 double logRatioAmongEquals(const SearchTable& table, const PairedRatio& own, Caveat caveat, Bytes bytes)
 {
@@ -42,6 +37,11 @@ double costAt(const SearchTable& table, const MeasuredCandidate& measured, Bytes
 }
 
 } // namespace
+
+double marginFor(const Candidate& candidate, double margin)
+{
+    return candidate.caveat == Caveat::None ? margin : (1 + margin) * (1 + caveatMargin) - 1;
+}
 
 std::optional<Bytes> sizeBetween(Bytes smaller, Bytes larger, Bytes sizeMultiple)
 {
@@ -98,6 +98,8 @@ std::string chooseForAllSizes(std::span<const SearchTable* const> tables, double
             Score& score = scores[candidate.value];
             for (const auto& [bytes, ratio] : ratios) {
                 score.cost += ratio.ratio > 1 + margin && ratio.band.low > 1 ? forbidden : std::log(ratio.ratio);
+                if (candidate.caveat != Caveat::None)
+                    score.cost += std::log1p(caveatMargin);
                 score.gains |= isClearGain(ratio, marginFor(candidate, margin));
             }
         }

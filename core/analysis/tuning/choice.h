@@ -9,6 +9,9 @@ namespace mpilens::tuning
 /// A candidate with a caveat must gain at least this share, over the default and over any candidate without one.
 constexpr double caveatMargin = 0.25;
 
+/// What this candidate must gain over the default.
+double marginFor(const Candidate& candidate, double margin);
+
 /// The sizes from `from` to `to`, both of which were measured, get one candidate.
 struct Rule {
     std::size_t candidate = 0; ///< Index into SearchTable::candidates.

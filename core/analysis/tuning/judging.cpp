@@ -33,24 +33,18 @@ std::string harmText(const std::string& benchmark, std::span<const Bytes> sizes,
                        formatPercent(checked.at(*harmed).ratio - 1));
 }
 
-bool isConfirmed(const Subject& subject, const Rule& rule, const CheckedSizes& checked, double margin)
-{
-    const auto sizes = sizesToCheck(subject.table, rule, subject.sizeMultiple);
-    return gainsSomewhere(sizes, checked, margin) && std::ranges::all_of(sizes, [&](Bytes bytes) {
-               return checked.contains(bytes) && checked.at(bytes).ratio <= 1 + margin;
-           });
-}
-
 bool trimRules(Subject& subject, double margin, bool isFirstCheck)
 {
     std::vector<Rule> kept;
     for (const Rule& rule : subject.rules) {
-        if (isFirstCheck)
-            std::ranges::copy(
-                partsThatHold(rule, sizesToCheck(subject.table, rule, subject.sizeMultiple), subject.checked, margin),
-                std::back_inserter(kept));
-        else if (isConfirmed(subject, rule, subject.checked, margin))
+        const auto sizes = sizesToCheck(subject.table, rule, subject.sizeMultiple);
+        const double ownMargin = marginFor(subject.candidateOf(rule), margin);
+        const auto isSlower = [&](Bytes bytes) { return subject.checked.at(bytes).ratio > 1 + margin; };
+        if (!isFirstCheck && !firstHarmed(sizes, subject.checked, margin) && std::ranges::none_of(sizes, isSlower) &&
+            gainsSomewhere(sizes, subject.checked, ownMargin))
             kept.push_back(rule);
+        else
+            std::ranges::copy(partsThatHold(rule, sizes, subject.checked, margin, ownMargin), std::back_inserter(kept));
     }
     return std::exchange(subject.rules, kept) != kept;
 }
@@ -61,7 +55,8 @@ bool dropVariableIfItFails(std::span<Subject* const> group, double margin)
     bool gains = false;
     for (const Subject* subject : group) {
         const auto sizes = sizesToCheck(*subject);
-        gains |= gainsSomewhere(sizes, subject->checked, margin);
+        for (const Rule& rule : subject->rules)
+            gains |= gainsSomewhere(sizes, subject->checked, marginFor(subject->candidateOf(rule), margin));
         if (reason.empty())
             reason = harmText(subject->benchmark, sizes, subject->checked, margin);
     }
@@ -130,9 +125,17 @@ std::string whyEagerLimitFails(const Subject* subject, const std::string& benchm
     std::string harm = harmText(benchmark, sizes, checked, margin);
     if (!harm.empty() || subject == nullptr)
         return harm;
-    for (const Rule& rule : subject->rules)
-        if (!gainsSomewhere(sizesToCheck(subject->table, rule, subject->sizeMultiple), checked, margin))
+    for (const Rule& rule : subject->rules) {
+        const auto own = sizesToCheck(subject->table, rule, subject->sizeMultiple);
+        if (!gainsSomewhere(own, checked, marginFor(subject->candidateOf(rule), margin)))
             return subject->isEagerLimit ? noGain : fmt::format("it undid the gain of a rule for {}", benchmark);
+        // Both checks are against the default, so the earlier one has the rules alone.
+        for (const Bytes bytes : own)
+            if (const auto alone = subject->checked.find(bytes);
+                alone != subject->checked.end() &&
+                checked.at(bytes).band->low > alone->second.band->high * (1 + margin))
+                return fmt::format("it made the tuned {} of {} slower", benchmark, formatBytes(bytes));
+    }
     return {};
 }
 

@@ -15,7 +15,8 @@ std::vector<Bytes> sizesToCheck(const Subject& subject);
 std::vector<Bytes> sizesToCheckWithEagerLimit(const Subject& subject);
 
 /// Judges by Subject::checked, and returns whether it changed the choice. The first check trims a rule to the sizes
-/// that hold up. A later one only confirms or drops it, or chance would wear every rule down.
+/// that hold up. A later one does so only if the rule is slower somewhere or gains nowhere, or chance would wear every
+/// rule down.
 bool dropWhatFails(Tuning& tuning, bool isFirstCheck);
 
 /// Why a check of one benchmark speaks against the new eager limit, as a clause; empty if it does not. `subject` is

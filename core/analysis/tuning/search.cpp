@@ -64,6 +64,12 @@ std::string Candidate::label() const
     return segmentBytes == 0 ? name : fmt::format("{}, {} segments", name, formatBytes(segmentBytes));
 }
 
+bool Candidate::suits(Bytes bytes) const
+{
+    constexpr Bytes mostSegments = 1024;
+    return segmentBytes == 0 || (bytes > segmentBytes && bytes <= mostSegments * segmentBytes);
+}
+
 std::map<std::string, std::string> Candidate::settings() const
 {
     std::map<std::string, std::string> stored = {{"library-algorithm", name}, {"library-value", value}};
@@ -94,6 +100,8 @@ void Control::addTo(Settings& options) const
     add("-names", transformed(byLaunch, &Candidate::name));
     add("-values", transformed(byLaunch, &Candidate::value));
     add("-caveats", transformed(byLaunch, [](const Candidate& one) { return nameOf(one.caveat); }));
+    add("-left-out", leftOut);
+    add("-skipped", skipped);
     add("-behind", {behindHan ? "han" : ""});
     add("-tuned-priority", {tunedPriority});
 }
@@ -105,6 +113,8 @@ Control Control::from(const Settings& options)
                     .obstacle = options.text("control-obstacle"),
                     .variable = options.text("control-variable"),
                     .alsoSets = options.list("control-also-sets"),
+                    .leftOut = options.list("control-left-out"),
+                    .skipped = options.list("control-skipped"),
                     .behindHan = options.has("control-behind"),
                     .tunedPriority = options.text("control-tuned-priority")};
     const auto names = options.list("control-names");

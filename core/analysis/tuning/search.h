@@ -28,6 +28,8 @@ struct Candidate {
 
     /// "ring", or "pipeline, 8 KiB segments".
     std::string label() const;
+    /// Segments suit only sizes that have several of them, and not too many.
+    bool suits(Bytes bytes) const;
     /// As a series stores it.
     std::map<std::string, std::string> settings() const;
 };
@@ -49,8 +51,10 @@ struct Control {
     std::vector<std::string> alsoSets; ///< The NAME=VALUE without which `variable` has no effect.
     /// If the library reads `variable` only as it starts, the candidates, which then need a launch each.
     std::vector<Candidate> byLaunch;
-    bool behindHan = false;    ///< Open MPI's han must hand the call on to the component that reads the rules.
-    std::string tunedPriority; ///< Of that component.
+    std::vector<std::string> leftOut; ///< The names of the candidates that --safe or --skip ruled out.
+    std::vector<std::string> skipped; ///< The words of --skip that named one.
+    bool behindHan = false;           ///< Open MPI's han must hand the call on to the component that reads the rules.
+    std::string tunedPriority;        ///< Of that component.
 
     void addTo(Settings& options) const;
     /// Whatever is not a plain word is left out, since it may end up in a script.

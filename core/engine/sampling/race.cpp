@@ -18,8 +18,8 @@ constexpr int roundsToWin = 10;
 constexpr int mostRounds = 30;
 /// Each halves the gap at a switch, so that three leave it at 9% of the size.
 constexpr int bisections = 3;
-/// More segments than this in one message only add to its cost.
-constexpr Bytes mostSegments = 1024;
+/// Most algorithms give way to another for small sizes, so each is also tried at a size up to this.
+constexpr Bytes largestTrialBytes = 64 * kibibyte;
 
 class Race
 {
@@ -56,8 +56,11 @@ private:
     bool givesRightResults(int series)
     {
         try {
-            const BatchRequest request{BatchRequest::First, series, m_workload.sizes.values.front(), 1, 0};
-            m_backend.request({&request, 1});
+            const Bytes largest = std::min(m_workload.sizes.values.back(), largestTrialBytes);
+            for (const Bytes bytes : std::set{std::min(m_workload.sizes.values.front(), largest), largest}) {
+                const BatchRequest request{BatchRequest::First, series, bytes, 1, 0};
+                m_backend.request({&request, 1});
+            }
             return true;
         } catch (const CorruptData&) {
             m_sink(record::warning(
@@ -66,11 +69,7 @@ private:
         }
     }
 
-    bool suits(const Slot& slot) const
-    {
-        const Bytes segment = m_candidates[slot.series].segmentBytes;
-        return segment == 0 || (slot.bytes > segment && slot.bytes <= mostSegments * segment);
-    }
+    bool suits(const Slot& slot) const { return m_candidates[slot.series].suits(slot.bytes); }
 
     void runHeat(const std::vector<Slot>& slots, Interval progress, const char* phase)
     {
@@ -127,10 +126,10 @@ private:
             for (const int series : rivals)
                 if (!hasLost({series, bytes}, rivals))
                     left.push_back({series, bytes});
-            const bool isDecided = std::ranges::all_of(left, [&](const Slot& slot) {
-                const PairedRatio ratio = *ratioOf(slot, 0);
-                return ratio.rounds >= roundsToWin && ratio.band.high * (1 + m_margin) < 1;
-            });
+            const bool isDecided = left.size() <= 1 && std::ranges::all_of(left, [&](const Slot& slot) {
+                                       const PairedRatio ratio = *ratioOf(slot, 0);
+                                       return ratio.rounds >= roundsToWin && ratio.band.high * (1 + m_margin) < 1;
+                                   });
             if (isDecided)
                 continue;
             running.push_back({0, bytes});

@@ -84,20 +84,31 @@ Offer offerFor(const ControlVariables& variables, const std::string& benchmark, 
     }
 }
 
-bool isUnwanted(const Candidate& candidate, const Settings& options)
+/// Whether the options rule the candidate out, which `control` then records.
+bool leavesOut(const Candidate& candidate, const Settings& options, Control& control)
 {
-    return (options.has("safe") && candidate.caveat != Caveat::None) ||
-           std::ranges::any_of(options.list("skip"), [&](const std::string& name) {
-               return lowerCase(name) == lowerCase(candidate.name) || name == candidate.value;
-           });
+    const auto note = [](std::vector<std::string>& list, const std::string& word) {
+        if (std::ranges::count(list, word) == 0)
+            list.push_back(word);
+    };
+    bool unwanted = options.has("safe") && candidate.caveat != Caveat::None;
+    for (const std::string& word : options.list("skip")) {
+        if (lowerCase(word) == lowerCase(candidate.name) || word == candidate.value) {
+            unwanted = true;
+            note(control.skipped, word);
+        }
+    }
+    if (unwanted)
+        note(control.leftOut, candidate.name);
+    return unwanted;
 }
 
 /// Collective: makes the candidate's communicator, finds its caveat, and adds it if it is wanted.
 void admit(Search& search, Candidate candidate, const World& world, const Workload& workload, const Settings& options)
 {
     const bool isDefault = search.candidates.empty();
-    if (!isDefault &&
-        (isUnwanted(candidate, options) || candidate.segmentBytes >= std::max<Bytes>(workload.sizes.values.back(), 1)))
+    if (!isDefault && (leavesOut(candidate, options, search.offer.control) ||
+                       candidate.segmentBytes >= std::max<Bytes>(workload.sizes.values.back(), 1)))
         return;
     CommunicatorHandle comm;
     if (search.offer.communicatorFor)
@@ -111,7 +122,7 @@ void admit(Search& search, Candidate candidate, const World& world, const Worklo
             candidate.caveat = Caveat::Commutative;
     }
     noteProgress();
-    if (!isDefault && isUnwanted(candidate, options))
+    if (!isDefault && leavesOut(candidate, options, search.offer.control))
         return;
     search.candidates.push_back(std::move(candidate));
     search.communicators.push_back(std::move(comm));
@@ -133,12 +144,14 @@ SamplingPlan planSearch(const World& world, Launch& launch)
     world.refuseIfAny(search->offer.refusal);
     auto& byLaunch = search->offer.control.byLaunch;
     if (!byLaunch.empty())
-        byLaunch.erase(std::remove_if(byLaunch.begin() + 1, byLaunch.end(),
-                                      [&](const Candidate& one) { return isUnwanted(one, options); }),
-                       byLaunch.end());
-    search->offer.control.addTo(launch.options);
-    if (search->offer.candidates.empty())
+        byLaunch.erase(
+            std::remove_if(byLaunch.begin() + 1, byLaunch.end(),
+                           [&](const Candidate& one) { return leavesOut(one, options, search->offer.control); }),
+            byLaunch.end());
+    if (search->offer.candidates.empty()) {
+        search->offer.control.addTo(launch.options);
         return {.benchmark = benchmark, .sample = [](Backend&, const Workload&, const RecordSink&) {}};
+    }
 
     Settings engine{{{"start", options.list("start")}, {"budget", options.list("budget")}}};
     if (!benchmark.sizes.empty())
@@ -147,6 +160,7 @@ SamplingPlan planSearch(const World& world, Launch& launch)
     admit(*search, defaultCandidate(), world, workload, options);
     for (const Candidate& candidate : search->offer.candidates)
         admit(*search, candidate, world, workload, options);
+    search->offer.control.addTo(launch.options);
     workload.variants = transformed(search->candidates, [&, plain = workload.variants.front()](const Candidate& one) {
         Variant variant = plain;
         variant.series.name = fmt::format("{} {}", benchmark.name, one.label());

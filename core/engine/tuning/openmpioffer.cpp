@@ -14,7 +14,12 @@ namespace
 
 using Info = Handle<MPI_Info, MPI_Info_free>;
 
-constexpr std::array segmentSizes = {8 * kibibyte, 32 * kibibyte, 128 * kibibyte, mebibyte};
+constexpr std::array segmentSizes = {2 * kibibyte, 8 * kibibyte, 32 * kibibyte, 128 * kibibyte, mebibyte};
+
+std::string parameterOf(const Tunable& tunable)
+{
+    return fmt::format("coll_tuned_{}_algorithm", tunable.name);
+}
 
 bool usesSegments(const Tunable& tunable, const std::string& algorithm)
 {
@@ -32,7 +37,8 @@ Caveat knownCaveat(const Tunable& tunable, const Candidate& candidate)
     if (tunable.name == "bcast" &&
         (candidate.segmentBytes > 0 || candidate.name.starts_with("split_") || candidate.name.starts_with("scatter_")))
         return Caveat::SameDatatype;
-    return tunable.name.starts_with("allgather") ? Caveat::SendArguments : Caveat::None;
+    // With any rule for these, the library reads the send arguments even of a call in place.
+    return tunable.name.starts_with("allgather") || tunable.name == "alltoall" ? Caveat::SendArguments : Caveat::None;
 }
 
 std::vector<Candidate> candidatesOf(const ControlVariables& variables, const Tunable& tunable,
@@ -109,10 +115,12 @@ std::string refusalOf(const ControlVariables& variables, const std::string& para
             return fmt::format("the rules in {} are in force, and would take the place of the algorithms to be timed. "
                                "To tune without them, add --env OMPI_MCA_{}=.",
                                file, name);
-    if (variables.number(parameter) != 0)
-        return fmt::format("{0} forces an algorithm, so there is no default to compare with. To tune without it, add "
-                           "--mca {0}=0.",
-                           parameter);
+    // The written settings would also wake one that is forced for another collective, and so far ignored.
+    for (const Tunable& tunable : tunables())
+        if (variables.number(parameterOf(tunable)).value_or(0) != 0)
+            return fmt::format("{} forces an algorithm, so the library is not at its defaults. Remove it from the "
+                               "options, the environment or the file of parameters, and tune again.",
+                               parameterOf(tunable));
     return {};
 }
 
@@ -120,13 +128,15 @@ std::string refusalOf(const ControlVariables& variables, const std::string& para
 
 Offer openMpiOffer(const ControlVariables& variables, const Tunable& tunable, const Layout& layout)
 {
-    const std::string parameter = fmt::format("coll_tuned_{}_algorithm", tunable.name);
+    const std::string parameter = parameterOf(tunable);
     const std::string outranking = outrankingComponent(variables, tunable, layout);
     Offer offer{.candidates = candidatesOf(variables, tunable, parameter, layout.ranks),
                 .refusal = refusalOf(variables, parameter)};
     Control& control = offer.control;
-    // From version 5, han has rules of its own by which it can hand a range of sizes on to tuned.
-    control.behindHan = outranking == "han" && !libraryVersion().starts_with("Open MPI v4");
+    // From version 5, han has rules of its own by which it can hand a range of sizes on to tuned. It would hand on an
+    // allgather in place too, for which tuned then sees another size.
+    control.behindHan =
+        outranking == "han" && tunable.ruleSize == RuleSize::Block && !libraryVersion().starts_with("Open MPI v4");
     control.obstacle = obstacleToRules(tunable, control.behindHan ? "" : outranking);
     control.kind = control.obstacle.empty() ? Control::RulesFile : Control::None;
     control.variable = "OMPI_MCA_" + parameter;
@@ -135,6 +145,9 @@ Offer openMpiOffer(const ControlVariables& variables, const Tunable& tunable, co
         control.byLaunch = std::exchange(offer.candidates, {});
         std::erase_if(control.byLaunch, [](const Candidate& candidate) { return candidate.segmentBytes > 0; });
         control.byLaunch.insert(control.byLaunch.begin(), defaultCandidate());
+        // A launch with any of them would time tuned, and none the default.
+        if (!outranking.empty())
+            control.byLaunch.clear();
     }
     offer.communicatorFor = [&variables, parameter, outranking](const Candidate& candidate) {
         const int algorithm = std::stoi(candidate.value);

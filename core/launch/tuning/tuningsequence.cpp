@@ -5,6 +5,7 @@
 #include "core/formats/open.h"
 #include "core/formats/tunedsettings.h"
 #include "core/formats/writefile.h"
+#include "core/launch/hosts/nodelist.h"
 #include "core/plan/tunables.h"
 
 #include <filesystem>
@@ -25,16 +26,18 @@ void makeFolderFor(const std::string& file)
                          error.message());
 }
 
-/// Whether the folder holds nothing but the folder of a tuning's runs.
+/// Whether the folder holds only what a tuning writes before it is finished.
 bool isInterrupted(const fs::path& folder)
 {
     std::error_code error;
-    const auto isOurs = [](const fs::directory_entry& entry) {
-        const std::string name = entry.path().filename();
-        return name.starts_with("search-") || name.starts_with("sweep-") || name.starts_with("check-");
+    const auto holdsOnly = [&](const fs::path& path, const char* pattern) {
+        const fs::directory_iterator entries(path, error);
+        return !error && std::all_of(entries, {}, [&](const fs::directory_entry& entry) {
+            return matchesWhole(pattern, entry.path().filename());
+        });
     };
-    const fs::directory_iterator runs(folder / "runs", error);
-    return !error && std::all_of(runs, {}, isOurs) && std::distance(fs::directory_iterator(folder, error), {}) == 1;
+    return holdsOnly(folder / "runs", "(search|sweep|check)-.*") &&
+           holdsOnly(folder, R"(runs|(tuned|han)\.rules|mca-params\.conf|report\.txt)");
 }
 
 /// Null unless the file holds all that the job would measure.
@@ -157,6 +160,11 @@ private:
                 if (finding.severity == Severity::Warning && finding.id != "incomplete")
                     warn(finding.message);
         }
+        for (const std::string& word : complete ? m_request.options().list("skip") : std::vector<std::string>())
+            if (std::ranges::none_of(m_tuning.subjects, [&](const Subject& one) {
+                    return std::ranges::count(one.control.skipped, word) > 0;
+                }))
+                warn(fmt::format("--skip {}: no algorithm has this name or number, so it left nothing out.", word));
         return complete;
     }
 

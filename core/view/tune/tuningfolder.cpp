@@ -29,8 +29,8 @@ std::string openingComments(const Tuning& tuning)
     std::string text = commentLine("Written by mpilens tune; report.txt says more. " + headlineOf(tuning));
     for (const std::string& layout : layoutsOf(tuning))
         text += commentLine(fmt::format("It holds for {}.", layout));
-    for (const std::string& caveat : caveatsOf(tuning))
-        text += commentLine("WARNING: " + caveat);
+    for (const std::string& warning : warningsOf(tuning))
+        text += commentLine("WARNING: " + warning);
     return text;
 }
 
@@ -45,9 +45,9 @@ std::string environmentScript(const Tuning& tuning)
         exports += fmt::format("{}export {}={}\n", indent, name, quotedWord(value));
     for (const RulesFile& file : settings.files)
         exports += fmt::format("{}export {}=\"$mpilens_folder/{}\"\n", indent, file.variable, file.name);
-    for (const std::string& caveat : caveatsOf(tuning))
+    for (const std::string& warning : warningsOf(tuning))
         exports +=
-            fmt::format("{}printf '%s\\n' {} >&2\n", indent, quotedWord(printable("mpilens: warning: " + caveat)));
+            fmt::format("{}printf '%s\\n' {} >&2\n", indent, quotedWord(printable("mpilens: warning: " + warning)));
     if (settings.files.empty())
         return openingComments(tuning) + exports;
     return openingComments(tuning) + fmt::format(R"sh(

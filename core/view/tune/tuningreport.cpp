@@ -41,17 +41,13 @@ Blocks answerBlocks(const Tuning& tuning)
     for (const Subject& subject : tuning.subjects)
         blocks.push_back({Block::Text, conclusionOf(subject, tuning)});
     blocks.push_back({.kind = Block::Table, .table = winnersTable(tuning), .leftColumns = 6});
-    for (const std::string& caveat : caveatsOf(tuning))
-        blocks.push_back({Block::Text, "Warning: " + caveat});
+    for (const std::string& warning : warningsOf(tuning))
+        blocks.push_back({Block::Text, "Warning: " + warning});
     if (!caveatsOf(tuning).empty())
-        blocks.push_back({Block::Text,
-                          "No rule can tell such calls from others, and collectives that the library builds on this "
-                          "one share the fault. Use these settings only for programs "
-                          "that make none. For settings that suit every program, tune again with --safe."});
-    if (writes(tuning, Control::Variable))
-        blocks.push_back({Block::Text,
-                          "Warning: This library's variables hold for every size and number of ranks, also "
-                          "those that were not measured. Use them only for jobs like this one."});
+        blocks.push_back(
+            {Block::Text,
+             "No setting can tell such calls from others, and collectives that the library builds on this one share "
+             "the fault. Use these settings only for programs that make no such call, or tune again with --safe."});
     return blocks;
 }
 
@@ -102,7 +98,7 @@ void addUse(Blocks& blocks, const Tuning& tuning)
     if (isOpenMpi && settings.variables.contains("UCX_RNDV_THRESH"))
         say("Open MPI's mpirun passes UCX_RNDV_THRESH to other nodes only with -x UCX_RNDV_THRESH, and "
             "mca-params.conf cannot set it.");
-    if (!caveatsOf(tuning).empty())
+    if (!warningsOf(tuning).empty())
         say("Do not make these settings a default for programs that you do not know: see the warning above.");
     if (!isOpenMpi) {
         say("For a user's default, add that line to ~/.profile. For a site's, set the variables of env.sh in the "

@@ -1,5 +1,7 @@
 #include "core/view/tune/tuningtext.h"
 
+#include "core/formats/tunedsettings.h"
+
 #include <fmt/format.h>
 
 #include <set>
@@ -41,19 +43,23 @@ std::string speedUpRange(const auto& ratios, const Rule& rule)
     return least == most ? most : least + " to " + most;
 }
 
+bool hasCandidates(const Subject& subject)
+{
+    return !subject.table.candidates.empty() || subject.control.byLaunch.size() > 1;
+}
+
 /// The asked sizes at which the search could not judge every candidate.
 std::vector<Bytes> unjudgedSizes(const Subject& subject)
 {
     std::vector<Bytes> sizes = subject.askedSizes;
     std::erase_if(sizes, [&](Bytes bytes) {
-        return subject.table.defaultSeconds.contains(bytes) &&
-               std::ranges::all_of(subject.table.candidates, [&](const MeasuredCandidate& measured) {
-                   const auto found = measured.ratios.find(bytes);
-                   // One that gave a wrong result has no times, and segments suit only some sizes.
-                   if (found == measured.ratios.end())
-                       return measured.ratios.empty() || measured.candidate.segmentBytes > 0;
-                   return found->second.rounds >= leastRounds;
-               });
+        const auto isJudged = [&](const MeasuredCandidate& measured) {
+            const auto found = measured.ratios.find(bytes);
+            return found == measured.ratios.end() ? !measured.candidate.suits(bytes)
+                                                  : found->second.rounds >= leastRounds;
+        };
+        return !hasCandidates(subject) || (subject.table.defaultSeconds.contains(bytes) &&
+                                           std::ranges::all_of(subject.table.candidates, isJudged));
     });
     return sizes;
 }
@@ -103,9 +109,7 @@ std::string whyDefaultStays(const Subject& subject, const Tuning& tuning)
     if (best.candidate == nullptr && !subject.control.obstacle.empty())
         return "It was not tuned: " + subject.control.obstacle;
     if (best.candidate == nullptr)
-        return subject.table.candidates.empty() && subject.control.byLaunch.size() < 2
-                   ? "There was no other algorithm to try."
-                   : "Too little was measured to tell.";
+        return hasCandidates(subject) ? "Too little was measured to tell." : "There was no other algorithm to try.";
     if (best.ratio.ratio * (1 + tuning.margin) >= 1 && !unjudgedSizes(subject).empty())
         return "No gain was seen.";
     if (best.ratio.ratio * (1 + tuning.margin) >= 1)
@@ -168,9 +172,12 @@ std::string headlineOf(const Tuning& tuning)
     if (!where.empty())
         return fmt::format("The new settings make {} up to {} times as fast.", where, formatDigits(1 / least));
     if (std::ranges::all_of(tuning.subjects, [&](const Subject& one) { return isWithinMargin(one, tuning.margin); }))
-        return fmt::format("The defaults are already within {} of the best.", marginText(tuning));
-    if (std::ranges::any_of(tuning.subjects,
-                            [](const Subject& one) { return !one.isEagerLimit && !unjudgedSizes(one).empty(); }))
+        return fmt::format(
+            "The defaults are already within {} of the best{}.", marginText(tuning),
+            std::ranges::all_of(tuning.subjects, [](const Subject& one) { return one.control.leftOut.empty(); })
+                ? ""
+                : " that was not left out");
+    if (std::ranges::any_of(tuning.subjects, [](const Subject& one) { return !unjudgedSizes(one).empty(); }))
         return "The defaults are kept, but the search did not get to everything.";
     return fmt::format("The defaults are kept: no safe setting was shown to gain {}.", marginText(tuning));
 }
@@ -180,8 +187,10 @@ std::string conclusionOf(const Subject& subject, const Tuning& tuning)
     std::string text = fmt::format("{}: {}", subject.isEagerLimit ? "The eager limit" : titleOf(subject),
                                    subject.rules.empty() ? whyDefaultStays(subject, tuning) : gainText(subject));
     if (const auto open = unjudgedSizes(subject); !open.empty())
-        text += fmt::format(" The budget ran out before every candidate was timed{}. Raise --budget.",
+        text += fmt::format(" Not every candidate was timed{}. Raise --budget, unless a note gives another cause.",
                             hasSizes(subject) ? " at " + formatSizeList(open) : "");
+    if (!subject.control.leftOut.empty())
+        text += fmt::format(" Left out by --safe or --skip: {}.", joined(subject.control.leftOut, ", "));
     return text;
 }
 
@@ -241,8 +250,8 @@ std::string caveatClause(Caveat caveat)
     case Caveat::SameDatatype:
         return "can fail or hang if the ranks describe the message with different counts and datatypes";
     case Caveat::SendArguments:
-        return "can hang or crash a call with MPI_IN_PLACE whose ignored send count and datatype are invalid or differ "
-               "between the ranks";
+        return "can hang or crash if the ranks differ in their send datatypes, or if a call with MPI_IN_PLACE leaves "
+               "its ignored send arguments invalid or unequal";
     default:
         return {};
     }
@@ -261,6 +270,22 @@ std::vector<std::string> caveatsOf(const Tuning& tuning)
                            joined(std::vector(entry.second.begin(), entry.second.end()), " or "), benchmark,
                            caveatClause(caveat));
     });
+}
+
+std::vector<std::string> warningsOf(const Tuning& tuning)
+{
+    auto warnings = caveatsOf(tuning);
+    if (std::ranges::any_of(tuning.subjects, [](const Subject& subject) {
+            return !subject.rules.empty() && subject.control.kind == Control::Variable && !subject.isEagerLimit;
+        }))
+        warnings.emplace_back("This library's variables hold for every size and number of ranks, also those that were "
+                              "not measured or tested. Use them only for jobs like the one that was tuned.");
+    if (const auto components = choiceOfComponents(tuning); !components.empty())
+        warnings.push_back(fmt::format(
+            "The settings include {}, which the tuning ran with. That changes all collectives. It was on both sides of "
+            "the check, so what it gains or costs was not measured.",
+            joined(components, " and ", [](const auto& entry) { return entry.first + '=' + entry.second; })));
+    return warnings;
 }
 
 std::vector<std::string> layoutsOf(const Tuning& tuning)
