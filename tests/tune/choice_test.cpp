@@ -94,7 +94,7 @@ TEST(TuningCheck, TrimsARuleToWhatHoldsAndReportsTheCheckedGain)
     Tuning tuning = finished({subjectOf("bcast", 4, tableOf({{0.25, 0.25, 0.25}}), rulesFile)});
     propose(tuning, false);
     Subject& subject = tuning.subjects.front();
-    ASSERT_THAT(sizesToCheck(subject), ElementsAre(1024, 1472, 2048, 2944, 4096));
+    ASSERT_THAT(sizesToCheck(subject), ElementsAre(8, 16, 32, 64, 128, 1024, 1472, 2048, 2944, 4096));
     subject.checked = checkOf({{1024, 0.99}, {1472, 0.5}, {2048, 0.8}, {2944, 1.2}, {4096, 0.94}});
     EXPECT_TRUE(dropWhatFails(tuning, true));
     EXPECT_THAT(subject.rules, ElementsAre(Rule{0, 1472, 2048}));
@@ -125,6 +125,24 @@ TEST(TuningCheck, AVariableIsAlsoCheckedAtSmallerSizesAndDroppedForAllRankCounts
     EXPECT_TRUE(dropWhatFails(tuning, true));
     EXPECT_FALSE(tuning.changesAnything());
     EXPECT_THAT(conclusionOf(tuning.subjects.front(), tuning), HasSubstr("it made bcast of 8 B 50% slower"));
+}
+
+TEST(TuningCheck, RulesAreDroppedOnAllRankCountsIfTheirLookUpSlowsTheQuickestCalls)
+{
+    const auto survives = [](double seconds, double ratio) {
+        Tuning tuning = finished(
+            {subjectOf("bcast", 2, tableOf({{1}}), rulesFile), subjectOf("bcast", 8, tableOf({{0.5}}), rulesFile)});
+        propose(tuning, false);
+        tuning.subjects.back().checked = checkOf({{1024, 0.5}});
+        tuning.subjects.front().checked = checkOf({{8, ratio}, {16, ratio}, {32, 1}});
+        for (auto& [bytes, size] : tuning.subjects.front().checked)
+            size.baseSeconds = seconds;
+        dropWhatFails(tuning, true);
+        return tuning.changesAnything();
+    };
+    EXPECT_FALSE(survives(0.3e-6, 1.09));
+    EXPECT_TRUE(survives(0.3e-6, 1.02));
+    EXPECT_TRUE(survives(30e-6, 1.09)) << "no look-up takes 3 µs, so that is noise";
 }
 
 TEST(TuningCheck, AnEagerLimitMustNotTakeBackTheGainOfARule)

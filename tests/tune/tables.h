@@ -33,7 +33,7 @@ inline CheckedSizes checkOf(const std::map<Bytes, double>& ratios)
 {
     CheckedSizes checked;
     for (const auto& [bytes, ratio] : ratios)
-        checked[bytes] = {bytes, 1e-6, 1e-6 * ratio, ratio, Interval{ratio / 1.02, ratio * 1.02}};
+        checked[bytes] = {bytes, 1e-5, 1e-5 * ratio, ratio, Interval{ratio / 1.02, ratio * 1.02}};
     return checked;
 }
 

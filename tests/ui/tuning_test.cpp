@@ -38,8 +38,7 @@ protected:
 TEST_F(TuneWindow, TheMapFillsLiveMarksTheWinnerAndLeadsToTheCurves)
 {
     type("tuneOptions",
-         find<QLineEdit>("tuneOptions").text() +
-             " --skip 2,3,5,6 --env LD_PRELOAD=" MPILENS_SLOW_RINGS);
+         find<QLineEdit>("tuneOptions").text() + " --margin 100% --skip 2,3,5,6 --env LD_PRELOAD=" MPILENS_SLOW_RINGS);
     type("tuneSizes", "5KiB,6KiB");
     click("startTune");
     auto& map = find<FigureView>("tuneMap");

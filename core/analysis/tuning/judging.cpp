@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <set>
 
 namespace mpilens::tuning
@@ -10,6 +11,11 @@ namespace
 {
 
 constexpr const char* noGain = "its gain did not hold up in the check";
+
+/// Once a collective has any rule, Open MPI looks the rules up in each of its calls. That took 27 ns on an AMD EPYC.
+constexpr double longestLookUpSeconds = 50e-9;
+/// They show what that costs.
+constexpr std::array<Bytes, 5> smallestSizes = {8, 16, 32, 64, 128};
 
 /// The subjects that one variable holds for: a collective on each number of ranks.
 std::map<std::string, std::vector<Subject*>> subjectsByVariable(Tuning& tuning, bool eagerLimit)
@@ -47,6 +53,23 @@ bool trimRules(Subject& subject, double margin, bool isFirstCheck)
             std::ranges::copy(partsThatHold(rule, sizes, subject.checked, margin, ownMargin), std::back_inserter(kept));
     }
     return std::exchange(subject.rules, kept) != kept;
+}
+
+/// Why the look-up rules out this subject's collective, as a clause; empty if it does not.
+std::string lookUpHarm(const Subject& subject, double margin)
+{
+    std::vector<SizeComparison> exposed;
+    for (const auto& [bytes, size] : subject.checked)
+        if (size.baseSeconds * margin < longestLookUpSeconds && !subject.hasRuleAt(bytes))
+            exposed.push_back(size);
+    // A loss is to be expected at these sizes, so it is its absence that must be shown.
+    if (exposed.empty() || median(transformed(exposed, [](const auto& size) { return size.band->high; })) <= 1 + margin)
+        return {};
+    return fmt::format(
+        "Open MPI would look them up in every call, and the check could not rule out that this costs the "
+        "quickest calls more than the margin: on {} ranks they took {} times as long. A larger --margin "
+        "accepts that",
+        subject.ranks, formatDigits(median(transformed(exposed, &SizeComparison::ratio))));
 }
 
 bool dropVariableIfItFails(std::span<Subject* const> group, double margin)
@@ -88,6 +111,13 @@ void propose(Tuning& tuning, bool eagerLimit)
     }
 }
 
+bool isChanged(const Subject& subject, const Tuning& tuning)
+{
+    return std::ranges::any_of(tuning.subjects, [&](const Subject& other) {
+        return other.benchmark == subject.benchmark && !other.rules.empty();
+    });
+}
+
 std::vector<Bytes> sizesToCheck(const Subject& subject)
 {
     std::set<Bytes> sizes;
@@ -95,6 +125,10 @@ std::vector<Bytes> sizesToCheck(const Subject& subject)
         const auto own = sizesToCheck(subject.table, rule, subject.sizeMultiple);
         sizes.insert(own.begin(), own.end());
     }
+    if (subject.control.kind == Control::RulesFile && subject.hasSizes())
+        sizes.insert(smallestSizes.begin(), smallestSizes.end());
+    if (!subject.hasSizes())
+        sizes.insert(0);
     if (subject.control.kind == Control::Variable && !subject.isEagerLimit && !sizes.empty())
         for (Bytes bytes = 8; bytes < subject.askedSizes.front(); bytes *= 4)
             sizes.insert(bytes);
@@ -111,9 +145,21 @@ std::vector<Bytes> sizesToCheckWithEagerLimit(const Subject& subject)
 bool dropWhatFails(Tuning& tuning, bool isFirstCheck)
 {
     bool changed = false;
+    std::map<std::string, std::string> harms; // By benchmark.
+    for (const Subject& subject : tuning.subjects)
+        if (subject.control.kind == Control::RulesFile && isChanged(subject, tuning) &&
+            harms[subject.benchmark].empty())
+            harms[subject.benchmark] = lookUpHarm(subject, tuning.margin);
     for (Subject& subject : tuning.subjects)
         if (subject.control.kind == Control::RulesFile)
             changed |= trimRules(subject, tuning.margin, isFirstCheck);
+    for (Subject& subject : tuning.subjects) {
+        if (!subject.rules.empty() && !harms[subject.benchmark].empty()) {
+            subject.dropped = harms[subject.benchmark];
+            subject.rules.clear();
+            changed = true;
+        }
+    }
     for (const auto& [variable, group] : subjectsByVariable(tuning, false))
         changed |= dropVariableIfItFails(group, tuning.margin);
     return changed;

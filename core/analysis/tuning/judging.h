@@ -9,7 +9,10 @@ namespace mpilens::tuning
 /// Sets Subject::rules from the search: those of the collectives, or else that of the eager limit.
 void propose(Tuning& tuning, bool eagerLimit);
 
-/// All that a subject's rules cover. A variable is also checked at smaller sizes, which it would change too.
+/// Whether its collective has a rule on any number of ranks, which costs the calls on every other a look-up.
+bool isChanged(const Subject& subject, const Tuning& tuning);
+
+/// All that a subject's rules cover, and smaller sizes, which a variable or the look-up of rules would change too.
 std::vector<Bytes> sizesToCheck(const Subject& subject);
 /// Those, and all that were asked for.
 std::vector<Bytes> sizesToCheckWithEagerLimit(const Subject& subject);

@@ -22,8 +22,13 @@ struct Subject {
     std::vector<Rule> rules;
     CheckedSizes checked;      ///< From the last check of `rules`.
     std::string proposedValue; ///< Under Control::Variable, that of the candidate that went to the check.
-    std::string dropped;       ///< Under Control::Variable, why that candidate is not written.
+    std::string dropped;       ///< Why a choice was given up as a whole, as a clause.
 
+    bool hasSizes() const { return askedSizes != std::vector<Bytes>{0}; }
+    bool hasRuleAt(Bytes bytes) const
+    {
+        return std::ranges::any_of(rules, [bytes](const Rule& rule) { return rule.covers(bytes); });
+    }
     const Candidate& candidateOf(const Rule& rule) const { return table.candidates.at(rule.candidate).candidate; }
 };
 

@@ -230,7 +230,7 @@ private:
         for (bool isFirst = true; m_tuning.changesAnything(); isFirst = false) {
             std::vector<CheckedBenchmark> checks;
             for (Subject& subject : m_tuning.subjects)
-                if (!subject.rules.empty())
+                if (isChanged(subject, m_tuning))
                     checks.push_back(checkOf(subject, sizesToCheck(subject)));
             if (!check(checks))
                 return false;

@@ -81,7 +81,7 @@ void addOutlinesOfWinners(Panel& panel, const Subject& subject, const std::map<B
 
 Axis sizeAxis(const Subject& subject)
 {
-    if (subject.askedSizes == std::vector<Bytes>{0})
+    if (!subject.hasSizes())
         return {.range = Interval{0.5, 1.5}, .names = {""}};
     return {subject.isEagerLimit ? "Message size" : "Size of one rank's block", Quantity::Size, true};
 }

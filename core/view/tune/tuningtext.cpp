@@ -19,14 +19,9 @@ std::string marginText(const Tuning& tuning)
     return fmt::format("{:.3g}%", 100 * tuning.margin);
 }
 
-bool hasSizes(const Subject& subject)
-{
-    return subject.askedSizes != std::vector<Bytes>{0};
-}
-
 std::string atSize(const Subject& subject, Bytes bytes)
 {
-    return hasSizes(subject) ? " at " + formatBytes(bytes) : "";
+    return subject.hasSizes() ? " at " + formatBytes(bytes) : "";
 }
 
 /// The least and the greatest of the ratios that a rule covers, as speed-ups.
@@ -89,14 +84,12 @@ bool isWithinMargin(const Subject& subject, double margin)
 std::string gainText(const Subject& subject)
 {
     const auto best = std::ranges::min_element(subject.checked, {}, [&](const auto& entry) {
-        return std::ranges::any_of(subject.rules, [&](const Rule& rule) { return rule.covers(entry.first); })
-                   ? entry.second.ratio
-                   : 1e9;
+        return subject.hasRuleAt(entry.first) ? entry.second.ratio : 1e9;
     });
     const std::string name = subject.isEagerLimit ? "A ping-pong" : "It";
-    std::string text =
-        fmt::format("{} is {}{} times as fast as by default{}", name, subject.checked.size() > 1 ? "up to " : "",
-                    formatDigits(1 / best->second.ratio), atSize(subject, best->first));
+    std::string text = fmt::format("{} is {}{} times as fast as by default{}", name,
+                                   subject.rules.front().from < subject.rules.back().to ? "up to " : "",
+                                   formatDigits(1 / best->second.ratio), atSize(subject, best->first));
     if (subject.control.kind == Control::Variable)
         return fmt::format("{}, with {}={}.", text, subject.control.variable,
                            subject.candidateOf(subject.rules.front()).value);
@@ -119,6 +112,8 @@ std::string whyDefaultStays(const Subject& subject, const Tuning& tuning)
                     formatDigits(1 / best.ratio.ratio), atSize(subject, best.bytes));
     if (subject.control.kind == Control::None)
         return fmt::format("{}, which was not checked. No rule is written, because {}", seen, subject.control.obstacle);
+    if (!subject.dropped.empty() && subject.control.kind == Control::RulesFile)
+        return fmt::format("{}. The rules were dropped, because {}.", seen, subject.dropped);
     if (!subject.dropped.empty())
         return fmt::format("{}. {}={} was dropped, because {}.", seen, subject.control.variable, subject.proposedValue,
                            subject.dropped);
@@ -140,7 +135,7 @@ std::vector<std::string> winnerRow(const Subject& subject, const Rule& rule, con
     const Candidate& candidate = subject.candidateOf(rule);
     return {subject.isEagerLimit ? "eager limit" : subject.benchmark,
             std::to_string(subject.ranks),
-            hasSizes(subject) ? formatSizeRange(rule.from, rule.to) : "",
+            subject.hasSizes() ? formatSizeRange(rule.from, rule.to) : "",
             candidate.label(),
             speedUp,
             outcome};
@@ -162,8 +157,7 @@ std::string headlineOf(const Tuning& tuning)
     std::string where;
     for (const Subject& subject : tuning.subjects) {
         for (const auto& [bytes, size] : subject.checked) {
-            if (size.ratio < least &&
-                std::ranges::any_of(subject.rules, [size = bytes](const Rule& rule) { return rule.covers(size); })) {
+            if (size.ratio < least && subject.hasRuleAt(bytes)) {
                 least = size.ratio;
                 where = subject.benchmark;
             }
@@ -188,7 +182,7 @@ std::string conclusionOf(const Subject& subject, const Tuning& tuning)
                                    subject.rules.empty() ? whyDefaultStays(subject, tuning) : gainText(subject));
     if (const auto open = unjudgedSizes(subject); !open.empty())
         text += fmt::format(" Not every candidate was timed{}. Raise --budget, unless a note gives another cause.",
-                            hasSizes(subject) ? " at " + formatSizeList(open) : "");
+                            subject.hasSizes() ? " at " + formatSizeList(open) : "");
     if (!subject.control.leftOut.empty())
         text += fmt::format(" Left out by --safe or --skip: {}.", joined(subject.control.leftOut, ", "));
     return text;
@@ -234,10 +228,11 @@ TextTable winnersTable(const Tuning& tuning)
 
 TextTable checkTable(const Subject& subject)
 {
-    TextTable rows = {{"Size", "Default", "Tuned", "Speed-up", "95% interval"}};
+    TextTable rows = {{"Size", "Default", "Tuned", "Speed-up", "95% interval", "Rule"}};
     for (const auto& [bytes, size] : subject.checked)
         rows.push_back({formatBytes(bytes), formatSeconds(size.baseSeconds), formatSeconds(size.newSeconds),
-                        speedUpText(size.ratio), speedUpText(size.band->high) + " to " + speedUpText(size.band->low)});
+                        speedUpText(size.ratio), speedUpText(size.band->high) + " to " + speedUpText(size.band->low),
+                        subject.hasRuleAt(bytes) ? "yes" : "no"});
     return subject.rules.empty() ? TextTable() : rows;
 }
 
