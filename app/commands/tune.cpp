@@ -5,9 +5,11 @@
 #include "app/commands/gui.h"
 #include "app/commands/measuring.h"
 #include "core/formats/tunedsettings.h"
+#include "core/launch/hosts/placement.h"
 #include "core/launch/tuning/tuningsequence.h"
 #include "core/view/tune/tuningfolder.h"
 #include "core/view/tune/tuningreport.h"
+#include "core/view/tune/tuningscope.h"
 #include "core/view/tune/tuningtext.h"
 
 #include <nlohmann/json.hpp>
@@ -45,6 +47,7 @@ nlohmann::ordered_json subjectJson(const tuning::Subject& subject, const tuning:
             {"ranks", subject.ranks},
             {"nodes", subject.environment.hosts.size()},
             {"conclusion", conclusionOf(subject, tuning)},
+            {"dropped", subject.dropped},
             {"winners", rulesJson(subject.winners)},
             {"rules", rulesJson(subject.rules)},
             {"check", check}};
@@ -63,6 +66,7 @@ std::string tuningJson(const tuning::Tuning& tuning)
         {"margin", tuning.margin},
         {"variables", settings.variables},
         {"caveats", warningsOf(tuning)},
+        {"conditions", conditionsOf(tuning)},
         {"warnings", tuning.warnings},
         {"subjects", transformed(tuning.subjects, [&](const auto& subject) { return subjectJson(subject, tuning); })}};
     return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
@@ -72,7 +76,10 @@ int finishTuning(tuning::TuningSequence& sequence, bool asJson)
 {
     tuning::TuningStep step = sequence.next();
     for (; step.work; step = sequence.next()) {
-        fmt::print(stderr, "{}\n", headlineOf(step.tuning));
+        std::size_t launches = 0;
+        for (const Job& job : step.work->jobs)
+            launches += launchesOf(place(job.plan).plan).size();
+        fmt::print(stderr, "{} This stage has {}.\n", headlineOf(step.tuning), counted(launches, "launch", "launches"));
         WorkResult result = measure(*step.work);
         if (result.detached)
             return Failed;

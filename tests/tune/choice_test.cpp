@@ -1,6 +1,7 @@
 // From a search to rules, and from a check to what is kept.
 #include "core/analysis/tuning/judging.h"
 #include "core/formats/tunedsettings.h"
+#include "core/view/tune/tuningscope.h"
 #include "core/view/tune/tuningtext.h"
 #include "tests/tune/tables.h"
 
@@ -162,6 +163,8 @@ TEST(TuningText, OnlyTheChoiceOfComponentsIsCarriedIntoTheSettingsAndWithAWarnin
     propose(tuning, false);
     EXPECT_THAT(tunedSettings(tuning).variables, ElementsAre(testing::Pair("OMPI_MCA_coll", "^hcoll"),
                                                              testing::Key("OMPI_MCA_coll_tuned_use_dynamic_rules")));
+    EXPECT_THAT(conditionsOf(tuning),
+                HasSubstr("measured with OMPI_MCA_coll_base_verbose=9, which env.sh does not set"));
     EXPECT_THAT(warningsOf(tuning), ElementsAre(HasSubstr("OMPI_MCA_coll=^hcoll, which the tuning ran with")));
 }
 
@@ -176,7 +179,7 @@ TEST(TuningText, SaysThatTheDefaultsAreGoodOnlyWhereThatWasMeasured)
     EXPECT_THAT(conclusionOf(tuning.subjects.front(), tuning), HasSubstr("at 2 KiB. Raise --budget"));
     EXPECT_THAT(conclusionOf(tuning.subjects.front(), tuning), testing::Not(HasSubstr("already within")));
     EXPECT_THAT(headlineOf(finished({subjectOf("bcast", 4, tableOf({{0.8}}, 0.4), rulesFile)})),
-                HasSubstr("no safe setting was shown to gain 5%"));
+                HasSubstr("no setting was shown to gain 5%"));
 }
 
 TEST(TuningControl, TakesNothingFromAFileThatAScriptCouldRun)

@@ -106,7 +106,7 @@ TEST(TuneCommand, RefusesToTakeEarlierRulesForTheDefaultAndGoesOnFromItsRuns)
 {
     const Sandbox sandbox;
     const std::string line =
-        "barrier bcast --sizes 64 --margin 500% --skip chain,PIPELINE,rings -o out --wrapper " +
+        "barrier bcast --sizes 64 --margin 500% --skip chain,PIPELINE -o out --wrapper " +
         sandbox.writeProgram("flaky", R"(case "$* $FAIL" in *bcast*yes) exit 1 ;; esac; exec "$@")");
     const Outcome ruled = tuneHere(sandbox, line, {{"OMPI_MCA_coll_tuned_dynamic_rules_filename", "old.rules"}});
     EXPECT_EQ(ruled.status, 2);
@@ -119,11 +119,20 @@ TEST(TuneCommand, RefusesToTakeEarlierRulesForTheDefaultAndGoesOnFromItsRuns)
     const std::string barrier = readFile(sandbox.path("out/runs/search-barrier-2-ranks.mpilens"));
     const Outcome resumed = tuneHere(sandbox, line);
     EXPECT_THAT(resumed.out, HasSubstr("The defaults are already within 500%"));
-    EXPECT_THAT(resumed.err, AllOf(HasSubstr("went on from runs"), HasSubstr("--skip rings: no algorithm")));
+    EXPECT_THAT(resumed.err, HasSubstr("went on from runs"));
     EXPECT_EQ(readFile(sandbox.path("out/runs/search-barrier-2-ranks.mpilens")), barrier);
     EXPECT_THAT(readFile(sandbox.path("out/report.txt")),
                 AllOf(HasSubstr("binomial"), HasSubstr("Left out by --safe or --skip: chain, pipeline."),
                       testing::Not(HasSubstr("  chain "))));
+}
+
+TEST(TuneCommand, AMisspeltSkipEndsItBeforeAnythingIsChosen)
+{
+    const Sandbox sandbox;
+    const Outcome outcome = tuneHere(sandbox, "allreduce --sizes 8 --skip rnig -o out");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("has the name or number 'rnig'"));
+    EXPECT_FALSE(std::filesystem::exists(sandbox.path("out/env.sh")));
 }
 
 TEST(TuneOptions, MistakesAreRefusedBeforeAnythingIsMade)
@@ -137,7 +146,7 @@ TEST(TuneOptions, MistakesAreRefusedBeforeAnythingIsMade)
                                             {"allreduce --sizes 0 -o out", "above 0 B"},
                                             {"bcast --sizes 1:1000:1 -o out", "1 to 200 sizes"},
                                             {"barrier --sizes 8 -o out", "no effect"},
-                                            {"allreduce -n 1 -o out", "at least 2 ranks"},
+                                            {"allreduce -n 1 -o out", "allreduce needs at least 2 ranks"},
                                             {"allreduce --margin 5 -o out", "--margin"},
                                             {"allreduce --launches 2 -o out", "--launches"},
                                             {"allreduce -o out/$HOME", "could not be given the path"},

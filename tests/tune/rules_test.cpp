@@ -92,6 +92,11 @@ TEST(WrittenRules, TakeEffectFromTheFragmentAndAfterTheFolderIsMoved)
                   .out,
               applied);
     EXPECT_EQ(runAwkward(sandbox, "plain bcast", "rm -r .openmpi; mv it* moved; . moved/env.sh", "bash").out, applied);
+    EXPECT_THAT(sandbox
+                    .run({"bash", "-c", ". moved/env.sh; . moved/env.sh"},
+                         {{"OMPI_MCA_coll_tuned_dynamic_rules_filename", "old"}})
+                    .err,
+                "mpilens: warning: these rules replace those in old.\n");
     const auto lost = runAwkward(sandbox, "plain bcast", ". moved/env.sh");
     EXPECT_EQ(lost.out, "");
     EXPECT_THAT(lost.err, HasSubstr("cannot be read, so MPI keeps its defaults"));

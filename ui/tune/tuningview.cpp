@@ -2,6 +2,7 @@
 
 #include "core/view/tune/tuningfigures.h"
 #include "core/view/tune/tuningreport.h"
+#include "core/view/tune/tuningscope.h"
 #include "core/view/tune/tuningtext.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/richtext.h"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 #include <set>
 
 namespace mpilens::tuning
@@ -62,14 +63,16 @@ std::string lookUpHarm(const Subject& subject, double margin)
     for (const auto& [bytes, size] : subject.checked)
         if (size.baseSeconds * margin < longestLookUpSeconds && !subject.hasRuleAt(bytes))
             exposed.push_back(size);
-    // A loss is to be expected at these sizes, so it is its absence that must be shown.
-    if (exposed.empty() || median(transformed(exposed, [](const auto& size) { return size.band->high; })) <= 1 + margin)
+    if (exposed.empty())
         return {};
-    return fmt::format(
-        "Open MPI would look them up in every call, and the check could not rule out that this costs the "
-        "quickest calls more than the margin: on {} ranks they took {} times as long. A larger --margin "
-        "accepts that",
-        subject.ranks, formatDigits(median(transformed(exposed, &SizeComparison::ratio))));
+    // A loss is to be expected at these sizes, so it is its absence that must be shown.
+    const double mostLoss = median(transformed(exposed, [](const auto& size) { return size.band->high; })) - 1;
+    if (mostLoss <= margin)
+        return {};
+    return fmt::format("Open MPI would look them up in every call. On {} ranks the quickest calls then took {} times "
+                       "as long, and perhaps {:.0f}% longer. A --margin above that accepts the loss",
+                       subject.ranks, formatDigits(median(transformed(exposed, &SizeComparison::ratio))),
+                       std::ceil(100 * mostLoss));
 }
 
 bool dropVariableIfItFails(std::span<Subject* const> group, double margin)

@@ -27,7 +27,7 @@ struct Search {
     {
         if (offer.select)
             offer.select(candidate);
-        const auto result = action();
+        auto result = action();
         if (offer.select)
             offer.select(defaultCandidate());
         return result;

@@ -122,6 +122,8 @@ TuneRequest::TuneRequest(Settings options)
     const auto holdsHidden = [](const auto& entry) {
         return joined(entry.second, " ").find(hiddenValue) != std::string::npos;
     };
+    if (m_options.list("benchmarks").empty())
+        throw InputError("the stored tuning names no collective. Repeat its 'mpilens tune' command.");
     if (std::ranges::any_of(m_options.values, holdsHidden))
         throw InputError("a secret among the options of this tuning was not stored. Repeat its 'mpilens tune' command, "
                          "which goes on from the runs in {}.",
@@ -140,13 +142,14 @@ TuneRequest::TuneRequest(Settings options)
                .pairs = m_options.integer("launches")};
     m_place.values.erase("launches");
 
-    const PlacedPlan placed = place({tunables().front().benchmark, m_place});
+    const std::string first = m_options.list("benchmarks").front();
+    const PlacedPlan placed = place({first, m_place});
     if (placed.direct() && !placed.plan.userOptions.has("ranks") && localCores() > 2)
         m_place.set("ranks", std::to_string(std::min(localCores(), mostRanksHere)));
     Settings single = m_place;
     single.values.erase("paired");
     std::set<int> counts;
-    for (const PlannedLaunch& launch : launchesOf(place({tunables().front().benchmark, single}).plan))
+    for (const PlannedLaunch& launch : launchesOf(place({first, single}).plan))
         counts.insert(launch.ranks);
     if (counts.size() > mostRankCounts)
         throw InputError("-n: at most {} numbers of ranks are tuned at once. Give fewer.", mostRankCounts);

@@ -164,7 +164,9 @@ private:
             if (std::ranges::none_of(m_tuning.subjects, [&](const Subject& one) {
                     return std::ranges::count(one.control.skipped, word) > 0;
                 }))
-                warn(fmt::format("--skip {}: no algorithm has this name or number, so it left nothing out.", word));
+                throw InputError("--skip: no algorithm of these collectives has the name or number '{}'. 'mpilens show "
+                                 "{}' lists those that were timed.",
+                                 word, jobs.front().path);
         return complete;
     }
 
@@ -250,9 +252,8 @@ private:
         const auto eager = std::ranges::find_if(m_tuning.subjects, &Subject::isEagerLimit);
         if (eager == m_tuning.subjects.end() || eager->rules.empty())
             return true;
-        std::vector<CheckedBenchmark> checks;
-        for (Subject& subject : m_tuning.subjects)
-            checks.push_back(checkOf(subject, sizesToCheckWithEagerLimit(subject)));
+        auto checks = transformed(
+            m_tuning.subjects, [](Subject& subject) { return checkOf(subject, sizesToCheckWithEagerLimit(subject)); });
         checks.push_back({&*eager, &eagerLimitGuard(), eager->askedSizes});
         if (!check(checks))
             return false;

@@ -3,6 +3,7 @@
 #include "core/formats/tunedsettings.h"
 #include "core/formats/writefile.h"
 #include "core/view/tune/tuningreport.h"
+#include "core/view/tune/tuningscope.h"
 #include "core/view/tune/tuningtext.h"
 
 #include <fmt/format.h>
@@ -29,6 +30,8 @@ std::string openingComments(const Tuning& tuning)
     std::string text = commentLine("Written by mpilens tune; report.txt says more. " + headlineOf(tuning));
     for (const std::string& layout : layoutsOf(tuning))
         text += commentLine(fmt::format("It holds for {}.", layout));
+    if (const std::string conditions = conditionsOf(tuning); !conditions.empty())
+        text += commentLine(conditions);
     for (const std::string& warning : warningsOf(tuning))
         text += commentLine("WARNING: " + warning);
     return text;
@@ -57,12 +60,16 @@ if [ -n "${{BASH_SOURCE:-}}" ] && [ -r "$(dirname -- "$BASH_SOURCE")/{1}" ]; the
     mpilens_folder=$(CDPATH='' cd -- "$(dirname -- "$BASH_SOURCE")" && pwd)
 fi
 if [ -r "$mpilens_folder/{1}" ]; then
+    if [ "${{{3}:-$mpilens_folder/{1}}}" != "$mpilens_folder/{1}" ]; then
+        echo "mpilens: warning: these rules replace those in ${3}." >&2
+    fi
 {2}else
     echo "mpilens: $mpilens_folder/{1} cannot be read, so MPI keeps its defaults." >&2
 fi
 unset mpilens_folder
 )sh",
-                                                 quotedWord(tuning.folder), settings.files.front().name, exports);
+                                                 quotedWord(tuning.folder), settings.files.front().name, exports,
+                                                 settings.files.front().variable);
 }
 
 std::string parameterFragment(const Tuning& tuning)

@@ -2,6 +2,7 @@
 
 #include "core/formats/tunedsettings.h"
 #include "core/view/tune/tuningfigures.h"
+#include "core/view/tune/tuningscope.h"
 #include "core/view/tune/tuningtext.h"
 
 #include <fmt/format.h>
@@ -44,10 +45,8 @@ Blocks answerBlocks(const Tuning& tuning)
     for (const std::string& warning : warningsOf(tuning))
         blocks.push_back({Block::Text, "Warning: " + warning});
     if (!caveatsOf(tuning).empty())
-        blocks.push_back(
-            {Block::Text,
-             "No setting can tell such calls from others, and collectives that the library builds on this one share "
-             "the fault. Use these settings only for programs that make no such call, or tune again with --safe."});
+        blocks.push_back({Block::Text, "No setting can tell such calls from others. Use these settings only for "
+                                       "programs that make no such call, or tune again with --safe."});
     return blocks;
 }
 
@@ -56,6 +55,7 @@ void addScope(Blocks& blocks, const Tuning& tuning)
     blocks.push_back({Block::Heading, "Where it holds"});
     for (const std::string& layout : layoutsOf(tuning))
         blocks.push_back({Block::Text, layout + '.'});
+    blocks.push_back({Block::Text, conditionsOf(tuning)});
     const Environment& environment = tuning.subjects.front().environment;
     blocks.push_back(
         {Block::Text, fmt::format("It was measured at {} with the library {}, on {} ({}). Tune again "
@@ -95,6 +95,9 @@ void addUse(Blocks& blocks, const Tuning& tuning)
         say("Every node must be able to read the rules at the same path. A rank that cannot keeps the defaults without "
             "a word, and a job whose ranks disagree hangs. If you move the folder, env.sh finds the rules beside it "
             "under bash; correct the path in mca-params.conf yourself.");
+    if (!settings.files.empty())
+        say("Open MPI reads one file of rules, so these replace any earlier tuning's. To keep rules for other "
+            "collectives or numbers of ranks, tune them all in one command. To undo a default, remove its lines.");
     if (isOpenMpi && settings.variables.contains("UCX_RNDV_THRESH"))
         say("Open MPI's mpirun passes UCX_RNDV_THRESH to other nodes only with -x UCX_RNDV_THRESH, and "
             "mca-params.conf cannot set it.");
@@ -150,6 +153,24 @@ Blocks reportBlocks(const Tuning& tuning)
     return blocks;
 }
 
+/// A few columns at a time, each part beside the first two.
+std::string inNarrowParts(const TextTable& table)
+{
+    constexpr std::ptrdiff_t repeated = 2;
+    constexpr std::ptrdiff_t perPart = 5;
+    const std::ptrdiff_t columns = std::ssize(table.front());
+    std::string text;
+    for (std::ptrdiff_t first = repeated; first < columns; first += perPart) {
+        const auto partOf = [&](const std::vector<std::string>& row) {
+            std::vector part(row.begin(), row.begin() + repeated);
+            part.insert(part.end(), row.begin() + first, row.begin() + std::min(first + perPart, columns));
+            return part;
+        };
+        text += '\n' + alignedTable(transformed(table, partOf), 1);
+    }
+    return text;
+}
+
 std::string plainText(const Blocks& blocks)
 {
     std::string text;
@@ -157,11 +178,10 @@ std::string plainText(const Blocks& blocks)
         if (block.kind == Block::Heading)
             text += fmt::format("\n{}\n{}\n", block.text, std::string(block.text.size(), '-'));
         else if (block.kind == Block::Map)
-            text += fmt::format("\nThe search, as speed-ups over the default:\n\n{}",
-                                alignedTable(mapTable(*block.subject), 1));
+            text += "\nThe search, as speed-ups over the default:\n" + inNarrowParts(mapTable(*block.subject));
         else if (block.kind == Block::Table && !block.table.empty())
             text += '\n' + alignedTable(block.table, block.leftColumns) + '\n';
-        else if (block.kind != Block::Table)
+        else if (!block.text.empty())
             text += (block.kind == Block::Command ? "    " : "") + block.text + '\n';
     }
     return printable(replaced(text, "\n\n\n", "\n\n"));
@@ -173,6 +193,7 @@ std::string summaryText(const Tuning& tuning)
 {
     Blocks blocks = answerBlocks(tuning);
     blocks.push_back({Block::Text, fmt::format("This holds for {}.", joined(layoutsOf(tuning), "; and for "))});
+    blocks.push_back({Block::Text, conditionsOf(tuning)});
     if (tuning.changesAnything()) {
         blocks.push_back({Block::Text, "To use it in a shell or a job script:"});
         blocks.push_back({Block::Command, sourcingCommand(tuning)});

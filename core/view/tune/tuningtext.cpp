@@ -1,6 +1,6 @@
 #include "core/view/tune/tuningtext.h"
 
-#include "core/formats/tunedsettings.h"
+#include "core/view/tune/tuningscope.h"
 
 #include <fmt/format.h>
 
@@ -120,8 +120,12 @@ std::string whyDefaultStays(const Subject& subject, const Tuning& tuning)
     if (subject.winners.empty() && best.candidate->caveat != Caveat::None && isClearGain(best.ratio, tuning.margin))
         return fmt::format("{}. That is too little for an algorithm that {}.", seen,
                            caveatClause(best.candidate->caveat));
+    if (subject.winners.empty() && isClearGain(best.ratio, tuning.margin))
+        return seen + ", but that gain is too small and too narrow for a rule.";
     if (subject.winners.empty())
-        return seen + ", but that is too small or too uncertain a gain for a rule.";
+        return fmt::format("{}, but that is uncertain: its {} leave anything from {} to {} open.", seen,
+                           counted(best.ratio.rounds, "round", "rounds"), speedUpText(best.ratio.band.high),
+                           speedUpText(best.ratio.band.low));
     if (subject.control.kind == Control::Variable)
         return fmt::format("{}, which was not checked. {} holds for all sizes, and each value that gains at some loses "
                            "at others.",
@@ -133,9 +137,12 @@ std::vector<std::string> winnerRow(const Subject& subject, const Rule& rule, con
                                    const std::string& outcome)
 {
     const Candidate& candidate = subject.candidateOf(rule);
+    std::string sizes = subject.hasSizes() ? formatSizeRange(rule.from, rule.to) : "";
+    if (subject.control.kind == Control::Variable && !sizes.empty() && std::ranges::count(subject.rules, rule) > 0)
+        sizes = "all; checked " + sizes;
     return {subject.isEagerLimit ? "eager limit" : subject.benchmark,
             std::to_string(subject.ranks),
-            subject.hasSizes() ? formatSizeRange(rule.from, rule.to) : "",
+            sizes,
             candidate.label(),
             speedUp,
             outcome};
@@ -173,7 +180,8 @@ std::string headlineOf(const Tuning& tuning)
                 : " that was not left out");
     if (std::ranges::any_of(tuning.subjects, [](const Subject& one) { return !unjudgedSizes(one).empty(); }))
         return "The defaults are kept, but the search did not get to everything.";
-    return fmt::format("The defaults are kept: no safe setting was shown to gain {}.", marginText(tuning));
+    return fmt::format("The defaults are kept: no setting was shown to gain {} without harm elsewhere.",
+                       marginText(tuning));
 }
 
 std::string conclusionOf(const Subject& subject, const Tuning& tuning)
@@ -234,72 +242,6 @@ TextTable checkTable(const Subject& subject)
                         speedUpText(size.ratio), speedUpText(size.band->high) + " to " + speedUpText(size.band->low),
                         subject.hasRuleAt(bytes) ? "yes" : "no"});
     return subject.rules.empty() ? TextTable() : rows;
-}
-
-std::string caveatClause(Caveat caveat)
-{
-    switch (caveat) {
-    case Caveat::Commutative:
-        return "silently gives a wrong result if the operation does not commute, which only one made with "
-               "MPI_Op_create can";
-    case Caveat::SameDatatype:
-        return "can fail or hang if the ranks describe the message with different counts and datatypes";
-    case Caveat::SendArguments:
-        return "can hang or crash if the ranks differ in their send datatypes, or if a call with MPI_IN_PLACE leaves "
-               "its ignored send arguments invalid or unequal";
-    default:
-        return {};
-    }
-}
-
-std::vector<std::string> caveatsOf(const Tuning& tuning)
-{
-    std::map<std::pair<std::string, Caveat>, std::set<std::string>> algorithms;
-    for (const Subject& subject : tuning.subjects)
-        for (const Rule& rule : subject.rules)
-            if (const Candidate& candidate = subject.candidateOf(rule); candidate.caveat != Caveat::None)
-                algorithms[{subject.benchmark, candidate.caveat}].insert(candidate.name);
-    return transformed(algorithms, [](const auto& entry) {
-        const auto& [benchmark, caveat] = entry.first;
-        return fmt::format("The choice of {} for {} {}.",
-                           joined(std::vector(entry.second.begin(), entry.second.end()), " or "), benchmark,
-                           caveatClause(caveat));
-    });
-}
-
-std::vector<std::string> warningsOf(const Tuning& tuning)
-{
-    auto warnings = caveatsOf(tuning);
-    if (std::ranges::any_of(tuning.subjects, [](const Subject& subject) {
-            return !subject.rules.empty() && subject.control.kind == Control::Variable && !subject.isEagerLimit;
-        }))
-        warnings.emplace_back("This library's variables hold for every size and number of ranks, also those that were "
-                              "not measured or tested. Use them only for jobs like the one that was tuned.");
-    if (const auto components = choiceOfComponents(tuning); !components.empty())
-        warnings.push_back(fmt::format(
-            "The settings include {}, which the tuning ran with. That changes all collectives. It was on both sides of "
-            "the check, so what it gains or costs was not measured.",
-            joined(components, " and ", [](const auto& entry) { return entry.first + '=' + entry.second; })));
-    return warnings;
-}
-
-std::vector<std::string> layoutsOf(const Tuning& tuning)
-{
-    std::map<int, std::string> byRanks;
-    for (const Subject& subject : tuning.subjects) {
-        const Environment& environment = subject.environment;
-        std::vector<int> perNode(environment.hosts.size());
-        for (const Placement& rank : environment.ranks)
-            ++perNode.at(rank.host);
-        if (perNode.empty())
-            continue;
-        const auto [least, most] = std::ranges::minmax(perNode);
-        const std::string spread = least == most ? std::to_string(most) : fmt::format("{} to {}", least, most);
-        byRanks[subject.ranks] =
-            fmt::format("{}, with {} ranks on {}", environment.mpiAndTransport(), subject.ranks,
-                        perNode.size() == 1 ? "one node" : fmt::format("{} nodes, {} on each", perNode.size(), spread));
-    }
-    return transformed(byRanks, [](const auto& entry) { return entry.second; });
 }
 
 } // namespace mpilens::tuning

@@ -20,13 +20,4 @@ TextTable winnersTable(const Tuning& tuning);
 /// The last check of a subject's rules, size by size. Empty if it has no rules.
 TextTable checkTable(const Subject& subject);
 
-/// The correct programs that the chosen algorithms can break, as sentences.
-std::vector<std::string> caveatsOf(const Tuning& tuning);
-/// Those, and where the settings reach beyond what was checked.
-std::vector<std::string> warningsOf(const Tuning& tuning);
-/// A candidate's caveat as a clause: "is wrong for a reduction whose operation does not commute". Empty if it has none.
-std::string caveatClause(Caveat caveat);
-/// "Open MPI v4.1.4 through TCP over eth0, with 6 ranks on 6 nodes", for each number of ranks.
-std::vector<std::string> layoutsOf(const Tuning& tuning);
-
 } // namespace mpilens::tuning
