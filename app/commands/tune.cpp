@@ -55,16 +55,13 @@ nlohmann::ordered_json subjectJson(const tuning::Subject& subject, const tuning:
 
 std::string tuningJson(const tuning::Tuning& tuning)
 {
-    tuning::TunedSettings settings = tunedSettings(tuning);
-    for (const tuning::RulesFile& file : settings.files)
-        settings.variables[file.variable] = tuning.folder + '/' + file.name;
     const nlohmann::ordered_json json = {
         {"result", tuning.changesAnything() ? "tuned" : "default"},
         {"message", headlineOf(tuning)},
         {"library", tuning.subjects.front().environment.mpiName()},
         {"folder", tuning.folder},
         {"margin", tuning.margin},
-        {"variables", settings.variables},
+        {"variables", tunedSettings(tuning).withFilesIn(tuning.folder)},
         {"caveats", warningsOf(tuning)},
         {"conditions", conditionsOf(tuning)},
         {"warnings", tuning.warnings},

@@ -139,6 +139,14 @@ std::map<std::string, std::string> choiceOfComponents(const Tuning& tuning)
     return variables;
 }
 
+std::map<std::string, std::string> TunedSettings::withFilesIn(const std::string& folder) const
+{
+    auto all = variables;
+    for (const RulesFile& file : files)
+        all[file.variable] = folder + '/' + file.name;
+    return all;
+}
+
 TunedSettings tunedSettings(const Tuning& tuning)
 {
     TunedSettings settings;

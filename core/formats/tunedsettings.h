@@ -16,6 +16,9 @@ struct RulesFile {
 struct TunedSettings {
     std::vector<RulesFile> files;
     std::map<std::string, std::string> variables; ///< All but those that name the files.
+
+    /// All variables, for files that lie in this folder.
+    std::map<std::string, std::string> withFilesIn(const std::string& folder) const;
 };
 
 /// Empty where nothing is changed.

@@ -2,6 +2,7 @@
 
 #include "core/analysis/diagnose.h"
 #include "core/analysis/tuning/judging.h"
+#include "core/base/error.h"
 #include "core/formats/open.h"
 #include "core/formats/tunedsettings.h"
 #include "core/formats/writefile.h"
@@ -53,17 +54,17 @@ std::shared_ptr<const Run> finishedRunOf(Job job)
 }
 
 /// The NAME=VALUE for the tuned side of a check, whose rules are in `folder`.
-std::vector<std::string> variablesForCheck(const Tuning& tuning, TunedSettings settings, const std::string& folder)
+std::vector<std::string> variablesForCheck(const Tuning& tuning, const TunedSettings& settings,
+                                           const std::string& folder)
 {
-    for (const RulesFile& file : settings.files) {
-        settings.variables[file.variable] = folder + '/' + file.name;
-        settings.variables[std::string(fileCopyPrefix) + file.variable] = wordsOfRules(file.text);
-    }
+    auto variables = settings.withFilesIn(folder);
+    for (const RulesFile& file : settings.files)
+        variables[std::string(fileCopyPrefix) + file.variable] = wordsOfRules(file.text);
     // A launch with rules would otherwise raise this, which the user's own launches will not.
     for (const Subject& subject : tuning.subjects)
         if (!settings.files.empty() && subject.control.kind == Control::RulesFile)
-            settings.variables["OMPI_MCA_coll_tuned_priority"] = subject.control.tunedPriority;
-    return transformed(settings.variables, [](const auto& entry) { return entry.first + '=' + entry.second; });
+            variables["OMPI_MCA_coll_tuned_priority"] = subject.control.tunedPriority;
+    return transformed(variables, [](const auto& entry) { return entry.first + '=' + entry.second; });
 }
 
 } // namespace

@@ -74,12 +74,9 @@ unset mpilens_folder
 
 std::string parameterFragment(const Tuning& tuning)
 {
-    TunedSettings settings = tunedSettings(tuning);
-    for (const RulesFile& file : settings.files)
-        settings.variables[file.variable] = tuning.folder + '/' + file.name;
     // It may be added to a file whose last line has no end.
     std::string text = '\n' + openingComments(tuning);
-    for (const auto& [name, value] : settings.variables)
+    for (const auto& [name, value] : tunedSettings(tuning).withFilesIn(tuning.folder))
         text += name.starts_with(parameterPrefix)
                     ? fmt::format("{} = {}\n", name.substr(parameterPrefix.size()), value)
                     : commentLine(fmt::format("Set this in the environment of every rank: {}={}", name, value));
