@@ -19,7 +19,6 @@ namespace
 /// With a third of a second to start each of 29 launches, this makes a minute.
 constexpr double surveySeconds = 45;
 constexpr int surveyLaunches = 4;
-constexpr int mostLocalRanks = 64;
 
 /// Of a benchmark that is no part of a survey.
 constexpr double usualBudgetShare = 0.1;
@@ -54,6 +53,15 @@ std::shared_ptr<const Survey> makeSurveyFolder(const std::string& folder, const 
     return {new Survey{reportPath, folder}, removeIfEmpty};
 }
 
+std::vector<Option> placeOptions()
+{
+    auto options = launchOptions();
+    std::erase_if(options, [](const Option& option) {
+        return option.name.starts_with("program") || option.name == "placement" || option.name.starts_with("sweep-");
+    });
+    return options;
+}
+
 std::vector<Option> surveyOptions()
 {
     std::vector<Option> options = {
@@ -62,7 +70,7 @@ std::vector<Option> surveyOptions()
          .help = fmt::format("Time spent measuring, over all benchmarks and launches. Default: {}.", surveySeconds),
          .minimum = 1,
          .maximum = 1e5}};
-    for (Option option : launchOptions()) {
+    for (Option option : placeOptions()) {
         if (option.name == "ranks")
             option.help =
                 fmt::format("The number of ranks for the collectives and the pairs. Default: one on each node, or "
@@ -74,8 +82,7 @@ std::vector<Option> surveyOptions()
                             "between two surveys.",
                             surveyLaunches);
         option.defaultValue.clear();
-        if (!option.name.starts_with("program") && option.name != "placement" && !option.name.starts_with("sweep-"))
-            options.push_back(option);
+        options.push_back(option);
     }
     return options;
 }

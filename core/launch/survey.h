@@ -6,6 +6,12 @@
 namespace mpilens
 {
 
+/// Where no number is given, this machine gets a rank for each core, up to this many.
+constexpr int mostLocalRanks = 64;
+
+/// The launch options of a command that plans its own launches of the engine: no sweep, placement or other program.
+std::vector<Option> placeOptions();
+
 /// The options that say where to run, and for how long. As in a plan, they have no defaults.
 std::vector<Option> surveyOptions();
 

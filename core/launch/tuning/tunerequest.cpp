@@ -3,6 +3,7 @@
 #include "core/base/variables.h"
 #include "core/launch/hosts/placement.h"
 #include "core/launch/hosts/sitefacts.h"
+#include "core/launch/survey.h"
 #include "core/plan/families/families.h"
 #include "core/plan/membership.h"
 #include "core/plan/tunables.h"
@@ -18,7 +19,6 @@ namespace
 {
 
 constexpr int usualPairs = 6;
-constexpr int mostRanksHere = 64;
 constexpr std::size_t mostSizes = 200;
 constexpr std::size_t mostRankCounts = 32;
 /// A launch of a check measures for about this long, if that allows a few rounds.
@@ -87,16 +87,15 @@ std::vector<Option> commandOptions()
         families::oneNumber("budget", Seconds, "60", {0.01, 604800},
                             "The longest that the search measures, for each collective and number of ranks."),
         {.name = "json", .type = Flag, .help = "Print JSON."}};
-    for (Option option : launchOptions()) {
+    for (Option option : placeOptions()) {
         if (option.name == "ranks")
             option.help = fmt::format("The numbers of ranks to tune for. Default: one on each node, or one for each "
                                       "core of this machine, up to {}.",
-                                      mostRanksHere);
+                                      mostLocalRanks);
         if (option.name == "launches")
             option = families::oneNumber("launches", Integer, std::to_string(usualPairs), {leastLaunches, 100},
                                          "The pairs of launches in each check.");
-        if (!option.name.starts_with("program") && option.name != "placement" && !option.name.starts_with("sweep-"))
-            options.push_back(option);
+        options.push_back(option);
     }
     return options;
 }
@@ -145,7 +144,7 @@ TuneRequest::TuneRequest(Settings options)
     const std::string first = m_options.list("benchmarks").front();
     const PlacedPlan placed = place({first, m_place});
     if (placed.direct() && !placed.plan.userOptions.has("ranks") && localCores() > 2)
-        m_place.set("ranks", std::to_string(std::min(localCores(), mostRanksHere)));
+        m_place.set("ranks", std::to_string(std::min(localCores(), mostLocalRanks)));
     Settings single = m_place;
     single.values.erase("paired");
     std::set<int> counts;

@@ -181,16 +181,19 @@ private:
             for (const Job& job : m_request.sweeps(subject))
                 if (const Run* run = runOf(job))
                     addSweep(subject.table, *run, subject.control);
-            subject.winners = chooseRules(subject.table, m_tuning.margin);
+            if (!subject.control.byLaunch.empty())
+                subject.winners = chooseRules(subject.table, m_tuning.margin);
         }
         return complete;
     }
 
+    std::string lastCheckFolder() const { return fmt::format("runs/check-{}", m_checks); }
+
     /// Measures the default against all that is chosen now, and returns whether that is done.
     bool check(std::vector<CheckedBenchmark>& checks)
     {
-        const std::string name = fmt::format("runs/check-{}", ++m_checks);
-        const std::string folder = m_tuning.folder + '/' + name;
+        ++m_checks;
+        const std::string folder = m_tuning.folder + '/' + lastCheckFolder();
         const TunedSettings settings = tunedSettings(m_tuning);
         const auto variables = variablesForCheck(m_tuning, settings, folder);
         Work work{.ab = AbDesign{.compare = {m_tuning.margin}, .benchmarks = checks.size()}};
@@ -239,7 +242,7 @@ private:
                 return false;
             for (CheckedBenchmark& done : checks)
                 done.subject->checked = std::move(done.checked);
-            m_tuning.checkFolder = fmt::format("runs/check-{}", m_checks);
+            m_tuning.checkFolder = lastCheckFolder();
             if (!dropWhatFails(m_tuning, isFirst))
                 break;
         }
@@ -270,7 +273,7 @@ private:
         }
         for (CheckedBenchmark& done : std::span(checks).first(m_tuning.subjects.size()))
             done.subject->checked = std::move(done.checked);
-        m_tuning.checkFolder = fmt::format("runs/check-{}", m_checks);
+        m_tuning.checkFolder = lastCheckFolder();
         return true;
     }
 
