@@ -23,6 +23,7 @@ dependencies:
   - cli11=2
   - nlohmann_json=3
   - simdjson=4
+  - pugixml
   - zlib
   - fonts-conda-forge
   # Tests

@@ -3,6 +3,7 @@ target_link_libraries(mpilens-engine PRIVATE mpilens_engine)
 # A copy on a cluster brings libfmt with it.
 set_target_properties(mpilens-engine PROPERTIES BUILD_RPATH "$ORIGIN" INSTALL_RPATH "$ORIGIN")
 install(TARGETS mpilens-engine COMPONENT engine)
+add_dependencies(mpilens-engine mpilens-recorder)
 
 if(NOT MPILENS_ENGINE_ONLY)
     add_subdirectory(commands)

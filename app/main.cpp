@@ -27,6 +27,7 @@ std::vector<Command> commands()
         needingGui(surveyCommand()),
         acceptCommand(),
         tuneCommand(),
+        recordCommand(),
         hostCommand(),
         attachCommand(),
         historyCommand(),
@@ -39,6 +40,7 @@ std::vector<Command> commands()
         trendCommand(),
         diagnoseCommand(),
         scheduleCommand(),
+        breakdownCommand(),
 
         // Converting
         needingGui(plotCommand()),

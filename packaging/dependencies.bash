@@ -3,10 +3,10 @@
 
 build_packages=(g++ cmake ninja-build ccache mold qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev
     qt6-qpa-plugins libgl-dev libboost-mpi-dev libboost-serialization-dev libopenmpi-dev openmpi-bin
-    nlohmann-json3-dev libsimdjson-dev zlib1g-dev libcli11-dev libfmt-dev libgtest-dev libgmock-dev librapidcheck-dev
+    nlohmann-json3-dev libsimdjson-dev libpugixml-dev zlib1g-dev libcli11-dev libfmt-dev libgtest-dev libgmock-dev librapidcheck-dev
     fonts-dejavu-core fonts-inter make)
 test_packages=(openssh-client libpmix-dev iproute2 tcsh xdotool xvfb xauth poppler-utils locales bash-completion
-    groff-base mpich libmpich-dev libpmi2-0)
+    groff-base mpich libmpich-dev libpmi2-0 gfortran python3-mpi4py lammps hpcc)
 # These start services. slurm-client does so through munge, which it depends on.
 server_packages=(openssh-server slurmctld slurmd slurm-client)
 sanitizer_packages=(clang-19 libclang-rt-19-dev llvm-19 libc6-dbg)

@@ -2,7 +2,7 @@
 # copies of three header-only libraries. mpilens looks for it in ../share/mpilens, seen from its own folder.
 set(bundle ${PROJECT_BINARY_DIR}/share/mpilens/engine-sources.tar.gz)
 set(stage ${PROJECT_BINARY_DIR}/engine-sources)
-set(folders base result plan engine schedule/work)
+set(folders base result plan engine recorder schedule/work)
 list(TRANSFORM folders PREPEND core/)
 set(sources app/engine.cpp)
 foreach(folder ${folders})

@@ -34,6 +34,8 @@ Command fitCommand();
 Command compareCommand();
 Command diagnoseCommand();
 Command scheduleCommand();
+Command recordCommand();
+Command breakdownCommand();
 Command plotCommand();
 Command exportCommand();
 Command reportCommand();

@@ -9,6 +9,7 @@
 #include "core/formats/open.h"
 #include "core/formats/outputcheck.h"
 #include "core/schedule/read/reader.h"
+#include "core/schedule/recording/open.h"
 #include "core/view/workspace/snapshot.h"
 
 #include <filesystem>
@@ -26,8 +27,8 @@ FilesByKind sortedByKind(std::span<const std::string> paths)
     FilesByKind files;
     for (const auto& path : paths) {
         std::error_code absent;
-        files[std::filesystem::is_regular_file(path, absent) ? fileKindOf(loadText(path)) : FileKind::None].push_back(
-            path);
+        const FileKind ofFolder = recording::isRecordingFolder(path) ? FileKind::Recording : FileKind::None;
+        files[std::filesystem::is_regular_file(path, absent) ? fileKindOf(loadText(path)) : ofFolder].push_back(path);
     }
     return files;
 }
@@ -37,14 +38,19 @@ schedule::ScheduleViewState viewStateFor(FilesByKind& files)
     const auto& schedules = files[FileKind::Schedule];
     const auto& profiles = files[FileKind::Profile];
     const auto& results = files[FileKind::KronosResults];
+    const auto& recordings = files[FileKind::Recording];
+    if (recordings.size() > recording::maxRecordings || (!recordings.empty() && !schedules.empty()))
+        throw InputError("a report takes one schedule, or up to two recordings. Make one for each.");
     if (schedules.size() > 1 || profiles.size() > schedule::maxMachines)
         throw InputError("a report takes one schedule, and profiles of at most two machines. Make one for each.");
-    if (schedules.empty() && !(profiles.empty() && results.empty()))
+    if (schedules.empty() && !((profiles.empty() || !recordings.empty()) && results.empty()))
         throw InputError("a profile and Kronos's results are reported with their schedule. Name that too.");
     schedule::ScheduleViewState viewState;
-    if (schedules.empty())
-        return viewState;
-    viewState.setSchedule(schedule::openSchedule(schedules.front()));
+    if (!schedules.empty())
+        viewState.setSchedule(schedule::openSchedule(schedules.front()));
+    for (const std::string& path : recordings)
+        viewState.program.recordings.push_back(
+            std::make_shared<const recording::Recording>(recording::openRecording(path)));
     for (std::size_t machine = 0; machine < profiles.size(); ++machine)
         viewState.machines[machine] =
             std::make_shared<const schedule::Profile>(schedule::openProfile({&profiles[machine], 1}));
@@ -149,8 +155,8 @@ Command reportCommand()
         options.begin(),
         {.name = "output", .help = "The file to write: .html or .pdf.", .letter = 'o', .placeholder = "FILE"});
     options.insert(options.end(), {textbookOption(), pingPongOption()});
-    return makeCommand("report", "Write one HTML or PDF file about runs, a schedule or a workspace", "FILE...",
-                       withInputOptions(options), runReport);
+    return makeCommand("report", "Write one HTML or PDF file about runs, a schedule, recordings or a workspace",
+                       "FILE...", withInputOptions(options), runReport);
 }
 
 } // namespace mpilens

@@ -1,5 +1,6 @@
 // mpilens schedule: show, series, profile, predict and replay.
 #include "app/commands/command.h"
+#include "app/commands/machineoptions.h"
 #include "app/commands/measuring.h"
 #include "app/commands/schedulereport.h"
 #include "core/base/error.h"
@@ -16,51 +17,15 @@ namespace mpilens::schedule
 namespace
 {
 
-using Options = std::vector<Option>;
-
-Options together(std::initializer_list<Options> lists)
-{
-    Options all;
-    for (const Options& list : lists)
-        all.insert(all.end(), list.begin(), list.end());
-    return all;
-}
-
-Option filesOption(const char* name, const char* help)
-{
-    return {.name = name, .help = help, .arity = Arity::Repeated, .placeholder = "FILE"};
-}
-
 Options selectionOptions()
 {
     return {{.name = "filter", .help = "Only the jobs whose workload or name holds this text."},
             {.name = "job", .help = "Only these jobs, by id.", .arity = Arity::Sweep, .placeholder = "ID"}};
 }
 
-Option profileOption()
-{
-    return filesOption("profile",
-                       "The machine: a profile, or results of pingpong, stream or bcast. Several are combined.");
-}
-
 Option measuredOption()
 {
     return filesOption("measured", "Kronos's results: a .kresults file, ID=FILE, or the folder of a run.");
-}
-
-Options whatIfOptions()
-{
-    Options options;
-    for (const char* name : {"latency", "bandwidth", "io", "compute"})
-        options.push_back({.name = fmt::format("{}-factor", name),
-                           .type = OptionType::Number,
-                           .defaultValue = "1",
-                           .help = fmt::format("What if the {}{} were this many times as high? It changes the --versus "
-                                               "machine, or else a copy of the first.",
-                                               name, options.size() < 2 ? "" : " rate"),
-                           .minimum = 1e-6,
-                           .maximum = 1e6});
-    return options;
 }
 
 void warn(std::span<const std::string> lines, const std::string& before = {})
@@ -104,12 +69,6 @@ Selection chosenJobs(const Schedule& schedule, const Settings& settings)
             return std::ranges::none_of(ids, [&](const auto& id) { return isWithin(slice, id); });
         });
     return selection;
-}
-
-/// Without a name if the options give no machine.
-Profile chosenProfile(const Settings& settings)
-{
-    return withTyped(openProfile(settings.list("profile")), restrictedTo(typedOptions(), settings));
 }
 
 void addPrediction(TimedSchedule& timed, const Profile& profile)
@@ -174,10 +133,11 @@ int predictSchedule(const Arguments& arguments)
     const Settings& userOptions = arguments.userOptions;
     TimedSchedule timed = chosenSchedule(arguments);
     if (timed.predictions.empty())
-        throw InputError("no machine was given. Measure one with 'mpilens schedule profile -o here.json' and add "
-                         "--profile here.json, or give the values: --latency 1us --bandwidth 12e9 --compute-rate 5e8.");
-    const WhatIf whatIf{userOptions.number("latency-factor"), userOptions.number("bandwidth-factor"),
-                        userOptions.number("io-factor"), userOptions.number("compute-factor")};
+        throw InputError(
+            "no machine was given. Measure one with 'mpilens schedule profile -o here.json' and add "
+            "--profile here.json, or give the values: --latency 1us --bandwidth 12GB/s --compute-rate 500M/s.");
+    const WhatIf whatIf = chosenWhatIf(userOptions);
+    timed.isWhatIf = !userOptions.has("versus") && whatIf != WhatIf();
     if (userOptions.has("versus") || whatIf != WhatIf())
         addPrediction(timed, withWhatIf(userOptions.has("versus") ? openProfile(userOptions.list("versus"))
                                                                   : timed.predictions.front()->profile,
@@ -258,8 +218,8 @@ std::vector<Command> subcommands()
                     makeProfile),
         makeCommand("schedule predict", "Predict a schedule's time on a machine", "FILE",
                     together({machine,
-                              {filesOption("versus", "A second machine, given as for --profile."), measuredOption()},
-                              whatIfOptions(),
+                              {measuredOption()},
+                              secondMachineOptions(),
                               selectionOptions(),
                               scaleOptions(),
                               reportOptions("job", "timeline")}),

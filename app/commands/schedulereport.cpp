@@ -2,6 +2,7 @@
 
 #include "app/commands/command.h"
 #include "app/commands/gui.h"
+#include "app/commands/tablejson.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/writefile.h"
@@ -19,6 +20,7 @@ namespace
 
 using Document = nlohmann::ordered_json;
 
+constexpr std::size_t listedKernels = 10;
 const std::vector<std::string> depthNames = {"workload", "job", "frame", "kernel"};
 
 Statistics chosenStatistics(const TimedSchedule& timed, const Selection& selection, const Settings& settings)
@@ -32,6 +34,8 @@ Figure chosenFigure(const Tree& tree, const Selection& selection, const Settings
 {
     const TimedSchedule& timed = tree.timed();
     const std::string name = settings.text("figure");
+    if (name == "costliest")
+        return costliestFigure(timed, selection);
     if (name == "types")
         return typeFigure(tree, 0, enumNamed<Weight>(weightNames, settings.text("weight")));
     if (name == "histogram")
@@ -108,22 +112,6 @@ Document predictionDocument(const Schedule& schedule, const Prediction& predicti
             {"assumptions", prediction.assumptions}};
 }
 
-/// The first `textColumns` are text whatever they look like.
-Document tableDocument(const TextTable& table, std::size_t textColumns)
-{
-    Document rows = Document::array();
-    for (std::size_t row = 1; row < table.size(); ++row) {
-        Document& record = rows.emplace_back(Document::object());
-        for (std::size_t column = 0; column < table[row].size(); ++column) {
-            const std::string& value = table[row][column];
-            Document& field = record[table[0][column]];
-            if (!value.empty())
-                field = column < textColumns ? Document(value) : Document::parse(value);
-        }
-    }
-    return rows;
-}
-
 Document reportDocument(const Tree& tree, Tier depth, const Selection& selection, const Settings& settings)
 {
     const TimedSchedule& timed = tree.timed();
@@ -137,6 +125,7 @@ Document reportDocument(const Tree& tree, Tier depth, const Selection& selection
         {"messages",
          tableDocument(
              trafficTable(messageSizesOf(*timed.schedule, selection, timed.firstProfile()), Audience::Programs), 0)},
+        {"costliest", tableDocument(costliestTable(timed, selection, listedKernels, Audience::Programs), 3)},
         {"predictions", Document::array()}};
     for (const auto& prediction : timed.predictions)
         document["predictions"].push_back(predictionDocument(*timed.schedule, *prediction, selection));
@@ -206,9 +195,13 @@ void report(const TimedSchedule& timed, const Selection& selection, const Settin
             "{}\n",
             reportDocument(tree, depth, selection, settings).dump(1, ' ', false, Document::error_handler_t::replace));
     } else {
-        std::string text = fmt::format("{}: version {}, {}\n\n{}", timed.schedule->source, timed.schedule->version,
-                                       describe(*timed.schedule, selection),
-                                       alignedTable(treeTable(tree, 0, depth, Audience::People), 1));
+        std::string text = fmt::format("{}: version {}, {}\n", timed.schedule->source, timed.schedule->version,
+                                       describe(*timed.schedule, selection));
+        text += timed.predictions.empty() ? "" : endText(timed) + '\n';
+        if (const auto costliest = costliestTable(timed, selection, listedKernels, Audience::People);
+            !costliest.empty())
+            text += "\nThe costliest kernels\n" + alignedTable(costliest, 3);
+        text += '\n' + alignedTable(treeTable(tree, 0, depth, Audience::People), 1);
         if (withBreakdown)
             text += breakdownText(tree, selection, settings);
         if (!timed.predictions.empty())

@@ -7,8 +7,20 @@
 namespace mpilens
 {
 
+RecordingFormat recordingFormatOf(std::string_view text)
+{
+    const std::string_view start = text.substr(0, 4096);
+    if (start.find(R"({"tag":"MPILENS-RECORDING")") != std::string_view::npos)
+        return RecordingFormat::Own;
+    if (start.find("@ mpiP") != std::string_view::npos && start.find("@ Command") != std::string_view::npos)
+        return RecordingFormat::MpiP;
+    return start.find("<ipm_job_profile") != std::string_view::npos ? RecordingFormat::Ipm : RecordingFormat::None;
+}
+
 FileKind fileKindOf(std::string_view text)
 {
+    if (recordingFormatOf(text) != RecordingFormat::None)
+        return FileKind::Recording;
     const auto first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
     if (first == std::string_view::npos || text[first] != '{' || text.substr(first).starts_with(recordPrefix))
         return FileKind::None;
@@ -38,6 +50,9 @@ void requireResultFile(std::string_view text, const std::string& source)
                          source);
     case FileKind::Workspace:
         throw InputError("{}: this is a workspace. Open it in the window, or use 'mpilens report'.", source);
+    case FileKind::Recording:
+        throw InputError("{}: this is the recording of a program, which holds no curves. Use 'mpilens breakdown'.",
+                         source);
     case FileKind::None:
         break;
     }

@@ -1,4 +1,4 @@
-// Tells schedules, profiles and workspaces from results, by content. Other folders read them.
+// Tells schedules, recordings, profiles and workspaces from results, by content. Other folders read them.
 #pragma once
 
 #include "core/base/error.h"
@@ -9,9 +9,13 @@
 namespace mpilens
 {
 
-enum class FileKind { None, Schedule, KronosResults, Profile, Workspace };
+enum class FileKind { None, Schedule, KronosResults, Profile, Workspace, Recording };
 
 FileKind fileKindOf(std::string_view text);
+
+enum class RecordingFormat { None, Own, MpiP, Ipm };
+
+RecordingFormat recordingFormatOf(std::string_view text);
 
 /// A schedule was given where results are wanted.
 struct IsSchedule : InputError {

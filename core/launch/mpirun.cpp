@@ -232,21 +232,15 @@ void requireOptionsOfLauncher(const Settings& launcher, const SiteFacts& facts)
 }
 
 /// What each rank runs. The variables are set by env, which does that alike under every launcher.
-Command rankCommand(const PlannedLaunch& launch, const SiteFacts& facts, Command variables)
+Command rankCommand(const Settings& launcher, const Command& program, bool isEngine, Command variables)
 {
-    const Settings& launcher = launch.launcher;
     for (const std::string& setting : launcher.list("env"))
         if (setting != nameOfSetting(setting))
             variables.push_back(setting);
-    if (launcher.has("env") && !launcher.has("program"))
+    if (launcher.has("env") && isEngine)
         variables.push_back(fmt::format("{}={}", recordedVariables, joined(launcher.list("env"), ",", nameOfSetting)));
     Command words = shellWords(launcher.text("wrapper"));
-    if (launcher.has("program")) {
-        append(words, siteProgramCommand(launch, facts.program));
-    } else {
-        append(words, {facts.program, launch.benchmark});
-        append(words, toArguments(engineOptions(benchmarkNamed(launch.benchmark)), launch.engine));
-    }
+    append(words, program);
     if (variables.empty())
         return words;
     if (words.front().find('=') != std::string::npos)
@@ -256,10 +250,8 @@ Command rankCommand(const PlannedLaunch& launch, const SiteFacts& facts, Command
     return variables;
 }
 
-} // namespace
-
-std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFacts& facts,
-                                       const std::optional<Membership>& membership)
+Command launcherCommand(const PlannedLaunch& launch, const SiteFacts& facts, const Command& program, bool isEngine,
+                        bool takesTurns)
 {
     using enum LauncherKind;
     const Settings& launcher = launch.launcher;
@@ -267,7 +259,7 @@ std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFa
     requireOptionsOfLauncher(launcher, facts);
     const bool isSrun = facts.launcherKind == Srun;
     Command words;
-    if (membership && (facts.inAllocation || isSrun))
+    if (takesTurns && (facts.inAllocation || isSrun))
         append(words, {overlapSetting});
     if (facts.slurm.withholdsVariables)
         append(words, {exportSetting});
@@ -280,10 +272,29 @@ std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFa
                                                                      {Srun, srunCommand}};
     append(words, builders.at(facts.launcherKind)(layout, launcher, facts));
     append(words, launcher.list("launcher-arg"));
-    append(words, rankCommand(launch, facts, isSrun ? srunVariables(layout, launcher, facts) : Command()));
-    if (membership)
-        append(words, {"--" + membershipOption().name, formatMembership(*membership)});
+    append(words,
+           rankCommand(launcher, program, isEngine, isSrun ? srunVariables(layout, launcher, facts) : Command()));
     return words;
+}
+
+} // namespace
+
+std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFacts& facts,
+                                       const std::optional<Membership>& membership)
+{
+    const bool isEngine = !launch.launcher.has("program");
+    Command program = isEngine ? Command{facts.program, launch.benchmark} : siteProgramCommand(launch, facts.program);
+    if (isEngine)
+        append(program, toArguments(engineOptions(benchmarkNamed(launch.benchmark)), launch.engine));
+    if (membership)
+        append(program, {"--" + membershipOption().name, formatMembership(*membership)});
+    return launcherCommand(launch, facts, program, isEngine, membership.has_value());
+}
+
+std::vector<std::string> programCommand(const PlannedLaunch& launch, const SiteFacts& facts,
+                                        const std::vector<std::string>& program)
+{
+    return launcherCommand(launch, facts, program, false, false);
 }
 
 } // namespace mpilens

@@ -18,5 +18,8 @@ constexpr const char* exportSetting = "SLURM_EXPORT_ENV=ALL";
 /// The program and its arguments. Throws InputError for a launch that does not fit the site or its launcher.
 std::vector<std::string> launchCommand(const PlannedLaunch& launch, const SiteFacts& facts,
                                        const std::optional<Membership>& membership = std::nullopt);
+/// The same, with every rank running `program` in the place of the engine.
+std::vector<std::string> programCommand(const PlannedLaunch& launch, const SiteFacts& facts,
+                                        const std::vector<std::string>& program);
 
 } // namespace mpilens

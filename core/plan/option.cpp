@@ -38,6 +38,13 @@ std::string checkedValue(const Option& option, const std::string& text)
     case OptionType::Seconds:
         requireWithinLimits(parseSeconds(value), "a time in seconds (or with a unit, such as 50us)");
         return value;
+    case OptionType::Bandwidth:
+        requireWithinLimits(parseWithUnit(value, Dimension::Bandwidth),
+                            "bytes per second (or a unit, such as 12GB/s or 100Gbit/s)");
+        return value;
+    case OptionType::Rate:
+        requireWithinLimits(parseWithUnit(value, Dimension::Rate), "a number per second (or a unit, such as 500M/s)");
+        return value;
     case OptionType::Size:
         requireWithinLimits(parseBytes(value), "a size in bytes (or with a unit, such as 4KiB)");
         return value;
@@ -121,8 +128,9 @@ std::vector<std::string> toArguments(std::span<const Option> options, const Sett
 std::string placeholderOf(const Option& option)
 {
     static const std::map<OptionType, std::string> byType = {
-        {OptionType::Integer, "N"}, {OptionType::Number, "X"},    {OptionType::Seconds, "SECONDS"},
-        {OptionType::Size, "SIZE"}, {OptionType::Sizes, "SIZES"}, {OptionType::Text, "TEXT"}};
+        {OptionType::Integer, "N"},         {OptionType::Number, "X"},    {OptionType::Seconds, "SECONDS"},
+        {OptionType::Size, "SIZE"},         {OptionType::Sizes, "SIZES"}, {OptionType::Text, "TEXT"},
+        {OptionType::Bandwidth, "BYTES/S"}, {OptionType::Rate, "N/S"}};
     std::vector<std::string> forms = option.choices;
     if (!option.placeholder.empty())
         forms.insert(forms.begin(), option.placeholder);

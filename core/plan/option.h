@@ -10,7 +10,7 @@
 namespace mpilens
 {
 
-enum class OptionType { Flag, Integer, Number, Seconds, Size, Sizes, Choice, Text };
+enum class OptionType { Flag, Integer, Number, Seconds, Bandwidth, Rate, Size, Sizes, Choice, Text };
 
 enum class Arity {
     One,

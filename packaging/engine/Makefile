@@ -1,9 +1,9 @@
-# Builds mpilens-engine with nothing but make and the MPI library's compiler:  make -j4 [MPICXX=CC] [BOOST=no]
+# Builds mpilens-engine and the recorder with nothing but make and the MPI library's compiler:  make -j4 [MPICXX=CC] [BOOST=no]
 MPICXX ?= mpicxx
 BOOST ?= auto
 export MPICXX BOOST CPPFLAGS LDFLAGS
 
-mpilens-engine:
+all: mpilens-engine libmpilens-recorder.so
 
 # It sets CONTROL_PLANE, COMPILER and LIBRARIES.
 config.mk:
@@ -38,5 +38,13 @@ $(PARTS:=.o): %.o: | config.mk
 	    -c $*.cpp -o $@
 	@echo "compiled one of $(words $(PARTS)) parts"
 
+# It is preloaded into any program, and so needs neither MPI nor the C++ library. Where it cannot be built, as with a
+# compiler that links only statically, the engine still is.
+libmpilens-recorder.so: | config.mk
+	@printf '#include "%s"\n' $(wildcard core/recorder/*.cpp) >recorder.cpp
+	-$(COMPILER) -std=c++20 -O2 -w -I. -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX -fPIC -shared -fno-exceptions \
+	    -fvisibility=hidden -ftls-model=initial-exec $(CPPFLAGS) $(CXXFLAGS) -Wl,--as-needed recorder.cpp -o $@ \
+	    $(LDFLAGS) -pthread -ldl
+
 clean:
-	rm -f $(PARTS:=.o) $(PARTS:=.cpp) config.mk mpilens-engine
+	rm -f recorder.cpp libmpilens-recorder.so $(PARTS:=.o) $(PARTS:=.cpp) config.mk mpilens-engine

@@ -37,10 +37,11 @@ std::string askAndWriteReport(const ReportRequest& whole, QWidget* parent)
     runs->addItem(QString("The ticked curves (%1)").arg(whole.workspace.shownKeys().size()) +
                   (hasMaps ? " and any map of pairs or timeline" : ""));
     runs->addItem(QString("All open runs (%1)").arg(entries.size()));
-    if (whole.schedule.shown)
+    if (!whole.schedule.isEmpty())
         runs->addItem("None");
-    auto* withSchedule = named(new QCheckBox("Include the s&chedule"), "withSchedule");
-    withSchedule->setChecked(whole.schedule.shown != nullptr);
+    auto* withSchedule =
+        named(new QCheckBox(whole.schedule.shown ? "Include the s&chedule" : "Include the re&cording"), "withSchedule");
+    withSchedule->setChecked(!whole.schedule.isEmpty());
     auto* masks = named(new QCheckBox("&Mask names, and leave out free text"), "mask");
     masks->setChecked(QSettings().value("report/mask").toBool());
     masks->setToolTip(

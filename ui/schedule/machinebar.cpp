@@ -19,9 +19,9 @@ namespace mpilens::schedule
 MachineBar::MachineBar(ScheduleStore& store, RunController& runs, Settings& place, OpenRuns openRuns)
     : m_store(store), m_runs(runs), m_place(place), m_openRuns(std::move(openRuns))
 {
-    auto* row = newRow(
-        this, {plainLabel("Machine", "muted"), machineButton(0), plainLabel("versus", "muted"), machineButton(1)},
-        {8, 0, 8, 4});
+    auto* row =
+        newRow(this, {plainLabel("Machine", "muted"), machineButton(0), plainLabel("or", "muted"), machineButton(1)},
+               {8, 0, 8, 4});
     row->addStretch();
     row->addWidget(plainLabel("What if", "heading"));
     for (const auto& [name, field] : {std::pair{"latency", &WhatIf::latency},
@@ -29,7 +29,7 @@ MachineBar::MachineBar(ScheduleStore& store, RunController& runs, Settings& plac
                                       {"I/O rate", &WhatIf::ioRate},
                                       {"compute rate", &WhatIf::computeRate}}) {
         auto* box =
-            named(new QDoubleSpinBox, name, name, "A factor on the versus machine, or else on a copy of the first.");
+            named(new QDoubleSpinBox, name, name, "A factor on the second machine, or else on a copy of the first.");
         box->setPrefix("× ");
         box->setRange(0.01, 100);
         box->setSingleStep(0.25);
@@ -48,9 +48,14 @@ MachineBar::MachineBar(ScheduleStore& store, RunController& runs, Settings& plac
     }
 }
 
+std::shared_ptr<const Profile> MachineBar::profileOf(std::size_t machine) const
+{
+    return machine == recordedMachine ? m_store.viewState().program.recordedOn : m_store.viewState().machines[machine];
+}
+
 QPushButton* MachineBar::machineButton(std::size_t machine)
 {
-    auto* button = newButton(machine == 0 ? "machine" : "versus", {});
+    auto* button = newButton(std::array{"machine", "versus", "recordedOn"}.at(machine), {});
     auto* menu = new QMenu(button);
     button->setMenu(menu);
     QAction* measuring = menu->addAction("&Measure…", this, [=, this] { measure(machine); });
@@ -61,19 +66,21 @@ QPushButton* MachineBar::machineButton(std::size_t machine)
     QAction* saving = menu->addAction("&Save Profile As…", this, [=, this] { save(machine); });
     QAction* removing = menu->addAction("&Remove", this, [=, this] {
         m_store.edit([&](ScheduleViewState& viewState) {
+            if (machine == recordedMachine)
+                return viewState.program.recordedOn.reset();
             viewState.machines[machine] = viewState.machines.back();
             viewState.machines.back().reset();
         });
     });
     const auto display = [=, this] {
         const ScheduleViewState& viewState = m_store.viewState();
-        const auto& profile = viewState.machines[machine];
+        const auto profile = profileOf(machine);
         const char* noSecond = viewState.whatIf == WhatIf() ? "None" : "What if";
-        const char* none = machine == 0 ? "Choose" : noSecond;
+        const char* none = std::array{"Choose", noSecond, "Unknown"}.at(machine);
         button->setText(
             profile ? plainCaption(fontMetrics().elidedText(qt(profile->name).simplified(), Qt::ElideMiddle, 150))
                     : none);
-        button->setEnabled(machine == 0 || viewState.machines.front());
+        button->setEnabled(machine != 1 || viewState.machines.front());
         measuring->setEnabled(!m_runs.running());
         saving->setEnabled(profile != nullptr);
         removing->setEnabled(profile != nullptr);
@@ -89,7 +96,7 @@ void MachineBar::measure(std::size_t machine)
     new OptionDialog(this, "Measure", calibrationOptions(), m_place, [this, machine](const Settings& userOptions) {
         launchesOf({calibrationTask().name, userOptions});
         return OptionDialog::Offer{
-            fmt::format("Times arithmetic, messages, broadcasts, files and memory for about {} s, where you say or "
+            fmt::format("Times arithmetic, messages, collectives, files and memory for about {} s, where you say or "
                         "else on this machine. It needs 80 MiB in the scratch folder.",
                         withDefaults(calibrationTask().options, userOptions).seconds("budget")),
             [this, machine, userOptions] { startCalibration(m_runs, m_store, machine, userOptions); }};
@@ -107,11 +114,11 @@ void MachineBar::assemble(std::size_t machine)
 
 void MachineBar::typeIn(std::size_t machine)
 {
-    const auto base = m_store.viewState().machines[machine];
+    const auto base = profileOf(machine);
     new OptionDialog(
         this, "Use These Values", typedOptions(), m_typed[machine], [this, machine, base](const Settings& userOptions) {
             if (userOptions.values.empty())
-                throw InputError("enter at least one value, such as a latency of 1.5us with a bandwidth of 12e9.");
+                throw InputError("enter at least one value, such as a latency of 1.5us with a bandwidth of 12GB/s.");
             const Profile profile = withTyped(base ? *base : Profile(), userOptions);
             return OptionDialog::Offer{
                 base ? "What is left empty stays as it is on " + base->name + "."
@@ -130,7 +137,7 @@ void MachineBar::openFiles(std::size_t machine)
 
 void MachineBar::save(std::size_t machine)
 {
-    const auto profile = m_store.viewState().machines[machine];
+    const auto profile = profileOf(machine);
     if (const std::string path = askWhereToSave(this, "Save Profile As", "Profile (*.json)"); !path.empty())
         m_store.attempt([path, profile] { return writeFile(path, profileText(*profile)), nullptr; });
 }

@@ -1,4 +1,4 @@
-// Chooses the one or two machines that a schedule is predicted for, and holds the what-if controls.
+// Chooses the one or two machines that a schedule or a program is predicted for, and holds the what-if controls.
 #pragma once
 
 #include "ui/schedule/measuring.h"
@@ -21,8 +21,11 @@ public:
     /// `place` is where to launch, which is remembered between calibrations and replays.
     MachineBar(ScheduleStore& store, RunController& runs, Settings& place, OpenRuns openRuns);
 
-private:
+    /// Its menu chooses that machine; see ScheduleStore::setMachine.
     QPushButton* machineButton(std::size_t machine);
+
+private:
+    std::shared_ptr<const Profile> profileOf(std::size_t machine) const;
     void measure(std::size_t machine);
     void assemble(std::size_t machine);
     void typeIn(std::size_t machine);
@@ -33,7 +36,7 @@ private:
     RunController& m_runs;
     Settings& m_place;
     OpenRuns m_openRuns;
-    std::array<Settings, maxMachines> m_typed;
+    std::array<Settings, recordedMachine + 1> m_typed;
 };
 
 } // namespace mpilens::schedule

@@ -2,11 +2,13 @@
 
 #include "core/base/text.h"
 #include "core/formats/writefile.h"
+#include "core/schedule/recording/kronosexport.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
 #include "ui/parts/widgets.h"
 #include "ui/schedule/optiondialog.h"
+#include "ui/schedule/recordingpane.h"
 #include "ui/schedule/treepane.h"
 #include "ui/schedule/viewpane.h"
 
@@ -25,19 +27,32 @@ SchedulePage::SchedulePage(OpenRuns openRuns) : m_notice(new Notice("scheduleNot
     auto* halves = addPanes(new QSplitter, {newTreePane(m_store), newViewPane(m_store)}, {640, 640});
     halves->setChildrenCollapsible(false);
     auto* machines = new MachineBar(m_store, m_runs, m_place, std::move(openRuns));
+    QLabel* headline = named(wrappedLabel(), "scheduleHeadline");
+    headline->setContentsMargins(8, 2, 8, 4);
+    auto* panes = new QStackedWidget;
+    panes->addWidget(halves);
+    panes->addWidget(newRecordingPanes(m_store));
     auto* work = new QWidget;
-    newColumn(work, {buildTopBar(), machines, {halves, 1}, buildStatus()}, {}, 0);
+    newColumn(work, {buildTopBar(*machines), machines, headline, {panes, 1}}, {}, 0);
 
     auto* stack = new QStackedWidget;
     stack->addWidget(buildWelcome());
     stack->addWidget(work);
-    newColumn(this, {m_notice, {stack, 1}}, {}, 0);
+    newColumn(this, {m_notice, {stack, 1}, buildStatus()}, {}, 0);
 
     connect(&m_store, &ScheduleStore::problem, this, [this](const QString& message) { m_notice->say(message); });
     connect(&m_runs, &RunController::failed, this,
             [this](const Failure& failure) { m_notice->say(sentence(failure.message)); });
-    connect(&m_store, &ScheduleStore::answered, stack,
-            [this, stack] { stack->setCurrentIndex(m_store.answer().tree ? 1 : 0); });
+    connect(&m_program, &ProgramRunner::failed, this,
+            [this](const std::string& message) { m_notice->say(sentence(message)); });
+    connect(&m_program, &ProgramRunner::saved, &m_store, &ScheduleStore::open);
+    connect(&m_store, &ScheduleStore::answered, stack, [=, this] {
+        const ScheduleView& answer = m_store.answer();
+        stack->setCurrentIndex(answer.viewState.isEmpty() ? 0 : 1);
+        panes->setCurrentIndex(answer.analysis ? 1 : 0);
+        headline->setText(qt(answer.headline));
+        headline->setVisible(!answer.headline.empty());
+    });
 }
 
 /// The widgets refer to the store and the run controller, so they must go first.
@@ -45,52 +60,97 @@ SchedulePage::~SchedulePage()
 {
     m_store.disconnect();
     m_runs.disconnect();
+    m_program.disconnect();
     while (auto* child = findChild<QWidget*>(QString(), Qt::FindDirectChildrenOnly))
         delete child;
 }
 
 QWidget* SchedulePage::buildWelcome()
 {
-    auto* open = newButton("openSchedule", "Open a schedule…", {}, "primary");
-    auto* example = newButton("exampleSchedule", "Open an example");
+    auto* record = newButton("recordProgram", "Record a program…", {}, "primary");
+    auto* open = newButton("openSchedule", "Open…", "A recording, an mpiP report, an IPM log or a Kronos schedule.");
+    auto* program = newButton("exampleRecording", "Example program");
+    auto* example = newButton("exampleSchedule", "Example schedule");
+    connect(record, &QPushButton::clicked, this, [this] { m_program.offer(this); });
+    connect(&m_program, &ProgramRunner::changed, record, [this, record] { record->setEnabled(!m_program.running()); });
     connect(open, &QPushButton::clicked, this, &SchedulePage::chooseFiles);
-    connect(example, &QPushButton::clicked, this, [this] { m_store.openText(":/schedules/forecast.kschedule"); });
-    auto* buttons = newRow(nullptr, {open, example});
+    connect(program, &QPushButton::clicked, this,
+            [this] { m_store.openExample("lammps.mpirec", {"laptop.json", "slow-link.json"}); });
+    connect(example, &QPushButton::clicked, this,
+            [this] { m_store.openExample("forecast.kschedule", {"laptop.json"}); });
+    auto* buttons = newRow(nullptr, {record, open, program, example});
     buttons->insertStretch(0);
     buttons->addStretch();
     return newIntroduction(
-        "Schedule", "See where a Kronos schedule's work lies, predict its time on a machine, and replay it to check.",
-        buttons);
+        "Programs and schedules",
+        "See where the time of an MPI program or a Kronos schedule goes, and predict it on another machine.", buttons);
 }
 
-QWidget* SchedulePage::buildTopBar()
+QPushButton* SchedulePage::buildExportButton()
+{
+    auto* button = newButton("exportSchedule", "Export");
+    auto* menu = new QMenu(button);
+    button->setMenu(menu);
+    menu->addAction("&Figure…", this, &SchedulePage::figureExportWanted);
+    menu->addAction("&Table Under the Figure…", this,
+                    [this] { exportTable(askWhereToSave(this, "Export Table", "CSV (*.csv)"), false); });
+    QAction* tree = menu->addAction("T&ree of the Selection…", this,
+                                    [this] { exportTable(askWhereToSave(this, "Export Tree", "CSV (*.csv)"), true); });
+    QAction* kronos = menu->addAction("&Kronos Schedule…", this, [this] {
+        if (const std::string path = askWhereToSave(this, "Export as a Kronos Schedule", "Schedule (*.kschedule)");
+            !path.empty())
+            m_store.attempt([path, analysis = m_store.answer().analysis] {
+                writeFile(path, kronosScheduleText(analysis->first(), analysis->curveProfile()));
+                return nullptr;
+            });
+    });
+    connect(&m_store, &ScheduleStore::answered, menu, [this, tree, kronos] {
+        tree->setVisible(m_store.answer().tree != nullptr);
+        kronos->setVisible(m_store.answer().analysis != nullptr);
+    });
+    return button;
+}
+
+QWidget* SchedulePage::buildTopBar(MachineBar& machines)
 {
     auto* bar = new QWidget;
     QLabel* name = clippedLabel("headline");
-    QLabel* headline = named(plainLabel({}, "headline"), "scheduleHeadline");
-    headline->setToolTip("From the start until the last job of the whole schedule ends.");
+    QLabel* recordedOnLabel = plainLabel("Recorded on", "muted");
+    QPushButton* recordedOn = machines.machineButton(recordedMachine);
+    recordedOn->setToolTip(
+        "With the profile of the machine that the program ran on, waiting can be told from transfer.");
+    auto* compare = newButton("compareRecording", "Compare with…", "Sets a second recording beside this one.");
     auto* open = newButton("openAnother", "Open…");
-    auto* exporting = newButton("exportSchedule", "Export");
+    auto* record = newButton("recordAnother", "Record…", "Runs an MPI program, and shows where its time goes.");
     auto* replay =
         newButton("replay", "Replay…", "Really runs the selected kernels, after saying what that needs.", "primary");
-    newRow(bar, {{name, 1}, headline, open, exporting, replay}, {8, 6, 8, 6})->insertSpacing(2, 16);
+    newRow(bar, {{name, 1}, recordedOnLabel, recordedOn, compare, open, buildExportButton(), record, replay},
+           {8, 6, 8, 6})
+        ->insertSpacing(3, 16);
 
+    connect(compare, &QPushButton::clicked, this, [this] {
+        if (const QString path = QFileDialog::getOpenFileName(this, "Open a Second Recording"); !path.isEmpty())
+            m_store.compareWith(path.toStdString());
+    });
     connect(open, &QPushButton::clicked, this, &SchedulePage::chooseFiles);
-    auto* exports = new QMenu(this);
-    exporting->setMenu(exports);
-    exports->addAction("&Figure…", this, &SchedulePage::figureExportWanted);
-    exports->addAction("&Table Under the Figure…", this,
-                       [this] { exportTable(askWhereToSave(this, "Export Table", "CSV (*.csv)"), false); });
-    exports->addAction("T&ree of the Selection…", this,
-                       [this] { exportTable(askWhereToSave(this, "Export Tree", "CSV (*.csv)"), true); });
+    connect(record, &QPushButton::clicked, this, [this] { m_program.offer(this); });
     connect(replay, &QPushButton::clicked, this, &SchedulePage::offerReplay);
-    connect(&m_runs, &RunController::changed, replay, [this, replay] { replay->setEnabled(!m_runs.running()); });
-    connect(&m_store, &ScheduleStore::answered, bar, [this, name, headline] {
+    const auto enable = [=, this] {
+        for (QPushButton* button : {record, replay})
+            button->setEnabled(!m_runs.running() && !m_program.running());
+    };
+    connect(&m_runs, &RunController::changed, bar, enable);
+    connect(&m_program, &ProgramRunner::changed, bar, enable);
+    connect(&m_store, &ScheduleStore::answered, bar, [=, this] {
         const ScheduleView& answer = m_store.answer();
-        if (answer.tree)
+        if (answer.analysis)
+            name->setText(qt(titleOf(answer.analysis->recording())));
+        else if (answer.tree)
             name->setText(QFileInfo(qt(answer.viewState.opened->source)).fileName() +
                           (answer.viewState.scaling.empty() ? "" : " (" + qt(answer.viewState.scaling) + ")"));
-        headline->setText(qt(answer.headline));
+        for (QWidget* widget : QWidgetList{recordedOnLabel, recordedOn, compare})
+            widget->setVisible(answer.analysis != nullptr);
+        replay->setVisible(!answer.analysis);
     });
     return bar;
 }
@@ -107,6 +167,7 @@ QWidget* SchedulePage::buildStatus()
         newButton("clearMeasured", "Clear measured times", "Also goes back to the schedule at its full size.");
     newRow(bar, {{status, 1}, progress, stop, forget}, {8, 3, 8, 3});
     connect(stop, &QPushButton::clicked, &m_runs, &RunController::stop);
+    connect(stop, &QPushButton::clicked, &m_program, &ProgramRunner::stop);
     connect(forget, &QPushButton::clicked, this, [this] {
         m_store.edit([](ScheduleViewState& viewState) {
             viewState.shown = viewState.opened;
@@ -115,22 +176,27 @@ QWidget* SchedulePage::buildStatus()
         });
     });
     const auto display = [=, this] {
-        const bool running = m_runs.running();
-        status->setText(sentence(running ? m_runs.progress().phase : m_store.answer().caution));
+        const bool running = m_runs.running() || m_program.running();
+        const std::string activity = m_program.running() ? m_program.activity() : m_runs.progress().phase;
+        status->setText(sentence(running ? activity : m_store.answer().caution));
+        progress->setMaximum(m_program.running() ? 0 : 100);
         status->setToolTip(plainTip(status->text()));
         progress->setValue(qRound(100 * m_runs.progress().fraction));
         progress->setVisible(running);
         stop->setVisible(running);
         forget->setVisible(!running && m_store.answer().viewState.measured);
     };
+    display();
     connect(&m_runs, &RunController::changed, bar, display);
+    connect(&m_program, &ProgramRunner::changed, bar, display);
     connect(&m_store, &ScheduleStore::answered, bar, display);
     return bar;
 }
 
 void SchedulePage::chooseFiles()
 {
-    for (const QString& path : QFileDialog::getOpenFileNames(this, "Open a Schedule, a Profile or Kronos's Results"))
+    for (const QString& path :
+         QFileDialog::getOpenFileNames(this, "Open Recordings, a Schedule, a Profile or Kronos's Results"))
         m_store.open(path.toStdString());
 }
 

@@ -1,7 +1,8 @@
-// The Schedule page: the machines above, the tree on the left, and a view of its selection on the right.
+// The Schedule page: the machines above, and below them a schedule's tree and views, or a recorded program's.
 #pragma once
 
 #include "ui/schedule/machinebar.h"
+#include "ui/schedule/programrunner.h"
 
 namespace mpilens
 {
@@ -21,6 +22,7 @@ public:
 
     ScheduleStore& store() { return m_store; }
     RunController& runs() { return m_runs; }
+    const ProgramRunner& program() const { return m_program; }
 
     /// Problems appear in the page's notice.
     void exportTable(const std::string& path, bool ofTree);
@@ -30,13 +32,15 @@ signals:
 
 private:
     QWidget* buildWelcome();
-    QWidget* buildTopBar();
+    QWidget* buildTopBar(MachineBar& machines);
+    QPushButton* buildExportButton();
     QWidget* buildStatus();
     void chooseFiles();
     void offerReplay();
 
     ScheduleStore m_store;
     RunController m_runs;
+    ProgramRunner m_program;
     Settings m_place;
     Notice* m_notice;
 };

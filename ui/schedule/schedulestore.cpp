@@ -1,6 +1,8 @@
 #include "ui/schedule/schedulestore.h"
 
+#include "core/formats/filekind.h"
 #include "core/schedule/read/reader.h"
+#include "core/schedule/recording/open.h"
 #include "core/view/schedule/opening.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/sourcetext.h"
@@ -36,13 +38,41 @@ void ScheduleStore::replace(const ScheduleViewState& viewState)
 void ScheduleStore::openText(const std::string& source, const std::string& text)
 {
     attempt([source, text]() -> Change {
-        const auto read =
-            std::make_shared<const Schedule>(readSchedule(text.empty() ? sourceText(source) : text, source));
-        return [read](ScheduleViewState& viewState) {
-            viewState.opened = read;
-            viewState.shown = read;
-            viewState.scaling.clear();
-            viewState.measured.reset();
+        const auto read = std::make_shared<const Schedule>(readSchedule(text, source));
+        return [read](ScheduleViewState& viewState) { viewState.setSchedule(read); };
+    });
+}
+
+void ScheduleStore::compareWith(const std::string& path)
+{
+    attempt([path]() -> Change {
+        return [second = std::make_shared<const recording::Recording>(recording::openRecording(path))](
+                   ScheduleViewState& viewState) {
+            auto& recordings = viewState.program.recordings;
+            recordings.resize(std::min<std::size_t>(recordings.size(), 1));
+            recordings.push_back(second);
+            viewState.program.view = recording::View::Comparison;
+        };
+    });
+}
+
+void ScheduleStore::openExample(const std::string& name, const std::vector<std::string>& machines)
+{
+    attempt([source = ":/schedules/" + name, machines]() -> Change {
+        ScheduleViewState example;
+        if (const std::string text = sourceText(source); fileKindOf(text) == FileKind::Schedule)
+            example.setSchedule(readSchedule(text, source));
+        else
+            example.setRecordings(
+                {std::make_shared<const recording::Recording>(recording::readRecording(text, source))});
+        for (std::size_t machine = 0; machine < machines.size(); ++machine)
+            example.machines.at(machine) =
+                std::make_shared<const Profile>(readProfile(sourceText(":/schedules/" + machines[machine]), source));
+        return [example](ScheduleViewState& viewState) {
+            viewState.setSchedule(example.opened);
+            viewState.program.recordings = example.program.recordings;
+            if (!viewState.machines.front())
+                viewState.machines = example.machines;
         };
     });
 }
@@ -73,15 +103,24 @@ void ScheduleStore::setMachine(std::size_t machine, std::function<Profile()> mak
 {
     attempt([machine, make = std::move(make)]() -> Change {
         return [machine, profile = std::make_shared<const Profile>(make())](ScheduleViewState& viewState) {
-            viewState.machines[viewState.machines.front() ? machine : 0] = profile;
+            (machine == recordedMachine ? viewState.program.recordedOn
+                                        : viewState.machines[viewState.machines.front() ? machine : 0]) = profile;
         };
     });
 }
 
 void ScheduleStore::open(const std::string& path)
 {
+    // Files that arrive together are opened together, so that two recordings are set side by side.
     m_toOpen.push_back(path);
-    openNext();
+    ++m_working;
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+            --m_working;
+            openNext();
+        },
+        Qt::QueuedConnection);
 }
 
 void ScheduleStore::openNext()
@@ -91,10 +130,10 @@ void ScheduleStore::openNext()
     ++m_working;
     const auto done = [this](const Opening& opening) {
         edit([&](ScheduleViewState& viewState) {
-            viewState.opened = opening.schedule ? opening.schedule : viewState.opened;
+            if (!opening.recordings.empty())
+                viewState.setRecordings(opening.recordings);
             if (opening.schedule || opening.measured) {
-                viewState.shown = viewState.opened;
-                viewState.scaling.clear();
+                viewState.setSchedule(opening.schedule ? opening.schedule : viewState.opened);
                 viewState.measured = opening.measured;
             }
             for (const auto& profile : opening.profiles)
@@ -105,7 +144,7 @@ void ScheduleStore::openNext()
             emit problem(qt(joined(opening.problems, "\n")));
         else if (!opening.results.empty())
             emit problem("Kronos's results need their schedule. Open it, and they are shown with it.");
-        else if (opening.schedule)
+        else if (opening.schedule || !opening.recordings.empty())
             emit problem({});
         --m_working;
         m_opening = false;

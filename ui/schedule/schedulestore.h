@@ -7,6 +7,9 @@
 namespace mpilens::schedule
 {
 
+/// Stands for the machine that a program was recorded on.
+constexpr std::size_t recordedMachine = maxMachines;
+
 class ScheduleStore : public QObject
 {
     Q_OBJECT
@@ -29,10 +32,15 @@ public:
     /// Runs `work` in the background, and then makes the change that it returns, if any. What it throws is a problem.
     void attempt(std::function<Change()> work);
 
-    /// A schedule, a profile or Kronos's results, told apart by content. Results wait for a schedule.
+    /// A schedule, a recording, a profile or Kronos's results, told apart by content. Results wait for a schedule.
     void open(const std::string& path);
-    /// A schedule whose text is at hand, or is built in if `text` is empty.
-    void openText(const std::string& source, const std::string& text = {});
+    /// A schedule whose text is at hand.
+    void openText(const std::string& source, const std::string& text);
+    /// Sets a second recording beside the one that is open.
+    void compareWith(const std::string& path);
+    /// A built-in schedule or recording, and the built-in machines of these names unless one is chosen.
+    void openExample(const std::string& name, const std::vector<std::string>& machines);
+    /// `machine` is a place in ScheduleViewState::machines, or recordedMachine.
     void setMachine(std::size_t machine, std::function<Profile()> make);
 
 signals:

@@ -6,6 +6,8 @@
 namespace mpilens::schedule
 {
 
+/// The figure, the table and the notes of the current view, of recordings or else of a schedule.
+QWidget* newViewBody(ScheduleStore& store, bool ofRecordings);
 QWidget* newViewPane(ScheduleStore& store);
 
 } // namespace mpilens::schedule

@@ -99,7 +99,7 @@ void FileMenu::addWriting()
     m_window.keepUpToDate([=, this] {
         const Workspace& workspace = m_page.store().workspace();
         const Entry* entry = &m_window.page() == &m_page ? m_page.currentEntry() : nullptr;
-        const bool hasSchedule = m_window.schedulePage().store().answer().tree != nullptr;
+        const bool hasSchedule = !m_window.schedulePage().store().answer().viewState.isEmpty();
         save->setEnabled(entry != nullptr && !entry->live && entry->analysed->run.source != "-");
         numbers->setEnabled(entry != nullptr ? !workspace.shownKeys().empty() || !entry->analysed->run.dataSets.empty()
                                              : hasSchedule && &m_window.page() == &m_window.schedulePage());
@@ -124,9 +124,9 @@ void FileMenu::showHistory()
 
 void FileMenu::chooseFiles()
 {
-    m_page.opener().open(QFileDialog::getOpenFileNames(
-        parentWidget(), "Open", {},
-        "Results, schedules and workspaces (*);;mpilens runs (*.mpilens *.mpilens.gz);;Workspaces (*.mpiws)"));
+    m_page.opener().open(QFileDialog::getOpenFileNames(parentWidget(), "Open", {},
+                                                       "Results, recordings, schedules and workspaces (*);;mpilens "
+                                                       "runs (*.mpilens *.mpilens.gz);;Workspaces (*.mpiws)"));
 }
 
 void FileMenu::chooseFolder()

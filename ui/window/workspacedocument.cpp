@@ -148,7 +148,7 @@ void WorkspaceDocument::setPath(const QString& path)
 void WorkspaceDocument::saveAsLastWorkspace() const
 {
     const Snapshot taken = snapshot();
-    if (taken.explore.entries.empty() && !taken.schedule.opened)
+    if (taken.explore.entries.empty() && taken.schedule.isEmpty())
         return;
     QDir().mkpath(QFileInfo(lastPath()).path());
     // The window is closing, so the error goes to the terminal.

@@ -1,7 +1,8 @@
-// Measures one operation of each kind of kernel, at many sizes, in shuffled rounds.
+// Measures one operation of each kind of kernel and of MPI call, at many sizes, in shuffled rounds.
 #include "core/engine/clock.h"
 #include "core/engine/growingcost.h"
 #include "core/engine/replay/executor.h"
+#include "core/engine/replay/programcalls.h"
 #include "core/engine/selfpaced.h"
 
 #include <algorithm>
@@ -62,6 +63,21 @@ std::vector<Bytes> messageSizes()
     return sizes;
 }
 
+/// Fewer than for a stream, since there are many such kinds. All ranks' blocks together fit in the largest message.
+std::vector<Bytes> programCallSizes(const ProgramCall& call, int ranks)
+{
+    if (call.sizeStep == 0)
+        return {0};
+    std::vector<Bytes> sizes = {8};
+    const Bytes largest = call.blockForEachRank ? largestMessage / ranks : largestMessage;
+    for (Bytes size = 256; size <= std::min(largest, 4 * mebibyte); size *= call.sizeStep) {
+        if (call.sizeStep == 2 && size >= kibibyte && size <= 64 * kibibyte)
+            sizes.push_back(size - size / 16);
+        sizes.push_back(size);
+    }
+    return sizes;
+}
+
 std::vector<Kind> kindsFor(int ranks)
 {
     const std::vector<Bytes> transfers = {4 * kibibyte, 64 * kibibyte, mebibyte, largestTransfer};
@@ -73,9 +89,12 @@ std::vector<Kind> kindsFor(int ranks)
                                {"write", Action::Write, {64, 4 * kibibyte, 64 * kibibyte, mebibyte, largestTransfer}},
                                {"flush", Action::Write, transfers},
                                {"folder", Action::MakeFolders, {0}}};
-    if (ranks > 1)
-        kinds.insert(kinds.end(), {{"message", Action::Communicate, messageSizes()},
-                                   {"broadcast", Action::Communicate, messageSizes()}});
+    if (ranks == 1)
+        return kinds;
+    kinds.insert(kinds.end(), {{"message", Action::Communicate, messageSizes()},
+                               {"broadcast", Action::Communicate, messageSizes()}});
+    for (const auto& [name, call] : programCalls())
+        kinds.push_back({name, Action::Communicate, programCallSizes(call, ranks)});
     return kinds;
 }
 
@@ -89,6 +108,8 @@ double timeBatch(const World& world, Executor& executor, const Probe& probe)
     world.barrier();
     if (probe.name == "message") {
         seconds = executor.stream(probe.calls, probe.bytes);
+    } else if (const auto call = programCalls().find(probe.name); call != programCalls().end()) {
+        seconds = timeProgramCall(call->second, world, executor.buffer(), probe.calls, probe.bytes);
     } else if (!onFiles || world.rank() == 0) {
         seconds = executor.run(work, assign);
         if (work.action == Action::Write)
@@ -221,7 +242,8 @@ private:
 void runCalibration(SelfPaced& run)
 {
     const World& world = run.world();
-    Footprint footprint{.buffer = std::max(largestMessage, largestTransfer), .filled = largestFill};
+    // A collective sends from one half of the buffer, and receives into the other.
+    Footprint footprint{.buffer = std::max(2 * largestMessage, largestTransfer), .filled = largestFill};
     if (world.rank() == 0) {
         const std::vector<Work> files = {{Action::Read, 1, largestTransfer},
                                          {Action::ReadUncached, 1, largestTransfer},

@@ -20,6 +20,7 @@ public:
     double run(const Work& work, const Assignment& assign);
     /// The same messages as a kernel's, but all from rank 0 to rank 1. Returns this rank's time.
     double stream(Count messages, Bytes bytes);
+    std::span<char> buffer() { return m_buffer; }
     /// Of the last write kernel's time, the part spent creating and flushing its files.
     double flushSeconds() const { return m_flushSeconds; }
 

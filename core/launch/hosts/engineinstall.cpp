@@ -96,7 +96,8 @@ void buildEngine(const Site& site, const Settings& launcher, const SiteFacts& fa
     // make would expand the path of the compiler, so a script holds it. At most four compilers, since a login node is
     // shared. "set -m" gives them a process group to stop together. A Boost that passes the Makefile's check may still
     // fail, as when its headers and libraries differ in version.
-    const std::string script = fmt::format(R"sh({0}[[ $mpicxx == /* ]] || mpicxx=$PWD/$mpicxx
+    const std::string script =
+        fmt::format(R"sh({0}[[ $mpicxx == /* ]] || mpicxx=$PWD/$mpicxx
 cd {1}/{2} && tar xmzf sources.tar.gz || exit
 trap 'rm -rf ../{2}' EXIT
 printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$mpicxx" >mpicxx && chmod u+x mpicxx
@@ -109,13 +110,14 @@ set +m
 {{ while read -r -t {3} -u 3 _; do :; done; kill -- -$group; }} >/dev/null 2>&1 &
 watch=$!
 wait $job
+[ ! -e mpilens-engine ] || mv {4} .. 2>/dev/null
 mv mpilens-engine .. 2>/dev/null
 status=$?
 kill $watch 2>/dev/null
 grep -i -m 3 -A 2 -E 'error[: ]|undefined ref' ../build.log >&2
 exit $status
 )sh",
-                                           compiler + searchPath, shellWord(facts.engineFolder), own, silenceSeconds);
+                    compiler + searchPath, shellWord(facts.engineFolder), own, silenceSeconds, recorderFileName);
     const auto result = runScript(site, script, {}, Interruption::Allowed, [&](const std::string& output) {
         static const QRegularExpression line(R"(compiled one of (\d+))");
         const QString text = QString::fromStdString(output);
@@ -145,11 +147,21 @@ bool copyWorks(const Site& site, const Settings& launcher, const SiteFacts& fact
     const bool works = !withCopy.engine.mpi.empty() && facts.mpi.mismatchWith(withCopy.engine).empty() &&
                        (!facts.mpi.name.empty() ||
                         (canTryRanks(facts) && problemOf([&] { tryTwoRanks(site, options, withCopy); }).empty()));
+    if (const std::string recorder = recorderBeside({}, besideProgram("mpilens-engine")); works && !recorder.empty())
+        upload(site, facts.engineFolder, recorderFileName, installedFile(recorder));
     runScript(site, fmt::format("cd {} && {}", folder, works ? "mv copy mpilens-engine" : "rm -f copy libfmt*"));
     return works;
 }
 
 } // namespace
+
+std::string recorderBeside(const Site& site, const std::string& engine)
+{
+    const std::string script = fmt::format(R"sh(folder=$(dirname "$(readlink -f -- {0})")
+for file in "$folder"/{{,../lib/mpilens/}}{1}; do [ -f "$file" ] && readlink -f -- "$file" && break; done)sh",
+                                           shellPath(engine), recorderFileName);
+    return std::string(trimmed(runScript(site, script).out));
+}
 
 bool canTryRanks(const SiteFacts& facts)
 {

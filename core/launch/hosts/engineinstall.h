@@ -22,4 +22,8 @@ using InstallProgress = std::function<void(const std::string& activity, double f
 std::string installEngine(const Site& site, const Settings& launcher, SiteFacts& facts, bool mustBuild,
                           const InstallProgress& progress);
 
+constexpr const char* recorderFileName = "libmpilens-recorder.so";
+/// The path of the recorder that was installed with this engine at the site; empty if there is none.
+std::string recorderBeside(const Site& site, const std::string& engine);
+
 } // namespace mpilens

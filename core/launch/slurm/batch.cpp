@@ -105,7 +105,8 @@ std::vector<std::string> directives(const LaunchQueue& queue, int minutes, const
     for (const char* name : {"partition", "account"})
         if (first.has(name))
             lines.push_back(fmt::format("--{}={}", name, first.text(name)));
-    lines.push_back("--time=" + (first.has("time") ? first.text("time") : std::to_string(minutes)));
+    if (first.has("time") || minutes > 0)
+        lines.push_back("--time=" + (first.has("time") ? first.text("time") : std::to_string(minutes)));
     std::ranges::transform(first.list("sbatch-arg"), std::back_inserter(lines), directiveWord);
     return lines;
 }
@@ -157,8 +158,8 @@ ScriptResult sbatch(const Site& site, const char* flag, const std::string& scrip
         runScript(site, fmt::format("unset {}; sbatch {} {} <&3 && pwd", overruled, flag, shellCommand(arguments)),
                   QByteArray::fromStdString(script), Interruption::Deferred);
     if (result.status != 0)
-        throw RunError("Slurm refused the job. Check --partition, --account, --nodes{} against sinfo.{}",
-                       arguments.empty() ? " and --time" : ", --time and --sbatch-arg", quotedOutput(result.err));
+        throw JobRefused("Slurm refused the job. Check --partition, --account, --nodes{} against sinfo.{}",
+                         arguments.empty() ? " and --time" : ", --time and --sbatch-arg", quotedOutput(result.err));
     return result;
 }
 
@@ -211,6 +212,17 @@ std::string batchScript(const PlacedPlan& placed, const SiteFacts& facts)
     // The script may be submitted twice, and the two jobs may share a node.
     const LaunchQueue queue = queueLaunches({.jobs = {{placed.plan}}}, {&placed, 1}, "job$SLURM_JOB_ID");
     return batchScript(queue, {&placed, 1}, {&facts, 1}, std::nullopt);
+}
+
+std::string programBatchScript(const PlannedLaunch& launch, const Site& site, const SiteFacts& facts,
+                               const std::string& lines)
+{
+    LaunchQueue queue;
+    queue.groups.emplace_back().launches.push_back({.launch = launch});
+    std::string script = site.logsIn() ? "#!/bin/bash -l\n" : "#!/bin/bash\n";
+    for (const auto& directive : directives(queue, 0, facts))
+        script += "#SBATCH " + directive + '\n';
+    return fmt::format("{}\nexport {}\n{}{}", script, exportSetting, setupLines(site), lines);
 }
 
 std::string batchScriptOf(const Plan& plan, const InstallProgress& progress)

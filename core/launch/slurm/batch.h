@@ -26,6 +26,14 @@ std::string batchScript(const PlacedPlan& placed, const SiteFacts& facts);
 /// The same, after connecting to the plan's site to find its launcher. It blocks, and throws InputError or RunError.
 std::string batchScriptOf(const Plan& plan, const InstallProgress& progress);
 
+/// A script that runs these lines of a user's program, whose time limit is the partition's unless --time is given.
+std::string programBatchScript(const PlannedLaunch& launch, const Site& site, const SiteFacts& facts,
+                               const std::string& lines);
+
+struct JobRefused : RunError {
+    using RunError::RunError;
+};
+
 struct BatchJob {
     std::string id;
     std::string cluster; ///< Empty except in a federation.

@@ -15,6 +15,8 @@ double addedBy(std::span<const KernelTime> times, std::size_t kernel)
     return times[kernel].finish - (kernel > 0 ? times[kernel - 1].finish : 0);
 }
 
+} // namespace
+
 Fit fitOf(const Cost& message)
 {
     Series series{.name = "messages", .traits = {.pattern = Pattern::Stream}};
@@ -23,8 +25,6 @@ Fit fitOf(const Cost& message)
             series.at(bytes).reported.time = seconds;
     return fitCurve(summarise({.series = {series}}).front());
 }
-
-} // namespace
 
 ByType byType(const TimedSchedule& timed, std::span<const Slice> selection, Weight weight)
 {
@@ -53,6 +53,29 @@ ByType byType(const TimedSchedule& timed, std::span<const Slice> selection, Weig
         }
     }
     return sums;
+}
+
+CostlyKernels costliestKernels(const TimedSchedule& timed, std::span<const Slice> selection, std::size_t most)
+{
+    CostlyKernels found{.measured = timed.predictions.empty()};
+    const auto keepCostliest = [&] {
+        std::ranges::stable_sort(found.kernels, std::greater(), &CostlyKernel::seconds);
+        found.kernels.resize(std::min(found.kernels.size(), most));
+    };
+    for (const Slice& slice : selection) {
+        for (std::size_t index = slice.begin; index < slice.end; ++index) {
+            const Slice one{slice.job, index, index + 1};
+            const ByType times = byType(timed, {&one, 1}, found.measured ? Weight::Measured : Weight::Predicted);
+            const double seconds = std::ranges::max(times);
+            found.seconds += seconds;
+            if (seconds > 0)
+                found.kernels.push_back({one, seconds});
+            if (found.kernels.size() > 2 * most)
+                keepCostliest();
+        }
+    }
+    keepCostliest();
+    return found;
 }
 
 MessageSizes messageSizesOf(const Schedule& schedule, std::span<const Slice> selection, const Profile* profile)

@@ -33,8 +33,25 @@ struct MessageSizes {
     Traffic total;
 };
 
+/// The pieces of a measured cost, and the breaks between them.
+Fit fitOf(const Cost& message);
+
 /// `profile` may be null.
 MessageSizes messageSizesOf(const Schedule& schedule, std::span<const Slice> selection, const Profile* profile);
+
+struct CostlyKernel {
+    Slice slice;        ///< One kernel of one job.
+    double seconds = 0; ///< What it adds to its job.
+};
+
+struct CostlyKernels {
+    bool measured = false;             ///< Otherwise the times are the first machine's prediction.
+    double seconds = 0;                ///< Of all kernels, not only of those listed.
+    std::vector<CostlyKernel> kernels; ///< The costliest first. Empty if no time is known.
+};
+
+/// Predicted times are used if there are any, since measured ones may cover only some of the kernels.
+CostlyKernels costliestKernels(const TimedSchedule& timed, std::span<const Slice> selection, std::size_t most);
 
 /// How well the first machine's prediction matches the measured kernels that are long enough to judge.
 struct Accuracy {

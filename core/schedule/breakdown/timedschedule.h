@@ -15,6 +15,8 @@ struct TimedSchedule {
     std::shared_ptr<const Schedule> schedule;
     std::vector<std::shared_ptr<const Prediction>> predictions; ///< At most maxMachines.
     std::shared_ptr<const Measured> measured;                   ///< Null if nothing was measured.
+    bool isWhatIf =
+        false; ///< The second machine is the first with other factors, and its name is the first's and those.
 
     /// Null without a prediction.
     const Profile* firstProfile() const { return predictions.empty() ? nullptr : &predictions.front()->profile; }

@@ -166,7 +166,7 @@ double Tree::numberAt(int node, Column column) const
 
 double Tree::shareAt(int node, Column column) const
 {
-    const double share = numberAt(node, column) / numberAt(m_nodes[node].parent, column);
+    const double share = numberAt(node, column) / numberAt(0, column);
     return column >= Column::Value && column < Column::Error && share > 0 ? std::min(share, 1.0) : 0;
 }
 

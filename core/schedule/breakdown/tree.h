@@ -48,7 +48,7 @@ public:
     std::string nameOf(int node) const;
     /// NaN where there is none. The error is (predicted - measured) / measured.
     double numberAt(int node, Column column) const;
-    /// The node's number as a fraction of its parent's, or 0 where that has no meaning.
+    /// The node's number as a fraction of the whole tree's, or 0 where that has no meaning.
     double shareAt(int node, Column column) const;
     Selection selectionOf(int node) const;
 

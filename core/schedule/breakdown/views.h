@@ -7,9 +7,10 @@
 namespace mpilens::schedule
 {
 
-enum class View { Types, Histogram, Messages, Timeline, TimeSplit, Accuracy };
+enum class View { Types, Histogram, Messages, Timeline, TimeSplit, Accuracy, Costliest };
 
-inline const std::vector<std::string> viewNames = {"types", "histogram", "messages", "timeline", "split", "accuracy"};
+inline const std::vector<std::string> viewNames = {"types", "histogram", "messages", "timeline",
+                                                   "split", "accuracy",  "costliest"};
 /// In the order of Column.
 inline const std::vector<std::string> sortNames = {"order",  "ranks",    "metric", "predicted",
                                                    "versus", "measured", "error"};

@@ -51,6 +51,9 @@ Profile calibrated(const Run& run)
         for (const auto& [name, cost] : namedCosts)
             if (series.name == name)
                 profile.*cost = trimmedMeans(series);
+        for (const Operation operation : profiledCollectives)
+            if (series.name == nameOf(operation))
+                profile.collectives[operation][series.ranks] = trimmedMeans(series);
     }
     if (profile.ranks > 0 && !run.launches.empty() && !run.launches.front().environment.hosts.empty()) {
         const Environment& environment = run.launches.front().environment;
@@ -63,6 +66,18 @@ Profile calibrated(const Run& run)
             profile.sources.push_back(capitalised(warning));
     }
     return profile;
+}
+
+/// Adds the curve of a collective other than a broadcast, unless an earlier run gave it. Returns whether it did.
+bool addCollective(Profile& profile, const Series& series, Cost cost)
+{
+    const Operation operation = series.traits.operation;
+    const bool hasSizes = operation != Operation::Barrier;
+    // With 0 B, a collective may return at once.
+    std::erase_if(cost.points, [&](const auto& point) { return hasSizes && point.first == 0; });
+    return cost.points.size() > (hasSizes ? 1 : 0) && series.ranks > 1 && series.traits.size != SizeKind::AllBlocks &&
+           std::ranges::count(profiledCollectives, operation) > 0 &&
+           profile.collectives[operation].emplace(series.ranks, cost).second;
 }
 
 } // namespace
@@ -78,6 +93,10 @@ Profile profileFromRuns(std::span<const Run> runs)
         for (const Curve& curve : summarise(run)) {
             const Series& series = curve.series;
             const Cost cost = headlineTimes(curve);
+            if (addCollective(assembled, series, cost)) {
+                assembled.ranks = std::max(assembled.ranks, series.ranks);
+                assembled.sources.push_back(fmt::format("'{}' from {}.", series.name, file.filename().string()));
+            }
             if (cost.points.size() < 2)
                 continue;
             const bool broadcasts = series.traits.operation == Operation::Bcast && series.ranks > 1;
@@ -95,6 +114,7 @@ Profile profileFromRuns(std::span<const Run> runs)
                                                     series.name, file.filename().string()));
         }
     }
+    assembled.oneWay = assembled.message;
     auto& points = assembled.message.points;
     if (stream.known() && !points.empty()) {
         for (auto& [bytes, seconds] : points)
@@ -105,9 +125,11 @@ Profile profileFromRuns(std::span<const Run> runs)
     } else if (!points.empty() && !calibration.message.known()) {
         assembled.sources.emplace_back(pingPongCaution);
     }
+    if (assembled.name.empty() && calibration.ranks == 0 && assembled.ranks > 0)
+        assembled.name = std::filesystem::path(runs.front().source).stem();
     if (assembled.ranks == 0 && calibration.ranks == 0)
         throw InputError(
-            "there is no pingpong, stream, bcast or calibrate series with times at two sizes or more to make a "
+            "there is no pingpong, stream, collective or calibrate series with times at two sizes or more to make a "
             "profile from. Open such a run, or measure a profile.");
     return merged(assembled, calibration);
 }

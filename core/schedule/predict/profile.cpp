@@ -33,6 +33,18 @@ void rescale(Cost& cost, double fixedFactor, double growingFactor)
         seconds = std::min(seconds, fixed) * fixedFactor + std::max(seconds - fixed, 0.0) * growingFactor;
 }
 
+/// The costs other than `message` that are made of messages.
+std::vector<Cost*> derivedFromMessages(Profile& profile)
+{
+    std::vector costs = {&profile.oneWay, &profile.exchange};
+    for (auto& [ranks, cost] : profile.broadcasts)
+        costs.push_back(&cost);
+    for (auto& [operation, byRanks] : profile.collectives)
+        for (auto& [ranks, cost] : byRanks)
+            costs.push_back(&cost);
+    return costs;
+}
+
 } // namespace
 
 double Cost::at(double bytes) const
@@ -76,6 +88,9 @@ Profile merged(Profile base, const Profile& more)
             base.*cost = more.*cost;
     for (const auto& [ranks, cost] : more.broadcasts)
         base.broadcasts[ranks] = cost;
+    for (const auto& [operation, byRanks] : more.collectives)
+        for (const auto& [ranks, cost] : byRanks)
+            base.collectives[operation][ranks] = cost;
     base.name = base.name.empty() ? more.name : base.name;
     base.ranks = std::max(base.ranks, more.ranks);
     base.sources.insert(base.sources.end(), more.sources.begin(), more.sources.end());
@@ -84,22 +99,21 @@ Profile merged(Profile base, const Profile& more)
 
 const std::vector<Option>& typedOptions()
 {
-    const auto rate = [](const char* name, const char* help, const char* unit) {
-        return Option{
-            .name = name, .type = OptionType::Number, .help = help, .minimum = 1, .maximum = 1e18, .placeholder = unit};
+    const auto rate = [](const char* name, const char* help, OptionType type = OptionType::Bandwidth) {
+        return Option{.name = name, .type = type, .help = help, .minimum = 1, .maximum = 1e18};
     };
     const auto time = [](const char* name, const char* help) {
         return Option{.name = name, .type = OptionType::Seconds, .help = help, .maximum = 1000};
     };
     static const std::vector<Option> options = {
         time("latency", "The time of an empty message, such as 1.5us."),
-        rate("bandwidth", "The bandwidth of large messages, such as 12e9.", "BYTES/S"),
-        rate("compute-rate", "Iterations of Kronos's multiply-add loop on one rank, such as 5e8.", "ITERATIONS/S"),
-        rate("read-rate", "The read rate of the disk, which a job's ranks share.", "BYTES/S"),
-        rate("write-rate", "The write rate of the disk, which a job's ranks share.", "BYTES/S"),
+        rate("bandwidth", "The bandwidth of large messages, such as 12GB/s or 100Gbit/s."),
+        rate("compute-rate", "Iterations of Kronos's multiply-add loop on one rank, such as 500M/s.", OptionType::Rate),
+        rate("read-rate", "The read rate of the disk, which a job's ranks share."),
+        rate("write-rate", "The write rate of the disk, which a job's ranks share."),
         time("file-cost",
              "The time to open a file for reading, to make a folder, or to create and flush an empty file."),
-        rate("memory-rate", "The rate at which one rank fills newly allocated memory.", "BYTES/S")};
+        rate("memory-rate", "The rate at which one rank fills newly allocated memory.")};
     return options;
 }
 
@@ -109,37 +123,44 @@ Profile withTyped(Profile base, const Settings& userOptions)
     if (typed.values.empty())
         return base;
     const Cost before = base.message;
+    const auto bytesPerSecond = [&](const char* name) {
+        return parseWithUnit(typed.text(name), Dimension::Bandwidth).value();
+    };
     if (typed.has("latency") && typed.has("bandwidth")) {
-        base.message = line(typed.seconds("latency"), typed.number("bandwidth"));
+        base.message = line(typed.seconds("latency"), bytesPerSecond("bandwidth"));
     } else if (typed.has("latency") || typed.has("bandwidth")) {
         if (!base.message.known())
             throw InputError("latency and bandwidth are needed together. Give both, or start from a profile.");
         if (typed.has("bandwidth"))
-            base.message = line(base.message.fixed(), typed.number("bandwidth"));
+            base.message = line(base.message.fixed(), bytesPerSecond("bandwidth"));
         else
             setFixed(base.message, typed.seconds("latency"));
     }
-    // A broadcast is made of messages, and so changes as they do.
-    for (auto& [ranks, cost] : base.broadcasts)
-        for (auto& [bytes, seconds] : cost.points)
+    // A typed latency or bandwidth holds for any single message, and a collective changes as its messages do.
+    if (base.message != before) {
+        base.oneWay = {};
+        base.exchange = {};
+    }
+    for (Cost* cost : derivedFromMessages(base))
+        for (auto& [bytes, seconds] : cost->points)
             if (const auto size = static_cast<double>(bytes); before.known() && before.at(size) > 0)
                 seconds *= base.message.at(size) / before.at(size);
     if (typed.has("compute-rate"))
-        base.iteration = {{{0, 1 / typed.number("compute-rate")}}, false};
+        base.iteration = {{{0, 1 / parseWithUnit(typed.text("compute-rate"), Dimension::Rate).value()}}, false};
     if (typed.has("memory-rate"))
-        base.memory = line(0, typed.number("memory-rate"));
+        base.memory = line(0, bytesPerSecond("memory-rate"));
     const auto fileCost = [&](const Cost& earlier) {
         if (typed.has("file-cost"))
             return typed.seconds("file-cost");
         return earlier.known() ? earlier.fixed() : 0;
     };
     if (typed.has("read-rate")) {
-        base.uncachedRead = line(fileCost(base.read), typed.number("read-rate"));
+        base.uncachedRead = line(fileCost(base.read), bytesPerSecond("read-rate"));
         base.read = {};
         base.mappedRead = {};
     }
     if (typed.has("write-rate")) {
-        base.flush = line(fileCost(base.flush), typed.number("write-rate"));
+        base.flush = line(fileCost(base.flush), bytesPerSecond("write-rate"));
         base.write = {};
     }
     if (typed.has("file-cost")) {
@@ -157,20 +178,27 @@ Profile withWhatIf(Profile profile, const WhatIf& whatIf)
     if (whatIf == WhatIf())
         return profile;
     rescale(profile.message, whatIf.latency, 1 / whatIf.bandwidth);
-    for (auto& [ranks, cost] : profile.broadcasts)
-        rescale(cost, whatIf.latency, 1 / whatIf.bandwidth);
+    for (Cost* cost : derivedFromMessages(profile))
+        rescale(*cost, whatIf.latency, 1 / whatIf.bandwidth);
     for (Cost* cost :
          {&profile.read, &profile.mappedRead, &profile.uncachedRead, &profile.write, &profile.flush, &profile.folder})
         rescale(*cost, 1 / whatIf.ioRate, 1 / whatIf.ioRate);
     for (Cost* cost : {&profile.iteration, &profile.memory})
         rescale(*cost, 1 / whatIf.computeRate, 1 / whatIf.computeRate);
+    profile.name += ", " + describe(whatIf);
+    return profile;
+}
+
+std::string describe(const WhatIf& whatIf)
+{
+    std::vector<std::string> parts;
     for (const auto& [name, factor] : {std::pair{"latency", whatIf.latency},
                                        {"bandwidth", whatIf.bandwidth},
                                        {"I/O", whatIf.ioRate},
                                        {"compute", whatIf.computeRate}})
         if (factor != 1)
-            profile.name += fmt::format(", {} × {:g}", name, factor);
-    return profile;
+            parts.push_back(fmt::format("{} × {:g}", name, factor));
+    return joined(parts, ", ");
 }
 
 } // namespace mpilens::schedule

@@ -4,6 +4,8 @@
 #include "core/plan/option.h"
 #include "core/result/run.h"
 
+#include <array>
+
 namespace mpilens::schedule
 {
 
@@ -47,6 +49,10 @@ struct Profile {
     Cost flush;        ///< Creating a file, and its fsync with this much written. The ranks share the disk.
     Cost folder;       ///< mkdir and rmdir.
     Cost memory;       ///< Mapping, filling and freeing.
+    // Only recorded programs need the rest.
+    Cost oneWay;   ///< Half a ping-pong's round trip, whereas `message` is one more in a stream.
+    Cost exchange; ///< Pairs of ranks send to each other at once.
+    std::map<Operation, std::map<int, Cost>> collectives; ///< Other than broadcasts, by ranks. The size is a block's.
 
     bool operator==(const Profile&) const = default;
 };
@@ -61,9 +67,16 @@ inline const std::vector<std::pair<std::string, Cost Profile::*>> namedCosts = {
     {"write", &Profile::write},
     {"flush", &Profile::flush},
     {"folder", &Profile::folder},
-    {"memory", &Profile::memory}};
+    {"memory", &Profile::memory},
+    {"one way", &Profile::oneWay},
+    {"exchange", &Profile::exchange}};
 
-/// Takes what the runs hold of calibrations, ping-pongs, streams and broadcasts. Throws InputError if that is nothing.
+/// Those that Profile::collectives can hold.
+inline constexpr std::array profiledCollectives = {Operation::Barrier,  Operation::Reduce,        Operation::Allreduce,
+                                                   Operation::Gather,   Operation::Scatter,       Operation::Allgather,
+                                                   Operation::Alltoall, Operation::ReduceScatter, Operation::Scan};
+
+/// Takes what the runs hold of calibrations, ping-pongs, streams and collectives. Throws InputError if it is nothing.
 Profile profileFromRuns(std::span<const Run> runs);
 
 /// `base` with every cost that `more` knows replaced.
@@ -85,6 +98,8 @@ struct WhatIf {
 };
 
 Profile withWhatIf(Profile profile, const WhatIf& whatIf);
+/// "bandwidth × 2, I/O × 4"; empty if all factors are 1.
+std::string describe(const WhatIf& whatIf);
 
 std::string profileText(const Profile& profile);
 /// Throws InputError.

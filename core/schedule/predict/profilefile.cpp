@@ -40,6 +40,26 @@ Cost costFrom(const CheckedJson& json, const std::string& source, const std::str
     return cost;
 }
 
+std::string costsByRanksText(const std::map<int, Cost>& costs)
+{
+    return joined(costs, ",", [](const auto& entry) {
+        return fmt::format("\n    \"{}\": {}", entry.first, costText(entry.second));
+    });
+}
+
+std::map<int, Cost> costsByRanksFrom(const CheckedJson& json, const std::string& source, const std::string& name)
+{
+    std::map<int, Cost> costs;
+    for (const auto& item : json.items()) {
+        const double ranks = parseNumber(item.key()).value_or(0);
+        const Cost cost = costFrom(item.value(), source, name);
+        if (ranks < 2 || ranks > maxRanks || !cost.known())
+            throw InputError("{}: '{}' needs points under a rank count of 2 or more.", source, name);
+        costs[static_cast<int>(ranks)] = cost;
+    }
+    return costs;
+}
+
 } // namespace
 
 std::string profileText(const Profile& profile)
@@ -51,13 +71,13 @@ std::string profileText(const Profile& profile)
     for (const auto& [name, cost] : namedCosts)
         if ((profile.*cost).known())
             costs.push_back(fmt::format("\n    \"{}\": {}", name, costText(profile.*cost)));
-    const auto entryText = [](const auto& entry) {
-        return fmt::format("\n    \"{}\": {}", entry.first, costText(entry.second));
-    };
+    std::string collectives;
+    for (const auto& [operation, byRanks] : profile.collectives)
+        collectives += fmt::format(",\n  \"{}\": {{{}\n  }}", nameOf(operation), costsByRanksText(byRanks));
     return fmt::format("{{\n  \"tag\": \"MPILENS-PROFILE\",\n  \"version\": {},\n  \"name\": {},\n  \"sources\": {},\n"
-                       "  \"ranks\": {},\n  \"costs\": {{{}\n  }},\n  \"broadcasts\": {{{}\n  }}\n}}\n",
+                       "  \"ranks\": {},\n  \"costs\": {{{}\n  }},\n  \"broadcasts\": {{{}\n  }}{}\n}}\n",
                        profileVersion, dump(profile.name), dump(profile.sources), profile.ranks, joined(costs, ","),
-                       joined(profile.broadcasts, ",", entryText));
+                       costsByRanksText(profile.broadcasts), collectives);
 }
 
 Profile readProfile(std::string_view text, const std::string& source)
@@ -73,15 +93,12 @@ Profile readProfile(std::string_view text, const std::string& source)
         for (const auto& [name, cost] : namedCosts)
             if (json.at("costs").contains(name))
                 profile.*cost = costFrom(json.at("costs").at(name), source, name);
-        if (!json.contains("broadcasts"))
-            return profile;
-        for (const auto& item : json.at("broadcasts").items()) {
-            const double ranks = parseNumber(item.key()).value_or(0);
-            const Cost cost = costFrom(item.value(), source, "broadcasts");
-            if (ranks < 2 || ranks > maxRanks || !cost.known())
-                throw InputError("{}: 'broadcasts' needs points under a rank count of 2 or more.", source);
-            profile.broadcasts[static_cast<int>(ranks)] = broadcastCost(cost);
-        }
+        if (json.contains("broadcasts"))
+            for (const auto& [ranks, cost] : costsByRanksFrom(json.at("broadcasts"), source, "broadcasts"))
+                profile.broadcasts[ranks] = broadcastCost(cost);
+        for (const Operation operation : profiledCollectives)
+            if (const std::string name = nameOf(operation); json.contains(name) && !json.at(name).empty())
+                profile.collectives[operation] = costsByRanksFrom(json.at(name), source, name);
         return profile;
     } catch (const CheckedJson::exception& error) {
         throw InputError("{}: a damaged profile: {}. Correct it, or measure it again.", source, jsonErrorText(error));

@@ -81,8 +81,8 @@ ReportDocument composeReport(ReportRequest request, Medium medium)
         workspace.baseline && std::ranges::count(workspace.shownKeys(), *workspace.baseline) == 0;
     if (losesBaseline)
         workspace.baseline.reset();
-    if (std::ranges::all_of(workspace.entries, isLeftOut) && !request.schedule.shown && !request.acceptance)
-        throw InputError("there is nothing to report: no run is ticked, and no schedule is open.");
+    if (std::ranges::all_of(workspace.entries, isLeftOut) && request.schedule.isEmpty() && !request.acceptance)
+        throw InputError("there is nothing to report: no run is ticked, and no schedule or recording is open.");
     if (workspace.shownKeys().size() > maxReportedSeries)
         throw InputError(
             "a report holds at most {} curves, and these are {}. Choose some, by ticking or with --series.",
@@ -110,6 +110,8 @@ ReportDocument composeReport(ReportRequest request, Medium medium)
     addBenchmarkSections(body, request.workspace, top);
     if (request.schedule.shown)
         addScheduleSection(body, request.schedule, top);
+    if (!request.schedule.program.recordings.empty())
+        addRecordingSection(body, request.schedule, top);
     std::erase_if(workspace.entries, isLeftOut);
     addRunSections(body, request.workspace, top);
     body.html.insert(summaryPlace, top.html);

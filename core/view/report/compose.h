@@ -16,5 +16,6 @@ ReportDocument composeReport(ReportRequest request, Medium medium);
 void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, ReportDocument& summary);
 void addRunSections(ReportDocument& report, const Workspace& workspace, ReportDocument& summary);
 void addScheduleSection(ReportDocument& report, const schedule::ScheduleViewState& viewState, ReportDocument& summary);
+void addRecordingSection(ReportDocument& report, const schedule::ScheduleViewState& viewState, ReportDocument& summary);
 
 } // namespace mpilens

@@ -272,11 +272,34 @@ schedule::Profile maskedProfile(schedule::Profile profile, Aliases& aliases)
     return profile;
 }
 
+/// Its warnings hold no names.
+recording::Recording maskedRecording(recording::Recording recorded, Aliases& aliases)
+{
+    recorded.source = maskedPath(recorded.source, aliases);
+    recorded.program = aliases.whole("program", recorded.program);
+    recorded.command.clear();
+    recorded.mpi = aliases.version(recorded.mpi);
+    recorded.tool = recorded.tool.substr(0, recorded.tool.find(' '));
+    for (recording::Rank& rank : recorded.ranks)
+        rank.host = aliases.host(rank.host);
+    for (recording::CallKind& call : recorded.calls)
+        if (static const std::regex standard("MPI_[A-Z][a-z_]+");
+            call.name.size() > 40 || !std::regex_match(call.name, standard))
+            call.name = aliases.whole("call", call.name);
+    for (recording::CallSite& site : recorded.sites)
+        site = {.function = aliases.whole("site", site.text())};
+    return recorded;
+}
+
 void maskSchedule(schedule::ScheduleViewState& viewState, Aliases& aliases)
 {
     for (auto& machine : viewState.machines)
         if (machine)
             machine = std::make_shared<const schedule::Profile>(maskedProfile(*machine, aliases));
+    for (auto& recorded : viewState.program.recordings)
+        recorded = std::make_shared<const recording::Recording>(maskedRecording(*recorded, aliases));
+    if (auto& recordedOn = viewState.program.recordedOn)
+        recordedOn = std::make_shared<const schedule::Profile>(maskedProfile(*recordedOn, aliases));
     if (viewState.measured) {
         schedule::Measured measured = *viewState.measured;
         leaveOut(measured.warnings, "warning about the measured times", "warnings about the measured times");
@@ -299,7 +322,7 @@ void maskSchedule(schedule::ScheduleViewState& viewState, Aliases& aliases)
         body.name = aliases.words(body.name) + (matches[index] ? ' ' + viewState.filter : "");
         body.workload = aliases.words(body.workload);
     }
-    viewState.setSchedule(std::move(shown));
+    viewState.opened = viewState.shown = std::make_shared<const schedule::Schedule>(std::move(shown));
 }
 
 /// The user wrote it for this report, so it stays but for known names, paths, addresses and lists of nodes.

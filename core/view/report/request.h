@@ -17,12 +17,14 @@ struct ReportRequest {
     std::shared_ptr<const Acceptance> acceptance; ///< If set, it comes first. It cannot be masked.
     std::shared_ptr<const tuning::Tuning> tuning; ///< If set, the report is about that alone.
 
-    /// The files of its runs, ticked or not, and of its schedule.
+    /// The files of its runs, ticked or not, of its schedule and of its recordings.
     std::vector<std::string> files() const
     {
         auto paths = transformed(workspace.entries, [](const Entry& entry) { return entry.analysed->run.source; });
         if (schedule.opened)
             paths.push_back(schedule.opened->source);
+        for (const auto& recording : schedule.program.recordings)
+            paths.push_back(recording->source);
         return paths;
     }
 };

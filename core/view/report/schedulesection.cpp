@@ -19,8 +19,8 @@ void addScheduleSection(ReportDocument& report, const schedule::ScheduleViewStat
                              (viewState.scaling.empty() ? "" : " (" + viewState.scaling + ")");
     const std::string filter =
         viewState.filter.empty() ? "" : fmt::format(", of those matching '{}'", viewState.filter);
-    summary.addText(fmt::format("Schedule {}: {}{}. {}{}", name, describe(*viewState.shown, *last.selection), filter,
-                                last.headline, last.headline.empty() ? "" : "."));
+    summary.addText(
+        fmt::format("Schedule {}: {}{}. {}", name, describe(*viewState.shown, *last.selection), filter, last.headline));
     summary.addText(last.caution, "muted");
     report.addHeading(2, "Schedule " + name);
     report.addTable(treeTable(*last.tree, 0, Tier::Job, Audience::People));
@@ -28,7 +28,8 @@ void addScheduleSection(ReportDocument& report, const schedule::ScheduleViewStat
     const std::string spread = fmt::format("{} per {}", metricNames[static_cast<int>(viewState.tree.metric)],
                                            levelNames[static_cast<int>(viewState.level)]);
     std::vector<std::string> said;
-    for (const auto& [view, heading] : {std::pair<View, std::string>{View::Types, "Kernel types"},
+    for (const auto& [view, heading] : {std::pair<View, std::string>{View::Costliest, "Costliest kernels"},
+                                        {View::Types, "Kernel types"},
                                         {View::Histogram, spread},
                                         {View::Messages, "Message sizes"},
                                         {View::Timeline, "Predicted timeline"},

@@ -1,5 +1,6 @@
 #include "core/view/schedule/figures.h"
 
+#include "core/view/figure/bars.h"
 #include "core/view/schedule/tables.h"
 
 #include <fmt/format.h>
@@ -16,38 +17,6 @@ constexpr int mostBars = 20;
 constexpr std::size_t mostTimelineRows = 40;
 constexpr std::size_t maxPlottedPoints = 5000;
 constexpr const char* needsProfile = "Choose a machine to see what this schedule would cost there.";
-
-Interval barAt(std::size_t row)
-{
-    return {rowCentre(row) - 0.35, rowCentre(row) + 0.35};
-}
-
-/// With few rows, the bars must not grow too thick.
-Panel rowPanel(std::vector<std::string> rows, std::size_t least)
-{
-    const Interval range{-static_cast<double>(std::max(rows.size(), least)), 0};
-    return {.y = {.range = range}, .rows = std::move(rows)};
-}
-
-template <typename Values, typename Names, typename Format>
-void stack(Figure& figure, std::size_t row, const Values& values, const Names& names, Format format)
-{
-    Panel& panel = figure.panels.back();
-    double end = 0;
-    for (int part = 0; part < std::ssize(values); ++part) {
-        if (values[part] <= 0)
-            continue;
-        const std::string name(names[part]);
-        panel.boxes.push_back({{end, end + values[part]},
-                               barAt(row),
-                               {part},
-                               fmt::format("{}\n{}: {}", panel.rows[row], name, format(values[part]))});
-        end += values[part];
-        if (std::ranges::count(figure.legend, name, &LegendEntry::label) == 0)
-            figure.legend.push_back({name, {part}});
-    }
-    std::ranges::sort(figure.legend, {}, [](const LegendEntry& entry) { return entry.style.index; });
-}
 
 Panel timelinePanel(const TimedSchedule& timed, const Prediction& prediction, const Selection& shown)
 {
@@ -84,6 +53,29 @@ Panel timelinePanel(const TimedSchedule& timed, const Prediction& prediction, co
 
 } // namespace
 
+Figure costliestFigure(const TimedSchedule& timed, const Selection& selection)
+{
+    constexpr std::size_t mostKernels = 10;
+    const CostlyKernels costliest = costliestKernels(timed, selection, mostKernels);
+    if (costliest.kernels.empty())
+        return {.note =
+                    timed.predictions.empty() && !timed.measured
+                        ? "A schedule holds work, and no times. Choose a machine to see which kernels cost most there."
+                        : "No kernel of the selection has a known time."};
+    const Schedule& schedule = *timed.schedule;
+    const auto names =
+        transformed(costliest.kernels, [&](const CostlyKernel& one) { return placeOf(schedule, one.slice); });
+    Figure figure{.x = {costliest.measured ? "Measured time" : "Predicted time", Quantity::Seconds},
+                  .panels = {rowPanel(names, 6)}};
+    for (std::size_t row = 0; row < names.size(); ++row) {
+        ByType seconds{};
+        seconds[static_cast<std::size_t>(schedule.kernels[costliest.kernels[row].slice.begin].type)] =
+            costliest.kernels[row].seconds;
+        stackBar(figure, row, seconds, kernelNames, formatDuration);
+    }
+    return figure;
+}
+
 Figure typeFigure(const Tree& tree, int node, Weight weight)
 {
     if (weight == Weight::Predicted && tree.timed().predictions.empty())
@@ -107,11 +99,12 @@ Figure typeFigure(const Tree& tree, int node, Weight weight)
                                       {"Measured time, summed over jobs", Quantity::Seconds}};
     Figure figure{.x = axes[static_cast<std::size_t>(weight)], .panels = {rowPanel(names, 6)}};
     for (std::size_t row = 0; row < bars.size(); ++row)
-        stack(figure, row, byType(tree.timed(), tree.selectionOf(bars[row]), weight), kernelNames, [&](double value) {
-            if (weight == Weight::Kernels)
-                return fmt::format("{:.0f}", value);
-            return weight == Weight::Data ? formatRoughBytes(value) : formatDuration(value);
-        });
+        stackBar(figure, row, byType(tree.timed(), tree.selectionOf(bars[row]), weight), kernelNames,
+                 [&](double value) {
+                     if (weight == Weight::Kernels)
+                         return fmt::format("{:.0f}", value);
+                     return weight == Weight::Data ? formatRoughBytes(value) : formatDuration(value);
+                 });
     if (figure.panels.front().boxes.empty())
         return {.note = "The selection has nothing to show for this quantity."};
     if (tree[node].children > mostBars)
@@ -215,7 +208,7 @@ Figure timelineFigure(const TimedSchedule& timed, const Selection& selection)
     for (const auto& prediction : timed.predictions) {
         figure.panels.push_back(timelinePanel(timed, *prediction, shown));
         if (timed.predictions.size() > 1)
-            figure.panels.back().y.title = figure.panels.size() == 1 ? "predicted" : "versus";
+            figure.panels.back().y.title = machineLabel(timed, figure.panels.size() - 1);
     }
     return figure;
 }
@@ -232,7 +225,7 @@ Figure splitFigure(const TimedSchedule& timed, const Selection& selection)
     }
     Figure figure{.x = {"Predicted time, summed over jobs", Quantity::Seconds}, .panels = {rowPanel(names, 3)}};
     for (std::size_t row = 0; row < splits.size(); ++row)
-        stack(figure, row, splits[row], activityNames, formatDuration);
+        stackBar(figure, row, splits[row], activityNames, formatDuration);
     return figure;
 }
 

@@ -8,6 +8,8 @@
 namespace mpilens::schedule
 {
 
+/// A bar for each of the kernels that take longest, whichever job they are in.
+Figure costliestFigure(const TimedSchedule& timed, const Selection& selection);
 /// A bar for each child of the node, stacked by kernel type. A single child is replaced by its own children.
 Figure typeFigure(const Tree& tree, int node, Weight weight);
 Figure histogramFigure(const Statistics& statistics, Metric metric, Level level);

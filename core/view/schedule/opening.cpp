@@ -4,6 +4,9 @@
 #include "core/formats/filekind.h"
 #include "core/formats/open.h"
 #include "core/schedule/read/reader.h"
+#include "core/schedule/recording/open.h"
+
+#include <utility>
 
 namespace mpilens::schedule
 {
@@ -20,9 +23,15 @@ Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> 
     };
     for (const auto& path : paths) {
         attempt([&] {
-            const std::string text = loadText(path);
-            const FileKind kind = fileKindOf(text);
-            if (kind == FileKind::KronosResults)
+            const bool isFolder = recording::isRecordingFolder(path);
+            const std::string text = isFolder ? "" : loadText(path);
+            const FileKind kind = isFolder ? FileKind::Recording : fileKindOf(text);
+            if (kind == FileKind::Recording && opening.recordings.size() == recording::maxRecordings)
+                throw InputError("{} was not opened, since only two recordings can be set side by side.", path);
+            if (kind == FileKind::Recording)
+                opening.recordings.push_back(std::make_shared<const recording::Recording>(
+                    isFolder ? recording::openRecording(path) : recording::readRecording(text, path)));
+            else if (kind == FileKind::KronosResults)
                 results.push_back(path);
             else if (kind == FileKind::Profile)
                 opening.profiles.push_back(std::make_shared<const Profile>(readProfile(text, path)));
@@ -30,7 +39,10 @@ Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> 
                 opening.schedule = std::make_shared<const Schedule>(readSchedule(text, path));
         });
     }
-    const auto schedule = opening.schedule ? opening.schedule : viewState.opened;
+    if (opening.schedule && !std::exchange(opening.recordings, {}).empty())
+        opening.problems.emplace_back("The page shows a schedule or recordings, so the recordings were not opened.");
+    const auto earlier = opening.recordings.empty() ? viewState.opened : nullptr;
+    const auto schedule = opening.schedule ? opening.schedule : earlier;
     if (!schedule) {
         opening.results = std::move(results);
         return opening;

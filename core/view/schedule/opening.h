@@ -1,4 +1,4 @@
-// Opens schedules, profiles and Kronos's results that arrive in any order.
+// Opens schedules, recordings, profiles and Kronos's results that arrive in any order.
 #pragma once
 
 #include "core/view/schedule/viewstate.h"
@@ -7,7 +7,8 @@ namespace mpilens::schedule
 {
 
 struct Opening {
-    std::shared_ptr<const Schedule> schedule; ///< Null if none was among the files.
+    std::shared_ptr<const Schedule> schedule;                            ///< Null if none was among the files.
+    std::vector<std::shared_ptr<const recording::Recording>> recordings; ///< None if there is a schedule.
     std::vector<std::shared_ptr<const Profile>> profiles;
     std::shared_ptr<const Measured> measured;
     std::vector<std::string> results; ///< Those that still wait for a schedule.

@@ -1,5 +1,7 @@
 #include "core/view/schedule/tables.h"
 
+#include "core/schedule/breakdown/views.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,22 +13,6 @@ namespace mpilens::schedule
 namespace
 {
 
-std::string formatCount(double value)
-{
-    if (value < 1e6)
-        return value == std::floor(value) ? fmt::format("{:.0f}", value) : formatDigits(value);
-    const int power = std::clamp(static_cast<int>(std::log10(value / 0.9995) / 3), 2, 6);
-    return fmt::format("{} {}", formatDigits(value / std::pow(1000.0, power)), "MGTPE"[power - 2]);
-}
-
-template <typename Format>
-std::string cell(double value, Audience audience, Format forPeople)
-{
-    if (std::isnan(value))
-        return "";
-    return audience == Audience::People ? forPeople(value) : fmt::to_string(value);
-}
-
 std::string amountCell(double value, Metric metric, Audience audience)
 {
     return cell(value, audience, [&](double amount) { return formatAmount(metric, amount); });
@@ -35,12 +21,6 @@ std::string amountCell(double value, Metric metric, Audience audience)
 std::string named(const std::string& heading, std::string_view unit, Audience audience)
 {
     return audience == Audience::People ? heading : fmt::format("{}_{}", heading, unit);
-}
-
-std::string oneLine(std::string text)
-{
-    std::ranges::replace_if(text, [](char c) { return c == '\n' || c == '\t'; }, ' ');
-    return text;
 }
 
 void addRows(TextTable& table, const Tree& tree, int node, Tier deepest, std::size_t indent)
@@ -99,14 +79,6 @@ std::string formatAmount(Metric metric, double value)
     return isInKib(metric) ? formatRoughBytes(value * kibibyte) : formatCount(value);
 }
 
-std::string formatDuration(double seconds)
-{
-    for (const auto& [least, unit, name] : {std::tuple{360000, 86400, "days"}, {7200, 3600, "h"}, {600, 60, "min"}})
-        if (seconds >= least)
-            return fmt::format("{} {}", formatDigits(seconds / unit), name);
-    return seconds == 0 ? "0 s" : formatSeconds(seconds);
-}
-
 std::string describe(const Schedule& schedule, std::span<const Slice> selection)
 {
     std::size_t kernels = 0;
@@ -122,6 +94,15 @@ std::string describe(const Schedule& schedule, std::span<const Slice> selection)
                        external > 0 ? fmt::format(" ({} external)", external) : "",
                        counted(kernels, "kernel", "kernels"), selection.size() > 1 ? "up to " : "",
                        counted(ranks, "rank", "ranks"));
+}
+
+std::string machineLabel(const TimedSchedule& timed, std::size_t machine)
+{
+    if (timed.predictions.size() < 2 || timed.isWhatIf)
+        return machine == 0 ? "predicted" : "what if";
+    const std::string& name = timed.predictions[machine]->profile.name;
+    const bool isAmbiguous = name.empty() || name == timed.predictions[1 - machine]->profile.name;
+    return isAmbiguous ? fmt::format("machine {}", machine + 1) : oneLine(name);
 }
 
 std::vector<Column> columnsOf(const Tree& tree)
@@ -141,8 +122,9 @@ std::vector<Column> columnsOf(const Tree& tree)
 
 std::string headingOf(const Tree& tree, Column column)
 {
-    static const std::array<std::string, 7> headings = {"name",   "ranks",    "",     "predicted",
-                                                        "versus", "measured", "error"};
+    static const std::array<std::string, 7> headings = {"name", "ranks", "", "", "", "measured", "error"};
+    if (column == Column::Predicted || column == Column::Versus)
+        return machineLabel(tree.timed(), column == Column::Versus ? 1 : 0);
     return column == Column::Value ? metricNames[static_cast<std::size_t>(tree.options().metric)]
                                    : headings[static_cast<std::size_t>(column)];
 }
@@ -171,10 +153,21 @@ std::string cellOf(const Tree& tree, int node, Column column)
 
 std::string detailOf(const Tree& tree, int node)
 {
-    if (tree[node].tier != Tier::Kernel)
-        return "";
-    const Kernel& kernel = tree.timed().schedule->kernels[tree[node].slice.begin];
-    const Work work = workOf(kernel, tree[node].ranks);
+    return tree[node].tier == Tier::Kernel ? detailOf(*tree.timed().schedule, tree[node].slice) : "";
+}
+
+std::string placeOf(const Schedule& schedule, const Slice& kernel)
+{
+    const Body& body = schedule.bodyOf(kernel.job);
+    return fmt::format("job {}{}{}, frame {}", schedule.jobs[kernel.job].id, body.name.empty() ? "" : " ",
+                       oneLine(body.name),
+                       std::ranges::upper_bound(body.frameEnds, kernel.begin) - body.frameEnds.begin());
+}
+
+std::string detailOf(const Schedule& schedule, const Slice& slice)
+{
+    const Kernel& kernel = schedule.kernels[slice.begin];
+    const Work work = workOf(kernel, schedule.bodyOf(slice.job).ranks);
     const auto calls = [](Count count, const char* noun, Bytes bytes) {
         return fmt::format("{} {}{} of {}", formatCount(static_cast<double>(count)), noun, count == 1 ? "" : "s",
                            formatRoughBytes(static_cast<double>(bytes)));
@@ -204,12 +197,15 @@ TextTable treeTable(const Tree& tree, int node, Tier deepest, Audience audience)
     if (audience == Audience::Programs)
         table.front() = {"level", "workload", "job", "job_name", "frame", "kernel"};
     for (const Column column : columnsOf(tree)) {
-        const std::string heading = headingOf(tree, column);
+        const bool isMachine = column == Column::Predicted || column == Column::Versus;
+        const std::string heading = isMachine && audience == Audience::Programs
+                                        ? sortNames[static_cast<std::size_t>(column)]
+                                        : headingOf(tree, column);
         if (column >= Column::Predicted && column <= Column::Measured)
             table.front().push_back(named(heading, "s", audience));
         else if (column != Column::Name || audience == Audience::People)
             table.front().push_back(heading);
-        if (audience == Audience::Programs && (column == Column::Predicted || column == Column::Versus))
+        if (audience == Audience::Programs && isMachine)
             table.front().push_back(heading + "_is_lower_bound");
     }
     if (audience == Audience::People)
@@ -217,6 +213,20 @@ TextTable treeTable(const Tree& tree, int node, Tier deepest, Audience audience)
     else
         addRecords(table, tree, node, deepest);
     return table;
+}
+
+TextTable costliestTable(const TimedSchedule& timed, std::span<const Slice> selection, std::size_t most,
+                         Audience audience)
+{
+    const Schedule& schedule = *timed.schedule;
+    const CostlyKernels costliest = costliestKernels(timed, selection, most);
+    TextTable table = {
+        {"kernel", "where", "work", named(costliest.measured ? "measured" : "predicted", "s", audience), "share"}};
+    for (const auto& [slice, seconds] : costliest.kernels)
+        table.push_back({std::string(kernelNames[static_cast<std::size_t>(schedule.kernels[slice.begin].type)]),
+                         placeOf(schedule, slice), detailOf(schedule, slice), cell(seconds, audience, formatDuration),
+                         cell(seconds / costliest.seconds, audience, formatPercent)});
+    return table.size() > 1 ? table : TextTable();
 }
 
 TextTable statisticsTable(const Statistics& statistics, Metric metric, Audience audience)
@@ -326,7 +336,7 @@ TextTable timelineTable(const TimedSchedule& timed, std::span<const Slice> selec
     const Schedule& schedule = *timed.schedule;
     TextTable table = {{"job", "name"}};
     for (std::size_t machine = 0; machine < timed.predictions.size(); ++machine) {
-        const char* versus = audience == Audience::People ? "versus " : "versus_";
+        const std::string versus = audience == Audience::People ? machineLabel(timed, machine) + ": " : "versus_";
         const std::string prefix = machine == 0 ? "" : versus;
         table.front().insert(table.front().end(),
                              {named(prefix + "start", "s", audience), named(prefix + "end", "s", audience),
@@ -342,6 +352,36 @@ TextTable timelineTable(const TimedSchedule& timed, std::span<const Slice> selec
         }
     }
     return table;
+}
+
+std::string endText(const TimedSchedule& timed)
+{
+    if (timed.predictions.empty())
+        return "";
+    const auto timeOf = [](const Prediction& prediction, double seconds) {
+        return (prediction.lowerBound ? "at least " : "") + formatDuration(seconds);
+    };
+    const Prediction& first = *timed.predictions.front();
+    const Split split = splitOf(*timed.schedule, first, selectJobs(*timed.schedule));
+    const double sum = std::reduce(split.begin(), split.end());
+    std::string text =
+        fmt::format("On '{}', the last job ends after {}.", first.profile.name, timeOf(first, first.seconds));
+    if (formatDuration(sum) != formatDuration(first.seconds))
+        text += fmt::format(" The jobs' own times add up to {}, since {}.", timeOf(first, sum),
+                            sum > first.seconds ? "some run at the same time" : "some start late");
+    if (timed.predictions.size() > 1) {
+        const Prediction& second = *timed.predictions.back();
+        text += fmt::format(" {}, it ends after {}",
+                            timed.isWhatIf ? "With " + second.profile.name.substr(std::min(
+                                                           first.profile.name.size() + 2, second.profile.name.size()))
+                                           : fmt::format("On '{}'", second.profile.name),
+                            timeOf(second, second.seconds));
+        text += first.lowerBound || second.lowerBound
+                    ? ". The speed-up is not known, since some work has no cost."
+                    : fmt::format(": {} {}.", speedUpText(first.seconds, second.seconds),
+                                  timed.isWhatIf ? "without that" : fmt::format("on '{}'", first.profile.name));
+    }
+    return text;
 }
 
 std::vector<std::string> warningNotes(const Schedule& schedule)

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/view/recording/sections.h"
 #include "core/view/schedule/figures.h"
 
 #include <algorithm>
@@ -17,15 +18,10 @@ constexpr std::size_t mostTableRows = 1000;
 TimedSchedule timedScheduleOf(const ScheduleViewState& viewState, const ScheduleView& earlier)
 {
     TimedSchedule timed{viewState.shown, {}, viewState.measured};
-    std::vector<Profile> profiles;
-    for (const auto& machine : viewState.machines)
-        if (machine)
-            profiles.push_back(*machine);
-    if (profiles.size() == 1 && viewState.whatIf != WhatIf())
-        profiles.push_back(Profile(profiles.front()));
-    if (profiles.size() > 1)
-        profiles.back() = withWhatIf(profiles.back(), viewState.whatIf);
-    for (const Profile& profile : profiles) {
+    const auto machines = recording::machinesOf(viewState.machines, viewState.whatIf);
+    timed.isWhatIf = machines.size() > 1 && !viewState.machines.back();
+    for (const recording::Machine& chosen : machines) {
+        const Profile profile = withWhatIf(*chosen.profile, chosen.whatIf);
         const TimedSchedule* before = earlier.tree ? &earlier.tree->timed() : nullptr;
         const std::size_t machine = timed.predictions.size();
         const bool holds = before != nullptr && before->schedule == timed.schedule &&
@@ -63,8 +59,18 @@ void fillView(ScheduleView& answer, Audience audience)
     const Metric metric = viewState.tree.metric;
     const bool predicts = !timed.predictions.empty();
     switch (viewState.view) {
+    case View::Costliest:
+        answer.figure = costliestFigure(timed, selection);
+        answer.table = costliestTable(timed, selection, mostTableRows, audience);
+        answer.leftColumns = 3;
+        answer.notes = warningNotes(*timed.schedule);
+        return;
     case View::Types:
-        answer.figure = typeFigure(*answer.tree, viewState.node, viewState.weight);
+        answer.figure =
+            typeFigure(*answer.tree, viewState.node,
+                       viewState.weight == Weight::Predicted && !predicts ? Weight::Data : viewState.weight);
+        if (viewState.weight == Weight::Predicted && !predicts && !answer.figure.panels.empty())
+            answer.figure.note = "In bytes, since no machine is chosen to predict times";
         answer.table = typeTable(timed, selection, audience);
         answer.notes = warningNotes(*timed.schedule);
         return;
@@ -111,18 +117,44 @@ void fillView(ScheduleView& answer, Audience audience)
     }
 }
 
+ScheduleView recordingAnswer(const ScheduleViewState& viewState, const ScheduleView& earlier)
+{
+    ScheduleView answer{viewState, nullptr, earlier.analysis};
+    const recording::RecordingViewState& program = viewState.program;
+    const auto machines = recording::machinesOf(viewState.machines, viewState.whatIf);
+    if (!earlier.analysis || earlier.analysis->machines != machines ||
+        earlier.viewState.program.recordings != program.recordings ||
+        earlier.viewState.program.recordedOn != program.recordedOn)
+        answer.analysis = std::make_shared<const recording::Analysis>(analyse(program, machines));
+    recording::Section section = sectionOf(*answer.analysis, program.view, Audience::People);
+    std::tie(answer.figure, answer.table, answer.leftColumns, answer.notes) =
+        std::tie(section.figure, section.table, section.leftColumns, section.notes);
+    return answer;
+}
+
 } // namespace
 
-void ScheduleViewState::setSchedule(Schedule schedule)
+void ScheduleViewState::setSchedule(std::shared_ptr<const Schedule> schedule)
 {
-    opened = std::make_shared<const Schedule>(std::move(schedule));
+    opened = std::move(schedule);
     shown = opened;
+    scaling.clear();
+    measured.reset();
+    program = {.view = program.view};
+}
+
+void ScheduleViewState::setRecordings(std::vector<std::shared_ptr<const recording::Recording>> recordings)
+{
+    setSchedule(nullptr);
+    if (recordings.size() > 1 || program.view == recording::View::Comparison)
+        program.view = recordings.size() > 1 ? recording::View::Comparison : recording::View::Calls;
+    program.recordings = std::move(recordings);
 }
 
 ScheduleView answer(const ScheduleViewState& viewState, const ScheduleView& earlier)
 {
     if (!viewState.shown)
-        return {viewState};
+        return viewState.program.recordings.empty() ? ScheduleView{viewState} : recordingAnswer(viewState, earlier);
     ScheduleView answer{viewState, treeOf(viewState, earlier)};
     if (viewState.node >= answer.tree->size())
         answer.viewState.node = 0;
@@ -133,13 +165,10 @@ ScheduleView answer(const ScheduleViewState& viewState, const ScheduleView& earl
     else
         answer.summary = fmt::format("{}: {}", answer.tree->nameOf(answer.viewState.node),
                                      describe(*viewState.shown, *answer.selection));
-    std::vector<std::string> times;
-    for (const auto& prediction : answer.tree->timed().predictions) {
-        times.push_back((prediction->lowerBound ? "≥ " : "") + formatDuration(prediction->seconds));
+    for (const auto& prediction : answer.tree->timed().predictions)
         if (answer.caution.empty() && !prediction->cautions.empty())
             answer.caution = prediction->cautions.front();
-    }
-    answer.headline = times.empty() ? "" : "Predicted end: " + joined(times, " versus ");
+    answer.headline = answer.tree == earlier.tree ? earlier.headline : endText(answer.tree->timed());
     try {
         fillView(answer, Audience::People);
     } catch (const InputError& error) {
@@ -150,6 +179,8 @@ ScheduleView answer(const ScheduleViewState& viewState, const ScheduleView& earl
 
 TextTable exportedTable(const ScheduleView& answer)
 {
+    if (answer.analysis)
+        return tableOf(*answer.analysis, answer.viewState.program.view, Audience::Programs);
     ScheduleView full = answer;
     fillView(full, Audience::Programs);
     return full.table;

@@ -4,6 +4,7 @@
 #include "core/schedule/breakdown/views.h"
 #include "core/schedule/replay/replay.h"
 #include "core/view/figure/figure.h"
+#include "core/view/recording/analysis.h"
 #include "core/view/schedule/tables.h"
 
 namespace mpilens::schedule
@@ -20,22 +21,27 @@ struct ScheduleViewState {
     std::string filter;
     TreeOptions tree;
     int node = 0; ///< The selection, which drives every view.
-    View view = View::Types;
+    View view = View::Costliest;
     Level level = Level::Kernel;
-    Weight weight = Weight::Data;
+    Weight weight = Weight::Predicted;
+    recording::RecordingViewState program; ///< The page shows its recordings if there is no schedule.
 
-    /// Opens and shows it.
-    void setSchedule(Schedule schedule);
+    /// Opens and shows it, in the place of whatever was shown.
+    void setSchedule(std::shared_ptr<const Schedule> schedule);
+    void setSchedule(Schedule schedule) { setSchedule(std::make_shared<const Schedule>(std::move(schedule))); }
+    void setRecordings(std::vector<std::shared_ptr<const recording::Recording>> recordings);
+    bool isEmpty() const { return !opened && program.recordings.empty(); }
     /// Whether node numbers mean the same in both.
     bool hasNodesOf(const ScheduleViewState& other) const { return opened == other.opened && filter == other.filter; }
 };
 
 struct ScheduleView {
     ScheduleViewState viewState;
-    std::shared_ptr<const Tree> tree; ///< Null without a schedule.
+    std::shared_ptr<const Tree> tree;                    ///< Null without a schedule.
+    std::shared_ptr<const recording::Analysis> analysis; ///< Null without a recording.
     std::shared_ptr<const Selection> selection;
     std::string summary;  ///< Of the selection.
-    std::string headline; ///< The whole schedule's predicted time.
+    std::string headline; ///< The whole schedule's predicted time, in sentences.
     std::string caution;  ///< The first caution about that prediction.
     Figure figure;
     TextTable table;

@@ -4,6 +4,7 @@
 #include "core/formats/open.h"
 #include "core/formats/writefile.h"
 #include "core/schedule/read/reader.h"
+#include "core/schedule/recording/open.h"
 #include "core/schedule/replay/replay.h"
 #include "core/view/workspace/kepttimes.h"
 
@@ -85,9 +86,15 @@ SavedSchedule savedScheduleOf(const schedule::ScheduleViewState& viewState, cons
                         .filter = viewState.filter,
                         .tree = viewState.tree,
                         .node = viewState.node,
-                        .view = viewState.view,
+                        .view = viewState.view == schedule::View::Costliest ? schedule::View::Types : viewState.view,
                         .level = viewState.level,
-                        .weight = viewState.weight};
+                        .weight = viewState.weight,
+                        .listsCostliest = viewState.view == schedule::View::Costliest,
+                        .recordingView = viewState.program.view};
+    for (const auto& recorded : viewState.program.recordings)
+        saved.recordings.push_back(FileLink::to(recorded->source, path));
+    if (viewState.program.recordedOn)
+        saved.recordedOn = profileText(*viewState.program.recordedOn);
     for (const auto& machine : viewState.machines)
         if (machine)
             saved.machines.push_back(profileText(*machine));
@@ -96,21 +103,49 @@ SavedSchedule savedScheduleOf(const schedule::ScheduleViewState& viewState, cons
     return saved;
 }
 
+/// Only files are opened: a workspace that named a pipe or standard input would wait for ever.
+void requireFile(const std::string& source)
+{
+    if (std::error_code absent; !isBuiltIn(source) && !fs::is_regular_file(source, absent))
+        throw InputError(
+            "{}: the workspace lists this file, and it is gone. Put it back, and open the workspace again.", source);
+}
+
+recording::RecordingViewState programStateOf(const SavedSchedule& saved, const std::string& path,
+                                             SourceLoader loadSource)
+{
+    recording::RecordingViewState program{.view = saved.recordingView};
+    for (const FileLink& link :
+         std::span(saved.recordings).first(std::min(saved.recordings.size(), recording::maxRecordings))) {
+        const std::string source = link.resolved(path);
+        const bool isFolder = recording::isRecordingFolder(source);
+        if (!isFolder)
+            requireFile(source);
+        program.recordings.push_back(std::make_shared<const recording::Recording>(
+            isFolder ? recording::openRecording(source) : recording::readRecording(loadSource(source), source)));
+    }
+    if (saved.recordedOn)
+        program.recordedOn = std::make_shared<const schedule::Profile>(schedule::readProfile(*saved.recordedOn, path));
+    return program;
+}
+
 schedule::ScheduleViewState viewStateOf(const SavedSchedule& saved, const std::string& path, SourceLoader loadSource,
                                         std::vector<std::string>& problems)
 {
     schedule::ScheduleViewState viewState{.whatIf = saved.whatIf,
                                           .filter = saved.filter,
                                           .tree = saved.tree,
-                                          .view = saved.view,
+                                          .view = saved.listsCostliest ? schedule::View::Costliest : saved.view,
                                           .level = saved.level,
                                           .weight = saved.weight};
     for (std::size_t machine = 0; machine < std::min(saved.machines.size(), schedule::maxMachines); ++machine)
         viewState.machines[machine] =
             std::make_shared<const schedule::Profile>(schedule::readProfile(saved.machines[machine], path));
     const std::string source = saved.file.resolved(path);
-    if (source.empty())
+    if (source.empty()) {
+        viewState.program = programStateOf(saved, path, loadSource);
         return viewState;
+    }
     viewState.setSchedule(schedule::readSchedule(loadSource(source), source));
     if (fingerprintOf(*viewState.opened) != saved.fingerprint) {
         if (!saved.measured.empty())
@@ -149,11 +184,14 @@ std::vector<std::string> saveSnapshot(const Snapshot& snapshot, const std::strin
     for (const SavedRun& run : snapshot.unopened.runs)
         saved.runs.emplace_back(run).file.rebase(snapshot.unopened.listedIn, path);
     saved.schedule = snapshot.unopened.schedule;
-    if (saved.schedule)
+    if (saved.schedule) {
         saved.schedule->file.rebase(snapshot.unopened.listedIn, path);
+        for (FileLink& link : saved.schedule->recordings)
+            link.rebase(snapshot.unopened.listedIn, path);
+    }
     if (snapshot.schedule.opened && snapshot.schedule.opened->source == "-")
         leftOut.emplace_back("the schedule came from standard input, so the workspace cannot open it again.");
-    else if (snapshot.schedule.opened || (snapshot.schedule.machines.front() && !saved.schedule))
+    else if (!snapshot.schedule.isEmpty() || (snapshot.schedule.machines.front() && !saved.schedule))
         saved.schedule = savedScheduleOf(snapshot.schedule, path);
     writeFile(path, workspaceText(std::move(saved)));
     return leftOut;
@@ -164,13 +202,6 @@ Snapshot openSnapshot(const std::string& path, SourceLoader loadSource)
     const SavedWorkspace saved = readWorkspaceFile(loadText(path), path);
     Snapshot snapshot{
         .explore = {.view = saved.view, .highlighted = saved.highlighted}, .window = saved.window, .unopened = {path}};
-    // Only files are opened: a workspace that named a pipe or standard input would wait for ever.
-    const auto requireFile = [](const std::string& source) {
-        if (std::error_code absent; !isBuiltIn(source) && !fs::is_regular_file(source, absent))
-            throw InputError("{}: the workspace lists this file, and it is gone. Put it back, and open the workspace "
-                             "again.",
-                             source);
-    };
     for (const SavedRun& run : saved.runs) {
         const std::string source = run.file.resolved(path);
         try {

@@ -128,6 +128,10 @@ void fields(auto& field, SavedSchedule& saved)
     field("view", saved.view, schedule::viewNames);
     field("per", saved.level, schedule::levelNames);
     field("weight", saved.weight, schedule::weightNames);
+    field("costliest", saved.listsCostliest);
+    field("recordings", saved.recordings);
+    field("recorded_on", saved.recordedOn);
+    field("recording_view", saved.recordingView, recording::viewNames);
 }
 
 void fields(auto& field, SavedRange& saved)

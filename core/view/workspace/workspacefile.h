@@ -7,6 +7,7 @@
 #include "core/schedule/breakdown/composition.h"
 #include "core/schedule/breakdown/tree.h"
 #include "core/schedule/breakdown/views.h"
+#include "core/view/recording/analysis.h"
 #include "core/view/workspace/viewoptions.h"
 
 namespace mpilens
@@ -72,6 +73,10 @@ struct SavedSchedule {
     schedule::View view = schedule::View::Types;
     schedule::Level level = schedule::Level::Kernel;
     schedule::Weight weight = schedule::Weight::Data;
+    bool listsCostliest = false; ///< It overrides `view`, which keeps to the values that earlier releases read.
+    std::vector<FileLink> recordings;
+    std::optional<std::string> recordedOn; ///< The text of a profile.
+    recording::View recordingView = recording::View::Calls;
 };
 
 struct SavedRange {

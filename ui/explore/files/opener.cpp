@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/formats/filekind.h"
 #include "core/formats/open.h"
+#include "core/schedule/recording/open.h"
 #include "core/view/explore/resulttext.h"
 #include "ui/explore/files/pastedtext.h"
 #include "ui/explore/files/tabledialog.h"
@@ -80,6 +81,8 @@ Opener::Result Opener::read(const Request& request)
     Result result;
     std::string text;
     try {
+        if (!request.pasted && recording::isRecordingFolder(request.path))
+            return {.fileKind = FileKind::Recording};
         if (!request.pasted && QFileInfo(qt(request.path)).isDir() && !isBuiltIn(request.path)) {
             result.folderFiles = filesIn(request.path);
             result.problem = result.folderFiles.empty() ? request.path + ": the folder holds no files." : "";
@@ -89,7 +92,7 @@ Opener::Result Opener::read(const Request& request)
         result.fileKind = fileKindOf(text);
         if (request.path == "-" && result.fileKind == FileKind::Schedule)
             result.pipedSchedule = text;
-        else if (request.pasted && result.fileKind == FileKind::Schedule)
+        else if (request.pasted && (result.fileKind == FileKind::Schedule || result.fileKind == FileKind::Recording))
             result.keptAs = keepPastedText(text);
         else if (request.path == "-" || request.pasted)
             result.fileKind = FileKind::None; // readRun says what it is; it cannot be read a second time.

@@ -1,0 +1,130 @@
+// mpilens record: runs a program with the recorder preloaded. Standard output belongs to the program.
+#include "app/commands/command.h"
+#include "core/base/text.h"
+#include "core/launch/recording/programlaunch.h"
+#include "core/plan/plan.h"
+#include "core/schedule/recording/open.h"
+#include "core/view/recording/sentences.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+
+namespace mpilens
+{
+namespace
+{
+
+volatile std::sig_atomic_t recordingInterrupted = 0;
+
+/// The handlers are set only once the program starts. Until then, Ctrl-C has nothing to save.
+bool isInterrupted()
+{
+    static const bool handled = [] {
+        for (const int signal : {SIGINT, SIGTERM})
+            std::signal(signal, [](int number) { recordingInterrupted = number; });
+        return true;
+    }();
+    return handled && recordingInterrupted != 0;
+}
+
+/// The program goes on when its reader has gone, as after "| head".
+void writeToTerminal(std::string_view bytes, bool isStandardError)
+{
+    while (!bytes.empty()) {
+        const ssize_t written = write(isStandardError ? STDERR_FILENO : STDOUT_FILENO, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR && errno != EAGAIN)
+            return;
+        bytes.remove_prefix(std::max<ssize_t>(written, 0));
+    }
+}
+
+void sayOnTerminal(const std::string& sentence)
+{
+    fmt::print(stderr, "{}\n", printable(sentence));
+}
+
+void summariseSaved(const std::string& path)
+{
+    if (std::error_code absent; !std::filesystem::is_regular_file(path, absent))
+        return;
+    const auto saved = std::make_shared<const recording::Recording>(recording::openRecording(path));
+    for (const std::string& warning : saved->warnings)
+        sayOnTerminal("mpilens: " + warning);
+    sayOnTerminal(fmt::format("Saved {}: {}{}\nSee where the time went with: {}", path, summaryOf(breakdownOf(saved)),
+                              saved->isComplete() ? "" : " It is incomplete.",
+                              shellCommand(std::vector<std::string>{"mpilens", "breakdown", path})));
+}
+
+int recordOrCollect(const Settings& typed, const std::vector<std::string>& program)
+{
+    const Settings options = restrictedTo(recordOptions(), typed);
+    const RecordingFront front{STDIN_FILENO, writeToTerminal, sayOnTerminal, isInterrupted};
+    const std::string output = typed.text("output");
+    if ((typed.has("library") ? 1 : 0) + (typed.has("collect") ? 1 : 0) + (program.empty() ? 0 : 1) > 1 ||
+        (typed.has("library") && typed.has("output")))
+        throw InputError("give only one of a program, --library and --collect, and no -o with --library.");
+    if (typed.has("library")) {
+        fmt::print("{}\n", recorderPath(options, front));
+        return Done;
+    }
+    if (!typed.has("output"))
+        throw InputError("no output was named. Add -o FILE, as in: mpilens record -n 4 -o run.mpirec -- ./program.");
+    if (typed.has("collect")) {
+        collectFolder(options, typed.text("collect"), output);
+        summariseSaved(output);
+        return Done;
+    }
+    const RecordOutcome outcome = recordProgram(options, program, output, front);
+    if (outcome.problem.empty())
+        summariseSaved(output);
+    else
+        sayOnTerminal(
+            fmt::format("mpilens: {}{}", outcome.problem,
+                        std::filesystem::exists(output) ? fmt::format("\n{} was not replaced.", output) : ""));
+    const int status = outcome.status.value_or(Failed);
+    return status == 0 && (outcome.stopped || !outcome.problem.empty()) ? Failed : status;
+}
+
+} // namespace
+
+Command recordCommand()
+{
+    const std::string summary = "Run an MPI program, and record where its time goes";
+    return {
+        "record", summary, [summary](std::span<const std::string> words) -> int {
+            Usage usage{"mpilens record",
+                        summary + ". The program and its arguments follow the options, after --.\nIts input, output "
+                                  "and exit status pass through.",
+                        recordOptions(), ""};
+            usage.options.insert(
+                usage.options.begin(),
+                {{.name = "output",
+                  .help = "The recording's file, such as run.mpirec.",
+                  .letter = 'o',
+                  .placeholder = "FILE"},
+                 {.name = "library",
+                  .type = OptionType::Flag,
+                  .help = "Only print the path of the recorder, to preload it by hand."},
+                 {.name = "collect",
+                  .help = "Run nothing, and save the files that ranks wrote to this folder as one recording.",
+                  .placeholder = "FOLDER"}});
+            const auto dashes = std::ranges::find(words, "--");
+            Usage withOperands = usage;
+            withOperands.operands = "PROGRAM";
+            const Arguments arguments = parseArguments(withOperands, {words.begin(), dashes});
+            if (arguments.help) {
+                fmt::print("{}",
+                           replaced(helpText(usage), "[OPTION...]", "[OPTION...] -o FILE -- PROGRAM [ARGUMENT...]"));
+                return Done;
+            }
+            if (!arguments.operands.empty())
+                throw InputError(
+                    "'{0}' is not an option. Write the program after two dashes: mpilens record -o run.mpirec -- {0}.",
+                    arguments.operands.front());
+            return recordOrCollect(arguments.userOptions, {dashes == words.end() ? dashes : dashes + 1, words.end()});
+        }};
+}
+
+} // namespace mpilens

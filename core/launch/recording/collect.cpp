@@ -1,0 +1,123 @@
+#include "core/launch/recording/collect.h"
+
+#include "core/base/text.h"
+#include "core/formats/loadtext.h"
+#include "core/launch/failure.h"
+#include "core/launch/hosts/shell.h"
+#include "core/schedule/recording/open.h"
+
+#include <nlohmann/json.hpp>
+
+#include <cxxabi.h>
+
+namespace mpilens
+{
+namespace
+{
+
+using recording::CallSite;
+
+/// For each line of a module and its addresses, it prints whether the module has a table of all its symbols, and then
+/// the function and the place of each address. addr2line only reads the module.
+constexpr const char* symbolScript = R"sh(
+unset DEBUGINFOD_URLS
+while IFS=$'\t' read -r -u 3 module addresses; do
+    echo "module $([ -f "$module" ] && readelf --sections --wide "$module" 2>/dev/null | grep -c ' \.symtab ')"
+    [ ! -f "$module" ] || tr ' ' '\n' <<<"$addresses" | addr2line --functions --demangle --exe="$module" 2>/dev/null
+done
+)sh";
+
+std::string recordingLine(nlohmann::ordered_json fields)
+{
+    nlohmann::ordered_json line = {{"tag", "MPILENS-RECORDING"}, {"version", recording::recordingVersion}};
+    line.update(fields);
+    return line.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+}
+
+/// A C++ name loses its parameters, which would fill a table.
+std::string readableName(const std::string& symbol)
+{
+    const std::unique_ptr<char, decltype(&std::free)> demangled(
+        symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
+    const std::string name = replaced(demangled ? demangled.get() : symbol, "(anonymous namespace)::", "");
+    return name.find("operator()") == std::string::npos ? name.substr(0, name.find('(')) : name;
+}
+
+/// In a stripped module, addr2line takes the nearest exported symbol for the function, which is often another one.
+void applySymbol(CallSite& site, const std::string& function, const std::string& place, bool hasSymbolTable)
+{
+    const std::string fileAndLine = place.substr(0, place.find(" (discriminator"));
+    const auto colon = std::min(fileAndLine.rfind(':'), fileAndLine.size());
+    site.line = static_cast<int>(
+        std::min(parseNumber(fileAndLine.substr(std::min(colon + 1, fileAndLine.size()))).value_or(0), 1e9));
+    site.file = site.line > 0 ? fileAndLine.substr(0, colon) : "";
+    if (function != "??" && (site.line > 0 || hasSymbolTable))
+        site.function = function;
+}
+
+std::string symbolsLine(const Site& place, std::vector<CallSite> sites)
+{
+    std::map<std::string, std::vector<CallSite*>> byModule;
+    for (CallSite& site : sites)
+        if (site.module.starts_with('/') && site.module.find_first_of("\t\n") == std::string::npos)
+            byModule[site.module].push_back(&site);
+    std::string input;
+    for (const auto& [module, own] : byModule)
+        input += fmt::format("{}\t{}\n", module, joined(own, " ", [](const CallSite* site) { return site->address; }));
+    const auto lines = split(
+        input.empty() ? ""
+                      : runScript(place, symbolScript, QByteArray::fromStdString(input), Interruption::Deferred).out,
+        '\n');
+    auto line = lines.begin();
+    const auto isHeading = [](const std::string& text) {
+        return text == "module" || text == "module 0" || text == "module 1";
+    };
+    for (const auto& [module, own] : byModule) {
+        if (line == lines.end())
+            break;
+        const auto end = std::find_if(line + 1, lines.end(), isHeading);
+        for (std::size_t index = 0; index < own.size() && end - line > 2 * std::ssize(own); ++index)
+            applySymbol(*own[index], line[1 + 2 * index], line[2 + 2 * index], *line == "module 1");
+        line = end;
+    }
+    auto symbols = nlohmann::ordered_json::array();
+    for (const CallSite& site : sites)
+        symbols.push_back(
+            {site.module, std::stoll(site.address, nullptr, 16), readableName(site.function), site.file, site.line});
+    return recordingLine({{"symbols", symbols}});
+}
+
+} // namespace
+
+std::string launchLine(const std::string& command, bool oversubscribed)
+{
+    return recordingLine({{"command", command}, {"oversubscribed", oversubscribed}});
+}
+
+CollectedRecording collectRecording(const Site& site, const std::string& folder)
+{
+    const ScriptResult files =
+        runScript(site,
+                  fmt::format(R"sh(CDPATH= cd -- {} || exit
+echo "$(head -c 10 {} 2>/dev/null)"
+find . -maxdepth 1 -type f -name 'rank-*.jsonl' -print0 | sort -z -V | xargs -0 -r cat | head -c {}
+cat {} 2>/dev/null || :)sh",
+                              shellPath(folder), statusFileName, maxFileBytes + 1, launchFileName),
+                  {}, Interruption::Deferred);
+    if (files.status != 0)
+        throw RunError("cannot read the folder {} on {}.{}", folder, site.name(), quotedOutput(files.err));
+    const std::size_t firstLineEnd = std::min(files.out.find('\n'), files.out.size());
+    CollectedRecording collected;
+    if (const auto status = parseNumber(files.out.substr(0, firstLineEnd)); status && *status >= 0 && *status < 256)
+        collected.status = static_cast<int>(*status);
+    if (files.out.find(R"("rank":)") == std::string::npos)
+        return collected;
+    collected.text = files.out.substr(firstLineEnd + 1);
+    collected.text += collected.text.ends_with('\n') ? "" : "\n";
+    collected.text += symbolsLine(site, recording::readRecording(collected.text, folder).sites);
+    if (collected.status)
+        collected.text += recordingLine({{"status", *collected.status}});
+    return collected;
+}
+
+} // namespace mpilens

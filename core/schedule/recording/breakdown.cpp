@@ -1,0 +1,226 @@
+#include "core/schedule/recording/breakdown.h"
+
+#include "core/base/cancellation.h"
+#include "core/schedule/recording/network.h"
+
+#include <numeric>
+
+namespace mpilens::recording
+{
+namespace
+{
+
+schedule::Profile slowestProfileFor(const Recording& recording)
+{
+    SlowestLink link = slowestSharedMemory;
+    if (!recording.onSharedMemory) {
+        link = slowestNetwork;
+        link.bytesPerSecond *= static_cast<double>(recording.hostCount()) / static_cast<double>(recording.ranks.size());
+    }
+    return {.message = {{{0, link.latencySeconds}, {gibibyte, link.latencySeconds + gibibyte / link.bytesPerSecond}},
+                        false}};
+}
+
+bool isFileRow(const Recording& recording, const CallRow& row)
+{
+    return recording.calls[row.call].group == CallClass::File;
+}
+
+/// The times of the calls add up to more than the rank's time in MPI where its threads are in MPI together.
+double threadOverlapOf(const Rank& rank)
+{
+    double seconds = 0;
+    for (const CallRow& row : rank.rows)
+        seconds += row.seconds;
+    return seconds > rank.mpiSeconds && rank.mpiSeconds > 0 ? seconds / rank.mpiSeconds : 1;
+}
+
+/// Leaves all time in MPI, other than for files, as transfer.
+RankTime undividedTimeOf(const Recording& recording, const Rank& rank, double wallSeconds)
+{
+    RankTime time{.compute = rank.wallSeconds - rank.mpiSeconds};
+    for (const CallRow& row : rank.rows)
+        time.files += isFileRow(recording, row) ? row.seconds : 0;
+    time.files = std::min(time.files / threadOverlapOf(rank), rank.mpiSeconds);
+    time.transfer = rank.mpiSeconds - time.files;
+    time.early = rank.ending == RankEnding::Finalize ? wallSeconds - rank.wallSeconds : 0;
+    return time;
+}
+
+/// Waiting goes first to the time by which calls took longer than their own messages need, and then to the rest.
+std::vector<double> waitingByRow(const Recording& recording, const Rank& rank, double waiting, Network& network)
+{
+    std::vector<double> excess;
+    std::vector<double> rest;
+    for (const CallRow& row : rank.rows) {
+        const double seconds = isFileRow(recording, row) ? 0 : row.seconds;
+        excess.push_back(std::max(seconds - row.count * network.secondsOf(row), 0.0));
+        rest.push_back(seconds - excess.back());
+    }
+    std::vector<double> shares(rank.rows.size());
+    waiting *= threadOverlapOf(rank);
+    for (const auto* parts : {&excess, &rest}) {
+        const double sum = std::reduce(parts->begin(), parts->end());
+        const double taken = std::min(waiting, sum);
+        for (std::size_t row = 0; row < shares.size() && sum > 0; ++row)
+            shares[row] += (*parts)[row] * taken / sum;
+        waiting -= taken;
+    }
+    return shares;
+}
+
+void addRow(CallSums& sums, const CallRow& row, double waiting)
+{
+    sums.count += row.count;
+    sums.seconds += row.seconds;
+    sums.waitingSeconds = std::min(sums.waitingSeconds + waiting, sums.seconds);
+    sums.sent.add(row.sent);
+    sums.received.add(row.received);
+}
+
+/// Adds up rows by call and, if wanted, by the text of their site. Rows must come rank by rank.
+class CallTotals
+{
+public:
+    void add(const Recording& recording, int rank, const CallRow& row, double waiting, const std::string& site)
+    {
+        auto& [total, lastRank, secondsOnRank] = m_totals[{row.call, site}];
+        if (total.ranks == 0)
+            total = {{}, row.call, site};
+        if (total.ranks == 0 || lastRank != rank) {
+            ++total.ranks;
+            lastRank = rank;
+            secondsOnRank = 0;
+        }
+        if (row.count > 0)
+            total.shortestSeconds =
+                total.count == 0 ? row.shortestSeconds : std::min(total.shortestSeconds, row.shortestSeconds);
+        addRow(total, row, waiting);
+        secondsOnRank += row.seconds;
+        total.mostSecondsOnARank = std::max(total.mostSecondsOnARank, secondsOnRank);
+        total.bytes = recording.calls[row.call].onlyReceives ? total.received.bytes : total.sent.bytes;
+    }
+
+    std::vector<CallTotal> longestFirst() const
+    {
+        auto totals = transformed(m_totals, [](const auto& entry) { return entry.second.total; });
+        std::ranges::stable_sort(totals, std::greater(), &CallTotal::seconds);
+        return totals;
+    }
+
+private:
+    struct Entry {
+        CallTotal total;
+        int lastRank = 0;
+        double secondsOnRank = 0;
+    };
+
+    std::map<std::pair<int, std::string>, Entry> m_totals;
+};
+
+class SizeTotals
+{
+public:
+    void add(const Recording& recording, const CallRow& row, double waiting)
+    {
+        const CallKind& kind = recording.calls[row.call];
+        if (!row.range || kind.group == CallClass::File)
+            return;
+        const bool isCollective = row.ranks > 0;
+        auto& [total, blocks] = m_totals[{*row.range, isCollective}];
+        std::tie(total.range, total.isCollective) = std::pair(*row.range, isCollective);
+        addRow(total, row, waiting);
+        const bool hasBlocks = kind.sendsToEach() || kind.group == CallClass::Neighbourhood;
+        blocks.add({row.sent.messages, row.sent.bytes / (hasBlocks ? std::max(row.ranks, 1) : 1)});
+        blocks.add(row.received);
+        total.meanBytes = blocks.messages > 0 ? blocks.bytes / blocks.messages : static_cast<double>(*row.range);
+    }
+
+    std::vector<SizeTotal> bySize() const
+    {
+        return transformed(m_totals, [](const auto& entry) { return entry.second.first; });
+    }
+
+private:
+    std::map<std::pair<Bytes, bool>, std::pair<SizeTotal, Flow>> m_totals;
+};
+
+/// The ranks of a run that did not finish were last written at different times, so their shares are compared.
+double computeShareOf(const Breakdown& breakdown, std::size_t index)
+{
+    const Rank& rank = breakdown.recording->ranks[index];
+    const double seconds = rank.ending == RankEnding::Finalize ? breakdown.wallSeconds : rank.wallSeconds;
+    return seconds > 0 ? breakdown.ranks[index].compute / seconds : 0;
+}
+
+void addEfficiencies(Breakdown& breakdown)
+{
+    double sum = 0;
+    double most = 0;
+    const auto count = static_cast<double>(breakdown.ranks.size());
+    for (std::size_t index = 0; index < breakdown.ranks.size(); ++index) {
+        for (const auto part :
+             {&RankTime::compute, &RankTime::waiting, &RankTime::transfer, &RankTime::files, &RankTime::early})
+            breakdown.mean.*part += breakdown.ranks[index].*part / count;
+        sum += computeShareOf(breakdown, index);
+        most = std::max(most, computeShareOf(breakdown, index));
+    }
+    if (most > 0 && breakdown.recording->hasAllRanks() && !breakdown.hasThreads()) {
+        breakdown.loadBalance = sum / count / most;
+        breakdown.communicationEfficiency = most;
+    }
+}
+
+} // namespace
+
+bool Breakdown::hasThreads() const
+{
+    return std::ranges::any_of(recording->ranks, [](const Rank& rank) { return rank.threads > 1; });
+}
+
+Breakdown breakdownOf(std::shared_ptr<const Recording> recorded, std::shared_ptr<const schedule::Profile> recordedOn)
+{
+    Breakdown breakdown{.recording = std::move(recorded), .recordedOn = std::move(recordedOn)};
+    const Recording& recording = *breakdown.recording;
+    breakdown.bound = recording.onSharedMemory ? TransferBound::SharedMemory : TransferBound::AnyNetwork;
+    if (breakdown.recordedOn)
+        breakdown.bound = TransferBound::Profile;
+    const schedule::Profile profile = breakdown.recordedOn ? *breakdown.recordedOn : slowestProfileFor(recording);
+    Network network(recording, profile);
+
+    breakdown.wallSeconds = std::ranges::max(transformed(recording.ranks, &Rank::wallSeconds));
+    breakdown.ranks = transformed(
+        recording.ranks, [&](const Rank& rank) { return undividedTimeOf(recording, rank, breakdown.wallSeconds); });
+    breakdown.busiest = std::ranges::max_element(breakdown.ranks, {}, &RankTime::busy) - breakdown.ranks.begin();
+    const double mostBusy = breakdown.ranks[breakdown.busiest].busy();
+    const auto sites = transformed(recording.sites, &CallSite::text);
+    CallTotals byCall;
+    CallTotals bySite;
+    SizeTotals bySize;
+    for (std::size_t index = 0; index < recording.ranks.size(); ++index) {
+        throwIfCancelled();
+        const Rank& rank = recording.ranks[index];
+        RankTime& time = breakdown.ranks[index];
+        const double needed = network.timeOf(rank).total();
+        const double imbalance = mostBusy - time.busy() - (breakdown.wallSeconds - rank.wallSeconds);
+        time.waiting = std::clamp(std::max(imbalance, time.transfer - needed), 0.0, time.transfer);
+        time.transfer -= time.waiting;
+        // Even if all of it were hidden behind computation, the transfer could not outlast the run.
+        breakdown.profileIsTooSlow |= breakdown.recordedOn && needed > 1.5 * breakdown.wallSeconds;
+        const auto waiting = waitingByRow(recording, rank, time.waiting, network);
+        for (std::size_t place = 0; place < rank.rows.size(); ++place) {
+            const CallRow& row = rank.rows[place];
+            byCall.add(recording, rank.number, row, waiting[place], {});
+            bySite.add(recording, rank.number, row, waiting[place], row.site ? sites[*row.site] : "");
+            bySize.add(recording, row, waiting[place]);
+            breakdown.pollingSeconds += recording.calls[row.call].polls ? row.seconds : 0;
+        }
+    }
+    breakdown.byCall = byCall.longestFirst();
+    breakdown.bySite = bySite.longestFirst();
+    breakdown.bySize = bySize.bySize();
+    addEfficiencies(breakdown);
+    return breakdown;
+}
+
+} // namespace mpilens::recording

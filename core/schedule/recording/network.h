@@ -1,0 +1,44 @@
+// What one rank's recorded messages would cost on a machine, if no rank ever had to wait for another.
+#pragma once
+
+#include "core/schedule/predict/profile.h"
+#include "core/schedule/recording/recording.h"
+
+#include <set>
+
+namespace mpilens::recording
+{
+
+struct NetworkTime {
+    double pointToPoint = 0; ///< One-sided calls too.
+    double collective = 0;
+
+    double total() const { return pointToPoint + collective; }
+};
+
+class Network
+{
+public:
+    /// Both must outlive it. Throws InputError if the profile has no cost for a message.
+    Network(const Recording& recording, const schedule::Profile& profile);
+
+    NetworkTime timeOf(const Rank& rank);
+    /// For one call of this row, taken alone.
+    double secondsOf(const CallRow& row);
+    /// What was extrapolated or stood in for a missing cost, in the calls so far.
+    const std::set<std::string>& cautions() const { return m_cautions; }
+
+private:
+    double at(const schedule::Cost& cost, double bytes);
+    double textbookSeconds(Operation operation, double bytes, int ranks) const;
+    double collectiveSeconds(Operation operation, double bytes, int ranks);
+    double messageSeconds(const Rank& rank);
+
+    const Recording& m_recording;
+    const schedule::Profile& m_profile;
+    const schedule::Cost& m_oneWay;
+    const schedule::Cost& m_exchange;
+    std::set<std::string> m_cautions;
+};
+
+} // namespace mpilens::recording

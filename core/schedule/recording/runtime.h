@@ -1,0 +1,28 @@
+// A recorded program's run time on another machine, from its totals. docs/recording.md says what that leaves out.
+#pragma once
+
+#include "core/schedule/recording/breakdown.h"
+
+namespace mpilens::recording
+{
+
+struct RunTime {
+    schedule::Profile profile; ///< With the what-if applied.
+    // Seconds on the rank that would finish last.
+    double compute = 0;
+    double pointToPoint = 0;
+    double collective = 0;
+    double files = 0;
+    double waiting = 0; ///< The recorded waiting that every rank had, which an imbalance does not explain.
+    /// The recorded time that was taken for transfer without a profile to check it. If it was waiting, it remains.
+    double uncheckedSeconds = 0;
+    std::vector<std::string> cautions;
+
+    double seconds() const { return compute + pointToPoint + collective + files + waiting; }
+};
+
+/// Throws InputError, saying why, if the recording or the profile cannot support a prediction.
+RunTime predictRunTime(const Breakdown& breakdown, const schedule::Profile& profile,
+                       const schedule::WhatIf& whatIf = {});
+
+} // namespace mpilens::recording
