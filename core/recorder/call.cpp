@@ -45,7 +45,7 @@ void Call::begin()
     // An error handler has left this thread's last call without returning.
     tally.threadsInside -= std::exchange(isInside, true) ? 1 : 0;
     m_newestRequest = requests.lastSerial();
-    m_begin = now() - tally.start;
+    m_begin = std::max<Ticks>(tickClock.now(), 0);
     m_beganStretch = tally.threadsInside++ == 0;
     if (m_beganStretch) {
         tally.busySince = m_begin;
@@ -57,13 +57,13 @@ void Call::begin()
 void Call::returned()
 {
     tally.lock();
-    m_end = now() - tally.start;
+    m_end = std::max(tickClock.now(), m_begin);
 }
 
 void Call::finish()
 {
-    const Nanoseconds time = m_end - m_begin;
-    Row& row = tally.row({m_origin, rangeOf(m_size), m_ranks});
+    const Ticks time = m_end - m_begin;
+    Row& row = tally.row(m_origin.call, m_origin.site, rangeOf(m_size), m_ranks);
     row.shortest = row.calls++ == 0 ? time : std::min(row.shortest, time);
     row.time += time;
     if (m_peer != noPeer)
@@ -90,7 +90,7 @@ void Call::issue(const Origin& origin, const Transfer& transfer)
     if (transfer.sent == noSize && transfer.received == noSize)
         return;
     concerns(transfer.size, transfer.peer, transfer.ranks);
-    Row& row = tally.row({origin, rangeOf(transfer.size), transfer.ranks});
+    Row& row = tally.row(origin.call, origin.site, rangeOf(transfer.size), transfer.ranks);
     Peer ignored;
     Peer& peer = transfer.peer == noPeer ? ignored : tally.peer(transfer.peer);
     if (transfer.sent != noSize) {
@@ -116,7 +116,7 @@ void Call::receive(const Origin& origin, const Transfer& transfer, const MPI_Sta
     const Count bytes = bytesIn(status);
     const int sender = transfer::peerIn(transfer.senders, status.MPI_SOURCE);
     concerns(bytes, sender, 0);
-    Row& row = tally.row({origin, rangeOf(bytes)});
+    Row& row = tally.row(origin.call, origin.site, rangeOf(bytes), 0);
     add(row.received, bytes);
     if (sender != noPeer)
         add(tally.peer(sender).received, bytes);
@@ -147,16 +147,20 @@ void Call::deactivate(const Request& request)
     hasPendingSend &= !request.transfer.isMessage;
 }
 
-void Call::keep(const Request& request)
+Request* Call::keep(const Transfer& transfer, MPI_Request handle, bool isPersistent)
 {
-    if (requests.add(request)) {
-        if (request.transfer.senders != nullptr)
-            request.transfer.senders->hold();
-        return;
+    Request* request = requests.add(handle);
+    if (request == nullptr) {
+        ++tally.untrackedRequests;
+        return nullptr;
     }
-    ++tally.untrackedRequests;
-    if (request.isActive)
-        deactivate(request);
+    request->origin = m_origin;
+    request->transfer = transfer;
+    request->isPersistent = isPersistent;
+    request->isActive = false;
+    if (transfer.senders != nullptr)
+        transfer.senders->hold();
+    return request;
 }
 
 void Call::forget(Request& request)
@@ -171,14 +175,13 @@ void Call::posted(const Transfer& transfer, MPI_Request handle)
     issue(m_origin, transfer);
     if (transfer.size == noSize && transfer.awaited == Transfer::Source::None)
         return;
-    Request request{.handle = handle, .origin = m_origin, .transfer = transfer};
-    activate(request);
-    keep(request);
+    if (Request* request = keep(transfer, handle, false))
+        activate(*request);
 }
 
 void Call::madePersistent(const Transfer& transfer, MPI_Request handle)
 {
-    keep({.handle = handle, .origin = m_origin, .transfer = transfer, .isPersistent = true});
+    keep(transfer, handle, true);
 }
 
 void Call::started(MPI_Request handle, MPI_Request newHandle)
@@ -194,9 +197,9 @@ void Call::started(MPI_Request handle, MPI_Request newHandle)
     issue(request->origin, request->transfer);
     activate(*request);
     if (newHandle != handle) {
-        Request moved = *request;
-        moved.handle = newHandle;
-        keep(moved);
+        const Request old = *request;
+        if (Request* moved = keep(old.transfer, newHandle, true))
+            std::tie(moved->origin, moved->isActive) = std::pair(old.origin, true);
         forget(*requests.find(handle, m_newestRequest));
     }
 }

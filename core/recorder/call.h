@@ -33,14 +33,14 @@ private:
     void issue(const Origin& origin, const Transfer& transfer);
     void activate(Request& request);
     void deactivate(const Request& request);
-    void keep(const Request& request);
+    Request* keep(const Transfer& transfer, MPI_Request handle, bool isPersistent);
     void forget(Request& request);
     void receive(const Origin& origin, const Transfer& transfer, const MPI_Status& status, bool isDuplex);
     void concerns(Count size, int peer, int ranks);
 
     Origin m_origin;
-    Nanoseconds m_begin = 0;
-    Nanoseconds m_end = 0;
+    Ticks m_begin = 0;
+    Ticks m_end = 0;
     Count m_newestRequest = 0;
     bool m_beganStretch = false;
     // Its time goes to the largest message that it concerns.

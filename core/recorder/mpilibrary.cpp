@@ -74,7 +74,8 @@ bool MpiLibrary::find()
            lookUp(graphNeighborsCount, "PMPI_Graph_neighbors_count") &&
            lookUp(distGraphNeighborsCount, "PMPI_Dist_graph_neighbors_count") && lookUp(typeSize, "PMPI_Type_size_x") &&
            lookUp(getCount, "PMPI_Get_count") && lookUp(getElements, "PMPI_Get_elements_x") &&
-           lookUp(testCancelled, "PMPI_Test_cancelled") && lookUp(getLibraryVersion, "PMPI_Get_library_version");
+           lookUp(testCancelled, "PMPI_Test_cancelled") && lookUp(getLibraryVersion, "PMPI_Get_library_version") &&
+           lookUp(queryThread, "PMPI_Query_thread");
 }
 
 } // namespace mpilens::recorder

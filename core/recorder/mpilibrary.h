@@ -37,6 +37,7 @@ struct MpiLibrary {
     decltype(&PMPI_Get_elements_x) getElements;
     decltype(&PMPI_Test_cancelled) testCancelled;
     decltype(&PMPI_Get_library_version) getLibraryVersion;
+    decltype(&PMPI_Query_thread) queryThread;
     MPI_Comm world;
     MPI_Comm nullComm;
     MPI_Datatype byte;

@@ -98,31 +98,36 @@ int RankFile::indexOfSite(const void* address)
     return m_siteCount++;
 }
 
-void RankFile::print(std::FILE* file, const Counts& counts, Nanoseconds elapsed, Ending ending)
+void RankFile::print(std::FILE* file, const Counts& counts, Ticks elapsed, Ending ending)
 {
     constexpr std::array endings = {"unknown", "finalize", "abort", "exit"};
-    const Nanoseconds unfinished = counts.threadsInside > 0 ? std::max<Nanoseconds>(elapsed - counts.busySince, 0) : 0;
+    const auto inNanoseconds = [factor = tickClock.nanosecondsPerTick()](Ticks ticks) {
+        return static_cast<Nanoseconds>(static_cast<double>(ticks) * factor);
+    };
+    const Ticks unfinished = counts.threadsInside > 0 ? std::max<Ticks>(elapsed - counts.busySince, 0) : 0;
     std::fprintf(file,
                  R"({"tag":"MPILENS-RECORDING","version":1,"rank":%d,"ranks":%d,"started":%)" PRId64
                  R"(,"ending":"%s","wall_ns":%)" PRId64 R"(,"mpi_ns":%)" PRId64 R"(,"threads":%d,"turns":%)" PRId64
                  R"(,"untracked_requests":%)" PRId64 R"(,"overflowed":%s,"avoids_shared_memory":%s)",
-                 m_rank, m_ranks, static_cast<Count>(m_started), endings[static_cast<int>(ending)], elapsed,
-                 counts.inMpi + unfinished, counts.threads, counts.turns, counts.untrackedRequests,
-                 counts.overflowed ? "true" : "false", m_avoidsSharedMemory ? "true" : "false");
+                 m_rank, m_ranks, static_cast<Count>(m_started), endings[static_cast<int>(ending)],
+                 inNanoseconds(elapsed), inNanoseconds(counts.inMpi + unfinished), counts.threads, counts.turns,
+                 counts.untrackedRequests, counts.overflowed ? "true" : "false",
+                 m_avoidsSharedMemory ? "true" : "false");
     printText(file, R"(,"host":)", m_host.data());
     printText(file, R"(,"program":)", m_program.data());
     printText(file, R"(,"mpi":)", m_library.data());
     if (counts.current.call != nullptr) {
         printText(file, R"(,"in_call":[)", counts.current.call);
-        printNumbers(file, ",", {indexOfSite(counts.current.site), unfinished});
+        printNumbers(file, ",", {indexOfSite(counts.current.site), inNanoseconds(unfinished)});
     }
     std::fputs(R"(,"calls":[)", file);
     for (int index = 0; index < counts.rowCount; ++index) {
         const Row& row = counts.rows[index];
-        printText(file, index == 0 ? "[" : ",[", row.key.origin.call);
+        printText(file, index == 0 ? "[" : ",[", row.origin.call);
         printNumbers(file, ",",
-                     {indexOfSite(row.key.origin.site), row.key.range, row.key.ranks, row.calls, row.time, row.shortest,
-                      row.sent.messages, row.sent.bytes, row.received.messages, row.received.bytes, row.duplex});
+                     {indexOfSite(row.origin.site), row.range, row.ranks, row.calls, inNanoseconds(row.time),
+                      inNanoseconds(row.shortest), row.sent.messages, row.sent.bytes, row.received.messages,
+                      row.received.bytes, row.duplex});
     }
     std::fputs(R"(],"sites":[)", file);
     for (int index = 0; index < m_siteCount; ++index) {
@@ -133,20 +138,20 @@ void RankFile::print(std::FILE* file, const Counts& counts, Nanoseconds elapsed,
     std::fputs(R"(],"peers":[)", file);
     for (int index = 0; index < counts.peerCount; ++index) {
         const Peer& peer = counts.peers[index];
-        printNumbers(
-            file, index == 0 ? "[" : ",[",
-            {peer.rank, peer.sent.messages, peer.sent.bytes, peer.received.messages, peer.received.bytes, peer.time});
+        printNumbers(file, index == 0 ? "[" : ",[",
+                     {peer.rank, peer.sent.messages, peer.sent.bytes, peer.received.messages, peer.received.bytes,
+                      inNanoseconds(peer.time)});
     }
     Course course = counts.course;
     course.addMpiTime(elapsed - unfinished, elapsed);
     const Course::Slice* last = &course.at(elapsed);
-    std::fprintf(file, R"(],"slice_ns":%)" PRId64 R"(,"slices":[)", Nanoseconds{1} << course.widthBits);
+    std::fprintf(file, R"(],"slice_ns":%)" PRId64 R"(,"slices":[)", inNanoseconds(Ticks{1} << course.widthBits));
     for (const Course::Slice* slice = course.slices.data(); slice <= last; ++slice)
-        printNumbers(file, slice == course.slices.data() ? "[" : ",[", {slice->inMpi, slice->sentBytes});
+        printNumbers(file, slice == course.slices.data() ? "[" : ",[", {inNanoseconds(slice->inMpi), slice->sentBytes});
     std::fputs("]}\n", file);
 }
 
-void RankFile::write(const Counts& counts, Nanoseconds elapsed, Ending ending)
+void RankFile::write(const Counts& counts, Ticks elapsed, Ending ending)
 {
     // The time and the process keep a second run in the same folder from replacing the first.
     using Path = std::array<char, PATH_MAX + 128>;

@@ -18,7 +18,7 @@ public:
     /// Notes what does not change during the run.
     void prepare(int rank, int ranks);
     /// Replaces the file, or leaves it as it was. The first failure is reported on standard error.
-    void write(const Counts& counts, Nanoseconds elapsed, Ending ending);
+    void write(const Counts& counts, Ticks elapsed, Ending ending);
 
 private:
     struct Site {
@@ -28,7 +28,7 @@ private:
         const char* function; ///< Null unless the module exports it.
     };
 
-    void print(std::FILE* file, const Counts& counts, Nanoseconds elapsed, Ending ending);
+    void print(std::FILE* file, const Counts& counts, Ticks elapsed, Ending ending);
     int indexOfSite(const void* address);
 
     int m_rank = 0;

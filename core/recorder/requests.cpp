@@ -39,20 +39,20 @@ bool RequestTable::grow()
     return true;
 }
 
-bool RequestTable::add(Request request)
+Request* RequestTable::add(MPI_Request handle)
 {
     if (2 * m_count >= m_capacity && !grow())
-        return false;
+        return nullptr;
     const auto isReplaced = [&](const Request& other) {
-        return other.handle == request.handle && other.transfer.awaited == Transfer::Source::None;
+        return other.handle == handle && other.transfer.awaited == Transfer::Source::None;
     };
-    std::size_t place = homeOf(request.handle);
+    std::size_t place = homeOf(handle);
     while (m_places[place].serial != 0 && !isReplaced(m_places[place]))
         place = after(place);
     m_count += m_places[place].serial == 0 ? 1 : 0;
-    request.serial = ++m_serial;
-    m_places[place] = request;
-    return true;
+    m_places[place].handle = handle;
+    m_places[place].serial = ++m_serial;
+    return &m_places[place];
 }
 
 Request* RequestTable::find(MPI_Request handle, Count newestSerial)

@@ -25,8 +25,8 @@ class RequestTable
 {
 public:
     Count lastSerial() const { return m_serial; }
-    /// Returns false if there is no room.
-    bool add(Request request);
+    /// The caller fills in all but the handle and the serial. Null if there is no room.
+    Request* add(MPI_Request handle);
     /// Null if there is none. It is valid until the table changes.
     Request* find(MPI_Request handle, Count newestSerial);
     void remove(Request* request);

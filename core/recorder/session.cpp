@@ -17,8 +17,6 @@ namespace mpilens::recorder
 namespace
 {
 
-constexpr Nanoseconds second = 1'000'000'000;
-
 constinit RankFile rankFile;
 Counts snapshot;
 pid_t recordedProcess = 0;
@@ -29,10 +27,8 @@ std::atomic<Ending> finalEnding = Ending::None;
 /// Returns whether the semaphore was posted in time.
 bool waitFor(sem_t& semaphore, Nanoseconds longest)
 {
-    timespec until{};
-    clock_gettime(CLOCK_REALTIME, &until);
-    const Nanoseconds later = until.tv_nsec + longest;
-    until = {until.tv_sec + later / second, later % second};
+    const Nanoseconds later = timeOn(CLOCK_REALTIME) + longest;
+    const timespec until{later / second, later % second};
     while (sem_timedwait(&semaphore, &until) != 0)
         if (errno != EINTR)
             return false;
@@ -47,23 +43,17 @@ Nanoseconds pauseAfter(Nanoseconds elapsed, Nanoseconds writing)
     return std::min(std::max({usual, worldGroup().size * second / 100, 500 * writing}), 60 * second);
 }
 
-Nanoseconds threadTime()
-{
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return time.tv_sec * second + time.tv_nsec;
-}
-
 void* keepFileUpToDate(void* /*argument*/)
 {
+    const Nanoseconds start = timeOn(CLOCK_MONOTONIC);
     for (bool isLast = false; !isLast;) {
         const Ending ending = finalEnding;
         isLast = ending != Ending::None;
-        const Nanoseconds before = threadTime();
-        const Nanoseconds elapsed = tally.copyTo(snapshot);
+        const Nanoseconds before = timeOn(CLOCK_THREAD_CPUTIME_ID);
+        const Ticks elapsed = tally.copyTo(snapshot);
         rankFile.write(snapshot, isLast ? tally.end : elapsed, ending);
         if (!isLast)
-            waitFor(endWanted, pauseAfter(elapsed, threadTime() - before));
+            waitFor(endWanted, pauseAfter(timeOn(CLOCK_MONOTONIC) - start, timeOn(CLOCK_THREAD_CPUTIME_ID) - before));
     }
     sem_post(&endWritten);
     return nullptr;
@@ -110,7 +100,10 @@ void beginSession()
     prepareGroups();
     const int ranks = worldGroup().size;
     rankFile.prepare(worldGroup().rank, ranks);
-    tally.start = now();
+    int threadLevel = MPI_THREAD_MULTIPLE;
+    mpi.queryThread(&threadLevel);
+    tally.isShared = threadLevel == MPI_THREAD_MULTIPLE;
+    tickClock.start();
     isRecording = tally.allocate(ranks) && snapshot.allocate(ranks) && startWriter();
     if (!isRecording)
         std::fprintf(stderr, "mpilens: rank %d is not recorded, since it lacks the memory or cannot start a thread.\n",
@@ -122,7 +115,7 @@ void endSession(Ending ending)
     // A forked child has no writer.
     if (getpid() != recordedProcess || !isRecording.exchange(false))
         return;
-    tally.end = now() - tally.start;
+    tally.end = tickClock.now();
     finalEnding = ending;
     sem_post(&endWanted);
     waitFor(endWritten, (ending == Ending::Finalize ? 120 : 5) * second);

@@ -22,17 +22,9 @@ bool allocateZeroed(Item*& items, std::size_t count)
     return items != nullptr;
 }
 
-std::size_t placeOf(const Row::Key& key)
-{
-    const auto mixed =
-        reinterpret_cast<std::uint64_t>(key.origin.site) ^ (reinterpret_cast<std::uint64_t>(key.origin.call) << 13) ^
-        (static_cast<std::uint64_t>(key.range) * 0x1'0000'01b3) ^ (static_cast<std::uint64_t>(key.ranks) << 40);
-    return (mixed * 0x9e37'79b9'7f4a'7c15) >> (64 - rowPlaceBits);
-}
-
 } // namespace
 
-Course::Slice& Course::at(Nanoseconds time)
+Course::Slice& Course::at(Ticks time)
 {
     for (; (time >> widthBits) >= std::ssize(slices); ++widthBits) {
         for (std::size_t index = 0; index < slices.size() / 2; ++index)
@@ -43,11 +35,11 @@ Course::Slice& Course::at(Nanoseconds time)
     return slices[time >> widthBits];
 }
 
-void Course::addMpiTime(Nanoseconds from, Nanoseconds to)
+void Course::addMpiTime(Ticks from, Ticks to)
 {
     while (to > from) {
         Slice& slice = at(to - 1);
-        const Nanoseconds begin = std::max(from, (to - 1) >> widthBits << widthBits);
+        const Ticks begin = std::max(from, (to - 1) >> widthBits << widthBits);
         slice.inMpi += to - begin;
         to = begin;
     }
@@ -64,45 +56,54 @@ bool Tally::allocate(int ranks)
            allocateZeroed(m_peerPlaces, ranks);
 }
 
-Row& Tally::row(Row::Key key)
+Row& Tally::row(const char* call, const void* site, Count range, Count ranks)
 {
-    std::size_t place = placeOf(key);
+    const auto mixed = reinterpret_cast<std::uint64_t>(site) ^ (reinterpret_cast<std::uint64_t>(call) << 13) ^
+                       (static_cast<std::uint64_t>(range) << 24) ^ (static_cast<std::uint64_t>(ranks) << 44);
+    std::size_t place = (mixed * 0x9e37'79b9'7f4a'7c15) >> (64 - rowPlaceBits);
     for (; m_rowPlaces[place] != 0; place = (place + 1) % (1U << rowPlaceBits))
-        if (Row& found = rows[m_rowPlaces[place] - 1]; found.key == key)
+        if (Row& found = rows[m_rowPlaces[place] - 1];
+            found.origin.site == site && found.range == range && found.origin.call == call && found.ranks == ranks)
             return found;
-    Row::Key coarser = rowCount < rowsWithRange ? key : Row::Key{key.origin};
-    if (rowCount >= rowsWithSite)
-        coarser.origin.site = nullptr;
-    if (coarser != key) {
+    const bool losesRange = rowCount >= rowsWithRange && (range != noSize || ranks != 0);
+    if (losesRange || (rowCount >= rowsWithSite && site != nullptr)) {
         overflowed = true;
-        return row(coarser);
+        return row(call, nullptr, site == nullptr ? noSize : range, site == nullptr ? 0 : ranks);
     }
+    rows[rowCount] = {{call, site}, range, ranks};
+    std::atomic_thread_fence(std::memory_order_release);
     m_rowPlaces[place] = static_cast<std::uint16_t>(++rowCount);
-    return rows[rowCount - 1] = {key};
+    return rows[rowCount - 1];
 }
 
 Peer& Tally::peer(int rank)
 {
     if (m_peerPlaces[rank] == 0) {
         peers[peerCount].rank = rank;
+        std::atomic_thread_fence(std::memory_order_release);
         m_peerPlaces[rank] = ++peerCount;
     }
     return peers[m_peerPlaces[rank] - 1];
 }
 
-Nanoseconds Tally::copyTo(Counts& copy)
+/// Rows and peers are only ever added, and are whole before they are counted, so a copy of them is always safe to read.
+Ticks Tally::copyTo(Counts& copy)
 {
+    constexpr int mostAttempts = 4;
     Row* const ownRows = copy.rows;
     Peer* const ownPeers = copy.peers;
-    lock();
-    copy = static_cast<const Counts&>(*this);
-    std::copy_n(rows, rowCount, ownRows);
-    std::copy_n(peers, peerCount, ownPeers);
-    const Nanoseconds elapsed = now() - start;
-    unlock();
-    copy.rows = ownRows;
-    copy.peers = ownPeers;
-    return elapsed;
+    for (int attempt = 1;; ++attempt) {
+        const unsigned before = m_changes.load(std::memory_order_acquire);
+        copy = static_cast<const Counts&>(*this);
+        std::atomic_thread_fence(std::memory_order_acquire);
+        copy.rows = std::copy_n(rows, copy.rowCount, ownRows) - copy.rowCount;
+        copy.peers = std::copy_n(peers, copy.peerCount, ownPeers) - copy.peerCount;
+        const Ticks elapsed = tickClock.now();
+        std::atomic_thread_fence(std::memory_order_acquire);
+        if ((before % 2 == 0 && before == m_changes.load(std::memory_order_relaxed)) || attempt == mostAttempts)
+            return elapsed;
+        sched_yield();
+    }
 }
 
 } // namespace mpilens::recorder

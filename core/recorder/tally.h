@@ -1,28 +1,21 @@
 // What one rank has counted, in tables of a fixed size. All threads share it, under its lock.
 #pragma once
 
+#include "core/recorder/ticks.h"
+
 #include <sched.h>
 
 #include <array>
 #include <atomic>
 #include <bit>
 #include <cstdint>
-#include <ctime>
 
 namespace mpilens::recorder
 {
 
 using Count = std::int64_t;
-using Nanoseconds = std::int64_t;
 
 constexpr Count noSize = -1;
-
-inline Nanoseconds now()
-{
-    timespec time{};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
 
 /// The largest size of the range that holds `bytes`. There are four ranges to a doubling.
 constexpr Count rangeOf(Count bytes)
@@ -36,8 +29,6 @@ constexpr Count rangeOf(Count bytes)
 struct Origin {
     const char* call = nullptr; ///< Each name has one address.
     const void* site = nullptr; ///< The return address.
-
-    bool operator==(const Origin&) const = default;
 };
 
 struct Flow {
@@ -46,18 +37,12 @@ struct Flow {
 };
 
 struct Row {
-    struct Key {
-        Origin origin;
-        Count range = noSize;
-        Count ranks = 0; ///< Of a collective's communicator, or its neighbours; otherwise 0.
-
-        bool operator==(const Key&) const = default;
-    };
-
-    Key key;
+    Origin origin;
+    Count range = noSize;
+    Count ranks = 0; ///< Of a collective's communicator, or its neighbours; otherwise 0.
     Count calls = 0;
-    Nanoseconds time = 0;
-    Nanoseconds shortest = 0;
+    Ticks time = 0;
+    Ticks shortest = 0;
     Flow sent;
     Flow received;
     Count duplex = 0; ///< Its messages that began while one in the other direction was under way.
@@ -67,22 +52,22 @@ struct Peer {
     int rank = 0;
     Flow sent;
     Flow received;
-    Nanoseconds time = 0;
+    Ticks time = 0;
 };
 
 /// The run in equal slices of time. When it outgrows them, each two become one.
 struct Course {
     struct Slice {
-        Nanoseconds inMpi = 0;
+        Ticks inMpi = 0;
         Count sentBytes = 0;
     };
 
-    int widthBits = 20; ///< A slice lasts 2 to this power of nanoseconds.
+    int widthBits = 20; ///< A slice lasts 2 to this power of ticks.
     std::array<Slice, 128> slices{};
 
     /// Times are from MPI_Init.
-    Slice& at(Nanoseconds time);
-    void addMpiTime(Nanoseconds from, Nanoseconds to);
+    Slice& at(Ticks time);
+    void addMpiTime(Ticks from, Ticks to);
 };
 
 /// The part that is written to the file.
@@ -92,8 +77,8 @@ struct Counts {
     Peer* peers = nullptr;
     int peerCount = 0;
     Course course;
-    Nanoseconds inMpi = 0;     ///< The time in which at least one thread was in a call.
-    Nanoseconds busySince = 0; ///< When the present stretch of that began.
+    Ticks inMpi = 0;     ///< The time in which at least one thread was in a call.
+    Ticks busySince = 0; ///< When the present stretch of that began.
     int threadsInside = 0;
     int threads = 0; ///< That have made a call.
     Origin current;  ///< The call that began that stretch, until it ends.
@@ -110,23 +95,33 @@ class Tally : public Counts
 public:
     bool allocate(int ranks);
 
+    /// An atomic exchange takes a fifth of the recorder's time. So it is made only where threads may call MPI at once.
+    /// The thread that copies the tally never takes the lock, and so can never hold up the program.
     void lock()
     {
-        while (m_locked.exchange(true, std::memory_order_acquire))
+        while (isShared && m_locked.exchange(true, std::memory_order_acquire))
             sched_yield();
+        m_changes.store(m_changes.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+        std::atomic_thread_fence(std::memory_order_release);
     }
-    void unlock() { m_locked.store(false, std::memory_order_release); }
+    void unlock()
+    {
+        m_changes.store(m_changes.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+        m_locked.store(false, std::memory_order_release);
+    }
 
-    Row& row(Row::Key key);
+    Row& row(const char* call, const void* site, Count range, Count ranks);
     Peer& peer(int rank);
-    /// Takes the lock. `copy` must have been allocated. Returns the time from MPI_Init.
-    Nanoseconds copyTo(Counts& copy);
+    /// `copy` must have been allocated. It tries a few times for a moment without a change. Failing that, the latest
+    /// calls may be only partly in the copy. Returns the time of the copy.
+    Ticks copyTo(Counts& copy);
 
-    Nanoseconds start = 0; ///< When MPI_Init returned.
-    Nanoseconds end = 0;   ///< From then until the recording ended.
+    bool isShared = false; ///< The program has MPI_THREAD_MULTIPLE.
+    Ticks end = 0;         ///< When the recording ended.
 
 private:
     std::atomic<bool> m_locked = false;
+    std::atomic<unsigned> m_changes = 0;  ///< Odd while it is locked.
     std::uint16_t* m_rowPlaces = nullptr; ///< A hash table of indices plus one.
     int* m_peerPlaces = nullptr;          ///< By rank, the index plus one.
 };

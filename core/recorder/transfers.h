@@ -18,7 +18,7 @@ struct Transfer {
     Count sent = noSize;           ///< Or written to a file, or contributed to a collective.
     Count received = noSize;       ///< Where the arguments state it.
     int peer = noPeer;             ///< In MPI_COMM_WORLD.
-    int ranks = 0;                 ///< See Row::Key.
+    int ranks = 0;                 ///< See Row::ranks.
     bool isMessage = false;        ///< A two-sided send.
     Source awaited = Source::None; ///< What it receives, whose size and sender the status will give.
     Group* senders = nullptr;      ///< Null where the sender has been counted at a probe.

@@ -35,6 +35,14 @@ double threadOverlapOf(const Rank& rank)
     return seconds > rank.mpiSeconds && rank.mpiSeconds > 0 ? seconds / rank.mpiSeconds : 1;
 }
 
+double localSecondsOf(const Recording& recording, const Rank& rank)
+{
+    double seconds = 0;
+    for (const CallRow& row : rank.rows)
+        seconds += recording.calls[row.call].isLocal ? row.seconds : 0;
+    return seconds / threadOverlapOf(rank);
+}
+
 /// Leaves all time in MPI, other than for files, as transfer.
 RankTime undividedTimeOf(const Recording& recording, const Rank& rank, double wallSeconds)
 {
@@ -47,23 +55,28 @@ RankTime undividedTimeOf(const Recording& recording, const Rank& rank, double wa
     return time;
 }
 
-/// Waiting goes first to the time by which calls took longer than their own messages need, and then to the rest.
+/// Waiting goes first to the time by which collectives took longer than they need, then to that of the other calls, and
+/// only then to the rest.
 std::vector<double> waitingByRow(const Recording& recording, const Rank& rank, double waiting, Network& network)
 {
-    std::vector<double> excess;
-    std::vector<double> rest;
-    for (const CallRow& row : rank.rows) {
-        const double seconds = isFileRow(recording, row) ? 0 : row.seconds;
-        excess.push_back(std::max(seconds - row.count * network.secondsOf(row), 0.0));
-        rest.push_back(seconds - excess.back());
+    enum Tier { CollectiveExcess, OtherExcess, Rest, Count };
+    std::array<std::vector<double>, Count> tiers;
+    tiers.fill(std::vector<double>(rank.rows.size()));
+    for (std::size_t index = 0; index < rank.rows.size(); ++index) {
+        const CallRow& row = rank.rows[index];
+        const CallKind& kind = recording.calls[row.call];
+        const double seconds = isFileRow(recording, row) || kind.isLocal ? 0 : row.seconds;
+        const double excess = std::max(seconds - row.count * network.secondsOf(row), 0.0);
+        tiers[kind.group == CallClass::Collective ? CollectiveExcess : OtherExcess][index] = excess;
+        tiers[Rest][index] = seconds - excess;
     }
     std::vector<double> shares(rank.rows.size());
     waiting *= threadOverlapOf(rank);
-    for (const auto* parts : {&excess, &rest}) {
-        const double sum = std::reduce(parts->begin(), parts->end());
+    for (const auto& parts : tiers) {
+        const double sum = std::reduce(parts.begin(), parts.end());
         const double taken = std::min(waiting, sum);
         for (std::size_t row = 0; row < shares.size() && sum > 0; ++row)
-            shares[row] += (*parts)[row] * taken / sum;
+            shares[row] += parts[row] * taken / sum;
         waiting -= taken;
     }
     return shares;
@@ -203,7 +216,8 @@ Breakdown breakdownOf(std::shared_ptr<const Recording> recorded, std::shared_ptr
         RankTime& time = breakdown.ranks[index];
         const double needed = network.timeOf(rank).total();
         const double imbalance = mostBusy - time.busy() - (breakdown.wallSeconds - rank.wallSeconds);
-        time.waiting = std::clamp(std::max(imbalance, time.transfer - needed), 0.0, time.transfer);
+        const double mayWait = std::max(time.transfer - localSecondsOf(recording, rank), 0.0);
+        time.waiting = std::clamp(std::max(imbalance, time.transfer - needed), 0.0, mayWait);
         time.transfer -= time.waiting;
         // Even if all of it were hidden behind computation, the transfer could not outlast the run.
         breakdown.profileIsTooSlow |= breakdown.recordedOn && needed > 1.5 * breakdown.wallSeconds;

@@ -145,14 +145,6 @@ NetworkTime Network::timeOf(const Rank& rank)
                  group == CallClass::OneSided && flow.messages > 0)
             time.pointToPoint += flow.messages * at(m_profile.message, meanSizeOf(flow));
     }
-    // What a rank sends to itself crosses no link.
-    double allBytes = 0;
-    double ownBytes = 0;
-    for (const Peer& peer : rank.peers) {
-        allBytes += peer.sent.bytes + peer.received.bytes;
-        ownBytes += peer.rank == rank.number ? peer.sent.bytes + peer.received.bytes : 0;
-    }
-    time.pointToPoint *= allBytes > 0 ? 1 - ownBytes / allBytes : 1;
     return time;
 }
 

@@ -25,6 +25,9 @@ CallKind CallKind::named(std::string name)
     using enum CallClass;
     std::string stem = lowerCase(name.substr(name.starts_with("MPI_") ? 4 : 0));
     CallKind kind{std::move(name)};
+    kind.isLocal = (stem.starts_with('i') && !stem.starts_with("intercomm") && !stem.ends_with("probe")) ||
+                   stem.starts_with("start") || stem == "send_init" || stem == "recv_init" || stem == "comm_rank" ||
+                   stem == "comm_size";
     // The non-blocking and the persistent form are of the same kind.
     const auto is = [&](std::string_view start) {
         return stem.starts_with(start) || (stem.starts_with('i') && stem.substr(1).starts_with(start));
@@ -43,7 +46,7 @@ CallKind CallKind::named(std::string name)
                                            {"scan", Operation::Scan},
                                            {"exscan", Operation::Scan}})
         if (is(start) && stem != "reduce_local")
-            return {kind.name, Collective, operation};
+            return {.name = kind.name, .group = Collective, .operation = operation, .isLocal = kind.isLocal};
     if (is("file_"))
         kind.group = File;
     else if (is("neighbor_"))
@@ -84,7 +87,7 @@ int Recording::hostCount() const
 
 Bytes sizeRangeOf(double bytes)
 {
-    const auto whole = static_cast<Bytes>(std::min(bytes, 0x1p60));
+    const auto whole = static_cast<Bytes>(std::min(std::round(bytes), 0x1p60));
     const Bytes width = widthOfRangeWith(whole);
     return (whole + width - 1) / width * width;
 }

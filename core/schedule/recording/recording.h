@@ -33,7 +33,8 @@ struct CallKind {
     CallClass group = CallClass::Other;
     Operation operation = Operation::None; ///< For a collective, the one that costs most nearly the same.
     bool onlyReceives = false;
-    bool polls = false; ///< It returns whether or not there is anything to do.
+    bool isLocal = false; ///< It returns without waiting for another rank, as a non-blocking call does.
+    bool polls = false;   ///< It returns whether or not there is anything to do.
 
     static CallKind named(std::string name);
     /// Its bytes hold a block for each rank.

@@ -14,6 +14,18 @@ namespace
 /// A share of the predicted time that is worth a caution.
 constexpr double notableShare = 0.1;
 
+/// What a rank sends to itself crosses no link.
+double shareForOtherRanks(const Rank& rank)
+{
+    double allBytes = 0;
+    double ownBytes = 0;
+    for (const Peer& peer : rank.peers) {
+        allBytes += peer.sent.bytes + peer.received.bytes;
+        ownBytes += peer.rank == rank.number ? peer.sent.bytes + peer.received.bytes : 0;
+    }
+    return allBytes > 0 ? 1 - ownBytes / allBytes : 1;
+}
+
 void addCautions(RunTime& time, const Breakdown& breakdown)
 {
     const Recording& recording = *breakdown.recording;
@@ -64,7 +76,7 @@ RunTime predictRunTime(const Breakdown& breakdown, const schedule::Profile& prof
         const RankTime& recorded = breakdown.ranks[index];
         const NetworkTime messages = network.timeOf(recording.ranks[index]);
         const RunTime time{.compute = recorded.compute / whatIf.computeRate,
-                           .pointToPoint = messages.pointToPoint,
+                           .pointToPoint = messages.pointToPoint * shareForOtherRanks(recording.ranks[index]),
                            .collective = messages.collective,
                            .files = recorded.files / whatIf.ioRate};
         if (time.seconds() > slowest.seconds())

@@ -39,7 +39,7 @@ bool addEnding(ProgramFindings& findings, const Breakdown& breakdown)
     std::vector<std::string> parts;
     for (const auto& [ending, what] : {std::pair{RankEnding::Abort, "called MPI_Abort"},
                                        {RankEnding::Exit, "exited without MPI_Finalize"},
-                                       {RankEnding::Unknown, "crashed, or had not ended by itself"}})
+                                       {RankEnding::Unknown, "crashed, or had to be stopped"}})
         if (byEnding.contains(ending))
             parts.push_back(fmt::format("{} {}", ranksText(byEnding[ending]), what));
     if (parts.empty())
@@ -90,15 +90,14 @@ void addCauses(ProgramFindings& findings, const Breakdown& breakdown)
                                                           : breakdown.recording->ranks[breakdown.busiest].wallSeconds;
     const double share = wall > 0 ? 1 - busiest.busy() / wall : 0;
     const bool networkMatters = share > matteringShare;
-    const bool isUneven =
-        addImbalance(findings, breakdown,
-                     networkMatters ? ""
-                                    : fmt::format(", so a faster network would not help: it could save {} at most",
-                                                  formatPercent(share)));
+    const std::string saving = formatPercent(std::max(share, 0.001));
+    const std::string aboutNetwork = fmt::format(", so a faster network would {}: it could save {} at most",
+                                                 share > matteringShare / 2 ? "help little" : "not help", saving);
+    const bool isUneven = addImbalance(findings, breakdown, networkMatters ? "" : aboutNetwork);
     if (!networkMatters && !isUneven)
         findings.push_back({"compute-bound", fmt::format("Neither the network nor the load balance holds this run "
                                                          "back. A faster network could save {} of its time at most.",
-                                                         formatPercent(share))});
+                                                         saving)});
     if (networkMatters && busiest.waiting + busiest.early > matteringShare * wall)
         findings.push_back(
             {"ranks-take-turns",

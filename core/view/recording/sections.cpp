@@ -97,9 +97,15 @@ std::vector<CourseSlice> courseOf(const Recording& recording)
     for (const Rank& rank : recording.ranks) {
         std::vector<TimeSlice> merged(count);
         for (std::size_t index = 0; index < rank.slices.size(); ++index) {
-            TimeSlice& sums = merged[std::min(
-                static_cast<std::size_t>((static_cast<double>(index) + 0.5) * rank.sliceSeconds / width), count - 1)];
-            sums = {sums.mpiSeconds + rank.slices[index].mpiSeconds, sums.sentBytes + rank.slices[index].sentBytes};
+            // No slice is wider than those of the result, so it falls into at most two of them.
+            const double start = static_cast<double>(index) * rank.sliceSeconds / width;
+            const double inFirst =
+                rank.sliceSeconds > 0 ? std::min((std::floor(start) + 1 - start) * width / rank.sliceSeconds, 1.0) : 1;
+            for (const auto& [place, share] : {std::pair{start, inFirst}, {start + 1, 1 - inFirst}}) {
+                TimeSlice& sums = merged[std::min(static_cast<std::size_t>(place), count - 1)];
+                sums.mpiSeconds += share * rank.slices[index].mpiSeconds;
+                sums.sentBytes += share * rank.slices[index].sentBytes;
+            }
         }
         for (std::size_t index = 0; index < count; ++index) {
             CourseSlice& slice = course[index];

@@ -61,7 +61,7 @@ std::vector<std::string> predictionSentences(const Analysis& analysis)
         sentences.push_back(
             fmt::format("{}, it would take about {}: {} {}.", where, formatDuration(time.seconds()),
                         speedUpText(isFirst ? analysis.first().wallSeconds : first.seconds(), time.seconds()),
-                        isFirst ? "it was recorded" : other));
+                        isFirst ? "the recorded run" : other));
     }
     return sentences;
 }

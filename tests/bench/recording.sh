@@ -1,0 +1,97 @@
+#!/usr/bin/env bash
+# What the recorder costs, and how well a recording predicts. lmp and hpcc must be on PATH.
+# Usage: recording.sh calls            time added to a call; also by mpiP, if MPIP_LIBRARY names libmpiP.so
+#        recording.sh lammps [PAIRS]   time added to LAMMPS
+#        recording.sh links [TRIES]    predictions between shared memory and two throttled links; it needs root
+here=$(dirname "$(readlink -f "$0")")
+[[ ${1:-} != links ]] || exec unshare --mount --net bash "$0" inside "${@:2}"
+# shellcheck source=tests/bench/workbench.sh
+source "$here/workbench.sh"
+recorder=$(mpilens record --library)
+lammps=(lmp -in "$here/../fixtures/recording/fluid.lammps" -log none -var cells 20 -var steps 130)
+
+calls() {
+    local library level
+    for library in "$recorder" ${MPIP_LIBRARY:-}; do
+        for level in "" "MPI_THREAD_MULTIPLE"; do
+            echo "${library##*/} $level"
+            mpirun -n 2 -x LD_PRELOAD="$library" "$here/../../build/tests/bin/bench_recorder" $level | grep 'a call'
+        done
+    done
+    [[ -n ${MPIP_LIBRARY:-} ]] || echo "mpiP is missing"
+}
+
+# Each pair is a plain and a recorded run, in alternating order.
+lammps_overhead() {
+    have lmp
+    local pair side
+    for ((pair = 0; pair < ${1:-20}; pair++)); do
+        for side in $((pair % 2)) $((1 - pair % 2)); do
+            local preload=()
+            ((side == 0)) || preload=(-x LD_PRELOAD="$recorder" -x MPILENS_RECORDING="recording-$pair")
+            mpirun -n 2 "${preload[@]}" "${lammps[@]}" | awk '/^Loop time/ { print $4 }' >"side-$side"
+        done
+        paste side-0 side-1 | awk '{ print $2 / $1 }'
+    done >ratios
+    echo "recorded over plain: median $(median <ratios), mean" \
+        "$(awk '{ s += $1; q += $1 * $1 } END { printf "%.4f +- %.4f", s / NR, 2 * sqrt((q / NR - (s / NR) ^ 2) / (NR - 1)) }' ratios)"
+    mpilens breakdown recording-0 --json | jq -r '"\([.calls[].count] | add / 2) calls on a rank in \(.wall_s) s"'
+}
+
+# Prints the error of the recording $1 on the profile $2, against the run time of the recording $3.
+error_of() {
+    jq -n --argjson predicted "$(mpilens breakdown "$1" --profile "$2" --json | jq .predicted_s)" \
+        --argjson took "$(mpilens breakdown "$3" --json | jq .wall_s)" '100 * ($predicted / $took - 1) | . * 10 | round / 10'
+}
+
+links() {
+    have lmp
+    have hpcc
+    local name place program try rates=(150mbit 600mbit)
+    bash "$here/../cluster/cluster.sh" up /bin/bash node-{a..d}
+    export HOME=$PWD/home TMPDIR=$PWD/tmp XDG_CONFIG_HOME=$PWD/config XDG_DATA_HOME=$PWD/data
+    started=()
+    trap 'disown -a; kill -KILL "${started[@]}"; sleep 1; rm -rf "$scratch" 2>/dev/null' EXIT
+    for name in node-{a..d}; do
+        bash "$here/../cluster/cluster.sh" node "$name" ssh &
+        started+=($!)
+        until grep -qs listening "$name-sshd.log"; do sleep 0.1; done
+        bash "$here/../cluster/cluster.sh" throttle "$name" "${rates[$([[ $name == node-[ab] ]] && echo 0 || echo 1)]}"
+    done
+    # Bound ranks of two nodes would both take this machine's first core.
+    declare -A places=([memory]="-n 2" [150mbit]="--nodes node-a,node-b --bind-to none" [600mbit]="--nodes node-c,node-d --bind-to none")
+    sed -E 's/^[0-9]+( +Ps)/1\1/; s/^[0-9]+( +Ns)/2000\1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
+    for place in "${!places[@]}"; do
+        # shellcheck disable=SC2086  # a place is several words
+        mpilens schedule profile ${places[$place]} --name "$place" -o "$place.json" 2>/dev/null
+    done
+    for program in lammps hpcc; do
+        local command=(hpcc)
+        [[ $program == hpcc ]] || command=("${lammps[@]}")
+        for ((try = 0; try < ${1:-5}; try++)); do
+            for place in 150mbit memory 600mbit; do
+                # shellcheck disable=SC2086
+                mpilens record ${places[$place]} -o "$program-$place" -- "${command[@]}" &>/dev/null </dev/null
+            done
+            for place in "${rates[@]}"; do
+                error_of "$program-memory" "$place.json" "$program-$place" >>"$program, from memory to $place"
+                error_of "$program-$place" memory.json "$program-memory" >>"$program, from $place to memory"
+            done
+        done
+        for name in "$program, "*; do
+            echo "$name: median error $(median <"$name")% of $(xargs <"$name")"
+        done
+        for place in memory "${rates[@]}"; do
+            mpilens breakdown "$program-$place" --json |
+                jq -r --arg place "$place" '"  on \($place): \(.wall_s) s, of which \([.by_rank[].compute_s] | max) s computing; \([.calls[].sent_bytes] | add / 2e6) MB sent by a rank"'
+        done
+    done
+    [[ -z ${KEEP:-} ]] || cp ./*.json lammps-* hpcc-* "$KEEP"
+}
+
+case ${1:-} in
+calls) calls ;;
+lammps) lammps_overhead "${@:2}" ;;
+inside) links "${@:2}" ;;
+*) sed -n '2,5s/^# //p' "$here/recording.sh" && exit 2 ;;
+esac
