@@ -2,7 +2,7 @@
 # A test that matches no pattern here is labelled "quick", and can use neither MPI nor a display.
 
 set(window_tests Exploring Running Workspaces Jobs SaveDialogs TextbookMenu AbWindow LearnPage SchedulePageTest
-                 ClusterWindow Opening SiteJobs TuneWindow)
+                 ClusterWindow Opening SiteJobs TuneWindow RecordingPage)
 set(cluster_tests Ssh Slurm Tasks Links ClosedForms LostLink PairedOnACluster TuneOnACluster
                   "ClusterWindow.(OneClick|Asks|AJob)")
 set(mpi_tests Engine CommonClock CommonClockTiming Standalone "Mpptest.(Writes|Gnuplot)" Io Redistribute Ctf Provoked Pairs.Maps EndlessRun FullDisk
@@ -11,15 +11,16 @@ set(mpi_tests Engine CommonClock CommonClockTiming Standalone "Mpptest.(Writes|G
               Output.ThatCannotBeWritten "ScheduleCommand.(Replays|SaysWhat|AReplay|ALongJob|AMeasured)"
               Running Workspaces.Everything "Jobs.(Accept|Survey)" AbWindow LearnPage.ALessonRunsLive
               SchedulePageTest.Measures ClusterWindow.TheHeatMapFills WrittenRules TuneCommand TuneTiming TuneWindow
-              ${cluster_tests})
+              RecordCommand RecordTiming RecordingPage.Records ${cluster_tests})
 # These check measured times, or need the cores to themselves for another reason.
-set(timing_tests "Links.(ThePeak|PairsNames)" "PairedOnACluster.(TwoNodes|OneSlurmJob)" Engine.FindsOpenMpis
+set(timing_tests "Links.(ThePeak|PairsNames|ARecording)" "PairedOnACluster.(TwoNodes|OneSlurmJob)" Engine.FindsOpenMpis
                  "PairedLaunches.(TheGate|OneLaunchSleeps|ASweepMeasures|AThread|TheDeadline)" Provoked.ADefaultLaunch
                  AbCommand.AFixedNumber AbWindow Running.PointsAndTheFit Jobs.Accept AcceptCommand.Tcp
                  SiteJobs.Accept CommonClockTiming ClosedForms Engine.InitTimes TuneTiming TuneOnACluster
-                 TuneWindow.TheMap)
+                 TuneWindow.TheMap RecordTiming)
 # These keep whole cores busy for a long time.
-set(heavy_tests Ssh.BuildsTheEngine Engine.SendsAMessageOfThree ErrorRates Changes.AStep)
+set(heavy_tests Ssh.BuildsTheEngine Engine.SendsAMessageOfThree ErrorRates Changes.AStep
+                RecordCommand.AgreesWithOpenMpis)
 # These must start measuring within a few seconds, so they never run beside a heavy test.
 set(deadline_tests Slurm.ANodeThatDies EndlessRun.TheDeadline ScheduleCommand.AReplayThatIsCutOff)
 # These take long whatever the machine's speed, mostly waiting for a timeout. They start first.

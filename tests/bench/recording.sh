@@ -2,13 +2,14 @@
 # What the recorder costs, and how well a recording predicts. lmp and hpcc must be on PATH.
 # Usage: recording.sh calls            time added to a call; also by mpiP, if MPIP_LIBRARY names libmpiP.so
 #        recording.sh lammps [PAIRS]   time added to LAMMPS
-#        recording.sh links [TRIES]    predictions between shared memory and two throttled links; it needs root
+#        recording.sh links [TRIES] [hpcc]
+#                                      predictions between shared memory and two throttled links; it needs root
 here=$(dirname "$(readlink -f "$0")")
 [[ ${1:-} != links ]] || exec unshare --mount --net bash "$0" inside "${@:2}"
 # shellcheck source=tests/bench/workbench.sh
 source "$here/workbench.sh"
 recorder=$(mpilens record --library)
-lammps=(lmp -in "$here/../fixtures/recording/fluid.lammps" -log none -var cells 20 -var steps 130)
+lammps=(lmp -in "$here/../fixtures/recording/fluid.lammps" -log none)
 
 calls() {
     local library level
@@ -29,7 +30,7 @@ lammps_overhead() {
         for side in $((pair % 2)) $((1 - pair % 2)); do
             local preload=()
             ((side == 0)) || preload=(-x LD_PRELOAD="$recorder" -x MPILENS_RECORDING="recording-$pair")
-            mpirun -n 2 "${preload[@]}" "${lammps[@]}" | awk '/^Loop time/ { print $4 }' >"side-$side"
+            mpirun -n 2 "${preload[@]}" "${lammps[@]}" -var steps 300 | awk '/^Loop time/ { print $4 }' >"side-$side"
         done
         paste side-0 side-1 | awk '{ print $2 / $1 }'
     done >ratios
@@ -47,7 +48,7 @@ error_of() {
 links() {
     have lmp
     have hpcc
-    local name place program try rates=(150mbit 600mbit)
+    local name place program try rates=(150mbit 300mbit)
     bash "$here/../cluster/cluster.sh" up /bin/bash node-{a..d}
     export HOME=$PWD/home TMPDIR=$PWD/tmp XDG_CONFIG_HOME=$PWD/config XDG_DATA_HOME=$PWD/data
     started=()
@@ -58,18 +59,22 @@ links() {
         until grep -qs listening "$name-sshd.log"; do sleep 0.1; done
         bash "$here/../cluster/cluster.sh" throttle "$name" "${rates[$([[ $name == node-[ab] ]] && echo 0 || echo 1)]}"
     done
-    # Bound ranks of two nodes would both take this machine's first core.
-    declare -A places=([memory]="-n 2" [150mbit]="--nodes node-a,node-b --bind-to none" [600mbit]="--nodes node-c,node-d --bind-to none")
+    # The launcher would bind the ranks of both nodes to this machine's first core.
+    # shellcheck disable=SC2016  # the variables are the script's
+    printf '#!/bin/sh\nexec taskset -c "$OMPI_COMM_WORLD_RANK" "$@"\n' >pin && chmod +x pin
+    local pinned="--bind-to none --wrapper $PWD/pin"
+    declare -A places=([memory]="-n 2" [150mbit]="--nodes node-a,node-b $pinned" [300mbit]="--nodes node-c,node-d $pinned")
     sed -E 's/^[0-9]+( +Ps)/1\1/; s/^[0-9]+( +Ns)/2000\1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
     for place in "${!places[@]}"; do
         # shellcheck disable=SC2086  # a place is several words
         mpilens schedule profile ${places[$place]} --name "$place" -o "$place.json" 2>/dev/null
     done
-    for program in lammps hpcc; do
+    for program in ${2:-small large}; do
         local command=(hpcc)
-        [[ $program == hpcc ]] || command=("${lammps[@]}")
+        [[ $program != small ]] || command=("${lammps[@]}" -var cells 10 -var steps 600)
+        [[ $program != large ]] || command=("${lammps[@]}" -var cells 20 -var steps 130)
         for ((try = 0; try < ${1:-5}; try++)); do
-            for place in 150mbit memory 600mbit; do
+            for place in 150mbit memory 300mbit; do
                 # shellcheck disable=SC2086
                 mpilens record ${places[$place]} -o "$program-$place" -- "${command[@]}" &>/dev/null </dev/null
             done
@@ -86,12 +91,12 @@ links() {
                 jq -r --arg place "$place" '"  on \($place): \(.wall_s) s, of which \([.by_rank[].compute_s] | max) s computing; \([.calls[].sent_bytes] | add / 2e6) MB sent by a rank"'
         done
     done
-    [[ -z ${KEEP:-} ]] || cp ./*.json lammps-* hpcc-* "$KEEP"
+    [[ -z ${KEEP:-} ]] || cp ./*.json ./*-memory ./*mbit "$KEEP"
 }
 
 case ${1:-} in
 calls) calls ;;
 lammps) lammps_overhead "${@:2}" ;;
 inside) links "${@:2}" ;;
-*) sed -n '2,5s/^# //p' "$here/recording.sh" && exit 2 ;;
+*) sed -n '2,6s/^# //p' "$here/recording.sh" && exit 2 ;;
 esac

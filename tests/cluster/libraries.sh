@@ -40,8 +40,8 @@ try() {
     fi
 }
 
-echo '| Library | Nodes | First curve | pingpong | allreduce | put and get | pairs | io | ab | ialltoallv | atomic | threads | clock | persistent | partitioned |'
-echo '| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |'
+echo '| Library | Nodes | First curve | pingpong | allreduce | put and get | pairs | io | ab | ialltoallv | atomic | threads | clock | persistent | partitioned | record | Fortran |'
+echo '| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |'
 for launcher; do
     bin=${launcher%/*}
     host=(--ssh node-a --mpirun "$launcher" --replace)
@@ -59,6 +59,17 @@ for launcher; do
         failures=$((failures + 1))
         continue
     fi
+    # The programs to record. A runtime without compilers runs those that MPICH's have built.
+    suffix=
+    [[ $launcher != *.mpich ]] || suffix=.mpich
+    compiler=$bin/mpicxx$suffix
+    [[ -e $compiler ]] || compiler=${MPICXX:-mpicxx}
+    OMPI_CXX=g++ MPICH_CXX=g++ "$compiler" -std=c++20 -g "$here/../recorded/recorded.cpp" -o recorded
+    for binding in 77 90 2008; do
+        rm -f ring$binding
+        "${compiler/mpicxx/mpif90}" -g -w -DBINDING=$binding -fallow-argument-mismatch \
+            "$here/../fixtures/recording/ring.F90" -o ring$binding 2>/dev/null
+    done
     for count in 1 2; do
         place=(--host site)
         one_sided=()
@@ -94,7 +105,19 @@ for launcher; do
             try "complete.*$route" run scatterv --mode persistent --counts skewed "${brief[@]}"
             try "complete.*$route" run pingpong --mode partitioned "${brief[@]}"
         fi
-        echo
+        mpilens record "${place[@]}" -o run.mpirec -- "$PWD/recorded" messages >&2 </dev/null 2>record.log || cat record.log >&2
+        try '^ +0 +1 +117 +11.3 KiB' breakdown run.mpirec
+        # Each interface that could be compiled must give 20 sends of 800 B, from its own line.
+        cell=' no compiler |'
+        for ring in ring*[0-9]; do
+            [[ -e $ring && $cell != *FAILED* ]] || continue
+            rm -f run.mpirec
+            mpilens record "${place[@]}" -o run.mpirec -- "$PWD/$ring" >&2 </dev/null 2>record.log || cat record.log >&2
+            cell=$(try 'MPI_Isend +(MAIN__|ring) \(ring.F90:28\) +20 +15.6 KiB' breakdown run.mpirec)
+        done
+        [[ $cell != *FAILED* ]] || failures=$((failures + 1))
+        rm -f run.mpirec
+        echo "$cell"
     done
 done
 ((failures == 0))

@@ -76,7 +76,7 @@ TEST(Ssh, BuildsTheEngineForMpichAndRunsEveryFamilyOnOneNodeAndOnTwo)
         Sandbox().run({"bash", MPILENS_SOURCE_DIR "/tests/cluster/libraries.sh", "/usr/bin/mpiexec.mpich"},
                       {{"MPILENS_BIN", MPILENS_BIN_DIR}});
     EXPECT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_THAT(outcome.out, testing::ContainsRegex(R"(MPICH 4[.0-9]* \| 2 \| +\|( ok \|){12})"));
+    EXPECT_THAT(outcome.out, testing::ContainsRegex(R"(MPICH 4[.0-9]* \| 2 \| +\|( ok \|){14})"));
 }
 
 TEST(Ssh, SetUpVariablesReachEveryNodeAndOthersAreNotRecordedAsTheRuns)

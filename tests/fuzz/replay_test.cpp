@@ -39,6 +39,12 @@ TEST(Fuzz, SavedInputsBreakNoInvariant)
     }
 }
 
+TEST(Fuzz, EachFormatOfRecordingPassesThroughEveryView)
+{
+    for (const char* name : {"version-1.mpirec", "solver.mpiP", "solver.ipm.xml"})
+        EXPECT_TRUE(fuzz::feed("recordings", test::readFile(test::fixture("recording/") + name))) << name;
+}
+
 TEST(Fuzz, DeepNestingIsRefusedOrSkipped)
 {
     const std::string deep = std::string(50'000, '[') + std::string(50'000, ']');
@@ -47,6 +53,7 @@ TEST(Fuzz, DeepNestingIsRefusedOrSkipped)
     EXPECT_FALSE(fuzz::feed("readers", R"({"mpilens_export":1,)" + keys + "}"));
     EXPECT_FALSE(fuzz::feed("schedules", "{" + keys + "}"));
     EXPECT_FALSE(fuzz::feed("workspaces", "{" + keys + "}"));
+    EXPECT_FALSE(fuzz::feed("recordings", R"({"tag":"MPILENS-RECORDING","rank":0,)" + keys + "}"));
 }
 
 TEST(DegenerateData, AnImpossibleFigureIsSkippedAndNamed)

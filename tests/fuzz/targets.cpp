@@ -11,7 +11,11 @@
 #include "core/result/records.h"
 #include "core/schedule/predict/prediction.h"
 #include "core/schedule/read/reader.h"
+#include "core/schedule/recording/kronosexport.h"
+#include "core/schedule/recording/open.h"
 #include "core/schedule/replay/measured.h"
+#include "core/view/recording/findings.h"
+#include "core/view/recording/sections.h"
 #include "core/view/text/fittext.h"
 #include "core/view/workspace/workspacefile.h"
 #include "tests/fuzz/outputs.h"
@@ -90,6 +94,31 @@ bool feedSchedules(std::string_view input, Depth /*depth*/)
                require(std::isfinite(seconds) && seconds >= 0, "a profile predicts a time");
            }) ||
            accepted([&] { addKronosResults(measured, known, input, "input", "0"); });
+}
+
+/// Our own recordings, mpiP's reports and IPM's logs, through every view, a prediction and the export.
+bool feedRecordings(std::string_view input, Depth /*depth*/)
+{
+    using namespace recording;
+    static const std::array machines = {std::make_shared<const schedule::Profile>(schedule::openProfile(
+        std::vector<std::string>{MPILENS_SOURCE_DIR "/resources/schedules/example-machine.json"}))};
+    std::shared_ptr<const Recording> read;
+    if (!accepted([&] { read = std::make_shared<const Recording>(readRecording(input, "input")); }))
+        return false;
+    const Analysis analysis = analyse({{read, read}, input.size() % 2 == 0 ? machines.front() : nullptr},
+                                      machinesOf(machines, {.bandwidth = 2}));
+    require(!findingsOf(analysis).empty(), "a recording has a finding");
+    require(analysis.first().loadBalance.value_or(1) <= 1 + 1e-9, "load balance is at most 1");
+    for (const RunTime& time : analysis.runTimes)
+        require(std::isfinite(time.seconds()) && time.seconds() >= 0, "a recording predicts a time");
+    for (std::size_t view = 0; view < viewNames.size(); ++view) {
+        sectionOf(analysis, static_cast<View>(view), Audience::People);
+        for (const auto& row : tableOf(analysis, static_cast<View>(view), Audience::Programs))
+            require(row.empty() || !row.back().ends_with("inf"), "a table's values are finite");
+    }
+    if (read->hasAllRanks())
+        schedule::readSchedule(kronosScheduleText(analysis.first(), nullptr), "exported");
+    return true;
 }
 
 void checkPlan(std::string_view input)
@@ -180,7 +209,7 @@ bool feed(const std::string& target, std::string_view input, Depth depth)
     static const std::map<std::string, bool (*)(std::string_view, Depth)> targets = {
         {"records", feedRecords},       {"readers", feedReaders}, {"tables", feedTables},
         {"schedules", feedSchedules},   {"sizes", feedSizes},     {"lessons", feedLessons},
-        {"workspaces", feedWorkspaces}, {"limits", feedLimits}};
+        {"workspaces", feedWorkspaces}, {"limits", feedLimits},   {"recordings", feedRecordings}};
     return targets.at(target)(input, depth);
 }
 

@@ -40,6 +40,28 @@ TEST_F(ScheduleCommand, PrintsSeriesAsRuns)
     EXPECT_THAT(refused.err, HasSubstr("makes no calls"));
 }
 
+TEST_F(ScheduleCommand, ListsTheCostliestKernelsOfAllJobsAndTakesRatesWithUnits)
+{
+    const std::string file =
+        write("two", scheduleText(jobText(1, cpuText(1e9) + ',' + readText(1, 3e6)) + ',' + jobText(1, cpuText(4e9))));
+    const auto kernels =
+        printed({"predict", file, "--compute-rate", "1000M/s", "--read-rate", "8.192Gbit/s"})["costliest"];
+    EXPECT_EQ(kernels.size(), 3);
+    for (const auto& [place, where, seconds] :
+         {std::tuple{0, "job 1, frame 0", 4}, {1, "job 0, frame 0", 3}, {2, "job 0, frame 0", 1}}) {
+        EXPECT_EQ(kernels[place]["where"], where);
+        EXPECT_NEAR(kernels[place]["predicted_s"], seconds, 1e-6);
+    }
+    EXPECT_THAT(mpilens({"schedule", "predict", file, "--read-rate", "12GB"}).err, HasSubstr("such as 12GB/s"));
+}
+
+TEST_F(ScheduleCommand, TheManualsScheduleOpens)
+{
+    const std::string manual = test::readFile(MPILENS_SOURCE_DIR "/docs/schedules.md");
+    const std::size_t start = manual.find("```json\n") + 8;
+    EXPECT_EQ(readSchedule(manual.substr(start, manual.find("```", start) - start), "manual").jobs.size(), 2);
+}
+
 TEST_F(ScheduleCommand, ShowsAndExportsAFilteredTree)
 {
     const auto outcome = mpilens({"schedule", "show", twoJobsPath(), "--filter", "wide", "--depth", "kernel", "--csv",

@@ -43,7 +43,7 @@ TEST_F(SchedulePageTest, OneSelectionDrivesTheViewsAndSurvivesSorting)
     drop({sandbox.write("no-extension", test::readFile(twoJobsPath()))});
     answered();
     EXPECT_TRUE(schedulePage().isVisible());
-    find<QTabBar>("scheduleViews").setCurrentIndex(static_cast<int>(View::Histogram));
+    find<QTabBar>("scheduleViews").setCurrentIndex(2);
     EXPECT_EQ(answered().table.back().at(1), "1333");
 
     const QModelIndex root = tree().model()->index(0, 0);
@@ -77,25 +77,43 @@ TEST_F(SchedulePageTest, PredictsWhatIfsBesideKronossResults)
     EXPECT_NEAR(shown.numberAt(0, Column::Predicted), 69.833, 1e-9);
     EXPECT_NEAR(shown.numberAt(0, Column::Versus), 35.083, 1e-9);
     EXPECT_EQ(shown.numberAt(0, Column::Measured), 63.25);
-    for (int view = 0; view <= static_cast<int>(View::Accuracy); ++view) {
+    for (int view = 0; view < find<QTabBar>("scheduleViews").count(); ++view) {
         find<QTabBar>("scheduleViews").setCurrentIndex(view);
         type("scheduleFilter", "");
         EXPECT_FALSE(answered().figure.panels.empty()) << view;
     }
 }
 
+TEST_F(SchedulePageTest, TheExampleOpensOnItsCostliestKernelsAndExplainsItsTimes)
+{
+    click("exampleSchedule");
+    EXPECT_EQ(answered().figure.x.title, "Predicted time");
+    EXPECT_THAT(answered().table.at(1).at(1), HasSubstr(", frame "));
+    EXPECT_THAT(label("scheduleHeadline").toStdString(),
+                testing::ContainsRegex("last job ends after .* add up to .*, since some run at the same time"));
+    for (const char* factor : {"I/O rate", "compute rate", "bandwidth"})
+        find<QDoubleSpinBox>(factor).setValue(2);
+    find<QDoubleSpinBox>("latency").setValue(0.5);
+    const Tree& shown = *answered().tree;
+    EXPECT_THAT(label("scheduleHeadline").toStdString(), HasSubstr("2.00 times as fast as without that"));
+    EXPECT_EQ(headingOf(shown, Column::Versus), "what if");
+    for (int node = 0; node < shown.size(); ++node)
+        EXPECT_DOUBLE_EQ(shown.shareAt(node, Column::Value),
+                         shown.numberAt(node, Column::Value) / shown.numberAt(0, Column::Value));
+}
+
 TEST_F(SchedulePageTest, TakesAMachineFromOpenRunsOrTypedFigures)
 {
     click("example");
     settle();
-    click("exampleSchedule");
+    drop({twoJobsPath()});
     answered();
     trigger("From the Ticked");
     answered();
-    EXPECT_TRUE(label("scheduleHeadline").contains("≥"));
+    EXPECT_TRUE(label("scheduleHeadline").contains("at least"));
     trigger("Type In");
     for (const char* rate : {"compute-rate", "read-rate", "write-rate", "memory-rate"})
-        setInDialog(rate, "1e9");
+        setInDialog(rate, rate == std::string("compute-rate") ? "1000M/s" : "12GB/s");
     setInDialog("file-cost", "1ms");
     acceptDialog();
     EXPECT_FALSE(answered().tree->timed().predictions.at(0)->lowerBound);

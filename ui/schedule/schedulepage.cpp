@@ -75,9 +75,9 @@ QWidget* SchedulePage::buildWelcome()
     connect(&m_program, &ProgramRunner::changed, record, [this, record] { record->setEnabled(!m_program.running()); });
     connect(open, &QPushButton::clicked, this, &SchedulePage::chooseFiles);
     connect(program, &QPushButton::clicked, this,
-            [this] { m_store.openExample("lammps.mpirec", {"laptop.json", "slow-link.json"}); });
+            [this] { m_store.openExample("lammps.mpirec", {"example-machine.json", "slow-link.json"}); });
     connect(example, &QPushButton::clicked, this,
-            [this] { m_store.openExample("forecast.kschedule", {"laptop.json"}); });
+            [this] { m_store.openExample("forecast.kschedule", {"example-machine.json"}); });
     auto* buttons = newRow(nullptr, {record, open, program, example});
     buttons->insertStretch(0);
     buttons->addStretch();

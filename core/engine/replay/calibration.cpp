@@ -23,7 +23,7 @@ constexpr double leastMessages = 8;
 constexpr double longProbeSeconds = 0.05;
 /// A size whose call is expected to take longer is left out, unless the budget has room for these rounds with it.
 constexpr double cheapCallSeconds = 0.002;
-constexpr int leastRounds = 3;
+constexpr int leastRounds = 6;
 /// Up to here, one disturbed timing could pass for growth with size, so every size is measured.
 constexpr Bytes largestRequiredBytes = 64 * kibibyte;
 constexpr Bytes largestMessage = 16 * mebibyte;
@@ -39,8 +39,14 @@ struct Probe {
     double callSeconds = 0;
 
     double batchSeconds() const { return static_cast<double>(calls) * callSeconds; }
+    /// A stream needs many calls to fill its queues. The calls of a program each wait for the last.
+    double leastCalls() const { return programCalls().contains(name) ? 2 : leastMessages; }
     /// A long kernel runs with its buffers and MPI's own in the caches, which takes a whole batch to reach.
-    bool warmsUp() const { return action == Action::Communicate && callSeconds < longProbeSeconds / leastMessages; }
+    bool warmsUp() const
+    {
+        return action == Action::Communicate &&
+               callSeconds < (programCalls().contains(name) ? usualBatchSeconds / 4 : longProbeSeconds / leastMessages);
+    }
 };
 
 struct Kind {
@@ -206,8 +212,8 @@ private:
         probe.callSeconds = std::max(seconds, 1e-9) / static_cast<double>(probe.calls);
         double wanted = m_batchSeconds / probe.callSeconds;
         if (probe.action == Action::Communicate)
-            wanted = std::max(
-                wanted, std::min(leastMessages, std::min(longProbeSeconds, m_budgetSeconds / 300) / probe.callSeconds));
+            wanted = std::max(wanted, std::min(probe.leastCalls(),
+                                               std::min(longProbeSeconds, m_budgetSeconds / 300) / probe.callSeconds));
         probe.calls = std::clamp<Count>(static_cast<Count>(wanted), 1, mostCalls(probe));
     }
 

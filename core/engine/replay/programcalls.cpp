@@ -8,6 +8,11 @@ namespace mpilens::schedule
 namespace
 {
 
+/// In a long row of large exchanges, each side's go-ahead comes to wait behind its own data, and over TCP the
+/// directions end up taking turns. A program that computes in between seldom gets there. So from this size on they are
+/// timed two at a time, as a halo's two sides are. Below it, the barrier in between would distort the time.
+constexpr Bytes leastBurstBytes = 32 * kibibyte;
+
 /// Ranks 0 and 1 send in turn, so each message waits for the one before it.
 void passBack(const World& world, char* send, char* receive, int bytes, int turn)
 {
@@ -75,10 +80,18 @@ const std::map<std::string, ProgramCall>& programCalls()
 
 double timeProgramCall(const ProgramCall& call, const World& world, std::span<char> buffer, Count calls, Bytes bytes)
 {
-    const double start = Clock::now();
-    for (int turn = 0; turn < calls; ++turn)
-        call.make(world, buffer.data(), buffer.data() + buffer.size() / 2, static_cast<int>(bytes), turn);
-    return Clock::now() - start;
+    const Count burst = call.make == exchangeInPairs && bytes >= leastBurstBytes ? 2 : calls;
+    double seconds = 0;
+    int turn = 0;
+    while (turn < calls) {
+        if (turn > 0)
+            world.barrier();
+        seconds -= Clock::now();
+        for (const Count end = turn + burst; turn < end; ++turn)
+            call.make(world, buffer.data(), buffer.data() + buffer.size() / 2, static_cast<int>(bytes), turn);
+        seconds += Clock::now();
+    }
+    return seconds * static_cast<double>(calls) / turn;
 }
 
 } // namespace mpilens::schedule

@@ -101,7 +101,7 @@ double Network::secondsOf(const CallRow& row)
 
 /// What a rank both sends and receives either crosses, or goes in turn, as in a ping-pong. What is left over streams in
 /// one direction. Messages that are sent together, between two turns from sending to receiving, share one latency.
-double Network::messageSeconds(const Rank& rank)
+NetworkTime Network::messageTime(const Rank& rank)
 {
     DirectionTime sent;
     DirectionTime received;
@@ -127,14 +127,15 @@ double Network::messageSeconds(const Rank& rank)
         return std::max(seconds - sharing * std::max(cost.fixed() - m_profile.message.fixed(), 0.0), 0.0);
     };
     const double duplexShare = lesser.exchanged > 0 ? std::min(crossing / lesser.exchanged, 1.0) : 0;
-    return duplexShare * withSharedLatency(lesser.exchanged, m_exchange) +
-           (1 - duplexShare) * 2 * withSharedLatency(lesser.inTurn, m_oneWay) +
-           std::abs(sent.streamed - received.streamed);
+    const double inTurn = 2 * withSharedLatency(lesser.inTurn, m_oneWay);
+    const double bothWays = std::lerp(inTurn, withSharedLatency(lesser.exchanged, m_exchange), duplexShare);
+    return {.pointToPoint = bothWays + std::abs(sent.streamed - received.streamed),
+            .ifInTurn = std::max(inTurn - bothWays, 0.0)};
 }
 
 NetworkTime Network::timeOf(const Rank& rank)
 {
-    NetworkTime time{messageSeconds(rank)};
+    NetworkTime time = messageTime(rank);
     for (const CallRow& row : rank.rows) {
         const CallClass group = m_recording.calls[row.call].group;
         if (group == CallClass::Collective || group == CallClass::Neighbourhood)

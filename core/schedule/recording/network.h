@@ -12,6 +12,7 @@ namespace mpilens::recording
 struct NetworkTime {
     double pointToPoint = 0; ///< One-sided calls too.
     double collective = 0;
+    double ifInTurn = 0; ///< How much longer it would take if messages that cross took turns instead.
 
     double total() const { return pointToPoint + collective; }
 };
@@ -32,7 +33,7 @@ private:
     double at(const schedule::Cost& cost, double bytes);
     double textbookSeconds(Operation operation, double bytes, int ranks) const;
     double collectiveSeconds(Operation operation, double bytes, int ranks);
-    double messageSeconds(const Rank& rank);
+    NetworkTime messageTime(const Rank& rank);
 
     const Recording& m_recording;
     const schedule::Profile& m_profile;

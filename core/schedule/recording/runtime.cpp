@@ -42,6 +42,14 @@ void addCautions(RunTime& time, const Breakdown& breakdown)
             fmt::format("It takes {} of the recorded time for transfer. If ranks were waiting for each other instead, "
                         "the time is up to {}. A profile of the machine that it was recorded on tells which.",
                         formatSeconds(time.uncheckedSeconds), formatSeconds(time.seconds() + time.uncheckedSeconds)));
+    caution(time.ifInTurn > notable,
+            fmt::format("Messages that cross are taken to use the link in both directions at once. If they take turns "
+                        "on it, as long rows of large messages do over TCP, the time is up to {}.",
+                        formatSeconds(time.seconds() + time.ifInTurn)));
+    caution(!recording.onSharedMemory && time.pointToPoint + time.collective + notable < breakdown.mean.transfer &&
+                time.compute > 5 * notable,
+            "Over TCP, the kernel's work for the network slows the recorded computation. Without it, the program may "
+            "be faster than this.");
     caution(time.waiting > notable, fmt::format("It keeps the {} that every rank waited for others. If they waited for "
                                                 "messages between other ranks, that time changes with the network too.",
                                                 formatSeconds(time.waiting)));
@@ -78,7 +86,8 @@ RunTime predictRunTime(const Breakdown& breakdown, const schedule::Profile& prof
         const RunTime time{.compute = recorded.compute / whatIf.computeRate,
                            .pointToPoint = messages.pointToPoint * shareForOtherRanks(recording.ranks[index]),
                            .collective = messages.collective,
-                           .files = recorded.files / whatIf.ioRate};
+                           .files = recorded.files / whatIf.ioRate,
+                           .ifInTurn = messages.ifInTurn * shareForOtherRanks(recording.ranks[index])};
         if (time.seconds() > slowest.seconds())
             slowest = time;
         leastWaiting = std::min(leastWaiting, recorded.waiting + recorded.early);

@@ -13,7 +13,8 @@ struct RunTime {
     double pointToPoint = 0;
     double collective = 0;
     double files = 0;
-    double waiting = 0; ///< The recorded waiting that every rank had, which an imbalance does not explain.
+    double waiting = 0;  ///< The recorded waiting that every rank had, which an imbalance does not explain.
+    double ifInTurn = 0; ///< See NetworkTime.
     /// The recorded time that was taken for transfer without a profile to check it. If it was waiting, it remains.
     double uncheckedSeconds = 0;
     std::vector<std::string> cautions;
