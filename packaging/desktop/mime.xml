@@ -12,6 +12,12 @@
     <icon name="mpilens"/>
     <glob pattern="*.mpiws"/>
   </mime-type>
+  <mime-type type="application/x-mpilens-recording">
+    <comment>mpilens recording</comment>
+    <sub-class-of type="text/plain"/>
+    <icon name="mpilens"/>
+    <glob pattern="*.mpirec"/>
+  </mime-type>
   <mime-type type="application/x-kronos-schedule">
     <comment>Kronos schedule</comment>
     <sub-class-of type="application/json"/>

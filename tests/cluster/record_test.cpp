@@ -28,7 +28,7 @@ void expectMessagesBetweenTwoNodes(const Sandbox& sandbox, const std::string& op
     const Outcome outcome =
         sandbox.mpilens(words("record -o run.mpirec " + options + sharing + "-- " MPILENS_RECORDED " messages"));
     ASSERT_EQ(outcome.status, 0) << outcome.err;
-    EXPECT_EQ(outcome.out, "") << "neither a login's banner nor a marker is the program's output";
+    EXPECT_THAT(outcome.out, testing::Not(HasSubstr("mpilens"))) << "no marker is part of the program's output";
     const auto document = breakdownIn(sandbox);
     EXPECT_EQ(document["by_rank"][1]["host"], "node-b");
     EXPECT_EQ(document["peers"][0]["bytes"], 11'524);

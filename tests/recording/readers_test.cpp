@@ -19,8 +19,9 @@ TextTable tableIn(const std::string& text, View view)
 std::vector<std::string> callsIn(const std::string& text)
 {
     const TextTable table = tableIn(text, View::Calls);
-    return transformed(std::span(table).subspan(1),
-                       [](const auto& row) { return joined(std::span(row).first(4), " "); });
+    return transformed(std::span(table).subspan(1), [](const auto& row) {
+        return fmt::format("{} {:g}", joined(std::span(row).first(3), " "), std::stod(row[3]));
+    });
 }
 
 std::string refusalOfText(const std::string& text)

@@ -42,8 +42,8 @@ TEST_F(ScheduleCommand, PrintsSeriesAsRuns)
 
 TEST_F(ScheduleCommand, ListsTheCostliestKernelsOfAllJobsAndTakesRatesWithUnits)
 {
-    const std::string file =
-        write("two", scheduleText(jobText(1, cpuText(1e9) + ',' + readText(1, 3e6)) + ',' + jobText(1, cpuText(4e9))));
+    const std::string file = write(
+        "two", scheduleText(jobText(1, cpuText(1e9) + ',' + readText(1000, 3e6)) + ',' + jobText(1, cpuText(4e9))));
     const auto kernels =
         printed({"predict", file, "--compute-rate", "1000M/s", "--read-rate", "8.192Gbit/s"})["costliest"];
     EXPECT_EQ(kernels.size(), 3);

@@ -81,7 +81,10 @@ QPushButton* MachineBar::machineButton(std::size_t machine)
             profile ? plainCaption(fontMetrics().elidedText(qt(profile->name).simplified(), Qt::ElideMiddle, 150))
                     : none);
         button->setEnabled(machine != 1 || viewState.machines.front());
-        measuring->setEnabled(!m_runs.running());
+        const bool applies = machine != recordedMachine || !viewState.program.recordings.empty();
+        for (QAction* action : menu->actions())
+            action->setEnabled(applies);
+        measuring->setEnabled(applies && !m_runs.running());
         saving->setEnabled(profile != nullptr);
         removing->setEnabled(profile != nullptr);
     };

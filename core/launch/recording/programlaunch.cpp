@@ -42,7 +42,8 @@ ProgramLaunch plannedProgramLaunch(Settings options)
 {
     options = checked(recordOptions(), options);
     options.values.erase("scratch");
-    ProgramLaunch planned{place({defaultBenchmark().name, options})};
+    // Any task that runs on any number of ranks serves to place them.
+    ProgramLaunch planned{place({calibrationTask().name, options})};
     Settings& launcher = planned.placed.plan.userOptions;
     if (!launcher.has("map-by"))
         launcher.set("map-by",
