@@ -12,7 +12,9 @@
 #include "core/view/recording/sentences.h"
 #include "core/view/schedule/tables.h"
 
+#include <filesystem>
 #include <numeric>
+#include <set>
 
 namespace mpilens::recording
 {
@@ -31,22 +33,33 @@ Analysis chosenAnalysis(const Arguments& arguments)
     const Settings& options = arguments.userOptions;
     if (arguments.operands.empty() || arguments.operands.size() > maxRecordings)
         throw InputError("name one recording, or two to set side by side. 'mpilens record' makes one.");
+    std::set<std::filesystem::path> outputs;
+    for (const char* output : {"csv", "plot", "kschedule"})
+        if (options.has(output) &&
+            !outputs.insert(std::filesystem::absolute(options.text(output)).lexically_normal()).second)
+            throw InputError("--{}: another option writes {} too. Give each a file of its own.", output,
+                             options.text(output));
     for (const char* output : {"csv", "plot", "kschedule"})
         for (const auto& inputs :
              {arguments.operands, options.list("profile"), options.list("versus"), options.list("recorded-on")})
             requireOutputIsNoInput(options.text(output), inputs);
-    const std::array profiles = {profileOrNull(schedule::chosenProfile(options)),
-                                 profileOrNull(schedule::openProfile(options.list("versus")))};
+    std::array profiles = {profileOrNull(schedule::chosenProfile(options)),
+                           profileOrNull(schedule::openProfile(options.list("versus")))};
     const schedule::WhatIf whatIf = schedule::chosenWhatIf(options);
     RecordingViewState viewState{.recordedOn = profileOrNull(schedule::openProfile(options.list("recorded-on")))};
-    if (!profiles.front() && (profiles.back() || whatIf != schedule::WhatIf()))
+    const bool needsFirst = profiles.back() || whatIf != schedule::WhatIf();
+    if (needsFirst && !profiles.front())
+        profiles.front() = viewState.recordedOn;
+    if (needsFirst && !profiles.front())
         throw InputError("--versus and the factors need a first machine. Measure one with 'mpilens schedule profile -o "
                          "here.json' and add --profile here.json, or give --latency and --bandwidth.");
     for (const std::string& path : arguments.operands)
         viewState.recordings.push_back(std::make_shared<const Recording>(openRecording(path)));
     Analysis analysis = analyse(viewState, machinesOf(profiles, whatIf));
-    if (!analysis.problem.empty())
+    if (!analysis.problem.empty() && analysis.problem != whyNotPredictable(analysis.first()))
         throw InputError("{}", analysis.problem);
+    if (!analysis.problem.empty())
+        fmt::print(stderr, "mpilens: {}\n", analysis.problem);
     return analysis;
 }
 
@@ -141,8 +154,8 @@ std::string sectionText(const Analysis& analysis, View view, std::size_t mostRow
         heading += fmt::format(": the first {}", mostRows);
         section.table.resize(mostRows + 1);
     }
-    return fmt::format("\n{}\n{}{}", heading, alignedTable(section.table, section.leftColumns),
-                       wrappedParagraphs(section.notes, ""));
+    return fmt::format("\n{}\n{}{}{}", heading, wrappedParagraphs(section.conclusions, ""),
+                       alignedTable(section.table, section.leftColumns), wrappedParagraphs(section.notes, ""));
 }
 
 std::string recordingText(const Analysis& analysis, std::size_t mostRows)

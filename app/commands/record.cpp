@@ -6,9 +6,11 @@
 #include "core/schedule/recording/open.h"
 #include "core/view/recording/sentences.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <filesystem>
 
 namespace mpilens
@@ -18,24 +20,47 @@ namespace
 
 volatile std::sig_atomic_t recordingInterrupted = 0;
 
-/// The handlers are set only once the program starts. Until then, Ctrl-C has nothing to save.
-bool isInterrupted()
+volatile std::sig_atomic_t signalForProgram = 0;
+int outputError = 0;
+
+/// The handlers are set only once the program starts. Until then, Ctrl-C has nothing to save. A batch job outlasts its
+/// terminal, so there a hang-up only ends mpilens.
+bool isInterrupted(bool stopsOnHangUp)
 {
-    static const bool handled = [] {
+    static const bool handled = [&] {
         for (const int signal : {SIGINT, SIGTERM})
             std::signal(signal, [](int number) { recordingInterrupted = number; });
+        if (stopsOnHangUp && std::signal(SIGHUP, [](int number) { recordingInterrupted = number; }) == SIG_IGN)
+            std::signal(SIGHUP, SIG_IGN); // Started under nohup.
+        for (const int signal : {SIGUSR1, SIGUSR2})
+            std::signal(signal, [](int number) { signalForProgram = number; });
         return true;
     }();
     return handled && recordingInterrupted != 0;
 }
 
-/// The program goes on when its reader has gone, as after "| head".
+/// Programs take these as a warning to save their state.
+std::string takeSignalForProgram()
+{
+    const int signal = signalForProgram;
+    if (signal == 0)
+        return "";
+    signalForProgram = 0;
+    return signal == SIGUSR1 ? "USR1" : "USR2";
+}
+
+/// The program goes on when its output cannot be written. A reader that has gone, as after "| head", is no error.
 void writeToTerminal(std::string_view bytes, bool isStandardError)
 {
+    pollfd stream{isStandardError ? STDERR_FILENO : STDOUT_FILENO, POLLOUT};
     while (!bytes.empty()) {
-        const ssize_t written = write(isStandardError ? STDERR_FILENO : STDOUT_FILENO, bytes.data(), bytes.size());
-        if (written < 0 && errno != EINTR && errno != EAGAIN)
+        const ssize_t written = write(stream.fd, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR && errno != EAGAIN) {
+            outputError = errno == EPIPE || isStandardError ? outputError : errno;
             return;
+        }
+        if (written < 0)
+            poll(&stream, 1, 100);
         bytes.remove_prefix(std::max<ssize_t>(written, 0));
     }
 }
@@ -60,7 +85,8 @@ void summariseSaved(const std::string& path)
 int recordOrCollect(const Settings& typed, const std::vector<std::string>& program)
 {
     const Settings options = restrictedTo(recordOptions(), typed);
-    const RecordingFront front{STDIN_FILENO, writeToTerminal, sayOnTerminal, isInterrupted};
+    const RecordingFront front{STDIN_FILENO, writeToTerminal, sayOnTerminal,
+                               [&] { return isInterrupted(!options.has("slurm")); }, takeSignalForProgram};
     const std::string output = typed.text("output");
     if ((typed.has("library") ? 1 : 0) + (typed.has("collect") ? 1 : 0) + (program.empty() ? 0 : 1) > 1 ||
         (typed.has("library") && typed.has("output")))
@@ -83,8 +109,11 @@ int recordOrCollect(const Settings& typed, const std::vector<std::string>& progr
         sayOnTerminal(
             fmt::format("mpilens: {}{}", outcome.problem,
                         std::filesystem::exists(output) ? fmt::format("\n{} was not replaced.", output) : ""));
+    if (outputError != 0)
+        sayOnTerminal(
+            fmt::format("mpilens: the program's output could not be written: {}.", std::strerror(outputError)));
     const int status = outcome.status.value_or(Failed);
-    return status == 0 && (outcome.stopped || !outcome.problem.empty()) ? Failed : status;
+    return status == 0 && (outcome.stopped || !outcome.problem.empty() || outputError != 0) ? Failed : status;
 }
 
 } // namespace

@@ -125,7 +125,8 @@ Document reportDocument(const Tree& tree, Tier depth, const Selection& selection
         {"messages",
          tableDocument(
              trafficTable(messageSizesOf(*timed.schedule, selection, timed.firstProfile()), Audience::Programs), 0)},
-        {"costliest", tableDocument(costliestTable(timed, selection, listedKernels, Audience::Programs), 3)},
+        {"costliest", tableDocument(costliestTable(timed, selection, listedKernels, Audience::Programs),
+                                    [](std::size_t column) { return column != 2 && column != 3; })},
         {"predictions", Document::array()}};
     for (const auto& prediction : timed.predictions)
         document["predictions"].push_back(predictionDocument(*timed.schedule, *prediction, selection));
@@ -200,7 +201,7 @@ void report(const TimedSchedule& timed, const Selection& selection, const Settin
         text += timed.predictions.empty() ? "" : endText(timed) + '\n';
         if (const auto costliest = costliestTable(timed, selection, listedKernels, Audience::People);
             !costliest.empty())
-            text += "\nThe costliest kernels\n" + alignedTable(costliest, 3);
+            text += "\nThe costliest kernels\n" + alignedTable(costliest, 2);
         text += '\n' + alignedTable(treeTable(tree, 0, depth, Audience::People), 1);
         if (withBreakdown)
             text += breakdownText(tree, selection, settings);

@@ -38,10 +38,15 @@ bool awaitsMessage(const Transfer& transfer)
 
 } // namespace
 
+void countThread()
+{
+    tally.threads += std::exchange(hasCalled, true) ? 0 : 1;
+}
+
 void Call::begin()
 {
     tally.lock();
-    tally.threads += std::exchange(hasCalled, true) ? 0 : 1;
+    countThread();
     // An error handler has left this thread's last call without returning.
     tally.threadsInside -= std::exchange(isInside, true) ? 1 : 0;
     m_newestRequest = requests.lastSerial();
@@ -95,6 +100,7 @@ void Call::issue(const Origin& origin, const Transfer& transfer)
     Peer& peer = transfer.peer == noPeer ? ignored : tally.peer(transfer.peer);
     if (transfer.sent != noSize) {
         add(row.sent, transfer.sent);
+        row.blockBytes += transfer.ranks > 0 ? transfer.size : 0;
         add(peer.sent, transfer.sent);
         tally.course.at(m_end).sentBytes += transfer.sent;
     }

@@ -6,6 +6,9 @@
 namespace mpilens::recorder
 {
 
+/// Counts the calling thread among those that use MPI, once. It needs the tally's lock.
+void countThread();
+
 /// Between returned() and finish(), it holds the tally's lock, and the other functions say what the call did. It has no
 /// destructor, since an error handler may leave the call through an exception or longjmp.
 class Call

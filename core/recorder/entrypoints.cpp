@@ -13,8 +13,9 @@ namespace mpilens::recorder
 namespace
 {
 
-/// The stack frame of the thread's outermost call. A flag would stay set when an error handler does not return.
-thread_local const void* outermostFrame = nullptr;
+/// A variable on the stack of the thread's outermost call, which holds its own address, inverted. If an error handler
+/// has left that call without returning, later calls are no deeper in the stack, or have overwritten the variable.
+thread_local const volatile std::uintptr_t* outermostMark = nullptr;
 thread_local const void* fortranSite = nullptr;
 
 struct Definition {
@@ -35,12 +36,13 @@ struct Definition {
     void* function = next.get();
     if (function == nullptr)
         return MPI_ERR_UNSUPPORTED_OPERATION;
-    const void* frame = __builtin_frame_address(0);
-    if (outermostFrame != nullptr && std::less()(frame, outermostFrame))
+    volatile std::uintptr_t mark = 0;
+    if (std::greater()(outermostMark, &mark) && *outermostMark == ~reinterpret_cast<std::uintptr_t>(outermostMark))
         return passOn(function, words);
-    outermostFrame = frame;
+    mark = ~reinterpret_cast<std::uintptr_t>(&mark);
+    outermostMark = &mark;
     const int result = observe(function);
-    outermostFrame = nullptr;
+    outermostMark = nullptr;
     return result;
 }
 

@@ -51,19 +51,26 @@ Group* newGroup(MPI_Group peers)
     return group;
 }
 
-int destinationsIn(MPI_Comm comm, int rank)
+void findNeighbours(MPI_Comm comm, Group& group)
 {
+    constexpr int mostAxes = 32;
     int topology = MPI_UNDEFINED;
-    int count = 0;
+    int axes = 0;
     int unused = 0;
     mpi.topoTest(comm, &topology);
-    if (topology == MPI_CART)
-        mpi.cartdimGet(comm, &count);
-    else if (topology == MPI_GRAPH)
-        mpi.graphNeighborsCount(comm, rank, &count);
+    if (topology == MPI_GRAPH)
+        mpi.graphNeighborsCount(comm, group.rank, &group.destinations);
     else if (topology == MPI_DIST_GRAPH)
-        mpi.distGraphNeighborsCount(comm, &unused, &count, &unused);
-    return topology == MPI_CART ? 2 * count : count;
+        mpi.distGraphNeighborsCount(comm, &unused, &group.destinations, &unused);
+    else if (topology == MPI_CART && mpi.cartdimGet(comm, &axes) == MPI_SUCCESS)
+        group.destinations = 2 * axes;
+    for (int axis = 0; axis < axes && axis < mostAxes; ++axis) {
+        int below = 0;
+        int above = 0;
+        mpi.cartShift(comm, axis, 1, &below, &above);
+        group.absentNeighbours |= std::uint64_t{(below == MPI_PROC_NULL ? 1U : 0U) | (above == MPI_PROC_NULL ? 2U : 0U)}
+                                  << 2 * axis;
+    }
 }
 
 Group* attachGroup(MPI_Comm comm)
@@ -78,7 +85,8 @@ Group* attachGroup(MPI_Comm comm)
     group->isInter = isInter != 0;
     mpi.commRank(comm, &group->rank);
     mpi.commSize(comm, &group->localSize);
-    group->destinations = group->isInter ? 0 : destinationsIn(comm, group->rank);
+    if (!group->isInter)
+        findNeighbours(comm, *group);
     mpi.commSetAttr(comm, commKey, group);
     return group;
 }

@@ -4,6 +4,7 @@
 #include "core/recorder/mpilibrary.h"
 
 #include <atomic>
+#include <cstdint>
 
 namespace mpilens::recorder
 {
@@ -17,7 +18,8 @@ struct Group {
     int size;                    ///< Of `peers`.
     int localSize;
     int rank;
-    int destinations; ///< The neighbours that a neighbourhood collective sends to.
+    int destinations;               ///< The neighbours that a neighbourhood collective sends to.
+    std::uint64_t absentNeighbours; ///< A bit for each of those that is MPI_PROC_NULL, at the edge of a grid.
     bool isInter;
     int* worldRanks; ///< Each is looked up when it is first needed. It is stored plus 2, so that 0 means not yet.
 

@@ -36,11 +36,12 @@ void* nextDefinition(const char* symbol)
     while (found == nullptr && (module = module->l_next) != nullptr) {
         if (void* handle = dlopen(module->l_name, RTLD_LAZY | RTLD_NOLOAD)) {
             found = dlsym(handle, symbol);
-            // The library that holds it stays loaded, since its address is kept.
-            if (found == nullptr)
-                dlclose(handle);
+            dlclose(handle);
         }
     }
+    // The library that holds it must stay loaded, since its address is kept. The one that led to it need not.
+    if (Dl_info holder{}; found != nullptr && dladdr(found, &holder) != 0)
+        dlopen(holder.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
     return found;
 }
 
@@ -70,8 +71,8 @@ bool MpiLibrary::find()
            lookUp(winGetAttr, "PMPI_Win_get_attr") && lookUp(winSetAttr, "PMPI_Win_set_attr") &&
            lookUp(winGetGroup, "PMPI_Win_get_group") && lookUp(groupSize, "PMPI_Group_size") &&
            lookUp(groupTranslateRanks, "PMPI_Group_translate_ranks") && lookUp(groupFree, "PMPI_Group_free") &&
-           lookUp(topoTest, "PMPI_Topo_test") && lookUp(cartdimGet, "PMPI_Cartdim_get") &&
-           lookUp(graphNeighborsCount, "PMPI_Graph_neighbors_count") &&
+           lookUp(cartShift, "PMPI_Cart_shift") && lookUp(topoTest, "PMPI_Topo_test") &&
+           lookUp(cartdimGet, "PMPI_Cartdim_get") && lookUp(graphNeighborsCount, "PMPI_Graph_neighbors_count") &&
            lookUp(distGraphNeighborsCount, "PMPI_Dist_graph_neighbors_count") && lookUp(typeSize, "PMPI_Type_size_x") &&
            lookUp(getCount, "PMPI_Get_count") && lookUp(getElements, "PMPI_Get_elements_x") &&
            lookUp(testCancelled, "PMPI_Test_cancelled") && lookUp(getLibraryVersion, "PMPI_Get_library_version") &&

@@ -30,6 +30,7 @@ struct MpiLibrary {
     decltype(&PMPI_Group_free) groupFree;
     decltype(&PMPI_Topo_test) topoTest;
     decltype(&PMPI_Cartdim_get) cartdimGet;
+    decltype(&PMPI_Cart_shift) cartShift;
     decltype(&PMPI_Graph_neighbors_count) graphNeighborsCount;
     decltype(&PMPI_Dist_graph_neighbors_count) distGraphNeighborsCount;
     decltype(&PMPI_Type_size_x) typeSize;

@@ -2,7 +2,6 @@
 
 #include "core/recorder/mpilibrary.h"
 
-#include <dlfcn.h>
 #include <link.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -85,17 +84,23 @@ int RankFile::indexOfSite(const void* address)
                                      [&](const Site& site) { return site.address == address; });
     if (known != m_sites.data() + m_siteCount)
         return static_cast<int>(known - m_sites.data());
-    // The byte before a return address belongs to the call.
-    const char* call = address == nullptr ? nullptr : static_cast<const char*>(address) - 1;
-    Dl_info symbol{};
-    link_map* module = nullptr;
-    if (call == nullptr || m_siteCount == std::ssize(m_sites) ||
-        dladdr1(call, &symbol, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) == 0)
+    if (address == nullptr || m_siteCount == std::ssize(m_sites))
         return -1;
-    m_sites[m_siteCount] = {address, module->l_name[0] == '\0' ? m_program.data() : realpath(module->l_name, nullptr),
-                            reinterpret_cast<std::uintptr_t>(call) - module->l_addr,
-                            symbol.dli_sname != nullptr ? strdup(symbol.dli_sname) : nullptr};
-    return m_siteCount++;
+    // dladdr would wait for the loader's lock, which a thread that calls MPI_Finalize from a library's destructor
+    // holds. The byte before a return address belongs to the call.
+    Site& site = m_sites[m_siteCount] = {address, nullptr, reinterpret_cast<std::uintptr_t>(address) - 1};
+    const auto findModule = [](dl_phdr_info* module, std::size_t /*size*/, void* wanted) {
+        Site& found = *static_cast<Site*>(wanted);
+        const std::uintptr_t offset = found.offset - module->dlpi_addr;
+        if (std::none_of(module->dlpi_phdr, module->dlpi_phdr + module->dlpi_phnum, [&](const auto& segment) {
+                return segment.p_type == PT_LOAD && offset - segment.p_vaddr < segment.p_memsz;
+            }))
+            return 0;
+        found.module = realpath(module->dlpi_name[0] == '\0' ? "/proc/self/exe" : module->dlpi_name, nullptr);
+        found.offset = offset;
+        return 1;
+    };
+    return dl_iterate_phdr(findModule, &site) == 0 ? -1 : m_siteCount++;
 }
 
 void RankFile::print(std::FILE* file, const Counts& counts, Ticks elapsed, Ending ending)
@@ -127,12 +132,12 @@ void RankFile::print(std::FILE* file, const Counts& counts, Ticks elapsed, Endin
         printNumbers(file, ",",
                      {indexOfSite(row.origin.site), row.range, row.ranks, row.calls, inNanoseconds(row.time),
                       inNanoseconds(row.shortest), row.sent.messages, row.sent.bytes, row.received.messages,
-                      row.received.bytes, row.duplex});
+                      row.received.bytes, row.duplex, row.blockBytes});
     }
     std::fputs(R"(],"sites":[)", file);
     for (int index = 0; index < m_siteCount; ++index) {
         printText(file, index == 0 ? "[" : ",[", m_sites[index].module);
-        printText(file, ",", m_sites[index].function);
+
         printNumbers(file, ",", {static_cast<Count>(m_sites[index].offset)});
     }
     std::fputs(R"(],"peers":[)", file);
@@ -162,6 +167,8 @@ void RankFile::write(const Counts& counts, Ticks elapsed, Ending ending)
         return path;
     };
     const Path temporary = pathOf(".");
+    // The program may have emptied its working directory.
+    mkdir(m_folder.data(), 0777);
     std::FILE* file = std::fopen(temporary.data(), "we");
     if (file != nullptr) {
         print(file, counts, elapsed, ending);

@@ -25,7 +25,6 @@ private:
         const void* address;
         const char* module;
         std::uintptr_t offset;
-        const char* function; ///< Null unless the module exports it.
     };
 
     void print(std::FILE* file, const Counts& counts, Ticks elapsed, Ending ending);
@@ -40,7 +39,7 @@ private:
     std::array<char, PATH_MAX> m_program{};
     std::array<char, 256> m_host{};
     std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> m_library{};
-    /// Looking an address up is slow, so each is kept.
+    /// They are kept, since a module may be unloaded before the run ends.
     std::array<Site, 8192> m_sites{};
     int m_siteCount = 0;
 };

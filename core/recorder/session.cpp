@@ -1,6 +1,6 @@
 #include "core/recorder/session.h"
 
-#include "core/recorder/groups.h"
+#include "core/recorder/call.h"
 #include "core/recorder/rankfile.h"
 
 #include <pthread.h>
@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <utility>
 
 namespace mpilens::recorder
 {
@@ -22,7 +23,7 @@ Counts snapshot;
 pid_t recordedProcess = 0;
 sem_t endWanted;
 sem_t endWritten;
-std::atomic<Ending> finalEnding = Ending::None;
+std::atomic<Ending> wantedEnding = Ending::None;
 
 /// Returns whether the semaphore was posted in time.
 bool waitFor(sem_t& semaphore, Nanoseconds longest)
@@ -46,16 +47,17 @@ Nanoseconds pauseAfter(Nanoseconds elapsed, Nanoseconds writing)
 void* keepFileUpToDate(void* /*argument*/)
 {
     const Nanoseconds start = timeOn(CLOCK_MONOTONIC);
-    for (bool isLast = false; !isLast;) {
-        const Ending ending = finalEnding;
-        isLast = ending != Ending::None;
+    for (Ending written = Ending::None; written == Ending::None || written == Ending::Exit;) {
+        const Ending ending = wantedEnding;
         const Nanoseconds before = timeOn(CLOCK_THREAD_CPUTIME_ID);
         const Ticks elapsed = tally.copyTo(snapshot);
-        rankFile.write(snapshot, isLast ? tally.end : elapsed, ending);
-        if (!isLast)
-            waitFor(endWanted, pauseAfter(timeOn(CLOCK_MONOTONIC) - start, timeOn(CLOCK_THREAD_CPUTIME_ID) - before));
+        rankFile.write(snapshot, ending == Ending::Finalize ? tally.end : elapsed, ending);
+        const Nanoseconds writing = timeOn(CLOCK_THREAD_CPUTIME_ID) - before;
+        if (std::exchange(written, ending) != ending)
+            sem_post(&endWritten);
+        if (ending == Ending::None || ending == Ending::Exit)
+            waitFor(endWanted, pauseAfter(timeOn(CLOCK_MONOTONIC) - start, writing));
     }
-    sem_post(&endWritten);
     return nullptr;
 }
 
@@ -103,6 +105,8 @@ void beginSession()
     int threadLevel = MPI_THREAD_MULTIPLE;
     mpi.queryThread(&threadLevel);
     tally.isShared = threadLevel == MPI_THREAD_MULTIPLE;
+    // If another thread makes all later calls, this one may compute meanwhile.
+    countThread();
     tickClock.start();
     isRecording = tally.allocate(ranks) && snapshot.allocate(ranks) && startWriter();
     if (!isRecording)
@@ -113,10 +117,12 @@ void beginSession()
 void endSession(Ending ending)
 {
     // A forked child has no writer.
-    if (getpid() != recordedProcess || !isRecording.exchange(false))
+    if (getpid() != recordedProcess || !isRecording)
         return;
+    // At exit, another library's destructor may still go on to MPI_Finalize.
+    isRecording = ending == Ending::Exit;
     tally.end = tickClock.now();
-    finalEnding = ending;
+    wantedEnding = ending;
     sem_post(&endWanted);
     waitFor(endWritten, (ending == Ending::Finalize ? 120 : 5) * second);
 }

@@ -13,7 +13,7 @@ inline std::atomic<bool> isRecording = false;
 
 /// If it cannot record, it says why on standard error, and the program runs without it.
 void beginSession();
-/// Waits, for a limited time, until the file is written. Only the first call has an effect.
+/// Waits, for a limited time, until the file is written. After Finalize or Abort, nothing more is recorded.
 void endSession(Ending ending);
 
 } // namespace mpilens::recorder

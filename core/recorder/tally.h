@@ -45,7 +45,8 @@ struct Row {
     Ticks shortest = 0;
     Flow sent;
     Flow received;
-    Count duplex = 0; ///< Its messages that began while one in the other direction was under way.
+    Count blockBytes = 0; ///< Of collectives, the sum of their sizes.
+    Count duplex = 0;     ///< Its messages that began while one in the other direction was under way.
 };
 
 struct Peer {

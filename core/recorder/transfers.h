@@ -14,7 +14,7 @@ namespace mpilens::recorder
 struct Transfer {
     enum class Source : char { None, Message, File };
 
-    Count size = noSize;           ///< Of the message, or of one rank's block in a collective.
+    Count size = noSize;           ///< Of the message, or of a block of a collective.
     Count sent = noSize;           ///< Or written to a file, or contributed to a collective.
     Count received = noSize;       ///< Where the arguments state it.
     int peer = noPeer;             ///< In MPI_COMM_WORLD.
@@ -110,15 +110,27 @@ inline constexpr auto receivePartitions = [](void*, int partitions, auto count, 
                                  : Transfer{.size = bytes, .received = bytes, .peer = peerIn(groupOf(comm), from)};
 };
 
-// Collectives. `contribution` gives the bytes that this rank puts in, and the number of blocks that they make.
+// Collectives.
 
-inline Transfer collective(MPI_Comm comm, const auto& contribution)
+struct Contribution {
+    Count bytes = 0; ///< That this rank puts in.
+    Count block =
+        0; ///< The mean of the blocks that pass between two ranks. What a rank keeps for itself is no such block.
+};
+
+inline Transfer collective(MPI_Comm comm, const auto& contributionIn)
 {
     const Group* group = groupOf(comm);
     if (group == nullptr)
         return {};
-    const auto [bytes, blocks] = contribution(*group);
-    return {.size = bytes / std::max(blocks, 1), .sent = bytes, .ranks = group->size};
+    const Contribution contribution = contributionIn(*group);
+    return {.size = contribution.block, .sent = contribution.bytes, .ranks = group->size};
+}
+
+/// The mean block of the other ranks, from the sum of all and this rank's own.
+inline Count meanOfOthers(const Group& group, Count all, Count own)
+{
+    return group.isInter ? all / group.size : (all - own) / std::max(group.size - 1, 1);
 }
 
 /// Across an intercommunicator, the root's group contributes nothing to a reduction or a gather.
@@ -129,7 +141,7 @@ inline bool isInRootsGroup(int root)
 
 inline Transfer oneBlock(MPI_Comm comm, Count bytes)
 {
-    return collective(comm, [&](const Group&) { return std::pair(bytes, 1); });
+    return collective(comm, [&](const Group&) { return Contribution{bytes, bytes}; });
 }
 
 inline constexpr auto barrier = [](MPI_Comm comm) { return oneBlock(comm, 0); };
@@ -148,13 +160,15 @@ inline constexpr auto reduceOnAll = [](const void*, void*, auto count, MPI_Datat
 
 inline constexpr auto reduceScatterBlock = [](const void*, void*, auto count, MPI_Datatype type, MPI_Op,
                                               MPI_Comm comm) {
-    return collective(
-        comm, [&](const Group& group) { return std::pair(bytesOf(count, type) * group.localSize, group.localSize); });
+    return collective(comm, [&](const Group& group) {
+        return Contribution{bytesOf(count, type) * group.localSize, bytesOf(count, type)};
+    });
 };
 
 inline constexpr auto reduceScatter = [](const void*, void*, auto* counts, MPI_Datatype type, MPI_Op, MPI_Comm comm) {
     return collective(comm, [&](const Group& group) {
-        return std::pair(bytesOf(sumOf(counts, group.localSize), type), group.localSize);
+        const Count bytes = bytesOf(sumOf(counts, group.localSize), type);
+        return Contribution{bytes, bytes / group.localSize};
     });
 };
 
@@ -166,7 +180,8 @@ inline constexpr auto allgather = [](const void* data, auto count, MPI_Datatype 
 inline constexpr auto allgatherv = [](const void* data, auto count, MPI_Datatype type, void*, auto* counts, auto*,
                                       MPI_Datatype eachType, MPI_Comm comm) {
     return collective(comm, [&](const Group& group) {
-        return std::pair(data == MPI_IN_PLACE ? bytesOf(counts[group.rank], eachType) : bytesOf(count, type), 1);
+        return Contribution{data == MPI_IN_PLACE ? bytesOf(counts[group.rank], eachType) : bytesOf(count, type),
+                            bytesOf(sumOf(counts, group.size), eachType) / group.size};
     });
 };
 
@@ -175,10 +190,22 @@ inline constexpr auto gather = [](const void* data, auto count, MPI_Datatype typ
     return isInRootsGroup(root) ? oneBlock(comm, 0) : allgather(data, count, type, into, each, eachType, comm);
 };
 
-inline constexpr auto gatherv = [](const void* data, auto count, MPI_Datatype type, void* into, auto* counts,
-                                   auto* places, MPI_Datatype eachType, int root, MPI_Comm comm) {
-    return isInRootsGroup(root) ? oneBlock(comm, 0)
-                                : allgatherv(data, count, type, into, counts, places, eachType, comm);
+/// Only the root may read `counts`, and only it may have its own block in place.
+inline Transfer unequalBlocks(bool isInPlace, Count count, MPI_Datatype type, const auto* counts, MPI_Datatype eachType,
+                              int root, MPI_Comm comm)
+{
+    return collective(comm, [&](const Group& group) {
+        Count own = 0;
+        if (!isInRootsGroup(root))
+            own = isInPlace ? bytesOf(counts[root], eachType) : bytesOf(count, type);
+        const bool isRoot = group.isInter ? root == MPI_ROOT : root == group.rank;
+        return Contribution{own, isRoot ? meanOfOthers(group, bytesOf(sumOf(counts, group.size), eachType), own) : own};
+    });
+}
+
+inline constexpr auto gatherv = [](const void* data, auto count, MPI_Datatype type, void*, auto* counts, auto*,
+                                   MPI_Datatype eachType, int root, MPI_Comm comm) {
+    return unequalBlocks(data == MPI_IN_PLACE, count, type, counts, eachType, root, comm);
 };
 
 /// Each rank counts the block that it gets, so that the sum over ranks is what the root sends.
@@ -189,48 +216,63 @@ inline constexpr auto scatter = [](const void*, auto each, MPI_Datatype eachType
     return oneBlock(comm, into == MPI_IN_PLACE ? bytesOf(each, eachType) : bytesOf(count, type));
 };
 
-inline constexpr auto scatterv = [](const void* data, auto* counts, auto*, MPI_Datatype eachType, void* into,
-                                    auto count, MPI_Datatype type, int root, MPI_Comm comm) {
-    return scatter(data, into == MPI_IN_PLACE && !isInRootsGroup(root) ? counts[root] : 0, eachType, into, count, type,
-                   root, comm);
+inline constexpr auto scatterv = [](const void*, auto* counts, auto*, MPI_Datatype eachType, void* into, auto count,
+                                    MPI_Datatype type, int root, MPI_Comm comm) {
+    return unequalBlocks(into == MPI_IN_PLACE, count, type, counts, eachType, root, comm);
 };
 
-/// `Blocks` is the member of Group that says how many ranks get a block.
-template <int Group::* Blocks>
-Transfer toEach(MPI_Comm comm, const auto& bytesFor)
+/// `bytesFor` gives the bytes of the blocks from `first` up to `end`.
+inline Transfer toEachRank(MPI_Comm comm, const auto& bytesFor)
 {
-    int blocks = 0;
-    Transfer transfer = collective(comm, [&](const Group& group) {
-        blocks = group.*Blocks;
-        return std::pair(bytesFor(blocks), blocks);
+    return collective(comm, [&](const Group& group) {
+        const Count all = bytesFor(0, group.size);
+        return Contribution{all, meanOfOthers(group, all, group.isInter ? 0 : bytesFor(group.rank, group.rank + 1))};
     });
-    transfer.ranks = blocks;
-    return transfer;
 }
 
-template <int Group::* Blocks>
+inline Transfer toEachNeighbour(MPI_Comm comm, const auto& bytesFor)
+{
+    const Group* group = groupOf(comm);
+    Transfer transfer{.sent = 0};
+    for (int place = 0; group != nullptr && place < group->destinations; ++place) {
+        if (place >= 64 || (group->absentNeighbours >> place & 1) == 0) {
+            transfer.sent += bytesFor(place, place + 1);
+            ++transfer.ranks;
+        }
+    }
+    transfer.size = transfer.sent / std::max(transfer.ranks, 1);
+    return transfer.ranks > 0 ? transfer : Transfer();
+}
+
+template <bool ToNeighbours>
+Transfer toEach(MPI_Comm comm, const auto& bytesFor)
+{
+    return ToNeighbours ? toEachNeighbour(comm, bytesFor) : toEachRank(comm, bytesFor);
+}
+
+template <bool ToNeighbours>
 inline constexpr auto alltoall =
     [](const void* data, auto count, MPI_Datatype type, void*, auto each, MPI_Datatype eachType, MPI_Comm comm) {
-        return toEach<Blocks>(comm, [&](int blocks) {
-            return blocks * (data == MPI_IN_PLACE ? bytesOf(each, eachType) : bytesOf(count, type));
+        return toEach<ToNeighbours>(comm, [&](int first, int end) {
+            return (end - first) * (data == MPI_IN_PLACE ? bytesOf(each, eachType) : bytesOf(count, type));
         });
     };
 
-template <int Group::* Blocks>
+template <bool ToNeighbours>
 inline constexpr auto alltoallv = [](const void* data, auto* counts, auto*, MPI_Datatype type, void*, auto* eachCounts,
                                      auto*, MPI_Datatype eachType, MPI_Comm comm) {
-    return toEach<Blocks>(comm, [&](int blocks) {
-        return data == MPI_IN_PLACE ? bytesOf(sumOf(eachCounts, blocks), eachType)
-                                    : bytesOf(sumOf(counts, blocks), type);
+    return toEach<ToNeighbours>(comm, [&](int first, int end) {
+        return data == MPI_IN_PLACE ? bytesOf(sumOf(eachCounts + first, end - first), eachType)
+                                    : bytesOf(sumOf(counts + first, end - first), type);
     });
 };
 
-template <int Group::* Blocks>
+template <bool ToNeighbours>
 inline constexpr auto alltoallw = [](const void* data, auto* counts, auto*, const MPI_Datatype* types, void*,
                                      auto* eachCounts, auto*, const MPI_Datatype* eachTypes, MPI_Comm comm) {
-    return toEach<Blocks>(comm, [&](int blocks) {
+    return toEach<ToNeighbours>(comm, [&](int first, int end) {
         Count bytes = 0;
-        for (int block = 0; block < blocks; ++block)
+        for (int block = first; block < end; ++block)
             bytes += data == MPI_IN_PLACE ? bytesOf(eachCounts[block], eachTypes[block])
                                           : bytesOf(counts[block], types[block]);
         return bytes;
@@ -238,8 +280,8 @@ inline constexpr auto alltoallw = [](const void* data, auto* counts, auto*, cons
 };
 
 inline constexpr auto sameToNeighbours = [](const void*, auto count, MPI_Datatype type, auto... rest) {
-    const MPI_Comm comm = std::get<sizeof...(rest) - 1>(std::tuple(rest...));
-    return toEach<&Group::destinations>(comm, [&](int blocks) { return blocks * bytesOf(count, type); });
+    return toEachNeighbour(std::get<sizeof...(rest) - 1>(std::tuple(rest...)),
+                           [&](int, int) { return bytesOf(count, type); });
 };
 
 // One-sided calls.

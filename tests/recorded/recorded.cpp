@@ -9,6 +9,7 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <filesystem>
 #include <iostream>
 #include <map>
 #include <string>
@@ -228,6 +229,66 @@ void errorsAndChildren()
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
+/// Only 8 B pass between ranks in each collective, and an edge of the line has one neighbour.
+void ownBlocks()
+{
+    std::vector<char> out(2000);
+    std::vector<char> in(2000);
+    std::vector<int> counts(ranks, 8);
+    std::vector<int> places;
+    places.reserve(ranks);
+    for (int other = 0; other < ranks; ++other)
+        places.push_back(other == rank ? 1000 : 8 * other);
+    counts[rank] = 1000;
+    MPI_Alltoallv(out.data(), counts.data(), places.data(), MPI_BYTE, in.data(), counts.data(), places.data(), MPI_BYTE,
+                  MPI_COMM_WORLD);
+    MPI_Gatherv(rank == 0 ? MPI_IN_PLACE : out.data(), 8, MPI_BYTE, in.data(), counts.data(), places.data(), MPI_BYTE,
+                0, MPI_COMM_WORLD);
+    MPI_Comm line{};
+    const int periodic = 0;
+    MPI_Cart_create(MPI_COMM_WORLD, 1, &ranks, &periodic, 0, &line);
+    MPI_Neighbor_allgather(out.data(), 8, MPI_BYTE, in.data(), 8, MPI_BYTE, line);
+}
+
+void throwOnError(MPI_Comm* /*comm*/, int* /*code*/, ...)
+{
+    throw std::exception();
+}
+
+/// An error handler throws through MPI, and later calls come from deeper in the stack.
+void escapingHandler()
+{
+    MPI_Errhandler handler{};
+    MPI_Comm_create_errhandler(throwOnError, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+    try {
+        MPI_Send(nullptr, 0, MPI_INT, ranks, 0, MPI_COMM_WORLD);
+    } catch (const std::exception&) {
+        [] {
+            const std::array<volatile char, 4096> deep{};
+            MPI_Barrier(MPI_COMM_WORLD);
+            expect(deep[0] == 0);
+        }();
+    }
+}
+
+/// It ends when it gets SIGUSR1, after removing the ranks' folder, as a program that clears its working directory
+/// would.
+void checkpoint()
+{
+    static volatile std::sig_atomic_t warned = 0;
+    std::signal(SIGUSR1, [](int) { warned = 1; });
+    MPI_Barrier(MPI_COMM_WORLD);
+    std::cout << "waiting\n" << std::flush;
+    while (warned == 0)
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    std::error_code busy;
+    for (const auto& entry : std::filesystem::directory_iterator("."))
+        if (rank == 0 && entry.path().filename().string().starts_with("mpilens-recording."))
+            std::filesystem::remove_all(entry, busy);
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
 void barriersThen(void (*ending)())
 {
     for (int step = 0; step < 20; ++step)
@@ -263,6 +324,9 @@ int main(int argc, char** argv)
         {"late-sender", [] { imbalance(false, true); }},
         {"moving-imbalance", [] { imbalance(true, true); }},
         {"threads", threads},
+        {"own-blocks", ownBlocks},
+        {"escape", escapingHandler},
+        {"checkpoint", checkpoint},
         {"long", longRun},
         {"errors", errorsAndChildren},
         {"crash", [] { barriersThen([] { rank == 1 ? void(std::raise(SIGKILL)) : deadlock(); }); }},

@@ -53,11 +53,49 @@ TEST(Breakdown, ASlowLinkIsNotTakenForWaiting)
 
 TEST(Breakdown, TheMachinesOwnProfileTellsWaitingFromTransfer)
 {
-    const Analysis fast = analysisOf(halo(3.6), {}, link("0", "650MB/s"));
-    EXPECT_NEAR(fast.first().mean.waiting, 3.5, 1e-6);
-    EXPECT_THAT(findingsIn(fast), AllOf(HasSubstr("the ranks take turns"), Not(HasSubstr("would help"))));
+    const Analysis fast = analysisOf(halo(0.9), {}, link("0", "650MB/s"));
+    EXPECT_NEAR(fast.first().mean.waiting, 0.8, 1e-6);
+    EXPECT_THAT(findingsIn(fast), AllOf(HasSubstr("take turns"), Not(HasSubstr("would help"))));
     EXPECT_THAT(findingsIn(analysisOf(halo(3.6), {}, link("0", "18MB/s"))), HasSubstr("a faster network would help"));
     EXPECT_THAT(findingsIn(analysisOf(halo(0.1), {}, link("0", "1MB/s"))), HasSubstr("it was not recorded there"));
+}
+
+TEST(Breakdown, TimeInMpiWhileNoRankComputesIsNotWaitingAndStaysInAPrediction)
+{
+    const Analysis analysis = analysisOf(evenRanks(2, 1 + 1e-6, {{"MPI_Sendrecv", 1, 100'000, 1000, 1000, 1000}}),
+                                         link("0", "10GB/s"), link("0", "1GB/s"));
+    EXPECT_NEAR(analysis.first().mean.waiting, 0, 1e-5);
+    EXPECT_THAT(findingsIn(analysis), AllOf(HasSubstr("packing datatypes"), Not(HasSubstr("take turns"))));
+    EXPECT_NEAR(analysis.runTimes.at(0).seconds(), 0.9 + 0.01, 1e-5);
+}
+
+TEST(Breakdown, ALoopThatSleepsBetweenPollsGetsNoAllClear)
+{
+    const auto line = [](int rank) {
+        return rankLine(rank, 2, 1, {}, {{"calls", {{"MPI_Iprobe", -1, -1, 0, 2000, 1000, 0, 0, 0, 0, 0, 0, 0}}}});
+    };
+    EXPECT_THAT(findingsIn(analysisOf(line(0) + line(1))),
+                AllOf(HasSubstr("The program polls"), Not(HasSubstr("Neither"))));
+}
+
+TEST(Breakdown, ABarriersTimeIsNotBlamedOnItsSize)
+{
+    const std::string text =
+        evenRanks(2, 2, {{"MPI_Sendrecv", 0.2, 1 << 20, 500, 500, 500}, {"MPI_Barrier", 0.8, 0, 500, 0, 0, 2}});
+    EXPECT_THAT(findingsIn(analysisOf(text)), HasSubstr("of the transfer time is in messages of 1.00 MiB"));
+}
+
+TEST(RunTime, ATypedBandwidthKeepsTheLatencyOfAPingPong)
+{
+    const schedule::Profile measured{.message = {{{0, 1e-7}}}, .oneWay = {{{0, 1e-6}}}};
+    EXPECT_NEAR(withTyped(measured, {{{"bandwidth", {"1GB/s"}}}}).oneWay.at(1000), 2e-6, 1e-12);
+}
+
+TEST(RunTime, AnotherToolsOneWayStreamIsCostedOnce)
+{
+    const Analysis analysis = analysisOf(
+        replaced(test::readFile(recordingFixture("solver.mpiP")), "Alltoall", "Comm_rank"), link("0", "8192B/s"));
+    EXPECT_NEAR(analysis.runTimes.at(0).pointToPoint, 100, 1e-6);
 }
 
 TEST(Breakdown, CallsThatCannotWaitNeverDo)
@@ -76,6 +114,7 @@ TEST(Breakdown, WithAMissingRankOrThreadsItGivesNoLoadBalance)
     EXPECT_THAT(missing.problem, HasSubstr("cannot be predicted"));
     const Analysis threads = analysisOf(evenRanks(2, 1, {{"MPI_Recv", 0.9}}, {{"threads", 2}}));
     EXPECT_FALSE(threads.first().loadBalance);
+    EXPECT_THAT(whyNotPredictable(threads.first()), HasSubstr("threads"));
     EXPECT_THAT(findingsIn(threads), HasSubstr("cannot tell the load balance"));
 }
 

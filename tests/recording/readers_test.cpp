@@ -45,7 +45,7 @@ TEST(RecordingReaders, MpiPsSitesAreSummedOverRanks)
 {
     const std::string text = test::readFile(recordingFixture("solver.mpiP"));
     EXPECT_THAT(callsIn(text),
-                testing::ElementsAre("MPI_Recv 100 0 3.5", "MPI_Alltoall 20 20000000 1", "MPI_Send 100 819200 0.5"));
+                testing::ElementsAre("MPI_Recv 100  3.5", "MPI_Alltoall 20 20000000 1", "MPI_Send 100 819200 0.5"));
     EXPECT_EQ(tableIn(text, View::Sites).at(3).at(1), "swap(int, double*) (halo.cc:31)");
     EXPECT_NEAR(*breakdownOf(recordingIn(text)).loadBalance, 7.5 / 9, 1e-9);
     EXPECT_EQ(callsIn("\xEF\xBB\xBFjob 17\r\n" + replaced(text, "\n", "\r\n\r\n")), callsIn(text));

@@ -37,7 +37,7 @@ inline std::string rankLine(int rank, int ranks, double wallSeconds, const std::
     for (const WrittenRow& row : rows) {
         calls.push_back({row.call, -1, row.size, row.ranks, std::max({row.sent, row.received, Bytes{1}}),
                          1e9 * row.seconds, 0, row.sent, row.sent * row.size, row.received, row.received * row.size,
-                         row.duplex});
+                         row.duplex, row.ranks > 0 ? row.sent * row.size : 0});
         seconds += row.seconds;
         turns += row.received;
     }

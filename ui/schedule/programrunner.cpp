@@ -37,7 +37,8 @@ void ProgramRunner::offer(QWidget* parent)
         if (!typed.has("command"))
             throw InputError("enter the program and its arguments as the command, without mpirun.");
         const std::string path = recordingPathIn(typed);
-        checkRecordRequest(restrictedTo(recordOptions(), typed), shellWords(typed.text("command")), path);
+        for (const std::string& output : {path, path + ".log"})
+            checkRecordRequest(restrictedTo(recordOptions(), typed), shellWords(typed.text("command")), output);
         return OptionDialog::Offer{fmt::format("Runs the program {}, without input, and {} {}. Its output goes to a "
                                                "file of the same name with .log added.",
                                                typed.has("host") || typed.has("ssh")
@@ -76,7 +77,7 @@ void ProgramRunner::start(const Settings& typed)
             say("recording: " + printable(text.substr(text.rfind('\n') + 1, 200)));
         };
         return recordProgram(restrictedTo(recordOptions(), typed), shellWords(typed.text("command")), path,
-                             {-1, write, say, [&] { return *stopWanted || currentStopToken.stop_requested(); }});
+                             {-1, write, say, [&] { return stopWanted->load(); }});
     };
     const auto end = [this](const std::string& problem) {
         m_stopWanted.reset();

@@ -19,7 +19,10 @@ namespace
 std::string findingsHtml(const recording::Analysis& analysis)
 {
     const auto paragraphs = [](const std::string& heading, const std::vector<std::string>& lines) {
-        return lines.empty() ? "" : fmt::format("<h4>{}</h4><p>{}</p>", heading, joined(lines, "</p><p>", htmlText));
+        return lines.empty() ? ""
+                             : fmt::format("<h4>{}</h4>{}", heading, joined(lines, "", [](const std::string& line) {
+                                               return "<p style='margin-bottom: 8px'>" + htmlText(line) + "</p>";
+                                           }));
     };
     const recording::Recording& recorded = analysis.recording();
     return fmt::format("<p><b>{}</b><br>{}</p>", htmlText(summaryOf(analysis.first())), htmlText(describe(recorded))) +

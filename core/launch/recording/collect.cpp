@@ -8,8 +8,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include <cxxabi.h>
-
 namespace mpilens
 {
 namespace
@@ -17,13 +15,21 @@ namespace
 
 using recording::CallSite;
 
-/// For each line of a module and its addresses, it prints whether the module has a table of all its symbols, and then
-/// the function and the place of each address. addr2line only reads the module.
+/// For each line of a module and its addresses, it prints a heading, the symbol that holds each address, and then what
+/// the debugging information says of each: its function and its place. Without that information, addr2line takes the
+/// nearest symbol for the function, which in a stripped module is often another one. The tools only read the module.
 constexpr const char* symbolScript = R"sh(
 unset DEBUGINFOD_URLS
+symbols() { nm --defined-only --print-size --radix=d --demangle "$@" 2>/dev/null; }
 while IFS=$'\t' read -r -u 3 module addresses; do
-    echo "module $([ -f "$module" ] && readelf --sections --wide "$module" 2>/dev/null | grep -c ' \.symtab ')"
-    [ ! -f "$module" ] || tr ' ' '\n' <<<"$addresses" | addr2line --functions --demangle --exe="$module" 2>/dev/null
+    echo '== module'
+    [ -f "$module" ] || continue
+    { printf '%d ' $addresses; echo; symbols "$module"; symbols --dynamic "$module"; } | awk '
+        NR == 1 { count = split($0, wanted); next }
+        $3 ~ /^[TtWw]$/ { start = $1 + 0; end = start + $2
+                          for (i = 1; i <= count; i++) if (wanted[i] + 0 >= start && wanted[i] + 0 < end) found[i] = $0 }
+        END { for (i = 1; i <= count; i++) { sub(/^[0-9]+ [0-9]+ . /, "", found[i]); print found[i] } }'
+    printf '%s\n' $addresses | addr2line --functions --demangle --exe="$module" 2>/dev/null
 done
 )sh";
 
@@ -37,22 +43,18 @@ std::string recordingLine(nlohmann::ordered_json fields)
 /// A C++ name loses its parameters, which would fill a table.
 std::string readableName(const std::string& symbol)
 {
-    const std::unique_ptr<char, decltype(&std::free)> demangled(
-        symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
-    const std::string name = replaced(demangled ? demangled.get() : symbol, "(anonymous namespace)::", "");
+    const std::string name = replaced(symbol.substr(0, symbol.find('@')), "(anonymous namespace)::", "");
     return name.find("operator()") == std::string::npos ? name.substr(0, name.find('(')) : name;
 }
 
-/// In a stripped module, addr2line takes the nearest exported symbol for the function, which is often another one.
-void applySymbol(CallSite& site, const std::string& function, const std::string& place, bool hasSymbolTable)
+void applySymbol(CallSite& site, const std::string& symbol, const std::string& function, const std::string& place)
 {
     const std::string fileAndLine = place.substr(0, place.find(" (discriminator"));
     const auto colon = std::min(fileAndLine.rfind(':'), fileAndLine.size());
     site.line = static_cast<int>(
         std::min(parseNumber(fileAndLine.substr(std::min(colon + 1, fileAndLine.size()))).value_or(0), 1e9));
     site.file = site.line > 0 ? fileAndLine.substr(0, colon) : "";
-    if (function != "??" && (site.line > 0 || hasSymbolTable))
-        site.function = function;
+    site.function = site.line > 0 && function != "??" ? function : symbol;
 }
 
 std::string symbolsLine(const Site& place, std::vector<CallSite> sites)
@@ -69,15 +71,13 @@ std::string symbolsLine(const Site& place, std::vector<CallSite> sites)
                       : runScript(place, symbolScript, QByteArray::fromStdString(input), Interruption::Deferred).out,
         '\n');
     auto line = lines.begin();
-    const auto isHeading = [](const std::string& text) {
-        return text == "module" || text == "module 0" || text == "module 1";
-    };
     for (const auto& [module, own] : byModule) {
         if (line == lines.end())
             break;
-        const auto end = std::find_if(line + 1, lines.end(), isHeading);
-        for (std::size_t index = 0; index < own.size() && end - line > 2 * std::ssize(own); ++index)
-            applySymbol(*own[index], line[1 + 2 * index], line[2 + 2 * index], *line == "module 1");
+        const auto end = std::find(line + 1, lines.end(), "== module");
+        for (std::size_t index = 0; index < own.size() && end - line > 3 * std::ssize(own); ++index)
+            applySymbol(*own[index], line[1 + index], line[1 + own.size() + 2 * index],
+                        line[2 + own.size() + 2 * index]);
         line = end;
     }
     auto symbols = nlohmann::ordered_json::array();

@@ -84,15 +84,18 @@ std::string findRecorder(ProgramLaunch& planned, const RecordingFront& front)
     return recorder;
 }
 
-/// mpirun finds a program in the working directory too. One that runs in a wrapper's container may exist only there.
-std::string locateProgram(const Site& site, const std::string& name, bool isWrapped)
+/// mpirun finds a program in the working directory too. A wrapper, as into a container, or a PATH of the ranks' own may
+/// lead to another program than the site's PATH does, so there the name stays as it is.
+std::string locateProgram(const Site& site, const std::string& name, const Settings& launcher)
 {
+    const auto variables = transformed(launcher.list("env"), nameOfSetting);
+    const bool hasOwnPath = launcher.has("wrapper") || std::ranges::count(variables, "PATH") > 0;
     const std::string found(
         trimmed(runScript(site, fmt::format("type -P -- {0} || type -P -- ./{0}", shellPath(name))).out));
-    if (found.empty() && !isWrapped)
+    if (found.empty() && !hasOwnPath)
         throw InputError("the program {} was not found on {}, or may not be executed. Give its path there.", name,
                          site.name());
-    return found.empty() ? name : found;
+    return found.empty() || (hasOwnPath && !found.starts_with("./") && !name.starts_with('~')) ? name : found;
 }
 
 std::string makeRankFolder(const Site& site, const std::string& scratch, const std::string& launchText)
@@ -110,46 +113,65 @@ std::string makeRankFolder(const Site& site, const std::string& scratch, const s
     return made.out.substr(0, made.out.size() - 1);
 }
 
-/// The program's input takes the script's descriptor 3, so a second script stops the launcher. It does so when its own
-/// descriptor 3 closes: on a stop, and also if this process dies.
-bool runAttached(const ProgramLaunch& planned, const std::string& command, const RecordingFront& front)
+/// The program's input takes the script's descriptor 3, so a second script signals the launcher. It reads the names of
+/// signals, and stops the launcher if its input ends before "done": on a stop, and also if this process dies.
+void runAttached(const ProgramLaunch& planned, const std::string& command, const RecordingFront& front,
+                 RecordOutcome& outcome)
 {
     const std::string folder = shellWord(planned.folder);
-    QProcess stopper;
-    startScript(stopper, {planned.placed.site.destination},
+    QProcess signaller;
+    startScript(signaller, {planned.placed.site.destination},
                 fmt::format(R"sh(exec >/dev/null 2>&1
-cat <&3
-cd {} || exit
-for _ in $(seq 50); do
-    [ ! -e {} ] || exit
-    job=$(<launcher) && [ -n "$job" ] && kill -TERM "$job" && {{ {}; exit; }}
-    sleep 0.2
-done)sh",
-                            folder, statusFileName, killIfLingering()));
-    bool stopped = false;
-    const auto stopIfWanted = [&] {
-        if (!stopped && front.stopWanted()) {
-            stopped = true;
-            stopper.closeWriteChannel();
-            stopper.waitForBytesWritten(0);
-        }
+job=
+while [ -z "$job" ]; do
+    read -r -t 0.05 -u 3 word
+    [ $? != 1 ] || {{ sleep 0.05; [ $((++tries)) -lt 200 ] || exit; }}
+    [ "$word" != done ] || exit
+    read -r job <{}/launcher
+done
+while read -r -u 3 word; do
+    [ "$word" != done ] || exit
+    kill -"$word" "$job"
+done
+kill -TERM "$job" && {{ {}; }})sh",
+                            folder, killIfLingering()));
+    const auto tell = [&](const std::string& word) {
+        signaller.write((word + '\n').c_str());
+        signaller.waitForBytesWritten(1000);
     };
-    const auto endStopper = qScopeGuard([&] {
-        stopper.closeWriteChannel();
-        stopper.waitForFinished(10'000);
+    const auto passSignalsOn = [&] {
+        if (outcome.stopped)
+            return;
+        if (const std::string signal = front.takeSignal ? front.takeSignal() : ""; !signal.empty())
+            tell(signal);
+        outcome.stopped = front.stopWanted() || currentStopToken.stop_requested();
+        if (outcome.stopped)
+            signaller.closeWriteChannel();
+    };
+    const auto endSignaller = qScopeGuard([&] {
+        signaller.closeWriteChannel();
+        signaller.waitForFinished(10'000);
     });
-    const int status =
-        passThrough(planned.placed.site,
-                    fmt::format("{0} <&3 3<&- &\necho $! >{1}/launcher\nwait $! 2>/dev/null\necho $? >{1}/{2}\n",
-                                command, folder, statusFileName),
-                    {front.input, front.write, stopIfWanted, [] { return true; }});
-    if (status == sshFailed)
-        throw RunError("the connection to {} was lost.", planned.placed.site.name());
-    return stopped;
+    // The status is in a file too, since ssh's own failure cannot be told from a program's 255.
+    const int status = passThrough(planned.placed.site,
+                                   fmt::format(R"sh({0} <&3 3<&- &
+echo $! >{1}/launcher
+wait $! 2>/dev/null
+status=$?
+echo $status 2>/dev/null >{1}/{2}
+exit $status
+)sh",
+                                               command, folder, statusFileName),
+                                   {front.input, front.write, passSignalsOn, [] { return true; }});
+    if (status != sshFailed)
+        outcome.status = status;
+    if (status != sshFailed && !outcome.stopped)
+        tell("done");
 }
 
-/// A batch job has no input, and Slurm joins its two outputs.
-bool runAsBatchJob(const ProgramLaunch& planned, const std::string& command, const RecordingFront& front)
+/// A batch job has no input, and Slurm joins its two outputs. It outlasts a window that is closed.
+void runAsBatchJob(const ProgramLaunch& planned, const std::string& command, const RecordingFront& front,
+                   RecordOutcome& outcome)
 {
     const Site& site = planned.placed.site;
     const std::string script = programBatchScript(
@@ -161,7 +183,6 @@ bool runAsBatchJob(const ProgramLaunch& planned, const std::string& command, con
                           "and 'mpilens record --collect' fetches that folder.",
                           job.id, planned.folder));
     bool ended = false;
-    bool stopped = false;
     std::string heldBack;
     std::string lastState;
     const auto write = [&](std::string_view bytes, bool isError) {
@@ -186,15 +207,17 @@ bool runAsBatchJob(const ProgramLaunch& planned, const std::string& command, con
         heldBack.erase(0, passed);
     };
     const auto cancelIfWanted = [&] {
-        if (!stopped && front.stopWanted()) {
-            stopped = true;
+        if (!outcome.stopped && front.stopWanted()) {
+            outcome.stopped = true;
             cancelBatch(site, job, false);
         }
     };
-    if (passThrough(site, followScript(job), {-1, write, cancelIfWanted, [&] { return ended; }}) == sshFailed)
-        throw RunError("the connection to {} was lost, and Slurm job {} goes on.", site.name(), job.id);
+    if (passThrough(site, followScript(job),
+                    {-1, write, cancelIfWanted, [&] { return ended || currentStopToken.stop_requested(); }}) ==
+            sshFailed ||
+        (!ended && currentStopToken.stop_requested()))
+        throw RunError("Slurm job {} on {} is no longer followed, and goes on.", job.id, site.name());
     removeBatchOutput(site, job);
-    return stopped;
 }
 
 std::string whyNothingWasRecorded(const ProgramLaunch& planned, const std::string& program,
@@ -296,7 +319,7 @@ RecordOutcome recordProgram(const Settings& options, const std::vector<std::stri
     const Site& site = planned.placed.site;
     const std::string recorder = findRecorder(planned, front);
     const bool sharesCores = layoutOf(planned.launch, planned.facts).lacksCores;
-    const std::string path = locateProgram(site, program.front(), planned.launch.launcher.has("wrapper"));
+    const std::string path = locateProgram(site, program.front(), planned.launch.launcher);
     const auto commandWith = [&](const std::string& folder) {
         std::vector<std::string> words = {"sh", "-c", preloadScript, "mpilens", recorder, folder, path};
         words.insert(words.end(), program.begin() + 1, program.end());
@@ -307,6 +330,8 @@ RecordOutcome recordProgram(const Settings& options, const std::vector<std::stri
     typed.insert(typed.begin(), {"mpilens", "record"});
     typed.emplace_back("--");
     std::ranges::copy(withoutSecrets(program), std::back_inserter(typed));
+    if (front.stopWanted())
+        throw RunError("stopped before the program was started.");
     planned.folder = makeRankFolder(site, options.text("scratch"), launchLine(shellCommand(typed), sharesCores));
 
     RecordOutcome outcome;
@@ -314,11 +339,14 @@ RecordOutcome recordProgram(const Settings& options, const std::vector<std::stri
         runScript(site, "rm -rf -- " + shellWord(planned.folder), {}, Interruption::Deferred);
     };
     try {
-        front.stopWanted();
-        outcome.stopped =
-            (planned.facts.submits ? runAsBatchJob : runAttached)(planned, commandWith(planned.folder), front);
+        (planned.facts.submits ? runAsBatchJob : runAttached)(planned, commandWith(planned.folder), front, outcome);
+        // What was recorded is saved even if the task has been cancelled.
+        const auto restoreToken =
+            qScopeGuard([token = std::exchange(currentStopToken, {})] { currentStopToken = token; });
         const CollectedRecording collected = collectRecording(site, planned.folder);
-        outcome.status = collected.status;
+        outcome.status = outcome.status ? outcome.status : collected.status;
+        if (!outcome.status && !outcome.stopped && !planned.facts.submits)
+            throw RunError("the connection to {} was lost.", site.name());
         if (collected.text.empty())
             outcome.problem = "no MPI call was recorded: " + whyNothingWasRecorded(planned, path, outcome);
         else
@@ -327,10 +355,12 @@ RecordOutcome recordProgram(const Settings& options, const std::vector<std::stri
         removeFolder();
         throw;
     } catch (const std::runtime_error& error) {
-        throw RunError("{}\nThe ranks' files stay in {} on {}. 'mpilens record --collect' makes a recording of them.",
-                       error.what(), planned.folder, site.name());
+        outcome.problem = fmt::format(
+            "{}\nAny files that the ranks wrote stay in {} on {}, where 'mpilens record --collect' can fetch them.",
+            error.what(), planned.folder, site.name());
+        return outcome;
     }
-    removeFolder();
+    problemOf(removeFolder);
     return outcome;
 }
 

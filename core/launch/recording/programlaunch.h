@@ -19,6 +19,8 @@ struct RecordingFront {
     std::function<void(const std::string& sentence)> say;
     /// It is first called when the program is about to start.
     std::function<bool()> stopWanted;
+    /// Optional. The name of a signal to pass on to the launcher, such as "USR1", or else empty.
+    std::function<std::string()> takeSignal;
 };
 
 struct RecordOutcome {

@@ -136,15 +136,20 @@ Profile withTyped(Profile base, const Settings& userOptions)
         else
             setFixed(base.message, typed.seconds("latency"));
     }
-    // A typed latency or bandwidth holds for any single message, and a collective changes as its messages do.
-    if (base.message != before) {
-        base.oneWay = {};
-        base.exchange = {};
-    }
+    // A collective is made of messages, and so changes as they do.
+    const std::array<Cost, 2> singleMessages = {base.oneWay, base.exchange};
     for (Cost* cost : derivedFromMessages(base))
         for (auto& [bytes, seconds] : cost->points)
             if (const auto size = static_cast<double>(bytes); before.known() && before.at(size) > 0)
                 seconds *= base.message.at(size) / before.at(size);
+    // A typed value holds for any single message, and each kind keeps its own of the other value.
+    std::tie(base.oneWay, base.exchange) = std::tie(singleMessages[0], singleMessages[1]);
+    for (Cost* cost : {&base.oneWay, &base.exchange}) {
+        if (typed.has("bandwidth") && cost->known())
+            *cost = line(cost->fixed(), bytesPerSecond("bandwidth"));
+        if (typed.has("latency"))
+            setFixed(*cost, typed.seconds("latency"));
+    }
     if (typed.has("compute-rate"))
         base.iteration = {{{0, 1 / parseWithUnit(typed.text("compute-rate"), Dimension::Rate).value()}}, false};
     if (typed.has("memory-rate"))

@@ -3,6 +3,7 @@
 #include "core/base/cancellation.h"
 #include "core/schedule/recording/network.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace mpilens::recording
@@ -35,12 +36,74 @@ double threadOverlapOf(const Rank& rank)
     return seconds > rank.mpiSeconds && rank.mpiSeconds > 0 ? seconds / rank.mpiSeconds : 1;
 }
 
+bool cannotWait(const Recording& recording, const CallRow& row)
+{
+    const CallKind& kind = recording.calls[row.call];
+    return kind.isLocal || (kind.group == CallClass::Collective && row.ranks == 1);
+}
+
 double localSecondsOf(const Recording& recording, const Rank& rank)
 {
     double seconds = 0;
     for (const CallRow& row : rank.rows)
-        seconds += recording.calls[row.call].isLocal ? row.seconds : 0;
+        seconds += cannotWait(recording, row) ? row.seconds : 0;
     return seconds / threadOverlapOf(rank);
+}
+
+/// What even the quickest call of a kind and size took, on any rank, may be MPI's own work and no waiting.
+class QuickestCalls
+{
+public:
+    explicit QuickestCalls(const Recording& recording) : m_recording(recording)
+    {
+        for (const Rank& rank : recording.ranks)
+            for (const CallRow& row : rank.rows)
+                if (row.count > 0) {
+                    double& quickest = m_seconds.try_emplace(keyOf(row), row.shortestSeconds).first->second;
+                    quickest = std::min(quickest, row.shortestSeconds);
+                }
+    }
+
+    /// In a pipeline every receive waits, the quickest too. So a message gets no more than slow packing would take.
+    double secondsOf(const Rank& rank) const
+    {
+        constexpr double typicalOverQuickest = 1.5;
+        constexpr double slowestPackingRate = 20e6;
+        double seconds = 0;
+        for (const CallRow& row : rank.rows) {
+            if (row.count == 0 || isFileRow(m_recording, row))
+                continue;
+            const double bytes = std::max(static_cast<double>(row.range.value_or(0)) * std::max(row.ranks, 1),
+                                          row.sent.bytes / row.count);
+            const double most =
+                m_recording.calls[row.call].group == CallClass::Other ? HUGE_VAL : bytes / slowestPackingRate;
+            seconds +=
+                std::min(row.seconds, row.count * std::min(typicalOverQuickest * m_seconds.at(keyOf(row)), most));
+        }
+        return seconds / threadOverlapOf(rank);
+    }
+
+private:
+    using Key = std::tuple<int, std::optional<Bytes>, int>;
+    static Key keyOf(const CallRow& row) { return {row.call, row.range, row.ranks}; }
+
+    const Recording& m_recording;
+    std::map<Key, double> m_seconds;
+};
+
+/// A loop that sleeps between its tests spends little time in them.
+bool pollsIn(const Recording& recording, const Rank& rank)
+{
+    double polls = 0;
+    double seconds = 0;
+    double messages = 0;
+    for (const CallRow& row : rank.rows) {
+        const CallKind& kind = recording.calls[row.call];
+        polls += kind.polls ? row.count : 0;
+        seconds += kind.polls ? row.seconds : 0;
+        messages += kind.onlyReceives ? row.count : row.sent.messages;
+    }
+    return polls > 10 * (messages + 2) || (polls > messages && seconds > 0.1 * rank.wallSeconds);
 }
 
 /// Leaves all time in MPI, other than for files, as transfer.
@@ -65,7 +128,7 @@ std::vector<double> waitingByRow(const Recording& recording, const Rank& rank, d
     for (std::size_t index = 0; index < rank.rows.size(); ++index) {
         const CallRow& row = rank.rows[index];
         const CallKind& kind = recording.calls[row.call];
-        const double seconds = isFileRow(recording, row) || kind.isLocal ? 0 : row.seconds;
+        const double seconds = isFileRow(recording, row) || cannotWait(recording, row) ? 0 : row.seconds;
         const double excess = std::max(seconds - row.count * network.secondsOf(row), 0.0);
         tiers[kind.group == CallClass::Collective ? CollectiveExcess : OtherExcess][index] = excess;
         tiers[Rest][index] = seconds - excess;
@@ -111,7 +174,11 @@ public:
         addRow(total, row, waiting);
         secondsOnRank += row.seconds;
         total.mostSecondsOnARank = std::max(total.mostSecondsOnARank, secondsOnRank);
-        total.bytes = recording.calls[row.call].onlyReceives ? total.received.bytes : total.sent.bytes;
+        const CallKind& kind = recording.calls[row.call];
+        const bool onlyFetches = kind.group == CallClass::OneSided && total.sent.messages == 0;
+        total.bytes = kind.onlyReceives || onlyFetches ? total.received.bytes : total.sent.bytes;
+        if (!recording.hasReceives && kind.onlyReceives && total.received.messages == 0)
+            total.bytes = NAN;
     }
 
     std::vector<CallTotal> longestFirst() const
@@ -134,7 +201,7 @@ private:
 class SizeTotals
 {
 public:
-    void add(const Recording& recording, const CallRow& row, double waiting)
+    void add(const Recording& recording, const CallRow& row, double waiting, Network& network)
     {
         const CallKind& kind = recording.calls[row.call];
         if (!row.range || kind.group == CallClass::File)
@@ -143,8 +210,8 @@ public:
         auto& [total, blocks] = m_totals[{*row.range, isCollective}];
         std::tie(total.range, total.isCollective) = std::pair(*row.range, isCollective);
         addRow(total, row, waiting);
-        const bool hasBlocks = kind.sendsToEach() || kind.group == CallClass::Neighbourhood;
-        blocks.add({row.sent.messages, row.sent.bytes / (hasBlocks ? std::max(row.ranks, 1) : 1)});
+        total.neededSeconds += isCollective ? row.sent.messages * network.secondsOf(row) : 0;
+        blocks.add({row.sent.messages, isCollective ? row.blockBytes : row.sent.bytes});
         blocks.add(row.received);
         total.meanBytes = blocks.messages > 0 ? blocks.bytes / blocks.messages : static_cast<double>(*row.range);
     }
@@ -178,7 +245,8 @@ void addEfficiencies(Breakdown& breakdown)
         sum += computeShareOf(breakdown, index);
         most = std::max(most, computeShareOf(breakdown, index));
     }
-    if (most > 0 && breakdown.recording->hasAllRanks() && !breakdown.hasThreads()) {
+    if (most > 0 && breakdown.recording->hasAllRanks() && !breakdown.hasThreads() &&
+        !breakdown.recording->mayLackCalls) {
         breakdown.loadBalance = sum / count / most;
         breakdown.communicationEfficiency = most;
     }
@@ -206,6 +274,9 @@ Breakdown breakdownOf(std::shared_ptr<const Recording> recorded, std::shared_ptr
         recording.ranks, [&](const Rank& rank) { return undividedTimeOf(recording, rank, breakdown.wallSeconds); });
     breakdown.busiest = std::ranges::max_element(breakdown.ranks, {}, &RankTime::busy) - breakdown.ranks.begin();
     const double mostBusy = breakdown.ranks[breakdown.busiest].busy();
+    const auto busy = transformed(breakdown.ranks, &RankTime::busy);
+    const double allBusy = recording.hasAllRanks() ? std::reduce(busy.begin(), busy.end()) : HUGE_VAL;
+    const QuickestCalls quickest(recording);
     const auto sites = transformed(recording.sites, &CallSite::text);
     CallTotals byCall;
     CallTotals bySite;
@@ -217,8 +288,13 @@ Breakdown breakdownOf(std::shared_ptr<const Recording> recorded, std::shared_ptr
         const double needed = network.timeOf(rank).total();
         const double imbalance = mostBusy - time.busy() - (breakdown.wallSeconds - rank.wallSeconds);
         const double mayWait = std::max(time.transfer - localSecondsOf(recording, rank), 0.0);
-        time.waiting = std::clamp(std::max(imbalance, time.transfer - needed), 0.0, mayWait);
+        // It can have waited for the others' work only for as long as they worked.
+        const double beyondNeed =
+            std::min(time.transfer - std::max(needed, quickest.secondsOf(rank)), allBusy - time.busy());
+        time.waiting = std::clamp(std::max(imbalance, beyondNeed), 0.0, mayWait);
         time.transfer -= time.waiting;
+        time.unexplained = std::max(time.transfer - needed, 0.0);
+        breakdown.polls |= pollsIn(recording, rank);
         // Even if all of it were hidden behind computation, the transfer could not outlast the run.
         breakdown.profileIsTooSlow |= breakdown.recordedOn && needed > 1.5 * breakdown.wallSeconds;
         const auto waiting = waitingByRow(recording, rank, time.waiting, network);
@@ -226,13 +302,14 @@ Breakdown breakdownOf(std::shared_ptr<const Recording> recorded, std::shared_ptr
             const CallRow& row = rank.rows[place];
             byCall.add(recording, rank.number, row, waiting[place], {});
             bySite.add(recording, rank.number, row, waiting[place], row.site ? sites[*row.site] : "");
-            bySize.add(recording, row, waiting[place]);
-            breakdown.pollingSeconds += recording.calls[row.call].polls ? row.seconds : 0;
+            bySize.add(recording, row, waiting[place], network);
         }
     }
     breakdown.byCall = byCall.longestFirst();
     breakdown.bySite = bySite.longestFirst();
     breakdown.bySize = bySize.bySize();
+    if (breakdown.recordedOn)
+        breakdown.cautions.assign(network.cautions().begin(), network.cautions().end());
     addEfficiencies(breakdown);
     return breakdown;
 }

@@ -15,7 +15,8 @@ struct RankTime {
     double waiting = 0;
     double transfer = 0;
     double files = 0;
-    double early = 0; ///< By how much it reached MPI_Finalize before the last rank.
+    double unexplained = 0; ///< The part of `transfer` beyond what its messages need, such as packing datatypes.
+    double early = 0;       ///< By how much it reached MPI_Finalize before the last rank.
 
     double busy() const { return compute + files; }
 };
@@ -35,13 +36,14 @@ struct CallTotal : CallSums {
     int ranks = 0;    ///< That made the call.
     double shortestSeconds = 0;
     double mostSecondsOnARank = 0;
-    double bytes = 0; ///< Those sent, or for a call that only receives, those received.
+    double bytes = 0; ///< Those sent, or for a call that only receives, those received. NaN if unknown.
 };
 
 struct SizeTotal : CallSums {
     Bytes range = 0;
     bool isCollective = false;
-    double meanBytes = 0; ///< Of its messages or blocks.
+    double neededSeconds = 0; ///< For collectives, by the same bound as waiting.
+    double meanBytes = 0;     ///< Of its messages or blocks.
 
     double transferSeconds() const { return seconds - waitingSeconds; }
 };
@@ -63,8 +65,9 @@ struct Breakdown {
     std::optional<double> communicationEfficiency;
     std::vector<CallTotal> byCall; ///< The longest first.
     std::vector<CallTotal> bySite;
-    std::vector<SizeTotal> bySize; ///< By rising size, without files.
-    double pollingSeconds = 0;     ///< The sum over ranks.
+    std::vector<SizeTotal> bySize;     ///< By rising size, without files.
+    bool polls = false;                ///< Some rank tests or probes far more often than it has messages, or for long.
+    std::vector<std::string> cautions; ///< About `recordedOn`.
 
     bool hasThreads() const;
 };

@@ -73,6 +73,7 @@ void RecordingBuilder::setBytes(CallRow& row, double bytes, bool holdsAllBlocks)
     const double blocks = kind.sendsToEach() ? std::max(m_recording.size, 1) : 1;
     const double all = holdsAllBlocks ? bytes : bytes * blocks;
     (kind.onlyReceives ? row.received : row.sent) = {row.count, all};
+    row.blockBytes = isCollective ? all / blocks : 0;
     row.range = sizeRangeOf(all / blocks / row.count);
 }
 
@@ -129,8 +130,6 @@ void assumeDuplex(Recording& recording)
                 continue;
             const bool exchanges = recording.calls[row.call].name.starts_with("MPI_Sendrecv");
             row.duplex = overlaps || exchanges ? row.sent.messages : 0;
-            if (exchanges && recording.hasReceives)
-                row.received = row.sent;
         }
     }
 }

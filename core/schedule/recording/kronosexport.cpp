@@ -17,7 +17,7 @@ using KronosJson = nlohmann::ordered_json;
 
 std::int64_t kronosCount(double count)
 {
-    return static_cast<std::int64_t>(std::clamp(std::round(count), 0.0, schedule::maxAmount));
+    return static_cast<std::int64_t>(std::clamp(std::round(count), count > 0 ? 1.0 : 0.0, schedule::maxAmount));
 }
 
 /// Kronos drops the fraction of a KiB.
@@ -26,20 +26,33 @@ double kronosKib(double bytes)
     return std::min(std::ceil(bytes / kibibyte), schedule::maxAmount);
 }
 
-/// Kronos has no collective but the broadcast, which every rank makes. Its messages are counted for the whole job.
-KronosJson mpiKernel(const SizeTotal& size, int ranks)
+/// Kronos has no collective but the broadcast, which every rank makes. Its messages are counted for the whole job. What
+/// stays within one rank is left out.
+void addMpiKernels(KronosJson& kernels, const Recording& recording)
 {
-    const double broadcasts = size.isCollective ? std::ceil(size.sent.messages / ranks) : 0;
-    const Flow messages =
-        size.isCollective ? Flow() : std::max(size.sent, size.received, [](const Flow& one, const Flow& other) {
-            return one.messages < other.messages;
-        });
-    return {{"name", "mpi"},
-            {"kb_collective",
-             size.isCollective ? kronosKib(broadcasts * size.sent.bytes / std::max(size.sent.messages, 1.0)) : 0},
-            {"n_collective", kronosCount(broadcasts)},
-            {"kb_pairwise", kronosKib(messages.bytes)},
-            {"n_pairwise", kronosCount(messages.messages)}};
+    std::map<Bytes, std::pair<Flow, Flow>> bySize;
+    for (const Rank& rank : recording.ranks) {
+        const double share = rank.shareForOtherRanks();
+        for (const CallRow& row : rank.rows) {
+            const CallClass group = recording.calls[row.call].group;
+            const Flow& flow = group == CallClass::OneSided && row.sent.messages == 0 ? row.received : row.sent;
+            if (!row.range || flow.messages == 0 || group == CallClass::File)
+                continue;
+            auto& [messages, broadcasts] = bySize[*row.range];
+            if (group != CallClass::Collective)
+                messages.add({share * flow.messages * std::max(row.ranks, 1), share * flow.bytes});
+            else if (row.ranks > 1)
+                broadcasts.add({flow.messages / recording.size, flow.bytes / recording.size});
+        }
+    }
+    for (const auto& [range, flows] : bySize)
+        if (const auto& [messages, broadcasts] = flows;
+            recording.size > 1 && messages.messages + broadcasts.messages > 0)
+            kernels.push_back({{"name", "mpi"},
+                               {"kb_collective", kronosKib(broadcasts.bytes)},
+                               {"n_collective", kronosCount(broadcasts.messages)},
+                               {"kb_pairwise", kronosKib(messages.bytes)},
+                               {"n_pairwise", kronosCount(messages.messages)}});
 }
 
 } // namespace
@@ -55,9 +68,7 @@ std::string kronosScheduleText(const Breakdown& breakdown, const schedule::Profi
     KronosJson kernels = KronosJson::array();
     kernels.push_back(
         {{"name", "cpu"}, {"flops", std::min(std::round(iterations) * recording.size, schedule::maxFlops)}});
-    for (const SizeTotal& size : breakdown.bySize)
-        if (recording.size > 1 && size.sent.messages + size.received.messages > 0)
-            kernels.push_back(mpiKernel(size, recording.size));
+    addMpiKernels(kernels, recording);
     Flow read;
     Flow written;
     for (const CallTotal& total : breakdown.byCall) {

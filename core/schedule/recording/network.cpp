@@ -17,13 +17,8 @@ double meanSizeOf(const Flow& flow)
     return flow.messages > 0 ? flow.bytes / flow.messages : 0;
 }
 
-/// One direction of a rank's messages, at the cost of each way in which they can be sent.
-struct DirectionTime {
-    double messages = 0;
-    double streamed = 0;
-    double inTurn = 0;
-    double exchanged = 0;
-};
+/// Making a communicator takes about this many small collectives.
+constexpr double barriersForAGroup = 3;
 
 } // namespace
 
@@ -35,12 +30,39 @@ Network::Network(const Recording& recording, const schedule::Profile& profile)
         throw InputError("the profile '{}' has no times of messages. Measure it on two ranks or more, or give a "
                          "latency and a bandwidth.",
                          profile.name);
+    for (const Rank& rank : std::span(recording.ranks).first(recording.hasReceives ? 0 : recording.ranks.size()))
+        for (const CallRow& row : rank.rows)
+            if (recording.calls[row.call].group == CallClass::PointToPoint)
+                add(m_allSent, row.sent);
     if (profile.message.measured && !profile.oneWay.known())
         m_cautions.insert("The profile has only a stream of messages, which hides their latency. Measure it again with "
                           "'mpilens schedule profile'.");
     else if (profile.message.measured && !profile.exchange.known())
         m_cautions.insert(
             "The profile has no exchange, so sending both ways at once is taken to cost no more than one way.");
+}
+
+void Network::add(DirectionTime& sums, const Flow& flow)
+{
+    if (flow.messages == 0)
+        return;
+    sums.messages += flow.messages;
+    sums.streamed += flow.messages * at(m_profile.message, meanSizeOf(flow));
+    sums.inTurn += flow.messages * at(m_oneWay, meanSizeOf(flow));
+    sums.exchanged += flow.messages * at(m_exchange, meanSizeOf(flow));
+}
+
+/// Each receive call is taken to get the mean of all messages that were sent.
+Network::DirectionTime Network::estimatedReceives(const Rank& rank) const
+{
+    double receives = 0;
+    for (const CallRow& row : rank.rows)
+        if (const CallKind& kind = m_recording.calls[row.call];
+            kind.group == CallClass::PointToPoint && (kind.onlyReceives || kind.name.starts_with("MPI_Sendrecv")))
+            receives += row.count;
+    const double share = m_allSent.messages > 0 ? std::min(receives / m_allSent.messages, 1.0) : 0;
+    return {share * m_allSent.messages, share * m_allSent.streamed, share * m_allSent.inTurn,
+            share * m_allSent.exchanged};
 }
 
 double Network::at(const Cost& cost, double bytes)
@@ -87,9 +109,11 @@ double Network::secondsOf(const CallRow& row)
 {
     const CallKind& kind = m_recording.calls[row.call];
     const double size = row.sent.messages > 0 ? meanSizeOf(row.sent) : static_cast<double>(row.range.value_or(0));
-    const double block = row.sent.messages > 0 ? size / std::max(row.ranks, 1) : size;
+    const double block = row.sent.messages > 0 ? row.blockBytes / row.sent.messages : size;
     if (kind.group == CallClass::Collective)
-        return collectiveSeconds(kind.operation, kind.sendsToEach() ? block : size, row.ranks);
+        return collectiveSeconds(kind.operation, block, row.ranks);
+    if (kind.makesGroup)
+        return barriersForAGroup * collectiveSeconds(Operation::Barrier, 0, m_recording.size);
     if (kind.group == CallClass::Neighbourhood)
         return row.ranks == 0 ? 0
                               : at(m_exchange, block) + (row.ranks - 1) * (at(m_exchange, block) - m_exchange.fixed() +
@@ -106,21 +130,15 @@ NetworkTime Network::messageTime(const Rank& rank)
     DirectionTime sent;
     DirectionTime received;
     double crossing = 0;
-    const auto add = [&](DirectionTime& sums, const Flow& flow) {
-        if (flow.messages == 0)
-            return;
-        sums.messages += flow.messages;
-        sums.streamed += flow.messages * at(m_profile.message, meanSizeOf(flow));
-        sums.inTurn += flow.messages * at(m_oneWay, meanSizeOf(flow));
-        sums.exchanged += flow.messages * at(m_exchange, meanSizeOf(flow));
-    };
     for (const CallRow& row : rank.rows) {
         if (m_recording.calls[row.call].group != CallClass::PointToPoint)
             continue;
         add(sent, row.sent);
-        add(received, m_recording.hasReceives ? row.received : row.sent);
+        add(received, row.received);
         crossing += row.duplex * m_exchange.at(meanSizeOf(row.sent.messages > 0 ? row.sent : row.received));
     }
+    if (!m_recording.hasReceives)
+        received = estimatedReceives(rank);
     const DirectionTime& lesser = sent.exchanged < received.exchanged ? sent : received;
     const double sharing = lesser.messages - std::min(rank.turns.value_or(lesser.messages), lesser.messages);
     const auto withSharedLatency = [&](double seconds, const Cost& cost) {
@@ -140,6 +158,8 @@ NetworkTime Network::timeOf(const Rank& rank)
         const CallClass group = m_recording.calls[row.call].group;
         if (group == CallClass::Collective || group == CallClass::Neighbourhood)
             time.collective += row.sent.messages * secondsOf(row);
+        else if (m_recording.calls[row.call].makesGroup)
+            time.collective += row.count * secondsOf(row);
         else if (group == CallClass::WindowSynchronisation)
             time.pointToPoint += row.count * secondsOf(row);
         else if (const Flow& flow = row.sent.bytes > row.received.bytes ? row.sent : row.received;

@@ -33,6 +33,16 @@ private:
     double at(const schedule::Cost& cost, double bytes);
     double textbookSeconds(Operation operation, double bytes, int ranks) const;
     double collectiveSeconds(Operation operation, double bytes, int ranks);
+    /// One direction of a rank's messages, at the cost of each way in which they can be sent.
+    struct DirectionTime {
+        double messages = 0;
+        double streamed = 0;
+        double inTurn = 0;
+        double exchanged = 0;
+    };
+
+    void add(DirectionTime& sums, const Flow& flow);
+    DirectionTime estimatedReceives(const Rank& rank) const;
     NetworkTime messageTime(const Rank& rank);
 
     const Recording& m_recording;
@@ -40,6 +50,7 @@ private:
     const schedule::Cost& m_oneWay;
     const schedule::Cost& m_exchange;
     std::set<std::string> m_cautions;
+    DirectionTime m_allSent; ///< Only for a recording without the sizes of receives.
 };
 
 } // namespace mpilens::recording

@@ -37,6 +37,8 @@ Recording readRecording(std::string_view text, const std::string& source)
     case RecordingFormat::None:
         break;
     }
+    if (text.empty())
+        throw InputError("{}: the file is empty.", source);
     if (fileKindOf(text) == FileKind::Schedule)
         throw InputError("{}: this is a Kronos schedule. Use 'mpilens schedule show'.", source);
     throw InputError("{}: this is not the recording of a program. Give a file of 'mpilens record', an mpiP report, or "

@@ -150,7 +150,7 @@ private:
     void readCalls(const CheckedJson& json, Rank& rank)
     {
         const auto sites = transformed(json.at("sites"), [&](const CheckedJson& site) {
-            return m_builder.site({site.at(0), addressIn(site.at(2)), site.at(1)});
+            return m_builder.site({site.at(0), addressIn(site.at(1))});
         });
         const auto rowOf = [&](const CheckedJson& cells) {
             const int site = cells.at(1);
@@ -167,8 +167,13 @@ private:
             row.sent = flowIn(cells, 7);
             row.received = flowIn(cells, 9);
             row.duplex = amountIn(cells.at(11));
+            row.blockBytes = amountIn(cells.at(12));
         }
-        if (json.contains("in_call") && rank.ending != RankEnding::Finalize) {
+        if (json.contains("in_call") && rank.ending == RankEnding::Finalize) {
+            m_builder.recording().mayLackCalls = true;
+            m_builder.warn("A call was left without returning, as through an error handler. Later calls may be "
+                           "missing, and the time in MPI too high.");
+        } else if (json.contains("in_call")) {
             CallRow& row = rank.rows.emplace_back(rowOf(json.at("in_call")));
             row.count = 1;
             row.seconds = row.shortestSeconds = secondsIn(json.at("in_call").at(2));

@@ -61,6 +61,8 @@ CallKind CallKind::named(std::string name)
         kind.group = Completion;
     else if (isAny({"send", "bsend", "ssend", "rsend", "psend", "recv", "mrecv", "precv", "start"}))
         kind.group = PointToPoint;
+    kind.makesGroup = isAny({"comm_dup", "comm_idup", "comm_create", "comm_split", "cart_create", "cart_sub",
+                             "graph_create", "dist_graph_create", "intercomm_", "win_create", "win_allocate"});
     kind.onlyReceives = isAny({"recv", "mrecv", "file_read", "file_iread"}) || stem == "get" || stem == "rget";
     kind.polls = kind.group == Completion && !isAny({"wait"}) && stem != "probe" && stem != "mprobe";
     return kind;
@@ -72,6 +74,17 @@ std::string CallSite::text() const
     const std::string place = line > 0 ? fmt::format("{}:{}", nameIn(file), line)
                                        : nameIn(module) + (module.empty() || address.empty() ? "" : "+") + address;
     return function.empty() || place.empty() ? function + place : fmt::format("{} ({})", function, place);
+}
+
+double Rank::shareForOtherRanks() const
+{
+    double allBytes = 0;
+    double ownBytes = 0;
+    for (const Peer& peer : peers) {
+        allBytes += peer.sent.bytes + peer.received.bytes;
+        ownBytes += peer.rank == number ? peer.sent.bytes + peer.received.bytes : 0;
+    }
+    return allBytes > 0 ? 1 - ownBytes / allBytes : 1;
 }
 
 bool Recording::isComplete() const

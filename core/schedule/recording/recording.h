@@ -32,6 +32,7 @@ struct CallKind {
     std::string name; ///< "MPI_Send".
     CallClass group = CallClass::Other;
     Operation operation = Operation::None; ///< For a collective, the one that costs most nearly the same.
+    bool makesGroup = false;               ///< It makes a communicator or a window, with all ranks of one.
     bool onlyReceives = false;
     bool isLocal = false; ///< It returns without waiting for another rank, as a non-blocking call does.
     bool polls = false;   ///< It returns whether or not there is anything to do.
@@ -73,7 +74,8 @@ struct CallRow {
     double shortestSeconds = 0;
     Flow sent;
     Flow received;
-    double duplex = 0; ///< Its messages that began while one in the other direction was under way.
+    double blockBytes = 0; ///< Of collectives, the sum of their sizes: each one's mean block between two ranks.
+    double duplex = 0;     ///< Its messages that began while one in the other direction was under way.
 };
 
 struct Peer {
@@ -103,6 +105,9 @@ struct Rank {
     std::vector<Peer> peers;
     double sliceSeconds = 0;
     std::vector<TimeSlice> slices;
+
+    /// Of the bytes of its messages. What it sends to itself crosses no link.
+    double shareForOtherRanks() const;
 };
 
 struct Recording {
@@ -118,6 +123,7 @@ struct Recording {
     std::vector<CallSite> sites;
     bool onSharedMemory = false;
     bool oversubscribed = false;
+    bool mayLackCalls = false;         ///< A call never returned to the recorder, which may then have missed others.
     bool hasReceives = true;           ///< Otherwise the sizes of received messages are not known.
     std::vector<std::string> warnings; ///< What is missing or inexact, as sentences that hold no names.
 

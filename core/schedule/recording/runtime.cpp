@@ -14,18 +14,6 @@ namespace
 /// A share of the predicted time that is worth a caution.
 constexpr double notableShare = 0.1;
 
-/// What a rank sends to itself crosses no link.
-double shareForOtherRanks(const Rank& rank)
-{
-    double allBytes = 0;
-    double ownBytes = 0;
-    for (const Peer& peer : rank.peers) {
-        allBytes += peer.sent.bytes + peer.received.bytes;
-        ownBytes += peer.rank == rank.number ? peer.sent.bytes + peer.received.bytes : 0;
-    }
-    return allBytes > 0 ? 1 - ownBytes / allBytes : 1;
-}
-
 void addCautions(RunTime& time, const Breakdown& breakdown)
 {
     const Recording& recording = *breakdown.recording;
@@ -35,8 +23,6 @@ void addCautions(RunTime& time, const Breakdown& breakdown)
             time.cautions.push_back(std::move(text));
     };
     caution(!recording.isComplete(), "The program did not finish, so this is the time of the recorded part alone.");
-    caution(breakdown.hasThreads(), "Several threads of a rank called MPI, and any that computed meanwhile are not "
-                                    "counted. The prediction may be far too low.");
     caution(recording.oversubscribed, "Ranks shared cores, so their recorded times include waiting for a core.");
     caution(time.uncheckedSeconds > notable,
             fmt::format("It takes {} of the recorded time for transfer. If ranks were waiting for each other instead, "
@@ -53,10 +39,18 @@ void addCautions(RunTime& time, const Breakdown& breakdown)
     caution(time.waiting > notable, fmt::format("It keeps the {} that every rank waited for others. If they waited for "
                                                 "messages between other ranks, that time changes with the network too.",
                                                 formatSeconds(time.waiting)));
-    caution(breakdown.pollingSeconds > notableShare * breakdown.wallSeconds * recording.size,
-            "The program polls, so it may compute while its messages are under way, and its time between polls counts "
-            "as computation.");
-    caution(!recording.hasReceives, "Each rank is taken to receive what it sends, since the file does not say.");
+    caution(time.unexplained > notable,
+            fmt::format("It keeps {} in MPI that the messages' sizes do not explain. If that was the network, and not "
+                        "work such as packing, it changes too.",
+                        formatSeconds(time.unexplained)));
+    const double mayOverlap = std::min(time.compute, time.pointToPoint + time.collective);
+    caution(mayOverlap > notable,
+            fmt::format("No message is taken to overlap computation. If all do, the time is as little as {}.",
+                        formatSeconds(time.seconds() - mayOverlap)));
+    caution(breakdown.polls,
+            "The program polls, and its time between polls counts as computation even where it only waited.");
+    caution(!recording.hasReceives,
+            "The file has no sizes of receives, so each is taken to get a message of the mean cost.");
     const bool mayBeLocal = time.pointToPoint > notable && recording.size > 2;
     caution(mayBeLocal, "Every message is taken to cross the link that the profile measured. Those between ranks of "
                         "one node would cost less.");
@@ -68,12 +62,23 @@ void addCautions(RunTime& time, const Breakdown& breakdown)
 
 } // namespace
 
+std::string whyNotPredictable(const Breakdown& breakdown)
+{
+    if (!breakdown.recording->hasAllRanks())
+        return "the run time cannot be predicted, since some ranks were not recorded, and any of them may be the "
+               "slowest.";
+    if (breakdown.recording->mayLackCalls)
+        return "the run time cannot be predicted, since calls may be missing.";
+    return breakdown.hasThreads()
+               ? "the run time cannot be predicted, since a rank's threads may have computed while another was in MPI."
+               : "";
+}
+
 RunTime predictRunTime(const Breakdown& breakdown, const schedule::Profile& profile, const schedule::WhatIf& whatIf)
 {
     const Recording& recording = *breakdown.recording;
-    if (!recording.hasAllRanks())
-        throw InputError("the run time cannot be predicted, since some ranks were not recorded, and any of them may be "
-                         "the slowest.");
+    if (const std::string reason = whyNotPredictable(breakdown); !reason.empty())
+        throw InputError("{}", reason);
     const schedule::Profile changed = withWhatIf(profile, whatIf);
     Network network(recording, changed);
     RunTime slowest;
@@ -84,14 +89,16 @@ RunTime predictRunTime(const Breakdown& breakdown, const schedule::Profile& prof
         const RankTime& recorded = breakdown.ranks[index];
         const NetworkTime messages = network.timeOf(recording.ranks[index]);
         const RunTime time{.compute = recorded.compute / whatIf.computeRate,
-                           .pointToPoint = messages.pointToPoint * shareForOtherRanks(recording.ranks[index]),
+                           .pointToPoint = messages.pointToPoint * recording.ranks[index].shareForOtherRanks(),
                            .collective = messages.collective,
                            .files = recorded.files / whatIf.ioRate,
-                           .ifInTurn = messages.ifInTurn * shareForOtherRanks(recording.ranks[index])};
+                           .unexplained = recorded.unexplained,
+                           .ifInTurn = messages.ifInTurn * recording.ranks[index].shareForOtherRanks()};
         if (time.seconds() > slowest.seconds())
             slowest = time;
         leastWaiting = std::min(leastWaiting, recorded.waiting + recorded.early);
-        leastTransfer = std::min(leastTransfer, recorded.waiting + recorded.early + recorded.transfer);
+        leastTransfer =
+            std::min(leastTransfer, recorded.waiting + recorded.early + recorded.transfer - recorded.unexplained);
     }
     slowest.profile = changed;
     slowest.waiting = leastWaiting / whatIf.computeRate;

@@ -13,16 +13,20 @@ struct RunTime {
     double pointToPoint = 0;
     double collective = 0;
     double files = 0;
-    double waiting = 0;  ///< The recorded waiting that every rank had, which an imbalance does not explain.
-    double ifInTurn = 0; ///< See NetworkTime.
+    double unexplained = 0; ///< See RankTime. It stays as it was recorded.
+    double waiting = 0;     ///< The recorded waiting that every rank had, which an imbalance does not explain.
+    double ifInTurn = 0;    ///< See NetworkTime.
     /// The recorded time that was taken for transfer without a profile to check it. If it was waiting, it remains.
     double uncheckedSeconds = 0;
     std::vector<std::string> cautions;
 
-    double seconds() const { return compute + pointToPoint + collective + files + waiting; }
+    double seconds() const { return compute + pointToPoint + collective + files + unexplained + waiting; }
 };
 
-/// Throws InputError, saying why, if the recording or the profile cannot support a prediction.
+/// Why no machine's run time can be predicted from this recording; empty if one can.
+std::string whyNotPredictable(const Breakdown& breakdown);
+
+/// Throws InputError with that reason, or if the profile cannot support a prediction.
 RunTime predictRunTime(const Breakdown& breakdown, const schedule::Profile& profile,
                        const schedule::WhatIf& whatIf = {});
 

@@ -43,6 +43,8 @@ Analysis analyse(const RecordingViewState& viewState, std::vector<Machine> machi
     };
     if (analysis.problem.empty())
         analysis.problem = problemOf(predictAll);
+    if (auto& times = analysis.runTimes; times.size() > 1 && times.front().profile.name == times.back().profile.name)
+        times.back().profile.name += " (second)";
     return analysis;
 }
 

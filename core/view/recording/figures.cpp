@@ -32,6 +32,15 @@ Figure timeBars(const std::string& axis, const std::vector<std::pair<std::string
     return figure;
 }
 
+/// "solve (cg.c:40)" stays as it is, and "lib::Solver::run (libsolver.so+0x1a2b)" becomes "run".
+std::string briefSite(std::string site)
+{
+    if (const auto place = site.rfind(" ("); place != std::string::npos && site.find("+0x", place) != std::string::npos)
+        site.resize(place);
+    const auto scope = site.rfind("::");
+    return scope == std::string::npos ? site : site.substr(scope + 2);
+}
+
 Figure callFigure(const Breakdown& breakdown, bool bySite)
 {
     constexpr std::size_t mostBars = 10;
@@ -43,7 +52,7 @@ Figure callFigure(const Breakdown& breakdown, bool bySite)
     for (const CallTotal& total : std::span(totals).first(std::min(totals.size(), mostBars))) {
         const CallKind& kind = recording.calls[total.call];
         const double rest = total.seconds - total.waitingSeconds;
-        bars.emplace_back(total.site.empty() ? kind.name : kind.name + ", " + total.site,
+        bars.emplace_back(total.site.empty() ? kind.name : kind.name + " in " + briefSite(total.site),
                           kind.group == CallClass::File ? TimeParts{0, 0, 0, rest}
                                                         : TimeParts{0, total.waitingSeconds, rest});
     }
@@ -184,7 +193,10 @@ Figure peerFigure(const Recording& recording)
     figure.panels[0].y.title = "From rank";
     if (recording.size <= 16)
         figure.x.names = names;
-    constexpr double factor = 4;
+    // The shades span all but the faintest tenth of the cells.
+    auto sizes = transformed(cells, [](const auto& cell) { return std::max(cell.second.bytes, 1.0); });
+    std::ranges::sort(sizes);
+    const double factor = std::clamp(std::pow(most / quantile(sizes, 0.1), 1.0 / shades.size()), 1.5, 10.0);
     for (const auto& [ends, flow] : cells) {
         const auto fainter = static_cast<std::size_t>(std::log(most / std::max(flow.bytes, 1.0)) / std::log(factor));
         figure.panels[0].boxes.push_back(
@@ -210,8 +222,9 @@ Figure runTimeFigure(const Analysis& analysis)
     recorded.waiting += recorded.early;
     std::vector<std::pair<std::string, TimeParts>> bars = {{"as recorded", partsOf(recorded)}};
     for (const RunTime& time : analysis.runTimes)
-        bars.emplace_back(time.profile.name,
-                          TimeParts{time.compute, time.waiting, time.pointToPoint + time.collective, time.files});
+        bars.emplace_back(
+            time.profile.name,
+            TimeParts{time.compute, time.waiting, time.pointToPoint + time.collective + time.unexplained, time.files});
     return timeBars("Run time, on the rank that holds up the others", bars);
 }
 

@@ -15,6 +15,7 @@ using ProgramFindings = std::vector<ProgramFinding>;
 
 /// A part of the run below this share is not worth a finding.
 constexpr double matteringShare = 0.1;
+constexpr double shortestTellingSeconds = 0.02;
 
 /// Returns whether the ranks were stuck for so much of the run that its other figures say nothing about the program.
 bool addEnding(ProgramFindings& findings, const Breakdown& breakdown)
@@ -37,9 +38,11 @@ bool addEnding(ProgramFindings& findings, const Breakdown& breakdown)
         longest = std::max(longest, row.seconds);
     }
     std::vector<std::string> parts;
-    for (const auto& [ending, what] : {std::pair{RankEnding::Abort, "called MPI_Abort"},
-                                       {RankEnding::Exit, "exited without MPI_Finalize"},
-                                       {RankEnding::Unknown, "crashed, or had to be stopped"}})
+    for (const auto& [ending, what] :
+         {std::pair{RankEnding::Abort, "called MPI_Abort"},
+          {RankEnding::Exit, "exited without MPI_Finalize"},
+          {RankEnding::Unknown, recording.exitStatus ? "crashed, or had to be stopped"
+                                                     : "crashed, had to be stopped, or had not ended yet"}})
         if (byEnding.contains(ending))
             parts.push_back(fmt::format("{} {}", ranksText(byEnding[ending]), what));
     if (parts.empty())
@@ -93,31 +96,46 @@ void addCauses(ProgramFindings& findings, const Breakdown& breakdown)
     const std::string saving = formatPercent(std::max(share, 0.001));
     const std::string aboutNetwork = fmt::format(", so a faster network would {}: it could save {} at most",
                                                  share > matteringShare / 2 ? "help little" : "not help", saving);
-    const bool isUneven = addImbalance(findings, breakdown, networkMatters ? "" : aboutNetwork);
-    if (!networkMatters && !isUneven)
+    // A loop of polls counts as computation, whatever it waits for.
+    const bool isUneven = addImbalance(findings, breakdown, networkMatters || breakdown.polls ? "" : aboutNetwork);
+    if (!networkMatters && !isUneven && !breakdown.polls)
         findings.push_back({"compute-bound", fmt::format("Neither the network nor the load balance holds this run "
                                                          "back. A faster network could save {} of its time at most.",
                                                          saving)});
-    if (networkMatters && busiest.waiting + busiest.early > matteringShare * wall)
+    if (!networkMatters)
+        return;
+    const double waiting = busiest.waiting + busiest.early;
+    const double messages = busiest.transfer - busiest.unexplained;
+    const double notable = std::min(matteringShare * wall, std::max({waiting, messages, busiest.unexplained}));
+    if (waiting >= notable)
         findings.push_back(
             {"ranks-take-turns",
-             fmt::format("Even the busiest rank waits for others for {} of the run, so the ranks take turns: the work "
-                         "moves from one to another, or each needs another's result first.",
-                         formatPercent((busiest.waiting + busiest.early) / wall))});
-    if (networkMatters && busiest.transfer >= std::min(matteringShare * wall, busiest.waiting + busiest.early))
+             fmt::format("Even the busiest rank waits for others for {} of the run, so the ranks seem to take turns: "
+                         "the work moves from one to another, or each needs another's result first.",
+                         formatPercent(waiting / wall))});
+    if (busiest.unexplained >= notable)
+        findings.push_back(
+            {"unexplained",
+             fmt::format("For {} of the run, the busiest rank is in MPI for longer than its messages need. The "
+                         "recording cannot tell why. MPI may be packing datatypes or making communicators, messages "
+                         "may pass along a chain of ranks, or the link may be slower than assumed.",
+                         formatPercent(busiest.unexplained / wall))});
+    if (messages >= notable)
         findings.push_back(
             {"communication-bound",
              breakdown.bound == TransferBound::Profile
                  ? fmt::format("Transfers take {} of the run on the busiest rank, so a faster network would help.",
-                               formatPercent(busiest.transfer / wall))
+                               formatPercent(messages / wall))
                  : fmt::format("Communication takes {} of the run even on the busiest rank, so a faster network may "
                                "help. The recording alone cannot tell how much of that is waiting for a partner. A "
                                "profile of the machine that it was recorded on can.",
                                formatPercent(share))});
-    else if (networkMatters && findings.empty())
-        findings.push_back({"ranks-take-turns",
-                            fmt::format("The busiest rank is in MPI for {} of the run, and mostly waits for others.",
-                                        formatPercent(share))});
+}
+
+/// A collective's time beyond its own need is not the cost of its size, whatever else it is.
+double sizeSecondsOf(const SizeTotal& size)
+{
+    return size.isCollective ? std::min(size.transferSeconds(), size.neededSeconds) : size.transferSeconds();
 }
 
 /// The sizes just above which a curve jumps, and stays up. Each comes with the last size below it.
@@ -176,7 +194,11 @@ void addSizes(ProgramFindings& findings, const Analysis& analysis)
     // Other tools give no size to the waits and receives, where most of the time may be.
     if (breakdown.mean.transfer < 0.01 * breakdown.wallSeconds || sized < 0.7 * seconds || sized <= 0)
         return;
-    const double whole = std::max(seconds, sized);
+    double whole = std::max(seconds - sized, 0.0);
+    for (const SizeTotal& size : breakdown.bySize)
+        whole += sizeSecondsOf(size);
+    if (whole <= 0)
+        return;
     if (profile != nullptr && addEagerLimit(findings, breakdown, *profile, whole))
         return;
     std::optional<std::tuple<double, const SizeTotal*, const SizeTotal*, double>> best;
@@ -185,7 +207,7 @@ void addSizes(ProgramFindings& findings, const Analysis& analysis)
         for (const SizeTotal* last = &first; last <= &breakdown.bySize.back() && sum <= whole * 2 / 3; ++last) {
             if (last->isCollective != first.isCollective)
                 continue;
-            sum += last->transferSeconds();
+            sum += sizeSecondsOf(*last);
             const double width = (last->meanBytes + 8) / (first.meanBytes + 8);
             if (sum > whole * 2 / 3 && (!best || width < std::get<0>(*best)))
                 best = {width, &first, last, sum};
@@ -219,9 +241,12 @@ void addCostliestCall(ProgramFindings& findings, const Breakdown& breakdown)
         all += total.seconds;
     findings.push_back(
         {"costliest-call",
-         fmt::format("The costliest call is {}{}, with {} of the time in MPI. {} of its time is waiting.",
-                     breakdown.recording->calls[top.call].name, top.site.empty() ? "" : " in " + top.site,
-                     formatPercent(top.seconds / all), formatPercent(top.waitingSeconds / top.seconds))});
+         fmt::format(
+             "The costliest call is {}{}, with {} of the time in MPI.{}", breakdown.recording->calls[top.call].name,
+             top.site.empty() ? "" : " in " + top.site, formatPercent(top.seconds / all),
+             top.waitingSeconds < matteringShare * top.seconds
+                 ? ""
+                 : fmt::format(" About {} of its time is waiting.", formatPercent(top.waitingSeconds / top.seconds)))});
 }
 
 } // namespace
@@ -242,25 +267,27 @@ std::vector<ProgramFinding> findingsOf(const Analysis& analysis)
             {"wrong-profile", fmt::format("On '{}', these messages would take longer than the whole run did. So it was "
                                           "not recorded there, and waiting is taken for transfer.",
                                           breakdown.recordedOn->name)});
-    const bool polls =
-        breakdown.pollingSeconds > matteringShare * breakdown.wallSeconds * static_cast<double>(recording.ranks.size());
-    if (polls)
+    if (breakdown.polls)
         findings.push_back(
             {"polling",
-             fmt::format("The ranks spend {} of the run in tests and probes. The time between those counts as "
-                         "computation, even where a rank only waits, so the load balance may be worse than it seems.",
-                         formatPercent(breakdown.pollingSeconds / breakdown.wallSeconds /
-                                       static_cast<double>(recording.ranks.size())))});
+             "The program polls with tests or probes. The time between those counts as computation, even where a rank "
+             "only waits. So the load balance may be worse than it seems, and the network may matter more."});
     if (breakdown.hasThreads())
         findings.push_back({"threads", "Several threads of a rank call MPI, and others may compute meanwhile. So the "
                                        "recording cannot tell the load balance, or what the network costs the run."});
     else if (!breakdown.loadBalance)
         findings.push_back(
-            {"cannot-tell", "The load balance is not known, since some ranks were not recorded, or none computed."});
+            {"cannot-tell", recording.hasAllRanks() && !recording.mayLackCalls
+                                ? "No rank has any time outside MPI, so there is no load balance."
+                                : "The load balance is not known, since some ranks or calls were not recorded."});
     else if (recording.size == 1)
         findings.push_back(
             {"one-rank", "The program ran on one rank, so it has no load balance and needs no network."});
-    else if (!recording.oversubscribed)
+    else if (breakdown.wallSeconds < shortestTellingSeconds)
+        findings.push_back(
+            {"too-short",
+             "The run is too short to tell what holds it back, since the ranks leave MPI_Init at different times."});
+    else if (!recording.oversubscribed && !breakdown.profileIsTooSlow)
         addCauses(findings, breakdown);
     if (breakdown.mean.files > matteringShare * breakdown.wallSeconds)
         findings.push_back(

@@ -28,17 +28,12 @@ std::vector<std::string> notesOf(const Analysis& analysis, View view)
     case View::Ranks:
         return {waitingMethodOf(analysis.first())};
     case View::Messages:
-        return {"The time of a wait counts for the largest message that it completed. A collective's size is one "
-                "rank's block."};
+        return {"The time of a wait counts for the largest message that it completed. A collective's size is its mean "
+                "block between two ranks."};
     case View::Peers:
         return {"Only point-to-point and one-sided calls have peers."};
-    case View::Prediction: {
-        auto notes = predictionSentences(analysis);
-        std::ranges::copy(predictionNotes(analysis), std::back_inserter(notes));
-        return notes;
-    }
-    case View::Comparison:
-        return comparisonSentences(analysis);
+    case View::Prediction:
+        return predictionNotes(analysis);
     default:
         return {};
     }
@@ -60,6 +55,8 @@ Section sectionOf(const Analysis& analysis, View view, Audience audience)
         return section;
     section.table = tableOf(analysis, view, audience);
     section.leftColumns = view == View::Sites || view == View::Ranks ? 2 : 1;
+    if (view == View::Prediction || view == View::Comparison)
+        section.conclusions = view == View::Prediction ? predictionSentences(analysis) : comparisonSentences(analysis);
     section.notes = notesOf(analysis, view);
     return section;
 }

@@ -13,7 +13,8 @@ using schedule::Audience;
 struct Section {
     Figure figure; ///< Without panels, its note says why there is nothing to show.
     TextTable table;
-    std::size_t leftColumns = 1; ///< The columns of the table that hold text.
+    std::size_t leftColumns = 1;          ///< The columns of the table that hold text.
+    std::vector<std::string> conclusions; ///< The page has these beside every view.
     std::vector<std::string> notes;
 };
 

@@ -34,10 +34,12 @@ std::string summaryOf(const Breakdown& breakdown)
 
 std::string waitingMethodOf(const Breakdown& breakdown)
 {
-    const std::string start = "Waiting is estimated from totals. A rank waits for as long as it computes less than the "
-                              "busiest rank, and for any time in MPI beyond what its messages would need ";
+    const std::string start = "Waiting is estimated from totals. Until its own MPI_Finalize, a rank waits for as long "
+                              "as it computes less than the busiest rank. While others compute, it also waits for any "
+                              "time in MPI beyond what its messages would need ";
     if (breakdown.bound == TransferBound::Profile)
-        return fmt::format("{}on '{}'. The rest is transfer.", start, breakdown.recordedOn->name);
+        return fmt::format("{}on '{}'. The rest is transfer.{}{}", start, breakdown.recordedOn->name,
+                           breakdown.cautions.empty() ? "" : " ", joined(breakdown.cautions, " "));
     const bool isShared = breakdown.bound == TransferBound::SharedMemory;
     const SlowestLink link = isShared ? slowestSharedMemory : slowestNetwork;
     return fmt::format("{}on {} ({} and {}). The rest is called transfer, but may hold more waiting. A profile of the "
@@ -79,8 +81,8 @@ std::vector<std::string> predictionNotes(const Analysis& analysis)
         }
     }
     if (!analysis.runTimes.empty())
-        notes.emplace_back("A prediction from totals keeps the recorded computation and file times, as if the "
-                           "processors and disks were the same. It leaves out the order of events: messages that "
+        notes.emplace_back("A prediction from totals takes the processors and disks to be those of the recording, "
+                           "unless a factor says otherwise. It leaves out the order of events: messages that "
                            "overlap computation, delays that pass from rank to rank, and other jobs on the network.");
     return notes;
 }

@@ -43,6 +43,8 @@ public:
     TableWriter& whole(const std::string& heading, const std::string& key, double value,
                        std::string (*format)(double) = schedule::formatCount)
     {
+        if (std::isnan(value))
+            return text(heading, key, isForPeople() ? "unknown" : "");
         return text(heading, key, isForPeople() ? format(value) : fmt::format("{:.0f}", value));
     }
     TableWriter& bytes(const std::string& heading, const std::string& key, double value)
@@ -88,6 +90,8 @@ void writeRanks(TableWriter& table, const Breakdown& breakdown)
         table.seconds("run time", "wall_s", rank.wallSeconds).seconds("computation", "compute_s", time.compute);
         table.seconds("waiting", "wait_s", time.waiting).seconds("transfer", "transfer_s", time.transfer);
         table.seconds(breakdown.mean.files > 0 ? "MPI-IO" : "", "io_s", time.files);
+        table.seconds(breakdown.mean.early > 0.01 * breakdown.wallSeconds ? "ends early by" : "", "early_s",
+                      time.early);
     }
 }
 
@@ -137,6 +141,8 @@ void writeRunTimes(TableWriter& table, const Analysis& analysis)
         table.seconds("computation", "compute_s", time.compute)
             .seconds("point-to-point", "point_to_point_s", time.pointToPoint);
         table.seconds("collectives", "collective_s", time.collective).seconds("waiting", "wait_s", time.waiting);
+        const bool anyUnexplained = analysis.runTimes.front().unexplained > 0.01 * analysis.first().wallSeconds;
+        table.seconds(anyUnexplained ? "other MPI" : "", "other_mpi_s", time.unexplained);
         table.seconds(analysis.first().mean.files > 0 ? "MPI-IO" : "", "io_s", time.files);
     }
 }

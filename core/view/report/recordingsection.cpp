@@ -29,6 +29,7 @@ void addRecordingSection(ReportDocument& report, const schedule::ScheduleViewSta
         if (section.figure.panels.empty())
             continue;
         report.addHeading(3, headingOf(view));
+        report.addText(joined(section.conclusions, " "));
         report.addFigure(section.figure, headingOf(view));
         if (view != View::Course)
             report.addTable(section.table, section.leftColumns);

@@ -221,11 +221,11 @@ TextTable costliestTable(const TimedSchedule& timed, std::span<const Slice> sele
     const Schedule& schedule = *timed.schedule;
     const CostlyKernels costliest = costliestKernels(timed, selection, most);
     TextTable table = {
-        {"kernel", "where", "work", named(costliest.measured ? "measured" : "predicted", "s", audience), "share"}};
+        {"kernel", "where", named(costliest.measured ? "measured" : "predicted", "s", audience), "share", "work"}};
     for (const auto& [slice, seconds] : costliest.kernels)
         table.push_back({std::string(kernelNames[static_cast<std::size_t>(schedule.kernels[slice.begin].type)]),
-                         placeOf(schedule, slice), detailOf(schedule, slice), cell(seconds, audience, formatDuration),
-                         cell(seconds / costliest.seconds, audience, formatPercent)});
+                         placeOf(schedule, slice), cell(seconds, audience, formatDuration),
+                         cell(seconds / costliest.seconds, audience, formatPercent), detailOf(schedule, slice)});
     return table.size() > 1 ? table : TextTable();
 }
 

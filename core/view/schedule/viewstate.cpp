@@ -62,7 +62,7 @@ void fillView(ScheduleView& answer, Audience audience)
     case View::Costliest:
         answer.figure = costliestFigure(timed, selection);
         answer.table = costliestTable(timed, selection, mostTableRows, audience);
-        answer.leftColumns = 3;
+        answer.leftColumns = 2;
         answer.notes = warningNotes(*timed.schedule);
         return;
     case View::Types:
