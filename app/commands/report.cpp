@@ -43,7 +43,7 @@ schedule::ScheduleViewState viewStateFor(FilesByKind& files)
         throw InputError("a report takes one schedule, or up to two recordings. Make one for each.");
     if (schedules.size() > 1 || profiles.size() > schedule::maxMachines)
         throw InputError("a report takes one schedule, and profiles of at most two machines. Make one for each.");
-    if (schedules.empty() && !((profiles.empty() || !recordings.empty()) && results.empty()))
+    if (schedules.empty() && (!results.empty() || (!profiles.empty() && recordings.empty())))
         throw InputError("a profile and Kronos's results are reported with their schedule. Name that too.");
     schedule::ScheduleViewState viewState;
     if (!schedules.empty())

@@ -165,14 +165,15 @@ enum class Completes { One, Any, All, Some };
 template <Completes Which, bool HasFlag>
 inline constexpr auto completion = [](Call& call, void* function, auto& words) {
     constexpr bool isArray = Which != Completes::One;
-    const Scratch<MPI_Status> own(
-        Which == Completes::All || Which == Completes::Some ? requestsIn(words, isArray).second : 1);
+    const bool hasStatusForEach = Which == Completes::All || Which == Completes::Some;
+    const Scratch<MPI_Status> own(hasStatusForEach ? requestsIn(words, isArray).second : 1);
     if (own.data() == nullptr)
         return timed(call, function, words);
     const MPI_Status* statuses = statusIn(words.back(), own.data());
     return withHandles(call, function, words, isArray, [&](const MPI_Request* handles, int length) {
         if (HasFlag && *as<int*>(words[words.size() - 2]) == 0)
             return;
+        // NOLINTNEXTLINE(bugprone-branch-clone): it takes the discarded branches for equal ones.
         if constexpr (Which == Completes::Any) {
             if (const int index = *as<int*>(words[2]); index != MPI_UNDEFINED)
                 call.waitedFor(handles[index], *statuses);

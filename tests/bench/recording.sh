@@ -26,7 +26,7 @@ calls() {
 lammps_overhead() {
     have lmp
     local pair side
-    for ((pair = 0; pair < ${1:-20}; pair++)); do
+    for ((pair = 0; pair < ${1:-100}; pair++)); do
         for side in $((pair % 2)) $((1 - pair % 2)); do
             local preload=()
             ((side == 0)) || preload=(-x LD_PRELOAD="$recorder" -x MPILENS_RECORDING="recording-$pair")
@@ -37,6 +37,16 @@ lammps_overhead() {
     echo "recorded over plain: median $(median <ratios), mean" \
         "$(awk '{ s += $1; q += $1 * $1 } END { printf "%.4f +- %.4f", s / NR, 2 * sqrt((q / NR - (s / NR) ^ 2) / (NR - 1)) }' ratios)"
     mpilens breakdown recording-0 --json | jq -r '"\([.calls[].count] | add / 2) calls on a rank in \(.wall_s) s"'
+    # The noise of whole runs is above 1%, so samples of the processor tell more. The writer is the rank's only thread
+    # that is made after MPI_Init, and so has the highest number.
+    have perf || return 0
+    perf record --quiet --freq 10000 -o samples -- mpirun -n 2 -x LD_PRELOAD="$recorder" -x MPILENS_RECORDING=sampled \
+        "${lammps[@]}" -var steps 3000 -screen none
+    perf script -i samples -F comm,pid,tid,ip,dso | awk '$1 == "lmp" {
+            split($2, id, "/"); all++; of[$2]++; if (id[2] > newest[id[1]]) newest[id[1]] = id[2]
+            if (id[1] == id[2] && /libmpilens-recorder/) inside++ }
+        END { for (rank in newest) writing += of[rank "/" newest[rank]]
+              printf "of %d samples, %.3f%% are in the recorder and %.3f%% in its writer\n", all, 100 * inside / all, 100 * writing / all }'
 }
 
 # Prints the error of the recording $1 on the profile $2, against the run time of the recording $3.
@@ -91,7 +101,6 @@ links() {
                 jq -r --arg place "$place" '"  on \($place): \(.wall_s) s, of which \([.by_rank[].compute_s] | max) s computing; \([.calls[].sent_bytes] | add / 2e6) MB sent by a rank"'
         done
     done
-    [[ -z ${KEEP:-} ]] || cp ./*.json ./*-memory ./*mbit "$KEEP"
 }
 
 case ${1:-} in

@@ -64,11 +64,12 @@ for launcher; do
     [[ $launcher != *.mpich ]] || suffix=.mpich
     compiler=$bin/mpicxx$suffix
     [[ -e $compiler ]] || compiler=${MPICXX:-mpicxx}
-    OMPI_CXX=g++ MPICH_CXX=g++ "$compiler" -std=c++20 -g "$here/../recorded/recorded.cpp" -o recorded
+    flags=(-g "-Wl,-rpath,${bin%/*}/lib")
+    OMPI_CXX=g++ MPICH_CXX=g++ "$compiler" -std=c++20 "${flags[@]}" "$here/../recorded/recorded.cpp" -o recorded
     for binding in 77 90 2008; do
         rm -f ring$binding
-        "${compiler/mpicxx/mpif90}" -g -w -DBINDING=$binding -fallow-argument-mismatch \
-            "$here/../fixtures/recording/ring.F90" -o ring$binding 2>/dev/null
+        OMPI_FC=gfortran MPICH_FC=gfortran "${compiler/mpicxx/mpif90}" "${flags[@]}" -w -DBINDING=$binding \
+            -fallow-argument-mismatch "$here/../fixtures/recording/ring.F90" -o ring$binding 2>/dev/null
     done
     for count in 1 2; do
         place=(--host site)
@@ -105,14 +106,14 @@ for launcher; do
             try "complete.*$route" run scatterv --mode persistent --counts skewed "${brief[@]}"
             try "complete.*$route" run pingpong --mode partitioned "${brief[@]}"
         fi
-        mpilens record "${place[@]}" -o run.mpirec -- "$PWD/recorded" messages >&2 </dev/null 2>record.log || cat record.log >&2
+        mpilens record "${place[@]}" -o run.mpirec -- "$PWD/recorded" messages </dev/null &>record.log || cat record.log >&2
         try '^ +0 +1 +117 +11.3 KiB' breakdown run.mpirec
         # Each interface that could be compiled must give 20 sends of 800 B, from its own line.
         cell=' no compiler |'
         for ring in ring*[0-9]; do
             [[ -e $ring && $cell != *FAILED* ]] || continue
             rm -f run.mpirec
-            mpilens record "${place[@]}" -o run.mpirec -- "$PWD/$ring" >&2 </dev/null 2>record.log || cat record.log >&2
+            mpilens record "${place[@]}" -o run.mpirec -- "$PWD/$ring" </dev/null &>record.log || cat record.log >&2
             cell=$(try 'MPI_Isend +(MAIN__|ring) \(ring.F90:28\) +20 +15.6 KiB' breakdown run.mpirec)
         done
         [[ $cell != *FAILED* ]] || failures=$((failures + 1))

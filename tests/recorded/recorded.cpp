@@ -213,6 +213,28 @@ void longRun()
     std::cout << peakKib() - before << '\n';
 }
 
+template <int Site>
+void broadcastFromOwnSite(char* data, int bytes)
+{
+    MPI_Bcast(data, bytes, MPI_BYTE, 0, MPI_COMM_SELF);
+}
+
+/// 250 call sites with 60 sizes each, and then 140,000 receives at once.
+void pastTheLimits()
+{
+    std::vector<char> data(1 << 20);
+    [&]<int... Site>(std::integer_sequence<int, Site...>) {
+        for (int step = 0; step < 60; ++step)
+            (broadcastFromOwnSite<Site>(data.data(), (5 + step % 4) << (step / 4 + 1)), ...);
+    }(std::make_integer_sequence<int, 250>());
+    std::vector<MPI_Request> requests(140'000);
+    for (std::size_t index = 0; index < requests.size(); ++index)
+        MPI_Irecv(&data[index], 1, MPI_BYTE, 0, 0, MPI_COMM_SELF, &requests[index]);
+    for (std::size_t index = 0; index < requests.size(); ++index)
+        MPI_Send(&data.back(), 1, MPI_BYTE, 0, 0, MPI_COMM_SELF);
+    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+}
+
 /// The program's own errors stay its own, and so does a child that it forks.
 void errorsAndChildren()
 {
@@ -328,6 +350,7 @@ int main(int argc, char** argv)
         {"escape", escapingHandler},
         {"checkpoint", checkpoint},
         {"long", longRun},
+        {"limits", pastTheLimits},
         {"errors", errorsAndChildren},
         {"crash", [] { barriersThen([] { rank == 1 ? void(std::raise(SIGKILL)) : deadlock(); }); }},
         {"abort", [] { barriersThen([] { rank == 1 ? void(MPI_Abort(MPI_COMM_WORLD, 5)) : deadlock(); }); }},

@@ -50,6 +50,7 @@ TEST(RecordingReaders, MpiPsSitesAreSummedOverRanks)
     EXPECT_NEAR(*breakdownOf(recordingIn(text)).loadBalance, 7.5 / 9, 1e-9);
     EXPECT_EQ(callsIn("\xEF\xBB\xBFjob 17\r\n" + replaced(text, "\n", "\r\n\r\n")), callsIn(text));
     EXPECT_THAT(refusalOfText(text.substr(0, text.find("Send                 1    0     100"))), HasSubstr("cut off"));
+    EXPECT_EQ(tableIn(replaced(text, "   ", "\u00a0\u00a0 "), View::Calls), tableIn(text, View::Calls));
     EXPECT_THAT(refusalOfText(text + text), HasSubstr("a second report"));
     EXPECT_THAT(refusalOfText(replaced(text, "Callsite Time statistics", "Other")), HasSubstr("without -c and -d"));
     EXPECT_THAT(refusalOfText(replaced(text, "       35 ", "     3,50 ")),

@@ -220,6 +220,15 @@ TEST_F(RecordCommand, MemoryDoesNotGrowWithTheRun)
     EXPECT_LT(std::filesystem::file_size(path("run.mpirec")), 30'000);
 }
 
+TEST_F(RecordCommand, PastItsLimitsItSaysWhatIsMissing)
+{
+    const auto document = recorded({MPILENS_RECORDED, "limits"}, 1);
+    EXPECT_THAT(countsIn(document), testing::IsSupersetOf(Counts{{"MPI_Bcast", {15'000, 250L * 26 * 65'534}},
+                                                                 {"MPI_Irecv", {140'000, 131'072}}}));
+    EXPECT_THAT(document["warnings"].dump(),
+                AllOf(HasSubstr("table was full"), HasSubstr("received bytes are missing")));
+}
+
 TEST_F(RecordCommand, InputOutputAndStatusPassThroughUnchanged)
 {
     // Open MPI 4.1's mpirun itself sometimes crashes on an input of over 200 kB.

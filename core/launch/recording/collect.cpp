@@ -33,7 +33,7 @@ while IFS=$'\t' read -r -u 3 module addresses; do
 done
 )sh";
 
-std::string recordingLine(nlohmann::ordered_json fields)
+std::string recordingLine(const nlohmann::ordered_json& fields)
 {
     nlohmann::ordered_json line = {{"tag", "MPILENS-RECORDING"}, {"version", recording::recordingVersion}};
     line.update(fields);

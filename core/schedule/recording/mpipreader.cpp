@@ -17,7 +17,9 @@ public:
     void read(const formats::Line& line)
     {
         m_builder.setPlace(fmt::format("line {}", line.number));
-        const std::string_view text = trimmed(line.raw);
+        // A report that was pasted from a web page has no-break spaces.
+        const std::string spaced = replaced(line.raw, "\u00a0", " ");
+        const std::string_view text = trimmed(spaced);
         formats::splitWords(text, m_words);
         if (text.starts_with("@---"))
             beginSection(trimmed(text.substr(4)));
