@@ -219,7 +219,7 @@ void Call::waitedFor(MPI_Request handle, const MPI_Status& status)
     deactivate(*request);
     concerns(transfer.size, transfer.peer, transfer.ranks);
     int cancelled = 0;
-    if (awaitsMessage(transfer))
+    if (hasCancelled && awaitsMessage(transfer))
         mpi.testCancelled(&status, &cancelled);
     if (transfer.awaited != Transfer::Source::None && cancelled == 0)
         receive(request->origin, transfer, status, request->isDuplex);

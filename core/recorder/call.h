@@ -6,6 +6,9 @@
 namespace mpilens::recorder
 {
 
+/// Until the program calls MPI_Cancel, no status is asked whether its request was cancelled.
+inline std::atomic<bool> hasCancelled = false;
+
 /// Counts the calling thread among those that use MPI, once. It needs the tally's lock.
 void countThread();
 

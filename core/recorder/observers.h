@@ -118,6 +118,11 @@ inline constexpr auto timed = [](Call& call, void* function, auto& words) {
     return observed(call, function, words, [] {});
 };
 
+inline constexpr auto cancel = [](Call& call, void* function, auto& words) {
+    hasCancelled = true;
+    return timed(call, function, words);
+};
+
 /// A probe that need not find a message has its flag as the fourth argument.
 template <bool HasFlag, bool Matches>
 inline constexpr auto probe = [](Call& call, void* function, auto& words) {
