@@ -187,10 +187,10 @@ TEST_F(Jobs, MenusActOnThePageInFront)
     settle();
     window->showPage("Schedule");
     EXPECT_THROW(trigger("Rename"), std::runtime_error) << "the runs are out of sight";
-    triggerWithDialog("Export Figure", "saveFigure", sandbox.path("types.svg"));
-    EXPECT_THAT(test::readFile(sandbox.path("types.svg")), HasSubstr("file-write"));
+    triggerWithDialog("Export Figure", "saveFigure", sandbox.path("kernels.svg"));
+    EXPECT_THAT(test::readFile(sandbox.path("kernels.svg")), HasSubstr("job 3 forecast, frame 1"));
     trigger("Copy Table");
-    EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("\nfile-write\t"));
+    EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("job 3 forecast, frame 1"));
 }
 
 } // namespace mpilens
