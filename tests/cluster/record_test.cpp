@@ -89,8 +89,9 @@ TEST(Links, ARecordingOnSharedMemoryPredictsALinkOfKnownRate)
         cluster.throttle(node, "50mbit");
     const std::string lammps = " -- lmp -log none -screen none -var steps 200 -in " + fixture("recording/fluid.lammps");
     const std::string nodes = " --nodes node-a,node-b --bind-to none";
-    for (const std::string& line : {"record -o memory" + lammps, "record -o link" + nodes + lammps,
-                                    "schedule profile --budget 8 -o link.json" + nodes})
+    const std::vector lines = {"record -o memory" + lammps, "record -o link" + nodes + lammps,
+                               "schedule profile --budget 8 -o link.json" + nodes};
+    for (const std::string& line : lines)
         ASSERT_EQ(sandbox.mpilens(words(line)).status, 0) << line;
     const auto onLink = breakdownIn(sandbox, "link");
     const double seconds = onLink["wall_s"];

@@ -361,7 +361,8 @@ TEST_F(RecordCommand, WorksByHandAndNeverEndsTheProgram)
     EXPECT_THAT(mpilens({"breakdown", "ranks"}).err, HasSubstr("more than one run"));
     EXPECT_THAT(byHand(mpirun, "/proc/nowhere", MPILENS_RECORDED), HasSubstr("cannot write its recording"));
 
-    compile({"mpicxx.mpich", "-std=c++20", MPILENS_SOURCE_DIR "/tests/recorded/recorded.cpp", "-o", "other"});
+    const std::string source = MPILENS_SOURCE_DIR "/tests/recorded/recorded.cpp";
+    compile({"mpicxx.mpich", "-std=c++20", source, "-o", "other"});
     EXPECT_THAT(byHand({"mpiexec.mpich"}, "other-ranks", "./other"), HasSubstr("the program uses another MPI library"));
 }
 

@@ -69,6 +69,7 @@ Figure rankFigure(const Breakdown& breakdown)
     const auto& ranks = breakdown.recording->ranks;
     if (ranks.size() <= mostRows) {
         std::vector<std::pair<std::string, TimeParts>> bars;
+        bars.reserve(ranks.size());
         for (std::size_t index = 0; index < ranks.size(); ++index)
             bars.emplace_back(fmt::format("rank {}", ranks[index].number), partsOf(breakdown.ranks[index]));
         return timeBars("Time from MPI_Init to MPI_Finalize", bars);
