@@ -9,22 +9,29 @@
 namespace mpilens
 {
 
+Command makeCommandAsTyped(const std::string& name, const std::string& summary, const std::string& operands,
+                           const std::vector<Option>& options, const std::function<int(const Arguments&)>& action)
+{
+    const Usage usage{"mpilens " + name, summary + '.', options, operands};
+    return {name, summary, [usage, action](std::span<const std::string> words) -> int {
+                const Arguments arguments = parseArguments(usage, words);
+                if (!arguments.help)
+                    return action(arguments);
+                fmt::print("{}", helpText(usage));
+                return Done;
+            }};
+}
+
 Command makeCommand(const std::string& name, const std::string& summary, const std::string& operands,
                     const std::vector<Option>& options, const std::function<int(const Arguments&)>& action,
                     const std::function<void(const Settings&)>& check)
 {
-    const Usage usage{"mpilens " + name, summary + '.', options, operands};
-    return {name, summary, [usage, action, check](std::span<const std::string> words) -> int {
-                Arguments arguments = parseArguments(usage, words);
-                if (arguments.help) {
-                    fmt::print("{}", helpText(usage));
-                    return Done;
-                }
-                if (check)
-                    check(arguments.userOptions);
-                arguments.userOptions = withDefaults(usage.options, arguments.userOptions);
-                return action(arguments);
-            }};
+    return makeCommandAsTyped(name, summary, operands, options, [options, action, check](Arguments arguments) {
+        if (check)
+            check(arguments.userOptions);
+        arguments.userOptions = withDefaults(options, arguments.userOptions);
+        return action(arguments);
+    });
 }
 
 Command makeGroup(const std::string& name, const std::string& summary, std::vector<Command> (*actions)())

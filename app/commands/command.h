@@ -46,6 +46,10 @@ Command makeCommand(const std::string& name, const std::string& summary, const s
                     const std::vector<Option>& options, const std::function<int(const Arguments&)>& action,
                     const std::function<void(const Settings&)>& check = {});
 
+/// The same, but `action` gets the options as typed, without their defaults.
+Command makeCommandAsTyped(const std::string& name, const std::string& summary, const std::string& operands,
+                           const std::vector<Option>& options, const std::function<int(const Arguments&)>& action);
+
 /// A command whose first word chooses among `actions`, each of which is named "NAME ACTION".
 Command makeGroup(const std::string& name, const std::string& summary, std::vector<Command> (*actions)());
 

@@ -6,7 +6,7 @@
 #include "core/base/sizes.h"
 #include "core/base/text.h"
 #include "core/formats/inputs.h"
-#include "core/view/explore/curvefigure.h"
+#include "core/view/explore/scalingview.h"
 #include "core/view/text/terminaltext.h"
 
 #include <algorithm>
@@ -34,16 +34,18 @@ void requireMeasured(const std::set<Bytes>& excluded, std::span<const Curve> cur
             throw InputError("--exclude: {} was not measured. 'mpilens show' lists the sizes.", formatBytes(bytes));
 }
 
-std::vector<Scaling> scalingsAt(std::span<const Bytes> sizes, std::span<const Curve> curves, Statistic statistic)
+std::vector<Scaling> scalingsAt(std::span<const Bytes> sizes, std::span<const Curve> curves,
+                                std::span<const CurveSource> sources, Statistic statistic)
 {
     if (const std::string note = unknownRanksNote(curves); !sizes.empty() && !note.empty())
         fmt::print(stderr, "mpilens: --by-ranks: {}\n", note);
     std::vector<Scaling> scalings;
     for (const Bytes bytes : sizes) {
-        auto found = byRankCount(curves, bytes, statistic);
+        auto found = byRankCount(curves, bytes, statistic, sources);
         if (found.empty())
-            throw InputError("--by-ranks: no benchmark was measured at {} on two rank counts. Give a run that sweeps "
-                             "-n, or a file for each rank count, and a size that they hold. A 0 B collective that "
+            throw InputError("--by-ranks: no benchmark was measured at {} on two rank counts of one machine. Give a "
+                             "run that sweeps -n, or a file for each rank count with a folder for each machine, and a "
+                             "size that they hold. A 0 B collective that "
                              "returns at once does not count.",
                              formatBytes(bytes));
         std::ranges::move(found, std::back_inserter(scalings));
@@ -56,10 +58,13 @@ int runFit(const Arguments& arguments)
     const Settings& settings = arguments.userOptions;
     const FitOptions options = fitOptionsFrom(settings);
     Models models;
+    std::vector<CurveSource> curveSources;
     const auto runs = openInputs(arguments.operands, settings);
     const auto sources = textbookSources(runs, settings, options.statistic);
     for (std::size_t index = 0; index < runs.size(); ++index) {
         std::ranges::move(summarise(runs[index]), std::back_inserter(models.curves));
+        for (const Series& series : runs[index].series)
+            curveSources.push_back(curveSourceOf(runs[index], series));
         models.files.resize(models.curves.size(), runs[index].source);
         models.pingpongs.resize(models.curves.size(), sources[index]);
     }
@@ -68,7 +73,7 @@ int runFit(const Arguments& arguments)
                          joined(arguments.operands, ", "));
     requireMeasured(options.excluded, models.curves);
     models.fits = fitCurves(models.curves, options);
-    models.scalings = scalingsAt(sizesOf(settings, "by-ranks"), models.curves, options.statistic);
+    models.scalings = scalingsAt(sizesOf(settings, "by-ranks"), models.curves, curveSources, options.statistic);
     fmt::print("{}", settings.has("json") ? modelsJson(models) : modelsText(models));
     return Done;
 }

@@ -1,22 +1,21 @@
 #include "app/commands/plot.h"
 
+#include "app/commands/figureoptions.h"
 #include "app/commands/fit.h"
 #include "app/commands/gui.h"
 #include "app/commands/textbookoptions.h"
+#include "app/commands/workspaceinput.h"
 #include "core/analysis/textbook.h"
-#include "core/analysis/timings.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/inputs.h"
 #include "core/formats/outputcheck.h"
 #include "core/view/explore/arrivalfigure.h"
-#include "core/view/explore/curvefigure.h"
-#include "core/view/explore/presentation.h"
+#include "core/view/explore/scalingview.h"
 #include "core/view/kinds/datasetview.h"
 
 #include <algorithm>
-#include <iterator>
-#include <set>
+#include <utility>
 
 namespace mpilens
 {
@@ -31,241 +30,235 @@ std::vector<Option> plotOptions()
     std::vector<Option> options = {
         {.name = "output", .help = "The file to write: .png, .svg or .pdf.", .letter = 'o', .placeholder = "FILE"},
         {.name = "title", .help = "A title above the figure."},
-        {.name = "show",
-         .type = Choice,
-         .defaultValue = "time,bandwidth,fit,residuals",
-         .help = "What is drawn. all-fits is the three models together; textbook is for the last collective, and needs "
-                 "a ping-pong among the files or --pingpong.",
-         .choices = {"time", "bandwidth", "rate", "fit", "all-fits", "residuals", "caches", "textbook"},
-         .arity = Arity::Sweep},
-        {.name = "band",
-         .type = Choice,
-         .defaultValue = "interval",
-         .help = "The median's 95% interval, or the spread of the samples.",
-         .choices = bandNames},
-        {.name = "log",
-         .type = Choice,
-         .defaultValue = "size,time",
-         .help = "The logarithmic axes.",
-         .choices = {"size", "time", "bandwidth", "none"},
-         .arity = Arity::Sweep},
+        labelOption(),
         {.name = "ratio",
          .type = Flag,
          .help = "Add the ratio of each curve to the first, or draw that of two maps of pairs."},
-        {.name = "ranks-at", .type = Size, .help = "Plot this size against the number of ranks.", .maximum = 0x1p40},
         {.name = "arrivals-at",
          .type = Size,
          .help = "Draw each rank's arrival and exit at this size, for a run with --start clock. A barrier's size is 0.",
          .maximum = 0x1p40},
-        {.name = "link-rate",
-         .type = Number,
-         .help = "Draw a line at this many Gbit/s.",
-         .minimum = 1e-6,
-         .maximum = 1e5},
         {.name = "sort",
          .type = Choice,
          .help = "The order of the nodes in a map of pairs, which shows bandwidth, or latency with --show time.",
-         .choices = endOrderNames},
-        {.name = "width",
-         .type = Integer,
-         .defaultValue = "1000",
-         .help = "The figure's width, in points. A PNG has 2 pixels to a point, or 5 if the font size is under 12.",
-         .minimum = smallestPage.width,
-         .maximum = largestPage.width},
-        {.name = "height",
-         .type = Integer,
-         .defaultValue = "680",
-         .help = "The figure's height, in points.",
-         .minimum = smallestPage.height,
-         .maximum = largestPage.height},
-        {.name = "font-size",
-         .type = Integer,
-         .defaultValue = "14",
-         .help = "The font size, in points. Lines and markers are scaled with it.",
-         .minimum = smallestPage.fontSize,
-         .maximum = largestPage.fontSize}};
-    options.push_back(pingPongOption());
-    std::ranges::copy(fitOptions(), std::back_inserter(options));
+         .choices = endOrderNames}};
+    for (const auto& more : {viewOptions(), lookOptions(), pageOptions(), {pingPongOption()}, fitOptions()})
+        options.insert(options.end(), more.begin(), more.end());
     return options;
 }
 
-ViewOptions viewFrom(const Settings& settings, const FitOptions& fit)
+/// What is to be drawn, before the options have changed it.
+struct PlotSource {
+    Workspace workspace;
+    bool isWorkspaceFile = false;
+    SavedWindow window;
+};
+
+void savePlot(const Drawable& content, const PlotSource& source, const Settings& typed)
 {
-    const auto lists = [&](const char* option, const char* word) {
-        return std::ranges::count(split(settings.text(option), ','), word) > 0;
-    };
-    std::vector<Model> models;
-    if (lists("show", "all-fits"))
-        models = {Model::Piecewise, Model::Weighted, Model::Ols};
-    else if (lists("show", "fit"))
-        models = {fit.model};
-    return {.models = models,
-            .statistic = fit.statistic,
-            .band = enumNamed<Band>(bandNames, settings.text("band")),
-            .time = lists("show", "time"),
-            .bandwidth = lists("show", "bandwidth"),
-            .rate = lists("show", "rate"),
-            .residuals = lists("show", "residuals"),
-            .logSize = lists("log", "size"),
-            .logTime = lists("log", "time"),
-            .logBandwidth = lists("log", "bandwidth"),
-            .textbook = lists("show", "textbook"),
-            .caches = lists("show", "caches"),
-            .linkBytesPerSecond =
-                settings.has("link-rate") ? std::optional(settings.number("link-rate") * 1e9 / 8) : std::nullopt,
-            .againstRanksAt = settings.has("ranks-at") ? std::optional(settings.bytes("ranks-at")) : std::nullopt};
+    Page page = source.workspace.view.figure.page.value_or(Page());
+    applyPageOptions(page, typed);
+    gui::saveFigure(typed.text("output"), content, typed.text("title"), page);
 }
 
-Page pageFrom(const Settings& settings)
+void refuseLookOptions(const Settings& typed, const std::string& what)
 {
-    return {settings.integer("width"), settings.integer("height"), settings.integer("font-size")};
+    for (const Option& option : lookOptions())
+        if (typed.has(option.name))
+            throw InputError("--{} is for a figure of curves, and this is {}. Leave it out.", option.name, what);
 }
 
-/// Draws the last data set of the one run.
-void drawDataSet(const std::vector<Run>& runs, const std::vector<DataSet>& dataSets, const Settings& settings)
+/// Draws the last data set of this run.
+void drawDataSet(const PlotSource& source, const Run& run, const Settings& typed)
 {
-    const DataSet& last = dataSets.back();
-    if (settings.has("pingpong"))
+    const DataSet& last = run.dataSets.back();
+    if (typed.has("pingpong"))
         throw InputError("--pingpong is for a collective, and this is a {}. Leave it out.", nounOf(last));
-    const auto order = enumNamed<EndOrder>(endOrderNames, settings.has("sort") ? settings.text("sort") : "launched");
-    const PairMetric metric = viewFrom(settings, {}).bandwidth ? PairMetric::Bandwidth : PairMetric::Latency;
-    const auto hasMap = [](const Run& run) { return !run.all<PairMap>().empty(); };
-    if (settings.has("ratio") && runs.size() == 2 && std::ranges::all_of(runs, hasMap)) {
-        const auto compared = comparePairMaps(runs.front().all<PairMap>(), runs.back().all<PairMap>(),
+    if (typed.has("label"))
+        throw InputError("--label names curves, and this is a {}. Use --title.", nounOf(last));
+    refuseLookOptions(typed, fmt::format("a {}", nounOf(last)));
+    const auto order = typed.has("sort") ? enumNamed<EndOrder>(endOrderNames, typed.text("sort"))
+                                         : static_cast<EndOrder>(source.window.pairOrder);
+    PairMetric metric = source.workspace.view.bandwidth ? PairMetric::Bandwidth : PairMetric::Latency;
+    if (source.isWorkspaceFile && !typed.has("show"))
+        metric = static_cast<PairMetric>(source.window.pairFigure);
+    const auto& entries = source.workspace.entries;
+    const auto mapsOf = [](const Entry& entry) { return entry.analysed->run.all<PairMap>(); };
+    const bool allMaps = std::ranges::none_of(entries, [&](const Entry& entry) { return mapsOf(entry).empty(); });
+    if (typed.has("ratio") && entries.size() == 2 && allMaps) {
+        const auto compared = comparePairMaps(mapsOf(entries.front()), mapsOf(entries.back()),
                                               CompareOptions().leastEffect, slowLinkFactor);
-        gui::saveFigure(settings.text("output"),
-                        std::make_shared<const HeatMap>(HeatMap::ofRatios(compared, metric, order)),
-                        settings.text("title"), pageFrom(settings));
+        savePlot(std::make_shared<const HeatMap>(HeatMap::ofRatios(compared, metric, order)), source, typed);
         return;
     }
-    if (runs.size() > 1)
+    if (entries.size() > 1 && !source.isWorkspaceFile)
         throw InputError("a {} takes a figure of its own. Plot one file at a time{}.", nounOf(last),
-                         std::ranges::all_of(runs, hasMap) ? ", or two with --ratio" : "");
-    if (dataSets.size() > 1)
-        fmt::print(stderr, "mpilens: drawing the file's last {}, '{}'\n", nounOf(last), printable(nameOf(last)));
-    const Picture picture = viewOf(last)->pictures({{metric}, order}).front();
-    gui::saveFigure(settings.text("output"), picture.content, settings.text("title"), pageFrom(settings));
+                         allMaps ? ", or two with --ratio" : "");
+    if (run.dataSets.size() > 1)
+        printWarning(fmt::format("drawing the file's last {}, '{}'", nounOf(last), nameOf(last)));
+    savePlot(viewOf(last)->pictures({{metric}, order}).front().content, source, typed);
 }
 
-/// Refuses a size that no curve has, and names those on either side of it.
-void requireMeasuredSize(std::span<const Curve> curves, Bytes bytes)
+/// The run whose data set takes the place of the curves; null if curves are drawn.
+const Run* runWithDataSet(const PlotSource& source, const Settings& typed)
 {
-    std::set<Bytes> sizes;
-    for (const Curve& curve : curves)
-        for (const Timing& timing : communicatingTimings(curve))
-            if (curve.series.hasSizes())
-                sizes.insert(timing.bytes);
-    if (sizes.empty() || sizes.contains(bytes))
-        return;
-    const auto above = sizes.upper_bound(bytes);
-    std::vector<Bytes> nearest;
-    if (above != sizes.begin())
-        nearest.push_back(*std::prev(above));
-    if (above != sizes.end())
-        nearest.push_back(*above);
-    // In bytes, since a rounded size would be refused again.
-    throw InputError(
-        "there is nothing to plot: no curve was measured at {} bytes. Give --ranks-at the nearest measured size, {}.",
-        bytes, joined(nearest, " or ", [](Bytes size) { return std::to_string(size); }));
+    const Workspace& workspace = source.workspace;
+    const bool hasCurves = !workspace.shownKeys().empty();
+    for (const Entry& entry : workspace.entries) {
+        const Run& run = entry.analysed->run;
+        if (run.dataSets.empty() || (source.isWorkspaceFile && &entry != workspace.currentEntry()))
+            continue;
+        const bool isAlone = source.isWorkspaceFile ? run.series.empty() : !hasCurves;
+        if (!typed.has("arrivals-at") && (isAlone || !run.all<PairMap>().empty()))
+            return &run;
+        printWarning(
+            fmt::format("{} holds a {}, which is not drawn beside curves", run.source, nounOf(run.dataSets.back())));
+    }
+    return nullptr;
 }
 
-void drawArrivals(std::span<const PlottedSeries> shown, const Settings& settings)
+Figure arrivalsFor(std::span<const PlottedSeries> shown, const Settings& typed)
 {
-    if (settings.has("ranks-at") || settings.has("ratio"))
+    if (typed.has("ranks-at") || typed.has("ratio"))
         throw InputError("--arrivals-at draws a figure of its own. Leave out --ranks-at and --ratio.");
+    refuseLookOptions(typed, "one of arrivals");
     const auto sizes = sizesWithArrivals(shown);
     if (sizes.empty())
         throw InputError("there is nothing to plot: arrivals are recorded only by a whole run with --start clock.");
-    if (!std::ranges::binary_search(sizes, settings.bytes("arrivals-at")))
+    if (!std::ranges::binary_search(sizes, typed.bytes("arrivals-at")))
         throw InputError(
             "there is nothing to plot: no arrivals were recorded at {} bytes. Give --arrivals-at one of {}.",
-            settings.bytes("arrivals-at"), joined(sizes, ", ", [](Bytes size) { return std::to_string(size); }));
-    gui::saveFigure(settings.text("output"), arrivalFigure(shown, settings.bytes("arrivals-at")),
-                    settings.text("title"), pageFrom(settings));
+            typed.bytes("arrivals-at"), joined(sizes, ", ", [](Bytes size) { return std::to_string(size); }));
+    return arrivalFigure(shown, typed.bytes("arrivals-at"));
 }
 
-void draw(std::vector<Run> runs, const Settings& settings)
+void applyFitOptions(Workspace& workspace, const Settings& typed)
 {
-    if (settings.has("sort") && std::ranges::all_of(runs, [](const Run& run) { return run.all<PairMap>().empty(); }))
-        throw InputError("--sort orders a map of pairs, and there is none here. Leave it out.");
-    const bool hasCurves = std::ranges::any_of(runs, [](const Run& run) { return !run.series.empty(); });
-    for (const Run& run : runs) {
-        if (!run.dataSets.empty() && !settings.has("arrivals-at") && (!hasCurves || !run.all<PairMap>().empty())) {
-            drawDataSet(runs, run.dataSets, settings);
-            return;
-        }
-        if (!run.dataSets.empty())
-            fmt::print(stderr, "mpilens: {} holds a {}, which is not drawn beside curves\n", printable(run.source),
-                       nounOf(run.dataSets.back()));
+    const FitOptions given = fitOptionsFrom(withDefaults(fitOptions(), typed));
+    for (const SeriesKey& key : workspace.shownKeys()) {
+        FitOptions& fit = workspace.stateOf(key)->fit;
+        fit.breaks = typed.has("breaks") ? given.breaks : fit.breaks;
+        fit.from = typed.has("from") ? given.from : fit.from;
+        fit.to = typed.has("to") ? given.to : fit.to;
+        fit.excluded = typed.has("exclude") ? given.excluded : fit.excluded;
     }
-    const FitOptions fit = fitOptionsFrom(settings);
-    Workspace workspace{.view = viewFrom(settings, fit)};
-    std::vector<SeriesKey> keys;
-    std::optional<SeriesKey> lastCollective;
-    for (Run& run : runs) {
-        const std::size_t chosen = run.series.size();
-        Entry& entry = *workspace.find(
-            workspace.add(analyseRun(workspace.view.textbook ? withOwnPingPongs(std::move(run)) : std::move(run))));
-        for (std::size_t index = 0; index < chosen; ++index) {
-            workspace.show(keys.emplace_back(SeriesKey{entry.id, index}), true);
-            entry.series[index].fit = fit;
-            if (hasTextbook(entry.analysed->run.series[index].traits))
-                lastCollective = keys.back();
-        }
-    }
-    workspace.showOnly(keys);
-    applyTextbookOptions(workspace, settings);
-    if (workspace.view.textbook && lastCollective)
-        workspace.current = lastCollective;
-    if (settings.has("ratio") && !workspace.shownKeys().empty())
-        workspace.baseline = workspace.shownKeys().front();
+}
 
-    const Presentation presentation = present(workspace);
-    if (settings.has("arrivals-at")) {
-        drawArrivals(presentation.shown, settings);
+/// Options that choose other panels or ranges take the place of the zoom.
+void applySavedZoom(Figure& figure, const SavedWindow& window, const Settings& typed)
+{
+    if (typed.has("range") || typed.has("ranks-at"))
+        return;
+    const Zoom zoom = zoomOf(window);
+    figure.x.range = zoom.x ? zoom.x : figure.x.range;
+    for (const auto& [panel, range] : zoom.y)
+        if (panel < figure.panels.size() && !typed.has("show") && !typed.has("ratio"))
+            figure.panels[panel].y.range = range;
+}
+
+void drawCurves(PlotSource source, const Settings& typed)
+{
+    Workspace& workspace = source.workspace;
+    FigureSettings& settings = workspace.view.figure;
+    applyLookOptions(settings, typed);
+    applyFitOptions(workspace, typed);
+    const auto current = workspace.current;
+    applyTextbookOptions(workspace, typed);
+    workspace.current = current;
+    const auto keys = workspace.shownKeys();
+    for (const SeriesKey& key : keys)
+        if (workspace.view.textbook && !source.isWorkspaceFile &&
+            hasTextbook(workspace.find(key.entry)->analysed->run.series[key.series].traits))
+            workspace.current = key;
+    if (typed.has("ratio") && !keys.empty())
+        workspace.baseline = keys.front();
+    if (typed.has("title"))
+        settings.title = typed.text("title");
+    const bool drawsNotes = std::exchange(settings.notes, true);
+
+    Presentation presentation = present(workspace);
+    if (typed.has("arrivals-at")) {
+        savePlot(arrivalsFor(presentation.shown, typed), source, typed);
         return;
     }
+    if (applyCurveStyles(workspace, presentation, typed))
+        presentation = present(workspace);
     for (const BaselineComparison& compared : presentation.comparisons)
         if (!compared.comparison)
-            fmt::print(stderr, "mpilens: no ratio for {}: {}\n", printable(compared.label),
-                       printable(compared.refusal));
-    if (workspace.view.againstRanksAt && presentation.figure.panels.empty())
-        requireMeasuredSize(presentation.curves(), *workspace.view.againstRanksAt);
-    if (const std::string note = workspace.view.againstRanksAt ? unknownRanksNote(presentation.curves()) : "";
-        !note.empty()) {
-        if (presentation.figure.panels.empty())
-            throw InputError("there is nothing to plot against ranks: {}", note);
-        fmt::print(stderr, "mpilens: {}\n", note);
-    }
-    if (presentation.figure.panels.empty())
+            printWarning(fmt::format("no ratio for {}: {}", compared.label, compared.refusal));
+    requireRankSizes(presentation);
+    Figure& figure = presentation.figure;
+    if (figure.panels.empty())
         throw InputError(
             "there is nothing to plot: the files hold no measurement of what --show and --ranks-at ask for.");
+    requireAxesFit(figure, settings, typed);
+    applySavedZoom(figure, source.window, typed);
+    if (const std::string note = drawsNotes ? "" : std::exchange(figure.note, "");
+        !note.empty() && workspace.view.againstRanksAt.empty())
+        printWarning(note);
+    savePlot(figure, source, typed);
+    if (!workspace.view.againstRanksAt.empty())
+        fmt::print("{}", alignedTable(scalingTable(presentation)));
+}
 
-    gui::saveFigure(settings.text("output"), presentation.figure, settings.text("title"), pageFrom(settings));
+void draw(PlotSource source, const Settings& typed)
+{
+    const auto hasMap = [](const Entry& entry) { return !entry.analysed->run.all<PairMap>().empty(); };
+    if (typed.has("sort") && std::ranges::none_of(source.workspace.entries, hasMap))
+        throw InputError("--sort orders a map of pairs, and there is none here. Leave it out.");
+    applyViewOptions(source.workspace.view, typed);
+    if (const Run* run = runWithDataSet(source, typed))
+        drawDataSet(source, *run, typed);
+    else
+        drawCurves(std::move(source), typed);
+}
+
+PlotSource sourceOfRuns(std::vector<Run> runs, const Settings& typed)
+{
+    const auto shown = typed.list("show");
+    Workspace workspace;
+    std::vector<SeriesKey> keys;
+    for (Run& run : runs) {
+        const std::size_t chosen = run.series.size();
+        const int id = workspace.add(
+            analyseRun(std::ranges::count(shown, "textbook") > 0 ? withOwnPingPongs(std::move(run)) : std::move(run)));
+        for (std::size_t index = 0; index < chosen; ++index)
+            workspace.show(keys.emplace_back(SeriesKey{id, index}), true);
+    }
+    workspace.showOnly(keys);
+    return {std::move(workspace)};
+}
+
+int runPlot(const Arguments& arguments)
+{
+    const Settings& typed = arguments.userOptions;
+    const std::string output = typed.text("output");
+    if (!typed.has("output"))
+        throw InputError("no output was named. Add -o plot.png, plot.svg or plot.pdf.");
+    figureFormatFor(output);
+    requireOutputIsNoInput(output, arguments.operands);
+    requireOutputIsNoInput(output, typed.list("pingpong"));
+    auto snapshot = openWorkspaceOperand(arguments, output);
+    PlotSource source = snapshot ? PlotSource{std::move(snapshot->explore), true, snapshot->window}
+                                 : sourceOfRuns(openInputs(arguments.operands, typed), typed);
+    applyLabels(source.workspace, arguments, source.isWorkspaceFile);
+    draw(std::move(source), typed);
+    return Done;
 }
 
 } // namespace
 
 void plotRuns(std::vector<Run> runs, const std::string& path)
 {
-    Settings settings;
-    settings.set("output", path);
-    draw(std::move(runs), withDefaults(plotOptions(), settings));
+    Settings typed;
+    typed.set("output", path);
+    draw(sourceOfRuns(std::move(runs), typed), typed);
 }
 
 Command plotCommand()
 {
-    return makeCommand("plot", "Draw runs with their fits as PNG, SVG or PDF", "FILE...",
-                       withInputOptions(plotOptions()), [](const Arguments& arguments) {
-                           if (!arguments.userOptions.has("output"))
-                               throw InputError("no output was named. Add -o plot.png, plot.svg or plot.pdf.");
-                           figureFormatFor(arguments.userOptions.text("output"));
-                           requireOutputIsNoInput(arguments.userOptions.text("output"), arguments.operands);
-                           requireOutputIsNoInput(arguments.userOptions.text("output"),
-                                                  arguments.userOptions.list("pingpong"));
-                           draw(openInputs(arguments.operands, arguments.userOptions), arguments.userOptions);
-                           return Done;
-                       });
+    return makeCommandAsTyped("plot", "Draw runs with their fits, or a workspace's figure, as PNG, SVG or PDF",
+                              "FILE...", withInputOptions(plotOptions()), runPlot);
 }
 
 } // namespace mpilens

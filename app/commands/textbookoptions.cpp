@@ -98,6 +98,7 @@ void applyTextbookOptions(Workspace& workspace, const Settings& settings)
         return;
     const auto [analysed, source] = openPingPong(settings, workspace.view.statistic);
     const Series& wanted = analysed->run.series[source.curve];
+    workspace.pingpong.reset();
     for (const Entry& entry : workspace.entries) {
         const auto& series = entry.analysed->run.series;
         const auto found = std::ranges::find(series, wanted.name, &Series::name);

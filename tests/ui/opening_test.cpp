@@ -178,7 +178,7 @@ TEST_F(Opening, RankCountsAreUnknownUntilSetAndAreKeptInTheWorkspace)
 {
     drop({sandbox.write("loop.out", pastedAllreduce(2) + pastedAllreduce(3))});
     EXPECT_THAT(presentation().rankSweepSizes, testing::ElementsAre(8, 16));
-    page().store().edit([](Workspace& edited) { edited.view.againstRanksAt = 8; });
+    page().store().edit([](Workspace& edited) { edited.view.againstRanksAt = {8}; });
     settle();
     EXPECT_THAT(plottedRanks(), testing::IsEmpty());
     EXPECT_THAT(presentation().figure.note, HasSubstr("2 curves are left out because their rank count is unknown"));

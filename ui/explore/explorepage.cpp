@@ -2,6 +2,7 @@
 
 #include "core/view/explore/resulttext.h"
 #include "ui/explore/curveplot.h"
+#include "ui/explore/figure/figurepanel.h"
 #include "ui/explore/headline.h"
 #include "ui/explore/launch/runform.h"
 #include "ui/explore/launch/runpanel.h"
@@ -75,7 +76,11 @@ QWidget* ExplorePage::buildResults()
     plotAndTabs->setStretchFactor(1, 1);
     plotAndTabs->setHandleWidth(2);
     auto* results = new QWidget;
-    newColumn(results, {headline, m_viewBar, {plotAndTabs, 1}}, {}, 0);
+    auto* figurePanel = new FigurePanel(m_store);
+    figurePanel->hide();
+    newColumn(results, {headline, m_viewBar, {newRow(nullptr, {{plotAndTabs, 1}, figurePanel}, {}, 0), 1}}, {}, 0);
+    connect(m_viewBar->figureAction(), &QAction::toggled, figurePanel, &QWidget::setVisible);
+    connect(figurePanel, &FigurePanel::rangeTyped, m_plot, [this] { m_plot->setZoom({}); });
 
     const auto measure = [this] {
         m_runPanel->form().setPlan({defaultBenchmark().name});
@@ -101,6 +106,8 @@ QWidget* ExplorePage::buildResults()
             m_tabs->setCurrentIndex(DetailTabs::TableIndex);
         headline->setHidden(withoutCurves);
         m_viewBar->setHidden(withoutCurves);
+        if (withoutCurves)
+            m_viewBar->figureAction()->setChecked(false);
     });
     connect(&m_store, &Store::failed, m_notice,
             [this](const std::string& problem) { m_notice->say(sentence(problem)); });

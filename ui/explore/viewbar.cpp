@@ -1,6 +1,7 @@
 #include "ui/explore/viewbar.h"
 
 #include "core/analysis/textbook.h"
+#include "core/view/explore/curvenotes.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
 
@@ -9,13 +10,14 @@
 #include <QInputDialog>
 #include <QMenu>
 #include <QPushButton>
+#include <QStandardItemModel>
 
 namespace mpilens
 {
 
 ViewBar::ViewBar(Store& store)
     : m_store(store), m_row(newRow(this, {}, {16, 2, 12, 6})),
-      m_against(named(new QComboBox, "Against", "Plot against"))
+      m_against(newButton("Against", {}, "Plot time against the number of ranks, at one size or several."))
 {
     using enum Model;
     addChoice<std::vector<Model>>(
@@ -28,9 +30,12 @@ ViewBar::ViewBar(Store& store)
          {"ols", {Ols}},
          {"all three", {Piecewise, Weighted, Ols}},
          {"none", {}}});
-    addChoice<Statistic>("Statistic", "Which statistic of each size's samples is plotted and fitted.",
-                         &ViewOptions::statistic,
-                         {{"median", Statistic::Median}, {"minimum", Statistic::Minimum}, {"mean", Statistic::Mean}});
+    m_statistic = addChoice<Statistic>(
+        "Statistic",
+        "Which statistic of each size's samples is plotted and fitted. Other tools' files hold only what those tools "
+        "printed.",
+        &ViewOptions::statistic,
+        {{"median", Statistic::Median}, {"minimum", Statistic::Minimum}, {"mean", Statistic::Mean}});
     addChoice<Band>("Band",
                     "The 95% interval says how well the median is known; the others show how the samples spread.",
                     &ViewOptions::band,
@@ -41,16 +46,13 @@ ViewBar::ViewBar(Store& store)
                      {"none", Band::None}});
     m_row->addStretch();
 
-    m_against->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_statistic->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_against->setMenu(new QMenu(m_against));
     m_row->addWidget(m_against);
     m_against->hide();
+    connect(&store, &Store::presented, this, &ViewBar::refreshStatistic);
     connect(&store, &Store::presented, this, &ViewBar::refreshAgainst);
-    connect(m_against, &QComboBox::activated, this, [this](int index) {
-        m_store.edit([&](Workspace& workspace) {
-            workspace.view.againstRanksAt =
-                index == 0 ? std::nullopt : std::optional<Bytes>(m_against->itemData(index).toLongLong());
-        });
-    });
+    connect(m_against->menu(), &QMenu::aboutToShow, this, &ViewBar::listRankSizes);
 
     m_plots = addMenu("Plots");
     addToggle(m_plots, "&Time", &ViewOptions::time);
@@ -67,11 +69,20 @@ ViewBar::ViewBar(Store& store)
     addToggle(m_axes, "Logarithmic &Size", &ViewOptions::logSize, Qt::CTRL | Qt::Key_L);
     addToggle(m_axes, "Logarithmic &Time", &ViewOptions::logTime, Qt::CTRL | Qt::Key_T);
     addToggle(m_axes, "Logarithmic &Bandwidth", &ViewOptions::logBandwidth, Qt::CTRL | Qt::Key_B);
+    m_axes->addSeparator();
+    m_figure = m_axes->addAction("&Figure Settings", Qt::CTRL | Qt::Key_G);
+    m_figure->setCheckable(true);
+    QPushButton* figure =
+        newButton("figureSettings", "Figure", "Ranges, titles, units, layout and the look of each curve (Ctrl+G).");
+    figure->setCheckable(true);
+    m_row->addWidget(figure);
+    connect(figure, &QPushButton::toggled, m_figure, &QAction::setChecked);
+    connect(m_figure, &QAction::toggled, figure, &QPushButton::setChecked);
 }
 
 template <typename Value>
-void ViewBar::addChoice(const QString& name, const QString& tip, Value ViewOptions::* option,
-                        const std::vector<std::pair<QString, Value>>& choices)
+QComboBox* ViewBar::addChoice(const QString& name, const QString& tip, Value ViewOptions::* option,
+                              const std::vector<std::pair<QString, Value>>& choices)
 {
     auto* box = named(new QComboBox, name, {}, plainTip(tip));
     for (const auto& choice : choices)
@@ -88,6 +99,7 @@ void ViewBar::addChoice(const QString& name, const QString& tip, Value ViewOptio
             std::ranges::find(choices, m_store.workspace().view.*option, &std::pair<QString, Value>::second);
         box->setCurrentIndex(static_cast<int>(chosen - choices.begin()));
     });
+    return box;
 }
 
 QMenu* ViewBar::addMenu(const QString& name)
@@ -151,12 +163,58 @@ void ViewBar::refreshAgainst()
 {
     const Presentation& presentation = m_store.presentation();
     const auto& chosen = presentation.workspace.view.againstRanksAt;
-    m_against->clear();
-    m_against->addItem("against size");
-    for (const Bytes bytes : presentation.rankSweepSizes)
-        m_against->addItem("against ranks at " + qt(formatBytes(bytes)), QVariant::fromValue<qlonglong>(bytes));
-    m_against->setCurrentIndex(chosen ? m_against->findData(QVariant::fromValue<qlonglong>(*chosen)) : 0);
-    m_against->setVisible(m_against->count() > 1 || chosen);
+    const std::string sizes = chosen.size() > 2 ? counted(chosen.size(), "size", "sizes") : formatSizeList(chosen);
+    m_against->setText(chosen.empty() ? "Against size" : "Ranks at " + qt(sizes));
+    m_against->setVisible(!presentation.rankSweepSizes.empty() || !chosen.empty());
+}
+
+void ViewBar::listRankSizes()
+{
+    const auto chosen = m_store.workspace().view.againstRanksAt;
+    QMenu* menu = m_against->menu();
+    menu->clear();
+    const auto offer = [&](const QString& name, bool checked, const std::vector<Bytes>& sizes) {
+        QAction* action = menu->addAction(name, this, [this, sizes] {
+            m_store.edit([&](Workspace& workspace) { workspace.view.againstRanksAt = sizes; });
+        });
+        action->setCheckable(true);
+        action->setChecked(checked);
+        action->setEnabled(sizes.size() <= maxRanksAtSizes);
+    };
+    offer("Against &Size", chosen.empty(), {});
+    menu->addSeparator();
+    std::set<Bytes> offered(chosen.begin(), chosen.end());
+    offered.insert(m_store.presentation().rankSweepSizes.begin(), m_store.presentation().rankSweepSizes.end());
+    for (const Bytes bytes : offered) {
+        auto toggled = chosen;
+        const bool wasChosen = std::erase(toggled, bytes) > 0;
+        if (!wasChosen)
+            toggled.insert(std::ranges::upper_bound(toggled, bytes), bytes);
+        offer("Against Ranks at " + qt(formatBytes(bytes)), wasChosen, toggled);
+    }
+}
+
+/// Names what the ticked curves' files really hold, and offers only the statistics that some of them have.
+void ViewBar::refreshStatistic()
+{
+    const auto& shown = m_store.presentation().shown;
+    auto* items = qobject_cast<QStandardItemModel*>(m_statistic->model());
+    for (int index = 0; const std::string asked : {"median", "minimum", "mean"}) {
+        std::set<std::string> drawn;
+        for (const PlottedSeries& one : shown)
+            drawn.insert(plottedStatistic(one.curve(), static_cast<Statistic>(index)));
+        const bool isHeld = drawn.empty() || drawn.contains(asked);
+        std::string text = asked;
+        if (index == 0 && drawn.size() > 1)
+            text = "as in each file";
+        else if (!isHeld && index > 0)
+            text += " (not in file)";
+        else if (!isHeld)
+            text = *drawn.begin() + (drawn.contains("as printed") ? "" : ", as printed");
+        items->item(index)->setText(qt(text));
+        items->item(index)->setEnabled(isHeld || index == 0);
+        ++index;
+    }
 }
 
 } // namespace mpilens

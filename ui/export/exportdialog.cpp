@@ -32,11 +32,11 @@ const std::array<std::pair<const char*, Page>, 5> purposes = {{{"Screen", {}},
                                                                {"Paper, one column", {252, 240, 7}},
                                                                {"Paper, two columns", {504, 310, 8}}}};
 
-QSpinBox* pointBox(const char* name, int Page::* field)
+QSpinBox* pointBox(const char* name, const Page& first, int Page::* field)
 {
     auto* box = named(new QSpinBox, name);
     box->setRange(smallestPage.*field, largestPage.*field);
-    box->setValue(lastExportPage().*field);
+    box->setValue(first.*field);
     box->setSuffix(" pt");
     return box;
 }
@@ -72,20 +72,20 @@ Page lastExportPage()
         std::clamp(settings.value("export/type", usual.fontSize).toInt(), smallestPage.fontSize, largestPage.fontSize)};
 }
 
-void showExportDialog(const TitledDrawing& drawing, QWidget* parent)
+std::optional<ExportChoice> showExportDialog(const TitledDrawing& drawing, const ExportChoice& first, QWidget* parent)
 {
     QDialog dialog(parent);
     dialog.setWindowTitle("Export Figure");
-    auto* title = named(new QLineEdit, "title");
+    auto* title = named(new QLineEdit(qt(first.title)), "title");
     title->setPlaceholderText("none");
     title->setMinimumWidth(200);
     auto* purpose = named(new QComboBox, "purpose");
     purpose->setPlaceholderText("Your own size");
     for (const auto& entry : purposes)
         purpose->addItem(entry.first);
-    QSpinBox* width = pointBox("width", &Page::width);
-    QSpinBox* height = pointBox("height", &Page::height);
-    QSpinBox* fontSize = pointBox("type", &Page::fontSize);
+    QSpinBox* width = pointBox("width", first.page, &Page::width);
+    QSpinBox* height = pointBox("height", first.page, &Page::height);
+    QSpinBox* fontSize = pointBox("type", first.page, &Page::fontSize);
     fontSize->setToolTip("The size of the labels. Lines and markers grow with it.");
     QLabel* measures = plainLabel({}, "muted");
     auto* notice = new Notice;
@@ -146,10 +146,11 @@ void showExportDialog(const TitledDrawing& drawing, QWidget* parent)
     pause.start();
 
     if (dialog.exec() != QDialog::Accepted)
-        return;
+        return std::nullopt;
     QSettings settings;
     settings.setValue("export/size", QSize(page().width, page().height));
     settings.setValue("export/type", page().fontSize);
+    return ExportChoice{title->text().toStdString(), page()};
 }
 
 } // namespace mpilens

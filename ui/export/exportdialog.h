@@ -6,7 +6,13 @@
 namespace mpilens
 {
 
-void showExportDialog(const TitledDrawing& drawing, QWidget* parent);
+struct ExportChoice {
+    std::string title;
+    Page page;
+};
+
+/// Returns what the figure was saved or copied with; nothing if the user cancels.
+std::optional<ExportChoice> showExportDialog(const TitledDrawing& drawing, const ExportChoice& first, QWidget* parent);
 /// The page size and font size of the last export.
 Page lastExportPage();
 

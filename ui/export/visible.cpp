@@ -21,17 +21,16 @@ QList<Widget*> inSight(const QWidget& page)
     return widgets;
 }
 
-void appendTables(const QTextDocument& document, TextTable& rows)
+void appendTables(const QTextDocument& document, std::vector<TextTable>& tables)
 {
     for (QTextFrame* frame : document.rootFrame()->childFrames()) {
         const auto* table = qobject_cast<QTextTable*>(frame);
-        if (table != nullptr && !rows.empty())
-            rows.emplace_back();
-        for (int row = 0; table != nullptr && row < table->rows(); ++row) {
-            rows.emplace_back();
+        if (table == nullptr)
+            continue;
+        TextTable& rows = tables.emplace_back(table->rows());
+        for (int row = 0; row < table->rows(); ++row)
             for (int column = 0; column < table->columns(); ++column)
-                rows.back().push_back(table->cellAt(row, column).firstCursorPosition().block().text().toStdString());
-        }
+                rows[row].push_back(table->cellAt(row, column).firstCursorPosition().block().text().toStdString());
     }
 }
 
@@ -53,6 +52,10 @@ TitledDrawing visibleDrawing(const QWidget& page)
             return drawingOf(map, title, cells);
         };
     const FigureView* plot = visiblePlot(page);
+    if (plot == nullptr || plot != page.focusWidget())
+        for (const QWidget* widget : inSight<QWidget>(page))
+            if (const auto* picture = dynamic_cast<const ExportablePicture*>(widget))
+                return picture->drawing();
     if (plot == nullptr)
         return nullptr;
     return [figure = plot->figure(), zoom = plot->zoom()](const std::string& title) {
@@ -70,12 +73,12 @@ bool copyVisibleTable(const QWidget& page)
             return true;
         }
     }
-    TextTable rows;
+    std::vector<TextTable> tables;
     for (const QTextBrowser* browser : inSight<QTextBrowser>(page))
-        appendTables(*browser->document(), rows);
-    if (!rows.empty())
-        copyCells(rows);
-    return !rows.empty();
+        appendTables(*browser->document(), tables);
+    if (!tables.empty())
+        copyTables(tables);
+    return !tables.empty();
 }
 
 } // namespace mpilens

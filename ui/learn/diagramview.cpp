@@ -2,7 +2,7 @@
 
 #include "core/view/figure/scale.h"
 #include "ui/parts/plaintext.h"
-#include "ui/plot/palette.h"
+#include "ui/plot/chart.h"
 
 #include <QPainter>
 
@@ -23,15 +23,16 @@ QColor faded(QColor colour, double opacity)
 class DiagramPainter
 {
 public:
-    DiagramPainter(QWidget& widget, const lessons::DiagramScript& script, double position)
-        : m_painter(&widget), m_colours(Palette::of(widget.palette())), m_script(script), m_position(position),
-          m_line(QFontMetricsF(widget.font()).height())
+    DiagramPainter(QPainter& painter, const QRectF& room, const Palette& colours, const lessons::DiagramScript& script,
+                   double position)
+        : m_painter(painter), m_room(room), m_colours(colours), m_script(script), m_position(position),
+          m_line(QFontMetricsF(painter.font()).height())
     {
-        m_painter.fillRect(widget.rect(), m_colours.paper);
+        m_painter.fillRect(room, m_colours.paper);
         const double strip = script.blockFill.front().front().size() > 1 ? 7 * m_line : 2.6 * m_line;
-        m_blocks = QRectF(2.8 * m_line, 1.7 * m_line, strip, widget.height() - 4.6 * m_line);
+        m_blocks = QRectF(2.8 * m_line, room.top() + 1.7 * m_line, strip, room.height() - 4.6 * m_line);
         m_lanes = QRectF(QPointF(m_blocks.right() + 1.2 * m_line, m_blocks.top()),
-                         QPointF(widget.width() - 2 * m_line, m_blocks.bottom()));
+                         QPointF(room.right() - 2 * m_line, m_blocks.bottom()));
         m_pitch = m_lanes.height() / script.ranks;
     }
 
@@ -61,12 +62,12 @@ private:
                          m_position - static_cast<double>(index));
     }
 
-    /// Centred on the point, but kept within the widget.
+    /// Centred on the point, but kept within the picture.
     void write(QPointF centre, const QString& text, const QColor& colour, bool onPaper = false)
     {
         QRectF box(0, 0, m_painter.fontMetrics().horizontalAdvance(text) + 6, m_line);
         box.moveCenter(centre);
-        box.moveRight(std::min<double>(box.right(), m_painter.window().width()));
+        box.moveRight(std::min(box.right(), m_room.right()));
         if (onPaper)
             m_painter.fillRect(box, faded(m_colours.paper, 0.85));
         m_painter.setPen(colour);
@@ -140,7 +141,7 @@ private:
             colour = faded(m_colours.colourOf({0}), dense ? 0.45 : 0.8);
         const double width = std::clamp(m_pitch / 12, 1.0, 2.0) * (current ? 1.3 : 1);
         // Thousands of smooth lines would take longer than a frame.
-        m_painter.setRenderHint(QPainter::Antialiasing, current || !dense);
+        m_painter.setRenderHint(QPainter::Antialiasing, current || !dense || !isOnScreen(m_painter));
         for (const lessons::Message& message : step.messages) {
             QLineF path(xOf(step.seconds.low), yOf(message.from), xOf(step.seconds.high), yOf(message.to));
             const QPointF labelled = path.pointAt(0.35);
@@ -166,7 +167,8 @@ private:
         m_painter.drawPolygon(head);
     }
 
-    QPainter m_painter;
+    QPainter& m_painter;
+    QRectF m_room;
     Palette m_colours;
     const lessons::DiagramScript& m_script;
     double m_position;
@@ -199,8 +201,33 @@ void DiagramView::setPosition(double position)
 
 void DiagramView::paintEvent(QPaintEvent* /*event*/)
 {
+    QPainter painter(this);
     if (!m_script.steps.empty())
-        DiagramPainter(*this, m_script, m_position).paint();
+        DiagramPainter(painter, rect(), Palette::of(palette()), m_script, m_position).paint();
+}
+
+TitledDrawing DiagramView::drawing() const
+{
+    if (m_script.steps.empty())
+        return nullptr;
+    const double position = m_position > 0 ? m_position : static_cast<double>(m_script.steps.size());
+    return [script = m_script, position](const std::string& title) -> Drawing {
+        return [=](QPainter& painter, QSizeF size) {
+            const Palette colours = Palette::onWhite();
+            const double line = QFontMetricsF(painter.font()).height();
+            const QRectF heading(0, 0, size.width(), title.empty() ? 0 : 1.8 * line);
+            painter.fillRect(heading, colours.paper);
+            DiagramPainter(painter, QRectF(heading.bottomLeft(), QPointF(size.width(), size.height())), colours, script,
+                           position)
+                .paint();
+            QFont large = painter.font();
+            large.setPixelSize(large.pixelSize() * 4 / 3);
+            large.setWeight(QFont::DemiBold);
+            painter.setFont(large);
+            painter.setPen(colours.text);
+            painter.drawText(heading, Qt::AlignHCenter | Qt::AlignBottom, qt(title).simplified());
+        };
+    };
 }
 
 } // namespace mpilens::learn

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "core/lessons/messages.h"
+#include "ui/export/visible.h"
 
 #include <QWidget>
 
 namespace mpilens::learn
 {
 
-class DiagramView : public QWidget
+class DiagramView : public QWidget, public ExportablePicture
 {
     Q_OBJECT
 
@@ -20,6 +21,8 @@ public:
     /// In beats: 0 is before the first, and 1.5 half-way through the second.
     void setPosition(double position);
     double position() const { return m_position; }
+    /// As it stands, or the whole of it if no step has been taken.
+    TitledDrawing drawing() const override;
 
 protected:
     void paintEvent(QPaintEvent* event) override;

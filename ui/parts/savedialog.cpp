@@ -23,7 +23,8 @@ std::vector<std::string> filesOpenBehind(const QWidget* widget)
 
 } // namespace
 
-std::string askWhereToSave(QWidget* parent, const QString& title, const QString& filters, const QString& suggestion)
+std::string askWhereToSave(QWidget* parent, const QString& title, const QString& filters, const QString& suggestion,
+                           QString* chosenFilter)
 {
     QFileDialog dialog(parent, title, suggestion, filters);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
@@ -34,6 +35,8 @@ std::string askWhereToSave(QWidget* parent, const QString& title, const QString&
     QObject::connect(&dialog, &QFileDialog::filterSelected, useSuffix);
     if (dialog.exec() != QDialog::Accepted)
         return {};
+    if (chosenFilter != nullptr)
+        *chosenFilter = dialog.selectedNameFilter();
     std::string path = dialog.selectedFiles().first().toStdString();
     auto inputs = filesOpenBehind(parent);
     std::erase(inputs, suggestion.toStdString());

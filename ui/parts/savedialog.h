@@ -21,6 +21,6 @@ public:
 /// A name without an extension gets that of the chosen filter. Empty if the user cancels, or names an open file other
 /// than the suggested one; a message then says so.
 std::string askWhereToSave(QWidget* parent, const QString& title, const QString& filters,
-                           const QString& suggestion = {});
+                           const QString& suggestion = {}, QString* chosenFilter = nullptr);
 
 } // namespace mpilens

@@ -1,6 +1,7 @@
 #include "ui/parts/texttableview.h"
 
 #include "core/view/text/glossary.h"
+#include "core/view/text/spreadsheet.h"
 #include "ui/parts/plaintext.h"
 
 #include <QAction>
@@ -19,21 +20,26 @@ namespace
 /// A spreadsheet would run a cell that begins like a formula; a signed number is safe.
 QString inertCell(const std::string& cell)
 {
-    static const QRegularExpression formula(R"(^(?:[=@"]|[+-](?!$|[\d.]+[ %]?[\w/µ]*$)))");
+    static const QRegularExpression formula(R"(^(?:[=@"]|[+-](?!$|[\d.,]+(?:e[+-]\d+|[ %]?[\w/µ]*)$)))");
     const QString text = qt(cell).simplified();
     return formula.match(text).hasMatch() ? '\'' + text : text;
 }
 
 } // namespace
 
-void copyCells(const TextTable& rows)
+void copyTables(const std::vector<TextTable>& tables)
 {
+    // A spreadsheet reads pasted numbers by the user's locale.
+    const char decimalMark = QLocale::system().decimalPoint() == "," ? ',' : '.';
     QString text;
-    for (const auto& row : rows) {
-        QStringList cells;
-        for (const auto& cell : row)
-            cells << inertCell(cell);
-        text += cells.join('\t') + '\n';
+    for (const TextTable& table : tables) {
+        text += text.isEmpty() ? "" : "\n";
+        for (const auto& row : withPlainNumbers(table, decimalMark)) {
+            QStringList cells;
+            for (const auto& cell : row)
+                cells << inertCell(cell);
+            text += cells.join('\t') + '\n';
+        }
     }
     QGuiApplication::clipboard()->setText(text);
 }
@@ -119,7 +125,7 @@ void TextTableView::copy() const
     for (int row = 0; row < std::ssize(table()); ++row)
         if (row == 0 || !selectionModel()->hasSelection() || selectionModel()->isRowSelected(row - 1))
             rows.push_back(table()[row]);
-    copyCells(rows);
+    copyTables({rows});
 }
 
 void TextTableView::keyPressEvent(QKeyEvent* event)

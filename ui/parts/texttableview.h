@@ -9,8 +9,9 @@
 namespace mpilens
 {
 
-/// To the clipboard, separated by tabs. No cell can be taken for a formula.
-void copyCells(const TextTable& rows);
+/// To the clipboard, separated by tabs, as plain numbers with their units in the headings. No cell can be taken for a
+/// formula.
+void copyTables(const std::vector<TextTable>& tables);
 
 class TextTableModel : public QAbstractTableModel
 {

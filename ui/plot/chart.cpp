@@ -50,7 +50,7 @@ void paintAxis(QPainter& painter, const std::vector<Tick>& ticks, const QRectF& 
         QRectF label(0, 0, metrics.horizontalAdvance(text), metrics.height());
         label.moveCenter(at + (horizontal ? QPointF(0, (labelGap + label.height()) / 2)
                                           : QPointF(-labelGap - label.width() / 2, 0)));
-        if (label.intersects(lastLabel))
+        if (label.adjusted(-labelGap / 2, 0, labelGap / 2, 0).intersects(lastLabel))
             continue;
         lastLabel = label;
         painter.setPen(colours.faint);
@@ -112,6 +112,11 @@ void paintBand(QPainter& painter, const Trace& trace, const Frame& frame, const 
 
 } // namespace
 
+std::vector<Tick> yTicksOf(const Scale& scale, double height, double line)
+{
+    return scale.ticks(static_cast<int>(height / (1.7 * line)));
+}
+
 bool isOnScreen(const QPainter& painter)
 {
     return painter.paintEngine()->type() == QPaintEngine::Raster && painter.transform().isIdentity();
@@ -166,11 +171,12 @@ void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, con
     Parts& parts = *m_parts;
     const double line = QFontMetricsF(painter.font()).height();
     const QRectF& area = frame.area;
-    paintAxis(painter, frame.x.ticks(static_cast<int>(area.width() / (4.2 * line))), area, Qt::Horizontal, labelsX,
-              colours);
+    paintAxis(
+        painter,
+        frame.x.ticks(static_cast<int>(area.width() / ((frame.x.quantity() == Quantity::Count ? 2.2 : 4.2) * line))),
+        area, Qt::Horizontal, labelsX, colours);
     if (panel.rows.empty())
-        paintAxis(painter, frame.y.ticks(static_cast<int>(area.height() / (1.7 * line))), area, Qt::Vertical, true,
-                  colours);
+        paintAxis(painter, yTicksOf(frame.y, area.height(), line), area, Qt::Vertical, true, colours);
     const QColor border = colours.grid.darker(colours.dark ? 70 : 115);
     for (const QPointF corner : {area.topLeft(), area.bottomRight()})
         for (const QPointF neighbour : {area.topRight(), area.bottomLeft()})
@@ -187,7 +193,7 @@ void Chart::paint(QPainter& painter, const Panel& panel, const Frame& frame, con
             paintBand(painter, trace, frame, colours);
         if (trace.stroke == Stroke::Thin && panel.traces.size() > mostChartedTraces)
             direct.push_back(&trace);
-        else if (trace.stroke != Stroke::None)
+        else if (colours.penOf(trace.style, trace.stroke).style() != Qt::NoPen)
             for (const auto& stretch : clippedLine(positionsOf(trace.points, frame)))
                 parts.setLine(lines++, trace, stretch, colours);
     }

@@ -23,6 +23,9 @@ struct Frame {
     double valueY(double pixel) const { return y.valueAt((area.bottom() - pixel) / area.height()); }
 };
 
+/// For an axis of this height, in a font whose lines are `line` high.
+std::vector<Tick> yTicksOf(const Scale& scale, double height, double line);
+
 /// Whether it paints whole pixels, without scaling.
 bool isOnScreen(const QPainter& painter);
 

@@ -1,5 +1,6 @@
 #include "ui/plot/figurefile.h"
 
+#include "core/base/text.h"
 #include "core/formats/writefile.h"
 #include "ui/plot/figurepainter.h"
 #include "ui/plot/heatmap/heatmapdrawing.h"
@@ -109,7 +110,10 @@ QByteArray svgOf(const Drawing& drawing, const Page& page)
     generator.setTitle("mpilens figure");
     generator.setDescription("Made by mpilens");
     paintOn(generator, drawing, page);
-    return buffer.data();
+    // Qt writes text as it is, and XML allows neither control characters nor these two.
+    return QByteArray::fromStdString(printable(buffer.data().toStdString()))
+        .replace("\ufffe", "?")
+        .replace("\uffff", "?");
 }
 
 void saveDrawing(const std::string& path, const Drawing& drawing, const Page& page)

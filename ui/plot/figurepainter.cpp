@@ -1,78 +1,95 @@
 #include "ui/plot/figurepainter.h"
 
+#include "core/view/figure/figuresettings.h"
 #include "ui/plot/boxes.h"
+#include "ui/plot/legend.h"
 
 #include <QPainter>
+
+#include <numeric>
 
 namespace mpilens
 {
 namespace
 {
 
-constexpr int mostLegendRows = 3;
+/// Of a stack of panels whose ticks have their own units, in lines of text. It stays put while a run streams in.
+constexpr double usualLeftMargin = 6.2;
 
 QString textOf(const std::string& text)
 {
     return QString::fromStdString(text).simplified();
 }
 
-/// Returns the height used.
-double paintLegend(QPainter& painter, const QRectF& room, const Figure& figure, const Palette& colours)
+/// Paints the title, the note and a legend that lies outside the panels, and returns the room that is left.
+/// `indent` lines them up with the first panel.
+QRectF paintSurround(QPainter& painter, QRectF room, double indent, const Figure& figure, const Palette& colours)
 {
-    const QFontMetricsF metrics(painter.font());
-    const double row = 1.25 * metrics.height();
-    const double swatch = 1.4 * metrics.height();
-    QPointF at = room.topLeft();
-    int rows = figure.legend.empty() ? 0 : 1;
-    for (const LegendEntry& entry : figure.legend) {
-        const QString label = metrics.elidedText(textOf(entry.label), Qt::ElideMiddle, room.width() * 0.6);
-        const double width = swatch + metrics.horizontalAdvance(label) + metrics.height();
-        const double reserve = rows == mostLegendRows ? 5 * metrics.height() : 0;
-        if (at.x() + width > room.right() - reserve && at.x() > room.left()) {
-            if (rows == mostLegendRows) {
-                painter.setPen(colours.faint);
-                painter.drawText(QRectF(at, QSizeF(room.width(), row)), Qt::AlignVCenter,
-                                 QString("and %1 more").arg(&figure.legend.back() - &entry + 1));
-                break;
-            }
-            at = {room.left(), at.y() + row};
-            ++rows;
-        }
-        const QPointF middle = at + QPointF(swatch / 2 - 2, row / 2);
-        painter.setPen(colours.penOf(entry.style, entry.stroke));
-        painter.drawLine(middle - QPointF(swatch / 2 - 2, 0), middle + QPointF(swatch / 2 - 3, 0));
-        if (entry.stroke == Stroke::None)
-            painter.fillPath(markerOf(entry.style, 0.25 * metrics.height()).translated(middle),
-                             colours.colourOf(entry.style));
-        painter.setPen(colours.text);
-        painter.drawText(QRectF(at + QPointF(swatch, 0), QSizeF(width, row)), Qt::AlignVCenter, label);
-        at.rx() += width;
-    }
-    return rows * row;
-}
-
-/// Returns the height used.
-double paintHeading(QPainter& painter, const QRectF& room, const Figure& figure, const Palette& colours)
-{
-    QRectF left = room;
-    const auto paintLine = [&](const std::string& text, const QFont& font, const QColor& colour) {
+    const double line = QFontMetricsF(painter.font()).height();
+    const auto indented = [&] { return room.adjusted(indent, 0, 0, 0); };
+    const auto paintText = [&](const std::string& text, const QFont& font, const QColor& colour) {
         if (text.empty())
             return;
-        const QFontMetricsF metrics(font);
+        const double height = QFontMetricsF(font).height();
+        QRectF box = indented();
+        box.setHeight(std::max(std::floor(box.height() / 4 / height), 1.0) * height + 1);
+        QRectF used;
         painter.save();
         painter.setFont(font);
         painter.setPen(colour);
-        painter.drawText(left, Qt::AlignTop, metrics.elidedText(textOf(text), Qt::ElideRight, left.width()));
+        // What does not fit ends in an ellipsis. Breaking lines wastes about a fifth of each.
+        const double lines = std::floor(box.height() / height);
+        painter.drawText(
+            box, Qt::AlignTop | Qt::TextWordWrap,
+            QFontMetricsF(font).elidedText(textOf(text), Qt::ElideRight, box.width() * (0.8 * lines + 0.2)), &used);
         painter.restore();
-        left.setTop(left.top() + 1.25 * metrics.height());
+        room.setTop(room.top() + std::min(used.height(), box.height()) + 0.25 * height);
     };
     QFont large = painter.font();
     large.setPixelSize(large.pixelSize() * 4 / 3);
     large.setWeight(QFont::DemiBold);
-    paintLine(figure.title, large, colours.text);
-    left.setTop(left.top() + paintLegend(painter, left, figure, colours));
-    paintLine(figure.note, painter.font(), colours.faint);
-    return left.top() - room.top();
+    paintText(figure.title, large, colours.text);
+    const QSizeF strip(indented().width(), std::max(room.height() / 4, 3.8 * line));
+    if (figure.legendPlace == LegendPlace::Top) {
+        const Legend legend(painter.font(), figure.legend, strip, Legend::InRows);
+        legend.paint(painter, indented().topLeft(), colours);
+        room.setTop(room.top() + legend.size().height());
+    }
+    paintText(figure.note, painter.font(), colours.faint);
+    room.setTop(room.top() + 0.3 * line);
+    if (figure.legendPlace == LegendPlace::Bottom) {
+        const Legend legend(painter.font(), figure.legend, strip, Legend::InRows);
+        room.setBottom(room.bottom() - legend.size().height() - 0.2 * line);
+        legend.paint(painter, indented().bottomLeft(), colours);
+    } else if (figure.legendPlace == LegendPlace::Right) {
+        const Legend legend(painter.font(), figure.legend, {0.4 * room.width(), room.height()}, Legend::InColumn);
+        room.setRight(room.right() - legend.size().width());
+        legend.paint(painter, room.topRight() + QPointF(line, 0), colours);
+    }
+    return room;
+}
+
+void paintLegendInside(QPainter& painter, const QRectF& area, const Figure& figure, const Palette& colours)
+{
+    using enum LegendPlace;
+    const LegendPlace place = figure.legendPlace;
+    if (place < UpperLeft || place > LowerRight || figure.legend.empty())
+        return;
+    const double margin = 0.4 * QFontMetricsF(painter.font()).height();
+    const QRectF inner = area.adjusted(margin, margin, -margin, -margin);
+    const Legend legend(painter.font(), figure.legend, inner.size() - QSizeF(margin, 0), Legend::InColumn);
+    QRectF box(inner.topLeft(), legend.size() + QSizeF(margin, 0));
+    if (place == UpperRight || place == LowerRight)
+        box.moveRight(inner.right());
+    if (place == LowerLeft || place == LowerRight)
+        box.moveBottom(inner.bottom());
+    QColor paper = colours.paper;
+    paper.setAlphaF(0.85F);
+    painter.setPen(colours.grid);
+    painter.setBrush(paper);
+    painter.drawRect(box);
+    painter.setBrush(Qt::NoBrush);
+    legend.paint(painter, box.topLeft() + QPointF(margin, 0), colours);
 }
 
 QImage stampOf(const QPainterPath& marker, const QColor& colour, double pixelRatio)
@@ -85,6 +102,13 @@ QImage stampOf(const QPainterPath& marker, const QColor& colour, double pixelRat
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillPath(marker.translated(QRectF(QPointF(), stamp.deviceIndependentSize()).center()), colour);
     return stamp;
+}
+
+/// Points that no line joins keep their markers, since they would vanish without.
+bool hasMarkers(const Trace& trace)
+{
+    const bool joined = trace.stroke != Stroke::None && trace.style.line != LineStyle::None && trace.points.size() > 1;
+    return trace.markers && (trace.style.marker != Marker::None || !joined);
 }
 
 /// Markers closer together than they are wide would only hide each other.
@@ -159,23 +183,27 @@ void paintHighlights(QPainter& painter, const Figure& figure, const Frame& frame
     }
 }
 
-void paintYTitle(QPainter& painter, const Frame& frame, const std::string& title, double line)
+/// `left` is where the panel's margin begins.
+void paintYTitle(QPainter& painter, const Frame& frame, double left, const std::string& title, double line)
 {
     painter.save();
-    painter.translate(0.4 * line, frame.area.center().y());
+    painter.translate(left + 0.4 * line, frame.area.center().y());
     painter.rotate(-90);
     painter.drawText(QRectF(-frame.area.height(), 0, 2 * frame.area.height(), line), Qt::AlignCenter, textOf(title));
     painter.restore();
 }
 
-} // namespace
+/// "(a) 1 KiB", or either part.
+QString headingOf(const Figure& figure, std::size_t panel)
+{
+    const QString letter = figure.lettered ? QString("(%1) ").arg(QChar(static_cast<int>('a' + panel % 26))) : "";
+    return (letter + textOf(figure.panels[panel].heading)).trimmed();
+}
 
-void FigurePainter::layOut(const QRectF& room, double line, const Figure& figure, const Zoom& zoom)
+Scale xScaleOf(const Figure& figure, const Zoom& zoom)
 {
     std::vector<double> xs;
-    double weights = 0;
     for (const Panel& panel : figure.panels) {
-        weights += panel.weight;
         for (const Box& box : panel.boxes)
             xs.insert(xs.end(), {box.x.low, box.x.high});
         for (const Trace& trace : panel.traces) {
@@ -184,36 +212,123 @@ void FigurePainter::layOut(const QRectF& room, double line, const Figure& figure
             std::ranges::transform(trace.band, std::back_inserter(xs), &BandPoint::x);
         }
     }
-    Axis xAxis = figure.x;
-    xAxis.range = zoom.x ? zoom.x : xAxis.range;
-    const Scale x(xAxis, xs);
+    Axis axis = figure.x;
+    axis.range = zoom.x ? zoom.x : axis.range;
+    return {axis, xs};
+}
+
+/// Fits what is in view along x.
+Scale yScaleOf(const Figure& figure, std::size_t index, const Scale& x, const Zoom& zoom)
+{
     const auto inView = [&](double value) {
         return x.shows(value) && x.positionOf(value) >= 0 && x.positionOf(value) <= 1;
     };
+    const Panel& panel = figure.panels[index];
+    std::vector<double> ys;
+    for (const Box& box : panel.boxes)
+        ys.insert(ys.end(), {box.y.low, box.y.high});
+    for (const Trace& trace : panel.traces) {
+        for (const DataPoint& point : trace.points)
+            if (!trace.isModel && inView(point.x))
+                ys.push_back(point.y);
+        for (const BandPoint& point : trace.band)
+            if (inView(point.x))
+                ys.insert(ys.end(), {point.y.low, point.y.high});
+    }
+    std::ranges::transform(panel.levels, std::back_inserter(ys), &Guide::value);
+    Axis axis = panel.y;
+    if (zoom.y.contains(index))
+        axis.range = zoom.y.at(index);
+    return {axis, ys};
+}
 
-    const double gap = 0.7 * line;
-    const double height = room.height() - gap * static_cast<double>(figure.panels.size() - 1);
-    double top = room.top();
-    for (const Panel& panel : figure.panels) {
-        std::vector<double> ys;
-        for (const Box& box : panel.boxes)
-            ys.insert(ys.end(), {box.y.low, box.y.high});
-        for (const Trace& trace : panel.traces) {
-            for (const DataPoint& point : trace.points)
-                if (!trace.isModel && inView(point.x))
-                    ys.push_back(point.y);
-            for (const BandPoint& point : trace.band)
-                if (inView(point.x))
-                    ys.insert(ys.end(), {point.y.low, point.y.high});
-        }
-        std::ranges::transform(panel.levels, std::back_inserter(ys), &Guide::value);
-        Axis yAxis = panel.y;
-        if (zoom.y.contains(m_frames.size()))
-            yAxis.range = zoom.y.at(m_frames.size());
-        const double share = std::max(height * panel.weight / weights, 1.0);
-        m_frames.push_back(
-            {QRectF(QRectF(room.left(), top, std::max(room.width(), 1.0), share).toRect()), x, Scale(yAxis, ys)});
-        top += share + gap;
+/// Up to three panels stand in one row, and more in two or more.
+std::size_t columnsOf(const Figure& figure)
+{
+    const std::size_t panels = figure.panels.size();
+    if (!figure.sideBySide)
+        return 1;
+    return panels == 4 ? 2 : std::min<std::size_t>(panels, 3);
+}
+
+/// The room that an axis' title and ticks take.
+double leftMarginOf(const QPainter& painter, const Scale& y, double height)
+{
+    const QFontMetricsF metrics(painter.font());
+    double widest = 0;
+    for (const Tick& tick : yTicksOf(y, height, metrics.height()))
+        widest = std::max(widest, metrics.horizontalAdvance(textOf(tick.label)));
+    return widest + 2.2 * metrics.height();
+}
+
+} // namespace
+
+void FigurePainter::layOut(const QPainter& painter, const QRectF& room, const Figure& figure, double leftMargin)
+{
+    const double line = QFontMetricsF(painter.font()).height();
+    const std::size_t columns = columnsOf(figure);
+    const std::size_t rows = (m_frames.size() + columns - 1) / columns;
+    const bool headed = !headingOf(figure, 0).isEmpty();
+    const double above = headed ? 1.3 * line : 0;
+    // In a stack only the last panel has the x axis' ticks and title below it.
+    const double below = 2.8 * line;
+    const double stackGap = headed ? 0.3 * line : 0.7 * line;
+    const double gap = columns > 1 ? below : stackGap;
+    const double height = room.height() - below - above - (gap + above) * static_cast<double>(rows - 1);
+    double weights = 0;
+    for (const Panel& panel : figure.panels)
+        weights += panel.weight;
+
+    std::vector<double> margins(columns, leftMargin);
+    double top = room.top() + above;
+    for (std::size_t index = 0; index < m_frames.size(); ++index) {
+        const double share = columns > 1 ? 1 / static_cast<double>(rows) : figure.panels[index].weight / weights;
+        QRectF& area = m_frames[index].area;
+        area = QRectF(0, top, 1, std::max(height * share, 1.0));
+        top += (index + 1) % columns == 0 ? area.height() + gap + above : 0;
+        margins[index % columns] =
+            std::max(margins[index % columns], leftMarginOf(painter, m_frames[index].y, area.height()));
+    }
+    const double between = 0.8 * line;
+    const double taken = std::reduce(margins.begin(), margins.end()) + between * static_cast<double>(columns - 1);
+    const double width = std::max((room.width() - taken) / static_cast<double>(columns), 1.0);
+    m_marginStarts.clear();
+    double left = room.left();
+    for (std::size_t index = 0; index < m_frames.size(); ++index) {
+        left = index % columns == 0 ? room.left() : left;
+        m_marginStarts.push_back(left);
+        QRectF& area = m_frames[index].area;
+        area = QRectF(left + margins[index % columns], area.top(), width, area.height()).toRect();
+        left = area.right() + between;
+    }
+}
+
+void FigurePainter::paintPanel(QPainter& painter, const Figure& figure, std::size_t index, const Palette& colours)
+{
+    const double line = QFontMetricsF(painter.font()).height();
+    const Frame& frame = m_frames[index];
+    const Panel& panel = figure.panels[index];
+    const bool labelsX = columnsOf(figure) > 1 || index + 1 == m_frames.size();
+    paintHighlights(painter, figure, frame);
+    m_charts[index].paint(painter, panel, frame, colours, labelsX);
+    paintBoxes(painter, panel, frame, colours);
+    paintGuides(painter, figure, index, frame, colours);
+    for (const Trace& trace : panel.traces)
+        if (hasMarkers(trace))
+            paintMarkers(painter, trace, frame, colours, line * (panel.weight < 0.5 ? 0.13 : 0.18));
+    painter.setPen(colours.text);
+    paintYTitle(painter, frame, m_marginStarts[index], fullTitleOf(panel.y), line);
+    const QRectF& area = frame.area;
+    if (labelsX)
+        painter.drawText(QRectF(area.left(), area.bottom() + 1.4 * line, area.width(), line),
+                         Qt::AlignCenter | Qt::TextDontClip, textOf(fullTitleOf(figure.x)));
+    if (const QString heading = headingOf(figure, index); !heading.isEmpty()) {
+        QFont bold = painter.font();
+        bold.setWeight(QFont::DemiBold);
+        painter.save();
+        painter.setFont(bold);
+        painter.drawText(area.topLeft() - QPointF(0, 0.4 * line), heading);
+        painter.restore();
     }
 }
 
@@ -231,27 +346,20 @@ void FigurePainter::paint(QPainter& painter, QSizeF size, const Figure& figure, 
         return;
     }
 
-    QRectF room = page.adjusted(6.2 * line, 0.4 * line, -1.6 * line, -2.8 * line);
-    room.setLeft(room.left() + rowNamesWidth(painter, figure, room.left(), page.width()));
-    room.setTop(room.top() + paintHeading(painter, room, figure, colours) + 0.3 * line);
-    layOut(room, line, figure, zoom);
+    const Scale x = xScaleOf(figure, zoom);
+    for (std::size_t index = 0; index < figure.panels.size(); ++index)
+        m_frames.push_back({{}, x, yScaleOf(figure, index, x, zoom)});
+    const bool isTight = figure.sideBySide || figure.panels.front().y.unit;
+    double leftMargin = (isTight ? 3 : usualLeftMargin) * line;
+    leftMargin += rowNamesWidth(painter, figure, leftMargin, page.width());
+    const QRectF room =
+        paintSurround(painter, page.adjusted(0, 0.4 * line, -1.6 * line, 0), leftMargin, figure, colours);
+    layOut(painter, room, figure, leftMargin);
     if (m_charts.size() < m_frames.size())
         m_charts.resize(m_frames.size());
-    for (std::size_t index = 0; index < m_frames.size(); ++index) {
-        const Frame& frame = m_frames[index];
-        const Panel& panel = figure.panels[index];
-        paintHighlights(painter, figure, frame);
-        m_charts[index].paint(painter, panel, frame, colours, index + 1 == m_frames.size());
-        paintBoxes(painter, panel, frame, colours);
-        paintGuides(painter, figure, index, frame, colours);
-        for (const Trace& trace : panel.traces)
-            if (trace.markers)
-                paintMarkers(painter, trace, frame, colours, line * (panel.weight < 0.5 ? 0.13 : 0.18));
-        painter.setPen(colours.text);
-        paintYTitle(painter, frame, panel.y.title, line);
-    }
-    painter.drawText(QRectF(room.left(), page.bottom() - 1.4 * line, room.width(), line), Qt::AlignCenter,
-                     textOf(figure.x.title));
+    for (std::size_t index = 0; index < m_frames.size(); ++index)
+        paintPanel(painter, figure, index, colours);
+    paintLegendInside(painter, m_frames.front().area, figure, colours);
 }
 
 } // namespace mpilens

@@ -18,10 +18,13 @@ public:
     const std::vector<Frame>& frames() const { return m_frames; }
 
 private:
-    void layOut(const QRectF& room, double line, const Figure& figure, const Zoom& zoom);
+    /// Gives each frame its area. A panel's margin is at least `leftMargin`.
+    void layOut(const QPainter& painter, const QRectF& room, const Figure& figure, double leftMargin);
+    void paintPanel(QPainter& painter, const Figure& figure, std::size_t index, const Palette& colours);
 
     std::deque<Chart> m_charts;
     std::vector<Frame> m_frames;
+    std::vector<double> m_marginStarts; ///< For each frame, the left edge of the room for its y axis.
 };
 
 } // namespace mpilens

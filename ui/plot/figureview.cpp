@@ -29,7 +29,7 @@ QString differenceText(Quantity quantity, double from, double to)
     return (to < from ? "−" : "+") + valueText(quantity, std::abs(to - from)) + ratio;
 }
 
-auto axesOf(const Figure& figure)
+auto kindsOfAxes(const Figure& figure)
 {
     std::vector<std::pair<Quantity, bool>> axes = {{figure.x.quantity, figure.x.logarithmic}};
     for (const Panel& panel : figure.panels)
@@ -50,7 +50,7 @@ FigureView::FigureView()
 
 void FigureView::setFigure(Figure figure)
 {
-    if (axesOf(figure) != axesOf(m_figure)) {
+    if (kindsOfAxes(figure) != kindsOfAxes(m_figure)) {
         m_zoom = {figure.x.quantity == m_figure.x.quantity && !figure.panels.empty() ? m_zoom.x : std::nullopt};
         m_anchor.reset();
     }
@@ -156,7 +156,9 @@ void FigureView::paintPointer(QPainter& painter, const Palette& colours) const
         if (!frames()[pick.panel].area.contains(at))
             return;
         painter.setPen(QPen(colours.faint, 1, style));
-        painter.drawLine(QPointF(at.x(), frames().front().area.top()), QPointF(at.x(), frames().back().area.bottom()));
+        for (const Frame& frame : frames())
+            painter.drawLine(
+                QLineF(frame.pixelX(pick.point.x), frame.area.top(), frame.pixelX(pick.point.x), frame.area.bottom()));
         painter.setPen(QPen(colours.text, 1.5));
         painter.drawEllipse(at, 6, 6);
     };
@@ -165,7 +167,9 @@ void FigureView::paintPointer(QPainter& painter, const Palette& colours) const
     if (!m_pointer || frames().empty())
         return;
     if (m_press && (*m_pointer - m_press->first).manhattanLength() > dragPixels) {
-        const QRectF all = frames().front().area | frames().back().area;
+        QRectF all;
+        for (const Frame& frame : frames())
+            all |= frame.area;
         QColor shade = palette().color(QPalette::Highlight);
         shade.setAlpha(m_press->second.guide ? 255 : 50);
         painter.fillRect(all & (m_press->second.guide

@@ -1,4 +1,5 @@
-// Colours, markers and pens. The colours are Okabe and Ito's, which colour-blind readers can tell apart.
+// Colours, markers and pens. The colours are seven of Okabe and Ito's, which colour-blind readers can tell apart, and a
+// purple.
 #pragma once
 
 #include "core/view/figure/figure.h"

@@ -7,6 +7,8 @@
 #include "core/formats/open.h"
 #include "core/formats/table/guess.h"
 #include "core/formats/writefile.h"
+#include "core/view/explore/namedruns.h"
+#include "core/view/figure/figuretable.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runpanel.h"
@@ -31,16 +33,6 @@ namespace
 {
 
 constexpr int mostRecent = 12;
-
-/// The ticked series, each in its run.
-std::vector<Run> shownRuns(const Workspace& workspace)
-{
-    std::vector<Run> runs;
-    for (const Entry& entry : workspace.entries)
-        if (std::ranges::any_of(entry.series, &SeriesState::shown))
-            runs.push_back(tickedPart(entry));
-    return runs;
-}
 
 } // namespace
 
@@ -168,10 +160,29 @@ void FileMenu::saveRunAs()
 
 void FileMenu::exportFigure()
 {
-    if (const TitledDrawing drawing = visibleDrawing(m_window.page()))
-        showExportDialog(drawing, &m_window);
-    else
+    const TitledDrawing drawing = visibleDrawing(m_window.page());
+    if (!drawing) {
         m_window.notice().say("This page shows no figure yet.");
+        return;
+    }
+    const CurvePlot& plot = m_page.plot();
+    if (visiblePlot(m_window.page()) != &plot) {
+        showExportDialog(drawing, {.page = lastExportPage()}, &m_window);
+        return;
+    }
+    // The workspace keeps the main plot's title and page, so that `mpilens plot` makes the same file.
+    const FigureSettings settings = m_page.store().workspace().view.figure;
+    const auto retitled = [figure = plot.figure(), zoom = plot.zoom()](const std::string& title) {
+        Figure titled = figure;
+        titled.title = title;
+        return drawingOf(std::move(titled), zoom);
+    };
+    if (const auto chosen =
+            showExportDialog(retitled, {settings.title, settings.page.value_or(lastExportPage())}, &m_window))
+        m_page.store().edit([&](Workspace& workspace) {
+            workspace.view.figure.title = chosen->title;
+            workspace.view.figure.page = chosen->page;
+        });
 }
 
 void FileMenu::makeReport()
@@ -188,15 +199,24 @@ void FileMenu::exportData()
         m_window.schedulePage().exportTable(askWhereToSave(&m_window, "Export Table", "CSV (*.csv)"), false);
         return;
     }
-    writeTo("Export Data", "CSV (*.csv);;JSON (*.json);;OSU's layout (*.osu);;mpptest's layout (*.gpl)",
-            [this](const std::string& path) {
-                const auto runs = m_page.store().workspace().currentDataSet() != nullptr
-                                      ? std::vector{tickedPart(*m_page.currentEntry())}
-                                      : shownRuns(m_page.store().workspace());
-                writeFile(path, exportText(runs, exportFormatFor(path)));
-                if (const std::string loss = exportLoss(runs, exportFormatFor(path)); !loss.empty())
-                    m_window.notice().say(qt(loss));
-            });
+    const QString inColumns = "CSV with a column for each curve, as plotted (*.csv)";
+    QString filter;
+    const std::string path = askWhereToSave(&m_window, "Export Data",
+                                            "CSV with a row for each point (*.csv);;" + inColumns +
+                                                ";;JSON (*.json);;OSU's layout (*.osu);;mpptest's layout (*.gpl)",
+                                            {}, &filter);
+    if (path.empty())
+        return;
+    m_window.notice().attempt([&] {
+        if (filter == inColumns) {
+            writeFile(path, columnsCsv(m_page.store().presentation().figure));
+            return;
+        }
+        const auto runs = namedRuns(m_page.store().workspace());
+        writeFile(path, exportText(runs, exportFormatFor(path)));
+        if (const std::string loss = exportLoss(runs, exportFormatFor(path)); !loss.empty())
+            m_window.notice().say(qt(loss));
+    });
 }
 
 void FileMenu::remember(const QString& path)

@@ -1,5 +1,7 @@
 #include "ui/window/mainwindow.h"
 
+#include "core/view/explore/namedruns.h"
+
 #include "core/launch/survey.h"
 #include "ui/accept/acceptpage.h"
 #include "ui/explore/curveplot.h"
@@ -119,7 +121,7 @@ void MainWindow::addOtherPages()
             if (shown > 0 && shown == std::ssize(entry.series))
                 ticked.emplace_back(entry.analysed, &entry.analysed->run);
             else if (shown > 0)
-                ticked.push_back(std::make_shared<const Run>(tickedPart(entry)));
+                ticked.push_back(std::make_shared<const Run>(namedRun(entry)));
         }
         return ticked;
     };

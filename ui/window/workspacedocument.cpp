@@ -62,12 +62,7 @@ void WorkspaceDocument::restore(const Snapshot& snapshot, bool isOwn)
         page.runPanel().propose(window.form, isOwn);
     m_window.schedulePage().store().replace(snapshot.schedule);
 
-    Zoom zoom;
-    for (const auto& [panel, range] : window.zoom)
-        if (panel)
-            zoom.y[*panel] = range;
-        else
-            zoom.x = range;
+    const Zoom zoom = zoomOf(window);
     // A new figure resets the zoom and may bring a tab forward, so these wait for it.
     auto* waiting = new QObject(this);
     ++m_working;
@@ -86,6 +81,8 @@ void WorkspaceDocument::restore(const Snapshot& snapshot, bool isOwn)
     for (const auto& problem : snapshot.problems)
         problems << sentence(problem);
     page.reportProblems(static_cast<int>(snapshot.explore.entries.size() + snapshot.problems.size()), problems);
+    if (!snapshot.lostCurves.empty())
+        page.notice().add(sentence(snapshot.lostCurves.front()));
     m_window.showPage(problems.isEmpty() ? qt(window.page) : "Explore");
 }
 

@@ -4,7 +4,7 @@
 #include "core/analysis/diagnosis/lead.h"
 
 #include "core/analysis/guidelines.h"
-#include "core/analysis/scaling.h"
+#include "core/analysis/ranksweeps.h"
 #include "core/analysis/textbook.h"
 
 #include <fmt/format.h>
@@ -58,11 +58,12 @@ void checkCollectives(std::span<const Curve> curves, ExaminedCurves examined, Fi
         if (const Series& series = one.curve.series;
             hasTextbook(series.traits) && algorithmOf(series) == "library" && !sendsNothing(series))
             checkAlgorithms(one.curve, one.setup, curves, findings);
-    for (const auto& sweep : rankSweeps(curves)) {
+    for (const auto& [name, sweep] : rankSweepsOf(curves)) {
         // Where the size is that of all blocks together, more ranks have smaller blocks, and may well be faster.
         const SeriesTraits& traits = curves[sweep.front()].series.traits;
         for (std::size_t i = 1; i < sweep.size() && hasTextbook(traits) && traits.size != SizeKind::AllBlocks; ++i)
-            checkRankCounts(curves[sweep[i - 1]], curves[sweep[i]], examined[sweep[i - 1]].setup, findings);
+            if (curves[sweep[i - 1]].series.ranks < curves[sweep[i]].series.ranks)
+                checkRankCounts(curves[sweep[i - 1]], curves[sweep[i]], examined[sweep[i - 1]].setup, findings);
     }
 }
 

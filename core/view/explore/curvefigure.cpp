@@ -2,6 +2,8 @@
 
 #include "core/analysis/crossing.h"
 #include "core/analysis/timings.h"
+#include "core/view/explore/curvenotes.h"
+#include "core/view/explore/scalingview.h"
 #include "core/view/kinds/datasetview.h"
 
 #include <algorithm>
@@ -63,51 +65,6 @@ std::string sizeTitleOf(const PlottedSeries& shown)
     }
 }
 
-/// IMB's PingPing counts one of an exchange's two messages, and mpilens counts both.
-std::string unlikeBandwidthsNote(std::span<const PlottedSeries> shown)
-{
-    std::map<std::pair<std::string, int>, const PlottedSeries*> firsts;
-    for (const PlottedSeries& one : shown) {
-        const Series& series = one.curve().series;
-        if (series.benchmark.empty() || series.transfers <= 0)
-            continue;
-        const PlottedSeries& first = *firsts.try_emplace({series.benchmark, series.ranks}, &one).first->second;
-        if (first.curve().series.transfers != series.transfers && first.analysed->run.tool != one.analysed->run.tool)
-            return fmt::format("Bandwidth is {:g} × size / time for {}, and {:g} × size / time for {}.",
-                               first.curve().series.transfers, first.label, series.transfers, one.label);
-    }
-    return {};
-}
-
-/// Names the first curve that has a trait, if some other curve lacks it.
-std::string noteIfMixed(std::span<const PlottedSeries> shown, bool (*has)(const SeriesTraits&), std::string_view fact)
-{
-    const auto test = [&](const PlottedSeries& one) { return has(one.curve().series.traits); };
-    const auto first = std::ranges::find_if(shown, test);
-    return first == shown.end() || std::ranges::all_of(shown, test) ? ""
-                                                                    : fmt::format("For {}, {}.", first->label, fact);
-}
-
-/// With more pairs of ranks, one time stands for more messages.
-std::string unlikeRatioNote(const Presentation& presentation)
-{
-    const auto& shown = presentation.shown;
-    const auto base = std::ranges::find(shown, presentation.workspace.baseline,
-                                        [](const PlottedSeries& one) { return std::optional(one.key); });
-    if (base == shown.end())
-        return {};
-    const Series& first = base->curve().series;
-    const auto other = std::ranges::find_if(shown, [&](const PlottedSeries& one) {
-        const Series& series = one.curve().series;
-        return series.benchmark == first.benchmark && series.ranks != first.ranks &&
-               series.transfers != first.transfers;
-    });
-    return other == shown.end()
-               ? ""
-               : fmt::format("The ratio is of times, and one time of {} stands for another number of messages.",
-                             other->label);
-}
-
 class SizeFigure
 {
 public:
@@ -136,9 +93,12 @@ public:
         if (m_showsPolling)
             addNote("The dashed overlap is with polling.");
         addNote(mixedMeaningsNote(shown));
+        addNote(lackingStatisticNote(shown, m_view.statistic));
         if (m_view.bandwidth || m_view.rate)
             addNote(unlikeBandwidthsNote(shown));
         addLeadChanges();
+        if (!m_view.figure.breakLines)
+            m_figure.guides.clear();
         addReferences();
         addHighlights();
         centreResiduals();
@@ -146,6 +106,7 @@ public:
         const bool alike = std::ranges::all_of(
             shown, [&](const PlottedSeries& one) { return sizeTitleOf(one) == sizeTitleOf(shown.front()); });
         m_figure.x = {alike && !shown.empty() ? sizeTitleOf(shown.front()) : "Size", Quantity::Size, m_view.logSize};
+        m_figure.x.role = AxisRole::Size;
         for (const auto& [panel, wanted] : {std::pair{&m_time, m_view.time},
                                             {&m_bandwidth, m_view.bandwidth},
                                             {&m_share, true},
@@ -165,17 +126,14 @@ public:
     }
 
 private:
-    void addNote(const std::string& sentence)
-    {
-        m_figure.note += m_figure.note.empty() || sentence.empty() ? sentence : ' ' + sentence;
-    }
+    void addNote(const std::string& sentence) { mpilens::addNote(m_figure, sentence); }
 
     void addPoints(const PlottedSeries& shown, int owner, bool detailed)
     {
         const Curve& curve = shown.curve();
         const bool fitDrawn = detailed && !m_view.models.empty() && shown.fits.front().ok();
         const Trace blank{.style = shown.style,
-                          .stroke = fitDrawn ? Stroke::None : Stroke::Thin,
+                          .stroke = fitDrawn && shown.style.marker != Marker::None ? Stroke::None : Stroke::Thin,
                           .markers = detailed || communicatingPoints(curve).size() == 1,
                           .label = shown.label,
                           .owner = owner};
@@ -236,6 +194,9 @@ private:
                 const Piece& piece = fit.pieces[index];
                 const bool joinsPrevious = index > 0 && fit.breaks[index - 1].bandwidthFalls;
                 Trace time{.style = shown.style, .stroke = modelStrokes[model], .isModel = true};
+                // With several models, the dashes say which one a line is.
+                if (shown.fits.size() > 1 && time.style.line != LineStyle::None)
+                    time.style.line = LineStyle::Solid;
                 Trace bandwidth = time;
                 for (const double bytes :
                      sizesAcross(joinsPrevious ? fit.pieces[index - 1].to : piece.from, piece.to)) {
@@ -262,7 +223,11 @@ private:
             std::string label = confirmed ? formatBytes(gap.above) : "";
             if (gap.rendezvous)
                 label = "rendezvous from " + formatBytes(gap.above);
-            m_figure.guides.push_back({middle, label, shown.style, confirmed ? Stroke::Dashed : Stroke::Dotted, true});
+            m_figure.guides.push_back({middle,
+                                       label,
+                                       {shown.style.index, shown.style.colour},
+                                       confirmed ? Stroke::Dashed : Stroke::Dotted,
+                                       true});
         }
     }
 
@@ -297,15 +262,14 @@ private:
         if (!m_presentation.pingpong || current->curve().points.empty())
             return;
         const Curve& curve = current->curve();
-        SeriesStyle style{static_cast<int>(std::max<std::size_t>(m_presentation.shown.size(), firstTextbookStyle))};
         for (const Textbook& algorithm : textbookAlgorithms(curve.series.traits)) {
+            const SeriesStyle style = textbookStyleIn(m_figure);
             Trace trace{.style = style, .stroke = Stroke::Dashed};
             for (const double bytes : sizesAcross(communicatingPoints(curve).front().bytes, curve.points.back().bytes))
                 trace.points.push_back(
                     {bytes, algorithm.timeAt(m_presentation.pingpong->fit, bytes, curve.series.ranks)});
             m_time.traces.push_back(std::move(trace));
             m_figure.legend.push_back({"textbook " + algorithm.algorithm, style, Stroke::Dashed});
-            ++style.index;
         }
         for (const Crossing& crossing : textbookCrossings(curve, m_presentation.pingpong->fit))
             m_figure.guides.push_back({crossing.bytes, "textbook " + crossing.fasterAbove + " leads"});
@@ -361,11 +325,12 @@ private:
     const ViewOptions& m_view;
     Figure m_figure;
     bool m_showsPolling = false;
-    Panel m_time{{"Time", Quantity::Seconds, m_view.logTime}};
-    Panel m_bandwidth{{"Bandwidth", Quantity::Bandwidth, m_view.logBandwidth}, 0.85};
-    Panel m_rate{{"Message rate", Quantity::Rate, m_view.logBandwidth}, 0.85};
-    Panel m_share{{"Overlapped", Quantity::Share}, 0.7};
-    Panel m_ratio{{"Time / baseline", Quantity::Ratio, true}, 0.85, {}, {{1, "", {-1}, Stroke::Thin}}};
+    Panel m_time{{"Time", Quantity::Seconds, m_view.logTime, {}, {}, AxisRole::Time}};
+    Panel m_bandwidth{{"Bandwidth", Quantity::Bandwidth, m_view.logBandwidth, {}, {}, AxisRole::Bandwidth}, 0.85};
+    Panel m_rate{{"Message rate", Quantity::Rate, m_view.logBandwidth, {}, {}, AxisRole::Rate}, 0.85};
+    Panel m_share{{"Overlapped", Quantity::Share, false, {}, {}, AxisRole::Overlap}, 0.7};
+    Panel m_ratio{
+        {"Time / baseline", Quantity::Ratio, true, {}, {}, AxisRole::Ratio}, 0.85, {}, {{1, "", {-1}, Stroke::Thin}}};
     Panel m_residuals{{"Residual", Quantity::Share}, 0.32, {}, {{0, "", {-1}, Stroke::Thin}}};
 };
 
@@ -376,12 +341,10 @@ Figure sizeFigure(const Presentation& presentation)
     return SizeFigure(presentation).build();
 }
 
-std::string mixedMeaningsNote(std::span<const PlottedSeries> shown)
+SeriesStyle textbookStyleIn(const Figure& figure)
 {
-    const auto isRoundTrip = [](const SeriesTraits& traits) { return traits.span == Span::RoundTrip; };
-    const auto hasAllBlocks = [](const SeriesTraits& traits) { return traits.size == SizeKind::AllBlocks; };
-    return std::string(trimmed(noteIfMixed(shown, isRoundTrip, "the time is a whole round trip") + ' ' +
-                               noteIfMixed(shown, hasAllBlocks, "the size is that of all ranks' blocks together")));
+    constexpr int firstTextbookStyle = 3;
+    return {unusedStyleIndex(transformed(figure.legend, &LegendEntry::style), firstTextbookStyle)};
 }
 
 void fillBandGaps(Trace& trace)
@@ -407,15 +370,9 @@ Figure figureOf(const Presentation& presentation)
         const auto* figure = std::get_if<Figure>(&picture.content);
         return figure != nullptr ? *figure : Figure{.note = "This data is drawn only in a report."};
     }
-    // A barrier has no size to be plotted against.
-    const bool unsized = !shown.empty() && std::ranges::none_of(shown, [](const PlottedSeries& one) {
-        return one.curve().series.hasSizes();
-    });
-    Figure figure = workspace.view.againstRanksAt || unsized
-                        ? rankFigure(presentation, workspace.view.againstRanksAt.value_or(0))
-                        : sizeFigure(presentation);
+    Figure figure = presentation.ranksAt().empty() ? sizeFigure(presentation) : rankFigure(presentation);
     // An empty figure against ranks has a note if it knows the cause.
-    if (!figure.panels.empty() || (workspace.view.againstRanksAt && !figure.note.empty()))
+    if (!figure.panels.empty() || (!workspace.view.againstRanksAt.empty() && !figure.note.empty()))
         return figure;
     if (std::ranges::any_of(workspace.entries, &Entry::live))
         figure.note = "Waiting for the first results…";

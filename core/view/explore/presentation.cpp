@@ -16,9 +16,8 @@ namespace
 PlottedSeries plottedSeriesOf(const Workspace& workspace, const SeriesKey& key)
 {
     const Entry& entry = *workspace.find(key.entry);
-    PlottedSeries shown{key, workspace.labelOf(key), entry.series[key.series].style, entry.analysed};
-    for (const auto& caveat : caveatsOf(entry))
-        shown.label += " [" + caveat + "]";
+    PlottedSeries shown{key, {}, entry.series[key.series].style, entry.analysed, {}, caveatsOf(entry)};
+    shown.label = withCaveats(workspace.labelOf(key), shown.caveats);
     FitOptions options = entry.series[key.series].fit;
     options.statistic = workspace.view.statistic;
     for (const Model model : workspace.view.models.empty() ? std::vector{Model::Piecewise} : workspace.view.models) {
@@ -26,6 +25,20 @@ PlottedSeries plottedSeriesOf(const Workspace& workspace, const SeriesKey& key)
         shown.fits.push_back(fitCurve(shown.curve(), options));
     }
     return shown;
+}
+
+CurveSource sourceOf(const Workspace& workspace, const SeriesKey& key)
+{
+    const Entry& entry = *workspace.find(key.entry);
+    const Run& run = entry.analysed->run;
+    CurveSource source = curveSourceOf(run, run.series[key.series]);
+    source.isTitled = hasOwnTitle(entry);
+    // An export can hold the curves of several files.
+    if (source.file == run.source || source.isTitled)
+        source.title = entry.title;
+    source.group = entry.group;
+    source.seriesName = entry.series[key.series].name;
+    return source;
 }
 
 std::vector<RankedSeries> rankingOf(const Workspace& workspace, const Series& current)
@@ -100,6 +113,22 @@ std::vector<std::string> caveatsOf(const Entry& entry)
     return caveats;
 }
 
+std::string withCaveats(std::string label, const std::vector<std::string>& caveats)
+{
+    for (const auto& caveat : caveats)
+        label += " [" + caveat + "]";
+    return label;
+}
+
+std::vector<Bytes> Presentation::ranksAt() const
+{
+    // A barrier has no size to be plotted against.
+    const bool unsized = !shown.empty() && std::ranges::none_of(shown, [](const PlottedSeries& one) {
+        return one.curve().series.hasSizes();
+    });
+    return unsized && workspace.view.againstRanksAt.empty() ? std::vector<Bytes>{0} : workspace.view.againstRanksAt;
+}
+
 Presentation present(const Workspace& workspace)
 {
     Presentation presentation{workspace};
@@ -117,8 +146,14 @@ Presentation present(const Workspace& workspace)
     if (exists(workspace, workspace.baseline))
         presentation.comparisons = BaselineComparisons(workspace).withBaseline(
             transformed(presentation.shown, [](const PlottedSeries& one) { return std::pair(one.key, one.label); }));
-    presentation.rankSweepSizes = scalingSizes(presentation.curves());
+    const auto curves = presentation.curves();
+    presentation.rankSweepSizes = scalingSizes(curves);
+    if (!presentation.ranksAt().empty())
+        presentation.sweeps = rankSweepsOf(curves, transformed(presentation.shown, [&](const PlottedSeries& one) {
+                                               return sourceOf(workspace, one.key);
+                                           }));
     presentation.figure = figureOf(presentation);
+    applySettings(presentation.figure, workspace.view.figure);
     return presentation;
 }
 

@@ -1,6 +1,7 @@
 #include "core/view/explore/resulttext.h"
 
 #include "core/analysis/timings.h"
+#include "core/view/explore/scalingview.h"
 #include "core/view/text/comparisontext.h"
 #include "core/view/text/findingtext.h"
 #include "core/view/text/html.h"
@@ -194,6 +195,8 @@ std::string rankingText(const Presentation& presentation)
 
 std::vector<ParameterRow> headlineOf(const Presentation& presentation)
 {
+    if (auto rows = scalingHeadline(presentation); !rows.empty())
+        return rows;
     const auto& current = presentation.current;
     const auto points = current ? communicatingPoints(current->curve()) : std::span<const Summary>();
     if (current && current->fits.front().ok())
@@ -261,6 +264,8 @@ std::vector<std::string> unreadPartsOf(const Run& run)
 
 std::string headlineNameOf(const Presentation& presentation)
 {
+    if (std::string name = scalingHeadlineName(presentation); !name.empty())
+        return name;
     const auto& current = presentation.current;
     if (!current)
         return {};
@@ -272,8 +277,8 @@ std::string headlineNameOf(const Presentation& presentation)
     if (const std::string ranks = counted(series.ranks, "rank", "ranks");
         series.ranks > 0 && (entry.title + own).find(ranks) == std::string::npos)
         own += ", " + ranks;
-    // The label is the title, and then any caveats.
-    return std::string(current->label).insert(entry.title.size(), own);
+
+    return withCaveats(entry.title + own, current->caveats);
 }
 
 std::string headlineMeaningOf(const Presentation& presentation)

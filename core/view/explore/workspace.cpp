@@ -1,7 +1,6 @@
 #include "core/view/explore/workspace.h"
 
 #include "core/plan/plan.h"
-#include "core/result/selection.h"
 
 #include <fmt/format.h>
 
@@ -64,6 +63,7 @@ void showWithStyles(Workspace& workspace, const std::vector<SeriesKey>& keys)
         if (state->style.index == noStyle)
             state->style.index = next++;
     }
+    workspace.separateColours();
 }
 
 /// Files of one name are told apart by their folders.
@@ -100,9 +100,19 @@ std::shared_ptr<const AnalysedRun> analyseRun(Run run)
     return analysed;
 }
 
-Run tickedPart(const Entry& entry)
+bool hasOwnTitle(const Entry& entry)
 {
-    return selected(entry.analysed->run, [&](std::size_t index) { return entry.series[index].shown; });
+    // Workspace::add may have put a folder before the usual title, and a number after it.
+    const Run& run = entry.analysed->run;
+    const std::filesystem::path path = run.source;
+    std::string_view title = entry.title;
+    if (const auto open = title.rfind(" ("); open != std::string::npos && title.ends_with(')') &&
+                                             parseNumber(title.substr(open + 2, title.size() - open - 3)))
+        title = title.substr(0, open);
+    const std::string usual = titleOf(run);
+    const std::set<std::string> plain = {usual, path.parent_path().filename().string() + '/' + usual, path.stem(),
+                                         path.filename()};
+    return entry.renamed || (!plain.contains(entry.title) && !plain.contains(std::string(title)));
 }
 
 int Workspace::add(std::shared_ptr<const AnalysedRun> analysed, bool live, const std::string& ownTitle)
@@ -198,6 +208,27 @@ void Workspace::showAll()
     showWithStyles(*this, keys);
 }
 
+void Workspace::separateColours()
+{
+    const auto keys = shownKeys();
+    if (std::ssize(keys) > paletteSize)
+        return;
+    // Those that can keep their colours are settled first.
+    std::vector<SeriesStyle> taken;
+    std::vector<SeriesStyle*> clashing;
+    for (const SeriesKey& key : keys) {
+        SeriesStyle& style = stateOf(key)->style;
+        if (style.index >= 0 && unusedStyleIndex(taken, style.index) == style.index)
+            taken.push_back(style);
+        else
+            clashing.push_back(&style);
+    }
+    for (SeriesStyle* style : clashing) {
+        style->index = unusedStyleIndex(taken, std::max(style->index, 0));
+        taken.push_back(*style);
+    }
+}
+
 const Entry* Workspace::find(int id) const
 {
     const auto found = std::ranges::find(entries, id, &Entry::id);
@@ -228,8 +259,12 @@ std::vector<SeriesKey> Workspace::shownKeys() const
 std::string Workspace::labelOf(const SeriesKey& key) const
 {
     const Entry& entry = *find(key.entry);
-    if (entry.series.size() == 1)
-        return entry.title;
+    if (entry.series.size() == 1) {
+        // The files of one machine may have one title.
+        const int ranks = entry.analysed->run.series.front().ranks;
+        const bool shared = ranks > 0 && std::ranges::count(entries, entry.title, &Entry::title) > 1;
+        return shared ? entry.title + ", " + counted(ranks, "rank", "ranks") : entry.title;
+    }
     if (!entry.series[key.series].name.empty())
         return entry.series[key.series].name;
     const std::string& name = entry.analysed->run.series[key.series].name;
@@ -245,7 +280,10 @@ std::string Workspace::labelOf(const SeriesKey& key) const
 std::string Workspace::fullNameOf(const SeriesKey& key) const
 {
     const Entry& entry = *find(key.entry);
-    return entry.series.size() == 1 ? entry.title : entry.title + ": " + entry.analysed->run.series[key.series].name;
+    const std::string& own = entry.series[key.series].name;
+    if (entry.series.size() == 1)
+        return entry.title;
+    return entry.title + ": " + (own.empty() ? entry.analysed->run.series[key.series].name : own);
 }
 
 } // namespace mpilens

@@ -45,10 +45,17 @@ struct Entry {
     bool follows = false; ///< Its file is read again whenever it changes.
     ReadOptions reading;
     std::vector<SeriesState> series; ///< One for each of the run's series.
+    bool renamed = false;            ///< The user gave the title, even if it is the usual one. Ask hasOwnTitle.
+
+    void rename(std::string name)
+    {
+        title = std::move(name);
+        renamed = true;
+    }
 };
 
-/// Its run, cut down to the ticked series.
-Run tickedPart(const Entry& entry);
+/// Whether its title is a name, and not just that of its file.
+bool hasOwnTitle(const Entry& entry);
 
 struct SeriesKey {
     int entry = 0;
@@ -73,10 +80,12 @@ struct Workspace {
     void remove(int id);
     /// Takes the other's view and choices, and adds its entries under new ids.
     void adopt(Workspace other);
-    /// A series gets its colour and marker when first shown, and keeps them.
+    /// A series gets its colour and marker when first shown, and keeps them unless separateColours objects.
     void show(const SeriesKey& key, bool shown);
     void showOnly(const std::vector<SeriesKey>& keys);
     void showAll();
+    /// While the palette has a colour for each shown series, gives another to any that shares one with an earlier.
+    void separateColours();
 
     /// Null if there is none.
     const Entry* find(int id) const;

@@ -1,4 +1,4 @@
-// A plain description of a plot: panels stacked on one x axis. Nothing here knows how it is drawn.
+// A plain description of a plot: panels that share one x axis. Nothing here knows how it is drawn.
 #pragma once
 
 #include "core/analysis/statistics.h"
@@ -12,21 +12,47 @@ namespace mpilens
 /// A Date is in seconds since 1970.
 enum class Quantity { Size, Seconds, Bandwidth, Rate, Ratio, Share, Count, Date };
 
+/// Names an axis that the user can change.
+enum class AxisRole { None, Size, Ranks, Time, Bandwidth, Rate, Ratio, Overlap };
+
+struct FixedUnit {
+    std::string symbol;
+    double worth = 1; ///< In seconds and bytes.
+};
+
+/// No end of a range that the user gives lies beyond this.
+constexpr double largestRangeEnd = 1e18;
+
 struct Axis {
     std::string title;
     Quantity quantity = Quantity::Count;
     bool logarithmic = false;
     std::optional<Interval> range;  ///< Without one, it fits the data.
     std::vector<std::string> names; ///< If given, the ticks are these, at 0, 1, 2...
+    AxisRole role = AxisRole::None;
+    std::optional<FixedUnit> unit; ///< With one, the ticks are plain numbers.
+    std::optional<double> from;    ///< Takes the place of the end that fits the data. `range` overrides both.
+    std::optional<double> to;
 };
+
+enum class Marker { Automatic, Circle, Square, Triangle, Diamond, DownTriangle, Plus, Cross, Star, None };
+enum class LineStyle { Automatic, Solid, Dashed, Dotted, DashDot, LongDashed, DashDotDot, None };
+
+/// The palette has this many colours, and as many markers.
+constexpr int paletteSize = 8;
 
 /// What marks a series everywhere.
 struct SeriesStyle {
     int index = 0;      ///< Picks the marker, and the colour from the palette. Negative is a neutral grey.
     std::string colour; ///< The user's own choice, as #rrggbb; empty for the palette's.
+    Marker marker = Marker::Automatic;
+    LineStyle line = LineStyle::Automatic; ///< For its thin and solid strokes. Dashed and dotted ones stay so.
 
     bool operator==(const SeriesStyle&) const = default;
 };
+
+/// `wanted` if none of the styles has its colour; else the next index whose colour is free, or that is unused.
+int unusedStyleIndex(std::span<const SeriesStyle> taken, int wanted);
 
 enum class Stroke { None, Thin, Solid, Dashed, Dotted };
 
@@ -86,6 +112,7 @@ struct Panel {
     std::vector<Guide> levels;
     std::vector<Box> boxes;
     std::vector<std::string> rows; ///< Their names take the place of the y axis's ticks.
+    std::string heading;           ///< Above it, after its letter.
 };
 
 struct LegendEntry {
@@ -94,15 +121,24 @@ struct LegendEntry {
     Stroke stroke = Stroke::None; ///< None shows the marker.
 };
 
+/// The corners are inside the first panel.
+enum class LegendPlace { Top, Bottom, Right, UpperLeft, UpperRight, LowerLeft, LowerRight, None };
+
 struct Figure {
     std::string title;
-    std::string note; ///< Under the legend; in the middle if there is nothing to draw.
+    std::string note; ///< Above the panels; in the middle if there is nothing to draw.
     Axis x;
     std::vector<Panel> panels;
     std::vector<Guide> guides;
     std::vector<Interval> highlights; ///< Stretches of x.
     std::vector<LegendEntry> legend;
+    LegendPlace legendPlace = LegendPlace::Top;
+    bool sideBySide = false; ///< Otherwise the panels are stacked.
+    bool lettered = false;   ///< The panels are marked (a), (b)...
 };
+
+/// Does nothing for an empty sentence.
+void addNote(Figure& figure, const std::string& sentence);
 
 /// Ranges that replace the axes' own.
 struct Zoom {

@@ -7,6 +7,7 @@
 #include "core/base/dates.h"
 #include "core/view/figure/dateticks.h"
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace mpilens
@@ -89,21 +90,39 @@ std::string formatValue(Quantity quantity, double value)
 }
 
 Scale::Scale(const Axis& axis, std::span<const double> values)
-    : m_quantity(axis.quantity), m_logarithmic(axis.logarithmic), m_names(axis.names)
+    : m_quantity(axis.quantity), m_logarithmic(axis.logarithmic), m_names(axis.names), m_unit(axis.unit)
+{
+    const auto& range = axis.range;
+    if (range && shows(range->low) && shows(range->high) && range->low < range->high) {
+        m_low = warp(range->low);
+        m_high = warp(range->high);
+        if (m_high <= m_low)
+            fit(std::array{range->low, range->high});
+        return;
+    }
+    fit(values);
+    const double width = m_high - m_low;
+    const bool hasStart = axis.from && shows(*axis.from);
+    if (hasStart) {
+        m_low = warp(*axis.from);
+        m_high = m_high > m_low ? m_high : m_low + std::max(width, std::abs(m_low) / 10);
+    }
+    if (axis.to && shows(*axis.to) && (!hasStart || warp(*axis.to) > m_low)) {
+        m_high = warp(*axis.to);
+        m_low = m_high > m_low ? m_low : m_high - std::max(width, std::abs(m_high) / 10);
+    }
+}
+
+void Scale::fit(std::span<const double> values)
 {
     std::vector<double> warped;
-    const bool fixed =
-        axis.range && shows(axis.range->low) && shows(axis.range->high) && axis.range->low < axis.range->high;
-    for (const double value :
-         fixed ? std::vector{axis.range->low, axis.range->high} : std::vector(values.begin(), values.end()))
+    for (const double value : values)
         if (shows(value))
             warped.push_back(warp(value));
     if (warped.empty())
         return;
     m_low = std::ranges::min(warped);
     m_high = std::ranges::max(warped);
-    if (fixed && m_high > m_low)
-        return;
     const bool fromZero = !m_logarithmic && m_low >= 0 && m_quantity != Quantity::Size && m_quantity != Quantity::Ratio;
     if (fromZero)
         m_low = 0;
@@ -178,8 +197,31 @@ std::vector<double> Scale::tickValues(int most) const
     return values;
 }
 
+std::vector<Tick> Scale::ticksInUnit(int most) const
+{
+    // Sizes keep their powers of two. Other values must be round in the unit, which may count bits.
+    const bool isSize = m_quantity == Quantity::Size;
+    const double worth = isSize ? 1 : m_unit->worth;
+    const Scale plain({.quantity = isSize ? Quantity::Size : Quantity::Ratio,
+                       .logarithmic = m_logarithmic,
+                       .range = Interval{valueAt(0) / worth, valueAt(1) / worth}},
+                      {});
+    auto values = plain.tickValues(most);
+    for (int more = most + 1; values.size() == 1 && more <= 6; ++more)
+        values = plain.tickValues(more);
+    std::vector<Tick> ticks;
+    for (const double value : values) {
+        const double number = value * worth / m_unit->worth;
+        if (value >= 0 || !isSize)
+            ticks.push_back({positionOf(value * worth), fmt::format("{:.{}g}", number, isSize && number < 1 ? 3 : 10)});
+    }
+    return ticks;
+}
+
 std::vector<Tick> Scale::ticks(int most) const
 {
+    if (m_unit)
+        return ticksInUnit(std::max(most, 2));
     std::vector<Tick> ticks;
     ticks.reserve(m_names.size());
     for (const auto& name : m_names)

@@ -19,7 +19,7 @@ std::string formatValue(Quantity quantity, double value);
 class Scale
 {
 public:
-    /// Fits the values, with a margin, unless the axis has a range.
+    /// Fits the values, with a margin, where the axis gives no end.
     Scale(const Axis& axis, std::span<const double> values);
 
     bool shows(double value) const;
@@ -31,11 +31,14 @@ public:
 
 private:
     double warp(double value) const;
+    void fit(std::span<const double> values);
     std::vector<double> tickValues(int most) const;
+    std::vector<Tick> ticksInUnit(int most) const;
 
     Quantity m_quantity;
     bool m_logarithmic;
     std::vector<std::string> m_names;
+    std::optional<FixedUnit> m_unit;
     double m_low = 0;
     double m_high = 1;
 };

@@ -32,7 +32,7 @@ ViewOptions viewFor(const Plot& plot, const LessonData& lessonData)
     if (plot.show.contains("link") && std::isfinite(lessonData.linkBytesPerSecond))
         view.linkBytesPerSecond = lessonData.linkBytesPerSecond;
     if (plot.kind == Plot::Kind::Ranks)
-        view.againstRanksAt = plot.bytes;
+        view.againstRanksAt = {plot.bytes};
     return view;
 }
 

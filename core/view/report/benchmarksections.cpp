@@ -7,6 +7,7 @@
 #include "core/plan/catalogue.h"
 #include "core/view/explore/arrivalfigure.h"
 #include "core/view/explore/resulttext.h"
+#include "core/view/explore/scalingview.h"
 #include "core/view/kinds/datasetview.h"
 #include "core/view/report/compose.h"
 #include "core/view/text/comparisontext.h"
@@ -50,8 +51,13 @@ Presentation presentPart(const Workspace& whole, const Keys& keys)
     part.highlighted.clear();
     const auto holds = [&](const std::optional<SeriesKey>& key) { return key && std::ranges::count(keys, *key) > 0; };
     part.current = holds(whole.current) ? whole.current : keys.back();
-    if (!holds(whole.current))
-        part.view.againstRanksAt.reset();
+    part.view.figure.title.clear();
+    // Ranges and titles were chosen for the benchmark that was in view.
+    if (!holds(whole.current)) {
+        part.view.againstRanksAt.clear();
+        for (auto& [name, axis] : part.view.figure.axes)
+            axis = {.unit = axis.unit};
+    }
     part.view.textbook &= hasTextbook(whole.find(keys.front().entry)->analysed->run.series[keys.front().series].traits);
     if (holds(whole.baseline) && std::ranges::count(keys, whole.baseline->entry, &SeriesKey::entry) == 1)
         return present(part);
@@ -267,6 +273,8 @@ void addBenchmarkSections(ReportDocument& report, const Workspace& workspace, Re
         // One point makes no picture.
         if (keys.size() > 1 || presentation.shown.front().curve().points.size() > 1)
             report.addFigure(presentation.figure, "Results of " + benchmark);
+        if (const TextTable scaling = scalingTable(presentation); scaling.size() > 2)
+            report.addTable(scaling, 0);
         if (const auto sizes = sizesWithArrivals(presentation.shown); !sizes.empty())
             report.addFigure(arrivalFigure(presentation.shown, sizes.front()), "Each rank's arrival and exit");
         if (!presentation.ranking.empty()) {

@@ -234,7 +234,7 @@ void maskRun(Run& run, Aliases& aliases)
 
 void maskEntry(Entry& entry, Aliases& aliases)
 {
-    auto& [id, analysed, title, note, group, live, follows, reading, series] = entry;
+    auto& [id, analysed, title, note, group, live, follows, reading, series, renamed] = entry;
     Run run = analysed->run;
     maskRun(run, aliases);
     analysed = analyseRun(std::move(run));
@@ -353,6 +353,8 @@ ReportRequest masked(ReportRequest request)
     request.title = maskedTitle(request.title, aliases);
     for (Entry& entry : request.workspace.entries)
         maskEntry(entry, aliases);
+    for (auto& [name, axis] : request.workspace.view.figure.axes)
+        axis.title.clear();
     maskSchedule(request.schedule, aliases);
     return request;
 }

@@ -27,11 +27,12 @@ SavedRun savedRunOf(const Workspace& workspace, const Entry& entry, const std::s
                    workspace.current && workspace.current->entry == entry.id,
                    entry.follows,
                    entry.reading};
+    saved.renamed = entry.renamed;
     for (std::size_t index = 0; index < entry.series.size(); ++index) {
         const SeriesState& state = entry.series[index];
         const SeriesKey key{entry.id, index};
         saved.series.push_back({run.series[index].name, state.shown, key == workspace.current,
-                                key == workspace.baseline, state.name, state.style.index, state.style.colour, state.fit,
+                                key == workspace.baseline, state.name, state.style, state.fit,
                                 key == workspace.pingpong});
     }
     return saved;
@@ -49,15 +50,17 @@ void copyBeside(FileLink& link, const std::string& path, const std::string& runs
     link.relative = FileLink::to(folder / run.filename(), path).relative;
 }
 
-void addSavedRun(Workspace& workspace, const SavedRun& saved, std::shared_ptr<const AnalysedRun> analysed)
+void addSavedRun(Snapshot& snapshot, const SavedRun& saved, std::shared_ptr<const AnalysedRun> analysed)
 {
+    Workspace& workspace = snapshot.explore;
     Entry& entry = workspace.entries.emplace_back(Entry{.id = workspace.nextId++,
                                                         .analysed = std::move(analysed),
                                                         .title = saved.title,
                                                         .note = saved.note,
                                                         .group = saved.group,
                                                         .follows = saved.follows,
-                                                        .reading = saved.reading});
+                                                        .reading = saved.reading,
+                                                        .renamed = saved.renamed});
     const Run& run = entry.analysed->run;
     if (entry.title.empty())
         entry.title = fs::path(run.source).filename();
@@ -70,11 +73,16 @@ void addSavedRun(Workspace& workspace, const SavedRun& saved, std::shared_ptr<co
     for (const Series& series : run.series) {
         const SavedSeries state = byName.contains(series.name) ? *byName[series.name] : SavedSeries();
         const SeriesKey key{entry.id, entry.series.size()};
-        entry.series.push_back({state.shown, {state.style, state.colour}, state.name, state.fit});
+        entry.series.push_back({state.shown, state.style, state.name, state.fit});
         workspace.current = state.current ? key : workspace.current;
         workspace.baseline = state.baseline ? key : workspace.baseline;
         workspace.pingpong = state.textbookSource ? key : workspace.pingpong;
+        byName.erase(series.name);
     }
+    for (const auto& [name, state] : byName)
+        if (state->shown)
+            snapshot.lostCurves.push_back(
+                fmt::format("{}: the workspace shows '{}', which the file no longer holds.", run.source, name));
 }
 
 SavedSchedule savedScheduleOf(const schedule::ScheduleViewState& viewState, const std::string& path)
@@ -197,6 +205,17 @@ std::vector<std::string> saveSnapshot(const Snapshot& snapshot, const std::strin
     return leftOut;
 }
 
+Zoom zoomOf(const SavedWindow& window)
+{
+    Zoom zoom;
+    for (const auto& [panel, range] : window.zoom)
+        if (panel)
+            zoom.y[*panel] = range;
+        else
+            zoom.x = range;
+    return zoom;
+}
+
 Snapshot openSnapshot(const std::string& path, SourceLoader loadSource)
 {
     const SavedWorkspace saved = readWorkspaceFile(loadText(path), path);
@@ -206,12 +225,13 @@ Snapshot openSnapshot(const std::string& path, SourceLoader loadSource)
         const std::string source = run.file.resolved(path);
         try {
             requireFile(source);
-            addSavedRun(snapshot.explore, run, analyseRun(readRun(loadSource(source), source, run.reading)));
+            addSavedRun(snapshot, run, analyseRun(readRun(loadSource(source), source, run.reading)));
         } catch (const InputError& error) {
             snapshot.problems.emplace_back(error.what());
             snapshot.unopened.runs.push_back(run);
         }
     }
+    snapshot.explore.separateColours();
     try {
         if (saved.schedule && !saved.schedule->file.resolved(path).empty())
             requireFile(saved.schedule->file.resolved(path));

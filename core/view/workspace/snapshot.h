@@ -20,7 +20,8 @@ struct Snapshot {
     schedule::ScheduleViewState schedule;
     SavedWindow window;
     Unopened unopened;
-    std::vector<std::string> problems; ///< Of opening it; each names its file.
+    std::vector<std::string> problems;   ///< Of opening it; each names its file.
+    std::vector<std::string> lostCurves; ///< A sentence for each ticked series that its file no longer holds.
 };
 
 /// Finished runs that lie in `runsFolder` are copied to a folder beside the workspace, so that the two can be moved
@@ -36,6 +37,8 @@ inline bool isBuiltIn(const std::string& path)
 
 /// Returns the text of a file or of a built-in example. Throws InputError.
 using SourceLoader = std::string (*)(const std::string& path);
+
+Zoom zoomOf(const SavedWindow& window);
 
 /// Throws InputError if the workspace itself cannot be read.
 Snapshot openSnapshot(const std::string& path, SourceLoader loadSource);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/analysis/fit.h"
+#include "core/view/figure/figuresettings.h"
 
 namespace mpilens
 {
@@ -10,6 +11,9 @@ enum class Band { Interval, Quartiles, Percentiles, Range, None };
 
 /// As the command line and a workspace spell them.
 inline const std::vector<std::string> bandNames = {"interval", "quartiles", "percentiles", "range", "none"};
+
+/// A figure has room for this many panels against ranks.
+constexpr std::size_t maxRanksAtSizes = 8;
 
 struct ViewOptions {
     std::vector<Model> models = {
@@ -26,8 +30,9 @@ struct ViewOptions {
     bool textbook = false;
     bool caches = false;
     std::optional<double> linkBytesPerSecond;
-    std::optional<Bytes> againstRanksAt; ///< Plots this size against the rank count.
+    std::vector<Bytes> againstRanksAt; ///< Plots these sizes against the rank count.
     double leastEffect = 0.05;
+    FigureSettings figure;
 
     bool operator==(const ViewOptions&) const = default;
 };

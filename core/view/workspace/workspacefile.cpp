@@ -30,8 +30,10 @@ void fields(auto& field, SavedSeries& series)
     field("baseline", series.baseline);
     field("textbook_source", series.textbookSource);
     field("name", series.name);
-    field("look", series.style, Within{-1, 1e6});
-    field("colour", series.colour);
+    field("look", series.style.index, Within{-1, 1e6});
+    field("colour", series.style.colour);
+    field("marker", series.style.marker, markerNames);
+    field("line", series.style.line, lineStyleNames);
     field("fit", series.fit);
 }
 
@@ -72,12 +74,45 @@ void fields(auto& field, SavedRun& run)
 {
     field("file", run.file);
     field("title", run.title);
+    field("renamed", run.renamed);
     field("note", run.note);
     field("group", run.group);
     field("current", run.current);
     field("follows", run.follows);
     field("reading", run.reading);
     field("series", run.series);
+}
+
+void fields(auto& field, Page& page)
+{
+    field("width", page.width, Within{smallestPage.width, largestPage.width});
+    field("height", page.height, Within{smallestPage.height, largestPage.height});
+    field("font_size", page.fontSize, Within{smallestPage.fontSize, largestPage.fontSize});
+}
+
+void fields(auto& field, AxisSettings& axis)
+{
+    field("title", axis.title);
+    field("unit", axis.unit);
+    field("from", axis.from, Within{0, largestRangeEnd});
+    field("to", axis.to, Within{0, largestRangeEnd});
+}
+
+void fields(auto& field, FigureSettings& figure)
+{
+    field("title", figure.title);
+    for (const std::string& name : axisNames) {
+        auto axis = figure.axes.contains(name) ? std::optional(figure.axes[name]) : std::nullopt;
+        field((name + "_axis").c_str(), axis);
+        if (axis)
+            figure.axes[name] = *axis;
+    }
+    field("side_by_side", figure.sideBySide);
+    field("lettered", figure.lettered);
+    field("legend", figure.legend, legendPlaceNames);
+    field("break_lines", figure.breakLines);
+    field("notes", figure.notes);
+    field("page", figure.page);
 }
 
 void fields(auto& field, ViewOptions& view)
@@ -95,8 +130,15 @@ void fields(auto& field, ViewOptions& view)
     field("textbook", view.textbook);
     field("caches", view.caches);
     field("link_Bps", view.linkBytesPerSecond, Within{1, 1e14});
-    field("against_ranks_at", view.againstRanksAt);
+    // Earlier releases read one size.
+    auto& sizes = view.againstRanksAt;
+    auto first = sizes.empty() ? std::nullopt : std::optional(sizes.front());
+    field("against_ranks_at", first);
+    field("against_ranks_at_sizes", sizes);
+    if (first && sizes.empty())
+        sizes = {*first};
     field("least_effect", view.leastEffect, Within{0, 10});
+    field("figure", view.figure);
 }
 
 void fields(auto& field, SavedTimes& times)
@@ -178,22 +220,24 @@ fs::path folderOf(const std::string& file)
     return fs::absolute(file).lexically_normal().parent_path();
 }
 
-bool isColour(std::string_view text)
-{
-    return text.size() == 7 && text.front() == '#' &&
-           text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string_view::npos;
-}
-
 /// Checks what the types cannot express, and later code relies on.
 void settle(SavedWorkspace& workspace)
 {
     if (workspace.view.models.size() > modelNames.size())
         throw InputError("$.view.models must hold each model at most once");
+    if (workspace.view.againstRanksAt.size() > maxRanksAtSizes)
+        throw InputError("$.view.against_ranks_at_sizes must hold at most {} sizes", maxRanksAtSizes);
+    for (const auto& [name, axis] : workspace.view.figure.axes) {
+        const auto units = unitsOf(axisNamed(name));
+        if (!axis.unit.empty() && std::ranges::count(units, axis.unit) == 0)
+            throw InputError("$.view.figure.{}_axis.unit must be empty{}{}", name, units.empty() ? "" : " or one of ",
+                             joined(units, ", "));
+    }
     std::ranges::sort(workspace.highlighted);
     std::erase_if(workspace.window.zoom, [](const SavedRange& saved) { return saved.range.low >= saved.range.high; });
     for (SavedRun& run : workspace.runs) {
         for (SavedSeries& series : run.series) {
-            if (!series.colour.empty() && !isColour(series.colour))
+            if (!series.style.colour.empty() && !isColour(series.style.colour))
                 throw InputError("$.runs[{}].series[{}].colour must be written as #rrggbb",
                                  &run - workspace.runs.data(), &series - run.series.data());
             if (series.fit.breaks)

@@ -35,8 +35,7 @@ struct SavedSeries {
     bool current = false;
     bool baseline = false;
     std::string name;
-    int style = -1;
-    std::string colour;
+    SeriesStyle style = {-1};
     FitOptions fit;
     bool textbookSource = false; ///< The user chose it as the ping-pong for textbook costs.
 };
@@ -50,6 +49,7 @@ struct SavedRun {
     bool follows = false;
     ReadOptions reading{.needsEvidence = false}; ///< Files from before that key have tables that were opened without.
     std::vector<SavedSeries> series;
+    bool renamed = false;
 };
 
 struct SavedTimes {

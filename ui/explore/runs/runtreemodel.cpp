@@ -70,8 +70,10 @@ bool RunTreeModel::setData(const QModelIndex& index, const QVariant& value, int 
         return false;
     m_store.edit([&](Workspace& workspace) {
         if (role == Qt::EditRole) {
-            (index.parent().isValid() ? workspace.stateOf(keys.front())->name : workspace.find(entryAt(index))->title) =
-                name;
+            if (index.parent().isValid())
+                workspace.stateOf(keys.front())->name = name;
+            else
+                workspace.find(entryAt(index))->rename(name);
             return;
         }
         for (const SeriesKey& key : keys)
@@ -128,7 +130,8 @@ void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QStr
         facts << qt(series.name) << (series.ranks > 0 ? QString("%1 ranks").arg(series.ranks) : "")
               << qt(capitalised(describe(series.traits)));
         const Palette colours = Palette::of(QApplication::palette());
-        const QString style = QString::number(state.style.index) + colours.colourOf(state.style).name();
+        const QString style = QString::asprintf("%d %d ", state.style.index, static_cast<int>(state.style.marker)) +
+                              colours.colourOf(state.style).name();
         if (row.data(StyleRole) != style)
             row.setIcon(iconOf(state.style, colours));
         row.setData(style, StyleRole);

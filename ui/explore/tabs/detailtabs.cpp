@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/view/explore/arrivalfigure.h"
 #include "core/view/explore/resulttext.h"
+#include "core/view/explore/scalingview.h"
 #include "core/view/kinds/datasetview.h"
 #include "core/view/text/curvetables.h"
 #include "ui/explore/tabs/samplestab.h"
@@ -32,6 +33,12 @@ DetailTab pointsTab()
             view->setTable({});
     };
     return {view, display};
+}
+
+DetailTab scalingTab()
+{
+    auto* view = new TextTableView("Scaling");
+    return {view, [view](const Presentation& presentation) { view->setTable(scalingTable(presentation)); }};
 }
 
 DetailTab environmentTab()
@@ -76,7 +83,8 @@ DetailTabs::DetailTabs(Store& store) : m_store(store), m_samples(new SamplesTab)
              {kernelsTab(store), "Kernels", "The ways to redistribute a tensor, side by side."},
              {ioTab(), "I/O Summary", "Mean rates, and how steady they are."},
              {arrivalsTab(store), "Arrivals", "When each rank entered and left a typical call."},
-             {rankingTab(store), "Ranking", "Which of many comparable runs is the slow one."}}) {
+             {rankingTab(store), "Ranking", "Which of many comparable runs is the slow one."},
+             {scalingTab(), "Scaling", "The time on each number of ranks, for each machine and size."}}) {
         m_tabs.push_back(tab);
         const int index = addTab(tab.widget, name);
         tabBar()->setTabData(index, name); // Workspaces store it. The caption may gain a count.
@@ -124,15 +132,17 @@ void DetailTabs::refresh()
     // A benchmark's own tab comes to the front when it appears.
     const auto& current = presentation.current;
     const Pattern pattern = current ? current->curve().series.traits.pattern : Pattern::Unknown;
-    for (const auto& [index, wanted] : {std::pair{KernelsIndex, pattern == Pattern::Redistribution},
-                                        {IoIndex, pattern == Pattern::FileIo},
-                                        {ArrivalsIndex, current && !sizesWithArrivals({&*current, 1}).empty()}}) {
+    for (const auto& [index, wanted] :
+         {std::pair{KernelsIndex, pattern == Pattern::Redistribution},
+          {IoIndex, pattern == Pattern::FileIo},
+          {ScalingIndex, presentation.sweeps.size() < presentation.shown.size() && !presentation.sweeps.empty()},
+          {ArrivalsIndex, current && !sizesWithArrivals({&*current, 1}).empty()}}) {
         if (wanted == isTabVisible(index))
             continue;
         setTabVisible(index, wanted);
         if (wanted && currentIndex() != CompareIndex)
             setCurrentIndex(index);
-        if (wanted)
+        if (wanted && index != ScalingIndex)
             emit roomWanted();
     }
 

@@ -26,7 +26,8 @@ public:
         KernelsIndex,
         IoIndex,
         ArrivalsIndex,
-        RankingIndex
+        RankingIndex,
+        ScalingIndex
     };
 
     explicit DetailTabs(Store& store);

@@ -1,0 +1,280 @@
+#include "core/analysis/ranksweeps.h"
+
+#include "core/base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+namespace mpilens
+{
+namespace
+{
+
+using Members = std::vector<std::size_t>;
+
+/// Splits by a key, and keeps the order in which each key first occurs.
+std::vector<Members> splitBy(const Members& members, const std::function<std::string(std::size_t)>& keyOf)
+{
+    std::vector<Members> parts;
+    std::map<std::string, std::size_t> places;
+    for (const std::size_t member : members) {
+        const auto [place, isNew] = places.try_emplace(keyOf(member), parts.size());
+        (isNew ? parts.emplace_back() : parts[place->second]).push_back(member);
+    }
+    return parts;
+}
+
+bool isDigitCharacter(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+/// Writes * for each number in the text; with `only`, for that number alone.
+std::string withNumbersStarred(const std::string& text, std::optional<int> only = {})
+{
+    std::string starred;
+    for (auto start = text.begin(); start != text.end();) {
+        const auto end = std::max(std::find_if_not(start, text.end(), isDigitCharacter), start + 1);
+        const std::string part(start, end);
+        starred += isDigitCharacter(*start) && (!only || parseNumber(part) == *only) ? "*" : part;
+        start = end;
+    }
+    return starred;
+}
+
+std::string nameWithoutRanks(std::string name, int ranks)
+{
+    for (const char* noun : {"ranks", "rank", "processes"}) {
+        const std::string count = fmt::format(", {} {}", ranks, noun);
+        if (const auto place = name.find(count); place != std::string::npos)
+            name.erase(place, count.size());
+    }
+    return name;
+}
+
+/// What was measured. An export of several files puts the file's name before that.
+std::string measurementName(const Series& series)
+{
+    std::string name = nameWithoutRanks(pooledName(series), series.ranks);
+    if (const std::string prefix = series.origin.file + ": "; name.starts_with(prefix))
+        name.erase(0, prefix.size());
+    return name;
+}
+
+class SweepFinder
+{
+public:
+    SweepFinder(std::span<const Curve> curves, std::span<const CurveSource> sources)
+        : m_curves(curves), m_sources(sources.begin(), sources.end())
+    {
+        m_sources.resize(curves.size());
+    }
+
+    std::vector<RankSweep> find() const
+    {
+        std::vector<Members> sweeps;
+        for (const Members& kind : kinds())
+            std::ranges::move(machinesOf(kind), std::back_inserter(sweeps));
+        std::ranges::sort(sweeps, {}, [](const Members& members) { return members.front(); });
+        for (Members& members : sweeps)
+            std::ranges::stable_sort(members, {}, [&](std::size_t member) { return seriesOf(member).ranks; });
+        return named(sweeps);
+    }
+
+private:
+    const Series& seriesOf(std::size_t member) const { return m_curves[member].series; }
+
+    /// Each holds one benchmark with one choice of settings.
+    std::vector<Members> kinds() const
+    {
+        std::vector<Members> found;
+        std::map<std::string, std::vector<std::size_t>> byBenchmark;
+        for (std::size_t index = 0; index < m_curves.size(); ++index) {
+            const Series& series = seriesOf(index);
+            if (series.ranks <= 0) {
+                found.push_back({index});
+                continue;
+            }
+            // A table's columns have no benchmark, and only their names tell them apart.
+            auto& places = byBenchmark[series.benchmark.empty() ? measurementName(series) : series.benchmark];
+            const auto place = std::ranges::find_if(places, [&](std::size_t kind) {
+                const Series& first = seriesOf(found[kind].front());
+                return first.settings == series.settings && first.traits == series.traits;
+            });
+            if (place != places.end()) {
+                found[*place].push_back(index);
+            } else {
+                places.push_back(found.size());
+                found.push_back({index});
+            }
+        }
+        return found;
+    }
+
+    std::size_t rankCountsIn(const Members& members) const
+    {
+        std::set<int> counts;
+        for (const std::size_t member : members)
+            counts.insert(seriesOf(member).ranks);
+        return counts.size();
+    }
+
+    std::vector<Members> machinesOf(const Members& kind) const
+    {
+        const auto statedMachine = [&](std::size_t member) {
+            const CurveSource& source = m_sources[member];
+            if (!source.group.empty())
+                return "group " + source.group;
+            return source.isTitled ? "title " + source.title : "file " + source.file;
+        };
+        std::vector<Members> machines;
+        Members loose;
+        for (Members& stated : splitBy(kind, statedMachine)) {
+            if (rankCountsIn(stated) > 1 || !m_sources[stated.front()].group.empty())
+                std::ranges::move(byMeasurement(stated), std::back_inserter(machines));
+            else
+                loose.insert(loose.end(), stated.begin(), stated.end());
+        }
+        // Titles such as "2 ranks" and "4 ranks" name no machine, but "Alpha" and "Beta" do.
+        const bool allTitled = std::ranges::all_of(loose, [&](std::size_t one) { return m_sources[one].isTitled; });
+        const auto knownMachine = [&](std::size_t member) {
+            const CurveSource& source = m_sources[member];
+            return source.mpi + '\n' + (allTitled ? withNumbersStarred(source.title) : "");
+        };
+        for (const Members& part : splitBy(loose, knownMachine))
+            std::ranges::move(joinedByPath(part), std::back_inserter(machines));
+        return machines;
+    }
+
+    /// Where a rank count repeats, names that differ show that the curves are no repeats of each other.
+    std::vector<Members> byMeasurement(const Members& members) const
+    {
+        if (rankCountsIn(members) == members.size())
+            return {members};
+        return splitBy(members, [&](std::size_t member) { return measurementName(seriesOf(member)); });
+    }
+
+    /// Of files with one rank count each. Takes the first way that joins some, and repeats no count.
+    std::vector<Members> joinedByPath(const Members& loose) const
+    {
+        const auto files = splitBy(loose, [&](std::size_t member) { return m_sources[member].file; });
+        const std::function<std::string(const std::string&, int)> keys[] = {
+            [](const std::string& file, int ranks) { return withNumbersStarred(file, ranks); },
+            [](const std::string& file, int) { return withNumbersStarred(file); },
+            [](const std::string& file, int) { return std::filesystem::path(file).parent_path().string(); },
+            [](const std::string&, int) { return std::string(); }};
+        const auto repeatsACount = [&](const Members& part) {
+            return rankCountsIn(part) < splitBy(part, [&](std::size_t one) { return m_sources[one].file; }).size();
+        };
+        std::vector<Members> parts = files;
+        for (const auto& key : keys) {
+            auto tried =
+                splitBy(loose, [&](std::size_t member) { return key(m_sources[member].file, seriesOf(member).ranks); });
+            if (tried.size() < files.size() && std::ranges::none_of(tried, repeatsACount)) {
+                parts = std::move(tried);
+                break;
+            }
+        }
+        std::vector<Members> machines;
+        for (const Members& part : parts)
+            std::ranges::move(byMeasurement(part), std::back_inserter(machines));
+        return machines;
+    }
+
+    /// The text that all members share, but for their numbers: "np*.out". Empty if there is none.
+    std::string sharedText(const Members& members, std::string CurveSource::* text) const
+    {
+        for (int step = 0; step < 3; ++step) {
+            std::set<std::string> forms;
+            for (const std::size_t member : members) {
+                const std::string& own = m_sources[member].*text;
+                const auto only = step == 1 ? std::optional(seriesOf(member).ranks) : std::nullopt;
+                forms.insert(step == 0 ? own : withNumbersStarred(own, only));
+            }
+            if (forms.size() == 1)
+                return *forms.begin();
+        }
+        return {};
+    }
+
+    /// Empty if the user gave none.
+    std::string givenMachineName(const Members& members) const
+    {
+        Members titled;
+        std::ranges::copy_if(members, std::back_inserter(titled), [&](auto one) { return m_sources[one].isTitled; });
+        const std::string shared = titled.empty() ? "" : sharedText(titled, &CurveSource::title);
+        if (const std::string& group = m_sources[members.front()].group; !group.empty() && shared.empty())
+            return group;
+        return shared.empty() && !titled.empty() ? m_sources[titled.front()].title : shared;
+    }
+
+    std::string machineName(const Members& members) const
+    {
+        for (const std::string& name : {givenMachineName(members), sharedText(members, &CurveSource::title)})
+            if (!name.empty())
+                return name;
+        return fmt::format("{} and {} more", m_sources[members.front()].title, members.size() - 1);
+    }
+
+    /// Files of one name are told apart by their folders.
+    std::vector<std::string> machineNames(const std::vector<Members>& sweeps) const
+    {
+        const auto folderOf = [&](const Members& members) {
+            return std::filesystem::path(sharedText(members, &CurveSource::file)).parent_path().filename().string();
+        };
+        auto names = transformed(sweeps, [&](const Members& members) { return machineName(members); });
+        std::map<std::string, std::set<std::string>> folders;
+        for (std::size_t index = 0; index < sweeps.size(); ++index)
+            folders[names[index]].insert(folderOf(sweeps[index]));
+        for (std::size_t index = 0; index < sweeps.size(); ++index)
+            if (folders[names[index]].size() > 1 && givenMachineName(sweeps[index]).empty())
+                names[index] = (std::filesystem::path(folderOf(sweeps[index])) / names[index]).string();
+        return names;
+    }
+
+    std::vector<RankSweep> named(const std::vector<Members>& sweeps) const
+    {
+        const auto measured = [&](const Members& members) { return measurementName(seriesOf(members.front())); };
+        const auto machines = machineNames(sweeps);
+        const bool severalMachines = std::set(machines.begin(), machines.end()).size() > 1;
+        std::set<std::string> measurements;
+        for (const Members& members : sweeps)
+            measurements.insert(measured(members));
+        std::map<std::string, int> uses;
+        std::vector<RankSweep> result;
+        for (const Members& members : sweeps) {
+            std::string name = measured(members);
+            if (severalMachines || !givenMachineName(members).empty())
+                name = machines[result.size()] + (measurements.size() > 1 ? ": " + name : "");
+            const auto renamed =
+                std::ranges::find_if(members, [&](std::size_t one) { return !m_sources[one].seriesName.empty(); });
+            if (renamed != members.end())
+                name = nameWithoutRanks(m_sources[*renamed].seriesName, seriesOf(*renamed).ranks);
+            const int use = ++uses[name];
+            result.push_back({use > 1 ? fmt::format("{} ({})", name, use) : name, members});
+        }
+        return result;
+    }
+
+    std::span<const Curve> m_curves;
+    std::vector<CurveSource> m_sources;
+};
+
+} // namespace
+
+CurveSource curveSourceOf(const Run& run, const Series& series)
+{
+    const Origin origin = originOf(run, series);
+    const std::string& file = origin.file.empty() ? run.source : origin.file;
+    return {file, origin.mpi, std::filesystem::path(file).filename()};
+}
+
+std::vector<RankSweep> rankSweepsOf(std::span<const Curve> curves, std::span<const CurveSource> sources)
+{
+    return SweepFinder(curves, sources).find();
+}
+
+} // namespace mpilens

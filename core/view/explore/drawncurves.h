@@ -1,0 +1,27 @@
+// The curves that a figure draws, as the user names and styles them. Against ranks, one is made of several series.
+#pragma once
+
+#include "core/view/explore/presentation.h"
+
+namespace mpilens
+{
+
+struct DrawnCurve {
+    std::string name;
+    SeriesStyle style;
+    std::vector<SeriesKey> keys;
+};
+
+/// In the order of the legend.
+std::vector<DrawnCurve> drawnCurves(const Presentation& presentation);
+
+/// That of its first series, with whatever the user chose for any of them, in a colour that no earlier sweep has.
+SeriesStyle styleOfSweep(const RankSweep& sweep, std::span<const PlottedSeries> shown,
+                         std::span<const SeriesStyle> earlier);
+
+/// Changes the style of each of its series.
+void restyle(Workspace& workspace, const DrawnCurve& curve, const std::function<void(SeriesStyle&)>& change);
+/// Names each of its series, or the run where that has only the one.
+void rename(Workspace& workspace, const DrawnCurve& curve, const std::string& name);
+
+} // namespace mpilens
