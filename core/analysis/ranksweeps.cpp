@@ -78,7 +78,8 @@ public:
         std::vector<Members> sweeps;
         for (const Members& kind : kinds())
             std::ranges::move(machinesOf(kind), std::back_inserter(sweeps));
-        std::ranges::sort(sweeps, {}, [](const Members& members) { return members.front(); });
+        std::ranges::sort(sweeps, {},
+                          [](const Members& members) { return std::pair(members.size() == 1, members.front()); });
         for (Members& members : sweeps)
             std::ranges::stable_sort(members, {}, [&](std::size_t member) { return seriesOf(member).ranks; });
         return named(sweeps);
@@ -213,10 +214,13 @@ private:
 
     std::string machineName(const Members& members) const
     {
-        for (const std::string& name : {givenMachineName(members), sharedText(members, &CurveSource::title)})
+        const std::filesystem::path path = sharedText(members, &CurveSource::file);
+        for (const std::string& name : {givenMachineName(members), sharedText(members, &CurveSource::title),
+                                        (path.parent_path().filename() / path.filename()).string()})
             if (!name.empty())
                 return name;
-        return fmt::format("{} and {} more", m_sources[members.front()].title, members.size() - 1);
+        const std::string& first = m_sources[members.front()].title;
+        return first.empty() ? "" : fmt::format("{} and {} more", first, members.size() - 1);
     }
 
     /// Files of one name are told apart by their folders.
@@ -239,10 +243,11 @@ private:
     {
         const auto measured = [&](const Members& members) { return measurementName(seriesOf(members.front())); };
         const auto machines = machineNames(sweeps);
-        const bool severalMachines = std::set(machines.begin(), machines.end()).size() > 1;
-        std::set<std::string> measurements;
-        for (const Members& members : sweeps)
-            measurements.insert(measured(members));
+        std::map<std::string, std::set<std::string>> measurements; // With the machines of each.
+        for (std::size_t index = 0; index < sweeps.size(); ++index)
+            measurements[measured(sweeps[index])].insert(machines[index]);
+        const bool severalMachines =
+            std::ranges::any_of(measurements, [](const auto& measurement) { return measurement.second.size() > 1; });
         std::map<std::string, int> uses;
         std::vector<RankSweep> result;
         for (const Members& members : sweeps) {

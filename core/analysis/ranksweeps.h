@@ -25,7 +25,7 @@ struct RankSweep {
     std::vector<std::size_t> members; ///< Indices of curves, by rising rank count. A count may repeat.
 };
 
-/// Every curve is in exactly one sweep, and one of unknown rank count is alone in it.
+/// Every curve is in exactly one sweep, and one of unknown rank count is alone in it. Sweeps of one curve come last.
 ///
 /// A machine is the runs of one group, or else those to which the user gave one title, or else one file with several
 /// rank counts. Other files are joined if their paths differ only in numbers, or failing that if they can be joined

@@ -270,13 +270,13 @@ TEST_F(Exploring, ExportsAndCopiesWhatIsTicked)
     EXPECT_EQ(test::readFile(sandbox.path("a.csv")), sandbox.mpilens({"export", sandbox.path("=osu.log")}).out);
     page().tabs().showTab("Log");
     trigger("Copy Table");
-    EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("\n4 MiB\t424 µs\t"));
+    EXPECT_THAT(QApplication::clipboard()->text().toStdString(), HasSubstr("\n4194304\t424\t"));
 
     TextTableView table("cells");
     const QAbstractItemModelTester tester(table.model(), QAbstractItemModelTester::FailureReportingMode::Fatal);
     table.setTable({{"a", "b", "c"}, {"=1+1", "-2.5 µs", "-1+cmd"}});
     table.copy();
-    EXPECT_EQ(QApplication::clipboard()->text().toStdString(), "a\tb\tc\n'=1+1\t-2.5 µs\t'-1+cmd\n");
+    EXPECT_EQ(QApplication::clipboard()->text().toStdString(), "a\tb (µs)\tc\n'=1+1\t-2.5\t'-1+cmd\n");
 }
 
 TEST_F(Exploring, ValuesThatAnAxisCannotShowDoNotBlankTheirCurve)

@@ -132,7 +132,7 @@ TEST_F(Jobs, PrepareALecture)
     EXPECT_EQ(QApplication::clipboard()->image().size(), QSize(1920, 1080));
     trigger("Copy Table");
     EXPECT_THAT(QApplication::clipboard()->text().toStdString(),
-                HasSubstr("parameter\tvalue\t95% interval\nLatency\t"));
+                HasSubstr("parameter\tvalue\t95% interval, from\t95% interval, to\nLatency (µs)\t"));
     triggerWithFile("Save Workspace", sandbox.path("lecture"));
     EXPECT_EQ(sandbox.mpilens({"report", "lecture.mpiws", "-o", "handout.pdf"}).status, 0);
     EXPECT_THAT(sandbox.run({"pdftotext", "handout.pdf", "-"}).out, HasSubstr("TCP <i>loopback</i>"));

@@ -184,7 +184,8 @@ TEST_F(Running, QueuedRunsGiveACollectiveItsTextbookCostsAndACurveAgainstRanks)
     trigger("Textbook Costs");
     EXPECT_THAT(page().plot().figure().legend,
                 testing::Contains(testing::Field(&LegendEntry::label, "textbook binomial")));
-    choose("Against", "against ranks at 1 KiB");
+    emit find<QPushButton>("Against").menu()->aboutToShow();
+    trigger("Against Ranks at 1 KiB");
     EXPECT_THAT(page().plot().figure().panels.at(0).traces.at(0).points,
                 testing::ElementsAre(testing::Field(&DataPoint::x, 2), testing::Field(&DataPoint::x, 3)));
 }

@@ -84,7 +84,7 @@ TEST(WorkspaceFile, VersionOneOpensWhole)
                                            true,
                                            true,
                                            1.25e9,
-                                           1024,
+                                           {1024},
                                            0.1}));
     EXPECT_EQ(commandOf(snapshot.window.form), "mpilens run ring -n 4");
     EXPECT_EQ(snapshot.window.page + '|' + snapshot.window.tab + '|' + snapshot.window.filter, "Schedule|Table|lab");

@@ -175,7 +175,11 @@ void ViewBar::listRankSizes()
     menu->clear();
     const auto offer = [&](const QString& name, bool checked, const std::vector<Bytes>& sizes) {
         QAction* action = menu->addAction(name, this, [this, sizes] {
-            m_store.edit([&](Workspace& workspace) { workspace.view.againstRanksAt = sizes; });
+            m_store.edit([&](Workspace& workspace) {
+                // Only a few curves of a long log are ticked at first, which would cut a machine's curve short.
+                if (std::exchange(workspace.view.againstRanksAt, sizes).empty() && !sizes.empty())
+                    workspace.showAllRankCounts();
+            });
         });
         action->setCheckable(true);
         action->setChecked(checked);

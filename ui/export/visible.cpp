@@ -30,7 +30,8 @@ void appendTables(const QTextDocument& document, std::vector<TextTable>& tables)
         TextTable& rows = tables.emplace_back(table->rows());
         for (int row = 0; row < table->rows(); ++row)
             for (int column = 0; column < table->columns(); ++column)
-                rows[row].push_back(table->cellAt(row, column).firstCursorPosition().block().text().toStdString());
+                rows[row].push_back(
+                    table->cellAt(row, column).firstCursorPosition().block().text().simplified().toStdString());
     }
 }
 

@@ -95,11 +95,9 @@ QPainterPath markerOf(const SeriesStyle& style, double radius)
         plusShape(),
         QTransform().rotate(45).map(plusShape()),
         starShape()};
-    // Each further round of the colours shifts the shapes, which gives 64 styles before one repeats.
-    const int index = std::max(style.index, 0);
     const bool chosen = style.marker != Marker::Automatic && style.marker != Marker::None;
     const QPolygonF& shape =
-        shapes[chosen ? static_cast<int>(style.marker) - 1 : (index + index / paletteSize) % paletteSize];
+        shapes[chosen ? static_cast<int>(style.marker) - 1 : markerIndexOf(std::max(style.index, 0))];
     QPainterPath path;
     if (shape.isEmpty())
         path.addEllipse(QPointF(), radius, radius);

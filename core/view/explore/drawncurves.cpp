@@ -35,7 +35,9 @@ SeriesStyle styleOfSweep(const RankSweep& sweep, std::span<const PlottedSeries> 
         style.marker = style.marker == Marker::Automatic ? own.marker : style.marker;
         style.line = style.line == LineStyle::Automatic ? own.line : style.line;
     }
-    style.index = unusedStyleIndex(earlier, style.index);
+    // Series of several colours have none to pass on, so their sweeps take the first colours, which differ most.
+    const bool isOneColour = shown[sweep.members.back()].style.index == style.index;
+    style.index = unusedStyleIndex(earlier, isOneColour ? style.index : 0);
     return style;
 }
 

@@ -15,7 +15,7 @@ struct DrawnCurve {
 /// In the order of the legend.
 std::vector<DrawnCurve> drawnCurves(const Presentation& presentation);
 
-/// That of its first series, with whatever the user chose for any of them, in a colour that no earlier sweep has.
+/// With whatever the user chose for any of its series, and in a colour that no earlier sweep has.
 SeriesStyle styleOfSweep(const RankSweep& sweep, std::span<const PlottedSeries> shown,
                          std::span<const SeriesStyle> earlier);
 

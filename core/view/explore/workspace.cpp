@@ -1,5 +1,6 @@
 #include "core/view/explore/workspace.h"
 
+#include "core/analysis/ranksweeps.h"
 #include "core/plan/plan.h"
 
 #include <fmt/format.h>
@@ -205,6 +206,17 @@ void Workspace::showAll()
     for (const Entry& entry : entries)
         for (std::size_t index = 0; index < entry.series.size(); ++index)
             keys.push_back({entry.id, index});
+    showWithStyles(*this, keys);
+}
+
+void Workspace::showAllRankCounts()
+{
+    std::vector<SeriesKey> keys;
+    for (const Entry& entry : entries)
+        for (const RankSweep& sweep : rankSweepsOf(entry.analysed->curves))
+            if (std::ranges::any_of(sweep.members, [&](std::size_t member) { return entry.series[member].shown; }))
+                for (const std::size_t member : sweep.members)
+                    keys.push_back({entry.id, member});
     showWithStyles(*this, keys);
 }
 

@@ -84,7 +84,10 @@ struct Workspace {
     void show(const SeriesKey& key, bool shown);
     void showOnly(const std::vector<SeriesKey>& keys);
     void showAll();
-    /// While the palette has a colour for each shown series, gives another to any that shares one with an earlier.
+    /// Shows the series that differ only in their rank count from a shown one of the same run.
+    void showAllRankCounts();
+    /// While the palette has a colour for each shown series, restyles any that shares its colour or marker with an
+    /// earlier one.
     void separateColours();
 
     /// Null if there is none.

@@ -7,13 +7,14 @@ namespace mpilens
 
 int unusedStyleIndex(std::span<const SeriesStyle> taken, int wanted)
 {
-    const auto hasFreeColour = [&](int index) {
+    const auto isFree = [&](int index) {
         return std::ranges::none_of(taken, [&](const SeriesStyle& style) {
-            return style.index >= 0 && style.index % paletteSize == index % paletteSize;
+            return style.index >= 0 && (style.index % paletteSize == index % paletteSize ||
+                                        markerIndexOf(style.index) == markerIndexOf(index));
         });
     };
-    for (int index = wanted; index < wanted + paletteSize; ++index)
-        if (hasFreeColour(index))
+    for (int index = wanted; index < wanted + paletteSize * paletteSize; ++index)
+        if (isFree(index))
             return index;
     while (std::ranges::count(taken, wanted, &SeriesStyle::index) > 0)
         ++wanted;

@@ -51,7 +51,13 @@ struct SeriesStyle {
     bool operator==(const SeriesStyle&) const = default;
 };
 
-/// `wanted` if none of the styles has its colour; else the next index whose colour is free, or that is unused.
+/// Each further round of the colours shifts the markers, which gives 64 styles before one repeats.
+constexpr int markerIndexOf(int styleIndex)
+{
+    return (styleIndex + styleIndex / paletteSize) % paletteSize;
+}
+
+/// The first index from `wanted` on whose colour and marker none of the styles has; failing that, an unused one.
 int unusedStyleIndex(std::span<const SeriesStyle> taken, int wanted);
 
 enum class Stroke { None, Thin, Solid, Dashed, Dotted };

@@ -185,14 +185,17 @@ std::vector<double> Scale::tickValues(int most) const
     }
     const double decades = (m_high - m_low) / std::log2(10);
     std::vector mantissas = {1};
-    if (decades * 3 <= most || decades < 1.2)
+    if (decades < 1.2 && most >= 5)
+        mantissas = {1, 2, 3, 5, 7};
+    else if (decades * 3 <= most || decades < 1.2)
         mantissas = {1, 2, 5};
     else if (decades * 2 <= most)
         mantissas = {1, 3};
     for (const double exponent :
-         multiplesOf(std::ceil(decades / most), {std::log10(range.low) - 1, std::log10(range.high)}))
+         multiplesOf(std::ceil(decades / most), {std::log10(range.low) - 1, std::log10(range.high) + 1e-9}))
         for (const int mantissa : mantissas)
-            if (const double value = mantissa * std::pow(10, exponent); value >= range.low && value <= range.high)
+            if (const double value = mantissa * std::pow(10, exponent);
+                value >= range.low * (1 - 1e-9) && value <= range.high * (1 + 1e-9))
                 values.push_back(value);
     return values;
 }

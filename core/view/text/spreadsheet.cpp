@@ -11,7 +11,7 @@ namespace mpilens
 namespace
 {
 
-enum class CellKind { Plain, Size, Time, Bandwidth, Rate, Percent, Factor };
+enum class CellKind { Plain, Size, Time, Bandwidth, Rate, Percent, Factor, PerByte };
 
 struct PrintedUnit {
     CellKind kind = CellKind::Plain;
@@ -50,7 +50,8 @@ const std::map<std::string, PrintedUnit, std::less<>>& printedUnits()
                                                                           {" /s", {Rate}},
                                                                           {" k/s", {Rate, 1e3}},
                                                                           {" M/s", {Rate, 1e6}},
-                                                                          {" G/s", {Rate, 1e9}}};
+                                                                          {" G/s", {Rate, 1e9}},
+                                                                          {" ns/B", {PerByte}}};
     return units;
 }
 
@@ -170,11 +171,9 @@ private:
     {
         static const std::map<double, std::string> times = {{1e-6, "µs"}, {1e-3, "ms"}, {1, "s"}};
         const std::map<CellKind, std::pair<std::string, double>> units = {
-            {CellKind::Size, {"B", 1}},
-            {CellKind::Time, {times.at(m_timeUnit), m_timeUnit}},
-            {CellKind::Bandwidth, {"MB/s", 1e6}},
-            {CellKind::Rate, {"1/s", 1}},
-            {CellKind::Percent, {"%", 1}}};
+            {CellKind::Size, {"B", 1}},           {CellKind::Time, {times.at(m_timeUnit), m_timeUnit}},
+            {CellKind::Bandwidth, {"MB/s", 1e6}}, {CellKind::Rate, {"1/s", 1}},
+            {CellKind::Percent, {"%", 1}},        {CellKind::PerByte, {"ns/B", 1}}};
         return units.contains(kind) ? units.at(kind) : std::pair<std::string, double>("", 1);
     }
 
