@@ -46,6 +46,10 @@ std::vector<Command> commands()
         needingGui(plotCommand()),
         exportCommand(),
         needingGui(reportCommand()),
+
+        // Teaching
+        handoutCommand(),
+        marksCommand(),
     };
 }
 

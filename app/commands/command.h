@@ -36,6 +36,8 @@ Command diagnoseCommand();
 Command scheduleCommand();
 Command recordCommand();
 Command breakdownCommand();
+Command handoutCommand();
+Command marksCommand();
 Command plotCommand();
 Command exportCommand();
 Command reportCommand();

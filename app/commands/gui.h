@@ -6,6 +6,11 @@
 #include "core/view/report/document.h"
 #include "core/view/report/request.h"
 
+namespace mpilens::lessons
+{
+struct Library;
+}
+
 namespace mpilens::gui
 {
 
@@ -22,5 +27,7 @@ ReportDocument saveReport(const std::string& path, const ReportRequest& request)
 
 /// The text of a file, or of one of the window's built-in examples.
 std::string sourceText(const std::string& path);
+/// The user's lessons, and in the full build those that are built in.
+lessons::Library lessonLibrary();
 
 } // namespace mpilens::gui

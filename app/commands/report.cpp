@@ -30,6 +30,9 @@ FilesByKind sortedByKind(std::span<const std::string> paths)
         const FileKind ofFolder = recording::isRecordingFolder(path) ? FileKind::Recording : FileKind::None;
         files[std::filesystem::is_regular_file(path, absent) ? fileKindOf(loadText(path)) : ofFolder].push_back(path);
     }
+    for (const FileKind kind : {FileKind::Lesson, FileKind::Submission})
+        if (files.contains(kind))
+            requireResultFile(loadText(files[kind].front()), files[kind].front());
     return files;
 }
 

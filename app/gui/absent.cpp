@@ -1,6 +1,8 @@
 #include "app/commands/gui.h"
 
 #include "app/commands/command.h"
+#include "core/launch/datapath.h"
+#include "core/lessons/library.h"
 
 namespace mpilens::gui
 {
@@ -34,6 +36,11 @@ ReportDocument saveReport(const std::string& /*path*/, const ReportRequest& /*re
 std::string sourceText(const std::string& /*path*/)
 {
     throw needsFullBuild("a workspace");
+}
+
+lessons::Library lessonLibrary()
+{
+    return {.folder = dataPath("lessons")};
 }
 
 } // namespace mpilens::gui

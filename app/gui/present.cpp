@@ -1,5 +1,6 @@
 #include "app/commands/gui.h"
 
+#include "ui/learn/library.h"
 #include "ui/parts/sourcetext.h"
 #include "ui/plot/figurefile.h"
 #include "ui/report/publish.h"
@@ -39,6 +40,11 @@ ReportDocument saveReport(const std::string& path, const ReportRequest& request)
 std::string sourceText(const std::string& path)
 {
     return mpilens::sourceText(path);
+}
+
+lessons::Library lessonLibrary()
+{
+    return learn::lessonLibrary();
 }
 
 } // namespace mpilens::gui

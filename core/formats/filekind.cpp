@@ -6,6 +6,16 @@
 
 namespace mpilens
 {
+namespace
+{
+
+bool isLesson(std::string_view text)
+{
+    const auto version = text.substr(0, 4096).find("lesson:");
+    return version != std::string_view::npos && text.find("\n[question]", version) != std::string_view::npos;
+}
+
+} // namespace
 
 RecordingFormat recordingFormatOf(std::string_view text)
 {
@@ -19,8 +29,12 @@ RecordingFormat recordingFormatOf(std::string_view text)
 
 FileKind fileKindOf(std::string_view text)
 {
+    if (text.substr(0, 256).find(R"("MPILENS-SUBMISSION")") != std::string_view::npos)
+        return FileKind::Submission;
     if (recordingFormatOf(text) != RecordingFormat::None)
         return FileKind::Recording;
+    if (isLesson(text))
+        return FileKind::Lesson;
     const auto first = text.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
     if (first == std::string_view::npos || text[first] != '{' || text.substr(first).starts_with(recordPrefix))
         return FileKind::None;
@@ -52,6 +66,11 @@ void requireResultFile(std::string_view text, const std::string& source)
         throw InputError("{}: this is a workspace. Open it in the window, or use 'mpilens report'.", source);
     case FileKind::Recording:
         throw InputError("{}: this is the recording of a program, which holds no curves. Use 'mpilens breakdown'.",
+                         source);
+    case FileKind::Lesson:
+        throw InputError("{}: this is a lesson. Open it in the window.", source);
+    case FileKind::Submission:
+        throw InputError("{}: this is a student's homework. Use 'mpilens marks', whose --extract saves its runs.",
                          source);
     case FileKind::None:
         break;

@@ -1,4 +1,5 @@
-// Tells schedules, recordings, profiles and workspaces from results, by content. Other folders read them.
+// Tells schedules, recordings, profiles, workspaces and teaching files from results, by content. Other folders read
+// them.
 #pragma once
 
 #include "core/base/error.h"
@@ -9,7 +10,7 @@
 namespace mpilens
 {
 
-enum class FileKind { None, Schedule, KronosResults, Profile, Workspace, Recording };
+enum class FileKind { None, Schedule, KronosResults, Profile, Workspace, Recording, Lesson, Submission };
 
 FileKind fileKindOf(std::string_view text);
 

@@ -1,1 +1,2 @@
 mpilens_library(lessons mpilens_schedule)
+target_link_libraries(mpilens_lessons PRIVATE nlohmann_json::nlohmann_json)

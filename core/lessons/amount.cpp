@@ -44,6 +44,11 @@ bool Amount::known() const
     return std::isfinite(value);
 }
 
+double withoutRoundingError(double value)
+{
+    return std::abs(value - std::round(value)) <= 1e-13 * std::abs(value) ? std::round(value) : value;
+}
+
 bool hasName(Unit unit)
 {
     return kindOf(unit) != unitKinds.end();
@@ -80,6 +85,14 @@ std::string format(const Amount& amount)
     return whole ? std::to_string(static_cast<long long>(value)) : formatDigits(value);
 }
 
+Amount asShown(const Amount& amount)
+{
+    Amount shown = amount;
+    if (!problemOf([&] { shown.value = readAnswer(format(amount), amount); }).empty())
+        shown.value = NAN;
+    return shown;
+}
+
 std::optional<Amount> unitNamed(std::string_view name)
 {
     const std::string lower = lowerCase(name);
@@ -111,7 +124,7 @@ double readAnswer(std::string_view text, const Amount& like)
         number = parseNumber(digits.starts_with('+') ? digits.substr(1) : digits);
     }
     if (!number)
-        throw InputError("type a number{}.", hint.empty() ? "" : ", and then " + hint);
+        throw InputError("type a number{}.", hint.empty() ? "" : " and its unit: " + hint);
 
     const std::string name = match[2];
     if (like.unit == plainUnit && !like.percent) {

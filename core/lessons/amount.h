@@ -30,6 +30,9 @@ struct Amount {
     bool known() const;
 };
 
+/// The nearest whole number if only floating-point arithmetic can have kept the value from it, and otherwise the value.
+double withoutRoundingError(double value);
+
 /// Whether it is one of the five units above.
 bool hasName(Unit unit);
 /// "a time", "a plain number".
@@ -38,6 +41,9 @@ std::string nameOf(Unit unit);
 std::string unitHint(const Amount& like);
 
 std::string format(const Amount& amount);
+
+/// The amount as a reader of format() has it, rounded to the digits that are printed.
+Amount asShown(const Amount& amount);
 
 /// The value of the named unit, such as "us", "KiB", "GB/s" or "%". See parseUnit().
 std::optional<Amount> unitNamed(std::string_view name);

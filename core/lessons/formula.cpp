@@ -42,10 +42,15 @@ Formula operation(const std::string& name, std::vector<Formula> operands)
         const Unit right = operands.back().like.unit;
         const int sign = name == "*" ? 1 : -1;
         like.unit = {left.seconds + sign * right.seconds, left.bytes + sign * right.bytes};
-    } else if (name == "and" || name == "or" || name == "not" || name == "percent") {
+    } else if (name == "and" || name == "or" || name == "not" || name == "percent" || name == "log2" ||
+               name == "ceil" || name == "floor") {
         for (const Formula& operand : operands)
             requireUnit(operand, plainUnit, name);
         like.percent = name == "percent";
+    } else if (name == "if") {
+        like = (isZero(operands[1]) ? operands[2] : operands[1]).like;
+        requireUnit(operands[0], plainUnit, name);
+        requireUnit(operands[2], like.unit, name);
     } else if (name != "known") {
         for (const Formula& operand : operands)
             requireUnit(operand, first.unit, name);
@@ -152,11 +157,12 @@ private:
 
     Formula call(const std::string& name)
     {
-        static const std::map<std::string, int> functions = {
-            {"known", 1}, {"abs", 1}, {"percent", 1}, {"min", 2}, {"max", 2}};
+        static const std::map<std::string, int> functions = {{"known", 1}, {"abs", 1},   {"percent", 1}, {"log2", 1},
+                                                             {"ceil", 1},  {"floor", 1}, {"shown", 1},   {"min", 2},
+                                                             {"max", 2},   {"if", 3}};
         if (functions.contains(name)) {
             std::vector<Formula> operands = {level(0)};
-            if (functions.at(name) == 2) {
+            while (std::ssize(operands) < functions.at(name)) {
                 expect(",", name);
                 operands.push_back(level(0));
             }
@@ -164,18 +170,20 @@ private:
             return operation(name, std::move(operands));
         }
         if (!measures().contains(name))
-            throw InputError("there is no measure '{}'. The manual's page on teaching lists them.", name);
+            throw InputError("there is no measure '{}'. The manual's page on the lesson format lists them.", name);
         const Measure& measure = measures().at(name);
         Formula formula{Formula::Kind::Measure, measure.like, name};
-        if (measure.takesCurve) {
-            formula.curve = word();
-            if (!m_scope.curves.contains(formula.curve))
+        while (formula.curves.size() < measure.curves) {
+            if (!formula.curves.empty())
+                expect(",", name);
+            const std::string& curve = formula.curves.emplace_back(word());
+            if (!m_scope.curves.contains(curve))
                 throw InputError("{} needs a curve, and there is none called '{}'. Name it above, under [curves].",
-                                 name, formula.curve);
-            skip(formula.curve.size());
+                                 name, curve);
+            skip(curve.size());
         }
         for (const Unit unit : measure.arguments) {
-            if (measure.takesCurve || !formula.operands.empty())
+            if (measure.curves > 0 || !formula.operands.empty())
                 expect(",", name);
             requireUnit(formula.operands.emplace_back(level(0)), unit, name);
         }
@@ -205,6 +213,9 @@ double operate(const std::string& name, double a, double b)
         {"min", [](double x, double y) { return std::min(x, y); }},
         {"max", [](double x, double y) { return std::max(x, y); }},
         {"abs", [](double x, double) { return std::abs(x); }},
+        {"log2", [](double x, double) { return std::log2(x); }},
+        {"ceil", [](double x, double) { return std::ceil(withoutRoundingError(x)); }},
+        {"floor", [](double x, double) { return std::floor(withoutRoundingError(x)); }},
         {"percent", [](double x, double) { return x; }}};
     if (name == "known")
         return std::isfinite(a);
@@ -224,14 +235,22 @@ double valueOf(const Formula& formula, const LessonData& lessonData, const Numbe
         return formula.like.value;
     if (formula.kind == Formula::Kind::Number)
         return numbers.at(formula.name).value;
+    if (formula.kind == Formula::Kind::Operation && formula.name == "if")
+        return std::isnan(values[0]) ? NAN : values[values[0] != 0 ? 1 : 2];
+    if (formula.kind == Formula::Kind::Operation && formula.name == "shown")
+        return asShown({values[0], formula.like.unit, formula.like.percent}).value;
     if (formula.kind == Formula::Kind::Operation)
         return operate(formula.name, values.front(), values.back());
-    const Measure& measure = measures().at(formula.name);
-    const auto measured = lessonData.curvesByName.find(formula.curve);
-    if ((measure.takesCurve && measured == lessonData.curvesByName.end()) ||
-        std::ranges::any_of(values, [](double value) { return std::isnan(value); }))
+    std::vector<const MeasuredCurve*> curves;
+    for (const std::string& name : formula.curves) {
+        const auto measured = lessonData.curvesByName.find(name);
+        if (measured == lessonData.curvesByName.end())
+            return NAN;
+        curves.push_back(&measured->second);
+    }
+    if (std::ranges::any_of(values, [](double value) { return std::isnan(value); }))
         return NAN;
-    return measure.function(lessonData, measure.takesCurve ? &measured->second : nullptr, values);
+    return measures().at(formula.name).function(lessonData, curves, values);
 }
 
 } // namespace
@@ -245,6 +264,38 @@ Formula readFormula(std::string_view text, const Scope& scope)
         throw InputError("'{}' gives {}, which is not a time, size, bandwidth, rate or plain number.", trimmed(text),
                          nameOf(formula.like.unit));
     return formula;
+}
+
+Formula readCondition(std::string_view text, const Scope& scope)
+{
+    Formula condition = readFormula(text, scope);
+    if (condition.like.unit != plainUnit)
+        throw InputError("'{}' is {}, not a condition. Compare it with something, or use known(...).", text,
+                         nameOf(condition.like.unit));
+    return condition;
+}
+
+double readConstant(const std::string& text, Unit unit)
+{
+    const Amount amount = evaluate(readFormula(text, {}), {}, {});
+    if (amount.unit != unit || !amount.known() || amount.value < 0 || amount.value >= 1e15)
+        throw InputError("'{}' is not {}.", text, nameOf(unit));
+    return amount.value;
+}
+
+Text readText(std::string_view words, const Scope& scope)
+{
+    Text text;
+    for (auto open = words.find('{'); open != std::string_view::npos; open = words.find('{')) {
+        const auto close = words.find('}', open);
+        if (close == std::string_view::npos)
+            throw InputError("a {{ is not closed.");
+        text.emplace_back(std::string(words.substr(0, open)));
+        text.emplace_back(readFormula(words.substr(open + 1, close - open - 1), scope));
+        words.remove_prefix(close + 1);
+    }
+    text.emplace_back(std::string(words));
+    return text;
 }
 
 Amount evaluate(const Formula& formula, const LessonData& lessonData, const Numbers& numbers)

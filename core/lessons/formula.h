@@ -3,6 +3,8 @@
 
 #include "core/lessons/lessondata.h"
 
+#include <variant>
+
 namespace mpilens::lessons
 {
 
@@ -14,7 +16,7 @@ struct Formula {
     Kind kind = Kind::Constant;
     Amount like;      ///< The kind of its result, and a constant's value.
     std::string name; ///< The name of the number, measure or operation.
-    std::string curve;
+    std::vector<std::string> curves;
     std::vector<Formula> operands;
 };
 
@@ -24,8 +26,16 @@ struct Scope {
     Numbers numbers; ///< Only their units matter.
 };
 
-/// Throws InputError, which does not say where the text came from.
+/// Words, with formulas whose values go between them.
+using Text = std::vector<std::variant<std::string, Formula>>;
+
+// These throw InputError, which does not say where the text came from.
 Formula readFormula(std::string_view text, const Scope& scope);
+Formula readCondition(std::string_view text, const Scope& scope);
+/// A formula that needs no measurement, and is not negative.
+double readConstant(const std::string& text, Unit unit);
+/// Words with formulas in braces.
+Text readText(std::string_view words, const Scope& scope);
 
 /// A result that depends on an unknown value is unknown, as is a division by zero. True is 1 and false is 0.
 Amount evaluate(const Formula& formula, const LessonData& lessonData, const Numbers& numbers);

@@ -14,7 +14,6 @@ namespace
 
 using Words = std::vector<std::string>;
 
-constexpr int lessonVersion = 1;
 constexpr std::size_t longestLesson = 100'000;
 constexpr std::size_t mostOfAKind = 32;
 
@@ -25,28 +24,12 @@ Words wordsOf(std::string_view text)
     return words;
 }
 
-std::size_t indexIn(const Words& choices, const std::string& word)
-{
-    const auto found = std::ranges::find(choices, word);
-    if (found == choices.end())
-        throw InputError("'{}' is not one of {}.", word, joined(choices, ", "));
-    return found - choices.begin();
-}
-
 std::string plainFileName(const std::string& name)
 {
     if (name.starts_with('.') || name.find_first_of("/\\:") != std::string::npos)
         throw InputError("'{}' is not a plain file name. Put the file beside the lesson, and name it without a folder.",
                          name);
     return name;
-}
-
-double constantOf(const std::string& text, Unit unit)
-{
-    const Amount amount = evaluate(readFormula(text, {}), {}, {});
-    if (amount.unit != unit || !amount.known() || amount.value < 0 || amount.value >= 1e15)
-        throw InputError("'{}' is not {}.", text, nameOf(unit));
-    return amount.value;
 }
 
 class LessonReader
@@ -57,6 +40,7 @@ public:
         using Read = void (LessonReader::*)();
         static const std::map<std::string, Read> readers = {{"", &LessonReader::head},
                                                             {"intro", &LessonReader::intro},
+                                                            {"code", &LessonReader::code},
                                                             {"experiment", &LessonReader::experiment},
                                                             {"recording", &LessonReader::recording},
                                                             {"schedule", &LessonReader::scheduled},
@@ -72,9 +56,10 @@ public:
                 m_section = section;
                 m_line = section.line;
                 if (!readers.contains(section.name))
-                    throw InputError("there is no section [{}]. Use intro, experiment, recording, schedule, curves, "
-                                     "numbers, predict, plot, explain or question.",
-                                     section.name);
+                    throw InputError(
+                        "there is no section [{}]. Use intro, code, experiment, recording, schedule, curves, "
+                        "numbers, predict, plot, explain or question.",
+                        section.name);
                 const bool repeats =
                     section.name == "recording" || section.name == "plot" || section.name == "question";
                 if (++seen[section.name] > (repeats ? mostOfAKind : 1))
@@ -93,31 +78,10 @@ public:
     }
 
 private:
-    void allow(const Words& keys)
-    {
-        std::set<std::string> seen;
-        for (const Field& field : m_section.fields) {
-            m_line = field.line;
-            indexIn(keys, field.key);
-            if (field.value.empty())
-                throw InputError("'{}' has no value.", field.key);
-            if (!seen.insert(field.key).second && field.key != "run")
-                throw InputError("'{}' is given twice.", field.key);
-        }
-    }
-
-    bool has(const std::string& key) const { return std::ranges::count(m_section.fields, key, &Field::key) > 0; }
-
-    /// Later errors are reported at the line of this key.
-    const std::string& value(const std::string& key)
-    {
-        const auto found = std::ranges::find(m_section.fields, key, &Field::key);
-        m_line = found == m_section.fields.end() ? m_section.line : found->line;
-        if (found == m_section.fields.end())
-            throw InputError("'{}:' is missing{}.", key,
-                             m_section.name.empty() ? " at the top" : " from [" + m_section.name + "]");
-        return found->value;
-    }
+    SectionFields fields() { return {m_section, m_line}; }
+    void allow(const Words& keys) { fields().allow(keys, {"run"}); }
+    bool has(const std::string& key) { return fields().has(key); }
+    std::string value(const std::string& key) { return fields().value(key); }
 
     void define(const Field& field)
     {
@@ -131,37 +95,24 @@ private:
             throw InputError("the name '{}' is taken.", name);
     }
 
-    Text textOf(std::string_view words) const
-    {
-        Text text;
-        for (auto open = words.find('{'); open != std::string_view::npos; open = words.find('{')) {
-            const auto close = words.find('}', open);
-            if (close == std::string_view::npos)
-                throw InputError("a {{ is not closed.");
-            text.emplace_back(std::string(words.substr(0, open)));
-            text.emplace_back(readFormula(words.substr(open + 1, close - open - 1), m_scope));
-            words.remove_prefix(close + 1);
-        }
-        text.emplace_back(std::string(words));
-        return text;
-    }
-
-    Formula conditionOf(std::string_view text) const
-    {
-        Formula condition = readFormula(text, m_scope);
-        if (condition.like.unit != plainUnit)
-            throw InputError("'{}' is {}, not a condition. Compare it with something, or use known(...).", text,
-                             nameOf(condition.like.unit));
-        return condition;
-    }
-
     void head()
     {
-        if (value("lesson") != std::to_string(lessonVersion))
-            throw InputError("this mpilens reads 'lesson: {}', and the file is version {}. Use a newer mpilens.",
-                             lessonVersion, value("lesson"));
-        allow({"lesson", "title"});
+        const std::string version = value("lesson");
+        if (version != "1" && version != std::to_string(lessonVersion))
+            throw InputError(
+                "this mpilens reads lessons up to version {}, and the file is version {}. Use a newer mpilens.",
+                lessonVersion, version);
+        allow({"lesson", "title", "solutions"});
         m_lesson.title = value("title");
+        m_lesson.withholdsSolutions = has("solutions") && indexIn({"shown", "withheld"}, value("solutions")) == 1;
+    }
+
+    void code()
+    {
+        const std::string lines = joined(m_section.fields, "\n", &Field::value);
+        const auto first = lines.find_first_not_of('\n');
+        if (first != std::string::npos)
+            m_lesson.code = lines.substr(first, lines.find_last_not_of('\n') + 1 - first);
     }
 
     void intro()
@@ -185,11 +136,15 @@ private:
     void recording()
     {
         allow({"label", "files", "link"});
-        Recording& added = m_lesson.recordings.emplace_back(Recording{value("label")});
+        std::string label = value("label");
+        // Saved progress names a recording by its label.
+        while (std::ranges::count(m_lesson.recordings, label, &Recording::label) > 0)
+            label += fmt::format(" ({})", m_lesson.recordings.size() + 1);
+        Recording& added = m_lesson.recordings.emplace_back(Recording{label});
         for (const std::string& name : wordsOf(value("files")))
             added.files.push_back(plainFileName(name));
         if (has("link"))
-            added.linkBytesPerSecond = constantOf(value("link"), bandwidthUnit);
+            added.linkBytesPerSecond = readConstant(value("link"), bandwidthUnit);
     }
 
     void scheduled()
@@ -246,14 +201,16 @@ private:
     void plot()
     {
         // In the order of Plot::Kind.
-        static const Words kinds = {"sizes", "ranks", "samples", "histogram", "timeline", "playground", "diagram"};
+        static const Words kinds = {"sizes",    "ranks",      "samples", "histogram",
+                                    "timeline", "playground", "diagram", "program"};
         static const std::vector<Words> keysOfKinds = {{"curves", "show", "models"},
                                                        {"curves", "show", "size"},
                                                        {"curves", "size"},
                                                        {"curves", "size"},
                                                        {},
                                                        {"curves"},
-                                                       {"curves", "pattern", "size", "ranks"}};
+                                                       {"curves", "pattern", "size", "ranks"},
+                                                       {"view"}};
         const std::size_t kind = has("kind") ? indexIn(kinds, value("kind")) : 0;
         Words keys = keysOfKinds[kind];
         keys.insert(keys.end(), {"kind", "title"});
@@ -261,7 +218,7 @@ private:
         Plot& added = m_lesson.plots.emplace_back(Plot{static_cast<Plot::Kind>(kind), value("title")});
         if (added.kind == Plot::Kind::Timeline && m_lesson.scheduleFile.empty())
             throw InputError("a timeline needs a [schedule] above it.");
-        for (const std::string& name : added.kind == Plot::Kind::Timeline ? Words() : wordsOf(value("curves"))) {
+        for (const std::string& name : std::ranges::count(keys, "curves") > 0 ? wordsOf(value("curves")) : Words()) {
             if (!m_scope.curves.contains(name))
                 throw InputError("there is no curve '{}'. Name it above, under [curves].", name);
             added.curves.push_back(name);
@@ -277,16 +234,20 @@ private:
                 std::ranges::count(added.models, model) == 0)
                 added.models.push_back(model);
         if (std::ranges::count(keys, "size") > 0)
-            added.bytes = static_cast<Bytes>(constantOf(value("size"), sizeUnit));
+            added.bytes = static_cast<Bytes>(readConstant(value("size"), sizeUnit));
         if (added.kind == Plot::Kind::Diagram)
             diagram(added);
+        if (added.kind == Plot::Kind::Program) {
+            added.view = has("view") ? value("view") : "ranks";
+            indexIn({"ranks", "calls", "sites", "course", "messages", "peers"}, added.view);
+        }
     }
 
     void diagram(Plot& added)
     {
         const Words names = transformed(patterns(), &DiagramPattern::name);
         added.pattern = names[indexIn(names, value("pattern"))];
-        const double ranks = has("ranks") ? constantOf(value("ranks"), plainUnit) : added.ranks;
+        const double ranks = has("ranks") ? readConstant(value("ranks"), plainUnit) : added.ranks;
         if (ranks < 2 || ranks > mostDiagramRanks)
             throw InputError("a diagram has 2 to {} ranks.", mostDiagramRanks);
         added.ranks = static_cast<int>(ranks);
@@ -308,29 +269,20 @@ private:
                 const auto colon = words.find(':');
                 if (colon == std::string_view::npos)
                     throw InputError("a colon must end the condition.");
-                paragraph.condition = conditionOf(trimmed(words.substr(2, colon - 2)));
+                paragraph.condition = readCondition(trimmed(words.substr(2, colon - 2)), m_scope);
                 words = trimmed(words.substr(colon + 1));
             }
             mayFollow = paragraph.condition.has_value();
-            paragraph.text = textOf(words);
+            paragraph.text = readText(words, m_scope);
         }
     }
 
     void question()
     {
-        allow({"if", "ask", "answer", "within", "hint", "solution"});
-        Question& added = m_lesson.questions.emplace_back();
-        if (has("if"))
-            added.condition = conditionOf(value("if"));
-        added.ask = textOf(value("ask"));
-        added.answer = readFormula(value("answer"), m_scope);
-        if (has("within"))
-            added.within = constantOf(value("within"), plainUnit);
-        if (added.within >= 1)
-            throw InputError("'within' must be a percentage below 100%, such as 10%.");
-        if (has("hint"))
-            added.hint = textOf(value("hint"));
-        added.solution = textOf(value("solution"));
+        Question added = readQuestion(fields(), m_scope, m_lesson.withholdsSolutions);
+        while (std::ranges::count(m_lesson.questions, added.key, &Question::key) > 0)
+            added.key += '+';
+        m_lesson.questions.push_back(std::move(added));
     }
 
     Lesson m_lesson;
@@ -340,6 +292,18 @@ private:
 };
 
 } // namespace
+
+bool Lesson::hasAnswers() const
+{
+    return !withholdsSolutions || std::ranges::all_of(questions, [](const Question& question) {
+        return question.answer || question.kind == QuestionKind::FreeText;
+    });
+}
+
+bool Lesson::hasPlot(Plot::Kind kind) const
+{
+    return std::ranges::count(plots, kind, &Plot::kind) > 0;
+}
 
 Lesson readLesson(std::string_view text, const std::string& source)
 {

@@ -1,17 +1,15 @@
-// A lesson, as its file gives it. docs/teaching.md describes the format.
+// A lesson, as its file gives it. docs/lesson-format.md describes the format.
 #pragma once
 
 #include "core/lessons/formula.h"
 #include "core/lessons/messages.h"
+#include "core/lessons/question.h"
 #include "core/plan/plan.h"
-
-#include <variant>
 
 namespace mpilens::lessons
 {
 
-/// Words, with formulas whose values go between them.
-using Text = std::vector<std::variant<std::string, Formula>>;
+constexpr int lessonVersion = 2;
 
 struct Paragraph {
     std::optional<Formula> condition;
@@ -33,7 +31,7 @@ struct Recording {
 };
 
 struct Plot {
-    enum class Kind { Sizes, Ranks, Samples, Histogram, Timeline, Playground, Diagram };
+    enum class Kind { Sizes, Ranks, Samples, Histogram, Timeline, Playground, Diagram, Program };
 
     Kind kind = Kind::Sizes;
     std::string title;
@@ -43,21 +41,15 @@ struct Plot {
     Bytes bytes = 0;
     std::string pattern;
     int ranks = 8;
-};
-
-struct Question {
-    std::optional<Formula> condition;
-    Text ask;
-    Formula answer;
-    double within = 0.1; ///< The tolerance, as a fraction of the answer, or of 100% if the answer is a percentage.
-    Text hint;
-    Text solution;
+    std::string view; ///< Of a program, as 'mpilens breakdown --view' spells it.
 };
 
 struct Lesson {
     std::string source;
     std::string title;
+    bool withholdsSolutions = false; ///< Its page neither checks answers nor shows solutions.
     std::vector<std::string> intro;
+    std::string code; ///< The lines of MPI that it times.
     std::vector<Plan> experiments;
     std::vector<Recording> recordings;
     std::string scheduleFile;
@@ -68,7 +60,11 @@ struct Lesson {
     Formula predicted;
     std::vector<Plot> plots;
     std::vector<Paragraph> explanation;
-    std::vector<Question> questions; ///< The first that the measurements can answer is asked.
+    std::vector<Question> questions;
+
+    /// False for a student's copy, from which nothing can be marked.
+    bool hasAnswers() const;
+    bool hasPlot(Plot::Kind kind) const;
 };
 
 /// Throws InputError as "SOURCE:LINE: cause".

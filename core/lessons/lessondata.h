@@ -1,9 +1,10 @@
-// The runs behind a lesson, and the measures that its formulas can take of them. docs/teaching.md lists the measures.
+// The runs behind a lesson, and the measures that its formulas can take of them. docs/lesson-format.md lists them.
 #pragma once
 
 #include "core/analysis/fit.h"
 #include "core/lessons/amount.h"
 #include "core/schedule/predict/prediction.h"
+#include "core/schedule/recording/breakdown.h"
 
 #include <cmath>
 #include <memory>
@@ -37,15 +38,25 @@ struct LessonData {
     bool recorded = false;
     double linkBytesPerSecond = NAN; ///< The nominal rate of a recording's links.
     std::shared_ptr<const schedule::Schedule> schedule;
-    std::optional<schedule::Profile> profile; ///< Only with a schedule.
+    std::optional<schedule::Profile> profile;            ///< Only with a schedule.
+    std::shared_ptr<const recording::Breakdown> program; ///< A recorded program, if one is among the files.
+    /// From the first curve that is a ping-pong; see messageTimesOf(). Textbook costs are built on it.
+    std::optional<Fit> messageTimes;
 };
 
-struct Measure {
-    /// `measured` is null unless the measure takes a curve. The result is NaN if the runs do not give the value.
-    using Function = double (*)(const LessonData& lessonData, const MeasuredCurve* measured,
-                                std::span<const double> arguments);
+/// A model that passes through each measured time of a ping-pong, so that a cost which is drawn from it agrees with
+/// one that the text works out from those times.
+Fit messageTimesOf(const MeasuredCurve& pingpong);
 
-    bool takesCurve = false;     ///< Its first argument names a curve.
+/// The textbook's time for the algorithm that a series measured. NaN without such an algorithm or a ping-pong.
+double textbookSeconds(const LessonData& lessonData, const Series& series, double bytes, int ranks);
+
+struct Measure {
+    using Curves = std::span<const MeasuredCurve* const>;
+    /// The result is NaN if the runs do not give the value.
+    using Function = double (*)(const LessonData& lessonData, Curves curves, std::span<const double> arguments);
+
+    std::size_t curves = 0;      ///< How many of its first arguments name curves.
     std::vector<Unit> arguments; ///< The units of the other arguments.
     Amount like;                 ///< The kind of its result.
     Function function = nullptr;

@@ -1,6 +1,7 @@
 #include "core/lessons/lessontext.h"
 
 #include "core/analysis/diagnose.h"
+#include "core/analysis/textbook.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -66,17 +67,31 @@ std::vector<FilledText> explanationOf(const Lesson& lesson, const LessonData& le
     return paragraphs;
 }
 
-std::optional<AskedQuestion> questionOf(const Lesson& lesson, const LessonData& lessonData, const Numbers& numbers)
+std::optional<AskedQuestion> askedFrom(const Question& question, const LessonData& lessonData, const Numbers& numbers)
 {
-    for (const Question& question : lesson.questions) {
-        const auto ask = filledIn(question.ask, lessonData, numbers);
-        const auto solution = filledIn(question.solution, lessonData, numbers);
-        const Amount answer = evaluate(question.answer, lessonData, numbers);
-        if (ask && solution && answer.known() && std::abs(truthOf(question.condition, lessonData, numbers)) > 0)
-            return AskedQuestion{*ask, answer, question.within,
-                                 filledIn(question.hint, lessonData, numbers).value_or(FilledText()), *solution};
-    }
-    return std::nullopt;
+    const auto filledOrEmpty = [&](const Text& text) {
+        return filledIn(text, lessonData, numbers).value_or(FilledText());
+    };
+    AskedQuestion asked{.key = question.key,
+                        .kind = question.kind,
+                        .ask = filledOrEmpty(question.ask),
+                        .choices = transformed(question.choices, filledOrEmpty),
+                        .answer = question.answer ? evaluate(*question.answer, lessonData, numbers)
+                                                  : Amount{NAN, question.like.unit, question.like.percent},
+                        .within = question.within,
+                        .points = question.points,
+                        .hint = filledOrEmpty(question.hint),
+                        .solution = filledOrEmpty(question.solution)};
+    const double truth = truthOf(question.condition, lessonData, numbers);
+    if (asked.ask.empty() || std::ranges::any_of(asked.choices, &FilledText::empty) || truth == 0 || std::isnan(truth))
+        return std::nullopt;
+    asked.answer.value = withoutRoundingError(asked.answer.value);
+    if (asked.kind == QuestionKind::Choice && !isChoiceNumber(asked.answer.value, asked.choices.size()))
+        asked.answer.value = NAN;
+    for (const Mistake& mistake : question.mistakes)
+        if (const Amount wrong = evaluate(mistake.value, lessonData, numbers); wrong.known())
+            asked.mistakes.push_back({withoutRoundingError(wrong.value), filledOrEmpty(mistake.remark)});
+    return asked;
 }
 
 void addOnce(std::vector<std::string>& lines, const std::string& line)
@@ -101,6 +116,13 @@ void addProvenance(std::vector<std::string>& sentences, const Run& run, bool rec
             addOnce(sentences, line.substr(provenanceMark.size()));
 }
 
+std::string provenanceOfProgram(const recording::Recording& program)
+{
+    return fmt::format("Recorded by {}: {} on {} of {}.", program.tool,
+                       program.program.empty() ? "a program" : program.program, counted(program.size, "rank", "ranks"),
+                       counted(program.hostCount(), "host", "hosts"));
+}
+
 std::vector<std::string> cautionsOf(const Lesson& lesson, const LessonData& lessonData)
 {
     constexpr double notableDrift = 1.5;
@@ -110,17 +132,24 @@ std::vector<std::string> cautionsOf(const Lesson& lesson, const LessonData& less
         }))
         cautions.emplace_back("The run is incomplete, so its values may be based on few samples.");
     if (lessonData.curvesByName.size() < lesson.curves.size())
-        cautions.emplace_back("Some of the lesson's curves were not measured. What it says of them is left out.");
+        cautions.emplace_back("Some of the lesson's curves were not measured. What it says about them is left out.");
+    if (lessonData.program && !lessonData.program->loadBalance)
+        cautions.emplace_back(
+            "The load balance of this program is not known, because a rank is missing or several threads call MPI.");
+    if (lessonData.program && !lessonData.program->recording->isComplete())
+        cautions.emplace_back("The program did not finish, so the recording covers only a part of its run.");
     double drift = 1;
     for (const auto& [name, measured] : lessonData.curvesByName) {
         drift = std::max(drift, measured.curve.drift.ratio);
         if (measured.disturbed())
             addOnce(cautions, "Some times scatter widely, or have few samples. Close other programs and run it again, "
                               "or open a recording.");
-        if (measured.oversubscribed)
+        // On a recording's slow links, ranks mostly wait for the link and not for a core.
+        if (measured.oversubscribed && !std::isfinite(lessonData.linkBytesPerSecond))
             addOnce(cautions, "There were more ranks than cores, so these times measure the scheduler as well as MPI.");
     }
-    if (drift > notableDrift)
+    // A plot of the samples shows the drift itself.
+    if (drift > notableDrift && !lesson.hasPlot(Plot::Kind::Samples))
         cautions.push_back(fmt::format(
             "The machine's speed varied by a factor of {:.1f} during the run. Another run may give other values.",
             drift));
@@ -137,11 +166,14 @@ std::string provenanceOf(const Run& run, bool recorded)
 }
 
 LessonData lessonDataFor(const Lesson& lesson, std::vector<Run> runs, const Recording* recording,
-                         std::shared_ptr<const schedule::Schedule> scheduled)
+                         std::shared_ptr<const schedule::Schedule> scheduled,
+                         std::shared_ptr<const recording::Recording> program)
 {
     LessonData lessonData{.recorded = recording != nullptr,
                           .linkBytesPerSecond = recording != nullptr ? recording->linkBytesPerSecond : NAN,
                           .schedule = std::move(scheduled)};
+    if (program)
+        lessonData.program = std::make_shared<const recording::Breakdown>(recording::breakdownOf(std::move(program)));
     if (lessonData.schedule)
         lessonData.profile = profileOf(lesson, runs);
     for (Run& whole : runs) {
@@ -168,6 +200,9 @@ LessonData lessonDataFor(const Lesson& lesson, std::vector<Run> runs, const Reco
                                                   oversubscribed};
         }
     }
+    for (const auto& [name, measured] : lessonData.curvesByName)
+        if (!lessonData.messageTimes && whyNotMessageTime(measured.curve, measured.piecewise).empty())
+            lessonData.messageTimes = messageTimesOf(measured);
     return lessonData;
 }
 
@@ -179,8 +214,19 @@ LessonText lessonTextFor(const Lesson& lesson, const LessonData& lessonData)
     std::vector<std::string> provenance;
     for (const auto& run : lessonData.runs)
         addProvenance(provenance, *run, lessonData.recorded);
-    return {joined(provenance, " "), cautionsOf(lesson, lessonData), evaluate(lesson.predicted, lessonData, numbers),
-            explanationOf(lesson, lessonData, numbers), questionOf(lesson, lessonData, numbers)};
+    if (lessonData.program)
+        provenance.push_back(provenanceOfProgram(*lessonData.program->recording));
+    LessonText lessonText{joined(provenance, " "), cautionsOf(lesson, lessonData),
+                          evaluate(lesson.predicted, lessonData, numbers), explanationOf(lesson, lessonData, numbers)};
+    for (std::size_t index = 0; index < lesson.questions.size(); ++index) {
+        auto asked = askedFrom(lesson.questions[index], lessonData, numbers);
+        // Where solutions are withheld, the questions must not depend on whether the file holds the answers.
+        if (!asked || !(asked->answer.known() || asked->kind == QuestionKind::FreeText || lesson.withholdsSolutions))
+            continue;
+        asked->number = static_cast<int>(index) + 1;
+        lessonText.questions.push_back(std::move(*asked));
+    }
+    return lessonText;
 }
 
 FilledText compareWithPrediction(std::optional<double> predicted, const Amount& result)
@@ -203,30 +249,12 @@ FilledText compareWithPrediction(std::optional<double> predicted, const Amount& 
                                                       : comparable && ratio <= close && ratio >= 1 / close);
     std::string remark = fmt::format(": your prediction was too {}.", side);
     if (near)
-        remark = ": well predicted.";
+        remark = ": your prediction was close.";
     else if (comparable)
         remark = fmt::format(": your prediction was too {} by a factor of {}.", side,
                              formatDigits(std::max(ratio, 1 / ratio)));
     filled.insert(filled.end(), {", and the result is ", format(result), remark});
     return filled;
-}
-
-Mark mark(const AskedQuestion& question, std::string_view typed)
-{
-    const Amount& answer = question.answer;
-    const Amount given{readAnswer(typed, answer), answer.unit, answer.percent};
-    const double leeway = question.within * (answer.percent ? 1 : std::abs(answer.value));
-    if (std::abs(given.value - answer.value) <= leeway || format(given) == format(answer))
-        return {true, "Right."};
-    const double off = std::max(given.value / answer.value, answer.value / given.value);
-    const auto about = [&](double factor) { return std::abs(off / factor - 1) <= question.within; };
-    const bool hasBytes = answer.unit == bandwidthUnit || answer.unit == sizeUnit;
-    std::string remark = fmt::format("{} is too {}.", format(given), given.value > answer.value ? "high" : "low");
-    if (about(1e3) || about(1e6))
-        remark += " The digits are right: check the units' prefixes.";
-    else if (about(8) && hasBytes)
-        remark += " It is off by a factor of 8: bits or bytes?";
-    return {false, remark};
 }
 
 } // namespace mpilens::lessons

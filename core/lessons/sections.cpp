@@ -1,8 +1,10 @@
 #include "core/lessons/sections.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <set>
 
 namespace mpilens::lessons
 {
@@ -22,6 +24,11 @@ std::vector<Section> sectionsOf(std::string_view text)
         line = printable(line);
         auto& fields = sections.back().fields;
         const bool prose = sections.back().name == "intro" || sections.back().name == "explain";
+        if (sections.back().name == "code" && !raw.starts_with('[')) {
+            const std::string_view code = raw.substr(0, raw.find_last_not_of(" \t\r") + 1);
+            fields.push_back({number, {}, printable(replaced(code, "\t", "    "))});
+            continue;
+        }
         if (line.starts_with('#'))
             continue;
         if (line.empty()) {
@@ -47,6 +54,52 @@ std::vector<Section> sectionsOf(std::string_view text)
         }
     }
     return sections;
+}
+
+void SectionFields::allow(const std::vector<std::string>& keys, const std::vector<std::string>& repeatable) const
+{
+    std::set<std::string> seen;
+    for (const Field& field : m_section.fields) {
+        m_line = field.line;
+        indexIn(keys, field.key);
+        if (field.value.empty())
+            throw InputError("'{}' has no value.", field.key);
+        if (!seen.insert(field.key).second && std::ranges::count(repeatable, field.key) == 0)
+            throw InputError("'{}' is given twice.", field.key);
+    }
+}
+
+bool SectionFields::has(const std::string& key) const
+{
+    return std::ranges::count(m_section.fields, key, &Field::key) > 0;
+}
+
+const std::string& SectionFields::value(const std::string& key) const
+{
+    const auto found = std::ranges::find(m_section.fields, key, &Field::key);
+    m_line = found == m_section.fields.end() ? m_section.line : found->line;
+    if (found == m_section.fields.end())
+        throw InputError("'{}:' is missing{}.", key,
+                         m_section.name.empty() ? " at the top" : " from [" + m_section.name + "]");
+    return found->value;
+}
+
+void SectionFields::forEach(const std::string& key, const std::function<void(const std::string&)>& read) const
+{
+    for (const Field& field : m_section.fields) {
+        if (field.key != key)
+            continue;
+        m_line = field.line;
+        read(field.value);
+    }
+}
+
+std::size_t indexIn(const std::vector<std::string>& choices, const std::string& word)
+{
+    const auto found = std::ranges::find(choices, word);
+    if (found == choices.end())
+        throw InputError("'{}' is not one of {}.", word, joined(choices, ", "));
+    return found - choices.begin();
 }
 
 } // namespace mpilens::lessons

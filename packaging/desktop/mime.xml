@@ -18,6 +18,18 @@
     <icon name="mpilens"/>
     <glob pattern="*.mpirec"/>
   </mime-type>
+  <mime-type type="application/x-mpilens-lesson">
+    <comment>mpilens lesson</comment>
+    <sub-class-of type="text/plain"/>
+    <icon name="mpilens"/>
+    <glob pattern="*.lesson"/>
+  </mime-type>
+  <mime-type type="application/x-mpilens-submission">
+    <comment>mpilens homework</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="mpilens"/>
+    <glob pattern="*.mpianswers"/>
+  </mime-type>
   <mime-type type="application/x-kronos-schedule">
     <comment>Kronos schedule</comment>
     <sub-class-of type="application/json"/>

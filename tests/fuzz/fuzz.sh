@@ -6,7 +6,7 @@ cd "$(dirname "$0")/../.."
 
 declare -A seeds=([records]="tests/fixtures/runs tests/fixtures/cluster" [readers]=tests/fixtures/formats [tables]=""
     [schedules]="tests/fixtures/schedule resources/schedules" [sizes]="" [workspaces]="" [limits]="" [lessons]=resources/lessons
-    [recordings]=tests/fixtures/recording)
+    [recordings]=tests/fixtures/recording [submissions]=tests/fixtures/submissions)
 targets=("${1:-all}")
 [[ ${targets[0]} != all ]] || targets=("${!seeds[@]}")
 [[ -v seeds[${targets[0]}] ]] || { echo "fuzz: the targets are ${!seeds[*]}" >&2 && exit 2; }

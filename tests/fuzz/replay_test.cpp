@@ -45,6 +45,13 @@ TEST(Fuzz, EachFormatOfRecordingPassesThroughEveryView)
         EXPECT_TRUE(fuzz::feed("recordings", test::readFile(test::fixture("recording/") + name))) << name;
 }
 
+TEST(Fuzz, EachVersionOfLessonAndSubmissionBreaksNoInvariant)
+{
+    for (const char* target : {"lessons", "submissions"})
+        for (const std::string& file : filesIn(test::fixture(target)))
+            EXPECT_TRUE(fuzz::feed(target, test::readFile(file))) << file;
+}
+
 TEST(Fuzz, DeepNestingIsRefusedOrSkipped)
 {
     const std::string deep = std::string(50'000, '[') + std::string(50'000, ']');
@@ -53,6 +60,7 @@ TEST(Fuzz, DeepNestingIsRefusedOrSkipped)
     EXPECT_FALSE(fuzz::feed("readers", R"({"mpilens_export":1,)" + keys + "}"));
     EXPECT_FALSE(fuzz::feed("schedules", "{" + keys + "}"));
     EXPECT_FALSE(fuzz::feed("workspaces", "{" + keys + "}"));
+    EXPECT_FALSE(fuzz::feed("submissions", R"({"tag":"MPILENS-SUBMISSION",)" + keys + "}"));
     EXPECT_FALSE(fuzz::feed("recordings", R"({"tag":"MPILENS-RECORDING","rank":0,)" + keys + "}"));
 }
 

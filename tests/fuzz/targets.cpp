@@ -6,6 +6,9 @@
 #include "core/formats/open.h"
 #include "core/formats/table/table.h"
 #include "core/lessons/lessontext.h"
+#include "core/lessons/mark.h"
+#include "core/lessons/studentcopy.h"
+#include "core/lessons/submission.h"
 #include "core/plan/catalogue.h"
 #include "core/plan/plan.h"
 #include "core/result/records.h"
@@ -197,8 +200,30 @@ bool feedLessons(std::string_view input, Depth depth)
     const LessonText lessonText =
         lessonTextFor(lesson, lessonDataFor(lesson, depth == Depth::Analyse ? std::vector{run} : std::vector<Run>()));
     compareWithPrediction(1, lessonText.result);
-    if (lessonText.question)
-        accepted([&] { mark(*lessonText.question, input.substr(input.rfind('\n') + 1)); });
+    for (const AskedQuestion& question : lessonText.questions)
+        accepted([&] { mark(question, input.substr(input.rfind('\n') + 1)); });
+    const Lesson copy = readLesson(studentCopyOf(input, "input"), "copy");
+    require(std::ranges::equal(copy.questions, lesson.questions, {}, &Question::key, &Question::key),
+            "a student's copy has the same questions");
+    require(std::ranges::none_of(copy.questions, [](const Question& question) { return question.answer.has_value(); }),
+            "a student's copy has no answers");
+    return true;
+}
+
+bool feedSubmissions(std::string_view input, Depth /*depth*/)
+{
+    using namespace lessons;
+    Submission submission;
+    if (!accepted([&] { submission = readSubmission(input, "input"); }))
+        return false;
+    submission.edited = false;
+    require(readSubmission(submissionText(submission), "saved") == submission, "a saved submission opens as it was");
+    static const Lesson lesson = Library().open(MPILENS_SOURCE_DIR "/tests/fixtures/lessons/version-2.lesson");
+    accepted([&] {
+        for (const AskedQuestion& question :
+             lessonTextFor(lesson, Library().dataOf(lesson, submission.measurements)).questions)
+            accepted([&] { mark(question, submission.answerTo(question).text); });
+    });
     return true;
 }
 
@@ -207,9 +232,10 @@ bool feedLessons(std::string_view input, Depth depth)
 bool feed(const std::string& target, std::string_view input, Depth depth)
 {
     static const std::map<std::string, bool (*)(std::string_view, Depth)> targets = {
-        {"records", feedRecords},       {"readers", feedReaders}, {"tables", feedTables},
-        {"schedules", feedSchedules},   {"sizes", feedSizes},     {"lessons", feedLessons},
-        {"workspaces", feedWorkspaces}, {"limits", feedLimits},   {"recordings", feedRecordings}};
+        {"records", feedRecords},        {"readers", feedReaders}, {"tables", feedTables},
+        {"schedules", feedSchedules},    {"sizes", feedSizes},     {"lessons", feedLessons},
+        {"workspaces", feedWorkspaces},  {"limits", feedLimits},   {"recordings", feedRecordings},
+        {"submissions", feedSubmissions}};
     return targets.at(target)(input, depth);
 }
 

@@ -24,7 +24,7 @@ keep() {
     [[ ! -f $folder/$name.html ]] || sed -i -E "s/$(date +%F)[ T0-9:]*/TODAY/g" "$folder/$name.html"
 }
 
-own=(resources/recordings/* resources/examples/* tests/fixtures/{runs,formats}/* tests/fixtures/cluster/*.mpilens
+own=(resources/recordings/*.mpilens resources/examples/* tests/fixtures/{runs,formats}/* tests/fixtures/cluster/*.mpilens
     tests/fixtures/workspaces/*.csv)
 mapfile -t others < <(find ../shared/results ../shared/cases/files -type f 2>/dev/null | sort)
 ((${#others[@]})) || echo "../shared is absent, so only the project's own files are used." >&2

@@ -49,12 +49,11 @@ TEST(LessonText, UsesTheNumbersOfTheRun)
     const LessonText lessonText = lessonTextFor(lesson, lessonDataFor(lesson, {pingpongRun(hockney(2e-6, 1e9))}));
     EXPECT_NEAR(lessonText.result.value, 3.024 / 2.008, 1e-9);
     EXPECT_THAT(explanationText(lessonText), HasSubstr("An 8 B message took 2.01 µs, and one of 1 KiB took 3.02 µs."));
-    EXPECT_THAT(explanationText(lessonText),
-                HasSubstr("peaks at 1.00 GB/s, and first reaches half of that at 1.95 KiB"));
-    EXPECT_NEAR(lessonText.question->answer.value, 256 * 3.024e-6, 1e-12);
+    EXPECT_THAT(explanationText(lessonText), HasSubstr("The line's bandwidth is 1.00 GB/s."));
+    EXPECT_NEAR(lessonText.questions.at(0).answer.value, 256 * 3.024e-6, 1e-12);
     EXPECT_EQ(joined(compareWithPrediction(128, lessonText.result), ""),
               "You predicted 128, and the result is 1.51: your prediction was too high by a factor of 85.0.");
-    EXPECT_THAT(joined(compareWithPrediction(1.4, lessonText.result), ""), HasSubstr("well predicted"));
+    EXPECT_THAT(joined(compareWithPrediction(1.4, lessonText.result), ""), HasSubstr("was close"));
 }
 
 TEST(LessonText, CallsARegressionWrongOnlyWhenItIs)
@@ -68,7 +67,7 @@ TEST(LessonText, CallsARegressionWrongOnlyWhenItIs)
                 HasSubstr("would arrive before it was sent"));
 }
 
-TEST(LessonText, AdmitsThatNoEagerLimitWasFoundAndAsksAnotherQuestion)
+TEST(LessonText, AdmitsThatNoEagerLimitWasFoundAndAsksTheOtherQuestions)
 {
     const Lesson lesson = builtInLessons().at(2);
     auto runs = recordedRuns(lesson.recordings.at(0));
@@ -80,7 +79,7 @@ TEST(LessonText, AdmitsThatNoEagerLimitWasFoundAndAsksAnotherQuestion)
     EXPECT_THAT(explanationText(lessonText),
                 Not(testing::AnyOf(HasSubstr("one more byte"), HasSubstr("hardly changes"))));
     EXPECT_THAT(joined(compareWithPrediction(4096, lessonText.result), ""), HasSubstr("do not give that value"));
-    EXPECT_EQ(lessonText.question->answer.unit, timeUnit);
+    EXPECT_EQ(transformed(lessonText.questions, &AskedQuestion::number), (std::vector{2, 3}));
 }
 
 TEST(LessonText, DrawsNoLessonAboutLinksFromRanksThatShareCores)
@@ -121,26 +120,18 @@ TEST(LessonText, PredictsAScheduleAsItsLongerBranch)
     const double chatty = 400'000 * (1e-6 + 64 / 1e8);
     const double bulky = 2000 * (1e-6 + 262'144 / 1e8);
     EXPECT_NEAR(lessonText.result.value, 2000 * 262'144 / 2e8 / (0.2 + bulky), 1e-4);
-    EXPECT_NEAR(lessonText.question->answer.value, 0.2 + chatty, 1e-6);
+    EXPECT_NEAR(lessonText.questions.at(0).answer.value, 0.75 * chatty, 1e-6);
 }
 
-TEST(LessonText, GivesNoFigureAndNoQuestionForAnEmptyRun)
+TEST(LessonText, GivesNoValueForAnEmptyRun)
 {
     for (const Lesson& lesson : builtInLessons()) {
         const LessonText lessonText = lessonTextFor(lesson, lessonDataFor(lesson, {mpilens::Run()}));
-        EXPECT_FALSE(lessonText.result.known() || lessonText.question) << lesson.title;
+        EXPECT_FALSE(lessonText.result.known()) << lesson.title;
+        EXPECT_THAT(lessonText.questions, testing::Each(testing::Field(&AskedQuestion::ask, testing::SizeIs(1))));
         EXPECT_THAT(lessonText.explanation, testing::Each(testing::SizeIs(1))) << lesson.title;
-        EXPECT_THAT(lessonText.cautions, testing::Contains(HasSubstr("not measured")));
-    }
-}
-
-TEST(Recordings, AreCompleteAndSayHowTheyWereMade)
-{
-    for (const auto& entry : std::filesystem::directory_iterator(MPILENS_SOURCE_DIR "/resources/recordings")) {
-        const mpilens::Run run = openRun(entry.path());
-        EXPECT_EQ(run.ending(), Ending::Complete) << entry;
-        EXPECT_THAT(provenanceOf(run, true), HasSubstr("one machine")) << entry;
-        EXPECT_THAT(readFile(entry.path()), Not(testing::ContainsRegex("[\" ]/(work|home|tmp|root)"))) << entry;
+        EXPECT_THAT(lessonText.cautions,
+                    testing::Contains(HasSubstr("not measured")).Times(lesson.curves.empty() ? 0 : 1));
     }
 }
 

@@ -35,6 +35,18 @@ TEST(Formulas, FollowPrecedenceAndCarryUnits)
     EXPECT_THROW(calculated("1 us * 1 us"), InputError);
 }
 
+TEST(Formulas, CountStepsChooseAndRoundAsPrinted)
+{
+    EXPECT_EQ(calculated("log2(1024)"), 10);
+    EXPECT_EQ(calculated("ceil(log2(1025)) + floor(-0.5)"), 10);
+    EXPECT_EQ(calculated("floor(0.3 / 0.1)"), 3);
+    EXPECT_EQ(calculated("if(1 < 2, 3 s, 1 s / 0)"), 3);
+    EXPECT_DOUBLE_EQ(calculated("shown(1.23456 ms)"), 1.23e-3);
+    for (const char* formula : {"log2(0)", "log2(-1)", "if(link() > 0, 1, 2)", "shown(link())"})
+        EXPECT_TRUE(std::isnan(calculated(formula))) << formula;
+    EXPECT_THROW(calculated("if(1, 1 s, 1 B)"), InputError);
+}
+
 TEST(Formulas, AreUnknownWhereAFigureIsUnlessTheRestSettlesThem)
 {
     for (const char* formula : {"1 / 0", "link() > 0", "not link() > 0", "min(link(), 1 MB/s)", "link() > 0 and 1"})
@@ -70,16 +82,17 @@ TEST(Answers, WhatALessonPrintsIsAcceptedAsItsAnswer)
     EXPECT_TRUE(rc::check([] {
         const Unit unit = *rc::gen::element(plainUnit, timeUnit, sizeUnit, bandwidthUnit, rateUnit);
         const Amount answer{std::pow(10.0, *rc::gen::inRange(-800, 1200) / 100.0), unit};
-        RC_ASSERT(mark({.answer = answer, .within = 0.01}, format(answer)).right);
+        RC_ASSERT(mark({.answer = answer, .within = 0.01}, format(answer)).result == Mark::Result::Right);
     }));
 }
 
 TEST(Answers, AWrongOneIsToldItsDirectionAndLikelyCause)
 {
     const AskedQuestion question{.answer = {2e9, bandwidthUnit}, .within = 0.1};
-    EXPECT_TRUE(mark(question, "2.19 GB/s").right);
+    EXPECT_EQ(mark(question, "2.19 GB/s").result, Mark::Result::Right);
+    EXPECT_THAT(mark(question, "-2 GB/s").remark, HasSubstr("sign"));
     EXPECT_EQ(mark(question, "2.3 GB/s").remark, "2.30 GB/s is too high.");
-    EXPECT_THAT(mark(question, "2 Gbit/s").remark, HasSubstr("bits or bytes"));
+    EXPECT_THAT(mark(question, "2 Gbit/s").remark, HasSubstr("bits in place of bytes"));
     EXPECT_THAT(mark(question, "2 MB/s").remark, HasSubstr("prefixes"));
 }
 
@@ -121,7 +134,15 @@ TEST(Experiments, ThatCouldRunAProgramWriteAFileOrLeaveTheMachineAreRefused)
 TEST(LessonFiles, AFaultIsReportedWithFileLineAndCause)
 {
     for (const auto& [old, replacement, message] : std::vector<std::array<std::string, 3>>{
-             {"lesson: 1", "lesson: 2", "a.lesson:1: this mpilens reads 'lesson: 1', and the file is version 2"},
+             {"lesson: 1", "lesson: 3",
+              "a.lesson:1: this mpilens reads lessons up to version 2, and the file is version 3"},
+             {"answer: 2 * small\n", "", "a.lesson:20: 'answer:' is missing from [question]"},
+             {"answer: 2 * small", "choice: A\nchoice: B\nanswer: 3", "a.lesson:24: '3' is not the number of a choice"},
+             {"answer: 2 * small", "choice: A\nanswer: 1", "a.lesson:22: a multiple-choice question has 2 to 10"},
+             {"answer: 2 * small", "kind: text\nanswer: 1", "a.lesson:23: 'answer' is not one of"},
+             {"solution:", "wrong: 2\nsolution:",
+              "a.lesson:23: this wrong answer is a plain number, and the right one is a time"},
+             {"2 * small\n", "log2(small)\n", "a.lesson:22: 'log2' needs a plain number here"},
              {"--rounds 7", "--mpirun true", "a.lesson:4: a lesson may not use --mpirun"},
              {"tcp.mpilens", "../tcp.mpilens", "a.lesson:7: '../tcp.mpilens' is not a plain file name"},
              {"time(pp,", "time(qq,", "a.lesson:11: time needs a curve, and there is none called 'qq'"},
@@ -135,6 +156,22 @@ TEST(LessonFiles, AFaultIsReportedWithFileLineAndCause)
         const std::string text = smallLessonWith(old, replacement);
         EXPECT_THAT([&text] { readLesson(text, "a.lesson"); }, ThrowsMessage<InputError>(HasSubstr(message)));
     }
+}
+
+TEST(LessonFiles, CodeKeepsItsIndentationBracesAndDirectives)
+{
+    const std::string text =
+        smallLessonWith("[experiment]", "[code]\n\n#include <mpi.h>\r\n\nif (a) {\n\tb[0];\n}\n\n[experiment]");
+    EXPECT_EQ(readLesson(text, "a").code, "#include <mpi.h>\n\nif (a) {\n    b[0];\n}");
+}
+
+TEST(LessonFiles, OneOfVersion1HasAllItsQuestionsAskedAndItsCountMarkedExactly)
+{
+    const Lesson lesson = sourceLibrary().open(fixture("lessons/version-1.lesson"));
+    const auto questions = lessonTextFor(lesson, recordedData(lesson, lesson.recordings.at(0))).questions;
+    ASSERT_EQ(questions.size(), 2);
+    EXPECT_EQ(mark(questions[1], "6").result, Mark::Result::Right);
+    EXPECT_EQ(mark(questions[1], "6.5").remark, "The answer is a whole number.");
 }
 
 TEST(LessonFiles, WindowsLineEndsAndAByteOrderMarkAreRead)

@@ -1,7 +1,10 @@
 // A small valid lesson for tests to vary, and the built-in lessons.
 #pragma once
 
+#include "core/base/text.h"
 #include "core/lessons/lessontext.h"
+#include "core/lessons/library.h"
+#include "core/lessons/mark.h"
 #include "tests/support/program.h"
 
 #include <filesystem>
@@ -39,17 +42,26 @@ inline std::string smallLessonWith(const std::string& old, const std::string& re
     return std::string(smallLesson).replace(smallLesson.find(old), old.size(), replacement);
 }
 
+/// As the window has it, but read from the source tree.
+inline lessons::Library sourceLibrary()
+{
+    lessons::Library library;
+    for (const char* folder : {"/resources/lessons", "/resources/recordings"})
+        for (const auto& entry : std::filesystem::directory_iterator(std::string(MPILENS_SOURCE_DIR) + folder))
+            library.builtIn.push_back(entry.path());
+    return library;
+}
+
 inline std::vector<lessons::Lesson> builtInLessons()
 {
-    std::set<std::string> paths;
-    for (const auto& entry : std::filesystem::directory_iterator(MPILENS_SOURCE_DIR "/resources/lessons"))
-        if (entry.path().extension() == ".lesson")
-            paths.insert(entry.path());
-    std::vector<lessons::Lesson> all;
-    all.reserve(paths.size());
-    for (const std::string& path : paths)
-        all.push_back(lessons::readLesson(readFile(path), path));
-    return all;
+    const lessons::Library library = sourceLibrary();
+    return transformed(library.lessonPaths(), [&](const std::string& path) { return library.open(path); });
+}
+
+inline lessons::LessonData recordedData(const lessons::Lesson& lesson, const lessons::Recording& recording)
+{
+    const lessons::Library library = sourceLibrary();
+    return library.dataOf(lesson, library.measurementsOf(lesson, recording));
 }
 
 } // namespace mpilens::test

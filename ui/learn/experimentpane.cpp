@@ -7,8 +7,13 @@
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
+#include "ui/plot/figurefile.h"
 #include "ui/plot/figureview.h"
 
+#include <QBuffer>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QStackedWidget>
@@ -30,6 +35,16 @@ QWidget* widgetFor(const lessons::Plot& plot)
     return view;
 }
 
+QWidget* codeView(const std::string& code)
+{
+    auto* view = named(new QPlainTextEdit(qt(code)), "code", "The code that is timed");
+    view->setReadOnly(true);
+    view->setFrameShape(QFrame::NoFrame);
+    view->setLineWrapMode(QPlainTextEdit::NoWrap);
+    view->document()->setDocumentMargin(12);
+    return view;
+}
+
 QString commandsOf(const lessons::Lesson& lesson)
 {
     QStringList commands;
@@ -42,6 +57,7 @@ QString commandsOf(const lessons::Lesson& lesson)
 
 ExperimentPane::ExperimentPane(LessonSession& session)
     : m_session(session), m_run(newButton("runExperiment", {}, plainTip(commandsOf(session.lesson())), "primary")),
+      m_ownProgram(newButton("ownProgram", "Your own…", "Open a recording that you made with 'mpilens record'")),
       m_bar(new QProgressBar), m_notice(new Notice("experimentNotice")), m_stack(new QStackedWidget),
       m_waiting(wrappedLabel({}, "muted")), m_plots(named(new QTabWidget, "lessonPlots", "Plots")),
       m_provenance(named(wrappedLabel({}, "small"), "provenance")),
@@ -50,13 +66,18 @@ ExperimentPane::ExperimentPane(LessonSession& session)
     m_bar->setTextVisible(false);
     m_bar->setAccessibleName("Progress");
     m_waiting->setAlignment(Qt::AlignCenter);
-    m_waiting->setMargin(24);
+    m_waiting->setMargin(12);
     m_waiting->setTextInteractionFlags(Qt::TextSelectableByMouse);
     for (const lessons::Plot& plot : session.lesson().plots)
         m_plots->addTab(widgetFor(plot), plainCaption(qt(plot.title)));
-    m_stack->addWidget(m_waiting);
+    auto* beforehand = new QWidget;
+    auto* column = newColumn(beforehand, {{m_waiting, 1}}, {});
+    if (const std::string& code = session.lesson().code; !code.empty()) {
+        column->insertWidget(0, codeView(code), 4);
+        m_plots->addTab(codeView(code), "Code");
+    }
+    m_stack->addWidget(beforehand);
     m_stack->addWidget(m_plots);
-    m_explore->setToolTip("Open these runs on the Explore page, to zoom, compare and export");
     m_explore->hide();
 
     auto* foot = newRow(nullptr, {{m_provenance, 1}});
@@ -64,6 +85,7 @@ ExperimentPane::ExperimentPane(LessonSession& session)
     newColumn(this, {makeButtons(), m_bar, m_notice, {m_stack, 1}, foot}, {12, 14, 12, 8});
 
     connect(&session.runs(), &RunController::changed, this, &ExperimentPane::showProgress);
+    connect(&session, &LessonSession::predicted, this, &ExperimentPane::unlock);
     connect(&session, &LessonSession::outcomeChanged, this, &ExperimentPane::showOutcome);
     connect(&session, &LessonSession::failed, this, [this](const QString& message) {
         const bool recordingHelps =
@@ -76,9 +98,9 @@ ExperimentPane::ExperimentPane(LessonSession& session)
     });
     connect(m_explore, &QPushButton::clicked, this, [this] {
         QStringList paths;
-        for (const auto& run : m_session.outcome()->lessonData.runs)
-            if (!run->series.empty())
-                paths << qt(run->source);
+        for (const lessons::DataFile& file : m_session.outcome()->measurements.files)
+            if (!file.text.empty())
+                paths << qt(file.path);
         emit exploreWanted(paths);
     });
     showProgress();
@@ -95,7 +117,7 @@ QLayout* ExperimentPane::makeButtons()
         m_notice->hide();
         if (m_session.runs().running())
             m_session.runs().stop();
-        else
+        else if (mayReplaceRuns())
             m_session.runExperiment();
     });
     if (!lesson.recordings.empty())
@@ -104,15 +126,29 @@ QLayout* ExperimentPane::makeButtons()
         const QString label = qt(lesson.recordings[index].label);
         QPushButton* button = m_recordings.emplace_back(new QPushButton(plainCaption(label)));
         named(button, QString("recording%1").arg(index), "Open the recording: " + label,
-              plainTip(label + ": a real run, made earlier. It needs no MPI."));
+              plainTip(label + ": a real run that was recorded earlier. It needs no MPI."));
         button->setCheckable(true);
         button->setMinimumWidth(40);
         row->addWidget(button);
         connect(button, &QPushButton::clicked, this, [this, index] {
             m_notice->hide();
-            m_session.openRecording(index);
+            if (mayReplaceRuns())
+                m_session.openRecording(index);
+            showProgress();
         });
     }
+    row->addWidget(m_ownProgram);
+    if (!lesson.hasPlot(lessons::Plot::Kind::Program))
+        m_ownProgram->hide();
+    connect(m_ownProgram, &QPushButton::clicked, this, [this] {
+        m_notice->hide();
+        if (!mayReplaceRuns())
+            return;
+        const QString path =
+            QFileDialog::getOpenFileName(this, "Open Recording", {}, "Recordings (*.mpirec);;All files (*)");
+        if (!path.isEmpty())
+            m_session.openProgram(path.toStdString());
+    });
     row->addStretch();
     return row;
 }
@@ -121,7 +157,41 @@ void ExperimentPane::unlock()
 {
     m_unlocked = true;
     showProgress();
-    (m_run->isHidden() ? m_recordings.front() : m_run)->setFocus();
+    if (isVisible())
+        (m_run->isHidden() ? m_recordings.front() : m_run)->setFocus();
+}
+
+bool ExperimentPane::mayReplaceRuns()
+{
+    const lessons::Submission& progress = m_session.progress();
+    const bool hasAnswers = std::ranges::any_of(m_session.questions(), [&](const lessons::AskedQuestion& question) {
+        return question.kind != lessons::QuestionKind::FreeText && !progress.answerTo(question).text.empty();
+    });
+    return !hasAnswers || !progress.measurements.recording.empty() ||
+           QMessageBox::question(this, "Replace Your Measurements",
+                                 "You have answered with the values of your own run. With other measurements, you will "
+                                 "have to answer those questions again. Replace the measurements?",
+                                 QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) == QMessageBox::Yes;
+}
+
+std::vector<lessons::SavedPlot> ExperimentPane::pictures() const
+{
+    constexpr Page page{900, 600};
+    std::vector<lessons::SavedPlot> pictures;
+    for (int tab = 0; tab < std::ssize(m_session.lesson().plots); ++tab) {
+        if (!m_plots->isTabEnabled(tab))
+            continue;
+        QWidget* widget = m_plots->widget(tab);
+        widget->resize(m_plots->currentWidget()->size());
+        const auto* view = qobject_cast<FigureView*>(widget);
+        const QImage image = view != nullptr
+                                 ? imageOf(drawingOf(view->figure(), view->zoom()), page, {page.width, page.height})
+                                 : widget->grab().toImage();
+        QBuffer png;
+        image.save(&png, "PNG");
+        pictures.push_back({m_session.lesson().plots[tab].title, png.data().toStdString()});
+    }
+    return pictures;
 }
 
 void ExperimentPane::showProgress()
@@ -132,8 +202,10 @@ void ExperimentPane::showProgress()
     m_run->setEnabled(m_unlocked);
     for (std::size_t index = 0; index < m_recordings.size(); ++index) {
         m_recordings[index]->setEnabled(m_unlocked && !running);
-        m_recordings[index]->setChecked(outcome != nullptr && outcome->recording == index);
+        m_recordings[index]->setChecked(outcome != nullptr &&
+                                        outcome->measurements.recording == m_session.lesson().recordings[index].label);
     }
+    m_ownProgram->setEnabled(m_unlocked && !running);
     m_bar->setVisible(running);
     m_bar->setValue(static_cast<int>(100 * m_session.runs().progress().fraction));
     const QString commands = commandsOf(m_session.lesson());
@@ -144,17 +216,16 @@ void ExperimentPane::showProgress()
         m_provenance->setText(running ? phase : provenance);
     }
     if (running || !m_unlocked)
-        m_waiting->setText(running ? phase : "Make your prediction first. The plot will appear here.");
+        m_waiting->setText(running ? phase : "Make your prediction first. The plot will then appear here.");
     else
-        m_waiting->setText(commands.isEmpty() ? "Open a recording."
-                                              : "The experiment is the same as typing\n\n" + commands);
+        m_waiting->setText(commands.isEmpty() ? "Open a recording." : "The experiment runs:\n" + commands);
 }
 
 void ExperimentPane::showOutcome()
 {
     const Outcome& outcome = *m_session.outcome();
     const auto& plots = m_session.lesson().plots;
-    for (int tab = 0; tab < m_plots->count(); ++tab) {
+    for (int tab = 0; tab < std::ssize(plots); ++tab) {
         if (auto* view = qobject_cast<FigureView*>(m_plots->widget(tab))) {
             view->setFigure(outcome.figures[tab]);
             continue;
@@ -164,16 +235,20 @@ void ExperimentPane::showOutcome()
                                         ? "it was not measured"
                                         : whyNotMessageTime(found->second.curve, found->second.piecewise);
         m_plots->setTabEnabled(tab, refusal.empty());
-        m_plots->setTabToolTip(tab,
-                               plainTip(qt(refusal.empty() ? "" : "This needs a ping-pong's curve, but " + refusal)));
+        m_plots->setTabToolTip(
+            tab, plainTip(qt(refusal.empty() ? "" : "This tab needs the curve of a ping-pong, but " + refusal)));
         if (!refusal.empty())
             continue;
         if (auto* playground = qobject_cast<Playground*>(m_plots->widget(tab)))
             playground->setCurve(found->second.curve);
         else
-            qobject_cast<Diagram*>(m_plots->widget(tab))->setModel(found->second.piecewise);
+            qobject_cast<Diagram*>(m_plots->widget(tab))->setModel(lessons::messageTimesOf(found->second));
     }
     m_stack->setCurrentWidget(m_plots);
+    const bool isProgram = outcome.lessonData.runs.empty();
+    m_explore->setText(isProgram ? "Open the breakdown" : "Open in Explore");
+    m_explore->setToolTip(isProgram ? "Open this recording on the Schedule page, which has all its views"
+                                    : "Open these runs on the Explore page, to zoom, compare and export");
     m_explore->setVisible(outcome.lessonText.has_value());
     showProgress();
 }

@@ -1,6 +1,8 @@
 // The half of a lesson that measures: the buttons that run it or open a recording, and the plots.
 #pragma once
 
+#include "core/lessons/submission.h"
+
 #include <QWidget>
 
 class QLabel;
@@ -26,14 +28,18 @@ class ExperimentPane : public QWidget
 public:
     explicit ExperimentPane(LessonSession& session);
 
-    /// Until then the buttons are off, so that the prediction comes first.
-    void unlock();
+    /// Each plot as it is now.
+    std::vector<lessons::SavedPlot> pictures() const;
 
 signals:
     void exploreWanted(const QStringList& paths);
 
 private:
     QLayout* makeButtons();
+    /// Until then the buttons are off, so that the prediction comes first.
+    void unlock();
+    /// Asks first if answers would go with the student's own runs.
+    bool mayReplaceRuns();
     void showProgress();
     void showOutcome();
 
@@ -41,6 +47,7 @@ private:
     bool m_unlocked = false;
     QPushButton* m_run;
     std::vector<QPushButton*> m_recordings;
+    QPushButton* m_ownProgram;
     QProgressBar* m_bar;
     Notice* m_notice;
     QStackedWidget* m_stack;

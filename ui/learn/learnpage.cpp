@@ -3,10 +3,13 @@
 #include "core/base/error.h"
 #include "ui/learn/diagram.h"
 #include "ui/learn/experimentpane.h"
+#include "ui/learn/homeworkpage.h"
 #include "ui/learn/lessontextpane.h"
 #include "ui/learn/lessonview.h"
 #include "ui/learn/library.h"
 #include "ui/learn/playground.h"
+#include "ui/learn/progress.h"
+#include "ui/learn/taborder.h"
 #include "ui/learn/toolpage.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
@@ -15,6 +18,7 @@
 #include <QApplication>
 #include <QFileDialog>
 #include <QListWidget>
+#include <QMenu>
 #include <QPushButton>
 #include <QSettings>
 #include <QStackedWidget>
@@ -28,7 +32,9 @@ namespace
 {
 
 constexpr int largestTextStep = 6;
-const QString tickMark = "  ✓";
+const QString tickMark = "\u00a0✓";
+const QString openedLessonsKey = "openedLessons";
+const QString lastLessonKey = "lastLesson";
 
 QString lessonStyleSheet(double points)
 {
@@ -38,25 +44,15 @@ QString lessonStyleSheet(double points)
         QLabel[role="headline"] { font-size: %3pt; }
         QLabel[role="step"] { font-size: %2pt; font-weight: 600; color: palette(link); }
         QLabel[role="small"] { font-size: %4pt; color: #7d8694; }
-        QLineEdit#prediction, QLineEdit#answer { border: 1px solid #7d8694; border-radius: 4px; padding: 4px; }
-        QLineEdit#prediction:focus, QLineEdit#answer:focus { border-color: palette(link); }
+        QPlainTextEdit#code { font-family: monospace; }
+        QLineEdit#prediction, QLineEdit#answer, QPlainTextEdit#answer { border: 1px solid #7d8694; border-radius: 4px; padding: 4px; }
+        QLineEdit#prediction:focus, #answer:focus { border-color: palette(link); }
         QLabel[role="card"] { background: palette(window); border-left: 3px solid palette(link); padding: 8px 6px; }
     )")
         .arg(points)
         .arg(1.1 * points)
         .arg(1.6 * points)
         .arg(0.88 * points);
-}
-
-/// Widgets that are made later join the end of the window's tab order, unless they are moved.
-void tabAfter(QWidget* previous, QWidget* group)
-{
-    QWidgetList stops;
-    for (QWidget* next = group->nextInFocusChain(); next != group; next = next->nextInFocusChain())
-        if (group->isAncestorOf(next) && (next->focusPolicy() & Qt::TabFocus) != 0 && next->focusProxy() == nullptr)
-            stops << next;
-    for (QWidget* stop : stops)
-        QWidget::setTabOrder(std::exchange(previous, stop), stop);
 }
 
 } // namespace
@@ -75,11 +71,14 @@ QWidget* LearnPage::makeSidebar()
     m_list->setFrameShape(QFrame::NoFrame);
     m_list->setWordWrap(true);
     m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    m_list->setStyleSheet("QListWidget { background: transparent; } QListWidget::item { padding: 6px 4px; }"
+    m_list->setStyleSheet("QListWidget { background: transparent; } QListWidget::item { padding: 4px 4px; }"
                           "QListWidget::item:selected { background: palette(highlight); color: "
                           "palette(highlighted-text); border-radius: 4px; }");
-    auto* open = newButton("openLesson", "Open lesson…",
-                           plainTip("Open a .lesson file. Those in " + lessonsFolder() + " are always listed."));
+    m_list->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_list, &QWidget::customContextMenuRequested, this, &LearnPage::showListMenu);
+    auto* open =
+        newButton("openLesson", "Open lesson…",
+                  plainTip("Open a .lesson file. Those in " + qt(lessonLibrary().folder) + " are always listed."));
     connect(open, &QPushButton::clicked, this, [this] {
         const QString path = QFileDialog::getOpenFileName(this, "Open Lesson", {}, "Lessons (*.lesson);;All files (*)");
         if (!path.isEmpty())
@@ -116,11 +115,19 @@ void LearnPage::fill()
     if (!m_topics.empty())
         return;
     setTextSize(QSettings().value("lessonTextSize").toInt());
-    const Library library = loadLibrary();
-    for (const lessons::Lesson& lesson : library.lessons)
-        addLesson(lesson);
-    if (!library.problems.isEmpty())
-        m_notice->say(library.problems.join('\n'));
+    m_homework = new HomeworkPage;
+    m_homework->setParent(m_stack);
+    m_homework->hide();
+    const lessons::Library library = lessonLibrary();
+    auto paths = library.lessonPaths();
+    for (const QString& path : QSettings().value(openedLessonsKey).toStringList())
+        if (QFileInfo::exists(path))
+            paths.push_back(path.toStdString());
+    QStringList problems;
+    for (const std::string& path : paths)
+        problems << qt(problemOf([&] { addLesson(library.open(path)); }));
+    problems.removeAll(QString());
+    m_notice->say(problems.join('\n'));
     addTopic("Model playground", "Fit a latency and a bandwidth by hand", {.make = [this] {
                  auto* tool = new Playground;
                  return new ToolPage(
@@ -133,7 +140,12 @@ void LearnPage::fill()
                      "Message diagrams", tool, [tool](const Curve&, const Fit& fit) { tool->setModel(fit); },
                      m_openRuns);
              }});
-    m_list->setCurrentRow(0);
+    m_homeworkRow = m_list->count();
+    addTopic("Set and mark homework", "For lecturers: make the students' copy of a lesson, and mark what they hand in",
+             {.make = [this] { return m_homework; }});
+    const std::string last = QSettings().value(lastLessonKey).toString().toStdString();
+    const auto found = std::ranges::find(m_topics, last, &Topic::source);
+    m_list->setCurrentRow(last.empty() || found == m_topics.end() ? 0 : static_cast<int>(found - m_topics.begin()));
 }
 
 void LearnPage::addTopic(const QString& title, const QString& tip, Topic topic)
@@ -149,21 +161,29 @@ int LearnPage::addLesson(const lessons::Lesson& lesson)
         addTopic({}, lesson.source.starts_with(":/") ? QString() : qt(lesson.source), {lesson.source});
     const auto number = std::count_if(m_topics.begin(), m_topics.begin() + row + 1,
                                       [](const Topic& topic) { return !topic.source.empty(); });
-    const QString title = QString("%1. %2").arg(number).arg(qt(lesson.title));
-    m_list->item(row)->setText(title);
-    m_topics[row].make = [this, lesson, row, title] {
+    const QString title =
+        QString("%1. %2").arg(number).arg(qt(lesson.title)) + (lesson.withholdsSolutions ? " (homework)" : "");
+    const auto showTick = [this, row, title](bool finished) {
+        m_list->item(row)->setText(finished ? title + tickMark : title);
+    };
+    showTick(isFinished(lesson));
+    if (lesson.hasAnswers())
+        m_homework->offerLesson(title, qt(lesson.source));
+    m_topics[row].make = [this, lesson, row, showTick] {
         auto* view = new LessonView(lesson);
         connect(&view->experimentPane(), &ExperimentPane::exploreWanted, this, &LearnPage::exploreWanted);
-        connect(&view->textPane(), &LessonTextPane::passed, this,
-                [this, row, title] { m_list->item(row)->setText(title + tickMark); });
-        connect(&view->textPane(), &LessonTextPane::restartWanted, this, [this, row, title] {
-            m_list->item(row)->setText(title);
-            restart(row);
-        });
+        connect(&view->session(), &LessonSession::finishedChanged, this, showTick);
+        connect(&view->session(), &LessonSession::progressFailed, this,
+                [this](const QString& message) { m_notice->say(message); });
+        connect(&view->textPane(), &LessonTextPane::restartWanted, this, [this, row] { restart(row); });
         connect(&view->textPane(), &LessonTextPane::nextWanted, this, [this, row] {
-            m_list->setCurrentRow((row + 1) % m_list->count());
+            int next = (row + 1) % m_list->count();
+            while (m_list->isRowHidden(next))
+                next = (next + 1) % m_list->count();
+            m_list->setCurrentRow(next);
             m_list->setFocus();
         });
+        view->session().resume();
         return view;
     };
     return row;
@@ -173,12 +193,46 @@ void LearnPage::openLessonFile(const QString& path)
 {
     fill();
     try {
-        const int row = addLesson(openLesson(QFileInfo(path).absoluteFilePath()));
+        const QString source = QFileInfo(path).absoluteFilePath();
+        const int row = addLesson(lessonLibrary().open(source.toStdString()));
+        setListed(row, true);
         m_notice->hide();
         restart(row);
     } catch (const InputError& error) {
         m_notice->say(error.what(), "Read it again", [this, path] { openLessonFile(path); });
     }
+    emit fileOpened();
+}
+
+void LearnPage::openSubmission(const QString& path)
+{
+    fill();
+    m_list->setCurrentRow(m_homeworkRow);
+    m_homework->addSubmission(path);
+    emit fileOpened();
+}
+
+void LearnPage::setListed(int row, bool listed)
+{
+    const QString source = qt(m_topics[row].source);
+    QStringList opened = QSettings().value(openedLessonsKey).toStringList();
+    opened.removeAll(source);
+    if (listed && QFileInfo(source).dir() != QDir(qt(lessonLibrary().folder)))
+        opened << source;
+    QSettings().setValue(openedLessonsKey, opened);
+    m_list->setRowHidden(row, !listed);
+    if (!listed && m_list->currentRow() == row)
+        m_list->setCurrentRow(0);
+}
+
+void LearnPage::showListMenu(QPoint position)
+{
+    const int row = m_list->indexAt(position).row();
+    if (row < 0 || !QSettings().value(openedLessonsKey).toStringList().contains(qt(m_topics[row].source)))
+        return;
+    QMenu menu;
+    menu.addAction("Remove from the List", this, [this, row] { setListed(row, false); });
+    menu.exec(m_list->viewport()->mapToGlobal(position));
 }
 
 void LearnPage::showTopic(int row)
@@ -189,6 +243,8 @@ void LearnPage::showTopic(int row)
     if (auto* left = qobject_cast<LessonView*>(m_stack->currentWidget()))
         left->session().runs().stop();
     Topic& topic = m_topics[row];
+    if (!topic.source.empty())
+        QSettings().setValue(lastLessonKey, qt(topic.source));
     if (topic.widget == nullptr) {
         topic.widget = topic.make();
         m_stack->addWidget(topic.widget);
@@ -199,8 +255,10 @@ void LearnPage::showTopic(int row)
 
 void LearnPage::restart(int row)
 {
-    if (QWidget* old = std::exchange(m_topics[row].widget, nullptr))
+    if (auto* old = qobject_cast<LessonView*>(std::exchange(m_topics[row].widget, nullptr))) {
+        old->session().save();
         old->deleteLater();
+    }
     m_list->setCurrentRow(row);
     m_list->setFocus();
     showTopic(row);

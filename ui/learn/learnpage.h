@@ -23,6 +23,8 @@ struct Lesson;
 namespace mpilens::learn
 {
 
+class HomeworkPage;
+
 /// The runs that are ticked on the Explore page, whose ping-pongs the tools offer.
 using OpenRuns = std::function<std::vector<std::shared_ptr<const Run>>()>;
 
@@ -35,8 +37,11 @@ public:
 
     /// Adds a lesson to the list and shows it. A file that is there already is read again.
     void openLessonFile(const QString& path);
+    /// Shows a file that a student handed in, with its marks.
+    void openSubmission(const QString& path);
 
 signals:
+    void fileOpened();
     /// The files behind a lesson's plots, to be opened on the Explore page.
     void exploreWanted(const QStringList& paths);
 
@@ -56,6 +61,9 @@ private:
     void addTopic(const QString& title, const QString& tip, Topic topic);
     /// Returns its row.
     int addLesson(const lessons::Lesson& lesson);
+    /// Whether a lesson that was opened from elsewhere is in the list, now and after a restart.
+    void setListed(int row, bool listed);
+    void showListMenu(QPoint position);
     void showTopic(int row);
     void restart(int row);
     void setTextSize(int step);
@@ -65,6 +73,8 @@ private:
     QListWidget* m_list;
     QStackedWidget* m_stack;
     Notice* m_notice;
+    HomeworkPage* m_homework = nullptr;
+    int m_homeworkRow = 0;
     int m_textSize = 0;
 };
 

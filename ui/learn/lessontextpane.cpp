@@ -3,11 +3,16 @@
 #include "core/base/error.h"
 #include "core/view/text/html.h"
 #include "ui/learn/lessonsession.h"
+#include "ui/learn/prose.h"
+#include "ui/learn/questionview.h"
+#include "ui/learn/taborder.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
 
 #include <QBoxLayout>
+#include <QFileInfo>
 #include <QLineEdit>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QScrollBar>
 #include <QTimer>
@@ -17,44 +22,12 @@ namespace mpilens::learn
 namespace
 {
 
-/// The values are bold, and stay on one line with their units.
-QString htmlWithValues(const lessons::FilledText& filled)
-{
-    QString html;
-    for (std::size_t part = 0; part < filled.size(); ++part)
-        html += part % 2 == 0
-                    ? qt(htmlText(filled[part]))
-                    : "<b>" + qt(htmlText(filled[part])).replace(' ', "&nbsp;").replace('/', "/&#x2060;") + "</b>";
-    return html;
-}
-
-QString htmlParagraph(const QString& html)
-{
-    return "<p style='margin:8px 0; line-height:112%'>" + html + "</p>";
-}
-
-QLabel* proseLabel(const char* name, const QString& html = {}, const char* role = nullptr)
-{
-    QLabel* label = named(wrappedLabel({}, role), name);
-    label->setTextFormat(Qt::RichText);
-    label->setText(html);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    return label;
-}
-
 template <typename Layout>
 QWidget* grouped(std::initializer_list<BoxItem> parts)
 {
     auto* group = new QWidget;
     addItems(newLayout<Layout>(group, {}, 8), parts);
     return group;
-}
-
-void expect(QLineEdit& field, const lessons::Amount& like)
-{
-    const QString hint = qt(lessons::unitHint(like));
-    field.setPlaceholderText(hint.isEmpty() ? "a number" : "in " + hint);
-    field.setToolTip(hint.isEmpty() ? "A number" : "A number and its unit, such as " + hint);
 }
 
 } // namespace
@@ -72,10 +45,11 @@ LessonTextPane::LessonTextPane(LessonSession& session) : m_session(session)
     auto* sheet = new QWidget;
     sheet->setBackgroundRole(QPalette::Base);
     auto* column =
-        newColumn(sheet, {title, proseLabel("intro", intro), makePrediction(), makeExplanation(), makeQuestion()},
+        newColumn(sheet, {title, proseLabel("intro", intro), makePrediction(), makeExplanation(), makeQuestions()},
                   {20, 16, 18, 16}, 16);
     column->addStretch(1);
     setWidget(sheet);
+    connect(&session, &LessonSession::predicted, this, &LessonTextPane::showPrediction);
     connect(&session, &LessonSession::outcomeChanged, this, &LessonTextPane::showOutcome);
 }
 
@@ -84,18 +58,20 @@ QWidget* LessonTextPane::makePrediction()
     const lessons::Lesson& lesson = m_session.lesson();
     auto* field = named(new QLineEdit, "prediction", "Your prediction");
     field->setAccessibleDescription(qt(lesson.predictionAsk));
-    expect(*field, lesson.predicted.like);
+    showUnitHint(*field, lesson.predicted.like);
     QPushButton* commit =
-        newButton("predict", "Predict", "Commit to this prediction. A rough guess will do.", "primary");
-    QPushButton* skip = newButton("skip", "Skip", "Go on without predicting");
+        newButton("predict", "Predict", "Record this prediction. A rough estimate is enough.", "primary");
+    QPushButton* skip = newButton("skip", "Skip", "Continue without a prediction");
     m_predicting = grouped<QHBoxLayout>({field, commit, skip});
     m_predictionRemark = proseLabel("predictionRemark");
     m_predictionRemark->hide();
     connect(field, &QLineEdit::returnPressed, commit, &QPushButton::click);
-    connect(skip, &QPushButton::clicked, this, [this] { predict(std::nullopt); });
+    connect(skip, &QPushButton::clicked, this, [this] { m_session.predict(""); });
     connect(commit, &QPushButton::clicked, this, [this, field] {
         try {
-            predict(lessons::readAnswer(field->text().toStdString(), m_session.lesson().predicted.like));
+            // An empty field must not count as skipping.
+            lessons::readAnswer(field->text().toStdString(), m_session.lesson().predicted.like);
+            m_session.predict(field->text().toStdString());
         } catch (const InputError& error) {
             m_predictionRemark->setText(sentence(error.what()).toHtmlEscaped());
             m_predictionRemark->show();
@@ -117,37 +93,38 @@ QWidget* LessonTextPane::makeExplanation()
     return m_explaining;
 }
 
-QWidget* LessonTextPane::makeQuestion()
+QWidget* LessonTextPane::makeQuestions()
 {
-    m_question = proseLabel("question");
-    m_answer = named(new QLineEdit, "answer", "Your answer");
-    QPushButton* checkIt = newButton("check", "Check", "Check the answer against these measurements", "primary");
-    QPushButton* reveal = newButton("reveal", "Solution", "Show how it is worked out");
-    m_answering = grouped<QHBoxLayout>({m_answer, checkIt, reveal});
-    m_answerRemark = proseLabel("answerRemark", {}, "card");
-    m_next = newButton("nextLesson", "Next", "Go to the next entry of the list", "primary");
-    QPushButton* restart = newButton("startOver", "Start over", "Forget the prediction and the measurements");
-    QWidget* onward = grouped<QHBoxLayout>({m_next, restart});
+    const bool withheld = m_session.lesson().withholdsSolutions;
+    m_aboutQuestions = named(wrappedLabel({}, "muted"), "aboutQuestions");
+    m_questions = newColumn(nullptr, {}, {}, 8);
+    QPushButton* handIn =
+        newButton("handIn", "Hand in…", "Save your answers, plots and runs in one file for your lecturer",
+                  withheld ? "primary" : nullptr);
+    QPushButton* next = newButton("nextLesson", "Next", "Go to the next entry in the list");
+    QPushButton* restart =
+        newButton("startOver", "Start over", "Discard the prediction, the measurements and the answers");
+    QWidget* onward = grouped<QHBoxLayout>({handIn, next, restart});
     qobject_cast<QBoxLayout*>(onward->layout())->addStretch();
-    m_asking = grouped<QVBoxLayout>({plainLabel("4  Check", "step"), m_question, m_answering, m_answerRemark, onward});
+    m_handIn = handIn;
+    m_handedIn = named(wrappedLabel({}, "card"), "handedIn");
+    m_handedIn->setMinimumWidth(100);
+    m_asking =
+        grouped<QVBoxLayout>({plainLabel("4  Answer", "step"), m_aboutQuestions, m_questions, onward, m_handedIn});
     m_asking->hide();
-    connect(m_answer, &QLineEdit::returnPressed, this, &LessonTextPane::check);
-    connect(checkIt, &QPushButton::clicked, this, &LessonTextPane::check);
-    connect(reveal, &QPushButton::clicked, this, [this] { conclude({}); });
-    connect(m_next, &QPushButton::clicked, this, &LessonTextPane::nextWanted);
-    connect(restart, &QPushButton::clicked, this, &LessonTextPane::restartWanted);
+    connect(handIn, &QPushButton::clicked, this, &LessonTextPane::handInWanted);
+    connect(next, &QPushButton::clicked, this, &LessonTextPane::nextWanted);
+    connect(restart, &QPushButton::clicked, this, &LessonTextPane::startOver);
     return m_asking;
 }
 
-void LessonTextPane::predict(std::optional<double> value)
+void LessonTextPane::showPrediction()
 {
-    m_predicted = value;
     lessons::Amount amount = m_session.lesson().predicted.like;
-    amount.value = value.value_or(NAN);
-    m_predictionRemark->setText(value ? htmlWithValues({"Your prediction: ", lessons::format(amount)})
-                                      : "No prediction.");
+    amount.value = m_session.prediction().value_or(NAN);
+    m_predictionRemark->setText(amount.known() ? htmlWithValues({"Your prediction: ", lessons::format(amount)})
+                                               : "You made no prediction.");
     m_predictionRemark->show();
-    emit predicted();
     m_predicting->hide();
 }
 
@@ -158,59 +135,66 @@ void LessonTextPane::showOutcome()
     m_asking->setVisible(lessonText.has_value());
     if (!lessonText)
         return;
-    m_comparison->setText(htmlWithValues(lessons::compareWithPrediction(m_predicted, lessonText->result)));
+    m_comparison->setText(htmlWithValues(lessons::compareWithPrediction(m_session.prediction(), lessonText->result)));
     m_cautions->setText(qt(htmlLines(lessonText->cautions)));
     m_cautions->setVisible(!lessonText->cautions.empty());
     QString html;
     for (const lessons::FilledText& filled : lessonText->explanation)
         html += htmlParagraph(htmlWithValues(filled));
     m_explanation->setText(html);
-
-    const auto& question = lessonText->question;
-    m_question->setText(htmlParagraph(question ? htmlWithValues(question->ask)
-                                               : "These measurements lack the values that the question needs. Run the "
-                                                 "experiment to its end, or open a recording."));
-    m_answering->setVisible(question.has_value());
-    m_answer->clear();
-    if (question)
-        expect(*m_answer, question->answer);
-    m_answerRemark->hide();
-    m_next->hide();
+    showQuestions();
     scrollTo(m_explaining, true);
 }
 
-void LessonTextPane::check()
+void LessonTextPane::showQuestions()
 {
-    const lessons::AskedQuestion& question = *m_session.outcome()->lessonText->question;
-    try {
-        const lessons::Mark mark = lessons::mark(question, m_answer->text().toStdString());
-        if (mark.right) {
-            conclude("<b>" + qt(htmlText(mark.remark)) + "</b> ");
-            emit passed();
-            return;
-        }
-        m_answerRemark->setText(qt(htmlText(mark.remark)) + " " + htmlWithValues(question.hint));
-    } catch (const InputError& error) {
-        m_answerRemark->setText(sentence(error.what()).toHtmlEscaped());
+    qDeleteAll(m_asking->findChildren<QuestionView*>());
+    QWidget* previous = m_handIn->previousInFocusChain();
+    for (const lessons::AskedQuestion& question : m_session.questions()) {
+        auto* view = new QuestionView(m_session, question);
+        m_questions->addWidget(view);
+        previous = tabAfter(previous, view);
+        connect(view, &QuestionView::remarkShown, this, [this](QWidget* remark) { scrollTo(remark, false); });
     }
-    m_answerRemark->show();
-    scrollTo(m_answerRemark, false);
+    QStringList about;
+    if (m_session.questions().empty())
+        about << "These measurements lack the values that the questions need. Run the experiment to its end, or open a "
+                 "recording.";
+    else if (m_session.questions().size() < m_session.lesson().questions.size())
+        about << "Questions that do not apply to these measurements are left out.";
+    if (m_session.lesson().withholdsSolutions)
+        about << "This is homework, so answers are not checked here. They are kept as you type.";
+    m_aboutQuestions->setText(about.join(' '));
+    m_aboutQuestions->setVisible(!about.isEmpty());
+    m_handedIn->hide();
 }
 
-void LessonTextPane::conclude(const QString& html)
+void LessonTextPane::showHandedIn(const QString& path)
 {
-    m_answerRemark->setText(html + htmlWithValues(m_session.outcome()->lessonText->question->solution));
-    m_answerRemark->show();
-    m_next->show();
-    m_next->setFocus();
-    scrollTo(m_next, false);
+    m_handedIn->setText("Saved " + QFileInfo(path).fileName() +
+                        ". Give this file to your lecturer. If you change an answer, hand in again.");
+    m_handedIn->setToolTip(plainTip(path));
+    m_handedIn->show();
+    scrollTo(m_handedIn, false);
+}
+
+void LessonTextPane::startOver()
+{
+    const bool hasAnswers =
+        std::ranges::any_of(m_session.progress().answers, [](const auto& answer) { return !answer.text.empty(); });
+    if (hasAnswers &&
+        QMessageBox::question(this, "Start Over", "Discard your answers to this lesson?",
+                              QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Cancel) != QMessageBox::Discard)
+        return;
+    m_session.forgetProgress();
+    emit restartWanted();
 }
 
 void LessonTextPane::scrollTo(QWidget* part, bool toTop)
 {
     // Text that has just changed has no height until nested layouts have each had a turn.
     constexpr int layoutMilliseconds = 30;
-    QTimer::singleShot(layoutMilliseconds, this, [this, part, toTop] {
+    QTimer::singleShot(layoutMilliseconds, part, [this, part, toTop] {
         if (toTop)
             verticalScrollBar()->setValue(part->y() - 16);
         else

@@ -1,13 +1,10 @@
-// The half of a lesson that is read: its introduction, the prediction, the explanation and the question.
+// The half of a lesson that is read: its introduction, the prediction, the explanation and the questions.
 #pragma once
 
 #include <QScrollArea>
 
-#include <optional>
-
+class QBoxLayout;
 class QLabel;
-class QLineEdit;
-class QPushButton;
 
 namespace mpilens::learn
 {
@@ -21,25 +18,24 @@ class LessonTextPane : public QScrollArea
 public:
     explicit LessonTextPane(LessonSession& session);
 
+    void showHandedIn(const QString& path);
+
 signals:
-    /// Or skipped.
-    void predicted();
-    void passed();
+    void handInWanted();
     void nextWanted();
     void restartWanted();
 
 private:
     QWidget* makePrediction();
     QWidget* makeExplanation();
-    QWidget* makeQuestion();
-    void predict(std::optional<double> value);
+    QWidget* makeQuestions();
+    void showPrediction();
     void showOutcome();
-    void check();
-    void conclude(const QString& html);
+    void showQuestions();
+    void startOver();
     void scrollTo(QWidget* part, bool toTop);
 
     LessonSession& m_session;
-    std::optional<double> m_predicted;
     QWidget* m_predicting = nullptr;
     QLabel* m_predictionRemark = nullptr;
     QWidget* m_explaining = nullptr;
@@ -47,11 +43,10 @@ private:
     QLabel* m_cautions = nullptr;
     QLabel* m_explanation = nullptr;
     QWidget* m_asking = nullptr;
-    QLabel* m_question = nullptr;
-    QWidget* m_answering = nullptr;
-    QLineEdit* m_answer = nullptr;
-    QLabel* m_answerRemark = nullptr;
-    QPushButton* m_next = nullptr;
+    QLabel* m_aboutQuestions = nullptr;
+    QBoxLayout* m_questions = nullptr;
+    QWidget* m_handIn = nullptr;
+    QLabel* m_handedIn = nullptr;
 };
 
 } // namespace mpilens::learn

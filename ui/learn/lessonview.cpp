@@ -1,6 +1,7 @@
 #include "ui/learn/lessonview.h"
 
 #include "ui/learn/experimentpane.h"
+#include "ui/learn/handindialog.h"
 #include "ui/learn/lessontextpane.h"
 #include "ui/parts/widgets.h"
 
@@ -15,7 +16,12 @@ LessonView::LessonView(const lessons::Lesson& lesson)
     m_textPane->setMinimumWidth(300);
     addPanes(this, {m_textPane, m_experimentPane}, {3900, 6100});
     setChildrenCollapsible(false);
-    connect(m_textPane, &LessonTextPane::predicted, m_experimentPane, &ExperimentPane::unlock);
+    connect(m_textPane, &LessonTextPane::handInWanted, this, [this] {
+        auto* dialog = new HandInDialog(m_session, m_experimentPane->pictures(), window());
+        dialog->setAttribute(Qt::WA_DeleteOnClose);
+        connect(dialog, &HandInDialog::saved, m_textPane, &LessonTextPane::showHandedIn);
+        dialog->open();
+    });
 }
 
 } // namespace mpilens::learn

@@ -96,7 +96,7 @@ void Playground::setManualModel(const lessons::ManualModel& guess)
     m_error->setText(qt("Error " + error));
     const std::string least = m_best ? formatPercent(lessons::errorOf(*m_best, m_curve)) : "";
     const std::string remark =
-        error == least ? "No single line does better." : "The best single line reaches " + least + ".";
+        error == least ? "No single line has a smaller error." : "The best single line has an error of " + least + ".";
     m_remark->setText(m_best ? qt(remark) : QString());
     m_plot->setFigure(manualModelFigure(guess, m_curve));
 }

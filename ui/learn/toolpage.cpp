@@ -2,8 +2,8 @@
 
 #include "core/analysis/textbook.h"
 #include "core/lessons/lessontext.h"
-#include "ui/learn/library.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/sourcetext.h"
 #include "ui/parts/widgets.h"
 
 #include <QComboBox>
@@ -60,8 +60,10 @@ std::vector<ToolPage::Pingpong> ToolPage::pingpongsOf(const std::vector<std::sha
     };
     for (const auto& [name, label] : {std::pair{"shared-memory", "Recorded: shared memory"},
                                       {"tcp", "Recorded: TCP"},
-                                      {"link", "Recorded: 100 Mbit/s link"}})
-        add(openRecording(QString(":/recordings/%1.mpilens").arg(name)), label, true);
+                                      {"link", "Recorded: 100 Mbit/s link"}}) {
+        const std::string path = fmt::format(":/recordings/{}.mpilens", name);
+        add(readRun(sourceText(path), path), label, true);
+    }
     for (const auto& run : open)
         add(*run, std::filesystem::path(run->source).stem(), false);
     return pingpongs;

@@ -128,6 +128,9 @@ void MainWindow::addOtherPages()
     auto* lessons = new learn::LearnPage(tickedRuns);
     addPage("Learn", lessons);
     connect(lessons, &learn::LearnPage::exploreWanted, &m_explore->opener(), &Opener::open);
+    connect(&m_explore->opener(), &Opener::lessonFound, lessons, &learn::LearnPage::openLessonFile);
+    connect(&m_explore->opener(), &Opener::submissionFound, lessons, &learn::LearnPage::openSubmission);
+    connect(lessons, &learn::LearnPage::fileOpened, this, [this] { showPage("Learn"); });
     connect(&m_explore->opener(), &Opener::scheduleFileFound, this,
             [this](const QString& path, const std::string& piped) {
                 if (piped.empty())

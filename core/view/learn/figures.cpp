@@ -1,8 +1,8 @@
 #include "core/view/learn/figures.h"
 
-#include "core/analysis/textbook.h"
 #include "core/view/explore/curvefigure.h"
 #include "core/view/explore/samplefigures.h"
+#include "core/view/recording/sections.h"
 #include "core/view/schedule/figures.h"
 
 #include <algorithm>
@@ -16,7 +16,7 @@ using lessons::Lesson;
 using lessons::LessonData;
 using lessons::Plot;
 
-const std::string notMeasured = "The runs hold nothing for this plot.";
+const std::string notMeasured = "The runs hold no data for this plot.";
 
 ViewOptions viewFor(const Plot& plot, const LessonData& lessonData)
 {
@@ -39,29 +39,22 @@ ViewOptions viewFor(const Plot& plot, const LessonData& lessonData)
 /// Each in the colour of the curve that it is the cost of.
 void addTextbookTraces(Figure& figure, const Presentation& presentation, const Plot& plot, const LessonData& lessonData)
 {
-    const auto pingpong = std::ranges::find_if(lessonData.curvesByName, [](const auto& entry) {
-        return whyNotMessageTime(entry.second.curve, entry.second.piecewise).empty();
-    });
-    if (pingpong == lessonData.curvesByName.end() || figure.panels.empty() ||
-        figure.panels.front().y.quantity != Quantity::Seconds)
+    if (!lessonData.messageTimes || figure.panels.empty() || figure.panels.front().y.quantity != Quantity::Seconds)
         return;
-    const Fit& fit = pingpong->second.piecewise;
     for (const PlottedSeries& shown : presentation.shown) {
         const Series& series = shown.curve().series;
         if (&shown != &presentation.shown.back() && (&shown + 1)->style == shown.style)
             continue;
-        for (const Textbook& algorithm : textbookAlgorithms(series.traits)) {
-            if (series.setting("algorithm") != algorithm.algorithm)
-                continue;
-            Trace trace{.style = shown.style, .stroke = Stroke::Dashed};
-            for (int ranks = 2; ranks <= series.ranks && plot.kind == Plot::Kind::Ranks; ++ranks)
-                trace.points.push_back(
-                    {static_cast<double>(ranks), algorithm.timeAt(fit, static_cast<double>(plot.bytes), ranks)});
-            for (const Summary& point : shown.curve().points)
-                if (const auto bytes = static_cast<double>(point.bytes); plot.kind == Plot::Kind::Sizes)
-                    trace.points.push_back({bytes, algorithm.timeAt(fit, bytes, series.ranks)});
+        Trace trace{.style = shown.style, .stroke = Stroke::Dashed};
+        for (int ranks = 2; ranks <= series.ranks && plot.kind == Plot::Kind::Ranks; ++ranks)
+            trace.points.push_back(
+                {static_cast<double>(ranks),
+                 lessons::textbookSeconds(lessonData, series, static_cast<double>(plot.bytes), ranks)});
+        for (const Summary& point : shown.curve().points)
+            if (const auto bytes = static_cast<double>(point.bytes); plot.kind == Plot::Kind::Sizes)
+                trace.points.push_back({bytes, lessons::textbookSeconds(lessonData, series, bytes, series.ranks)});
+        if (!trace.points.empty() && std::isfinite(trace.points.front().y))
             figure.panels.front().traces.push_back(std::move(trace));
-        }
     }
     figure.legend.push_back({"textbook model", {-1}, Stroke::Dashed});
 }
@@ -158,6 +151,14 @@ Figure scheduleFigure(const LessonData& lessonData)
     return schedule::timelineFigure(timed, schedule::selectJobs(*lessonData.schedule));
 }
 
+Figure programFigure(const Plot& plot, const LessonData& lessonData)
+{
+    if (!lessonData.program)
+        return {.note = "This plot needs the recording of a program."};
+    return recording::figureOf({.breakdowns = {*lessonData.program}},
+                               enumNamed<recording::View>(recording::viewNames, plot.view));
+}
+
 } // namespace
 
 Figure lessonFigure(const Lesson& lesson, const Plot& plot, const LessonData& lessonData)
@@ -171,6 +172,8 @@ Figure lessonFigure(const Lesson& lesson, const Plot& plot, const LessonData& le
         return samplesFigure(plot, lessonData);
     case Plot::Kind::Timeline:
         return scheduleFigure(lessonData);
+    case Plot::Kind::Program:
+        return programFigure(plot, lessonData);
     default:
         return {};
     }

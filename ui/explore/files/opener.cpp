@@ -184,6 +184,13 @@ void Opener::take(const Request& request, const Result& result)
             emit workspaceFound(qt(request.path));
         return;
     }
+    if (result.fileKind == FileKind::Lesson || result.fileKind == FileKind::Submission) {
+        if (result.fileKind == FileKind::Submission)
+            emit submissionFound(qt(request.path));
+        else if (!request.inFolder)
+            emit lessonFound(qt(request.path));
+        return;
+    }
     if (result.fileKind != FileKind::None) {
         emit scheduleFileFound(qt(request.pasted ? result.keptAs : request.path), result.pipedSchedule);
         emit opened(qt(request.path));

@@ -35,6 +35,8 @@ signals:
     /// only once, so for that there is the text.
     void scheduleFileFound(const QString& path, const std::string& piped);
     void workspaceFound(const QString& path);
+    void lessonFound(const QString& path);
+    void submissionFound(const QString& path);
     /// When all that was asked for has been tried. Each problem names its file. `partlyRead` has the sources of the
     /// runs that opened without some of their rows or tables.
     void finished(int tried, const QStringList& problems, const QStringList& partlyRead);
