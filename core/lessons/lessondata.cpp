@@ -250,6 +250,12 @@ bool MeasuredCurve::disturbed() const
     });
 }
 
+bool LessonData::isIncomplete() const
+{
+    return std::ranges::any_of(
+        runs, [](const auto& run) { return !run->launches.empty() && run->ending() != Ending::Complete; });
+}
+
 Fit messageTimesOf(const MeasuredCurve& pingpong)
 {
     const auto rendezvous = std::ranges::find_if(pingpong.piecewise.breaks, &Break::rendezvous);

@@ -42,6 +42,9 @@ struct LessonData {
     std::shared_ptr<const recording::Breakdown> program; ///< A recorded program, if one is among the files.
     /// From the first curve that is a ping-pong; see messageTimesOf(). Textbook costs are built on it.
     std::optional<Fit> messageTimes;
+
+    /// Whether a run was stopped, failed or is cut off.
+    bool isIncomplete() const;
 };
 
 /// A model that passes through each measured time of a ping-pong, so that a cost which is drawn from it agrees with

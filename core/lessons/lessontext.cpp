@@ -113,7 +113,8 @@ void addProvenance(std::vector<std::string>& sentences, const Run& run, bool rec
     }
     for (const std::string& line : run.log)
         if (line.starts_with(provenanceMark))
-            addOnce(sentences, line.substr(provenanceMark.size()));
+            for (const std::string& sentence : split(replaced(line.substr(provenanceMark.size()), ". ", ".\n"), '\n'))
+                addOnce(sentences, sentence);
 }
 
 std::string provenanceOfProgram(const recording::Recording& program)
@@ -127,9 +128,7 @@ std::vector<std::string> cautionsOf(const Lesson& lesson, const LessonData& less
 {
     constexpr double notableDrift = 1.5;
     std::vector<std::string> cautions;
-    if (std::ranges::any_of(lessonData.runs, [](const auto& run) {
-            return !run->launches.empty() && run->ending() != Ending::Complete;
-        }))
+    if (lessonData.isIncomplete())
         cautions.emplace_back("The run is incomplete, so its values may be based on few samples.");
     if (lessonData.curvesByName.size() < lesson.curves.size())
         cautions.emplace_back("Some of the lesson's curves were not measured. What it says about them is left out.");

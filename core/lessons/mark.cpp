@@ -89,7 +89,7 @@ double valueOfAnswer(const AskedQuestion& question, std::string_view typed)
 {
     if (question.kind == QuestionKind::Number)
         return withoutRoundingError(readAnswer(typed, question.answer));
-    const double chosen = parseNumber(typed).value_or(0);
+    const double chosen = parseNumber(trimmed(typed)).value_or(0);
     if (!isChoiceNumber(chosen, question.choices.size()))
         throw InputError("choose one of the answers.");
     return chosen;

@@ -86,8 +86,10 @@ MarkedAnswer markedAnswer(const AskedQuestion& question, const GivenAnswer* give
         marked.remark = "The student's file has other words or values in this question: " + given->asked;
         return marked;
     }
-    if (question.kind == QuestionKind::FreeText)
+    if (question.kind == QuestionKind::FreeText) {
+        marked.remark = given->solutionShown ? "The student had opened the model answer." : "";
         return marked;
+    }
     const std::string problem = problemOf([&] {
         const Mark verdict = mark(question, given->text);
         marked.remark = verdict.result == Mark::Result::Right ? "" : verdict.remark;
@@ -156,12 +158,12 @@ public:
 
     std::vector<MarkedSubmission> finish()
     {
-        for (const auto& [student, indices] : m_byStudent)
+        for (const auto& [student, indices] : byStudent())
             flagDuplicates(indices);
         for (const auto& [fingerprint, indices] : m_byOwnTimes)
             flagSharedRuns(indices);
         std::ranges::stable_sort(m_marked, {}, [](const MarkedSubmission& marked) {
-            return std::pair(!marked.hasPoints(), lowerCase(marked.name));
+            return std::pair(marked.status == Status::Marked, lowerCase(marked.name));
         });
         return std::move(m_marked);
     }
@@ -170,6 +172,7 @@ private:
     struct WorkedOut {
         LessonText lessonText;
         std::string fingerprint;
+        bool incomplete = false;
     };
 
     /// A whole class may have used one recording, so the result is remembered.
@@ -180,7 +183,8 @@ private:
             key += fmt::format("\n{} {} {}", file.text.size(), std::hash<std::string>()(file.text), crc32Of(file.text));
         if (!m_workedOut.contains(key)) {
             const LessonData lessonData = m_library.dataOf(*m_lesson, measurements);
-            m_workedOut[key] = {lessonTextFor(*m_lesson, lessonData), fingerprintOfTimes(lessonData)};
+            m_workedOut[key] = {lessonTextFor(*m_lesson, lessonData), fingerprintOfTimes(lessonData),
+                                lessonData.isIncomplete()};
         }
         return m_workedOut.at(key);
     }
@@ -208,8 +212,8 @@ private:
         for (std::size_t index = 0; index < m_lesson->questions.size(); ++index)
             markQuestion(marked, submission, worked.lessonText, index);
         checkOrigin(marked, worked.fingerprint);
-        const std::string_view student = trimmed(marked.studentId.empty() ? marked.name : marked.studentId);
-        m_byStudent[lowerCase(student)].push_back(m_marked.size());
+        if (worked.incomplete)
+            flag(marked, Status::Check, "One of its runs did not finish.");
     }
 
     /// By its key, or else by its place, if the lecturer has reworded the question since.
@@ -277,6 +281,23 @@ private:
             m_byOwnTimes[fingerprint].push_back(m_marked.size());
     }
 
+    /// A file without a student ID goes with one of the same name that has an ID.
+    std::map<std::string, std::vector<std::size_t>> byStudent() const
+    {
+        std::map<std::string, std::string> idOfName;
+        for (const MarkedSubmission& marked : m_marked)
+            if (marked.hasPoints() && !marked.studentId.empty())
+                idOfName.emplace(lowerCase(marked.name), marked.studentId);
+        std::map<std::string, std::vector<std::size_t>> groups;
+        for (std::size_t index = 0; index < m_marked.size(); ++index) {
+            const MarkedSubmission& marked = m_marked[index];
+            const std::string& id = marked.studentId.empty() ? idOfName[lowerCase(marked.name)] : marked.studentId;
+            if (marked.hasPoints())
+                groups[lowerCase(id.empty() ? marked.name : id)].push_back(index);
+        }
+        return groups;
+    }
+
     void flagDuplicates(const std::vector<std::size_t>& indices)
     {
         if (indices.size() < 2)
@@ -285,8 +306,7 @@ private:
             std::ranges::max(indices, {}, [&](std::size_t index) { return parseDate(m_marked[index].saved); });
         for (const std::size_t index : indices)
             flag(m_marked[index], Status::Duplicate,
-                 fmt::format("{} files have this {}. {} was saved last.", indices.size(),
-                             m_marked[index].studentId.empty() ? "name" : "student ID",
+                 fmt::format("{} files have the same student ID or name. {} was saved last.", indices.size(),
                              index == last ? "This one" : m_marked[last].path));
     }
 
@@ -309,8 +329,7 @@ private:
     std::map<std::string, WorkedOut> m_workedOut;
     std::vector<MarkedSubmission> m_marked;
     std::map<std::size_t, std::string> m_byContents;
-    std::map<std::string, std::vector<std::size_t>> m_byStudent; ///< Into m_marked, like the next.
-    std::map<std::string, std::vector<std::size_t>> m_byOwnTimes;
+    std::map<std::string, std::vector<std::size_t>> m_byOwnTimes; ///< Into m_marked.
 };
 
 } // namespace

@@ -49,7 +49,7 @@ struct MarkedSubmission {
 struct Marks {
     std::optional<Lesson> lesson;
     std::string whyNoLesson;
-    std::vector<MarkedSubmission> submissions; ///< By name, with those that have no points last.
+    std::vector<MarkedSubmission> submissions; ///< By name, with those that need attention first.
 };
 
 /// The files among `paths`, and those in the folders among them, except `ignored`. Throws InputError if there are none.

@@ -172,7 +172,8 @@ Submission readSubmission(std::string_view text, const std::string& source)
         if (version <= submissionVersion)
             return submissionFrom(object);
     } catch (const std::exception& error) {
-        throw InputError("{}: the file is damaged or cut off ({}).", source, jsonErrorText(error));
+        const std::string cause = jsonErrorText(error);
+        throw InputError("{}: the file is damaged or cut off ({}).", source, cause.substr(0, cause.find(": syntax")));
     }
     throw InputError("{}: the file has format version {}, and this mpilens reads up to {}. Use a newer mpilens.",
                      source, version, submissionVersion);

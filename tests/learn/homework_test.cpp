@@ -153,6 +153,7 @@ TEST_F(Homework, WhatIsSuspectDespiteAGoodChecksumIsFlagged)
     Submission submission = work("A", 1e-6, {});
     handIn("first", submission);
     submission.saved = "2026-03-03T10:00:00Z";
+    submission.studentId = "17";
     handIn("second", submission);
     handIn("lender", work("B", 2e-6, {}));
     submission = work("C", 2e-6, {});

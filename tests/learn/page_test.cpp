@@ -283,6 +283,28 @@ TEST(LearnPage, ProgressSurvivesQuittingAndAChangeOfRecording)
     EXPECT_EQ(ui.find<QPlainTextEdit>("answer", ui.question(3)).toPlainText(), "Because.");
 }
 
+TEST(LearnPage, TheLessonOnImbalanceTakesAnyRecordedProgramAndOpensItsBreakdown)
+{
+    LearnWindow ui;
+    ui.enter();
+    ui.list().setCurrentRow(9);
+    ui.press("skip");
+    const auto openOwn = [&](const std::string& path) {
+        ui.answerFileDialog(path);
+        ui.press("ownProgram");
+    };
+    openOwn(fixture("runs/version-1.mpilens"));
+    EXPECT_THAT(ui.find<Notice>("experimentNotice", ui.topic()).message().toStdString(),
+                HasSubstr("not the recording of a program"));
+    openOwn(MPILENS_SOURCE_DIR "/resources/schedules/lammps.mpirec");
+    EXPECT_THAT(ui.shown("provenance"), HasSubstr("lmp"));
+    ui.press("recording0");
+    ui.press("openInExplore");
+    ui.settle();
+    EXPECT_EQ(ui.window->pageName(), "Schedule");
+    EXPECT_EQ(ui.window->schedulePage().store().viewState().program.recordings.at(0)->program, "triangle");
+}
+
 TEST(LearnPage, DamagedProgressIsNamedAndKept)
 {
     LearnWindow ui;

@@ -35,8 +35,8 @@ record() {
 }
 
 unwanted='drift|noisy'
-bisect=(bisect -n 8 --pairs '1,2,4' --traffic stream --window 2 --sizes 8KiB:128KiB --refine off --rounds 7)
-growing=(-n '2,4,8' --sizes '64,1KiB,16KiB,256KiB' --rounds 7)
+bisect=(bisect -n 8 --pairs '1,2,4' --traffic stream --window 2 --sizes 8KiB:128KiB --refine off --rounds 21)
+growing=(-n '2,4,8' --sizes '64,1KiB,16KiB,256KiB' --rounds 15)
 noise=(pingpong --sizes 8 --goal 500us --rounds 80 --launches 5)
 overlap=(overlap --mode 'nonblocking,blocking' --refine off --rounds 11)
 
@@ -103,11 +103,10 @@ in_cluster() {
         record bisect-switch "$made" "${bisect[@]}" "${eight[@]}"
         record bcast-switch "$made" bcast --algorithm linear,binomial "${growing[@]}" "${eight[@]}"
         # The reply of a rendezvous would queue behind the data that goes the other way.
-        made+=" The eager limit was raised above all sizes."
         eight+=(--mca btl_tcp_eager_limit=1048576)
-        record allreduce-switch "$made" allreduce --algorithm ring,recursive-doubling "${growing[@]}" "${eight[@]}"
-        record alltoall-switch "$made" alltoall -n 8 --algorithm pairwise,bruck --sizes 8,32,128,512,2KiB,8KiB,32KiB \
-            --rounds 15 "${eight[@]}"
+        record allreduce-switch "$made The eager limit was raised for the allreduce." allreduce --algorithm ring,recursive-doubling "${growing[@]}" "${eight[@]}"
+        record alltoall-switch "$made The eager limit was raised above all sizes." \
+            alltoall -n 8 --algorithm pairwise,bruck --sizes 8,32,128,512,2KiB,8KiB,32KiB --rounds 15 "${eight[@]}"
     fi
 }
 

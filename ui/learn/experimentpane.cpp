@@ -1,6 +1,10 @@
 #include "ui/learn/experimentpane.h"
 
 #include "core/analysis/textbook.h"
+#include "core/formats/filekind.h"
+#include "core/formats/writefile.h"
+#include "core/launch/datapath.h"
+#include "core/view/workspace/snapshot.h"
 #include "ui/learn/diagram.h"
 #include "ui/learn/lessonsession.h"
 #include "ui/learn/playground.h"
@@ -43,6 +47,18 @@ QWidget* codeView(const std::string& code)
     view->setLineWrapMode(QPlainTextEdit::NoWrap);
     view->document()->setDocumentMargin(12);
     return view;
+}
+
+/// The Schedule page opens only real files, so it gets a copy of a built-in recording of a program.
+QString pathToOpen(const lessons::DataFile& file)
+{
+    if (!isBuiltIn(file.path) || fileKindOf(file.text) != FileKind::Recording)
+        return qt(file.path);
+    const QDir folder(qt(dataPath("recordings")));
+    folder.mkpath(".");
+    QString copy = folder.filePath(QFileInfo(qt(file.path)).fileName());
+    writeFile(copy.toStdString(), file.text);
+    return copy;
 }
 
 QString commandsOf(const lessons::Lesson& lesson)
@@ -97,11 +113,13 @@ ExperimentPane::ExperimentPane(LessonSession& session)
         showProgress();
     });
     connect(m_explore, &QPushButton::clicked, this, [this] {
-        QStringList paths;
-        for (const lessons::DataFile& file : m_session.outcome()->measurements.files)
-            if (!file.text.empty())
-                paths << qt(file.path);
-        emit exploreWanted(paths);
+        m_notice->attempt([this] {
+            QStringList paths;
+            for (const lessons::DataFile& file : m_session.outcome()->measurements.files)
+                if (!file.text.empty())
+                    paths << pathToOpen(file);
+            emit exploreWanted(paths);
+        });
     });
     showProgress();
 }

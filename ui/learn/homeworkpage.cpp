@@ -85,6 +85,7 @@ QLayout* HomeworkPage::makeControls()
     for (const auto& [name, row] : {std::pair{"Lesson", newRow(nullptr, {m_lesson, browse})},
                                     {"Set", newRow(nullptr, {m_needingLesson[0], m_needingLesson[1]})},
                                     {"Mark", newRow(nullptr, {open, m_again, m_needingMarks[0], m_needingMarks[1]})}}) {
+        row->setSpacing(8);
         row->addStretch();
         grid->addWidget(plainLabel(name, "step"), ++line, 0);
         grid->addLayout(row, line, 1);

@@ -82,7 +82,7 @@ QWidget* QuestionView::makeChoices()
         const QString text = QString::number(++number);
         auto* button = named(new QRadioButton(group), "choice" + text, qt(joined(choice, "")));
         button->setChecked(qt(m_answer.text) == text);
-        auto* row = newRow(nullptr, {{new ChoiceLabel(htmlWithValues(choice), button), 1}}, {}, 2);
+        auto* row = newRow(nullptr, {{new ChoiceLabel(htmlWithValues(choice), button), 1}}, {}, 6);
         row->insertWidget(0, button, 0, Qt::AlignTop);
         column->addLayout(row);
         connect(button, &QRadioButton::toggled, this, [this, text](bool chosen) {

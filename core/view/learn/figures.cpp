@@ -107,7 +107,10 @@ Figure curvesFigure(const Lesson& lesson, const Plot& plot, const LessonData& le
         return {.note = notMeasured};
     for (Guide& guide : figure.guides)
         guide.draggable = false;
-    if (plot.models.size() > 1 && presentation.shown.size() == 1)
+    if (plot.models.size() == 1 && presentation.shown.size() == 1)
+        figure.legend.push_back(
+            {plot.models[0] == Model::Piecewise ? "fitted pieces" : "fitted line", {}, Stroke::Solid});
+    if (!plot.models.empty() && presentation.shown.size() == 1)
         colourModels(figure);
     // A few percent of overlap must not fill the panel.
     for (Panel& panel : figure.panels)
