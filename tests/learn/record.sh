@@ -36,7 +36,7 @@ record() {
 
 unwanted='drift|noisy'
 bisect=(bisect -n 8 --pairs '1,2,4' --traffic stream --window 2 --sizes 8KiB:128KiB --refine off --rounds 21)
-growing=(-n '2,4,8' --sizes '64,1KiB,16KiB,256KiB' --rounds 15)
+growing=(-n '2,4,8' --sizes '64,1KiB,16KiB,256KiB')
 noise=(pingpong --sizes 8 --goal 500us --rounds 80 --launches 5)
 overlap=(overlap --mode 'nonblocking,blocking' --refine off --rounds 11)
 
@@ -101,10 +101,10 @@ in_cluster() {
     else
         made="One rank on each node. The eight nodes $made"
         record bisect-switch "$made" "${bisect[@]}" "${eight[@]}"
-        record bcast-switch "$made" bcast --algorithm linear,binomial "${growing[@]}" "${eight[@]}"
+        record bcast-switch "$made" bcast --algorithm linear,binomial "${growing[@]}" --rounds 7 "${eight[@]}"
         # The reply of a rendezvous would queue behind the data that goes the other way.
         eight+=(--mca btl_tcp_eager_limit=1048576)
-        record allreduce-switch "$made The eager limit was raised for the allreduce." allreduce --algorithm ring,recursive-doubling "${growing[@]}" "${eight[@]}"
+        record allreduce-switch "$made The eager limit was raised for the allreduce." allreduce --algorithm ring,recursive-doubling "${growing[@]}" --rounds 15 "${eight[@]}"
         record alltoall-switch "$made The eager limit was raised above all sizes." \
             alltoall -n 8 --algorithm pairwise,bruck --sizes 8,32,128,512,2KiB,8KiB,32KiB --rounds 15 "${eight[@]}"
     fi

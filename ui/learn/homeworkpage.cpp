@@ -98,7 +98,7 @@ QLayout* HomeworkPage::makeControls()
 void HomeworkPage::offerLesson(const QString& title, const QString& source)
 {
     if (m_lesson->findData(source) < 0)
-        m_lesson->addItem({}, source);
+        m_lesson->addItem(title, source);
     m_lesson->setItemText(m_lesson->findData(source), title);
     m_lesson->setItemData(m_lesson->findData(source), plainTip(source.startsWith(":/") ? "Built in" : source),
                           Qt::ToolTipRole);
