@@ -17,7 +17,7 @@ std::string newFolderIn(const std::string& parent, const std::string& name)
     std::error_code error;
     std::filesystem::create_directories(parent, error);
     for (int copy = 1; !error; ++copy) {
-        std::string path = parent + '/' + name + (copy == 1 ? "" : fmt::format("-{}", copy));
+        std::string path = copy == 1 ? fmt::format("{}/{}", parent, name) : fmt::format("{}/{}-{}", parent, name, copy);
         if (!std::filesystem::exists(path, error) && std::filesystem::create_directory(path, error))
             return path;
     }

@@ -220,7 +220,7 @@ LessonText lessonTextFor(const Lesson& lesson, const LessonData& lessonData)
     for (std::size_t index = 0; index < lesson.questions.size(); ++index) {
         auto asked = askedFrom(lesson.questions[index], lessonData, numbers);
         // Where solutions are withheld, the questions must not depend on whether the file holds the answers.
-        if (!asked || !(asked->answer.known() || asked->kind == QuestionKind::FreeText || lesson.withholdsSolutions))
+        if (!asked || (!asked->answer.known() && asked->kind != QuestionKind::FreeText && !lesson.withholdsSolutions))
             continue;
         asked->number = static_cast<int>(index) + 1;
         lessonText.questions.push_back(std::move(*asked));

@@ -40,9 +40,9 @@ std::set<std::string> visibleNumbers(const Lesson& lesson)
         add(question.hint);
         std::ranges::for_each(question.choices, add);
     }
-    for (auto number = lesson.numbers.rbegin(); number != lesson.numbers.rend(); ++number)
-        if (names.contains(number->first))
-            addNumberNames(number->second, names);
+    for (const auto& [name, formula] : std::views::reverse(lesson.numbers))
+        if (names.contains(name))
+            addNumberNames(formula, names);
     return names;
 }
 

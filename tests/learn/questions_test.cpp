@@ -90,7 +90,7 @@ const std::map<int, std::string> rightChoices = {
 Mark::Result resultOf(const AskedQuestion& question, double value)
 {
     const Amount& like = question.answer;
-    const std::string unit = like.unit == timeUnit ? "s" : like.unit == sizeUnit ? "B" : "";
+    const std::string unit = like.unit == timeUnit ? "s" : ""; // A size without a unit is in bytes.
     return mark(question, fmt::format("{:.8g} {}", like.percent ? 100 * value : value, unit)).result;
 }
 

@@ -192,14 +192,20 @@ void LessonTextPane::startOver()
 
 void LessonTextPane::scrollTo(QWidget* part, bool toTop)
 {
-    // Text that has just changed has no height until nested layouts have each had a turn.
-    constexpr int layoutMilliseconds = 30;
-    QTimer::singleShot(layoutMilliseconds, part, [this, part, toTop] {
+    const auto scroll = [this, part, toTop] {
         if (toTop)
             verticalScrollBar()->setValue(part->y() - 16);
         else
             ensureWidgetVisible(part);
-    });
+    };
+    // Text that has just changed has no height until nested layouts have each had a turn, so it is followed for a
+    // while.
+    constexpr int layoutMilliseconds = 30;
+    constexpr int followMilliseconds = 500;
+    auto* following = new QObject(part);
+    connect(verticalScrollBar(), &QScrollBar::rangeChanged, following, scroll, Qt::QueuedConnection);
+    QTimer::singleShot(layoutMilliseconds, following, scroll);
+    QTimer::singleShot(followMilliseconds, following, &QObject::deleteLater);
 }
 
 } // namespace mpilens::learn
