@@ -71,7 +71,7 @@ QWidget* AcceptPage::buildSide()
     showCommand();
     connect(m_form, &AcceptForm::edited, command, showCommand);
     auto* side = new QWidget;
-    newColumn(side, {newRow(nullptr, {{m_start, 2}, {m_stop, 1}}), m_bar, m_status, m_notice, m_form, command},
+    newColumn(side, {newRow(nullptr, {{m_start, 2}, {m_stop, 1}}), m_bar, m_status, m_form, command, m_notice},
               {10, 10, 10, 8})
         ->addStretch();
     return side;

@@ -23,6 +23,23 @@
 
 namespace mpilens
 {
+namespace
+{
+
+Notice* newFollowNotice(FollowedFiles& followed)
+{
+    auto* notice = new Notice("followNotice");
+    QObject::connect(&followed, &FollowedFiles::messageChanged, notice,
+                     [notice, &followed](const QString& message, bool outdated) {
+                         if (outdated)
+                             notice->say(message, "Stop following", [&followed] { followed.stopFollowingOutdated(); });
+                         else
+                             notice->inform(message);
+                     });
+    return notice;
+}
+
+} // namespace
 
 ExplorePage::ExplorePage()
     : m_queue(std::chrono::milliseconds(400)), m_opener(new Opener(m_store, this)),
@@ -37,6 +54,11 @@ ExplorePage::ExplorePage()
                 reportProblems(tried, problems);
                 reportPartlyRead(partlyRead);
             });
+    // A file that was open already gives the list no new row to notice.
+    connect(m_opener, &Opener::opened, this, [this](const QString& path) {
+        if (const Entry* entry = currentEntry(); entry != nullptr && qt(entry->analysed->run.source) == path)
+            m_runList->reveal(*m_store.workspace().current);
+    });
     connect(m_runList, &RunList::ranksChosen, m_opener, &Opener::setRanks);
     connect(m_runList, &RunList::repeatWanted, this, [this] {
         if (const Entry* entry = currentEntry())
@@ -56,8 +78,8 @@ QWidget* ExplorePage::buildSide()
 {
     auto* side = new QWidget;
     auto* column = newColumn(side, {m_runPanel, {m_runList, 1}}, {}, 0);
-    connect(&m_runPanel->form(), &RunForm::expanded, this,
-            [this, column](bool all) { column->setStretchFactor(m_runPanel, all ? 4 : 0); });
+    connect(m_runPanel, &RunPanel::roomWanted, this,
+            [this, column](bool much) { column->setStretchFactor(m_runPanel, much ? 4 : 0); });
     return side;
 }
 
@@ -85,7 +107,9 @@ QWidget* ExplorePage::buildResults()
     stack->addWidget(newWelcome(measure, [this] { emit openWanted(); }, [this] { openExamples(); }));
     stack->addWidget(results);
     auto* whole = new QWidget;
-    newColumn(whole, {m_notice, {stack, 1}}, {}, 0);
+    newColumn(whole, {stack}, {});
+    m_notice->floatOver(whole);
+    newFollowNotice(m_opener->followed())->floatOver(whole);
 
     connect(&m_store, &Store::changed, stack,
             [this, stack] { stack->setCurrentIndex(m_store.workspace().entries.empty() ? 0 : 1); });

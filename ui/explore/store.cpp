@@ -21,6 +21,19 @@ void Store::replace(Workspace other)
     edit([&](Workspace& workspace) { workspace.adopt(std::move(other)); });
 }
 
+void Store::rename(int id, const std::string& title)
+{
+    if (m_workspace.find(id)->title == title)
+        return;
+    m_renamed.push_back(id);
+    edit([&](Workspace& workspace) { workspace.find(id)->title = title; });
+}
+
+bool Store::hasRenamedRuns() const
+{
+    return std::ranges::any_of(m_renamed, [this](int id) { return m_workspace.find(id) != nullptr; });
+}
+
 void Store::remove(const std::vector<int>& ids)
 {
     constexpr std::size_t mostRemovalsKept = 10;

@@ -24,6 +24,10 @@ public:
     /// Closes the runs that are not live, as remove() does, and opens those of `other` with its view.
     void replace(Workspace other);
 
+    void rename(int id, const std::string& title);
+    /// Whether rename() was used on a run that is open.
+    bool hasRenamedRuns() const;
+
     /// Closes runs; their files stay.
     void remove(const std::vector<int>& ids);
     bool canUndoRemoval() const { return !m_removals.empty(); }
@@ -39,6 +43,7 @@ private:
     Workspace m_workspace;
     Presentation m_presentation;
     std::vector<std::vector<Entry>> m_removals;
+    std::vector<int> m_renamed;
     LatestOnlyJob m_presentationJob;
 };
 

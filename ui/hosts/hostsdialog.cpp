@@ -1,7 +1,9 @@
 #include "ui/hosts/hostsdialog.h"
 
+#include "core/base/error.h"
 #include "core/launch/backgroundtask.h"
 #include "ui/hosts/hostform.h"
+#include "ui/hosts/hostwatch.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/richtext.h"
@@ -66,6 +68,7 @@ HostsDialog::HostsDialog(const std::string& name, QWidget* parent)
         },
         Qt::QueuedConnection);
     choose(name);
+    refreshWhileVisible(this, [this] { refresh(); });
 }
 
 void HostsDialog::accept()
@@ -77,7 +80,7 @@ void HostsDialog::accept()
 bool HostsDialog::save()
 {
     const SavedHost host = m_form->host();
-    if (host.name == m_shown.name && host.site() == m_shown.site() && host.options == m_shown.options)
+    if (sameHost(host, m_shown))
         return true;
     return m_notice->attempt([&] {
         if (host.name != m_shown.name && std::ranges::count(savedHosts(), host.name, &SavedHost::name) > 0)
@@ -91,24 +94,54 @@ bool HostsDialog::save()
 
 void HostsDialog::choose(const std::string& name)
 {
-    const QSignalBlocker quiet(m_list);
-    m_list->clear();
     m_notice->hide();
     m_shown = {};
     m_notice->attempt([&] {
-        for (const SavedHost& host : savedHosts()) {
-            m_list->addItem(qt(host.name));
-            if (host.name != name)
-                continue;
-            m_shown = host;
-            m_list->setCurrentRow(m_list->count() - 1);
-        }
+        const auto hosts = savedHosts();
+        if (const auto found = std::ranges::find(hosts, name, &SavedHost::name); found != hosts.end())
+            m_shown = *found;
+        listHosts(hosts);
     });
     m_form->setHost(m_shown);
     if (m_shown.name.empty())
         m_form->setFocus();
     showHtml(*m_report, "<p class='muted'>Check saves the host, and tries the connection, MPI, the engine and a run of "
                         "two ranks. Your own SSH configuration applies; no password is stored.</p>");
+}
+
+void HostsDialog::listHosts(const std::vector<SavedHost>& hosts)
+{
+    const QSignalBlocker quiet(m_list);
+    m_listed = hosts;
+    m_list->clear();
+    for (const SavedHost& host : hosts) {
+        m_list->addItem(qt(host.name));
+        if (host.name == m_shown.name)
+            m_list->setCurrentRow(m_list->count() - 1);
+    }
+}
+
+void HostsDialog::refresh()
+{
+    std::vector<SavedHost> hosts;
+    if (!m_form->isEnabled() || !problemOf([&] { hosts = savedHosts(); }).empty() ||
+        std::ranges::equal(hosts, m_listed, sameHost))
+        return;
+    listHosts(hosts);
+    const std::string name = m_shown.name;
+    const auto stored = std::ranges::find(hosts, name, &SavedHost::name);
+    const bool removed = stored == hosts.end();
+    if (name.empty() || (!removed && sameHost(*stored, m_shown)))
+        return;
+    const QString event = qt(name) + (removed ? " was removed" : " was changed") + " outside this dialog.";
+    if (sameHost(m_form->host(), m_shown)) {
+        choose(name);
+        m_notice->inform(event);
+        return;
+    }
+    m_shown = removed ? SavedHost() : *stored;
+    m_notice->say(event + " Save stores the values in this form instead.", "Discard my edits",
+                  [this, name] { choose(name); });
 }
 
 void HostsDialog::remove()

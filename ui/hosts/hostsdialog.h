@@ -32,6 +32,9 @@ private:
     /// If the form cannot be saved, it shows why and returns false.
     bool save();
     void choose(const std::string& name);
+    void listHosts(const std::vector<SavedHost>& hosts);
+    /// Shows what another program has changed, and keeps what the user has typed.
+    void refresh();
     void remove();
     void check(Install install);
     void showStep(const CheckStep& step);
@@ -42,6 +45,7 @@ private:
     QTextBrowser* m_report;
     std::vector<QWidget*> m_idleOnly;
     SavedHost m_shown; ///< The host in the form, as it was last saved.
+    std::vector<SavedHost> m_listed;
     std::vector<CheckStep> m_steps;
 };
 

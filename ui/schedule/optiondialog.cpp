@@ -1,6 +1,7 @@
 #include "ui/schedule/optiondialog.h"
 
 #include "core/plan/catalogue.h"
+#include "ui/hosts/hostcombobox.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/optionfield.h"
 #include "ui/parts/plaintext.h"
@@ -41,12 +42,9 @@ OptionDialog::OptionDialog(QWidget* parent, const QString& verb, const std::vect
             if (isUsualOption(option) != usual)
                 continue;
             const auto place = static_cast<int>(widgets.size());
-            OptionField* field = m_fields.emplace_back(new OptionField(option));
-            field->setValues(values.list(option.name));
-            widgets << plainLabel(field->caption()) << field->widget();
+            widgets << newField(option);
             for (const int cell : {place, place + 1})
                 grid->addWidget(widgets[cell], firstRow + cell / 4, cell % 4);
-            connect(field, &OptionField::edited, this, &OptionDialog::reconsider);
         }
         return widgets;
     };
@@ -80,9 +78,25 @@ OptionDialog::OptionDialog(QWidget* parent, const QString& verb, const std::vect
     open();
 }
 
+QWidgetList OptionDialog::newField(const Option& option)
+{
+    if (option.name == "host") {
+        m_where = named(new HostComboBox, "host", "Where");
+        m_where->setHost(m_values.text("host"));
+        connect(m_where, &HostComboBox::edited, this, &OptionDialog::reconsider);
+        return {plainLabel("Where"), m_where};
+    }
+    OptionField* field = m_fields.emplace_back(new OptionField(option));
+    field->setValues(m_values.list(option.name));
+    connect(field, &OptionField::edited, this, &OptionDialog::reconsider);
+    return {plainLabel(field->caption()), field->widget()};
+}
+
 Settings OptionDialog::typed() const
 {
     Settings settings;
+    if (m_where != nullptr && !m_where->host().empty())
+        settings.set("host", m_where->host());
     for (const OptionField* field : m_fields)
         if (auto values = field->values(); !values.empty())
             settings.values[field->option().name] = std::move(values);

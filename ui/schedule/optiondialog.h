@@ -11,6 +11,7 @@ class QPushButton;
 
 namespace mpilens
 {
+class HostComboBox;
 class Notice;
 class OptionField;
 } // namespace mpilens
@@ -37,12 +38,15 @@ public:
     void accept() override;
 
 private:
+    /// Returns its label and its widget.
+    QWidgetList newField(const Option& option);
     Settings typed() const;
     void reconsider();
 
     Settings& m_values;
     Consider m_consider;
     std::vector<OptionField*> m_fields;
+    HostComboBox* m_where = nullptr;
     QLabel* m_text;
     Notice* m_notice;
     QPushButton* m_accept;

@@ -38,7 +38,10 @@ SchedulePage::SchedulePage(OpenRuns openRuns) : m_notice(new Notice("scheduleNot
     auto* stack = new QStackedWidget;
     stack->addWidget(buildWelcome());
     stack->addWidget(work);
-    newColumn(this, {m_notice, {stack, 1}, buildStatus()}, {}, 0);
+    auto* aboveStatus = new QWidget;
+    newColumn(aboveStatus, {stack}, {});
+    m_notice->floatOver(aboveStatus);
+    newColumn(this, {{aboveStatus, 1}, buildStatus()}, {}, 0);
 
     connect(&m_store, &ScheduleStore::problem, this, [this](const QString& message) { m_notice->say(message); });
     connect(&m_runs, &RunController::failed, this,
@@ -182,6 +185,7 @@ QWidget* SchedulePage::buildStatus()
         progress->setMaximum(m_program.running() ? 0 : 100);
         status->setToolTip(plainTip(status->text()));
         progress->setValue(qRound(100 * m_runs.progress().fraction));
+        bar->setVisible(running || !m_store.answer().viewState.isEmpty());
         progress->setVisible(running);
         stop->setVisible(running);
         forget->setVisible(!running && m_store.answer().viewState.measured);

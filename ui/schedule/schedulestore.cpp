@@ -14,6 +14,11 @@ void ScheduleStore::edit(const Change& change)
 {
     const ScheduleViewState before = m_viewState;
     change(m_viewState);
+    // A filter for the jobs of one schedule would hide those of the next.
+    if (m_viewState.opened != before.opened && !m_viewState.filter.empty()) {
+        m_viewState.filter.clear();
+        emit replaced();
+    }
     if (!m_viewState.hasNodesOf(before))
         m_viewState.node = 0;
     m_viewJob.ask(

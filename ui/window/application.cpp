@@ -5,6 +5,7 @@
 #include "ui/explore/launch/runform.h"
 #include "ui/explore/launch/runpanel.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/screenfit.h"
 #include "ui/parts/theme.h"
 #include "ui/window/mainwindow.h"
 
@@ -33,6 +34,8 @@ Application::Application(Kind kind) : m_argumentCount(kind == OnScreen ? 1 : 3)
     QApplication::setOrganizationName("mpilens");
     QApplication::setApplicationName("mpilens");
     applyTheme(kind == OnScreen ? chosenTheme() : Theme::Light);
+    if (kind == OnScreen)
+        keepWindowsOnScreen();
 }
 
 Application::~Application() = default;

@@ -13,8 +13,10 @@
 #include "ui/hosts/hostcombobox.h"
 #include "ui/hosts/scriptdialog.h"
 #include "ui/learn/learnpage.h"
+#include "ui/manual/manualwindow.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
+#include "ui/parts/screenfit.h"
 #include "ui/parts/theme.h"
 #include "ui/parts/widgets.h"
 #include "ui/report/publish.h"
@@ -31,7 +33,6 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -40,6 +41,11 @@ namespace mpilens
 {
 namespace
 {
+
+/// The manual's page for each page of the window, by its file name in any folder of docs/.
+const std::map<QString, QString> manualPages = {{"Explore", "window.md"}, {"Schedule", "schedules.md"},
+                                                {"Learn", "teaching.md"}, {"Accept", "accepting.md"},
+                                                {"Trend", "trends.md"},   {"Tune", "tuning.md"}};
 
 QStringList localFilesIn(const QMimeData& data)
 {
@@ -60,9 +66,19 @@ MainWindow::MainWindow()
     setWindowIcon(QIcon(":/icons/mpilens.svg"));
     setAcceptDrops(true);
     setCentralWidget(new QWidget);
-    newColumn(centralWidget(), {m_notice, {m_pages, 1}}, {}, 0);
+    newColumn(centralWidget(), {scrolledIfNeeded(m_pages)}, {});
+    setMinimumSize(560, 320);
+    m_notice->floatOver(centralWidget());
     m_pageTabs->setDrawBase(false);
     connect(m_pageTabs, &QTabBar::currentChanged, m_pages, &QStackedWidget::setCurrentIndex);
+    connect(m_pages, &QStackedWidget::currentChanged, this, [this](int front) {
+        m_notice->hide();
+        // Only the page in front decides whether scroll bars are needed.
+        for (int index = 0; index < m_pages->count(); ++index) {
+            const auto policy = index == front ? QSizePolicy::Preferred : QSizePolicy::Ignored;
+            m_pages->widget(index)->setSizePolicy(policy, policy);
+        }
+    });
     addPage("Explore", m_explore);
     addOtherPages();
     addSitePages();
@@ -73,13 +89,14 @@ MainWindow::MainWindow()
     addRunMenu();
     addViewMenu();
     addHelpMenu();
-    constexpr int titleBarPixels = 30;
     if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
-        resize(QSize(1440, 900).boundedTo(screen()->availableSize() - QSize(0, titleBarPixels)));
+        resize(1440, 900);
+    fitToScreen(*this);
 }
 
 void MainWindow::addPage(const QString& name, QWidget* page)
 {
+    page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     const QKeySequence shortcut(QString("Ctrl+%1").arg(m_pages->addWidget(page) + 1));
     m_pageTabs->setTabToolTip(m_pageTabs->addTab(name), shortcut.toString(QKeySequence::NativeText));
     addAction(name, shortcut, this, [this, name] { showPage(name); });
@@ -136,7 +153,10 @@ void MainWindow::addOtherPages()
                     m_schedule->store().openText(path.toStdString(), piped);
                 showPage("Schedule");
             });
-    connect(&m_explore->opener(), &Opener::finished, this, [this] { showPage("Explore"); });
+    connect(&m_explore->opener(), &Opener::finished, this, [this] {
+        m_notice->hide();
+        showPage("Explore");
+    });
 }
 
 void MainWindow::addSitePages()
@@ -203,19 +223,22 @@ void MainWindow::paste()
 void MainWindow::addRunMenu()
 {
     QMenu* menu = menuBar()->addMenu("&Run");
-    connect(menu, &QMenu::triggered, this, [this] { showPage("Explore"); });
     menu->addAction("&Run", Qt::CTRL | Qt::Key_R, this, [this] { m_explore->runPanel().run(); });
     QAction* stop = menu->addAction("&Stop", Qt::CTRL | Qt::Key_Period, &m_explore->queue(), &RunController::stop);
     menu->addAction("&A/B Run…", &m_explore->runPanel(), &RunPanel::runAb);
     addSurvey(*menu);
     menu->addSeparator();
     RunForm& form = m_explore->runPanel().form();
-    menu->addAction("&Hosts…", &form.where(), &HostComboBox::editHosts);
+    QAction* hosts = menu->addAction("&Hosts…", &form.where(), &HostComboBox::editHosts);
     menu->addAction("Slurm &Batch Script…", this, [this, &form] { showBatchScript(form.plan(), this); });
     QAction* leave = menu->addAction("&Leave Slurm Job Running", &m_explore->queue(), &RunController::detach);
     menu->addAction("Rea&ttach to Slurm Jobs", &m_explore->runPanel(), &RunPanel::reattachOrExplain);
     connect(menu, &QMenu::aboutToShow, leave,
             [this, leave] { leave->setEnabled(m_explore->queue().followsBatchJob()); });
+    connect(menu, &QMenu::triggered, this, [this, stop, leave, hosts](const QAction* action) {
+        if (action != stop && action != leave && action != hosts)
+            showPage("Explore");
+    });
     stop->setEnabled(false);
     connect(&m_explore->queue(), &RunController::changed, stop,
             [this, stop] { stop->setEnabled(m_explore->queue().running()); });
@@ -227,6 +250,7 @@ void MainWindow::addSurvey(QMenu& menu)
     QAction* action = menu.addAction("Sur&vey…", this, [this, &panel] {
         const std::string path = askWhereToSave(this, "Survey: Where to Save Its Report",
                                                 "Web page (*.html);;PDF document (*.pdf)", qt(surveyName()));
+        showPage("Explore");
         if (!path.empty() && m_notice->attempt([&] { mediumFor(path); }))
             panel.survey(path);
     });
@@ -260,6 +284,8 @@ void MainWindow::addViewMenu()
     menu->addSeparator();
     for (QMenu* part : {m_explore->viewBar().plotsMenu(), m_explore->viewBar().axesMenu()})
         keepUpToDate([this, entry = menu->addMenu(part)] { entry->setEnabled(&page() == m_explore); });
+    menu->addAction(m_explore->runPanel().showFormAction());
+    keepUpToDate([this] { m_explore->runPanel().showFormAction()->setEnabled(&page() == m_explore); });
     menu->addAction("Reset &Zoom", Qt::CTRL | Qt::Key_0, this, [this] {
         if (FigureView* plot = visiblePlot(page()))
             plot->setZoom({});
@@ -277,6 +303,8 @@ void MainWindow::addViewMenu()
 void MainWindow::addHelpMenu()
 {
     QMenu* menu = menuBar()->addMenu("&Help");
+    menu->addAction("&Manual", this, [this] { showManual("README.md"); });
+    menu->addAction("&Help for This Page", Qt::Key_F1, this, [this] { showManual(manualPages.at(pageName())); });
     menu->addAction("Using the &Plot", this, [this] {
         QMessageBox::information(this, "Using the Plot",
                                  "Point at a marker to read every curve at that size.\n"
@@ -291,6 +319,13 @@ void MainWindow::addHelpMenu()
             "mpilens " MPILENS_VERSION "\nAn explorer for MPI performance.\n\n"
             "It draws with Qt Charts, so this program is under the GNU General Public License, version 3.");
     });
+}
+
+void MainWindow::showManual(const QString& page)
+{
+    if (m_manual == nullptr)
+        m_manual = new ManualWindow(this);
+    m_manual->showPage(page);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
@@ -310,6 +345,14 @@ void MainWindow::dropEvent(QDropEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (!std::exchange(m_mayClose, false) && m_document->hasUnsavedChanges()) {
+        event->ignore();
+        m_document->askAboutChanges("mpilens closes", [this] {
+            m_mayClose = true;
+            close();
+        });
+        return;
+    }
     m_document->saveAsLastWorkspace();
     m_explore->queue().detach();
     m_schedule->runs().stop();

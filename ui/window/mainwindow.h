@@ -16,6 +16,7 @@ namespace mpilens
 class AcceptPage;
 class TunePage;
 class ExplorePage;
+class ManualWindow;
 class Notice;
 class TrendPage;
 class WorkspaceDocument;
@@ -47,7 +48,7 @@ public:
     /// Does nothing for an unknown name.
     void showPage(const QString& name);
 
-    /// Shown above every page, for messages from the menus.
+    /// For messages from the menus. It floats over the page in front, and goes when another page is shown.
     Notice& notice() const { return *m_notice; }
     /// Calls `update` now, and whenever the page or what is open has changed.
     void keepUpToDate(const std::function<void()>& update);
@@ -68,6 +69,7 @@ private:
     void addSurvey(QMenu& menu);
     void addViewMenu();
     void addHelpMenu();
+    void showManual(const QString& page);
 
     ExplorePage* m_explore;
     schedule::SchedulePage* m_schedule = nullptr;
@@ -78,6 +80,8 @@ private:
     QTabBar* m_pageTabs;
     Notice* m_notice;
     WorkspaceDocument* m_document = nullptr;
+    ManualWindow* m_manual = nullptr;
+    bool m_mayClose = false; ///< The user has answered the question about unsaved changes.
 };
 
 } // namespace mpilens

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/launch/history.h"
+#include "core/view/workspace/changes.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runform.h"
@@ -18,6 +19,8 @@
 #include "ui/window/mainwindow.h"
 
 #include <QDir>
+#include <QMessageBox>
+#include <QPushButton>
 
 namespace mpilens
 {
@@ -25,6 +28,17 @@ namespace mpilens
 WorkspaceDocument::WorkspaceDocument(MainWindow& window) : QObject(&window), m_window(window)
 {
     connect(&window.explore().opener(), &Opener::workspaceFound, this, &WorkspaceDocument::open);
+    m_changeTimer.setSingleShot(true);
+    connect(&m_changeTimer, &QTimer::timeout, this, &WorkspaceDocument::showChanges);
+    const auto changed = [this] {
+        if (!m_changeTimer.isActive())
+            m_changeTimer.start(300);
+    };
+    connect(&window.explore().store(), &Store::changed, this, changed);
+    connect(&window.schedulePage().store(), &schedule::ScheduleStore::changed, this, changed);
+    if (RecoveryFile::moveAbandonedTo(lastPath()))
+        window.notice().inform("mpilens ended last time before its workspace was saved. The changes were kept.",
+                               "Reopen that workspace", [this] { open(lastPath()); });
 }
 
 QString WorkspaceDocument::lastPath()
@@ -91,12 +105,23 @@ void WorkspaceDocument::restore(const Snapshot& snapshot, bool isOwn)
 
 void WorkspaceDocument::open(const QString& path)
 {
+    if (hasUnsavedChanges())
+        askAboutChanges("another is opened", [this, path] { read(path); });
+    else
+        read(path);
+}
+
+void WorkspaceDocument::read(const QString& path)
+{
     ++m_working;
     inBackground(
         this, [path] { return openSnapshot(path.toStdString(), sourceText); },
         [this, path](const Snapshot& opened) {
             restore(opened, path == lastPath());
-            setPath(path == lastPath() ? QString() : path);
+            // A run that is being measured stays open, and is not in the file.
+            Snapshot saved = snapshot();
+            std::erase_if(saved.explore.entries, [](const Entry& entry) { return entry.live; });
+            setSaved(path == lastPath() ? QString() : path, std::move(saved));
             finishWork({});
         },
         std::bind_front(&WorkspaceDocument::finishWork, this));
@@ -109,40 +134,77 @@ void WorkspaceDocument::finishWork(const std::string& problem)
     --m_working;
 }
 
-void WorkspaceDocument::save()
+void WorkspaceDocument::saveThen(QString path, const std::function<void()>& then)
 {
-    if (m_path.isEmpty())
-        saveAs();
-    else
-        saveTo(m_path);
-}
-
-void WorkspaceDocument::saveAs()
-{
-    if (const auto path = askWhereToSave(&m_window, "Save Workspace", "mpilens workspace (*.mpiws)", m_path);
-        !path.empty())
-        saveTo(qt(path));
-}
-
-void WorkspaceDocument::saveTo(const QString& path)
-{
+    if (path.isEmpty())
+        path = qt(askWhereToSave(&m_window, "Save Workspace", "mpilens workspace (*.mpiws)", m_path));
+    if (path.isEmpty())
+        return;
     ++m_working;
+    const Snapshot taken = snapshot();
     inBackground(
-        this, [path, taken = snapshot()] { return saveSnapshot(taken, path.toStdString(), runsFolder()); },
-        [this, path](const std::vector<std::string>& leftOut) {
-            setPath(path);
+        this, [path, taken] { return saveSnapshot(taken, path.toStdString(), runsFolder()); },
+        [this, path, taken, then](const std::vector<std::string>& leftOut) {
+            setSaved(path, taken);
+            m_window.notice().hide();
             finishWork(joined(leftOut, "\n"));
+            if (then && leftOut.empty())
+                then();
         },
         std::bind_front(&WorkspaceDocument::finishWork, this));
 }
 
-void WorkspaceDocument::setPath(const QString& path)
+void WorkspaceDocument::setSaved(const QString& path, Snapshot saved)
 {
     m_path = path;
-    // Qt takes [*] in a title for its own mark, and [*][*] for the text itself.
-    m_window.setWindowTitle(
-        path.isEmpty() ? "mpilens" : QFileInfo(path).completeBaseName().replace("[*]", "[*][*]") + " – mpilens");
+    m_saved = std::move(saved);
+    showChanges();
     emit used(path);
+}
+
+bool WorkspaceDocument::hasUnsavedChanges() const
+{
+    const Snapshot now = snapshot();
+    return !sameContents(now, m_saved) &&
+           (!m_path.isEmpty() || hasAnnotations(now) || m_window.explore().store().hasRenamedRuns());
+}
+
+void WorkspaceDocument::showChanges()
+{
+    const bool changed = hasUnsavedChanges();
+    m_recovery.keep(changed ? std::optional(snapshot()) : std::nullopt);
+    // Qt takes [*] in a title for its own mark, and [*][*] for the text itself.
+    const QString name = m_path.isEmpty() ? "Untitled" : QFileInfo(m_path).completeBaseName().replace("[*]", "[*][*]");
+    m_window.setWindowTitle(m_path.isEmpty() && !changed ? "mpilens" : name + (changed ? "*" : "") + " – mpilens");
+}
+
+void WorkspaceDocument::askAboutChanges(const QString& beforeWhat, const std::function<void()>& proceed)
+{
+    if (const auto* asking = m_window.findChild<QMessageBox*>("unsavedChanges");
+        asking != nullptr && asking->isVisible())
+        return;
+    const QString changes = m_path.isEmpty()
+                                ? "This workspace has names, notes or other changes that are not saved."
+                                : "The workspace " + QFileInfo(m_path).fileName() + " has changes that are not saved.";
+    auto* box =
+        new QMessageBox(QMessageBox::Warning, "Unsaved Changes",
+                        changes + "\n\nSave it before " + beforeWhat + "? The result files are kept in any case.",
+                        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &m_window);
+    box->setObjectName("unsavedChanges");
+    box->setTextFormat(Qt::PlainText);
+    box->setDefaultButton(QMessageBox::Save);
+    box->button(QMessageBox::Discard)->setText("&Discard Changes");
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    connect(
+        box, &QDialog::finished, this,
+        [this, proceed](int answer) {
+            if (answer == QMessageBox::Save)
+                saveThen(m_path, proceed);
+            else if (answer == QMessageBox::Discard)
+                proceed();
+        },
+        Qt::QueuedConnection);
+    box->open();
 }
 
 void WorkspaceDocument::saveAsLastWorkspace() const

@@ -6,12 +6,12 @@
 #include "core/formats/open.h"
 #include "core/schedule/recording/open.h"
 #include "core/view/explore/resulttext.h"
+#include "core/view/workspace/replacerun.h"
 #include "ui/explore/files/pastedtext.h"
 #include "ui/explore/files/tabledialog.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/sourcetext.h"
 
-#include <QDateTime>
 #include <QDeadlineTimer>
 #include <QFileInfo>
 
@@ -26,37 +26,35 @@ struct Opener::Result {
     std::string pipedSchedule;
     std::string keptAs;                       ///< The file that a pasted schedule was written to.
     std::optional<std::string> doubtfulTable; ///< Its text, if the user should look at how it is read.
+    TextDigest digest;
+    bool overwritten = false; ///< The file no longer begins with what was read from it before.
 
     bool isRun() const { return analysed && !doubtfulTable; }
 };
 
-Opener::Opener(Store& store, QWidget* parent) : QObject(parent), m_store(store), m_window(parent)
+Opener::Opener(Store& store, QWidget* parent)
+    : QObject(parent), m_store(store), m_window(parent), m_followed(new FollowedFiles(store, this))
 {
-    // Polled, because a cluster's file system sends no notice of what another node writes.
-    connect(&m_poll, &QTimer::timeout, this, &Opener::pollFollowed);
-    connect(&store, &Store::changed, this, [this] {
-        if (std::ranges::none_of(m_store.workspace().entries, &Entry::follows))
-            m_poll.stop();
-        else if (!m_poll.isActive())
-            m_poll.start(1000);
-    });
+    connect(m_followed, &FollowedFiles::changed, this, &Opener::readFollowed);
 }
 
 void Opener::open(const QStringList& paths)
 {
-    for (const QString& path : paths)
-        m_requests.push_back({path == "-" || isBuiltIn(path.toStdString())
-                                  ? path.toStdString()
-                                  : QFileInfo(path).absoluteFilePath().toStdString(),
-                              {},
-                              paths.size() == 1});
+    for (const QString& path : paths) {
+        const bool isFile = path != "-" && !isBuiltIn(path.toStdString());
+        const std::string source = (isFile ? QFileInfo(path).absoluteFilePath() : path).toStdString();
+        m_requests.push_back(
+            {.path = source, .mayAsk = paths.size() == 1, .alone = paths.size() == 1, .earlier = m_digests[source]});
+    }
     readNext();
 }
 
 void Opener::openPasted(std::string text)
 {
-    m_requests.push_back(
-        {.path = pastedTextName, .mayAsk = true, .pasted = std::make_shared<const std::string>(std::move(text))});
+    m_requests.push_back({.path = pastedTextName,
+                          .mayAsk = true,
+                          .pasted = std::make_shared<const std::string>(std::move(text)),
+                          .alone = true});
     readNext();
 }
 
@@ -81,15 +79,19 @@ Opener::Result Opener::read(const Request& request)
     Result result;
     std::string text;
     try {
-        if (!request.pasted && recording::isRecordingFolder(request.path))
+        const bool mayBeFolder = !request.pasted && !request.options.growing;
+        if (mayBeFolder && recording::isRecordingFolder(request.path))
             return {.fileKind = FileKind::Recording};
-        if (!request.pasted && QFileInfo(qt(request.path)).isDir() && !isBuiltIn(request.path)) {
+        if (mayBeFolder && QFileInfo(qt(request.path)).isDir() && !isBuiltIn(request.path)) {
             result.folderFiles = filesIn(request.path);
             result.problem = result.folderFiles.empty() ? request.path + ": the folder holds no files." : "";
             return result;
         }
         text = request.pasted ? *request.pasted : sourceText(request.path);
-        result.fileKind = fileKindOf(text);
+        result.digest = TextDigest::of(text);
+        result.overwritten = !request.earlier.isStartOf(text);
+        // A followed file stays a run, whatever is written over it.
+        result.fileKind = request.options.growing ? FileKind::None : fileKindOf(text);
         if (request.path == "-" && result.fileKind == FileKind::Schedule)
             result.pipedSchedule = text;
         else if (request.pasted && (result.fileKind == FileKind::Schedule || result.fileKind == FileKind::Recording))
@@ -141,7 +143,7 @@ void Opener::readNext()
             m_store.edit([&](Workspace& workspace) {
                 for (std::size_t index = 0; index < results.size(); ++index)
                     if (results[index].isRun())
-                        addTo(workspace, batch[index], results[index].analysed);
+                        addTo(workspace, batch[index], results[index]);
             });
         for (std::size_t index = 0; index < results.size(); ++index)
             take(batch[index], results[index]);
@@ -153,19 +155,24 @@ void Opener::readNext()
     });
 }
 
-void Opener::addTo(Workspace& workspace, const Request& request, const std::shared_ptr<const AnalysedRun>& analysed)
+void Opener::addTo(Workspace& workspace, const Request& request, const Result& result)
 {
     const auto same = std::ranges::find_if(
         workspace.entries, [&](const Entry& entry) { return entry.analysed->run.source == request.path; });
     const bool isOpen = same != workspace.entries.end();
     if (isOpen ? same->live : request.replaces != 0)
         return;
-    const int id = isOpen ? same->id : workspace.add(analysed, false, request.pasted ? nextPastedTitle(workspace) : "");
-    workspace.update(id, analysed);
+    const int id =
+        isOpen ? same->id : workspace.add(result.analysed, false, request.pasted ? nextPastedTitle(workspace) : "");
+    if (result.overwritten)
+        replaceRun(workspace, id, result.analysed);
+    else
+        workspace.update(id, result.analysed);
     if (request.options.growing)
         return;
-    workspace.find(id)->reading = request.options;
-    if (isOpen && !request.keepsSelection) {
+    Entry& entry = *workspace.find(id);
+    entry.reading = request.options;
+    if (isOpen ? !request.keepsSelection : request.alone && std::ranges::none_of(entry.series, &SeriesState::shown)) {
         workspace.current = {id, 0};
         workspace.show({id, 0}, true);
     }
@@ -173,9 +180,15 @@ void Opener::addTo(Workspace& workspace, const Request& request, const std::shar
 
 void Opener::take(const Request& request, const Result& result)
 {
+    if (result.analysed)
+        m_digests[result.analysed->run.source] = result.digest;
+    if (request.options.growing) {
+        m_followed->finishReading(request.replaces, result.overwritten, result.problem);
+        return;
+    }
     if (!result.folderFiles.empty()) {
         for (const auto& path : result.folderFiles)
-            m_requests.push_back({.path = path, .inFolder = true});
+            m_requests.push_back({.path = path, .inFolder = true, .earlier = m_digests[path]});
         return;
     }
     if (result.fileKind == FileKind::Workspace) {
@@ -193,14 +206,12 @@ void Opener::take(const Request& request, const Result& result)
         askAboutTable(request, *result.doubtfulTable);
         return;
     }
-    m_tried += request.options.growing ? 0 : 1;
+    ++m_tried;
     if (!result.analysed) {
-        // A followed file may be caught half written; the next reading will do.
-        if (!request.options.growing)
-            m_problems << sentence(result.problem);
+        m_problems << sentence(result.problem);
         return;
     }
-    if (!request.options.growing && !request.keepsSelection && !unreadPartsOf(result.analysed->run).empty())
+    if (!request.keepsSelection && !unreadPartsOf(result.analysed->run).empty())
         m_partlyRead << qt(result.analysed->run.source);
     if (request.replaces == 0 && !request.inFolder)
         emit opened(qt(request.path));
@@ -221,20 +232,12 @@ void Opener::askAboutTable(Request request, const std::string& text)
     dialog->open();
 }
 
-void Opener::pollFollowed()
+void Opener::readFollowed(int entry)
 {
-    if (m_busy)
-        return;
-    for (const Entry& entry : m_store.workspace().entries) {
-        const QFileInfo file(qt(entry.analysed->run.source));
-        if (!entry.follows)
-            continue;
-        const std::pair now(file.size(), file.lastModified().toMSecsSinceEpoch());
-        if (std::exchange(m_seen[entry.id], now) == now)
-            continue;
-        m_requests.push_back({entry.analysed->run.source, entry.reading, false, entry.id});
-        m_requests.back().options.growing = true;
-    }
+    const Entry& followed = *m_store.workspace().find(entry);
+    const std::string& path = followed.analysed->run.source;
+    m_requests.push_back({.path = path, .options = followed.reading, .replaces = entry, .earlier = m_digests[path]});
+    m_requests.back().options.growing = true;
     readNext();
 }
 

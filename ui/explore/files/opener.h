@@ -1,9 +1,7 @@
 // Reads files and folders in the background into the store, and reads followed files again as they grow.
 #pragma once
 
-#include "ui/explore/store.h"
-
-#include <QTimer>
+#include "ui/explore/files/followedfiles.h"
 
 #include <deque>
 #include <memory>
@@ -28,6 +26,7 @@ public:
     /// Lets the user correct how an open table was read.
     void reviewTable(int entry);
     bool busy() const { return m_busy; }
+    FollowedFiles& followed() const { return *m_followed; }
 
 signals:
     void opened(const QString& path);
@@ -48,16 +47,18 @@ private:
         bool inFolder = false;
         bool keepsSelection = false;
         std::shared_ptr<const std::string> pasted; ///< Text that has no file yet; `path` is then only its name.
+        bool alone = false; ///< The user chose only this one, so it is plotted however many curves there are.
+        TextDigest earlier; ///< Of the file when it was last read.
     };
     struct Result;
 
     static Result read(const Request& request);
     void readNext();
-    static void addTo(Workspace& workspace, const Request& request, const std::shared_ptr<const AnalysedRun>& analysed);
+    static void addTo(Workspace& workspace, const Request& request, const Result& result);
     /// Handles every outcome except adding a run.
     void take(const Request& request, const Result& result);
     void askAboutTable(Request request, const std::string& text);
-    void pollFollowed();
+    void readFollowed(int entry);
 
     Store& m_store;
     QWidget* m_window;
@@ -66,8 +67,8 @@ private:
     int m_tried = 0;
     QStringList m_problems;
     QStringList m_partlyRead;
-    QTimer m_poll;
-    std::map<int, std::pair<qint64, qint64>> m_seen; ///< Size and time of each followed file when last read.
+    FollowedFiles* m_followed;
+    std::map<std::string, TextDigest> m_digests; ///< By path.
 };
 
 } // namespace mpilens

@@ -71,9 +71,9 @@ RunForm::RunForm()
     m_more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_form->addRow(m_more);
 
-    connect(m_more, &QToolButton::toggled, this, [this](bool all) {
+    connect(m_more, &QToolButton::toggled, this, [this] {
         showRows();
-        emit expanded(all);
+        emit expanded();
     });
     connect(m_benchmark, &QComboBox::activated, this, [this] {
         // Where and how it is launched carries over to another benchmark; what is measured does not.
@@ -98,6 +98,11 @@ void RunForm::setPlan(const Plan& plan)
     m_benchmark->setCurrentText(qt(plan.benchmark));
     m_where->setHost(plan.userOptions.text("host"));
     rebuild(plan.userOptions);
+}
+
+bool RunForm::showsAllOptions() const
+{
+    return m_more->isChecked();
 }
 
 QSize RunForm::sizeHint() const

@@ -28,11 +28,13 @@ public:
 
     HostComboBox& where() const { return *m_where; }
 
+    bool showsAllOptions() const;
+
     QSize sizeHint() const override;
 
 signals:
     void edited();
-    void expanded(bool all);
+    void expanded();
 
 private:
     void rebuild(const Settings& values);

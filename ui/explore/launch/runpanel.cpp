@@ -14,11 +14,13 @@
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
 
+#include <QAction>
 #include <QClipboard>
 #include <QEvent>
 #include <QGuiApplication>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QSettings>
 #include <QToolButton>
 
 namespace mpilens
@@ -43,7 +45,7 @@ RunPanel::RunPanel(Store& store, RunController& queue)
       m_run(newButton("run", {}, "Start this run, or queue it if another is running (Ctrl+R)", "primary")),
       m_stop(newButton("stop", "Stop", "Stop, and keep what was measured")), m_bar(new QProgressBar),
       m_status(clippedLabel("muted")), m_notice(new Notice("runNotice")), m_form(new RunForm),
-      m_command(named(commandLabel(), "command"))
+      m_command(named(commandLabel(), "command")), m_showForm(new QAction("Show Run &Form", this))
 {
     m_bar->setTextVisible(false);
     m_bar->setAccessibleName("Progress");
@@ -54,7 +56,9 @@ RunPanel::RunPanel(Store& store, RunController& queue)
     auto* buttons = newRow(nullptr, {{m_run, 2}, {m_stop, 1}});
     auto* command = newRow(nullptr, {{m_command, 1}});
     command->addWidget(copy, 0, Qt::AlignTop);
-    newColumn(this, {buttons, m_bar, m_status, m_notice, {m_form, 1}, command}, {10, 10, 10, 8});
+    newColumn(this,
+              {buttons, m_bar, newRow(nullptr, {{m_status, 1}, buildFoldButton()}), {m_form, 1}, command, m_notice},
+              {10, 10, 10, 8});
 
     connect(m_run, &QPushButton::clicked, this, [this] { run(); });
     connect(m_stop, &QPushButton::clicked, &queue, &RunController::stop);
@@ -66,6 +70,31 @@ RunPanel::RunPanel(Store& store, RunController& queue)
             [this](const std::string& text) { m_notice->say(qt(text)); });
     showCommand();
     showProgress();
+}
+
+QWidget* RunPanel::buildFoldButton()
+{
+    auto* button =
+        named(new QToolButton, "foldForm", {}, "Hide the form to make room for the list of runs, or show it (F9).");
+    button->setAutoRaise(true);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    const auto update = [this, button] {
+        const bool shown = m_showForm->isChecked();
+        m_form->setHidden(!shown);
+        button->setText(shown ? "Hide form" : "Show form");
+        button->setArrowType(shown ? Qt::UpArrow : Qt::DownArrow);
+        emit roomWanted(shown && m_form->showsAllOptions());
+    };
+    m_form->setParent(this); // Without a parent, it would be shown as a window.
+    m_showForm->setShortcut(Qt::Key_F9);
+    m_showForm->setCheckable(true);
+    m_showForm->setChecked(QSettings().value("showRunForm", true).toBool());
+    update();
+    connect(m_showForm, &QAction::toggled, this, update);
+    connect(m_form, &RunForm::expanded, this, update);
+    connect(m_showForm, &QAction::triggered, this, [](bool shown) { QSettings().setValue("showRunForm", shown); });
+    connect(button, &QToolButton::clicked, m_showForm, &QAction::trigger);
+    return button;
 }
 
 void RunPanel::run(const std::string& path)
@@ -103,15 +132,17 @@ void RunPanel::propose(Plan plan, bool isOwn)
     if (!removed.empty())
         m_notice->say("These options were left out, because they come from a file and could start a program: " +
                       qt(removed));
-    else if (m_form->where().host() != plan.userOptions.text("host"))
-        m_notice->say("There is no saved host called " + qt(plan.userOptions.text("host")) + " here. Check Where.");
+    else if (!m_form->where().isKnown())
+        m_notice->say("There is no saved host called " + qt(plan.userOptions.text("host")) +
+                      ". Choose another under Where, or add it with Run ▸ Hosts.");
 }
 
 void RunPanel::proposeAgain(const Run& run, std::size_t series)
 {
     m_notice->attempt([&] {
         propose(planRepeating(run, series), isPastRun(run.source));
-        m_status->setText("Change what you like, then press Run.");
+        m_showForm->setChecked(true);
+        m_status->setText("Edit, then press Run");
         m_run->setFocus();
     });
 }
@@ -129,6 +160,7 @@ void RunPanel::submit(const std::function<void()>& start, const std::function<vo
             again();
         });
     } catch (const std::runtime_error& error) {
+        m_showForm->setChecked(true);
         m_notice->say(sentence(error.what()));
     }
 }

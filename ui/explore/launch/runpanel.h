@@ -6,6 +6,7 @@
 
 #include <QWidget>
 
+class QAction;
 class QLabel;
 class QProgressBar;
 class QPushButton;
@@ -24,6 +25,8 @@ public:
     RunPanel(Store& store, RunController& queue);
 
     RunForm& form() const { return *m_form; }
+    /// Checked while the form is shown. The user's choice is kept in the settings.
+    QAction* showFormAction() const { return m_showForm; }
 
     /// Starts the form's plan, or queues it behind the one running. An empty path saves in the user's data directory.
     void run(const std::string& path = {});
@@ -45,6 +48,8 @@ public:
 
 signals:
     void surveyed(const mpilens::Workspace& runs, const std::string& reportPath);
+    /// Whether the form is shown with all its options.
+    void roomWanted(bool much);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -52,6 +57,7 @@ protected:
 private:
     /// Calls `start`, and shows any error. If oversubscribing would help, it offers to set that and call `again`.
     void submit(const std::function<void()>& start, const std::function<void()>& again);
+    QWidget* buildFoldButton();
     void add(const Work& work);
     void showFailure(const Failure& failure);
     void showCommand();
@@ -66,6 +72,7 @@ private:
     Notice* m_notice;
     RunForm* m_form;
     QLabel* m_command;
+    QAction* m_showForm;
     LatestOnlyJob m_previewing;
 };
 

@@ -18,8 +18,9 @@ namespace mpilens
 {
 
 RunList::RunList(Store& store)
-    : m_store(store), m_model(store), m_filter(named(new QLineEdit, "filter", "Filter the runs")),
-      m_tree(named(new QTreeView, "runs", "Runs")), m_menu(new QMenu("&Edit", this))
+    : m_store(store), m_model(store), m_heading(named(plainLabel("Runs", "heading"), "runCount")),
+      m_filter(named(new QLineEdit, "filter", "Filter the runs")), m_tree(named(new QTreeView, "runs", "Runs")),
+      m_menu(new QMenu("&Edit", this))
 {
     m_filtered.setSourceModel(&m_model);
     m_filtered.setRecursiveFilteringEnabled(true);
@@ -35,7 +36,7 @@ RunList::RunList(Store& store)
     m_tree->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_tree->setContextMenuPolicy(Qt::CustomContextMenu);
 
-    auto* top = newRow(nullptr, {plainLabel("Runs", "heading"), m_filter});
+    auto* top = newRow(nullptr, {m_heading, m_filter});
     top->insertSpacing(1, 24);
     newColumn(this, {top, m_tree}, {10, 8, 10, 10});
     QAction* find = addAction("Filter the Runs", QKeySequence::Find, m_filter, qOverload<>(&QWidget::setFocus));
@@ -53,6 +54,10 @@ RunList::RunList(Store& store)
             pattern, QRegularExpression::CaseInsensitiveOption | QRegularExpression::DotMatchesEverythingOption));
         if (!text.isEmpty())
             m_tree->expandAll();
+        showCount();
+        // Qt moves the cursor when the filter hides its row. The menu would then act on a run that nobody chose.
+        m_followed.reset();
+        followCurrent();
     });
     connect(m_tree, &QWidget::customContextMenuRequested, this,
             [this](QPoint at) { m_menu->popup(m_tree->viewport()->mapToGlobal(at)); });
@@ -74,7 +79,8 @@ RunList::RunList(Store& store)
             },
             Qt::QueuedConnection);
     });
-    connect(&store, &Store::changed, this, &RunList::followCurrent);
+    for (const auto update : {&RunList::revealNewRuns, &RunList::followCurrent, &RunList::showCount})
+        connect(&store, &Store::changed, this, update);
 }
 
 QString RunList::filter() const
@@ -85,6 +91,37 @@ QString RunList::filter() const
 void RunList::setFilter(const QString& words)
 {
     m_filter->setText(words);
+}
+
+void RunList::reveal(const SeriesKey& key)
+{
+    const QModelIndex source = m_model.indexOf(key);
+    if (source.isValid() && !m_filtered.mapFromSource(source).isValid())
+        m_filter->clear();
+    m_tree->scrollTo(m_filtered.mapFromSource(source));
+}
+
+void RunList::revealNewRuns()
+{
+    const Workspace& workspace = m_store.workspace();
+    const std::set<int> earlier = std::exchange(m_listed, {});
+    for (int row = 0; row < std::ssize(workspace.entries); ++row) {
+        m_listed.insert(workspace.entries[row].id);
+        if (!earlier.contains(workspace.entries[row].id) && !m_filtered.mapFromSource(m_model.index(row, 0)).isValid())
+            m_filter->clear();
+    }
+    // After a removal, another run becomes the current one without being chosen.
+    const auto before = std::exchange(m_lastCurrent, workspace.current);
+    if (workspace.current && workspace.current != before && (!before || m_listed.contains(before->entry)) &&
+        !m_filtered.mapFromSource(m_model.indexOf(*workspace.current)).isValid())
+        m_filter->clear();
+}
+
+void RunList::showCount()
+{
+    const int listed = m_filtered.rowCount();
+    const int all = m_model.rowCount();
+    m_heading->setText(listed == all ? "Runs" : QString("Runs: %1 of %2").arg(listed).arg(all));
 }
 
 void RunList::followCurrent()

@@ -6,6 +6,9 @@
 #include <QSortFilterProxyModel>
 #include <QWidget>
 
+#include <set>
+
+class QLabel;
 class QLineEdit;
 class QMenu;
 class QTreeView;
@@ -25,6 +28,8 @@ public:
     std::vector<int> selectedEntries() const;
     QString filter() const;
     void setFilter(const QString& words);
+    /// Scrolls to the run, and clears the filter if that hides it.
+    void reveal(const SeriesKey& key);
 
 signals:
     void repeatWanted();
@@ -46,14 +51,19 @@ private:
     void askText(const QString& title, const QString& prompt, std::string Entry::* field);
     void chooseColour();
     void followCurrent();
+    void revealNewRuns();
+    void showCount();
 
     Store& m_store;
     RunTreeModel m_model;
     QSortFilterProxyModel m_filtered;
+    QLabel* m_heading;
     QLineEdit* m_filter;
     QTreeView* m_tree;
     QMenu* m_menu;
     std::optional<SeriesKey> m_followed;
+    std::set<int> m_listed; ///< The entries at the last change of the store.
+    std::optional<SeriesKey> m_lastCurrent;
     bool m_following = false;
 };
 

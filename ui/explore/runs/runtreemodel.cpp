@@ -68,10 +68,13 @@ bool RunTreeModel::setData(const QModelIndex& index, const QVariant& value, int 
     const std::string name = value.toString().trimmed().toStdString();
     if (role != Qt::CheckStateRole && (role != Qt::EditRole || name.empty()))
         return false;
+    if (role == Qt::EditRole && !index.parent().isValid()) {
+        m_store.rename(entryAt(index), name);
+        return true;
+    }
     m_store.edit([&](Workspace& workspace) {
         if (role == Qt::EditRole) {
-            (index.parent().isValid() ? workspace.stateOf(keys.front())->name : workspace.find(entryAt(index))->title) =
-                name;
+            workspace.stateOf(keys.front())->name = name;
             return;
         }
         for (const SeriesKey& key : keys)
