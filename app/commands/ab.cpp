@@ -27,7 +27,7 @@ int runAb(const Plan& plan, const Settings& settings)
     const Comparison comparison = measurement.comparison();
     const int status = printComparison(comparison, settings);
     if (work.ab->isSequential() && comparison.verdict == Verdict::Undecided && comparison.allUnjudged().empty())
-        fmt::print(stderr, "mpilens: the budget of {:g} s ended before there was a verdict. Raise --total-budget.\n",
+        fmt::print(stderr, "mpilens: the budget of {:g} s ran out before there was a verdict. Raise --total-budget.\n",
                    work.ab->budgetSeconds);
     return status;
 }
@@ -38,13 +38,13 @@ Command abCommand()
 {
     std::vector<Option> own = {
         {.name = "base",
-         .help = "Options for the baseline alone, as one word: --base='--mca btl=self,vader'.",
+         .help = "Options for the baseline only, as one argument: --base='--mca btl=self,vader'.",
          .placeholder = "OPTIONS"},
-        {.name = "new", .help = "Options for the other configuration alone.", .placeholder = "OPTIONS"},
+        {.name = "new", .help = "Options for the new configuration only.", .placeholder = "OPTIONS"},
         {.name = "total-budget",
          .type = OptionType::Seconds,
          .help = fmt::format("Add pairs of launches for at most this long. Default: {} s, or --budget if that is more, "
-                             "but time enough for 8 pairs. --launches fixes the number of pairs instead.",
+                             "and at least the time for 8 pairs. --launches fixes the number of pairs instead.",
                              abBudgetSeconds),
          .minimum = 0.1,
          .maximum = 604800},

@@ -46,7 +46,8 @@ int runAccept(const Arguments& arguments)
 
     const Work work = acceptanceWork(request, judged);
     if (!work.ab && judged.reference.empty() && judged.limits.limits.empty() && work.jobs.size() > 1)
-        printWarning("without --reference, --limits or --base, this can find a crash or a slow node, but cannot pass.");
+        printWarning("without --reference, --limits or --base, the test can find a crash or a slow node, but its "
+                     "result cannot be PASS.");
     const WorkResult result = measure(work, options.has("detach"));
     if (result.detached)
         return result.stopped ? Failed : Done;
@@ -113,17 +114,17 @@ Command acceptCommand()
 
 Command limitsCommand()
 {
-    return makeCommand(
-        "limits", "Write a file of limits for 'mpilens accept' from good runs", "FILE",
-        withInputOptions({{.name = "output",
-                           .help = "Write to this file, not to standard output.",
-                           .letter = 'o',
-                           .placeholder = "FILE"},
-                          {.name = "tolerance",
-                           .defaultValue = "10%",
-                           .help = "The least room that a limit leaves. It leaves more where the launches vary more.",
-                           .placeholder = "PERCENT%"}}),
-        writeLimits);
+    return makeCommand("limits", "Write a file of limits for 'mpilens accept' from good runs", "FILE",
+                       withInputOptions({{.name = "output",
+                                          .help = "Write to this file, not to standard output.",
+                                          .letter = 'o',
+                                          .placeholder = "FILE"},
+                                         {.name = "tolerance",
+                                          .defaultValue = "10%",
+                                          .help = "The minimum margin between a limit and the measured value. It is "
+                                                  "wider where the launches vary more.",
+                                          .placeholder = "PERCENT%"}}),
+                       writeLimits);
 }
 
 } // namespace mpilens

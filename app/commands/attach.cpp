@@ -96,7 +96,7 @@ Command attachCommand()
         "attach", "Reattach to a Slurm job, and collect its results", "JOB",
         {{.name = "list", .type = Flag, .help = "List the jobs that are waiting."},
          {.name = "cancel", .type = Flag, .help = "Cancel the job instead."},
-         {.name = "forget", .type = Flag, .help = "Drop it from the list, without connecting."},
+         {.name = "forget", .type = Flag, .help = "Remove the job from the list, without connecting to its host."},
          {.name = "json", .type = Flag, .help = "Print the answer of 'accept', 'ab' or 'tune' as JSON."}},
         attachToJob);
 }

@@ -32,7 +32,7 @@ Analysis chosenAnalysis(const Arguments& arguments)
 {
     const Settings& options = arguments.userOptions;
     if (arguments.operands.empty() || arguments.operands.size() > maxRecordings)
-        throw InputError("name one recording, or two to set side by side. 'mpilens record' makes one.");
+        throw InputError("name one recording, or two to compare. 'mpilens record' makes one.");
     std::set<std::filesystem::path> outputs;
     for (const char* output : {"csv", "plot", "kschedule"})
         if (options.has(output) &&
@@ -213,7 +213,7 @@ int runBreakdown(const Arguments& arguments)
 void refuseUnusedBreakdownOptions(const Settings& typed)
 {
     if (typed.has("view") && !typed.has("plot") && !typed.has("csv"))
-        throw InputError("--view says what --plot and --csv save. Add one of them, or leave it out.");
+        throw InputError("--view chooses what --plot and --csv save. Add one of them, or leave it out.");
     if (typed.has("rows") && typed.has("json"))
         throw InputError("--json prints all rows. Leave out --rows.");
 }
@@ -241,17 +241,17 @@ Command breakdownCommand()
         {.name = "plot",
          .help = withGuiNote("Also save the figure of --view, as .png, .svg or .pdf."),
          .placeholder = "FILE"},
-        {"view", Choice, "calls", "What --plot and --csv save.", recording::viewNames},
+        {"view", Choice, "calls", "The view that --plot and --csv save.", recording::viewNames},
         {.name = "kschedule", .help = "Also save the program's work as a Kronos schedule.", .placeholder = "FILE"}};
-    return makeCommand("breakdown", "Show where a recorded program's time went, and predict it on another network",
-                       "FILE [FILE]",
-                       together({{profileOption()},
-                                 network,
-                                 secondMachineOptions(),
-                                 {filesOption("recorded-on", "The machine that the first file was recorded on, given "
-                                                             "as for --profile. It tells waiting from transfer.")},
-                                 output}),
-                       recording::runBreakdown, recording::refuseUnusedBreakdownOptions);
+    return makeCommand(
+        "breakdown", "Show where a recorded program's time went, and predict it on another network", "FILE [FILE]",
+        together({{profileOption()},
+                  network,
+                  secondMachineOptions(),
+                  {filesOption("recorded-on", "The machine that the first file was recorded on, given as for "
+                                              "--profile. It is used to separate waiting time from transfer time.")},
+                  output}),
+        recording::runBreakdown, recording::refuseUnusedBreakdownOptions);
 }
 
 } // namespace mpilens

@@ -20,8 +20,8 @@ void requireDistinctSeries(std::span<const Run> base, std::span<const Run> chang
     for (const Run& run : changed)
         for (const Series& series : run.series)
             if (inBase.contains({run.source, series.name}))
-                throw InputError("'{}' in {} is on both sides. Choose different series with --base-series and "
-                                 "--new-series; a whole name selects only that series.",
+                throw InputError("'{}' in {} is in both --base and --new. Choose different series with --base-series "
+                                 "and --new-series; a whole name selects only that series.",
                                  series.name, run.source);
 }
 
@@ -34,7 +34,7 @@ int runCompare(const Arguments& arguments)
 {
     const Settings& settings = arguments.userOptions;
     if (!settings.has("base") || !settings.has("new"))
-        throw InputError("both sides are needed: mpilens compare --base FILE... --new FILE...");
+        throw InputError("both --base and --new are needed: mpilens compare --base FILE... --new FILE...");
     const CompareOptions options = compareOptionsFrom(settings);
     const auto [base, changed] = openSides(settings.list("base"), settings.list("new"), settings);
     if (settings.has("base-series") || settings.has("new-series"))
@@ -53,7 +53,7 @@ int runCompare(const Arguments& arguments)
 std::string gateFailure(const Comparison& comparison, const Settings& settings)
 {
     if (hasGate(settings) && comparison.newRunFailed)
-        return "a launch of the new side failed, or its data was corrupt";
+        return "a launch of the new configuration failed, or its data was corrupt";
     if (settings.has("fail-if-slower") && comparison.isSlowerAnywhere())
         return "the verdict is " + nameOf(comparison.verdict);
     if (settings.has("fail-if-undecided") && comparison.verdict == Verdict::Undecided)
@@ -111,10 +111,10 @@ Command compareCommand()
         {{.name = "base", .help = "The runs to compare against.", .arity = Arity::Many, .placeholder = "FILE"},
          {.name = "new", .help = "The runs to judge.", .arity = Arity::Many, .placeholder = "FILE"},
          {.name = "base-series",
-          .help = "Like --series, for the base side alone, and whole words match before parts of words. With "
+          .help = "Like --series, but only for the base runs. Whole words match before parts of words. With "
                   "--new-series, it compares two series of one file.",
           .arity = Arity::Repeated},
-         {.name = "new-series", .help = "Like --series, for the new side alone.", .arity = Arity::Repeated}});
+         {.name = "new-series", .help = "Like --series, but only for the new runs.", .arity = Arity::Repeated}});
     return makeCommand("compare", "Say whether new runs are slower than base runs", "", withInputOptions(options),
                        runCompare);
 }

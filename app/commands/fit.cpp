@@ -43,7 +43,7 @@ std::vector<Scaling> scalingsAt(std::span<const Bytes> sizes, std::span<const Cu
         auto found = byRankCount(curves, bytes, statistic);
         if (found.empty())
             throw InputError("--by-ranks: no benchmark was measured at {} on two rank counts. Give a run that sweeps "
-                             "-n, or a file for each rank count, and a size that they hold. A 0 B collective that "
+                             "-n, or a file for each rank count, and a size that they contain. A 0 B collective that "
                              "returns at once does not count.",
                              formatBytes(bytes));
         std::ranges::move(found, std::back_inserter(scalings));
@@ -64,7 +64,7 @@ int runFit(const Arguments& arguments)
         models.pingpongs.resize(models.curves.size(), sources[index]);
     }
     if (models.curves.empty())
-        throw InputError("{} holds no curve to fit. 'mpilens show' prints what it holds.",
+        throw InputError("{} contains no curve to fit. 'mpilens show' prints its contents.",
                          joined(arguments.operands, ", "));
     requireMeasured(options.excluded, models.curves);
     models.fits = fitCurves(models.curves, options);
@@ -88,17 +88,17 @@ std::vector<Option> fitOptions()
     return {{.name = "model",
              .type = OptionType::Choice,
              .defaultValue = "piecewise",
-             .help = "piecewise fits a line to each range of sizes, and weighted one line, both by relative error. ols "
-                     "fits one line by ordinary least squares.",
+             .help = "piecewise fits a line to each range of sizes, and weighted fits one line; both minimise the "
+                     "relative error. ols fits one line by ordinary least squares.",
              .choices = modelNames},
             {.name = "statistic",
              .type = OptionType::Choice,
              .defaultValue = "median",
              .help = "Which statistic of each size's samples to fit.",
              .choices = statisticNames},
-            sizeOption("breaks", "Start the pieces at these sizes, and nowhere else.", Arity::Sweep, {"none"}),
-            sizeOption("from", "Fit no size below this.", Arity::One),
-            sizeOption("to", "Fit no size above this.", Arity::One),
+            sizeOption("breaks", "Put the breaks of the piecewise fit at exactly these sizes.", Arity::Sweep, {"none"}),
+            sizeOption("from", "The smallest size to include in the fit.", Arity::One),
+            sizeOption("to", "The largest size to include in the fit.", Arity::One),
             sizeOption("exclude", "Leave these sizes out of the fit.", Arity::Sweep)};
 }
 

@@ -13,7 +13,7 @@ Command historyCommand()
     const Option most{.name = "most",
                       .type = OptionType::Integer,
                       .defaultValue = "20",
-                      .help = "Stop after this many runs.",
+                      .help = "List at most this many runs.",
                       .minimum = 1,
                       .letter = 'n'};
     return makeCommand("history", "List your past runs that match all the words, newest first", "[WORD...]", {most},

@@ -27,7 +27,8 @@ int addHost(const Arguments& arguments)
         throw InputError("there is a host '{}' already. Choose another name, or add --replace.", name);
     saveHost({name, joined(userOptions.list("setup"), "\n"), userOptions.text("directory"),
               restrictedTo(hostOptions(), userOptions)});
-    fmt::print(stderr, "Saved. Next: mpilens host install {}\n", printable(shellWord(name)));
+    fmt::print(stderr, "Saved. To install the engine there, run: mpilens host install {}\n",
+               printable(shellWord(name)));
     return Done;
 }
 
@@ -77,29 +78,34 @@ int runHostCheck(const Arguments& arguments, Install install)
 std::vector<Command> hostActions()
 {
     auto adding = hostOptions();
-    adding.insert(adding.end(),
-                  {{.name = "setup",
-                    .help = "A line of bash to run first, such as 'module load openmpi'.",
-                    .arity = Arity::Repeated,
-                    .placeholder = "LINE"},
-                   {.name = "directory",
-                    .help = "The working directory there, which compute nodes must share. Default: the home folder.",
-                    .placeholder = "FOLDER"},
-                   {.name = "replace", .type = OptionType::Flag, .help = "Replace a host of this name."}});
+    adding.insert(
+        adding.end(),
+        {{.name = "setup",
+          .help = "A line of bash to run first, such as 'module load openmpi'.",
+          .arity = Arity::Repeated,
+          .placeholder = "LINE"},
+         {.name = "directory",
+          .help = "The working directory on the host, which the compute nodes must share. Default: the home folder.",
+          .placeholder = "FOLDER"},
+         {.name = "replace",
+          .type = OptionType::Flag,
+          .help = "Replace the saved host of this name, if there is one."}});
     auto installing = hostOptions();
-    installing.push_back(
-        {.name = "build", .type = OptionType::Flag, .help = "Build it there, even if ours would run."});
+    installing.push_back({.name = "build",
+                          .type = OptionType::Flag,
+                          .help = "Build the engine on the host, even if a copy of the local one would run there."});
     return {makeCommand("host add", "Save a host, for 'mpilens run --host NAME'", "NAME", adding, addHost),
             makeCommand("host list", "List the saved hosts", "", {}, listHosts),
-            makeCommand("host check", "Try the connection, MPI, the engine and two ranks", "NAME|DESTINATION",
-                        hostOptions(), [](const Arguments& arguments) { return runHostCheck(arguments, Install::No); }),
-            makeCommand("host install", "Check, and copy or build the engine there if need be", "NAME|DESTINATION",
-                        installing,
+            makeCommand("host check", "Check the connection, MPI, the engine and a run on two ranks",
+                        "NAME|DESTINATION", hostOptions(),
+                        [](const Arguments& arguments) { return runHostCheck(arguments, Install::No); }),
+            makeCommand("host install", "Check a host, and copy or build the engine there if necessary",
+                        "NAME|DESTINATION", installing,
                         [](const Arguments& arguments) {
                             return runHostCheck(arguments, arguments.userOptions.has("build") ? Install::Build
                                                                                               : Install::IfMissing);
                         }),
-            makeCommand("host remove", "Forget a saved host", "NAME", {}, [](const Arguments& arguments) {
+            makeCommand("host remove", "Remove a saved host", "NAME", {}, [](const Arguments& arguments) {
                 removeHost(hostOperand(arguments));
                 return Done;
             })};
@@ -109,7 +115,7 @@ std::vector<Command> hostActions()
 
 Command hostCommand()
 {
-    return makeGroup("host", "Save and check places to run, and get the engine there", hostActions);
+    return makeGroup("host", "Save and check hosts, and install the engine on them", hostActions);
 }
 
 } // namespace mpilens

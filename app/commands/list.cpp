@@ -73,7 +73,9 @@ std::string referencePage()
 Command listCommand()
 {
     return makeCommand("list", "List the benchmarks and their options", "[BENCHMARK...]",
-                       {{.name = "markdown", .type = OptionType::Flag, .help = "Write the reference page."}},
+                       {{.name = "markdown",
+                         .type = OptionType::Flag,
+                         .help = "Print the reference page of all options, in Markdown."}},
                        [](const Arguments& arguments) {
                            for (const auto& name : arguments.operands)
                                fmt::print("{}", details(benchmarkNamed(name)));

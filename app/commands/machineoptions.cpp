@@ -33,8 +33,8 @@ Options secondMachineOptions()
         options.push_back({.name = fmt::format("{}-factor", name),
                            .type = OptionType::Number,
                            .defaultValue = "1",
-                           .help = fmt::format("What if the {}{} were this many times as high? It changes the --versus "
-                                               "machine, or else a copy of the first.",
+                           .help = fmt::format("Multiply the {}{} by this factor in the prediction. It changes the "
+                                               "--versus machine, or else a copy of the first.",
                                                name, options.size() < 3 ? "" : " rate"),
                            .minimum = 1e-6,
                            .maximum = 1e6});

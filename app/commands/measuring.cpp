@@ -53,10 +53,11 @@ Command makeMeasuringCommand(const std::string& name, const std::string& summary
             if (isNamed)
                 words.erase(named);
 
-            Usage usage{fmt::format("mpilens {} {}", name, isNamed ? benchmark.name : "BENCHMARK"),
-                        summary +
-                            (isNamed ? "." : ". 'mpilens list' names the benchmarks; these are pingpong's options."),
-                        own};
+            Usage usage{
+                fmt::format("mpilens {} {}", name, isNamed ? benchmark.name : "BENCHMARK"),
+                summary +
+                    (isNamed ? "." : ". 'mpilens list' names the benchmarks; the options below are those of pingpong."),
+                own};
             const auto options = planOptions(benchmark);
             usage.options.insert(usage.options.end(), options.begin(), options.end());
             const Arguments arguments = parseArguments(usage, words);
@@ -66,7 +67,8 @@ Command makeMeasuringCommand(const std::string& name, const std::string& summary
             }
             const Settings& typedOptions = arguments.userOptions;
             if (!isNamed && !typedOptions.has("program"))
-                throw InputError("no benchmark was named. Try 'mpilens {} pingpong'; 'mpilens list' shows all.", name);
+                throw InputError(
+                    "no benchmark was named. Try 'mpilens {} pingpong'; 'mpilens list' shows all benchmarks.", name);
             const Benchmark* measured = isNamed ? nullptr : benchmarkOfProgram(typedOptions.text("program"));
             return action({measured ? measured->name : benchmark.name, restrictedTo(options, arguments.userOptions)},
                           withDefaults(own, restrictedTo(own, arguments.userOptions)));

@@ -90,7 +90,7 @@ int recordOrCollect(const Settings& typed, const std::vector<std::string>& progr
     const std::string output = typed.text("output");
     if ((typed.has("library") ? 1 : 0) + (typed.has("collect") ? 1 : 0) + (program.empty() ? 0 : 1) > 1 ||
         (typed.has("library") && typed.has("output")))
-        throw InputError("give only one of a program, --library and --collect, and no -o with --library.");
+        throw InputError("give only one of these: a program, --library or --collect. --library takes no -o.");
     if (typed.has("library")) {
         fmt::print("{}\n", recorderPath(options, front));
         return Done;
@@ -135,9 +135,10 @@ Command recordCommand()
                   .placeholder = "FILE"},
                  {.name = "library",
                   .type = OptionType::Flag,
-                  .help = "Only print the path of the recorder, to preload it by hand."},
+                  .help = "Only print the path of the recorder library, for use with LD_PRELOAD."},
                  {.name = "collect",
-                  .help = "Run nothing, and save the files that ranks wrote to this folder as one recording.",
+                  .help =
+                      "Do not run a program. Combine the files that the ranks wrote to this folder into one recording.",
                   .placeholder = "FOLDER"}});
             const auto dashes = std::ranges::find(words, "--");
             Usage withOperands = usage;

@@ -40,11 +40,13 @@ schedule::ScheduleViewState viewStateFor(FilesByKind& files)
     const auto& results = files[FileKind::KronosResults];
     const auto& recordings = files[FileKind::Recording];
     if (recordings.size() > recording::maxRecordings || (!recordings.empty() && !schedules.empty()))
-        throw InputError("a report takes one schedule, or up to two recordings. Make one for each.");
+        throw InputError("a report takes one schedule, or up to two recordings. Make a separate report for each.");
     if (schedules.size() > 1 || profiles.size() > schedule::maxMachines)
-        throw InputError("a report takes one schedule, and profiles of at most two machines. Make one for each.");
+        throw InputError(
+            "a report takes one schedule, and profiles of at most two machines. Make a separate report for each.");
     if (schedules.empty() && (!results.empty() || (!profiles.empty() && recordings.empty())))
-        throw InputError("a profile and Kronos's results are reported with their schedule. Name that too.");
+        throw InputError(
+            "a profile and Kronos's results are reported with their schedule. Name the schedule file too.");
     schedule::ScheduleViewState viewState;
     if (!schedules.empty())
         viewState.setSchedule(schedule::openSchedule(schedules.front()));
@@ -129,7 +131,8 @@ std::vector<Option> presentationOptions()
          .type = OptionType::Flag,
          .help = "Replace names with aliases, and leave out logs, notes and other free text."},
         {.name = "base",
-         .help = "One file or folder of earlier results, to compare the others with. Repeat it for each further file.",
+         .help =
+             "One file or folder of earlier results, to compare the others with. Repeat the option to give several.",
          .arity = Arity::Repeated,
          .placeholder = "FILE"}};
 }

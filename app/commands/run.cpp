@@ -28,7 +28,7 @@ int runPlan(const Plan& plan, const Settings& settings)
         if (settings.has(option) && !place(plan).plan.userOptions.has("slurm"))
             throw InputError("--{} is for a batch job. Add --slurm, or leave it out.", option);
         if (settings.has(option) && (settings.has("gui") || settings.has("plot")))
-            throw InputError("--{} waits for no results, so there are none to draw. Leave out --gui and --plot.",
+            throw InputError("--{} does not wait for results, so there is nothing to draw. Leave out --gui and --plot.",
                              option);
     }
     if (settings.has("script")) {
@@ -41,7 +41,7 @@ int runPlan(const Plan& plan, const Settings& settings)
     }
     requireOutputIsNoInput(settings.text("plot"), launchInputs(plan.userOptions));
     if (settings.has("gui") && settings.has("plot"))
-        throw InputError("--plot is for a run in the terminal. In the window, use File > Export Figure.");
+        throw InputError("--plot is for a run in the terminal. In the window, use File ▸ Export Figure.");
     if (settings.has("gui"))
         return gui::openWindow({}, job);
     if (settings.has("plot") && settings.has("output") &&
@@ -75,9 +75,9 @@ Command runCommand()
          {.name = "plot",
           .help = withGuiNote("Also save a figure of the results, as .png, .svg or .pdf."),
           .placeholder = "FILE"},
-         {.name = "script", .type = OptionType::Flag, .help = "Print the Slurm batch script, and submit nothing."},
+         {.name = "script", .type = OptionType::Flag, .help = "Print the Slurm batch script without submitting it."},
          {.name = "detach", .type = OptionType::Flag, .help = "Submit to Slurm and return; see 'mpilens attach'."},
-         {.name = "gui", .type = OptionType::Flag, .help = withGuiNote("Run it in the window.")}},
+         {.name = "gui", .type = OptionType::Flag, .help = withGuiNote("Run the benchmark in the window.")}},
         runPlan);
 }
 

@@ -19,8 +19,8 @@ namespace
 
 Options selectionOptions()
 {
-    return {{.name = "filter", .help = "Only the jobs whose workload or name holds this text."},
-            {.name = "job", .help = "Only these jobs, by id.", .arity = Arity::Sweep, .placeholder = "ID"}};
+    return {{.name = "filter", .help = "Use only the jobs whose workload or name contains this text."},
+            {.name = "job", .help = "Use only the jobs with these ids.", .arity = Arity::Sweep, .placeholder = "ID"}};
 }
 
 Option measuredOption()
@@ -55,7 +55,7 @@ Selection chosenJobs(const Schedule& schedule, const Settings& settings)
 {
     Selection selection = selectJobs(schedule, settings.text("filter"));
     if (selection.empty() && settings.has("filter"))
-        throw InputError("--filter: no workload or job name holds '{}'. Leave it out to see the names.",
+        throw InputError("--filter: no workload or job name contains '{}'. Leave it out to see the names.",
                          settings.text("filter"));
     const auto ids = settings.list("job");
     const auto isWithin = [&](const Slice& slice, const std::string& id) {
@@ -113,7 +113,7 @@ int printSeries(const Arguments& arguments)
 {
     const Settings& userOptions = arguments.userOptions;
     if (!userOptions.has("metric") || !userOptions.has("per"))
-        throw InputError("say which series, as in --metric kb_read --per call.");
+        throw InputError("no series was chosen. Choose one, as in --metric kb_read --per call.");
     const auto schedule = openOperand(arguments);
     std::vector<std::string> runs;
     for (const auto& [value, count] :
@@ -200,19 +200,21 @@ std::vector<Command> subcommands()
         makeCommand("schedule show", "Print a schedule's tree, kernel types, statistics and message sizes", "FILE",
                     together({selectionOptions(), reportOptions("job", "types"), {profileOption(), measuredOption()}}),
                     showSchedule, refuseUnusedFigureOptions),
-        makeCommand("schedule series", "Print a metric's values, each with how many times in a row it occurs", "FILE",
-                    together({{{"metric", Choice, "", "Every kb_ is in KiB.", metricNames},
-                               {"per", Choice, "", "What has one value.", levelNames},
-                               {"json", Flag, "", "Print JSON."}},
-                              selectionOptions()}),
-                    printSeries),
+        makeCommand(
+            "schedule series", "Print a metric's values, each with how many times in a row it occurs", "FILE",
+            together(
+                {{{"metric", Choice, "", "The metric to print. Those that begin with kb_ are in KiB.", metricNames},
+                  {"per", Choice, "", "Whether there is one value for each job, kernel, process or call.", levelNames},
+                  {"json", Flag, "", "Print JSON."}},
+                 selectionOptions()}),
+            printSeries),
         makeCommand("schedule profile", "Measure a machine's profile, or make one from result files or given values",
                     "[FILE...]",
                     together({{{.name = "output",
                                 .help = "The profile's file. Default: standard output.",
                                 .letter = 'o',
                                 .placeholder = "FILE"},
-                               {.name = "name", .help = "What the machine is called. Default: its host name."}},
+                               {.name = "name", .help = "The name of the machine. Default: its host name."}},
                               calibrationOptions(),
                               typedOptions()}),
                     makeProfile),

@@ -145,11 +145,13 @@ std::vector<Option> reportOptions(const std::string& depth, const std::string& f
                            std::vector<std::string> choices) {
         return Option{name, OptionType::Choice, defaultValue, help, std::move(choices)};
     };
-    Option weight = choice("weight", "kernels", "What the stacked bars add up.", weightNames);
+    Option weight = choice("weight", "kernels", "The quantity that the stacked bars show.", weightNames);
     weight.needs = {"figure", {"types"}};
-    return {choice("depth", depth, "How far down the tree is printed.", depthNames),
+    return {choice("depth", depth, "The deepest level of the tree that is printed.", depthNames),
             choice("metric", "flops", "The metric of the tree and of the histogram.", metricNames),
-            choice("sort", "order", "The tree's order: the schedule's, or the greatest first.", sortNames),
+            choice("sort", "order",
+                   "The order of the tree: as in the schedule, or by this column with the largest value first.",
+                   sortNames),
             choice("per", "kernel", "Whether the histogram counts jobs, kernels, processes or calls.", levelNames),
             {.name = "bins",
              .type = OptionType::Integer,
@@ -168,7 +170,7 @@ void refuseUnusedFigureOptions(const Settings& typed)
 {
     for (const char* option : {"figure", "weight"})
         if (typed.has(option) && !typed.has("plot"))
-            throw InputError("--{} says what --plot draws. Add --plot FILE, or leave it out.", option);
+            throw InputError("--{} chooses what --plot draws. Add --plot FILE, or leave it out.", option);
 }
 
 void checkReportOptions(const Settings& settings)

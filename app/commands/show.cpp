@@ -103,7 +103,9 @@ Command showCommand()
     options.insert(options.end(),
                    {textbookOption(),
                     pingPongOption(),
-                    {.name = "environment", .type = OptionType::Flag, .help = "Also print where each launch ran."},
+                    {.name = "environment",
+                     .type = OptionType::Flag,
+                     .help = "Also print the environment of each launch: hosts, MPI library and placement."},
                     {.name = "log", .type = OptionType::Flag, .help = "Also print the lines that were not results."}});
     return makeCommand("show", "Print a run's table, fit and findings", "FILE", withInputOptions(options), runShow);
 }

@@ -58,7 +58,7 @@ Option textbookOption()
 Option pingPongOption()
 {
     return {.name = "pingpong",
-            .help = "Compare each collective with its textbook costs, worked out from this ping-pong result.",
+            .help = "Compare each collective with its textbook costs, calculated from this ping-pong result.",
             .placeholder = "FILE"};
 }
 
@@ -82,7 +82,7 @@ std::vector<std::optional<TextbookSource>> textbookSources(std::span<const Run> 
     for (std::size_t index = 0; index < runs.size(); ++index)
         sources[index] = nearestPingPong(files, index, statistic);
     if (!sources.front())
-        throw InputError("--textbook: none of these files holds a ping-pong. Name one with --pingpong.");
+        throw InputError("--textbook: none of these files contains a ping-pong. Name one with --pingpong.");
     return sources;
 }
 

@@ -18,10 +18,10 @@ std::vector<Option> trendOptions()
     return {
         {.name = "history",
          .type = OptionType::Flag,
-         .help = "Follow your past runs instead of files: those that match all the words, as in 'mpilens history'."},
+         .help = "Use your past runs instead of files. The arguments are then search words, as in 'mpilens history'."},
         {.name = "least-effect",
          .defaultValue = fmt::format("{:g}%", 100 * usualLeastChange),
-         .help = "A smaller change is not reported.",
+         .help = "The smallest change in time that is reported.",
          .placeholder = "PERCENT%"},
         {.name = "plot",
          .help = withGuiNote("Draw the first series as .png, .svg or .pdf. --series chooses another."),
@@ -48,7 +48,7 @@ int showTrend(const Arguments& arguments)
     if (options.has("history"))
         paths = pastRunFilesMatching(joined(arguments.operands, " "));
     else if (paths.empty())
-        throw InputError("no file was named. Give a folder of nights, or --history.");
+        throw InputError("no file was named. Give a folder of results from different dates, or --history.");
 
     const Trend trend = openTrend(paths, options, leastEffect, printWarning);
     fmt::print("{}", options.has("json") ? trendJson(trend) : trendText(trend));
@@ -68,7 +68,7 @@ int showTrend(const Arguments& arguments)
 
 Command trendCommand()
 {
-    return makeCommand("trend", "Find the night on which results got slower or faster, and what changed then",
+    return makeCommand("trend", "Find the date on which results became slower or faster, and what changed then",
                        "FILE...", withInputOptions(trendOptions()), showTrend);
 }
 

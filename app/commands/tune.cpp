@@ -81,7 +81,7 @@ int finishTuning(tuning::TuningSequence& sequence, bool asJson)
         if (result.detached)
             return Failed;
         if (result.stopped)
-            throw RunError("stopped before the tuning was complete. The same command goes on from here.");
+            throw RunError("stopped before the tuning was complete. Run the same command again to resume.");
         sequence.take(std::move(result));
     }
     writeTuningFolder(step.tuning);

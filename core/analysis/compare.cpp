@@ -310,7 +310,7 @@ std::vector<std::string> faultsOf(const Run& run)
     if (run.ending() != Ending::Complete)
         faults.push_back(fmt::format("{} is {}.", run.source, describe(corrupt ? Ending::Corrupt : run.ending())));
     else if (!run.failure.empty())
-        faults.push_back(fmt::format("{} is of a run that failed: {}.", run.source, run.failure));
+        faults.push_back(fmt::format("{} is from a run that failed: {}.", run.source, run.failure));
     else if (hasFailed(run))
         faults.push_back(fmt::format("{} failed the tool's own validation.", run.source));
     for (const std::string& loss : run.losses)

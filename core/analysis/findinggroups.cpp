@@ -16,7 +16,7 @@ struct FindingKind {
 
 /// The most important first.
 constexpr FindingKind findingKinds[] = {
-    {"data-corrupt", "Data arrived changed."},
+    {"data-corrupt", "Data was corrupted."},
     {"incomplete", "Results are missing."},
     {"impossible-value", "Some values are impossible."},
     {"one-rank", "Only one rank took part, so nothing was sent."},
@@ -27,7 +27,7 @@ constexpr FindingKind findingKinds[] = {
     {"shared-core", "Ranks shared a core."},
     {"oversubscribed", "There were more ranks than cores."},
     {"millisecond-latency", "Small messages take milliseconds."},
-    {"collapse", "Performance collapses from some size on."},
+    {"collapse", "Performance collapses above a certain size."},
     {"slow-node", "Some nodes are slow with nearly every partner."},
     {"slow-link", "Some links are slower than a typical one."},
     {"tcp-like", "Small messages are as slow as over TCP."},
@@ -39,7 +39,7 @@ constexpr FindingKind findingKinds[] = {
     {"guideline-broken", "A collective is slower than others that do at least as much."},
     {"textbook-beats-library", "A textbook algorithm beats the library's."},
     {"larger-is-faster", "A larger message takes less time than a smaller one."},
-    {"short-range", "The sizes cannot support every parameter of the fit."},
+    {"short-range", "The measured sizes are not enough to determine every parameter of the fit."},
     {"protocol-step", "The time changes abruptly at some sizes."},
     {"cache-edge", "Bandwidth falls at the largest sizes."},
     {"outlier", "Single sizes lie far off their curve."}};

@@ -176,8 +176,8 @@ void warnOfRange(Fit& fit, std::span<const Timing> timings)
                                            "messages. Include larger sizes.",
                                            formatBytes(last.to)));
     else if (!fit.bandwidth)
-        fit.warnings.push_back(fmt::format("The last piece, from {}, has no slope that can be told from zero, so it "
-                                           "gives no bandwidth. Include larger sizes.",
+        fit.warnings.push_back(fmt::format("The last piece, from {}, has a slope that is not significantly different "
+                                           "from zero, so it gives no bandwidth. Include larger sizes.",
                                            formatBytes(last.from)));
 }
 
@@ -200,8 +200,9 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
         fit.warnings.emplace_back("This series holds only bandwidths. Its times are derived from them, and their "
                                   "intercept is the cost of one more message in a stream, not a latency.");
     if (fit.latency.value < 0)
-        fit.warnings.emplace_back("The latency is negative, which no link has: plain least squares follows the largest "
-                                  "sizes and all but ignores the small ones. Use the piecewise or weighted model.");
+        fit.warnings.emplace_back(
+            "The fitted latency is negative, which is impossible: ordinary least squares follows the largest sizes and "
+            "almost ignores the small ones. Use the piecewise or weighted model.");
     else if (fit.rmsRelativeError > poorFitError)
         fit.warnings.push_back(fmt::format(
             "The model misses the measured times by {:.0f}% (RMS), so its parameters are rough. {}",
@@ -216,8 +217,9 @@ void warnOfQuality(Fit& fit, const Curve& curve, std::span<const Timing> timings
     const bool isHeadline = curve.series.traits.statistic ==
                             (fit.statistic == Statistic::Mean ? TimeStatistic::Mean : TimeStatistic::Minimum);
     if (fit.statistic != Statistic::Median && !isHeadline && std::ranges::any_of(timings, lacksStatistic))
-        fit.warnings.push_back(fmt::format("The source holds no {} for some sizes; its only time was fitted there.",
-                                           fit.statistic == Statistic::Mean ? "mean" : "minimum"));
+        fit.warnings.push_back(
+            fmt::format("The file has no {} for some sizes, so the only time that it gives was fitted there.",
+                        fit.statistic == Statistic::Mean ? "mean" : "minimum"));
 }
 
 } // namespace

@@ -119,9 +119,9 @@ std::optional<Finding> checkAgainstParts(const CurveOfRun& whole, const Guidelin
     if (lead.sizes.empty())
         return std::nullopt;
     Finding finding = findingOf(whole, guideline, lead, Severity::Info);
-    finding.evidence += timesWholeCalls ? " They were measured apart, so drift may be a part of that."
-                                        : " They were measured apart, and as averages, which can understate a call "
-                                          "with a root.";
+    finding.evidence +=
+        timesWholeCalls ? " They were measured separately, so drift may explain part of the difference."
+                        : " They were measured separately, and as averages, which can understate a call with a root.";
     if (series.ranks == 0)
         finding.evidence += " The file does not say that they had the same number of ranks.";
     return finding;

@@ -305,7 +305,8 @@ std::vector<DerivedLimit> deriveLimits(std::span<const Run> good, double toleran
         deriveForSeries(group, byBenchmark ? series.benchmark : series.name, tolerance, derived);
     }
     if (derived.empty())
-        throw InputError("these runs hold no curve with times, so there is nothing to set limits for.");
+        throw InputError("these runs contain no curve with times, so no limits can be set. Give the results of a "
+                         "benchmark or a survey.");
     return derived;
 }
 

@@ -73,7 +73,7 @@ void checkMethods(SeriesPair& pair)
         base.setting("places") != changed.setting("places"))
         pair.changed.faults.push_back(
             fmt::format("One side of '{}' is from a release that sent all one-sided messages of a window to one place, "
-                        "which stays in the cache. Measure that side again.",
+                        "which stays in the cache. Measure those runs again.",
                         changed.name));
     if ((base.traits.statistic == TimeStatistic::Samples) == (changed.traits.statistic == TimeStatistic::Samples) ||
         base.benchmark.empty() || changed.benchmark.empty())
@@ -155,7 +155,7 @@ void separateSharedLaunches(SeriesPair& pair, bool sameFiles, std::vector<std::s
     if (leftOutOf.empty() && inNew.size() > 1 && !sameFiles)
         pair.changed.faults.push_back(
             fmt::format("The new launches of '{}' are copies of the base's.", pair.changed.series.name));
-    warnings.push_back(fmt::format("Both sides hold the very same measurements, in {} of '{}'. {}",
+    warnings.push_back(fmt::format("The base and the new runs contain identical measurements, in {} of '{}'. {}",
                                    counted(shared, "launch", "launches"), pair.changed.series.name,
                                    leftOutOf.empty()
                                        ? "Check that the right files were named."

@@ -35,7 +35,8 @@ PairMap allEndsOf(std::span<const PairMap* const> maps, std::map<std::string, in
             ends.names.push_back(map->names[end]);
         }
         if (ends.names.size() > maxPairEnds)
-            throw InputError("the maps of pairs have more than {} ends together. Compare fewer.", maxPairEnds);
+            throw InputError("the maps of pairs have more than {} nodes or ranks in total. Compare fewer maps.",
+                             maxPairEnds);
     }
     return ends;
 }

@@ -203,7 +203,7 @@ void nameEmptyRun(const Run& run, std::vector<std::string>& unjudged)
         unjudged.push_back(run.source + " holds no curve.");
     else if (faults.empty())
         unjudged.push_back(
-            fmt::format("{} holds a {}, which is compared with nothing.", run.source, nounOf(run.dataSets.front())));
+            fmt::format("{} holds a {}, which cannot be compared.", run.source, nounOf(run.dataSets.front())));
 }
 
 } // namespace
@@ -322,8 +322,8 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
             else if (const Series& first = pool->pooled.series; first.settings != series->settings ||
                                                                 first.traits != series->traits ||
                                                                 first.ranks != series->ranks)
-                warnings.push_back(fmt::format("'{}' in {} was not measured like the first file of the {} side, yet "
-                                               "counts as a repeat of it.",
+                warnings.push_back(fmt::format("'{}' in {} was not measured like the first file of the {} side, but is "
+                                               "counted as a repetition of it.",
                                                series->name, run.source, side));
             else if (!series->repeats.empty() && series->launch < 0 && !std::exchange(saidRepeats, true))
                 warnings.push_back(
@@ -338,9 +338,9 @@ std::vector<PooledSeries> poolSide(const ComparedSide& runs, const ComparedSide&
     for (Pool& pool : pools) {
         const std::string name = pool.pooled.series.name;
         if (pool.copies > 0)
-            warnings.push_back(fmt::format("Launches that several files hold count once. That leaves "
-                                           "out {} of '{}' on the {} side.",
-                                           counted(pool.copies, "launch", "launches"), name, side));
+            warnings.push_back(fmt::format(
+                "Launches that appear in several files are counted once. That leaves out {} of '{}' on the {} side.",
+                counted(pool.copies, "launch", "launches"), name, side));
         if (pool.repeatsExactly)
             warnings.push_back(fmt::format("A file on the {} side holds launches of '{}' that agree in every digit. If "
                                            "they are copies, the verdict is too confident: remove them.",

@@ -18,7 +18,7 @@ Bytes oneSize(const std::string& text)
                          "(0:4MiB), a range with a step (0:1024:32) or a list (8,1KiB).",
                          text);
     if (*bytes > maxMessageBytes)
-        throw InputError("--sizes: {} is past the limit of {}. Choose a smaller size.", text,
+        throw InputError("--sizes: {} is above the limit of {}. Choose a smaller size.", text,
                          formatBytes(maxMessageBytes));
     return *bytes;
 }

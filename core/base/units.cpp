@@ -198,7 +198,7 @@ double shareFrom(const std::string& place, std::string_view text)
     const auto number = parseNumber(trimmed(text.substr(0, text.size() - (percent ? 1 : 0))));
     if (!number || *number < 0 || (!percent && *number >= 1))
         throw InputError(
-            "{}: '{}' is not a valid value. Give a percentage such as 5%, or a share below 1 such as 0.05.", place,
+            "{}: '{}' is not a valid value. Give a percentage such as 5%, or a fraction below 1 such as 0.05.", place,
             text);
     return percent ? *number / 100 : *number;
 }

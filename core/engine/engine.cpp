@@ -293,7 +293,9 @@ int engineMain(const std::vector<std::string>& commandLine)
     std::fflush(stdout);
     world.barrier();
     setDeadline(mayHang ? 5 + 0.02 * world.size() : startUpSeconds, "",
-                world.rank() == 0 ? "mpilens-engine: MPI_Finalize did not return, and was given up.\n" : "", status);
+                world.rank() == 0 ? "mpilens-engine: MPI_Finalize did not return, so the engine exits without it.\n"
+                                  : "",
+                status);
     return status;
 }
 

@@ -39,7 +39,8 @@ void requireResultFile(std::string_view text, const std::string& source)
 {
     switch (fileKindOf(text)) {
     case FileKind::Schedule:
-        throw IsSchedule("{}: this is a Kronos schedule, which holds work and no times. Use 'mpilens schedule show'.",
+        throw IsSchedule("{}: this is a Kronos schedule, which describes work and has no measured times. Use 'mpilens "
+                         "schedule show'.",
                          source);
     case FileKind::KronosResults:
         throw InputError("{}: these are Kronos's results, which need their schedule. Use 'mpilens schedule show "
@@ -51,7 +52,7 @@ void requireResultFile(std::string_view text, const std::string& source)
     case FileKind::Workspace:
         throw InputError("{}: this is a workspace. Open it in the window, or use 'mpilens report'.", source);
     case FileKind::Recording:
-        throw InputError("{}: this is the recording of a program, which holds no curves. Use 'mpilens breakdown'.",
+        throw InputError("{}: this is the recording of a program, which contains no curves. Use 'mpilens breakdown'.",
                          source);
     case FileKind::None:
         break;

@@ -243,7 +243,7 @@ std::vector<Option> withInputOptions(std::vector<Option> options)
     options.insert(
         options.end(),
         {{.name = "series",
-          .help = "Use only the series of this name, or else those of this benchmark or whose name holds this text.",
+          .help = "Use only the series of this name, or else those of this benchmark or whose name contains this text.",
           .arity = Arity::Repeated},
          fileRanksOption(),
          {.name = "columns",
@@ -267,10 +267,10 @@ std::vector<Option> withInputOptions(std::vector<Option> options)
           .placeholder = "N|COLUMN"},
          {.name = "round-trip",
           .type = OptionType::Flag,
-          .help = "A table's times are round trips: halve them to one way."},
+          .help = "A table's times are round-trip times. Halve them to get one-way times."},
          {.name = "decimal",
           .type = OptionType::Choice,
-          .help = "A table's decimal mark, where a number such as 1,024 leaves it open.",
+          .help = "A table's decimal mark, for numbers such as 1,024 that are ambiguous.",
           .choices = {"point", "comma"}},
          {.name = "column-sizes", .help = "The size of each column of a goptest file.", .placeholder = "SIZE,..."}});
     return options;

@@ -44,7 +44,8 @@ public:
         if (std::regex_match(text, blank))
             return;
         if (!std::regex_match(text, parts, form))
-            refuse(fmt::format("this is no limit. Write it as '{}', or begin a comment with #.", limitExample));
+            refuse(fmt::format("this line is not a valid limit. Write it as '{}', or begin a comment with #.",
+                               limitExample));
 
         const bool quoted = parts[1].matched;
         const std::string subject = quoted ? replaced(parts.str(1), "\"\"", "\"") : lowerCase(parts.str(2));
@@ -59,8 +60,8 @@ public:
         Limit limit{.subject = quoted ? subject : benchmark->name, .line = m_number};
         if (lowerCase(bound).starts_with(tolerance) || scope == tolerance) {
             if (!scope.empty() && scope != tolerance)
-                refuse(
-                    "a tolerance holds for all sizes and ranks of a benchmark. Write it as 'alltoall: tolerance 20%'.");
+                refuse("a tolerance applies to all sizes and ranks of a benchmark. Write it as 'alltoall: tolerance "
+                       "20%'.");
             addTolerance(limits, lowerCase(limit.subject), bound.substr(scope.empty() ? tolerance.size() : 0));
             return;
         }
@@ -167,7 +168,7 @@ private:
             refuse(fmt::format("{} has no sizes. Leave the size out.", benchmark.name));
         if (benchmark.mapsPairs && (limit.ranks > 0 || limit.dimension == Dimension::Rate))
             refuse(
-                fmt::format("a limit of {} is a time or a bandwidth that holds for every pair, without a rank count.",
+                fmt::format("a limit of {} is a time or a bandwidth that applies to every pair, without a rank count.",
                             benchmark.name));
     }
 
@@ -224,7 +225,7 @@ std::string limitsTextFrom(std::vector<Run> good, double tolerance, const Warn& 
     const auto limits = deriveLimits(good, tolerance);
     if (std::ranges::any_of(limits, [](const DerivedLimit& one) { return one.launches < leastLaunches; }))
         warn(fmt::format("fewer than {} launches cannot show how much launches vary, so some limits have only the "
-                         "tolerance as room.",
+                         "tolerance as their margin.",
                          leastLaunches));
     const auto roomOf = [](const DerivedLimit& one) { return 1 / one.limit.excessOf(one.typical); };
     if (const DerivedLimit loosest = std::ranges::max(limits, {}, roomOf); roomOf(loosest) > 2)
@@ -236,8 +237,8 @@ std::string limitsTextFrom(std::vector<Run> good, double tolerance, const Warn& 
     // The file is meant to be edited, and "us" is easier to type.
     const auto plain = [](const std::string& text) { return replaced(text, " µs", " us"); };
     const auto oneLine = [](const std::string& text) { return replaced(printable(text), "\n", " "); };
-    std::string text = fmt::format("# Limits for 'mpilens accept --limits', made from {}.\n"
-                                   "# Each leaves {:g}% of room, or more where the launches varied more.\n",
+    std::string text = fmt::format("# Limits for 'mpilens accept --limits', made from {}.\n# Each has a margin of "
+                                   "{:g}%, or more where the launches varied more.\n",
                                    oneLine(sources), 100 * tolerance);
     TextTable rows;
     for (const DerivedLimit& derived : limits) {

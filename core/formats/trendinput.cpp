@@ -162,7 +162,7 @@ Trend openTrend(std::span<const std::string> paths, const Settings& settings, do
     if (readings.empty() && !firstProblem.empty())
         throw InputError("{}", firstProblem);
     if (readings.empty())
-        throw InputError("there is no curve to follow{}. Give the files or the folder of several nights.",
+        throw InputError("there is no curve to follow{}. Give the files or the folder of results from several dates.",
                          failed.empty() ? "" : ", because the runs failed");
 
     Trend trend{leastEffect};

@@ -62,7 +62,7 @@ void requireComparable(const Plan& base, const Plan& changed)
                 return;
         }
     }
-    throw InputError("the two sides cannot be compared: {}. Change --base or --new.", obstacle);
+    throw InputError("the two configurations cannot be compared: {}. Change --base or --new.", obstacle);
 }
 
 } // namespace

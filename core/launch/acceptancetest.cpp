@@ -31,7 +31,7 @@ std::vector<Option> acceptanceOptions()
 {
     return {
         {.name = "reference",
-         .help = "A file or folder of stored results to hold the results against. Repeat it for each further one.",
+         .help = "A file or folder of reference results to compare with. Repeat the option to give several.",
          .arity = Arity::Repeated,
          .placeholder = "FILE"},
         {.name = "limits",
@@ -62,10 +62,10 @@ std::vector<Option> acceptanceMeasuringOptions()
 {
     std::vector<Option> options = {
         {.name = "base",
-         .help = "Measure this configuration too, in launches that take turns, and hold the other against it. Its "
-                 "options are one word: --base='--host old-mpi'.",
+         .help = "Measure this configuration too, in launches that take turns, and compare the new one with it. Give "
+                 "its options as one argument: --base='--host old-mpi'.",
          .placeholder = "OPTIONS"},
-        {.name = "new", .help = "Options for the configuration to be accepted alone.", .placeholder = "OPTIONS"},
+        {.name = "new", .help = "Options for the new configuration only.", .placeholder = "OPTIONS"},
         {.name = "sizes",
          .type = OptionType::Sizes,
          .help = "The sizes of all benchmarks. Default: those of a survey."},
@@ -74,16 +74,17 @@ std::vector<Option> acceptanceMeasuringOptions()
          .placeholder = "FOLDER"},
         {.name = "detach",
          .type = OptionType::Flag,
-         .help = "Submit to Slurm and return, without an answer. 'mpilens attach' gives it, with its exit status."}};
+         .help = "Submit to Slurm and return, without waiting. 'mpilens attach' gives the result and its exit status "
+                 "later."}};
     for (Option option : surveyOptions()) {
         if (option.name == "budget")
             option.help =
-                fmt::format("Time for measuring all benchmarks. Default: that of a survey. With --base or "
-                            "--new it is {} s, but time enough for {} pairs, and the test ends once it is decided.",
+                fmt::format("Time for measuring all benchmarks. Default: that of a survey. With --base or --new it is "
+                            "{} s, and at least the time for {} pairs; the test ends as soon as it is decided.",
                             pairedAcceptanceSeconds, leastAcceptancePairs);
         if (option.name == "launches")
             option.help = "The number of launches of each benchmark. Default: 4, or with --base or --new as many pairs "
-                          "as it takes.";
+                          "as a verdict needs.";
         options.push_back(option);
     }
     return options;
@@ -127,7 +128,7 @@ void requireConsistent(const Settings& options, std::span<const std::string> fil
         requireOutputIsNoInput(options.text(name), inputs);
         const auto folder = std::filesystem::absolute(options.text(name)).parent_path();
         if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored))
-            throw InputError("--{}: there is no folder {}. Make it first.", name, folder.string());
+            throw InputError("--{}: there is no folder {}. Create it first.", name, folder.string());
     }
     if (options.has("output") && options.has("junit") &&
         std::filesystem::weakly_canonical(std::filesystem::absolute(options.text("output"))) ==

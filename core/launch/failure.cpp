@@ -77,8 +77,8 @@ std::string explainFailure(std::span<const std::string> log, int status)
         {"An error occurred in (MPI_\\w+).*?(MPI_ERR_\\w+)",
          "the MPI library failed in %1 with %2. Try another mode or transport; the log has its message."},
         {"rank (\\d+) with PID \\d+ on node \\S+ exited on signal (\\d+ \\([^)]*\\))",
-         "rank %1 died on signal %2. If nobody killed it, look for a lack of memory in the system log, and try "
-         "smaller --sizes."},
+         "rank %1 died on signal %2. If it was not killed on purpose, look for out-of-memory messages in the system "
+         "log, and try smaller --sizes."},
         {"error while loading shared libraries: ([^:]+)",
          "the engine cannot load %1. Load the MPI module that it was built with, or build it on that machine."},
         {"ORTE has lost communication|PRTE has lost communication",
@@ -137,7 +137,8 @@ std::string explainLoginFailure(const std::string& destination, const std::strin
         return QString::fromStdString(output).contains(QRegularExpression(known.first));
     });
     return fmt::format("cannot log in to {}: {}.{}", destination,
-                       cause == causes.end() ? "the login was cancelled or failed. Try ssh alone" : cause->second,
+                       cause == causes.end() ? "the login was cancelled or failed. Try to log in with ssh in a terminal"
+                                             : cause->second,
                        quotedOutput(output));
 }
 

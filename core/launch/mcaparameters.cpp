@@ -67,8 +67,9 @@ void requireValidValue(const std::string& name, const std::string& value, const 
             throw InputError("--mca {}: '{}' is not a valid value. Choose from {}, or give the number of one.", name,
                              value, joined(parameter.words, ", "));
     } else if (!parameter.type.empty() && parameter.type != "string" && parameter.type != "double" && !isNumber) {
-        throw InputError("--mca {}: '{}' is not a valid value. Give a whole number, with k, m or g if you like.", name,
-                         value);
+        throw InputError(
+            "--mca {}: '{}' is not a valid value. Give a whole number, optionally with the suffix k, m or g.", name,
+            value);
     }
 }
 

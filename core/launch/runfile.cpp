@@ -33,7 +33,7 @@ RunFile::RunFile(const std::string& path, const std::string& folder, const std::
         std::ignore = m_file.open(QIODevice::Append | QIODevice::Unbuffered);
     }
     if (!m_file.isOpen())
-        throw InputError("cannot write {}: {}. Name a file in a folder that you may write to, with -o.", this->path(),
+        throw InputError("cannot write {}: {}. Name a file in a folder that you can write to, with -o.", this->path(),
                          m_file.errorString().toStdString());
     // Any other error means that the file system has no locks.
     if (!m_file.isSequential() && flock(m_file.handle(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)

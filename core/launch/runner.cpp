@@ -358,8 +358,8 @@ void Runner::launchEnded(int member, int status, bool lost)
     m_lostConnection |= lost;
     if (lost && !m_stepIsEnding && !m_sequence->engineEnded(member))
         m_sequence->fail(
-            {fmt::format("the connection to {} was lost. What was measured until then is kept, and the ranks there "
-                         "end by themselves within {} s. With --slurm, a run outlasts its connection.",
+            {fmt::format("the connection to {} was lost. What was measured until then is kept, and the ranks there end "
+                         "by themselves within {} s. With --slurm, a run continues if the connection is lost.",
                          m_placed[m_sequence->step()[member].queued.job].site.name(), silenceSeconds + 10)});
     m_sequence->endLaunch(member, status);
     if (!m_sequence->stepHasEnded())

@@ -29,7 +29,7 @@ void readStored(const std::string& path, const std::function<void(const CheckedJ
         if (version <= storedVersion)
             read(object);
     } catch (const std::exception& error) {
-        throw InputError("{} is damaged: {}. Correct it, or move it away.", path, jsonErrorText(error));
+        throw InputError("{} is damaged: {}. Correct the file, or delete it.", path, jsonErrorText(error));
     }
     if (version > storedVersion)
         throw InputError("{} has format version {}, and this mpilens reads up to {}. Use a newer mpilens.", path,

@@ -40,7 +40,7 @@ std::shared_ptr<const Survey> makeSurveyFolder(const std::string& folder, const 
     std::error_code error;
     std::filesystem::create_directory(folder, error);
     if (error)
-        throw InputError("cannot make {}: {}. Put the report in a folder that you may write to.", folder,
+        throw InputError("cannot create {}: {}. Put the report in a folder that you can write to.", folder,
                          error.message());
     if (!std::filesystem::is_empty(folder, error))
         throw InputError("{} holds an earlier survey. Give {} another name, or remove that folder.", folder,

@@ -52,7 +52,7 @@ std::string checkedValue(const Option& option, const std::string& text)
         parseSizes(value);
         return value;
     default:
-        throw InputError("--{}: '{}' is not offered here. Choose from {}.", option.name, text,
+        throw InputError("--{}: '{}' is not a valid value here. Choose from {}.", option.name, text,
                          joined(option.choices, ", "));
     }
 }
@@ -65,11 +65,11 @@ Settings checked(std::span<const Option> options, const Settings& userOptions)
     for (const auto& [name, values] : userOptions.values) {
         const auto option = std::ranges::find(options, name, &Option::name);
         if (option == options.end())
-            throw InputError("--{} is not an option here. Leave it out; 'mpilens list' shows what is.", name);
+            throw InputError("--{} is not an option here. Leave it out; 'mpilens list' shows the valid options.", name);
         if (values.empty())
             continue;
         if (option->arity == Arity::One && values.size() > 1)
-            throw InputError("--{} is given {} values. Give it one.", name, values.size());
+            throw InputError("--{} is given {} values. Give it only one.", name, values.size());
         auto& kept = result.values[name];
         for (const auto& value : option->arity == Arity::Sweep ? split(userOptions.text(name), ',') : values) {
             auto clean = checkedValue(*option, value);

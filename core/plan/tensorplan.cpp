@@ -48,7 +48,7 @@ CyclicLayout layoutOf(const Settings& settings, const std::string& side, std::si
         used *= count;
         if (used > ranks)
             throw InputError(
-                "--{}: that grid needs more than the {} ranks that there are. Use a smaller grid, or more ranks.", grid,
+                "--{}: that grid needs more than the {} ranks of this run. Use a smaller grid, or more ranks.", grid,
                 ranks);
     }
     for (const auto& [index, count] : countsOf(settings, side + "-blocks", indices))
@@ -119,8 +119,8 @@ TensorPlan tensorPlanOf(const Settings& settings, int ranks)
                     edgesOf(settings, indices.size(), ranks), ranks};
     const double most = std::max(plan.from.localElements(plan.edges.back()), plan.to.localElements(plan.edges.back()));
     if (most > INT_MAX)
-        throw InputError("an edge of {} puts {} elements on one rank, past MPI's 32-bit counts. Use a smaller tensor, "
-                         "or more ranks.",
+        throw InputError("an edge of {} puts {} elements on one rank, which overflows MPI's 32-bit counts. Use a "
+                         "smaller tensor, or more ranks.",
                          plan.edges.back(), formatDigits(most));
     return plan;
 }

@@ -50,14 +50,17 @@ const Benchmark& algorithmsTask()
         names.push_back(eagerLimitBenchmark().name);
         const Options options = {
             oneChoice("benchmark", names, "The collective whose algorithms are timed, or the eager limit's benchmark."),
-            {.name = "sizes", .type = OptionType::Sizes, .defaultValue = "8:1MiB", .help = "The sizes to begin with."},
-            oneChoice("start", {"barrier", "ibarrier"}, "What each call is started after."),
-            oneNumber("margin", Number, "0.05", {0.001, 10}, "The least gain that counts, as a share."),
+            {.name = "sizes",
+             .type = OptionType::Sizes,
+             .defaultValue = "8:1MiB",
+             .help = "The sizes that the search starts with."},
+            oneChoice("start", {"barrier", "ibarrier"}, "The synchronisation before each call."),
+            oneNumber("margin", Number, "0.05", {0.001, 10}, "The minimum gain that counts, as a fraction."),
             {.name = "safe", .type = Flag, .help = "Leave out the algorithms that are wrong for some programs."},
             {.name = "skip", .help = "Leave out the algorithms of these names.", .arity = Arity::Sweep},
-            oneNumber("budget", Seconds, "60", {0.01, 604800}, "How long to measure, at the most."),
-            oneNumber("deadline", Seconds, "auto", {1, 2e6}, "A launch still running after this long is ended.",
-                      {"auto"})};
+            oneNumber("budget", Seconds, "60", {0.01, 604800}, "The time limit for measuring."),
+            oneNumber("deadline", Seconds, "auto", {1, 2e6},
+                      "A launch that is still running after this time is stopped.", {"auto"})};
         return Benchmark{.name = "algorithms",
                          .family = Family::Application,
                          .summary = "Times the MPI library's algorithms for one collective against its default",

@@ -151,7 +151,7 @@ void refuseOverflow(const Benchmark& benchmark, const Variant& variant, Bytes la
 {
     const bool countsElements = benchmark.family == Family::Collective || benchmark.traits.pattern == Pattern::Atomic;
     if (const Bytes limit = INT_MAX / blocksOf(benchmark, variant); countsElements && largest > limit)
-        throw InputError("--sizes: {} on {} ranks overflows MPI's 32-bit counts past {} B. Use smaller sizes.",
+        throw InputError("--sizes: {} on {} ranks overflows MPI's 32-bit counts above {} B. Use smaller sizes.",
                          benchmark.name, variant.series.ranks, limit);
 }
 

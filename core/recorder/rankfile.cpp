@@ -177,8 +177,9 @@ void RankFile::write(const Counts& counts, Ticks elapsed, Ending ending)
             return;
     }
     if (!std::exchange(m_hasFailed, true))
-        dprintf(STDERR_FILENO, "mpilens: rank %d cannot write its recording to %s on %s: %s. The program goes on.\n",
-                m_rank, m_folder.data(), m_host.data(), std::strerror(errno));
+        dprintf(STDERR_FILENO,
+                "mpilens: rank %d cannot write its recording to %s on %s: %s. The program keeps running.\n", m_rank,
+                m_folder.data(), m_host.data(), std::strerror(errno));
     unlink(temporary.data());
 }
 

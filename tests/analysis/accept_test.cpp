@@ -108,7 +108,7 @@ TEST_F(AcceptFiles, WhatIsMissingCutOrCorruptNeverPasses)
         EXPECT_THAT(answerTo({"new", "--reference", "good"}), is(result, "osu9.txt"));
         EXPECT_THAT(answerTo({"new", "--limits", limits}), is(result, "osu9.txt"));
     }
-    EXPECT_THAT(answerTo({"good"}), is("undecided", "nothing to hold"));
+    EXPECT_THAT(answerTo({"good"}), is("undecided", "nothing to compare"));
     EXPECT_THAT(answerTo({"good", "--limits", limits, "--benchmarks", "pingpong,bcast"}),
                 is("undecided", "no results of bcast"));
     EXPECT_THAT(answerTo({"good", "--limits", sandbox.write("b", "bcast at 8 B: at most 1 s")}),

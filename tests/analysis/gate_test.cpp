@@ -127,7 +127,7 @@ TEST(Gate, ASideSelectsAWholeValueBeforeAPartOfOneAndNeverTheOtherSidesSeries)
     const auto json = nlohmann::json::parse(compare("=4096", "=40960").out);
     EXPECT_EQ(json["series"].size(), 1U);
     EXPECT_EQ(json["verdict"], "slower");
-    EXPECT_THAT(compare("limit", "=40960").err, HasSubstr("'limit=40960' in sweep is on both sides"));
+    EXPECT_THAT(compare("limit", "=40960").err, HasSubstr("'limit=40960' in sweep is in both --base and --new"));
 }
 
 TEST(Gate, TwoSeriesOfOneFileAreComparedByName)

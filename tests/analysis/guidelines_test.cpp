@@ -59,7 +59,7 @@ TEST(Guidelines, AnAllreduceSlowerThanReducePlusBroadcastPointsToTune)
     const auto findings = brokenIn(runOfCalls({timedCall("allreduce", {20, 40, 160, 480}), reduce, bcast}));
     ASSERT_EQ(findings.size(), 1);
     EXPECT_THAT(findings[0].sizes, ElementsAre(4096, 8192));
-    EXPECT_THAT(findings[0].evidence, HasSubstr("3.00 times as long. They were measured apart"));
+    EXPECT_THAT(findings[0].evidence, HasSubstr("3.00 times as long. They were measured separately"));
     EXPECT_THAT(findings[0].advice, HasSubstr("mpilens tune allreduce"));
 }
 

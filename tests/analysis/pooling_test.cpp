@@ -58,7 +58,7 @@ TEST(Pooling, ANoisyRunIsNotTheSameAsItself)
     const mpilens::Run noisy = inPairs(steadyRun("base", 4, levelOfLaunch));
     const Comparison comparison = compared(noisy, noisy);
     EXPECT_EQ(comparison.verdict, Verdict::Undecided);
-    EXPECT_THAT(comparison.warnings, Contains(HasSubstr("the very same measurements")));
+    EXPECT_THAT(comparison.warnings, Contains(HasSubstr("identical measurements")));
 }
 
 TEST(Pooling, ACopyOfAPairedFileIsNoFurtherEvidence)

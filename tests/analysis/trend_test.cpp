@@ -270,7 +270,8 @@ TEST_F(TrendCommand, NightsThatFailedAreLeftOutAndNamed)
     EXPECT_THAT(trend["notes"].dump(), AllOf(HasSubstr("failed or its data was wrong: nights/2026-11-18/osu.txt"),
                                              HasSubstr("no result can be read: nights/2026-10-22/osu.txt")));
     EXPECT_EQ(sandbox.mpilens({"trend", "nights", "absent"}).status, 2);
-    EXPECT_THAT(sandbox.mpilens({"trend", "nights/2026-10-20", "nights/2026-10-21"}).out, HasSubstr("Too few to tell"));
+    EXPECT_THAT(sandbox.mpilens({"trend", "nights/2026-10-20", "nights/2026-10-21"}).out,
+                HasSubstr("too few runs to distinguish"));
 }
 
 TEST_F(TrendCommand, TheHistoryIsSearchedThroughItsIndexAndFollowsChangedFiles)

@@ -115,7 +115,7 @@ TEST(Counterparts, AStoredStreamOfPutsToOnePlaceGetsNoVerdictAgainstANewOne)
     const std::string exported = exportText({&now, 1}, ExportFormat::Json);
     ASSERT_THAT(exported, testing::HasSubstr(R"("places": "own",)"));
     EXPECT_THAT(reasonsOf(readRun(replaced(exported, R"("places": "own",)", ""), "stored"), now),
-                testing::HasSubstr("Measure that side again"));
+                testing::HasSubstr("Measure those runs again"));
 }
 
 TEST(Counterparts, OsusStartUpTimeIsThatOfItsSlowestRank)

@@ -37,7 +37,7 @@ TEST(LimitsFile, AFaultNamesItsLineAndItsCause)
 {
     const std::pair<const char*, const char*> faults[] = {
         {"pingpong at 8 B: at most 2", "has no unit"},
-        {"pingpong at 8 B at most 2 us", "this is no limit"},
+        {"pingpong at 8 B at most 2 us", "this line is not a valid limit"},
         {"pinpong at 8 B: at most 2 us", "Did you mean pingpong?"},
         {"pingpong: at most 2 us", "say at which size"},
         {"barrier at 8 B: at most 2 us", "has no sizes"},

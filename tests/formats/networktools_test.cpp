@@ -167,7 +167,7 @@ TEST(UcxPerftest, SaysWhereTheSizeOrTheTestIsNotStated)
     const std::string client = ucxHeader + ucxKibibyteRow;
     EXPECT_EQ(singleSeriesIn(client).points.at(0).bytes, 1024);
     EXPECT_EQ(singleSeriesIn(client).traits.span, Span::Unknown);
-    EXPECT_THAT(warningsOf(client), testing::AllOf(HasSubstr("worked out"), HasSubstr("does not name its test")));
+    EXPECT_THAT(warningsOf(client), testing::AllOf(HasSubstr("calculated"), HasSubstr("does not name its test")));
     const std::string command = "$ ucx_perftest node2 -t ucp_get -s 1024 -m cuda,host\n";
     EXPECT_EQ(warningsOf(command + client), "");
     EXPECT_EQ(singleSeriesIn(command + client).traits.span, Span::PerCall);

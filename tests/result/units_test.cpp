@@ -92,7 +92,7 @@ TEST(Sizes, AreRefusedWithTheCause)
                                       {"8:4", "backwards"},
                                       {"0:8:0", "step is 0"},
                                       {"0:1GiB:1", "limit is 10000"},
-                                      {"2TiB", "past the limit"},
+                                      {"2TiB", "above the limit"},
                                       {"-8", "not a size"}})
         EXPECT_THAT([typed = text] { parseSizes(typed); }, ThrowsMessage<InputError>(HasSubstr(cause)));
     EXPECT_THAT([] { parseSizes("8,12", 8); }, ThrowsMessage<InputError>(HasSubstr("multiples of 8")));

@@ -108,7 +108,7 @@ TEST_F(SchedulePageTest, TakesAMachineFromOpenRunsOrTypedFigures)
     settle();
     drop({twoJobsPath()});
     answered();
-    trigger("From the Ticked");
+    trigger("From the Runs Ticked");
     answered();
     EXPECT_TRUE(label("scheduleHeadline").contains("at least"));
     trigger("Type In");

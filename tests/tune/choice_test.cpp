@@ -175,7 +175,7 @@ TEST(TuningText, SaysThatTheDefaultsAreGoodOnlyWhereThatWasMeasured)
     tuning.subjects.front().control.leftOut = {"ring"};
     EXPECT_THAT(headlineOf(tuning), HasSubstr("of the best that was not left out"));
     tuning.subjects.front().table.candidates.back().ratios.at(2048).rounds = 1;
-    EXPECT_THAT(headlineOf(tuning), HasSubstr("did not get to everything"));
+    EXPECT_THAT(headlineOf(tuning), HasSubstr("did not cover all candidates"));
     EXPECT_THAT(conclusionOf(tuning.subjects.front(), tuning), HasSubstr("at 2 KiB. Raise --budget"));
     EXPECT_THAT(conclusionOf(tuning.subjects.front(), tuning), testing::Not(HasSubstr("already within")));
     EXPECT_THAT(headlineOf(finished({subjectOf("bcast", 4, tableOf({{0.8}}, 0.4), rulesFile)})),

@@ -150,8 +150,8 @@ TEST(TuneOptions, MistakesAreRefusedBeforeAnythingIsMade)
                                             {"allreduce --margin 5 -o out", "--margin"},
                                             {"allreduce --launches 2 -o out", "--launches"},
                                             {"allreduce -o out/$HOME", "could not be given the path"},
-                                            {"allreduce -o notes", "holds something else"},
-                                            {"allreduce -o .", "holds something else"}}) {
+                                            {"allreduce -o notes", "contains other files"},
+                                            {"allreduce -o .", "contains other files"}}) {
         const Outcome outcome = sandbox.mpilens(split("tune " + line, ' '));
         EXPECT_EQ(outcome.status, 2) << line;
         EXPECT_THAT(outcome.err, HasSubstr(message));

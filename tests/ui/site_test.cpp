@@ -97,7 +97,7 @@ TEST_F(SiteJobs, JudgeFilesAndWriteLimitsFromThem)
     window->showPage("Accept");
     EXPECT_EQ(answer(), "");
     EXPECT_THAT(noticeOf("acceptNotice"), HasSubstr("Choose a reference"));
-    choose("acceptResults", "Files that exist");
+    choose("acceptResults", "Existing files");
     typePath("acceptFiles", "runs 2");
     typePath("acceptReference", "runs 1");
     ASSERT_EQ(answer(), "PASS") << noticeOf("acceptNotice");
@@ -105,7 +105,7 @@ TEST_F(SiteJobs, JudgeFilesAndWriteLimitsFromThem)
     EXPECT_THAT(test::readFile(sandbox.path("answer.xml")), HasSubstr(R"(failures="0" errors="0")"));
     save("Limits from", "site.limits");
 
-    choose("acceptAgainst", "Limits alone");
+    choose("acceptAgainst", "Limits only");
     typePath("acceptLimits", "site.limits");
     EXPECT_EQ(answer(), "PASS");
     sandbox.write("runs 2/0.txt", test::osuNight(25, test::upgradedNight));

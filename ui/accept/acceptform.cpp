@@ -21,23 +21,26 @@ enum Standard { StoredResults, LimitsAlone, BaseConfiguration };
 AcceptForm::AcceptForm()
     : m_form(newLayout<QFormLayout>(this, {})), m_results(named(new QComboBox, "acceptResults", "Results")),
       m_files(new PathField("acceptFiles", "The results to judge", "files or a folder", PathField::FilesOrFolder)),
-      m_where(named(new HostComboBox, "acceptWhere")), m_against(named(new QComboBox, "acceptAgainst", "Held against")),
+      m_where(named(new HostComboBox, "acceptWhere")), m_against(named(new QComboBox, "acceptAgainst", "Compare with")),
       m_reference(new PathField("acceptReference", "The reference", "files or a folder", PathField::FilesOrFolder)),
       m_limits(new PathField("acceptLimits", "The file of limits", "optional", PathField::OneFile))
 {
-    m_results->addItems({"Measure now", "Files that exist"});
-    m_against->addItems({"Stored results", "Limits alone", "A base configuration"});
+    m_results->addItems({"Measure now", "Existing files"});
+    m_against->addItems({"Stored results", "Limits only", "A base configuration"});
     m_form->addRow("Results", m_results);
     m_form->addRow("Files", m_files);
     m_form->addRow("Where", m_where);
-    m_benchmarks = addLine("acceptBenchmarks", "Benchmarks", "the usual set", "Names with commas between them.");
-    m_form->addRow("Held against", m_against);
+    m_benchmarks = addLine("acceptBenchmarks", "Benchmarks", "the usual set",
+                           "The benchmarks to measure and judge, separated by commas.");
+    m_form->addRow("Compare with", m_against);
     m_form->addRow("Reference", m_reference);
-    m_base = addLine("acceptBase", "Base adds", "such as --host old-mpi",
+    m_base = addLine("acceptBase", "Base options", "such as --host old-mpi",
                      "Launch options for the configuration that is known to be good.");
-    m_new = addLine("acceptNew", "New adds", "no further options", "Launch options for the configuration to accept.");
+    m_new =
+        addLine("acceptNew", "New options", "no further options", "Launch options for the configuration to accept.");
     m_form->addRow("Limits", m_limits);
-    m_tolerance = addLine("acceptTolerance", "Tolerance", "10%", "How much slower a benchmark may be.");
+    m_tolerance = addLine("acceptTolerance", "Tolerance", "10%",
+                          "How much slower than the reference a benchmark may be and still pass.");
     m_further = addLine("acceptOptions", "Options", "such as --slurm --nodes 4",
                         "Any further options of 'mpilens accept', as on the command line.");
     for (const QComboBox* box : {m_results, m_against})

@@ -43,8 +43,8 @@ AcceptPage::AcceptPage(RunController& queue)
       m_right(new QStackedWidget), m_view(new AnswerView(buildButtons()))
 {
     m_right->addWidget(newIntroduction(
-        "Accept", "Hold a machine against stored results, against limits, or a new MPI library against the old one.\n"
-                  "The answer is PASS, FAIL or UNDECIDED, and a slow node or link fails by name."));
+        "Accept", "Check a machine against stored results or limits, or a new MPI library against the old one.\nThe "
+                  "answer is PASS, FAIL or UNDECIDED, and any slow node or link is named."));
     m_right->addWidget(m_view);
     addPanes(this, {buildSide(), m_right}, {310, 970});
     setChildrenCollapsible(false);
@@ -130,13 +130,16 @@ void AcceptPage::start()
         const Arguments arguments = parseArguments({"mpilens accept", {}, acceptCommandOptions(), "FILE"}, words);
         const Settings& options = arguments.userOptions;
         if (judgesFiles == arguments.operands.empty())
-            throw InputError("{}", judgesFiles ? "choose the files to judge."
-                                               : "give only options under Options, and no files.");
+            throw InputError(
+                "{}", judgesFiles
+                          ? "choose the files to judge."
+                          : "the Options field contains a file name. To judge files, set Results to Existing files.");
         if (options.has("detach") || options.has("json"))
-            throw InputError("--detach and --json are for the command line. Run ▸ Leave Slurm Job Running detaches.");
+            throw InputError("--detach and --json are for the command line. Remove them. To detach from a job, use Run "
+                             "▸ Leave Slurm Job Running.");
         if (!judgesFiles && !options.has("reference") && !options.has("limits") && !options.has("base") &&
             options.text("benchmarks") != PairMap::benchmark)
-            throw InputError("choose a reference or a file of limits, since there is nothing to pass without one.");
+            throw InputError("choose a reference or a file of limits, since the test cannot pass without one.");
         if (options.has("output"))
             mediumFor(options.text("output"));
         const AcceptRequest request = acceptRequestFrom(options, arguments.operands);
@@ -151,7 +154,7 @@ void AcceptPage::start()
             m_notice->attempt([&] {
                 // Stop acts on the whole queue.
                 if (m_queue.running())
-                    throw InputError("a run of the Explore page is being measured. Wait for its end, or stop it.");
+                    throw InputError("another page is running a measurement. Wait until it ends, or stop it.");
                 m_queue.add(*work, observerFor(*work));
             });
         else
@@ -188,7 +191,9 @@ RunObserver AcceptPage::observerFor(const Work& work)
         if (!final)
             return {};
         if (result.detached)
-            return [this] { m_notice->say("The Slurm job keeps running. Reattach to it for the answer."); };
+            return [this] {
+                m_notice->say("The Slurm job keeps running. To get the result, use Run ▸ Reattach to Slurm Jobs.");
+            };
         Answer answer;
         const std::string problem = problemOf([&] {
             AcceptanceCase judged = caseWithNotes(*work.acceptance, {});
@@ -254,7 +259,7 @@ void AcceptPage::saveLimits(const std::string& path)
 {
     std::string doubt;
     if (m_answer.acceptance->result == CheckResult::Fail)
-        doubt = "these runs failed the test, so they may be no good source of limits.";
+        doubt = "these runs failed the test, so limits made from them may be too loose.";
     const auto write = [&] {
         writeFile(path, limitsTextFrom(m_answer.judged->runs, m_answer.judged->limits.tolerances.usual,
                                        [&](const std::string& warning) { doubt = warning; }));

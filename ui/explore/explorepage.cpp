@@ -155,7 +155,7 @@ void ExplorePage::reportPartlyRead(const QStringList& sources)
         return;
     QString message = sentence(first->title + " was read only in part: " + parts.front());
     if (parts.size() > 1)
-        message += QString(" The log has %1 more like this.").arg(parts.size() - 1);
+        message += QString(" The log has %1 more such warnings.").arg(parts.size() - 1);
     if (sources.size() > 1)
         message += qt(" Parts are also missing from " + counted(sources.size() - 1, "other file.", "other files."));
     // Files that did not open at all keep the first place, and the button.
@@ -188,7 +188,7 @@ void ExplorePage::reportProblems(int tried, const QStringList& problems)
         dialog->resize(720, 420);
         dialog->show();
     };
-    m_notice->say(QString("%1 of %2 files could not be opened.").arg(problems.size()).arg(tried), "Show which, and why",
+    m_notice->say(QString("%1 of %2 files could not be opened.").arg(problems.size()).arg(tried), "Show details",
                   showAll);
 }
 

@@ -33,7 +33,7 @@ QWidget* newWelcome(const std::function<void()>& measure, const std::function<vo
     };
     offer("measure", "Measure this machine", "A ping-pong between two cores, in a few seconds.", measure);
     offer("open", "Open files…", "Or drop or paste them here: mpilens, OSU, IMB, NetPIPE, tables and more.", open);
-    offer("example", "Open an example", "Shared memory against TCP, recorded. Needs no MPI.", openExample);
+    offer("example", "Open an example", "Recorded runs over shared memory and TCP. No MPI is needed.", openExample);
     grid->setRowStretch(0, 2);
     grid->setRowStretch(row, 3);
     grid->setColumnStretch(0, 1);

@@ -23,7 +23,7 @@ HostForm::HostForm()
             widget->setProperty("placeholderText", hint);
         return widget;
     };
-    m_name->setPlaceholderText("its destination");
+    m_name->setPlaceholderText("the SSH destination");
     m_directory->setPlaceholderText("the home folder");
     m_setup->setPlaceholderText("module load openmpi");
     m_setup->setTabChangesFocus(true);
@@ -31,7 +31,7 @@ HostForm::HostForm()
 
     using Rows = std::vector<std::pair<const char*, QWidget*>>;
     const Rows place = {{"&Name", m_name},
-                        {"SS&H", field("ssh", "user@login, an alias, or empty for here")},
+                        {"SS&H", field("ssh", "user@login, an alias, or empty for this machine")},
                         {"Set-&up", m_setup},
                         {"&Directory", m_directory},
                         {"&Launcher", field("mpirun", "mpirun, mpiexec or srun")},

@@ -42,9 +42,9 @@ HostsDialog::HostsDialog(const std::string& name, QWidget* parent)
     button(listButtons, "remove", "&Remove", [this] { remove(); });
     auto* actions = newRow(nullptr, {}, styleMargins, 6);
     button(actions, "check", "&Check", [this] { check(Install::No); });
-    button(actions, "install", "&Install Engine", [this] {
-        check(Install::IfMissing);
-    })->setToolTip("Uses an engine that is already there, or else copies the local one, or else builds one");
+    button(actions, "install", "&Install Engine", [this] { check(Install::IfMissing); })
+        ->setToolTip(
+            "Uses an engine that is already on the host. Otherwise it copies the local engine, or builds one there.");
     auto* closing = newButtonBox(this, QDialogButtonBox::Save | QDialogButtonBox::Close);
     actions->addWidget(closing, 1);
 
@@ -105,7 +105,7 @@ void HostsDialog::choose(const std::string& name)
     m_form->setHost(m_shown);
     if (m_shown.name.empty())
         m_form->setFocus();
-    showHtml(*m_report, "<p class='muted'>Check saves the host, and tries the connection, MPI, the engine and a run of "
+    showHtml(*m_report, "<p class='muted'>Check saves the host, and tests the connection, MPI, the engine and a run of "
                         "two ranks. Your own SSH configuration applies; no password is stored.</p>");
 }
 
@@ -146,8 +146,9 @@ void HostsDialog::refresh()
 
 void HostsDialog::remove()
 {
-    QMessageBox question(QMessageBox::Question, "Remove Host", QString("Remove %1?").arg(qt(m_shown.name)),
-                         QMessageBox::Yes | QMessageBox::No, this);
+    QMessageBox question(QMessageBox::Question, "Remove Host",
+                         QString("Remove the saved host %1?").arg(qt(m_shown.name)), QMessageBox::Yes | QMessageBox::No,
+                         this);
     question.setTextFormat(Qt::PlainText);
     if (m_shown.name.empty() ||
         (question.exec() == QMessageBox::Yes && m_notice->attempt([this] { removeHost(m_shown.name); })))

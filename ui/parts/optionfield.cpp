@@ -43,7 +43,7 @@ OptionField::OptionField(Option option) : m_option(std::move(option))
     if (sweeps)
         tip += "\nValues separated by commas give a curve each.";
     else if (m_option.arity == Arity::Repeated)
-        tip += "\nSeparate several with spaces, and quote one that holds a space.";
+        tip += "\nSeparate several with spaces, and quote any that contains a space.";
     widget()->setToolTip(plainTip(qt(tip)));
 }
 

@@ -28,8 +28,8 @@ MachineBar::MachineBar(ScheduleStore& store, RunController& runs, Settings& plac
                                       {"bandwidth", &WhatIf::bandwidth},
                                       {"I/O rate", &WhatIf::ioRate},
                                       {"compute rate", &WhatIf::computeRate}}) {
-        auto* box =
-            named(new QDoubleSpinBox, name, name, "A factor on the second machine, or else on a copy of the first.");
+        auto* box = named(new QDoubleSpinBox, name, name,
+                          "Multiplies this value on the second machine, or else on a copy of the first.");
         box->setPrefix("× ");
         box->setRange(0.01, 100);
         box->setSingleStep(0.25);
@@ -59,7 +59,7 @@ QPushButton* MachineBar::machineButton(std::size_t machine)
     auto* menu = new QMenu(button);
     button->setMenu(menu);
     QAction* measuring = menu->addAction("&Measure…", this, [=, this] { measure(machine); });
-    menu->addAction("From the &Ticked Runs of Explore", this, [=, this] { assemble(machine); });
+    menu->addAction("From the Runs &Ticked in Explore", this, [=, this] { assemble(machine); });
     menu->addAction("&Open Profile or Results…", this, [=, this] { openFiles(machine); });
     menu->addAction("Type &In…", this, [=, this] { typeIn(machine); });
     menu->addSeparator();
@@ -99,8 +99,8 @@ void MachineBar::measure(std::size_t machine)
     new OptionDialog(this, "Measure", calibrationOptions(), m_place, [this, machine](const Settings& userOptions) {
         launchesOf({calibrationTask().name, userOptions});
         return OptionDialog::Offer{
-            fmt::format("Times arithmetic, messages, collectives, files and memory for about {} s, where you say or "
-                        "else on this machine. It needs 80 MiB in the scratch folder.",
+            fmt::format("Times arithmetic, messages, collectives, files and memory for about {} s, on the chosen host. "
+                        "It needs 80 MiB in the scratch folder.",
                         withDefaults(calibrationTask().options, userOptions).seconds("budget")),
             [this, machine, userOptions] { startCalibration(m_runs, m_store, machine, userOptions); }};
     });
@@ -124,16 +124,16 @@ void MachineBar::typeIn(std::size_t machine)
                 throw InputError("enter at least one value, such as a latency of 1.5us with a bandwidth of 12GB/s.");
             const Profile profile = withTyped(base ? *base : Profile(), userOptions);
             return OptionDialog::Offer{
-                base ? "What is left empty stays as it is on " + base->name + "."
-                     : "What is left empty is not predicted.",
+                base ? "Empty fields keep the values of " + base->name + "."
+                     : "Work whose field is empty is not predicted.",
                 [this, machine, profile] { m_store.setMachine(machine, [profile] { return Profile(profile); }); }};
         });
 }
 
 void MachineBar::openFiles(std::size_t machine)
 {
-    const auto paths = transformed(QFileDialog::getOpenFileNames(this, "Open a Profile, or Results to Make One From"),
-                                   &QString::toStdString);
+    const auto paths =
+        transformed(QFileDialog::getOpenFileNames(this, "Open a Profile or Benchmark Results"), &QString::toStdString);
     if (!paths.empty())
         m_store.setMachine(machine, [paths] { return openProfile(paths); });
 }

@@ -49,7 +49,7 @@ OptionDialog::OptionDialog(QWidget* parent, const QString& verb, const std::vect
         return widgets;
     };
     addFields(true, 0);
-    auto* more = new QCheckBox("More about where and how to launch");
+    auto* more = new QCheckBox("More launch options");
     grid->addWidget(more, grid->rowCount(), 0, 1, 4);
     const QWidgetList rest = addFields(false, grid->rowCount());
     more->setChecked(std::ranges::any_of(

@@ -40,13 +40,13 @@ QWidget* newRecordingPanes(ScheduleStore& store)
     auto* tabs = named(new QTabBar, "programViews", "Views");
     tabs->setDrawBase(false);
     tabs->setExpanding(false);
-    for (const char* tip :
-         {"The time in each MPI call, as waiting and transfer.",
-          "The same for each place in the program that calls MPI.", "Each rank's computation, waiting and transfer.",
-          "The share of time in MPI, and the bytes sent, during the run.",
-          "The time in each range of message sizes, on the machine's bandwidth curve.",
-          "Which rank sends how much to which.", "The run time on the chosen machines.",
-          "This recording and a second one."})
+    for (const char* tip : {"The time in each MPI call, as waiting and transfer.",
+                            "The time at each call site in the program, as waiting and transfer.",
+                            "Each rank's computation, waiting and transfer.",
+                            "The share of time in MPI, and the bytes sent, during the run.",
+                            "The time in each range of message sizes, on the machine's bandwidth curve.",
+                            "The bytes sent between each pair of ranks.", "The run time on the chosen machines.",
+                            "A comparison of this recording with a second one."})
         tabs->setTabToolTip(tabs->addTab(qt(headingOf(static_cast<recording::View>(tabs->count())))), tip);
     auto* views = new QWidget;
     newColumn(views, {tabs, {newViewBody(store, true), 1}}, {}, 0);

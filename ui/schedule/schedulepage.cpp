@@ -121,12 +121,14 @@ QWidget* SchedulePage::buildTopBar(MachineBar& machines)
     QLabel* recordedOnLabel = plainLabel("Recorded on", "muted");
     QPushButton* recordedOn = machines.machineButton(recordedMachine);
     recordedOn->setToolTip(
-        "With the profile of the machine that the program ran on, waiting can be told from transfer.");
-    auto* compare = newButton("compareRecording", "Compare with…", "Sets a second recording beside this one.");
+        "With the profile of the machine that the program ran on, waiting time can be separated from transfer time.");
+    auto* compare = newButton("compareRecording", "Compare with…", "Compares this recording with a second one.");
     auto* open = newButton("openAnother", "Open…");
     auto* record = newButton("recordAnother", "Record…", "Runs an MPI program, and shows where its time goes.");
-    auto* replay =
-        newButton("replay", "Replay…", "Really runs the selected kernels, after saying what that needs.", "primary");
+    auto* replay = newButton(
+        "replay", "Replay…",
+        "Runs the selected kernels to measure them. It first shows the ranks, memory and disk space that they need.",
+        "primary");
     newRow(bar, {{name, 1}, recordedOnLabel, recordedOn, compare, open, buildExportButton(), record, replay},
            {8, 6, 8, 6})
         ->insertSpacing(3, 16);
@@ -166,8 +168,8 @@ QWidget* SchedulePage::buildStatus()
     progress->setTextVisible(false);
     progress->setFixedWidth(240);
     auto* stop = newButton("stopReplay", "Stop");
-    auto* forget =
-        newButton("clearMeasured", "Clear measured times", "Also goes back to the schedule at its full size.");
+    auto* forget = newButton("clearMeasured", "Clear measured times",
+                             "Removes the measured times, and shows the schedule at its full size again.");
     newRow(bar, {{status, 1}, progress, stop, forget}, {8, 3, 8, 3});
     connect(stop, &QPushButton::clicked, &m_runs, &RunController::stop);
     connect(stop, &QPushButton::clicked, &m_program, &ProgramRunner::stop);

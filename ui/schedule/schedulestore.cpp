@@ -148,7 +148,7 @@ void ScheduleStore::openNext()
         if (!opening.problems.empty())
             emit problem(qt(joined(opening.problems, "\n")));
         else if (!opening.results.empty())
-            emit problem("Kronos's results need their schedule. Open it, and they are shown with it.");
+            emit problem("Kronos's results need their schedule. Open the schedule to see them.");
         else if (opening.schedule || !opening.recordings.empty())
             emit problem({});
         --m_working;

@@ -99,7 +99,7 @@ QVariant TreeModel::headerData(int section, Qt::Orientation orientation, int rol
     if (role == Qt::TextAlignmentRole)
         return static_cast<int>(Qt::AlignVCenter | (column == Column::Name ? Qt::AlignLeft : Qt::AlignRight));
     if (role == Qt::ToolTipRole && column >= Column::Value && column < Column::Error)
-        return "Above a job, the sum over jobs. A bar is the row's share of the whole.";
+        return "A row above the level of jobs shows the sum over its jobs. A bar shows the row's share of the total.";
     if (role == Qt::ToolTipRole)
         return qt(definitionOf(headingOf(*m_tree, column)));
     return role == Qt::DisplayRole ? qt(headingOf(*m_tree, column)) : QVariant();

@@ -32,18 +32,19 @@ enum TrendSource { NightsInFiles, OwnHistory };
 
 TrendPage::TrendPage(Store& explored)
     : m_explored(explored), m_source(named(new QComboBox, "trendSource", "Runs from")),
-      m_paths(
-          new PathField("trendFiles", "The results of many nights", "a folder of nights", PathField::FilesOrFolder)),
+      m_paths(new PathField("trendFiles", "Results from different dates", "a folder of nightly results",
+                            PathField::FilesOrFolder)),
       m_words(named(new QLineEdit, "trendWords", "Matching")),
-      m_leastEffect(named(new QLineEdit, "trendLeastEffect", "Least effect", "A smaller change is not reported.")),
+      m_leastEffect(
+          named(new QLineEdit, "trendLeastEffect", "Least effect", "The smallest change in time that is reported.")),
       m_sizes(named(new QLineEdit, "trendSizes", "Sizes", "The sizes that are drawn as lines.")),
       m_read(newButton("readTrend", {}, {}, "primary")), m_status(clippedLabel("muted")),
       m_notice(new Notice("trendNotice")), m_series(named(new QComboBox, "trendSeries", "Series")),
       m_changes(new ChangeList), m_right(new QStackedWidget), m_figure(named(new FigureView, "trendFigure"))
 {
-    m_right->addWidget(newIntroduction("Trend",
-                                       "See the night on which a machine got slower, and what changed then.\n"
-                                       "Choose or drop a folder of results from any tool, or use your history."));
+    m_right->addWidget(
+        newIntroduction("Trend", "Find the date on which a machine became slower, and what changed then.\nChoose or "
+                                 "drop a folder of results from any tool, or use your history."));
     m_right->addWidget(m_figure);
     addPanes(this, {buildSide(), m_right}, {350, 930});
     setChildrenCollapsible(false);
@@ -117,7 +118,7 @@ void TrendPage::read()
     const auto work = [count, ofHistory = m_source->currentIndex() == OwnHistory, paths = m_paths->paths(),
                        words = m_words->text().toStdString(), effect = m_leastEffect->text().trimmed().toStdString()] {
         if (!ofHistory && paths.empty())
-            throw InputError("choose a folder of nights, or their files.");
+            throw InputError("choose a folder of results from different dates, or several files.");
         const double leastEffect = effect.empty() ? usualLeastChange : shareFrom("Least effect", effect);
         std::vector<std::string> warnings;
         Trend trend = openTrend(

@@ -31,8 +31,9 @@ TuneForm::TuneForm()
     : m_collectives(
           newLine("tuneCollectives", "Collectives", "all",
                   plainTip(qt("Any of " + joined(tunables(), ", ", std::mem_fn(&Tunable::benchmark)) + '.')))),
-      m_where(named(new HostComboBox, "tuneWhere")), m_ranks(newLine("tuneRanks", "Ranks", "one for each core or node",
-                                                                     "One number of ranks, or several with commas.")),
+      m_where(named(new HostComboBox, "tuneWhere")),
+      m_ranks(newLine("tuneRanks", "Ranks", "one for each core or node",
+                      "One rank count, or several separated by commas.")),
       m_sizes(newLine("tuneSizes", "Sizes", "8:1MiB", "A:B doubles from A to B.")),
       m_eagerLimit(named(new QCheckBox("Tune the eager limit"), "tuneEagerLimit", {},
                          "Without a collective, only the eager limit is tuned.")),

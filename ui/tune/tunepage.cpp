@@ -42,8 +42,9 @@ TunePage::TunePage(RunController& queue)
       m_right(new QStackedWidget), m_view(new TuningView(buildButtons()))
 {
     m_right->addWidget(newIntroduction(
-        "Tune", "Race the MPI library's algorithms against its default, and check the winners in fresh launches.\n"
-                "The settings go to a folder, with a report on how to use them. No configuration is changed."));
+        "Tune",
+        "Time the MPI library's collective algorithms against its defaults, and check the fastest in new "
+        "launches.\nThe settings go to a folder, with a report on how to use them. No configuration is changed."));
     m_right->addWidget(m_view);
     addPanes(this, {buildSide(), m_right}, {310, 970});
     setChildrenCollapsible(false);
@@ -109,7 +110,7 @@ void TunePage::start()
     m_right->setCurrentIndex(0);
     // Stop acts on the whole queue.
     if (m_queue.running()) {
-        m_notice->say("Another page's run is being measured. Wait for its end, or stop it.");
+        m_notice->say("Another page is running a measurement. Wait until it ends, or stop it.");
         return;
     }
     const auto prepare = [words = m_form->words()] {
@@ -152,9 +153,9 @@ RunObserver TunePage::observerOf(const Sequence& sequence)
             return [this, tuning = sequence->preview(std::move(result))] { showTuning(tuning); };
         const auto giveUp = [this](const QString& message) { return [this, message] { m_notice->say(message); }; };
         if (result.detached)
-            return giveUp("The Slurm job keeps running. Reattach to it to go on.");
+            return giveUp("The Slurm job keeps running. To resume the tuning, use Run ▸ Reattach to Slurm Jobs.");
         if (result.stopped)
-            return giveUp("Stopped. With the same options and folder, Tune goes on from here.");
+            return giveUp("Stopped. To resume, press Tune with the same options and folder.");
         tuning::TuningStep step;
         const std::string problem = problemOf([&] {
             sequence->take(std::move(result));

@@ -37,7 +37,7 @@ int askForSsh(const std::string& destination, const std::string& prompt)
     auto* column = newColumn(&dialog, {question, answer});
     answer->setVisible(secret);
     if (secret || aboutKey)
-        column->addWidget(plainLabel(secret ? "This goes to ssh, and is not stored."
+        column->addWidget(plainLabel(secret ? "Your answer is passed to ssh, and is not stored."
                                             : "Compare the fingerprint with the one that the site publishes.",
                                      "muted"));
     auto* buttons = newButtonBox(&dialog, QDialogButtonBox::Cancel);

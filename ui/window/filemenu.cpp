@@ -171,7 +171,7 @@ void FileMenu::exportFigure()
     if (const TitledDrawing drawing = visibleDrawing(m_window.page()))
         showExportDialog(drawing, &m_window);
     else
-        m_window.notice().say("This page shows no figure yet.");
+        m_window.notice().say("This page shows no figure yet. Open or measure something first.");
 }
 
 void FileMenu::makeReport()

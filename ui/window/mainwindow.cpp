@@ -193,7 +193,7 @@ void MainWindow::addEditMenu()
         if (const TitledDrawing drawing = visibleDrawing(page()))
             QGuiApplication::clipboard()->setImage(imageOf(drawing(""), lastExportPage()));
         else
-            m_notice->say("This page shows no figure yet.");
+            m_notice->say("This page shows no figure yet. Open or measure something first.");
     }));
     menu->addAction("Copy T&able", Qt::CTRL | Qt::SHIFT | Qt::Key_T, this, [this] {
         if (copyVisibleTable(page()))
@@ -201,7 +201,7 @@ void MainWindow::addEditMenu()
         if (&page() == m_explore)
             m_explore->tabs().setCurrentIndex(DetailTabs::TableIndex);
         if (!copyVisibleTable(page()))
-            m_notice->say("This page shows no table yet.");
+            m_notice->say("This page shows no table yet. Open or measure something first.");
     });
 }
 
@@ -248,14 +248,14 @@ void MainWindow::addSurvey(QMenu& menu)
 {
     RunPanel& panel = m_explore->runPanel();
     QAction* action = menu.addAction("Sur&vey…", this, [this, &panel] {
-        const std::string path = askWhereToSave(this, "Survey: Where to Save Its Report",
+        const std::string path = askWhereToSave(this, "Save the Survey's Report",
                                                 "Web page (*.html);;PDF document (*.pdf)", qt(surveyName()));
         showPage("Explore");
         if (!path.empty() && m_notice->attempt([&] { mediumFor(path); }))
             panel.survey(path);
     });
     action->setToolTip(
-        "Runs a standard set of benchmarks where the form says, for about a minute, and writes a report.");
+        "Runs a standard set of benchmarks on the host chosen in the form, for about a minute, and writes a report.");
     menu.setToolTipsVisible(true);
     connect(&panel, &RunPanel::surveyed, this, [this](const Workspace& runs, const std::string& path) {
         writeReportLater(this, {.workspace = runs}, path, [this, path](const std::string& problem) {
@@ -306,12 +306,11 @@ void MainWindow::addHelpMenu()
     menu->addAction("&Manual", this, [this] { showManual("README.md"); });
     menu->addAction("&Help for This Page", Qt::Key_F1, this, [this] { showManual(manualPages.at(pageName())); });
     menu->addAction("Using the &Plot", this, [this] {
-        QMessageBox::information(this, "Using the Plot",
-                                 "Point at a marker to read every curve at that size.\n"
-                                 "Click it to see its samples; Shift-click it to read differences from it.\n"
-                                 "Drag or scroll to zoom; double-click or press Home to see all.\n"
-                                 "Drag a break of the fit to move it.\n"
-                                 "Right-click to add or remove a break, limit the fit, or exclude a point.");
+        QMessageBox::information(
+            this, "Using the Plot",
+            "Point at a marker to read every curve at that size.\nClick it to see its samples; Shift-click it to read "
+            "differences from it.\nDrag or scroll to zoom; double-click or press Home to reset the zoom.\nDrag a break "
+            "of the fit to move it.\nRight-click to add or remove a break, limit the fit, or exclude a point.");
     });
     menu->addAction("&About mpilens", this, [this] {
         QMessageBox::about(

@@ -117,20 +117,22 @@ std::string adviceOnForcingAlgorithm(const RunSetup& setup, Operation operation)
 
 std::string adviceOnCorruption(const RunSetup& setup)
 {
-    const std::string tell = " Tell the system's administrator.";
+    const std::string tell = " Tell the system administrator.";
     if (setup.library == Library::Verbs)
-        return "Repeat the run between other nodes and ports, to tell the memory from the adapter or the link." + tell;
-    return fmt::format("Repeat the run over another transport{} and on other {}, to tell the library from the memory "
-                       "or the link.{}{}",
+        return "Repeat the run between other nodes and ports, to find out whether the memory, the adapter or the link "
+               "is at fault." +
+               tell;
+    return fmt::format("Repeat the run over another transport{} and on other {}, to find out whether the library, the "
+                       "memory or the link is at fault.{}{}",
                        inBrackets(otherTransportFlags(setup)), setup.deviceMemory ? "GPUs and nodes" : "nodes",
-                       setup.deviceMemory ? " Look at the GPUs' counts of memory errors." : "", tell);
+                       setup.deviceMemory ? " Check the GPUs' memory error counters." : "", tell);
 }
 
 std::string adviceOnStall(const RunSetup& setup)
 {
     return fmt::format(
-        "Repeat the run on other, idle nodes{}. If it stays, look for lost packets in the counters of the ports, for "
-        "an MTU that differs along the path, for a low limit on locked memory (ulimit -l), and for processes that "
+        "Repeat the run on other, idle nodes{}. If the problem persists, look for lost packets in the port counters, "
+        "for an MTU that differs along the path, for a low limit on locked memory (ulimit -l), and for processes that "
         "share a core.",
         setup.library == Library::Verbs ? "" : ", and over another transport" + inBrackets(otherTransportFlags(setup)));
 }
@@ -297,7 +299,7 @@ std::string adviceOnSizes(const RunSetup& setup, Bytes largest)
 
 std::string adviceOnColdBuffers(const RunSetup& setup)
 {
-    const std::string shows = " shows how much of the peak is owed to the cache.";
+    const std::string shows = " shows how much of the peak is due to the cache.";
     if (setup.tool == Tool::Mpilens)
         return "Running with --buffers reuse,cold" + shows;
     if (setup.tool == Tool::Imb)

@@ -44,7 +44,7 @@ void checkRankCounts(const Curve& fewer, const Curve& more, const RunSetup& setu
                      "library picks its algorithm by rank count, and may pick badly here.",
                      fewer.series.benchmark, fewer.series.ranks, more.series.ranks, atSizes(fewer, lead.sizes)),
          lead.evidence,
-         fmt::format("Repeat the sweep {}, to see that it stays. {}",
+         fmt::format("Repeat the sweep {}, to see whether the effect persists. {}",
                      setup.tool == RunSetup::Tool::Mpilens ? "with --launches 4" : "a few times",
                      adviceOnAlgorithm(setup, fewer.series.traits.operation)),
          fewer.series.name, lead.sizes});

@@ -34,7 +34,8 @@ std::string whatWasLost(const Run& run)
     constexpr std::size_t mostNamed = 3;
     const auto named = std::span(run.losses).first(std::min(run.losses.size(), mostNamed));
     const std::string text = joined(named, " ", [](const std::string& loss) { return capitalised(loss) + '.'; });
-    return named.size() < run.losses.size() ? text + " The warnings from reading the file name more." : text;
+    return named.size() < run.losses.size() ? text + " The warnings from reading the file list further problems."
+                                            : text;
 }
 
 void checkSeries(const ExaminedCurve& examined, Findings& findings)
@@ -49,7 +50,7 @@ void checkSeries(const ExaminedCurve& examined, Findings& findings)
         return;
     auto sizes = series.gaps;
     std::ranges::sort(sizes);
-    findings.push_back({"incomplete", Severity::Warning, "The tool gave up on some sizes. What it measured stands.",
+    findings.push_back({"incomplete", Severity::Warning, "The tool gave up on some sizes. The other results are valid.",
                         fmt::format("There is no result {}.", atSizes(examined.curve, sizes)),
                         examined.setup.tool == RunSetup::Tool::Imb
                             ? "Allow more time for each size (-time), or more memory (-mem)."
@@ -85,27 +86,27 @@ void checkCompleteness(const Run& run, ExaminedCurves examined, Findings& findin
 {
     if (run.ending() != Ending::Complete)
         findings.push_back({"incomplete", Severity::Warning,
-                            "The run did not finish. What it measured stands, but there are fewer samples than "
-                            "planned, and sizes or steps may be missing.",
+                            "The run did not finish. Its results are valid, but there are fewer samples than planned, "
+                            "and sizes or steps may be missing.",
                             howItEnded(run),
                             "Look at the run's log for the cause, and run it again. Under a batch system, keep "
                             "--budget well below the job's time limit."});
     else if (!run.failure.empty())
-        findings.push_back({"incomplete", Severity::Warning,
-                            "The job crashed or was killed. What it measured stands, but sizes or whole tables may be "
-                            "missing.",
-                            fmt::format("The run failed: {}.", run.failure),
-                            "Look at the run's log for the cause, and run it again."});
+        findings.push_back(
+            {"incomplete", Severity::Warning,
+             "The job crashed or was killed. Its results are valid, but sizes or whole tables may be missing.",
+             fmt::format("The run failed: {}.", run.failure),
+             "Look at the run's log for the cause, and run it again."});
     else if (!run.losses.empty())
         findings.push_back({"incomplete", Severity::Warning,
-                            "Results are missing from the file. What it holds stands, but sizes or whole tables may be "
-                            "lost.",
+                            "Results are missing from the file. The remaining results are valid, but sizes or whole "
+                            "tables may be lost.",
                             whatWasLost(run),
                             "If this is an excerpt or the job is still running, open the whole output. Otherwise look "
                             "at the job's error output for the cause, and run it again."});
     else if (run.dataSets.empty() &&
              std::ranges::all_of(examined, [](const ExaminedCurve& one) { return one.curve.points.empty(); }))
-        findings.push_back({"incomplete", Severity::Warning, "Nothing was measured.", "No series holds a point.",
+        findings.push_back({"incomplete", Severity::Warning, "Nothing was measured.", "No series has a data point.",
                             "Look at the run's log for the cause, and run it again."});
     for (const ExaminedCurve& one : examined)
         checkSeries(one, findings);

@@ -17,12 +17,12 @@ Finding corruptionFinding(const RunSetup& setup, bool ofFiles, std::string evide
         " Programs on this system may compute wrong results, which matters more than any timing.";
     if (!ofFiles)
         return {"data-corrupt", Severity::Warning,
-                "A message arrived with other contents than were sent." + consequence, std::move(evidence),
+                "A received message differed from the one that was sent." + consequence, std::move(evidence),
                 adviceOnCorruption(setup)};
     return {"data-corrupt", Severity::Warning,
-            "A file was read back with other contents than were written." + consequence, std::move(evidence),
-            fmt::format("{}Repeat the run on another file system and from other nodes, to tell the storage from its "
-                        "clients. Tell the system's administrator.",
+            "The data read from a file differed from the data that was written." + consequence, std::move(evidence),
+            fmt::format("{}Repeat the run on another file system and from other nodes, to find out whether the storage "
+                        "or its clients are at fault. Tell the system administrator.",
                         setup.tool == RunSetup::Tool::Ior
                             ? "If the file was written by an earlier run, check that both had the same signature (-G), "
                               "sizes and number of tasks. "

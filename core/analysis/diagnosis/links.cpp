@@ -31,7 +31,7 @@ Finding spotFinding(const PairMap& map, const PairMatrix& matrix, PairMetric met
         fmt::format("The link between {} and {} is {} than a typical one.", name, map.names[*spot.to], slower);
     if (matrix.readings(spot.from, *spot.to) == 1)
         return {"slow-link", Severity::Info, message, "Its " + values + " It was measured once.",
-                "Other pairs may have been in its way. Raise --retest, or use --order serial."};
+                "Traffic between other pairs may have slowed it. Raise --retest, or use --order serial."};
     return {"slow-link", Severity::Warning, message, "Its " + values + " It was as slow when measured again alone.",
             map.hosts[spot.from] == map.hosts[*spot.to]
                 ? "Both ranks are on one host, so check whether they share a core, or sit on different sockets."
@@ -60,7 +60,8 @@ void checkLinks(const Run& run, Findings& findings)
             }
         }
         if (matrix.measuredPairs() < matrix.allPairs() && run.ending() == Ending::Complete)
-            findings.push_back({"incomplete", Severity::Warning, "Not all pairs were measured, so a slow one may hide.",
+            findings.push_back({"incomplete", Severity::Warning,
+                                "Not all pairs were measured, so a slow link may have been missed.",
                                 fmt::format("The map has {} of {} pairs.", matrix.measuredPairs(), matrix.allPairs()),
                                 "Raise --budget."});
         for (Finding& finding : std::span(findings).subspan(first))

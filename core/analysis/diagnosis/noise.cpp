@@ -41,10 +41,10 @@ void checkDrift(ExaminedCurves examined, Findings& findings)
     const bool ofAll = std::ranges::count(examined, drift.ratio, driftOf) == std::ssize(examined);
     findings.push_back(
         {"drift", drift.ratio >= seriousDrift ? Severity::Warning : Severity::Info,
-         "The machine's speed changed during the run, so another run may come out at another level, and "
-         "its steps at other heights.",
+         "The machine's speed changed during the run, so another run may give different times and different step "
+         "heights.",
          evidence,
-         std::string("Other load, frequency scaling and a virtual machine's moving cores all do this. ") +
+         std::string("Common causes are other load, frequency scaling, and virtual CPUs that move between cores. ") +
              (worst->setup.tool == RunSetup::Tool::Mpilens
                   ? "Use --launches 5 for results that repeat, and compare with 'mpilens ab', whose launches take "
                     "turns."
@@ -96,9 +96,10 @@ void checkScatter(const ExaminedCurve& examined, Findings& findings)
     } else {
         return;
     }
-    findings.push_back({"noisy", Severity::Warning,
-                        "The times scatter widely, so small differences and small steps in this curve mean nothing.",
-                        evidence, adviceOnScatter(examined), curve.series.name, sizes});
+    findings.push_back(
+        {"noisy", Severity::Warning,
+         "The times scatter widely, so small differences and small steps in this curve are not significant.", evidence,
+         adviceOnScatter(examined), curve.series.name, sizes});
 }
 
 void checkOutliers(const ExaminedCurve& examined, Findings& findings)
@@ -114,16 +115,15 @@ void checkOutliers(const ExaminedCurve& examined, Findings& findings)
     findings.push_back(
         {"outlier", Severity::Info,
          "A single size lies far off a curve that is smooth around it. The fit and the other findings leave it out.",
-         fmt::format("{} takes {}, where its neighbours lead one to expect {}.{}{}", formatBytes(worst.bytes),
+         fmt::format("{} takes {}, where the neighbouring sizes suggest {}.{}{}", formatBytes(worst.bytes),
                      formatSeconds(worst.seconds), formatSeconds(worst.expectedSeconds),
                      worst.repeats ? " Its samples agree with each other, so this is not chance." : "",
                      sizes.size() > 1 ? " There are outliers " + atSizes(examined.curve, sizes) + '.' : ""),
          warmUp ? "The first size pays for setting up the connection, if the warm-up is short or missing. Take the "
                   "latency from the sizes after it. " +
                       adviceOnDuration(examined.setup)
-                : "Repeat the run: a disturbance will not come back at the same size. If the time stays, that size is "
-                  "treated "
-                  "differently, or it was measured before the warm-up had ended.",
+                : "Repeat the run: a disturbance will not come back at the same size. If the time is the same again, "
+                  "that size is treated differently, or it was measured before the warm-up had ended.",
          examined.curve.series.name, sizes});
 }
 
@@ -134,8 +134,8 @@ void checkClock(const Run& run, Findings& findings)
         if (std::max(environment.clockResolutionSeconds, environment.clockOverheadSeconds) < coarseTick)
             continue;
         findings.push_back({"coarse-timer", Severity::Warning,
-                            "The clock is coarse or slow to read beside the times of small messages. Each sample is "
-                            "the mean of a long batch, which hides the spread between single messages.",
+                            "The clock is coarse or slow to read, compared with the times of small messages. Each "
+                            "sample is the mean of a long batch, which hides the spread between single messages.",
                             fmt::format("The clock's resolution is {}, and reading it takes {}.",
                                         formatSeconds(environment.clockResolutionSeconds),
                                         formatSeconds(environment.clockOverheadSeconds)),

@@ -99,8 +99,8 @@ std::optional<Finding> oversubscribed(const Launch& launch)
                            "scheduler, and say little about MPI or the network.",
                            fmt::format("{} ranks ran on {} of {}.", ranks[host], counted(cores, "core", "cores"),
                                        environment.hosts[host].name),
-                           "Use no more ranks than cores (-n), or add nodes (--nodes). Keep such a run for trying "
-                           "things out."};
+                           "Use no more ranks than cores (-n), or add nodes (--nodes). Use oversubscribed runs only "
+                           "for functional tests."};
     }
     return threadsShareCores(launch);
 }
@@ -118,8 +118,8 @@ std::optional<Finding> sharedCore(const Launch& launch)
                        fmt::format("Ranks {} on {} could run only on {} {}; the host has {}.",
                                    formatCpuList(shared.ranks), host.name, shared.cores.size() == 1 ? "core" : "cores",
                                    formatCpuList(shared.cores), host.cores),
-                       "Give each rank its own core with --bind-to core. If that changes nothing, taskset, a "
-                       "container or the batch system limits the CPUs: ask it for one core a rank."};
+                       "Give each rank its own core with --bind-to core. If that changes nothing, taskset, a container "
+                       "or the batch system limits the CPUs: request one core for each rank."};
     }
     return std::nullopt;
 }

@@ -27,7 +27,7 @@ void checkPlausibility(const ExaminedCurve& examined, Findings& findings)
         return;
     Finding finding{"impossible-value",
                     Severity::Warning,
-                    "A value is beyond what any machine can do, so a unit is probably wrong, or a time is a total.",
+                    "A value is physically implausible, so a unit is probably wrong, or a time is a total.",
                     "",
                     "Check what the program printed. For a hand-made table, correct it with --time-unit, --size-unit, "
                     "--bandwidth-unit or --divide-by.",

@@ -29,8 +29,8 @@ void checkSettings(const Run& run, Findings& findings)
     }
     if (!unequal.empty())
         findings.push_back({"unequal-variables", Severity::Warning,
-                            "Some variables that tune MPI were not the same on all ranks, so the results belong to no "
-                            "one setting. They are not recorded as the run's.",
+                            "Some variables that tune MPI were not the same on all ranks, so the results do not "
+                            "describe a single configuration. They are not recorded as the run's.",
                             fmt::format("These differed from rank 0's on another rank, or were missing on one: {}.",
                                         joined(std::vector(unequal.begin(), unequal.end()), ", ")),
                             "Unless they are meant to differ, set them with --env, which reaches every rank."});

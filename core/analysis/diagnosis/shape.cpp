@@ -142,7 +142,8 @@ void checkSteps(const ExaminedCurve& examined, std::span<const Collapse> collaps
     for (const Step& step : curve.series.steps) {
         if (isCollapse(step.below, step.above))
             continue;
-        const std::string cheapSide = judgementOfStep(step.ratio) + "Keep frequent messages on the cheap side.";
+        const std::string cheapSide =
+            judgementOfStep(step.ratio) + "Keep frequent messages on the faster side of the step.";
         const std::string where = fmt::format("between {} and {}", formatBytes(step.below), formatBytes(step.above));
         findings.push_back(
             {"protocol-step",
@@ -179,7 +180,7 @@ void checkSteps(const ExaminedCurve& examined, std::span<const Collapse> collaps
                      gap.below == 0 && gap.above <= smallMessageBytes
                          ? "An empty message takes a shorter path than one with data."
                          : "A change of protocol or algorithm is the usual cause, but a cache can do the same."),
-                 fmt::format("The time is at least {} times what the smaller sizes lead one to expect.",
+                 fmt::format("The time is at least {} times the time expected from the smaller sizes.",
                              formatDigits(gap.ratio)) +
                      (gap.below > 0 ? remarkOnStep(gap.ratio) : ""),
                  gap.below == 0 && gap.above <= smallMessageBytes
@@ -269,12 +270,13 @@ void checkInversions(const ExaminedCurve& examined, std::span<const Timing> timi
     }
     if (sizes.empty())
         return;
-    std::string advice = "Repeat the run, to see that it stays.";
+    std::string advice = "Repeat the run, to see whether the effect persists.";
     if (onlyFirst && examined.setup.tool != RunSetup::Tool::Mpilens)
         advice =
             "Only the smallest size is slow, as it is when the warm-up is too short. Repeat the run with a longer one.";
     else if (curve.series.traits.pattern != Pattern::LocalCopy)
-        advice = "Repeat the run. If it stays, pad messages to the faster size, or change the library's choice. " +
+        advice = "Repeat the run. If the effect persists, pad messages to the faster size, or change the library's "
+                 "choice. " +
                  adviceOnLimit(examined);
     findings.push_back({"larger-is-faster",
                         worstRatio >= seriousInversion ? Severity::Warning : Severity::Info,
@@ -302,12 +304,12 @@ void checkRange(const ExaminedCurve& examined, std::span<const Timing> timings, 
     std::string missing = "a latency and a bandwidth";
     if (fit.ok() && noLatency != noBandwidth)
         missing = noLatency ? "a latency: the fitted intercept is an extrapolation"
-                            : "a peak bandwidth: larger messages may well go faster";
+                            : "a peak bandwidth: larger messages may be faster";
     const Bytes largest = std::max(4 * mebibyte, (noBandwidth ? 16 : 1) * timings.back().bytes);
     Finding finding{
         "short-range",
         fit.ok() ? Severity::Warning : Severity::Info,
-        fmt::format("The sizes cannot support {}.", missing),
+        fmt::format("The measured sizes are not enough to determine {}.", missing),
         fmt::format("The sizes cover {}, where the time goes from {} to {}.",
                     formatSizeRange(timings.front().bytes, timings.back().bytes),
                     formatSeconds(timings.front().seconds), formatSeconds(timings.back().seconds)),

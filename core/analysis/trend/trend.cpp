@@ -158,8 +158,8 @@ void doubtRepeats(SeriesTrend& trend, std::span<const ReadingList> nights)
         return;
     trend.found.detectable.reset();
     trend.notes.push_back(
-        fmt::format("The runs of one night differ by a factor of {}, so they may measure different things, "
-                    "and a change in one of them may not show. Give each kind a path of its own.",
+        fmt::format("The runs of one night differ by a factor of {}, so they may measure different things, and a "
+                    "change in one of them may not show. Put each kind of run in its own folder.",
                     formatDigits(spread)));
 }
 

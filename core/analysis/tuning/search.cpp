@@ -125,7 +125,8 @@ Control Control::from(const Settings& options)
     const bool isPlain = (control.variable.empty() || setsMpiVariable(control.variable + "=0")) &&
                          std::ranges::all_of(control.alsoSets, setsMpiVariable) &&
                          std::ranges::all_of(values, isPlainWord);
-    return isPlain ? control : Control{.obstacle = "the search's file is damaged."};
+    return isPlain ? control
+                   : Control{.obstacle = "the file with the search results is damaged. Tune again in a new folder."};
 }
 
 std::optional<PairedRatio> pairedRatio(const Point& point, const Point& base)

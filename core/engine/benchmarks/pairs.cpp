@@ -184,7 +184,8 @@ public:
         if (m_ranks.size() < 2)
             return "--between nodes needs two nodes, and all ranks are on one. Name more with --nodes.";
         if (m_ranks.size() > maxPairEnds)
-            return fmt::format("a map has at most {} ends. Use --between nodes, or fewer nodes.", maxPairEnds);
+            return fmt::format("a map has at most {} nodes or ranks. Use --between nodes, or fewer nodes.",
+                               maxPairEnds);
         return "";
     }
 

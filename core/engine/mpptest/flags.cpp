@@ -44,7 +44,7 @@ const std::map<std::string, std::string>& refusedFlags()
         {"-autodebug", "run 'mpilens-engine pingpong' for records of every sample and step"},
         {"-bcastalt", "-bcast times the slowest rank, which is what -bcastalt estimates"},
         {"-col", "it aborts in mpptest too; -colx times a gather"},
-        {"-debug", "the first two columns name the ranks that talked"},
+        {"-debug", "the first two columns name the ranks that communicated"},
         {"-overlapauto", "'mpilens-engine overlap' matches the work to each message"},
         {"-putoption", "windows are always made with MPI_Win_create and no hints"},
         {"-threadmultiple", "the engine has one thread"}};
@@ -385,8 +385,8 @@ MpptestRequest translateMpptest(std::span<const std::string> words)
 
 std::string mpptestHelp()
 {
-    std::string text = "usage: mpirun -np N mpilens-engine mpptest [FLAG...]\n\n"
-                       "Takes mpptest's flags and writes its columns. Supported, with a dot for each value:\n";
+    std::string text = "usage: mpirun -np N mpilens-engine mpptest [FLAG...]\n\nTakes mpptest's flags and writes its "
+                       "columns. These flags are supported; each dot stands for a value:\n";
     std::size_t count = 0;
     for (const auto& [flag, values] : supportedFlags())
         text += fmt::format("{}{:18}", count++ % 5 == 0 ? "\n  " : "", flag + " " + std::string(values, '.'));

@@ -99,7 +99,7 @@ void report(const Run& run, const CtfFlags& flags, int ranks)
     }
     fmt::print("Data line kernel * [min, median max]:\n{} \n", joined(summary, " "));
     if (!(std::ofstream(path) << data << std::flush))
-        throw RunError("cannot write {}: {}. Run in a folder that you may write to.", path, std::strerror(errno));
+        throw RunError("cannot write {}: {}. Run in a folder that you can write to.", path, std::strerror(errno));
 }
 
 } // namespace

@@ -69,7 +69,8 @@ public:
         reading.from = builder.endNamed(exportedLabel(cells[From]), rankCount(cells[FromHost]));
         reading.to = builder.endNamed(exportedLabel(cells[To]), rankCount(cells[ToHost]));
         if (builder.ends.size() > maxPairEnds)
-            throw InputError("{}: a map of pairs has more than {} ends. Split it.", m_out.source(), maxPairEnds);
+            throw InputError("{}: a map of pairs has more than {} nodes or ranks. Split it.", m_out.source(),
+                             maxPairEnds);
         if (reading.from == reading.to)
             return false;
         // Only the better values were exported. The engine measures a pair twice at most.

@@ -246,7 +246,7 @@ private:
             return false;
         if (!m_sweeps.inTable())
             beginTable(line.number);
-        out.warn(fmt::format("line {}: fabtests' data check failed, so the data arrived changed", line.number));
+        out.warn(fmt::format("line {}: fabtests' data check failed, so the data was corrupted", line.number));
         m_sweeps.add({.bytes = *bytes, .notes = {{"validation", "Fail"}}});
         return true;
     }

@@ -217,8 +217,8 @@ private:
         if (series.benchmark == "io")
             series.settings["operation"] = m_name;
         if (series.traits.span == Span::PerMessage && m_ranks == 0)
-            out.warn(fmt::format("line {}: this table does not say how many pairs its rates add up; took one pair",
-                                 line.number));
+            out.warn(fmt::format(
+                "line {}: this table does not say how many pairs its rates add up; one pair is assumed", line.number));
         if (holds(lowerCase(m_name), "reduce_scatter"))
             settleReduceScatterSize(series, line.number);
         if (!m_mode.empty()) {
@@ -235,7 +235,7 @@ private:
     {
         if (m_major == 0)
             out.warn(fmt::format("line {}: no version shows whether these sizes are one rank's block, as from IMB "
-                                 "2019, or all ranks' blocks together; took one block",
+                                 "2019, or all ranks' blocks together; one block is assumed",
                                  line));
         else if (m_major < firstWithBlockSizes)
             setSizeToAllBlocks(series);
@@ -260,7 +260,7 @@ private:
         }
         if (const auto defects = row->columns.find("defects");
             defects != row->columns.end() && defects->second[0] > 0) {
-            out.warn(fmt::format("line {}: IMB found defects, so the data arrived changed", line.number));
+            out.warn(fmt::format("line {}: IMB found defects, so the data was corrupted", line.number));
             row->notes["validation"] = "Fail";
         }
         row->reported.mean = row->reported.time;
@@ -277,7 +277,7 @@ private:
             m_megabyte = shown;
         for (Point& point : series.points) {
             if (!m_megabyte && point.reported.bandwidth > 0)
-                out.warn("neither a version nor the values show whether Mbytes is 10^6 or 2^20 bytes; took 10^6");
+                out.warn("neither a version nor the values show whether Mbytes is 10^6 or 2^20 bytes; 10^6 is assumed");
             if (point.reported.bandwidth)
                 *point.reported.bandwidth *= m_megabyte.value_or(1);
             else if (const auto repeats = point.columns.find(repeatBandwidth); repeats != point.columns.end())

@@ -131,7 +131,7 @@ private:
         Point row{.bytes = *bytes, .reported = {.time = hop, .mean = hop}};
         row.columns["iterations"] = {static_cast<double>(loops)};
         if (std::exchange(m_mismatch, false)) {
-            out.warn(fmt::format("line {}: ringtest's check failed, so the data arrived changed", line));
+            out.warn(fmt::format("line {}: ringtest's check failed, so the data was corrupted", line));
             row.notes["validation"] = "Fail";
         }
         m_sweeps.beginTable(line);

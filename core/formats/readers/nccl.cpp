@@ -219,7 +219,7 @@ private:
         row->reported.mean = row->reported.time;
         for (const auto* check : {"wrong", "in_place_wrong"}) {
             if (const auto wrong = row->columns.find(check); wrong != row->columns.end() && wrong->second[0] > 0) {
-                out.warn(fmt::format("line {}: nccl-tests found wrong values, so the data arrived changed", line));
+                out.warn(fmt::format("line {}: nccl-tests found wrong values, so the data was corrupted", line));
                 row->notes["validation"] = "Fail";
             }
         }

@@ -313,7 +313,7 @@ private:
     void add(Point row, long line)
     {
         if (const auto check = row.notes.find("validation"); check != row.notes.end() && check->second == "Fail")
-            out.warn(fmt::format("line {}: OSU's validation failed, so the data arrived changed", line));
+            out.warn(fmt::format("line {}: OSU's validation failed, so the data was corrupted", line));
         if (table->series.traits.statistic == TimeStatistic::Mean)
             row.reported.mean = row.reported.time;
         addRow(std::move(row));

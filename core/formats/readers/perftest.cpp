@@ -296,7 +296,7 @@ private:
 
     bool takeFailedValidation(const Line& line)
     {
-        out.warn(fmt::format("line {}: perftest's validation failed, so the data arrived changed", line.number));
+        out.warn(fmt::format("line {}: perftest's validation failed, so the data was corrupted", line.number));
         if (m_sweeps.rows().empty())
             out.noteWrongData("perftest's validation failed in a test that printed no result.");
         for (Point& row : m_sweeps.rows())

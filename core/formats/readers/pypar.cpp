@@ -47,7 +47,7 @@ private:
         if (!row)
             return false;
         if (row->reported.minimum == 0)
-            out.warn("pypar cuts times down to whole microseconds, so a time of 0 means less than 1 µs");
+            out.warn("pypar truncates times to whole microseconds, so a time of 0 means less than 1 µs");
         row->reported.mean = row->reported.time;
         addRow(std::move(*row));
         return true;

@@ -255,7 +255,7 @@ private:
                 return bytes;
         const auto implied = row.result.impliedBytes();
         if (implied)
-            out.warn("ucx_perftest's client does not print the message size, so it was worked out from the bandwidth "
+            out.warn("ucx_perftest's client does not print the message size, so it was calculated from the bandwidth "
                      "and the message rate. The server's output or the command line would state it");
         else
             out.refuse(fmt::format("line {}: this result of ucx_perftest does not state its message size, and has too "

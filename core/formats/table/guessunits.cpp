@@ -161,8 +161,9 @@ void askAboutTotals(TableGuess& guess, const Heading& title, std::optional<std::
         return;
     if (!counts) {
         if (!hasParts)
-            guess.problem = fmt::format("{} is a total. Say of how many operations with --divide-by N, which may be 1",
-                                        columnLabel(guess, time));
+            guess.problem =
+                fmt::format("{} is a total. Give the number of operations with --divide-by N, which may be 1",
+                            columnLabel(guess, time));
         return;
     }
     const Ends whole = endsOf(guess, time);

@@ -125,7 +125,8 @@ Layout layoutOf(std::span<const TableLine> lines, bool joinsAsides)
             });
         };
         if (std::ranges::any_of(sample, isTooWide))
-            layout.problem = fmt::format("the table has more than {} columns. Keep fewer", maxColumns);
+            layout.problem =
+                fmt::format("the table has more than {} columns. Remove those that are not needed", maxColumns);
         else if (lone > 1 && 2 * lone > std::ssize(sample))
             layout.problem = "there are no sizes, only one column of numbers. Add a column of message sizes";
         return layout;

@@ -233,8 +233,8 @@ private:
                 assign(i, *role, true);
         }
         if (m_layout.headings.empty() && std::ranges::count(m_guess.columns, ColumnRole::Time, &TableColumn::role) > 1)
-            fail("several columns could be times, and no header tells them from a minimum, a maximum or a deviation. "
-                 "Say what each is with --columns");
+            fail("several columns could be times, and no header distinguishes them from a minimum, a maximum or a "
+                 "deviation. Say what each is with --columns");
     }
 
     /// Times that were all rounded to zero would hide the bandwidths beside them.
@@ -262,7 +262,7 @@ private:
         const auto growth = time < m_layout.width ? growthOf(profile.values, m_profiles[time].values) : std::nullopt;
         std::string doubt;
         if (!vouched && !isSweep(profile.values))
-            doubt = "are no sweep";
+            doubt = "do not form a sweep";
         else if (profile.distinct > 4 && std::ranges::none_of(profile.values, [](double n) { return n > 32; }))
             doubt = "may be rank counts, or exponents (the unit log2)";
         else if (growth && (*growth < -0.3 || *growth > 1.5))

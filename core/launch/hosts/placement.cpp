@@ -102,7 +102,7 @@ void requireValidPlace(const Settings& launcher)
     // These go into #SBATCH lines, which have no dependable quoting.
     for (const char* option : {"partition", "account"})
         if (launcher.has(option) && !matchesWhole(R"(\w[\w.,@+-]*)", launcher.text(option)))
-            throw InputError("--{}: '{}' is not a name that Slurm takes. Use letters, digits and . , @ + - _.", option,
+            throw InputError("--{}: '{}' is not a valid Slurm name. Use letters, digits and . , @ + - _.", option,
                              launcher.text(option));
     if (launcher.has("time") && !matchesWhole(R"((\d+-)?\d+(:\d+){0,2})", launcher.text("time")))
         throw InputError("--time: '{}' is not a time limit. Give minutes, H:M:S or DAYS-H:M:S.", launcher.text("time"));

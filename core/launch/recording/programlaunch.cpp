@@ -78,8 +78,8 @@ std::string findRecorder(ProgramLaunch& planned, const RecordingFront& front)
                        planned.facts.program, site.name(), recorderFileName,
                        options.has("engine") ? ", and leave out --engine" : "");
     if (recorder.find_first_of(" :") != std::string::npos)
-        throw RunError("the recorder {} cannot be preloaded, since its path holds a blank or a colon. Install mpilens, "
-                       "or set XDG_DATA_HOME, somewhere else.",
+        throw RunError("the recorder {} cannot be preloaded, since its path contains a space or a colon. Install "
+                       "mpilens, or set XDG_DATA_HOME, somewhere else.",
                        recorder);
     return recorder;
 }
@@ -107,8 +107,8 @@ std::string makeRankFolder(const Site& site, const std::string& scratch, const s
             shellPath(scratch.empty() ? "." : scratch), launchFileName),
         QByteArray::fromStdString(launchText));
     if (made.status != 0 || !made.out.starts_with('/'))
-        throw InputError("cannot make a folder for the ranks' files in {} on {}. Name one that all nodes can write to "
-                         "with --scratch.{}",
+        throw InputError("cannot create a folder for the ranks' files in {} on {}. Name one that all nodes can write "
+                         "to with --scratch.{}",
                          scratch.empty() ? "the working directory" : scratch, site.name(), quotedOutput(made.err));
     return made.out.substr(0, made.out.size() - 1);
 }
@@ -179,8 +179,8 @@ void runAsBatchJob(const ProgramLaunch& planned, const std::string& command, con
         fmt::format("{}\nstatus=$?\necho $status >{}/{}\nprintf %s {}\nexit $status\n", command,
                     shellWord(planned.folder), statusFileName, "$'\\036'" + std::string(jobEndMarker.substr(1))));
     const BatchJob job = submitBatch({&planned.placed, 1}, script);
-    front.say(fmt::format("Following Slurm job {}, whose ranks write to {}. If mpilens is cut off, the job goes on, "
-                          "and 'mpilens record --collect' fetches that folder.",
+    front.say(fmt::format("Following Slurm job {}, whose ranks write to {}. If mpilens loses the connection, the job "
+                          "keeps running, and 'mpilens record --collect' fetches that folder.",
                           job.id, planned.folder));
     bool ended = false;
     std::string heldBack;
@@ -216,7 +216,7 @@ void runAsBatchJob(const ProgramLaunch& planned, const std::string& command, con
                     {-1, write, cancelIfWanted, [&] { return ended || currentStopToken.stop_requested(); }}) ==
             sshFailed ||
         (!ended && currentStopToken.stop_requested()))
-        throw RunError("Slurm job {} on {} is no longer followed, and goes on.", job.id, site.name());
+        throw RunError("Slurm job {} on {} is no longer followed, and keeps running.", job.id, site.name());
     removeBatchOutput(site, job);
 }
 
@@ -255,7 +255,7 @@ void requireWritable(const std::string& output)
     const auto folder = std::filesystem::absolute(output).parent_path();
     if (std::error_code absent;
         output.empty() || std::filesystem::is_directory(output, absent) || access(folder.c_str(), W_OK) != 0)
-        throw InputError("cannot write the recording to '{}'. Name a file in a folder that you may write to.", output);
+        throw InputError("cannot write the recording to '{}'. Name a file in a folder that you can write to.", output);
 }
 
 } // namespace
@@ -269,16 +269,16 @@ std::vector<Option> recordOptions()
     });
     for (const auto& [name, help] :
          {std::pair{"ranks", "Number of ranks. Default: 2, or one for each slot of --nodes."},
-          {"bind-to", "What each rank is pinned to. Default: core, or none when oversubscribing or if OMP_NUM_THREADS "
-                      "is above 1."},
-          {"map-by",
-           "What consecutive ranks are spread over. Default: core, so that one node is filled before the next."},
+          {"bind-to", "The hardware unit that each rank is bound to. Default: core, or none when oversubscribing or if "
+                      "OMP_NUM_THREADS is above 1."},
+          {"map-by", "The hardware unit over which consecutive ranks are distributed. Default: core, so that one node "
+                     "is filled before the next."},
           {"time", "The Slurm time limit. Default: the partition's."},
           {"wrapper", "A command to put before the program on every rank. It is split into words as by a shell, but "
                       "nothing is expanded."},
           {"engine", "The engine that the recorder is installed with. Default: the first found that loads the site's "
                      "MPI library."},
-          {"install", "First copy or build the engine and the recorder there, if they are missing."}})
+          {"install", "First copy or build the engine and the recorder on the host, if they are missing."}})
         std::ranges::find(options, name, &Option::name)->help = help;
     std::ranges::find(options, "ranks", &Option::name)->arity = Arity::One;
     options.push_back({.name = "scratch",

@@ -62,8 +62,8 @@ std::vector<std::string> directives(const LaunchQueue& queue, int minutes, const
         for (const char* name : {"ssh", "slurm", "partition", "account", "time", "exclusive", "nodes", "ranks-per-node",
                                  "oversubscribe", "sbatch-arg"})
             if (launch.launcher.list(name) != first.list(name))
-                throw InputError("both sides run in one Slurm job, so they cannot differ in --{}. Make two runs.",
-                                 name);
+                throw InputError(
+                    "both configurations run in one Slurm job, so they cannot differ in --{}. Make two runs.", name);
         const std::string placement = launch.launcher.text("placement");
         ranks = std::max(ranks, launch.ranks);
         threads = std::max(threads, mostThreads(launch.engine));

@@ -75,7 +75,8 @@ void BatchRun::submit(SubmittedJob unsubmitted, const std::vector<PlacedPlan>& p
 void BatchRun::adopt(const SubmittedJob& submitted, std::unique_ptr<QLockFile> lock)
 {
     if (submitted.commands.size() != m_sequence.queue().launchCount)
-        throw InputError("{} is damaged: its launches do not match its plan. Move it away.", submitted.file());
+        throw InputError("{} is damaged: its launches do not match its plan. Move or delete the file.",
+                         submitted.file());
     m_submitted = submitted;
     m_lock = std::move(lock);
 }
@@ -142,7 +143,7 @@ void BatchRun::readState(std::string_view stateAndReason)
     if (m_slurmState == "PENDING")
         m_phase = "queued as job " + m_submitted->batch.id + (reason == "None" ? "" : fmt::format(" ({})", reason));
     else if (m_slurmState == "FAILED" || m_slurmState == "COMPLETED")
-        m_phase = "waiting for the job's output to show";
+        m_phase = "waiting for the job's output to appear";
     else if (m_slurmState != "UNKNOWN")
         m_phase.clear();
 }

@@ -51,7 +51,7 @@ SubmittedJob readSubmittedJob(const std::string& path)
         !ab || (submitted.work.jobs.size() >= 2 * ab->benchmarks && ab->leastPairs <= std::ssize(submitted.commands) &&
                 ab->leastPairs >= (ab->isSequential() ? 1 : 0));
     if (submitted.work.jobs.empty() || !validPairs || submitted.batch.id.empty() || submitted.file() != path)
-        throw InputError("{} does not describe the batch job that it is named after. Move it away.", path);
+        throw InputError("{} does not describe the batch job that it is named after. Move or delete the file.", path);
     return submitted;
 }
 
@@ -74,7 +74,7 @@ std::unique_ptr<QLockFile> SubmittedJob::lock() const
     auto held = std::make_unique<QLockFile>(QString::fromStdString(file() + ".lock"));
     held->setStaleLockTime(0);
     if (!held->tryLock())
-        throw AlreadyFollowed("another mpilens is following {}. Look there, or close that one first.", title());
+        throw AlreadyFollowed("another mpilens is following {}. Use that instance, or close it first.", title());
     return held;
 }
 

@@ -63,15 +63,18 @@ std::vector<Option> commandOptions()
     using enum OptionType;
     std::vector<Option> options = {
         {.name = "output",
-         .help = "The folder for the settings, the report and the runs. It must be new or empty, or hold a tuning that "
-                 "was interrupted, which then goes on.",
+         .help = "The folder for the settings, the report and the runs. It must be new or empty, or contain an "
+                 "interrupted tuning, which is then resumed.",
          .letter = 'o',
          .placeholder = "FOLDER"},
         {.name = "sizes",
          .type = OptionType::Sizes,
-         .help = "One rank's block, as A:B, which doubles, or A,B,C. A rule spans two sizes only if they are at most a "
-                 "factor of 2 apart. Default: 8:1MiB, or 8:128KiB where a rank holds a block for every other."},
-        {.name = "eager-limit", .type = Flag, .help = "Tune the eager limit too, or alone if no collective is named."},
+         .help = "The sizes of one rank's block: A:B doubles from A to B, and A,B,C is a list. A rule spans two sizes "
+                 "only if they are at most a factor of 2 apart. Default: 8:1MiB, or 8:128KiB where a rank holds a "
+                 "block for every other."},
+        {.name = "eager-limit",
+         .type = Flag,
+         .help = "Also tune the eager limit. If no collective is named, only the eager limit is tuned."},
         {.name = "safe",
          .type = Flag,
          .help = "Leave out the algorithms that are wrong for some programs, such as a ring for an operation that does "
@@ -82,10 +85,10 @@ std::vector<Option> commandOptions()
          .placeholder = "NAME"},
         {.name = "margin",
          .defaultValue = "5%",
-         .help = "The least gain for which the default is given up.",
+         .help = "The minimum gain that an algorithm needs to replace the default.",
          .placeholder = "PERCENT%"},
         families::oneNumber("budget", Seconds, "60", {0.01, 604800},
-                            "The longest that the search measures, for each collective and number of ranks."),
+                            "The time limit of the search, for each collective and number of ranks."),
         {.name = "json", .type = Flag, .help = "Print JSON."}};
     for (Option option : placeOptions()) {
         if (option.name == "ranks")
@@ -94,7 +97,7 @@ std::vector<Option> commandOptions()
                                       mostLocalRanks);
         if (option.name == "launches")
             option = families::oneNumber("launches", Integer, std::to_string(usualPairs), {leastLaunches, 100},
-                                         "The pairs of launches in each check.");
+                                         "The number of pairs of launches in each check.");
         options.push_back(option);
     }
     return options;
@@ -125,7 +128,7 @@ TuneRequest::TuneRequest(Settings options)
         throw InputError("the stored tuning names no collective. Repeat its 'mpilens tune' command.");
     if (std::ranges::any_of(m_options.values, holdsHidden))
         throw InputError("a secret among the options of this tuning was not stored. Repeat its 'mpilens tune' command, "
-                         "which goes on from the runs in {}.",
+                         "which resumes from the runs in {}.",
                          m_options.text("output"));
     Settings shown = withoutSecrets(m_options);
     std::erase_if(shown.values, [](const auto& entry) { return entry.first == "json" || entry.first == "install"; });

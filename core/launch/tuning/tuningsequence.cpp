@@ -23,7 +23,7 @@ void makeFolderFor(const std::string& file)
     std::error_code error;
     const fs::path folder = fs::path(file).parent_path();
     if (fs::create_directories(folder, error); error)
-        throw InputError("cannot make {}: {}. Give -o a folder that you may write to.", folder.string(),
+        throw InputError("cannot create {}: {}. Give -o a folder that you can write to.", folder.string(),
                          error.message());
 }
 
@@ -295,7 +295,7 @@ TuningSequence::TuningSequence(Settings options) : m_request(std::move(options))
                          folder.string());
     if (fs::exists(folder, error) &&
         !(fs::is_directory(folder, error) && (fs::is_empty(folder, error) || isInterrupted(folder))))
-        throw InputError("{} holds something else. Give -o a new or empty folder.", folder.string());
+        throw InputError("{} contains other files. Give -o a new or empty folder.", folder.string());
 }
 
 TuningStep TuningSequence::next()
@@ -308,7 +308,7 @@ void TuningSequence::take(WorkResult result)
     result.requireComplete();
     for (Run& run : result.runs) {
         if (run.ending() != Ending::Complete)
-            throw RunError("{} is {}. Repeat the command to go on.", run.source, describe(run.ending()));
+            throw RunError("{} is {}. Repeat the command to resume.", run.source, describe(run.ending()));
         const std::string path = run.source;
         m_runs[path] = std::make_shared<const Run>(std::move(run));
     }

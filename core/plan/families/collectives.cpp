@@ -57,8 +57,8 @@ Options arrivalOptions(bool hasRoot)
         arrival.help += " late-root: the root is the late one.";
     }
     const Words patterns(arrival.choices.begin() + 1, arrival.choices.end());
-    return {arrival, swept(oneNumber("delay", OptionType::Seconds, "100us", {1e-7, 10}, "How late the last rank is.",
-                                     {}, {"arrival", patterns}))};
+    return {arrival, swept(oneNumber("delay", OptionType::Seconds, "100us", {1e-7, 10},
+                                     "The delay of the last rank's arrival.", {}, {"arrival", patterns}))};
 }
 
 Benchmark eitherForm(const CollectiveEntry& collective, const Options& timing)
@@ -94,8 +94,8 @@ Benchmark blockingForm(const CollectiveEntry& collective)
         choices.insert(choices.begin(), "library");
         benchmark.options.insert(benchmark.options.begin(),
                                  choice("algorithm", choices,
-                                        "The MPI library's own, or a textbook algorithm written with sends and "
-                                        "receives or with other collectives."));
+                                        "The MPI library's own algorithm, or a textbook algorithm written with sends "
+                                        "and receives or with other collectives."));
     }
     benchmark.summary = "MPI_" + collective.call + collective.detail;
     benchmark.time =
@@ -143,9 +143,9 @@ std::vector<CollectiveEntry> allCollectives()
     const Options counts = {choice("counts", {"even", "skewed"},
                                    "Blocks of one size, or blocks that grow in proportion to rank + 1 and have that "
                                    "size on average. In alltoallv, the receiver's rank counts.")};
-    const Options grid = {
-        count("dimensions", "2", {1, 4},
-              "Of the periodic grid. A rank has two neighbours along each axis that is longer than 1.")};
+    const Options grid = {count("dimensions", "2", {1, 4},
+                                "The number of dimensions of the periodic grid. A rank has two neighbours along each "
+                                "axis that is longer than 1.")};
     const CollectiveFlow gathers{.receivers = CollectiveFlow::Root, .receivesBlockPerRank = true};
     const CollectiveFlow scatters{.sendsBlockPerRank = true};
     const CollectiveFlow allGather{.receivesBlockPerRank = true};
@@ -153,7 +153,7 @@ std::vector<CollectiveEntry> allCollectives()
     const std::string sums = " with MPI_SUM";
     const std::string fromEach = " of one block from each rank";
     const std::string toEach = " of one block to each rank";
-    const std::string betweenAll = " of one block between each two ranks";
+    const std::string betweenAll = " of one block between each pair of ranks";
     // Where each rank holds a block for every other, a survey's blocks stay small enough for hundreds of ranks.
     // clang-format off
     return {

@@ -39,7 +39,8 @@ Options messageOptions(const std::string& usualMode, bool canForward = false)
                       "an empty message as notice.",
                       {"mode", {"put", "get"}}),
                addedLater(creationOption("create", {"mode", {"put", "get"}})),
-               count("partitions", "8", {1, 65536}, "Equal parts of a message, which are marked ready one by one.", {},
+               count("partitions", "8", {1, 65536},
+                     "The number of equal partitions of a message, which are marked ready one by one.", {},
                      {"mode", {"partitioned"}}),
                choice("source", {"named", "any"}, "Receive from the named peer or from MPI_ANY_SOURCE.",
                       {"mode", twoSided}),
@@ -66,7 +67,8 @@ Options partnerOptions(bool canShift = false)
 Options pairOptions(bool canShift = false)
 {
     return Options{{.name = "pair",
-                    .help = "The two ranks that talk, the first of which times. Otherwise rank 0 and its partner do.",
+                    .help = "The two ranks that communicate; the first measures the time. By default they are rank 0 "
+                            "and its partner.",
                     .arity = Arity::Sweep,
                     .placeholder = "A:B"}} +
            partnerOptions(canShift);
@@ -74,14 +76,15 @@ Options pairOptions(bool canShift = false)
 
 Option windowOption(Condition needs = {})
 {
-    return count("window", "64", {1, 65536}, "Messages sent before the acknowledgement.", {}, std::move(needs));
+    return count("window", "64", {1, 65536}, "The number of messages sent before each acknowledgement.", {},
+                 std::move(needs));
 }
 
 Option threadsOption()
 {
     return addedLater(count("threads", "1", {1, 1024},
-                            "Threads in each rank. Each talks with its own partner at the same time, and bandwidth is "
-                            "that of all together.",
+                            "The number of threads in each rank. All communicate at the same time, each with its own "
+                            "partner, and the bandwidth is their sum.",
                             {}, {"mode", twoSidedModes()}));
 }
 
@@ -181,7 +184,7 @@ std::vector<Benchmark> pointToPoint()
 {
     return {
         {.name = "pingpong",
-         .summary = "One message there and back between two ranks",
+         .summary = "Round trips of one message between two ranks",
          .time = "Half a round trip.",
          .bandwidth = "bytes / time",
          .traits = timed(Pattern::PingPong, Span::OneWay),
@@ -228,16 +231,18 @@ std::vector<Benchmark> pointToPoint()
          .configure = configurePair,
          .inOtherTools = {"osu_bibw", "Biband"}},
         {.name = "bisect",
-         .summary = "All ranks in pairs, talking at the same time",
-         .time = "As the chosen traffic times it, on the slowest pair.",
+         .summary = "All ranks in pairs, communicating at the same time",
+         .time = "The time of the chosen traffic pattern, on the slowest pair.",
          .bandwidth = "pairs × one pair's bandwidth",
          .traits = timed(Pattern::Bisection, Span::OneWay, RankClock::SlowestRank),
          .sizes = "0:4MiB",
-         .options = messageOptions("blocking", true) +
-                    Options{count("pairs", "all", {1, 1e6}, "How many pairs talk, from the lowest rank up.", {"all"}),
-                            choice("traffic", {"pingpong", "head", "stream", "bistream"}, "What each pair does."),
-                            windowOption({"traffic", {"stream", "bistream"}})} +
-                    partnerOptions(),
+         .options =
+             messageOptions("blocking", true) +
+             Options{count("pairs", "all", {1, 1e6}, "The number of pairs that communicate, from the lowest rank up.",
+                           {"all"}),
+                     choice("traffic", {"pingpong", "head", "stream", "bistream"}, "The traffic pattern of each pair."),
+                     windowOption({"traffic", {"stream", "bistream"}})} +
+             partnerOptions(),
          .configure = configureBisection},
         {.name = "halo",
          .summary = "Every rank exchanges with its neighbours on a grid",
@@ -266,7 +271,7 @@ std::vector<Benchmark> pointToPoint()
                      {"send_overhead_s", ColumnUnit::Seconds},
                      {"receive_overhead_s", ColumnUnit::Seconds}},
          .sizes = "1:1MiB",
-         .options = Options{count("burst", "10", {2, 1000}, "Messages in a burst.")} + pairOptions(),
+         .options = Options{count("burst", "10", {2, 1000}, "The number of messages in a burst.")} + pairOptions(),
          .configure = configurePair},
         atomicUpdates(),
     };

@@ -12,7 +12,7 @@ Benchmark scheduleTask(std::string name, std::string summary, SeriesTraits trait
                          .help = "The folder for files, where the ranks run. Default: the temporary directory.",
                          .placeholder = "FOLDER"};
     const Option deadline = families::oneNumber("deadline", OptionType::Seconds, "3600", {1, 2e6},
-                                                "A launch still running after this long is ended.");
+                                                "A launch that is still running after this time is stopped.");
     return {.name = std::move(name),
             .family = Family::Application,
             .summary = std::move(summary),
@@ -26,10 +26,10 @@ Benchmark scheduleTask(std::string name, std::string summary, SeriesTraits trait
 const Benchmark& calibrationTask()
 {
     static const Benchmark task = scheduleTask(
-        "calibrate", "What each kind of a schedule's kernels costs",
+        "calibrate", "Measures the cost of each kind of kernel in a schedule",
         {Span::PerCall, TimeStatistic::Samples, RankClock::SlowestRank, SizeKind::Message, Pattern::Calibration},
         families::oneNumber("budget", OptionType::Seconds, "15", {0.01, 1800},
-                            "How long to calibrate. Sizes that it leaves no time for are left out, with a warning."));
+                            "How long to calibrate. Sizes that do not fit in this time are left out, with a warning."));
     return task;
 }
 

@@ -70,11 +70,11 @@ void addCautions(const Schedule& schedule, const Simulation& simulation, Predict
     }
     auto& cautions = prediction.cautions;
     if (!simulation.missingCosts().empty())
-        cautions.push_back(fmt::format("Not predicted: {}. The profile has no cost for them, so they count as "
-                                       "nothing. Measure a profile, or type the costs in.",
+        cautions.push_back(fmt::format("Not predicted: {}. The profile has no cost for them, so they count as zero. "
+                                       "Measure a profile, or enter the costs.",
                                        fmt::join(simulation.missingCosts(), ", ")));
     if (external > 0)
-        cautions.push_back(fmt::format("Not predicted: {}, whose work is unknown and counts as nothing.",
+        cautions.push_back(fmt::format("Not predicted: {}, whose work is unknown and counts as zero.",
                                        counted(external, "external job", "external jobs")));
     if (notified > 0)
         cautions.push_back(fmt::format("Not predicted: the wait of {} for a signal from a running external job.",

@@ -100,7 +100,7 @@ Recording RecordingBuilder::finish()
         // mpiP rounds both to three digits.
         if (rank.mpiSeconds > 1.02 * rank.wallSeconds + 1e-6)
             warn("Some rank's time in MPI exceeds its run time, as it does when several threads call MPI. Its "
-                 "computation is taken to be nothing.");
+                 "computation time is taken to be zero.");
         rank.mpiSeconds = std::min(rank.mpiSeconds, rank.wallSeconds);
         if (std::ranges::any_of(rank.peers, [&](const Peer& peer) { return peer.rank >= m_recording.size; }))
             fail(fmt::format("rank {} has a peer beyond its {} ranks.", rank.number, m_recording.size));

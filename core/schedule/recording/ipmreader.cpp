@@ -76,8 +76,8 @@ Recording readIpmLog(std::string_view text, const std::string& source)
     if (const auto result = document.load_buffer(text.data(), text.size()); !result) {
         const auto before = text.substr(0, std::max<std::ptrdiff_t>(result.offset, 0));
         builder.setPlace(fmt::format("line {}", 1 + std::ranges::count(before, '\n')));
-        builder.fail(fmt::format("this is not whole XML: {}. IPM does not escape a '<' in the command, so remove any "
-                                 "there; otherwise the file may be cut off.",
+        builder.fail(fmt::format("this is not well-formed XML: {}. IPM does not escape a '<' in the command, so remove "
+                                 "any there; otherwise the file may be cut off.",
                                  lowerCase(result.description())));
     }
     const pugi::xml_node log = document.child("ipm_job_profile");

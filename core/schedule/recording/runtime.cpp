@@ -24,13 +24,14 @@ void addCautions(RunTime& time, const Breakdown& breakdown)
     };
     caution(!recording.isComplete(), "The program did not finish, so this is the time of the recorded part alone.");
     caution(recording.oversubscribed, "Ranks shared cores, so their recorded times include waiting for a core.");
-    caution(time.uncheckedSeconds > notable,
-            fmt::format("It takes {} of the recorded time for transfer. If ranks were waiting for each other instead, "
-                        "the time is up to {}. A profile of the machine that it was recorded on tells which.",
-                        formatSeconds(time.uncheckedSeconds), formatSeconds(time.seconds() + time.uncheckedSeconds)));
+    caution(
+        time.uncheckedSeconds > notable,
+        fmt::format("It takes {} of the recorded time for transfer. If ranks were waiting for each other instead, the "
+                    "time is up to {}. A profile of the machine that it was recorded on would show which is the case.",
+                    formatSeconds(time.uncheckedSeconds), formatSeconds(time.seconds() + time.uncheckedSeconds)));
     caution(time.ifInTurn > notable,
             fmt::format("Messages that cross are taken to use the link in both directions at once. If they take turns "
-                        "on it, as long rows of large messages do over TCP, the time is up to {}.",
+                        "on it, as long sequences of large messages do over TCP, the time is up to {}.",
                         formatSeconds(time.seconds() + time.ifInTurn)));
     caution(!recording.onSharedMemory && time.pointToPoint + time.collective + notable < breakdown.mean.transfer &&
                 time.compute > 5 * notable,

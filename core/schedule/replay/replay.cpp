@@ -56,8 +56,8 @@ std::vector<Batch> batchesOf(const Schedule& schedule, std::span<const Slice> se
             if (!openByRanks.contains(body.ranks) ||
                 batches[openByRanks[body.ranks]].text.size() > mostWorkCharacters) {
                 if (batches.size() == maxReplayLaunches)
-                    throw InputError("this replay takes more than {} launches, each of some thousand kernels on one "
-                                     "rank count. Select fewer jobs.",
+                    throw InputError("this replay takes more than {} launches, each with several thousand kernels on "
+                                     "one rank count. Select fewer jobs.",
                                      maxReplayLaunches);
                 openByRanks[body.ranks] = batches.size();
                 batches.push_back({body.ranks});
@@ -126,7 +126,7 @@ std::vector<Option> replayOptions()
         return option.name == "ranks" || isForCurves(option) || option.name == "work";
     });
     std::ranges::find(options, "launches", &Option::name)->help =
-        "Replay this many times, and take each kernel's median time. That steadies a noisy machine.";
+        "Replay this many times, and take each kernel's median time. This reduces the noise.";
     return options;
 }
 

@@ -76,7 +76,7 @@ std::string standardsOf(const AcceptanceCase& judged)
     if (!judged.limits.limits.empty())
         standards.push_back(
             fmt::format("{} in {}", counted(judged.limits.limits.size(), "limit", "limits"), judged.limits.source));
-    return standards.empty() ? "" : fmt::format("Held against {}.", joined(standards, " and "));
+    return standards.empty() ? "" : fmt::format("Compared with {}.", joined(standards, " and "));
 }
 
 /// Curves must be held against something. Limits need not name them all, since their author chose what counts.
@@ -91,7 +91,7 @@ void checkThatSomethingCounts(const AcceptanceCase& judged, Acceptance& acceptan
         !judged.paired)
         acceptance.checks.push_back(
             {"something to compare with", CheckResult::Undecided,
-             fmt::format("There is nothing to hold {} against. Give --reference, --limits, or --base and --new.",
+             fmt::format("There is nothing to compare {} with. Give --reference, --limits, or --base and --new.",
                          unchecked.empty() ? "these results" : someOf(unchecked, ", "))});
     else if (acceptance.checks.empty())
         acceptance.checks.push_back(

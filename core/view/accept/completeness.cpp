@@ -66,7 +66,7 @@ Check checkCompleteness(const AcceptanceCase& judged)
 {
     std::vector<std::string> faults;
     if (!judged.interruption.empty())
-        faults.push_back("The measuring ended early: " + judged.interruption);
+        faults.push_back("The measurement ended early: " + judged.interruption);
     for (const bool failed : {true, false}) {
         for (const Run& run : judged.runs) {
             if (hasFailed(run) != failed)

@@ -36,7 +36,7 @@ std::string messageOn(const Limit& limit, const LimitOutcome& outcome)
     });
     const std::string bound = formatQuantity(limit.dimension, limit.value);
     if (worst.result == CheckResult::Pass)
-        return fmt::format("{}{} keeps the limit of {}.",
+        return fmt::format("{}{} is within the limit of {}.",
                            outcome.readings.size() > 1 || limit.isOfPairs() ? "The worst value of " : "",
                            describeReading(limit, worst, namesPlace), bound);
     if (worst.result == CheckResult::Undecided)
@@ -54,7 +54,7 @@ std::string messageOn(const Limit& limit, const LimitOutcome& outcome)
     const auto others = std::ranges::count(outcome.readings, CheckResult::Fail, &LimitReading::result) - 1;
     if (others > 0)
         text +=
-            fmt::format(" Also beyond it: {}{}.",
+            fmt::format(" Also outside the limit: {}{}.",
                         joined(std::span(outcome.readings).subspan(1, std::min(others, mostNamed)), ", ",
                                [&](const LimitReading& other) { return describeReading(limit, other, namesPlace); }),
                         others > mostNamed ? fmt::format(", and {} more", others - mostNamed) : "");

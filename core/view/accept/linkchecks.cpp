@@ -46,20 +46,21 @@ void checkPairMap(const Run& run, const PairMap& map, double linkFactor, Accepta
         acceptance.notes.push_back(
             "Pairs within a host differ with their sockets and caches, so this does not count: " + withinHosts.front());
     if (matrix.measuredPairs() < matrix.allPairs())
-        doubts.insert(doubts.begin(),
-                      fmt::format("The map in {} has only {} of {} pairs, so a slow one may hide. Raise --budget.",
-                                  run.source, matrix.measuredPairs(), matrix.allPairs()));
+        doubts.insert(
+            doubts.begin(),
+            fmt::format("The map in {} has only {} of {} pairs, so a slow link may have been missed. Raise --budget.",
+                        run.source, matrix.measuredPairs(), matrix.allPairs()));
     if (hosts < leastComparedHosts && failures.empty() && doubts.empty()) {
         if (hosts > 1)
             acceptance.notes.emplace_back(
-                "It takes three nodes to tell a slow node or link from the others, and the map of pairs has two.");
+                "At least three nodes are needed to identify a slow node or link, and the map of pairs has only two.");
         return;
     }
     if (!failures.empty() || !doubts.empty())
         check.result = failures.empty() ? CheckResult::Undecided : CheckResult::Fail;
     failures.insert(failures.end(), doubts.begin(), doubts.end());
-    check.message = failures.empty() ? fmt::format("Of {} nodes, none and no link is {:g} times worse than the others "
-                                                   "in bandwidth, or {:g} times in latency.",
+    check.message = failures.empty() ? fmt::format("Among {} nodes, no node or link is {:g} times worse than the "
+                                                   "others in bandwidth, or {:g} times in latency.",
                                                    hosts, linkFactor, slowFactorOf(PairMetric::Latency, linkFactor))
                                      : firstSentences(failures);
     acceptance.checks.push_back(std::move(check));

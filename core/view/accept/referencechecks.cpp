@@ -42,9 +42,9 @@ std::string adviceOnLaunches(const SeriesComparison& series)
         return "The launches vary widely. If they measure different things, give each kind a folder of its own.";
     if (!series.tooFewLaunches)
         return "More launches would help, and launches that take turns (--base and --new) far more.";
-    return fmt::format(
-        "That takes {} launches of each, or {} in the reference for a single new one. A limit needs only one.",
-        leastLaunches, leastLaunchesForOne);
+    return fmt::format("A verdict needs {} launches of each configuration, or {} in the reference for a single new "
+                       "launch. A limit needs only one.",
+                       leastLaunches, leastLaunchesForOne);
 }
 
 Check checkSeries(const SeriesComparison& series, double tolerance, const std::string& against)

@@ -108,8 +108,8 @@ Figure courseFigure(const Recording& recording)
         sent.points.push_back({slice.start, slice.bytesPerSecond});
     }
     if (share.points.size() < 2)
-        return {.note = "This file has no course over time, or the run was too short for one."};
-    return {.note = "The line is the mean over ranks, and the band runs from the least to the most",
+        return {.note = "This file has no timeline, or the run was too short for one."};
+    return {.note = "The line is the mean over ranks, and the band spans the minimum to the maximum",
             .x = {"Time from MPI_Init", Quantity::Seconds},
             .panels = {{.y = {"In MPI", Quantity::Share, false, Interval{0, 1}}, .weight = 1.3, .traces = {share}},
                        {.y = {"Sent", Quantity::Bandwidth}, .traces = {sent}}}};
@@ -226,16 +226,16 @@ Figure runTimeFigure(const Analysis& analysis)
         bars.emplace_back(
             time.profile.name,
             TimeParts{time.compute, time.waiting, time.pointToPoint + time.collective + time.unexplained, time.files});
-    return timeBars("Run time, on the rank that holds up the others", bars);
+    return timeBars("Run time, on the rank that delays the others", bars);
 }
 
 Figure comparisonFigure(const Analysis& analysis)
 {
     if (analysis.breakdowns.size() < maxRecordings)
-        return {.note = "Open a second recording to set it beside this one."};
+        return {.note = "Open a second recording to compare it with this one."};
     const Breakdown& first = analysis.first();
     const Breakdown& second = analysis.breakdowns.back();
-    return timeBars("Time on the mean rank",
+    return timeBars("Time, averaged over ranks",
                     {{"first: " + titleOf(*first.recording, second.recording.get()), partsOf(first.mean)},
                      {"second: " + titleOf(*second.recording, first.recording.get()), partsOf(second.mean)}});
 }

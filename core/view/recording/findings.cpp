@@ -76,8 +76,8 @@ bool addImbalance(ProgramFindings& findings, const Breakdown& breakdown, const s
     const double ratio = mean(slowTimes) / mean(otherTimes);
     std::string longer = fmt::format("{} longer than the rest", formatPercent(ratio - 1));
     if (ratio >= 2)
-        longer =
-            ratio < 100 ? fmt::format("{} times as long as the rest", formatDigits(ratio)) : "while the rest hardly do";
+        longer = ratio < 100 ? fmt::format("{} times as long as the rest", formatDigits(ratio))
+                             : "while the rest compute almost nothing";
     findings.push_back(
         {"imbalance", fmt::format("{} compute{} {}{}. Evenly spread work could save up to {} of the {}.",
                                   capitalised(ranksText(slow)), slow.size() == 1 ? "s" : "", longer, aboutNetwork,
@@ -99,8 +99,8 @@ void addCauses(ProgramFindings& findings, const Breakdown& breakdown)
     // A loop of polls counts as computation, whatever it waits for.
     const bool isUneven = addImbalance(findings, breakdown, networkMatters || breakdown.polls ? "" : aboutNetwork);
     if (!networkMatters && !isUneven && !breakdown.polls)
-        findings.push_back({"compute-bound", fmt::format("Neither the network nor the load balance holds this run "
-                                                         "back. A faster network could save {} of its time at most.",
+        findings.push_back({"compute-bound", fmt::format("Neither the network nor the load balance limits this run. A "
+                                                         "faster network could save {} of its time at most.",
                                                          saving)});
     if (!networkMatters)
         return;
@@ -265,7 +265,7 @@ std::vector<ProgramFinding> findingsOf(const Analysis& analysis)
     if (breakdown.profileIsTooSlow)
         findings.push_back(
             {"wrong-profile", fmt::format("On '{}', these messages would take longer than the whole run did. So it was "
-                                          "not recorded there, and waiting is taken for transfer.",
+                                          "not recorded there, and waiting is counted as transfer.",
                                           breakdown.recordedOn->name)});
     if (breakdown.polls)
         findings.push_back(
@@ -286,7 +286,7 @@ std::vector<ProgramFinding> findingsOf(const Analysis& analysis)
     else if (breakdown.wallSeconds < shortestTellingSeconds)
         findings.push_back(
             {"too-short",
-             "The run is too short to tell what holds it back, since the ranks leave MPI_Init at different times."});
+             "The run is too short to tell what limits it, since the ranks leave MPI_Init at different times."});
     else if (!recording.oversubscribed && !breakdown.profileIsTooSlow)
         addCauses(findings, breakdown);
     if (breakdown.mean.files > matteringShare * breakdown.wallSeconds)

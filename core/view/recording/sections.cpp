@@ -20,10 +20,10 @@ std::vector<std::string> notesOf(const Analysis& analysis, View view)
         if (!recording.sites.empty() &&
             std::ranges::all_of(recording.sites, [](const CallSite& site) { return site.line == 0; }))
             return {recording.command.empty() && recording.tool == "mpilens"
-                        ? "To get functions and lines, put the ranks' files together with 'mpilens record --collect "
-                          "FOLDER -o FILE'."
-                        : "No line numbers were found. For those, compile the program with -g, and have addr2line "
-                          "where it runs."};
+                        ? "To get functions and lines, combine the ranks' files with 'mpilens record --collect FOLDER "
+                          "-o FILE'."
+                        : "No line numbers were found. For those, compile the program with -g, and install addr2line "
+                          "on the host where it runs."};
         return {};
     case View::Ranks:
         return {waitingMethodOf(analysis.first())};

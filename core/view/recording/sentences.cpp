@@ -42,8 +42,8 @@ std::string waitingMethodOf(const Breakdown& breakdown)
                            breakdown.cautions.empty() ? "" : " ", joined(breakdown.cautions, " "));
     const bool isShared = breakdown.bound == TransferBound::SharedMemory;
     const SlowestLink link = isShared ? slowestSharedMemory : slowestNetwork;
-    return fmt::format("{}on {} ({} and {}). The rest is called transfer, but may hold more waiting. A profile of the "
-                       "machine that it was recorded on tells them apart.",
+    return fmt::format("{}on {} ({} and {}). The rest is called transfer, but may include more waiting. A profile of "
+                       "the machine that it was recorded on would separate the two.",
                        start, isShared ? "slow shared memory" : "a very slow network",
                        formatSeconds(link.latencySeconds), formatBandwidth(link.bytesPerSecond));
 }
@@ -102,7 +102,7 @@ std::vector<std::string> comparisonSentences(const Analysis& analysis)
                     speedUpText(first.wallSeconds, second.wallSeconds), firstTitle, formatDuration(first.wallSeconds))};
     const auto change = [](double seconds) { return (seconds < 0 ? "−" : "+") + formatDuration(std::abs(seconds)); };
     const auto inMpi = [](const RankTime& time) { return time.waiting + time.transfer + time.files; };
-    sentences.push_back(fmt::format("On the mean rank, computation changed by {}, and the time in MPI by {}.",
+    sentences.push_back(fmt::format("Averaged over ranks, computation changed by {}, and the time in MPI by {}.",
                                     change(second.mean.compute - first.mean.compute),
                                     change(inMpi(second.mean) - inMpi(first.mean))));
     if (first.recording->size != second.recording->size)

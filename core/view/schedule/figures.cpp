@@ -58,10 +58,10 @@ Figure costliestFigure(const TimedSchedule& timed, const Selection& selection)
     constexpr std::size_t mostKernels = 10;
     const CostlyKernels costliest = costliestKernels(timed, selection, mostKernels);
     if (costliest.kernels.empty())
-        return {.note =
-                    timed.predictions.empty() && !timed.measured
-                        ? "A schedule holds work, and no times. Choose a machine to see which kernels cost most there."
-                        : "No kernel of the selection has a known time."};
+        return {.note = timed.predictions.empty() && !timed.measured
+                            ? "A schedule describes work, and has no times. Choose a machine to see which kernels cost "
+                              "most there."
+                            : "No kernel of the selection has a known time."};
     const Schedule& schedule = *timed.schedule;
     const auto names =
         transformed(costliest.kernels, [&](const CostlyKernel& one) { return placeOf(schedule, one.slice); });
@@ -203,7 +203,8 @@ Figure timelineFigure(const TimedSchedule& timed, const Selection& selection)
         });
         shown.resize(mostTimelineRows);
         std::ranges::sort(shown, {}, &Slice::job);
-        figure.note = fmt::format("{} of {} jobs: the critical, then the longest", shown.size(), selection.size());
+        figure.note =
+            fmt::format("{} of {} jobs: those on the critical path, then the longest", shown.size(), selection.size());
     }
     for (const auto& prediction : timed.predictions) {
         figure.panels.push_back(timelinePanel(timed, *prediction, shown));

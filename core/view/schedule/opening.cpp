@@ -27,7 +27,7 @@ Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> 
             const std::string text = isFolder ? "" : loadText(path);
             const FileKind kind = isFolder ? FileKind::Recording : fileKindOf(text);
             if (kind == FileKind::Recording && opening.recordings.size() == recording::maxRecordings)
-                throw InputError("{} was not opened, since only two recordings can be set side by side.", path);
+                throw InputError("{} was not opened, since only two recordings can be compared.", path);
             if (kind == FileKind::Recording)
                 opening.recordings.push_back(std::make_shared<const recording::Recording>(
                     isFolder ? recording::openRecording(path) : recording::readRecording(text, path)));
@@ -40,7 +40,8 @@ Opening openAll(const std::vector<std::string>& paths, std::vector<std::string> 
         });
     }
     if (opening.schedule && !std::exchange(opening.recordings, {}).empty())
-        opening.problems.emplace_back("The page shows a schedule or recordings, so the recordings were not opened.");
+        opening.problems.emplace_back("The page cannot show a schedule and recordings together, so the recordings were "
+                                      "not opened. Open them separately.");
     const auto earlier = opening.recordings.empty() ? viewState.opened : nullptr;
     const auto schedule = opening.schedule ? opening.schedule : earlier;
     if (!schedule) {

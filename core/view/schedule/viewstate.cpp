@@ -161,7 +161,7 @@ ScheduleView answer(const ScheduleViewState& viewState, const ScheduleView& earl
     answer.selection = std::make_shared<const Selection>(answer.tree->selectionOf(answer.viewState.node));
     if (answer.selection->empty())
         answer.summary =
-            viewState.filter.empty() ? "The schedule has no jobs" : "No workload or job name holds this text";
+            viewState.filter.empty() ? "The schedule has no jobs" : "No workload or job name contains this text";
     else
         answer.summary = fmt::format("{}: {}", answer.tree->nameOf(answer.viewState.node),
                                      describe(*viewState.shown, *answer.selection));

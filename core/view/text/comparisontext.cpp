@@ -76,8 +76,8 @@ std::string whyUndecided(const SeriesComparison& series, const CompareOptions& o
                            leastLaunches, series.newLaunches);
     if (series.tooFewLaunches)
         return fmt::format(
-            "{} {} and {} cannot show how much launches vary, so this is no verdict. To confirm it, run "
-            "'mpilens ab', or compare {} launches of each configuration (--launches {}, or a file for each).",
+            "{} {} and {} cannot show how much launches vary, so there is no verdict. To confirm it, run 'mpilens ab', "
+            "or compare {} launches of each configuration (--launches {}, or a file for each).",
             whatWasSeen(series), counted(series.baseLaunches, "base launch", "base launches"),
             counted(series.newLaunches, "new launch", "new launches"), leastLaunches, leastLaunches);
     const auto open = sizesCalled(series, Verdict::Undecided);

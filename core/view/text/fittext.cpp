@@ -126,9 +126,9 @@ std::vector<std::string> logGpNotes(std::span<const LogGp> pieces)
         notes.emplace_back(
             "L, o and g are each piece's lines extended to 0 B; add the per-byte terms for a real size.");
     if (std::ranges::any_of(pieces, [](const LogGp& piece) { return piece.latency < 0; }))
-        notes.emplace_back("L is the one-way time less both overheads. It is negative where sender and receiver are "
-                           "busy at the same time, as on shared memory or in a rendezvous; there it is no time on a "
-                           "wire.");
+        notes.emplace_back(
+            "L is the one-way time less both overheads. It is negative where sender and receiver are busy at the same "
+            "time, as on shared memory or in a rendezvous; in those cases it is not a network transit time.");
     return notes;
 }
 

@@ -57,7 +57,7 @@ std::string describe(const PairMapComparison& maps)
         fmt::format("{} {}{}", text, describeTypicalPair(maps),
                     maps.acrossHosts || maps.verdict == Verdict::Same
                         ? ""
-                        : " Pairs within a host depend on the cores that their ranks got, so this is no verdict.")));
+                        : " Pairs within a host depend on the cores that their ranks got, so there is no verdict.")));
 }
 
 std::string briefVerdictOf(const PairMapComparison& maps)

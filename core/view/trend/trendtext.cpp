@@ -65,7 +65,7 @@ std::string describeDifferences(const SeriesTrend& trend, std::size_t night)
     constexpr std::size_t mostNamed = 4;
     const std::span all(trend.differences.at(night).atStep);
     if (all.empty())
-        return trend.recordsEnvironment ? "Nothing that the files record changed then."
+        return trend.recordsEnvironment ? "Nothing in the recorded environment changed at that time."
                                         : "The files do not record the environment.";
     std::string text = joined(all.first(std::min(all.size(), mostNamed)), " ", describeDifference);
     if (all.size() > mostNamed)
@@ -185,7 +185,7 @@ std::vector<std::string> remarksOn(const SeriesTrend& trend)
     const FoundChanges& found = trend.found;
     std::vector<std::string> remarks;
     if (trend.laterFailures > 0)
-        remarks.push_back(fmt::format("The last good run is of {}, and {} or cannot be read.",
+        remarks.push_back(fmt::format("The last good run is from {}, and {} or cannot be read.",
                                       nameOfNight(trend, trend.nights.size() - 1),
                                       counted(trend.laterFailures, "later file failed", "later files failed")));
     for (const auto& [name, ratio] : trend.predecessors)
@@ -197,10 +197,11 @@ std::vector<std::string> remarksOn(const SeriesTrend& trend)
                                       formatPercent(*found.detectable), trend.sizes.size() > 1 ? " at all sizes" : "",
                                       countedNights(trend, found.detectableNights)));
     else if (found.changes.empty() && trend.nights.size() >= leastTrendNights)
-        remarks.emplace_back("No lasting change shows, but one cannot be ruled out.");
+        remarks.emplace_back("No lasting change is visible, but one cannot be ruled out.");
     else if (found.changes.empty())
-        remarks.push_back(fmt::format("Too few to tell a change from noise, which takes at least {}.",
-                                      countedNights(trend, leastTrendNights)));
+        remarks.push_back(
+            fmt::format("There are too few runs to distinguish a change from noise; that needs at least {}.",
+                        countedNights(trend, leastTrendNights)));
     const std::span outliers(found.outliers);
     const std::size_t recent = recentOutliers(trend);
     if (recent > 0)

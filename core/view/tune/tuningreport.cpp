@@ -52,7 +52,7 @@ Blocks answerBlocks(const Tuning& tuning)
 
 void addScope(Blocks& blocks, const Tuning& tuning)
 {
-    blocks.push_back({Block::Heading, "Where it holds"});
+    blocks.push_back({Block::Heading, "Where it applies"});
     for (const std::string& layout : layoutsOf(tuning))
         blocks.push_back({Block::Text, layout + '.'});
     blocks.push_back({Block::Text, conditionsOf(tuning)});
@@ -70,10 +70,10 @@ void addScope(Blocks& blocks, const Tuning& tuning)
                                        "ranks. Open MPI's rules cannot tell how those ranks are laid out, so they also "
                                        "apply to that number on other nodes, or in part of a larger job."});
     if (writes(tuning, Control::Variable, true))
-        blocks.push_back({Block::Text,
-                          "The eager limit holds for every message of its transport. A higher one takes "
-                          "more memory for each peer, and a lower one can make a program hang that wrongly "
-                          "relies on MPI_Send being buffered."});
+        blocks.push_back(
+            {Block::Text,
+             "The eager limit applies to every message of its transport. A higher one takes more memory for each peer, "
+             "and a lower one can make a program hang that wrongly relies on MPI_Send being buffered."});
     for (const std::string& warning : tuning.warnings)
         blocks.push_back({Block::Text, "Note: " + capitalised(warning)});
 }
@@ -92,8 +92,8 @@ void addUse(Blocks& blocks, const Tuning& tuning)
     say("mpilens has changed no configuration. For one shell or job script, put this before mpirun or srun:");
     command(sourcingCommand(tuning));
     if (!settings.files.empty())
-        say("Every node must be able to read the rules at the same path. A rank that cannot keeps the defaults without "
-            "a word, and a job whose ranks disagree hangs. If you move the folder, env.sh finds the rules beside it "
+        say("Every node must be able to read the rules at the same path. A rank that cannot silently keeps the "
+            "defaults, and a job whose ranks disagree hangs. If you move the folder, env.sh finds the rules beside it "
             "under bash; correct the path in mca-params.conf yourself.");
     if (!settings.files.empty())
         say("Open MPI reads one file of rules, so these replace any earlier tuning's. To keep rules for other "

@@ -50,7 +50,7 @@ std::vector<std::string> warningsOf(const Tuning& tuning)
     if (std::ranges::any_of(tuning.subjects, [](const Subject& subject) {
             return !subject.rules.empty() && subject.control.kind == Control::Variable && !subject.isEagerLimit;
         }))
-        warnings.emplace_back("This library's variables hold for every size and number of ranks, also those that were "
+        warnings.emplace_back("This library's variables apply to every size and number of ranks, also those that were "
                               "not measured or tested. Use them only for jobs like the one that was tuned.");
     if (const auto components = choiceOfComponents(tuning); !components.empty())
         warnings.push_back(fmt::format(
@@ -94,9 +94,9 @@ std::string conditionsOf(const Tuning& tuning)
                 settings.insert(fmt::format("{}={}", name, value));
     if (settings.empty())
         return {};
-    return fmt::format(
-        "It was measured with {}, which env.sh does not set. It holds only for programs that run with the same.",
-        joined(std::vector(settings.begin(), settings.end()), " and "));
+    return fmt::format("It was measured with {}, which env.sh does not set. The result applies only to programs that "
+                       "run with the same settings.",
+                       joined(std::vector(settings.begin(), settings.end()), " and "));
 }
 
 } // namespace mpilens::tuning

@@ -127,8 +127,8 @@ std::string whyDefaultStays(const Subject& subject, const Tuning& tuning)
                            counted(best.ratio.rounds, "round", "rounds"), speedUpText(best.ratio.band.high),
                            speedUpText(best.ratio.band.low));
     if (subject.control.kind == Control::Variable)
-        return fmt::format("{}, which was not checked. {} holds for all sizes, and each value that gains at some loses "
-                           "at others.",
+        return fmt::format("{}, which was not checked. {} applies to all sizes, and each value that is faster at some "
+                           "sizes is slower at others.",
                            seen, subject.control.variable);
     return seen + ", but no gain held up in the check.";
 }
@@ -179,7 +179,7 @@ std::string headlineOf(const Tuning& tuning)
                 ? ""
                 : " that was not left out");
     if (std::ranges::any_of(tuning.subjects, [](const Subject& one) { return !unjudgedSizes(one).empty(); }))
-        return "The defaults are kept, but the search did not get to everything.";
+        return "The defaults are kept, but the search did not cover all candidates.";
     return fmt::format("The defaults are kept: no setting was shown to gain {} without harm elsewhere.",
                        marginText(tuning));
 }

@@ -108,7 +108,8 @@ void requireFile(const std::string& source)
 {
     if (std::error_code absent; !isBuiltIn(source) && !fs::is_regular_file(source, absent))
         throw InputError(
-            "{}: the workspace lists this file, and it is gone. Put it back, and open the workspace again.", source);
+            "{}: the workspace lists this file, and it is gone. Restore the file, and open the workspace again.",
+            source);
 }
 
 recording::RecordingViewState programStateOf(const SavedSchedule& saved, const std::string& path,

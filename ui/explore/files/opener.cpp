@@ -84,7 +84,9 @@ Opener::Result Opener::read(const Request& request)
             return {.fileKind = FileKind::Recording};
         if (mayBeFolder && QFileInfo(qt(request.path)).isDir() && !isBuiltIn(request.path)) {
             result.folderFiles = filesIn(request.path);
-            result.problem = result.folderFiles.empty() ? request.path + ": the folder holds no files." : "";
+            result.problem = result.folderFiles.empty()
+                                 ? request.path + ": the folder contains no files. Choose a folder with results."
+                                 : "";
             return result;
         }
         text = request.pasted ? *request.pasted : sourceText(request.path);

@@ -21,7 +21,7 @@ std::string keepPastedText(const std::string& text)
     QTemporaryFile file(
         folder.filePath("pasted-" + QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss") + "-XXXXXX.txt"));
     if (!file.open() || file.write(text.data(), std::ssize(text)) != std::ssize(text) || !file.flush())
-        throw RunError("the pasted text could not be kept in {}: {}. Save it as a file, and open that.", runsFolder(),
+        throw RunError("the pasted text could not be stored in {}: {}. Save it as a file, and open that.", runsFolder(),
                        file.errorString().toStdString());
     file.setAutoRemove(false);
     return file.fileName().toStdString();

@@ -47,9 +47,9 @@ std::string withoutFlags(const std::string& problem)
 QString introductionTo(const TableGuess& guess)
 {
     if (guess.problem.empty())
-        return "This file does not say all that its columns mean. Check each role and unit.";
-    return QString("This is not read as a curve yet: %1. To open it, give each column its role and unit. Times are "
-                   "divided by a column with the role 'iterations'.")
+        return "This file does not state the meaning of every column. Check each role and unit.";
+    return QString("This table cannot be read as a curve yet: %1. To open it, give each column its role and unit. "
+                   "Times are divided by a column with the role 'iterations'.")
         .arg(qt(withoutFlags(guess.problem)));
 }
 

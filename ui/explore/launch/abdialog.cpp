@@ -37,9 +37,9 @@ std::optional<AbRequest> askForAbRun(const Plan& common, double leastEffect, QWi
 
     auto* form = new QFormLayout(&dialog);
     form->addRow(wrappedLabel(qt("The two configurations are launched in pairs, and take turns. " + until)));
-    form->addRow("Both start from", wrappedLabel(qt(commandOf(common)), "muted"));
-    form->addRow("&Baseline adds", base);
-    form->addRow("&Other adds", other);
+    form->addRow("Common options", wrappedLabel(qt(commandOf(common)), "muted"));
+    form->addRow("&Baseline options", base);
+    form->addRow("&New options", other);
     form->addRow("&Time limit", budget);
     form->setRowVisible(budget, !fixedCount);
     auto* buttons = newButtonBox(&dialog, QDialogButtonBox::Ok | QDialogButtonBox::Cancel);

@@ -45,8 +45,10 @@ PairsPanel::PairsPanel(Store& store)
     connect(&store, &Store::changed, this, &PairsPanel::followStore);
     connect(m_view, &HeatMapView::pointed, this, [this](const QString& pair) {
         m_readout->setEnabled(!pair.isEmpty());
-        m_readout->setText(pair.isEmpty() ? "Point to read a pair. Scroll to zoom, drag to move, double-click for all."
-                                          : pair);
+        m_readout->setText(
+            pair.isEmpty()
+                ? "Point at a pair to see its values. Scroll to zoom, drag to move, and double-click to reset."
+                : pair);
     });
 }
 

@@ -40,7 +40,7 @@ RunList::RunList(Store& store)
     top->insertSpacing(1, 24);
     newColumn(this, {top, m_tree}, {10, 8, 10, 10});
     QAction* find = addAction("Filter the Runs", QKeySequence::Find, m_filter, qOverload<>(&QWidget::setFocus));
-    m_filter->setToolTip("Keeps the runs that hold all these words, in their names, notes or files (" +
+    m_filter->setToolTip("Lists only the runs whose names, notes or paths contain all these words (" +
                          find->shortcut().toString() + ").");
     buildMenu();
 

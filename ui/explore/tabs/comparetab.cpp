@@ -39,8 +39,8 @@ DetailTab compareTab(Store& store)
     leastEffect->setDecimals(1);
     leastEffect->setSuffix("%");
     leastEffect->setKeyboardTracking(false);
-    leastEffect->setToolTip(
-        plainTip("Two curves are the same when the band of their ratio lies within this at every size."));
+    leastEffect->setToolTip(plainTip("The smallest difference that matters. Two curves count as the same if the band "
+                                     "of their ratio is within it at every size."));
     auto* verdicts = named(newBrowser("Verdicts"), "verdicts");
     auto* differences = newBrowser("Differences in the environment");
 

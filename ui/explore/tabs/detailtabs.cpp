@@ -69,12 +69,12 @@ DetailTabs::DetailTabs(Store& store) : m_store(store), m_samples(new SamplesTab)
              {findingsTab(store, [this] { refresh(); }), "Findings",
               "What looks wrong or notable about this series and its run, and what to try."},
              {pointsTab(), "Table", "The statistics of each size."},
-             {samples, "Samples", "The single timings of one size, as a histogram and in the order taken."},
+             {samples, "Samples", "The individual timings of one size, as a histogram and in the order taken."},
              {compareTab(store), "Compare", "Whether the ticked curves are slower than a baseline."},
              {environmentTab(), "Environment", "Where and how this run was made."},
              {logTab(), "Log", "What the launcher printed, and the lines of the file that were not results."},
-             {kernelsTab(store), "Kernels", "The ways to redistribute a tensor, side by side."},
-             {ioTab(), "I/O Summary", "Mean rates, and how steady they are."},
+             {kernelsTab(store), "Kernels", "The kernels that redistribute a tensor, side by side."},
+             {ioTab(), "I/O Summary", "Mean I/O rates, and how much they vary."},
              {arrivalsTab(store), "Arrivals", "When each rank entered and left a typical call."},
              {rankingTab(store), "Ranking", "Which of many comparable runs is the slow one."}}) {
         m_tabs.push_back(tab);

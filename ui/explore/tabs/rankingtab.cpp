@@ -45,13 +45,13 @@ void setAgainstTypical(Store& store, int row)
 DetailTab rankingTab(Store& store)
 {
     QLabel* summary = named(wrappedLabel(), "rankingSummary");
-    summary->setToolTip(
-        plainTip("Each open curve of this benchmark, rank count and settings, against the median of them "
-                 "all at each size. Single runs cannot prove a difference; they show where to look. "
-                 "The Trend page finds the first of many slow nights."));
+    summary->setToolTip(plainTip("Each open curve with this benchmark, rank count and settings is compared with their "
+                                 "median at each size. Single runs cannot prove a difference; they show where to look. "
+                                 "The Trend page finds the date on which a slowdown began."));
     auto* all = newButton("plotAll", "Plot all");
-    auto* compare = newButton("compareWithTypical", "Compare with a typical one",
-                              "The selected row, or else the slowest. Double-clicking a row does the same.");
+    auto* compare = newButton("compareWithTypical", "Compare with a typical run",
+                              "Plots the selected run, or else the slowest, against the most typical one. "
+                              "Double-clicking a row does the same.");
     auto* table = new TextTableView("Ranking");
     auto* tab = new QWidget;
     newColumn(tab, {newRow(nullptr, {{summary, 1}, all, compare}, {8, 4, 8, 4}, 6), {table, 1}}, {}, 0);

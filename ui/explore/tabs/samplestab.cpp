@@ -24,7 +24,7 @@ void SamplesTab::display(const Presentation& presentation)
     m_shown = presentation.current;
     m_whyEmpty = !m_shown && presentation.workspace.currentDataSet() != nullptr
                      ? "This run has no curve, so it has no samples by size."
-                     : "This source holds no raw samples.";
+                     : "This file contains no raw samples.";
     const QSignalBlocker quiet(m_sizes);
     m_sizes->clear();
     for (const Summary& point : m_shown ? m_shown->curve().points : std::vector<Summary>())

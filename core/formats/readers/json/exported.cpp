@@ -46,7 +46,7 @@ PairMap exportedPairMap(const Document& json, const std::string& prefix)
     PairMap map{prefix + textAt(json, "name"), textAt(json, "between") == "nodes", json.at("names"), json.at("hosts"),
                 json.at("latency_bytes"),      json.at("bandwidth_bytes")};
     if (map.names.size() < 2 || map.names.size() > maxPairEnds || map.hosts.size() != map.names.size())
-        throw std::out_of_range("a map of pairs has too few or too many ends");
+        throw std::out_of_range("a map of pairs has too few or too many nodes or ranks");
     std::map<std::string, int> ends;
     for (int end = 0; end < std::ssize(map.names); ++end)
         ends.emplace(map.names[end], end);
@@ -58,7 +58,7 @@ PairMap exportedPairMap(const Document& json, const std::string& prefix)
         map.readings.push_back(
             {endAt(reading, "from"), endAt(reading, "to"), reading.at("latency_s"), reading.at("bandwidth_Bps")});
         if (!isValid(map.readings.back(), map.names.size()))
-            throw std::out_of_range("a reading of a pair is impossible");
+            throw std::out_of_range("a measurement of a pair has an impossible value");
     }
     return map;
 }
