@@ -58,7 +58,7 @@ void printHelp()
                "       mpilens COMMAND ...    work in the terminal; needs no display\n"
                "       mpilens --version\n\n"
                "Measures, plots, models and explains MPI performance.\n\n{}\n"
-               "'mpilens COMMAND --help' lists a command's options.\n"
+               "'mpilens COMMAND --help' lists a command's options. The manual is in the window's Help menu.\n"
                "Exit status: 0 done, 1 the run or check failed, 2 bad usage or input.\n",
                withGuiNote("open the window"), alignedTable(rows, 2));
 }

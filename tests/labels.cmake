@@ -2,7 +2,8 @@
 # A test that matches no pattern here is labelled "quick", and can use neither MPI nor a display.
 
 set(window_tests Exploring Running Workspaces Jobs SaveDialogs TextbookMenu AbWindow LearnPage SchedulePageTest
-                 ClusterWindow Opening SiteJobs TuneWindow RecordingPage)
+                 ClusterWindow Opening SiteJobs TuneWindow RecordingPage
+                 Layout UnsavedChanges Following Filtering HostLists Manual)
 set(cluster_tests Ssh Slurm Tasks Links ClosedForms LostLink PairedOnACluster TuneOnACluster
                   "ClusterWindow.(OneClick|Asks|AJob)")
 set(mpi_tests Engine CommonClock CommonClockTiming Standalone "Mpptest.(Writes|Gnuplot)" Io Redistribute Ctf Provoked Pairs.Maps EndlessRun FullDisk

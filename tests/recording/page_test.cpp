@@ -49,6 +49,7 @@ TEST_F(RecordingPage, TwoFilesAreSetSideBySideAndComeBackFromAWorkspace)
     click("exampleSchedule");
     EXPECT_FALSE(answered().analysis);
     drop({sandbox.path("both.mpiws")});
+    answerAboutChanges(QMessageBox::Discard);
     EXPECT_THAT(findings(), HasSubstr("2.00 times as fast as solver.mpiP"));
     EXPECT_EQ(answered().analysis->first().bound, TransferBound::Profile);
     EXPECT_EQ(find<QTabBar>("programViews").currentIndex(), static_cast<int>(View::Comparison));

@@ -158,7 +158,7 @@ TEST_F(TextbookMenu, ChoosesThePingPongAndTheWorkspaceKeepsIt)
     settle();
     EXPECT_THAT(page().plot().figure().note, HasSubstr("from 'all.txt"));
     drop({sandbox.path("w.mpiws")});
-    settle();
+    answerAboutChanges(QMessageBox::Discard);
     EXPECT_THAT(page().plot().figure().note, HasSubstr("from 'slow.txt'"));
 }
 

@@ -38,7 +38,8 @@ protected:
 
     void restart()
     {
-        window->close();
+        if (!window->close())
+            answerAboutChanges(QMessageBox::Discard);
         window.emplace().show();
         std::ignore = QTest::qWaitForWindowExposed(&*window);
     }

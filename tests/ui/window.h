@@ -97,6 +97,21 @@ public:
         });
     }
 
+    /// The question about unsaved changes; null if it is not being asked.
+    QMessageBox* questionAboutChanges()
+    {
+        auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
+        return box != nullptr && box->objectName() == "unsavedChanges" ? box : nullptr;
+    }
+
+    void answerAboutChanges(QMessageBox::StandardButton answer)
+    {
+        if (questionAboutChanges() == nullptr)
+            throw std::runtime_error("nothing was asked about unsaved changes");
+        questionAboutChanges()->button(answer)->click();
+        settle();
+    }
+
     void drop(const std::vector<std::string>& paths)
     {
         QList<QUrl> urls;

@@ -122,6 +122,8 @@ AcceptPage::Answer AcceptPage::answerTo(AcceptanceCase judged, const Settings& o
 
 void AcceptPage::start()
 {
+    if (!m_start->isEnabled())
+        return;
     m_notice->say({});
     // An earlier PASS must not stand beside a test that could not start.
     m_right->setCurrentIndex(0);

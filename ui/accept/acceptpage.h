@@ -27,6 +27,8 @@ public:
     /// It shares the queue, so that nothing else is measured at the same time.
     explicit AcceptPage(RunController& queue);
 
+    /// Does what the Test button does.
+    void start();
     /// Judges the work when it ends, whoever started it, and writes the files that its request names.
     RunObserver observerFor(const Work& work);
     bool busy() const { return m_reading != nullptr || m_measuring > 0 || m_writing > 0; }
@@ -46,7 +48,6 @@ private:
     static Answer answerTo(AcceptanceCase judged, const Settings& options);
     QWidget* buildSide();
     QLayout* buildButtons();
-    void start();
     void stop();
     void showAnswer(const Answer& answer);
     void showProgress();

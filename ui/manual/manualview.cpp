@@ -17,12 +17,14 @@ namespace
 
 constexpr int pageMargin = 22;
 
-/// A cursor that selects each piece of text that has a format of its own.
-std::vector<QTextCursor> fragmentsOf(QTextDocument& document)
+/// A cursor that selects each picture, or each piece of text that has a format of its own.
+std::vector<QTextCursor> fragmentsOf(QTextDocument& document, bool pictures)
 {
     std::vector<QTextCursor> fragments;
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
         for (auto part = block.begin(); !part.atEnd(); ++part) {
+            if (part.fragment().charFormat().isImageFormat() != pictures)
+                continue;
             QTextCursor& cursor = fragments.emplace_back(&document);
             cursor.setPosition(part.fragment().position());
             cursor.setPosition(part.fragment().position() + part.fragment().length(), QTextCursor::KeepAnchor);
@@ -80,7 +82,7 @@ void styleTables(QTextDocument& document, const QPalette& palette)
 void styleLinksAndCode(QTextDocument& document, const QPalette& palette)
 {
     const QString fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont).family();
-    for (QTextCursor& cursor : fragmentsOf(document)) {
+    for (QTextCursor& cursor : fragmentsOf(document, false)) {
         QTextCharFormat format = cursor.charFormat();
         if (format.isAnchor())
             format.setForeground(palette.link());
@@ -112,34 +114,37 @@ void ManualView::setPage(const ManualPage& page)
 
 void ManualView::render()
 {
-    document()->setMarkdown(m_page.markdown, QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) |
-                                                 QTextDocument::MarkdownNoHTML);
-    QTextCursor edit(document());
-    edit.beginEditBlock();
-    document()->setDocumentMargin(pageMargin);
-    styleBlocks(*document(), palette());
-    styleTables(*document(), palette());
-    styleLinksAndCode(*document(), palette());
-    fitPictures();
-    edit.endEditBlock();
+    // A document that is being shown is laid out after every edit, which takes minutes for a long table.
+    auto* text = new QTextDocument(this);
+    text->setUndoRedoEnabled(false);
+    text->setDefaultFont(font());
+    text->setMarkdown(m_page.markdown, QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) |
+                                           QTextDocument::MarkdownNoHTML);
+    text->setDocumentMargin(pageMargin);
+    styleBlocks(*text, palette());
+    styleTables(*text, palette());
+    styleLinksAndCode(*text, palette());
+    fitPictures(*text);
+    setExtraSelections({});
+    QTextDocument* earlier = document()->parent() == this ? document() : nullptr;
+    setDocument(text);
+    delete earlier;
     highlight(m_words);
     // Qt lays out a long page in steps, and cannot scroll to a part that it has not reached.
     document()->documentLayout()->blockBoundingRect(document()->lastBlock());
 }
 
-void ManualView::fitPictures()
+void ManualView::fitPictures(QTextDocument& text)
 {
-    for (QTextCursor& cursor : fragmentsOf(*document())) {
+    for (QTextCursor& cursor : fragmentsOf(text, true)) {
         QTextImageFormat format = cursor.charFormat().toImageFormat();
-        if (!format.isValid())
-            continue;
         const QImage picture(QDir::cleanPath(QFileInfo(m_page.path).path() + '/' + format.name()));
         if (picture.isNull())
             continue;
         const int width = std::clamp(viewport()->width() - 2 * pageMargin - 2, 1, picture.width());
         // Qt's own scaling leaves the text in a screenshot unreadable.
-        document()->addResource(QTextDocument::ImageResource, format.name(),
-                                picture.scaledToWidth(qRound(width * devicePixelRatioF()), Qt::SmoothTransformation));
+        text.addResource(QTextDocument::ImageResource, format.name(),
+                         picture.scaledToWidth(qRound(width * devicePixelRatioF()), Qt::SmoothTransformation));
         format.setWidth(width);
         format.setHeight(1.0 * width * picture.height() / picture.width());
         cursor.setCharFormat(format);
@@ -161,11 +166,13 @@ bool ManualView::scrollToHeading(const QString& anchor)
 void ManualView::highlight(const QStringList& words)
 {
     m_words = words;
+    // A single letter would mark most of the page.
+    m_words.removeIf([](const QString& word) { return word.size() < 2; });
     QTextCharFormat marked;
     marked.setBackground(QColor(0xffe08a));
     marked.setForeground(Qt::black);
     QList<ExtraSelection> matches;
-    for (const QString& word : words)
+    for (const QString& word : m_words)
         for (QTextCursor at = document()->find(word); !at.isNull(); at = document()->find(word, at))
             matches.append({at, marked});
     std::ranges::sort(matches, {}, [](const ExtraSelection& match) { return match.cursor.position(); });
@@ -185,7 +192,7 @@ void ManualView::resizeEvent(QResizeEvent* event)
 {
     QTextBrowser::resizeEvent(event);
     if (event->size().width() != event->oldSize().width())
-        fitPictures();
+        fitPictures(*document());
 }
 
 void ManualView::changeEvent(QEvent* event)

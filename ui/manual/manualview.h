@@ -30,7 +30,7 @@ protected:
 
 private:
     void render();
-    void fitPictures();
+    void fitPictures(QTextDocument& text);
 
     ManualPage m_page;
     QStringList m_words;

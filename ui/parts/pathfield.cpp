@@ -7,10 +7,30 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenu>
+#include <QRegularExpression>
 #include <QToolButton>
 
 namespace mpilens
 {
+namespace
+{
+
+/// As a shell does it: ~ is the home folder, and a pattern that matches no file name stays as it is.
+QStringList expandedPaths(QString path)
+{
+    if (path == "~" || path.startsWith("~/"))
+        path.replace(0, 1, QDir::homePath());
+    const QFileInfo pattern(path);
+    if (pattern.exists() || !pattern.fileName().contains(QRegularExpression(R"([*?\[])")))
+        return {path};
+    QStringList matches = pattern.dir().entryList(
+        {pattern.fileName()}, QDir::AllEntries | QDir::NoDotAndDotDot | QDir::CaseSensitive, QDir::Name);
+    for (QString& match : matches)
+        match.prepend(path.chopped(pattern.fileName().size()));
+    return matches.isEmpty() ? QStringList(path) : matches;
+}
+
+} // namespace
 
 PathField::PathField(const QString& name, const QString& caption, const QString& placeholder, Kind kind)
     : m_line(named(new QLineEdit, name, caption))
@@ -46,7 +66,13 @@ PathField::PathField(const QString& name, const QString& caption, const QString&
 std::vector<std::string> PathField::paths() const
 {
     const QString text = m_line->text().trimmed();
-    return QFileInfo::exists(text) ? std::vector{text.toStdString()} : shellWords(text.toStdString());
+    if (QFileInfo::exists(text))
+        return {text.toStdString()};
+    std::vector<std::string> paths;
+    for (const std::string& word : shellWords(text.toStdString()))
+        for (const QString& path : expandedPaths(qt(word)))
+            paths.push_back(path.toStdString());
+    return paths;
 }
 
 void PathField::setPaths(const std::vector<std::string>& paths)

@@ -24,7 +24,7 @@ Colours coloursOf(bool dark)
     return {0xf3f5f8, 0xffffff, 0xf7f8fa, 0x1f2430, 0x5f6877, 0xd5dae2, 0x0072b2, 0xffffff, 0x9a5b00, 0xfff4dc};
 }
 
-/// Fusion outlines a check box in a shade of the window, which vanishes on a dark one.
+/// Fusion outlines a check box or a text field in a shade of the window, which vanishes on a dark one.
 class OutlinedFusion : public QProxyStyle
 {
 public:
@@ -34,10 +34,12 @@ public:
                        const QWidget* widget) const override
     {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
-        if (element != PE_IndicatorCheckBox)
+        const bool isPlainField = element == PE_FrameLineEdit && !option->state.testFlag(State_HasFocus) &&
+                                  QApplication::palette().color(QPalette::Window).lightness() < 128;
+        if (element != PE_IndicatorCheckBox && !isPlainField)
             return;
         painter->save();
-        painter->setPen(QApplication::palette().color(QPalette::PlaceholderText));
+        painter->setPen(QApplication::palette().color(isPlainField ? QPalette::Mid : QPalette::PlaceholderText));
         painter->setBrush(Qt::NoBrush);
         painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
         painter->restore();

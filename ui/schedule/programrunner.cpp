@@ -21,6 +21,7 @@ std::vector<Option> programFormOptions()
          .placeholder = "./program input"},
         {.name = "output", .defaultValue = "program.mpirec", .help = "The recording's file.", .placeholder = "FILE"}};
     std::ranges::copy(recordOptions(), std::back_inserter(options));
+    std::ranges::find(options, "ranks", &Option::name)->placeholder = "2, or the slots of the nodes";
     return options;
 }
 
@@ -64,7 +65,7 @@ void ProgramRunner::showActivity(const std::string& activity)
 void ProgramRunner::start(const Settings& typed)
 {
     m_stopWanted = std::make_shared<std::atomic<bool>>(false);
-    showActivity("starting the program");
+    showActivity("running the program");
     const std::string path = recordingPathIn(typed);
     const auto record = [this, typed, path, stopWanted = m_stopWanted] {
         std::ofstream log(path + ".log");

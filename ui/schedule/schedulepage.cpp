@@ -74,7 +74,7 @@ QWidget* SchedulePage::buildWelcome()
     auto* open = newButton("openSchedule", "Open…", "A recording, an mpiP report, an IPM log or a Kronos schedule.");
     auto* program = newButton("exampleRecording", "Example program");
     auto* example = newButton("exampleSchedule", "Example schedule");
-    connect(record, &QPushButton::clicked, this, [this] { m_program.offer(this); });
+    connect(record, &QPushButton::clicked, this, &SchedulePage::offerRecording);
     connect(&m_program, &ProgramRunner::changed, record, [this, record] { record->setEnabled(!m_program.running()); });
     connect(open, &QPushButton::clicked, this, &SchedulePage::chooseFiles);
     connect(program, &QPushButton::clicked, this,
@@ -138,7 +138,7 @@ QWidget* SchedulePage::buildTopBar(MachineBar& machines)
             m_store.compareWith(path.toStdString());
     });
     connect(open, &QPushButton::clicked, this, &SchedulePage::chooseFiles);
-    connect(record, &QPushButton::clicked, this, [this] { m_program.offer(this); });
+    connect(record, &QPushButton::clicked, this, &SchedulePage::offerRecording);
     connect(replay, &QPushButton::clicked, this, &SchedulePage::offerReplay);
     const auto enable = [=, this] {
         for (QPushButton* button : {record, replay})
@@ -162,7 +162,7 @@ QWidget* SchedulePage::buildTopBar(MachineBar& machines)
 
 QWidget* SchedulePage::buildStatus()
 {
-    auto* bar = new QWidget;
+    auto* bar = new QWidget(this);
     QLabel* status = clippedLabel("muted");
     auto* progress = new QProgressBar;
     progress->setTextVisible(false);
@@ -187,7 +187,7 @@ QWidget* SchedulePage::buildStatus()
         progress->setMaximum(m_program.running() ? 0 : 100);
         status->setToolTip(plainTip(status->text()));
         progress->setValue(qRound(100 * m_runs.progress().fraction));
-        bar->setVisible(running || !m_store.answer().viewState.isEmpty());
+        bar->setVisible(running || !status->text().isEmpty() || m_store.answer().viewState.measured);
         progress->setVisible(running);
         stop->setVisible(running);
         forget->setVisible(!running && m_store.answer().viewState.measured);
@@ -204,6 +204,14 @@ void SchedulePage::chooseFiles()
     for (const QString& path :
          QFileDialog::getOpenFileNames(this, "Open Recordings, a Schedule, a Profile or Kronos's Results"))
         m_store.open(path.toStdString());
+}
+
+void SchedulePage::offerRecording()
+{
+    if (m_runs.running() || m_program.running())
+        m_notice->say("This page is running a measurement. Wait until it ends, or stop it.");
+    else
+        m_program.offer(this);
 }
 
 void SchedulePage::offerReplay()

@@ -24,6 +24,8 @@ public:
     RunController& runs() { return m_runs; }
     const ProgramRunner& program() const { return m_program; }
 
+    /// Asks for a program to run and record.
+    void offerRecording();
     /// Problems appear in the page's notice.
     void exportTable(const std::string& path, bool ofTree);
 

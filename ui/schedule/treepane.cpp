@@ -15,6 +15,7 @@ namespace
 {
 
 constexpr int rowsOpenedAtFirst = 30;
+constexpr int widestHeading = 160;
 
 void showTree(QTreeView& view, TreeModel& model, const ScheduleView& answer, bool sameNodes)
 {
@@ -24,6 +25,14 @@ void showTree(QTreeView& view, TreeModel& model, const ScheduleView& answer, boo
     const auto columns = columnsOf(*answer.tree);
     for (int section = 0; section < model.columnCount(); ++section)
         view.setColumnHidden(section, std::ranges::count(columns, static_cast<Column>(section)) == 0);
+    // These columns are named after their machines.
+    for (const Column column : columns) {
+        const int section = static_cast<int>(column);
+        const int heading = view.fontMetrics().horizontalAdvance(
+            model.headerData(section, Qt::Horizontal, Qt::DisplayRole).toString() + "00");
+        if (section > 0)
+            view.setColumnWidth(section, std::max(view.columnWidth(section), std::min(heading, widestHeading)));
+    }
     if (sameNodes)
         return;
     // Nodes are numbered level by level, so this opens the top of the tree for as long as it fits.
@@ -54,6 +63,7 @@ QWidget* newTreePane(ScheduleStore& store)
     QHeaderView* header = view->header();
     header->setStretchLastSection(false);
     header->setSectionResizeMode(0, QHeaderView::Stretch);
+    header->setTextElideMode(Qt::ElideRight);
     header->setSectionsClickable(true);
     header->setSortIndicator(0, Qt::AscendingOrder);
     header->setSortIndicatorShown(true);

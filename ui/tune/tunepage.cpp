@@ -104,6 +104,8 @@ std::shared_ptr<void> TunePage::pendingWork()
 
 void TunePage::start()
 {
+    if (busy())
+        return;
     m_notice->say({});
     m_stopped = false;
     // An earlier answer must not stand beside a tuning that could not start.

@@ -26,6 +26,8 @@ public:
     /// It shares the queue, so that nothing else is measured at the same time.
     explicit TunePage(RunController& queue);
 
+    /// Does what the Tune button does.
+    void start();
     /// Goes on with the tuning that this work is a stage of, whoever started it. Throws InputError.
     RunObserver observerFor(const Work& work);
     bool busy() const { return m_pending > 0; }
@@ -38,7 +40,6 @@ private:
 
     QWidget* buildSide();
     QLayout* buildButtons();
-    void start();
     void stop();
     RunObserver observerOf(const Sequence& sequence);
     /// Queues the step's work, or else writes the report of the finished tuning.

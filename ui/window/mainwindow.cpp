@@ -220,23 +220,41 @@ void MainWindow::paste()
         m_explore->opener().openPasted(text.toStdString());
 }
 
+void MainWindow::runPage()
+{
+    if (&page() == m_accept) {
+        m_accept->start();
+    } else if (&page() == m_tune) {
+        m_tune->start();
+    } else {
+        showPage("Explore");
+        m_explore->runPanel().run();
+    }
+}
+
 void MainWindow::addRunMenu()
 {
     QMenu* menu = menuBar()->addMenu("&Run");
-    menu->addAction("&Run", Qt::CTRL | Qt::Key_R, this, [this] { m_explore->runPanel().run(); });
+    menu->addAction("&Run", Qt::CTRL | Qt::Key_R, this, &MainWindow::runPage);
     QAction* stop = menu->addAction("&Stop", Qt::CTRL | Qt::Key_Period, &m_explore->queue(), &RunController::stop);
-    menu->addAction("&A/B Run…", &m_explore->runPanel(), &RunPanel::runAb);
+    QAction* ab = menu->addAction("&A/B Run…", &m_explore->runPanel(), &RunPanel::runAb);
     addSurvey(*menu);
+    menu->addAction("Record a &Program…", this, [this] {
+        showPage("Schedule");
+        m_schedule->offerRecording();
+    });
     menu->addSeparator();
     RunForm& form = m_explore->runPanel().form();
-    QAction* hosts = menu->addAction("&Hosts…", &form.where(), &HostComboBox::editHosts);
-    menu->addAction("Slurm &Batch Script…", this, [this, &form] { showBatchScript(form.plan(), this); });
+    menu->addAction("&Hosts…", &form.where(), &HostComboBox::editHosts);
+    QAction* script =
+        menu->addAction("Slurm &Batch Script…", this, [this, &form] { showBatchScript(form.plan(), this); });
     QAction* leave = menu->addAction("&Leave Slurm Job Running", &m_explore->queue(), &RunController::detach);
-    menu->addAction("Rea&ttach to Slurm Jobs", &m_explore->runPanel(), &RunPanel::reattachOrExplain);
+    QAction* reattach =
+        menu->addAction("Rea&ttach to Slurm Jobs", &m_explore->runPanel(), &RunPanel::reattachOrExplain);
     connect(menu, &QMenu::aboutToShow, leave,
             [this, leave] { leave->setEnabled(m_explore->queue().followsBatchJob()); });
-    connect(menu, &QMenu::triggered, this, [this, stop, leave, hosts](const QAction* action) {
-        if (action != stop && action != leave && action != hosts)
+    connect(menu, &QMenu::triggered, this, [this, ab, script, reattach](const QAction* action) {
+        if (action == ab || action == script || action == reattach)
             showPage("Explore");
     });
     stop->setEnabled(false);
@@ -250,9 +268,10 @@ void MainWindow::addSurvey(QMenu& menu)
     QAction* action = menu.addAction("Sur&vey…", this, [this, &panel] {
         const std::string path = askWhereToSave(this, "Save the Survey's Report",
                                                 "Web page (*.html);;PDF document (*.pdf)", qt(surveyName()));
+        if (path.empty() || !m_notice->attempt([&] { mediumFor(path); }))
+            return;
         showPage("Explore");
-        if (!path.empty() && m_notice->attempt([&] { mediumFor(path); }))
-            panel.survey(path);
+        panel.survey(path);
     });
     action->setToolTip(
         "Runs a standard set of benchmarks on the host chosen in the form, for about a minute, and writes a report.");

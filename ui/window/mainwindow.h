@@ -65,6 +65,8 @@ private:
     void addSitePages();
     void addEditMenu();
     void paste();
+    /// Starts the form of the page in front, or else that of Explore.
+    void runPage();
     void addRunMenu();
     void addSurvey(QMenu& menu);
     void addViewMenu();

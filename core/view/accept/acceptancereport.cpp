@@ -30,7 +30,7 @@ Figure comparisonFigure(const Check& check)
     Trace ratio = after;
     Figure figure{.x = checkedSizesAxis(series.sized, series.newName),
                   .legend = {{"tested", judgedStyle},
-                             {"held against", referenceStyle},
+                             {"baseline", referenceStyle},
                              {"slowest allowed", limitStyle, Stroke::Dashed}}};
     const auto results = resultsBySize(series, check.tolerance);
     const bool shades =

@@ -49,7 +49,7 @@ DetailTab compareTab(Store& store)
     form->addRow("&Baseline", baseline);
     form->addRow("Least effect", leastEffect);
     auto* tab = new QWidget;
-    newRow(tab, {form, {verdicts, 2}, {differences, 1}}, {}, 1);
+    newRow(tab, {form, {addPanes(new QSplitter, {verdicts, differences}, {490, 320}), 1}}, {}, 1);
 
     QObject::connect(baseline, &QComboBox::activated, tab, [&store](int index) {
         const auto choices = baselineChoices(store.presentation().workspace);
