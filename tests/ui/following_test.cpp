@@ -158,6 +158,19 @@ TEST_F(Filtering, RemovingARunKeepsTheFilterAndUndoingItShowsTheRun)
     EXPECT_EQ(listedRuns(), 2);
 }
 
+TEST_F(Filtering, ChoosingARunWhoseFirstSeriesIsHiddenKeepsTheFilter)
+{
+    drop({sandbox.write("both.log", twoBandwidths + threeLatencies)});
+    type("filter", "latency");
+    auto& tree = find<QTreeView>("runs");
+    for (const int row : {0, 2}) {
+        tree.setCurrentIndex(tree.model()->index(row, 0));
+        settle();
+    }
+    EXPECT_EQ(page().currentEntry()->title, "both.log");
+    EXPECT_EQ(find<QLineEdit>("filter").text(), "latency");
+}
+
 TEST_F(Filtering, OneFileIsPlottedEvenBesideEightCurves)
 {
     for (int copy = 3; copy <= 9; ++copy)

@@ -152,13 +152,15 @@ TEST_F(Opening, TheShortcutPastesIntoATextFieldThatHasTheFocus)
     window->activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(&*window));
     QGuiApplication::clipboard()->setText(QString::fromStdString(pastedLatency));
-    for (QWidget* focused : {&find<QWidget>("filter"), &find<QWidget>("runs")}) {
-        EXPECT_TRUE(workspace().entries.empty());
-        focused->setFocus();
-        QTest::keyClick(focused, Qt::Key_V, Qt::ControlModifier);
+    const auto pasteInto = [&](QWidget& focused) {
+        focused.setFocus();
+        QTest::keyClick(&focused, Qt::Key_V, Qt::ControlModifier);
         settle();
-    }
+    };
+    pasteInto(find<QWidget>("filter"));
     EXPECT_TRUE(find<QLineEdit>("filter").text().startsWith("# OSU"));
+    EXPECT_TRUE(workspace().entries.empty());
+    pasteInto(find<QWidget>("runs"));
     EXPECT_EQ(workspace().entries.size(), 1U);
 }
 

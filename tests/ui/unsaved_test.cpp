@@ -81,8 +81,9 @@ TEST_F(UnsavedChanges, ARenamedRunIsOfferedAFileEvenWithoutAWorkspace)
     QAbstractItemModel& runs = *find<QTreeView>("runs").model();
     runs.setData(runs.index(0, 0), "before the upgrade");
     trigger("Quit");
+    ASSERT_NE(questionAboutChanges(), nullptr);
+    questionAboutChanges()->button(QMessageBox::Save)->click();
     answerFileDialog(sandbox.path("named"));
-    answerAboutChanges(QMessageBox::Save);
     EXPECT_TRUE(test::waitUntil([&] { return !window->isVisible(); }, 10));
     EXPECT_THAT(test::readFile(sandbox.path("named.mpiws")), HasSubstr("before the upgrade"));
 }
@@ -124,15 +125,17 @@ TEST_F(UnsavedChanges, ThoseOfAKilledProgramAreOfferedAtTheNextStart)
 {
     writeNote("typed before the crash");
     ASSERT_TRUE(test::waitUntil([] { return recoveryFiles().size() == 1; }, 10));
-    EXPECT_TRUE(MainWindow().notice().isHidden()) << "a second window leaves the first one's file alone";
+    EXPECT_EQ(MainWindow().findChild<Notice*>("recoveryNotice"), nullptr)
+        << "a second window leaves the first one's file alone";
     const std::string left = test::readFile(dataPath(recoveryFiles().front().toStdString()));
     window.reset();
     EXPECT_THAT(recoveryFiles(), testing::IsEmpty());
 
     std::filesystem::copy(sandbox.write("left", left), dataPath("unsaved-1.mpiws"));
     window.emplace().show();
-    EXPECT_THAT(window->notice().message().toStdString(), HasSubstr("The changes were kept"));
-    find<QPushButton>("remedy", &window->notice()).click();
+    drop({sandbox.path("a.log")});
+    EXPECT_THAT(find<Notice>("recoveryNotice").message().toStdString(), HasSubstr("The changes were kept"));
+    find<QPushButton>("remedy", &find<Notice>("recoveryNotice")).click();
     settle();
     EXPECT_EQ(page().store().workspace().entries.at(0).note, "typed before the crash");
 }

@@ -18,8 +18,9 @@ namespace mpilens
 
 ManualWindow::ManualWindow(QWidget* parent)
     : QWidget(parent, Qt::Window), m_pages(readManual()),
-      m_search(named(new QLineEdit, "manualSearch", "Search the manual",
-                     "Lists the pages that contain all these words. Return goes to the next match.")),
+      m_search(
+          named(new QLineEdit, "manualSearch", "Search the manual",
+                "Lists the pages that contain this phrase, or else all its words. Return goes to the next match.")),
       m_list(named(new QListWidget, "manualPages", "Pages")), m_matches(wrappedLabel({}, "muted")),
       m_back(newButton("manualBack", "Back")), m_forward(newButton("manualForward", "Forward")), m_view(new ManualView),
       m_notice(new Notice("manualNotice"))
@@ -131,11 +132,16 @@ void ManualWindow::follow(const QUrl& link)
 
 void ManualWindow::search(const QString& text)
 {
-    const QStringList words = text.split(' ', Qt::SkipEmptyParts);
+    const QString phrase = text.simplified();
+    const bool isPhrase = !phrase.isEmpty() && std::ranges::any_of(m_pages, [&](const ManualPage& page) {
+        return page.markdown.simplified().contains(phrase, Qt::CaseInsensitive);
+    });
+    const QStringList words = isPhrase ? QStringList(phrase) : phrase.split(' ', Qt::SkipEmptyParts);
     std::vector<int> rows;
     for (int row = 0; row < std::ssize(m_pages); ++row) {
+        const QString contents = m_pages[row].markdown.simplified();
         const bool matches = std::ranges::all_of(
-            words, [&](const QString& word) { return m_pages[row].markdown.contains(word, Qt::CaseInsensitive); });
+            words, [&](const QString& word) { return contents.contains(word, Qt::CaseInsensitive); });
         m_list->setRowHidden(row, !matches);
         if (matches)
             rows.push_back(row);

@@ -36,9 +36,13 @@ WorkspaceDocument::WorkspaceDocument(MainWindow& window) : QObject(&window), m_w
     };
     connect(&window.explore().store(), &Store::changed, this, changed);
     connect(&window.schedulePage().store(), &schedule::ScheduleStore::changed, this, changed);
-    if (RecoveryFile::moveAbandonedTo(lastPath()))
-        window.notice().inform("mpilens ended last time before its workspace was saved. The changes were kept.",
-                               "Reopen that workspace", [this] { open(lastPath()); });
+    if (RecoveryFile::moveAbandonedTo(lastPath())) {
+        // A notice of its own, since the files on the command line must not displace it.
+        auto* notice = new Notice("recoveryNotice");
+        notice->floatOver(window.explore().notice().parentWidget());
+        notice->inform("Last time, mpilens ended before its workspace was saved. The changes were kept.",
+                       "Reopen that workspace", [this] { open(lastPath()); });
+    }
 }
 
 QString WorkspaceDocument::lastPath()

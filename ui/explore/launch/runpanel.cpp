@@ -68,6 +68,8 @@ RunPanel::RunPanel(Store& store, RunController& queue)
     connect(&queue, &RunController::failed, this, &RunPanel::showFailure);
     connect(&queue, &RunController::loginInstructions, this,
             [this](const std::string& text) { m_notice->say(qt(text)); });
+    m_showForm->setChecked(true); // This gives the button its text.
+    m_showForm->setChecked(QSettings().value("showRunForm", true).toBool());
     showCommand();
     showProgress();
 }
@@ -85,11 +87,8 @@ QWidget* RunPanel::buildFoldButton()
         button->setArrowType(shown ? Qt::UpArrow : Qt::DownArrow);
         emit roomWanted(shown && m_form->showsAllOptions());
     };
-    m_form->setParent(this); // Without a parent, it would be shown as a window.
     m_showForm->setShortcut(Qt::Key_F9);
     m_showForm->setCheckable(true);
-    m_showForm->setChecked(QSettings().value("showRunForm", true).toBool());
-    update();
     connect(m_showForm, &QAction::toggled, this, update);
     connect(m_form, &RunForm::expanded, this, update);
     connect(m_showForm, &QAction::triggered, this, [](bool shown) { QSettings().setValue("showRunForm", shown); });

@@ -105,16 +105,17 @@ void RunList::revealNewRuns()
 {
     const Workspace& workspace = m_store.workspace();
     const std::set<int> earlier = std::exchange(m_listed, {});
+    const int current = workspace.current ? workspace.current->entry : 0;
+    const int before = std::exchange(m_currentEntry, current);
+    // After a removal, another run becomes the current one without being chosen.
+    const bool chosen = current != before && (before == 0 || workspace.find(before) != nullptr);
     for (int row = 0; row < std::ssize(workspace.entries); ++row) {
-        m_listed.insert(workspace.entries[row].id);
-        if (!earlier.contains(workspace.entries[row].id) && !m_filtered.mapFromSource(m_model.index(row, 0)).isValid())
+        const int id = workspace.entries[row].id;
+        m_listed.insert(id);
+        if ((!earlier.contains(id) || (chosen && id == current)) &&
+            !m_filtered.mapFromSource(m_model.index(row, 0)).isValid())
             m_filter->clear();
     }
-    // After a removal, another run becomes the current one without being chosen.
-    const auto before = std::exchange(m_lastCurrent, workspace.current);
-    if (workspace.current && workspace.current != before && (!before || m_listed.contains(before->entry)) &&
-        !m_filtered.mapFromSource(m_model.indexOf(*workspace.current)).isValid())
-        m_filter->clear();
 }
 
 void RunList::showCount()

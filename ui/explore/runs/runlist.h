@@ -63,7 +63,7 @@ private:
     QMenu* m_menu;
     std::optional<SeriesKey> m_followed;
     std::set<int> m_listed; ///< The entries at the last change of the store.
-    std::optional<SeriesKey> m_lastCurrent;
+    int m_currentEntry = 0; ///< The current entry at that change, or 0.
     bool m_following = false;
 };
 
