@@ -30,11 +30,8 @@ std::string details(const Benchmark& benchmark)
 std::string markdownRow(const Option& option)
 {
     const std::string values = replaced(placeholderOf(option), "|", "`, `");
-    const std::string needs = option.needs.option.empty() ? ""
-                                                          : fmt::format(" With `--{}` {}.", option.needs.option,
-                                                                        joined(option.needs.values, " or "));
     return fmt::format("| `--{}` | {} | {} | {}{} |", option.name, values.empty() ? "" : "`" + values + "`",
-                       option.defaultValue, option.help, needs);
+                       option.defaultValue, option.help, conditionText(option, "`"));
 }
 
 std::string referencePage()

@@ -69,14 +69,16 @@ Command runCommand()
     return makeMeasuringCommand(
         "run", "Launch a benchmark and save its results",
         {{.name = "output",
-          .help = "The run's file. Default: a new one in the user's data directory.",
+          .help = "The file to save the run in. Default: a new one in the user's data directory.",
           .letter = 'o',
           .placeholder = "FILE"},
          {.name = "plot",
           .help = withGuiNote("Also save a figure of the results, as .png, .svg or .pdf."),
           .placeholder = "FILE"},
          {.name = "script", .type = OptionType::Flag, .help = "Print the Slurm batch script without submitting it."},
-         {.name = "detach", .type = OptionType::Flag, .help = "Submit to Slurm and return; see 'mpilens attach'."},
+         {.name = "detach",
+          .type = OptionType::Flag,
+          .help = "Submit the job to Slurm and return at once. 'mpilens attach' collects its results."},
          {.name = "gui", .type = OptionType::Flag, .help = withGuiNote("Run the benchmark in the window.")}},
         runPlan);
 }

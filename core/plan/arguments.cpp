@@ -53,6 +53,16 @@ Arguments parseArguments(const Usage& usage, std::span<const std::string> words)
     return arguments;
 }
 
+std::string conditionText(const Option& option, std::string_view quote)
+{
+    if (option.needs.option.empty())
+        return {};
+    const std::span<const std::string> values = option.needs.values;
+    const std::string others = joined(values.first(values.size() - 1), ", ");
+    return fmt::format(" It applies only with {0}--{1}{0} {2}{3}{4}.", quote, option.needs.option, others,
+                       others.empty() ? "" : " or ", values.back());
+}
+
 std::string optionsText(std::span<const Option> options)
 {
     constexpr std::size_t width = 100;
@@ -60,9 +70,7 @@ std::string optionsText(std::span<const Option> options)
     for (const Option& option : options) {
         const std::string letter = option.letter ? fmt::format("-{}, ", option.letter) : "";
         text += fmt::format("  {}\n", trimmed(fmt::format("{}--{} {}", letter, option.name, placeholderOf(option))));
-        std::string help = option.help;
-        if (!option.needs.option.empty())
-            help += fmt::format(" With --{} {}.", option.needs.option, joined(option.needs.values, " or "));
+        std::string help = option.help + conditionText(option);
         if (!option.defaultValue.empty())
             help += fmt::format(" Default: {}.", option.defaultValue);
         std::string line = "     ";

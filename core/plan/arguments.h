@@ -24,6 +24,9 @@ Arguments parseArguments(const Usage& usage, std::span<const std::string> words)
 
 std::string helpText(const Usage& usage);
 
+/// The sentence that says which other choice an option needs, after a space; empty if it needs none.
+std::string conditionText(const Option& option, std::string_view quote = {});
+
 /// The options alone, one to a paragraph, with their values and defaults.
 std::string optionsText(std::span<const Option> options);
 

@@ -41,7 +41,8 @@ public:
         painter->save();
         painter->setPen(QApplication::palette().color(isPlainField ? QPalette::Mid : QPalette::PlaceholderText));
         painter->setBrush(Qt::NoBrush);
-        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->drawRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5));
         painter->restore();
     }
 };

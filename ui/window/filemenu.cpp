@@ -50,7 +50,7 @@ FileMenu::FileMenu(MainWindow& window) : QMenu("&File", &window), m_window(windo
     addSeparator();
     addWriting();
     addSeparator();
-    addAction("&Quit", Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
+    addAction("&Quit", Qt::CTRL | Qt::Key_Q, &window, &QWidget::close)->setShortcutContext(Qt::ApplicationShortcut);
     listRecent();
     connect(&m_page, &ExplorePage::openWanted, this, &FileMenu::chooseFiles);
     connect(&window.schedulePage(), &schedule::SchedulePage::figureExportWanted, this, &FileMenu::exportFigure);

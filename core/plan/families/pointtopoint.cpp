@@ -32,23 +32,24 @@ Options messageOptions(const std::string& usualMode, bool canForward = false)
         choice("mode", {"blocking", "nonblocking", "ssend", "ready", "persistent", "partitioned", "put", "get"},
                "Which MPI calls move the message. partitioned needs MPI 4.");
     mode.defaultValue = usualMode;
-    return Options{
-               mode,
-               choice("sync", {"fence", "pscw", "lock"},
-                      "How one-sided transfers complete: fences; post, start, complete and wait; or a lock and "
-                      "an empty message as notice.",
-                      {"mode", {"put", "get"}}),
-               addedLater(creationOption("create", {"mode", {"put", "get"}})),
-               count("partitions", "8", {1, 65536},
-                     "The number of equal partitions of a message, which are marked ready one by one.", {},
-                     {"mode", {"partitioned"}}),
-               choice("source", {"named", "any"}, "Receive from the named peer or from MPI_ANY_SOURCE.",
-                      {"mode", twoSided}),
-               choice("pending", {"none", "receive"}, "Keep a receive posted that never matches.", {"mode", twoSided}),
-               choice("layout", {"contiguous", "vector", "resized"},
-                      "Plain bytes, or strided doubles as one vector type or as many of a resized type."),
-               count("stride", "10", {1, 65536}, "Distance between the doubles sent, in doubles.", {},
-                     {"layout", {"vector", "resized"}})} +
+    return Options{mode,
+                   choice("sync", {"fence", "pscw", "lock"},
+                          "How one-sided transfers complete: fences; post, start, complete and wait; or a lock and "
+                          "an empty message as notice.",
+                          {"mode", {"put", "get"}}),
+                   addedLater(creationOption("create", {"mode", {"put", "get"}})),
+                   count("partitions", "8", {1, 65536},
+                         "The number of equal partitions of a message, which are marked ready one by one.", {},
+                         {"mode", {"partitioned"}}),
+                   choice("source", {"named", "any"}, "Receive from the named peer or from MPI_ANY_SOURCE.",
+                          {"mode", twoSided}),
+                   choice("pending", {"none", "receive"}, "Whether to keep a receive posted that never matches.",
+                          {"mode", twoSided}),
+                   choice("layout", {"contiguous", "vector", "resized"},
+                          "The layout of a message: plain bytes, or strided doubles as one vector type or as many of a "
+                          "resized type."),
+                   count("stride", "10", {1, 65536}, "The distance between the doubles that are sent, in doubles.", {},
+                         {"layout", {"vector", "resized"}})} +
            bufferOptions(canForward);
 }
 
@@ -194,8 +195,8 @@ std::vector<Benchmark> pointToPoint()
          .inOtherTools = {"osu_latency", "PingPong"},
          .survey = {0.28}},
         {.name = "ring",
-         .summary = "One message from rank 0 round all ranks and back",
-         .time = "A trip round the ring, divided by the number of ranks.",
+         .summary = "One message passed from rank 0 around all ranks and back",
+         .time = "A trip around the ring, divided by the number of ranks.",
          .bandwidth = "bytes / time",
          .traits = timed(Pattern::Ring, Span::OneWay),
          .sizes = "0:4MiB",
@@ -288,8 +289,9 @@ std::vector<Benchmark> localCopies()
              .sizes = "8:4MiB",
              .options = Options{choice("element", {"library", "int", "long", "double"},
                                        "The C library's memcpy, or a loop over elements of this type."),
-                                count("stride", "1", {1, 65536}, "Distance between the elements copied, in elements.",
-                                      {}, {"element", {"int", "long", "double"}})} +
+                                count("stride", "1", {1, 65536},
+                                      "The distance between the elements that are copied, in elements.", {},
+                                      {"element", {"int", "long", "double"}})} +
                         bufferOptions(),
              .leastRanks = 1,
              .configure = [](const Settings& /*settings*/, int /*ranks*/, Series& series) { series.ranks = 1; }}};

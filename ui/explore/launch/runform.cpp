@@ -50,6 +50,7 @@ RunForm::RunForm()
     setWidget(new QWidget);
     setWidgetResizable(true);
     setFrameShape(NoFrame);
+    setMinimumWidth(fontMetrics().horizontalAdvance("Benchmark") * 3 + 20);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_form = newLayout<QFormLayout>(widget(), {0, 0, 2, 0});
