@@ -171,12 +171,14 @@ TEST_F(Filtering, ChoosingARunWhoseFirstSeriesIsHiddenKeepsTheFilter)
     EXPECT_EQ(find<QLineEdit>("filter").text(), "latency");
 }
 
-TEST_F(Filtering, OneFileIsPlottedEvenBesideEightCurves)
+TEST_F(Filtering, OneOrTwoFilesArePlottedEvenBesideEightCurves)
 {
     for (int copy = 3; copy <= 9; ++copy)
         drop({sandbox.write(fmt::format("{}.log", copy), test::osuLog(copy))});
     EXPECT_EQ(page().currentEntry()->title, "9.log");
     EXPECT_EQ(presentation().shown.size(), 9U);
+    trigger("Open Example");
+    EXPECT_EQ(presentation().shown.size(), 11U);
 }
 
 TEST_F(Filtering, AnotherScheduleIsShownWhole)

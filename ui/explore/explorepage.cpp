@@ -154,6 +154,8 @@ void ExplorePage::reportPartlyRead(const QStringList& sources)
     if (parts.empty())
         return;
     QString message = sentence(first->title + " was read only in part: " + parts.front());
+    if (!message.endsWith('.'))
+        message += '.';
     if (parts.size() > 1)
         message += QString(" The log has %1 more such warnings.").arg(parts.size() - 1);
     if (sources.size() > 1)

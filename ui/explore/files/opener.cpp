@@ -44,7 +44,7 @@ void Opener::open(const QStringList& paths)
         const bool isFile = path != "-" && !isBuiltIn(path.toStdString());
         const std::string source = (isFile ? QFileInfo(path).absoluteFilePath() : path).toStdString();
         m_requests.push_back(
-            {.path = source, .mayAsk = paths.size() == 1, .alone = paths.size() == 1, .earlier = m_digests[source]});
+            {.path = source, .mayAsk = paths.size() == 1, .plotted = paths.size() <= 2, .earlier = m_digests[source]});
     }
     readNext();
 }
@@ -54,7 +54,7 @@ void Opener::openPasted(std::string text)
     m_requests.push_back({.path = pastedTextName,
                           .mayAsk = true,
                           .pasted = std::make_shared<const std::string>(std::move(text)),
-                          .alone = true});
+                          .plotted = true});
     readNext();
 }
 
@@ -174,7 +174,7 @@ void Opener::addTo(Workspace& workspace, const Request& request, const Result& r
         return;
     Entry& entry = *workspace.find(id);
     entry.reading = request.options;
-    if (isOpen ? !request.keepsSelection : request.alone && std::ranges::none_of(entry.series, &SeriesState::shown)) {
+    if (isOpen ? !request.keepsSelection : request.plotted && std::ranges::none_of(entry.series, &SeriesState::shown)) {
         workspace.current = {id, 0};
         workspace.show({id, 0}, true);
     }

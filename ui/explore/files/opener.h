@@ -47,8 +47,8 @@ private:
         bool inFolder = false;
         bool keepsSelection = false;
         std::shared_ptr<const std::string> pasted; ///< Text that has no file yet; `path` is then only its name.
-        bool alone = false; ///< The user chose only this one, so it is plotted however many curves there are.
-        TextDigest earlier; ///< Of the file when it was last read.
+        bool plotted = false; ///< The user chose only one or two files, so it is plotted however many curves there are.
+        TextDigest earlier;   ///< Of the file when it was last read.
     };
     struct Result;
 
