@@ -30,11 +30,8 @@ std::string details(const Benchmark& benchmark)
 std::string markdownRow(const Option& option)
 {
     const std::string values = replaced(placeholderOf(option), "|", "`, `");
-    const std::string needs = option.needs.option.empty() ? ""
-                                                          : fmt::format(" With `--{}` {}.", option.needs.option,
-                                                                        joined(option.needs.values, " or "));
     return fmt::format("| `--{}` | {} | {} | {}{} |", option.name, values.empty() ? "" : "`" + values + "`",
-                       option.defaultValue, option.help, needs);
+                       option.defaultValue, option.help, conditionText(option, "`"));
 }
 
 std::string referencePage()
@@ -73,7 +70,9 @@ std::string referencePage()
 Command listCommand()
 {
     return makeCommand("list", "List the benchmarks and their options", "[BENCHMARK...]",
-                       {{.name = "markdown", .type = OptionType::Flag, .help = "Write the reference page."}},
+                       {{.name = "markdown",
+                         .type = OptionType::Flag,
+                         .help = "Print the reference page of all options, in Markdown."}},
                        [](const Arguments& arguments) {
                            for (const auto& name : arguments.operands)
                                fmt::print("{}", details(benchmarkNamed(name)));

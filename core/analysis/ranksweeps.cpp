@@ -251,9 +251,13 @@ private:
         std::map<std::string, int> uses;
         std::vector<RankSweep> result;
         for (const Members& members : sweeps) {
+            const std::string& machine = machines[result.size()];
+            // The user's name for a machine's only curve is its whole name.
+            const bool saysWhat = measurements.size() > 1 &&
+                                  (givenMachineName(members).empty() || std::ranges::count(machines, machine) > 1);
             std::string name = measured(members);
             if (severalMachines || !givenMachineName(members).empty())
-                name = machines[result.size()] + (measurements.size() > 1 ? ": " + name : "");
+                name = machine + (saysWhat ? ": " + name : "");
             const auto renamed =
                 std::ranges::find_if(members, [&](std::size_t one) { return !m_sources[one].seriesName.empty(); });
             if (renamed != members.end())

@@ -38,7 +38,10 @@ SchedulePage::SchedulePage(OpenRuns openRuns) : m_notice(new Notice("scheduleNot
     auto* stack = new QStackedWidget;
     stack->addWidget(buildWelcome());
     stack->addWidget(work);
-    newColumn(this, {m_notice, {stack, 1}, buildStatus()}, {}, 0);
+    auto* aboveStatus = new QWidget;
+    newColumn(aboveStatus, {stack}, {});
+    m_notice->floatOver(aboveStatus);
+    newColumn(this, {{aboveStatus, 1}, buildStatus()}, {}, 0);
 
     connect(&m_store, &ScheduleStore::problem, this, [this](const QString& message) { m_notice->say(message); });
     connect(&m_runs, &RunController::failed, this,
@@ -71,7 +74,7 @@ QWidget* SchedulePage::buildWelcome()
     auto* open = newButton("openSchedule", "Open…", "A recording, an mpiP report, an IPM log or a Kronos schedule.");
     auto* program = newButton("exampleRecording", "Example program");
     auto* example = newButton("exampleSchedule", "Example schedule");
-    connect(record, &QPushButton::clicked, this, [this] { m_program.offer(this); });
+    connect(record, &QPushButton::clicked, this, &SchedulePage::offerRecording);
     connect(&m_program, &ProgramRunner::changed, record, [this, record] { record->setEnabled(!m_program.running()); });
     connect(open, &QPushButton::clicked, this, &SchedulePage::chooseFiles);
     connect(program, &QPushButton::clicked, this,
@@ -118,12 +121,14 @@ QWidget* SchedulePage::buildTopBar(MachineBar& machines)
     QLabel* recordedOnLabel = plainLabel("Recorded on", "muted");
     QPushButton* recordedOn = machines.machineButton(recordedMachine);
     recordedOn->setToolTip(
-        "With the profile of the machine that the program ran on, waiting can be told from transfer.");
-    auto* compare = newButton("compareRecording", "Compare with…", "Sets a second recording beside this one.");
+        "With the profile of the machine that the program ran on, waiting time can be separated from transfer time.");
+    auto* compare = newButton("compareRecording", "Compare with…", "Compares this recording with a second one.");
     auto* open = newButton("openAnother", "Open…");
     auto* record = newButton("recordAnother", "Record…", "Runs an MPI program, and shows where its time goes.");
-    auto* replay =
-        newButton("replay", "Replay…", "Really runs the selected kernels, after saying what that needs.", "primary");
+    auto* replay = newButton(
+        "replay", "Replay…",
+        "Runs the selected kernels to measure them. It first shows the ranks, memory and disk space that they need.",
+        "primary");
     newRow(bar, {{name, 1}, recordedOnLabel, recordedOn, compare, open, buildExportButton(), record, replay},
            {8, 6, 8, 6})
         ->insertSpacing(3, 16);
@@ -133,7 +138,7 @@ QWidget* SchedulePage::buildTopBar(MachineBar& machines)
             m_store.compareWith(path.toStdString());
     });
     connect(open, &QPushButton::clicked, this, &SchedulePage::chooseFiles);
-    connect(record, &QPushButton::clicked, this, [this] { m_program.offer(this); });
+    connect(record, &QPushButton::clicked, this, &SchedulePage::offerRecording);
     connect(replay, &QPushButton::clicked, this, &SchedulePage::offerReplay);
     const auto enable = [=, this] {
         for (QPushButton* button : {record, replay})
@@ -157,14 +162,14 @@ QWidget* SchedulePage::buildTopBar(MachineBar& machines)
 
 QWidget* SchedulePage::buildStatus()
 {
-    auto* bar = new QWidget;
+    auto* bar = new QWidget(this);
     QLabel* status = clippedLabel("muted");
     auto* progress = new QProgressBar;
     progress->setTextVisible(false);
     progress->setFixedWidth(240);
     auto* stop = newButton("stopReplay", "Stop");
-    auto* forget =
-        newButton("clearMeasured", "Clear measured times", "Also goes back to the schedule at its full size.");
+    auto* forget = newButton("clearMeasured", "Clear measured times",
+                             "Removes the measured times, and shows the schedule at its full size again.");
     newRow(bar, {{status, 1}, progress, stop, forget}, {8, 3, 8, 3});
     connect(stop, &QPushButton::clicked, &m_runs, &RunController::stop);
     connect(stop, &QPushButton::clicked, &m_program, &ProgramRunner::stop);
@@ -182,6 +187,7 @@ QWidget* SchedulePage::buildStatus()
         progress->setMaximum(m_program.running() ? 0 : 100);
         status->setToolTip(plainTip(status->text()));
         progress->setValue(qRound(100 * m_runs.progress().fraction));
+        bar->setVisible(running || !status->text().isEmpty() || m_store.answer().viewState.measured);
         progress->setVisible(running);
         stop->setVisible(running);
         forget->setVisible(!running && m_store.answer().viewState.measured);
@@ -198,6 +204,14 @@ void SchedulePage::chooseFiles()
     for (const QString& path :
          QFileDialog::getOpenFileNames(this, "Open Recordings, a Schedule, a Profile or Kronos's Results"))
         m_store.open(path.toStdString());
+}
+
+void SchedulePage::offerRecording()
+{
+    if (m_runs.running() || m_program.running())
+        m_notice->say("This page is running a measurement. Wait until it ends, or stop it.");
+    else
+        m_program.offer(this);
 }
 
 void SchedulePage::offerReplay()

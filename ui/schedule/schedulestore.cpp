@@ -14,6 +14,11 @@ void ScheduleStore::edit(const Change& change)
 {
     const ScheduleViewState before = m_viewState;
     change(m_viewState);
+    // A filter for the jobs of one schedule would hide those of the next.
+    if (m_viewState.opened != before.opened && !m_viewState.filter.empty()) {
+        m_viewState.filter.clear();
+        emit replaced();
+    }
     if (!m_viewState.hasNodesOf(before))
         m_viewState.node = 0;
     m_viewJob.ask(
@@ -143,7 +148,7 @@ void ScheduleStore::openNext()
         if (!opening.problems.empty())
             emit problem(qt(joined(opening.problems, "\n")));
         else if (!opening.results.empty())
-            emit problem("Kronos's results need their schedule. Open it, and they are shown with it.");
+            emit problem("Kronos's results need their schedule. Open the schedule to see them.");
         else if (opening.schedule || !opening.recordings.empty())
             emit problem({});
         --m_working;

@@ -42,7 +42,7 @@ FileMenu::FileMenu(MainWindow& window) : QMenu("&File", &window), m_window(windo
     addSeparator();
     addWriting();
     addSeparator();
-    addAction("&Quit", Qt::CTRL | Qt::Key_Q, &window, &QWidget::close);
+    addAction("&Quit", Qt::CTRL | Qt::Key_Q, &window, &QWidget::close)->setShortcutContext(Qt::ApplicationShortcut);
     listRecent();
     connect(&m_page, &ExplorePage::openWanted, this, &FileMenu::chooseFiles);
     connect(&window.schedulePage(), &schedule::SchedulePage::figureExportWanted, this, &FileMenu::exportFigure);
@@ -162,7 +162,7 @@ void FileMenu::exportFigure()
 {
     const TitledDrawing drawing = visibleDrawing(m_window.page());
     if (!drawing) {
-        m_window.notice().say("This page shows no figure yet.");
+        m_window.notice().say("This page shows no figure yet. Open or measure something first.");
         return;
     }
     const CurvePlot& plot = m_page.plot();

@@ -32,22 +32,24 @@ Options messageOptions(const std::string& usualMode, bool canForward = false)
         choice("mode", {"blocking", "nonblocking", "ssend", "ready", "persistent", "partitioned", "put", "get"},
                "Which MPI calls move the message. partitioned needs MPI 4.");
     mode.defaultValue = usualMode;
-    return Options{
-               mode,
-               choice("sync", {"fence", "pscw", "lock"},
-                      "How one-sided transfers complete: fences; post, start, complete and wait; or a lock and "
-                      "an empty message as notice.",
-                      {"mode", {"put", "get"}}),
-               addedLater(creationOption("create", {"mode", {"put", "get"}})),
-               count("partitions", "8", {1, 65536}, "Equal parts of a message, which are marked ready one by one.", {},
-                     {"mode", {"partitioned"}}),
-               choice("source", {"named", "any"}, "Receive from the named peer or from MPI_ANY_SOURCE.",
-                      {"mode", twoSided}),
-               choice("pending", {"none", "receive"}, "Keep a receive posted that never matches.", {"mode", twoSided}),
-               choice("layout", {"contiguous", "vector", "resized"},
-                      "Plain bytes, or strided doubles as one vector type or as many of a resized type."),
-               count("stride", "10", {1, 65536}, "Distance between the doubles sent, in doubles.", {},
-                     {"layout", {"vector", "resized"}})} +
+    return Options{mode,
+                   choice("sync", {"fence", "pscw", "lock"},
+                          "How one-sided transfers complete: fences; post, start, complete and wait; or a lock and "
+                          "an empty message as notice.",
+                          {"mode", {"put", "get"}}),
+                   addedLater(creationOption("create", {"mode", {"put", "get"}})),
+                   count("partitions", "8", {1, 65536},
+                         "The number of equal partitions of a message, which are marked ready one by one.", {},
+                         {"mode", {"partitioned"}}),
+                   choice("source", {"named", "any"}, "Receive from the named peer or from MPI_ANY_SOURCE.",
+                          {"mode", twoSided}),
+                   choice("pending", {"none", "receive"}, "Whether to keep a receive posted that never matches.",
+                          {"mode", twoSided}),
+                   choice("layout", {"contiguous", "vector", "resized"},
+                          "The layout of a message: plain bytes, or strided doubles as one vector type or as many of a "
+                          "resized type."),
+                   count("stride", "10", {1, 65536}, "The distance between the doubles that are sent, in doubles.", {},
+                         {"layout", {"vector", "resized"}})} +
            bufferOptions(canForward);
 }
 
@@ -66,7 +68,8 @@ Options partnerOptions(bool canShift = false)
 Options pairOptions(bool canShift = false)
 {
     return Options{{.name = "pair",
-                    .help = "The two ranks that talk, the first of which times. Otherwise rank 0 and its partner do.",
+                    .help = "The two ranks that communicate; the first measures the time. By default they are rank 0 "
+                            "and its partner.",
                     .arity = Arity::Sweep,
                     .placeholder = "A:B"}} +
            partnerOptions(canShift);
@@ -74,14 +77,15 @@ Options pairOptions(bool canShift = false)
 
 Option windowOption(Condition needs = {})
 {
-    return count("window", "64", {1, 65536}, "Messages sent before the acknowledgement.", {}, std::move(needs));
+    return count("window", "64", {1, 65536}, "The number of messages sent before each acknowledgement.", {},
+                 std::move(needs));
 }
 
 Option threadsOption()
 {
     return addedLater(count("threads", "1", {1, 1024},
-                            "Threads in each rank. Each talks with its own partner at the same time, and bandwidth is "
-                            "that of all together.",
+                            "The number of threads in each rank. All communicate at the same time, each with its own "
+                            "partner, and the bandwidth is their sum.",
                             {}, {"mode", twoSidedModes()}));
 }
 
@@ -181,7 +185,7 @@ std::vector<Benchmark> pointToPoint()
 {
     return {
         {.name = "pingpong",
-         .summary = "One message there and back between two ranks",
+         .summary = "Round trips of one message between two ranks",
          .time = "Half a round trip.",
          .bandwidth = "bytes / time",
          .traits = timed(Pattern::PingPong, Span::OneWay),
@@ -191,8 +195,8 @@ std::vector<Benchmark> pointToPoint()
          .inOtherTools = {"osu_latency", "PingPong"},
          .survey = {0.28}},
         {.name = "ring",
-         .summary = "One message from rank 0 round all ranks and back",
-         .time = "A trip round the ring, divided by the number of ranks.",
+         .summary = "One message passed from rank 0 around all ranks and back",
+         .time = "A trip around the ring, divided by the number of ranks.",
          .bandwidth = "bytes / time",
          .traits = timed(Pattern::Ring, Span::OneWay),
          .sizes = "0:4MiB",
@@ -228,16 +232,18 @@ std::vector<Benchmark> pointToPoint()
          .configure = configurePair,
          .inOtherTools = {"osu_bibw", "Biband"}},
         {.name = "bisect",
-         .summary = "All ranks in pairs, talking at the same time",
-         .time = "As the chosen traffic times it, on the slowest pair.",
+         .summary = "All ranks in pairs, communicating at the same time",
+         .time = "The time of the chosen traffic pattern, on the slowest pair.",
          .bandwidth = "pairs × one pair's bandwidth",
          .traits = timed(Pattern::Bisection, Span::OneWay, RankClock::SlowestRank),
          .sizes = "0:4MiB",
-         .options = messageOptions("blocking", true) +
-                    Options{count("pairs", "all", {1, 1e6}, "How many pairs talk, from the lowest rank up.", {"all"}),
-                            choice("traffic", {"pingpong", "head", "stream", "bistream"}, "What each pair does."),
-                            windowOption({"traffic", {"stream", "bistream"}})} +
-                    partnerOptions(),
+         .options =
+             messageOptions("blocking", true) +
+             Options{count("pairs", "all", {1, 1e6}, "The number of pairs that communicate, from the lowest rank up.",
+                           {"all"}),
+                     choice("traffic", {"pingpong", "head", "stream", "bistream"}, "The traffic pattern of each pair."),
+                     windowOption({"traffic", {"stream", "bistream"}})} +
+             partnerOptions(),
          .configure = configureBisection},
         {.name = "halo",
          .summary = "Every rank exchanges with its neighbours on a grid",
@@ -266,7 +272,7 @@ std::vector<Benchmark> pointToPoint()
                      {"send_overhead_s", ColumnUnit::Seconds},
                      {"receive_overhead_s", ColumnUnit::Seconds}},
          .sizes = "1:1MiB",
-         .options = Options{count("burst", "10", {2, 1000}, "Messages in a burst.")} + pairOptions(),
+         .options = Options{count("burst", "10", {2, 1000}, "The number of messages in a burst.")} + pairOptions(),
          .configure = configurePair},
         atomicUpdates(),
     };
@@ -283,8 +289,9 @@ std::vector<Benchmark> localCopies()
              .sizes = "8:4MiB",
              .options = Options{choice("element", {"library", "int", "long", "double"},
                                        "The C library's memcpy, or a loop over elements of this type."),
-                                count("stride", "1", {1, 65536}, "Distance between the elements copied, in elements.",
-                                      {}, {"element", {"int", "long", "double"}})} +
+                                count("stride", "1", {1, 65536},
+                                      "The distance between the elements that are copied, in elements.", {},
+                                      {"element", {"int", "long", "double"}})} +
                         bufferOptions(),
              .leastRanks = 1,
              .configure = [](const Settings& /*settings*/, int /*ranks*/, Series& series) { series.ranks = 1; }}};

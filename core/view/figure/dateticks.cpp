@@ -19,7 +19,9 @@ struct CalendarStep {
 };
 
 constexpr double secondsPerMonth = 30.4 * secondsPerDay;
-constexpr std::array<CalendarStep, 17> calendarSteps = {{{&std::tm::tm_min, 1, 60},
+constexpr std::array<CalendarStep, 19> calendarSteps = {{{&std::tm::tm_sec, 5, 1},
+                                                         {&std::tm::tm_sec, 15, 1},
+                                                         {&std::tm::tm_min, 1, 60},
                                                          {&std::tm::tm_min, 5, 60},
                                                          {&std::tm::tm_min, 15, 60},
                                                          {&std::tm::tm_hour, 1, 3600},
@@ -40,6 +42,8 @@ constexpr std::array<CalendarStep, 17> calendarSteps = {{{&std::tm::tm_min, 1, 6
 std::string labelOfTime(const std::tm& fields, const CalendarStep& step)
 {
     const std::string_view month = monthName(fields.tm_mon).substr(0, 3);
+    if (step.field == &std::tm::tm_sec)
+        return fmt::format("{:02}:{:02}:{:02}", fields.tm_hour, fields.tm_min, fields.tm_sec);
     if (step.field == &std::tm::tm_mon)
         return step.count < 12 ? fmt::format("{} {}", month, fields.tm_year + 1900)
                                : std::to_string(fields.tm_year + 1900);
@@ -58,8 +62,9 @@ std::vector<std::pair<double, std::string>> dateTicks(Interval range, int most)
     if (step == calendarSteps.end() || range.low < 0 || range.high > year3000)
         return {};
     std::tm fields = localTime(static_cast<std::time_t>(range.low));
-    fields.tm_sec = 0;
-    for (const auto field : {&std::tm::tm_min, &std::tm::tm_hour, &std::tm::tm_mday, &std::tm::tm_mon}) {
+
+    for (const auto field :
+         {&std::tm::tm_sec, &std::tm::tm_min, &std::tm::tm_hour, &std::tm::tm_mday, &std::tm::tm_mon}) {
         fields.*field = field == &std::tm::tm_mday ? 1 : 0;
         if (field == step->field)
             break;

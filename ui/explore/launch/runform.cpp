@@ -50,6 +50,7 @@ RunForm::RunForm()
     setWidget(new QWidget);
     setWidgetResizable(true);
     setFrameShape(NoFrame);
+    setMinimumWidth(fontMetrics().horizontalAdvance("Benchmark") * 3 + 20);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_form = newLayout<QFormLayout>(widget(), {0, 0, 2, 0});
@@ -71,9 +72,9 @@ RunForm::RunForm()
     m_more->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_form->addRow(m_more);
 
-    connect(m_more, &QToolButton::toggled, this, [this](bool all) {
+    connect(m_more, &QToolButton::toggled, this, [this] {
         showRows();
-        emit expanded(all);
+        emit expanded();
     });
     connect(m_benchmark, &QComboBox::activated, this, [this] {
         // Where and how it is launched carries over to another benchmark; what is measured does not.
@@ -98,6 +99,11 @@ void RunForm::setPlan(const Plan& plan)
     m_benchmark->setCurrentText(qt(plan.benchmark));
     m_where->setHost(plan.userOptions.text("host"));
     rebuild(plan.userOptions);
+}
+
+bool RunForm::showsAllOptions() const
+{
+    return m_more->isChecked();
 }
 
 QSize RunForm::sizeHint() const

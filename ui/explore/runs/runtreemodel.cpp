@@ -68,12 +68,14 @@ bool RunTreeModel::setData(const QModelIndex& index, const QVariant& value, int 
     const std::string name = value.toString().trimmed().toStdString();
     if (role != Qt::CheckStateRole && (role != Qt::EditRole || name.empty()))
         return false;
+    if (role == Qt::EditRole && !index.parent().isValid()) {
+        if (m_store.workspace().find(entryAt(index))->title != name)
+            m_store.edit([&](Workspace& workspace) { workspace.find(entryAt(index))->rename(name); });
+        return true;
+    }
     m_store.edit([&](Workspace& workspace) {
         if (role == Qt::EditRole) {
-            if (index.parent().isValid())
-                workspace.stateOf(keys.front())->name = name;
-            else
-                workspace.find(entryAt(index))->rename(name);
+            workspace.stateOf(keys.front())->name = name;
             return;
         }
         for (const SeriesKey& key : keys)

@@ -39,8 +39,8 @@ DetailTab compareTab(Store& store)
     leastEffect->setDecimals(1);
     leastEffect->setSuffix("%");
     leastEffect->setKeyboardTracking(false);
-    leastEffect->setToolTip(
-        plainTip("Two curves are the same when the band of their ratio lies within this at every size."));
+    leastEffect->setToolTip(plainTip("The smallest difference that matters. Two curves count as the same if the band "
+                                     "of their ratio is within it at every size."));
     auto* verdicts = named(newBrowser("Verdicts"), "verdicts");
     auto* differences = newBrowser("Differences in the environment");
 
@@ -49,7 +49,7 @@ DetailTab compareTab(Store& store)
     form->addRow("&Baseline", baseline);
     form->addRow("Least effect", leastEffect);
     auto* tab = new QWidget;
-    newRow(tab, {form, {verdicts, 2}, {differences, 1}}, {}, 1);
+    newRow(tab, {form, {addPanes(new QSplitter, {verdicts, differences}, {490, 320}), 1}}, {}, 1);
 
     QObject::connect(baseline, &QComboBox::activated, tab, [&store](int index) {
         const auto choices = baselineChoices(store.presentation().workspace);
