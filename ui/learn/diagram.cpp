@@ -28,7 +28,7 @@ std::string basisOf(const lessons::DiagramScript& script, const Fit& fit, bool c
     const bool beyond = std::ranges::any_of(script.steps, [&](const lessons::DiagramStep& step) {
         return step.bytes > static_cast<double>(fit.pieces.back().to);
     });
-    return fmt::format("Total = {}, where T is the fitted time of a message{}. {}", script.formula,
+    return fmt::format("Total = {}, where T is the ping-pong's time for a message{}. {}", script.formula,
                        beyond ? ", here extrapolated beyond " + formatBytes(fit.pieces.back().to) : "",
                        collective ? "Contention and arithmetic are left out."
                                   : "A handshake message counts as an empty one.");
