@@ -25,7 +25,7 @@ CurvePlot::CurvePlot(Store& store) : m_store(store)
 {
     setObjectName("plot");
     setAccessibleDescription(
-        "Drag or scroll to zoom, and double-click to see all. Shift-click a point to read differences from it.");
+        "Drag or scroll to zoom, and double-click to reset the zoom. Shift-click a point to read differences from it.");
     connect(&store, &Store::presented, this, [this] { setFigure(m_store.presentation().figure); });
     connect(this, &FigureView::pointClicked, this, [this](const Pick& pick) {
         if (pick.owner >= std::ssize(m_store.presentation().shown) || figure().x.quantity != Quantity::Size)

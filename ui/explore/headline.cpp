@@ -67,8 +67,9 @@ QWidget* newHeadline(Store& store, const std::function<void()>& showFindings)
         warnings->setVisible(count > 0);
         // The room for the name depends on all that stands beside it.
         grid->activate();
-        name->setText(name->fontMetrics().elidedText(fullName, Qt::ElideMiddle, std::max(name->width(), 280)));
-        meaning->setText(meaning->fontMetrics().elidedText(fullMeaning, Qt::ElideRight, std::max(name->width(), 280)));
+        const int room = headline->isVisible() ? name->width() : std::max(name->width(), 280);
+        name->setText(name->fontMetrics().elidedText(fullName, Qt::ElideMiddle, room));
+        meaning->setText(meaning->fontMetrics().elidedText(fullMeaning, Qt::ElideRight, room));
     });
     return headline;
 }

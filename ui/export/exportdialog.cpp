@@ -12,6 +12,7 @@
 #include <QGuiApplication>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QScreen>
 #include <QSettings>
 #include <QSpinBox>
 #include <QTimer>
@@ -23,7 +24,7 @@ namespace mpilens
 namespace
 {
 
-constexpr QSize previewRoom(640, 440);
+constexpr QSize largestPreview(640, 440);
 
 /// Papers' columns are 3.5 and 7 inches wide.
 const std::array<std::pair<const char*, Page>, 5> purposes = {{{"Screen", {}},
@@ -51,7 +52,7 @@ QString exportMeasures(const Page& page)
         .arg(pixelsOf(page).height());
 }
 
-QPixmap previewOf(const Drawing& drawing, const Page& page, double pixelRatio)
+QPixmap previewOf(const Drawing& drawing, const Page& page, QSize previewRoom, double pixelRatio)
 {
     QImage image =
         imageOf(drawing, page, QSize(page.width, page.height).scaled(previewRoom * pixelRatio, Qt::KeepAspectRatio));
@@ -90,7 +91,7 @@ std::optional<ExportChoice> showExportDialog(const TitledDrawing& drawing, const
     QLabel* measures = plainLabel({}, "muted");
     auto* notice = new Notice;
     auto* preview = named(new QLabel, {}, "Preview");
-    preview->setFixedSize(previewRoom);
+    preview->setFixedSize(largestPreview.boundedTo(parent->screen()->availableSize() * 0.55));
     preview->setAlignment(Qt::AlignCenter);
 
     auto* form = new QFormLayout;
@@ -121,7 +122,7 @@ std::optional<ExportChoice> showExportDialog(const TitledDrawing& drawing, const
         const auto found = std::ranges::find(purposes, page(), &std::pair<const char*, Page>::second);
         purpose->setCurrentIndex(found == purposes.end() ? -1 : static_cast<int>(found - purposes.begin()));
         measures->setText(exportMeasures(page()));
-        preview->setPixmap(previewOf(titled(), page(), dialog.devicePixelRatioF()));
+        preview->setPixmap(previewOf(titled(), page(), preview->size(), dialog.devicePixelRatioF()));
     });
     QObject::connect(title, &QLineEdit::textChanged, &pause, qOverload<>(&QTimer::start));
     for (const QSpinBox* box : {width, height, fontSize})

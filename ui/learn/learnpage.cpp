@@ -61,7 +61,10 @@ LearnPage::LearnPage(OpenRuns openRuns)
     : m_openRuns(std::move(openRuns)), m_list(new QListWidget), m_stack(new QStackedWidget),
       m_notice(new Notice("lessonNotice"))
 {
-    newRow(this, {makeSidebar(), {newColumn(nullptr, {m_notice, {m_stack, 1}}), 1}}, {}, 0);
+    auto* topics = new QWidget;
+    newColumn(topics, {m_stack}, {});
+    newRow(this, {makeSidebar(), {topics, 1}}, {}, 0);
+    m_notice->floatOver(topics);
     connect(m_list, &QListWidget::currentRowChanged, this, &LearnPage::showTopic);
 }
 

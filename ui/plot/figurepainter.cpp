@@ -189,7 +189,12 @@ void paintYTitle(QPainter& painter, const Frame& frame, double left, const std::
     painter.save();
     painter.translate(left + 0.4 * line, frame.area.center().y());
     painter.rotate(-90);
-    painter.drawText(QRectF(-frame.area.height(), 0, 2 * frame.area.height(), line), Qt::AlignCenter, textOf(title));
+    // A title that is longer than its panel shrinks a little, so that it does not run into the next.
+    const double shrink = std::clamp(
+        (frame.area.height() + 0.5 * line) / QFontMetricsF(painter.font()).horizontalAdvance(textOf(title)), 0.7, 1.0);
+    painter.scale(shrink, shrink);
+    painter.drawText(QRectF(-frame.area.height(), 0, 2 * frame.area.height(), line), Qt::AlignCenter | Qt::TextDontClip,
+                     textOf(title));
     painter.restore();
 }
 

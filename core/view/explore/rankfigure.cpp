@@ -17,7 +17,7 @@ namespace mpilens
 namespace
 {
 
-constexpr std::string_view howToGiveRanks = "Give it with --file-ranks or Edit > Set Ranks.";
+constexpr std::string_view howToGiveRanks = "Give it with --file-ranks or Edit ▸ Set Ranks.";
 
 bool hasUnknownRanks(const Curve& curve)
 {
@@ -146,7 +146,7 @@ private:
         if (!m_view.againstRanksAt.empty() && m_sweeps.size() > 1 && !scalingSizes(m_curves).empty() &&
             std::ranges::all_of(m_figure.panels.front().traces, isOnePoint))
             addNote(m_figure, "It is not clear which files are of one machine. Give those one name, with --label or "
-                              "Edit > Group.");
+                              "Edit ▸ Group.");
         addNote(m_figure, m_presentation.textbookNote);
         addNote(m_figure, mixedMeaningsNote(m_presentation.shown));
         addNote(m_figure, lackingStatisticNote(m_presentation.shown, m_view.statistic));

@@ -24,7 +24,7 @@ std::set<std::string> featuresOf(const Workspace& workspace, const SeriesKey& ke
     std::set<std::string> features = {analysed.run.tool, analysed.run.log.empty() ? "" : "messages in its log"};
     for (const Finding& finding : analysed.findings)
         if (finding.series.empty() || finding.series == analysed.run.series[key.series].name)
-            features.insert(finding.id);
+            features.insert("the finding " + finding.id);
     for (const Launch& launch : analysed.run.launches) {
         features.insert(launch.environment.mpiName());
         features.insert(launch.environment.transportText());
@@ -166,7 +166,7 @@ TextTable rankingTable(const Presentation& presentation)
     for (const RankedSeries& ranked : presentation.ranking)
         for (const auto& feature : features.emplace_back(featuresOf(presentation.workspace, ranked.key)))
             ++counts[feature];
-    TextTable table = {{"run", "assessment", "unusual in it", "time / median", "at worst", "at size"}};
+    TextTable table = {{"run", "assessment", "what is unusual", "time / median", "at worst", "at size"}};
     for (const auto& [key, curveRank] : presentation.ranking) {
         std::vector<std::string> rare;
         std::ranges::copy_if(features[table.size() - 1], std::back_inserter(rare),

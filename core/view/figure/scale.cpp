@@ -126,7 +126,8 @@ void Scale::fit(std::span<const double> values)
     const bool fromZero = !m_logarithmic && m_low >= 0 && m_quantity != Quantity::Size && m_quantity != Quantity::Ratio;
     if (fromZero)
         m_low = 0;
-    const double linearLeast = m_high == m_low ? std::max(std::abs(m_high) / 10, 1e-12) : 0;
+    const double linearLeast =
+        m_high == m_low ? std::max(std::abs(m_high) / 10, m_quantity == Quantity::Share && m_high == 0 ? 1 : 1e-12) : 0;
     const double least = m_logarithmic ? 0.15 : linearLeast;
     const double margin = std::max((m_high - m_low) * (m_quantity == Quantity::Size ? 0.02 : 0.06), least);
     m_low -= fromZero ? 0 : margin;

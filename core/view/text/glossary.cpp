@@ -47,7 +47,7 @@ std::string definitionOf(const std::string& term)
                     "Undecided means that the launches vary too much."},
         {"time / median", "This curve's time divided by the median of all curves, as a geometric mean over its sizes."},
         {"at worst", "The highest such ratio at any one size."},
-        {"unusual in it", "Findings, libraries and settings that fewer than half of these runs have."},
+        {"what is unusual", "Findings, libraries and settings that fewer than half of these runs have."},
         // Of a schedule
         {"predicted", "Predicted from the machine's profile. ≥ marks a lower bound, where the profile has no cost for "
                       "part of the work."},
