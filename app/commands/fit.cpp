@@ -48,6 +48,16 @@ std::vector<Scaling> scalingsAt(std::span<const Bytes> sizes, std::span<const Cu
                              "size that they contain. A 0 B collective that "
                              "returns at once does not count.",
                              formatBytes(bytes));
+        for (const RankSweep& sweep : rankSweepsOf(curves, sources)) {
+            const auto points = scalingOf(sweep, curves, bytes, statistic).points;
+            if (points.size() == 1 && points.front().ranks > 0)
+                printWarning(fmt::format("--by-ranks: '{}' is left out at {}, since it has only one rank count there.",
+                                         sweep.name, formatBytes(bytes)));
+            else if (std::ranges::any_of(points, [](const ScalingPoint& point) { return point.curves > 1; }))
+                printWarning(fmt::format("--by-ranks: '{}' has several runs with one rank count, and their median is "
+                                         "listed. Put runs of different machines in different folders.",
+                                         sweep.name));
+        }
         std::ranges::move(found, std::back_inserter(scalings));
     }
     return scalings;

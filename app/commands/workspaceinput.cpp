@@ -59,7 +59,7 @@ std::optional<Snapshot> openWorkspaceOperand(const Arguments& typed, const std::
     // The problems of runs come first, and that of a schedule does not concern curves.
     if (const std::size_t missing = snapshot.unopened.runs.size(); missing > 0)
         throw InputError("{}", joined(std::span(snapshot.problems).first(missing), "\n"));
-    std::ranges::for_each(snapshot.lostCurves, printWarning);
+    std::ranges::for_each(snapshot.changedFiles, printWarning);
     const Workspace& workspace = snapshot.explore;
     if (workspace.shownKeys().empty() && workspace.currentDataSet() == nullptr)
         throw InputError("{}: the workspace has no ticked curve. Tick one on the Explore page, and save it again.",
@@ -95,9 +95,14 @@ void applyLabels(Workspace& workspace, const Arguments& typed, bool isWorkspaceF
         throw InputError("--label is given {}, and {}. Give it once for each.", counted(labels.size(), "time", "times"),
                          isWorkspaceFile ? "the workspace shows " + counted(wanted, "run", "runs")
                                          : counted(wanted, "file or folder is", "files or folders are") + " named");
-    for (std::size_t index = 0; index < entries.size(); ++index)
-        entries[index]->rename(
-            labels[isWorkspaceFile ? index : operandOf(entries[index]->analysed->run, typed.operands)]);
+    for (std::size_t index = 0; index < entries.size(); ++index) {
+        Entry& entry = *entries[index];
+        entry.rename(labels[isWorkspaceFile ? index : operandOf(entry.analysed->run, typed.operands)]);
+        // A series' own name stands alone in a legend, and would hide the label.
+        for (SeriesState& state : entry.series)
+            if (!state.name.empty())
+                state.name = entry.title + ": " + state.name;
+    }
 }
 
 } // namespace mpilens

@@ -32,17 +32,22 @@ bool isDigitCharacter(char character)
     return character >= '0' && character <= '9';
 }
 
-/// Writes * for each number in the text; with `only`, for that number alone.
-std::string withNumbersStarred(const std::string& text, std::optional<int> only = {})
+/// Its numbers, and each other character by itself.
+std::vector<std::string> piecesOf(const std::string& text)
 {
-    std::string starred;
+    std::vector<std::string> pieces;
     for (auto start = text.begin(); start != text.end();) {
         const auto end = std::max(std::find_if_not(start, text.end(), isDigitCharacter), start + 1);
-        const std::string part(start, end);
-        starred += isDigitCharacter(*start) && (!only || parseNumber(part) == *only) ? "*" : part;
+        pieces.emplace_back(start, end);
         start = end;
     }
-    return starred;
+    return pieces;
+}
+
+std::string withNumbersStarred(const std::string& text)
+{
+    return joined(piecesOf(text), "",
+                  [](const std::string& piece) { return isDigitCharacter(piece.front()) ? "*" : piece; });
 }
 
 std::string nameWithoutRanks(std::string name, int ranks)
@@ -123,6 +128,30 @@ private:
         return counts.size();
     }
 
+    /// Each member's text with * for its rank count. A number counts as that only if it is the rank count in all texts
+    /// of that form, since a date or a machine's number may equal it by chance.
+    std::map<std::size_t, std::string> withRanksStarred(const Members& members, std::string CurveSource::* text) const
+    {
+        std::map<std::size_t, std::string> starred;
+        for (const Members& alike :
+             splitBy(members, [&](std::size_t one) { return withNumbersStarred(m_sources[one].*text); })) {
+            const auto pieces = transformed(alike, [&](std::size_t one) { return piecesOf(m_sources[one].*text); });
+            for (std::size_t place = 0; place < pieces.front().size(); ++place) {
+                bool isRanks = alike.size() > 1;
+                for (std::size_t index = 0; index < alike.size(); ++index)
+                    isRanks = isRanks && parseNumber(pieces[index][place]) == seriesOf(alike[index]).ranks;
+                for (std::size_t index = 0; index < alike.size(); ++index)
+                    starred[alike[index]] += isRanks ? "*" : pieces[index][place];
+            }
+        }
+        return starred;
+    }
+
+    std::size_t filesIn(const Members& members) const
+    {
+        return splitBy(members, [&](std::size_t one) { return m_sources[one].file; }).size();
+    }
+
     std::vector<Members> machinesOf(const Members& kind) const
     {
         const auto statedMachine = [&](std::size_t member) {
@@ -134,19 +163,21 @@ private:
         std::vector<Members> machines;
         Members loose;
         for (Members& stated : splitBy(kind, statedMachine)) {
-            if (rankCountsIn(stated) > 1 || !m_sources[stated.front()].group.empty())
+            if (rankCountsIn(stated) > 1 || filesIn(stated) > 1 || !m_sources[stated.front()].group.empty())
                 std::ranges::move(byMeasurement(stated), std::back_inserter(machines));
             else
                 loose.insert(loose.end(), stated.begin(), stated.end());
         }
         // Titles such as "2 ranks" and "4 ranks" name no machine, but "Alpha" and "Beta" do.
-        const bool allTitled = std::ranges::all_of(loose, [&](std::size_t one) { return m_sources[one].isTitled; });
-        const auto knownMachine = [&](std::size_t member) {
-            const CurveSource& source = m_sources[member];
-            return source.mpi + '\n' + (allTitled ? withNumbersStarred(source.title) : "");
-        };
-        for (const Members& part : splitBy(loose, knownMachine))
-            std::ranges::move(joinedByPath(part), std::back_inserter(machines));
+        Members titled;
+        std::ranges::copy_if(loose, std::back_inserter(titled), [&](auto one) { return m_sources[one].isTitled; });
+        auto titles = withRanksStarred(titled, &CurveSource::title);
+        if (splitBy(titled, [&](std::size_t one) { return titles[one]; }).size() < 2)
+            titles.clear();
+        for (const Members& part :
+             splitBy(loose, [&](std::size_t one) { return m_sources[one].setup + '\n' + titles[one]; }))
+            for (const Members& files : joinedByPath(part))
+                std::ranges::move(byMeasurement(files), std::back_inserter(machines));
         return machines;
     }
 
@@ -161,44 +192,46 @@ private:
     /// Of files with one rank count each. Takes the first way that joins some, and repeats no count.
     std::vector<Members> joinedByPath(const Members& loose) const
     {
-        const auto files = splitBy(loose, [&](std::size_t member) { return m_sources[member].file; });
-        const std::function<std::string(const std::string&, int)> keys[] = {
-            [](const std::string& file, int ranks) { return withNumbersStarred(file, ranks); },
-            [](const std::string& file, int) { return withNumbersStarred(file); },
-            [](const std::string& file, int) { return std::filesystem::path(file).parent_path().string(); },
-            [](const std::string&, int) { return std::string(); }};
-        const auto repeatsACount = [&](const Members& part) {
-            return rankCountsIn(part) < splitBy(part, [&](std::size_t one) { return m_sources[one].file; }).size();
+        using Key = std::function<std::string(std::size_t)>;
+        auto ranksStarred = withRanksStarred(loose, &CurveSource::file);
+        const auto pathOf = [&](std::size_t one) { return std::filesystem::path(m_sources[one].file); };
+        const Key folder = [&](std::size_t one) { return pathOf(one).parent_path().string(); };
+        const Key numberedInFolder = [&](std::size_t one) {
+            return folder(one) + '/' + withNumbersStarred(pathOf(one).filename());
         };
-        std::vector<Members> parts = files;
-        for (const auto& key : keys) {
-            auto tried =
-                splitBy(loose, [&](std::size_t member) { return key(m_sources[member].file, seriesOf(member).ranks); });
-            if (tried.size() < files.size() && std::ranges::none_of(tried, repeatsACount)) {
-                parts = std::move(tried);
-                break;
-            }
+        const Key keys[] = {[&](std::size_t one) { return ranksStarred[one]; }, numberedInFolder, folder,
+                            [&](std::size_t one) { return withNumbersStarred(m_sources[one].file); },
+                            [](std::size_t) { return std::string(); }};
+        const auto repeatsACount = [&](const Members& part) { return rankCountsIn(part) < filesIn(part); };
+        for (const Key& key : keys)
+            if (auto tried = splitBy(loose, key);
+                tried.size() < filesIn(loose) && std::ranges::none_of(tried, repeatsACount))
+                return tried;
+        // Numbered files of one folder, such as Slurm's, may hold a job that was run again.
+        std::vector<Members> parts;
+        for (const Members& part : splitBy(loose, numberedInFolder)) {
+            if (rankCountsIn(part) > 1)
+                parts.push_back(part);
+            else
+                std::ranges::move(splitBy(part, [&](std::size_t one) { return m_sources[one].file; }),
+                                  std::back_inserter(parts));
         }
-        std::vector<Members> machines;
-        for (const Members& part : parts)
-            std::ranges::move(byMeasurement(part), std::back_inserter(machines));
-        return machines;
+        return parts;
     }
 
-    /// The text that all members share, but for their numbers: "np*.out". Empty if there is none.
+    /// The text that all members share, with * for the numbers that differ: "np*.out". Empty if there is none.
     std::string sharedText(const Members& members, std::string CurveSource::* text) const
     {
-        for (int step = 0; step < 3; ++step) {
-            std::set<std::string> forms;
-            for (const std::size_t member : members) {
-                const std::string& own = m_sources[member].*text;
-                const auto only = step == 1 ? std::optional(seriesOf(member).ranks) : std::nullopt;
-                forms.insert(step == 0 ? own : withNumbersStarred(own, only));
-            }
-            if (forms.size() == 1)
-                return *forms.begin();
+        auto shared = piecesOf(m_sources[members.front()].*text);
+        const std::string form = withNumbersStarred(m_sources[members.front()].*text);
+        for (const std::size_t member : members) {
+            if (withNumbersStarred(m_sources[member].*text) != form)
+                return {};
+            std::ranges::transform(
+                shared, piecesOf(m_sources[member].*text), shared.begin(),
+                [](const std::string& one, const std::string& other) { return one == other ? one : "*"; });
         }
-        return {};
+        return joined(shared, "");
     }
 
     /// Empty if the user gave none.
@@ -223,18 +256,19 @@ private:
         return first.empty() ? "" : fmt::format("{} and {} more", first, members.size() - 1);
     }
 
-    /// Files of one name are told apart by their folders.
+    /// Where the files lie in several folders, those may be all that names the machines.
     std::vector<std::string> machineNames(const std::vector<Members>& sweeps) const
     {
         const auto folderOf = [&](const Members& members) {
             return std::filesystem::path(sharedText(members, &CurveSource::file)).parent_path().filename().string();
         };
         auto names = transformed(sweeps, [&](const Members& members) { return machineName(members); });
-        std::map<std::string, std::set<std::string>> folders;
+        std::set<std::string> folders;
+        for (const Members& members : sweeps)
+            folders.insert(folderOf(members));
         for (std::size_t index = 0; index < sweeps.size(); ++index)
-            folders[names[index]].insert(folderOf(sweeps[index]));
-        for (std::size_t index = 0; index < sweeps.size(); ++index)
-            if (folders[names[index]].size() > 1 && givenMachineName(sweeps[index]).empty())
+            if (folders.size() > 1 && names[index].find('/') == std::string::npos &&
+                givenMachineName(sweeps[index]).empty())
                 names[index] = (std::filesystem::path(folderOf(sweeps[index])) / names[index]).string();
         return names;
     }
@@ -278,7 +312,10 @@ CurveSource curveSourceOf(const Run& run, const Series& series)
 {
     const Origin origin = originOf(run, series);
     const std::string& file = origin.file.empty() ? run.source : origin.file;
-    return {file, origin.mpi, std::filesystem::path(file).filename()};
+    std::string setup = origin.mpi;
+    if (!run.launches.empty())
+        setup += ' ' + run.launches.front().launcher.text("mca") + ' ' + run.launches.front().launcher.text("env");
+    return {file, setup, std::filesystem::path(file).filename()};
 }
 
 std::vector<RankSweep> rankSweepsOf(std::span<const Curve> curves, std::span<const CurveSource> sources)

@@ -9,7 +9,7 @@ namespace mpilens
 /// Where a curve comes from, and what the user calls it.
 struct CurveSource {
     std::string file;
-    std::string mpi;        ///< The library's name, if the file states it.
+    std::string setup;      ///< The MPI library and its settings, as far as the file states them.
     std::string title;      ///< Of its run.
     bool isTitled = false;  ///< The user chose that title.
     std::string group;      ///< The user's group of runs, if any.
@@ -28,8 +28,8 @@ struct RankSweep {
 /// Every curve is in exactly one sweep, and one of unknown rank count is alone in it. Sweeps of one curve come last.
 ///
 /// A machine is the runs of one group, or else those to which the user gave one title, or else one file with several
-/// rank counts. Other files are joined if their paths differ only in numbers, or failing that if they can be joined
-/// without repeating a rank count. Without `sources`, all curves are taken to come from one file.
+/// rank counts. Other files of one setup are joined by their paths; docs/figures.md has the rules. Without `sources`,
+/// all curves are taken to come from one file.
 std::vector<RankSweep> rankSweepsOf(std::span<const Curve> curves, std::span<const CurveSource> sources = {});
 
 } // namespace mpilens

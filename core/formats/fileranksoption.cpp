@@ -6,6 +6,7 @@
 #include "core/formats/fileranks.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <iterator>
 #include <string>
 #include <vector>
@@ -76,6 +77,25 @@ std::vector<int> countForEachSeries(std::span<Run* const> runs, const std::vecto
                      series > lacking.size() ? fmt::format(", or one for each of their {} series", series) : "");
 }
 
+/// Warns if the files' names hold the given counts in another order, as where a folder puts np16 before np2.
+void warnOfOtherOrder(std::span<Run* const> runs, const std::vector<int>& counts)
+{
+    if (runs.size() != counts.size())
+        return;
+    std::vector<int> named;
+    for (const Run* run : runs) {
+        std::string name = std::filesystem::path(run->source).filename();
+        std::ranges::replace_if(name, [](char letter) { return letter < '0' || letter > '9'; }, ' ');
+        const auto numbers = split(name, ' ');
+        const auto count =
+            std::ranges::find_if(counts, [&](int one) { return std::ranges::count(numbers, std::to_string(one)) > 0; });
+        named.push_back(count == counts.end() ? 0 : *count);
+    }
+    if (named != counts && std::ranges::is_permutation(named, counts))
+        fmt::print(stderr, "mpilens: warning: the names of the files suggest --file-ranks {}, in that order.\n",
+                   joined(named, ",", [](int count) { return std::to_string(count); }));
+}
+
 } // namespace
 
 Option fileRanksOption()
@@ -107,6 +127,7 @@ void applyFileRanks(std::span<Run* const> runs, const Settings& settings)
                 stderr, "mpilens: {}: --file-ranks gives {}\n", printable(run->source),
                 printable(joined(given, "; ", [&](const GivenRanks& one) { return run->series[one.index].name; })));
     }
+    warnOfOtherOrder(withSeries, typed);
 }
 
 } // namespace mpilens

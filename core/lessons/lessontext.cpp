@@ -233,7 +233,7 @@ FilledText compareWithPrediction(std::optional<double> predicted, const Amount& 
     constexpr double close = 1.25;
     constexpr double closeShare = 0.1;
     if (!predicted)
-        return result.known() ? FilledText{"The value that you were asked to predict is ", format(result), "."}
+        return result.known() ? FilledText{"The answer to the opening question is   ", format(result), "."}
                               : FilledText{"These measurements do not give the value that you were asked to predict."};
     FilledText filled = {"You predicted ", format({*predicted, result.unit, result.percent})};
     if (!result.known()) {

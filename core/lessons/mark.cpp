@@ -102,9 +102,17 @@ Mark mark(const AskedQuestion& question, std::string_view typed)
     const double given = valueOfAnswer(question, typed);
     if (!question.answer.known())
         return {Mark::Result::Undecided, "These measurements do not give the right answer, so it cannot be checked."};
-    return question.kind == QuestionKind::Choice
-               ? markChoice(question, given)
-               : markNumber(question, {given, question.answer.unit, question.answer.percent});
+    if (question.kind == QuestionKind::Choice)
+        return markChoice(question, given);
+    const auto markOf = [&](double value) {
+        return markNumber(question, {value, question.answer.unit, question.answer.percent});
+    };
+    // In 1,457 the comma is taken to group thousands, but may be a decimal comma.
+    double other = given;
+    problemOf([&] { other = valueOfAnswer(question, replaced(typed, ",", ".")); });
+    if (markOf(given).result == Mark::Result::Wrong && markOf(other).result != Mark::Result::Wrong)
+        return {Mark::Result::Undecided, "The value fits only if its comma is a decimal comma. Write it with a point."};
+    return markOf(given);
 }
 
 std::string rightAnswerText(const AskedQuestion& question)

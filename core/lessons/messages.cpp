@@ -82,7 +82,7 @@ DiagramScript linearBroadcast(const Fit& fit, int ranks, double bytes)
         builder.step(bytes, fmt::format("The root sends the data to rank {}. No other rank helps.", to));
         builder.send(0, to);
     }
-    return builder.finish("filled once the rank has the data");
+    return builder.finish("fill once the rank has the data");
 }
 
 DiagramScript binomialBroadcast(const Fit& fit, int ranks, double bytes)
@@ -95,7 +95,7 @@ DiagramScript binomialBroadcast(const Fit& fit, int ranks, double bytes)
         for (int from = 0; from < holders && from + holders < ranks; ++from)
             builder.send(from, from + holders);
     }
-    return builder.finish("filled once the rank has the data");
+    return builder.finish("fill once the rank has the data");
 }
 
 DiagramScript ringAllreduce(const Fit& fit, int ranks, double bytes)
@@ -115,7 +115,7 @@ DiagramScript ringAllreduce(const Fit& fit, int ranks, double bytes)
         for (int rank = 0; rank < ranks; ++rank)
             builder.send(rank, (rank + 1) % ranks, (rank - turn + 2 * ranks) % ranks);
     }
-    return builder.finish("slices of the vector, which fill as more ranks are summed in");
+    return builder.finish("are slices of the vector, which fill as more ranks are summed in");
 }
 
 DiagramScript doublingAllreduce(const Fit& fit, int ranks, double bytes)
@@ -140,7 +140,7 @@ DiagramScript doublingAllreduce(const Fit& fit, int ranks, double bytes)
         builder.step(bytes, fmt::format("The ranks from {} up get the result back.", inner));
     for (int rank = inner; rank < ranks; ++rank)
         builder.send(rank - inner, rank);
-    return builder.finish("the vector, which fills as more ranks are summed in");
+    return builder.finish("are the vector, which fills as more ranks are summed in");
 }
 
 DiagramBuilder alltoallStage(const Fit& fit, int ranks)
@@ -162,7 +162,7 @@ DiagramScript pairwiseAlltoall(const Fit& fit, int ranks, double bytes)
             builder.give((rank + distance) % ranks, rank, 0);
         }
     }
-    return builder.finish("one from each rank, filled once it has reached its owner");
+    return builder.finish("come one from each rank, and fill once they reach their owner");
 }
 
 DiagramScript bruckAlltoall(const Fit& fit, int ranks, double bytes)
@@ -189,7 +189,7 @@ DiagramScript bruckAlltoall(const Fit& fit, int ranks, double bytes)
                     builder.give((rank + distance) % ranks, rank, 0);
         }
     }
-    return builder.finish("one from each rank, filled once it has reached its owner");
+    return builder.finish("come one from each rank, and fill once they reach their owner");
 }
 
 struct ProtocolTimes {
@@ -246,7 +246,7 @@ DiagramScript protocol(const Fit& fit, const DiagramOptions& options)
             "data";
         builder.send(0, 1);
     }
-    DiagramScript script = builder.finish("filled once the rank's own buffer has the data");
+    DiagramScript script = builder.finish("fill once the rank's own buffer has the data");
     if (!eager)
         script.activities.push_back({0, {0, script.seconds()}, "waits in MPI_Send"});
     if (options.lateReceiver)

@@ -24,7 +24,8 @@ std::vector<Section> sectionsOf(std::string_view text)
         line = printable(line);
         auto& fields = sections.back().fields;
         const bool prose = sections.back().name == "intro" || sections.back().name == "explain";
-        if (sections.back().name == "code" && !raw.starts_with('[')) {
+        // In code, #include is no comment.
+        if (sections.back().name == "code" && !raw.starts_with('[') && !raw.starts_with("# ")) {
             const std::string_view code = raw.substr(0, raw.find_last_not_of(" \t\r") + 1);
             fields.push_back({number, {}, printable(replaced(code, "\t", "    "))});
             continue;

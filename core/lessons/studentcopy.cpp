@@ -1,6 +1,8 @@
 #include "core/lessons/studentcopy.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/formats/loadtext.h"
 #include "core/formats/outputcheck.h"
 #include "core/formats/writefile.h"
 
@@ -46,6 +48,28 @@ std::set<std::string> visibleNumbers(const Lesson& lesson)
     return names;
 }
 
+bool isSameFormula(const Formula& one, const Formula& other)
+{
+    return one.kind == other.kind && one.name == other.name && one.curves == other.curves &&
+           (one.kind != Formula::Kind::Constant || one.like.value == other.like.value) &&
+           std::ranges::equal(one.operands, other.operands, isSameFormula);
+}
+
+/// Whether a text that students see prints the answer's own formula.
+bool printsAnswer(const Lesson& lesson, const Question& question)
+{
+    const auto prints = [&](const Text& text) {
+        return std::ranges::any_of(text, [&](const auto& part) {
+            return std::holds_alternative<Formula>(part) && isSameFormula(std::get<Formula>(part), *question.answer);
+        });
+    };
+    const auto printsInQuestion = [&](const Question& any) { return prints(any.ask) || prints(any.hint); };
+    return question.kind == QuestionKind::Number && question.answer &&
+           (isSameFormula(lesson.predicted, *question.answer) ||
+            std::ranges::any_of(lesson.questions, printsInQuestion) ||
+            std::ranges::any_of(lesson.explanation, prints, &Paragraph::text));
+}
+
 /// Nothing if a student may not see it.
 std::string visibleLines(const Section& section, const Field& field, const std::set<std::string>& numbers)
 {
@@ -59,6 +83,24 @@ std::string visibleLines(const Section& section, const Field& field, const std::
         (section.name == "numbers" && !numbers.contains(field.key)))
         return "";
     return field.key + ": " + field.value + '\n';
+}
+
+/// A lesson with answers is what marking needs, and may hold hours of work.
+void writeKeepingAnswers(const std::string& output, const std::string& text)
+{
+    bool hasAnswers = false;
+    if (std::error_code absent; std::filesystem::is_regular_file(output, absent))
+        problemOf([&] {
+            const std::string earlier = loadText(output);
+            hasAnswers =
+                earlier != text && std::ranges::any_of(sectionsOf(earlier), [](const Section& section) {
+                    return std::ranges::count(section.fields, "answer", &Field::key) > 0 && section.name == "question";
+                });
+        });
+    if (hasAnswers)
+        throw InputError("{} is a lesson with answers, and would be replaced. Choose another name, or delete it first.",
+                         output);
+    writeFile(output, text);
 }
 
 } // namespace
@@ -98,10 +140,15 @@ std::vector<std::string> saveStudentCopy(const Library& library, const std::stri
         if (!library.isBuiltIn(inputs.emplace_back(library.pathOf(lesson, name))))
             ownFiles.insert(name);
     requireOutputIsNoInput(output, inputs);
-    writeFile(output, studentCopyOf(text, source));
+    writeKeepingAnswers(output, studentCopyOf(text, source));
 
     std::vector<std::string> notes = {
-        "It holds no answers or solutions. Students still see the explanation and the hints."};
+        "The answers and solutions are left out. Students still see the explanation and the hints."};
+    for (std::size_t index = 0; index < lesson.questions.size(); ++index)
+        if (printsAnswer(lesson, lesson.questions[index]))
+            notes.push_back(fmt::format(
+                "The text that students see prints the answer to question {}. Change that text or the question.",
+                index + 1));
     if (library.isBuiltIn(source))
         notes.emplace_back("This lesson is built in, so every student also has it with its solutions. For marked "
                            "homework, change the questions in a copy of your own.");
@@ -116,7 +163,7 @@ void saveLecturerCopy(const Library& library, const std::string& source, const s
     const std::string text = library.text(source);
     readLesson(text, source);
     requireOutputIsNoInput(output, {&source, 1});
-    writeFile(output, text);
+    writeKeepingAnswers(output, text);
 }
 
 } // namespace mpilens::lessons

@@ -72,13 +72,29 @@ TEST(RankSweeps, FilesWithOneCountEachAreJoinedByTheirPaths)
                 ElementsAre("x/job*: 2 4", "y/job*: 2 4"));
 }
 
-TEST(RankSweeps, FilesThatCouldBeOfEitherMachineStayApart)
+TEST(RankSweeps, OnlyNumberedFilesOfOneFolderAndSetupCountAsRepeats)
 {
     EXPECT_THAT(SweptFiles().add("job11", {2}).add("job12", {2}).add("job13", {4}).add("job14", {4}).sweeps(),
-                ElementsAre("job11: 2", "job12: 2", "job13: 4", "job14: 4"));
+                ElementsAre("Allreduce: 2 2 4 4"));
+    EXPECT_THAT(SweptFiles().add("old", {2}).add("new", {2}).add("wide", {4}).sweeps(),
+                ElementsAre("old: 2", "new: 2", "wide: 4"));
+    EXPECT_THAT(SweptFiles().add("job1", {2}).add("job2", {2}).sweeps(), ElementsAre("job1: 2", "job2: 2"));
     SweptFiles libraries = SweptFiles().add("np2", {2}).add("np4", {4});
-    libraries.sources.back().mpi = "MPICH 4.0";
+    libraries.sources.back().setup = "MPICH 4.0";
     EXPECT_THAT(libraries.sweeps(), ElementsAre("np2: 2", "np4: 4"));
+}
+
+TEST(RankSweeps, ANumberThatEqualsARankCountByChanceJoinsNothing)
+{
+    SweptFiles files;
+    for (const char* folder : {"cluster2", "cluster4", "2026-08-21"})
+        for (const int ranks : {2, 4, 8})
+            files.add(folder + ("/np" + std::to_string(ranks)), {ranks});
+    EXPECT_THAT(files.sweeps(), ElementsAre("cluster2/np*: 2 4 8", "cluster4/np*: 2 4 8", "2026-08-21/np*: 2 4 8"));
+    EXPECT_THAT(
+        SweptFiles().add("a2", {2}).titled("Open MPI 4").add("a4", {4}).titled("Open MPI 5").add("a8", {8}).sweeps(),
+        ElementsAre("Open MPI 4: 2", "Open MPI 5: 4", "a8: 8"));
+    EXPECT_THAT(SweptFiles().add("a", {8}).titled("A").add("b", {8}).titled("A").sweeps(), ElementsAre("A: 8 8"));
 }
 
 TEST(RankSweeps, TheUsersNamesJoinFilesAndNameThem)

@@ -28,7 +28,7 @@ COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _mpilens "${COMP_WORDS[0]}"; echo -n "${C
         const std::string completion = MPILENS_SOURCE_DIR "/packaging/completion.bash";
         return sandbox.run({"bash", "-c", script, MPILENS_BIN_DIR, completion, typed, library.toStdString()}).out;
     };
-    EXPECT_EQ(offers("mpilens h"), "host history");
+    EXPECT_EQ(offers("mpilens h"), "host history handout");
     EXPECT_EQ(offers("mpilens schedule pr"), "profile predict");
     EXPECT_EQ(offers("mpilens run pi"), "pingpong");
     EXPECT_EQ(offers("mpilens run stream --wi"), "--window");

@@ -85,6 +85,32 @@ TEST_F(Homework, TheStudentsCopyHoldsNoAnswerAndCannotBeMarkedFrom)
     EXPECT_EQ(sandbox.mpilens({"handout", "hw.lesson", "-o", "hw.lesson"}).status, 2);
 }
 
+TEST(DecimalComma, AnAnswerThatFitsOnlyWithOneIsLeftToTheLecturer)
+{
+    const lessons::AskedQuestion question{.answer = {1.46e-3, lessons::timeUnit}};
+    EXPECT_EQ(lessons::mark(question, "1,457 ms").result, lessons::Mark::Result::Undecided);
+    EXPECT_EQ(lessons::mark(question, "1,457 us").result, lessons::Mark::Result::Right);
+    EXPECT_EQ(lessons::mark(question, "2,457 ms").result, lessons::Mark::Result::Wrong);
+}
+
+TEST_F(Homework, ALecturersEditsAreNeitherReplacedNorPassedOn)
+{
+    ASSERT_EQ(sandbox.mpilens({"handout", "1", "--with-solutions", "-o", "mine.lesson"}).status, 0);
+    const std::string edited =
+        replaced(readFile(sandbox.path("mine.lesson")), "[code]\n", "[code]\n# Q1 is 42.\n#include <mpi.h>\n");
+    sandbox.write("mine.lesson", edited);
+    EXPECT_THAT(sandbox.mpilens({"handout", "1", "-o", "mine.lesson"}).err,
+                testing::HasSubstr("a lesson with answers"));
+    EXPECT_EQ(readFile(sandbox.path("mine.lesson")), edited);
+    ASSERT_EQ(sandbox.mpilens({"handout", "mine.lesson", "-o", "theirs.lesson"}).status, 0);
+    EXPECT_THAT(readFile(sandbox.path("theirs.lesson")),
+                testing::AllOf(testing::HasSubstr("#include"), testing::Not(testing::HasSubstr("Q1 is"))));
+    sandbox.write("mine.lesson",
+                  edited + "\n[question]\nask: How many?\nanswer: 6 * 7\nhint: It is {6 * 7}.\nsolution: 42.\n");
+    const Outcome leaky = sandbox.mpilens({"handout", "mine.lesson", "-o", "theirs.lesson"});
+    EXPECT_THAT(leaky.out + leaky.err, HasSubstr("prints the answer to question"));
+}
+
 TEST_F(Homework, TheStudentsCopyOfEachLessonReadsTheSameWithoutItsAnswers)
 {
     for (const Lesson& lesson : builtInLessons()) {

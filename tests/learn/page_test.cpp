@@ -34,10 +34,7 @@ public:
     }
 
     QListWidget& list() { return find<QListWidget>("lessons"); }
-    QWidget* topic()
-    {
-        return find<learn::LearnPage>().findChild<QStackedWidget*>({}, Qt::FindDirectChildrenOnly)->currentWidget();
-    }
+    QWidget* topic() { return find<QStackedWidget>("topics").currentWidget(); }
     learn::LessonSession& session() { return qobject_cast<learn::LessonView*>(topic())->session(); }
 
     void press(const QString& name)

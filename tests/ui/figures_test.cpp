@@ -205,6 +205,23 @@ TEST_F(FigureCommand, WhatCannotBeDoneIsRefusedWithItsCause)
                 HasSubstr("There is no minimum for osu.log"));
 }
 
+TEST_F(FigureCommand, ALegendThatDoesNotFitItsCornerKeepsItsNames)
+{
+    ASSERT_EQ(run("plot osu.log --label 'Frontier, Cray MPICH 8.1, eager' --panels side-by-side --legend upper-left "
+                  "--width 252 --height 160 --font-size 7 --units us --axis-title 'time=Time (ms)' -o x.svg")
+                  .status,
+              0);
+    EXPECT_THAT(textsIn(sandbox.path("x.svg")), IsSupersetOf({"Frontier, Cray MPICH 8.1, eager", "Time (µs)"}));
+}
+
+TEST_F(FigureCommand, RankCountsInAnotherOrderThanTheFilesNamesGetAWarning)
+{
+    for (const char* name : {"np16", "np2"})
+        sandbox.write(name, "# OSU MPI Allreduce Latency Test v7.4\n# Size Avg Latency(us)\n4 1.00\n8 2.00\n");
+    EXPECT_THAT(run("export np16 np2 --file-ranks 2,16").err, HasSubstr("suggest --file-ranks 16,2"));
+    EXPECT_THAT(run("export np16 np2 --file-ranks 16,2").err, Not(HasSubstr("suggest")));
+}
+
 TEST_F(FigureCommand, AnyCharacterInANameLeavesTheSvgValid)
 {
     ASSERT_EQ(sandbox.mpilens({"plot", "osu.log", "--label", "a\x01z\xff\uffff<", "--title", "\x1b[1m", "-o", "x.svg"})
@@ -230,6 +247,11 @@ TEST_F(FigureCommand, AStoredWorkspaceGivesItsFigureAndOptionsChangeOnlyWhatThey
     EXPECT_THAT(run("export figure.mpiws -o a.txt").err, HasSubstr("a.txt"));
     EXPECT_EQ(test::readFile(sandbox.path("a.txt")), allreduceLog(1, {2, 4}));
     EXPECT_THAT(run("plot figure.mpiws a.txt -o x.svg").err, HasSubstr("Give it alone"));
+    sandbox.write("a.txt", allreduceLog(1, {2, 4, 32}));
+    sandbox.write("b.txt", allreduceLog(3, {2, 4, 8, 16}));
+    const test::Outcome grown = run("plot figure.mpiws -o x.svg");
+    EXPECT_THAT(grown.out, testing::ContainsRegex("\n +32 +64.0 µs +- "));
+    EXPECT_THAT(grown.err, HasSubstr("b.txt: the file has gained 1 series, which the workspace does not show"));
     sandbox.write("b.txt", allreduceLog(3, {2}));
     EXPECT_THAT(run("plot figure.mpiws -o x.svg").err,
                 HasSubstr("'IMB Allreduce, 4 ranks', which the file no longer holds"));
@@ -241,7 +263,8 @@ TEST_F(FigureWindow, AScriptRemakesTheFigureThatWasSetUpInTheWindow)
 {
     drop({sandbox.write("one.log", test::osuLog()), sandbox.write("two.log", test::osuLog())});
     toggle("figureSettings");
-    enter("figureTitle", "Two hosts");
+    QTest::keyClicks(&find<QLineEdit>("figureTitle"), "Two hosts");
+    EXPECT_TRUE(window->document().hasUnsavedChanges()) << "although the field has not been left";
     choose("timeUnit", "ms");
     enter("timeFrom", "0.0001");
     enter("timeTo", "soon");

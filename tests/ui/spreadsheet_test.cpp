@@ -39,6 +39,10 @@ TEST(Spreadsheet, BoundsAndNamesStayText)
                          {"4k", "≥ 3.00 s", "5", "12000", "500"},
                          {"8 B", "600", "-2.5", "900", ""},
                          {"last", "7200", "", "", ""}}));
+    EXPECT_EQ(withPlainNumbers({{"sent"}, {"1.20 KiB"}, {"231 MiB"}}),
+              (TextTable{{"sent (B)"}, {"1230"}, {"242000000"}}));
+    const TextTable students = {{"run", "ID"}, {"4.10", "0012345678901234567"}};
+    EXPECT_EQ(withPlainNumbers(students, ','), students);
     const TextTable facts = {{"", ""}, {"L2", "1 MiB"}};
     EXPECT_EQ(withPlainNumbers(facts), facts);
 }

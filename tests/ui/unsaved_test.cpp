@@ -134,10 +134,15 @@ TEST_F(UnsavedChanges, ThoseOfAKilledProgramAreOfferedAtTheNextStart)
     std::filesystem::copy(sandbox.write("left", left), dataPath("unsaved-1.mpiws"));
     window.emplace().show();
     drop({sandbox.path("a.log")});
-    EXPECT_THAT(find<Notice>("recoveryNotice").message().toStdString(), HasSubstr("The changes were kept"));
+    EXPECT_TRUE(window->close()) << "the offer is ignored once";
+    window.emplace().show();
+    drop({sandbox.path("a.log")});
+    EXPECT_THAT(find<Notice>("recoveryNotice").message().toStdString(), HasSubstr("The changes are kept"));
     find<QPushButton>("remedy", &find<Notice>("recoveryNotice")).click();
     settle();
     EXPECT_EQ(page().store().workspace().entries.at(0).note, "typed before the crash");
+    EXPECT_TRUE(window->document().hasUnsavedChanges());
+    EXPECT_THAT(recoveryFiles(), testing::Not(testing::Contains("unsaved-1.mpiws")));
 }
 
 } // namespace mpilens

@@ -70,7 +70,7 @@ bool copyVisibleTable(const QWidget& page)
 {
     for (const TextTableView* view : inSight<TextTableView>(page)) {
         if (!view->table().empty()) {
-            view->copy();
+            copyTables({view->table()});
             return true;
         }
     }

@@ -132,7 +132,7 @@ void Diagram::rewrite()
     m_late->setVisible(!collective);
     lessons::DiagramOptions options{pattern.name, m_ranks->value(), m_size->currentData().toLongLong(),
                                     m_late->isChecked()};
-    m_view->setScript(lessons::diagramScriptOf(options, m_fit));
+    m_view->setScript(lessons::diagramScriptOf(options, m_fit), pattern.title + ", " + formatBytes(options.bytes));
     const lessons::DiagramScript& script = m_view->script();
     options.pattern = rival.name;
     m_total->setText(qt(fmt::format("Model: {} in {}  ({}, {})", formatSeconds(script.seconds()),
@@ -165,7 +165,7 @@ void Diagram::showPosition(double position)
     const auto begun = static_cast<int>(std::ceil(m_view->position()));
     const QSignalBlocker quiet(m_slider);
     m_slider->setValue(begun);
-    std::string caption = "Press Play or Step. The blocks on the left: " + script.blockLegend + ".";
+    std::string caption = "Press Play or Step. The blocks on the left " + script.blockLegend + ".";
     if (begun > 0) {
         const lessons::DiagramStep& step = script.steps[begun - 1];
         caption = fmt::format("Step {} of {}. {}", begun, script.steps.size(), step.caption);

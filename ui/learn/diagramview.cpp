@@ -26,6 +26,7 @@ public:
     DiagramPainter(QPainter& painter, const QRectF& room, const Palette& colours, const lessons::DiagramScript& script,
                    double position)
         : m_painter(painter), m_room(room), m_colours(colours), m_script(script), m_position(position),
+          m_isFinished(!isOnScreen(painter) && position >= static_cast<double>(script.steps.size())),
           m_line(QFontMetricsF(painter.font()).height())
     {
         m_painter.fillRect(room, m_colours.paper);
@@ -43,7 +44,9 @@ public:
         m_painter.setRenderHint(QPainter::Antialiasing);
         paintActivities();
         for (std::size_t step = 0; step < m_script.steps.size(); ++step)
-            paintStep(m_script.steps[step], m_position - static_cast<double>(step));
+            paintStep(m_script.steps[step], m_position - static_cast<double>(step) + (m_isFinished ? 1 : 0));
+        if (m_isFinished)
+            return;
         m_painter.setPen(QPen(m_colours.faint, 1, Qt::DashLine));
         m_painter.drawLine(QLineF(xOf(now()), m_lanes.top(), xOf(now()), m_lanes.bottom()));
     }
@@ -172,6 +175,8 @@ private:
     Palette m_colours;
     const lessons::DiagramScript& m_script;
     double m_position;
+    bool m_isFinished; ///< An export of the whole diagram has no current step.
+
     double m_line; ///< The height of a line of text, which is the unit of the layout.
     QRectF m_blocks;
     QRectF m_lanes;
@@ -186,10 +191,11 @@ DiagramView::DiagramView()
     setAccessibleName("Message diagram");
 }
 
-void DiagramView::setScript(lessons::DiagramScript script)
+void DiagramView::setScript(lessons::DiagramScript script, std::string title)
 {
+    m_title = std::move(title);
     m_script = std::move(script);
-    setToolTip(plainTip("An arrow is a message. The blocks on the left: " + qt(m_script.blockLegend) + "."));
+    setToolTip(plainTip("An arrow is a message. The blocks on the left " + qt(m_script.blockLegend) + "."));
     setPosition(0);
 }
 
@@ -211,11 +217,12 @@ TitledDrawing DiagramView::drawing() const
     if (m_script.steps.empty())
         return nullptr;
     const double position = m_position > 0 ? m_position : static_cast<double>(m_script.steps.size());
-    return [script = m_script, position](const std::string& title) -> Drawing {
+    return [script = m_script, own = m_title, position](const std::string& given) -> Drawing {
+        const std::string title = given.empty() ? own : given;
         return [=](QPainter& painter, QSizeF size) {
             const Palette colours = Palette::onWhite();
             const double line = QFontMetricsF(painter.font()).height();
-            const QRectF heading(0, 0, size.width(), title.empty() ? 0 : 1.8 * line);
+            const QRectF heading(0, 0, size.width(), 1.8 * line);
             painter.fillRect(heading, colours.paper);
             DiagramPainter(painter, QRectF(heading.bottomLeft(), QPointF(size.width(), size.height())), colours, script,
                            position)

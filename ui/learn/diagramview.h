@@ -16,7 +16,8 @@ class DiagramView : public QWidget, public ExportablePicture
 public:
     DiagramView();
 
-    void setScript(lessons::DiagramScript script);
+    /// An export has `title` unless the user gives another.
+    void setScript(lessons::DiagramScript script, std::string title);
     const lessons::DiagramScript& script() const { return m_script; }
     /// In beats: 0 is before the first, and 1.5 half-way through the second.
     void setPosition(double position);
@@ -29,6 +30,7 @@ protected:
 
 private:
     lessons::DiagramScript m_script;
+    std::string m_title;
     double m_position = 0;
 };
 

@@ -62,7 +62,7 @@ LearnPage::LearnPage(OpenRuns openRuns)
       m_notice(new Notice("lessonNotice"))
 {
     auto* topics = new QWidget;
-    newColumn(topics, {m_stack}, {});
+    newColumn(topics, {named(m_stack, "topics")}, {});
     newRow(this, {makeSidebar(), {topics, 1}}, {}, 0);
     m_notice->floatOver(topics);
     connect(m_list, &QListWidget::currentRowChanged, this, &LearnPage::showTopic);

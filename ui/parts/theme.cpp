@@ -24,7 +24,7 @@ Colours coloursOf(bool dark)
     return {0xf3f5f8, 0xffffff, 0xf7f8fa, 0x1f2430, 0x5f6877, 0xd5dae2, 0x0072b2, 0xffffff, 0x9a5b00, 0xfff4dc};
 }
 
-/// Fusion outlines a check box or a text field in a shade of the window, which vanishes on a dark one.
+/// Fusion outlines a check box, a radio button or a text field in a shade of the window, which vanishes on a dark one.
 class OutlinedFusion : public QProxyStyle
 {
 public:
@@ -36,13 +36,17 @@ public:
         QProxyStyle::drawPrimitive(element, option, painter, widget);
         const bool isPlainField = element == PE_FrameLineEdit && !option->state.testFlag(State_HasFocus) &&
                                   QApplication::palette().color(QPalette::Window).lightness() < 128;
-        if (element != PE_IndicatorCheckBox && !isPlainField)
+        if (element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton && !isPlainField)
             return;
         painter->save();
         painter->setPen(QApplication::palette().color(isPlainField ? QPalette::Mid : QPalette::PlaceholderText));
         painter->setBrush(Qt::NoBrush);
         painter->setRenderHint(QPainter::Antialiasing);
-        painter->drawRect(QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5));
+        const QRectF outline = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
+        if (element == PE_IndicatorRadioButton)
+            painter->drawEllipse(outline);
+        else
+            painter->drawRect(outline);
         painter->restore();
     }
 };
@@ -76,6 +80,7 @@ QString styleSheetOf(const Colours& colours)
         QPushButton[role="primary"] { background: %3; color: %4; border: 1px solid %3; border-radius: 4px; padding: 5px 14px; font-weight: 600; }
         QPushButton[role="primary"]:hover, QPushButton[role="primary"]:focus { border-color: palette(text); }
         QPushButton[role="primary"]:disabled { background: %2; border-color: %2; color: %1; }
+        QPushButton:checked { background: %3; color: %4; border: 1px solid %3; border-radius: 3px; padding: 4px 12px; }
         QPushButton[role="warning"] { background: %6; color: %5; border: 1px solid %5; border-radius: 4px; padding: 4px 10px; }
         mpilens--Notice { background: %6; border: 1px solid %5; border-radius: 4px; }
         mpilens--Notice[role="news"] { background: palette(base); border-color: %3; }

@@ -5,6 +5,7 @@
 #include "ui/plot/legend.h"
 
 #include <QPainter>
+#include <QPicture>
 
 #include <numeric>
 
@@ -21,9 +22,15 @@ QString textOf(const std::string& text)
     return QString::fromStdString(text).simplified();
 }
 
+Legend legendAtRight(const QFont& font, const QRectF& room, const Figure& figure)
+{
+    return {font, figure.legend, {0.4 * room.width(), room.height()}, Legend::InColumn};
+}
+
 /// Paints the title, the note and a legend that lies outside the panels, and returns the room that is left.
 /// `indent` lines them up with the first panel.
-QRectF paintSurround(QPainter& painter, QRectF room, double indent, const Figure& figure, const Palette& colours)
+QRectF paintSurround(QPainter& painter, QRectF room, double indent, const Figure& figure, LegendPlace place,
+                     const Palette& colours)
 {
     const double line = QFontMetricsF(painter.font()).height();
     const auto indented = [&] { return room.adjusted(indent, 0, 0, 0); };
@@ -50,34 +57,43 @@ QRectF paintSurround(QPainter& painter, QRectF room, double indent, const Figure
     large.setWeight(QFont::DemiBold);
     paintText(figure.title, large, colours.text);
     const QSizeF strip(indented().width(), std::max(room.height() / 4, 3.8 * line));
-    if (figure.legendPlace == LegendPlace::Top) {
+    if (place == LegendPlace::Top) {
         const Legend legend(painter.font(), figure.legend, strip, Legend::InRows);
         legend.paint(painter, indented().topLeft(), colours);
         room.setTop(room.top() + legend.size().height());
     }
     paintText(figure.note, painter.font(), colours.faint);
     room.setTop(room.top() + 0.3 * line);
-    if (figure.legendPlace == LegendPlace::Bottom) {
+    if (place == LegendPlace::Bottom) {
         const Legend legend(painter.font(), figure.legend, strip, Legend::InRows);
         room.setBottom(room.bottom() - legend.size().height() - 0.2 * line);
         legend.paint(painter, indented().bottomLeft(), colours);
-    } else if (figure.legendPlace == LegendPlace::Right) {
-        const Legend legend(painter.font(), figure.legend, {0.4 * room.width(), room.height()}, Legend::InColumn);
+    } else if (place == LegendPlace::Right) {
+        const Legend legend = legendAtRight(painter.font(), room, figure);
         room.setRight(room.right() - legend.size().width());
         legend.paint(painter, room.topRight() + QPointF(line, 0), colours);
     }
     return room;
 }
 
+bool isCorner(LegendPlace place)
+{
+    return place >= LegendPlace::UpperLeft && place <= LegendPlace::LowerRight;
+}
+
+Legend legendInside(const QFont& font, const QRectF& area, const Figure& figure)
+{
+    const double line = QFontMetricsF(font).height();
+    return {font, figure.legend, area.size() - QSizeF(1.2 * line, 0.8 * line), Legend::InColumn};
+}
+
 void paintLegendInside(QPainter& painter, const QRectF& area, const Figure& figure, const Palette& colours)
 {
     using enum LegendPlace;
     const LegendPlace place = figure.legendPlace;
-    if (place < UpperLeft || place > LowerRight || figure.legend.empty())
-        return;
     const double margin = 0.4 * QFontMetricsF(painter.font()).height();
     const QRectF inner = area.adjusted(margin, margin, -margin, -margin);
-    const Legend legend(painter.font(), figure.legend, inner.size() - QSizeF(margin, 0), Legend::InColumn);
+    const Legend legend = legendInside(painter.font(), area, figure);
     QRectF box(inner.topLeft(), legend.size() + QSizeF(margin, 0));
     if (place == UpperRight || place == LowerRight)
         box.moveRight(inner.right());
@@ -357,14 +373,27 @@ void FigurePainter::paint(QPainter& painter, QSizeF size, const Figure& figure, 
     const bool isTight = figure.sideBySide || figure.panels.front().y.unit;
     double leftMargin = (isTight ? 3 : usualLeftMargin) * line;
     leftMargin += rowNamesWidth(painter, figure, leftMargin, page.width());
-    const QRectF room =
-        paintSurround(painter, page.adjusted(0, 0.4 * line, -1.6 * line, 0), leftMargin, figure, colours);
-    layOut(painter, room, figure, leftMargin);
+    const QRectF body = page.adjusted(0, 0.4 * line, -1.6 * line, 0);
+    LegendPlace place = figure.legendPlace;
+    if (isCorner(place) || place == LegendPlace::Right) {
+        // Shortened names could all read the same, so a trial finds out whether the legend must go to the top.
+        QPicture unused;
+        QPainter trial(&unused);
+        trial.setFont(painter.font());
+        const QRectF room = paintSurround(trial, body, leftMargin, figure, place, colours);
+        layOut(trial, room, figure, leftMargin);
+        const Legend legend = isCorner(place)
+                                  ? legendInside(trial.font(), m_frames.front().area, figure)
+                                  : legendAtRight(trial.font(), {room.topLeft(), body.bottomRight()}, figure);
+        place = legend.isWhole() ? place : LegendPlace::Top;
+    }
+    layOut(painter, paintSurround(painter, body, leftMargin, figure, place, colours), figure, leftMargin);
     if (m_charts.size() < m_frames.size())
         m_charts.resize(m_frames.size());
     for (std::size_t index = 0; index < m_frames.size(); ++index)
         paintPanel(painter, figure, index, colours);
-    paintLegendInside(painter, m_frames.front().area, figure, colours);
+    if (isCorner(place) && !figure.legend.empty())
+        paintLegendInside(painter, m_frames.front().area, figure, colours);
 }
 
 } // namespace mpilens

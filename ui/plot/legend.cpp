@@ -40,6 +40,7 @@ Legend::Legend(const QFont& font, std::span<const LegendEntry> entries, QSizeF r
             item = {nullptr, QString("and %1 more").arg(further + 1)};
             width = metrics.horizontalAdvance(item.label);
         }
+        m_isWhole = m_isWhole && item.label == whole;
         item.corner = at;
         at.rx() += width + gap;
         m_size = m_size.expandedTo({at.x(), at.y() + row});

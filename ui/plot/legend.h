@@ -17,6 +17,8 @@ public:
     Legend(const QFont& font, std::span<const LegendEntry> entries, QSizeF room, Flow flow);
 
     QSizeF size() const { return m_size; }
+    /// Whether it holds every entry with its whole name.
+    bool isWhole() const { return m_isWhole; }
     void paint(QPainter& painter, QPointF topLeft, const Palette& colours) const;
 
 private:
@@ -30,6 +32,7 @@ private:
     double m_swatch;
     std::vector<Item> m_items;
     QSizeF m_size{0, 0};
+    bool m_isWhole = true;
 };
 
 } // namespace mpilens

@@ -206,7 +206,7 @@ void MainWindow::addEditMenu()
         if (&page() == m_explore)
             m_explore->tabs().setCurrentIndex(DetailTabs::TableIndex);
         if (!copyVisibleTable(page()))
-            m_notice->say("This page shows no table yet. Open or measure something first.");
+            m_notice->say("This page shows no table to copy.");
     });
 }
 

@@ -27,10 +27,7 @@ void RecoveryFile::keep(const std::optional<Snapshot>& unsaved)
     if (unsaved && m_kept ? sameContents(*unsaved, *m_kept) : unsaved.has_value() == m_kept.has_value())
         return;
     m_kept = unsaved;
-    if (!m_lock.isLocked()) {
-        QDir().mkpath(QFileInfo(m_path).path());
-        m_lock.tryLock();
-    }
+    lock();
     m_writing->ask(
         [unsaved, path = m_path] {
             if (unsaved)
@@ -41,17 +38,32 @@ void RecoveryFile::keep(const std::optional<Snapshot>& unsaved)
         [] {}, [this](const std::string& /*problem*/) { m_kept.reset(); }); // It is tried again at the next change.
 }
 
-bool RecoveryFile::moveAbandonedTo(const QString& path)
+void RecoveryFile::lock()
 {
-    for (const QFileInfo& file : QFileInfo(path).dir().entryInfoList({"unsaved-*.mpiws"}, QDir::Files, QDir::Time)) {
-        QLockFile lock(file.filePath() + ".lock");
-        lock.setStaleLockTime(0); // Only the end of its process frees a lock, and not its age.
-        if (lock.tryLock()) {
-            QFile::remove(path);
-            return QFile::rename(file.filePath(), path);
-        }
+    if (m_lock.isLocked())
+        return;
+    QDir().mkpath(QFileInfo(m_path).path());
+    m_lock.tryLock();
+}
+
+QString RecoveryFile::abandoned()
+{
+    for (const QFileInfo& file : QDir(qt(dataPath(""))).entryInfoList({"unsaved-*.mpiws"}, QDir::Files, QDir::Time)) {
+        QLockFile other(file.filePath() + ".lock");
+        other.setStaleLockTime(0); // Only the end of its process frees a lock, and not its age.
+        if (other.tryLock())
+            return file.filePath();
     }
-    return false;
+    return {};
+}
+
+void RecoveryFile::adopt(const QString& abandonedPath)
+{
+    lock();
+    m_writing.emplace();
+    m_kept.reset();
+    QFile::remove(m_path);
+    QFile::rename(abandonedPath, m_path);
 }
 
 } // namespace mpilens

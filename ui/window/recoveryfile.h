@@ -19,10 +19,14 @@ public:
     /// Writes the snapshot in the background if it has changed. Without one, the file is removed.
     void keep(const std::optional<Snapshot>& unsaved);
 
-    /// Moves the newest file that an ended program left behind to `path`. Returns whether there was one.
-    static bool moveAbandonedTo(const QString& path);
+    /// The newest file that an ended program left behind; empty if there is none. It stays until it is adopted.
+    static QString abandoned();
+    /// Takes that file as its own.
+    void adopt(const QString& abandonedPath);
 
 private:
+    void lock();
+
     QString m_path;
     QLockFile m_lock; ///< Tells other windows that the file is not abandoned.
     std::optional<Snapshot> m_kept;

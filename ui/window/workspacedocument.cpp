@@ -25,7 +25,8 @@
 namespace mpilens
 {
 
-WorkspaceDocument::WorkspaceDocument(MainWindow& window) : QObject(&window), m_window(window)
+WorkspaceDocument::WorkspaceDocument(MainWindow& window)
+    : QObject(&window), m_window(window), m_abandoned(RecoveryFile::abandoned())
 {
     connect(&window.explore().opener(), &Opener::workspaceFound, this, &WorkspaceDocument::open);
     m_changeTimer.setSingleShot(true);
@@ -36,12 +37,12 @@ WorkspaceDocument::WorkspaceDocument(MainWindow& window) : QObject(&window), m_w
     };
     connect(&window.explore().store(), &Store::changed, this, changed);
     connect(&window.schedulePage().store(), &schedule::ScheduleStore::changed, this, changed);
-    if (RecoveryFile::moveAbandonedTo(lastPath())) {
+    if (!m_abandoned.isEmpty()) {
         // A notice of its own, since the files on the command line must not displace it.
         auto* notice = new Notice("recoveryNotice");
         notice->floatOver(window.explore().notice().parentWidget());
-        notice->inform("Last time, mpilens ended before its workspace was saved. The changes were kept.",
-                       "Reopen that workspace", [this] { open(lastPath()); });
+        notice->inform("mpilens once ended before its workspace was saved. The changes are kept until you reopen them.",
+                       "Reopen that workspace", [this] { open(m_abandoned); });
     }
 }
 
@@ -99,8 +100,8 @@ void WorkspaceDocument::restore(const Snapshot& snapshot, bool isOwn)
     for (const auto& problem : snapshot.problems)
         problems << sentence(problem);
     page.reportProblems(static_cast<int>(snapshot.explore.entries.size() + snapshot.problems.size()), problems);
-    if (!snapshot.lostCurves.empty())
-        page.notice().add(sentence(snapshot.lostCurves.front()));
+    if (!snapshot.changedFiles.empty())
+        page.notice().add(sentence(snapshot.changedFiles.front()));
     m_window.showPage(problems.isEmpty() ? qt(window.page) : "Explore");
 }
 
@@ -118,7 +119,14 @@ void WorkspaceDocument::read(const QString& path)
     inBackground(
         this, [path] { return openSnapshot(path.toStdString(), sourceText); },
         [this, path](const Snapshot& opened) {
-            restore(opened, path == lastPath());
+            restore(opened, path == lastPath() || path == m_abandoned);
+            if (path == m_abandoned) {
+                // No file of the user's holds these changes, so they still count as unsaved.
+                m_recovery.adopt(std::exchange(m_abandoned, {}));
+                setSaved({}, {});
+                finishWork({});
+                return;
+            }
             // A run that is being measured stays open, and is not in the file.
             Snapshot saved = snapshot();
             std::erase_if(saved.explore.entries, [](const Entry& entry) { return entry.live; });

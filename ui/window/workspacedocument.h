@@ -51,6 +51,7 @@ private:
     void showChanges();
 
     MainWindow& m_window;
+    QString m_abandoned; ///< The unsaved changes that an earlier start left behind, if any.
     QString m_path;
     Snapshot m_saved; ///< What the window showed when the workspace was last opened or saved.
     Unopened m_unopened;

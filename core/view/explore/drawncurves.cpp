@@ -37,7 +37,7 @@ SeriesStyle styleOfSweep(const RankSweep& sweep, std::span<const PlottedSeries> 
     }
     // Series of several colours have none to pass on, so their sweeps take the first colours, which differ most.
     const bool isOneColour = shown[sweep.members.back()].style.index == style.index;
-    style.index = unusedStyleIndex(earlier, isOneColour ? style.index : 0);
+    style.index = unusedStyleIndex(earlier, isOneColour ? style.index : static_cast<int>(earlier.size()));
     return style;
 }
 
@@ -55,12 +55,17 @@ void rename(Workspace& workspace, const DrawnCurve& curve, const std::string& na
         if (state == nullptr)
             continue;
         Entry& entry = *workspace.find(key.entry);
-        // Against size the series of a sweep are curves of their own, and the rank count tells them apart.
-        const int ranks = entry.analysed->run.series[key.series].ranks;
-        if (entry.series.size() == 1)
+        const bool isSweep = curve.keys.size() > 1;
+        const bool isWholeRun = std::ranges::count(entry.series, true, &SeriesState::shown) ==
+                                std::ranges::count(curve.keys, key.entry, &SeriesKey::entry);
+        if (entry.series.size() == 1 || (isSweep && isWholeRun)) {
             entry.rename(name);
-        else
-            state->name = curve.keys.size() > 1 ? name + ", " + counted(ranks, "rank", "ranks") : name;
+            state->name.clear();
+        } else {
+            // Against size the series of a sweep are curves of their own, and the rank count tells them apart.
+            const int ranks = entry.analysed->run.series[key.series].ranks;
+            state->name = isSweep ? name + ", " + counted(ranks, "rank", "ranks") : name;
+        }
     }
 }
 

@@ -21,7 +21,7 @@ SeriesStyle styleOfSweep(const RankSweep& sweep, std::span<const PlottedSeries> 
 
 /// Changes the style of each of its series.
 void restyle(Workspace& workspace, const DrawnCurve& curve, const std::function<void(SeriesStyle&)>& change);
-/// Names each of its series, or the run where that has only the one.
+/// Names each of its series, or their run where that shows nothing else.
 void rename(Workspace& workspace, const DrawnCurve& curve, const std::string& name);
 
 } // namespace mpilens

@@ -86,6 +86,12 @@ private:
             m_hasRepeats |= point.curves > 1;
         }
         fillBandGaps(trace);
+        std::set<int> lacking;
+        for (const std::size_t member : trace.points.empty() ? std::vector<std::size_t>() : sweep.members)
+            if (const int ranks = m_curves[member].series.ranks;
+                std::ranges::count(trace.points, ranks, &DataPoint::x) == 0 && lacking.insert(ranks).second)
+                m_missing.push_back(
+                    fmt::format("{} at {} on {}", sweep.name, formatBytes(bytes), counted(ranks, "rank", "ranks")));
         if (trace.points.empty())
             m_missing.push_back(fmt::format("{} at {}", sweep.name, formatBytes(bytes)));
         else if (std::ranges::count(m_figure.legend, label, &LegendEntry::label) == 0)
@@ -141,7 +147,8 @@ private:
                                           count > mostNamed ? fmt::format("; and {} more", count - mostNamed) : ""));
         }
         if (m_hasRepeats)
-            addNote(m_figure, "Where several runs have one rank count, the point is the median of their times.");
+            addNote(m_figure, "Where several runs have one rank count, the point is the median of their times. Give "
+                              "runs of different machines different names.");
         const auto isOnePoint = [](const Trace& trace) { return trace.points.size() == 1; };
         if (!m_view.againstRanksAt.empty() && m_sweeps.size() > 1 && !scalingSizes(m_curves).empty() &&
             std::ranges::all_of(m_figure.panels.front().traces, isOnePoint))

@@ -113,7 +113,8 @@ bool hasOwnTitle(const Entry& entry)
     const std::string usual = titleOf(run);
     const std::set<std::string> plain = {usual, path.parent_path().filename().string() + '/' + usual, path.stem(),
                                          path.filename()};
-    return entry.renamed || (!plain.contains(entry.title) && !plain.contains(std::string(title)));
+    return entry.renamed ||
+           (!title.starts_with(pastedTextName) && !plain.contains(entry.title) && !plain.contains(std::string(title)));
 }
 
 int Workspace::add(std::shared_ptr<const AnalysedRun> analysed, bool live, const std::string& ownTitle)
@@ -190,6 +191,11 @@ void Workspace::show(const SeriesKey& key, bool shown)
         showWithStyles(*this, {key});
     else if (SeriesState* state = stateOf(key))
         state->shown = false;
+}
+
+void Workspace::show(const std::vector<SeriesKey>& keys)
+{
+    showWithStyles(*this, keys);
 }
 
 void Workspace::showOnly(const std::vector<SeriesKey>& keys)
@@ -274,7 +280,7 @@ std::string Workspace::labelOf(const SeriesKey& key) const
     if (entry.series.size() == 1) {
         // The files of one machine may have one title.
         const int ranks = entry.analysed->run.series.front().ranks;
-        const bool shared = ranks > 0 && std::ranges::count(entries, entry.title, &Entry::title) > 1;
+        const bool shared = entry.renamed && ranks > 0 && std::ranges::count(entries, entry.title, &Entry::title) > 1;
         return shared ? entry.title + ", " + counted(ranks, "rank", "ranks") : entry.title;
     }
     if (!entry.series[key.series].name.empty())

@@ -34,6 +34,9 @@ struct SeriesState {
     bool withheld = false;
 };
 
+/// What a run from the clipboard is called, before its number.
+inline const std::string pastedTextName = "Pasted text";
+
 /// An open run.
 struct Entry {
     int id = 0;
@@ -82,6 +85,7 @@ struct Workspace {
     void adopt(Workspace other);
     /// A series gets its colour and marker when first shown, and keeps them unless separateColours objects.
     void show(const SeriesKey& key, bool shown);
+    void show(const std::vector<SeriesKey>& keys);
     void showOnly(const std::vector<SeriesKey>& keys);
     void showAll();
     /// Shows the series that differ only in their rank count from a shown one of the same run.

@@ -177,13 +177,17 @@ std::string fullTitleOf(const Axis& axis)
 {
     if (!axis.unit)
         return axis.title;
-    // The user may have typed the unit into the title.
-    const auto open = axis.title.find_last_of("([");
-    if (open != std::string::npos && (axis.title.ends_with(')') || axis.title.ends_with(']')))
-        if (const auto typed = parseUnit(axis.title.substr(open + 1, axis.title.size() - open - 2));
-            typed && typed->dimension == dimensionOf(axis.role) && typed->scale.value() == axis.unit->worth)
+    // The user may have typed a unit into the title.
+    std::string_view title = axis.title;
+    const auto open = title.find_last_of("([");
+    if (open != std::string::npos && (title.ends_with(')') || title.ends_with(']'))) {
+        const auto typed = parseUnit(title.substr(open + 1, title.size() - open - 2));
+        if (typed && typed->dimension == dimensionOf(axis.role) && typed->scale.value() == axis.unit->worth)
             return axis.title;
-    return fmt::format("{} ({})", axis.title, axis.unit->symbol == "/s" ? "1/s" : axis.unit->symbol);
+        if (typed && typed->dimension == dimensionOf(axis.role))
+            title = trimmed(title.substr(0, open));
+    }
+    return fmt::format("{} ({})", title, axis.unit->symbol == "/s" ? "1/s" : axis.unit->symbol);
 }
 
 void applySettings(Figure& figure, const FigureSettings& settings)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -128,6 +129,7 @@ private:
         std::vector<std::optional<NumberCell>> cells; ///< By row. Empty for a column of text.
         std::set<CellKind> kinds;
         std::optional<NumberCell> pair; ///< One of its cells that has two numbers.
+        bool hasRoundedSizes = false;   ///< Multiplied out, those must not look exact.
     };
 
     std::string textAt(std::size_t row, std::size_t column) const
@@ -147,6 +149,8 @@ private:
                 continue;
             column.kinds.insert(cell->first.unit.kind);
             column.pair = cell->second ? cell : column.pair;
+            const double bytes = cell->first.number * cell->first.unit.worth;
+            column.hasRoundedSizes |= cell->first.unit.kind == CellKind::Size && bytes != std::floor(bytes);
             if (cell->first.unit.kind == CellKind::Time && cell->first.number != 0)
                 leastTimeUnit = std::clamp(cell->first.unit.worth, 1e-6, leastTimeUnit);
         }
@@ -183,9 +187,12 @@ private:
         return symbol.empty() ? "" : " (" + symbol + ')';
     }
 
-    std::string plain(const PrintedNumber& number) const
+    std::string plain(const PrintedNumber& number, const Column& column) const
     {
-        std::string text = fmt::format("{:.14g}", number.number * number.unit.worth / unitOf(number.unit.kind).second);
+        double value = number.number * number.unit.worth / unitOf(number.unit.kind).second;
+        if (column.hasRoundedSizes && number.unit.kind == CellKind::Size && number.unit.worth > 1)
+            value = parseNumber(fmt::format("{:.3g}", value)).value_or(value);
+        std::string text = fmt::format("{:.14g}", value);
         std::ranges::replace(text, '.', m_decimalMark);
         return text;
     }
@@ -208,12 +215,15 @@ private:
         // The row's name has room for one unit.
         if (cell && column.kinds.size() > 1 && cell->first.unit.kind != kindOfRow(row))
             cell.reset();
-        if (cell)
-            cells.push_back(plain(cell->first));
+        // A number without a unit may be a name, such as a student's 0012.
+        if (cell && text.find_first_not_of(index == 0 ? "0123456789." : "0123456789") == std::string::npos)
+            cells.push_back(text);
+        else if (cell)
+            cells.push_back(plain(cell->first, column));
         else
             cells.push_back(!column.cells.empty() && isBlankCell(text) ? "" : text);
         if (column.pair && cell && (cell->second || column.pair->isRange))
-            cells.push_back(plain(cell->second.value_or(cell->first)));
+            cells.push_back(plain(cell->second.value_or(cell->first), column));
         else if (column.pair)
             cells.emplace_back();
     }

@@ -12,13 +12,14 @@ void replaceRun(Workspace& workspace, int id, std::shared_ptr<const AnalysedRun>
     entry.series.clear();
     workspace.update(id, std::move(analysed), false);
 
-    const std::vector<Series>& series = entry.analysed->run.series;
+    std::map<std::string_view, std::size_t> places;
+    for (std::size_t index = 0; const Series& series : entry.analysed->run.series)
+        places.emplace(series.name, index++);
     const auto newKeyOf = [&](std::size_t index) -> std::optional<SeriesKey> {
         if (index >= earlier.series.size())
             return std::nullopt;
-        const auto found = std::ranges::find(series, earlier.analysed->run.series[index].name, &Series::name);
-        return found == series.end() ? std::nullopt
-                                     : std::optional(SeriesKey{id, static_cast<std::size_t>(found - series.begin())});
+        const auto found = places.find(earlier.analysed->run.series[index].name);
+        return found == places.end() ? std::nullopt : std::optional(SeriesKey{id, found->second});
     };
     for (std::size_t index = 0; index < earlier.series.size(); ++index)
         if (const auto key = newKeyOf(index))

@@ -50,7 +50,9 @@ void copyBeside(FileLink& link, const std::string& path, const std::string& runs
     link.relative = FileLink::to(folder / run.filename(), path).relative;
 }
 
-void addSavedRun(Snapshot& snapshot, const SavedRun& saved, std::shared_ptr<const AnalysedRun> analysed)
+/// Returns the series that the file has gained, and that are to be shown.
+std::vector<SeriesKey> addSavedRun(Snapshot& snapshot, const SavedRun& saved,
+                                   std::shared_ptr<const AnalysedRun> analysed)
 {
     Workspace& workspace = snapshot.explore;
     Entry& entry = workspace.entries.emplace_back(Entry{.id = workspace.nextId++,
@@ -70,7 +72,12 @@ void addSavedRun(Snapshot& snapshot, const SavedRun& saved, std::shared_ptr<cons
     std::map<std::string_view, const SavedSeries*> byName;
     for (const SavedSeries& series : saved.series)
         byName[series.of] = &series;
+    // A run that was shown whole stays whole.
+    const bool showsNew = !saved.series.empty() && std::ranges::all_of(saved.series, &SavedSeries::shown);
+    std::vector<SeriesKey> gained;
     for (const Series& series : run.series) {
+        if (!byName.contains(series.name))
+            gained.push_back({entry.id, entry.series.size()});
         const SavedSeries state = byName.contains(series.name) ? *byName[series.name] : SavedSeries();
         const SeriesKey key{entry.id, entry.series.size()};
         entry.series.push_back({state.shown, state.style, state.name, state.fit});
@@ -81,8 +88,14 @@ void addSavedRun(Snapshot& snapshot, const SavedRun& saved, std::shared_ptr<cons
     }
     for (const auto& [name, state] : byName)
         if (state->shown)
-            snapshot.lostCurves.push_back(
+            snapshot.changedFiles.push_back(
                 fmt::format("{}: the workspace shows '{}', which the file no longer holds.", run.source, name));
+    if (showsNew)
+        return gained;
+    if (!gained.empty() && std::ranges::any_of(saved.series, &SavedSeries::shown))
+        snapshot.changedFiles.push_back(fmt::format("{}: the file has gained {}, which the workspace does not show.",
+                                                    run.source, counted(gained.size(), "series", "series")));
+    return {};
 }
 
 SavedSchedule savedScheduleOf(const schedule::ScheduleViewState& viewState, const std::string& path)
@@ -222,17 +235,19 @@ Snapshot openSnapshot(const std::string& path, SourceLoader loadSource)
     const SavedWorkspace saved = readWorkspaceFile(loadText(path), path);
     Snapshot snapshot{
         .explore = {.view = saved.view, .highlighted = saved.highlighted}, .window = saved.window, .unopened = {path}};
+    std::vector<SeriesKey> gained;
     for (const SavedRun& run : saved.runs) {
         const std::string source = run.file.resolved(path);
         try {
             requireFile(source);
-            addSavedRun(snapshot, run, analyseRun(readRun(loadSource(source), source, run.reading)));
+            std::ranges::copy(addSavedRun(snapshot, run, analyseRun(readRun(loadSource(source), source, run.reading))),
+                              std::back_inserter(gained));
         } catch (const InputError& error) {
             snapshot.problems.emplace_back(error.what());
             snapshot.unopened.runs.push_back(run);
         }
     }
-    snapshot.explore.separateColours();
+    snapshot.explore.show(gained);
     try {
         if (saved.schedule && !saved.schedule->file.resolved(path).empty())
             requireFile(saved.schedule->file.resolved(path));

@@ -20,8 +20,8 @@ struct Snapshot {
     schedule::ScheduleViewState schedule;
     SavedWindow window;
     Unopened unopened;
-    std::vector<std::string> problems;   ///< Of opening it; each names its file.
-    std::vector<std::string> lostCurves; ///< A sentence for each ticked series that its file no longer holds.
+    std::vector<std::string> problems;     ///< Of opening it; each names its file.
+    std::vector<std::string> changedFiles; ///< Sentences on series that files have lost, or gained without a tick.
 };
 
 /// Finished runs that lie in `runsFolder` are copied to a folder beside the workspace, so that the two can be moved

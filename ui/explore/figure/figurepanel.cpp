@@ -41,14 +41,17 @@ void showUnlessEdited(QLineEdit& field, const std::string& text)
         field.setText(qt(text));
 }
 
-/// Calls `take` when the user has finished typing something new.
-void onTyped(QLineEdit* field, const std::function<void(const std::string&)>& take)
+/// Calls `take` at each key, so that saving or quitting loses nothing, and again when the field is left. `finished`
+/// says which.
+void onTyped(QLineEdit* field, const std::function<void(const std::string& text, bool finished)>& take)
 {
+    QObject::connect(field, &QLineEdit::textEdited, field,
+                     [take](const QString& text) { take(text.trimmed().toStdString(), false); });
     QObject::connect(field, &QLineEdit::editingFinished, field, [field, take] {
         if (!field->isModified())
             return;
         field->setModified(false);
-        take(field->text().trimmed().toStdString());
+        take(field->text().trimmed().toStdString(), true);
     });
 }
 
@@ -82,7 +85,8 @@ FigurePanel::FigurePanel(Store& store) : m_store(store)
         column->addWidget(newAxisRows(axisNamed(name)));
     column->addWidget(newCurveRows());
     QPushButton* reset = newButton("resetFigure", "Reset the layout and the axes");
-    connect(reset, &QPushButton::clicked, this, [this] { editSettings([](FigureSettings& all) { all = {}; }); });
+    connect(reset, &QPushButton::clicked, this,
+            [this] { editSettings([](FigureSettings& all) { all = {.title = all.title, .page = all.page}; }); });
     column->addWidget(reset);
     column->addStretch();
     setWidget(content);
@@ -128,7 +132,8 @@ void FigurePanel::addLayoutRows(QFormLayout& form)
     addToggle(form, "breakLines", "Lines at breaks and crossings", &FigureSettings::breakLines);
     addToggle(form, "figureNotes", "Notes above the panels", &FigureSettings::notes);
 
-    onTyped(title, [this](const std::string& text) { editSettings([&](FigureSettings& all) { all.title = text; }); });
+    onTyped(title,
+            [this](const std::string& text, bool) { editSettings([&](FigureSettings& all) { all.title = text; }); });
     connect(legend, &QComboBox::activated, this, [this](int index) {
         editSettings([&](FigureSettings& all) { all.legend = static_cast<LegendPlace>(index); });
     });
@@ -179,19 +184,20 @@ QWidget* FigurePanel::newAxisRows(AxisRole role)
         problem->setText(sentence(message));
         form->setRowVisible(problem, !message.empty());
     };
-    onTyped(title, [=](const std::string& text) { editAxis([&](AxisSettings& axis) { axis.title = text; }); });
+    onTyped(title, [=](const std::string& text, bool) { editAxis([&](AxisSettings& axis) { axis.title = text; }); });
     connect(unit, &QComboBox::activated, this,
             [=] { editAxis([&](AxisSettings& axis) { axis.unit = unit->currentData().toString().toStdString(); }); });
     for (const auto& [field, end] : {std::pair{from, &AxisSettings::from}, {to, &AxisSettings::to}}) {
         field->setPlaceholderText("automatic");
-        onTyped(field, [=, this, typedIn = field, typedEnd = end](const std::string& text) {
+        onTyped(field, [=, this, typedIn = field, typedEnd = end](const std::string& text, bool finished) {
             const std::string refusal = problemOf([&] {
                 const auto value = rangeEndFrom(role, text, settingsOfAxis(m_store.workspace().view.figure, role).unit);
                 editAxis([&](AxisSettings& axis) { axis.*typedEnd = value; });
                 emit rangeTyped();
             });
-            typedIn->setModified(!refusal.empty());
-            say(refusal);
+            typedIn->setModified(!finished || !refusal.empty());
+            if (finished || refusal.empty())
+                say(refusal);
         });
     }
     keepUpToDate([=, this](const Presentation& presentation) {
@@ -242,7 +248,7 @@ QWidget* FigurePanel::newCurveRows()
     connect(curve, &QComboBox::activated, this, [=] {
         editCurve([](Workspace& workspace, const DrawnCurve& drawn) { workspace.current = drawn.keys.front(); });
     });
-    onTyped(name, [=](const std::string& text) {
+    onTyped(name, [=](const std::string& text, bool) {
         if (!text.empty())
             editCurve([&](Workspace& workspace, const DrawnCurve& drawn) { rename(workspace, drawn, text); });
     });

@@ -8,9 +8,6 @@
 namespace mpilens
 {
 
-/// What messages call the text before it has a file.
-inline const std::string pastedTextName = "Pasted text";
-
 /// Writes a new file among the runs that were given no file name, and returns its path. Throws RunError.
 std::string keepPastedText(const std::string& text);
 
