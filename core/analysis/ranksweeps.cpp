@@ -291,7 +291,7 @@ private:
                                   (givenMachineName(members).empty() || std::ranges::count(machines, machine) > 1);
             std::string name = measured(members);
             if (severalMachines || !givenMachineName(members).empty())
-                name = machine + (saysWhat ? ": " + name : "");
+                name = saysWhat ? fmt::format("{}: {}", machine, name) : machine;
             const auto renamed =
                 std::ranges::find_if(members, [&](std::size_t one) { return !m_sources[one].seriesName.empty(); });
             if (renamed != members.end())

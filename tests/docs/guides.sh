@@ -52,45 +52,67 @@ open_window() {
     sleep 3
 }
 
-photograph() {
-    xdotool mousemove 0 0
-    sleep 1
-    import -window "$window" "$1.png"
+close_window() {
     kill "$window_process"
     wait "$window_process" || true
 }
 
-# A guide's command that opens the window gives that guide's picture.
+photograph() {
+    xdotool mousemove 0 0
+    sleep 1
+    import -window "$window" "$guide.png"
+}
+
+# click X Y [TEXT]: clicks at this place in the window, and types the text there.
+click() {
+    xdotool mousemove --window "$window" "$1" "$2" click 1 type -- "${3:-}"
+    sleep 1.5
+}
+
+enter() {
+    xdotool type -- "$1"
+    xdotool key Return
+    sleep 2
+}
+
+# Takes the place of the program. A guide's command that opens the window gives that guide's picture.
 mpilens() {
+    [[ $1 != marks ]] || hand_in_homework
     [[ -f $1 ]] || { command mpilens "$@" && return 0 || return; }
     open_window "$@"
-    photograph "$guide"
+    photograph
+    close_window
 }
 
-photograph_tuning() {
+tune_in_the_window() {
     open_window
     xdotool key ctrl+6
-    fill_field Sizes 16KiB:256KiB
-    fill_field Options "--nodes node-[1-6] --bind-to none"
+    click 180 201 16KiB:256KiB
+    click 180 313 "--nodes node-[1-6] --bind-to none"
     xdotool key ctrl+r
     until compgen -G "$XDG_DATA_HOME/mpilens/tunings/*/report.html" >/dev/null; do sleep 1; done
-    photograph tune
+    photograph
+    close_window
 }
 
-# Types into a field of the Tune page's form.
-fill_field() {
-    local -A heights=([Sizes]=205 [Options]=315)
-    xdotool mousemove --window "$window" 180 "${heights[$1]}" click 1 type -- "$2"
-}
-
-photograph_lesson() {
-    open_window
-    xdotool key ctrl+3
-    sleep 1
-    photograph teach
+hand_in_homework() {
+    mkdir handed-in
+    open_window week1-students.lesson
+    click 330 295 # The prediction
+    enter 2
+    click 933 55 # The first recording
+    photograph
+    click 330 556 '1.46 ms'
+    xdotool click --repeat 30 --delay 20 5
+    click 266 735 # Hand in
+    enter 'Student A'
+    enter handed-in/a.mpianswers
+    close_window
 }
 
 PATH=$(realpath "$here/../../build/bin"):$PATH
+# Paths show in the pictures, so they must not be random.
+mount --bind . /mnt && cd /mnt
 export HOME=$PWD/home TMPDIR=$PWD/tmp XDG_CONFIG_HOME=$PWD/config XDG_DATA_HOME=$PWD/data XDG_RUNTIME_DIR=$PWD
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 start_cluster
@@ -103,8 +125,7 @@ for guide in "$@"; do
     echo "== $guide"
     # shellcheck disable=SC2016,SC1090  # the backquotes are Markdown's
     source <(sed -n '/^```sh$/,/^```$/{/^```/!p}' "$guides/$guide.md")
-    [[ $guide != tune ]] || photograph_tuning
-    [[ $guide != teach ]] || photograph_lesson
+    [[ $guide != tune ]] || tune_in_the_window
     # Few colours keep the pictures small, since the manual is built into the program.
     grep -oP '^!\[.*\]\(\K[^)]+' "$guides/$guide.md" | while read -r picture; do
         convert "$picture" -resize '1400x>' +dither -colors 255 -strip "PNG8:$guides/$picture"
