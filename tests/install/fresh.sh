@@ -38,6 +38,9 @@ works='prefix=$(dirname "$(dirname "$(command -v mpilens)")")
     mpilens run pingpong --budget 1 -o run.mpilens --plot run.png | grep Latency
     head -c 4 run.png | grep -q PNG
     mpilens report run.mpilens -o run.pdf
+    mpilens handout 11 -o homework.lesson
+    test -s "$prefix/lib/mpilens/libmpilens-recorder.so"
+    test -s "$prefix/share/doc/mpilens/docs/guide/teach.png"
     tar tzf "$prefix/share/mpilens/engine-sources.tar.gz" app/engine.cpp
     test -s "$prefix/share/man/man1/mpilens.1.gz"'
 
