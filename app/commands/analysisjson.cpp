@@ -214,7 +214,7 @@ void putNight(Document& json, const char* fileKey, const SeriesTrend& trend, std
     json["date_source"] = dated ? Document(dateSourceNames[static_cast<std::size_t>(night.dateSource)]) : Document();
 }
 
-void putShift(Document& json, const SeriesTrend& trend, const Shift& shift)
+void putShift(Document& json, const SeriesTrend& trend, const LevelShift& shift)
 {
     const auto sizeAt = [&](std::size_t index) {
         return trend.series.hasSizes() ? Document(trend.sizes[index]) : Document();

@@ -33,7 +33,7 @@ struct SimulatedMachine : Backend {
         for (const BatchRequest& one : asked) {
             requests.push_back(one);
             const double state = flipEverySeconds > 0 && static_cast<long>(clock / flipEverySeconds) % 2 == 1 ? 2 : 1;
-            const double seconds = curve(one.bytes) * state * std::exp(std::normal_distribution(0.0, noise)(random));
+            const double seconds = curve(one.bytes) * state * std::exp(noise * std::normal_distribution()(random));
             const double operation = seconds * (one.window > 0 ? one.window : window);
             clock += one.kind == BatchRequest::LateReceiver ? seconds + one.repetitions * curve(0)
                                                             : operation * (one.repetitions + one.warmUps);

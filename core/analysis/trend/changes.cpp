@@ -77,11 +77,11 @@ SizeSpan movedSizes(std::span<const Move> moves, SizeSpan all, double least)
                     [&](double sum, double bar) { return (core > 0 ? sum : -sum) - bar; });
 }
 
-Shift shiftOf(std::span<const Move> moves, SizeSpan span)
+LevelShift shiftOf(std::span<const Move> moves, SizeSpan span)
 {
     const double moved = meanMove(moves, span);
     const double sign = moved > 0 ? 1 : -1;
-    Shift shift{span.begin, span.end - 1, std::exp(moved), span.begin};
+    LevelShift shift{span.begin, span.end - 1, std::exp(moved), span.begin};
     for (std::size_t size = span.begin; size < span.end; ++size)
         if (sign * moves[size].value > sign * moves[shift.worstSize].value)
             shift.worstSize = size;
@@ -137,7 +137,7 @@ public:
     }
 
     /// By rising size. Each must pass a test of its own, since the boundary may owe its place to another.
-    std::vector<Shift> shiftsAt(std::size_t begin, const Boundary& step, std::size_t end) const
+    std::vector<LevelShift> shiftsAt(std::size_t begin, const Boundary& step, std::size_t end) const
     {
         // Half of a slope lies within its two stretches, so only their far ends are compared.
         const std::size_t tip = std::max<std::size_t>((end - begin) / 5, leastLastingNights);
@@ -149,7 +149,7 @@ public:
         for (std::size_t size = 0; size < m_sizes; ++size)
             moves[size] = moveBetween(ofSize(size).over(begin, beforeEnd), ofSize(size).over(afterBegin, end));
         allowForRounding(moves);
-        std::vector<Shift> shifts;
+        std::vector<LevelShift> shifts;
         for (std::vector<SizeSpan> left = {{0, m_sizes}}; !left.empty();) {
             const SizeSpan all = left.back();
             left.pop_back();
@@ -165,12 +165,12 @@ public:
             shifts.push_back(shiftOf(moves, span));
             left.insert(left.end(), {{all.begin, span.begin}, {span.end, all.end}});
         }
-        std::ranges::sort(shifts, {}, &Shift::fromSize);
+        std::ranges::sort(shifts, {}, &LevelShift::fromSize);
         return shifts;
     }
 
     /// How a night stands out from its stretch, if it does so clearly and over several sizes.
-    std::optional<Shift> outlierAt(std::size_t begin, std::size_t night, std::size_t end) const
+    std::optional<LevelShift> outlierAt(std::size_t begin, std::size_t night, std::size_t end) const
     {
         constexpr double clearly = 6;
         bool standsOut = false;
@@ -248,11 +248,11 @@ FoundChanges findChanges(const NightlyTimes& times, const ChangeOptions& options
         preferLikelyNight(step, options.likelyNights);
         const auto shifts = step.night > beginOf(index) && step.night < endOf(index + 1)
                                 ? history.shiftsAt(beginOf(index), step, endOf(index + 1))
-                                : std::vector<Shift>();
+                                : std::vector<LevelShift>();
         if (step.tooRecent && !shifts.empty())
-            recent = {step.night,
-                      std::ranges::max(shifts, {}, [](const Shift& one) { return std::abs(std::log(one.ratio)); })};
-        for (const Shift& shift : step.tooRecent ? std::vector<Shift>() : shifts)
+            recent = {step.night, std::ranges::max(
+                                      shifts, {}, [](const LevelShift& one) { return std::abs(std::log(one.ratio)); })};
+        for (const LevelShift& shift : step.tooRecent ? std::vector<LevelShift>() : shifts)
             found.changes.push_back({step, beginOf(index), endOf(index + 1), shift});
         boundaries[index] = step;
         // Small steps that add up are a change too, so the stretch before a small step grows.

@@ -13,7 +13,7 @@ namespace mpilens
 using NightlyTimes = std::vector<std::vector<double>>;
 
 /// How the times of a range of sizes moved. Sizes are indices, and both ends are included.
-struct Shift {
+struct LevelShift {
     std::size_t fromSize = 0;
     std::size_t toSize = 0;
     double ratio = 1; ///< The geometric mean over the range, of the later time over the earlier.
@@ -27,12 +27,12 @@ struct LastingChange {
     Boundary step;
     std::size_t begin = 0; ///< The first night at the level before it.
     std::size_t end = 0;   ///< One past the last night at the level after it.
-    Shift shift;
+    LevelShift shift;
 };
 
 struct OutlyingNight {
     std::size_t night = 0;
-    Shift shift;
+    LevelShift shift;
 };
 
 struct FoundChanges {

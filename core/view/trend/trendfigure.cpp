@@ -109,7 +109,7 @@ std::set<std::size_t> sizesToDraw(const SeriesTrend& trend, std::span<const Byte
          wanted.empty() ? std::vector<Bytes>{8, 4 * kibibyte, mebibyte} : std::vector(wanted.begin(), wanted.end()))
         chosen.insert(nearest(bytes));
     if (wanted.empty() && !trend.found.changes.empty())
-        if (const Shift& shift = trend.found.changes.back().shift;
+        if (const LevelShift& shift = trend.found.changes.back().shift;
             chosen.lower_bound(shift.fromSize) == chosen.upper_bound(shift.toSize))
             chosen.insert(shift.worstSize);
     return chosen;

@@ -20,7 +20,7 @@ std::string countedNights(const SeriesTrend& trend, std::size_t count)
 }
 
 /// " from 4 KiB up"; empty for a series without sizes.
-std::string sizesOfShift(const SeriesTrend& trend, const Shift& shift)
+std::string sizesOfShift(const SeriesTrend& trend, const LevelShift& shift)
 {
     const std::string from = formatBytes(trend.sizes[shift.fromSize]);
     const std::string to = formatBytes(trend.sizes[shift.toSize]);
@@ -34,7 +34,7 @@ std::string sizesOfShift(const SeriesTrend& trend, const Shift& shift)
     return toLargest ? fmt::format(" from {} up", from) : fmt::format(" from {} to {}", from, to);
 }
 
-std::string describeShift(const SeriesTrend& trend, const Shift& shift)
+std::string describeShift(const SeriesTrend& trend, const LevelShift& shift)
 {
     // One figure stands for all the sizes only if none moved much further.
     const bool isUneven =
