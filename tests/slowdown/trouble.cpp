@@ -7,6 +7,8 @@
 #include <dlfcn.h>
 #include <mpi.h>
 #include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <set>
@@ -30,6 +32,8 @@ long ownRank()
 }
 
 std::set<MPI_Aint> placesInEpoch;
+const long skewedBy = troubleIs("clocks") ? ownRank() : 0;
+const auto realClock = reinterpret_cast<int (*)(clockid_t, timespec*)>(dlsym(RTLD_NEXT, "clock_gettime"));
 
 [[gnu::constructor]] void startProgressThread()
 {
@@ -75,9 +79,10 @@ extern "C" int MPI_Init(int* count, char*** words)
 // NOLINTNEXTLINE(readability-identifier-naming, readability-inconsistent-declaration-parameter-name): the C library's
 extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept
 {
-    static const auto real = reinterpret_cast<int (*)(clockid_t, timespec*)>(dlsym(RTLD_NEXT, "clock_gettime"));
-    static const long skewedBy = troubleIs("clocks") ? ownRank() : 0;
-    const int status = real(clock, time);
+    // AddressSanitizer's allocator reads the clock, even inside dlsym, so nothing can be looked up here.
+    if (realClock == nullptr)
+        return static_cast<int>(syscall(SYS_clock_gettime, clock, time));
+    const int status = realClock(clock, time);
     if (clock == CLOCK_MONOTONIC && skewedBy != 0) {
         constexpr long second = 1'000'000'000;
         long nanoseconds = time->tv_sec * second + time->tv_nsec;

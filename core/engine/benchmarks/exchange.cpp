@@ -1,6 +1,6 @@
 #include "core/engine/benchmarks/exchange.h"
 
-#include <cstring>
+#include <algorithm>
 
 namespace mpilens
 {
@@ -103,7 +103,7 @@ void Exchange::select(Bytes bytes)
 
 void Exchange::wipe()
 {
-    std::memset(m_buffers.receive(m_buffers.upcoming(operationSpan())), 0, spansOf(operationSpan()).receive);
+    std::fill_n(m_buffers.receive(m_buffers.upcoming(operationSpan())), spansOf(operationSpan()).receive, char{});
 }
 
 bool Exchange::intact()

@@ -1,6 +1,6 @@
 #include "core/engine/benchmarks/pingpong.h"
 
-#include <cstring>
+#include <algorithm>
 
 namespace mpilens
 {
@@ -36,7 +36,7 @@ void PingPong::select(Bytes bytes)
 void PingPong::wipe()
 {
     if (!m_buffers.shared() || m_group.rank != 0)
-        std::memset(m_buffers.receive(m_buffers.upcoming(layout().span())), 0, layout().span());
+        std::fill_n(m_buffers.receive(m_buffers.upcoming(layout().span())), layout().span(), char{});
 }
 
 bool PingPong::intact()
