@@ -70,7 +70,7 @@ for ((round = 1; round <= rounds; round++)); do
     case $ending in
     stop) press $window ctrl+period ;;
     kill-rank) kill -KILL "$(pgrep -n -x mpilens-engine)" ;;
-    kill-launcher) kill -KILL "$(pgrep -P $window)" ;;
+    kill-launcher) kill -KILL "$(pgrep -P $window -x mpirun)" ;;
     close-window) press $! ctrl+q ;;
     interrupt) kill -INT $! ;;
     esac
