@@ -31,7 +31,7 @@ std::string columnsText(Workspace workspace, const Settings& typed)
     const Presentation presentation = present(workspace);
     requireRankSizes(presentation);
     std::string text = columnsCsv(presentation.figure);
-    if (!presentation.figure.note.empty() && workspace.view.againstRanksAt.empty())
+    if (!presentation.figure.note.empty())
         printWarning(presentation.figure.note);
     return text;
 }

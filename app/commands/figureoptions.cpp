@@ -333,8 +333,6 @@ void requireRankSizes(const Presentation& presentation)
     const std::string note = unknownRanksNote(curves);
     if (!note.empty() && presentation.figure.panels.empty())
         throw InputError("there is nothing to plot against ranks: {}", note);
-    if (!presentation.figure.note.empty())
-        printWarning(presentation.figure.note);
 }
 
 } // namespace mpilens

@@ -26,7 +26,7 @@ void applyPageOptions(Page& page, const Settings& typed);
 
 /// Refuses options for axes that the figure lacks, and ranges that its axes cannot have or that hide every point.
 void requireAxesFit(const Figure& figure, const FigureSettings& settings, const Settings& typed);
-/// Refuses a figure against ranks that lacks one of its sizes or has nothing to draw, and warns of what it leaves out.
+/// Refuses a figure against ranks that lacks one of its sizes or has nothing to draw.
 void requireRankSizes(const Presentation& presentation);
 
 } // namespace mpilens

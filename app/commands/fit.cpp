@@ -39,16 +39,17 @@ std::vector<Scaling> scalingsAt(std::span<const Bytes> sizes, std::span<const Cu
 {
     if (const std::string note = unknownRanksNote(curves); !sizes.empty() && !note.empty())
         fmt::print(stderr, "mpilens: --by-ranks: {}\n", note);
+    const auto sweeps = sizes.empty() ? std::vector<RankSweep>() : rankSweepsOf(curves, sources);
     std::vector<Scaling> scalings;
     for (const Bytes bytes : sizes) {
-        auto found = byRankCount(curves, bytes, statistic, sources);
+        auto found = byRankCount(sweeps, curves, bytes, statistic);
         if (found.empty())
             throw InputError("--by-ranks: no benchmark was measured at {} on two rank counts of one machine. Give a "
                              "run that sweeps -n, or a file for each rank count with a folder for each machine, and a "
                              "size that they contain. A 0 B collective that "
                              "returns at once does not count.",
                              formatBytes(bytes));
-        for (const RankSweep& sweep : rankSweepsOf(curves, sources)) {
+        for (const RankSweep& sweep : sweeps) {
             const auto points = scalingOf(sweep, curves, bytes, statistic).points;
             if (points.size() == 1 && points.front().ranks > 0)
                 printWarning(fmt::format("--by-ranks: '{}' is left out at {}, since it has only one rank count there.",

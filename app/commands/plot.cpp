@@ -193,11 +193,14 @@ void drawCurves(PlotSource source, const Settings& typed)
             "there is nothing to plot: the files hold no measurement of what --show and --ranks-at ask for.");
     requireAxesFit(figure, settings, typed);
     applySavedZoom(figure, source.window, typed);
-    if (const std::string note = drawsNotes ? "" : std::exchange(figure.note, "");
-        !note.empty() && workspace.view.againstRanksAt.empty())
-        printWarning(note);
+    // Against ranks a table is printed too, and the note belongs to that as well.
+    const bool printsTable = !workspace.view.againstRanksAt.empty();
+    if (!figure.note.empty() && (printsTable || !drawsNotes))
+        printWarning(figure.note);
+    if (!drawsNotes)
+        figure.note.clear();
     savePlot(figure, source, typed);
-    if (!workspace.view.againstRanksAt.empty())
+    if (printsTable)
         fmt::print("{}", alignedTable(scalingTable(presentation)));
 }
 
@@ -223,7 +226,7 @@ PlotSource sourceOfRuns(std::vector<Run> runs, const Settings& typed)
         const int id = workspace.add(
             analyseRun(std::ranges::count(shown, "textbook") > 0 ? withOwnPingPongs(std::move(run)) : std::move(run)));
         for (std::size_t index = 0; index < chosen; ++index)
-            workspace.show(keys.emplace_back(SeriesKey{id, index}), true);
+            keys.push_back({id, index});
     }
     workspace.showOnly(keys);
     return {std::move(workspace)};

@@ -160,6 +160,8 @@ int makeProfile(const Arguments& arguments)
         profile = merged(profile, profileFromRuns(measurement.runs));
     }
     profile = withTyped(profile, typed);
+    if (const std::string caution = fewRoundsCaution(profile); !caution.empty())
+        printWarning(caution);
     if (userOptions.has("name"))
         profile.name = userOptions.text("name");
     if (userOptions.has("output"))

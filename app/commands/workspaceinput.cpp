@@ -16,13 +16,14 @@ namespace mpilens
 namespace
 {
 
-/// Only a JSON object can be one, so other files are not read twice.
+/// A workspace is saved with its tag first. So only the start of a file with another name is read here.
 bool holdsWorkspace(const std::string& path)
 {
-    std::error_code absent;
-    char first = 0;
-    return std::filesystem::is_regular_file(path, absent) && (std::ifstream(path) >> first) &&
-           (first == '{' || extensionOf(path) == ".mpiws") && fileKindOf(loadText(path)) == FileKind::Workspace;
+    if (std::error_code absent; !std::filesystem::is_regular_file(path, absent))
+        return false;
+    std::string start(4096, ' ');
+    std::ifstream(path).read(start.data(), std::ssize(start));
+    return fileKindOf(extensionOf(path) == ".mpiws" ? loadText(path) : start) == FileKind::Workspace;
 }
 
 /// The operand that named the run's file, or else the innermost folder that holds it.

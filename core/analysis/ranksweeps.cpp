@@ -15,18 +15,6 @@ namespace
 
 using Members = std::vector<std::size_t>;
 
-/// Splits by a key, and keeps the order in which each key first occurs.
-std::vector<Members> splitBy(const Members& members, const std::function<std::string(std::size_t)>& keyOf)
-{
-    std::vector<Members> parts;
-    std::map<std::string, std::size_t> places;
-    for (const std::size_t member : members) {
-        const auto [place, isNew] = places.try_emplace(keyOf(member), parts.size());
-        (isNew ? parts.emplace_back() : parts[place->second]).push_back(member);
-    }
-    return parts;
-}
-
 bool isDigitCharacter(char character)
 {
     return character >= '0' && character <= '9';

@@ -48,11 +48,11 @@ Scaling scalingOf(const RankSweep& sweep, std::span<const Curve> curves, Bytes b
     return scaling;
 }
 
-std::vector<Scaling> byRankCount(std::span<const Curve> curves, Bytes bytes, Statistic statistic,
-                                 std::span<const CurveSource> sources)
+std::vector<Scaling> byRankCount(std::span<const RankSweep> sweeps, std::span<const Curve> curves, Bytes bytes,
+                                 Statistic statistic)
 {
-    auto scalings = transformed(rankSweepsOf(curves, sources),
-                                [&](const RankSweep& sweep) { return scalingOf(sweep, curves, bytes, statistic); });
+    auto scalings =
+        transformed(sweeps, [&](const RankSweep& sweep) { return scalingOf(sweep, curves, bytes, statistic); });
     std::erase_if(scalings, [](const Scaling& scaling) { return scaling.points.size() < 2; });
     return scalings;
 }

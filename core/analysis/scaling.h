@@ -27,8 +27,8 @@ std::vector<Bytes> scalingSizes(std::span<const Curve> curves);
 /// Curves that did not measure exactly this size are left out. A barrier has its one time at any size.
 Scaling scalingOf(const RankSweep& sweep, std::span<const Curve> curves, Bytes bytes, Statistic statistic);
 
-/// Those of all sweeps that have this size on at least two rank counts.
-std::vector<Scaling> byRankCount(std::span<const Curve> curves, Bytes bytes, Statistic statistic = Statistic::Median,
-                                 std::span<const CurveSource> sources = {});
+/// Those of the sweeps that have this size on at least two rank counts.
+std::vector<Scaling> byRankCount(std::span<const RankSweep> sweeps, std::span<const Curve> curves, Bytes bytes,
+                                 Statistic statistic = Statistic::Median);
 
 } // namespace mpilens

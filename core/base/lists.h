@@ -1,8 +1,10 @@
-// Maps a list to a vector, and looks up an enumerator by name.
+// Maps a list to a vector, splits it by a key, and looks up an enumerator by name.
 #pragma once
 
 #include <algorithm>
 #include <functional>
+#include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +20,19 @@ auto transformed(Items&& items, const Convert& convert)
     for (auto&& item : items)
         results.push_back(std::invoke(convert, item));
     return results;
+}
+
+/// The items that share a key, in the order in which each key first occurs.
+template <typename Item>
+std::vector<std::vector<Item>> splitBy(const std::vector<Item>& items, const auto& keyOf)
+{
+    std::vector<std::vector<Item>> parts;
+    std::map<std::string, std::size_t> places;
+    for (const Item& item : items) {
+        const auto [place, isNew] = places.try_emplace(keyOf(item), parts.size());
+        (isNew ? parts.emplace_back() : parts[place->second]).push_back(item);
+    }
+    return parts;
 }
 
 /// `names` spells the enumeration in its order, and must hold `name`.

@@ -113,13 +113,13 @@ TEST(Scaling, GroupsCurvesThatDifferOnlyInRankCount)
 {
     const std::vector curves = {collective("linear", 8, hockney(7, 1e9)), collective("binomial", 4, hockney(2, 1e9)),
                                 collective("linear", 2, hockney(1, 1e9))};
-    const auto scalings = byRankCount(curves, 1024);
+    const auto scalings = byRankCount(rankSweepsOf(curves), curves, 1024);
     ASSERT_EQ(scalings.size(), 1);
     EXPECT_EQ(scalings[0].name, "bcast linear");
     ASSERT_EQ(scalings[0].points.size(), 2);
     EXPECT_EQ(scalings[0].points[1].ranks, 8);
     EXPECT_DOUBLE_EQ(scalings[0].points[1].seconds, 7 + 1024e-9);
-    EXPECT_TRUE(byRankCount(curves, 1000).empty());
+    EXPECT_TRUE(byRankCount(rankSweepsOf(curves), curves, 1000).empty());
     EXPECT_EQ(scalingSizes(curves), doublingSizes());
 }
 

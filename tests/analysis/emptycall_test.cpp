@@ -58,7 +58,7 @@ TEST(EmptyCall, IsNoSizeToPlotAgainstRanks)
 {
     const std::vector curves = {withEmptyCall("bcast", 3e-8, 2), withEmptyCall("bcast", 3e-8, 4)};
     EXPECT_EQ(scalingSizes(curves).front(), 1);
-    EXPECT_TRUE(byRankCount(curves, 0).empty());
+    EXPECT_TRUE(byRankCount(rankSweepsOf(curves), curves, 0).empty());
 }
 
 TEST(EmptyCall, IsNoEvidenceInAFinding)

@@ -117,7 +117,7 @@ TEST(RankSweeps, TheUsersNamesJoinFilesAndNameThem)
 TEST(RankSweeps, RepeatsOfACountGiveTheirMedian)
 {
     const SweptFiles files = SweptFiles().add("a", {2, 4}, 1).add("a", {4}, 9).add("a", {4}, 3);
-    const auto scalings = byRankCount(files.curves, 8, Statistic::Median, files.sources);
+    const auto scalings = byRankCount(rankSweepsOf(files.curves, files.sources), files.curves, 8);
     ASSERT_EQ(scalings.size(), 1U);
     ASSERT_EQ(scalings[0].points.size(), 2U);
     EXPECT_EQ(scalings[0].points[1].seconds, 3);

@@ -70,9 +70,7 @@ links() {
         bash "$here/../cluster/cluster.sh" throttle "$name" "${rates[$([[ $name == node-[ab] ]] && echo 0 || echo 1)]}"
     done
     # The launcher would bind the ranks of both nodes to this machine's first core.
-    # shellcheck disable=SC2016  # the variables are the script's
-    printf '#!/bin/sh\nexec taskset -c "$OMPI_COMM_WORLD_RANK" "$@"\n' >pin && chmod +x pin
-    local pinned="--bind-to none --wrapper $PWD/pin"
+    local pinned="--bind-to none --wrapper $here/../cluster/pin.sh"
     declare -A places=([memory]="-n 2" [150mbit]="--nodes node-a,node-b $pinned" [300mbit]="--nodes node-c,node-d $pinned")
     sed -E 's/^[0-9]+( +Ps)/1\1/; s/^[0-9]+( +Ns)/2000\1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt
     for place in "${!places[@]}"; do

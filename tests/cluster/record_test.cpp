@@ -88,14 +88,17 @@ TEST(Links, ARecordingOnSharedMemoryPredictsALinkOfKnownRate)
     for (const char* node : {"node-a", "node-b"})
         cluster.throttle(node, "50mbit");
     const std::string lammps = " -- lmp -log none -screen none -var steps 200 -in " + fixture("recording/fluid.lammps");
-    const std::string nodes = " --nodes node-a,node-b --bind-to none";
+    // The launcher would bind the ranks of both nodes to this machine's first core, and unbound they may share one.
+    const std::string nodes =
+        " --nodes node-a,node-b --bind-to none --wrapper " MPILENS_SOURCE_DIR "/tests/cluster/pin.sh";
     const std::vector lines = {"record -o memory" + lammps, "record -o link" + nodes + lammps,
-                               "schedule profile --budget 8 -o link.json" + nodes};
+                               "schedule profile --budget 20 -o link.json" + nodes};
     for (const std::string& line : lines)
         ASSERT_EQ(sandbox.mpilens(words(line)).status, 0) << line;
     const auto onLink = breakdownIn(sandbox, "link");
     const double seconds = onLink["wall_s"];
-    EXPECT_NEAR(breakdownIn(sandbox, "memory --profile link.json")["predicted_s"], seconds, 0.1 * seconds);
+    const auto predicted = breakdownIn(sandbox, "memory --profile link.json");
+    EXPECT_NEAR(predicted["predicted_s"], seconds, 0.1 * seconds) << predicted["predictions"].dump(1);
     const double transfer = onLink["peers"][0]["bytes"].get<double>() / payloadRate(50);
     EXPECT_NEAR(onLink["by_rank"][0]["transfer_s"], transfer, 0.1 * transfer);
 }

@@ -120,7 +120,7 @@ void checkOutputs(const Run& run)
     ioRateTable(summariseIo(run));
     findCrossings(curves);
     for (const Bytes bytes : scalingSizes(curves))
-        byRankCount(curves, bytes);
+        byRankCount(rankSweepsOf(curves), curves, bytes);
     diagnose(run, curves);
     checkExports(run);
     describe(compareRuns({&run, 1}, {&run, 1}));

@@ -1,4 +1,5 @@
 #include "core/formats/open.h"
+#include "core/plan/catalogue.h"
 #include "core/view/schedule/tables.h"
 #include "tests/schedule/writing.h"
 
@@ -168,6 +169,23 @@ TEST(ScheduleProfile, IsAssembledFromAnotherToolsPingPong)
         readRun("# OSU MPI Latency Test v7.4\n# Size Avg Latency(us)\n1 2.00\n1024 3.00\n", "osu.txt")};
     EXPECT_NEAR(profileFromRuns(runs).message.at(1024), 3e-6, 1e-15);
     EXPECT_THROW(profileFromRuns({}), InputError);
+}
+
+TEST(ScheduleProfile, SetsADisturbedRoundAsideAndSaysWhenThereWereTooFew)
+{
+    const auto calibratedWith = [](const std::vector<Sample>& samples) {
+        Series series = seriesOf(calibrationTask(), 2);
+        series.name = "message";
+        series.at(8).samples = samples;
+        return readProfile(profileText(profileFromRuns(std::vector{mpilens::Run{.series = {series}}})), "f");
+    };
+    const Profile ofTwo = calibratedWith({{9e-3}, {1e-3}});
+    EXPECT_EQ(ofTwo.message.at(8), 1e-3);
+    const Schedule schedule = parsed(jobText(1, cpuText(1)));
+    EXPECT_THAT(predict(schedule, merged(roundProfile(), ofTwo)).cautions, ElementsAre(HasSubstr("only 2 rounds")));
+    const Profile ofThree = calibratedWith({{9e-3}, {1e-3}, {2e-3}});
+    EXPECT_EQ(ofThree.message.at(8), 2e-3);
+    EXPECT_EQ(fewRoundsCaution(merged(ofTwo, ofThree)), "");
 }
 
 TEST(ScheduleResults, SayHowManyKernelsTheyCover)

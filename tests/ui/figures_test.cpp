@@ -1,5 +1,6 @@
 // Figures for a paper: their settings in the window, in a workspace and on the command line, and their numbers.
 #include "core/base/error.h"
+#include "core/formats/open.h"
 #include "core/view/explore/resulttext.h"
 #include "core/view/figure/scale.h"
 #include "tests/ui/logs.h"
@@ -150,6 +151,23 @@ TEST(CurveStyles, NoTwoOfEightShareAColourOrAMarkerWhicheverAreTicked)
                                      [](const LegendEntry& other) { return markerOf(other.style, 1); }),
                   1);
     EXPECT_NE(legend[0].style.line, legend[1].style.line);
+}
+
+TEST_F(FigureCommand, TheSizesOfOneMachineDifferInMarkerThoughItHasAColourAndAMarker)
+{
+    Workspace workspace;
+    workspace.add(analyseRun(openRun(sandbox.path("a.txt"))));
+    workspace.showAll();
+    workspace.view.againstRanksAt = {1024, 7168};
+    for (SeriesState& state : workspace.entries.front().series) {
+        state.style.colour = "#102030";
+        state.style.marker = Marker::Square;
+    }
+    const auto legend = present(workspace).figure.legend;
+    ASSERT_EQ(legend.size(), 2);
+    EXPECT_EQ(legend[1].style.colour, "#102030");
+    EXPECT_EQ(legend[0].style.marker, Marker::Square);
+    EXPECT_NE(markerOf(legend[1].style, 1), markerOf(legend[0].style, 1));
 }
 
 TEST_F(FigureCommand, TwoMachinesAtTwoSizesHaveTheirNamesPanelsAndTable)

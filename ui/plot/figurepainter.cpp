@@ -160,12 +160,15 @@ void paintGuides(QPainter& painter, const Figure& figure, std::size_t index, con
     std::vector<QRectF> taken;
     // A label that would cover another moves down a line, and is left out if that is taken too.
     const auto paintLabel = [&](const Guide& guide, QPointF corner) {
-        QRectF box(corner, metrics.size(0, textOf(guide.label)));
+        // In a narrow panel it wraps, on the side of the line that has more room.
+        const double room = std::max(area.right() - corner.x(), corner.x() - 8 - area.left());
+        constexpr int flags = Qt::TextWordWrap | Qt::TextDontClip;
+        QRectF box(corner, metrics.boundingRect(QRectF(0, 0, room, 0), flags, textOf(guide.label)).size());
         if (box.right() > area.right())
             box.moveRight(std::min(corner.x() - 8, area.right() - 4));
         for (int tries = 0; tries < 3 && !guide.label.empty(); ++tries, box.translate(0, box.height())) {
             if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
-                painter.drawText(box, Qt::TextDontClip, textOf(guide.label));
+                painter.drawText(box.adjusted(0, 0, 1, 0), flags, textOf(guide.label));
                 taken.push_back(box.adjusted(-4, 1, 4, -1));
                 return;
             }

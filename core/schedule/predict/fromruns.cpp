@@ -16,13 +16,15 @@ namespace
 constexpr Bytes surelyEagerBytes = kibibyte;
 
 /// A long kernel averages over the machine's fast and slow periods, whereas a median would pick one of them. The
-/// trimming drops batches in which a rank lost its core.
+/// trimming drops batches in which a rank lost its core. That only adds time, so of two samples the shorter is kept.
 Cost trimmedMeans(const Series& series)
 {
     Cost cost;
     for (const Point& point : series.points) {
         auto seconds = transformed(point.samples, &Sample::seconds);
         std::ranges::sort(seconds);
+        if (seconds.size() == 2)
+            seconds.pop_back();
         const std::size_t cut = (seconds.size() + 2) / 5;
         if (!seconds.empty())
             cost.points.emplace_back(point.bytes, mean(std::span(seconds).subspan(cut, seconds.size() - 2 * cut)));
@@ -48,6 +50,8 @@ Profile calibrated(const Run& run)
         profile.ranks = std::max(profile.ranks, series.ranks);
         if (series.name == "broadcast")
             profile.broadcasts[series.ranks] = broadcastCost(trimmedMeans(series));
+        if (series.name == "message" && !series.points.empty())
+            profile.rounds = static_cast<int>(series.points.front().samples.size());
         for (const auto& [name, cost] : namedCosts)
             if (series.name == name)
                 profile.*cost = trimmedMeans(series);

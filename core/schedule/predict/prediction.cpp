@@ -80,6 +80,8 @@ void addCautions(const Schedule& schedule, const Simulation& simulation, Predict
         cautions.push_back(fmt::format("Not predicted: the wait of {} for a signal from a running external job.",
                                        counted(notified, "job", "jobs")));
     prediction.lowerBound = !cautions.empty();
+    if (const std::string caution = fewRoundsCaution(prediction.profile); !caution.empty())
+        cautions.push_back(caution);
     if (wider > 0)
         cautions.push_back(fmt::format("Extrapolated: {} of up to {} ranks, where {} measured. A broadcast is taken to "
                                        "grow with log2 of the ranks, and every pair to be as fast as the measured one.",

@@ -81,6 +81,16 @@ Cost broadcastCost(Cost measured)
     return measured;
 }
 
+std::string fewRoundsCaution(const Profile& profile)
+{
+    constexpr int leastTrustedRounds = 3;
+    if (profile.rounds == 0 || profile.rounds >= leastTrustedRounds)
+        return {};
+    return fmt::format("The calibration had time for only {}, so a disturbance may have made its times far too long. "
+                       "Measure the profile again on idle nodes, with a larger --budget.",
+                       counted(profile.rounds, "round", "rounds"));
+}
+
 Profile merged(Profile base, const Profile& more)
 {
     for (const auto& [name, cost] : namedCosts)
@@ -91,6 +101,7 @@ Profile merged(Profile base, const Profile& more)
     for (const auto& [operation, byRanks] : more.collectives)
         for (const auto& [ranks, cost] : byRanks)
             base.collectives[operation][ranks] = cost;
+    base.rounds = more.message.known() ? more.rounds : base.rounds;
     base.name = base.name.empty() ? more.name : base.name;
     base.ranks = std::max(base.ranks, more.ranks);
     base.sources.insert(base.sources.end(), more.sources.begin(), more.sources.end());

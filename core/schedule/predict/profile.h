@@ -53,6 +53,7 @@ struct Profile {
     Cost oneWay;   ///< Half a ping-pong's round trip, whereas `message` is one more in a stream.
     Cost exchange; ///< Pairs of ranks send to each other at once.
     std::map<Operation, std::map<int, Cost>> collectives; ///< Other than broadcasts, by ranks. The size is a block's.
+    int rounds = 0; ///< How often a calibration timed each message; 0 if that is not known.
 
     bool operator==(const Profile&) const = default;
 };
@@ -78,6 +79,9 @@ inline constexpr std::array profiledCollectives = {Operation::Barrier,  Operatio
 
 /// Takes what the runs hold of calibrations, ping-pongs, streams and collectives. Throws InputError if it is nothing.
 Profile profileFromRuns(std::span<const Run> runs);
+
+/// Empty unless the calibration had too few rounds to set a disturbed one aside.
+std::string fewRoundsCaution(const Profile& profile);
 
 /// `base` with every cost that `more` knows replaced.
 Profile merged(Profile base, const Profile& more);

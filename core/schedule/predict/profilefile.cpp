@@ -75,8 +75,9 @@ std::string profileText(const Profile& profile)
     for (const auto& [operation, byRanks] : profile.collectives)
         collectives += fmt::format(",\n  \"{}\": {{{}\n  }}", nameOf(operation), costsByRanksText(byRanks));
     return fmt::format("{{\n  \"tag\": \"MPILENS-PROFILE\",\n  \"version\": {},\n  \"name\": {},\n  \"sources\": {},\n"
-                       "  \"ranks\": {},\n  \"costs\": {{{}\n  }},\n  \"broadcasts\": {{{}\n  }}{}\n}}\n",
-                       profileVersion, dump(profile.name), dump(profile.sources), profile.ranks, joined(costs, ","),
+                       "  \"ranks\": {},{}\n  \"costs\": {{{}\n  }},\n  \"broadcasts\": {{{}\n  }}{}\n}}\n",
+                       profileVersion, dump(profile.name), dump(profile.sources), profile.ranks,
+                       profile.rounds > 0 ? fmt::format("\n  \"rounds\": {},", profile.rounds) : "", joined(costs, ","),
                        costsByRanksText(profile.broadcasts), collectives);
 }
 
@@ -90,6 +91,7 @@ Profile readProfile(std::string_view text, const std::string& source)
                              source, version, MPILENS_VERSION, profileVersion);
         Profile profile{json.at("name"), json.value("sources", std::vector<std::string>()),
                         static_cast<int>(std::clamp<double>(json.value("ranks", 0.0), 0, maxRanks))};
+        profile.rounds = static_cast<int>(std::clamp(json.value("rounds", 0.0), 0.0, 1e9));
         for (const auto& [name, cost] : namedCosts)
             if (json.at("costs").contains(name))
                 profile.*cost = costFrom(json.at("costs").at(name), source, name);

@@ -34,6 +34,8 @@ Network::Network(const Recording& recording, const schedule::Profile& profile)
         for (const CallRow& row : rank.rows)
             if (recording.calls[row.call].group == CallClass::PointToPoint)
                 add(m_allSent, row.sent);
+    if (const std::string caution = fewRoundsCaution(profile); !caution.empty())
+        m_cautions.insert(caution);
     if (profile.message.measured && !profile.oneWay.known())
         m_cautions.insert("The profile has only a stream of messages, which hides their latency. Measure it again with "
                           "'mpilens schedule profile'.");

@@ -118,6 +118,9 @@ private:
             const std::string label = fmt::format("{} at {}", labelOf(m_sweeps.front()), formatBytes(bytes));
             SeriesStyle style = m_styles.front();
             style.index = index;
+            // With the user's colour and marker on all of them, nothing would tell the sizes apart.
+            if (index > 0 && !style.colour.empty() && style.marker != Marker::Automatic)
+                style.marker = static_cast<Marker>(1 + (static_cast<int>(style.marker) + index - 1) % paletteSize);
             // The read-out has a line for each owner.
             panel.traces.emplace_back(traceOf(m_sweeps.front(), bytes, style, label)).owner = index;
         }

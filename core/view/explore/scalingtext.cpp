@@ -18,9 +18,15 @@ std::optional<Scaling> headlineScaling(const Presentation& presentation)
     const RankSweep* sweep = currentSweep(presentation);
     if (sweep == nullptr)
         return std::nullopt;
-    const auto curves = presentation.curves();
+    // This runs on the UI thread, so only the curves of this sweep are copied.
+    RankSweep own{sweep->name};
+    std::vector<Curve> curves;
+    for (const std::size_t member : sweep->members) {
+        own.members.push_back(curves.size());
+        curves.push_back(presentation.shown[member].curve());
+    }
     for (const Bytes bytes : presentation.ranksAt())
-        if (Scaling scaling = scalingOf(*sweep, curves, bytes, presentation.workspace.view.statistic);
+        if (Scaling scaling = scalingOf(own, curves, bytes, presentation.workspace.view.statistic);
             !scaling.points.empty() && scaling.points.front().ranks > 0)
             return scaling;
     return std::nullopt;
@@ -59,9 +65,8 @@ std::vector<ParameterRow> scalingHeadline(const Presentation& presentation)
     if (!scaling)
         return {};
     const auto rowOf = [](const ScalingPoint& point) {
-        return ParameterRow{
-            "Time on " + counted(point.ranks, "rank", "ranks"), formatSeconds(point.seconds),
-            point.interval ? formatSeconds(point.interval->low) + " to " + formatSeconds(point.interval->high) : ""};
+        return ParameterRow{"Time on " + counted(point.ranks, "rank", "ranks"), formatSeconds(point.seconds),
+                            intervalText(point.interval, formatSeconds)};
     };
     const ScalingPoint& fewest = scaling->points.front();
     const ScalingPoint& most = scaling->points.back();

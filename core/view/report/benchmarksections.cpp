@@ -34,13 +34,7 @@ using Keys = std::vector<SeriesKey>;
 std::vector<std::pair<std::string, Keys>> keysBy(const Keys& keys,
                                                  const std::function<std::string(const SeriesKey&)>& nameOf)
 {
-    std::vector<std::pair<std::string, Keys>> groups;
-    for (const SeriesKey& key : keys) {
-        const std::string name = nameOf(key);
-        const auto group = std::ranges::find(groups, name, &std::pair<std::string, Keys>::first);
-        (group == groups.end() ? groups.emplace_back(name, Keys()) : *group).second.push_back(key);
-    }
-    return groups;
+    return transformed(splitBy(keys, nameOf), [&](const Keys& part) { return std::pair(nameOf(part.front()), part); });
 }
 
 /// Unless the user chose a baseline among these, later runs are compared with the first, or with the baseline's run.

@@ -14,11 +14,6 @@ namespace
 
 using Formatter = std::string (*)(double);
 
-std::string intervalText(const std::optional<Interval>& interval, Formatter format)
-{
-    return interval ? fmt::format("{} to {}", format(interval->low), format(interval->high)) : "";
-}
-
 /// A piece that is a single bandwidth has no intercept to be unsure of.
 std::string interceptInterval(const Piece& piece)
 {
@@ -37,6 +32,11 @@ std::string formatPerByte(double seconds)
 }
 
 } // namespace
+
+std::string intervalText(const std::optional<Interval>& interval, Formatter format)
+{
+    return interval ? fmt::format("{} to {}", format(interval->low), format(interval->high)) : "";
+}
 
 std::string describe(const Fit& fit)
 {

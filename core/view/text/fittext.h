@@ -15,6 +15,9 @@ struct ParameterRow {
     std::string interval; ///< "0.255 µs to 0.270 µs"; empty where there is none.
 };
 
+/// "0.255 µs to 0.270 µs"; empty where there is no interval.
+std::string intervalText(const std::optional<Interval>& interval, std::string (*format)(double));
+
 /// "piecewise fit of the median; 95% intervals within one launch", or why there is no fit.
 std::string describe(const Fit& fit);
 /// Those that the fit has of latency, peak bandwidth and half-bandwidth size.
