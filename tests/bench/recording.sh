@@ -16,7 +16,8 @@ calls() {
     for library in "$recorder" ${MPIP_LIBRARY:-}; do
         for level in "" "MPI_THREAD_MULTIPLE"; do
             echo "${library##*/} $level"
-            mpirun -n 2 -x LD_PRELOAD="$library" "$here/../../build/tests/bin/bench_recorder" $level | grep 'a call'
+            # mpiP's -k 0 turns its call sites off.
+            mpirun -n 2 -x LD_PRELOAD="$library" -x MPIP="-k 0" "$here/../../build/tests/bin/bench_recorder" $level | grep 'a call'
         done
     done
     [[ -n ${MPIP_LIBRARY:-} ]] || echo "mpiP is missing"

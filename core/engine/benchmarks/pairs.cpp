@@ -194,7 +194,9 @@ public:
         m_run.write(record::pairMap(m_map));
         const int ends = static_cast<int>(m_ranks.size());
         const long all = static_cast<long>(ends) * (ends - 1) / 2;
-        m_stopAt = Clock::now() + m_settings.seconds("budget");
+        // Filling large buffers takes a while. That counts, but may use no more than half of the budget.
+        const double budget = m_settings.seconds("budget");
+        m_stopAt = std::max(m_createdAt + budget, Clock::now() + budget / 2);
         const auto measureAll = [&](const EndPairs& pairs, bool together, const char* phase) {
             const std::size_t width = together ? pairs.size() : 1;
             for (std::size_t first = 0; first < pairs.size() && Clock::now() < m_stopAt; first += width) {
@@ -257,6 +259,7 @@ private:
     const Settings& m_settings;
     PairMap m_map;
     std::vector<int> m_ranks; ///< Of each end.
+    double m_createdAt = Clock::now();
     double m_stopAt = 0;
     std::size_t m_shortened = 0;
 };
