@@ -214,6 +214,8 @@ void applyViewOptions(ViewOptions& view, const Settings& typed)
             view.models = {Model::Piecewise, Model::Weighted, Model::Ols};
         else
             view.models.resize(lists("show", "fit") ? 1 : 0, Model::Piecewise);
+        if (view.residuals && view.models.empty())
+            printWarning("--show: residuals are those of a fit, so none are drawn. Add fit to the list.");
     }
     if (typed.has("model") && (view.models.size() == 1 || !typed.has("show")))
         view.models = {enumNamed<Model>(modelNames, typed.text("model"))};

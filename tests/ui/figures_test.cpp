@@ -170,6 +170,11 @@ TEST_F(FigureCommand, TheSizesOfOneMachineDifferInMarkerThoughItHasAColourAndAMa
     EXPECT_NE(markerOf(legend[1].style, 1), markerOf(legend[0].style, 1));
 }
 
+TEST_F(FigureCommand, ResidualsWithoutAFitAreNotLeftOutInSilence)
+{
+    EXPECT_THAT(run("plot a.txt --show time,residuals -o s.svg").err, HasSubstr("Add fit to the list."));
+}
+
 TEST_F(FigureCommand, TwoMachinesAtTwoSizesHaveTheirNamesPanelsAndTable)
 {
     const test::Outcome plotted =

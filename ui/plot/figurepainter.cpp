@@ -160,13 +160,16 @@ void paintGuides(QPainter& painter, const Figure& figure, std::size_t index, con
     std::vector<QRectF> taken;
     // A label that would cover another moves down a line, and is left out if that is taken too.
     const auto paintLabel = [&](const Guide& guide, QPointF corner) {
-        // In a narrow panel it wraps, on the side of the line that has more room.
+        // In a narrow panel it wraps, on the side of the line that has more room. If it still does not fit, it is left
+        // out.
         const double room = std::max(area.right() - corner.x(), corner.x() - 8 - area.left());
         constexpr int flags = Qt::TextWordWrap | Qt::TextDontClip;
         QRectF box(corner, metrics.boundingRect(QRectF(0, 0, room, 0), flags, textOf(guide.label)).size());
         if (box.right() > area.right())
             box.moveRight(std::min(corner.x() - 8, area.right() - 4));
-        for (int tries = 0; tries < 3 && !guide.label.empty(); ++tries, box.translate(0, box.height())) {
+        if (guide.label.empty() || box.left() < area.left())
+            return;
+        for (int tries = 0; tries < 3; ++tries, box.translate(0, box.height())) {
             if (std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); })) {
                 painter.drawText(box.adjusted(0, 0, 1, 0), flags, textOf(guide.label));
                 taken.push_back(box.adjusted(-4, 1, 4, -1));
