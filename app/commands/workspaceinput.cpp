@@ -7,6 +7,7 @@
 #include "core/formats/inputs.h"
 #include "core/formats/loadtext.h"
 #include "core/formats/outputcheck.h"
+#include "core/result/records.h"
 
 #include <filesystem>
 #include <fstream>
@@ -16,14 +17,15 @@ namespace mpilens
 namespace
 {
 
-/// A workspace is saved with its tag first. So only the start of a file with another name is read here.
+/// Only a JSON object that is no record of a run can be one, so other files are not read twice.
 bool holdsWorkspace(const std::string& path)
 {
     if (std::error_code absent; !std::filesystem::is_regular_file(path, absent))
         return false;
-    std::string start(4096, ' ');
-    std::ifstream(path).read(start.data(), std::ssize(start));
-    return fileKindOf(extensionOf(path) == ".mpiws" ? loadText(path) : start) == FileKind::Workspace;
+    std::string start(recordPrefix.size(), ' ');
+    (std::ifstream(path) >> std::ws).read(start.data(), std::ssize(start));
+    const bool mayBeOne = (start.front() == '{' && start != recordPrefix) || extensionOf(path) == ".mpiws";
+    return mayBeOne && fileKindOf(loadText(path)) == FileKind::Workspace;
 }
 
 /// The operand that named the run's file, or else the innermost folder that holds it.

@@ -240,40 +240,14 @@ TEST(Engine, EveryLayoutAndBufferPolicyDeliversItsData)
 
 TEST(Engine, EveryBenchmarkCatchesACorruptedByte)
 {
-    std::vector<std::string> lines = {"ring -n 3",
-                                      "head",
-                                      "stream",
-                                      "bistream",
-                                      "bisect",
-                                      "halo",
-                                      "overlap",
-                                      "loggp",
-                                      "reduce",
-                                      "allreduce",
-                                      "gather",
-                                      "scatter",
-                                      "allgather",
-                                      "alltoall",
-                                      "reduce-scatter",
-                                      "scan",
-                                      "bcast",
-                                      "exscan -n 3",
-                                      "gatherv",
-                                      "scatterv --root 1",
-                                      "allgatherv",
-                                      "alltoallv",
-                                      "neighbor-alltoall",
-                                      "ibcast",
-                                      "iallreduce",
-                                      "bcast --start clock",
-                                      "atomic --operation accumulate",
-                                      "stream --threads 2",
-                                      "bcast --algorithm binomial",
-                                      "allreduce --algorithm ring",
-                                      "alltoall --algorithm bruck",
-                                      "pingpong --layout vector",
-                                      "pingpong --buffers forward",
-                                      "pingpong --buffers cold --pool 1MiB"};
+    std::vector<std::string> lines = {
+        "ring -n 3", "head", "stream", "bistream", "bisect", "halo", "overlap", "loggp", "reduce", "allreduce",
+        "gather", "scatter", "allgather", "alltoall", "reduce-scatter", "scan", "bcast", "exscan -n 3", "gatherv",
+        "scatterv --root 1", "allgatherv", "alltoallv", "neighbor-alltoall", "ibcast", "iallreduce",
+        // A late call is repeated, and with the next root that would replace the byte.
+        "bcast --start clock --root 0", "atomic --operation accumulate", "stream --threads 2",
+        "bcast --algorithm binomial", "allreduce --algorithm ring", "alltoall --algorithm bruck",
+        "pingpong --layout vector", "pingpong --buffers forward", "pingpong --buffers cold --pool 1MiB"};
     for (const auto& mode : split("blocking nonblocking ssend ready persistent put get", ' '))
         lines.push_back("pingpong --mode " + mode);
     lines.emplace_back("memcpy");

@@ -182,7 +182,7 @@ TEST(ScheduleProfile, SetsADisturbedRoundAsideAndSaysWhenThereWereTooFew)
     const Profile ofTwo = calibratedWith({{9e-3}, {1e-3}});
     EXPECT_EQ(ofTwo.message.at(8), 1e-3);
     const Schedule schedule = parsed(jobText(1, cpuText(1)));
-    EXPECT_THAT(predict(schedule, merged(roundProfile(), ofTwo)).cautions, ElementsAre(HasSubstr("only 2 rounds")));
+    EXPECT_THAT(predict(schedule, merged(ofTwo, roundProfile())).cautions, ElementsAre(HasSubstr("only 2 rounds")));
     const Profile ofThree = calibratedWith({{9e-3}, {1e-3}, {2e-3}});
     EXPECT_EQ(ofThree.message.at(8), 2e-3);
     EXPECT_EQ(fewRoundsCaution(merged(ofTwo, ofThree)), "");

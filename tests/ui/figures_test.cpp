@@ -253,6 +253,14 @@ TEST_F(FigureCommand, AnyCharacterInANameLeavesTheSvgValid)
     EXPECT_THAT(textsIn(sandbox.path("x.svg")), Contains(testing::StartsWith("a?z")));
 }
 
+TEST_F(FigureCommand, AWorkspaceIsKnownUnderAnyNameHoweverLateItsTagComes)
+{
+    const std::string text = test::readFile(test::fixture("workspaces/figure.mpiws"));
+    sandbox.write("figure.json", "{" + std::string(10'000, ' ') + text.substr(1));
+    ASSERT_EQ(run("plot figure.json -o x.svg").status, 0);
+    EXPECT_THAT(textsIn(sandbox.path("x.svg")), IsSupersetOf({"Alpha", "Beta"}));
+}
+
 TEST_F(FigureCommand, AStoredWorkspaceGivesItsFigureAndOptionsChangeOnlyWhatTheyName)
 {
     std::filesystem::copy(test::fixture("workspaces/figure.mpiws"), sandbox.path("figure.mpiws"));

@@ -101,7 +101,7 @@ Profile merged(Profile base, const Profile& more)
     for (const auto& [operation, byRanks] : more.collectives)
         for (const auto& [ranks, cost] : byRanks)
             base.collectives[operation][ranks] = cost;
-    base.rounds = more.message.known() ? more.rounds : base.rounds;
+    base.rounds = more.rounds > 0 ? more.rounds : base.rounds;
     base.name = base.name.empty() ? more.name : base.name;
     base.ranks = std::max(base.ranks, more.ranks);
     base.sources.insert(base.sources.end(), more.sources.begin(), more.sources.end());
