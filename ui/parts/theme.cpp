@@ -80,7 +80,7 @@ QString styleSheetOf(const Colours& colours)
         QPushButton[role="primary"] { background: %3; color: %4; border: 1px solid %3; border-radius: 4px; padding: 5px 14px; font-weight: 600; }
         QPushButton[role="primary"]:hover, QPushButton[role="primary"]:focus { border-color: palette(text); }
         QPushButton[role="primary"]:disabled { background: %2; border-color: %2; color: %1; }
-        QPushButton:checked { background: palette(base); color: %3; border: 2px solid %3; border-radius: 3px; padding: 3px 11px; }
+        QPushButton:checked { background: palette(base); color: %3; border: 2px solid %3; border-radius: 3px; padding: 3px 1px; }
         QPushButton[role="warning"] { background: %6; color: %5; border: 1px solid %5; border-radius: 4px; padding: 4px 10px; }
         mpilens--Notice { background: %6; border: 1px solid %5; border-radius: 4px; }
         mpilens--Notice[role="news"] { background: palette(base); border-color: %3; }
