@@ -15,17 +15,12 @@ namespace
 
 using Members = std::vector<std::size_t>;
 
-bool isDigitCharacter(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
 /// Its numbers, and each other character by itself.
 std::vector<std::string> piecesOf(const std::string& text)
 {
     std::vector<std::string> pieces;
     for (auto start = text.begin(); start != text.end();) {
-        const auto end = std::max(std::find_if_not(start, text.end(), isDigitCharacter), start + 1);
+        const auto end = std::max(std::find_if_not(start, text.end(), isDigit), start + 1);
         pieces.emplace_back(start, end);
         start = end;
     }
@@ -34,8 +29,7 @@ std::vector<std::string> piecesOf(const std::string& text)
 
 std::string withNumbersStarred(const std::string& text)
 {
-    return joined(piecesOf(text), "",
-                  [](const std::string& piece) { return isDigitCharacter(piece.front()) ? "*" : piece; });
+    return joined(piecesOf(text), "", [](const std::string& piece) { return isDigit(piece.front()) ? "*" : piece; });
 }
 
 std::string nameWithoutRanks(std::string name, int ranks)

@@ -12,6 +12,11 @@
 namespace mpilens
 {
 
+constexpr bool isDigit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 std::string_view trimmed(std::string_view text);
 std::string lowerCase(std::string_view text);
 std::string upperCase(std::string_view text);

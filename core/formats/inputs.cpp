@@ -179,7 +179,7 @@ std::set<const Series*> seriesMatching(std::span<const Series* const> all, const
 
 std::string withoutDigits(std::string name)
 {
-    std::erase_if(name, formats::isDigit);
+    std::erase_if(name, isDigit);
     return name;
 }
 

@@ -2,6 +2,7 @@
 // Markup from a bug report is removed too.
 #pragma once
 
+#include "core/base/text.h"
 #include "core/formats/options.h"
 
 #include <optional>
@@ -12,11 +13,6 @@
 
 namespace mpilens::formats
 {
-
-constexpr bool isDigit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 constexpr bool isBlank(char c)
 {
