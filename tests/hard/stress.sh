@@ -34,9 +34,9 @@ settled() {
     ((${#processes[@]} == 3)) && [[ -z $(leftovers) ]]
 }
 
-# Sends a key to a process's window.
+# press PROCESS KEY [TITLE]: sends a key to the process's window.
 press() {
-    xdotool search --sync --onlyvisible --all --pid "$1" --name mpilens windowfocus --sync
+    xdotool search --sync --onlyvisible --all --pid "$1" --name "${3:-mpilens}" windowfocus --sync
     xdotool key "$2"
 }
 
@@ -71,7 +71,7 @@ for ((round = 1; round <= rounds; round++)); do
     stop) press $window ctrl+period ;;
     kill-rank) kill -KILL "$(pgrep -n -x mpilens-engine)" ;;
     kill-launcher) kill -KILL "$(pgrep -P $window -x mpirun)" ;;
-    close-window) press $! ctrl+q ;;
+    close-window) press $! ctrl+q && press $! alt+q Unfinished ;;
     interrupt) kill -INT $! ;;
     esac
     await settled

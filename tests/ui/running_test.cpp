@@ -83,9 +83,18 @@ TEST_F(Running, TheFormShowsItsCommandAndOffersOnlyOptionsThatApply)
     find<QComboBox>("mode").setCurrentText("put,get");
     EXPECT_TRUE(find<QComboBox>("sync").isVisible());
     type("mca", "btl=self,tcp a=$(b)");
-    click("copyCommand");
+    click("commandCopy");
     EXPECT_EQ(QApplication::clipboard()->text().toStdString(),
               "mpilens run stream --mca btl=self,tcp --mca 'a=$(b)' --mode put,get");
+}
+
+TEST_F(Running, TheCommandIsNotBrokenInsideAFlag)
+{
+    type("mca", "btl=self,tcp");
+    const QString shown = find<QWidget>("command").findChild<QLabel*>()->text();
+    QTextBoundaryFinder breaks(QTextBoundaryFinder::Line, shown);
+    while (breaks.toNextBoundary() < shown.size())
+        EXPECT_EQ(shown[breaks.position() - 1], ' ') << shown.left(breaks.position()).toStdString();
 }
 
 TEST_F(Running, TypingStartsNoProcessAndPointingAtTheCommandPreviewsTheLaunchInTheBackground)
@@ -99,7 +108,7 @@ TEST_F(Running, TypingStartsNoProcessAndPointingAtTheCommandPreviewsTheLaunchInT
     settle();
     EXPECT_FALSE(std::filesystem::exists(sandbox.path("started")));
 
-    auto& command = find<QLabel>("command");
+    auto& command = find<QWidget>("command");
     QEnterEvent enter({}, {}, {});
     QApplication::sendEvent(&command, &enter);
     ASSERT_TRUE(test::waitUntil([&] { return std::filesystem::exists(sandbox.path("started")); }));
@@ -131,12 +140,22 @@ TEST_F(Running, StopKeepsWhatWasMeasuredMarkedIncomplete)
     EXPECT_EQ(errorShown(), "");
 }
 
-TEST_F(Running, ClosingTheWindowLeavesNoRankAndAFileThatOpens)
+TEST_F(Running, ClosingTheWindowAsksFirstAndLeavesNoRankAndAFileThatOpens)
 {
     const auto ranks = startEndlessRun();
     ASSERT_EQ(ranks.size(), 2U);
     const std::string file = page().currentEntry()->analysed->run.source;
-    window->close();
+    const auto answer = [&](QMessageBox::StandardButton button) {
+        EXPECT_FALSE(window->close());
+        QPointer question = &find<QMessageBox>("unfinishedMeasurement");
+        question->button(button)->click();
+        ASSERT_TRUE(test::waitUntil([&] { return question == nullptr; }));
+    };
+    answer(QMessageBox::Cancel);
+    EXPECT_TRUE(window->isVisible());
+    EXPECT_TRUE(test::anyAlive(ranks));
+    answer(QMessageBox::Yes);
+    EXPECT_TRUE(test::waitUntil([&] { return !window->isVisible(); }));
     window.reset();
     EXPECT_TRUE(test::waitUntil([&] { return !test::anyAlive(ranks); }, 10));
     EXPECT_EQ(readRecords(test::readFile(file), file, applyCatalogue).ending(), Ending::Stopped);

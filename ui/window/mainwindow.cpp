@@ -366,14 +366,50 @@ void MainWindow::dropEvent(QDropEvent* event)
         m_explore->opener().open(files);
 }
 
+bool MainWindow::closingStopsMeasurement() const
+{
+    // A Slurm job goes on without the window, but the runs that are queued behind it do not.
+    const RunController& queue = m_explore->queue();
+    return (queue.running() && !queue.followsBatchJob()) || queue.waiting() > 0 || m_schedule->runs().running() ||
+           m_schedule->program().running();
+}
+
+void MainWindow::askAboutMeasurement()
+{
+    auto* box = named(new QMessageBox(QMessageBox::Warning, "Unfinished Measurement",
+                                      "A measurement has not finished. If you quit now, it stays incomplete.",
+                                      QMessageBox::Yes | QMessageBox::Cancel, this),
+                      "unfinishedMeasurement");
+    box->button(QMessageBox::Yes)->setText("Stop and &Quit");
+    box->setDefaultButton(QMessageBox::Cancel);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    connect(
+        box, &QDialog::finished, this,
+        [this](int answer) {
+            if (answer == QMessageBox::Yes)
+                closeAfter(Answered::Measurement);
+        },
+        Qt::QueuedConnection);
+    box->open();
+}
+
+void MainWindow::closeAfter(Answered answered)
+{
+    m_answered = answered;
+    close();
+}
+
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    if (!std::exchange(m_mayClose, false) && m_document->hasUnsavedChanges()) {
+    const Answered answered = std::exchange(m_answered, Answered::Nothing);
+    if (answered < Answered::Measurement && closingStopsMeasurement()) {
         event->ignore();
-        m_document->askAboutChanges("mpilens closes", [this] {
-            m_mayClose = true;
-            close();
-        });
+        askAboutMeasurement();
+        return;
+    }
+    if (answered < Answered::Changes && m_document->hasUnsavedChanges()) {
+        event->ignore();
+        m_document->askAboutChanges("mpilens closes", [this] { closeAfter(Answered::Changes); });
         return;
     }
     m_document->saveAsLastWorkspace();

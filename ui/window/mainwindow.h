@@ -59,6 +59,9 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    /// The questions that closing may ask, in their order.
+    enum class Answered { Nothing, Measurement, Changes };
+
     /// Gives it a tab beside the menus, and Ctrl with its number as a shortcut.
     void addPage(const QString& name, QWidget* page);
     void addOtherPages();
@@ -72,6 +75,9 @@ private:
     void addViewMenu();
     void addHelpMenu();
     void showManual(const QString& page);
+    bool closingStopsMeasurement() const;
+    void askAboutMeasurement();
+    void closeAfter(Answered answered);
 
     ExplorePage* m_explore;
     schedule::SchedulePage* m_schedule = nullptr;
@@ -83,7 +89,7 @@ private:
     Notice* m_notice;
     WorkspaceDocument* m_document = nullptr;
     ManualWindow* m_manual = nullptr;
-    bool m_mayClose = false; ///< The user has answered the question about unsaved changes.
+    Answered m_answered = Answered::Nothing;
 };
 
 } // namespace mpilens
