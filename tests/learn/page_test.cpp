@@ -243,6 +243,8 @@ TEST(LearnPage, ALecturersLessonsAreListedBesideABrokenOneAndStayText)
     EXPECT_THAT(ui.find<Notice>("lessonNotice").message().toStdString(),
                 HasSubstr("broken.lesson:4: a lesson may not use --engine"));
     ASSERT_EQ(ui.list().count(), builtInCount + 5);
+    EXPECT_TRUE(ui.list().item(10)->text().startsWith("11. "));
+    EXPECT_TRUE(ui.list().item(builtInCount)->text().front().isLetter()) << "only built-in lessons have numbers";
     ui.list().setCurrentRow(builtInCount);
     ui.press("skip");
     ui.press("recording0");

@@ -160,12 +160,12 @@ void LearnPage::addTopic(const QString& title, const QString& tip, Topic topic)
 int LearnPage::addLesson(const lessons::Lesson& lesson)
 {
     const auto row = static_cast<int>(std::ranges::find(m_topics, lesson.source, &Topic::source) - m_topics.begin());
+    const bool isBuiltIn = lesson.source.starts_with(":/");
     if (row == m_list->count())
-        addTopic({}, lesson.source.starts_with(":/") ? QString() : qt(lesson.source), {lesson.source});
-    const auto number = std::count_if(m_topics.begin(), m_topics.begin() + row + 1,
-                                      [](const Topic& topic) { return !topic.source.empty(); });
-    const QString title =
-        QString("%1. %2").arg(number).arg(qt(lesson.title)) + (lesson.withholdsSolutions ? " (homework)" : "");
+        addTopic({}, isBuiltIn ? QString() : qt(lesson.source), {lesson.source});
+    // The built-in lessons come first, and only they have a number that commands accept.
+    const QString number = isBuiltIn ? QString("%1. ").arg(row + 1) : QString();
+    const QString title = number + qt(lesson.title) + (lesson.withholdsSolutions ? " (homework)" : "");
     const auto showTick = [this, row, title](bool finished) {
         m_list->item(row)->setText(finished ? title + tickMark : title);
     };
