@@ -5,6 +5,7 @@
 #include "tests/ui/window.h"
 #include "ui/accept/acceptpage.h"
 #include "ui/parts/notice.h"
+#include "ui/parts/theme.h"
 #include "ui/trend/trendpage.h"
 
 #include <gmock/gmock.h>
@@ -64,13 +65,21 @@ TEST_F(SiteJobs, AcceptANewLibraryAgainstTheOldOne)
     type("acceptNew", "--mca btl=self,tcp");
     type("acceptBenchmarks", "pingpong");
     type("acceptOptions", localCores() < 2 ? "--sizes 8,64 --oversubscribe" : "--sizes 8,64");
-    EXPECT_THAT(textOf("acceptCommand"),
+    click("acceptCommandCopy");
+    EXPECT_THAT(QApplication::clipboard()->text().toStdString(),
                 HasSubstr("mpilens accept --base= '--new=--mca btl=self,tcp' --benchmarks=pingpong"));
     ASSERT_EQ(answer(), "FAIL") << noticeOf("acceptNotice");
     EXPECT_THAT(textOf("acceptMessage"), HasSubstr("More than 10% slower at all 2 sizes"));
     EXPECT_EQ(find<FigureView>("acceptFigure").figure().panels.at(1).traces.at(0).points.size(), 2);
-    EXPECT_THAT(find<QTextBrowser>("acceptMachine").toPlainText().toStdString(),
-                AllOf(HasSubstr("TCP over"), HasSubstr("shared memory")));
+    EXPECT_EQ(find<FigureView>("acceptFigure").figure().legend.at(1).label, "base");
+    auto& machine = find<QTextBrowser>("acceptMachine");
+    EXPECT_THAT(machine.toPlainText().toStdString(), AllOf(HasSubstr("TCP over"), HasSubstr("shared memory")));
+    for (const Theme theme : {Theme::Dark, Theme::Light}) {
+        applyTheme(theme);
+        settle();
+        EXPECT_EQ(machine.document()->find("base").charFormat().foreground().color(),
+                  QApplication::palette().color(QPalette::PlaceholderText));
+    }
     save("Acceptance Report", "answer.html");
     EXPECT_THAT(test::readFile(sandbox.path("answer.html")), HasSubstr(">FAIL<"));
     click("exploreAccepted");

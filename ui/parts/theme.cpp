@@ -24,7 +24,8 @@ Colours coloursOf(bool dark)
     return {0xf3f5f8, 0xffffff, 0xf7f8fa, 0x1f2430, 0x5f6877, 0xd5dae2, 0x0072b2, 0xffffff, 0x9a5b00, 0xfff4dc};
 }
 
-/// Fusion outlines a check box, a radio button or a text field in a shade of the window, which vanishes on a dark one.
+/// Fusion outlines a check box, a radio button, a text field or a menu in a shade of the window, which vanishes on a
+/// dark one.
 class OutlinedFusion : public QProxyStyle
 {
 public:
@@ -34,12 +35,13 @@ public:
                        const QWidget* widget) const override
     {
         QProxyStyle::drawPrimitive(element, option, painter, widget);
-        const bool isPlainField = element == PE_FrameLineEdit && !option->state.testFlag(State_HasFocus) &&
-                                  QApplication::palette().color(QPalette::Window).lightness() < 128;
-        if (element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton && !isPlainField)
+        const bool isPlainField = element == PE_FrameLineEdit && !option->state.testFlag(State_HasFocus);
+        const bool isDarkFrame = (isPlainField || element == PE_PanelMenu) &&
+                                 QApplication::palette().color(QPalette::Window).lightness() < 128;
+        if (element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton && !isDarkFrame)
             return;
         painter->save();
-        painter->setPen(QApplication::palette().color(isPlainField ? QPalette::Mid : QPalette::PlaceholderText));
+        painter->setPen(QApplication::palette().color(isDarkFrame ? QPalette::Mid : QPalette::PlaceholderText));
         painter->setBrush(Qt::NoBrush);
         painter->setRenderHint(QPainter::Antialiasing);
         const QRectF outline = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);

@@ -214,7 +214,9 @@ ReportDocument reportDocument(const Tuning& tuning, bool withMaps)
     for (const Block& block : reportBlocks(tuning)) {
         if (block.kind == Block::Heading) {
             report.addHeading(2, block.text);
-        } else if (block.kind == Block::Map && withMaps) {
+        } else if (block.kind == Block::Map && !withMaps) {
+            report.addText("The Map tab shows the search.", "muted");
+        } else if (block.kind == Block::Map) {
             constexpr int rowPoints = 22;
             const Figure map = mapFigure(*block.subject);
             const int rows = static_cast<int>(block.subject->table.candidates.size());
