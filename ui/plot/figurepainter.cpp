@@ -192,7 +192,9 @@ void paintGuides(QPainter& painter, const Figure& figure, std::size_t index, con
             continue;
         painter.setPen(colours.penOf(guide.style, guide.stroke));
         painter.drawLine(QPointF(area.left(), y), QPointF(area.right(), y));
-        paintLabel(guide, {area.left() + 4, y + 1});
+        // Curves come up to a link's rate from below, so its label stands above the line where there is room.
+        const double above = y - 1 - metrics.height();
+        paintLabel(guide, {area.left() + 4, above >= area.top() ? above : y + 1});
     }
 }
 
