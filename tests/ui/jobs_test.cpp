@@ -174,7 +174,7 @@ TEST_F(Jobs, TabGoesDownTheSideAndThenDownTheResults)
          widget = widget->nextInFocusChain())
         if (widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0)
             visited << widget->objectName();
-    const QStringList landmarks = {"run",    "benchmark", "ranks", "sizes", "more", "copyCommand",
+    const QStringList landmarks = {"run",    "benchmark", "ranks", "sizes", "more", "commandCopy",
                                    "filter", "runs",      "Fit",   "Band",  "plot"};
     visited.removeIf([&](const QString& name) { return !landmarks.contains(name); });
     EXPECT_EQ(visited.join(' ').toStdString(), landmarks.join(' ').toStdString());

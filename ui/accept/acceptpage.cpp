@@ -8,6 +8,7 @@
 #include "core/view/accept/acceptancetext.h"
 #include "ui/accept/acceptform.h"
 #include "ui/accept/answerview.h"
+#include "ui/parts/commandview.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/savedialog.h"
@@ -62,11 +63,9 @@ AcceptPage::AcceptPage(RunController& queue)
 QWidget* AcceptPage::buildSide()
 {
     m_bar->setTextVisible(false);
-    auto* command = named(commandLabel(), "acceptCommand");
+    auto* command = new CommandView("acceptCommand");
     const auto showCommand = [this, command] {
-        constexpr int longestShown = 600;
-        const QString text = "mpilens accept " + qt(shellCommand(m_form->words()));
-        command->setText(text.size() > longestShown ? QString() : text);
+        command->setCommand("mpilens accept " + qt(shellCommand(m_form->words())));
     };
     showCommand();
     connect(m_form, &AcceptForm::edited, command, showCommand);

@@ -73,7 +73,7 @@ void AnswerView::showCheck()
     if (row < 0)
         return;
     m_message->setText(qt(m_acceptance->checks[row].message));
-    m_figure->setFigure(checkFigure(m_acceptance->checks[row]));
+    m_figure->setFigure(checkFigure(m_acceptance->checks[row], sideNamesOf(*m_acceptance)));
     m_figure->setZoom({});
 }
 

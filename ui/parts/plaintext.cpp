@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "ui/parts/widgets.h"
-#include <QFontDatabase>
 
 namespace mpilens
 {
@@ -27,17 +26,6 @@ QLabel* clippedLabel(const char* role)
 {
     QLabel* label = plainLabel({}, role);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    return label;
-}
-
-QLabel* commandLabel()
-{
-    QLabel* label = wrappedLabel({}, "muted");
-    QFont fixed = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-    fixed.setPointSizeF(label->font().pointSizeF() * 0.9);
-    label->setFont(fixed);
-    label->setMinimumWidth(50);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     return label;
 }
 

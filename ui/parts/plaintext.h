@@ -17,8 +17,6 @@ QLabel* plainLabel(const QString& text = {}, const char* role = nullptr);
 QLabel* wrappedLabel(const QString& text = {}, const char* role = nullptr);
 /// Its text is cut off, so that it never widens its row.
 QLabel* clippedLabel(const char* role = nullptr);
-/// For a command line, which can be selected.
-QLabel* commandLabel();
 /// Fills a page that has nothing to show yet.
 QWidget* newIntroduction(const QString& title, const QString& text, QLayout* buttons = nullptr);
 QString plainTip(const QString& text);

@@ -2,6 +2,7 @@
 
 #include "core/plan/arguments.h"
 #include "core/view/tune/tuningfolder.h"
+#include "ui/parts/commandview.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
@@ -62,8 +63,10 @@ TunePage::TunePage(RunController& queue)
 QWidget* TunePage::buildSide()
 {
     m_bar->setTextVisible(false);
-    auto* command = named(commandLabel(), "tuneCommand");
-    const auto showCommand = [this, command] { command->setText("mpilens tune " + qt(shellCommand(m_form->words()))); };
+    auto* command = new CommandView("tuneCommand");
+    const auto showCommand = [this, command] {
+        command->setCommand("mpilens tune " + qt(shellCommand(m_form->words())));
+    };
     showCommand();
     connect(m_form, &TuneForm::edited, command, showCommand);
     auto* side = new QWidget;

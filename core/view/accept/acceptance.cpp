@@ -97,8 +97,8 @@ void checkThatSomethingCounts(const AcceptanceCase& judged, Acceptance& acceptan
         acceptance.checks.push_back(
             {"something to compare with", CheckResult::Undecided, "Nothing could be compared."});
     else if (!unchecked.empty())
-        acceptance.notes.push_back(
-            fmt::format("No limit names {}, so their speed was not checked.", someOf(unchecked, ", ")));
+        acceptance.notes.push_back(fmt::format("The speed of {} was not checked, because no limit names {}.",
+                                               someOf(unchecked, ", "), unchecked.size() == 1 ? "it" : "them"));
 }
 
 } // namespace

@@ -22,15 +22,16 @@ Axis checkedSizesAxis(bool sized, const std::string& name)
     return sized ? Axis{"Message size", Quantity::Size, true} : Axis{.range = Interval{-1, 1}, .names = {name}};
 }
 
-Figure comparisonFigure(const Check& check)
+Figure comparisonFigure(const Check& check, const SideNames& names)
 {
     const SeriesComparison& series = *check.comparison;
-    Trace before{.style = referenceStyle, .stroke = Stroke::Solid, .markers = true, .label = "before", .owner = 0};
-    Trace after{.style = judgedStyle, .stroke = Stroke::Solid, .markers = true, .label = "tested", .owner = 1};
+    Trace before{
+        .style = referenceStyle, .stroke = Stroke::Solid, .markers = true, .label = names.reference, .owner = 0};
+    Trace after{.style = judgedStyle, .stroke = Stroke::Solid, .markers = true, .label = names.tested, .owner = 1};
     Trace ratio = after;
     Figure figure{.x = checkedSizesAxis(series.sized, series.newName),
-                  .legend = {{"tested", judgedStyle},
-                             {"baseline", referenceStyle},
+                  .legend = {{names.tested, judgedStyle},
+                             {names.reference, referenceStyle},
                              {"slowest allowed", limitStyle, Stroke::Dashed}}};
     const auto results = resultsBySize(series, check.tolerance);
     const bool shades =
@@ -109,10 +110,10 @@ const char* colourOfResult(CheckResult result, bool onDark)
     return (onDark ? dark : light).at(static_cast<std::size_t>(result));
 }
 
-Figure checkFigure(const Check& check)
+Figure checkFigure(const Check& check, const SideNames& names)
 {
     if (check.comparison)
-        return comparisonFigure(check);
+        return comparisonFigure(check, names);
     return check.readings.empty() ? Figure() : limitFigure(check);
 }
 
@@ -151,7 +152,7 @@ void addAcceptanceSections(ReportDocument& report, const Acceptance& acceptance)
             continue;
         report.addHeading(2, fmt::format("{}: {}", check.name, labelOf(check.result)));
         if (check.comparison->sizes.size() > 1)
-            report.addFigure(checkFigure(check), check.name);
+            report.addFigure(checkFigure(check, sideNamesOf(acceptance)), check.name);
         TextTable table = comparisonTable(*check.comparison);
         table.front().back() = "result";
         const auto results = resultsBySize(*check.comparison, check.tolerance);

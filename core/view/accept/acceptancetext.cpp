@@ -55,11 +55,17 @@ std::string tallyOf(const Acceptance& acceptance)
     return fmt::format("All {} checks passed.", all);
 }
 
+SideNames sideNamesOf(const Acceptance& acceptance)
+{
+    return acceptance.paired ? SideNames{"base", "new"} : SideNames{"reference", "tested"};
+}
+
 TextTable machineTable(const Acceptance& acceptance)
 {
-    TextTable table = {{"", acceptance.paired ? "new" : "tested"}};
+    const SideNames names = sideNamesOf(acceptance);
+    TextTable table = {{"", names.tested}};
     if (acceptance.reference)
-        table.front().emplace(table.front().begin() + 1, acceptance.paired ? "base" : "reference");
+        table.front().emplace(table.front().begin() + 1, names.reference);
     for (const auto& [label, text] : {std::pair{"Hosts", &MachineSummary::hosts},
                                       {"Processor", &MachineSummary::processor},
                                       {"MPI library", &MachineSummary::mpi},

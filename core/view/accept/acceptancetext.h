@@ -14,6 +14,12 @@ std::string labelOf(CheckResult result);
 const char* colourOfResult(CheckResult result, bool onDark = false);
 /// "2 of 9 checks failed, and 1 is undecided."
 std::string tallyOf(const Acceptance& acceptance);
+struct SideNames {
+    std::string reference;
+    std::string tested;
+};
+/// What tables and figures call the two sides: "base" and "new" where both were measured now.
+SideNames sideNamesOf(const Acceptance& acceptance);
 /// The hosts, the MPI library and the dates, with a column for each side.
 TextTable machineTable(const Acceptance& acceptance);
 
@@ -24,7 +30,7 @@ std::string junitText(const Acceptance& acceptance);
 
 /// The ratio at each size with its band and the tolerance, or the values beside their limit. Without panels for a check
 /// that has no such numbers.
-Figure checkFigure(const Check& check);
+Figure checkFigure(const Check& check, const SideNames& names);
 /// The result, what failed and by how much, and the machine, on a page of their own; and then each comparison.
 void addAcceptanceSections(ReportDocument& report, const Acceptance& acceptance);
 

@@ -10,14 +10,13 @@
 #include "ui/explore/launch/liveentries.h"
 #include "ui/explore/launch/runform.h"
 #include "ui/hosts/hostcombobox.h"
+#include "ui/parts/commandview.h"
 #include "ui/parts/notice.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
 
 #include <QAction>
-#include <QClipboard>
 #include <QEvent>
-#include <QGuiApplication>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QSettings>
@@ -45,24 +44,19 @@ RunPanel::RunPanel(Store& store, RunController& queue)
       m_run(newButton("run", {}, "Start this run, or queue it if another is running (Ctrl+R)", "primary")),
       m_stop(newButton("stop", "Stop", "Stop, and keep what was measured")), m_bar(new QProgressBar),
       m_status(clippedLabel("muted")), m_notice(new Notice("runNotice")), m_form(new RunForm),
-      m_command(named(commandLabel(), "command")), m_showForm(new QAction("Show Run &Form", this))
+      m_command(new CommandView("command")), m_showForm(new QAction("Show Run &Form", this))
 {
     m_bar->setTextVisible(false);
     m_bar->setAccessibleName("Progress");
     m_command->installEventFilter(this);
-    auto* copy = named(new QToolButton, "copyCommand", "Copy the command");
-    copy->setText("Copy");
 
     auto* buttons = newRow(nullptr, {{m_run, 2}, {m_stop, 1}});
-    auto* command = newRow(nullptr, {{m_command, 1}});
-    command->addWidget(copy, 0, Qt::AlignTop);
     newColumn(this,
-              {buttons, m_bar, newRow(nullptr, {{m_status, 1}, buildFoldButton()}), {m_form, 1}, command, m_notice},
+              {buttons, m_bar, newRow(nullptr, {{m_status, 1}, buildFoldButton()}), {m_form, 1}, m_command, m_notice},
               {10, 10, 10, 8});
 
     connect(m_run, &QPushButton::clicked, this, [this] { run(); });
     connect(m_stop, &QPushButton::clicked, &queue, &RunController::stop);
-    connect(copy, &QToolButton::clicked, this, [this] { QGuiApplication::clipboard()->setText(m_command->text()); });
     connect(m_form, &RunForm::edited, this, &RunPanel::showCommand);
     connect(&queue, &RunController::changed, this, &RunPanel::showProgress);
     connect(&queue, &RunController::failed, this, &RunPanel::showFailure);
@@ -203,7 +197,7 @@ void RunPanel::showFailure(const Failure& failure)
 
 void RunPanel::showCommand()
 {
-    m_command->setText(qt(commandOf(m_form->plan())));
+    m_command->setCommand(qt(commandOf(m_form->plan())));
     m_command->setToolTip({});
 }
 
@@ -212,8 +206,8 @@ bool RunPanel::eventFilter(QObject* /*watched*/, QEvent* event)
 {
     if (event->type() != QEvent::Enter)
         return false;
-    const auto show = [this, command = m_command->text()](const QString& preview) {
-        if (m_command->text() == command)
+    const auto show = [this, command = m_command->command()](const QString& preview) {
+        if (m_command->command() == command)
             m_command->setToolTip(plainTip(preview));
     };
     m_previewing.ask([plan = m_form->plan()] { return launchPreview(plan); }, show,

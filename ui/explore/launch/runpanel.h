@@ -14,6 +14,7 @@ class QPushButton;
 namespace mpilens
 {
 
+class CommandView;
 class Notice;
 class RunForm;
 
@@ -71,7 +72,7 @@ private:
     QLabel* m_status;
     Notice* m_notice;
     RunForm* m_form;
-    QLabel* m_command;
+    CommandView* m_command;
     QAction* m_showForm;
     LatestOnlyJob m_previewing;
 };
