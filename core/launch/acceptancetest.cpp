@@ -212,12 +212,23 @@ void followReference(Plan& plan, std::span<const Run> reference)
         plan.userOptions.set("sizes", fmt::format("{}", fmt::join(sizes, ",")));
 }
 
-void addSizesOfLimits(Plan& plan, std::span<const Limit> limits)
+/// The launch options that the base and the new configuration add. Without those two, there is one side that adds none.
+std::vector<Settings> launchOptionsOfSides(const Settings& options, std::span<const Benchmark* const> chosen)
+{
+    const auto firstCurve = std::ranges::find(chosen, false, &Benchmark::mapsPairs);
+    if (!isPaired(options) || firstCurve == chosen.end())
+        return {Settings()};
+    return transformed(std::array{"base", "new"}, [&](const char* side) {
+        return restrictedTo(launchOptions(), optionsOfSide(options.text(side), **firstCurve, side));
+    });
+}
+
+void addSizesOfLimits(Plan& plan, std::span<const Limit> limits, const Settings& side)
 {
     const Benchmark& benchmark = benchmarkNamed(plan.benchmark);
     if (benchmark.sizes.empty())
         return;
-    const PlannedLaunch launch = launchesOf(place(plan).plan).front();
+    const PlannedLaunch launch = launchesOf(place({plan.benchmark, overlaid(plan.userOptions, side)}).plan).front();
     const auto planned = workloadOf(benchmark, launch.engine, launch.ranks).sizes.values;
     std::set sizes(planned.begin(), planned.end());
     for (const Limit& limit : limits)
@@ -228,7 +239,8 @@ void addSizesOfLimits(Plan& plan, std::span<const Limit> limits)
 }
 
 /// A base and a new job for each benchmark, and then the new side's map of pairs.
-void pairPlans(Work& work, std::vector<Plan> plans, const Settings& options, const Tolerances& tolerances)
+void pairPlans(Work& work, std::vector<Plan> plans, const Settings& options, const Settings& newSide,
+               const Tolerances& tolerances)
 {
     const auto maps = std::ranges::stable_partition(
         plans, [](const Plan& plan) { return !benchmarkNamed(plan.benchmark).mapsPairs; });
@@ -251,9 +263,9 @@ void pairPlans(Work& work, std::vector<Plan> plans, const Settings& options, con
         std::ranges::move(abWork({plan, options.text("base"), options.text("new")}).jobs,
                           std::back_inserter(work.jobs));
     }
-    const Settings own = optionsOfSide(options.text("new"), benchmarkNamed(curves.front().benchmark), "new");
     for (const Plan& plan : maps)
-        work.jobs.push_back({{plan.benchmark, overlaid(plan.userOptions, restrictedTo(launchOptions(), own))}});
+        work.jobs.push_back(
+            {.plan = {plan.benchmark, overlaid(plan.userOptions, newSide)}, .title = "new " + plan.benchmark});
 }
 
 void chooseFiles(Work& work, const Settings& options)
@@ -329,20 +341,24 @@ AcceptanceCase openAcceptanceCase(const AcceptRequest& request, std::span<const 
 Work acceptanceWork(const AcceptRequest& request, const AcceptanceCase& criteria)
 {
     const Settings& options = request.options;
-    auto plans = surveyPlans(options, benchmarksFor(criteria));
+    const auto chosen = benchmarksFor(criteria);
+    const auto sides = launchOptionsOfSides(options, chosen);
+    auto plans = surveyPlans(options, chosen, sides);
     for (Plan& plan : plans) {
         if (options.has("sizes") && !benchmarkNamed(plan.benchmark).sizes.empty())
             plan.userOptions.set("sizes", options.text("sizes"));
         followReference(plan, criteria.reference);
-        addSizesOfLimits(plan, criteria.limits.limits);
-        turnOffRefinement(plan);
+        addSizesOfLimits(plan, criteria.limits.limits, sides.back());
     }
 
     Work work{.acceptance = requestToStore(request)};
     if (isPaired(options))
-        pairPlans(work, plans, options, criteria.limits.tolerances);
+        pairPlans(work, plans, options, sides.back(), criteria.limits.tolerances);
     else
-        work.jobs = transformed(plans, [](const Plan& plan) { return Job{plan}; });
+        work.jobs = transformed(plans, [](Plan plan) {
+            turnOffRefinement(plan);
+            return Job{.plan = plan, .title = "accept " + plan.benchmark};
+        });
     if (options.has("detach") && !place(work.jobs.front().plan).plan.userOptions.has("slurm"))
         throw InputError("--detach is for a batch job. Add --slurm, or leave it out.");
     chooseFiles(work, options);

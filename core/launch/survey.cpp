@@ -99,7 +99,8 @@ std::vector<const Benchmark*> surveyedBenchmarks()
     return surveyed;
 }
 
-std::vector<Plan> surveyPlans(const Settings& userOptions, std::span<const Benchmark* const> chosen)
+std::vector<Plan> surveyPlans(const Settings& userOptions, std::span<const Benchmark* const> chosen,
+                              const std::vector<Settings>& sides)
 {
     const Settings settings = checked(surveyOptions(), restrictedTo(surveyOptions(), userOptions));
     Settings place = restrictedTo(launchOptions(), settings);
@@ -108,8 +109,11 @@ std::vector<Plan> surveyPlans(const Settings& userOptions, std::span<const Bench
     for (const Benchmark* benchmark : chosen)
         shares += budgetShareOf(*benchmark);
     const double secondsPerShare = settings.has("budget") ? settings.seconds("budget") / shares : surveySeconds;
-    const PlacedPlan placed = mpilens::place({defaultBenchmark().name, place});
-    const bool here = placed.direct() && !placed.plan.userOptions.has("nodes") && !place.has("ranks-per-node");
+    const bool here = std::ranges::all_of(sides, [&](const Settings& side) {
+        const Settings options = overlaid(place, side);
+        const PlacedPlan placed = mpilens::place({defaultBenchmark().name, options});
+        return placed.direct() && !placed.plan.userOptions.has("nodes") && !options.has("ranks-per-node");
+    });
     if (here && !place.has("ranks") && localCores() > 2)
         place.set("ranks", std::to_string(std::min(localCores(), mostLocalRanks)));
 
@@ -152,7 +156,8 @@ Work surveyWork(const Settings& userOptions, const std::string& reportPath)
         // Two surveys are compared at the sizes that both measured, so only the ping-pong is worth refining.
         if (!work.jobs.empty())
             turnOffRefinement(plan);
-        work.jobs.push_back({plan, fmt::format("{}/{}.mpilens", work.survey->folder, plan.benchmark)});
+        work.jobs.push_back(
+            {plan, fmt::format("{}/{}.mpilens", work.survey->folder, plan.benchmark), "survey " + plan.benchmark});
     }
     return work;
 }

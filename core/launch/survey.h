@@ -20,8 +20,10 @@ std::string surveyName();
 
 /// The ping-pong comes first.
 std::vector<const Benchmark*> surveyedBenchmarks();
-/// A plan for each of these, with its ranks, its sizes and its share of the budget. Throws InputError.
-std::vector<Plan> surveyPlans(const Settings& userOptions, std::span<const Benchmark* const> chosen);
+/// A plan for each of these, with its ranks, its sizes and its share of the budget. `sides` holds the options that
+/// each configuration adds to the plans later, since they may say where to run. Throws InputError.
+std::vector<Plan> surveyPlans(const Settings& userOptions, std::span<const Benchmark* const> chosen,
+                              const std::vector<Settings>& sides = {Settings()});
 /// Makes every launch measure the same sizes, unless the plan asks for refinement.
 void turnOffRefinement(Plan& plan);
 

@@ -88,6 +88,23 @@ TEST(PairedOnACluster, OneSlurmJobHoldsAnAcceptanceTestOfSeveralBenchmarks)
     EXPECT_THAT(inside.out, testing::HasSubstr("node-a,node-b"));
 }
 
+TEST(PairedOnACluster, AnAcceptanceTestTakesACountOfNodesWhereOnlyTheSidesNameSlurm)
+{
+    NEEDS_NAMESPACES();
+    const Sandbox sandbox;
+    const Cluster cluster(sandbox, {.slurm = true});
+    cluster.provideEngine();
+    for (const std::string host : {"old-mpi", "new-mpi"})
+        ASSERT_EQ(sandbox.mpilens({"host", "add", host, "--slurm"}).status, 0);
+    sandbox.write("site.limits", "pingpong at 16 B: at most 1 s\n");
+    auto arguments = words(
+        "accept --nodes 2 --benchmarks pingpong,pairs --sizes 8 --limits site.limits --tolerance 2000% " + sharing);
+    arguments.insert(arguments.end(), {"--base=--host old-mpi", "--new=--host new-mpi"});
+    const Outcome accepted = sandbox.mpilens(arguments);
+    EXPECT_EQ(accepted.status, 0) << accepted.out << accepted.err;
+    EXPECT_THAT(accepted.out, testing::HasSubstr("node-a,node-b"));
+}
+
 TEST(PairedOnACluster, AJobThatNobodyFollowsAlternatesByItselfAndKeepsToItsBudget)
 {
     NEEDS_NAMESPACES();
