@@ -64,6 +64,18 @@ std::string nightOfUpgrade(int night)
 
 } // namespace
 
+TEST_F(TrendCommand, NightsThatScatterWidelyAreNotCalledSteady)
+{
+    const auto factor = [](int night, long /*bytes*/) {
+        return std::array{1.0, 0.2, 1.0, 1.0, 3.0, 5.0, 3.0, 3.0}.at(night);
+    };
+    writeNights(
+        sandbox, [](int night) { return "nights/" + dayOfNight(night) + ".txt"; },
+        [&](int night) { return osuNight(night, factor); }, 8);
+    EXPECT_EQ(trendOf({"nights"})["series"][0]["outcome"], "undecided");
+    EXPECT_THAT(sandbox.mpilens({"trend", "nights"}).out, HasSubstr("vary too much to tell"));
+}
+
 TEST_F(TrendCommand, NamesTheFirstSlowNightItsSizesAndWhatChanged)
 {
     writeUpgradedNights(sandbox);

@@ -280,6 +280,8 @@ FoundChanges findChanges(const NightlyTimes& times, const ChangeOptions& options
     if (found.changes.empty() && kept >= 2 * found.detectableNights)
         found.detectable =
             std::max(std::expm1(detectableStep(tests.front(), nights, found.detectableNights)), options.leastEffect);
+    constexpr double largestUsefulBound = 0.5;
+    found.tooNoisy = found.detectable > std::max(largestUsefulBound, options.leastEffect);
     return found;
 }
 

@@ -44,6 +44,7 @@ struct FoundChanges {
     /// with too few nights.
     std::optional<double> detectable;
     int detectableNights = 0;
+    bool tooNoisy = false; ///< `detectable` is so large that finding no change says little.
 };
 
 struct ChangeOptions {

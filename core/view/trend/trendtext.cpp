@@ -193,7 +193,10 @@ std::vector<std::string> remarksOn(const SeriesTrend& trend)
                                       "alike, so this is not listed as a change.",
                                       name, describeRatio(ratio)));
     if (found.changes.empty() && found.detectable)
-        remarks.push_back(fmt::format("No lasting change. One of {} or more{} would have shown after {}.",
+        remarks.push_back(fmt::format("{} {} or more{} would have shown after {}.",
+                                      found.tooNoisy
+                                          ? "The times vary too much to tell whether they changed. Only a change of"
+                                          : "No lasting change. One of",
                                       formatPercent(*found.detectable), trend.sizes.size() > 1 ? " at all sizes" : "",
                                       countedNights(trend, found.detectableNights)));
     else if (found.changes.empty() && trend.nights.size() >= leastTrendNights)
@@ -220,8 +223,8 @@ std::string outcomeOf(const SeriesTrend& trend)
     const auto& changes = trend.found.changes;
     const auto slower = std::ranges::count_if(changes, [](const LastingChange& one) { return one.shift.ratio > 1; });
     if (changes.empty())
-        return trend.found.detectable && recentOutliers(trend) == 0 && trend.laterFailures == 0 &&
-                       trend.predecessors.empty()
+        return trend.found.detectable && !trend.found.tooNoisy && recentOutliers(trend) == 0 &&
+                       trend.laterFailures == 0 && trend.predecessors.empty()
                    ? "steady"
                    : "undecided";
     if (slower == 0)
