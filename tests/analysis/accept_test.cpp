@@ -254,6 +254,7 @@ TEST_F(AcceptFiles, EachReaderGetsTheAnswer)
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.out, testing::EndsWith("FAIL: 2 of 5 checks failed, and 1 is undecided.\n"));
     const std::string report = readFile(sandbox.path("a.html"));
+    EXPECT_THAT(report, HasSubstr(">tested / reference<"));
     EXPECT_THAT(report.substr(0, report.find("What passed")),
                 AllOf(HasSubstr(">FAIL<"), HasSubstr("Open MPI v5.0.3"), HasSubstr("Open MPI v4.1.4"),
                       HasSubstr("cn&lt;1&gt;"), HasSubstr("More than 10% slower")));

@@ -23,7 +23,7 @@ AcceptForm::AcceptForm()
       m_files(new PathField("acceptFiles", "The results to judge", "files or a folder", PathField::FilesOrFolder)),
       m_where(named(new HostComboBox, "acceptWhere")), m_against(named(new QComboBox, "acceptAgainst", "Compare with")),
       m_reference(new PathField("acceptReference", "The reference", "files or a folder", PathField::FilesOrFolder)),
-      m_limits(new PathField("acceptLimits", "The file of limits", "optional", PathField::OneFile))
+      m_limits(new PathField("acceptLimits", "The file of limits", {}, PathField::OneFile))
 {
     m_results->addItems({"Measure now", "Existing files"});
     m_against->addItems({"Stored results", "Limits only", "A base configuration"});
@@ -75,6 +75,7 @@ void AcceptForm::showRows()
     m_form->setRowVisible(m_base, against == BaseConfiguration);
     m_form->setRowVisible(m_new, against == BaseConfiguration);
     m_form->setRowVisible(m_tolerance, against != LimitsAlone);
+    m_limits->setPlaceholder(against == LimitsAlone ? "a file" : "optional");
     emit edited();
 }
 

@@ -52,6 +52,11 @@ void AnswerView::setAcceptance(std::shared_ptr<const Acceptance> acceptance)
     });
     m_checks->setCurrentItem(m_checks->topLevelItem(
         first == m_acceptance->checks.end() ? 0 : static_cast<int>(first - m_acceptance->checks.begin())));
+    std::string html = htmlTable(machineTable(*m_acceptance), 3) + htmlLines(m_acceptance->notes);
+    if (!m_acceptance->differences.empty())
+        html += "<br>" +
+                htmlTable(differenceTable({.differences = m_acceptance->differences}, sideNamesOf(*m_acceptance)), 3);
+    showHtml(*m_machine, html, true);
     paintResults();
 }
 
@@ -61,10 +66,6 @@ void AnswerView::paintResults()
     m_result->setStyleSheet(QString("color: %1").arg(colourOfResult(m_acceptance->result, dark)));
     for (int row = 0; row < m_checks->topLevelItemCount(); ++row)
         m_checks->topLevelItem(row)->setForeground(0, QColor(colourOfResult(m_acceptance->checks[row].result, dark)));
-    std::string html = htmlTable(machineTable(*m_acceptance), 3) + htmlLines(m_acceptance->notes);
-    if (!m_acceptance->differences.empty())
-        html += "<br>" + htmlTable(differenceTable({.differences = m_acceptance->differences}), 3);
-    showHtml(*m_machine, html, true);
 }
 
 void AnswerView::showCheck()

@@ -81,4 +81,9 @@ void PathField::setPaths(const std::vector<std::string>& paths)
     m_line->setText(qt(paths.size() == 1 ? paths.front() : shellCommand(paths)));
 }
 
+void PathField::setPlaceholder(const QString& text)
+{
+    m_line->setPlaceholderText(text);
+}
+
 } // namespace mpilens

@@ -21,6 +21,7 @@ public:
     /// Several are separated and quoted as in a shell, but one that exists may hold spaces.
     std::vector<std::string> paths() const;
     void setPaths(const std::vector<std::string>& paths);
+    void setPlaceholder(const QString& text);
 
 signals:
     void edited();

@@ -145,7 +145,7 @@ void addAcceptanceSections(ReportDocument& report, const Acceptance& acceptance)
     }
     if (!acceptance.differences.empty()) {
         report.addHeading(2, "What differs between the two sides");
-        report.addTable(differenceTable({.differences = acceptance.differences}), 3);
+        report.addTable(differenceTable({.differences = acceptance.differences}, sideNamesOf(acceptance)), 3);
     }
     for (const Check& check : checks) {
         if (!check.comparison || report.pictures.size() == mostFigures)
@@ -153,7 +153,7 @@ void addAcceptanceSections(ReportDocument& report, const Acceptance& acceptance)
         report.addHeading(2, fmt::format("{}: {}", check.name, labelOf(check.result)));
         if (check.comparison->sizes.size() > 1)
             report.addFigure(checkFigure(check, sideNamesOf(acceptance)), check.name);
-        TextTable table = comparisonTable(*check.comparison);
+        TextTable table = comparisonTable(*check.comparison, sideNamesOf(acceptance));
         table.front().back() = "result";
         const auto results = resultsBySize(*check.comparison, check.tolerance);
         for (std::size_t row = 1; row < table.size(); ++row)

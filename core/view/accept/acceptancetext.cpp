@@ -57,7 +57,7 @@ std::string tallyOf(const Acceptance& acceptance)
 
 SideNames sideNamesOf(const Acceptance& acceptance)
 {
-    return acceptance.paired ? SideNames{"base", "new"} : SideNames{"reference", "tested"};
+    return acceptance.paired ? SideNames() : SideNames{"reference", "tested"};
 }
 
 TextTable machineTable(const Acceptance& acceptance)

@@ -4,6 +4,7 @@
 #include "core/view/accept/acceptance.h"
 #include "core/view/figure/figure.h"
 #include "core/view/report/document.h"
+#include "core/view/text/comparisontext.h"
 
 namespace mpilens
 {
@@ -14,10 +15,6 @@ std::string labelOf(CheckResult result);
 const char* colourOfResult(CheckResult result, bool onDark = false);
 /// "2 of 9 checks failed, and 1 is undecided."
 std::string tallyOf(const Acceptance& acceptance);
-struct SideNames {
-    std::string reference;
-    std::string tested;
-};
 /// What tables and figures call the two sides: "base" and "new" where both were measured now.
 SideNames sideNamesOf(const Acceptance& acceptance);
 /// The hosts, the MPI library and the dates, with a column for each side.

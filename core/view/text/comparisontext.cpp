@@ -213,10 +213,10 @@ std::string describe(const Comparison& comparison)
     return text + rest;
 }
 
-TextTable comparisonTable(const SeriesComparison& series)
+TextTable comparisonTable(const SeriesComparison& series, const SideNames& names)
 {
-    TextTable table = {
-        {"size", "base", "new", "new / base", series.sequential ? "band" : "95% band", "adjusted p", "verdict"}};
+    TextTable table = {{"size", names.reference, names.tested, names.tested + " / " + names.reference,
+                        series.sequential ? "band" : "95% band", "adjusted p", "verdict"}};
     for (const SizeComparison& size : series.sizes)
         table.push_back({series.sized ? formatBytes(size.bytes) : "-", formatSeconds(size.baseSeconds),
                          formatSeconds(size.newSeconds), formatDigits(size.ratio),
@@ -225,11 +225,11 @@ TextTable comparisonTable(const SeriesComparison& series)
     return table;
 }
 
-TextTable differenceTable(const Comparison& comparison)
+TextTable differenceTable(const Comparison& comparison, const SideNames& names)
 {
     if (comparison.differences.empty())
         return {};
-    TextTable table = {{"what differs", "base", "new"}};
+    TextTable table = {{"what differs", names.reference, names.tested}};
     const auto shown = [](const std::string& value) {
         // A list of nodes can be many pages long. It is cut at a comma, which is never inside a character.
         const auto cut = value.find(',', 200);
