@@ -175,6 +175,14 @@ TEST_F(FigureCommand, ResidualsWithoutAFitAreNotLeftOutInSilence)
     EXPECT_THAT(run("plot a.txt --show time,residuals -o s.svg").err, HasSubstr("Add fit to the list."));
 }
 
+TEST_F(FigureCommand, TheLinkRateIsLabelledInTheUnitOfItsAxis)
+{
+    ASSERT_EQ(run("plot osu.log --show bandwidth --link-rate 100 -o bytes.svg").status, 0);
+    EXPECT_THAT(textsIn(sandbox.path("bytes.svg")), Contains("link rate 12.5 GB/s"));
+    ASSERT_EQ(run("plot osu.log --show bandwidth --link-rate 100 --units Gbit/s -o bits.svg").status, 0);
+    EXPECT_THAT(textsIn(sandbox.path("bits.svg")), Contains("link rate 100 Gbit/s"));
+}
+
 TEST_F(FigureCommand, TwoMachinesAtTwoSizesHaveTheirNamesPanelsAndTable)
 {
     const test::Outcome plotted =
@@ -345,6 +353,9 @@ TEST_F(FigureWindow, MachinesAgainstRanksHaveTheirOwnHeadlineTableAndColumns)
     enter("curveName", "Beta");
     EXPECT_THAT(transformed(presentation().figure.legend, &LegendEntry::label), ElementsAre("a.txt", "Beta"));
     EXPECT_EQ(find<QLabel>("headlineName").text(), "Beta at 1 KiB");
+    const QAbstractItemModel& runs = *find<QTreeView>("runs").model();
+    EXPECT_EQ(
+        runs.match(runs.index(0, 0), Qt::DisplayRole, "8 ranks", -1, Qt::MatchEndsWith | Qt::MatchRecursive).size(), 1);
     EXPECT_THAT(
         transformed(headlineOf(presentation()), [](const ParameterRow& row) { return row.label + ' ' + row.value; }),
         ElementsAre("Time on 2 ranks 12.0 µs", "Time on 8 ranks 48.0 µs", "For 4× the ranks 4.00× the time"));

@@ -279,7 +279,10 @@ private:
     {
         if (m_presentation.shown.size() > mostDetailed)
             return;
-        for (const Crossing& crossing : findLeadChanges(m_presentation.curves()))
+        std::vector<Curve> curves = m_presentation.curves();
+        for (std::size_t index = 0; index < curves.size(); ++index)
+            curves[index].series.name = m_presentation.shown[index].label;
+        for (const Crossing& crossing : findLeadChanges(curves))
             m_figure.guides.push_back({crossing.bytes, crossing.fasterAbove + " leads"});
     }
 
@@ -287,7 +290,7 @@ private:
     {
         if (m_view.linkBytesPerSecond)
             m_bandwidth.levels.push_back({*m_view.linkBytesPerSecond,
-                                          "link rate " + formatBandwidth(*m_view.linkBytesPerSecond),
+                                          "link rate " + bandwidthText(m_view.figure, *m_view.linkBytesPerSecond),
                                           {-1},
                                           Stroke::Dashed});
         const auto& current = m_presentation.current;

@@ -190,6 +190,14 @@ std::string fullTitleOf(const Axis& axis)
     return fmt::format("{} ({})", title, axis.unit->symbol == "/s" ? "1/s" : axis.unit->symbol);
 }
 
+std::string bandwidthText(const FigureSettings& settings, double bytesPerSecond)
+{
+    Axis axis{.role = AxisRole::Bandwidth};
+    applyAxisSettings(axis, settings);
+    return axis.unit ? fmt::format("{} {}", formatDigits(bytesPerSecond / axis.unit->worth), axis.unit->symbol)
+                     : formatBandwidth(bytesPerSecond);
+}
+
 void applySettings(Figure& figure, const FigureSettings& settings)
 {
     if (figure.panels.empty())

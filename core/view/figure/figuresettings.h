@@ -59,6 +59,9 @@ std::vector<const Axis*> axesOf(const Figure& figure);
 /// With the unit, if it is fixed: "Time (µs)".
 std::string fullTitleOf(const Axis& axis);
 
+/// In the unit of the bandwidth axis, if that is fixed.
+std::string bandwidthText(const FigureSettings& settings, double bytesPerSecond);
+
 /// Also gives each curve a dash pattern of its own, unless the figure uses dashes for something else.
 void applySettings(Figure& figure, const FigureSettings& settings);
 

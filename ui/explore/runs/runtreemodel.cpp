@@ -12,7 +12,7 @@ namespace mpilens
 namespace
 {
 
-enum Role { EntryRole = Qt::UserRole + 2, SeriesRole, SeriesCountRole, StyleRole, NameRole };
+enum Role { EntryRole = Qt::UserRole + 2, SeriesRole, SeriesCountRole, StyleRole, NameRole, SuffixRole };
 
 /// A run with more series than this groups them by benchmark.
 constexpr std::size_t mostUngrouped = 8;
@@ -60,6 +60,12 @@ QModelIndex RunTreeModel::indexOf(const SeriesKey& key) const
         }
     }
     return found;
+}
+
+QVariant RunTreeModel::data(const QModelIndex& index, int role) const
+{
+    const QVariant value = QStandardItemModel::data(index, role);
+    return role == Qt::DisplayRole ? value.toString() + QStandardItemModel::data(index, SuffixRole).toString() : value;
 }
 
 bool RunTreeModel::setData(const QModelIndex& index, const QVariant& value, int role)
@@ -124,6 +130,7 @@ void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QStr
                  qt(entry.group.empty() ? "" : "Group: " + entry.group), qt(entry.note)};
         facts << qt(joined(caveatsOf(entry), ", "));
     }
+    QString suffix;
     if (isSeries) {
         const SeriesState& state = entry.series[keys.front().series];
         const Series& series = entry.analysed->run.series[keys.front().series];
@@ -131,6 +138,13 @@ void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QStr
             text = qt(state.name.empty() ? series.name : state.name);
         facts << qt(series.name) << (series.ranks > 0 ? QString("%1 ranks").arg(series.ranks) : "")
               << qt(capitalised(describe(series.traits)));
+        // Against ranks, the series of one machine share its name, and are points of one curve.
+        if (!workspace.view.againstRanksAt.empty() && series.ranks > 0 && !text.contains("rank"))
+            suffix = ", " + qt(counted(series.ranks, "rank", "ranks"));
+    }
+    row.setData(suffix, SuffixRole);
+    if (isSeries && workspace.view.againstRanksAt.empty()) {
+        const SeriesState& state = entry.series[keys.front().series];
         const Palette colours = Palette::of(QApplication::palette());
         const QString style = QString::asprintf("%d %d ", state.style.index, static_cast<int>(state.style.marker)) +
                               colours.colourOf(state.style).name();

@@ -16,6 +16,7 @@ public:
     explicit RunTreeModel(Store& store);
 
     /// Ticking and renaming go to the store, and come back from there.
+    QVariant data(const QModelIndex& index, int role = Qt::DisplayRole) const override;
     bool setData(const QModelIndex& index, const QVariant& value, int role) override;
 
     int entryAt(const QModelIndex& index) const;
