@@ -117,6 +117,28 @@ void addProvenance(std::vector<std::string>& sentences, const Run& run, bool rec
                 addOnce(sentences, sentence);
 }
 
+/// A sentence that holds for only some of the benchmarks names them.
+std::vector<std::string> provenanceOfRuns(const LessonData& lessonData)
+{
+    std::vector<std::string> sentences;
+    std::vector<std::string> benchmarks;
+    std::map<std::string, std::vector<std::string>> benchmarksBySentence;
+    for (const auto& run : lessonData.runs) {
+        const std::string benchmark = run->series.empty() ? run->tool : run->series.front().benchmark;
+        addOnce(benchmarks, benchmark);
+        std::vector<std::string> own;
+        addProvenance(own, *run, lessonData.recorded);
+        for (const std::string& sentence : own) {
+            addOnce(sentences, sentence);
+            addOnce(benchmarksBySentence[sentence], benchmark);
+        }
+    }
+    for (std::string& sentence : sentences)
+        if (const auto& named = benchmarksBySentence[sentence]; named.size() < benchmarks.size())
+            sentence = fmt::format("For {}: {}", joined(named, " and "), sentence);
+    return sentences;
+}
+
 std::string provenanceOfProgram(const recording::Recording& program)
 {
     return fmt::format("Recorded by {}: {} on {} of {}.", program.tool,
@@ -210,9 +232,7 @@ LessonText lessonTextFor(const Lesson& lesson, const LessonData& lessonData)
     Numbers numbers;
     for (const auto& [name, formula] : lesson.numbers)
         numbers[name] = evaluate(formula, lessonData, numbers);
-    std::vector<std::string> provenance;
-    for (const auto& run : lessonData.runs)
-        addProvenance(provenance, *run, lessonData.recorded);
+    std::vector<std::string> provenance = provenanceOfRuns(lessonData);
     if (lessonData.program)
         provenance.push_back(provenanceOfProgram(*lessonData.program->recording));
     LessonText lessonText{joined(provenance, " "), cautionsOf(lesson, lessonData),
@@ -233,7 +253,7 @@ FilledText compareWithPrediction(std::optional<double> predicted, const Amount& 
     constexpr double close = 1.25;
     constexpr double closeShare = 0.1;
     if (!predicted)
-        return result.known() ? FilledText{"The answer to the opening question is   ", format(result), "."}
+        return result.known() ? FilledText{"The answer to the opening question is ", format(result), "."}
                               : FilledText{"These measurements do not give the value that you were asked to predict."};
     FilledText filled = {"You predicted ", format({*predicted, result.unit, result.percent})};
     if (!result.known()) {

@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <cmath>
+#include <regex>
 
 namespace mpilens::lessons
 {
@@ -107,6 +109,14 @@ Mark mark(const AskedQuestion& question, std::string_view typed)
     const auto markOf = [&](double value) {
         return markNumber(question, {value, question.answer.unit, question.answer.percent});
     };
+    // Sizes are read in powers of 1024, but a student who computes with GB/s may well mean 1000 B by a kB.
+    static const std::regex decimalSize(R"((.*[0-9. ])([kmg])(b|bytes?) *)", std::regex::icase);
+    const std::string text(typed);
+    if (std::smatch match; question.answer.unit == sizeUnit && std::regex_match(text, match, decimalSize)) {
+        const auto power = static_cast<double>(std::string_view("kmg").find(lowerCase(match.str(2))) + 1);
+        if (Mark decimal = markOf(given * std::pow(1000.0 / 1024, power)); decimal.result == Mark::Result::Right)
+            return decimal;
+    }
     // In 1,457 the comma is taken to group thousands, but may be a decimal comma.
     double other = given;
     problemOf([&] { other = valueOfAnswer(question, replaced(typed, ",", ".")); });

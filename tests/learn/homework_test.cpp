@@ -93,6 +93,15 @@ TEST(DecimalComma, AnAnswerThatFitsOnlyWithOneIsLeftToTheLecturer)
     EXPECT_EQ(lessons::mark(question, "2,457 ms").result, lessons::Mark::Result::Wrong);
 }
 
+TEST(Kilobytes, AreRightInPowersOfEither1000Or1024)
+{
+    const lessons::AskedQuestion question{.answer = {42'100.5, lessons::sizeUnit}, .within = 0.01};
+    for (const char* typed : {"42.1 kB", "0.0421 MB", "41.1 KB", "41.1 KiB"})
+        EXPECT_EQ(lessons::mark(question, typed).result, lessons::Mark::Result::Right) << typed;
+    for (const char* typed : {"42.1 KiB", "43.1 kB"})
+        EXPECT_EQ(lessons::mark(question, typed).result, lessons::Mark::Result::Wrong) << typed;
+}
+
 TEST_F(Homework, ALecturersEditsAreNeitherReplacedNorPassedOn)
 {
     ASSERT_EQ(sandbox.mpilens({"handout", "1", "--with-solutions", "-o", "mine.lesson"}).status, 0);

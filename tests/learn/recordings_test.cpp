@@ -101,6 +101,16 @@ TEST(Recordings, TheTextbookTimeOfABroadcastIsAMultipleOfTheMeasuredMessage)
     EXPECT_NEAR(valueIn(7, 0, "time(tree8, 256 KiB) / textbook(tree8, 256 KiB)"), 1, 0.15);
 }
 
+TEST(Recordings, TheCollectivesLessonUsesItsOwnNamesAndSaysWhichRunHadTwoNodes)
+{
+    const Lesson lesson = builtInLessons().at(6);
+    const LessonData lessonData = recordedData(lesson, lesson.recordings.at(0));
+    EXPECT_EQ(learn::lessonFigure(lesson, lesson.plots.at(1), lessonData).guides.at(0).label, "ring leads");
+    EXPECT_THAT(lessonTextFor(lesson, lessonData).provenance,
+                testing::AllOf(testing::HasSubstr("For bcast and allreduce: The eight nodes"),
+                               testing::HasSubstr("For pingpong: The two nodes")));
+}
+
 TEST(Recordings, AJobOfTheScheduleCostsItsMessages)
 {
     for (const std::size_t recording : {0, 1, 2}) {
