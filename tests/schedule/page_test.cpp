@@ -84,11 +84,24 @@ TEST_F(SchedulePageTest, PredictsWhatIfsBesideKronossResults)
     }
 }
 
+TEST_F(SchedulePageTest, MeasuredTimesThatAnotherScheduleClosesCanBeBroughtBack)
+{
+    drop({test::fixture("schedule/job-0.kresults"), twoJobsPath()});
+    const auto measured = answered().viewState.measured;
+    ASSERT_NE(measured, nullptr);
+    drop({twoJobsPath()});
+    EXPECT_EQ(answered().viewState.measured, nullptr);
+    find<QPushButton>("remedy", &find<QWidget>("scheduleNotice")).click();
+    EXPECT_EQ(answered().viewState.measured, measured);
+}
+
 TEST_F(SchedulePageTest, TheExampleOpensOnItsCostliestKernelsAndExplainsItsTimes)
 {
     click("exampleSchedule");
     EXPECT_EQ(answered().figure.x.title, "Predicted time");
     EXPECT_THAT(answered().table.at(1).at(1), HasSubstr(", frame "));
+    const auto bars = answered().figure.panels.at(0).y.names;
+    EXPECT_EQ(std::set(bars.begin(), bars.end()).size(), bars.size());
     EXPECT_THAT(label("scheduleHeadline").toStdString(),
                 testing::ContainsRegex("last job ends after .* add up to .*, since some run at the same time"));
     for (const char* factor : {"I/O rate", "compute rate", "bandwidth"})

@@ -19,7 +19,9 @@ std::vector<Option> programFormOptions()
          .help = "The program and its arguments, without mpirun. It is split into words as by a shell, but nothing is "
                  "expanded.",
          .placeholder = "./program input"},
-        {.name = "output", .defaultValue = "program.mpirec", .help = "The recording's file.", .placeholder = "FILE"}};
+        {.name = "output",
+         .help = "The recording's file. Default: program.mpirec, with a number if that exists.",
+         .placeholder = "a new file"}};
     std::ranges::copy(recordOptions(), std::back_inserter(options));
     std::ranges::find(options, "ranks", &Option::name)->placeholder = "2, or the slots of the nodes";
     return options;
@@ -27,7 +29,13 @@ std::vector<Option> programFormOptions()
 
 std::string recordingPathIn(const Settings& typed)
 {
-    return std::filesystem::absolute(withDefaults(programFormOptions(), typed).text("output"));
+    if (typed.has("output"))
+        return std::filesystem::absolute(typed.text("output"));
+    std::string name = "program.mpirec";
+    std::error_code ignored;
+    for (int number = 2; std::filesystem::exists(name, ignored); ++number)
+        name = fmt::format("program-{}.mpirec", number);
+    return std::filesystem::absolute(name);
 }
 
 } // namespace
@@ -77,8 +85,12 @@ void ProgramRunner::start(const Settings& typed)
             const std::string_view text = trimmed(bytes);
             say("recording: " + printable(text.substr(text.rfind('\n') + 1, 200)));
         };
+        const auto announce = [&](const std::string& text) {
+            log << "mpilens: " << text << '\n' << std::flush;
+            say(text);
+        };
         return recordProgram(restrictedTo(recordOptions(), typed), shellWords(typed.text("command")), path,
-                             {-1, write, say, [&] { return stopWanted->load(); }});
+                             {-1, write, announce, [&] { return stopWanted->load(); }});
     };
     const auto end = [this](const std::string& problem) {
         m_stopWanted.reset();

@@ -44,6 +44,10 @@ SchedulePage::SchedulePage(OpenRuns openRuns) : m_notice(new Notice("scheduleNot
     newColumn(this, {{aboveStatus, 1}, buildStatus()}, {}, 0);
 
     connect(&m_store, &ScheduleStore::problem, this, [this](const QString& message) { m_notice->say(message); });
+    connect(&m_store, &ScheduleStore::measuredTimesClosed, this, [this](const ScheduleViewState& earlier) {
+        m_notice->say((m_notice->message() + "\nThe earlier schedule was closed, with its measured times.").trimmed(),
+                      "Bring it back", [this, earlier] { m_store.replace(earlier); });
+    });
     connect(&m_runs, &RunController::failed, this,
             [this](const Failure& failure) { m_notice->say(sentence(failure.message)); });
     connect(&m_program, &ProgramRunner::failed, this,

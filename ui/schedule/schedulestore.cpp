@@ -19,6 +19,9 @@ void ScheduleStore::edit(const Change& change)
         m_viewState.filter.clear();
         emit replaced();
     }
+    // It is queued so that it follows the signal that clears the problems of the earlier schedule.
+    if (m_viewState.opened != before.opened && before.measured)
+        QMetaObject::invokeMethod(this, [this, before] { emit measuredTimesClosed(before); }, Qt::QueuedConnection);
     if (!m_viewState.hasNodesOf(before))
         m_viewState.node = 0;
     m_viewJob.ask(

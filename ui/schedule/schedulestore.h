@@ -47,6 +47,8 @@ signals:
     void changed();
     void replaced();
     void answered();
+    /// Another schedule or a recording has taken the place of this one, which had measured times.
+    void measuredTimesClosed(const ScheduleViewState& earlier);
     /// Empty when a schedule has opened, and earlier problems no longer apply.
     void problem(const QString& message);
 

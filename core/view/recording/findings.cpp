@@ -239,14 +239,14 @@ void addCostliestCall(ProgramFindings& findings, const Breakdown& breakdown)
     double all = 0;
     for (const CallTotal& total : breakdown.bySite)
         all += total.seconds;
-    findings.push_back(
-        {"costliest-call",
-         fmt::format(
-             "The costliest call is {}{}, with {} of the time in MPI.{}", breakdown.recording->calls[top.call].name,
-             top.site.empty() ? "" : " in " + top.site, formatPercent(top.seconds / all),
-             top.waitingSeconds < matteringShare * top.seconds
-                 ? ""
-                 : fmt::format(" About {} of its time is waiting.", formatPercent(top.waitingSeconds / top.seconds)))});
+    findings.push_back({"costliest-call",
+                        fmt::format("The costliest {} is {}{}, with {} of the time in MPI.{}",
+                                    top.site.empty() ? "call" : "call site", breakdown.recording->calls[top.call].name,
+                                    top.site.empty() ? "" : " in " + top.site, formatPercent(top.seconds / all),
+                                    top.waitingSeconds < matteringShare * top.seconds
+                                        ? ""
+                                        : fmt::format(" About {} of its time is waiting.",
+                                                      formatPercent(top.waitingSeconds / top.seconds)))});
 }
 
 } // namespace

@@ -63,8 +63,14 @@ Figure costliestFigure(const TimedSchedule& timed, const Selection& selection)
                               "most there."
                             : "No kernel of the selection has a known time."};
     const Schedule& schedule = *timed.schedule;
-    const auto names =
+    const auto places =
         transformed(costliest.kernels, [&](const CostlyKernel& one) { return placeOf(schedule, one.slice); });
+    // The kernels of one frame are told apart by their work.
+    std::vector<std::string> names = places;
+    for (std::size_t row = 0; row < names.size(); ++row)
+        if (const auto alike = std::ranges::count(places, places[row]); alike > 1)
+            names[row] = (alike < std::ssize(places) ? places[row] + ": " : "") +
+                         detailOf(schedule, costliest.kernels[row].slice);
     Figure figure{.x = {costliest.measured ? "Measured time" : "Predicted time", Quantity::Seconds},
                   .panels = {rowPanel(names, 6)}};
     for (std::size_t row = 0; row < names.size(); ++row) {
