@@ -316,6 +316,20 @@ TEST(LearnPage, DamagedProgressIsNamedAndKept)
     EXPECT_THAT(readFile(path + ".unreadable"), testing::EndsWith("ver"));
 }
 
+TEST(LearnPage, ALessonRunsLiveAndQuittingAsksFirst)
+{
+    LearnWindow ui;
+    ui.enter();
+    std::string text = readFile(builtInLessons().front().source);
+    text.insert(text.find("run: pingpong") + 13, " --oversubscribe --rounds 100000");
+    ui.find<learn::LearnPage>().openLessonFile(QString::fromStdString(ui.sandbox.write("endless.lesson", text)));
+    ui.press("skip");
+    ui.find<QPushButton>("runExperiment", ui.topic()).click();
+    ASSERT_TRUE(ui.session().runs().running());
+    EXPECT_FALSE(ui.window->close());
+    EXPECT_TRUE(ui.find<QMessageBox>("unfinishedMeasurement").isVisible());
+}
+
 TEST(LearnPage, ALessonRunsLiveAsHomeworkAndIsHandedInAndMarked)
 {
     LearnWindow ui;

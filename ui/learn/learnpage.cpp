@@ -151,6 +151,14 @@ void LearnPage::fill()
     m_list->setCurrentRow(last.empty() || found == m_topics.end() ? 0 : static_cast<int>(found - m_topics.begin()));
 }
 
+bool LearnPage::isMeasuring() const
+{
+    return std::ranges::any_of(m_topics, [](const Topic& topic) {
+        auto* view = dynamic_cast<LessonView*>(topic.widget);
+        return view != nullptr && view->session().runs().running();
+    });
+}
+
 void LearnPage::addTopic(const QString& title, const QString& tip, Topic topic)
 {
     m_topics.push_back(std::move(topic));

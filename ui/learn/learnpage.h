@@ -39,6 +39,8 @@ public:
     void openLessonFile(const QString& path);
     /// Shows a file that a student handed in, with its marks.
     void openSubmission(const QString& path);
+    /// Whether the experiment of any lesson is running.
+    bool isMeasuring() const;
 
 signals:
     void fileOpened();

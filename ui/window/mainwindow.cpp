@@ -144,12 +144,12 @@ void MainWindow::addOtherPages()
     };
     m_schedule = new schedule::SchedulePage(tickedRuns);
     addPage("Schedule", m_schedule);
-    auto* lessons = new learn::LearnPage(tickedRuns);
-    addPage("Learn", lessons);
-    connect(lessons, &learn::LearnPage::exploreWanted, &m_explore->opener(), &Opener::open);
-    connect(&m_explore->opener(), &Opener::lessonFound, lessons, &learn::LearnPage::openLessonFile);
-    connect(&m_explore->opener(), &Opener::submissionFound, lessons, &learn::LearnPage::openSubmission);
-    connect(lessons, &learn::LearnPage::fileOpened, this, [this] { showPage("Learn"); });
+    m_learn = new learn::LearnPage(tickedRuns);
+    addPage("Learn", m_learn);
+    connect(m_learn, &learn::LearnPage::exploreWanted, &m_explore->opener(), &Opener::open);
+    connect(&m_explore->opener(), &Opener::lessonFound, m_learn, &learn::LearnPage::openLessonFile);
+    connect(&m_explore->opener(), &Opener::submissionFound, m_learn, &learn::LearnPage::openSubmission);
+    connect(m_learn, &learn::LearnPage::fileOpened, this, [this] { showPage("Learn"); });
     connect(&m_explore->opener(), &Opener::scheduleFileFound, this,
             [this](const QString& path, const std::string& piped) {
                 if (piped.empty())
@@ -371,7 +371,7 @@ bool MainWindow::closingStopsMeasurement() const
     // A Slurm job goes on without the window, but the runs that are queued behind it do not.
     const RunController& queue = m_explore->queue();
     return (queue.running() && !queue.followsBatchJob()) || queue.waiting() > 0 || m_schedule->runs().running() ||
-           m_schedule->program().running();
+           m_schedule->program().running() || m_learn->isMeasuring();
 }
 
 void MainWindow::askAboutMeasurement()
@@ -380,6 +380,10 @@ void MainWindow::askAboutMeasurement()
                                       "A measurement has not finished. If you quit now, it stays incomplete.",
                                       QMessageBox::Yes | QMessageBox::Cancel, this),
                       "unfinishedMeasurement");
+    if (m_schedule->program().running())
+        box->setInformativeText(
+            "If the recorded program is a Slurm job, it keeps running. The recording's log says how "
+            "to collect its results.");
     box->button(QMessageBox::Yes)->setText("Stop and &Quit");
     box->setDefaultButton(QMessageBox::Cancel);
     box->setAttribute(Qt::WA_DeleteOnClose);

@@ -20,6 +20,10 @@ class ManualWindow;
 class Notice;
 class TrendPage;
 class WorkspaceDocument;
+namespace learn
+{
+class LearnPage;
+}
 namespace schedule
 {
 class SchedulePage;
@@ -81,6 +85,7 @@ private:
 
     ExplorePage* m_explore;
     schedule::SchedulePage* m_schedule = nullptr;
+    learn::LearnPage* m_learn = nullptr;
     AcceptPage* m_accept = nullptr;
     TunePage* m_tune = nullptr;
     TrendPage* m_trend = nullptr;
