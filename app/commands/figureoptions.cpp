@@ -25,7 +25,7 @@ Option curveStyleOption(std::string name, const std::string& help, std::string p
     return {.name = std::move(name),
             .help = help + " Give one for each curve, in the order of the legend, or one for all.",
             .arity = Arity::Repeated,
-            .placeholder = std::move(placeholder) + ",..."};
+            .placeholder = std::move(placeholder) + "[,...]"};
 }
 
 /// Puts the option's name before the error.
@@ -177,8 +177,8 @@ std::vector<Option> lookOptions()
          .choices = legendPlaceNames},
         onOffOption("break-lines", "Draw lines at the fit's breaks, and where one curve overtakes another."),
         onOffOption("notes", "Print notes about the curves in the figure. If off, they go to standard error."),
-        curveStyleOption("marker", fmt::format("The markers: {}.", joined(markerNames, ", ")), "MARKER"),
-        curveStyleOption("line", fmt::format("The line styles: {}.", joined(lineStyleNames, ", ")), "STYLE"),
+        curveStyleOption("marker", "The markers.", joined(markerNames, "|")),
+        curveStyleOption("line", "The line styles.", joined(lineStyleNames, "|")),
         curveStyleOption("colour", "The colours, as #rrggbb or auto.", "COLOUR")};
 }
 

@@ -34,6 +34,7 @@ COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _mpilens "${COMP_WORDS[0]}"; echo -n "${C
     EXPECT_EQ(offers("mpilens run stream --wi"), "--window");
     EXPECT_EQ(offers("mpilens run pingpong --mode blocking,ss"), "blocking,ssend");
     EXPECT_EQ(offers("mpilens fit --model o"), "ols");
+    EXPECT_EQ(offers("mpilens plot --marker circle,sq"), "circle,square");
     EXPECT_EQ(offers("mpilens fit --json ol"), "old.mpilens");
     EXPECT_EQ(offers("mpilens plot -o ol"), "old.mpilens");
     EXPECT_EQ(offers("mpilens-engine redi"), "redistribute");
