@@ -24,7 +24,7 @@ std::optional<double> plainDecimal(std::string_view text, int powerOfTen)
     std::int64_t digits = 0;
     bool point = false;
     for (const char c : text) {
-        if (c >= '0' && c <= '9') {
+        if (isDigit(c)) {
             digits = 10 * digits + (c - '0');
             powerOfTen -= point ? 1 : 0;
         } else if (c == '.' && !point) {

@@ -101,7 +101,7 @@ std::size_t firstMention(std::string_view text, std::string_view words)
     for (auto at = text.find(words); at != std::string_view::npos; at = text.find(words, at + 1)) {
         const char before = at > 0 ? text[at - 1] : ' ';
         const char after = at + words.size() < text.size() ? text[at + words.size()] : ' ';
-        const bool joinsBefore = isLowerLetter(before) || (before >= '0' && before <= '9') || before == '^';
+        const bool joinsBefore = isLowerLetter(before) || isDigit(before) || before == '^';
         if (!joinsBefore && !(isLowerLetter(after) && isLowerLetter(words.back())))
             return at;
     }

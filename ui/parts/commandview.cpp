@@ -29,8 +29,8 @@ void CommandView::setCommand(const QString& command)
     constexpr int longestShown = 600;
     m_command = command;
     QString shown = command.size() > longestShown ? command.left(longestShown) + "…" : command;
-    // A line that ends in "--" or "/" reads as another command, so word joiners forbid those breaks. A shell would not
-    // accept them, which is why the label's text cannot be selected.
+    // A line that ends in a hyphen or a lone "/" reads as another command, so word joiners forbid those breaks. A shell
+    // would not accept the joiners, which is why the label's text cannot be selected.
     m_label->setText(shown.replace("-", "-\u2060").replace(" /", " /\u2060"));
 }
 
