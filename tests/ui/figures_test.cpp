@@ -375,6 +375,24 @@ TEST_F(FigureWindow, MachinesAgainstRanksHaveTheirOwnHeadlineTableAndColumns)
                 AllOf(HasSubstr("Beta at 7 KiB: Time (µs)\n"), HasSubstr("\n8,,48,,192\n")));
 }
 
+TEST_F(FigureWindow, RenamingOneRunOfAMachineRenamesItsCurveAndTheListTellsItsRunsApart)
+{
+    drop({sandbox.write("np2.txt", allreduceLog(1, {2})), sandbox.write("np4.txt", allreduceLog(1, {4}))});
+    page().store().edit([](Workspace& workspace) { workspace.view.againstRanksAt = {1024}; });
+    settle();
+    QAbstractItemModel& runs = *find<QTreeView>("runs").model();
+    runs.setData(runs.index(0, 0), "Alpha");
+    settle();
+    ASSERT_EQ(presentation().sweeps.size(), 1);
+    EXPECT_EQ(presentation().sweeps.front().name, "Alpha");
+    page().store().edit([](Workspace& workspace) { workspace.view.againstRanksAt.clear(); });
+    settle();
+    EXPECT_THAT((std::array{runs.index(0, 0).data().toString().toStdString(),
+                            runs.index(1, 0).data().toString().toStdString()}),
+                testing::UnorderedElementsAre("Alpha, 2 ranks", "Alpha, 4 ranks"));
+    EXPECT_EQ(runs.index(1, 0).data(Qt::EditRole).toString(), "Alpha");
+}
+
 TEST_F(FigureWindow, TheStatisticIsTheOneThatTheFilesHold)
 {
     const auto& box = find<QComboBox>("Statistic");

@@ -1,6 +1,7 @@
 #include "ui/explore/runs/runtreemodel.h"
 
 #include "core/base/text.h"
+#include "core/view/explore/drawncurves.h"
 #include "core/view/explore/resulttext.h"
 #include "ui/parts/plaintext.h"
 #include "ui/plot/palette.h"
@@ -75,8 +76,20 @@ bool RunTreeModel::setData(const QModelIndex& index, const QVariant& value, int 
     if (role != Qt::CheckStateRole && (role != Qt::EditRole || name.empty()))
         return false;
     if (role == Qt::EditRole && !index.parent().isValid()) {
-        if (m_store.workspace().find(entryAt(index))->title != name)
-            m_store.edit([&](Workspace& workspace) { workspace.find(entryAt(index))->rename(name); });
+        const int id = entryAt(index);
+        if (m_store.workspace().find(id)->title == name)
+            return true;
+        // Against ranks, several runs can be the points of one curve, which another name for one of them would split.
+        auto curves = drawnCurves(m_store.presentation());
+        std::erase_if(curves, [&](const DrawnCurve& curve) {
+            const auto own = std::ranges::count(curve.keys, id, &SeriesKey::entry);
+            return own == 0 || own == std::ssize(curve.keys);
+        });
+        m_store.edit([&](Workspace& workspace) {
+            workspace.find(id)->rename(name);
+            if (curves.size() == 1)
+                rename(workspace, curves.front(), name);
+        });
         return true;
     }
     m_store.edit([&](Workspace& workspace) {
@@ -138,8 +151,9 @@ void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QStr
             text = qt(state.name.empty() ? series.name : state.name);
         facts << qt(series.name) << (series.ranks > 0 ? QString("%1 ranks").arg(series.ranks) : "")
               << qt(capitalised(describe(series.traits)));
-        // Against ranks, the series of one machine share its name, and are points of one curve.
-        if (!workspace.view.againstRanksAt.empty() && series.ranks > 0 && !text.contains("rank"))
+        // The runs of one machine share its name, and differ in their rank counts.
+        const bool sharesName = row.parent() == nullptr && entry.renamed && m_runsByTitle[entry.title] > 1;
+        if ((sharesName || !workspace.view.againstRanksAt.empty()) && series.ranks > 0 && !text.contains("rank"))
             suffix = ", " + qt(counted(series.ranks, "rank", "ranks"));
     }
     row.setData(suffix, SuffixRole);
@@ -176,6 +190,9 @@ void RunTreeModel::refreshRow(QStandardItem& row, const Entry& entry, const QStr
 void RunTreeModel::refresh()
 {
     const Workspace& workspace = m_store.workspace();
+    m_runsByTitle.clear();
+    for (const Entry& entry : workspace.entries)
+        ++m_runsByTitle[entry.title];
     for (int row = rowCount() - 1; row >= 0; --row)
         if (workspace.find(entryAt(index(row, 0))) == nullptr)
             removeRow(row);

@@ -33,6 +33,7 @@ private:
     void refreshRow(QStandardItem& row, const Entry& entry, const QString& above);
 
     Store& m_store;
+    std::map<std::string, int> m_runsByTitle;
 };
 
 } // namespace mpilens
