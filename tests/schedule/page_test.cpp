@@ -89,6 +89,7 @@ TEST_F(SchedulePageTest, MeasuredTimesThatAnotherScheduleClosesCanBeBroughtBack)
     drop({test::fixture("schedule/job-0.kresults"), twoJobsPath()});
     const auto measured = answered().viewState.measured;
     ASSERT_NE(measured, nullptr);
+    EXPECT_THAT(answered().figure.note, HasSubstr("kernels that were not measured"));
     drop({twoJobsPath()});
     EXPECT_EQ(answered().viewState.measured, nullptr);
     find<QPushButton>("remedy", &find<QWidget>("scheduleNotice")).click();

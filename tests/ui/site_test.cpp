@@ -82,6 +82,8 @@ TEST_F(SiteJobs, AcceptANewLibraryAgainstTheOldOne)
     }
     save("Acceptance Report", "answer.html");
     EXPECT_THAT(test::readFile(sandbox.path("answer.html")), HasSubstr(">FAIL<"));
+    type("acceptTolerance", "20%");
+    EXPECT_THAT(noticeOf("acceptNotice"), HasSubstr("The form has changed"));
     click("exploreAccepted");
     settle();
     EXPECT_EQ(window->pageName(), "Explore");

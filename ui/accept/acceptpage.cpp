@@ -69,6 +69,10 @@ QWidget* AcceptPage::buildSide()
     };
     showCommand();
     connect(m_form, &AcceptForm::edited, command, showCommand);
+    connect(m_form, &AcceptForm::edited, this, [this] {
+        if (m_right->currentWidget() == m_view)
+            m_notice->say("The form has changed since the result on the right. Press Test for a new one.");
+    });
     auto* side = new QWidget;
     newColumn(side, {newRow(nullptr, {{m_start, 2}, {m_stop, 1}}), m_bar, m_status, m_form, command, m_notice},
               {10, 10, 10, 8})

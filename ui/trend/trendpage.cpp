@@ -138,7 +138,9 @@ void TrendPage::read()
         m_series->setVisible(m_series->count() > 1);
         const auto changed =
             std::ranges::count_if(m_trend->series, [](const auto& one) { return !one.found.changes.empty(); });
-        m_status->setText(QString("%1 of %2 series changed").arg(changed).arg(m_series->count()));
+        const auto undecided = std::ranges::count(m_trend->series, "undecided", outcomeOf);
+        m_status->setText(qt(fmt::format("{} of {} series changed{}", changed, m_series->count(),
+                                         undecided > 0 ? fmt::format("; {} undecided", undecided) : "")));
         showSeries();
     };
     m_reading = inBackground(this, work, done, [this](const std::string& problem) {

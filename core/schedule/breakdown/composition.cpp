@@ -68,6 +68,8 @@ CostlyKernels costliestKernels(const TimedSchedule& timed, std::span<const Slice
             const ByType times = byType(timed, {&one, 1}, found.measured ? Weight::Measured : Weight::Predicted);
             const double seconds = std::ranges::max(times);
             found.seconds += seconds;
+            if (found.measured && timed.measured && !timed.measured->secondsOf(one))
+                ++found.unmeasured;
             if (seconds > 0)
                 found.kernels.push_back({one, seconds});
             if (found.kernels.size() > 2 * most)

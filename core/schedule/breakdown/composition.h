@@ -48,6 +48,7 @@ struct CostlyKernels {
     bool measured = false;             ///< Otherwise the times are the first machine's prediction.
     double seconds = 0;                ///< Of all kernels, not only of those listed.
     std::vector<CostlyKernel> kernels; ///< The costliest first. Empty if no time is known.
+    std::size_t unmeasured = 0; ///< The kernels that `seconds` lacks, because the measured times do not cover them.
 };
 
 /// Predicted times are used if there are any, since measured ones may cover only some of the kernels.

@@ -73,6 +73,9 @@ Figure costliestFigure(const TimedSchedule& timed, const Selection& selection)
                          detailOf(schedule, costliest.kernels[row].slice);
     Figure figure{.x = {costliest.measured ? "Measured time" : "Predicted time", Quantity::Seconds},
                   .panels = {rowPanel(names, 6)}};
+    if (costliest.unmeasured > 0)
+        figure.note = fmt::format("The bars and shares leave out {} not measured.",
+                                  counted(costliest.unmeasured, "kernel that was", "kernels that were"));
     for (std::size_t row = 0; row < names.size(); ++row) {
         ByType seconds{};
         seconds[static_cast<std::size_t>(schedule.kernels[costliest.kernels[row].slice.begin].type)] =
