@@ -1,5 +1,6 @@
 // mpilens trend and history, on folders of nights as sites keep them.
 #include "core/view/figure/scale.h"
+#include "core/view/trend/trendfigure.h"
 #include "tests/analysis/nights.h"
 
 #include <gmock/gmock.h>
@@ -307,6 +308,21 @@ TEST_F(TrendCommand, TheHistoryIsSearchedThroughItsIndexAndFollowsChangedFiles)
     sandbox.write("data/mpilens/history-index.json", R"({"version":1,"runs":[{)");
     sandbox.write(nameOf(4), ownNight(4, 1, R"(\{"mpilens":"end".*)", ""));
     EXPECT_THAT(sandbox.mpilens({"history", "incomplete"}).out, HasSubstr("4.mpilens"));
+}
+
+TEST(TrendMap, RunsThatAreCloseTogetherDoNotOverlap)
+{
+    const SeriesTrend trend{.spacing = Spacing::Runs,
+                            .nights = {{100}, {110}, {114}, {140}},
+                            .sizes = {8, 16},
+                            .seconds = NightlyTimes(4, {1e-6, 2e-6}),
+                            .found = {.firstSeconds = {1e-6, 2e-6}},
+                            .usualGap = 10};
+    const std::vector<Box> boxes = trendFigure(trend, {}).panels.back().boxes;
+    ASSERT_EQ(boxes.size(), 8);
+    EXPECT_EQ(joined(std::span(boxes).first(4), ", ",
+                     [](const Box& box) { return fmt::format("{} to {}", box.x.low, box.x.high); }),
+              "95 to 105, 105 to 112, 112 to 119, 135 to 145");
 }
 
 TEST(DateAxis, HasTicksAtRoundTimesOfTheCalendar)

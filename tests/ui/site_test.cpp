@@ -141,6 +141,7 @@ TEST_F(SiteJobs, FindTheNightItGotSlowerAndCompareBeforeWithAfter)
     EXPECT_NEAR(figure.panels[1].traces.at(0).points.at(0).y, 2e-6, 0.05e-6);
     EXPECT_NEAR(figure.panels[2].traces.at(0).points.at(0).y, 1e10, 0.05e10);
     EXPECT_EQ(figure.panels[3].boxes.size(), 30 * 21);
+    EXPECT_GT(figure.panels[0].y.to, 1.6) << "The change's label needs room above the night that was 50% slower.";
     type("trendSizes", "64KiB");
     QTest::keyClick(&find<QLineEdit>("trendSizes"), Qt::Key_Return);
     waitForPages();

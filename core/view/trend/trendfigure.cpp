@@ -2,6 +2,7 @@
 
 #include "core/analysis/fit.h"
 #include "core/base/cancellation.h"
+#include "core/view/figure/scale.h"
 #include "core/view/trend/trendtext.h"
 
 #include <fmt/format.h>
@@ -138,6 +139,16 @@ void addSizePanel(Figure& figure, const SeriesTrend& trend, std::span<const Byte
     }
 }
 
+/// Changes are labelled along the top of the panel, so the curves must stay below that.
+void leaveRoomForLabels(Panel& panel)
+{
+    std::vector<double> values;
+    for (const Trace& trace : panel.traces)
+        for (const DataPoint& point : trace.points)
+            values.push_back(point.y);
+    panel.y.to = Scale(panel.y, values).valueAt(1.15);
+}
+
 void addFitPanels(Figure& figure, const SeriesTrend& trend, std::span<const NightColumn> columns)
 {
     const int owner = static_cast<int>(figure.panels.front().traces.size());
@@ -168,6 +179,15 @@ void addFitPanels(Figure& figure, const SeriesTrend& trend, std::span<const Nigh
     };
     add("Latency", Quantity::Seconds, latency);
     add("Bandwidth", Quantity::Bandwidth, bandwidth);
+}
+
+/// Neighbours that overlap share the overlap, which would otherwise be drawn darker, as if it were slower.
+std::vector<NightColumn> withoutOverlaps(std::vector<NightColumn> columns)
+{
+    for (std::size_t i = 1; i < columns.size(); ++i)
+        if (columns[i - 1].x.high > columns[i].x.low)
+            columns[i - 1].x.high = columns[i].x.low = std::midpoint(columns[i - 1].x.high, columns[i].x.low);
+    return columns;
 }
 
 void addMapPanel(Figure& figure, const SeriesTrend& trend, std::span<const NightColumn> columns)
@@ -214,9 +234,11 @@ Figure trendFigure(const SeriesTrend& trend, std::span<const Bytes> sizes)
                                                              : Axis{"", Quantity::Date}};
     figure.x.range = {columns.front().x.low, columns.back().x.high};
     addSizePanel(figure, trend, sizes);
+    if (!trend.found.changes.empty())
+        leaveRoomForLabels(figure.panels.front());
     if (trend.sizes.size() > 1) {
         addFitPanels(figure, trend, columns);
-        addMapPanel(figure, trend, columns);
+        addMapPanel(figure, trend, withoutOverlaps(columns));
         figure.note = fmt::format("Ratios are to the level {}. Latency and peak bandwidth are fitted.{}",
                                   trend.found.changes.empty() ? "of all runs" : "before the first change",
                                   trend.found.outliers.empty() ? "" : " Hollow markers are outliers.");
