@@ -340,6 +340,24 @@ TEST_F(FigureWindow, AScriptRemakesTheFigureThatWasSetUpInTheWindow)
     EXPECT_THAT(test::readFile(sandbox.path("named.csv")), HasSubstr("two.log,Second,pingpong"));
 }
 
+TEST_F(FigureWindow, TheShortcutExportsFromATextField)
+{
+    drop({sandbox.write("one.log", test::osuLog())});
+    toggle("figureSettings");
+    window->activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(&*window));
+    auto& field = find<QLineEdit>("timeTitle");
+    field.setFocus();
+    QTest::keyClicks(&field, "One way");
+    ASSERT_TRUE(test::waitUntil([&] { return page().plot().figure().panels.at(0).y.title == "One way"; }, 15));
+    QTimer::singleShot(0, [&] {
+        answerFileDialog(sandbox.path("typed.svg"));
+        click("saveFigure");
+    });
+    QTest::keyClick(&field, Qt::Key_E, Qt::ControlModifier);
+    EXPECT_THAT(textsIn(sandbox.path("typed.svg")), testing::Contains("One way"));
+}
+
 TEST_F(FigureWindow, MachinesAgainstRanksHaveTheirOwnHeadlineTableAndColumns)
 {
     drop({sandbox.write("a.txt", allreduceLog(1, {2, 4})), sandbox.write("b.txt", allreduceLog(3, {2, 4, 8}))});

@@ -23,7 +23,9 @@
 #include "ui/window/mainwindow.h"
 #include "ui/window/workspacedocument.h"
 
+#include <QApplication>
 #include <QFileDialog>
+#include <QKeyEvent>
 #include <QSettings>
 #include <QTimer>
 
@@ -33,6 +35,7 @@ namespace
 {
 
 constexpr int mostRecent = 12;
+constexpr QKeyCombination exportKeys = Qt::CTRL | Qt::Key_E;
 
 } // namespace
 
@@ -50,6 +53,15 @@ FileMenu::FileMenu(MainWindow& window) : QMenu("&File", &window), m_window(windo
     connect(&m_page.queue(), &RunController::saved, this, &FileMenu::remember);
     connect(&window.document(), &WorkspaceDocument::used, this, &FileMenu::remember);
     connect(this, &QMenu::aboutToShow, this, &FileMenu::listRecent);
+    qApp->installEventFilter(this);
+}
+
+/// A text field claims Ctrl+E for "end of line", but a figure is usually exported just after typing into one.
+bool FileMenu::eventFilter(QObject* watched, QEvent* event)
+{
+    return event->type() == QEvent::ShortcutOverride && watched->isWidgetType() &&
+           static_cast<QWidget*>(watched)->window() == &m_window &&
+           static_cast<QKeyEvent*>(event)->keyCombination() == exportKeys;
 }
 
 void FileMenu::addOpening()
@@ -85,7 +97,7 @@ void FileMenu::addWriting()
               &WorkspaceDocument::saveAs);
     QAction* save = addAction("Save Run &As…", this, &FileMenu::saveRunAs);
     addSeparator();
-    m_page.plot().addAction(addAction("&Export Figure…", Qt::CTRL | Qt::Key_E, this, &FileMenu::exportFigure));
+    m_page.plot().addAction(addAction("&Export Figure…", exportKeys, this, &FileMenu::exportFigure));
     QAction* numbers = addAction("Export &Data…", Qt::CTRL | Qt::SHIFT | Qt::Key_E, this, &FileMenu::exportData);
     QAction* report = addAction("Re&port…", Qt::CTRL | Qt::Key_P, this, &FileMenu::makeReport);
     m_window.keepUpToDate([=, this] {

@@ -16,6 +16,9 @@ class FileMenu : public QMenu
 public:
     explicit FileMenu(MainWindow& window);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     void addOpening();
     void addWriting();

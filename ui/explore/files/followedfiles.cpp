@@ -44,8 +44,9 @@ void FollowedFiles::poll()
         if (!info.isFile()) {
             file.stamp = {-1};
             report(file, Condition::Missing,
-                   file.name + " was deleted or moved. The plot shows what was last read from it. It will be read "
-                               "again if it comes back.");
+                   file.name +
+                       " was deleted or moved. The plot shows what was last read from it, which Export Data can "
+                       "save and a workspace cannot. The file will be read again if it comes back.");
             continue;
         }
         const std::array stamp = {info.size(), info.lastModified().toMSecsSinceEpoch(),
