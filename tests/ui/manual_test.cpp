@@ -2,6 +2,7 @@
 #include "tests/ui/window.h"
 #include "ui/manual/manualview.h"
 
+#include <QTextTable>
 #include <gmock/gmock.h>
 
 namespace mpilens
@@ -77,6 +78,16 @@ TEST_F(Manual, EveryLinkLeadsToItsHeadingAndEveryPictureFits)
         EXPECT_TRUE(found || !to.endsWith(".md"))
             << from.toStdString() << " links to " << link.toString().toStdString();
     }
+}
+
+TEST_F(Manual, ATableAfterACodeBlockHasOneLineOfHeadings)
+{
+    view().setPage({.markdown = "```\ncode\n```\n\n| Answer | Means |\n|---|---|\n| a | b |\n"});
+    const auto* table = qobject_cast<QTextTable*>(view().document()->rootFrame()->childFrames().value(0));
+    ASSERT_NE(table, nullptr);
+    const QTextBlock heading = table->cellAt(0, 0).firstCursorPosition().block();
+    EXPECT_EQ(heading.text(), "Answer");
+    EXPECT_EQ(heading.begin().fragment().charFormat().fontWeight(), QFont::Bold);
 }
 
 TEST_F(Manual, ALinkScrollsToItsHeadingAndBackReturns)

@@ -60,6 +60,19 @@ void styleBlocks(QTextDocument& document, const QPalette& palette)
     }
 }
 
+/// In a table that follows a code block, Qt puts an empty line above the first heading, and does not make it bold.
+void mendFirstHeading(const QTextTableCell& cell)
+{
+    QTextCursor cursor = cell.firstCursorPosition();
+    if (cursor.block() == cell.lastCursorPosition().block())
+        return;
+    cursor.deleteChar();
+    cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+    QTextCharFormat bold;
+    bold.setFontWeight(QFont::Bold);
+    cursor.mergeCharFormat(bold);
+}
+
 void styleTables(QTextDocument& document, const QPalette& palette)
 {
     for (QTextFrame* frame : document.rootFrame()->childFrames()) {
@@ -76,6 +89,7 @@ void styleTables(QTextDocument& document, const QPalette& palette)
         format.setTopMargin(6);
         format.setBottomMargin(6);
         table->setFormat(format);
+        mendFirstHeading(table->cellAt(0, 0));
     }
 }
 
