@@ -25,7 +25,8 @@ add_link_options(-pthread)
 link_libraries(${CMAKE_DL_LIBS}) # Before glibc 2.34, as on Rocky 8, dladdr is not in the C library.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 raises these falsely inside std::string and std::optional when it optimises C++20.
-    add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overread -Wno-maybe-uninitialized)
+    add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overread -Wno-stringop-overflow
+                        -Wno-maybe-uninitialized)
 endif()
 
 include(GNUInstallDirs)
