@@ -40,6 +40,12 @@ try() {
     fi
 }
 
+# Records a program at the current place. One that hangs is stopped, so that the other libraries are still tried.
+record() {
+    rm -f run.mpirec
+    timeout 120 mpilens record "${place[@]}" -o run.mpirec -- "$@" </dev/null &>record.log || cat record.log >&2
+}
+
 echo '| Library | Nodes | First curve | pingpong | allreduce | put and get | pairs | io | ab | ialltoallv | atomic | threads | clock | persistent | partitioned | record | Fortran |'
 echo '| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |'
 for launcher; do
@@ -106,18 +112,16 @@ for launcher; do
             try "complete.*$route" run scatterv --mode persistent --counts skewed "${brief[@]}"
             try "complete.*$route" run pingpong --mode partitioned "${brief[@]}"
         fi
-        mpilens record "${place[@]}" -o run.mpirec -- "$PWD/recorded" messages </dev/null &>record.log || cat record.log >&2
+        record "$PWD/recorded" messages
         try '^ +0 +1 +117 +11.3 KiB' breakdown run.mpirec
         # Each interface that could be compiled must give 20 sends of 800 B, from its own line.
         cell=' no compiler |'
         for ring in ring*[0-9]; do
             [[ -e $ring && $cell != *FAILED* ]] || continue
-            rm -f run.mpirec
-            mpilens record "${place[@]}" -o run.mpirec -- "$PWD/$ring" </dev/null &>record.log || cat record.log >&2
+            record "$PWD/$ring"
             cell=$(try 'MPI_Isend +(MAIN__|ring) \(ring.F90:28\) +20 +15.6 KiB' breakdown run.mpirec)
         done
         [[ $cell != *FAILED* ]] || failures=$((failures + 1))
-        rm -f run.mpirec
         echo "$cell"
     done
 done
