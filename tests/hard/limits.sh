@@ -44,7 +44,7 @@ curves() { plan stream --window "$(seq -s, "$1")"; }
 launches() { plan barrier --launches 1000 -n "$(seq -s, 2 $(($1 / 1000 + 1)))"; }
 lattice() { plan io --lattice "$1"; }
 limit "sizes" 10000 10001 "the limit is" sizes
-limit "message bytes" $((1 << 40)) $(((1 << 40) + 1)) "past the limit" message
+limit "message bytes" $((1 << 40)) $(((1 << 40) + 1)) "above the limit" message
 limit "collective bytes" 2147483647 2147483648 "32-bit" collective
 limit "ranks" 1000000 1000001 "ranks" ranks
 limit "curves in a launch" 1024 1025 "curves" curves
@@ -58,7 +58,7 @@ file() {
     capped export in --format osu
 }
 folder() {
-    mkdir -p many && (cd many && seq "$1" | xargs touch && printf '8 1\n16 2\n' >./1)
+    mkdir -p many && (cd many && seq "$1" | xargs touch && printf 'size,time (us)\n8,1\n16,2\n' >./1)
     capped export many
 }
 columns() { (echo "size,time,$(times $(($1 - 2)) 'c%d' ,)" && times 3 "%d,$(times $(($1 - 1)) 2 ,)\n") >in && capped export in; }
