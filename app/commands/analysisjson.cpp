@@ -4,13 +4,13 @@
 #include "core/analysis/loggp.h"
 #include "core/analysis/textbook.h"
 #include "core/analysis/timings.h"
+#include "core/base/dates.h"
 #include "core/view/accept/acceptancetext.h"
 #include "core/view/text/comparisontext.h"
 #include "core/view/text/fittext.h"
 #include "core/view/text/pairmaptext.h"
-
-#include "core/base/dates.h"
 #include "core/view/trend/trendtext.h"
+
 #include <nlohmann/json.hpp>
 
 namespace mpilens

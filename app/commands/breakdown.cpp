@@ -194,8 +194,9 @@ int runBreakdown(const Arguments& arguments)
         for (const std::string& warning : breakdown.recording->warnings)
             fmt::print(stderr, "mpilens: {}: {}\n", printable(breakdown.recording->source), warning);
     const auto view = enumNamed<View>(viewNames, options.text("view"));
-    const Figure figure = options.has("plot") || options.has("csv") ? figureOf(analysis, view) : Figure{.panels = {{}}};
-    if (figure.panels.empty())
+    const bool savesView = options.has("plot") || options.has("csv");
+    const Figure figure = savesView ? figureOf(analysis, view) : Figure();
+    if (savesView && figure.panels.empty())
         throw InputError("there is nothing to save for --view {}. {}", options.text("view"), figure.note);
     if (options.has("json"))
         fmt::print("{}\n", breakdownDocument(analysis).dump(1, ' ', false, BreakdownJson::error_handler_t::replace));

@@ -65,9 +65,9 @@ int runHostCheck(const Arguments& arguments, Install install)
     }
     host.options = overlaid(host.options, restrictedTo(hostOptions(), arguments.userOptions));
     const bool passed = checkHost(host, install, [](const CheckStep& step) {
-        if (step.state != CheckStep::Working)
-            fmt::print("{:<7}{:<12}{}\n", std::array{"", "ok", "FAILED", "-"}[step.state], step.name,
-                       printable(step.detail));
+        if (step.state != CheckStep::State::Working)
+            fmt::print("{:<7}{:<12}{}\n", std::array{"", "ok", "FAILED", "-"}[static_cast<std::size_t>(step.state)],
+                       step.name, printable(step.detail));
         else if (!step.detail.empty())
             fmt::print(stderr, "{:<7}{:<12}{}\n", "...", step.name, step.detail);
         std::fflush(stdout);

@@ -11,15 +11,15 @@ namespace mpilens
 /// `isText` says whether the column with that index is text, whatever it looks like. An empty cell is null.
 inline nlohmann::ordered_json tableDocument(const TextTable& table, const std::function<bool(std::size_t)>& isText)
 {
-    using Document = nlohmann::ordered_json;
-    Document rows = Document::array();
+    using nlohmann::ordered_json;
+    ordered_json rows = ordered_json::array();
     for (std::size_t row = 1; row < table.size(); ++row) {
-        Document& record = rows.emplace_back(Document::object());
+        ordered_json& record = rows.emplace_back(ordered_json::object());
         for (std::size_t column = 0; column < table[row].size(); ++column) {
             const std::string& value = table[row][column];
-            Document& field = record[table[0][column]];
+            ordered_json& field = record[table[0][column]];
             if (!value.empty())
-                field = isText(column) ? Document(value) : Document::parse(value);
+                field = isText(column) ? ordered_json(value) : ordered_json::parse(value);
         }
     }
     return rows;

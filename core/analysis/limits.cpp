@@ -1,10 +1,10 @@
 #include "core/analysis/limits.h"
 
+#include "core/analysis/pathkinds.h"
 #include "core/analysis/ranking.h"
 #include "core/analysis/timings.h"
 #include "core/base/error.h"
 
-#include "core/analysis/pathkinds.h"
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -127,7 +127,7 @@ void applyToSeries(const Limit& limit, const SeriesLaunches& launches, LimitOutc
         LimitReading& reading = outcome.readings.emplace_back(readingOf(limit, ofLaunches, launches.curves.size() > 1));
         reading.place =
             launches.hosts.empty() ? series.name : fmt::format("{} on {}", pooledName(series), launches.hosts);
-        reading.run = launches.run;
+        reading.file = launches.run->source;
         reading.bytes = series.hasSizes() ? std::optional(bytes) : std::nullopt;
     }
 }
@@ -158,7 +158,7 @@ void applyToPairs(const Limit& limit, const Run& run, const PairMap& map, LimitO
                 outcome.readings.pop_back();
             }
             reading.place = fmt::format("{} and {}", map.names[from], map.names[to]);
-            reading.run = &run;
+            reading.file = run.source;
             outcome.readings.push_back(std::move(reading));
         }
     }

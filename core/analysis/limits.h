@@ -39,7 +39,7 @@ std::string formatQuantity(Dimension dimension, double value);
 struct LimitReading {
     CheckResult result = CheckResult::Undecided;
     std::string place; ///< The series, or the pair.
-    const Run* run = nullptr;
+    std::string file;
     std::optional<Bytes> bytes;
     double value = 0;  ///< The median over the launches.
     Interval interval; ///< Their range, or from six launches of mpilens the 95% interval of their median.

@@ -1,12 +1,12 @@
 #include "core/analysis/pooling.h"
 
+#include "core/analysis/pathkinds.h"
 #include "core/analysis/timings.h"
 #include "core/base/cancellation.h"
 #include "core/base/error.h"
 #include "core/base/sizes.h"
 #include "core/base/text.h"
 
-#include "core/analysis/pathkinds.h"
 #include <algorithm>
 #include <utility>
 

@@ -1,14 +1,14 @@
 #include "core/formats/export.h"
 
+#include "core/base/dates.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/exporters.h"
+#include "core/formats/loggedorigin.h"
 #include "core/formats/numbers.h"
 
 #include <nlohmann/json.hpp>
 
-#include "core/base/dates.h"
-#include "core/formats/loggedorigin.h"
 #include <algorithm>
 #include <fmt/ranges.h>
 

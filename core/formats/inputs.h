@@ -4,6 +4,7 @@
 #include "core/formats/options.h"
 #include "core/plan/option.h"
 #include "core/result/run.h"
+
 #include <functional>
 #include <set>
 

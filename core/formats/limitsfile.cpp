@@ -1,10 +1,10 @@
 #include "core/formats/limitsfile.h"
 
+#include "core/analysis/pathkinds.h"
 #include "core/base/error.h"
 #include "core/formats/lines.h"
 #include "core/plan/catalogue.h"
 
-#include "core/analysis/pathkinds.h"
 #include <algorithm>
 #include <cmath>
 #include <regex>

@@ -1,13 +1,13 @@
 #include "core/formats/trendinput.h"
 
+#include "core/analysis/trend/likewithlike.h"
+#include "core/analysis/trend/paths.h"
 #include "core/base/dates.h"
 #include "core/base/error.h"
 #include "core/formats/fileranks.h"
 #include "core/formats/fileranksoption.h"
 #include "core/formats/loggedorigin.h"
 
-#include "core/analysis/trend/likewithlike.h"
-#include "core/analysis/trend/paths.h"
 #include <filesystem>
 #include <utility>
 

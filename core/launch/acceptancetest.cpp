@@ -1,5 +1,6 @@
 #include "core/launch/acceptancetest.h"
 
+#include "core/analysis/pathkinds.h"
 #include "core/analysis/pooling.h"
 #include "core/base/error.h"
 #include "core/formats/limitsfile.h"
@@ -12,7 +13,8 @@
 #include "core/plan/variants.h"
 #include "core/result/selection.h"
 
-#include "core/analysis/pathkinds.h"
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <filesystem>
 

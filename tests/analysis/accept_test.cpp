@@ -1,8 +1,8 @@
 // mpilens accept and limits on files whose truth is known, and the comparison of two maps of pairs.
+#include "core/base/text.h"
 #include "tests/analysis/nights.h"
 #include "tests/cluster/syntheticpairs.h"
 
-#include "core/base/text.h"
 #include <QXmlStreamReader>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>

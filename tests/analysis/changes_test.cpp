@@ -1,10 +1,10 @@
 // The search for lasting changes, on seeded histories whose truth is known.
 #include "core/analysis/trend/changes.h"
+#include "core/base/lists.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "core/base/lists.h"
 #include <cmath>
 #include <fmt/format.h>
 #include <random>

@@ -1,4 +1,5 @@
 // mpilens trend and history, on folders of nights as sites keep them.
+#include "core/base/text.h"
 #include "core/view/figure/scale.h"
 #include "core/view/trend/trendfigure.h"
 #include "tests/analysis/nights.h"
@@ -6,7 +7,6 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "core/base/text.h"
 #include <regex>
 #include <sstream>
 

@@ -84,7 +84,7 @@ TEST(ClusterWindow, AJobShowsAsQueuedOutlastsTheWindowAndIsReattached)
     EXPECT_EQ(ui.sandbox.run(words("squeue -h -t all -o %T")).out, "CANCELLED\n");
 
     ASSERT_TRUE(submit("queued as job 2"));
-    ui.window->close();
+    EXPECT_TRUE(ui.window->close()) << "the job goes on, so nothing is asked";
     ui.window.emplace().show();
     ui.sandbox.run(words("scontrol update partition=closed state=up"));
     EXPECT_EQ(ui.page().runPanel().reattach(), 1);
@@ -92,6 +92,12 @@ TEST(ClusterWindow, AJobShowsAsQueuedOutlastsTheWindowAndIsReattached)
     ui.settle();
     EXPECT_EQ(ui.pointsOnPlot(), 2);
     EXPECT_EQ(ui.page().runPanel().reattach(), 0);
+
+    ui.sandbox.run(words("scontrol update partition=closed state=down"));
+    ASSERT_TRUE(submit("queued as job 3"));
+    ui.click("run");
+    EXPECT_FALSE(ui.window->close()) << "the run that waits behind the job would be lost";
+    EXPECT_TRUE(ui.find<QMessageBox>("unfinishedMeasurement").isVisible());
 }
 
 TEST(ClusterWindow, TheHeatMapOfAThousandNodesNamesSortsZoomsAndReadsOut)

@@ -3,6 +3,7 @@
 #include "core/base/cpus.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/formats/limitsfile.h"
 #include "core/formats/open.h"
 #include "core/formats/table/table.h"
 #include "core/lessons/lessontext.h"
@@ -23,7 +24,6 @@
 #include "core/view/workspace/workspacefile.h"
 #include "tests/fuzz/outputs.h"
 
-#include "core/formats/limitsfile.h"
 #include <algorithm>
 #include <cmath>
 #include <functional>

@@ -3,6 +3,9 @@
 #include "tests/recording/writing.h"
 #include "tests/ui/window.h"
 
+#include <QDir>
+#include <QScopeGuard>
+
 namespace mpilens::recording
 {
 namespace
@@ -53,6 +56,21 @@ TEST_F(RecordingPage, TwoFilesAreSetSideBySideAndComeBackFromAWorkspace)
     EXPECT_THAT(findings(), HasSubstr("2.00 times as fast as solver.mpiP"));
     EXPECT_EQ(answered().analysis->first().bound, TransferBound::Profile);
     EXPECT_EQ(find<QTabBar>("programViews").currentIndex(), static_cast<int>(View::Comparison));
+}
+
+TEST_F(RecordingPage, ARecordingWithoutANameDoesNotReplaceAnEarlierOne)
+{
+    const QString before = QDir::currentPath();
+    const auto goBack = qScopeGuard([&] { QDir::setCurrent(before); });
+    QDir::setCurrent(sandbox.path(".").c_str());
+    sandbox.write("program.mpirec", "the first");
+    sandbox.write("program-2.mpirec", "the second");
+    window->showPage("Schedule");
+    click("recordProgram");
+    QWidget& page = window->schedulePage();
+    find<QLineEdit>("command", &page).setText(MPILENS_RECORDED " messages");
+    const auto offers = [](const QLabel* label) { return label->text().contains("/program-3.mpirec"); };
+    EXPECT_TRUE(test::waitUntil([&] { return std::ranges::any_of(page.findChildren<QLabel*>(), offers); }, 15));
 }
 
 TEST_F(RecordingPage, RecordsAProgram)

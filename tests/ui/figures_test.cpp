@@ -1,6 +1,7 @@
 // Figures for a paper: their settings in the window, in a workspace and on the command line, and their numbers.
 #include "core/base/error.h"
 #include "core/formats/open.h"
+#include "core/view/accept/acceptancetext.h"
 #include "core/view/explore/resulttext.h"
 #include "core/view/figure/scale.h"
 #include "tests/ui/logs.h"
@@ -96,6 +97,25 @@ protected:
 };
 
 } // namespace
+
+TEST(FixedUnit, SizesBelowABinaryUnitAreExactFractions)
+{
+    EXPECT_THAT(
+        tickLabels({.quantity = Quantity::Size, .logarithmic = true, .unit = FixedUnit{"KiB", 1024}}, {1, 0x1p20}),
+        testing::ElementsAre("1/1024", "1/32", "1", "32", "1024"));
+}
+
+TEST(LimitFigure, BarsOfSeveralFilesNameTheirFiles)
+{
+    Check check{.limit = Limit{.dimension = Dimension::Time, .value = 2e-6}};
+    const auto rowsWith = [&](const std::string& file) {
+        check.readings.push_back({.place = "OSU Latency", .file = file, .bytes = 8, .value = 1e-6});
+        return checkFigure(check, {}).panels.at(0).rows;
+    };
+    EXPECT_THAT(rowsWith("/site/rack1/osu.log"), testing::ElementsAre("OSU Latency at 8 B"));
+    EXPECT_THAT(rowsWith("/site/rack2/osu.log"),
+                testing::ElementsAre("rack1/osu.log: OSU Latency at 8 B", "rack2/osu.log: OSU Latency at 8 B"));
+}
 
 TEST(FixedUnit, TicksAreRoundInThatUnit)
 {

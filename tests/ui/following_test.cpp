@@ -70,6 +70,16 @@ TEST_F(Following, ADeletedFileIsNamedAndIsReadWhenItComesBack)
     EXPECT_EQ(pointsOnPlot(), 4U);
 }
 
+TEST_F(Following, SavingAWorkspaceNamesAFileThatIsGone)
+{
+    drop({sandbox.write("kept.out", twoBandwidths), sandbox.write("job.out", threeLatencies)});
+    std::filesystem::remove(sandbox.path("job.out"));
+    triggerWithFile("Save Workspace", sandbox.path("both.mpiws"));
+    EXPECT_THAT(window->notice().message().toStdString(),
+                testing::AllOf(HasSubstr("job.out is gone"), testing::Not(HasSubstr("kept.out"))));
+    EXPECT_THAT(test::readFile(sandbox.path("both.mpiws")), HasSubstr("job.out"));
+}
+
 TEST_F(Following, TheNoticeCanEndIt)
 {
     follow(threeLatencies);

@@ -60,6 +60,10 @@ TEST_F(TuneWindow, TheMapFillsLiveMarksTheWinnerAndLeadsToTheCurves)
     EXPECT_TRUE(curves.isVisible());
     EXPECT_THAT(transformed(curves.figure().legend, &LegendEntry::label),
                 testing::ElementsAre("default", "basic_linear", "ring"));
+
+    EXPECT_THAT(find<Notice>("tuneNotice").message().toStdString(), HasSubstr("report.html"));
+    type("tuneSizes", "7KiB");
+    EXPECT_THAT(find<Notice>("tuneNotice").message().toStdString(), HasSubstr("The form has changed"));
 }
 
 TEST_F(TuneWindow, AStoppedTuningWritesNoSettingsAndAMistakeIsExplained)

@@ -191,7 +191,7 @@ void HostsDialog::showStep(const CheckStep& step)
                                       "–"};
         rows += QString("<tr><td>%1</td><td style='white-space: nowrap'><b>%2</b></td>"
                         "<td style='white-space: pre-wrap'>%3</td></tr>")
-                    .arg(marks[one.state], qt(one.name), qt(one.detail).toHtmlEscaped());
+                    .arg(marks[static_cast<std::size_t>(one.state)], qt(one.name), qt(one.detail).toHtmlEscaped());
     }
     showHtml(*m_report, "<table cellpadding='4'>" + rows.toStdString() + "</table>");
 }

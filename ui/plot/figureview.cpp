@@ -1,8 +1,8 @@
 #include "ui/plot/figureview.h"
 
+#include "core/base/dates.h"
 #include "ui/plot/boxes.h"
 
-#include "core/base/dates.h"
 #include <QMouseEvent>
 #include <QPainter>
 

@@ -149,7 +149,7 @@ void TrendPage::read()
     });
     m_read->setText("Cancel");
     connect(&m_progressTimer, &QTimer::timeout, this,
-            [this, count] { m_status->setText(QString("Read %1 runs…").arg(*count)); });
+            [this, count] { m_status->setText(QString("Read %1 runs…").arg(count->load())); });
     m_progressTimer.start(200);
 }
 

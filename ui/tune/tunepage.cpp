@@ -69,6 +69,10 @@ QWidget* TunePage::buildSide()
     };
     showCommand();
     connect(m_form, &TuneForm::edited, command, showCommand);
+    connect(m_form, &TuneForm::edited, this, [this] {
+        if (!busy() && m_right->currentWidget() == m_view)
+            m_notice->say("The form has changed since the result on the right. Press Tune for a new one.");
+    });
     auto* side = new QWidget;
     newColumn(side, {newRow(nullptr, {{m_start, 2}, {m_stop, 1}}), m_bar, m_status, m_form, command, m_notice},
               {10, 10, 10, 8})

@@ -12,7 +12,6 @@
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
 #include "ui/explore/launch/runpanel.h"
-
 #include "ui/explore/runs/historydialog.h"
 #include "ui/export/exportdialog.h"
 #include "ui/parts/notice.h"

@@ -1,8 +1,7 @@
 #include "ui/window/mainwindow.h"
 
-#include "core/view/explore/namedruns.h"
-
 #include "core/launch/survey.h"
+#include "core/view/explore/namedruns.h"
 #include "ui/accept/acceptpage.h"
 #include "ui/explore/curveplot.h"
 #include "ui/explore/explorepage.h"
@@ -26,6 +25,7 @@
 #include "ui/trend/trendpage.h"
 #include "ui/tune/tunepage.h"
 #include "ui/window/filemenu.h"
+#include "ui/window/quitquestions.h"
 #include "ui/window/workspacedocument.h"
 
 #include <QActionGroup>
@@ -86,6 +86,7 @@ MainWindow::MainWindow()
     addSitePages();
     menuBar()->setCornerWidget(m_pageTabs);
     m_document = new WorkspaceDocument(*this);
+    m_quitQuestions = new QuitQuestions(*this);
     menuBar()->addMenu(new FileMenu(*this));
     addEditMenu();
     addRunMenu();
@@ -366,54 +367,10 @@ void MainWindow::dropEvent(QDropEvent* event)
         m_explore->opener().open(files);
 }
 
-bool MainWindow::closingStopsMeasurement() const
-{
-    // A Slurm job goes on without the window, but the runs that are queued behind it do not.
-    const RunController& queue = m_explore->queue();
-    return (queue.running() && !queue.followsBatchJob()) || queue.waiting() > 0 || m_schedule->runs().running() ||
-           m_schedule->program().running() || m_learn->isMeasuring();
-}
-
-void MainWindow::askAboutMeasurement()
-{
-    auto* box = named(new QMessageBox(QMessageBox::Warning, "Unfinished Measurement",
-                                      "A measurement has not finished. If you quit now, it stays incomplete.",
-                                      QMessageBox::Yes | QMessageBox::Cancel, this),
-                      "unfinishedMeasurement");
-    if (m_schedule->program().running())
-        box->setInformativeText(
-            "If the recorded program is a Slurm job, it keeps running. The recording's log says how "
-            "to collect its results.");
-    box->button(QMessageBox::Yes)->setText("Stop and &Quit");
-    box->setDefaultButton(QMessageBox::Cancel);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    connect(
-        box, &QDialog::finished, this,
-        [this](int answer) {
-            if (answer == QMessageBox::Yes)
-                closeAfter(Answered::Measurement);
-        },
-        Qt::QueuedConnection);
-    box->open();
-}
-
-void MainWindow::closeAfter(Answered answered)
-{
-    m_answered = answered;
-    close();
-}
-
 void MainWindow::closeEvent(QCloseEvent* event)
 {
-    const Answered answered = std::exchange(m_answered, Answered::Nothing);
-    if (answered < Answered::Measurement && closingStopsMeasurement()) {
+    if (m_quitQuestions->askNext()) {
         event->ignore();
-        askAboutMeasurement();
-        return;
-    }
-    if (answered < Answered::Changes && m_document->hasUnsavedChanges()) {
-        event->ignore();
-        m_document->askAboutChanges("mpilens closes", [this] { closeAfter(Answered::Changes); });
         return;
     }
     m_document->saveAsLastWorkspace();

@@ -18,6 +18,7 @@ class TunePage;
 class ExplorePage;
 class ManualWindow;
 class Notice;
+class QuitQuestions;
 class TrendPage;
 class WorkspaceDocument;
 namespace learn
@@ -38,6 +39,7 @@ public:
 
     ExplorePage& explore() const { return *m_explore; }
     schedule::SchedulePage& schedulePage() const { return *m_schedule; }
+    learn::LearnPage& learnPage() const { return *m_learn; }
     AcceptPage& acceptPage() const { return *m_accept; }
     TunePage& tunePage() const { return *m_tune; }
     TrendPage& trendPage() const { return *m_trend; }
@@ -63,9 +65,6 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    /// The questions that closing may ask, in their order.
-    enum class Answered { Nothing, Measurement, Changes };
-
     /// Gives it a tab beside the menus, and Ctrl with its number as a shortcut.
     void addPage(const QString& name, QWidget* page);
     void addOtherPages();
@@ -79,9 +78,6 @@ private:
     void addViewMenu();
     void addHelpMenu();
     void showManual(const QString& page);
-    bool closingStopsMeasurement() const;
-    void askAboutMeasurement();
-    void closeAfter(Answered answered);
 
     ExplorePage* m_explore;
     schedule::SchedulePage* m_schedule = nullptr;
@@ -94,7 +90,7 @@ private:
     Notice* m_notice;
     WorkspaceDocument* m_document = nullptr;
     ManualWindow* m_manual = nullptr;
-    Answered m_answered = Answered::Nothing;
+    QuitQuestions* m_quitQuestions = nullptr;
 };
 
 } // namespace mpilens

@@ -2,7 +2,6 @@
 #include "core/analysis/diagnosis/advice.h"
 #include "core/analysis/diagnosis/families.h"
 #include "core/analysis/diagnosis/lead.h"
-
 #include "core/analysis/guidelines.h"
 #include "core/analysis/ranksweeps.h"
 #include "core/analysis/textbook.h"

@@ -1,7 +1,6 @@
 // Findings on whether the run ended, and measured all that it should.
 #include "core/analysis/diagnosis/advice.h"
 #include "core/analysis/diagnosis/families.h"
-
 #include "core/base/sizes.h"
 #include "core/base/text.h"
 

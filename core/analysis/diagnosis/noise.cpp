@@ -1,7 +1,6 @@
 // Findings on how far the times can be trusted: drift, scatter, outliers and the clock.
 #include "core/analysis/diagnosis/advice.h"
 #include "core/analysis/diagnosis/families.h"
-
 #include "core/analysis/outliers.h"
 #include "core/analysis/segments.h"
 #include "core/analysis/timings.h"

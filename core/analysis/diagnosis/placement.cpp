@@ -1,7 +1,6 @@
 // Findings on where the ranks ran, from the CPU masks that they read themselves.
 #include "core/analysis/diagnosis/advice.h"
 #include "core/analysis/diagnosis/families.h"
-
 #include "core/base/cpus.h"
 #include "core/base/text.h"
 

@@ -1,9 +1,8 @@
 // Findings on the shape of one curve: a collapse, steps, falling bandwidth, larger sizes that are faster, and its
 // range.
+#include "core/analysis/curveends.h"
 #include "core/analysis/diagnosis/advice.h"
 #include "core/analysis/diagnosis/families.h"
-
-#include "core/analysis/curveends.h"
 #include "core/analysis/outliers.h"
 #include "core/analysis/timings.h"
 

@@ -1,7 +1,6 @@
 // Findings on what carried the messages.
 #include "core/analysis/diagnosis/advice.h"
 #include "core/analysis/diagnosis/families.h"
-
 #include "core/analysis/outliers.h"
 #include "core/analysis/timings.h"
 #include "core/base/text.h"

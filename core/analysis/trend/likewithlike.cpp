@@ -1,13 +1,13 @@
 #include "core/analysis/trend/likewithlike.h"
 
+#include "core/analysis/statistics.h"
+#include "core/analysis/trend/changes.h"
+#include "core/analysis/trend/paths.h"
 #include "core/analysis/trend/track.h"
 #include "core/base/cancellation.h"
 
 #include <fmt/format.h>
 
-#include "core/analysis/statistics.h"
-#include "core/analysis/trend/changes.h"
-#include "core/analysis/trend/paths.h"
 #include <cmath>
 #include <cstring>
 #include <set>

@@ -1,10 +1,10 @@
 #include "core/analysis/trend/reading.h"
 
+#include "core/analysis/pooling.h"
 #include "core/analysis/timings.h"
 #include "core/base/cpus.h"
 #include "core/base/dates.h"
 
-#include "core/analysis/pooling.h"
 #include <filesystem>
 
 namespace mpilens

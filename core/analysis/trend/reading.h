@@ -1,9 +1,9 @@
 // What a trend keeps of one series of one run, so that thousands of runs need little memory.
 #pragma once
 
+#include "core/analysis/rounding.h"
 #include "core/result/run.h"
 
-#include "core/analysis/rounding.h"
 #include <ctime>
 #include <memory>
 

@@ -1,13 +1,13 @@
 #include "core/analysis/trend/trend.h"
 
+#include "core/analysis/pooling.h"
 #include "core/analysis/trend/likewithlike.h"
+#include "core/analysis/trend/paths.h"
 #include "core/base/cancellation.h"
+#include "core/base/dates.h"
 
 #include <fmt/format.h>
 
-#include "core/analysis/pooling.h"
-#include "core/analysis/trend/paths.h"
-#include "core/base/dates.h"
 #include <cmath>
 #include <utility>
 

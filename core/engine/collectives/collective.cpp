@@ -24,7 +24,8 @@ Collective::Collective(const Setup& setup)
       m_rotates(m_settings.text("root") == "rotate")
 {
     const CollectiveFlow& flow = setup.benchmark.flow;
-    const LibraryCollective& library = libraryCollective(setup.benchmark.name.substr(flow.nonBlocking ? 1 : 0));
+    const std::string blockingName = setup.benchmark.name.substr(flow.nonBlocking ? 1 : 0);
+    const LibraryCollective& library = libraryCollective(blockingName);
     const bool isTextbook = m_settings.has("algorithm") && m_settings.text("algorithm") != "library";
     m_function = isTextbook ? textbookAlgorithm(m_settings.text("algorithm")) : library.function;
     if (m_settings.text("mode") == "persistent")

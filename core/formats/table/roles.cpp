@@ -1,8 +1,8 @@
 #include "core/base/text.h"
+#include "core/formats/loggedorigin.h"
 #include "core/formats/shape.h"
 #include "core/formats/table/table.h"
 
-#include "core/formats/loggedorigin.h"
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>

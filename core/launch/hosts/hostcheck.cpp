@@ -18,14 +18,14 @@ bool checkHost(const SavedHost& host, Install install, const std::function<void(
     std::string current;
     const auto step = [&](const char* name, const std::function<std::string()>& work) {
         current = name;
-        report({current, CheckStep::Working});
-        report({current, CheckStep::Passed, work()});
+        report({current, CheckStep::State::Working});
+        report({current, CheckStep::State::Passed, work()});
     };
     try {
         SiteFacts facts;
         step("Connection", [&] {
             requireValidPlace(options);
-            connectTo(site, [&](const std::string& text) { report({current, CheckStep::Working, text}); });
+            connectTo(site, [&](const std::string& text) { report({current, CheckStep::State::Working, text}); });
             return site.name();
         });
         step("MPI", [&] {
@@ -37,9 +37,10 @@ bool checkHost(const SavedHost& host, Install install, const std::function<void(
         step("Engine", [&] {
             std::string found = facts.program;
             if (install != Install::No)
-                found = installEngine(
-                    site, options, facts, install == Install::Build,
-                    [&](const std::string& activity, double) { report({current, CheckStep::Working, activity}); });
+                found = installEngine(site, options, facts, install == Install::Build,
+                                      [&](const std::string& activity, double) {
+                                          report({current, CheckStep::State::Working, activity});
+                                      });
             requireProgram(facts, site, options);
             if (const auto mismatch = facts.mpi.mismatchWith(facts.engine);
                 !mismatch.empty() && !options.has("wrapper"))
@@ -52,7 +53,7 @@ bool checkHost(const SavedHost& host, Install install, const std::function<void(
         if (canTryRanks(facts))
             step("Two ranks", [&] { return tryTwoRanks(site, options, facts); });
         else
-            report({"Two ranks", CheckStep::Skipped,
+            report({"Two ranks", CheckStep::State::Skipped,
                     "not tried, since srun would wait in the queue. The first run shows whether its PMI type suits "
                     "the library."});
         if (facts.submits)
@@ -62,7 +63,7 @@ bool checkHost(const SavedHost& host, Install install, const std::function<void(
             });
         return true;
     } catch (const std::runtime_error& error) {
-        report({current, CheckStep::Failed, error.what()});
+        report({current, CheckStep::State::Failed, error.what()});
         return false;
     }
 }

@@ -10,10 +10,10 @@ namespace mpilens
 {
 
 struct CheckStep {
-    enum State { Working, Passed, Failed, Skipped };
+    enum class State { Working, Passed, Failed, Skipped };
 
     std::string name; ///< "Connection", "MPI", "Engine", "Two ranks", "Slurm".
-    State state = Working;
+    State state = State::Working;
     std::string detail; ///< What is being done, what was found, or what went wrong and what to do.
 };
 

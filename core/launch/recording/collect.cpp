@@ -1,5 +1,6 @@
 #include "core/launch/recording/collect.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/formats/loadtext.h"
 #include "core/launch/failure.h"

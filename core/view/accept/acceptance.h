@@ -16,7 +16,7 @@ struct Check {
     double tolerance = 0;
     std::optional<SeriesComparison> comparison;
     std::optional<Limit> limit;
-    std::vector<LimitReading> readings; ///< Of the limit, the worst first. Their runs may be gone.
+    std::vector<LimitReading> readings; ///< Of the limit, the worst first.
 };
 
 /// Where one side was measured. Each text lists the different values of its runs, and is empty if none says.

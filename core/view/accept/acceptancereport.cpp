@@ -64,6 +64,19 @@ Figure comparisonFigure(const Check& check, const SideNames& names)
     return figure;
 }
 
+/// "a/osu.log: ", which is the path below the folder that holds all the files. Empty if there is only one file.
+std::string filePrefix(const LimitReading& reading, std::span<const LimitReading> readings)
+{
+    const std::string& file = reading.file;
+    if (std::ranges::all_of(readings, [&](const LimitReading& other) { return other.file == file; }))
+        return {};
+    std::string_view shared = file;
+    for (const LimitReading& other : readings)
+        shared = {shared.begin(), std::ranges::mismatch(shared, other.file).in1};
+    const std::size_t slash = shared.rfind('/');
+    return (slash == std::string_view::npos ? file : file.substr(slash + 1)) + ": ";
+}
+
 /// A bar for each value, the worst at the top.
 Figure limitFigure(const Check& check)
 {
@@ -78,7 +91,8 @@ Figure limitFigure(const Check& check)
     double most = limit.value;
     for (const LimitReading& reading : std::span(check.readings).first(std::min(check.readings.size(), mostBars))) {
         const double middle = rowCentre(panel.rows.size());
-        panel.rows.push_back(reading.place + (reading.bytes ? " at " + formatBytes(*reading.bytes) : ""));
+        panel.rows.push_back(filePrefix(reading, check.readings) + reading.place +
+                             (reading.bytes ? " at " + formatBytes(*reading.bytes) : ""));
         panel.boxes.push_back(
             {{0, reading.value},
              {middle - 0.3, middle + 0.3},

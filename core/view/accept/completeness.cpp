@@ -1,10 +1,10 @@
 // The check that the judged runs are whole.
+#include "core/formats/inputs.h"
 #include "core/view/accept/acceptance.h"
 #include "core/view/explore/resulttext.h"
 
 #include <fmt/format.h>
 
-#include "core/formats/inputs.h"
 #include <algorithm>
 
 namespace mpilens

@@ -19,7 +19,7 @@ std::string describeReading(const Limit& limit, const LimitReading& reading, boo
     if (limit.isOfPairs())
         details.push_back("between " + reading.place);
     else if (namesPlace)
-        details.push_back(fmt::format("{} in {}", reading.place, reading.run->source));
+        details.push_back(fmt::format("{} in {}", reading.place, reading.file));
     if (reading.launches > 1)
         details.push_back(fmt::format("{} to {} over {} launches", shown(reading.interval.low),
                                       shown(reading.interval.high), reading.launches));
@@ -32,7 +32,7 @@ std::string messageOn(const Limit& limit, const LimitOutcome& outcome)
 {
     const LimitReading& worst = outcome.readings.front();
     const bool namesPlace = std::ranges::any_of(outcome.readings, [&](const LimitReading& other) {
-        return other.run != worst.run || other.place != worst.place;
+        return other.file != worst.file || other.place != worst.place;
     });
     const std::string bound = formatQuantity(limit.dimension, limit.value);
     if (worst.result == CheckResult::Pass)

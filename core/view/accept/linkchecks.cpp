@@ -1,10 +1,10 @@
 // The checks on a map of pairs: each node and link against the others, and against its own earlier values.
+#include "core/base/error.h"
 #include "core/view/accept/acceptance.h"
 #include "core/view/text/pairmaptext.h"
 
 #include <fmt/format.h>
 
-#include "core/base/error.h"
 #include <algorithm>
 
 namespace mpilens

@@ -1,13 +1,13 @@
 // The checks against stored results, or against a base configuration.
-#include "core/base/error.h"
-#include "core/view/accept/acceptance.h"
-#include "core/view/text/comparisontext.h"
-
 #include "core/analysis/rounding.h"
 #include "core/analysis/straylaunch.h"
 #include "core/analysis/trend/paths.h"
 #include "core/base/dates.h"
+#include "core/base/error.h"
 #include "core/plan/catalogue.h"
+#include "core/view/accept/acceptance.h"
+#include "core/view/text/comparisontext.h"
+
 #include <algorithm>
 #include <fmt/ranges.h>
 

@@ -1,11 +1,11 @@
 #include "core/view/figure/heatmap.h"
 
 #include "core/analysis/statistics.h"
+#include "core/base/error.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
 
-#include "core/base/error.h"
 #include <algorithm>
 #include <cmath>
 #include <numeric>

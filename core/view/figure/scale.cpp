@@ -1,13 +1,14 @@
 #include "core/view/figure/scale.h"
 
+#include "core/base/dates.h"
 #include "core/base/units.h"
+#include "core/view/figure/dateticks.h"
 
 #include <fmt/format.h>
 
-#include "core/base/dates.h"
-#include "core/view/figure/dateticks.h"
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 namespace mpilens
@@ -216,7 +217,12 @@ std::vector<Tick> Scale::ticksInUnit(int most) const
     std::vector<Tick> ticks;
     for (const double value : values) {
         const double number = value * worth / m_unit->worth;
-        if (value >= 0 || !isSize)
+        // 8 B is exactly 1/128 KiB, which a short decimal cannot say.
+        const bool isBinaryFraction = isSize && m_logarithmic && number > 0 && number < 1 && m_high - m_low >= 2 &&
+                                      std::has_single_bit(static_cast<std::uint64_t>(m_unit->worth));
+        if (isBinaryFraction)
+            ticks.push_back({positionOf(value), fmt::format("1/{:.0f}", 1 / number)});
+        else if (value >= 0 || !isSize)
             ticks.push_back({positionOf(value * worth), fmt::format("{:.{}g}", number, isSize && number < 1 ? 3 : 10)});
     }
     return ticks;

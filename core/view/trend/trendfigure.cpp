@@ -2,12 +2,12 @@
 
 #include "core/analysis/fit.h"
 #include "core/base/cancellation.h"
+#include "core/base/error.h"
 #include "core/view/figure/scale.h"
 #include "core/view/trend/trendtext.h"
 
 #include <fmt/format.h>
 
-#include "core/base/error.h"
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -121,8 +121,9 @@ void addSizePanel(Figure& figure, const SeriesTrend& trend, std::span<const Byte
     // The first two colours are those of the map.
     constexpr int firstStyle = 2;
     const bool single = trend.sizes.size() == 1;
-    Panel& panel = figure.panels.emplace_back(single ? Panel{{"Time", Quantity::Seconds}}
-                                                     : Panel{{"Time ratio", Quantity::Ratio, true}, 1.3, {}, {{1}}});
+    Panel& panel = figure.panels.emplace_back(Panel{{"Time", Quantity::Seconds}});
+    if (!single)
+        panel = {{"Time ratio", Quantity::Ratio, true}, 1.3, {}, {{1}}};
     for (const std::size_t size : sizesToDraw(trend, wanted)) {
         const int index = static_cast<int>(panel.traces.size());
         const double usual = usualSeconds(trend, size);

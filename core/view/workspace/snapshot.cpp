@@ -125,9 +125,31 @@ SavedSchedule savedScheduleOf(const schedule::ScheduleViewState& viewState, cons
 }
 
 /// Only files are opened: a workspace that named a pipe or standard input would wait for ever.
+bool canBeOpened(const std::string& source)
+{
+    std::error_code absent;
+    return isBuiltIn(source) || fs::is_regular_file(source, absent);
+}
+
+/// The files that the window has read, and that cannot be read again.
+std::vector<std::string> goneFiles(const Snapshot& snapshot)
+{
+    std::vector<std::string> files;
+    for (const Entry& entry : snapshot.explore.entries)
+        if (!entry.live)
+            files.push_back(entry.analysed->run.source);
+    if (snapshot.schedule.opened)
+        files.push_back(snapshot.schedule.opened->source);
+    for (const auto& recorded : snapshot.schedule.program.recordings)
+        if (!recording::isRecordingFolder(recorded->source))
+            files.push_back(recorded->source);
+    std::erase_if(files, [](const std::string& file) { return file == "-" || canBeOpened(file); });
+    return files;
+}
+
 void requireFile(const std::string& source)
 {
-    if (std::error_code absent; !isBuiltIn(source) && !fs::is_regular_file(source, absent))
+    if (!canBeOpened(source))
         throw InputError(
             "{}: the workspace lists this file, and it is gone. Restore the file, and open the workspace again.",
             source);
@@ -216,6 +238,10 @@ std::vector<std::string> saveSnapshot(const Snapshot& snapshot, const std::strin
     else if (!snapshot.schedule.isEmpty() || (snapshot.schedule.machines.front() && !saved.schedule))
         saved.schedule = savedScheduleOf(snapshot.schedule, path);
     writeFile(path, workspaceText(std::move(saved)));
+    for (const std::string& file : goneFiles(snapshot))
+        leftOut.push_back(fmt::format("{} is gone, and the workspace only points to it. Restore the file, or save its "
+                                      "numbers with Export Data before you quit.",
+                                      file));
     return leftOut;
 }
 

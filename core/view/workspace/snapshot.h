@@ -25,7 +25,7 @@ struct Snapshot {
 };
 
 /// Finished runs that lie in `runsFolder` are copied to a folder beside the workspace, so that the two can be moved
-/// together. Returns what had to be left out. Throws InputError or RunError.
+/// together. Returns a sentence on each thing that it will not open again. Throws InputError or RunError.
 std::vector<std::string> saveSnapshot(const Snapshot& snapshot, const std::string& path,
                                       const std::string& runsFolder = {});
 

@@ -1,5 +1,6 @@
 #include "ui/explore/pairs/pairspanel.h"
 
+#include "core/view/text/pairmaptext.h"
 #include "ui/parts/plaintext.h"
 #include "ui/parts/widgets.h"
 #include "ui/plot/heatmap/heatmapview.h"
@@ -7,7 +8,6 @@
 #include <QComboBox>
 #include <QGridLayout>
 
-#include "core/view/text/pairmaptext.h"
 #include <fmt/format.h>
 
 namespace mpilens

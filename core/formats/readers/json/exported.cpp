@@ -1,9 +1,9 @@
 // What 'mpilens export --format json' writes.
 #include "core/base/error.h"
+#include "core/formats/exporters.h"
 #include "core/formats/readers/json/document.h"
 #include "core/result/validation.h"
 
-#include "core/formats/exporters.h"
 #include <algorithm>
 #include <cmath>
 
