@@ -3,8 +3,6 @@
 #include "tests/support/needs.h"
 #include "tests/support/processes.h"
 
-#include <QStandardPaths>
-
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sched.h>
@@ -13,7 +11,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <filesystem>
 #include <span>
 
 namespace mpilens::test
@@ -53,9 +50,7 @@ void needCluster()
     needPrograms(
         {"ssh", "/usr/sbin/sshd", "slurmctld", "slurmd", "sbatch", "ip", "tc", "perl", "/usr/bin/tcsh", "xdotool"});
     // A login on a node gets the system's PATH, and so would start another MPI library's launcher, or none.
-    const std::string mpirun = QStandardPaths::findExecutable("mpirun").toStdString();
-    if (std::error_code error; !std::filesystem::equivalent(mpirun, "/usr/bin/mpirun", error))
-        skipOutsideCi("needs the system's MPI library, but the mpirun on PATH is not /usr/bin/mpirun");
+    needSystemMpi();
 }
 
 Words words(const std::string& line)

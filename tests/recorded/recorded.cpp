@@ -331,8 +331,8 @@ void echo()
 {
     if (rank > 0)
         return;
-    std::cout << std::cin.rdbuf() << std::flush;
     std::cerr << "on standard error\n";
+    std::cout << std::cin.rdbuf() << std::flush;
 }
 
 } // namespace

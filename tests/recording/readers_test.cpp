@@ -72,6 +72,9 @@ TEST(RecordingReaders, RunsThatAreMixedUpOrNewerAreRefused)
 {
     const std::string two = evenRanks(2, 1, {});
     EXPECT_THAT(refusalOfText(two + two), HasSubstr("rank 0 appears twice"));
+    const std::string alone = evenRanks(1, 1, {});
+    EXPECT_THAT(refusalOfText(alone + alone + alone),
+                AllOf(HasSubstr("3 runs of one rank each"), HasSubstr("another MPI library")));
     EXPECT_THAT(refusalOfText(rankLine(0, 2, 1, {}) + rankLine(1, 3, 1, {})),
                 HasSubstr("line 2: this rank belongs to another run"));
     EXPECT_THAT(refusalOfText(rankLine(0, 1, 1, {}, {{"version", 2}})), HasSubstr("newer mpilens"));

@@ -124,6 +124,9 @@ TEST_F(RecordCommand, CountsAndBytesOfEveryKindOfCallAreExact)
 
 TEST_F(RecordCommand, EachFortranInterfaceIsCountedOnceAtItsOwnLines)
 {
+    test::needPrograms({"mpif90"});
+    if (run({"mpif90", "--version"}).status != 0)
+        test::skipOutsideCi("mpif90 finds no Fortran compiler");
     for (const char* binding : {"77", "90", "2008"}) {
         SCOPED_TRACE(binding);
         compile({"mpif90", "-g", fmt::format("-DBINDING={}", binding), "-fallow-argument-mismatch",
@@ -157,6 +160,7 @@ TEST_F(RecordCommand, Mpi4pyIsRecordedThoughItLoadsMpiLate)
 {
     if (run({"/usr/bin/python3", "-c", "import mpi4py"}).status != 0)
         test::skipOutsideCi("mpi4py is missing");
+    test::needSystemMpi();
     const auto counts = countsIn(recorded({"/usr/bin/python3", "-c", R"(
 from mpi4py import MPI
 world = MPI.COMM_WORLD
@@ -183,12 +187,14 @@ TEST_F(RecordCommand, ThreadsThatShareRequestHandlesAreExact)
 TEST_F(RecordCommand, AgreesWithOpenMpisMonitoringOnLammps)
 {
     test::needPrograms({"lmp"});
+    test::needSystemMpi();
     expectAgreementWithMonitoring({"lmp", "-in", recordingFixture("fluid.lammps"), "-log", "none"}, 4);
 }
 
 TEST_F(RecordCommand, AgreesWithOpenMpisMonitoringOnHpcc)
 {
     test::needPrograms({"hpcc"});
+    test::needSystemMpi();
     ASSERT_EQ(
         run({"sh", "-c",
              R"(sed -E 's/^[0-9]+( +Ps)/1\1/; s/^[0-9]+( +Ns)/200\1/' /usr/share/doc/hpcc/examples/_hpccinf.txt >hpccinf.txt)"})
@@ -231,10 +237,12 @@ TEST_F(RecordCommand, PastItsLimitsItSaysWhatIsMissing)
 
 TEST_F(RecordCommand, InputOutputAndStatusPassThroughUnchanged)
 {
-    // Open MPI 4.1's mpirun itself sometimes crashes on an input of over 200 kB.
+    // Open MPI 4.1's mpirun itself sometimes crashes on an input of over 200 kB. Open MPI 5's moves an unfinished line
+    // to the other output, so the program uses one output at a time, and the input ends with a whole line.
     std::string input;
     for (int index = 0; index < 100'000; ++index)
         input += static_cast<char>(index * 7 % 256);
+    input += '\n';
     const test::Outcome outcome = record({MPILENS_RECORDED, "echo", "3", "$(touch made) a'b"}, 2, input);
     EXPECT_EQ(outcome.status, 3);
     EXPECT_TRUE(outcome.out == input);

@@ -5,6 +5,7 @@
 
 #include <gtest/gtest.h>
 
+#include <filesystem>
 #include <stdexcept>
 
 namespace mpilens::test
@@ -30,6 +31,13 @@ void needPrograms(const std::vector<std::string>& names)
     }
     if (!absent.isEmpty())
         skipOutsideCi("needs programs that are not installed: " + absent.join(", ").toStdString());
+}
+
+void needSystemMpi()
+{
+    const std::string mpirun = QStandardPaths::findExecutable("mpirun").toStdString();
+    if (std::error_code error; !std::filesystem::equivalent(mpirun, "/usr/bin/mpirun", error))
+        skipOutsideCi("needs the system's MPI library, but the mpirun on PATH is not /usr/bin/mpirun");
 }
 
 } // namespace mpilens::test

@@ -13,4 +13,7 @@ namespace mpilens::test
 /// Looks on PATH, and in the folders of system programs, which an ordinary user's PATH leaves out.
 void needPrograms(const std::vector<std::string>& names);
 
+/// For tests that run the system's MPI programs, which another library's launcher cannot start as one job.
+void needSystemMpi();
+
 } // namespace mpilens::test

@@ -44,7 +44,7 @@ TEST(TuneTiming, WritesARuleThatItsCheckAndALaterComparisonConfirm)
     EXPECT_EQ(rules, readFile(sandbox.path("out/runs/check-1/tuned.rules")));
     EXPECT_THAT(
         readFile(sandbox.path("out/report.txt")),
-        AllOf(HasSubstr("Open MPI v4"), HasSubstr("2 ranks on one node"), HasSubstr("~/.openmpi/mca-params.conf")));
+        AllOf(HasSubstr("Open MPI v"), HasSubstr("2 ranks on one node"), HasSubstr("~/.openmpi/mca-params.conf")));
     EXPECT_THAT(readFile(sandbox.path("out/report.html")), HasSubstr("<svg"));
 
     const auto compared = nlohmann::json::parse(
@@ -74,7 +74,9 @@ TEST(TuneCommand, TriesEagerLimitsInLaunchesThatTakeTurns)
     const mpilens::Run sweep = openRun(sandbox.path("out/runs/sweep-pingpong-2-ranks-1.mpilens"));
     ASSERT_EQ(sweep.launches.size(), 7);
     EXPECT_TRUE(sweep.launches.back().pairing.tookTurns);
-    EXPECT_EQ(sweep.launches.back().environment.variables.at("OMPI_MCA_btl_vader_eager_limit"), "32768");
+    const Environment& last = sweep.launches.back().environment;
+    const std::string transport = last.mpi.starts_with("Open MPI v4") ? "vader" : "sm";
+    EXPECT_EQ(last.variables.at("OMPI_MCA_btl_" + transport + "_eager_limit"), "32768");
 }
 
 TEST(TuneCommand, WritesNoRuleWhereOpenMpiCouldNotHoldItToItsSizes)

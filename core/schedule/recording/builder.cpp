@@ -90,6 +90,10 @@ Recording RecordingBuilder::finish()
     if (ranks.empty())
         fail("it holds no rank's times. The file may be cut off.");
     std::ranges::sort(ranks, {}, &Rank::number);
+    if (m_recording.size == 1 && ranks.size() > 1 && ranks.back().number == 0)
+        fail(fmt::format("it holds {} runs of one rank each. If they were launched as one job, the program was built "
+                         "with another MPI library than the launcher. Name its own launcher with --mpirun.",
+                         ranks.size()));
     if (const auto twice = std::ranges::adjacent_find(ranks, {}, &Rank::number); twice != ranks.end())
         fail(fmt::format(
             "rank {} appears twice, so it holds more than one run. Give each run a file or a folder of its own.",
