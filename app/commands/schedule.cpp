@@ -5,6 +5,7 @@
 #include "app/commands/schedulereport.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/formats/inputs.h"
 #include "core/formats/outputcheck.h"
 #include "core/formats/writefile.h"
 #include "core/schedule/read/reader.h"

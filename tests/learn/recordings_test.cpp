@@ -3,6 +3,8 @@
 #include "core/view/learn/figures.h"
 #include "tests/learn/samples.h"
 
+#include <fmt/format.h>
+
 #include <gmock/gmock.h>
 
 namespace mpilens::test

@@ -3,6 +3,7 @@
 //   crash             a crash on a message of 64 KiB
 //   overlapping-puts  a crash on two puts to one place between fences
 //   slow-init         rank 2 stays in MPI_Init for 1.5 s more
+//   time-slices       every allreduce waits 4 ms, as for the scheduler on a busy core
 //   clocks            the ranks' clocks are hours apart, and drift by 100 parts per million for each rank
 #include <dlfcn.h>
 #include <mpi.h>
@@ -66,6 +67,14 @@ extern "C" int MPI_Win_fence(int assertion, MPI_Win window)
 {
     placesInEpoch.clear();
     return PMPI_Win_fence(assertion, window);
+}
+
+extern "C" int MPI_Allreduce(const void* send, void* receive, int count, MPI_Datatype type, MPI_Op operation,
+                             MPI_Comm comm)
+{
+    if (troubleIs("time-slices"))
+        usleep(4000);
+    return PMPI_Allreduce(send, receive, count, type, operation, comm);
 }
 
 extern "C" int MPI_Init(int* count, char*** words)

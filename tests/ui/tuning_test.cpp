@@ -66,6 +66,18 @@ TEST_F(TuneWindow, TheMapFillsLiveMarksTheWinnerAndLeadsToTheCurves)
     EXPECT_THAT(find<Notice>("tuneNotice").message().toStdString(), HasSubstr("The form has changed"));
 }
 
+TEST_F(TuneWindow, WarnsIfSmallCallsTakeMilliseconds)
+{
+    type("tuneOptions",
+         find<QLineEdit>("tuneOptions").text() +
+             " --margin 900% --skip 2,3,4,5,6 --env TROUBLE=time-slices --env LD_PRELOAD=" MPILENS_TROUBLE_LIBRARY);
+    type("tuneSizes", "8");
+    click("startTune");
+    waitForPage();
+    EXPECT_THAT(find<QLabel>("tuneWarning").text().toStdString(), HasSubstr("tune again when they are idle"));
+    EXPECT_THAT(test::readFile(sandbox.path("out/report.txt")), HasSubstr("Small messages take milliseconds"));
+}
+
 TEST_F(TuneWindow, AStoppedTuningWritesNoSettingsAndAMistakeIsExplained)
 {
     type("tuneCollectives", "all");

@@ -1,6 +1,7 @@
 #include "ui/learn/progress.h"
 
 #include "core/base/crc32.h"
+#include "core/base/error.h"
 #include "core/formats/writefile.h"
 #include "core/launch/datapath.h"
 #include "core/lessons/extraction.h"

@@ -121,6 +121,7 @@ void applyTheme(Theme theme)
         QApplication::setStyle(new OutlinedFusion);
         QFont font = QApplication::font();
         font.setFamilies({"Inter", font.family()});
+        font.setStyleStrategy(QFont::PreferNoShaping); // Inter would show 0x2b as 0×2b, and -> as an arrow.
         QApplication::setFont(font);
         return dark;
     }();

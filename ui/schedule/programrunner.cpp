@@ -1,8 +1,11 @@
 #include "ui/schedule/programrunner.h"
 
+#include "core/base/error.h"
 #include "core/launch/recording/programlaunch.h"
 #include "core/plan/plan.h"
 #include "ui/schedule/optiondialog.h"
+
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <fstream>

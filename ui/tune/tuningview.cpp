@@ -1,5 +1,6 @@
 #include "ui/tune/tuningview.h"
 
+#include "core/base/text.h"
 #include "core/view/tune/tuningfigures.h"
 #include "core/view/tune/tuningreport.h"
 #include "core/view/tune/tuningscope.h"
@@ -68,7 +69,9 @@ void TuningView::setTuning(std::shared_ptr<const tuning::Tuning> tuning)
             m_subject->setCurrentIndex(at);
     }
     m_headline->setText(qt(headlineOf(*m_tuning)));
-    const auto warnings = isDone ? warningsOf(*m_tuning) : std::vector<std::string>();
+    auto warnings = isDone ? warningsOf(*m_tuning) : std::vector<std::string>();
+    for (const std::string& ofRuns : m_tuning->warnings)
+        warnings.push_back(capitalised(ofRuns));
     m_warning->setText(qt("Warning: " + joined(warnings, " ")));
     m_warning->setVisible(!warnings.empty());
     m_winners->setTable(winnersTable(*m_tuning), 6);

@@ -104,6 +104,20 @@ private:
             m_tuning.warnings.push_back(warning);
     }
 
+    /// Ranks that wait for the scheduler favour the algorithm with the fewest steps, and do so again in every check.
+    void warnOfTimeSlices(const Run& run)
+    {
+        // Only the smallest size is needed, and it is quick to fit.
+        std::vector<Curve> curves = summarise(run);
+        for (Curve& curve : curves)
+            curve.points.resize(std::min<std::size_t>(curve.points.size(), 1));
+        std::erase_if(curves, [](const Curve& curve) { return curve.points.empty(); });
+        std::vector<Finding> findings = diagnose(run, curves);
+        std::erase_if(findings, [](const Finding& finding) { return finding.id != "millisecond-latency"; });
+        if (!findings.empty() && findings.size() == curves.size())
+            warn(findings.front().message + " If the cores were busy, tune again when they are idle.");
+    }
+
     /// Null if nothing of it has been measured.
     const Run* runOf(const Job& job) const
     {
@@ -160,6 +174,8 @@ private:
             for (const Finding& finding : complete ? diagnose(*run, {}) : std::vector<Finding>())
                 if (finding.severity == Severity::Warning && finding.id != "incomplete")
                     warn(finding.message);
+            if (complete)
+                warnOfTimeSlices(*run);
         }
         for (const std::string& word : complete ? m_request.options().list("skip") : std::vector<std::string>())
             if (std::ranges::none_of(m_tuning.subjects, [&](const Subject& one) {
@@ -209,6 +225,7 @@ private:
         for (std::size_t index = 0; index < checks.size(); ++index) {
             const Run& tuned = *runOf(work.jobs[2 * index + 1]);
             requireSameSetting(*checks[index].subject, tuned.launches.front().environment);
+            warnOfTimeSlices(*runOf(work.jobs[2 * index]));
             checks[index].checked = checkedSizes(*runOf(work.jobs[2 * index]), tuned, m_tuning.margin);
         }
         return true;

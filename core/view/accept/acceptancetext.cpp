@@ -3,6 +3,7 @@
 #include "core/view/text/html.h"
 #include "core/view/text/terminaltext.h"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
