@@ -1,6 +1,4 @@
-# The objects of the full build, linked as -DMPILENS_GUI=OFF links them. It lies beside the engine, to find it.
-add_executable(mpilens-nogui ${PROJECT_SOURCE_DIR}/app/gui/absent.cpp)
-target_link_libraries(mpilens-nogui PRIVATE mpilens_main)
+# Every library on its link line is loaded, so that a test can see which they are.
 target_link_options(mpilens-nogui PRIVATE LINKER:--no-as-needed)
 
 mpilens_test(nogui)
